@@ -1,0 +1,47 @@
+"""Array types and the few array idioms that the rest of the core shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Floats = NDArray[np.floating[Any]]
+    Ints = NDArray[np.signedinteger[Any]]
+    Mask = NDArray[np.bool_]
+else:
+    Floats = Ints = Mask = np.ndarray
+
+# Values in one temporary array: small enough to stay in the processor's cache.
+CHUNK = 1 << 16
+
+
+def chunks(rows: int, width: int = 1) -> Iterator[slice]:
+    """Slices of `rows` such that a table `width` wide stays small."""
+    step = max(CHUNK // max(width, 1), 1)
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def squared_lengths(vectors: Floats) -> Floats:
+    """Squared length along the last axis."""
+    return np.einsum("...i,...i->...", vectors, vectors)
+
+
+def run_starts(values: Ints) -> Ints:
+    """Where each run of equal values begins."""
+    return np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1])
+
+
+def group_sums(groups: Ints, rows: Floats, count: int) -> Floats:
+    """Sum of the (n, d) `rows` in each of `count` groups."""
+    return np.column_stack([np.bincount(groups, column, count) for column in rows.T])
+
+
+def draw(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
+    """Indices drawn with replacement, with probability proportional to `odds`."""
+    cumulative = np.cumsum(odds)
+    return np.searchsorted(cumulative, (1 - rng.random(count)) * cumulative[-1])

@@ -1,0 +1,70 @@
+"""What the core raises. Each error carries the facts that a message needs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+class CoreError(Exception):
+    """The question has no answer, or the caller withdrew it."""
+
+
+class Canceled(CoreError):
+    """The progress callback asked to stop."""
+
+
+@dataclass
+class TooFewPlaces(CoreError, ValueError):
+    """More new centers were asked for than there are places with demand and no center."""
+
+    asked: int
+    most: int
+
+    def __str__(self) -> str:
+        return f"asked for {self.asked} new centers, but there is room for at most {self.most}"
+
+
+@dataclass
+class TooFewSites(CoreError, ValueError):
+    """More new centers were asked for than there are distinct, free candidate sites."""
+
+    asked: int
+    most: int
+
+    def __str__(self) -> str:
+        return f"asked for {self.asked} new centers, but only {self.most} sites are free"
+
+
+@dataclass
+class Shortfall(CoreError, ValueError):
+    """All the centers together cannot hold the demand."""
+
+    demand: float
+    capacity: float
+
+    def __str__(self) -> str:
+        return f"the demand is {self.demand:g}, but the centers hold only {self.capacity:g}"
+
+
+@dataclass
+class TooHeavy(CoreError, ValueError):
+    """One point weighs more than any center can hold."""
+
+    row: int
+    weight: float
+    capacity: float
+
+    def __str__(self) -> str:
+        return (
+            f"point {self.row} weighs {self.weight:g}, but no center holds over {self.capacity:g}"
+        )
+
+
+@dataclass
+class NoPacking(CoreError, ValueError):
+    """There is enough capacity in all, but the whole points do not fit into it."""
+
+    proven: bool
+
+    def __str__(self) -> str:
+        return f"no way {'exists' if self.proven else 'was found'} to fit whole points"

@@ -1,0 +1,96 @@
+"""Where points live: on a plane, or on the WGS 84 ellipsoid in geocentric x, y, z.
+
+The solvers compare straight lines through the space. On the ellipsoid those are chords,
+which rank places as geodesics do; `distance` gives the length along the surface.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Union
+
+import numpy as np
+
+from .arrays import Floats, chunks, squared_lengths
+from .progress import SILENT, Progress
+
+EQUATOR_RADIUS = 6378137.0
+FLATTENING = 1 / 298.257223563
+ECCENTRICITY2 = FLATTENING * (2 - FLATTENING)
+AXES = EQUATOR_RADIUS * np.array([1, 1, 1 - FLATTENING])
+
+
+@dataclass(frozen=True)
+class Plane:
+    """Flat space of any dimension, in the units of the coordinates."""
+
+    def hold(self, centers: Floats) -> Floats:
+        """Every position is allowed."""
+        return centers
+
+    def distance(self, start: Floats, end: Floats) -> Floats:
+        """Euclidean distance between (..., d) arrays that broadcast."""
+        return np.sqrt(squared_lengths(start - end))
+
+    def resolution(self, points: Floats) -> float:
+        """The distance under which two positions differ only by rounding."""
+        return 1e-13 * float(np.abs(points).max(initial=0))
+
+
+@dataclass(frozen=True)
+class Ground:
+    """The surface of the Earth, in metres."""
+
+    def from_degrees(self, degrees: Floats, progress: Progress = SILENT) -> Floats:
+        """(n, 2) longitudes and latitudes as (n, 3) points."""
+        points = np.empty((len(degrees), 3))
+        for rows in chunks(len(degrees), 3):
+            progress(rows.start / len(degrees))
+            lon, lat = np.radians(degrees[rows].T)
+            sine = np.sin(lat)
+            normal = EQUATOR_RADIUS / np.sqrt(1 - ECCENTRICITY2 * sine**2)
+            ring, height = normal * np.cos(lat), normal * (1 - ECCENTRICITY2) * sine
+            xyz = np.column_stack([ring * np.cos(lon), ring * np.sin(lon), height])
+            # A micrometre grid makes one place of longitudes -180 and 180, and of each pole.
+            points[rows] = np.rint(xyz * 2**20) / 2**20
+        return points
+
+    def to_degrees(self, points: Floats) -> Floats:
+        """Longitude and latitude where the rays through (n, 3) `points` meet the surface."""
+        x, y, z = points.T
+        lat = np.arctan2(z, (1 - ECCENTRICITY2) * np.hypot(x, y))
+        return np.degrees(np.column_stack([np.arctan2(y, x), lat]))
+
+    def hold(self, centers: Floats) -> Floats:
+        """The closest surface point to each center: a mean of surface points lies below."""
+        # The Earth's middle is equally far from everywhere; the nudge picks one place.
+        unit = centers / AXES + 1e-30
+        squared = squared_lengths(unit)
+        rise = (np.sqrt(squared) - 1) * squared / squared_lengths(unit / AXES)
+        unit = unit / np.maximum(1 + rise[..., None] / AXES**2, 0.05)
+        return AXES * unit / np.sqrt(squared_lengths(unit))[..., None]
+
+    def distance(self, start: Floats, end: Floats) -> Floats:
+        """Length along the surface between (..., 3) arrays that broadcast.
+
+        This is the arc of the great ellipse: the angle on the auxiliary sphere, shortened by
+        the flattening averaged along the way. It is within 0.01% of the geodesic except
+        between places less than 300 km from being antipodes.
+        """
+        across, middle = (end - start) / AXES, (end + start) / AXES
+        across2, middle2 = squared_lengths(across) + 1e-300, squared_lengths(middle) + 1e-300
+        angle = 2 * np.arctan2(np.sqrt(across2), np.sqrt(middle2))
+        sinc = np.sqrt(across2 * middle2) / (2 * angle)
+        northing = (1 + sinc) * across[..., 2] ** 2 / across2
+        northing += (1 - sinc) * middle[..., 2] ** 2 / middle2
+        length = EQUATOR_RADIUS * angle * np.sqrt(1 - ECCENTRICITY2 * northing / 2)
+        return np.where(across2 > 1e-300, length, 0.0)
+
+    def resolution(self, points: Floats) -> float:
+        """A millimetre: what a trip between two coordinate systems can lose."""
+        return 1e-3
+
+
+Space = Union[Plane, Ground]
+PLANE = Plane()
+GROUND = Ground()

@@ -1,0 +1,79 @@
+"""Phase I of each method: where its new centers start."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from enum import Enum
+
+import numpy as np
+
+from .arrays import Floats, chunks, draw, squared_lengths
+from .demand import Demand
+from .iteration import iterate
+from .nearest import nearest, squared_distances
+from .progress import Progress
+
+
+class Method(Enum):
+    """The published methods. They differ only in how they start."""
+
+    KMEANS = "K-means"
+    KMEANS_PLUS_PLUS = "K-means++"
+    FC_KMEANS = "FC-Kmeans"
+    FC_KMEANS2 = "FC-Kmeans 2"
+
+
+def start(
+    method: Method,
+    demand: Demand,
+    fixed: Floats,
+    count: int,
+    limit: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Floats:
+    """The (count, d) starting positions of the new centers."""
+    if method is Method.KMEANS:
+        # An exponential race draws distinct places, each as likely as its weight.
+        arrivals = rng.exponential(size=len(demand)) / demand.weights
+        return demand.points[np.argsort(arrivals)[:count]]
+    if method is Method.FC_KMEANS and len(fixed):
+        free = replace(demand, ceiling=np.full(len(demand), np.inf))
+        total = min(len(fixed) + count, len(demand))
+        centers = plus_plus(free, total, rng, progress.part(0, 0.2))
+        centers = iterate(free, centers, limit, progress.part(0.2, 0.9)).centers
+        return farthest_from(fixed, centers, count, progress.part(0.9, 1))
+    return plus_plus(demand, count, rng, progress)
+
+
+def farthest_from(fixed: Floats, centers: Floats, count: int, progress: Progress) -> Floats:
+    """The `count` centers whose mean distance to the fixed ones is largest."""
+    remoteness = np.empty(len(centers))
+    for rows in chunks(len(centers), len(fixed)):
+        progress(rows.start / len(centers))
+        remoteness[rows] = np.sqrt(squared_distances(centers[rows], fixed)).mean(axis=1)
+    return centers[np.argsort(-remoteness, kind="stable")[:count]]
+
+
+def plus_plus(demand: Demand, count: int, rng: np.random.Generator, progress: Progress) -> Floats:
+    """Draw places by the K-means++ rule, with the fixed centers as the first centers.
+
+    Updating every place after every draw would take n × count steps. Instead a batch is
+    drawn from the old odds, and each draw is kept with the chance (odds now) / (old odds),
+    which gives exactly the same distribution.
+    """
+    centers = np.empty((count, demand.points.shape[1]))
+    distances, done, known = demand.ceiling, 0, 0
+    if np.isinf(distances[0]):
+        centers[0], done = demand.points[draw(demand.weights, 1, rng)[0]], 1
+    while done < count:
+        if done > known:
+            latest = nearest(demand.points, centers[known:done], progress.at(done / count))[1]
+            distances, known = np.minimum(distances, latest), done
+        rows = draw(demand.costs(distances), min(2 * done + 8, 2048), rng)
+        for row, chance in zip(rows, rng.random(len(rows))):
+            now = squared_lengths(centers[known:done] - demand.points[row]).min(initial=np.inf)
+            kept = demand.objective.cost(np.sqrt(now))
+            if done < count and kept >= chance * demand.objective.cost(distances[row]):
+                centers[done], done = demand.points[row], done + 1
+    return centers
