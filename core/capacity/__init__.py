@@ -1,0 +1,1 @@
+"""Centers that can serve only so much."""

@@ -1,0 +1,126 @@
+"""Moving the new centers to where they belong once capacity counts.
+
+Demand is treated as divisible here, which is smooth and quick; `allocation` makes it whole.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import linear_sum_assignment
+
+from ..arrays import Floats, Ints, chunks, draw
+from ..blocks import FIXED
+from ..demand import Demand, Objective
+from ..iteration import recenter
+from ..nearest import nearest, squared_distances
+from ..progress import Progress
+from .tolls import Flow, balance
+
+HEDGING = 0.12
+STEPS = 40
+
+
+@dataclass(frozen=True)
+class Network:
+    """The centers' side of the question."""
+
+    fixed: Floats  # (m, d)
+    capacities: Floats  # (m + p,)
+    sites: Floats | None  # the only positions allowed for new centers
+
+
+@dataclass(frozen=True)
+class Layout:
+    """New centers and the flow of demand to them."""
+
+    centers: Floats
+    flow: Flow
+
+
+def explore(
+    cells: Demand,
+    network: Network,
+    centers: Floats,
+    trials: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> list[Layout]:
+    """Relocate one center at a time. Returns the distinct layouts met, the cheapest first."""
+    best = relax(cells, network, centers, np.zeros(len(network.capacities)), progress.at(0))
+    found = [best]
+    for trial in range(trials):
+        flow, moved = best.flow, best.centers.copy()
+        priced = flow.costs + flow.tolls[flow.options]
+        paid = cells.weights * priced.min(axis=0)
+        if not paid.any():
+            break
+        # A center is missed by as much as its demand would pay extra at the next best.
+        next_best = cells.weights * np.sort(priced, axis=0)[min(1, len(priced) - 1)]
+        owners = flow.options[priced.argmin(axis=0), np.arange(len(cells))]
+        missed = np.bincount(owners, next_best - paid, len(flow.tolls))[len(network.fixed) :]
+        slot = draw(1 / (missed + 1e-3 * paid.sum()), 1, rng)
+        moved[slot] = cells.points[draw(paid, 1, rng)]
+        if network.sites is not None:
+            moved = network.sites[linear_sum_assignment(squared_distances(moved, network.sites))[1]]
+        tolls = flow.tolls.copy()
+        tolls[len(network.fixed) + slot] = tolls[owners[nearest(moved[slot], cells.points)[0]]]
+        layout = relax(cells, network, moved, tolls, progress.at(trial / trials), flow.total)
+        if all(abs(layout.flow.total - other.flow.total) > 1e-4 * flow.total for other in found):
+            found.append(layout)
+        best = min(found, key=lambda each: each.flow.total)
+    return sorted(found, key=lambda each: each.flow.total)
+
+
+def relax(
+    cells: Demand,
+    network: Network,
+    centers: Floats,
+    tolls: Floats,
+    progress: Progress,
+    rival: float = np.inf,
+) -> Layout:
+    """Alternate tolls and moves, until little is gained or `rival` is out of reach."""
+    previous = np.inf
+    for _ in range(STEPS):
+        everyone = np.vstack([network.fixed, centers])
+        layout = Layout(
+            centers, balance(cells, everyone, network.capacities, tolls, HEDGING, progress)
+        )
+        total, tolls = layout.flow.total, layout.flow.tolls
+        if previous - total <= max(1e-4 * total, (total - rival) / 4):
+            break
+        centers, previous = _move(cells, network, layout), total
+    return layout
+
+
+def centered(
+    demand: Demand, labels: Ints, centers: Floats, steps: int, progress: Progress
+) -> Floats:
+    """Each center on the best spot for its labels: a mean at once, a median within `steps`."""
+    for _ in range(steps if demand.objective is Objective.DISTANCE else 1):
+        progress()
+        centers, before = recenter(demand, np.maximum(labels, FIXED), centers), centers
+        if np.array_equal(centers, before):
+            break
+    return centers
+
+
+def _move(cells: Demand, network: Network, layout: Layout) -> Floats:
+    flow, count = layout.flow, len(layout.centers)
+    option, row = np.nonzero((flow.shares > 1e-3) & (flow.options >= len(network.fixed)))
+    if not len(row):
+        return layout.centers
+    labels = flow.options[option, row] - len(network.fixed)
+    weights = cells.weights[row] * flow.shares[option, row]
+    if network.sites is None:
+        parts = replace(cells.subset(row), weights=weights)
+        return centered(parts, labels, layout.centers, 3, Progress())
+    served = sparse.csc_matrix((weights, (labels, row)), shape=(count, len(cells)))
+    costs = np.zeros((count, len(network.sites)))
+    for rows in chunks(len(cells), len(network.sites) // 16):
+        distances = np.sqrt(squared_distances(cells.points[rows], network.sites))
+        costs += served[:, rows] @ cells.objective.cost(distances)
+    return network.sites[linear_sum_assignment(costs)[1]]

@@ -1,0 +1,1 @@
+"""Choosing new centers among candidate sites."""

@@ -1,0 +1,109 @@
+"""From places and candidate sites to cost tables of a bounded size, and back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, chunks
+from ..demand import Demand
+from ..errors import TooFewSites
+from ..nearest import nearest, squared_distances
+from ..problem import Problem
+from ..progress import Progress
+from ..result import travel
+from ..summary import split, summarise
+from .selection import lower_bound, select
+from .swaps import descend, open_sites
+
+TABLE = 3_000_000  # entries in a cost table; with more, places are summarised as cells
+NEARBY = 8  # sites around each chosen one that are tried again on finer cells
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Rows of the candidates, and a total that no choice can beat."""
+
+    sites: Ints
+    bound: float
+
+
+def free_sites(problem: Problem, candidates: Floats) -> Ints:
+    """Rows of the distinct candidates that hold no fixed center, ordered by position."""
+    rows = np.unique(candidates, axis=0, return_index=True)[1]
+    if len(problem.fixed):
+        rows = rows[nearest(candidates[rows], problem.fixed)[1] > problem.resolution]
+    return rows
+
+
+def choose(
+    problem: Problem, candidates: Floats, count: int, seed: int, effort: int, progress: Progress
+) -> Choice:
+    """The best `count` candidates to add to the fixed centers, when capacity is no limit."""
+    free = free_sites(problem, candidates)
+    if count > len(free):
+        raise TooFewSites(count, len(free))
+    demand, sites = problem.demand, candidates[free]
+    (starts,) = split(demand, problem.codes, [max(TABLE // len(sites), 5 * count)], progress.at(0))
+    if len(starts) == len(demand):
+        costs = _table(demand, sites, _today(problem, progress.at(0)), progress.at(0))
+        found = select(costs, count, seed=seed, effort=effort, progress=progress)
+        return Choice(free[found.sites], found.bound)
+
+    cells = summarise(demand, starts)
+    costs = _table(cells, sites, cells.ceiling, progress.at(0))
+    found = select(costs, count, seed=seed, effort=effort, progress=progress.part(0, 0.6))
+    chosen = _refine(problem, sites, found.sites, progress.at(0.6))
+
+    # The cells' prices prove nothing about the places, but they suggest prices that do:
+    # a place offers what it pays at its cell's site, plus the cell's premium.
+    sizes, offers = np.diff(starts, append=len(demand)), costs[:, found.sites]
+    owners = np.repeat(found.sites[offers.argmin(axis=1)], sizes)
+    paid = demand.costs(travel(demand.space, demand.points, sites, owners, progress.at(0.7)))
+    premium = np.repeat((found.prices - offers.min(axis=1)) / cells.weights, sizes)
+    prices = np.minimum(paid + premium * demand.weights, demand.costs(demand.ceiling))
+    earned = _profits(demand, sites, prices, progress.part(0.7, 1))
+    return Choice(free[chosen], lower_bound(prices, earned, count))
+
+
+def _today(problem: Problem, progress: Progress) -> Floats:
+    """Each place's distance to the fixed centers, measured as the result will measure it."""
+    demand = problem.demand
+    if not len(problem.fixed):
+        return demand.ceiling
+    return travel(demand.space, demand.points, problem.fixed, problem.nearest_fixed, progress)
+
+
+def _table(demand: Demand, sites: Floats, today: Floats, progress: Progress) -> Floats:
+    costs = np.empty((len(demand), len(sites)))
+    for rows in chunks(len(demand), 4 * len(sites)):
+        progress()
+        distances = demand.space.distance(demand.points[rows, None], sites)
+        unit_costs = demand.objective.cost(np.minimum(distances, today[rows, None]))
+        costs[rows] = demand.weights[rows, None] * unit_costs
+    return costs
+
+
+def _refine(problem: Problem, sites: Floats, chosen: Ints, progress: Progress) -> Ints:
+    """Swap among the sites near the chosen ones. They are few, so the cells can be fine."""
+    reach = max(NEARBY, 50 // len(chosen))
+    order = np.argsort(squared_distances(sites[chosen], sites), axis=1, kind="stable")
+    nearby = np.union1d(chosen, order[:, :reach])
+    size = max(TABLE // len(nearby), 5 * len(chosen))
+    cells = summarise(problem.demand, *split(problem.demand, problem.codes, [size], progress))
+    costs = _table(cells, sites[nearby], cells.ceiling, progress)
+    if len(chosen) == 1:
+        return nearby[[costs.sum(axis=0).argmin()]]
+    return nearby[descend(open_sites(costs, np.searchsorted(nearby, chosen)), progress).sites]
+
+
+def _profits(demand: Demand, sites: Floats, prices: Floats, progress: Progress) -> Floats:
+    """`selection.profits` without the table. Chords are never too long, so the bound holds."""
+    earned = np.zeros(len(sites))
+    for rows in chunks(len(demand), len(sites)):
+        progress(rows.start / len(demand))
+        unit_costs = demand.objective.cost(np.sqrt(squared_distances(demand.points[rows], sites)))
+        margins = prices[rows, None] - demand.weights[rows, None] * unit_costs
+        earned += np.maximum(margins, 0).sum(axis=0)
+    return earned
