@@ -1,0 +1,10 @@
+"""The Processing algorithms: one file each, and what they share in sub-packages."""
+
+from .compare import Compare
+from .fc_kmeans import FcKmeans
+from .fc_kmeans2 import FcKmeans2
+from .how_many import HowMany
+from .kmeans import Kmeans
+from .locate import Locate
+
+ALGORITHMS = (FcKmeans, FcKmeans2, Kmeans, HowMany, Locate, Compare)

@@ -1,0 +1,87 @@
+"""fckmeans:compare"""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import QgsProcessingException, QgsProcessingParameterString
+
+from ..i18n import tr
+from .base import Algorithm, Results
+from .messages.wording import amount
+from .parameters import inputs, kinds, outputs
+from .parameters.ranges import MOST_NEW
+
+if TYPE_CHECKING:
+    from .run import Run
+
+
+class Compare(Algorithm):
+    """The paper's experiment on the user's layers."""
+
+    def name(self) -> str:
+        return "compare"
+
+    def displayName(self) -> str:
+        return tr("Compare methods")
+
+    def shortDescription(self) -> str:
+        return tr("Repeats the FC-Kmeans paper's experiment on your own layers.")
+
+    def explanation(self) -> list[str]:
+        return [
+            tr(
+                "For each number of new centers it runs K-means, K-means++, FC-Kmeans and "
+                "FC-Kmeans 2 as published, and the default search, with many seeds. The first two "
+                "move every center, so they show what keeping your facilities costs."
+            ),
+            tr("This is for judging the methods. To place centers, use “FC-Kmeans”."),
+        ]
+
+    def interface(self) -> list[Any]:
+        counts = QgsProcessingParameterString("NEW_COUNTS", tr("Numbers of new centers"), "1,2,4,7")
+        return [
+            *inputs.demand(),
+            inputs.facilities(),
+            kinds.explained(counts, tr("Whole numbers with commas between them, such as 1,2,4,7.")),
+            kinds.integer(
+                "RUNS",
+                tr("Runs of each method"),
+                tr("Each run takes the next seed. More runs give steadier means."),
+                30,
+                (1, 1000),
+            ),
+            *inputs.solving(),
+            kinds.sink(
+                "OUTPUT",
+                tr("Comparison"),
+                tr("A row for each method and number, with means and standard deviations."),
+                kinds.Shape.TypeVector,
+                on=True,
+            ),
+            outputs.report(),
+        ]
+
+    def answer(self, run: Run) -> Results:
+        from .steps import deliver_comparison, read_study, run_experiment
+
+        counts = parse_counts(run.text("NEW_COUNTS"))
+        study = read_study(run)
+        records = run_experiment(run, study, counts)
+        return deliver_comparison(run, study, records)
+
+
+def parse_counts(text: str) -> list[int]:
+    """The distinct numbers in a list such as `1,2,4,7`, ascending."""
+    words = re.findall(r"[^,;\s]+", text)
+    if not words or not all(word.isdecimal() and 1 <= int(word) <= MOST_NEW for word in words):
+        raise QgsProcessingException(
+            tr(
+                "“{text}” is not a list of numbers of new centers (NEW_COUNTS). Give whole "
+                "numbers from 1 to {most} with commas between them, such as 1,2,4,7.",
+                text=text,
+                most=amount(MOST_NEW),
+            )
+        )
+    return sorted({int(word) for word in words})

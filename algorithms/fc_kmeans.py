@@ -1,0 +1,56 @@
+"""fckmeans:fckmeans"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..i18n import tr
+from .base import Algorithm, Results
+from .parameters import inputs, outputs
+
+if TYPE_CHECKING:
+    from .run import Run
+
+
+class FcKmeans(Algorithm):
+    """New centers beside fixed ones, started from a free clustering."""
+
+    def name(self) -> str:
+        return "fckmeans"
+
+    def displayName(self) -> str:
+        return "FC-Kmeans"
+
+    def shortDescription(self) -> str:
+        return tr("Finds where new centers should go when the existing ones cannot move.")
+
+    def explanation(self) -> list[str]:
+        return [
+            tr(
+                "Give it the demand, your facilities and how many to add. Each demand feature is "
+                "served by its nearest center, and the new ones are placed to make the sum of "
+                "squared distances smallest, so long trips count most."
+            ),
+            tr(
+                "Unsure of the number? Use “How many new centers?”. For the least total travel, "
+                "a list of allowed sites or a capacity, use “Locate facilities”."
+            ),
+        ]
+
+    def interface(self) -> list[Any]:
+        return [
+            *inputs.demand(),
+            inputs.facilities(),
+            inputs.facility_names(),
+            inputs.new_count(),
+            inputs.search(),
+            *inputs.solving(),
+            *outputs.placement(),
+        ]
+
+    def answer(self, run: Run) -> Results:
+        from .steps import Method, deliver, place, read_study
+
+        study = read_study(run)
+        outcome = place(run, study, run.integer("NEW_COUNT"), Method.FC_KMEANS)
+        return deliver(run, study, outcome)

@@ -1,0 +1,100 @@
+"""fckmeans:howmany"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import QgsProcessingOutputNumber
+
+from ..i18n import tr
+from .base import Algorithm, Results
+from .parameters import inputs, kinds, outputs
+from .parameters.ranges import MOST_COUNTS
+
+if TYPE_CHECKING:
+    from .run import Run
+
+
+class HowMany(Algorithm):
+    """The best placement for each count, and a suggestion."""
+
+    def name(self) -> str:
+        return "howmany"
+
+    def displayName(self) -> str:
+        return tr("How many new centers?")
+
+    def shortDescription(self) -> str:
+        return tr("Shows what each further center gains, and suggests a number.")
+
+    def explanation(self) -> list[str]:
+        return [
+            tr(
+                "With a service distance, it suggests the first number that brings the target "
+                "share of demand within that distance. Without one, it suggests the knee of the "
+                "curve, after which another center saves little."
+            ),
+            tr(
+                "Then run “FC-Kmeans” or “Locate facilities” with that number to see who is "
+                "served by which center. In a model, the suggestion can feed them directly."
+            ),
+        ]
+
+    def tags(self) -> list[str]:
+        return [*super().tags(), *tr("elbow,knee,coverage,number of clusters").split(",")]
+
+    def interface(self) -> list[Any]:
+        return [
+            *inputs.demand(),
+            inputs.facilities(optional=True),
+            inputs.facility_names(),
+            kinds.integer(
+                "MAX_NEW_COUNT",
+                tr("Most new centers to try"),
+                tr("Every number up to this one is solved."),
+                10,
+                (1, MOST_COUNTS),
+            ),
+            kinds.number(
+                "SERVICE_DISTANCE",
+                tr("Service distance, in metres"),
+                tr(
+                    "Demand this close to its center counts as covered. With planar distances it "
+                    "is in the demand layer's units."
+                ),
+            ),
+            kinds.number(
+                "TARGET_SHARE",
+                tr("Target share, in percent"),
+                tr("How much of the demand should be within the service distance."),
+                default=95,
+                most=100,
+            ),
+            inputs.objective(default=1),
+            *inputs.candidates(),
+            inputs.search(),
+            *inputs.solving(),
+            kinds.sink(
+                "OUTPUT",
+                tr("Gain by number of centers"),
+                tr("A row for each number of new centers, with its distances and coverage."),
+                kinds.Shape.TypeVector,
+                on=True,
+            ),
+            kinds.sink(
+                "OUTPUT_NEW_CENTERS",
+                tr("New centers by number"),
+                tr("The new centers of every number tried. The field NEW_COUNT tells them apart."),
+                kinds.Shape.TypeVectorPoint,
+                on=True,
+            ),
+            outputs.report(),
+            QgsProcessingOutputNumber("SUGGESTED_COUNT", tr("Suggested number of new centers")),
+        ]
+
+    def answer(self, run: Run) -> Results:
+        from .steps import advise, deliver_advice, read_study
+
+        study = read_study(run)
+        advice = advise(run, study)
+        return deliver_advice(run, study, advice)

@@ -1,0 +1,61 @@
+"""fckmeans:kmeans"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from ..i18n import tr
+from .base import Algorithm, Results
+from .parameters import inputs, kinds, outputs
+from .parameters.ranges import MOST_NEW
+
+if TYPE_CHECKING:
+    from .run import Run
+
+
+class Kmeans(Algorithm):
+    """All centers free."""
+
+    def name(self) -> str:
+        return "kmeans"
+
+    def displayName(self) -> str:
+        return tr("K-means")
+
+    def shortDescription(self) -> str:
+        return tr("Finds where centers should go when there are none yet.")
+
+    def explanation(self) -> list[str]:
+        return [
+            tr(
+                "Groups the demand around the given number of centers, placed to make the sum of "
+                "squared distances smallest. To keep existing facilities, use “FC-Kmeans”."
+            )
+        ]
+
+    def interface(self) -> list[Any]:
+        clusters = kinds.integer(
+            "CLUSTERS", tr("Number of centers"), tr("How many centers to place."), 1, (1, MOST_NEW)
+        )
+        start = kinds.choice(
+            "INIT",
+            tr("Start"),
+            tr("How the first centers are drawn. It matters mainly when the search is off."),
+            [tr("K-means++"), tr("Random")],
+        )
+        return [
+            *inputs.demand(),
+            clusters,
+            kinds.advanced(start),
+            inputs.search(),
+            *inputs.solving(),
+            *outputs.placement(),
+        ]
+
+    def answer(self, run: Run) -> Results:
+        from .steps import Method, deliver, place, read_study
+
+        study = read_study(run)
+        method = (Method.KMEANS_PLUS_PLUS, Method.KMEANS)[run.choice("INIT")]
+        outcome = place(run, study, run.integer("CLUSTERS"), method)
+        return deliver(run, study, outcome)

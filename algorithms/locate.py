@@ -1,0 +1,83 @@
+"""fckmeans:locate"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from qgis.core import QgsProcessingOutputNumber
+
+from ..i18n import tr
+from .base import Algorithm, Results
+from .parameters import inputs, kinds, outputs
+
+if TYPE_CHECKING:
+    from .run import Run
+
+
+class Locate(Algorithm):
+    """New centers with a choice of objective, candidate sites and capacity."""
+
+    def name(self) -> str:
+        return "locate"
+
+    def displayName(self) -> str:
+        return tr("Locate facilities")
+
+    def shortDescription(self) -> str:
+        return tr("Places new facilities for the least travel, on allowed sites, within capacity.")
+
+    def explanation(self) -> list[str]:
+        return [
+            tr(
+                "Existing facilities stay where they are. Candidate sites and capacity are both "
+                "optional. With sites and no capacity, the log says how far from the best "
+                "possible choice the answer can be at most."
+            ),
+            tr(
+                "A capacity is never exceeded and no feature is split, so some demand may pass "
+                "its nearest center."
+            ),
+            tr(
+                "To choose the number first, use “How many new centers?”. For plain clustering "
+                "around existing facilities, use “FC-Kmeans”."
+            ),
+        ]
+
+    def tags(self) -> list[str]:
+        return [*super().tags(), *tr("p-median,capacity,candidate sites,Weber").split(",")]
+
+    def interface(self) -> list[Any]:
+        capacity = kinds.number(
+            "CAPACITY",
+            tr("Capacity of each center"),
+            tr("The most demand, as summed weight, that any center serves, new or existing."),
+        )
+        own_capacity = kinds.field(
+            "FIXED_CAPACITY_FIELD",
+            tr("Capacity of existing facilities"),
+            tr("Each facility's own capacity. Where it is NULL, the general capacity applies."),
+            "FIXED",
+        )
+        return [
+            *inputs.demand(),
+            inputs.facilities(optional=True),
+            inputs.facility_names(),
+            inputs.new_count(),
+            inputs.objective(default=0),
+            *inputs.candidates(),
+            capacity,
+            own_capacity,
+            inputs.search(published=False),
+            *inputs.solving(),
+            *outputs.placement(),
+            QgsProcessingOutputNumber("TOTAL_DISTANCE", tr("Total distance")),
+            QgsProcessingOutputNumber("TOTAL_DISTANCE_BEFORE", tr("Total distance before")),
+            QgsProcessingOutputNumber("GAP", tr("Proven gap to the optimum")),
+        ]
+
+    def answer(self, run: Run) -> Results:
+        from .steps import Method, deliver, place, read_study
+
+        study = read_study(run)
+        outcome = place(run, study, run.integer("NEW_COUNT"), Method.FC_KMEANS2)
+        return deliver(run, study, outcome)

@@ -1,0 +1,1 @@
+"""What a run says: refusals, warnings and the closing summary."""

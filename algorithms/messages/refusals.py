@@ -1,0 +1,93 @@
+"""Questions that have no answer: the core's errors as messages with a remedy."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from qgis.core import QgsProcessingException
+
+from ...core.errors import NoPacking, Shortfall, TooFewPlaces, TooFewSites, TooHeavy
+from ...i18n import tr
+from ..parameters.ranges import MOST_CENTERS_WITH_CAPACITY
+from ..reading.study import Study
+from .wording import amount
+
+
+def check_count(study: Study, count: int) -> None:
+    """Refuse a run with no centers at all, or with too many for a capacity."""
+    capacities = study.limits.capacities(len(study.fixed.names), count)
+    if not len(capacities):
+        raise QgsProcessingException(
+            tr(
+                "There are no existing facilities and no new centers, so nothing can serve layer "
+                "“{layer}”. Ask for at least 1 new center, or give facilities.",
+                layer=study.demand.source.name,
+            )
+        )
+    if np.isfinite(capacities).any() and len(capacities) > MOST_CENTERS_WITH_CAPACITY:
+        raise QgsProcessingException(
+            tr(
+                "With a capacity the limit is {most} centers, existing and new together, and this "
+                "run has {count}. Solve one region at a time.",
+                most=amount(MOST_CENTERS_WITH_CAPACITY),
+                count=amount(len(capacities)),
+            )
+        )
+
+
+@contextmanager
+def explained(study: Study) -> Iterator[None]:
+    """Turn the core's refusals into translated ones."""
+    layer = study.demand.source.name
+    try:
+        yield
+    except TooFewPlaces as error:
+        message = tr(
+            "Layer “{layer}” has too few distinct places with demand for {asked} new centers. Ask "
+            "for at most {most}.",
+            layer=layer,
+            asked=amount(error.asked),
+            most=amount(error.most),
+        )
+    except TooFewSites as error:
+        message = tr(
+            "Layer “{layer}” has too few sites for {asked} new centers, not counting repeats and "
+            "those under an existing facility. Ask for at most {most}, or add sites.",
+            layer=study.candidates and study.candidates.layer_name,
+            asked=amount(error.asked),
+            most=amount(error.most),
+        )
+    except Shortfall as error:
+        message = tr(
+            "The demand in layer “{layer}” is {demand}, but all centers together hold {capacity}: "
+            "a shortfall of {shortfall}. Add centers or raise the capacity.",
+            layer=layer,
+            demand=amount(error.demand),
+            capacity=amount(error.capacity),
+            shortfall=amount(error.demand - error.capacity),
+        )
+    except TooHeavy as error:
+        message = tr(
+            "Feature {id} of layer “{layer}” weighs {weight}, but no center holds more than "
+            "{capacity}. Raise the capacity, or split the feature.",
+            id=study.demand.ids[error.row],
+            layer=layer,
+            weight=amount(error.weight),
+            capacity=amount(error.capacity),
+        )
+    except NoPacking as error:
+        cause = (
+            tr("The features of layer “{layer}” cannot fit whole into the centers.", layer=layer)
+            if error.proven
+            else tr("No way was found to fit the features of layer “{layer}” whole.", layer=layer)
+        )
+        message = (
+            cause
+            + " "
+            + tr("Raise the capacity a little, add a center, or split the largest features.")
+        )
+    else:
+        return
+    raise QgsProcessingException(message)

@@ -1,0 +1,91 @@
+"""Warnings: the answer is right for the data given, but the data may not be what was meant."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...core.counts import Step
+from ...core.outliers import far_off, fixed_far_off
+from ...i18n import tr
+from ..outcome import Outcome
+from ..reading.placing import located
+from ..reading.study import Study
+from ..run import Run
+from .wording import amount, quoted
+
+
+def about_inputs(run: Run, study: Study) -> None:
+    """What can be seen before solving."""
+    warn, demand = run.feedback.pushWarning, study.demand
+    if run.has("FIXED") and not study.fixed.names:
+        warn(
+            tr(
+                "Layer “{layer}” has no facilities, so every center is new, as in plain K-means.",
+                layer=study.fixed.layer_name,
+            )
+        )
+    if not study.frame.ground and study.frame.crs.isGeographic():
+        warn(
+            tr(
+                "Layer “{layer}” is in degrees, and planar degrees are not distances. Unless that "
+                "is meant, set “Measure distance” to on the ground.",
+                layer=demand.source.name,
+            )
+        )
+    if len(rows := far_off(study.problem)):
+        warn(
+            tr(
+                "A few features of “{layer}” lie far from the rest and dominate the result: "
+                "{features}. If they are mistakes, such as failed geocodes, filter them out.",
+                layer=demand.source.name,
+                features=located(demand.ids, demand.xy, rows),
+            )
+        )
+
+
+def about_outcome(run: Run, study: Study, outcome: Outcome) -> None:
+    """What only the result shows."""
+    warn, centers = run.feedback.pushWarning, outcome.centers
+    fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
+    if fixed_count and (idle[:fixed_count].all() or fixed_far_off(study.problem)):
+        warn(
+            tr(
+                "No facility of “{layer}” is near enough to serve the demand well: {names}. Check "
+                "the layer's CRS, and that x and y are not swapped.",
+                layer=study.fixed.layer_name,
+                names=quoted(centers.names[:fixed_count]),
+            )
+        )
+    if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:
+        warn(
+            tr(
+                "Fewer new centers would do as well. These serve nobody: {names}.",
+                names=quoted(spare),
+            )
+        )
+    if not outcome.result.converged:
+        about_iteration_limit(run)
+
+
+def about_series(run: Run, steps: list[Step], most: int) -> None:
+    """A series that ends early, or with runs cut short."""
+    if steps[-1].count < most:
+        run.feedback.pushWarning(
+            tr(
+                "The table ends at {count} new centers: there are no more places or sites to use.",
+                count=amount(steps[-1].count),
+            )
+        )
+    if not all(step.converged for step in steps):
+        about_iteration_limit(run)
+
+
+def about_iteration_limit(run: Run) -> None:
+    """The centers were still moving."""
+    run.feedback.pushWarning(
+        tr(
+            "The iteration limit of {limit} stopped the run while centers were still moving. "
+            "Raise it to let them settle.",
+            limit=amount(run.settings.max_iterations),
+        )
+    )

@@ -1,0 +1,39 @@
+"""Numbers and lists as people read them."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from ...i18n import language, tr
+
+
+def amount(value: float, digits: int = 6) -> str:
+    """With thousands separators, and decimals only up to `digits` significant digits."""
+    locale = language()
+    if not math.isfinite(value) or not (value == 0 or 1e-6 <= abs(value) < 1e16):
+        return str(locale.toString(float(value), "g", digits))
+    decimals = max(digits - 1 - math.floor(math.log10(abs(value))), 0) if value else 0
+    text = str(locale.toString(float(value), "f", decimals))
+    return text.rstrip("0").rstrip(locale.decimalPoint()) if decimals else text
+
+
+def percent(share: float, digits: int = 3) -> str:
+    """A fraction as a percentage."""
+    return tr("{number}%", number=amount(round(100 * share, 4), digits))
+
+
+def listed(items: Sequence[str], total: int | None = None, most: int = 5) -> str:
+    """The first few of `total` items, and how many more there are."""
+    shown, more = ", ".join(items[:most]), (total or len(items)) - min(len(items), most)
+    return tr("{items} and {count} more", items=shown, count=amount(more)) if more else shown
+
+
+def quoted(names: Sequence[str]) -> str:
+    """The first few names, in quotation marks."""
+    return listed([f"“{name}”" for name in names])
+
+
+def new_centers(count: int) -> str:
+    """A count with its noun."""
+    return tr("1 new center") if count == 1 else tr("{count} new centers", count=amount(count))

@@ -1,0 +1,102 @@
+"""What the core found, with the names that users will see."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import numpy as np
+from qgis.core import QgsProcessingException
+
+from ..core.arrays import Floats, Ints
+from ..core.counts import Step
+from ..core.indices import Indices
+from ..core.result import Result
+from ..core.service import Loads, Travel
+from ..i18n import tr
+from .reading.study import Study
+
+
+@dataclass(frozen=True)
+class Centers:
+    """Fixed centers, then new ones. A center's row is its CLUSTER_ID."""
+
+    names: list[str]
+    xy: Floats  # in the demand layer's CRS
+    points: Floats  # in the core's space
+    fixed_count: int
+    loads: Loads
+
+    @property
+    def new(self) -> range:
+        """The rows of the new centers."""
+        return range(self.fixed_count, len(self.names))
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One placement, and how it compares with the fixed centers alone."""
+
+    centers: Centers
+    result: Result
+    travel: Travel
+    indices: Indices
+    before: Result | None
+    travel_before: Travel | None
+    demand_before: Floats | None  # for each center
+
+    @property
+    def numbers(self) -> dict[str, Any]:
+        """Every number that some algorithm offers as an output."""
+        numbers = {
+            "DAVIES_BOULDIN": self.indices.davies_bouldin,
+            "SILHOUETTE": self.indices.silhouette,
+            "GAP": self.result.gap,
+        }
+        for suffix, travel in (("", self.travel), ("_BEFORE", self.travel_before)):
+            numbers["SSE" + suffix] = travel and travel.sse
+            numbers["TOTAL_DISTANCE" + suffix] = travel and travel.total
+            numbers["MEAN_DISTANCE" + suffix] = travel and travel.mean
+            numbers["MAX_DISTANCE" + suffix] = travel and travel.longest
+        return numbers
+
+
+@dataclass(frozen=True)
+class Advice:
+    """A placement for each count, and the one to take."""
+
+    steps: list[Step]
+    centers: list[Centers]  # one for each step
+    suggested: Step
+    service_distance: float | None
+    target_share: float
+    reached: bool  # false if there is a service distance and no count meets the target
+
+    @property
+    def gains(self) -> list[float | None]:
+        """The mean distance that each step saves over the one before."""
+        means = [step.travel.mean for step in self.steps]
+        return [None, *(earlier - later for earlier, later in zip(means, means[1:]))]
+
+
+def named(study: Study, points: Floats, sites: Ints | None, loads: Loads) -> Centers:
+    """The core's centers with names and layer coordinates. Names are data, so never translated."""
+    names = [name or f"Fixed {row}" for row, name in enumerate(study.fixed.names, 1)]
+    fixed_count, taken = len(names), set(names)
+    if study.candidates is not None and sites is not None:
+        own, xy = [study.candidates.names[site] for site in sites], study.candidates.xy[sites]
+    else:
+        own, xy = [""] * (len(points) - fixed_count), study.frame.to_layer(points[fixed_count:])
+    if np.isnan(xy).any():
+        raise QgsProcessingException(
+            tr(
+                "A new center lies outside what the CRS of layer “{layer}” can show. Reproject "
+                "the layer to EPSG:4326.",
+                layer=study.demand.source.name,
+            )
+        )
+    # An earlier run's "New 1" may be among the fixed centers by now.
+    numbered = (name for name in map("New {}".format, count(1)) if name not in taken)
+    names += [name or default for name, default in zip(own, numbered)]
+    return Centers(names, np.vstack([study.fixed.xy, xy]), points, fixed_count, loads)

@@ -1,0 +1,116 @@
+"""What goes in."""
+
+from __future__ import annotations
+
+from ...i18n import tr
+from .kinds import Parameter, advanced, choice, field, integer, layer
+from .ranges import MOST_NEW
+
+
+def demand() -> list[Parameter]:
+    """INPUT and WEIGHT_FIELD."""
+    return [
+        layer(
+            "INPUT",
+            tr("Demand"),
+            tr(
+                "Who is to be served: customers, homes, incidents. Lines, polygons and "
+                "multipoints count at their centroid."
+            ),
+        ),
+        field(
+            "WEIGHT_FIELD",
+            tr("Demand weight"),
+            tr(
+                "How much demand each feature has, such as people or orders. Without it each "
+                "counts as 1. A feature with 0 or NULL gets a center but pulls on none."
+            ),
+            "INPUT",
+        ),
+    ]
+
+
+def facilities(*, optional: bool = False) -> Parameter:
+    """FIXED."""
+    help_text = tr("The centers that you already have. They serve demand and never move.")
+    return layer("FIXED", tr("Existing facilities"), help_text, optional=optional)
+
+
+def facility_names() -> Parameter:
+    """FIXED_NAME_FIELD."""
+    help_text = tr("Names the facilities in the results. Without it they are Fixed 1, Fixed 2, …")
+    return field("FIXED_NAME_FIELD", tr("Facility name"), help_text, "FIXED")
+
+
+def new_count() -> Parameter:
+    """NEW_COUNT."""
+    help_text = tr("How many centers to add. With 0, demand is only assigned to the existing ones.")
+    return integer("NEW_COUNT", tr("Number of new centers"), help_text, 1, (0, MOST_NEW))
+
+
+def objective(default: int) -> Parameter:
+    """OBJECTIVE."""
+    help_text = tr(
+        "Total distance gives the least travel and favours the busiest places. Squared "
+        "distance, as in FC-Kmeans, accepts more travel to shorten the longest trips."
+    )
+    options = [tr("Total distance"), tr("Squared distance")]
+    return choice("OBJECTIVE", tr("Minimise"), help_text, options, default)
+
+
+def candidates() -> list[Parameter]:
+    """CANDIDATES and CANDIDATE_NAME_FIELD."""
+    return [
+        layer(
+            "CANDIDATES",
+            tr("Candidate sites"),
+            tr("New centers are chosen among these sites. Without them they may go anywhere."),
+            optional=True,
+        ),
+        field(
+            "CANDIDATE_NAME_FIELD",
+            tr("Site name"),
+            tr("Names the chosen sites in the results. Without it they are New 1, New 2, …"),
+            "CANDIDATES",
+        ),
+    ]
+
+
+def search(*, published: bool = True) -> Parameter:
+    """SEARCH, with or without the option of one run as published."""
+    help_text = tr(
+        "After the method's own run, a search moves centers while that lowers the total, so the "
+        "answer hardly depends on the seed. Thorough searches about nine times as long."
+    )
+    options = [tr("Standard"), tr("Thorough"), tr("None: one run as published")]
+    return advanced(choice("SEARCH", tr("Search"), help_text, options[: 3 if published else 2]))
+
+
+def solving() -> list[Parameter]:
+    """MEASURE, SEED and MAX_ITERATIONS."""
+    parameters = [
+        choice(
+            "MEASURE",
+            tr("Measure distance"),
+            tr(
+                "On the ground, distances are metres whatever the layers' CRS. Planar takes the "
+                "demand layer's coordinates as they are, and also works without a CRS."
+            ),
+            [tr("On the ground, in metres"), tr("Planar, in the demand layer's units")],
+        ),
+        integer(
+            "SEED",
+            tr("Random seed"),
+            tr("The same seed and the same data give the same result."),
+            0,
+            (0, 2**31 - 1),
+        ),
+        integer(
+            "MAX_ITERATIONS",
+            tr("Iteration limit"),
+            tr("How often the centers may move before the run stops. The log says if it did."),
+            300,
+            (1, 1_000_000),
+        ),
+    ]
+    return [advanced(parameter) for parameter in parameters]

@@ -1,0 +1,80 @@
+"""Builders for the kinds of parameter in use. Each takes an id, a label and a help text."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import (
+    QgsProcessing,
+    QgsProcessingParameterDefinition,
+    QgsProcessingParameterEnum,
+    QgsProcessingParameterFeatureSink,
+    QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterField,
+    QgsProcessingParameterNumber,
+)
+
+Parameter = QgsProcessingParameterDefinition
+Shape = QgsProcessing.SourceType
+
+
+def explained(parameter: Parameter, help_text: str) -> Parameter:
+    """The parameter, with its tooltip."""
+    parameter.setHelp(help_text)
+    return parameter
+
+
+def advanced(parameter: Parameter) -> Parameter:
+    """The parameter, folded away under “Advanced Parameters”."""
+    parameter.setFlags(parameter.flags() | Parameter.Flag.FlagAdvanced)
+    return parameter
+
+
+def layer(name: str, label: str, help_text: str, *, optional: bool = False) -> Parameter:
+    """Features of any geometry."""
+    source = QgsProcessingParameterFeatureSource(
+        name, label, [Shape.TypeVectorAnyGeometry], optional=optional
+    )
+    return explained(source, help_text)
+
+
+def field(name: str, label: str, help_text: str, parent: str) -> Parameter:
+    """An optional field of any type: spreadsheets often hold their numbers as text."""
+    column = QgsProcessingParameterField(
+        name, label, parentLayerParameterName=parent, optional=True
+    )
+    return explained(column, help_text)
+
+
+def integer(
+    name: str, label: str, help_text: str, default: int, span: tuple[int, int]
+) -> Parameter:
+    """A whole number within `span`."""
+    kind = QgsProcessingParameterNumber.Type.Integer
+    return explained(
+        QgsProcessingParameterNumber(name, label, kind, default, False, *span), help_text
+    )
+
+
+def number(
+    name: str, label: str, help_text: str, default: float | None = None, most: float = 1e15
+) -> Parameter:
+    """A number from 0 to `most`, optional unless it has a default."""
+    kind = QgsProcessingParameterNumber.Type.Double
+    parameter = QgsProcessingParameterNumber(name, label, kind, default, default is None, 0, most)
+    return explained(parameter, help_text)
+
+
+def choice(
+    name: str, label: str, help_text: str, options: list[str], default: int = 0
+) -> Parameter:
+    """One of several options. Saved models store the index, so only ever append."""
+    return explained(QgsProcessingParameterEnum(name, label, options, False, default), help_text)
+
+
+def sink(name: str, label: str, help_text: str, shape: Any, *, on: bool = False) -> Parameter:
+    """An output layer that can be skipped, and is unless `on`."""
+    output = QgsProcessingParameterFeatureSink(
+        name, label, shape, optional=True, createByDefault=on
+    )
+    return explained(output, help_text)

@@ -1,0 +1,72 @@
+"""What comes out."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import QgsProcessingOutputNumber, QgsProcessingParameterFileDestination
+
+from ...i18n import tr
+from .kinds import Parameter, Shape, explained, sink
+
+
+def placement() -> list[Any]:
+    """The layers, the report and the numbers of an algorithm that gives one placement."""
+    numbers = {
+        "SSE": tr("Sum of squared distances (SSE)"),
+        "MEAN_DISTANCE": tr("Mean distance"),
+        "MAX_DISTANCE": tr("Longest distance"),
+        "SSE_BEFORE": tr("SSE before"),
+        "MEAN_DISTANCE_BEFORE": tr("Mean distance before"),
+        "MAX_DISTANCE_BEFORE": tr("Longest distance before"),
+        "DAVIES_BOULDIN": tr("Davies-Bouldin index"),
+        "SILHOUETTE": tr("Silhouette"),
+    }
+    return [
+        sink(
+            "OUTPUT",
+            tr("Demand by center"),
+            tr("Every demand feature, with the center that serves it and the distance to it."),
+            Shape.TypeVectorAnyGeometry,
+            on=True,
+        ),
+        sink(
+            "OUTPUT_NEW_CENTERS",
+            tr("New centers"),
+            tr("Where the new centers go and what each serves, the busiest first."),
+            Shape.TypeVectorPoint,
+            on=True,
+        ),
+        sink(
+            "OUTPUT_ALL_CENTERS",
+            tr("All centers"),
+            tr("Existing and new centers, with what each serves now and served before."),
+            Shape.TypeVectorPoint,
+        ),
+        sink(
+            "OUTPUT_LINES",
+            tr("Allocation lines"),
+            tr("A line from each demand point to its center, with distance and weight."),
+            Shape.TypeVectorLine,
+        ),
+        sink(
+            "OUTPUT_AREAS",
+            tr("Service areas"),
+            tr("The area that each center serves, within the demand's surroundings."),
+            Shape.TypeVectorPolygon,
+        ),
+        report(),
+        *(QgsProcessingOutputNumber(name, label) for name, label in numbers.items()),
+    ]
+
+
+def report() -> Parameter:
+    """OUTPUT_HTML_FILE."""
+    page = QgsProcessingParameterFileDestination(
+        "OUTPUT_HTML_FILE",
+        tr("Report"),
+        tr("HTML files (*.html)"),
+        optional=True,
+        createByDefault=False,
+    )
+    return explained(page, tr("One page with the answer, a map and charts. It opens offline."))

@@ -1,0 +1,67 @@
+"""The stated limits, and a clear word when a number is outside its range."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import (
+    NULL,
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingOutputLayerDefinition,
+    QgsProcessingParameterDefinition,
+    QgsProcessingParameterNumber,
+    QgsProperty,
+)
+
+from ...i18n import tr
+from ..messages.wording import amount
+
+MOST_DEMAND = 20_000_000
+MOST_FIXED = 100_000
+MOST_NEW = 5_000
+MOST_CANDIDATES = 10_000
+MOST_COUNTS = 200
+MOST_DEMAND_WITH_CAPACITY = 1_000_000
+MOST_CENTERS_WITH_CAPACITY = 200
+
+
+def is_blank(value: Any) -> bool:
+    """Whether a parameter or an attribute is NULL, or nothing but spaces."""
+    return value is None or (not value.strip() if isinstance(value, str) else bool(value == NULL))
+
+
+def given(
+    definition: QgsProcessingParameterDefinition,
+    parameters: dict[str, Any],
+    context: QgsProcessingContext,
+) -> Any:
+    """A parameter's value or its default, with any expression evaluated. None if blank."""
+    value = parameters.get(definition.name())
+    if isinstance(value, QgsProcessingOutputLayerDefinition):
+        value = value.sink
+    if isinstance(value, QgsProperty):
+        value = value.value(context.expressionContext())[0]
+    if is_blank(value):
+        value = definition.defaultValue()
+    return None if is_blank(value) else value
+
+
+def out_of_range(
+    algorithm: QgsProcessingAlgorithm, parameters: dict[str, Any], context: QgsProcessingContext
+) -> str:
+    """The complaint about the first number outside its range, or an empty text."""
+    for definition in algorithm.parameterDefinitions():
+        if not isinstance(definition, QgsProcessingParameterNumber):
+            continue
+        value = given(definition, parameters, context)
+        if value is not None and not definition.checkValueIsAcceptable(value):
+            return tr(
+                "“{parameter}” ({id}) must be a number from {least} to {most}, not {value}.",
+                parameter=definition.description(),
+                id=definition.name(),
+                least=amount(definition.minimum()),
+                most=amount(definition.maximum()),
+                value=value,
+            )
+    return ""

@@ -1,0 +1,95 @@
+"""Putting a layer's positions into the frame, or refusing a CRS that is missing or wrong."""
+
+from __future__ import annotations
+
+import numpy as np
+from qgis.core import QgsCoordinateTransform, QgsProcessingException, QgsRectangle
+
+from ...core.arrays import Floats, Ints, Mask
+from ...core.progress import Progress
+from ...i18n import tr
+from ..messages.wording import listed
+from .frame import Frame, wgs84
+from .sources import Source
+
+
+def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progress) -> Floats:
+    """The core's points for the (n, 2) positions of the features `ids`."""
+    crs = source.features.sourceCrs()
+    if not len(xy):
+        return np.empty((0, 3 if frame.ground else 2))
+    _check_crs(source, frame)
+    limits = (360 + 1e-6, 90 + 1e-9) if crs.isGeographic() else (1e100, 1e100)
+    _refuse_outside(source, xy, ids, ~(np.abs(xy) <= limits).all(axis=1))
+    points = frame.to_space(xy, crs, progress)
+    _refuse_outside(source, xy, ids, np.isnan(points[:, 0]) | np.isnan(points[:, 1]))
+    if frame.ground and _looks_like_degrees(source, xy, frame):
+        raise QgsProcessingException(
+            tr(
+                "The coordinates of layer “{layer}” look like longitude and latitude, but its CRS "
+                "is {crs}. Set its real CRS, probably EPSG:4326, with “Assign projection”. If they "
+                "really are planar, set “Measure distance” to planar.",
+                layer=source.name,
+                crs=crs.userFriendlyIdentifier(),
+            )
+        )
+    return points
+
+
+def _check_crs(source: Source, frame: Frame) -> None:
+    crs = source.features.sourceCrs()
+    if not crs.isValid() and (frame.ground or frame.crs.isValid()):
+        raise QgsProcessingException(
+            tr(
+                "Layer “{layer}” has no CRS, so its positions are unknown. Set one with “Assign "
+                "projection”. If no layer has a CRS, set “Measure distance” to planar instead.",
+                layer=source.name,
+            )
+        )
+    target = frame.working_crs
+    if crs != target and not QgsCoordinateTransform(crs, target, frame.transforms).isValid():
+        raise QgsProcessingException(
+            tr(
+                "Layer “{layer}” cannot be transformed from {crs} to {target}. Give all layers the "
+                "same CRS. If it is not a CRS of the Earth, set “Measure distance” to planar too.",
+                layer=source.name,
+                crs=crs.userFriendlyIdentifier(),
+                target=target.userFriendlyIdentifier() or tr("a demand layer that has no CRS"),
+            )
+        )
+
+
+def _refuse_outside(source: Source, xy: Floats, ids: Ints, outside: Mask) -> None:
+    rows = np.flatnonzero(outside)
+    if len(rows):
+        raise QgsProcessingException(
+            tr(
+                "Layer “{layer}” has coordinates that are impossible in its CRS, {crs}: "
+                "{features}. Set its real CRS with “Assign projection”, check that x and y are "
+                "not swapped, or correct those features.",
+                layer=source.name,
+                crs=source.features.sourceCrs().userFriendlyIdentifier(),
+                features=located(ids, xy, rows),
+            )
+        )
+
+
+def located(ids: Ints, xy: Floats, rows: Ints) -> str:
+    """The first few of some features, with their coordinates."""
+    some = [
+        tr("feature {id} at ({x}, {y})", id=ids[row], x=f"{xy[row, 0]:.9g}", y=f"{xy[row, 1]:.9g}")
+        for row in rows[:5]
+    ]
+    return listed(some, len(rows))
+
+
+def _looks_like_degrees(source: Source, xy: Floats, frame: Frame) -> bool:
+    """Whether the numbers lie in the CRS's area of use as degrees, and make no sense otherwise."""
+    crs, (x, y) = source.features.sourceCrs(), xy.T
+    extent = QgsRectangle(x.min(), y.min(), x.max(), y.max())
+    area = crs.bounds().buffered(3)
+    if crs.isGeographic() or crs.bounds().isEmpty() or not area.contains(extent):
+        return False
+    lon, lat = frame.transform(xy[:1], crs, wgs84())[0]
+    # A world-wide CRS holds any numbers. There the sign is a study area under 2 m across.
+    return not area.contains(lon, lat) or 0 < max(extent.width(), extent.height()) < 2

@@ -1,0 +1,93 @@
+"""Reading existing facilities and candidate sites."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from qgis.core import QgsFeature, QgsProcessingException
+
+from ...core.arrays import Floats
+from ...core.progress import Progress
+from ...i18n import tr
+from ..messages.wording import listed
+from ..parameters.ranges import is_blank
+from .frame import Frame
+from .placing import placed
+from .positions import positions
+from .sources import Source
+from .values import amounts, as_text, faults, refuse_faults
+
+
+@dataclass(frozen=True)
+class Sites:
+    """Named positions, in the order of their layer."""
+
+    layer_name: str
+    names: list[str]  # empty where a site has none
+    points: Floats  # in the core's space
+    xy: Floats  # in the demand layer's CRS; untouched if that is their own
+    capacities: Floats  # NaN where a site has none of its own
+
+
+def no_sites(frame: Frame) -> Sites:
+    """What stands for a layer that was left out."""
+    return Sites("", [], np.empty((0, 3 if frame.ground else 2)), np.empty((0, 2)), np.empty(0))
+
+
+def read_sites(
+    source: Source, name_field: str, capacity_field: str, frame: Frame, progress: Progress
+) -> Sites:
+    """Every site of a layer. One without a location is refused, never dropped."""
+    name_column, capacity_column = source.column(name_field), source.column(capacity_field)
+    features = [
+        feature
+        for batch in source.batches(None, progress)
+        for feature in batch
+        if not _is_empty_row(feature, source)
+    ]
+    crs = source.features.sourceCrs()
+    xy = positions(features, crs)
+    if lost := [_title(features[row], name_column) for row in np.flatnonzero(np.isnan(xy).any(1))]:
+        raise QgsProcessingException(
+            tr(
+                "Layer “{layer}” has features without a location: {features}. Give them one, or "
+                "filter them out if they are not meant to count.",
+                layer=source.name,
+                features=listed(lost),
+            )
+        )
+    capacities = np.full(len(features), np.nan)
+    if capacity_column is not None:
+        capacities = amounts(features, capacity_column)
+        refuse_faults(source, capacity_column, faults(features, capacity_column, capacities))
+    names = ["" if name_column is None else as_text(each[name_column]) for each in features]
+    points = placed(source, xy, np.array([each.id() for each in features]), frame, progress.at(1))
+    if np.isnan(shown := frame.transform(xy, crs, frame.crs)).any():
+        raise QgsProcessingException(
+            tr(
+                "Some features of layer “{layer}” lie outside what the demand layer's CRS can "
+                "show. Check their coordinates, or reproject the demand to EPSG:4326.",
+                layer=source.name,
+            )
+        )
+    return Sites(source.name, names, points, shown, capacities)
+
+
+def _is_empty_row(feature: QgsFeature, source: Source) -> bool:
+    """A spreadsheet's blank row. A key that its format numbered by itself does not count."""
+    if not feature.geometry().isEmpty():
+        return False
+    keys = [feature.fields().lookupField("fid")]
+    if source.layer is not None:
+        keys += source.layer.primaryKeyAttributes()
+    return all(is_blank(value) or i in keys for i, value in enumerate(feature.attributes()))
+
+
+def _title(feature: QgsFeature, name_column: int | None) -> str:
+    """The feature's id, with its name or else the first text that it holds."""
+    values = [] if name_column is None else [feature[name_column]]
+    values += [value for value in feature.attributes() if isinstance(value, str)]
+    name = next((as_text(value) for value in values if not is_blank(value)), "")
+    number = tr("feature {id}", id=feature.id())
+    return f"“{name}” ({number})" if name else number

@@ -1,0 +1,91 @@
+"""The report of “How many new centers?”."""
+
+from __future__ import annotations
+
+from ...i18n import tr
+from ..messages.summaries import of_advice
+from ..messages.wording import percent
+from ..outcome import Advice
+from ..reading.study import Study
+from ..run import Run
+from ..styles.legend import PALETTE, Legend
+from .charts import GREY, INK, Trace, axis, chart, curve
+from .overview import map_section
+from .page import page, section, table
+
+
+def build(run: Run, study: Study, advice: Advice) -> str:
+    """The whole page."""
+    *rule, suggestion = of_advice(study, advice)
+    chosen = advice.suggested.count - advice.steps[0].count
+    centers = advice.centers[chosen]
+    sections = [
+        map_section(study, centers, Legend(centers.names, centers.points, centers.fixed_count)),
+        _distances(study, advice),
+        _coverage(study, advice),
+        _figures(study, advice, chosen),
+    ]
+    return page(run, study, suggestion, rule, sections)
+
+
+def _distances(study: Study, advice: Advice) -> str:
+    steps = advice.steps
+    counts = [step.count for step in steps]
+    divisor, unit = study.frame.scale(steps[0].p95)
+    traces = [
+        curve(tr("Mean distance"), counts, [s.travel.mean / divisor for s in steps], PALETTE[0]),
+        curve(tr("95% of the demand is within"), counts, [s.p95 / divisor for s in steps], GREY),
+    ]
+    drawing = _by_count(
+        advice, traces, axis(tr("Distance to the center"), unit, rangemode="tozero")
+    )
+    return section(
+        tr("What each center gains"), tr("The upright line marks the suggestion."), drawing
+    )
+
+
+def _coverage(study: Study, advice: Advice) -> str:
+    if advice.service_distance is None:
+        return ""
+    counts = [step.count for step in advice.steps]
+    dashed = {"mode": "lines", "line": {"color": INK, "dash": "dash", "width": 1}}
+    traces = [
+        curve(tr("Covered"), counts, [step.covered for step in advice.steps], PALETTE[2]),
+        curve(tr("Target"), [counts[0], counts[-1]], [advice.target_share] * 2, INK, **dashed),
+    ]
+    drawing = _by_count(advice, traces, axis(tr("Share"), tickformat=".0%", range=[0, 1.04]))
+    distance = study.frame.length(advice.service_distance)
+    return section(tr("Demand within {distance}", distance=distance), "", drawing)
+
+
+def _by_count(advice: Advice, traces: list[Trace], yaxis: Trace) -> str:
+    at = advice.suggested.count
+    mark = {"type": "line", "x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper", "layer": "below"}
+    xaxis = axis(tr("Number of new centers"), dtick=len(advice.steps) // 20 + 1, zeroline=False)
+    shapes = [{**mark, "line": {"color": PALETTE[1], "width": 3}}]
+    return chart(traces, 320, xaxis=xaxis, yaxis=yaxis, shapes=shapes)
+
+
+def _figures(study: Study, advice: Advice, chosen: int) -> str:
+    length = study.frame.length
+    head = [
+        tr("New centers"),
+        tr("Mean distance"),
+        tr("Saved by the last one"),
+        tr("95% of the demand is within"),
+        tr("Longest distance"),
+    ]
+    rows = [
+        [
+            str(step.count),
+            length(step.travel.mean),
+            "" if gain is None else length(gain),
+            length(step.p95),
+            length(step.travel.longest),
+            *([] if step.covered is None else [percent(step.covered)]),
+        ]
+        for step, gain in zip(advice.steps, advice.gains)
+    ]
+    if advice.service_distance is not None:
+        head.append(tr("Covered"))
+    return section(tr("The figures"), "", table(head, rows, chosen))

@@ -1,0 +1,1 @@
+"""How the outputs look when QGIS loads them."""

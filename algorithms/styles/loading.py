@@ -1,0 +1,72 @@
+"""Applying a style, and a place in the layer list, when Processing loads an output."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Callable
+
+from qgis.core import (
+    QgsLayerTreeLayer,
+    QgsProcessingContext,
+    QgsProcessingFeedback,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsVectorLayer,
+)
+from qgis.PyQt import sip
+
+
+@dataclass(frozen=True)
+class Style:
+    """A look, and how high the layer belongs among its run's other outputs."""
+
+    apply: Callable[[QgsVectorLayer], None]
+    height: int
+
+
+class Styler(QgsProcessingLayerPostProcessorInterface):
+    """Runs on the main thread, once the layer is in the project."""
+
+    def __init__(self, style: Style) -> None:
+        super().__init__()
+        self.style, self.layer_id = style, ""
+
+    def postProcessLayer(
+        self, layer: QgsVectorLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> None:
+        self.style.apply(layer)
+        layer.triggerRepaint()
+        self.layer_id = layer.id()
+        if context.project() and (node := context.project().layerTreeRoot().findLayer(layer)):
+            self._stack(node, context)
+
+    def _stack(self, node: QgsLayerTreeLayer, context: QgsProcessingContext) -> None:
+        """Sort the run's layers that are loaded so far. QGIS adds them in no useful order."""
+        stylers = [
+            details.postProcessor() for details in context.layersToLoadOnCompletion().values()
+        ]
+        heights = {each.layer_id: each.style.height for each in stylers if isinstance(each, Styler)}
+        group = node.parent()
+        nodes = [
+            child
+            for child in group.children()
+            if isinstance(child, QgsLayerTreeLayer) and child.layerId() in heights
+        ]
+        ordered = sorted(nodes, key=lambda child: -heights[child.layerId()])
+        if ordered != nodes:
+            group.insertChildNodes(
+                group.children().index(nodes[0]), [each.clone() for each in ordered]
+            )
+            for child in nodes:
+                group.removeChildNode(child)
+
+
+# QGIS keeps only the C++ half of a post-processor alive.
+_stylers: list[Styler] = []
+
+
+def style_on_load(context: QgsProcessingContext, identifier: str, style: Style) -> None:
+    """Arrange for an output to get its style, if it is going to be loaded at all."""
+    if context.willLoadLayerOnCompletion(identifier):
+        _stylers[:] = [each for each in _stylers if not sip.isdeleted(each)]
+        _stylers.append(styler := Styler(style))
+        context.layerToLoadOnCompletionDetails(identifier).setPostProcessor(styler)

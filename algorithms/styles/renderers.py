@@ -1,0 +1,172 @@
+"""The look of each output. Centers are on top, then demand, lines and areas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Callable
+
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsExpression,
+    QgsFillSymbol,
+    QgsLineSymbol,
+    QgsMarkerSymbol,
+    QgsPalLayerSettings,
+    QgsRendererCategory,
+    QgsSymbol,
+    QgsTextFormat,
+    QgsVectorLayer,
+    QgsVectorLayerSimpleLabeling,
+    QgsWkbTypes,
+)
+from qgis.PyQt.QtGui import QColor
+
+from ...i18n import tr
+from ..messages.wording import new_centers
+from .legend import PALETTE, Legend
+from .loading import Style
+
+INK = "#1c2733"
+MOST_CATEGORIES = 100  # beyond this a legend helps nobody, and categories are by colour
+
+# Makes the symbol for a colour, for a fixed center or a new one.
+Painter = Callable[[str, bool], QgsSymbol]
+
+
+def demand_style(legend: Legend, id_field: str, count: int) -> Style:
+    """Features in their center's colour. The more points, the smaller."""
+    size = min(max(9 / count**0.2, 0.7), 2.4)
+
+    def apply(layer: QgsVectorLayer) -> None:
+        painters: dict[object, Painter] = {
+            QgsWkbTypes.GeometryType.LineGeometry: lambda colour, _: _line(colour, 0.5, 1),
+            QgsWkbTypes.GeometryType.PolygonGeometry: lambda colour, _: _fill(colour, 0.6),
+        }
+        painter = painters.get(layer.geometryType(), lambda colour, _: _dot(colour, size))
+        _colour(layer, legend, range(len(legend.names)), painter, id_field)
+
+    return Style(apply, height=2)
+
+
+def centers_style(legend: Legend, rows: range) -> Style:
+    """Labelled squares for fixed centers and stars for new ones."""
+
+    def apply(layer: QgsVectorLayer) -> None:
+        _colour(layer, legend, rows, _marker)
+        _label(layer)
+
+    return Style(apply, height=4 if rows.start else 3)
+
+
+def counts_style(counts: Iterable[int], suggested: int) -> Style:
+    """A category for each count, with only the suggested one switched on."""
+
+    def apply(layer: QgsVectorLayer) -> None:
+        categories = [
+            QgsRendererCategory(
+                count,
+                _marker(PALETTE[count % len(PALETTE)], False),
+                new_centers(count),
+                count == suggested,
+            )
+            for count in counts
+        ]
+        layer.setRenderer(QgsCategorizedSymbolRenderer("NEW_COUNT", categories))
+        _label(layer)
+
+    return Style(apply, height=4)
+
+
+def lines_style(legend: Legend) -> Style:
+    """Thin and see-through, since there is one for every point."""
+    rows = range(len(legend.names))
+    return Style(lambda layer: _colour(layer, legend, rows, lambda c, _: _line(c, 0.15, 0.4)), 1)
+
+
+def areas_style(legend: Legend) -> Style:
+    """A wash of colour that leaves the base map readable."""
+    rows = range(len(legend.names))
+    return Style(lambda layer: _colour(layer, legend, rows, lambda c, _: _fill(c, 0.15)), 0)
+
+
+def _colour(
+    layer: QgsVectorLayer, legend: Legend, rows: range, paint: Painter, id_field: str = "CLUSTER_ID"
+) -> None:
+    # A database may have changed the name's case.
+    column = layer.fields().at(layer.fields().lookupField(id_field)).name()
+    if len(rows) <= MOST_CATEGORIES:
+        categories = [
+            QgsRendererCategory(
+                row, paint(legend.colour(row), row < legend.fixed_count), legend.names[row]
+            )
+            for row in rows
+        ]
+    else:
+        # One letter for each center: its colour, in upper case if the center is fixed.
+        letters = "".join(
+            chr(ord("A" if row < legend.fixed_count else "a") + shade)
+            for row, shade in enumerate(legend.shades)
+        )
+        column = f"substr('{letters}', {QgsExpression.quotedColumnRef(column)} + 1, 1)"
+        categories = [
+            QgsRendererCategory(
+                letter,
+                paint(PALETTE[ord(letter.lower()) - ord("a")], letter.isupper()),
+                tr("Existing") if letter.isupper() else tr("New"),
+            )
+            for letter in sorted(set(letters[rows.start :]))
+        ]
+    layer.setRenderer(QgsCategorizedSymbolRenderer(column, categories))
+
+
+def _label(layer: QgsVectorLayer) -> None:
+    text = QgsTextFormat()
+    font = text.font()
+    font.setBold(True)
+    text.setFont(font)
+    text.setSize(9)
+    text.setColor(QColor(INK))
+    text.buffer().setEnabled(True)
+    text.buffer().setSize(0.8)
+    settings = QgsPalLayerSettings()
+    settings.fieldName = layer.fields().at(layer.fields().lookupField("CENTER")).name()
+    settings.dist = 3
+    settings.setFormat(text)
+    layer.setLabeling(QgsVectorLayerSimpleLabeling(settings))
+    layer.setLabelsEnabled(True)
+
+
+def _marker(colour: str, fixed: bool) -> QgsSymbol:
+    """A dark outline inside a white one, to stand out from its own points on any map."""
+    shape = {
+        "name": "square" if fixed else "star",
+        "size": "3.8" if fixed else "6.5",
+        "color": colour,
+        "joinstyle": "round",
+    }
+    symbol = QgsMarkerSymbol.createSimple(
+        {**shape, "outline_color": "white", "outline_width": "1.2"}
+    )
+    inner = QgsMarkerSymbol.createSimple({**shape, "outline_color": INK, "outline_width": "0.4"})
+    symbol.appendSymbolLayer(inner.symbolLayer(0).clone())
+    return symbol
+
+
+def _dot(colour: str, size: float) -> QgsSymbol:
+    return QgsMarkerSymbol.createSimple(
+        {"color": colour, "size": f"{size:.2f}", "outline_style": "no"}
+    )
+
+
+def _line(colour: str, width: float, opacity: float) -> QgsSymbol:
+    symbol = QgsLineSymbol.createSimple({"color": colour, "width": str(width)})
+    symbol.setOpacity(opacity)
+    return symbol
+
+
+def _fill(colour: str, opacity: float) -> QgsSymbol:
+    symbol = QgsFillSymbol.createSimple({"outline_color": colour, "outline_width": "0.3"})
+    wash = QColor(colour)
+    wash.setAlphaF(opacity)
+    symbol.setColor(wash)
+    return symbol

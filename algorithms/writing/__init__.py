@@ -1,0 +1,1 @@
+"""Arrays to layers: the one way out."""

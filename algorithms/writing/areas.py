@@ -1,0 +1,101 @@
+"""OUTPUT_AREAS: where each center's demand is.
+
+The borders are drawn as lines, GEOS closes them into faces, and each face goes to the center
+that serves a point inside it. So areas share their edges, on any part of the Earth.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import numpy as np
+from qgis.core import QgsCsException, QgsGeometry, QgsProcessingException, QgsWkbTypes
+
+from ...core.arrays import Floats, Ints
+from ...core.nearest import nearest
+from ...core.progress import Progress
+from ...i18n import tr
+from ..outcome import Centers, Outcome
+from ..reading.study import Study
+from ..run import Run
+from ..styles.legend import Legend
+from ..styles.renderers import areas_style
+from .centers import CENTER, center_values
+from .lines import multiline
+from .sheets import sheet_for
+from .sinks import Layout, feature_of, fields_of, write_layer
+
+
+def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
+    """The area of each center that has one within the demand's surroundings."""
+    sites, owners, members = _sites(study, outcome)
+    sheet = sheet_for(study.frame, study.problem.points, outcome.travel.longest or 100, progress)
+    segments = sheet.borders(sites, owners)
+    progress()
+    outline = QgsGeometry(sheet.surroundings.constGet().boundary())
+    network = QgsGeometry.unaryUnion([outline, multiline(segments.transpose(0, 2, 1).tolist())])
+    progress()
+    faces, inside = [], []
+    for face in QgsGeometry.polygonize([network]).asGeometryCollection():
+        progress()
+        if sheet.surroundings.contains(point := face.pointOnSurface()):
+            faces.append(face)
+            inside.append([*point.asPoint()])
+
+    parts = defaultdict(list)
+    for face, site in zip(faces, nearest(sheet.points(np.array(inside)), sites)[0]):
+        for center in members[owners[site]]:
+            parts[center].append(face)
+    areas = {}
+    for center in sorted(parts):
+        progress()
+        try:
+            areas[center] = sheet.to_layer(QgsGeometry.unaryUnion(parts[center]))
+        except QgsCsException:
+            raise QgsProcessingException(
+                tr(
+                    "The service areas reach beyond what the CRS of layer “{layer}” can show. "
+                    "Reproject the layer to EPSG:4326, or skip that output.",
+                    layer=study.demand.source.name,
+                )
+            ) from None
+        areas[center].convertGeometryCollectionToSubclass(QgsWkbTypes.GeometryType.PolygonGeometry)
+        areas[center].convertToMultiType()
+    return areas
+
+
+def write_areas(
+    run: Run,
+    study: Study,
+    centers: Centers,
+    areas: dict[int, QgsGeometry],
+    legend: Legend,
+    progress: Progress,
+) -> dict[str, str]:
+    """The areas, each with its center's fields."""
+    layout = Layout(fields_of(CENTER), QgsWkbTypes.Type.MultiPolygon, study.frame.crs)
+    features = (feature_of(center_values(centers, row), area) for row, area in areas.items())
+    return write_layer(run, "OUTPUT_AREAS", layout, features, progress, areas_style(legend))
+
+
+def _sites(study: Study, outcome: Outcome) -> tuple[Floats, Ints, list[list[int]]]:
+    """Distinct points that claim what is nearest to them, their owners, and each owner's centers.
+
+    They are the centers themselves, unless capacity has overruled nearness. Then they are the
+    demand points, and a place whose features go to several centers is in the area of each.
+    """
+    result = outcome.result
+    members = [[center] for center in range(len(result.centers))]
+    if result.nearest_served:
+        first = np.sort(np.unique(result.centers, axis=0, return_index=True)[1])
+        return result.centers[first], first, members
+    sites, place = np.unique(study.problem.points, axis=0, return_inverse=True)
+    places, labels = np.divmod(
+        np.unique(place.ravel() * len(members) + result.labels), len(members)
+    )
+    owners = np.empty(len(sites), np.intp)
+    owners[places] = labels
+    for shared in np.flatnonzero(np.bincount(places) > 1):
+        owners[shared] = len(members)
+        members.append(labels[slice(*np.searchsorted(places, [shared, shared + 1]))].tolist())
+    return sites, owners, members

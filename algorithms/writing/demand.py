@@ -1,0 +1,96 @@
+"""OUTPUT: every input feature, with its center."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from qgis.core import QgsFeature, QgsProcessingException
+
+from ...core.progress import Progress
+from ...i18n import tr
+from ..outcome import Outcome
+from ..reading.demand import DemandLayer
+from ..reading.sources import Source
+from ..reading.study import Study
+from ..run import Run
+from ..styles.legend import Legend
+from ..styles.renderers import demand_style
+from .destinations import SHAPEFILE, destination
+from .matching import RowFinder
+from .sinks import Columns, Layout, fields_of, unused_name, write_layer
+
+LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
+
+
+def write_demand(
+    run: Run, study: Study, outcome: Outcome, legend: Legend, progress: Progress
+) -> dict[str, str]:
+    """Copy the demand layer, adding four fields under names that it does not use yet."""
+    if not run.has("OUTPUT"):
+        return {}
+    source, suffix = study.demand.source, destination(run, "OUTPUT").suffix
+    old, added = source.features.fields(), {}
+    for name, kind in LABEL.items():
+        free = unused_name(name, old.names(), 10 if suffix in SHAPEFILE else 63)
+        added[free] = kind
+        if free != name:
+            run.feedback.pushInfo(
+                tr("The demand has a field {name}, so the new one is {new}.", name=name, new=free)
+            )
+    layout = Layout(
+        fields_of(added, old),
+        source.features.wkbType(),
+        study.frame.crs,
+        _own_columns(source) if suffix == ".gpkg" else [],
+    )
+    features = _labelled(study.demand, outcome, progress)
+    style = demand_style(legend, next(iter(added)), len(study.demand.xy))
+    return write_layer(run, "OUTPUT", layout, features, progress.at(0), style)
+
+
+def _own_columns(source: Source) -> list[str]:
+    """Keep a GeoPackage's key and geometry out of the way of input fields with their names."""
+    fields, layer = source.features.fields(), source.layer
+    options = [f"GEOMETRY_NAME={unused_name('geom', fields.names())}"]
+    # Only a `fid` that is a file's key already is sure to hold unique whole numbers.
+    keyed = layer is not None and layer.providerType() == "ogr" and not layer.isModified()
+    if not (keyed and layer and layer.primaryKeyAttributes() == [fields.lookupField("fid")]):
+        options.append(f"FID={unused_name('fid', fields.names())}")
+    return options
+
+
+def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Iterator[QgsFeature]:
+    names, fixed_count = outcome.centers.names, outcome.centers.fixed_count
+    first, finder = len(demand.source.features.fields()), RowFinder(demand.xy, demand.weights)
+    total = 0
+    for batch in demand.source.batches(None, progress):
+        xy, weights = demand.parse(batch)
+        located = np.flatnonzero(~np.isnan(xy).any(axis=1))
+        rows = finder.take(xy[located], weights[located])
+        if rows is None:
+            raise _changed(demand)
+        for feature in batch:
+            feature.resizeAttributes(first + len(LABEL))
+        labels, distances = outcome.result.labels[rows], outcome.result.distances[rows]
+        # The old values never pass through Python, so none can change on the way.
+        for index, label, distance in zip(located.tolist(), labels.tolist(), distances.tolist()):
+            put = batch[index].setAttribute
+            put(first, label)
+            put(first + 1, names[label])
+            put(first + 2, 1 if label < fixed_count else 0)
+            put(first + 3, distance)
+        total += len(batch)
+        yield from batch
+    if finder.left or total != len(demand.xy) + demand.unlocated:
+        raise _changed(demand)
+
+
+def _changed(demand: DemandLayer) -> QgsProcessingException:
+    return QgsProcessingException(
+        tr(
+            "Layer “{layer}” changed during the run, so the output is incomplete. Export the "
+            "layer to a file and run on that.",
+            layer=demand.source.name,
+        )
+    )

@@ -1,0 +1,98 @@
+"""OUTPUT_LINES: from each demand point to its center."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from qgis.core import QgsFeature, QgsGeometry, QgsLineString, QgsMultiLineString, QgsWkbTypes
+
+from ...core.arrays import Floats, Mask, chunks
+from ...core.borders import unit
+from ...core.progress import Progress
+from ...core.space import GROUND
+from ..outcome import Outcome
+from ..reading.frame import EDGE, Frame, wgs84
+from ..reading.study import Study
+from ..run import Run
+from ..styles.legend import Legend
+from ..styles.renderers import lines_style
+from .demand import LABEL
+from .sinks import Layout, feature_of, fields_of, write_layer
+
+STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the Earth
+
+
+def write_lines(
+    run: Run, study: Study, outcome: Outcome, legend: Legend, progress: Progress
+) -> dict[str, str]:
+    """A line has two parts where it crosses the edge of the map."""
+    fields = fields_of({**LABEL, "WEIGHT": float})
+    layout = Layout(fields, QgsWkbTypes.Type.MultiLineString, study.frame.crs)
+    features = _features(study, outcome, progress)
+    return write_layer(run, "OUTPUT_LINES", layout, features, progress.at(0), lines_style(legend))
+
+
+def multiline(parts: list[list[list[float]]]) -> QgsGeometry:
+    """A geometry from parts, each a list of x and a list of y."""
+    lines = QgsMultiLineString()
+    for xs, ys in parts:
+        lines.addGeometry(QgsLineString(xs, ys))
+    return QgsGeometry(lines)
+
+
+def _features(study: Study, outcome: Outcome, progress: Progress) -> Iterator[QgsFeature]:
+    frame, demand, centers, result = study.frame, study.demand, outcome.centers, outcome.result
+    for rows in chunks(len(demand.xy), 64):
+        progress(rows.start / len(demand.xy))
+        labels, distances, points = (
+            result.labels[rows],
+            result.distances[rows],
+            study.problem.points[rows],
+        )
+        ends = np.stack([demand.xy[rows], centers.xy[labels]], axis=2)  # (n, x and y, 2)
+        bent = _bent(frame, ends, distances)
+        values = zip(
+            labels.tolist(), distances.tolist(), demand.weights[rows].tolist(), ends.tolist()
+        )
+        for row, (label, distance, weight, straight) in enumerate(values):
+            parts = [straight]
+            if bent[row]:
+                parts = _around(frame, points[row], centers.points[label], distance)
+            fixed = int(label < centers.fixed_count)
+            yield feature_of(
+                [label, centers.names[label], fixed, distance, weight], multiline(parts)
+            )
+
+
+def _bent(frame: Frame, ends: Floats, distances: Floats) -> Mask:
+    """Which lines are long, or would run the wrong way round the map."""
+    if not frame.ground:
+        return np.zeros(len(ends), bool)
+    start, end = (frame.transform(ends[..., i], frame.crs, wgs84()) for i in (0, 1))
+    if not frame.crs.isGeographic():
+        start, end = frame.wrap(start), frame.wrap(end)
+    return (distances > STRAIGHT) | (np.abs(start[:, 0] - end[:, 0]) > 180)
+
+
+def _around(frame: Frame, start: Floats, end: Floats, distance: float) -> list[list[list[float]]]:
+    """The shortest way over the Earth, cut at the map's edge."""
+    path = unit(np.array([start, end]))
+    for _ in range(math.ceil(math.log2(max(distance / STRAIGHT, 1)))):
+        path = np.insert(path, range(1, len(path)), unit(path[:-1] + path[1:] + 1e-15), axis=0)
+    lon, lat = frame.wrap(GROUND.to_degrees(path)).T
+    parts = [np.column_stack([lon, lat])]
+    for cut in np.flatnonzero(np.abs(np.diff(lon)) > 180)[:1]:
+        turn = 360 if lon[cut] > lon[cut + 1] else -360
+        edge = frame.west + max(turn, 0)
+        share = (edge - lon[cut]) / ((lon[cut + 1] + turn - lon[cut]) or 1)
+        height = lat[cut] + share * (lat[cut + 1] - lat[cut])
+        parts = [
+            np.vstack([parts[0][: cut + 1], [edge, height]]),
+            np.vstack([[edge - turn, height], parts[0][cut + 1 :]]),
+        ]
+    for part in parts:
+        part[:, 0] = part[:, 0].clip(frame.west + EDGE, frame.west + 360 - EDGE)
+    drawn = (frame.transform(part, wgs84(), frame.crs) for part in parts)
+    return [part[~np.isnan(part).any(axis=1)].T.tolist() for part in drawn]

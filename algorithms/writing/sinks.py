@@ -1,0 +1,151 @@
+"""Creating one output layer, and making sure that every row arrived."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from itertools import count, islice
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsCoordinateReferenceSystem,
+    QgsFeature,
+    QgsFeatureSink,
+    QgsField,
+    QgsFields,
+    QgsGeometry,
+    QgsProcessingException,
+    QgsProcessingOutputLayerDefinition,
+    QgsVectorLayer,
+    QgsWkbTypes,
+)
+from qgis.PyQt.QtCore import QMetaType, QVariant
+
+from ...core.progress import Progress
+from ...i18n import tr
+from ..messages.wording import amount
+from ..parameters.ranges import given
+from ..reading.sources import BATCH
+from ..run import Run
+from ..styles.loading import Style, style_on_load
+
+Columns = dict[str, type]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """An output's fields and geometry."""
+
+    fields: QgsFields
+    shape: Any = QgsWkbTypes.Type.NoGeometry
+    crs: QgsCoordinateReferenceSystem = field(default_factory=QgsCoordinateReferenceSystem)
+    options: list[str] = field(default_factory=list)  # GDAL's layer creation options
+
+
+def fields_of(columns: Columns, first: QgsFields | None = None) -> QgsFields:
+    """Fields for `columns` of int, float and str, after any in `first`."""
+    if Qgis.QGIS_VERSION_INT >= 33800:
+        kinds = {int: QMetaType.Type.Int, float: QMetaType.Type.Double, str: QMetaType.Type.QString}
+    else:
+        kinds = {int: QVariant.Int, float: QVariant.Double, str: QVariant.String}
+    fields = QgsFields() if first is None else QgsFields(first)
+    for name, kind in columns.items():
+        fields.append(QgsField(name, kinds[kind]))
+    return fields
+
+
+def unused_name(name: str, taken: Iterable[str], longest: int = 63) -> str:
+    """`name`, with a suffix if needed to differ from `taken` in its first `longest` letters."""
+    used = {each[:longest].casefold() for each in taken}
+    options = (name[: longest - len(f"_{n}")] + f"_{n}" if n > 1 else name for n in count(1))
+    return next(option for option in options if option.casefold() not in used)
+
+
+def feature_of(values: list[Any], geometry: QgsGeometry | None = None) -> QgsFeature:
+    """A feature from Python values. NaN becomes NULL."""
+    feature = QgsFeature()
+    feature.setAttributes([None if isinstance(v, float) and math.isnan(v) else v for v in values])
+    if geometry is not None:
+        feature.setGeometry(geometry)
+    return feature
+
+
+def write_layer(
+    run: Run,
+    name: str,
+    layout: Layout,
+    features: Iterable[QgsFeature],
+    progress: Progress,
+    style: Style | None = None,
+) -> dict[str, str]:
+    """Write an output unless it is skipped, and return its entry in the results."""
+    if not run.has(name):
+        return {}
+    progress()
+    title = run.algorithm.parameterDefinition(name).description()
+    sink, identifier = run.algorithm.parameterAsSink(
+        {**run.parameters, name: _in_utf8(run, name)},
+        name,
+        run.context,
+        layout.fields,
+        layout.shape,
+        layout.crs,
+        layerOptions=layout.options,
+    )
+    if sink is None:
+        raise QgsProcessingException(run.algorithm.invalidSinkError(run.parameters, name))
+    written, stream = 0, iter(features)
+    try:
+        while batch := list(islice(stream, BATCH)):
+            progress()
+            if not sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert):
+                raise _failure(title, sink.lastError())
+            written += len(batch)
+        if not sink.flushBuffer():
+            raise _failure(title, sink.lastError())
+    finally:
+        del sink  # a file is complete, and unlocked, only once its writer is gone
+    if written and (stored := _stored(run, identifier)) < written:
+        cause = tr(
+            "it holds {stored} of {written} rows", stored=amount(stored), written=amount(written)
+        )
+        raise _failure(title, cause)
+    if style is not None:
+        style_on_load(run.context, identifier, style)
+    return {name: identifier}
+
+
+def _in_utf8(run: Run, name: str) -> QgsProcessingOutputLayerDefinition:
+    """The destination, in an encoding that loses no letter. QGIS's default is the system's."""
+    value = run.parameters.get(name)
+    if isinstance(value, QgsProcessingOutputLayerDefinition):
+        target = QgsProcessingOutputLayerDefinition(value)
+    else:
+        text = given(run.algorithm.parameterDefinition(name), run.parameters, run.context)
+        target = QgsProcessingOutputLayerDefinition(str(text))
+    target.createOptions = {**target.createOptions, "fileEncoding": "UTF-8"}
+    return target
+
+
+def _stored(run: Run, identifier: str) -> float:
+    """Count the rows that are really there: writers report no failure of their last commit."""
+    layer = run.context.getMapLayer(identifier)
+    if layer is None or layer.providerType() != "memory":
+        source, provider = (layer.source(), layer.providerType()) if layer else (identifier, "ogr")
+        layer = QgsVectorLayer(source, "", provider)
+    if identifier.lower().endswith(".sql"):  # a dump, which nothing here can read
+        return math.inf
+    return max(int(layer.featureCount()), 0) if layer.isValid() else 0
+
+
+def _failure(title: str, cause: str) -> QgsProcessingException:
+    return QgsProcessingException(
+        tr(
+            "Output “{output}” could not be written in full: {cause}. Check that the disk has room "
+            "and that the format can hold the data.",
+            output=title,
+            cause=cause.strip().rstrip("."),
+        )
+    )

@@ -1,0 +1,32 @@
+"""The FC-Kmeans group in the Processing Toolbox."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from qgis.core import QgsProcessingProvider
+from qgis.PyQt.QtGui import QIcon
+
+from ..algorithms import ALGORITHMS
+
+
+class Provider(QgsProcessingProvider):
+    """Lists the algorithms."""
+
+    ID = "fckmeans"
+
+    def id(self) -> str:
+        return self.ID
+
+    def name(self) -> str:
+        return "FC-Kmeans"
+
+    def svgIconPath(self) -> str:
+        return str(Path(__file__).with_name("icon.svg"))
+
+    def icon(self) -> QIcon:
+        return QIcon(self.svgIconPath())
+
+    def loadAlgorithms(self) -> None:
+        for algorithm in ALGORITHMS:
+            self.addAlgorithm(algorithm())
