@@ -1,0 +1,1 @@
+"""Tools for development. The shell scripts beside them are the entry points."""

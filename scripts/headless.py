@@ -1,0 +1,27 @@
+"""Starting QGIS in a script."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from qgis.core import QgsApplication
+
+from fckmeans.plugin import Plugin
+
+
+@contextmanager
+def qgis() -> Iterator[None]:
+    """QGIS with Processing and the plugin, for the length of the block."""
+    application = QgsApplication([], True)
+    application.initQgis()
+    from processing.core.Processing import Processing  # it reads settings on import
+
+    Processing.initialize()
+    plugin = Plugin()
+    plugin.initProcessing()
+    try:
+        yield
+    finally:
+        plugin.unload()
+        application.exitQgis()
