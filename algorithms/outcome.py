@@ -80,9 +80,14 @@ class Advice:
         return [None, *(earlier - later for earlier, later in zip(means, means[1:]))]
 
 
+def fixed_names(study: Study) -> list[str]:
+    """The existing facilities' own names, or their numbers."""
+    return [name or f"Fixed {row}" for row, name in enumerate(study.fixed.names, 1)]
+
+
 def named(study: Study, points: Floats, sites: Ints | None, loads: Loads) -> Centers:
     """The core's centers with names and layer coordinates. Names are data, so never translated."""
-    names = [name or f"Fixed {row}" for row, name in enumerate(study.fixed.names, 1)]
+    names = fixed_names(study)
     fixed_count, taken = len(names), set(names)
     if study.candidates is not None and sites is not None:
         own, xy = [study.candidates.names[site] for site in sites], study.candidates.xy[sites]

@@ -77,7 +77,9 @@ def _among(
 ) -> Result:
     choice = choose(problem, candidates, count, settings.seed, settings.effort, progress)
     labels = problem.demand.assign(candidates[choice.sites], progress.at(1))
-    sites = choice.sites[by_falling_demand(labels, problem.demand.weights, count)]
+    sites = choice.sites[
+        by_falling_demand(candidates[choice.sites], labels, problem.demand.weights)
+    ]
     result = assign_to(problem, candidates[sites], progress.at(1))
     total = float((problem.weights * problem.demand.objective.cost(result.distances)).sum())
     if total - choice.bound <= 1e-12 * total:
@@ -99,7 +101,7 @@ def _within(
     found = plan(problem, network, start, settings.effort, settings.max_iterations, rng, progress)
 
     counted = problem.weights > 0
-    order = by_falling_demand(found.labels - fixed_count, problem.weights[counted], len(start))
+    order = by_falling_demand(found.centers, found.labels - fixed_count, problem.weights[counted])
     centers = np.vstack([problem.fixed, found.centers[order]])
     labels = np.empty(len(counted), np.int32)
     labels[counted] = np.append(np.arange(fixed_count), fixed_count + order.argsort())[found.labels]

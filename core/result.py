@@ -47,10 +47,11 @@ class Result:
             array.setflags(write=False)
 
 
-def by_falling_demand(labels: Ints, weights: Floats, count: int) -> Ints:
-    """The order of `count` new centers, busiest first. Negative labels are not theirs."""
-    loads = np.bincount(np.maximum(labels, FIXED) - FIXED, weights, count + 1)[1:]
-    return np.argsort(-loads, kind="stable")
+def by_falling_demand(centers: Floats, labels: Ints, weights: Floats) -> Ints:
+    """The order of the new `centers`: busiest first, then by position. Labels under 0 are fixed."""
+    loads = np.bincount(np.maximum(labels, FIXED) - FIXED, weights, len(centers) + 1)
+    # Rounded, so that the order in which weights were added decides nothing.
+    return np.lexsort((*centers.T[::-1], -np.round(loads[1:] / loads.sum(), 12)))
 
 
 def from_places(problem: Problem, placement: Placement, progress: Progress) -> Result:

@@ -102,7 +102,7 @@ def finish(problem: Problem, centers: Floats, limit: int, progress: Progress) ->
     placement = iterate(demand, centers, limit, progress.part(0, 0.9))
     # A tie goes to the lower number, so renumbering can hand a place to another center.
     for _ in range(10):
-        order = by_falling_demand(placement.labels, demand.weights, len(centers))
+        order = by_falling_demand(placement.centers, placement.labels, demand.weights)
         if np.array_equal(order, ascending):
             break
         steps = limit if placement.converged else 0

@@ -12,6 +12,7 @@ import numpy as np
 from .arrays import Floats, squared_lengths
 from .demand import Demand, Objective
 from .medians import STRIDE
+from .progress import Progress
 
 # Steps in each heat. After a heat the worse trials drop out.
 HEATS = (3, 4, 6)
@@ -20,8 +21,10 @@ SURVIVORS = 0.3
 PRODUCT_ROWS = 2048
 
 
-def race(demand: Demand, starts: Floats) -> Floats:
+def race(demand: Demand, starts: Floats, progress: Progress) -> Floats:
     """Iterate each of the (trials, k, d) `starts`, and return the (k, d) end that costs least."""
+    if not len(demand):
+        return starts[0]
     weights = demand.weights / demand.weights.sum()
     origin = (weights[:, None] * demand.points).sum(axis=0)
     points = demand.points - origin
@@ -30,7 +33,7 @@ def race(demand: Demand, starts: Floats) -> Floats:
     typical = demand.total(starts[0]) / demand.weights.sum()
     if demand.objective is Objective.DISTANCE:
         typical **= 2
-    if not typical or not spread:
+    if not typical:
         return starts[0]
     # Single precision is twice as fast, and enough unless the groups are tiny for their spacing.
     squared = demand.objective is Objective.SQUARED
@@ -43,6 +46,7 @@ def race(demand: Demand, starts: Floats) -> Floats:
 
     def step(centers: Floats) -> tuple[Floats, Floats]:
         """For (k, trials, d) centers: each trial's cost, and each center's way to its mean."""
+        progress()
         factors = np.ones((*centers.shape[:2], len(table)), real)
         factors[..., :-2], factors[..., -2] = -2 * centers, squared_lengths(centers)
         costs, sums = np.zeros(centers.shape[1]), np.zeros(factors[..., 1:].shape)

@@ -10,7 +10,7 @@ from qgis.PyQt.QtCore import QCoreApplication, QLocale, QTranslator
 CONTEXT = "fckmeans"
 
 
-def tr(text: str, **values: object) -> str:
+def tr(text: str, /, **values: object) -> str:
     """Translate `text`, then fill in its {placeholders}."""
     return str(QCoreApplication.translate(CONTEXT, text)).format(**values)
 

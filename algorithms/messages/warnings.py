@@ -7,7 +7,7 @@ import numpy as np
 from ...core.counts import Step
 from ...core.outliers import far_off, fixed_far_off
 from ...i18n import tr
-from ..outcome import Outcome
+from ..outcome import Outcome, fixed_names
 from ..reading.placing import located
 from ..reading.study import Study
 from ..run import Run
@@ -32,6 +32,8 @@ def about_inputs(run: Run, study: Study) -> None:
                 layer=demand.source.name,
             )
         )
+    if fixed_far_off(study.problem):
+        _about_remote_facilities(run, study)
     if len(rows := far_off(study.problem)):
         warn(
             tr(
@@ -47,15 +49,8 @@ def about_outcome(run: Run, study: Study, outcome: Outcome) -> None:
     """What only the result shows."""
     warn, centers = run.feedback.pushWarning, outcome.centers
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
-    if fixed_count and (idle[:fixed_count].all() or fixed_far_off(study.problem)):
-        warn(
-            tr(
-                "No facility of “{layer}” is near enough to serve the demand well: {names}. Check "
-                "the layer's CRS, and that x and y are not swapped.",
-                layer=study.fixed.layer_name,
-                names=quoted(centers.names[:fixed_count]),
-            )
-        )
+    if fixed_count and idle[:fixed_count].all() and not fixed_far_off(study.problem):
+        _about_remote_facilities(run, study)
     if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:
         warn(
             tr(
@@ -87,5 +82,16 @@ def about_iteration_limit(run: Run) -> None:
             "The iteration limit of {limit} stopped the run while centers were still moving. "
             "Raise it to let them settle.",
             limit=amount(run.settings.max_iterations),
+        )
+    )
+
+
+def _about_remote_facilities(run: Run, study: Study) -> None:
+    run.feedback.pushWarning(
+        tr(
+            "No facility of “{layer}” is near enough to serve the demand well: {names}. Check the "
+            "layer's CRS, and that x and y are not swapped.",
+            layer=study.fixed.layer_name,
+            names=quoted(fixed_names(study)),
         )
     )

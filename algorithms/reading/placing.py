@@ -18,7 +18,7 @@ def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progre
     crs = source.features.sourceCrs()
     if not len(xy):
         return np.empty((0, 3 if frame.ground else 2))
-    _check_crs(source, frame)
+    _require_transform(source, frame)
     limits = (360 + 1e-6, 90 + 1e-9) if crs.isGeographic() else (1e100, 1e100)
     _refuse_outside(source, xy, ids, ~(np.abs(xy) <= limits).all(axis=1))
     points = frame.to_space(xy, crs, progress)
@@ -36,17 +36,21 @@ def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progre
     return points
 
 
-def _check_crs(source: Source, frame: Frame) -> None:
-    crs = source.features.sourceCrs()
-    if not crs.isValid() and (frame.ground or frame.crs.isValid()):
+def require_crs(sources: list[Source], *, ground: bool) -> None:
+    """Every layer needs a CRS, unless distances are planar and none has one."""
+    bare = [source for source in sources if not source.features.sourceCrs().isValid()]
+    if bare and (ground or len(bare) < len(sources)):
         raise QgsProcessingException(
             tr(
                 "Layer “{layer}” has no CRS, so its positions are unknown. Set one with “Assign "
                 "projection”. If no layer has a CRS, set “Measure distance” to planar instead.",
-                layer=source.name,
+                layer=bare[0].name,
             )
         )
-    target = frame.working_crs
+
+
+def _require_transform(source: Source, frame: Frame) -> None:
+    crs, target = source.features.sourceCrs(), frame.working_crs
     if crs != target and not QgsCoordinateTransform(crs, target, frame.transforms).isValid():
         raise QgsProcessingException(
             tr(
@@ -54,7 +58,7 @@ def _check_crs(source: Source, frame: Frame) -> None:
                 "same CRS. If it is not a CRS of the Earth, set “Measure distance” to planar too.",
                 layer=source.name,
                 crs=crs.userFriendlyIdentifier(),
-                target=target.userFriendlyIdentifier() or tr("a demand layer that has no CRS"),
+                target=target.userFriendlyIdentifier(),
             )
         )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -69,12 +70,13 @@ class Source:
             request.setSubsetOfAttributes(columns)
         expected, done = self.features.featureCount(), 0  # negative where a source cannot count
         lenient = QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
-        stream = self.features.getFeatures(request, lenient)
-        while batch := list(islice(stream, BATCH)):
-            progress(done / expected if expected > 0 else 0)
-            done += len(batch)
-            self.check_size(done)
-            yield batch
+        # An open iterator holds one of a file's few connections, even from inside a traceback.
+        with closing(self.features.getFeatures(request, lenient)) as stream:
+            while batch := list(islice(stream, BATCH)):
+                progress(done / expected if expected > 0 else 0)
+                done += len(batch)
+                self.check_size(done)
+                yield batch
 
     def check_size(self, count: int) -> None:
         """Refuse a layer above the limit."""

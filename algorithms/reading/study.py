@@ -15,7 +15,7 @@ from ...i18n import tr
 from ..parameters import ranges
 from .demand import DemandLayer, read_demand
 from .frame import Frame, western_edge
-from .placing import placed
+from .placing import placed, require_crs
 from .sites import Sites, no_sites, read_sites
 from .sources import open_source
 
@@ -48,9 +48,12 @@ def read_study(run: Run) -> Study:
         for name, limit in (("FIXED", ranges.MOST_FIXED), ("CANDIDATES", ranges.MOST_CANDIDATES))
         if run.has(name)
     }
+    crs, ground = source.features.sourceCrs(), run.choice("MEASURE") == 0
+    # An empty layer has no positions to misplace, and often no CRS.
+    filled = [each for each in (source, *others.values()) if each.features.featureCount()]
+    require_crs(filled, ground=ground)
 
     demand = read_demand(source, run.text("WEIGHT_FIELD"), run.feedback, progress.part(0, 0.8))
-    crs, ground = source.features.sourceCrs(), run.choice("MEASURE") == 0
     frame = Frame(crs, run.context.transformContext(), ground, western_edge(crs, demand.xy))
     points = placed(source, demand.xy, demand.ids, frame, progress.part(0.8, 0.9))
 

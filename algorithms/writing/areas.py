@@ -29,7 +29,7 @@ from .sinks import Layout, feature_of, fields_of, write_layer
 def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
     """The area of each center that has one within the demand's surroundings."""
     sites, owners, members = _sites(study, outcome)
-    sheet = sheet_for(study.frame, study.problem.points, outcome.travel.longest or 100, progress)
+    sheet = sheet_for(study.frame, study.problem.points, max(outcome.travel.longest, 100), progress)
     segments = sheet.borders(sites, owners)
     progress()
     outline = QgsGeometry(sheet.surroundings.constGet().boundary())

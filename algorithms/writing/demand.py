@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
-from qgis.core import QgsFeature, QgsProcessingException
+from qgis.core import QgsProcessingException
 
 from ...core.progress import Progress
 from ...i18n import tr
@@ -18,7 +16,7 @@ from ..styles.legend import Legend
 from ..styles.renderers import demand_style
 from .destinations import SHAPEFILE, destination
 from .matching import RowFinder
-from .sinks import Columns, Layout, fields_of, unused_name, write_layer
+from .sinks import Columns, Features, Layout, fields_of, unused_name, write_layer
 
 LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
 
@@ -60,7 +58,7 @@ def _own_columns(source: Source) -> list[str]:
     return options
 
 
-def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Iterator[QgsFeature]:
+def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Features:
     names, fixed_count = outcome.centers.names, outcome.centers.fixed_count
     first, finder = len(demand.source.features.fields()), RowFinder(demand.xy, demand.weights)
     total = 0

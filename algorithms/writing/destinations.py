@@ -14,7 +14,6 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
-    QgsProcessingUtils,
     QgsProject,
     QgsProviderRegistry,
     QgsVectorFileWriter,
@@ -119,9 +118,8 @@ def destination(run: Run, name: str) -> Store:
         return Store()
     if not isinstance(definition, QgsProcessingParameterFeatureSink):
         return Store(Path(text).resolve())
-    if getattr(run.parameters.get(name), "useRemapping", bool)():  # "Append to Layer"
-        layer = QgsProcessingUtils.mapLayerFromString(text, run.context)
-        return _store(layer.providerType(), layer.source()) if layer else Store()
+    if "|" in text:  # how "Append to Layer" names a table
+        return _store("ogr", text)
     provider, colon, uri = text.partition(":")
     if colon and provider.isalnum() and len(provider) > 2:
         uri = uri.removeprefix("//")

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
-from qgis.core import QgsFeature, QgsGeometry, QgsLineString, QgsMultiLineString, QgsWkbTypes
+from qgis.core import QgsGeometry, QgsLineString, QgsMultiLineString, QgsWkbTypes
 
 from ...core.arrays import Floats, Mask, chunks
 from ...core.borders import unit
@@ -19,7 +18,7 @@ from ..run import Run
 from ..styles.legend import Legend
 from ..styles.renderers import lines_style
 from .demand import LABEL
-from .sinks import Layout, feature_of, fields_of, write_layer
+from .sinks import Features, Layout, feature_of, fields_of, write_layer
 
 STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the Earth
 
@@ -42,7 +41,7 @@ def multiline(parts: list[list[list[float]]]) -> QgsGeometry:
     return QgsGeometry(lines)
 
 
-def _features(study: Study, outcome: Outcome, progress: Progress) -> Iterator[QgsFeature]:
+def _features(study: Study, outcome: Outcome, progress: Progress) -> Features:
     frame, demand, centers, result = study.frame, study.demand, outcome.centers, outcome.result
     for rows in chunks(len(demand.xy), 64):
         progress(rows.start / len(demand.xy))

@@ -10,7 +10,7 @@ from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsLineString, QgsRec
 from qgis.PyQt.QtGui import QTransform
 
 from ...core.arrays import Floats, Ints, chunks
-from ...core.borders import borders, lift, unit
+from ...core.borders import borders, lift, onto_ellipsoid, unit
 from ...core.progress import Progress
 from ...core.space import GROUND
 from ..reading.frame import EDGE, Frame, wgs84
@@ -33,7 +33,7 @@ class PlanarSheet:
         box = self.surroundings.boundingBox()
         middle, size = np.array([*box.center()]), 4 * max(box.width(), box.height())
         window = unit(np.column_stack([(_grid(box) - middle) / size, np.ones(len(_grid(box)))]))
-        rays = borders(lift((sites - middle) / size), owners, window, step=0.1)
+        rays = borders(lift((sites - middle) / size), owners, window, step=0.1)[0]
         return middle + size * rays[..., :2] / rays[..., 2:]
 
     def to_layer(self, area: QgsGeometry) -> QgsGeometry:
@@ -53,11 +53,12 @@ class GroundSheet:
         return GROUND.from_degrees(xy)
 
     def borders(self, sites: Floats, owners: Ints) -> Floats:
-        """(segments, 2, 2) on the sheet. Seen from the Earth's middle, angles are all but true."""
+        """(segments, 2, 2) on the sheet."""
         box = self.surroundings.boundingBox()
         window = unit(GROUND.from_degrees(_grid(box)))
-        rays = borders(unit(sites), owners, window, math.radians(self._step))
-        segments = GROUND.to_degrees(rays.reshape(-1, 3)).reshape(-1, 2, 2)
+        rays, pairs = borders(unit(sites), owners, window, math.radians(self._step))
+        points = onto_ellipsoid(rays, sites[pairs[:, :1]], sites[pairs[:, 1:]])
+        segments = GROUND.to_degrees(points.reshape(-1, 3)).reshape(-1, 2, 2)
         lon = segments[..., 0]
         lon -= 360 * np.round((lon - box.center().x()) / 360)
         # A segment across the cut is drawn on both sides of the sheet.

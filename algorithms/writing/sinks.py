@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import Any
@@ -16,9 +16,10 @@ from qgis.core import (
     QgsField,
     QgsFields,
     QgsGeometry,
+    QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingOutputLayerDefinition,
-    QgsVectorLayer,
+    QgsProcessingUtils,
     QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QMetaType, QVariant
@@ -32,6 +33,7 @@ from ..run import Run
 from ..styles.loading import Style, style_on_load
 
 Columns = dict[str, type]
+Features = Generator[QgsFeature, None, None]
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ def fields_of(columns: Columns, first: QgsFields | None = None) -> QgsFields:
     if Qgis.QGIS_VERSION_INT >= 33800:
         kinds = {int: QMetaType.Type.Int, float: QMetaType.Type.Double, str: QMetaType.Type.QString}
     else:
-        kinds = {int: QVariant.Int, float: QVariant.Double, str: QVariant.String}
+        kinds = {int: QVariant.Int, float: QVariant.Double, str: QVariant.String}  # noqa: QGS402
     fields = QgsFields() if first is None else QgsFields(first)
     for name, kind in columns.items():
         fields.append(QgsField(name, kinds[kind]))
@@ -76,7 +78,7 @@ def write_layer(
     run: Run,
     name: str,
     layout: Layout,
-    features: Iterable[QgsFeature],
+    features: Features,
     progress: Progress,
     style: Style | None = None,
 ) -> dict[str, str]:
@@ -86,7 +88,7 @@ def write_layer(
     progress()
     title = run.algorithm.parameterDefinition(name).description()
     sink, identifier = run.algorithm.parameterAsSink(
-        {**run.parameters, name: _in_utf8(run, name)},
+        {**run.parameters, name: _target(run, name, layout)},
         name,
         run.context,
         layout.fields,
@@ -96,9 +98,9 @@ def write_layer(
     )
     if sink is None:
         raise QgsProcessingException(run.algorithm.invalidSinkError(run.parameters, name))
-    written, stream = 0, iter(features)
+    written = 0
     try:
-        while batch := list(islice(stream, BATCH)):
+        while batch := list(islice(features, BATCH)):
             progress()
             if not sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert):
                 raise _failure(title, sink.lastError())
@@ -106,6 +108,7 @@ def write_layer(
         if not sink.flushBuffer():
             raise _failure(title, sink.lastError())
     finally:
+        features.close()  # lets go of the input
         del sink  # a file is complete, and unlocked, only once its writer is gone
     if written and (stored := _stored(run, identifier)) < written:
         cause = tr(
@@ -117,27 +120,30 @@ def write_layer(
     return {name: identifier}
 
 
-def _in_utf8(run: Run, name: str) -> QgsProcessingOutputLayerDefinition:
-    """The destination, in an encoding that loses no letter. QGIS's default is the system's."""
+def _target(run: Run, name: str, layout: Layout) -> QgsProcessingOutputLayerDefinition:
+    """The destination with its options. QGIS's default encoding, the system's, can lose letters."""
     value = run.parameters.get(name)
     if isinstance(value, QgsProcessingOutputLayerDefinition):
         target = QgsProcessingOutputLayerDefinition(value)
     else:
         text = given(run.algorithm.parameterDefinition(name), run.parameters, run.context)
         target = QgsProcessingOutputLayerDefinition(str(text))
-    target.createOptions = {**target.createOptions, "fileEncoding": "UTF-8"}
+    # A table in an existing file takes its layer options from here, a new file from the call.
+    options = {"fileEncoding": "UTF-8", "layerOptions": layout.options}
+    target.createOptions = {**target.createOptions, **options}
     return target
 
 
 def _stored(run: Run, identifier: str) -> float:
     """Count the rows that are really there: writers report no failure of their last commit."""
-    layer = run.context.getMapLayer(identifier)
-    if layer is None or layer.providerType() != "memory":
-        source, provider = (layer.source(), layer.providerType()) if layer else (identifier, "ogr")
-        layer = QgsVectorLayer(source, "", provider)
     if identifier.lower().endswith(".sql"):  # a dump, which nothing here can read
         return math.inf
-    return max(int(layer.featureCount()), 0) if layer.isValid() else 0
+    # A context of its own opens the output afresh, where the project may hold an older copy.
+    fresh = QgsProcessingContext()
+    layer = run.context.getMapLayer(identifier)
+    if layer is None or layer.id() != identifier:
+        layer = QgsProcessingUtils.mapLayerFromString(identifier, fresh)
+    return 0 if layer is None else max(int(layer.featureCount()), 0)
 
 
 def _failure(title: str, cause: str) -> QgsProcessingException:

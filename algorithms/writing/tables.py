@@ -28,21 +28,19 @@ RECORD: Columns = {
 def write_counts(run: Run, advice: Advice, progress: Progress) -> dict[str, str]:
     """A row for each count."""
     rows = (
-        [s.count, s.travel.sse, s.travel.mean, s.p95, s.travel.longest, s.covered, gain]
+        feature_of([s.count, s.travel.sse, s.travel.mean, s.p95, s.travel.longest, s.covered, gain])
         for s, gain in zip(advice.steps, advice.gains)
     )
-    return write_layer(run, "OUTPUT", Layout(fields_of(COUNT)), map(feature_of, rows), progress)
+    return write_layer(run, "OUTPUT", Layout(fields_of(COUNT)), rows, progress)
 
 
 def write_comparison(run: Run, records: list[Record], progress: Progress) -> dict[str, str]:
     """A row for each method and count."""
-    rows = (
-        [r.method, r.new_count, r.k, r.fixed_ratio]
-        + [
-            value
-            for spread in (r.sse, r.davies_bouldin, r.silhouette, r.seconds)
-            for value in (spread.mean, spread.deviation)
-        ]
-        for r in records
-    )
-    return write_layer(run, "OUTPUT", Layout(fields_of(RECORD)), map(feature_of, rows), progress)
+    rows = (feature_of(_values(record)) for record in records)
+    return write_layer(run, "OUTPUT", Layout(fields_of(RECORD)), rows, progress)
+
+
+def _values(record: Record) -> list[object]:
+    spreads = (record.sse, record.davies_bouldin, record.silhouette, record.seconds)
+    figures = [value for spread in spreads for value in (spread.mean, spread.deviation)]
+    return [record.method, record.new_count, record.k, record.fixed_ratio, *figures]

@@ -11,7 +11,7 @@ from ..progress import Progress
 from .programs import assign
 from .tolls import balance, shortlist
 
-HEDGING = 0.02
+HEDGING = 0.01
 # Points left to the integer program at first. Those far from any border follow the tolls.
 UNDECIDED = 80
 # An integer program with more point-center pairs is not worth waiting for.

@@ -18,7 +18,7 @@ from .programs import assign
 from .relocation import Network, centered, explore, relax
 
 EXACT_PAIRS = 5000  # up to this many point-site pairs, one integer program decides everything
-TRIALS = 24
+TRIALS = 32
 FEW_ROWS = 500  # here single points matter, so several layouts are made whole and compared
 
 
@@ -91,7 +91,7 @@ def _make_whole(
             return _priced(rows, network, centers, labels, progress)
         moved = centered(rows, labels - len(network.fixed), best.centers, limit, progress)
         latest = _priced(rows, network, moved, labels, progress)
-        if latest.total >= best.total * (1 - 2e-4):
+        if latest.total >= best.total * (1 - 5e-4):
             return min(best, latest, key=lambda each: each.total)
         best = latest
     return replace(best, converged=False)

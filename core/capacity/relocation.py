@@ -15,11 +15,11 @@ from ..arrays import Floats, Ints, chunks, draw
 from ..blocks import FIXED
 from ..demand import Demand, Objective
 from ..iteration import recenter
-from ..nearest import nearest, squared_distances
-from ..progress import Progress
+from ..nearest import squared_distances
+from ..progress import SILENT, Progress
 from .tolls import Flow, balance
 
-HEDGING = 0.12
+HEDGING = 0.08
 STEPS = 40
 
 
@@ -52,21 +52,8 @@ def explore(
     best = relax(cells, network, centers, np.zeros(len(network.capacities)), progress.at(0))
     found = [best]
     for trial in range(trials):
-        flow, moved = best.flow, best.centers.copy()
-        priced = flow.costs + flow.tolls[flow.options]
-        paid = cells.weights * priced.min(axis=0)
-        if not paid.any():
-            break
-        # A center is missed by as much as its demand would pay extra at the next best.
-        next_best = cells.weights * np.sort(priced, axis=0)[min(1, len(priced) - 1)]
-        owners = flow.options[priced.argmin(axis=0), np.arange(len(cells))]
-        missed = np.bincount(owners, next_best - paid, len(flow.tolls))[len(network.fixed) :]
-        slot = draw(1 / (missed + 1e-3 * paid.sum()), 1, rng)
-        moved[slot] = cells.points[draw(paid, 1, rng)]
-        if network.sites is not None:
-            moved = network.sites[linear_sum_assignment(squared_distances(moved, network.sites))[1]]
-        tolls = flow.tolls.copy()
-        tolls[len(network.fixed) + slot] = tolls[owners[nearest(moved[slot], cells.points)[0]]]
+        flow = best.flow
+        moved, tolls = _relocated(cells, network, best, rng)
         layout = relax(cells, network, moved, tolls, progress.at(trial / trials), flow.total)
         if all(abs(layout.flow.total - other.flow.total) > 1e-4 * flow.total for other in found):
             found.append(layout)
@@ -90,7 +77,7 @@ def relax(
             centers, balance(cells, everyone, network.capacities, tolls, HEDGING, progress)
         )
         total, tolls = layout.flow.total, layout.flow.tolls
-        if previous - total <= max(1e-4 * total, (total - rival) / 4):
+        if previous - total <= max(1e-4 * total, (total - rival) / 8):
             break
         centers, previous = _move(cells, network, layout), total
     return layout
@@ -108,6 +95,29 @@ def centered(
     return centers
 
 
+def _relocated(
+    cells: Demand, network: Network, layout: Layout, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """The centers with one moved to where travel or tolls are high, and a guess at the tolls."""
+    flow, first, each = layout.flow, len(network.fixed), np.arange(len(cells))
+    priced = flow.costs + flow.tolls[flow.options]
+    choice = priced.argmin(axis=0)
+    owners, paid = flow.options[choice, each], priced[choice, each]
+    # A center is missed by what its demand would pay extra elsewhere, and by the tolls it takes.
+    extra = np.sort(priced, axis=0)[min(1, len(priced) - 1)] - flow.costs[choice, each]
+    missed = np.bincount(owners, cells.weights * extra, len(flow.tolls))[first:]
+    slot = draw(1 / (missed + 1e-3 * missed.sum() + 1e-300), 1, rng)[0]
+    target = draw(
+        cells.weights * (paid if rng.random() < 0.3 else flow.costs[choice, each]), 1, rng
+    )[0]
+
+    moved, tolls = layout.centers.copy(), flow.tolls.copy()
+    moved[slot], tolls[first + slot] = cells.points[target], flow.tolls[owners[target]]
+    if network.sites is not None:
+        moved = network.sites[linear_sum_assignment(squared_distances(moved, network.sites))[1]]
+    return moved, tolls
+
+
 def _move(cells: Demand, network: Network, layout: Layout) -> Floats:
     flow, count = layout.flow, len(layout.centers)
     option, row = np.nonzero((flow.shares > 1e-3) & (flow.options >= len(network.fixed)))
@@ -117,7 +127,7 @@ def _move(cells: Demand, network: Network, layout: Layout) -> Floats:
     weights = cells.weights[row] * flow.shares[option, row]
     if network.sites is None:
         parts = replace(cells.subset(row), weights=weights)
-        return centered(parts, labels, layout.centers, 3, Progress())
+        return centered(parts, labels, layout.centers, 3, SILENT)
     served = sparse.csc_matrix((weights, (labels, row)), shape=(count, len(cells)))
     costs = np.zeros((count, len(network.sites)))
     for rows in chunks(len(cells), len(network.sites) // 16):

@@ -61,7 +61,7 @@ def balance(
     weights, limits = demand.weights / whole, np.minimum(capacities / whole, 1)
     for _ in range(8):
         options, costs = shortlist(demand, centers, tolls, OPTIONS, progress)
-        leads = np.abs(costs[min(1, len(costs) - 1)] - costs[0])
+        leads = np.ptp(costs[:2] + tolls[options[:2]], axis=0)
         width = hedging * (np.median(leads[leads > 0]) if leads.any() else 1.0)
         # Shortlists may leave no way to fit, so tolls rise only so far before they are redrawn.
         highest = tolls.max() + 2 * costs.max() + 50 * width
@@ -77,11 +77,10 @@ def balance(
         change, tolls = np.ptp(scaled * width - tolls), scaled * width
         if len(options) == len(centers) or change < 20 * width:
             break
-    shares = _hedge(costs / width + scaled[options])[0]
-    loads = np.bincount(options.ravel(), (shares * weights).ravel(), len(centers))
-    # Tolls on the remaining misfit make totals comparable before the loads are exact.
-    total = (shares * weights * costs).sum() + (tolls * (loads - limits)).sum()
-    return Flow(options, costs, shares, tolls, float(total * whole))
+    priced = costs + tolls[options]
+    # The dual's value makes layouts comparable even before their loads fit exactly.
+    total = (weights * priced.min(axis=0)).sum() - (tolls * limits).sum()
+    return Flow(options, costs, _hedge(priced / width)[0], tolls, float(total * whole))
 
 
 def _dual(

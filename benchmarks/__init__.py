@@ -1,0 +1,1 @@
+"""Benchmarks against peers and known optima. `scripts/bench` runs them."""

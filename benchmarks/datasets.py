@@ -1,0 +1,77 @@
+"""Readers for the public data. docs/performance.md gives its sources and the folder's layout."""
+
+from __future__ import annotations
+
+import csv
+import zipfile
+from pathlib import Path
+
+import numpy as np
+from scipy.sparse.csgraph import shortest_path
+
+from fckmeans.core.arrays import Floats
+from fckmeans.core.space import GROUND
+
+
+def table(path: Path) -> list[dict[str, str]]:
+    """The rows of a CSV file."""
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+def columns(path: Path, *names: str) -> Floats:
+    """Numeric columns of a CSV file."""
+    return np.array([[float(row[name]) for name in names] for row in table(path)])
+
+
+def pickup_sample(data: Path) -> Floats:
+    """60,000 pickups, as longitude and latitude."""
+    return columns(data / "uber/pickups_60k.csv", "lon", "lat")
+
+
+def all_pickups(data: Path) -> Floats:
+    """564,516 pickups, as longitude and latitude."""
+    with zipfile.ZipFile(data / "uber/uber-raw-data-apr14.zip") as archive:
+        lines = archive.read("uber-raw-data-apr14.csv").decode().splitlines()
+    return np.loadtxt(lines, delimiter=",", skiprows=1, usecols=(2, 1))
+
+
+def depots(data: Path) -> Floats:
+    """Five made-up depots, as longitude and latitude."""
+    return columns(data / "uber/depots.csv", "lon", "lat")
+
+
+def scattered(degrees: Floats, count: int) -> Floats:
+    """`count` distinct points, each within about 100 m of a random one of `degrees`."""
+    rng = np.random.default_rng(0)
+    return degrees[rng.integers(len(degrees), size=count)] + rng.uniform(-1e-3, 1e-3, (count, 2))
+
+
+def metres(degrees: Floats) -> Floats:
+    """A city's points on its tangent plane, for peers that know only planes."""
+    points = GROUND.from_degrees(degrees)
+    up = points.mean(axis=0)
+    east = np.cross([0, 0, 1], up)
+    axes = np.array([east, np.cross(up, east)])
+    return (points - up) @ (axes / np.linalg.norm(axes, axis=1, keepdims=True)).T
+
+
+def planar(data: Path, name: str) -> Floats:
+    """A TSPLIB or Ruspini point set."""
+    return np.loadtxt(data / f"benchmarks/{name}.txt", skiprows=1)
+
+
+def pmed_costs(data: Path, name: str) -> Floats:
+    """The shortest paths of an OR-Library p-median graph."""
+    (nodes, _, _), *edges = np.loadtxt(data / f"benchmarks/pmed/{name}.txt", dtype=int)
+    graph = np.zeros((nodes, nodes))
+    for start, end, cost in edges:  # the last of a repeated edge counts
+        graph[start - 1, end - 1] = graph[end - 1, start - 1] = cost
+    return shortest_path(graph)
+
+
+def optima(data: Path, *instances: str) -> list[tuple[str, int, float]]:
+    """Instance, k and best known value, for the instances whose names start so."""
+    rows = table(data / "benchmarks/optima.csv")
+    wanted = [row for row in rows if row["instance"].startswith(instances)]
+    return [(row["instance"], int(row["k"]), float(row["value"])) for row in wanted]

@@ -1,0 +1,146 @@
+"""Locating facilities: total distance, candidate sites and capacity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations, product
+from pathlib import Path
+
+import numpy as np
+import pulp
+from k_means_constrained import KMeansConstrained
+from scipy.spatial.distance import cdist
+from spopt.locate import PMedian
+
+from fckmeans.core.arrays import Floats
+from fckmeans.core.demand import Objective
+from fckmeans.core.location import Limits, locate
+from fckmeans.core.problem import prepare
+from fckmeans.core.sites.selection import select
+from fckmeans.core.solver import Settings
+from fckmeans.core.space import GROUND
+
+from . import datasets
+from .measure import Row, timed
+
+
+def medians(data: Path) -> Iterator[Row]:
+    """Total distance with free centers."""
+    problem = prepare(datasets.planar(data, "p654"), objective=Objective.DISTANCE)
+    worst = max(
+        locate(problem, k, Settings(seed=seed)).distances.sum() / best - 1
+        for (_, k, best), seed in product(datasets.optima(data, "p654"), range(3))
+    )
+    work = "p654, total distance, 21 values, 3 seeds"
+    yield Row(work, "all within 0.05%", f"worst {worst:+.4%}", worst <= 5e-4)
+
+
+def pmed(data: Path) -> Iterator[Row]:
+    """The selection on OR-Library's graphs."""
+    excesses, bounds, races = [], [], []
+    for name, count, optimum in datasets.optima(data, "pmed"):
+        costs = datasets.pmed_costs(data, name)
+        found, seconds = timed(partial(select, costs, count))
+        excesses.append(costs[:, found.sites].min(axis=1).sum() / optimum - 1)
+        bounds.append(found.bound / optimum - 1)
+        if name in ("pmed6", "pmed11"):
+            peer = timed(partial(_spopt, costs, count))[1]
+            measured = f"{peer / seconds:.0f} × ({seconds:.2f} s, {peer:.0f} s)"
+            races.append(
+                Row(name, "20 × as fast as spopt with HiGHS", measured, peer >= 20 * seconds)
+            )
+    hits = excesses.count(0)
+    yield Row(
+        "OR-Library pmed1 to 40",
+        "36 optimal, none over 0.2%; the bound never past the optimum",
+        f"{hits} optimal, worst {max(excesses):+.3%}; "
+        f"bounds {min(bounds):+.2%} to {max(bounds):+.2%}",
+        hits >= 36 and max(excesses) <= 2e-3 and max(bounds) <= 1e-12,
+    )
+    yield from races
+
+
+def enumeration(data: Path) -> Iterator[Row]:
+    """San Francisco against every possible choice of sites."""
+    folder = data / "san_francisco"
+    tracts = datasets.columns(
+        folder / "SF_demand_205_centroid_uniform_weight.csv", "long", "lat", "POP2000"
+    )
+    points, weights = GROUND.from_degrees(tracts[:, :2]), tracts[:, 2]
+    sites = GROUND.from_degrees(
+        datasets.columns(folder / "SF_store_site_16_longlat.csv", "long", "lat")
+    )
+    equal = []
+    for objective, fixed, new in product(Objective, (0, 2, 5), range(1, 8)):
+        costs = weights[:, None] * objective.cost(GROUND.distance(points[:, None], sites))
+        best = min(
+            costs[:, [*range(fixed), *choice]].min(axis=1).sum()
+            for choice in combinations(range(fixed, len(sites)), new)
+        )
+        problem = prepare(points, sites[:fixed], weights, GROUND, objective)
+        found = locate(problem, new, Settings(), Limits(sites[fixed:]))
+        equal.append(abs((weights * objective.cost(found.distances)).sum() / best - 1) < 1e-12)
+    yield Row(
+        "San Francisco, 0, 2 or 5 fixed, 1 to 7 new, both objectives",
+        "equal to enumeration",
+        f"{sum(equal)} of {len(equal)} equal",
+        all(equal),
+    )
+
+
+def capacity(data: Path) -> Iterator[Row]:
+    """Equal capacities on the Uber sample."""
+    points = datasets.metres(datasets.pickup_sample(data))
+    ours, our_time = timed(
+        lambda: locate(prepare(points), 10, Settings(), Limits(capacity=7200)), 3
+    )
+    model = KMeansConstrained(10, size_max=7200, n_init=1, random_state=0)
+    peer, peer_time = timed(partial(model.fit, points))
+    fullest = np.bincount(ours.labels).max()
+    yield Row(
+        "60,000 pickups, 10 centers, capacity 7,200, squared",
+        "SSE no higher than `k-means-constrained`, 5 × as fast",
+        f"SSE {ours.sse:.4e} against {peer.inertia_:.4e} m², fullest {fullest}; "
+        f"{peer_time / our_time:.1f} × ({our_time:.1f} s, {peer_time:.1f} s)",
+        ours.sse <= peer.inertia_ and fullest <= 7200 and peer_time >= 5 * our_time,
+    )
+
+
+def tight(data: Path) -> Iterator[Row]:
+    """Weighted points, candidates and little spare capacity, against a model written apart."""
+    excesses = []
+    for seed, (size, site_count, new) in enumerate([(30, 8, 3), (60, 12, 4), (120, 15, 5)] * 8):
+        rng = np.random.default_rng(seed)
+        points, sites, fixed = (rng.random((n, 2)) for n in (size, site_count, seed % 2))
+        weights, objective = rng.integers(1, 60, size).astype(float), Objective(seed // 2 % 2)
+        limit = np.ceil(weights.sum() / (new + len(fixed)) * rng.uniform(1.0, 1.15))
+        costs = weights[:, None] * objective.cost(cdist(points, np.vstack([fixed, sites])))
+        optimum = _exact(costs, weights, limit, len(fixed), new)
+        problem = prepare(points, fixed, weights, objective=objective)
+        found = locate(problem, new, Settings(), Limits(sites, limit, limit))
+        fits = np.bincount(found.labels, weights).max() <= limit
+        total = (weights * objective.cost(found.distances)).sum()
+        excesses.append(total / optimum - 1 if fits else np.inf)
+    yield Row(
+        f"{len(excesses)} weighted cases of 30 to 120 points, with capacity and candidates",
+        "within 1% of an exact MILP, none refused",
+        f"worst {max(excesses):+.2%}, none refused",  # a refusal would have raised
+        max(excesses) <= 0.01,
+    )
+
+
+def _spopt(costs: Floats, count: int) -> None:
+    PMedian.from_cost_matrix(costs, np.ones(len(costs)), count).solve(pulp.HiGHS(msg=False))
+
+
+def _exact(costs: Floats, weights: Floats, limit: float, fixed: int, new: int) -> float:
+    """The optimum by spopt's model, whose first `fixed` columns are always open."""
+    model = PMedian.from_cost_matrix(
+        costs / weights[:, None],
+        weights,
+        fixed + new,
+        predefined_facilities_arr=(np.arange(costs.shape[1]) < fixed) * 1 if fixed else None,
+        facility_capacities=np.full(costs.shape[1], limit),
+    )
+    return float(model.solve(pulp.HiGHS(msg=False), results=False).problem.objective.value())

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+
+from fckmeans.tests.helpers import CITY, SAMPLE, run, run_b
+
+
+def test_the_base_case():
+    answer = run_b("howmany", MAX_NEW_COUNT=2, SERVICE_DISTANCE=10)
+    names = ["NEW_COUNT", "SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN"]
+    assert answer.layer().fields().names() == names
+    assert [answer.column(name) for name in names] == [
+        [0, 1, 2],
+        [2_000_400, 400, 200],
+        [505, 10, 5],
+        [1010, 10, 10],
+        [1010, 10, 10],
+        [0.5, 1, 1],
+        [None, 495, 5],
+    ]
+    assert answer.column("NEW_COUNT", "OUTPUT_NEW_CENTERS") == [1, 2, 2]
+    assert sorted(answer.xy()[:, 0]) == [990, 1000, 1010]
+    assert answer["SUGGESTED_COUNT"] == 1
+    assert "Rule: the first number that brings 95% of the demand within 10 m." in answer.log.lines
+
+
+def test_the_facilities_may_be_enough_already():
+    assert run_b("howmany", SERVICE_DISTANCE=10, TARGET_SHARE=50)["SUGGESTED_COUNT"] == 0
+
+
+def test_without_facilities_it_starts_at_one():
+    answer = run_b("howmany", FIXED=None, MAX_NEW_COUNT=4)
+    assert answer.column("NEW_COUNT") == [1, 2, 3, 4]
+    assert answer.column("COVERED") == [None] * 4
+    assert answer["SUGGESTED_COUNT"] == 2
+
+
+def test_a_target_out_of_reach_is_said():
+    answer = run_b("howmany", MAX_NEW_COUNT=2, SERVICE_DISTANCE=1)
+    assert answer["SUGGESTED_COUNT"] == 2
+    assert any("No number tried reaches the target" in line for line in answer.log.lines)
+
+
+def test_the_knee_is_at_the_sample_citys_four_suburbs_and_rows_match_single_runs():
+    answer = run("howmany", **SAMPLE)
+    assert answer["SUGGESTED_COUNT"] == 4
+    assert "knee" in answer.log.lines[0]
+    sses = answer.column("SSE")
+    assert (np.diff(sses) < 0).all()
+    for count in (2, 7, 10):
+        assert sses[count] == pytest.approx(
+            run("fckmeans", **SAMPLE, NEW_COUNT=count).sse, rel=2e-3
+        )
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_sse_never_rises_even_without_the_search(seed):
+    assert (np.diff(run("howmany", **SAMPLE, SEARCH=2, SEED=seed).column("SSE")) < 0).all()
+
+
+@pytest.mark.parametrize("sites", [None, f"{CITY}|layername=sites"])
+def test_objective_and_candidates_as_in_locate(sites):
+    given = {**SAMPLE, "OBJECTIVE": 0, "CANDIDATES": sites, "CANDIDATE_NAME_FIELD": "name"}
+    series, single = run("howmany", **given, MAX_NEW_COUNT=3), run("locate", **given, NEW_COUNT=3)
+    assert series.column("MEAN_DIST")[3] == pytest.approx(single["MEAN_DISTANCE"])
+    names = single.column("CENTER", "OUTPUT_NEW_CENTERS")
+    assert series.column("CENTER", "OUTPUT_NEW_CENTERS")[-3:] == names

@@ -1,0 +1,122 @@
+"""The contract: ids, fields, numbers and the log."""
+
+import numpy as np
+import pytest
+from qgis.core import QgsApplication, QgsDistanceArea, QgsPointXY
+
+from fckmeans.tests.helpers import (
+    ALGORITHMS,
+    PLACING,
+    SAMPLE,
+    B,
+    Log,
+    depots,
+    geodesic,
+    layer,
+    refusal,
+    run,
+    run_b,
+)
+
+CENTER = ["CLUSTER_ID", "CENTER", "IS_FIXED", "POINTS", "DEMAND", "MEAN_DIST", "MAX_DIST", "SSE"]
+
+
+@pytest.mark.parametrize("name", PLACING)
+def test_the_base_case(name):
+    answer = run_b(name, INPUT=layer(B, note=list("abcd")))
+    assert [f.attributes() for f in answer.layer().getFeatures()] == [
+        ["a", 0, "Fixed 1", 1, 10],
+        ["b", 0, "Fixed 1", 1, 10],
+        ["c", 1, "New 1", 0, 10],
+        ["d", 1, "New 1", 0, 10],
+    ]
+    assert answer.layer().fields().names() == ["note", *CENTER[:3], "DISTANCE"]
+    assert answer.layer("OUTPUT_NEW_CENTERS").fields().names() == CENTER
+    everyone = answer.layer("OUTPUT_ALL_CENTERS")
+    assert everyone.fields().names() == [*CENTER, "DEMAND_OLD"]
+    assert [f.attributes() for f in everyone.getFeatures()] == [
+        [0, "Fixed 1", 1, 2, 2, 10, 10, 200, 4],
+        [1, "New 1", 0, 2, 2, 10, 10, 200, 0],
+    ]
+    assert answer.xy().tolist() == [[1000, 0]]
+    figures = ("SSE", "MEAN_DISTANCE", "MAX_DISTANCE")
+    assert [answer[each] for each in figures] == [400, 10, 10]
+    assert [answer[f"{each}_BEFORE"] for each in figures] == [2_000_400, 505, 1010]
+    assert answer["DAVIES_BOULDIN"] == pytest.approx(0.02)
+    assert answer["SILHOUETTE"] == pytest.approx(0.98, abs=1e-5)
+    assert answer.log.lines == [
+        "Mean distance: 505 m before, 10 m after.",
+        "Longest distance: 1.01 km before, 10 m after.",
+        "New 1 serves a demand of 2 (50%), at 10 m on average.",
+    ]
+    assert not answer.warnings
+
+
+@pytest.mark.parametrize("start", [0, 1])
+@pytest.mark.parametrize("search", [0, 1, 2])
+def test_kmeans_has_no_before(start, search):
+    answer = run_b("kmeans", INIT=start, SEARCH=search)
+    assert answer.xy().tolist() == [[0, 0], [1000, 0]]
+    assert answer["SSE_BEFORE"] is None
+    assert answer.column("DEMAND_OLD", "OUTPUT_ALL_CENTERS") == [None, None]
+
+
+def test_the_two_methods_differ_as_published():
+    groups = layer([(-11, 0), (10, 0), (0, 3)])
+    given = {"INPUT": groups, "FIXED": depots([(-10, 0), (10, 0)]), "SEARCH": 2}
+    assert run_b("fckmeans", **given).xy().tolist() == [[-11, 0]]
+    assert run_b("fckmeans2", **given).xy().tolist() == [[0, 3]]
+
+
+def test_labels_and_distances_agree_with_geodesics_across_a_country():
+    points = np.random.default_rng(0).uniform((5, 56), (20, 66), (150, 2))
+    fixed = depots([(10, 60), (18, 59)], "EPSG:4326")
+    answer = run("fckmeans", INPUT=layer(points, "EPSG:4326"), FIXED=fixed, NEW_COUNT=3)
+    centers = answer.xy("OUTPUT_ALL_CENTERS")
+    table = np.array([[geodesic(point, center) for center in centers] for point in points])
+    assert answer.column("CLUSTER_ID") == table.argmin(axis=1).tolist()
+    np.testing.assert_allclose(answer.column("DISTANCE"), table.min(axis=1), rtol=1e-8)
+    assert answer["SSE"] == pytest.approx((table.min(axis=1) ** 2).sum(), rel=1e-8)
+    measure = QgsDistanceArea()
+    measure.setEllipsoid("WGS84")
+    by_qgis = measure.measureLine(QgsPointXY(*points[0]), QgsPointXY(*centers[table[0].argmin()]))
+    assert answer.column("DISTANCE")[0] == pytest.approx(by_qgis, rel=1e-8)
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_every_output_can_be_skipped(name):
+    answer = run_b(name, OUTPUT=None, OUTPUT_NEW_CENTERS=None, OUTPUT_ALL_CENTERS="")
+    assert not [key for key in answer.results if key.startswith("OUTPUT")]
+    assert answer.log.lines
+
+
+def test_the_log_says_when_the_iteration_limit_stopped_the_run():
+    assert (
+        "iteration limit of 1 "
+        in run("fckmeans2", **SAMPLE, NEW_COUNT=9, SEARCH=2, MAX_ITERATIONS=1).warnings
+    )
+
+
+def test_progress_runs_through_all_three_stages():
+    log, heard = Log(), []
+    log.progressChanged.connect(heard.append)
+    run("fckmeans", log, **SAMPLE, NEW_COUNT=4)
+    assert heard == sorted(heard)
+    assert np.histogram(heard, [1, 20, 60, 100, 101])[0].all()
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_everything_has_help(name):
+    algorithm = QgsApplication.processingRegistry().algorithmById(f"fckmeans:{name}")
+    assert "straight lines" in algorithm.shortHelpString()
+    assert {"depot", "facility"} <= set(algorithm.tags())
+    assert not algorithm.icon().pixmap(16).isNull()
+    assert not algorithm.flags() & algorithm.Flag.FlagNoThreading
+    assert all(definition.help() for definition in algorithm.parameterDefinitions())
+
+
+@pytest.mark.parametrize(
+    ("name", "parameter"), [*((each, "NEW_COUNT") for each in PLACING), ("kmeans", "CLUSTERS")]
+)
+def test_too_many_new_centers_are_refused_with_the_limit(name, parameter):
+    assert "to 5,000, not 5001" in refusal(name, **{parameter: 5001})

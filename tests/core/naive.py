@@ -1,0 +1,46 @@
+"""The methods as the paper states them, with full tables and no shortcuts: the core's oracle."""
+
+import numpy as np
+
+
+def table(points, centers):
+    return np.sqrt(((points[:, None] - centers[None]) ** 2).sum(axis=2))
+
+
+def iterate(points, weights, fixed, new, limit=300):
+    """Returns all centers, the labels and the SSE after each assignment."""
+    centers, history = np.vstack([fixed, new]), []
+    for step in range(limit + 1):
+        distances = table(points, centers)
+        labels = distances.argmin(axis=1)
+        history.append((weights * distances.min(axis=1) ** 2).sum())
+        moved = centers.copy()
+        for center in range(len(fixed), len(centers)):
+            mine = labels == center
+            moved[center] = np.average(points[mine], axis=0, weights=weights[mine])
+        if step == limit or np.array_equal(moved, centers):
+            return centers, labels, history
+        centers = moved
+    raise AssertionError
+
+
+def plus_plus_odds(points, weights, centers):
+    """The chance of each point being the next center."""
+    odds = weights * (table(points, centers).min(axis=1) ** 2 if len(centers) else 1)
+    return odds / odds.sum()
+
+
+def farthest(centers, fixed, count):
+    return centers[np.argsort(-table(centers, fixed).mean(axis=1))[:count]]
+
+
+def towns(seed, size=300, dimensions=2):
+    """Lumpy weighted demand, and up to three fixed centers."""
+    rng = np.random.default_rng(seed)
+    middles = rng.uniform(0, 100, (8, dimensions))
+    points = middles[rng.integers(8, size=size)] + rng.normal(0, 6, (size, dimensions))
+    return (
+        points,
+        rng.integers(1, 5, size).astype(float),
+        rng.uniform(0, 100, (seed % 4, dimensions)),
+    )

@@ -1,0 +1,134 @@
+"""The published methods: the checks on paper, and agreement with the naive versions."""
+
+from collections import Counter
+from itertools import permutations
+
+import numpy as np
+import pytest
+
+from fckmeans.core import Search, fc_kmeans, fc_kmeans2, kmeans
+from fckmeans.core.iteration import iterate
+from fckmeans.core.problem import prepare
+from fckmeans.core.progress import SILENT
+from fckmeans.core.result import from_places
+from fckmeans.core.starts import Method, plus_plus, start
+from fckmeans.tests.core import naive
+
+GROUPS = np.array([(-11, 0), (10, 0), (0, 3)], float)
+THREE_GROUPS = np.vstack([GROUPS + step for step in [(0.01, 0), (-0.01, 0), (0, 0.01), (0, -0.01)]])
+TWO_FIXED = [(-10, 0), (10, 0)]
+
+
+def run_from(problem, centers, limit=300):
+    return from_places(
+        problem, iterate(problem.demand, np.array(centers, float), limit, SILENT), SILENT
+    )
+
+
+def test_kmeans_on_paper():
+    result = run_from(prepare([(2, 3), (4, 5), (6, 7), (8, 9), (1, 2)]), [(2, 3), (8, 9)])
+    np.testing.assert_allclose(result.centers, [(7 / 3, 10 / 3), (7, 8)])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_published_fc_kmeans_goes_next_door_and_the_search_does_not(seed):
+    published = fc_kmeans(THREE_GROUPS, TWO_FIXED, 1, seed=seed, search=Search.NONE)
+    np.testing.assert_allclose(published.centers[2], (-11, 0), atol=1e-9)
+    for method in (fc_kmeans, fc_kmeans2):
+        searched = method(THREE_GROUPS, TWO_FIXED, 1, seed=seed)
+        np.testing.assert_allclose(searched.centers[2], (0, 3), atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("seed", "size", "dimensions", "count", "limit"),
+    [
+        *((seed, 300, 2, 5, 300) for seed in range(4)),
+        (1, 300, 5, 4, 300),
+        (2, 20_000, 2, 9, 300),  # whole blocks are assigned
+        (3, 20_000, 3, 9, 4),
+        (0, 6000, 2, 140, 10),  # a tree finds the nearest
+    ],
+)
+def test_iteration_agrees_with_the_naive_one(seed, size, dimensions, count, limit):
+    points, weights, fixed = naive.towns(seed, size, dimensions)
+    centers, labels, history = naive.iterate(points, weights, fixed, points[:count], limit)
+    result = run_from(prepare(points, fixed, weights), points[:count], limit)
+    np.testing.assert_array_equal(result.labels, labels)
+    np.testing.assert_allclose(result.centers, centers, rtol=1e-11)
+    assert result.sse == pytest.approx(history[-1], rel=1e-11)
+    assert result.converged == (len(history) <= limit)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 5, 6, 7])
+def test_both_methods_follow_their_two_phases(seed):
+    points, weights, fixed = naive.towns(seed)
+    free, bound = prepare(points, (), weights).demand, prepare(points, fixed, weights).demand
+    drawn = plus_plus(free, len(fixed) + 2, np.random.default_rng(seed), SILENT)
+    phase_one = naive.iterate(points, weights, fixed[:0], drawn)[0]
+    starts = {
+        fc_kmeans: naive.farthest(phase_one, fixed, 2),
+        fc_kmeans2: plus_plus(bound, 2, np.random.default_rng(seed), SILENT),
+    }
+    for method, new in starts.items():
+        result = method(points, fixed, 2, weights=weights, seed=seed, search=Search.NONE)
+        assert result.sse == pytest.approx(naive.iterate(points, weights, fixed, new)[2][-1])
+
+
+@pytest.mark.parametrize(
+    ("method", "fixed"),
+    [(Method.KMEANS, []), (Method.KMEANS_PLUS_PLUS, []), (Method.FC_KMEANS2, [(2.0,)])],
+)
+def test_starts_are_drawn_with_the_published_odds(method, fixed):
+    points, weights = np.array([[0.0], [1.0], [5.0], [6.0]]), np.array([1.0, 3, 2, 1])
+    problem, rng, draws = prepare(points, fixed, weights), np.random.default_rng(0), 3000
+    seen = Counter(
+        tuple(start(method, problem.demand, problem.fixed, 3, 1, rng, SILENT)[:, 0])
+        for _ in range(draws)
+    )
+    for rows in permutations(range(4), 3):
+        chance = 1.0
+        for done, row in enumerate(rows):
+            if method is Method.KMEANS:
+                chance *= weights[row] / np.delete(weights, rows[:done]).sum()
+            else:
+                so_far = np.vstack([problem.fixed, points[list(rows[:done])]])
+                chance *= naive.plus_plus_odds(points, weights, so_far)[row]
+        expected = draws * chance
+        assert abs(seen[tuple(points[list(rows), 0])] - expected) < 4 * np.sqrt(expected) + 2
+
+
+def test_a_center_without_demand_is_placed_again():
+    result = run_from(prepare([(0, 0), (1, 0), (10, 0), (11, 0)], [(0.5, 0)]), [(99, 99)])
+    np.testing.assert_allclose(result.centers[1], (10.5, 0))
+
+
+def test_a_tie_goes_to_the_lower_id():
+    assert fc_kmeans([(0, 0)], [(1, 0), (-1, 0), (1, 0)], 0).labels.tolist() == [0]
+    grid = np.stack(np.meshgrid(np.arange(15.0), np.arange(15.0)), axis=-1).reshape(-1, 2)
+    fixed = np.random.default_rng(0).permutation(np.vstack([grid, grid]))
+    expected = naive.table(grid + 0.5, fixed).argmin(axis=1)
+    np.testing.assert_array_equal(fc_kmeans(grid + 0.5, fixed, 0).labels, expected)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "complaint"),
+    [
+        ({"points": []}, "shape"),
+        ({"points": [(0, np.nan)]}, "finite"),
+        ({"fixed": [(0, 0, 0)]}, "shape"),
+        ({"weights": [1]}, "one number"),
+        ({"weights": [1, -1]}, "negative"),
+        ({"weights": [0, 0]}, "all zero"),
+        ({"new_count": -1}, "negative"),
+        ({"new_count": 2}, "at most 1"),
+        ({"fixed": [], "new_count": 0}, "at least one"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        fc_kmeans(**{"points": [(0, 0), (1, 1)], "fixed": [(0, 0)], "new_count": 1, **arguments})
+
+
+def test_false_is_not_taken_for_the_standard_search():
+    with pytest.raises(TypeError, match=r"Search\.NONE"):
+        kmeans([(0, 0)], 1, search=False)

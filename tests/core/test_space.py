@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from geographiclib.geodesic import Geodesic
+
+from fckmeans.core.space import GROUND
+
+
+@pytest.mark.parametrize(
+    ("metres", "tolerance"), [(10, 1e-6), (5e4, 1e-9), (3e6, 1e-6), (1.97e7, 1e-4)]
+)
+def test_distances_are_geodesic(metres, tolerance):
+    rng = np.random.default_rng(0)
+    starts = rng.uniform((-180, -90), (180, 90), (300, 2))
+    trips = [Geodesic.WGS84.Direct(lat, lon, rng.uniform(0, 360), metres) for lon, lat in starts]
+    ends = np.array([(trip["lon2"], trip["lat2"]) for trip in trips])
+    found = GROUND.distance(GROUND.from_degrees(starts), GROUND.from_degrees(ends))
+    np.testing.assert_allclose(found, metres, rtol=tolerance)
+
+
+def test_a_point_below_the_surface_rises_straight_up():
+    degrees = np.array([(10.0, 45), (-170, -80), (0, 0)])
+    lon, lat = np.radians(degrees.T)
+    up = np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
+    surface = GROUND.from_degrees(degrees)
+    np.testing.assert_allclose(GROUND.hold(surface - 5000 * up), surface, atol=1e-3, rtol=0)
+    np.testing.assert_allclose(GROUND.to_degrees(surface), degrees, atol=1e-10)
+
+
+def test_one_place_has_one_point_however_it_is_written():
+    one, other = (
+        np.array([(180.0, 5), (0, 90), (-10, 3)]),
+        np.array([(-180.0, 5), (77, 90), (350, 3)]),
+    )
+    np.testing.assert_array_equal(GROUND.from_degrees(one), GROUND.from_degrees(other))
+
+
+def test_the_mean_of_antipodes_is_held_to_the_surface():
+    assert np.linalg.norm(GROUND.hold(np.zeros((1, 3)))) == pytest.approx(6.37e6, rel=0.01)

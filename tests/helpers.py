@@ -1,0 +1,234 @@
+"""Building layers, running algorithms and reading back what they wrote."""
+
+import json
+import os
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pytest
+from geographiclib.geodesic import Geodesic
+from qgis.core import (
+    NULL,
+    QgsApplication,
+    QgsCoordinateReferenceSystem,
+    QgsCoordinateTransform,
+    QgsFeature,
+    QgsGeometry,
+    QgsPointXY,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingUtils,
+    QgsProject,
+    QgsVectorFileWriter,
+    QgsVectorLayer,
+)
+
+ROOT = Path(__file__).resolve().parents[1]
+CITY = ROOT / "examples/sample_city.gpkg"
+SAMPLE = {
+    "INPUT": f"{CITY}|layername=homes",
+    "WEIGHT_FIELD": "people",
+    "FIXED": f"{CITY}|layername=depots",
+    "FIXED_NAME_FIELD": "name",
+}
+
+# The base case: the new center is at (1000, 0), every distance is 10 and the SSE is 400.
+UTM, ORIGIN = "EPSG:32633", np.array([500_000, 5_000_000])
+B = [(-10, 0), (10, 0), (990, 0), (1010, 0)]
+
+# What makes each algorithm answer the base case.
+ALGORITHMS = {
+    "fckmeans": {},
+    "fckmeans2": {},
+    "locate": {"OBJECTIVE": 1},
+    "kmeans": {"CLUSTERS": 2},
+    "howmany": {"MAX_NEW_COUNT": 1},
+    "compare": {"NEW_COUNTS": "1", "RUNS": 1},
+}
+PLACING = ["fckmeans", "fckmeans2", "locate"]
+WITH_FIXED = [*PLACING, "howmany", "compare"]
+
+
+def layer(shapes, crs=UTM, name="demand", kind="Point", **columns):
+    """A memory layer from (x, y), WKT or None. In UTM, (x, y) are offsets from ORIGIN."""
+    types = {int: "integer", float: "double", str: "string"}
+    fields = "".join(
+        f"&field={field}:{types[type(next(v for v in values if v is not None))]}"
+        for field, values in columns.items()
+    )
+    made = QgsVectorLayer(f"{kind}?index=no{fields}", name, "memory")
+    made.setCrs(QgsCoordinateReferenceSystem(crs or ""))
+    features = []
+    for row, shape in enumerate(shapes):
+        feature = QgsFeature(made.fields())
+        feature.setAttributes([values[row] for values in columns.values()])
+        if isinstance(shape, str):
+            feature.setGeometry(QgsGeometry.fromWkt(shape))
+        elif shape is not None:
+            x, y = np.add(shape, ORIGIN if crs == UTM else 0.0).tolist()
+            feature.setGeometry(QgsGeometry.fromPointXY(QgsPointXY(x, y)))
+        features.append(feature)
+    assert made.dataProvider().addFeatures(features)[0]
+    return made
+
+
+def depots(shapes=((0, 0),), crs=UTM, **columns):
+    return layer(shapes, crs, "depots", **columns)
+
+
+def saved(source, path, table=None):
+    """The layer, written to a file and opened from there."""
+    options = QgsVectorFileWriter.SaveVectorOptions()
+    options.driverName = QgsVectorFileWriter.driverForExtension(path.suffix)
+    options.fileEncoding = "UTF-8"
+    options.layerName = table or path.stem
+    if path.exists():
+        options.actionOnExistingFile = (
+            QgsVectorFileWriter.ActionOnExistingFile.CreateOrOverwriteLayer
+        )
+    context = QgsProject.instance().transformContext()
+    assert not QgsVectorFileWriter.writeAsVectorFormatV3(source, str(path), context, options)[0]
+    return QgsVectorLayer(f"{path}|layername={table}" if table else str(path), source.name())
+
+
+def table_in(path, table):
+    return f"ogr:dbname='{path}' table=\"{table}\" (geom)"
+
+
+def transformed(points, start, end):
+    crs = QgsCoordinateReferenceSystem
+    transform = QgsCoordinateTransform(crs(start), crs(end), QgsProject.instance())
+    return np.array([[*transform.transform(QgsPointXY(*map(float, point)))] for point in points])
+
+
+def geodesic(one, other):
+    return Geodesic.WGS84.Inverse(one[1], one[0], other[1], other[0])["s12"]
+
+
+class Log(QgsProcessingFeedback):
+    def __init__(self):
+        super().__init__()
+        self.lines, self.warnings = [], []
+
+    def pushInfo(self, text):
+        self.lines.append(text)
+
+    def pushWarning(self, text):
+        self.warnings.append(text)
+
+
+@dataclass
+class Answer:
+    results: dict
+    log: Log
+    context: QgsProcessingContext
+
+    def __getitem__(self, name):
+        return plain(self.results[name])
+
+    def layer(self, name="OUTPUT"):
+        return QgsProcessingUtils.mapLayerFromString(self.results[name], self.context)
+
+    def column(self, field, name="OUTPUT"):
+        return [plain(feature[field]) for feature in self.layer(name).getFeatures()]
+
+    def shapes(self, name="OUTPUT"):
+        return [feature.geometry() for feature in self.layer(name).getFeatures()]
+
+    def xy(self, name="OUTPUT_NEW_CENTERS"):
+        """Coordinates; in UTM, as offsets."""
+        origin = ORIGIN if self.layer(name).crs().authid() == UTM else 0
+        return np.array([[*shape.asPoint()] for shape in self.shapes(name)]).reshape(-1, 2) - origin
+
+    @property
+    def sse(self):
+        """Of the last row, for the algorithms that write a table."""
+        if "SSE" in self.results:
+            return self["SSE"]
+        return self.column("SSE" if "SUGGESTED_COUNT" in self.results else "SSE_MEAN")[-1]
+
+    @property
+    def warnings(self):
+        return " ".join(self.log.warnings)
+
+
+def plain(value):
+    return None if value is None or value == NULL else value
+
+
+def run(name, log=None, **parameters):
+    """Run as Processing does, with the usual outputs in memory."""
+    algorithm = name
+    if isinstance(name, str):
+        algorithm = QgsApplication.processingRegistry().createAlgorithmById(f"fckmeans:{name}")
+        outputs = ("OUTPUT", "OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS")
+        parameters = {**dict.fromkeys(outputs, "memory:"), **parameters}
+    context, log = QgsProcessingContext(), log or Log()
+    context.setProject(QgsProject.instance())
+    acceptable, complaint = algorithm.checkParameterValues(parameters, context)
+    if not acceptable:
+        raise QgsProcessingException(complaint)
+    results, ok = algorithm.run(parameters, context, log, {}, False)
+    assert ok
+    return Answer(results, log, context)
+
+
+def run_b(name, **changes):
+    """The base case, planar, with some parameters changed."""
+    base = {"INPUT": layer(B), "FIXED": depots(), "MEASURE": 1, **ALGORITHMS[name]}
+    return run(name, **{**base, **changes})
+
+
+def refusal(name, **changes):
+    """The message with which the changed base case is refused."""
+    with pytest.raises(QgsProcessingException) as caught:
+        run_b(name, **changes)
+    assert "Traceback" not in str(caught.value)
+    return str(caught.value)
+
+
+def program(name):
+    """The path of a program that a test needs. Only CI insists on having it."""
+    found = shutil.which(name) or next(
+        map(str, Path("/usr/lib/postgresql").glob(f"*/bin/{name}")), None
+    )
+    if found is None and not os.environ.get("CI"):
+        pytest.skip(f"{name} is not installed")
+    assert found, f"{name} is not installed"
+    return found
+
+
+@dataclass
+class CommandLine:
+    """qgis_process in a profile of its own."""
+
+    environment: dict
+
+    @classmethod
+    def with_plugins(cls, folder, profile, name="fckmeans"):
+        paths = [each for each in os.environ["PYTHONPATH"].split(os.pathsep) if "share" in each]
+        changes = {
+            "QGIS_PLUGINPATH": str(folder),
+            "QGIS_CUSTOM_CONFIG_PATH": str(profile),
+            "PYTHONPATH": os.pathsep.join(paths),
+        }
+        made = cls({**os.environ, **changes})
+        enabled = made.call("plugins", "enable", name)
+        assert enabled.returncode == 0, enabled.stdout + enabled.stderr
+        return made
+
+    def call(self, *arguments, **options):
+        command = [os.environ["QGIS_PROCESS"], *map(str, arguments)]
+        return subprocess.run(
+            command, env=self.environment, capture_output=True, text=True, **options
+        )
+
+    def run(self, algorithm, **parameters):
+        pairs = [f"{name}={value}" for name, value in parameters.items()]
+        done = self.call("--json", "run", algorithm, "--", *pairs)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return json.loads(done.stdout)
