@@ -33,6 +33,11 @@ class Centers:
         """The rows of the new centers."""
         return range(self.fixed_count, len(self.names))
 
+    def foremost(self, most: int) -> list[int]:
+        """At most so many rows, ascending: the new centers, then the busiest of the others."""
+        fixed = np.arange(len(self.names)) < self.fixed_count
+        return sorted(np.lexsort((-self.loads.demand, fixed))[:most].tolist())
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -49,7 +54,7 @@ class Outcome:
     @property
     def numbers(self) -> dict[str, Any]:
         """Every number that some algorithm offers as an output."""
-        numbers = {
+        numbers: dict[str, Any] = {
             "DAVIES_BOULDIN": self.indices.davies_bouldin,
             "SILHOUETTE": self.indices.silhouette,
             "GAP": self.result.gap,

@@ -50,8 +50,8 @@ def place(run: Run, study: Study, count: int, method: Method) -> Outcome:
         service.overall(result, problem.weights),
         indices(problem, result, settings.seed, progress.part(0.85, 1)),
         before,
-        before and service.overall(before, problem.weights),
-        before and service.demand_of(before, problem.weights, len(result.centers)),
+        service.overall(before, problem.weights) if before else None,
+        service.demand_of(before, problem.weights, len(result.centers)) if before else None,
     )
     warnings.about_outcome(run, study, outcome)
     return outcome
@@ -109,7 +109,7 @@ def deliver_advice(run: Run, study: Study, advice: Advice) -> Results:
 
 def run_experiment(run: Run, study: Study, new_counts: list[int]) -> list[Record]:
     """Every method at every count. This is nearly all of the run's time."""
-    progress = replace(run.solving(), start=0.2, end=0.98)
+    progress = replace(run.solving(), end=0.98)
     warnings.about_inputs(run, study)
     with refusals.explained(study):
         records = compare(study.problem, new_counts, run.integer("RUNS"), run.settings, progress)

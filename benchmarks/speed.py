@@ -11,7 +11,7 @@ from scipy.cluster.vq import kmeans2, vq
 from sklearn.cluster import KMeans
 
 from fckmeans.core import fc_kmeans, fc_kmeans2, kmeans
-from fckmeans.core.arrays import Ints
+from fckmeans.core.arrays import Floats, Ints
 from fckmeans.core.iteration import iterate
 from fckmeans.core.problem import prepare
 from fckmeans.core.progress import SILENT
@@ -44,12 +44,7 @@ def iterations(data: Path) -> Iterator[Row]:
         "uniform points": np.random.default_rng(0).random((10**6, 2)),
     }
     for name, points in sets.items():
-
-        def run(points=points) -> Ints:  # type: ignore[no-untyped-def]  # noqa: ANN001
-            problem = prepare(points)
-            return iterate(problem.demand, points[:50], STEPS, SILENT).labels[problem.place_of_row]
-
-        labels, our_time = timed(run, 3)
+        labels, our_time = timed(partial(_iterated, points), 3)
         peer = KMeans(50, init=points[:50], n_init=1, max_iter=STEPS, tol=0)
         peer_time = timed(partial(peer.fit, points), 3)[1]
         naive = vq(points, kmeans2(points, points[:50], STEPS, minit="matrix")[0])[0]
@@ -80,3 +75,8 @@ def many_centers(data: Path) -> Iterator[Row]:
             f"{seconds / base:.1f} × ({seconds:.1f} s, {base:.2f} s)",
             seconds <= 20 * base,
         )
+
+
+def _iterated(points: Floats) -> Ints:
+    problem = prepare(points)
+    return iterate(problem.demand, points[:50], STEPS, SILENT).labels[problem.place_of_row]

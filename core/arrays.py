@@ -36,9 +36,14 @@ def run_starts(values: Ints) -> Ints:
     return np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1])
 
 
+def sums_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
+    """Sum of the `values` in each of at least `count` groups."""
+    return np.bincount(groups, values, count).astype(float, copy=False)
+
+
 def group_sums(groups: Ints, rows: Floats, count: int) -> Floats:
     """Sum of the (n, d) `rows` in each of `count` groups."""
-    return np.column_stack([np.bincount(groups, column, count) for column in rows.T])
+    return np.column_stack([sums_by(groups, column, count) for column in rows.T])
 
 
 def draw(odds: Floats, count: int, rng: np.random.Generator) -> Ints:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .arrays import Floats, Ints, draw, squared_lengths
+from .arrays import Floats, Ints, draw, squared_lengths, sums_by
 from .demand import Demand
 from .nearest import nearest, squared_distances, two_nearest
 
@@ -35,7 +35,7 @@ def deal(centers: Floats, rng: np.random.Generator) -> Iterator[Ints]:
     """Split the centers into groups of neighbours, differently each time."""
     left = np.arange(len(centers))
     while len(left) > LARGEST:
-        size = min(rng.integers(SMALLEST, LARGEST + 1), len(left) - SMALLEST // 2)
+        size = min(int(rng.integers(SMALLEST, LARGEST + 1)), len(left) - SMALLEST // 2)
         apart = squared_lengths(centers[left] - centers[rng.choice(left)])
         members, left = np.split(left[np.argsort(apart, kind="stable")], [size])
         yield members
@@ -54,7 +54,7 @@ def gather(demand: Demand, labels: Ints, centers: Floats, members: Ints) -> Grou
         local = replace(local, ceiling=np.minimum(local.ceiling, beyond))
     owners, first, second = two_nearest(local.points, own)
     costs = local.costs(first)
-    missed = np.bincount(owners, local.costs(second) - costs, len(own))
+    missed = sums_by(owners, local.costs(second) - costs, len(own))
     return Group(members, own, rows, local, owners, first, missed, float(costs.sum()))
 
 
@@ -68,8 +68,8 @@ def rearranged(group: Group, rng: np.random.Generator) -> Floats:
     starts[np.arange(MOVES), member] = sites[site]
 
     served = group.demand.weights * (group.first < group.demand.ceiling)
-    loads = np.bincount(group.owners, served, len(missed))
-    radii = np.bincount(group.owners, served * group.first, len(missed)) / np.maximum(loads, 1e-300)
+    loads = sums_by(group.owners, served, len(missed))
+    radii = sums_by(group.owners, served * group.first, len(missed)) / np.maximum(loads, 1e-300)
     strength = rng.random((NUDGES, 1, 1)) * radii[:, None]
     starts[MOVES:] += strength * rng.standard_normal((NUDGES, *group.centers.shape))
     return starts

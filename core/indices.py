@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from .arrays import Floats, Ints, chunks, group_sums, run_starts, squared_lengths
+from .arrays import Floats, Ints, chunks, group_sums, run_starts, squared_lengths, sums_by
 from .problem import Problem
 from .progress import Progress
 from .result import Result
@@ -28,39 +28,46 @@ class Indices:
     sampled: bool
 
 
+@dataclass(frozen=True)
+class Clusters:
+    """The demand sorted by cluster. A place that a capacity shares out is in each of its own."""
+
+    points: Floats  # of all the places
+    rows: Ints  # among `points`
+    weights: Floats
+    labels: Ints  # ascending from 0 without gaps
+
+    def positions(self, entries: Ints | slice) -> Floats:
+        """Near the origin, where sums lose least to rounding."""
+        return self.points.take(self.rows[entries], axis=0) - self.points[0]
+
+
 def indices(problem: Problem, result: Result, seed: int, progress: Progress) -> Indices:
     """Both indices, over the clusters that have demand."""
-    # One entry for each cluster and place: a capacity can share a place between centers.
-    counted, places = problem.place_of_row >= 0, len(problem.demand)
-    keys = result.labels[counted].astype(np.int64) * places + problem.place_of_row[counted]
-    order = np.argsort(keys)
-    progress(0.2)
-    keys = keys[order]
-    starts = run_starts(keys)
-    weights = np.add.reduceat(problem.weights[counted][order], starts)
-    owners, rows = np.divmod(keys[starts], places)
-    del keys, order, starts
-    progress(0.3)
-    labels = np.concatenate([[0], np.cumsum(owners[1:] != owners[:-1])])
-    if labels[-1] == 0:
+    clusters = _clusters(problem, result, progress.part(0, 0.4))
+    if clusters.labels[-1] == 0:
         return Indices(None, None, sampled=False)
-    points = problem.demand.points.take(rows, axis=0)
-    points -= points[0].copy()
-    rng = np.random.default_rng(seed)
     return Indices(
-        davies_bouldin(points, weights, labels, progress.part(0.4, 0.6)),
-        silhouette(points, weights, labels, rng, progress.part(0.6, 1)),
-        sampled=len(points) > SILHOUETTE_SAMPLE,
+        davies_bouldin(clusters, progress.part(0.4, 0.6)),
+        silhouette(clusters, np.random.default_rng(seed), progress.part(0.6, 1)),
+        sampled=len(clusters.rows) > SILHOUETTE_SAMPLE,
     )
 
 
-def davies_bouldin(points: Floats, weights: Floats, labels: Ints, progress: Progress) -> float:
+def davies_bouldin(clusters: Clusters, progress: Progress) -> float:
     """Lower is better. As in its definition, it measures from each cluster's mean."""
-    count, sizes = labels[-1] + 1, np.bincount(labels, weights)
-    means = group_sums(labels, points * weights[:, None], count) / sizes[:, None]
-    progress()
-    radii = np.sqrt(squared_lengths(points - means.take(labels, axis=0)))
-    spreads = np.bincount(labels, weights * radii) / sizes
+    labels, weights = clusters.labels, clusters.weights
+    sizes = sums_by(labels, weights)
+    count = len(sizes)
+    means, spreads = np.zeros((count, clusters.points.shape[1])), np.zeros(count)
+    for some in chunks(len(labels)):
+        progress()
+        shares = weights[some] / sizes[labels[some]]
+        means += group_sums(labels[some], clusters.positions(some) * shares[:, None], count)
+    for some in chunks(len(labels)):
+        progress()
+        radii = np.sqrt(squared_lengths(clusters.positions(some) - means[labels[some]]))
+        spreads += sums_by(labels[some], weights[some] * radii, count) / sizes
     worst = np.empty(count)
     for rows in chunks(count, count):
         progress(rows.start / count)
@@ -70,35 +77,53 @@ def davies_bouldin(points: Floats, weights: Floats, labels: Ints, progress: Prog
     return float(worst.mean())
 
 
-def silhouette(
-    points: Floats, weights: Floats, labels: Ints, rng: np.random.Generator, progress: Progress
-) -> float | None:
-    """From -1 to 1, higher is better. `labels` ascend from 0 without gaps."""
-    sizes = np.bincount(labels, weights)
+def silhouette(clusters: Clusters, rng: np.random.Generator, progress: Progress) -> float | None:
+    """From -1 to 1, higher is better."""
+    labels, weights = clusters.labels, clusters.weights
+    sizes = sums_by(labels, weights)
     # A point is not its own neighbour. With fractional weights, the lightest is one point.
     others = sizes - min(weights.min(), 1)
     if not others.any():
         return None
-    if len(points) > SILHOUETTE_SAMPLE:
+    shares: Floats
+    peer_shares: Floats
+    if len(labels) > SILHOUETTE_SAMPLE:
         running = np.cumsum(weights)
         each = max(SILHOUETTE_SAMPLE // len(sizes), 8)
-        asked = _evenly(running, np.array([0, len(points)]), SILHOUETTE_SAMPLE, rng)
-        peers = _evenly(running, np.append(run_starts(labels), len(points)), each, rng)
+        asked = _evenly(running, np.array([0, len(labels)]), SILHOUETTE_SAMPLE, rng)
+        peers = _evenly(running, np.append(run_starts(labels), len(labels)), each, rng)
         shares, peer_shares = np.ones(len(asked)), np.full(len(peers), 1 / each)
     else:
-        asked = peers = np.arange(len(points))
+        asked = peers = np.arange(len(labels))
         shares, peer_shares = weights, weights / sizes[labels]
 
-    starts, peer_points, scores = run_starts(labels[peers]), points[peers], np.zeros(len(asked))
+    starts, scores = run_starts(labels[peers]), np.zeros(len(asked))
+    points, peer_points = clusters.positions(asked), clusters.positions(peers)
     for rows in chunks(len(asked), len(peers)):
         progress(rows.start / len(asked))
         own = labels[asked[rows]]
-        means = np.add.reduceat(cdist(points[asked[rows]], peer_points) * peer_shares, starts, 1)
-        inside = means[np.arange(len(own)), own] * sizes[own] / np.maximum(others[own], 1e-300)
+        means = np.add.reduceat(cdist(points[rows], peer_points) * peer_shares, starts, axis=1)
+        inside = means[np.arange(len(own)), own] * sizes[own] / np.where(others, others, 1)[own]
         means[np.arange(len(own)), own] = np.inf
         outside = means.min(axis=1)
         scores[rows] = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300)
-    return float(np.average(scores * (others[labels[asked]] > 0), weights=shares))
+    return float(np.average(np.where(others[labels[asked]] > 0, scores, 0), weights=shares))
+
+
+def _clusters(problem: Problem, result: Result, progress: Progress) -> Clusters:
+    counted, places = problem.place_of_row >= 0, len(problem.demand)
+    keys = result.labels[counted].astype(np.int64) * places + problem.place_of_row[counted]
+    order = np.argsort(keys)
+    progress(0.5)
+    keys, weights = keys[order], problem.weights[counted][order]
+    del order
+    starts = run_starts(keys)
+    keys, weights = keys[starts], np.add.reduceat(weights, starts)
+    del starts
+    progress(0.8)
+    labels = np.zeros(len(keys), np.int32)
+    np.cumsum(np.diff(keys // places) > 0, out=labels[1:])
+    return Clusters(problem.demand.points, (keys % places).astype(np.int32), weights, labels)
 
 
 def _evenly(running: Floats, edges: Ints, count: int, rng: np.random.Generator) -> Ints:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from .arrays import Floats, Ints, group_sums, run_starts, squared_lengths
+from .arrays import Floats, Ints, group_sums, run_starts, squared_lengths, sums_by
 from .blocks import FIXED
 from .demand import Demand
 
@@ -28,7 +28,7 @@ def toward_medians(demand: Demand, labels: Ints, centers: Floats) -> Floats:
     owners = labels[starts]
 
     def sums(values: Floats) -> Floats:
-        return np.bincount(owners, np.add.reduceat(values, starts), count)
+        return sums_by(owners, np.add.reduceat(values, starts), count)
 
     def totals(spots: Floats) -> Floats:
         return sums(weights * np.sqrt(squared_lengths(points - spots.take(labels, 0))))

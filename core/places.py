@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Ints, chunks
+from .arrays import Floats, Ints, Mask, chunks
 from .progress import Progress
 
 
@@ -48,7 +48,7 @@ def merge(points: Floats, weights: Floats, progress: Progress) -> Places:
     return Places(points.take(starts, axis=0), merged, codes[starts], of_row)
 
 
-def _differs(points: Floats) -> Ints:
+def _differs(points: Floats) -> Mask:
     return np.logical_or.reduce([column[1:] != column[:-1] for column in points.T])
 
 
@@ -57,7 +57,7 @@ def _curve_codes(points: Floats) -> Ints:
     columns = points.T[:3]
     bits = 10 if len(columns) == 3 else 15
     half = np.arange(1 << bits)
-    spread = sum(((half >> bit) & 1) << (bit * len(columns)) for bit in range(bits))
+    spread = np.sum([((half >> bit) & 1) << (bit * len(columns)) for bit in range(bits)], axis=0)
     lows = [column.min() for column in columns]
     extent = max(column.max() - low for column, low in zip(columns, lows))
     scale = ((1 << 2 * bits) - 1) / (extent or 1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Ints, chunks
+from .arrays import Floats, Ints, chunks, sums_by
 from .blocks import FIXED
 from .iteration import Placement
 from .nearest import nearest
@@ -49,7 +49,7 @@ class Result:
 
 def by_falling_demand(centers: Floats, labels: Ints, weights: Floats) -> Ints:
     """The order of the new `centers`: busiest first, then by position. Labels under 0 are fixed."""
-    loads = np.bincount(np.maximum(labels, FIXED) - FIXED, weights, len(centers) + 1)
+    loads = sums_by(np.maximum(labels, FIXED) - FIXED, weights, len(centers) + 1)
     # Rounded, so that the order in which weights were added decides nothing.
     return np.lexsort((*centers.T[::-1], -np.round(loads[1:] / loads.sum(), 12)))
 

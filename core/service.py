@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, Ints
+from .arrays import Floats, Ints, sums_by
 from .result import Result
 
 
@@ -40,16 +40,16 @@ def loads(result: Result, weights: Floats) -> Loads:
     return Loads(
         points=np.bincount(labels, minlength=count),
         demand=demand,
-        mean_distance=np.bincount(labels, weights * distances, count)
+        mean_distance=sums_by(labels, weights * distances, count)
         / np.where(demand > 0, demand, np.nan),
         max_distance=np.where(demand > 0, longest, np.nan),
-        sse=np.bincount(labels, weights * distances**2, count),
+        sse=sums_by(labels, weights * distances**2, count),
     )
 
 
 def demand_of(result: Result, weights: Floats, count: int) -> Floats:
     """The summed weight of each of `count` centers, of which the result has the first."""
-    return np.bincount(result.labels, weights, count)
+    return sums_by(result.labels, weights, count)
 
 
 def overall(result: Result, weights: Floats) -> Travel:

@@ -57,7 +57,8 @@ def summarise(demand: Demand, starts: Ints) -> Demand:
     ceiling: Floats = np.full(len(starts), np.inf)
     if np.isfinite(demand.ceiling[0]):
         # Without the cell's own spread, the ceiling compares with distances from its mean.
-        offsets = demand.points - np.repeat(means, np.diff(starts, append=len(demand)), axis=0)
+        offsets = np.repeat(means, np.diff(starts, append=len(demand)), axis=0)
+        offsets -= demand.points
         excess = demand.weights * (demand.ceiling**2 - squared_lengths(offsets))
         ceiling = np.sqrt(np.maximum(np.add.reduceat(excess, starts) / weights, 0))
     return replace(demand, points=means, weights=weights, ceiling=ceiling)

@@ -202,6 +202,18 @@ def program(name):
     return found
 
 
+def away_from_the_checkout(plugins, profile):
+    """The environment for a QGIS that has this profile and finds only these plugins."""
+    paths = os.environ["PYTHONPATH"].split(os.pathsep)
+    paths.remove(os.environ["QGIS_PLUGINPATH"])
+    changes = {
+        "QGIS_PLUGINPATH": plugins,
+        "QGIS_CUSTOM_CONFIG_PATH": profile,
+        "PYTHONPATH": os.pathsep.join(paths),
+    }
+    return {**os.environ, **{name: str(value) for name, value in changes.items()}}
+
+
 @dataclass
 class CommandLine:
     """qgis_process in a profile of its own."""
@@ -210,13 +222,7 @@ class CommandLine:
 
     @classmethod
     def with_plugins(cls, folder, profile, name="fckmeans"):
-        paths = [each for each in os.environ["PYTHONPATH"].split(os.pathsep) if "share" in each]
-        changes = {
-            "QGIS_PLUGINPATH": str(folder),
-            "QGIS_CUSTOM_CONFIG_PATH": str(profile),
-            "PYTHONPATH": os.pathsep.join(paths),
-        }
-        made = cls({**os.environ, **changes})
+        made = cls(away_from_the_checkout(folder, profile))
         enabled = made.call("plugins", "enable", name)
         assert enabled.returncode == 0, enabled.stdout + enabled.stderr
         return made

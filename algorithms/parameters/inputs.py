@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from qgis.core import QgsProcessingParameterDefinition as Parameter
+
 from ...i18n import tr
-from .kinds import Parameter, advanced, choice, field, integer, layer
+from .kinds import advanced, choice, field, integer, layer
 from .ranges import MOST_NEW
 
 

@@ -6,15 +6,14 @@ from typing import Any
 
 from qgis.core import (
     QgsProcessing,
-    QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
     QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
     QgsProcessingParameterNumber,
 )
+from qgis.core import QgsProcessingParameterDefinition as Parameter
 
-Parameter = QgsProcessingParameterDefinition
 Shape = QgsProcessing.SourceType
 
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from qgis.core import QgsProcessingOutputNumber, QgsProcessingParameterFileDestination
+from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from .kinds import Parameter, Shape, explained, sink
+from .kinds import Shape, explained, sink
 
 
 def placement() -> list[Any]:

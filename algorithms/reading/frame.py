@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+from qgis.core import QgsCoordinateReferenceSystem as Crs
 from qgis.core import (
-    QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
     QgsCoordinateTransformContext,
     QgsCsException,
@@ -20,7 +20,6 @@ from ...core.progress import SILENT, Progress
 from ...core.space import GROUND, PLANE, Space
 from ..messages.wording import amount
 
-Crs = QgsCoordinateReferenceSystem
 WKB_HEADER = 9  # bytes before a line's coordinates
 EDGE = 1e-10  # degrees that keep a vertex on its own side of the map's edge
 

@@ -19,8 +19,8 @@ def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progre
     if not len(xy):
         return np.empty((0, 3 if frame.ground else 2))
     _require_transform(source, frame)
-    limits = (360 + 1e-6, 90 + 1e-9) if crs.isGeographic() else (1e100, 1e100)
-    _refuse_outside(source, xy, ids, ~(np.abs(xy) <= limits).all(axis=1))
+    across, up = (360 + 1e-6, 90 + 1e-9) if crs.isGeographic() else (1e100, 1e100)
+    _refuse_outside(source, xy, ids, (np.abs(xy[:, 0]) > across) | (np.abs(xy[:, 1]) > up))
     points = frame.to_space(xy, crs, progress)
     _refuse_outside(source, xy, ids, np.isnan(points[:, 0]) | np.isnan(points[:, 1]))
     if frame.ground and _looks_like_degrees(source, xy, frame):

@@ -15,7 +15,8 @@ NOWHERE = QgsPointXY(math.nan, math.nan)
 
 def positions(features: list[QgsFeature], crs: QgsCoordinateReferenceSystem) -> Floats:
     """(n, 2) in the layer's coordinates: a point, any other geometry's centroid, or NaN."""
-    period, coordinates = _world_width(crs), []
+    period = _world_width(crs)
+    coordinates: list[float] = []
     for feature in features:
         geometry = feature.geometry()
         try:

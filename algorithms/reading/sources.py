@@ -31,7 +31,7 @@ from ..parameters.ranges import given
 if TYPE_CHECKING:
     from ..run import Run
 
-BATCH = 1024
+BATCH = 2048
 
 
 @dataclass(frozen=True)

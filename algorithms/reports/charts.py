@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from ...i18n import language
-from ..styles.renderers import INK
+from ..styles.legend import INK
 
 Trace = dict[str, Any]
 GRID = "#e6eaee"

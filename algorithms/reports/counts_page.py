@@ -8,8 +8,8 @@ from ..messages.wording import percent
 from ..outcome import Advice
 from ..reading.study import Study
 from ..run import Run
-from ..styles.legend import PALETTE, Legend
-from .charts import GREY, INK, Trace, axis, chart, curve
+from ..styles.legend import INK, PALETTE, Legend
+from .charts import GREY, Trace, axis, chart, curve
 from .overview import map_section
 from .page import page, section, table
 

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ...core.arrays import Floats, draw
+from ...core.arrays import Floats, Ints, draw
 from ...core.borders import unit
 from ...core.nearest import nearest
 from ...core.result import Result
@@ -15,8 +15,7 @@ from ...i18n import tr
 from ..messages.wording import amount
 from ..outcome import Centers
 from ..reading.study import Study
-from ..styles.legend import PALETTE, Legend
-from ..styles.renderers import INK
+from ..styles.legend import INK, PALETTE, Legend
 from .charts import GREY, GRID, Trace, chart, plain
 from .page import section
 
@@ -39,66 +38,24 @@ def map_section(
         caption += " " + tr("The map shows a sample of {count} points.", count=amount(len(rows)))
     points = study.problem.points[rows]
     labels = nearest(points, centers.points)[0] if result is None else result.labels[rows]
-    ids = np.arange(len(centers.names))
-    # New centers come first, then the busiest of the others.
-    shown = np.sort(np.lexsort((-centers.loads.demand, ids < centers.fixed_count))[:MOST_CENTERS])
-    xy, marks = np.split(
-        _flat(np.vstack([points, centers.points[shown]]), len(points)), [len(points)]
-    )
-
-    size = min(max(18 / len(rows) ** 0.2, 3.5), 8)
-    shades = np.array(legend.shades)[labels]
-    traces = [
-        _scatter(xy[shades == shade], {"color": colour, "size": size, "opacity": 0.7})
-        | {"hoverinfo": "skip", "showlegend": False}
-        for shade, colour in enumerate(PALETTE)
-    ]
-    for fixed, title in ((True, tr("Existing")), (False, tr("New"))):
-        kind = (shown < centers.fixed_count) == fixed
-        if kind.any():
-            look = {"symbol": "square" if fixed else "star", "size": 11 if fixed else 18}
-            look["line"] = {"color": INK, "width": 1.3}
-            key = _scatter(np.full((1, 2), np.nan), {**look, "color": GREY}) | {
-                "name": plain(title)
-            }
-            colours = [legend.colour(row) for row in shown[kind]]
-            names = {
-                "text": [plain(centers.names[row]) for row in shown[kind]],
-                "hoverinfo": "text",
-            }
-            traces += [
-                key,
-                _scatter(marks[kind], {**look, "color": colours}) | names | {"showlegend": False},
-            ]
+    xy, marks = np.split(_flat(np.vstack([points, centers.points]), len(points)), [len(points)])
 
     # The view holds the busy centers and all but the farthest stragglers.
-    bulk = np.vstack(
-        [
-            np.quantile(xy, (0.002, 0.998), axis=0) if len(xy) > 500 else xy,
-            marks[centers.loads.demand[shown] > 0],
-        ]
-    )
-    low, high = bulk.min(axis=0), bulk.max(axis=0)
-    extent = float((high - low).max()) or 1.0
-    low, high = low - 0.08 * extent, high + 0.08 * extent
-    named = (
-        shown if len(shown) <= MOST_LABELS else shown[shown >= centers.fixed_count][:MOST_LABELS]
-    )
-    notes = [_note(marks[np.searchsorted(shown, row)], centers.names[row], 16) for row in named]
+    bulk = np.quantile(xy, (0.002, 0.998), axis=0) if len(xy) > 500 else xy
+    seen = np.vstack([bulk, marks[centers.loads.demand > 0]])
+    extent = float(np.ptp(seen, axis=0).max()) or 1.0
+    low, high = seen.min(axis=0) - 0.08 * extent, seen.max(axis=0) + 0.08 * extent
     bar = 10.0 ** math.floor(math.log10(extent / 2))
-    corner = low + 0.02 * extent
-    ends = np.array([corner, corner + np.array([bar, 0])])
-    traces.append(
-        _scatter(ends, {})
-        | {
-            "mode": "lines",
-            "line": {"color": INK, "width": 3},
-            "showlegend": False,
-            "hoverinfo": "skip",
-        }
-    )
+    ends = low + 0.02 * extent + np.array([(0, 0), (bar, 0)])
+
+    traces = [
+        *_demand_traces(xy, np.array(legend.shades)[labels]),
+        *_center_traces(marks, centers, legend),
+        _scatter(ends, mode="lines", line={"color": INK, "width": 3}),
+    ]
+    notes = [_note(marks[row], centers.names[row], 16) for row in centers.foremost(MOST_LABELS)]
     notes.append(_note(ends.mean(axis=0), study.frame.length(bar), 11))
-    frame = {
+    edge = {
         "showgrid": False,
         "zeroline": False,
         "showticklabels": False,
@@ -108,12 +65,46 @@ def map_section(
     drawing = chart(
         traces,
         520,
-        xaxis={**frame, "range": [low[0], high[0]]},
-        yaxis={**frame, "range": [low[1], high[1]], "scaleanchor": "x"},
+        xaxis={**edge, "range": [low[0], high[0]]},
+        yaxis={**edge, "range": [low[1], high[1]], "scaleanchor": "x"},
         annotations=notes,
         plot_bgcolor="#f8fafb",
     )
     return section(tr("Map"), caption, drawing)
+
+
+def _demand_traces(xy: Floats, shades: Ints) -> list[Trace]:
+    size = min(max(18 / len(xy) ** 0.2, 3.5), 8)
+    return [
+        _scatter(xy[shades == shade], marker={"color": colour, "size": size, "opacity": 0.7})
+        for shade, colour in enumerate(PALETTE)
+    ]
+
+
+def _center_traces(xy: Floats, centers: Centers, legend: Legend) -> list[Trace]:
+    """For each kind of center, a grey key for the legend and the centers in their colours."""
+    traces = []
+    for new, title, symbol, size in (
+        (False, tr("Existing"), "square", 11),
+        (True, tr("New"), "star", 18),
+    ):
+        rows = [row for row in centers.foremost(MOST_CENTERS) if (row in centers.new) == new]
+        look = {"symbol": symbol, "size": size, "line": {"color": INK, "width": 1.3}}
+        traces += [
+            _scatter(
+                np.full((1, 2), np.nan),
+                marker={**look, "color": GREY},
+                name=plain(title),
+                showlegend=bool(rows),
+            ),
+            _scatter(
+                xy[rows],
+                marker={**look, "color": [legend.colour(row) for row in rows]},
+                text=[plain(centers.names[row]) for row in rows],
+                hoverinfo="text",
+            ),
+        ]
+    return traces
 
 
 def _flat(points: Floats, demand_count: int) -> Floats:
@@ -130,9 +121,10 @@ def _flat(points: Floats, demand_count: int) -> Floats:
     )
 
 
-def _scatter(xy: Floats, marker: Trace) -> Trace:
+def _scatter(xy: Floats, **options: object) -> Trace:
     x, y = ([float(f"{value:.6g}") for value in column] for column in xy.T)
-    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "marker": marker}
+    quiet = {"mode": "markers", "hoverinfo": "skip", "showlegend": False}
+    return {"type": "scatter", "x": x, "y": y, **quiet, **options}
 
 
 def _note(xy: Floats, text: str, above: int) -> Trace:

@@ -13,8 +13,8 @@ from ..messages.wording import amount, new_centers, percent
 from ..outcome import Outcome
 from ..reading.study import Study
 from ..run import Run
-from ..styles.legend import PALETTE, Legend
-from .charts import GREY, INK, axis, chart, curve, plain
+from ..styles.legend import INK, PALETTE, Legend
+from .charts import GREY, axis, chart, curve, plain
 from .overview import map_section
 from .page import page, section, table
 
@@ -75,14 +75,12 @@ def _distances(study: Study, states: dict[str, Result]) -> str:
 
 def _loads(study: Study, outcome: Outcome, legend: Legend) -> str:
     centers, loads, frame = outcome.centers, outcome.centers.loads, study.frame
-    ids = np.arange(len(centers.names))
-    shown = np.sort(np.lexsort((-loads.demand, ids < centers.fixed_count))[:MOST_ROWS]).tolist()
-    caption = ""
-    if len(shown) < len(ids):
+    shown, caption = centers.foremost(MOST_ROWS), ""
+    if len(shown) < len(centers.names):
         caption = tr(
             "Shown are {shown} of the {count} centers: the new ones first, then the busiest.",
             shown=len(shown),
-            count=amount(len(ids)),
+            count=amount(len(centers.names)),
         )
     places = list(range(len(shown)))
     bars = {"type": "bar", "orientation": "h", "y": places, "x": loads.demand[shown].tolist()}

@@ -11,6 +11,7 @@ from ...core.arrays import Floats
 from ...core.borders import lift, neighbours, unit
 from ...core.nearest import nearest
 
+INK = "#1c2733"
 # Neither very light nor very dark, so they show on white, on black and on imagery.
 PALETTE = (
     "#2f7fd1",

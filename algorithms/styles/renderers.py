@@ -23,10 +23,9 @@ from qgis.PyQt.QtGui import QColor
 
 from ...i18n import tr
 from ..messages.wording import new_centers
-from .legend import PALETTE, Legend
+from .legend import INK, PALETTE, Legend
 from .loading import Style
 
-INK = "#1c2733"
 MOST_CATEGORIES = 100  # beyond this a legend helps nobody, and categories are by colour
 
 # Makes the symbol for a colour, for a fixed center or a new one.

@@ -73,11 +73,11 @@ def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Feat
         labels, distances = outcome.result.labels[rows], outcome.result.distances[rows]
         # The old values never pass through Python, so none can change on the way.
         for index, label, distance in zip(located.tolist(), labels.tolist(), distances.tolist()):
-            put = batch[index].setAttribute
-            put(first, label)
-            put(first + 1, names[label])
-            put(first + 2, 1 if label < fixed_count else 0)
-            put(first + 3, distance)
+            feature = batch[index]
+            feature[first] = label
+            feature[first + 1] = names[label]
+            feature[first + 2] = 1 if label < fixed_count else 0
+            feature[first + 3] = distance
         total += len(batch)
         yield from batch
     if finder.left or total != len(demand.xy) + demand.unlocated:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import Any
@@ -22,6 +23,7 @@ from qgis.core import (
     QgsProcessingUtils,
     QgsWkbTypes,
 )
+from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QMetaType, QVariant
 
 from ...core.progress import Progress
@@ -31,6 +33,7 @@ from ..parameters.ranges import given
 from ..reading.sources import BATCH
 from ..run import Run
 from ..styles.loading import Style, style_on_load
+from .destinations import destination
 
 Columns = dict[str, type]
 Features = Generator[QgsFeature, None, None]
@@ -98,18 +101,14 @@ def write_layer(
     )
     if sink is None:
         raise QgsProcessingException(run.algorithm.invalidSinkError(run.parameters, name))
-    written = 0
+    store = destination(run, name)
     try:
-        while batch := list(islice(features, BATCH)):
-            progress()
-            if not sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert):
-                raise _failure(title, sink.lastError())
-            written += len(batch)
-        if not sink.flushBuffer():
-            raise _failure(title, sink.lastError())
+        written = _add_all(
+            sink, features, title, progress, overlap=bool(store.path and not store.table)
+        )
     finally:
         features.close()  # lets go of the input
-        del sink  # a file is complete, and unlocked, only once its writer is gone
+        sip.delete(sink)  # a file is complete, and unlocked, only once its writer is gone
     if written and (stored := _stored(run, identifier)) < written:
         cause = tr(
             "it holds {stored} of {written} rows", stored=amount(stored), written=amount(written)
@@ -118,6 +117,36 @@ def write_layer(
     if style is not None:
         style_on_load(run.context, identifier, style)
     return {name: identifier}
+
+
+def _add_all(
+    sink: QgsFeatureSink, features: Features, title: str, progress: Progress, *, overlap: bool
+) -> int:
+    """Write in batches, and count.
+
+    With `overlap`, GDAL writes one batch on a second thread while Python prepares the next.
+    That is for plain files only: some databases tie a connection to its thread.
+    """
+
+    def add(batch: list[QgsFeature]) -> int:
+        if not sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert):
+            raise _failure(title, sink.lastError())
+        return len(batch)
+
+    written = 0
+    pending: list[Future[int]] = []
+    with ThreadPoolExecutor(1) as writer:
+        while batch := list(islice(features, BATCH)):
+            progress()
+            written += sum(job.result() for job in pending)
+            if overlap:
+                pending = [writer.submit(add, batch)]
+            else:
+                written += add(batch)
+        written += sum(job.result() for job in pending)
+    if not sink.flushBuffer():
+        raise _failure(title, sink.lastError())
+    return written
 
 
 def _target(run: Run, name: str, layout: Layout) -> QgsProcessingOutputLayerDefinition:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, sums_by
 from ..demand import Demand
 from ..errors import NoPacking
 from ..progress import Progress
@@ -20,7 +20,7 @@ MOST_PAIRS = 40_000
 
 def overflow(labels: Ints, weights: Floats, capacities: Floats) -> Floats:
     """How far each center is over its capacity, beyond the rounding of the sum."""
-    excess = np.bincount(labels, weights, len(capacities)) - capacities
+    excess = sums_by(labels, weights, len(capacities)) - capacities
     return np.where(excess > 1e-12 * capacities, excess, 0)
 
 
@@ -35,7 +35,7 @@ def allocate(
         return labels, flow.tolls
     priced.sort(axis=0)
     doubt = np.argsort(priced[min(1, len(priced) - 1)] - priced[0], kind="stable")
-    hedged = np.count_nonzero(flow.shares.max(axis=0) < 0.99)
+    hedged = int(np.count_nonzero(flow.shares.max(axis=0) < 0.99))
 
     def settle(order: Ints, size: int, *, whole: bool) -> tuple[Ints, Floats]:
         """Solve for the first `size` rows of `order`, and for more until there is a solution."""
@@ -43,7 +43,7 @@ def allocate(
         while True:
             some, rest = order[:size], order[size:]
             options, costs = shortlist(rows.subset(some), centers, flow.tolls, width, progress)
-            room = capacities - margin - np.bincount(labels[rest], rows.weights[rest], len(centers))
+            room = capacities - margin - sums_by(labels[rest], rows.weights[rest], len(centers))
             everything = not len(rest) and len(options) == len(centers)
             nodes = 20_000 if everything else 200
             outcome = assign(

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
-from ..arrays import Floats, Ints, chunks, draw
+from ..arrays import Floats, Ints, chunks, draw, sums_by
 from ..blocks import FIXED
 from ..demand import Demand, Objective
 from ..iteration import recenter
@@ -105,7 +105,7 @@ def _relocated(
     owners, paid = flow.options[choice, each], priced[choice, each]
     # A center is missed by what its demand would pay extra elsewhere, and by the tolls it takes.
     extra = np.sort(priced, axis=0)[min(1, len(priced) - 1)] - flow.costs[choice, each]
-    missed = np.bincount(owners, cells.weights * extra, len(flow.tolls))[first:]
+    missed = sums_by(owners, cells.weights * extra, len(flow.tolls))[first:]
     slot = draw(1 / (missed + 1e-3 * missed.sum() + 1e-300), 1, rng)[0]
     target = draw(
         cells.weights * (paid if rng.random() < 0.3 else flow.costs[choice, each]), 1, rng

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
-from ..arrays import Floats, Ints, chunks
+from ..arrays import Floats, Ints, chunks, sums_by
 from ..demand import Demand
 from ..nearest import squared_distances
 from ..progress import Progress
@@ -93,7 +93,7 @@ def _dual(
         shares, paid = _hedge(costs[:, rows] + tolls.take(options[:, rows]))
         value -= (weights[rows] * paid).sum()
         shares *= weights[rows]
-        spare -= np.bincount(options[:, rows].ravel(), shares.ravel(), len(tolls))
+        spare -= sums_by(options[:, rows].ravel(), shares.ravel(), len(tolls))
     return float(value), spare
 
 

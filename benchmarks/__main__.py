@@ -1,0 +1,51 @@
+"""Print the table of docs/performance.md. Exits with 1 if a target is missed."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from pathlib import Path
+
+from . import layers, location, quality, speed
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (
+        quality.best_known,
+        quality.proven,
+        quality.breathing,
+        speed.restarts,
+        speed.iterations,
+        speed.many_centers,
+        layers.native,
+        layers.scaling,
+        layers.counts,
+        location.medians,
+        location.pmed,
+        location.enumeration,
+        layers.candidates,
+        location.capacity,
+        location.tight,
+    )
+}
+
+
+def main() -> int:
+    """Run the benchmarks named on the command line, or all."""
+    parser = argparse.ArgumentParser("scripts/bench", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder that docs/performance.md describes")
+    parser.add_argument("names", nargs="*", help=f"any of: {', '.join(BENCHMARKS)}")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(BENCHMARKS):
+        parser.error(f"no benchmark is called {', '.join(unknown)}")
+    print("| Work | Target | Measured | Met |\n|---|---|---|---|")
+    met = True
+    for name in arguments.names or BENCHMARKS:
+        for row in BENCHMARKS[name](arguments.data):
+            print(row, flush=True)
+            met &= row.met
+    return 0 if met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,179 @@
+"""Whole runs from GeoPackage to GeoPackage, each in a process of its own."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass
+from multiprocessing import get_context
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from osgeo import gdal
+
+from fckmeans.core.arrays import Floats, group_sums
+from fckmeans.core.space import GROUND
+from fckmeans.scripts.headless import qgis
+
+from . import datasets
+from .measure import Row, timed
+
+gdal.UseExceptions()
+
+
+@dataclass(frozen=True)
+class Cost:
+    """Of one run, QGIS's start left out."""
+
+    results: dict[str, Any]
+    seconds: float
+    idle_bytes: int
+    peak_bytes: int
+
+
+def native(data: Path) -> Iterator[Row]:
+    """K-means against QGIS's own, on the pickups with all their attributes."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with zipfile.ZipFile(data / "uber/uber-raw-data-apr14.zip") as archive:
+            pickups = _package(Path(archive.extract("uber-raw-data-apr14.csv", folder)))
+        given = {"INPUT": pickups, "CLUSTERS": 50}
+        pairs = [
+            [
+                _run(algorithm, **given, OUTPUT=str(folder / output))
+                for algorithm, output in (
+                    ("fckmeans:kmeans", "ours.gpkg"),
+                    ("native:kmeansclustering", "peer.gpkg"),
+                )
+            ]
+            for _ in range(3)
+        ]
+        our_time, peer_time = np.median([[run.seconds for run in pair] for pair in pairs], axis=0)
+        yield Row(
+            "GeoPackage to GeoPackage, 564,516 pickups, k = 50",
+            "at most 1.5 × the time of `native:kmeansclustering`",
+            f"{our_time / peer_time:.2f} × ({our_time:.1f} s, {peer_time:.1f} s); "
+            f"SSE {pairs[0][0].results['SSE']:.3e} against {_sse(folder / 'peer.gpkg'):.3e} m²",
+            bool(our_time <= 1.5 * peer_time),
+        )
+
+
+def scaling(data: Path) -> Iterator[Row]:
+    """Ten times the points."""
+    pickups, sizes = datasets.all_pickups(data), (564_516, 5_645_160)
+    with tempfile.TemporaryDirectory() as name:
+        small, large = (
+            _run(
+                "fckmeans:kmeans",
+                INPUT=_points(Path(name, f"in{size}"), datasets.scattered(pickups, size)),
+                CLUSTERS=50,
+                OUTPUT=f"{name}/out{size}.gpkg",
+            )
+            for size in sizes
+        )
+    per_point = (large.peak_bytes - large.idle_bytes) / sizes[1]
+    yield Row(
+        "5.6 million distinct points, k = 50, end to end",
+        "at most 12 × the time of 564,516; under 300 bytes a point",
+        f"{large.seconds / small.seconds:.1f} × ({large.seconds:.0f} s, {small.seconds:.1f} s); "
+        f"{per_point:.0f} bytes a point",
+        large.seconds <= 12 * small.seconds and per_point < 300,
+    )
+
+
+def counts(data: Path) -> Iterator[Row]:
+    """“How many new centers?” against one FC-Kmeans run and the best known values."""
+    known = datasets.columns(data / "uber/best_known.csv", "fixed", "new", "sse")
+    excesses, ratios = [], []
+    with tempfile.TemporaryDirectory() as name:
+        pickups = _points(Path(name, "pickups"), datasets.pickup_sample(data))
+        for fixed in (3, 4, 5):
+            depots = _points(Path(name, f"depots{fixed}"), datasets.depots(data)[:fixed])
+            given = {"INPUT": pickups, "FIXED": depots, "OUTPUT_NEW_CENTERS": f"{name}/new.gpkg"}
+            series = _run("fckmeans:howmany", **given, OUTPUT=f"{name}/table.csv")
+            single = _run("fckmeans:fckmeans", **given, NEW_COUNT=10, OUTPUT=f"{name}/out.gpkg")
+            sses = datasets.columns(Path(name, "table.csv"), "SSE")[:, 0]
+            excesses += [
+                sses[int(new)] / best - 1 for m, new, best in known if m == fixed and new <= 10
+            ]
+            ratios.append(series.seconds / single.seconds)
+    yield Row(
+        "Ten counts on 60,000 pickups with 3, 4 and 5 depots",
+        "rows within 0.2% of best known; at most 4 × one run with 10 new",
+        f"worst of {len(excesses)} rows {max(excesses):+.4%}; at most {max(ratios):.2f} ×",
+        bool(max(excesses) <= 2e-3 and max(ratios) <= 4),
+    )
+
+
+def candidates(data: Path) -> Iterator[Row]:
+    """Many candidate sites against none."""
+    sample = datasets.pickup_sample(data)
+    sites = np.random.default_rng(0).permutation(np.unique(sample, axis=0))[:2000]
+    with tempfile.TemporaryDirectory() as name:
+        given = {
+            "INPUT": _points(Path(name, "pickups"), sample),
+            "NEW_COUNT": 10,
+            "OUTPUT": f"{name}/out.gpkg",
+        }
+        free = _run("fckmeans:locate", **given)
+        bound = _run("fckmeans:locate", **given, CANDIDATES=_points(Path(name, "sites"), sites))
+    yield Row(
+        "60,000 pickups, 2,000 candidates, 10 new, end to end",
+        "under 1 GB; at most 10 × the time without candidates",
+        f"{bound.peak_bytes / 1e9:.2f} GB with QGIS; {bound.seconds / free.seconds:.1f} × "
+        f"({bound.seconds:.1f} s, {free.seconds:.1f} s); `GAP` {bound.results['GAP']:.2%}",
+        bound.peak_bytes < 1e9 and bound.seconds <= 10 * free.seconds,
+    )
+
+
+def _run(algorithm: str, **parameters: Any) -> Cost:
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(_in_qgis, algorithm, parameters).result()
+
+
+def _in_qgis(algorithm: str, parameters: dict[str, Any]) -> Cost:
+    with qgis():
+        import processing
+
+        idle = _memory("VmRSS")
+        results, seconds = timed(lambda: processing.run(algorithm, parameters))
+        numbers = {name: value for name, value in results.items() if isinstance(value, float)}
+        return Cost(numbers, seconds, idle, _memory("VmHWM"))
+
+
+def _memory(kind: str) -> int:
+    """Linux's figure for this process, in bytes."""
+    return 1024 * int(re.findall(rf"{kind}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
+
+
+def _points(stem: Path, degrees: Floats) -> str:
+    table = stem.with_suffix(".csv")
+    np.savetxt(table, degrees, "%.10f", ",", header="Lon,Lat", comments="")
+    return _package(table)
+
+
+def _package(table: Path) -> str:
+    """A CSV file with Lon and Lat, as a GeoPackage."""
+    options = ["X_POSSIBLE_NAMES=Lon", "Y_POSSIBLE_NAMES=Lat"]
+    source = gdal.OpenEx(str(table), open_options=options)
+    target = str(table.with_suffix(".gpkg"))
+    gdal.VectorTranslate(target, source, dstSRS="EPSG:4326", reproject=False)
+    return target
+
+
+def _sse(package: Path) -> float:
+    """On the ground, with each of the peer's clusters served from its mean."""
+    with closing(sqlite3.connect(package)) as database:
+        rows = np.array(
+            database.execute(f"SELECT Lon, Lat, CLUSTER_ID FROM {package.stem}").fetchall()
+        )
+    points, labels = GROUND.from_degrees(rows[:, :2]), rows[:, 2].astype(int)
+    sizes = np.maximum(np.bincount(labels), 1)
+    centers = GROUND.hold(group_sums(labels, points, len(sizes)) / sizes[:, None])
+    return float((GROUND.distance(points, centers[labels]) ** 2).sum())

@@ -1,0 +1,199 @@
+"""A new user's first minutes, played inside the real QGIS desktop by `qgis --code`.
+
+It leaves screenshots and seen.json in $TOUR_FOLDER; test_desktop.py judges them.
+"""
+
+import json
+import os
+import time
+import traceback
+from pathlib import Path
+
+import processing
+import pyplugin_installer
+import qgis.utils
+from qgis.core import QgsApplication, QgsProcessingModelAlgorithm, QgsProject, QgsVectorLayer
+from qgis.gui import QgsProcessingToolboxTreeView
+from qgis.PyQt.QtCore import QTimer
+from qgis.PyQt.QtGui import QColor
+from qgis.PyQt.QtWidgets import QApplication, QDockWidget, QLineEdit, QTextEdit
+
+FOLDER = Path(os.environ["TOUR_FOLDER"])
+iface, project, seen = qgis.utils.iface, QgsProject.instance(), {}
+
+
+def wait(done=lambda: False, seconds=0.5):
+    end = time.monotonic() + seconds
+    while not done() and time.monotonic() < end:
+        QApplication.processEvents()
+        time.sleep(0.01)
+
+
+def shoot(widget, name):
+    wait()
+    widget.grab().save(str(FOLDER / f"{name}.png"))
+
+
+def shoot_map(name):
+    iface.messageBar().clearWidgets()
+    iface.mapCanvas().zoomToFullExtent()
+    wait()
+    wait(lambda: not iface.mapCanvas().isDrawing(), 20)
+    shoot(iface.mainWindow(), name)
+
+
+def algorithm_count():
+    provider = QgsApplication.processingRegistry().providerById("fckmeans")
+    return len(provider.algorithms()) if provider else 0
+
+
+def search_toolbox(word):
+    dock = iface.mainWindow().findChild(QDockWidget, "ProcessingToolbox")
+    dock.show()
+    dock.findChild(QLineEdit, "searchBox").setText(word)
+    wait()
+    tree = dock.findChild(QgsProcessingToolboxTreeView)
+
+    def found(parent):
+        for row in range(tree.model().rowCount(parent)):
+            index = tree.model().index(row, 0, parent)
+            if algorithm := tree.algorithmForIndex(index):
+                yield algorithm.id()
+            yield from found(index)
+
+    return sorted({each for each in found(tree.rootIndex()) if each.startswith("fckmeans:")})
+
+
+def log_of(dialog):
+    return dialog.findChild(QTextEdit, "txtLog").toPlainText()
+
+
+def run_dialog(name, algorithm, given, cancel=False):
+    """Fill in a dialog, press Run, and note the log and the layers that arrive."""
+    before, finished = set(project.mapLayers()), []
+    dialog = processing.createAlgorithmDialog(algorithm, given)
+    dialog.resize(900, 760)
+    dialog.show()
+    shoot(dialog, f"dialog-{name}")
+    dialog.algorithmFinished.connect(lambda ok, _: finished.append(ok))
+    dialog.runButton().click()
+    if cancel:
+        wait(lambda: "Placing the centers" in log_of(dialog), 60)
+        dialog.cancelButton().click()
+    wait(lambda: finished, 120)
+    shoot(dialog, f"log-{name}")
+    added = [
+        node.layer()
+        for node in project.layerTreeRoot().findLayers()
+        if node.layerId() not in before
+    ]
+    seen[name] = {
+        "ok": finished,
+        "log": log_of(dialog),
+        "layers": [(each.name(), each.renderer() and each.renderer().type()) for each in added],
+    }
+    dialog.close()
+    shoot_map(f"map-{name}")
+    if name == "fckmeans":
+        iface.mapCanvas().setCanvasColor(QColor("#20252b"))
+        shoot_map("map-dark")
+        iface.mapCanvas().setCanvasColor(QColor("white"))
+    project.removeMapLayers([each.id() for each in added])
+
+
+def run_batch(given):
+    from processing.gui.BatchAlgorithmDialog import BatchAlgorithmDialog
+
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById("fckmeans:fckmeans")
+    dialog = BatchAlgorithmDialog(algorithm, iface.mainWindow())
+    dialog.show()
+    panel, outputs = dialog.mainWidget(), [FOLDER / f"batch{count}.gpkg" for count in (2, 3)]
+    while panel.batchRowCount() < len(outputs):
+        panel.addRow()
+    context = processing.tools.dataobjects.createContext()
+    for row, output in enumerate(outputs):
+        values = {**given, "NEW_COUNT": row + 2, "OUTPUT_NEW_CENTERS": str(output)}
+        fill(panel, row, values, context)
+    shoot(dialog, "batch")
+    dialog.runButton().click()
+    wait(lambda: "Batch execution completed" in log_of(dialog), 60)
+    seen["batch"] = [QgsVectorLayer(str(output)).featureCount() for output in outputs]
+    dialog.close()
+
+
+def fill(panel, row, values, context):
+    for wrapper in panel.wrappers[row]:
+        if (name := wrapper.parameterDefinition().name()) in values:
+            wrapper.setParameterValue(values[name], context)
+    column = panel.parameter_to_column["OUTPUT_NEW_CENTERS"]
+    panel.tblParameters.cellWidget(row + 1, column).setValue(values["OUTPUT_NEW_CENTERS"])
+
+
+def open_model(path, given):
+    from processing.modeler.ModelerDialog import ModelerDialog
+
+    designer = ModelerDialog.create()
+    designer.loadModel(str(path))
+    designer.resize(1300, 700)
+    designer.show()
+    shoot(designer, "model")
+    model = QgsProcessingModelAlgorithm()
+    model.fromFile(str(path))
+    designer.setDirty(False)
+    designer.close()
+    names = ("demand", "weight", "facilities", "names")
+    run_dialog("model", model, dict(zip(names, given.values())))
+
+
+def tour():
+    iface.mainWindow().resize(1400, 860)
+    pyplugin_installer.instance().installFromZipFile(os.environ["TOUR_ZIP"])
+    seen["installed"] = algorithm_count()
+    examples = Path(QgsApplication.qgisSettingsDirPath(), "python/plugins/fckmeans/examples")
+    homes, depots, sites = (
+        project.addMapLayer(QgsVectorLayer(f"{examples}/sample_city.gpkg|layername={name}", name))
+        for name in ("homes", "depots", "sites")
+    )
+    project.layerTreeRoot().findLayer(sites).setItemVisibilityChecked(False)
+    seen["found"] = [search_toolbox(word) for word in ("facility", "depot")]
+
+    given = {
+        "INPUT": homes.id(),
+        "WEIGHT_FIELD": "people",
+        "FIXED": depots.id(),
+        "FIXED_NAME_FIELD": "name",
+    }
+    extras = dict.fromkeys(
+        ("OUTPUT_ALL_CENTERS", "OUTPUT_LINES", "OUTPUT_AREAS"), "TEMPORARY_OUTPUT"
+    )
+    limits = {"CANDIDATES": sites.id(), "CANDIDATE_NAME_FIELD": "name", "CAPACITY": 18_000}
+    for name, more in {
+        "fckmeans": {"NEW_COUNT": 4, **extras},
+        "fckmeans2": {"NEW_COUNT": 4},
+        "kmeans": {"CLUSTERS": 14},
+        "howmany": {"SERVICE_DISTANCE": 3000},
+        "locate": {"NEW_COUNT": 3, **limits, **extras},
+        "compare": {"RUNS": 2, "NEW_COUNTS": "2,4"},
+    }.items():
+        run_dialog(name, f"fckmeans:{name}", {**given, **more})
+    run_dialog("canceled", "fckmeans:compare", {**given, "RUNS": 1000}, cancel=True)
+    run_batch(given)
+    open_model(examples / "suggest_and_place.model3", given)
+
+    qgis.utils.unloadPlugin("fckmeans")
+    seen["disabled"] = algorithm_count()
+    qgis.utils.loadPlugin("fckmeans")
+    qgis.utils.startPlugin("fckmeans")
+    run_dialog("enabled", "fckmeans:fckmeans", given)
+
+
+def main():
+    try:
+        tour()
+    except Exception:  # noqa: BLE001
+        seen["error"] = traceback.format_exc()
+    (FOLDER / "seen.json").write_text(json.dumps(seen, indent=1))
+    os._exit(0)  # past the question whether to save the project
+
+
+QTimer.singleShot(500, main)

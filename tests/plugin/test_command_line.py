@@ -1,0 +1,76 @@
+"""The real qgis_process, in a process of its own."""
+
+import resource
+import signal
+import subprocess
+from dataclasses import replace
+
+import pytest
+from qgis.core import QgsVectorLayer
+from qgis.PyQt.QtGui import QImage
+
+from fckmeans.tests.helpers import ROOT, SAMPLE, run
+
+ARGUMENTS = [f"{name}={value}" for name, value in SAMPLE.items()]
+
+
+def test_json_holds_numbers_and_nulls(command_line, project, tmp_path):
+    output = tmp_path / "new.gpkg"
+    given = {**SAMPLE, "NEW_COUNT": 4}
+    results = command_line.run("fckmeans:locate", **given, OUTPUT_NEW_CENTERS=output)["results"]
+    here = run("locate", **given)
+    for name in ("SSE", "TOTAL_DISTANCE", "MAX_DISTANCE_BEFORE", "DAVIES_BOULDIN", "SILHOUETTE"):
+        assert results[name] == pytest.approx(here[name])
+    assert results["GAP"] is None
+    assert QgsVectorLayer(str(output)).featureCount() == 4
+
+
+def test_a_refusal_is_a_failure_without_a_traceback(command_line):
+    done = command_line.call("run", "fckmeans:fckmeans2", "--", *ARGUMENTS, "NEW_COUNT=4000")
+    assert done.returncode != 0
+    assert "too few distinct places" in done.stderr
+    assert "Traceback" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    "output", ["OUTPUT=o.gpkg", "OUTPUT=o.shp", "OUTPUT=o.csv", "OUTPUT_HTML_FILE=r.html"]
+)
+def test_a_full_disk_is_a_failure(command_line, output, tmp_path):
+    def small_disk():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+    size = 50_000 if output.endswith("csv") else 160_000
+    quiet = replace(
+        command_line, environment={**command_line.environment, "PYTHONDONTWRITEBYTECODE": "1"}
+    )
+    done = quiet.call(
+        "run", "fckmeans:fckmeans", "--", *ARGUMENTS, output, cwd=tmp_path, preexec_fn=small_disk
+    )
+    assert done.returncode == 1
+    assert "could not be written" in done.stderr
+
+
+@pytest.mark.parametrize(("package", "title"), [("scipy", "SciPy"), ("plotly", "Plotly")])
+def test_without_a_package_the_provider_loads_and_says_what_to_install(
+    command_line, package, title, tmp_path
+):
+    (tmp_path / "sitecustomize.py").write_text(f"import sys; sys.modules['{package}'] = None")
+    path = f"{tmp_path}:{command_line.environment['PYTHONPATH']}"
+    bare = replace(command_line, environment={**command_line.environment, "PYTHONPATH": path})
+    done = bare.call(
+        "run", "fckmeans:fckmeans", "--", *ARGUMENTS, f"OUTPUT_HTML_FILE={tmp_path}/r.html"
+    )
+    assert done.returncode != 0
+    assert f"This needs {title}" in done.stderr
+    assert f"apt install python3-{package}" in done.stderr
+    if package == "plotly":
+        assert bare.run("fckmeans:fckmeans", **SAMPLE)["results"]["SSE"] > 0
+
+
+def test_the_demo_prints_the_answer_and_leaves_layers_and_a_map(tmp_path):
+    printed = subprocess.check_output([ROOT / "scripts/demo", tmp_path], text=True)
+    assert "Mean distance: 3.81 km before, 1.36 km after." in printed
+    assert QgsVectorLayer(f"{tmp_path}/result.gpkg|layername=demand").featureCount() == 1600
+    picture = QImage(str(tmp_path / "map.png"))
+    assert len({picture.pixel(x, y) for x in range(0, 1100, 20) for y in range(0, 900, 20)}) > 14

@@ -1,0 +1,63 @@
+"""The real QGIS desktop under Xvfb. `--basetemp=FOLDER` keeps the tour's screenshots."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+from fckmeans.tests.helpers import ALGORITHMS, away_from_the_checkout, program
+
+OFFLINE = r"""
+[core]
+NewsFeed\httpsfeedqgisorg\disabled=true
+[app]
+news-feed\items\httpsfeedqgisorg\disabled=true
+plugin_installer\checkOnStart=false
+[plugin-manager]
+automatically-check-for-updates=false
+[PythonPlugins]
+processing=true
+"""
+STYLED = "categorizedSymbol"
+
+
+def test_a_new_users_first_minutes(package, tmp_path):
+    settings = tmp_path / "profiles/default/QGIS/QGIS3.ini"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(OFFLINE)
+    environment = away_from_the_checkout(tmp_path / "no-plugins", tmp_path)
+    environment |= {
+        "QT_QPA_PLATFORM": "xcb",
+        "TOUR_FOLDER": str(tmp_path),
+        "TOUR_ZIP": str(package),
+    }
+    screen = [program("xvfb-run"), "-a", "-s", "-screen 0 1500x1000x24"]
+    desktop = os.environ["QGIS_PROCESS"].replace("qgis_process", "qgis")
+    options = [
+        "--nologo",
+        "--noversioncheck",
+        "--code",
+        Path(__file__).with_name("desktop_tour.py"),
+    ]
+    subprocess.run([*screen, "timeout", "400", desktop, *options], env=environment, check=True)
+
+    seen = json.loads((tmp_path / "seen.json").read_text())
+    assert "error" not in seen, seen["error"]
+    assert (seen["installed"], seen["disabled"]) == (6, 0)
+    assert seen["found"] == [sorted(f"fckmeans:{name}" for name in ALGORITHMS)] * 2
+    for name in (*ALGORITHMS, "model", "enabled"):
+        assert seen[name]["ok"] == [True], seen[name]["log"]
+        assert "Traceback" not in seen[name]["log"]
+    top_down = [
+        "New centers",
+        "All centers",
+        "Demand by center",
+        "Allocation lines",
+        "Service areas",
+    ]
+    assert seen["fckmeans"]["layers"] == [[name, STYLED] for name in top_down]
+    assert seen["enabled"]["layers"] == [["New centers", STYLED], ["Demand by center", STYLED]]
+    assert seen["model"]["layers"] == [["centers", STYLED], ["served", STYLED]]
+    assert "Mean distance: 3.81 km before, 1.36 km after." in seen["fckmeans"]["log"]
+    assert (seen["canceled"]["ok"], seen["canceled"]["layers"]) == ([False], [])
+    assert seen["batch"] == [2, 3]

@@ -1,0 +1,59 @@
+"""The ZIP and a clone, each in an empty profile away from the checkout."""
+
+import subprocess
+import sys
+import zipfile
+from configparser import ConfigParser
+from pathlib import PurePosixPath
+
+import pytest
+
+from fckmeans.tests.helpers import ROOT, SAMPLE, CommandLine, program
+
+
+def test_the_zip_meets_the_plugin_repositorys_rules(package, tmp_path):
+    with zipfile.ZipFile(package) as archive:
+        archive.extractall(tmp_path)
+        files = [entry for entry in archive.infolist() if not entry.is_dir()]
+    for entry in files:
+        path = PurePosixPath(entry.filename)
+        assert path.parts[0] == "fckmeans"
+        assert not any(
+            part.startswith(".") or part in ("tests", "__pycache__") for part in path.parts
+        )
+        assert not (entry.external_attr >> 16) & 0o111
+    assert "GNU GENERAL PUBLIC LICENSE" in (tmp_path / "fckmeans/LICENSE").read_text()
+    metadata = ConfigParser()
+    metadata.read(tmp_path / "fckmeans/metadata.txt")
+    general = metadata["general"]
+    assert all(general[key] for key in ("name", "description", "version", "author"))
+    assert {"email", "homepage", "tracker", "repository"} <= set(general)
+    assert (general["qgisMinimumVersion"], general["qgisMaximumVersion"]) == ("3.22", "4.99")
+    assert "SciPy" in general["about"]
+    assert (tmp_path / "fckmeans" / general["icon"]).exists()
+    subprocess.run(
+        [sys.executable, "-m", "bandit", "-q", "--ignore-nosec", "-r", tmp_path], check=True
+    )
+
+
+@pytest.mark.parametrize("origin", ["zip", "clone"])
+def test_an_installed_copy_runs_in_english_and_in_turkish(origin, package, tmp_path):
+    plugins, profile = tmp_path / "plugins", tmp_path / "profile"
+    name = "fckmeans" if origin == "zip" else "fc-kmeans-for-qgis"
+    if origin == "zip":
+        with zipfile.ZipFile(package) as archive:
+            archive.extractall(plugins)
+    else:
+        subprocess.run([program("git"), "clone", "-q", ROOT.as_uri(), plugins / name], check=True)
+    installed = CommandLine.with_plugins(plugins, profile, name)
+
+    def log():
+        return "\n".join(installed.run("fckmeans:fckmeans", **SAMPLE, NEW_COUNT=4)["log"]["info"])
+
+    assert "Mean distance: 3.81 km before, 1.36 km after." in log()
+    (settings,) = profile.rglob("QGIS3.ini")
+    with settings.open("a") as file:
+        file.write("\n[locale]\noverrideFlag=true\nuserLocale=tr\n")
+    turkish = log()
+    assert "Ortalama mesafe: önce 3,81 km, sonra 1,36 km." in turkish
+    assert "New 1" in turkish  # names are data
