@@ -61,6 +61,7 @@ def number(
     """A number from 0 to `most`, optional unless it has a default."""
     kind = QgsProcessingParameterNumber.Type.Double
     parameter = QgsProcessingParameterNumber(name, label, kind, default, default is None, 0, most)
+    parameter.setMetadata({"widget_wrapper": {"decimals": 2}})
     return explained(parameter, help_text)
 
 

@@ -21,6 +21,7 @@ class Style:
 
     apply: Callable[[QgsVectorLayer], None]
     height: int
+    unfolded: bool = False  # whether its legend is open; one copy of the colours is enough
 
 
 class Styler(QgsProcessingLayerPostProcessorInterface):
@@ -37,6 +38,7 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
         layer.triggerRepaint()
         self.layer_id = layer.id()
         if context.project() and (node := context.project().layerTreeRoot().findLayer(layer)):
+            node.setExpanded(self.style.unfolded)
             self._stack(node, context)
 
     def _stack(self, node: QgsLayerTreeLayer, context: QgsProcessingContext) -> None:

@@ -54,7 +54,7 @@ def centers_style(legend: Legend, rows: range) -> Style:
         _colour(layer, legend, rows, _marker)
         _label(layer)
 
-    return Style(apply, height=4 if rows.start else 3)
+    return Style(apply, height=4 if rows.start else 3, unfolded=len(rows) <= 12)
 
 
 def counts_style(counts: Iterable[int], suggested: int) -> Style:
@@ -73,7 +73,7 @@ def counts_style(counts: Iterable[int], suggested: int) -> Style:
         layer.setRenderer(QgsCategorizedSymbolRenderer("NEW_COUNT", categories))
         _label(layer)
 
-    return Style(apply, height=4)
+    return Style(apply, height=4, unfolded=True)
 
 
 def lines_style(legend: Legend) -> Style:
@@ -129,7 +129,9 @@ def _label(layer: QgsVectorLayer) -> None:
     text.buffer().setSize(0.8)
     settings = QgsPalLayerSettings()
     settings.fieldName = layer.fields().at(layer.fields().lookupField("CENTER")).name()
-    settings.dist = 3
+    # With one position to choose from, a center that is in two layers is labelled only once.
+    settings.placement = QgsPalLayerSettings.Placement.OverPoint
+    settings.yOffset = -5.5
     settings.setFormat(text)
     layer.setLabeling(QgsVectorLayerSimpleLabeling(settings))
     layer.setLabelsEnabled(True)

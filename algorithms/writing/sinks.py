@@ -172,7 +172,15 @@ def _stored(run: Run, identifier: str) -> float:
     layer = run.context.getMapLayer(identifier)
     if layer is None or layer.id() != identifier:
         layer = QgsProcessingUtils.mapLayerFromString(identifier, fresh)
-    return 0 if layer is None else max(int(layer.featureCount()), 0)
+    stored = 0 if layer is None else max(int(layer.featureCount()), 0)
+    # A Shapefile counts its shapes, and its table may have been cut short.
+    if (
+        stored
+        and identifier.lower().endswith(".shp")
+        and not layer.getFeature(stored - 1).attributes()
+    ):
+        return sum(1 for feature in layer.getFeatures() if feature.attributes())
+    return stored
 
 
 def _failure(title: str, cause: str) -> QgsProcessingException:

@@ -122,9 +122,10 @@ def run_batch(given):
 
 
 def fill(panel, row, values, context):
-    for wrapper in panel.wrappers[row]:
-        if (name := wrapper.parameterDefinition().name()) in values:
-            wrapper.setParameterValue(values[name], context)
+    for name in list(values)[:-1]:
+        panel.wrappers[row][panel.parameter_to_column[name]].setParameterValue(
+            values[name], context
+        )
     column = panel.parameter_to_column["OUTPUT_NEW_CENTERS"]
     panel.tblParameters.cellWidget(row + 1, column).setValue(values["OUTPUT_NEW_CENTERS"])
 
@@ -147,6 +148,7 @@ def open_model(path, given):
 
 def tour():
     iface.mainWindow().resize(1400, 860)
+    iface.mainWindow().findChild(QDockWidget, "Browser").hide()
     pyplugin_installer.instance().installFromZipFile(os.environ["TOUR_ZIP"])
     seen["installed"] = algorithm_count()
     examples = Path(QgsApplication.qgisSettingsDirPath(), "python/plugins/fckmeans/examples")

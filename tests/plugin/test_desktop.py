@@ -25,7 +25,7 @@ def test_a_new_users_first_minutes(package, tmp_path):
     settings = tmp_path / "profiles/default/QGIS/QGIS3.ini"
     settings.parent.mkdir(parents=True)
     settings.write_text(OFFLINE)
-    environment = away_from_the_checkout(tmp_path / "no-plugins", tmp_path)
+    environment = away_from_the_checkout(settings.parent, tmp_path)
     environment |= {
         "QT_QPA_PLATFORM": "xcb",
         "TOUR_FOLDER": str(tmp_path),
@@ -39,7 +39,7 @@ def test_a_new_users_first_minutes(package, tmp_path):
         "--code",
         Path(__file__).with_name("desktop_tour.py"),
     ]
-    subprocess.run([*screen, "timeout", "400", desktop, *options], env=environment, check=True)
+    subprocess.run([*screen, "timeout", "240", desktop, *options], env=environment, check=True)
 
     seen = json.loads((tmp_path / "seen.json").read_text())
     assert "error" not in seen, seen["error"]
