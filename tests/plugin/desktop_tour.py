@@ -140,6 +140,7 @@ def open_model(path, given):
     shoot(designer, "model")
     model = QgsProcessingModelAlgorithm()
     model.fromFile(str(path))
+    model.setProvider(QgsApplication.processingRegistry().providerById("model"))
     designer.setDirty(False)
     designer.close()
     names = ("demand", "weight", "facilities", "names")

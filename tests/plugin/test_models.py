@@ -1,6 +1,5 @@
 """Saved models. Both files stay as they were saved, so they show that stored models still run."""
 
-import pytest
 from qgis.core import QgsProcessingModelAlgorithm
 
 from fckmeans.tests.helpers import ROOT, SAMPLE, depots, layer, run
@@ -27,6 +26,4 @@ def test_one_runs_centers_are_the_next_runs_facilities(project):
 def test_the_example_places_the_suggested_number(project):
     given = dict(zip(("demand", "weight", "facilities", "names"), SAMPLE.values()))
     answer, centers = run_model("examples/suggest_and_place.model3", **given)
-    assert answer.column("IS_FIXED", centers) == [1, 1, 1, 0, 0, 0, 0]
-    direct = run("fckmeans", **SAMPLE, NEW_COUNT=4)
-    assert sum(answer.column("SSE", centers)) == pytest.approx(direct.sse)
+    assert answer.xy(centers).tolist() == run("fckmeans", **SAMPLE, NEW_COUNT=4).xy().tolist()
