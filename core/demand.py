@@ -10,7 +10,7 @@ import numpy as np
 
 from .arrays import Floats, Ints, Mask
 from .blocks import FIXED, Level, assign, build_levels
-from .nearest import nearest
+from .nearest import nearest, squared_distances
 from .progress import Progress
 from .space import Space
 
@@ -24,6 +24,11 @@ class Objective(IntEnum):
     def cost(self, distances: Floats) -> Floats:
         """The cost of one unit of demand at these distances."""
         return distances**2 if self is Objective.SQUARED else distances
+
+    def table(self, points: Floats, centers: Floats) -> Floats:
+        """The same cost from each of some points to each center, along straight lines."""
+        squares = squared_distances(points, centers)
+        return squares if self is Objective.SQUARED else np.sqrt(squares, out=squares)
 
 
 @dataclass(frozen=True)

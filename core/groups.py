@@ -93,7 +93,7 @@ def _sites(group: Group, rng: np.random.Generator) -> tuple[Floats, Floats]:
     demand = group.demand
     sites = demand.points[np.unique(draw(demand.costs(group.first), SITES, rng))]
     paid = demand.objective.cost(np.minimum(group.first, demand.ceiling))
-    offered = demand.objective.cost(np.sqrt(squared_distances(sites, demand.points)))
+    offered = demand.objective.table(sites, demand.points)
     savings = np.einsum("sn,n->s", np.maximum(paid - offered, 0), demand.weights)
     return sites, savings / group.total
 

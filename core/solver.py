@@ -19,7 +19,7 @@ from .starts import Method, start
 from .summary import split, summarise
 
 # The search's summaries: how many times finer each is than the first, and its sweeps.
-LADDER = ((1, 10), (4, 3), (16, 0))
+LADDER = ((1, 10), (3, 2), (12, 0))
 
 
 class Search(IntEnum):

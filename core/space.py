@@ -71,24 +71,37 @@ class Ground:
         return AXES * unit / np.sqrt(squared_lengths(unit))[..., None]
 
     def distance(self, start: Floats, end: Floats) -> Floats:
-        """Length along the surface between (..., 3) arrays that broadcast.
-
-        This is the arc of the great ellipse: the angle on the auxiliary sphere, shortened by
-        the flattening averaged along the way. It is within 0.01% of the geodesic except
-        between places less than 300 km from being antipodes.
-        """
-        across, middle = (end - start) / AXES, (end + start) / AXES
-        across2, middle2 = squared_lengths(across) + 1e-300, squared_lengths(middle) + 1e-300
-        angle = 2 * np.arctan2(np.sqrt(across2), np.sqrt(middle2))
-        sinc = np.sqrt(across2 * middle2) / (2 * angle)
-        northing = (1 + sinc) * across[..., 2] ** 2 / across2
-        northing += (1 - sinc) * middle[..., 2] ** 2 / middle2
-        length = EQUATOR_RADIUS * angle * np.sqrt(1 - ECCENTRICITY2 * northing / 2)
-        return np.where(across2 > 1e-300, length, 0.0)
+        """Geodesic length between (..., 3) arrays that broadcast, to within 0.01%."""
+        lengths = _arc(start, end)
+        # Between near-antipodes the shortest way may lie in any direction, so all are tried.
+        if (opposite := lengths > 19_400_000).any():
+            starts, ends = (each[opposite] for each in np.broadcast_arrays(start, end))
+            lengths[opposite] = [_detour(*pair) for pair in zip(starts, ends)]
+        return lengths
 
     def resolution(self, points: Floats) -> float:
         """A millimetre: what a trip between two coordinate systems can lose."""
         return 1e-3
+
+
+def _arc(start: Floats, end: Floats) -> Floats:
+    """Along the great ellipse: the angle on the auxiliary sphere, less the mean flattening."""
+    across, middle = (end - start) / AXES, (end + start) / AXES
+    across2, middle2 = squared_lengths(across) + 1e-300, squared_lengths(middle) + 1e-300
+    angle = 2 * np.arctan2(np.sqrt(across2), np.sqrt(middle2))
+    sinc = np.sqrt(across2 * middle2) / (2 * angle)
+    northing = (1 + sinc) * across[..., 2] ** 2 / across2
+    northing += (1 - sinc) * middle[..., 2] ** 2 / middle2
+    length = EQUATOR_RADIUS * angle * np.sqrt(1 - ECCENTRICITY2 * northing / 2)
+    return np.where(across2 > 1e-300, length, 0.0)
+
+
+def _detour(start: Floats, end: Floats) -> float:
+    """The shortest way through any of a ring of points halfway between two far ones."""
+    angles = np.radians(np.arange(0, 360, 2))
+    sideways = np.linalg.svd(((end - start) / AXES)[None])[2][1:]
+    ring = AXES * (np.column_stack([np.cos(angles), np.sin(angles)]) @ sideways)
+    return float((_arc(start, ring) + _arc(ring, end)).min())
 
 
 Space = Union[Plane, Ground]

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from .arrays import Floats, Ints, squared_lengths
-from .demand import Demand
+from .demand import Demand, Objective
 from .progress import Progress
 
 
@@ -39,9 +39,11 @@ def split(demand: Demand, codes: Ints, sizes: list[int], progress: Progress) -> 
             sse = sums[-3] - (sums[:-3] ** 2).sum(axis=0) / np.maximum(sums[-2], 1e-300)
             if has_fixed:  # detail is wasted where the fixed centers leave little to gain
                 sse = np.minimum(sse, sums[-1])
-            divisible = np.flatnonzero(np.diff(edges) > 1)
-            count = min(len(divisible) // 3 + 1, size + 1 - len(edges))
-            worst = divisible[np.argsort(-sse[divisible], kind="stable")[:count]]
+            if demand.objective is Objective.DISTANCE:  # the summed distance, roughly
+                sse = np.sqrt(np.maximum(sse * sums[-2], 0))
+            sse = np.where(np.diff(edges) > 1, np.maximum(sse, 0), -1)
+            worst = np.flatnonzero(sse >= sse.max() / 2)
+            worst = worst[np.argsort(-sse[worst], kind="stable")[: size + 1 - len(edges)]]
             edges = np.sort(np.append(edges, _halfway(codes, edges[worst], edges[worst + 1])))
         found.append(edges[:-1] if size < len(demand) else np.arange(len(demand)))
     return found

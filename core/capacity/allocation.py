@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints, sums_by
+from ..arrays import Floats, Ints, run_starts, sums_by
 from ..demand import Demand
 from ..errors import NoPacking
 from ..progress import Progress
 from .programs import assign
-from .tolls import balance, shortlist
+from .tolls import Flow, balance, shortlist
 
 HEDGING = 0.01
 # Points left to the integer program at first. Those far from any border follow the tolls.
@@ -29,13 +29,10 @@ def allocate(
 ) -> tuple[Ints, Floats]:
     """Each row's center, and the tolls that led there. `tolls` is a first guess."""
     flow = balance(rows, centers, capacities, tolls, HEDGING, progress)
-    priced = flow.costs + flow.tolls[flow.options]
-    labels = flow.options[priced.argmin(axis=0), np.arange(len(rows))]
+    labels = flow.options[0]
     if not flow.tolls.any() and not overflow(labels, rows.weights, capacities).any():
         return labels, flow.tolls
-    priced.sort(axis=0)
-    doubt = np.argsort(priced[min(1, len(priced) - 1)] - priced[0], kind="stable")
-    hedged = int(np.count_nonzero(flow.shares.max(axis=0) < 0.99))
+    doubt, hedged = _by_doubt(flow)
 
     def settle(order: Ints, size: int, *, whole: bool) -> tuple[Ints, Floats]:
         """Solve for the first `size` rows of `order`, and for more until there is a solution."""
@@ -63,9 +60,24 @@ def allocate(
             margin += (excess > 0) * (margin + excess + 2e-6 * rows.weights[some].mean())
 
     # The linear program splits at most one row for each center. Only then come the integers.
-    labels, kept_whole = settle(doubt, hedged + UNDECIDED, whole=False)
+    labels, kept_whole = settle(doubt, hedged, whole=False)
     split = np.flatnonzero(kept_whole < 1 - 1e-9)
     if len(split) or overflow(labels, rows.weights, capacities).any():
         doubt = np.concatenate([doubt[split], np.delete(doubt, split)])
         labels = settle(doubt, len(split) + UNDECIDED, whole=True)[0]
     return labels, flow.tolls
+
+
+def _by_doubt(flow: Flow) -> tuple[Ints, int]:
+    """The rows, those closest to a border first, and how many of them are in doubt.
+
+    Even a sparse border has some among the first, or an overflow might find no way out.
+    """
+    order = np.argsort(flow.leads, kind="stable")
+    hedged = np.count_nonzero(flow.shares[0] < 0.99) + UNDECIDED
+    borders = (flow.options[0] * len(flow.tolls) + flow.options[:2][-1])[order]
+    by_border, rank = np.argsort(borders, kind="stable"), np.arange(len(order))
+    starts = run_starts(borders[by_border])
+    along_border = rank - np.repeat(starts, np.diff(starts, append=len(order)))
+    rank[by_border] = np.minimum(by_border, along_border * (hedged // 16))
+    return order[np.argsort(rank, kind="stable")], int(np.count_nonzero(rank < hedged))

@@ -18,7 +18,7 @@ from .programs import assign
 from .relocation import Network, centered, explore, relax
 
 EXACT_PAIRS = 5000  # up to this many point-site pairs, one integer program decides everything
-TRIALS = 32
+TRIALS = 20
 FEW_ROWS = 500  # here single points matter, so several layouts are made whole and compared
 
 
@@ -72,7 +72,9 @@ def plan(
         for layout in explore(coarse, network, start, trials, rng, progress.part(0, 0.6))[
             : 4 if few else 1
         ]:
-            finer = relax(fine, network, layout.centers, layout.flow.tolls, progress.at(0.6))
+            finer = relax(
+                fine, network, layout.centers, layout.flow.tolls, progress.at(0.6), hedging=0.03
+            )
             tolls = finer.flow.tolls
             plans.append(_make_whole(rows, network, finer.centers, tolls, limit, progress.at(0.8)))
         best = min(plans, key=lambda each: each.total)

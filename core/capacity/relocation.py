@@ -15,11 +15,11 @@ from ..arrays import Floats, Ints, chunks, draw, sums_by
 from ..blocks import FIXED
 from ..demand import Demand, Objective
 from ..iteration import recenter
-from ..nearest import squared_distances
+from ..nearest import nearest, squared_distances
 from ..progress import SILENT, Progress
+from ..search import improve
 from .tolls import Flow, balance
 
-HEDGING = 0.08
 STEPS = 40
 
 
@@ -49,6 +49,7 @@ def explore(
     progress: Progress,
 ) -> list[Layout]:
     """Relocate one center at a time. Returns the distinct layouts met, the cheapest first."""
+    centers = _crowded(cells, network, centers, rng, progress.at(0))
     best = relax(cells, network, centers, np.zeros(len(network.capacities)), progress.at(0))
     found = [best]
     for trial in range(trials):
@@ -68,16 +69,17 @@ def relax(
     tolls: Floats,
     progress: Progress,
     rival: float = np.inf,
+    hedging: float = 0.1,
 ) -> Layout:
     """Alternate tolls and moves, until little is gained or `rival` is out of reach."""
     previous = np.inf
     for _ in range(STEPS):
         everyone = np.vstack([network.fixed, centers])
         layout = Layout(
-            centers, balance(cells, everyone, network.capacities, tolls, HEDGING, progress)
+            centers, balance(cells, everyone, network.capacities, tolls, hedging, progress)
         )
         total, tolls = layout.flow.total, layout.flow.tolls
-        if previous - total <= max(1e-4 * total, (total - rival) / 8):
+        if previous - total <= max(1e-3 * hedging * total, (total - rival) / 8):
             break
         centers, previous = _move(cells, network, layout), total
     return layout
@@ -95,27 +97,53 @@ def centered(
     return centers
 
 
+def _crowded(
+    cells: Demand, network: Network, centers: Floats, rng: np.random.Generator, progress: Progress
+) -> Floats:
+    """A start with more centers where loads are too high, by making that demand weigh more."""
+    if len(network.fixed):
+        cells = replace(cells, ceiling=nearest(cells.points, network.fixed)[1])
+    urgency = np.ones(len(cells))
+    for _ in range(6):
+        labels = nearest(cells.points, np.vstack([network.fixed, centers]))[0]
+        loads = sums_by(labels, cells.weights, len(network.capacities))
+        urgency *= (
+            np.clip(loads / np.maximum(1.2 * network.capacities, 1e-300), 1, 3)[labels] ** 1.5
+        )
+        centers = improve(
+            replace(cells, weights=cells.weights * urgency), centers, 3, rng, progress
+        )
+    return _onto_sites(centers, network)
+
+
 def _relocated(
     cells: Demand, network: Network, layout: Layout, rng: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """The centers with one moved to where travel or tolls are high, and a guess at the tolls."""
-    flow, first, each = layout.flow, len(network.fixed), np.arange(len(cells))
-    priced = flow.costs + flow.tolls[flow.options]
-    choice = priced.argmin(axis=0)
-    owners, paid = flow.options[choice, each], priced[choice, each]
+    flow, first = layout.flow, len(network.fixed)
+    owners, travel = flow.options[0], flow.costs[0]
     # A center is missed by what its demand would pay extra elsewhere, and by the tolls it takes.
-    extra = np.sort(priced, axis=0)[min(1, len(priced) - 1)] - flow.costs[choice, each]
-    missed = sums_by(owners, cells.weights * extra, len(flow.tolls))[first:]
+    extra = cells.weights * (flow.leads + flow.tolls[owners])
+    missed = sums_by(owners, extra, len(flow.tolls))[first:]
     slot = draw(1 / (missed + 1e-3 * missed.sum() + 1e-300), 1, rng)[0]
-    target = draw(
-        cells.weights * (paid if rng.random() < 0.3 else flow.costs[choice, each]), 1, rng
-    )[0]
+    burden = travel + flow.tolls[owners] * (rng.random() < 0.3)
+    target = draw(cells.weights * burden, 1, rng)[0]
 
     moved, tolls = layout.centers.copy(), flow.tolls.copy()
-    moved[slot], tolls[first + slot] = cells.points[target], flow.tolls[owners[target]]
-    if network.sites is not None:
-        moved = network.sites[linear_sum_assignment(squared_distances(moved, network.sites))[1]]
+    moved[slot] = cells.points[target]
+    moved = _onto_sites(moved, network)
+    # Its toll is the one at which it would just fill up.
+    savings = travel + tolls[owners] - cells.objective.table(cells.points, moved[slot, None])[:, 0]
+    keenest = np.argsort(-savings, kind="stable")
+    full = np.searchsorted(np.cumsum(cells.weights[keenest]), network.capacities[first + slot])
+    tolls[first + slot] = max(savings[keenest[min(full, len(cells) - 1)]], 0)
     return moved, tolls
+
+
+def _onto_sites(centers: Floats, network: Network) -> Floats:
+    if network.sites is None:
+        return centers
+    return network.sites[linear_sum_assignment(squared_distances(centers, network.sites))[1]]
 
 
 def _move(cells: Demand, network: Network, layout: Layout) -> Floats:
@@ -131,6 +159,5 @@ def _move(cells: Demand, network: Network, layout: Layout) -> Floats:
     served = sparse.csc_matrix((weights, (labels, row)), shape=(count, len(cells)))
     costs = np.zeros((count, len(network.sites)))
     for rows in chunks(len(cells), len(network.sites) // 16):
-        distances = np.sqrt(squared_distances(cells.points[rows], network.sites))
-        costs += served[:, rows] @ cells.objective.cost(distances)
+        costs += served[:, rows] @ cells.objective.table(cells.points[rows], network.sites)
     return network.sites[linear_sum_assignment(costs)[1]]

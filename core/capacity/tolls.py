@@ -2,33 +2,43 @@
 
 With the right toll on each center, everyone picks the least cost plus toll and no center
 overflows: the tolls are the dual of the transportation problem. Letting a place hedge between
-nearly equal centers makes that dual smooth, so a quasi-Newton method solves it in a few passes.
+nearly equal centers makes that dual smooth, so Newton's method solves it in a few passes.
 """
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import partial
+from typing import Callable
 
 import numpy as np
-from scipy.optimize import minimize
+from scipy import sparse
+from scipy.sparse.linalg import spsolve
 
 from ..arrays import Floats, Ints, chunks, sums_by
 from ..demand import Demand
-from ..nearest import squared_distances
 from ..progress import Progress
 
-OPTIONS = 10  # centers that a place considers at a time
+REACH = 12  # in widths: a center that is dearer by more gets no share worth counting
+
+# From tolls: the dual's value, negated; its gradient, each center's spare capacity; its curvature.
+Dual = Callable[[Floats], tuple[float, Floats, Floats]]
 
 
 @dataclass(frozen=True)
 class Flow:
-    """How each place's demand divides among its options, if it could be divided."""
+    """How each place's demand divides among its cheapest centers, if it could be divided."""
 
-    options: Ints  # (options, n) centers
-    costs: Floats  # (options, n) for one unit of demand
+    options: Ints  # (options, n) centers, the cheapest with its toll first
+    costs: Floats  # (options, n) for one unit of demand, without tolls
     shares: Floats  # (options, n) each column sums to 1
     tolls: Floats  # (k,)
     total: float
+
+    @property
+    def leads(self) -> Floats:
+        """How much more a unit of each place's demand would pay at its second choice."""
+        return np.ptp(self.costs[:2] + self.tolls[self.options[:2]], axis=0)
 
 
 def shortlist(
@@ -39,9 +49,11 @@ def shortlist(
     options, costs = np.empty((size, len(demand)), np.intp), np.empty((size, len(demand)))
     for rows in chunks(len(demand), len(centers)):
         progress()
-        table = demand.objective.cost(np.sqrt(squared_distances(demand.points[rows], centers)))
-        best = np.argsort(table + tolls, axis=1, kind="stable")[:, :size]
-        options[:, rows], costs[:, rows] = best.T, np.take_along_axis(table, best, axis=1).T
+        table = demand.objective.table(demand.points[rows], centers)
+        priced, each = table + tolls, np.arange(len(table))
+        for rank in range(size):
+            best = options[rank, rows] = priced.argmin(axis=1)
+            costs[rank, rows], priced[each, best] = table[each, best], np.inf
     return options, costs
 
 
@@ -55,51 +67,68 @@ def balance(
 ) -> Flow:
     """Adjust `tolls` until the loads fit.
 
-    Places hedge between centers that differ by `hedging` times the usual lead of the nearest.
+    Places hedge between centers that differ by `hedging` times the usual lead of the cheapest.
     """
-    whole = demand.weights.sum()
-    weights, limits = demand.weights / whole, np.minimum(capacities / whole, 1)
-    for _ in range(8):
-        options, costs = shortlist(demand, centers, tolls, OPTIONS, progress)
-        leads = np.ptp(costs[:2] + tolls[options[:2]], axis=0)
-        width = hedging * (np.median(leads[leads > 0]) if leads.any() else 1.0)
-        # Shortlists may leave no way to fit, so tolls rise only so far before they are redrawn.
-        highest = tolls.max() + 2 * costs.max() + 50 * width
-        scaled = minimize(
-            _dual,
-            tolls / width,
-            args=(options, costs / width, weights, limits, progress),
-            jac=True,
-            method="L-BFGS-B",
-            bounds=[(0, highest / width)] * len(centers),
-            options={"gtol": 0.02 * hedging / len(centers), "ftol": 0, "maxfun": 200},
-        ).x
-        change, tolls = np.ptp(scaled * width - tolls), scaled * width
-        if len(options) == len(centers) or change < 20 * width:
-            break
+    options, costs = shortlist(demand, centers, tolls, 2, progress)
+    leads = np.ptp(costs + tolls[options], axis=0)
+    width = hedging * (np.median(leads[leads > 0]) if leads.any() else 1.0)
+    limits = np.minimum(capacities, demand.weights.sum())
+    average = demand.weights.sum() / len(centers)
+    # Far from the answer, wider hedging shows Newton's method more of the way.
+    misfit = (sums_by(options[0], demand.weights, len(centers)) - limits).max() / average
+    for wider in (25, 5, 1) if misfit > 0.5 else (1,):
+        dual = partial(_dual, demand, centers, limits, wider * width, progress)
+        tolls = _newton(dual, tolls, average / width / wider, 0.05 * hedging * wider * average)
+
+    options, costs = shortlist(demand, centers, tolls, 3, progress)
     priced = costs + tolls[options]
+    odds = np.exp(np.maximum((priced[0] - priced) / width, -40))
     # The dual's value makes layouts comparable even before their loads fit exactly.
-    total = (weights * priced.min(axis=0)).sum() - (tolls * limits).sum()
-    return Flow(options, costs, _hedge(priced / width)[0], tolls, float(total * whole))
+    total = (demand.weights * priced[0]).sum() - (tolls * limits).sum()
+    return Flow(options, costs, odds / odds.sum(axis=0), tolls, float(total))
+
+
+def _newton(dual: Dual, tolls: Floats, stiffness: float, tolerance: float) -> Floats:
+    """Damped steps, until no center is overfull and none with a toll has room."""
+    value, spare, curvature = dual(tolls)
+    damping = 3e-3
+    for _ in range(80):
+        free = np.flatnonzero((spare < 0) | (tolls > 0))
+        if np.abs(spare[free]).max(initial=0) < tolerance or damping > 1e6:
+            break
+        system = curvature[np.ix_(free, free)] + damping * stiffness * np.eye(len(free))
+        trial = tolls.copy()
+        # The sparse solver uses one thread, so its rounding never varies.
+        trial[free] -= spsolve(sparse.csc_matrix(system), spare[free])
+        trial = np.maximum(trial - trial.min().clip(0), 0)
+        if (tried := dual(trial))[0] < value:
+            tolls, (value, spare, curvature), damping = trial, tried, max(damping / 4, 1e-12)
+        else:
+            damping *= 8
+    return tolls
 
 
 def _dual(
-    tolls: Floats, options: Ints, costs: Floats, weights: Floats, limits: Floats, progress: Progress
-) -> tuple[float, Floats]:
-    """The dual's value, negated, and its gradient: each center's spare capacity."""
-    value, spare = (tolls * limits).sum(), limits.copy()
-    for rows in chunks(len(weights), len(options)):
+    demand: Demand, centers: Floats, limits: Floats, width: float, progress: Progress, tolls: Floats
+) -> tuple[float, Floats, Floats]:
+    count, value, spare = len(tolls), (tolls * limits).sum(), limits.copy()
+    links = np.zeros(count * count)  # how readily demand passes between each two centers
+    for rows in chunks(len(demand), count // 4):
         progress()
-        shares, paid = _hedge(costs[:, rows] + tolls.take(options[:, rows]))
-        value -= (weights[rows] * paid).sum()
-        shares *= weights[rows]
-        spare -= sums_by(options[:, rows].ravel(), shares.ravel(), len(tolls))
-    return float(value), spare
-
-
-def _hedge(prices: Floats) -> tuple[Floats, Floats]:
-    """The soft minimum down each column, and the shares that go with it."""
-    least = prices.min(axis=0)
-    shares = np.exp(np.maximum(least - prices, -40))
-    sums = shares.sum(axis=0)
-    return shares / sums, least - np.log(sums)
+        weights = demand.weights[rows]
+        priced = demand.objective.table(centers, demand.points[rows])
+        priced += tolls[:, None]
+        least = priced.min(axis=0)
+        within = np.flatnonzero(priced <= least + REACH * width)
+        center, place = np.divmod(within, len(least))
+        extra = priced.ravel()[within] - least[place]
+        odds = np.exp(-extra / width)
+        sums = sums_by(place, odds)
+        flows = odds * (weights / sums)[place]
+        value -= (weights * (least - width * np.log(sums))).sum()
+        spare -= sums_by(center, flows, count)
+        favourite = np.empty(len(least), np.intp)
+        favourite[place[extra == 0]] = center[extra == 0]
+        links += sums_by(favourite[place] * count + center, flows / sums[place], count**2)
+    both_ways = (links.reshape(count, count) + links.reshape(count, count).T) / width
+    return float(value), spare, np.diag(both_ways.sum(axis=1)) - both_ways

@@ -7,17 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints, chunks
-from ..demand import Demand
+from ..demand import Demand, Objective
 from ..errors import TooFewSites
 from ..nearest import nearest, squared_distances
 from ..problem import Problem
 from ..progress import Progress
 from ..result import travel
 from ..summary import split, summarise
-from .selection import lower_bound, select
+from .selection import lower_bound, profits, select
 from .swaps import descend, open_sites
 
-TABLE = 3_000_000  # entries in a cost table; with more, places are summarised as cells
+TABLE = 3_000_000  # entries in the cost table of up to 2,500 sites; more places become cells
 NEARBY = 8  # sites around each chosen one that are tried again on finer cells
 
 
@@ -45,7 +45,9 @@ def choose(
     if count > len(free):
         raise TooFewSites(count, len(free))
     demand, sites = problem.demand, candidates[free]
-    (starts,) = split(demand, problem.codes, [max(TABLE // len(sites), 5 * count)], progress.at(0))
+    (starts,) = split(
+        demand, problem.codes, [max(TABLE // min(len(sites), 2500), 3 * count)], progress.at(0)
+    )
     if len(starts) == len(demand):
         costs = _table(demand, sites, _today(problem, progress.at(0)), progress.at(0))
         found = select(costs, count, seed=seed, effort=effort, progress=progress)
@@ -56,15 +58,18 @@ def choose(
     found = select(costs, count, seed=seed, effort=effort, progress=progress.part(0, 0.6))
     chosen = _refine(problem, sites, found.sites, progress.at(0.6))
 
-    # The cells' prices prove nothing about the places, but they suggest prices that do:
-    # a place offers what it pays at its cell's site, plus the cell's premium.
+    # The cells' prices prove nothing about the places, but they suggest prices that do. A place
+    # may offer its cell's price, plus some or all of what it pays more than its cell.
     sizes, offers = np.diff(starts, append=len(demand)), costs[:, found.sites]
     owners = np.repeat(found.sites[offers.argmin(axis=1)], sizes)
     paid = demand.costs(travel(demand.space, demand.points, sites, owners, progress.at(0.7)))
-    premium = np.repeat((found.prices - offers.min(axis=1)) / cells.weights, sizes)
-    prices = np.minimum(paid + premium * demand.weights, demand.costs(demand.ceiling))
-    earned = _profits(demand, sites, prices, progress.part(0.7, 1))
-    return Choice(free[chosen], lower_bound(prices, earned, count))
+    even = np.repeat(found.prices / cells.weights, sizes) * demand.weights
+    more = paid - np.repeat(offers.min(axis=1) / cells.weights, sizes) * demand.weights
+    bounds = [
+        _bound(demand, sites, even + share * more, count, progress.part(at, at + 0.15))
+        for share, at in ((0.25, 0.7), (1, 0.85))
+    ]
+    return Choice(free[chosen], max(bounds))
 
 
 def _today(problem: Problem, progress: Progress) -> Floats:
@@ -98,12 +103,18 @@ def _refine(problem: Problem, sites: Floats, chosen: Ints, progress: Progress) -
     return nearby[descend(open_sites(costs, np.searchsorted(nearby, chosen)), progress).sites]
 
 
-def _profits(demand: Demand, sites: Floats, prices: Floats, progress: Progress) -> Floats:
-    """`selection.profits` without the table. Chords are never too long, so the bound holds."""
-    earned = np.zeros(len(sites))
-    for rows in chunks(len(demand), len(sites)):
+def _bound(demand: Demand, sites: Floats, prices: Floats, count: int, progress: Progress) -> float:
+    """The selection's bound without its table. Chords are never too long, so the bound holds."""
+    prices, earned = np.minimum(prices, demand.costs(demand.ceiling)), np.zeros(len(sites))
+    for rows in chunks(len(demand), 256):
         progress(rows.start / len(demand))
-        unit_costs = demand.objective.cost(np.sqrt(squared_distances(demand.points[rows], sites)))
-        margins = prices[rows, None] - demand.weights[rows, None] * unit_costs
-        earned += np.maximum(margins, 0).sum(axis=0)
-    return earned
+        points, weights = demand.points[rows], demand.weights[rows]
+        # Neighbouring rows lie close together, so most sites are too far away to earn anything.
+        reach = np.maximum(prices[rows] / weights, 0).max()
+        if demand.objective is Objective.SQUARED:
+            reach = np.sqrt(reach)
+        reach += np.sqrt(squared_distances(points, points[:1]).max())
+        near = np.flatnonzero(squared_distances(sites, points[:1])[:, 0] <= reach**2)
+        costs = weights[:, None] * demand.objective.table(points, sites[near])
+        earned[near] += profits(costs, prices[rows])
+    return lower_bound(prices, earned, count)

@@ -8,7 +8,7 @@ points to good sites, and rules out most of the others.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,8 +16,9 @@ from ..arrays import Floats, Ints, chunks
 from ..progress import SILENT, Progress
 from .swaps import descend, open_sites, swap
 
-PRICE_STEPS = 1200
-PATIENCE = 25  # steps without a better bound before the step length is halved
+ROUNDS = 60  # each looks at every site, and then takes STEPS on the hopeful ones
+STEPS = 25
+PRICE_WORK = 3_000_000_000  # table entries that the steps may read in all
 SHAKES = 300
 SHAKE_WORK = 8_000_000  # a swap reads about 1/p of the table, so big tables get fewer shakes
 
@@ -98,37 +99,40 @@ def _greedy(costs: Floats, count: int, progress: Progress) -> Ints:
 
 def _raise_bound(costs: Floats, sites: Ints, progress: Progress) -> tuple[Selection, Ints]:
     """Subgradient steps on the prices. Also returns the sites that may still be optimal."""
-    count, hopeful = len(sites), np.arange(costs.shape[1])
-    ledger = descend(open_sites(costs, sites), progress.at(0))
-    sites, total = ledger.sites, ledger.total
-    prices = best_prices = ledger.first + 0.3 * (ledger.second - ledger.first)
+    count, ledger = len(sites), descend(open_sites(costs, sites), progress.at(0))
+    best = Selection(ledger.sites, ledger.total, -np.inf, ledger.first)
+    prices = ledger.first + 0.3 * (ledger.second - ledger.first)
     # Rows differ in weight and remoteness by orders of magnitude, and so must their steps.
     scale = ledger.second + 1e-3 * ledger.second.mean() + 1e-300
-    table, bound, stride, stalled = costs, -np.inf, 1.0, 0
-    direction = np.zeros(len(costs))
-    for step in range(PRICE_STEPS):
-        progress(step / PRICE_STEPS)
-        earned = profits(table, prices)
-        chosen = np.argsort(-earned, kind="stable")[:count]
-        value, offers = lower_bound(prices, earned, count), table.take(chosen, axis=1)
-        stalled = 0 if value > bound + 1e-7 * total else stalled + 1
-        if value > bound:
-            bound, best_prices = value, prices
-        if stalled == PATIENCE or offers.min(axis=1).sum() < total:
-            ledger = descend(open_sites(table, chosen), progress.at(step / PRICE_STEPS))
-            if ledger.total < total:
-                sites, total = hopeful[ledger.sites], ledger.total
-        if stalled == PATIENCE:
-            stride, stalled = stride / 2, 0
-        unmet = 1 - np.count_nonzero(offers < prices[:, None], axis=1)
-        if _proven(total, bound) or stride < 1e-3 or not unmet.any():
-            break
-        direction = unmet + 0.7 * direction
-        length = stride * (total - value) / max((scale * direction**2).sum(), 1e-300)
-        prices = np.maximum(prices + length * scale * direction, 0)
-
+    direction, stride, work = np.zeros(len(costs)), 1.0, 0
+    for done in range(ROUNDS + 1):
+        here, earned = progress.at(done / ROUNDS), profits(costs, prices)
+        bound = lower_bound(prices, earned, count)
+        if bound < best.bound + 1e-6 * best.total:
+            stride /= 2
+        if bound > best.bound:
+            best = replace(best, bound=bound, prices=prices)
         # Forcing a site open lifts the bound; if past the total, no optimum holds that site.
-        kept = (value + earned[chosen[-1]] - earned <= total) | np.isin(hopeful, sites)
-        if kept.mean() < 0.9:
-            hopeful, table = hopeful[kept], table.compress(kept, axis=1)
-    return Selection(sites, total, min(bound, total), best_prices), hopeful
+        ranked = np.argsort(-earned, kind="stable")
+        hopeful = np.flatnonzero(bound + earned[ranked[count - 1]] - earned <= best.total)
+        hopeful = np.union1d(np.union1d(hopeful, best.sites), ranked[:count])
+        table = costs.take(hopeful, axis=1)
+        ledger = descend(open_sites(table, np.searchsorted(hopeful, ranked[:count])), here)
+        if ledger.total < best.total:
+            best = replace(best, sites=hopeful[ledger.sites], total=ledger.total)
+        work += STEPS * table.size
+        if _proven(best.total, best.bound) or stride < 1e-3 or work > PRICE_WORK:
+            break
+
+        trial, highest = prices, -np.inf
+        for step in range(STEPS):
+            here()
+            earned = profits(table, trial)
+            bound = lower_bound(trial, earned, count)
+            if step and bound > highest:
+                prices, highest = trial, bound
+            offers = table.take(np.argsort(-earned, kind="stable")[:count], axis=1)
+            direction = 1 - np.count_nonzero(offers < trial[:, None], axis=1) + 0.7 * direction
+            length = stride * (best.total - bound) / max((scale * direction**2).sum(), 1e-300)
+            trial = np.maximum(trial + length * scale * direction, 0)
+    return replace(best, bound=min(best.bound, best.total)), hopeful

@@ -6,7 +6,8 @@ from fckmeans.core.space import GROUND
 
 
 @pytest.mark.parametrize(
-    ("metres", "tolerance"), [(10, 1e-6), (5e4, 1e-9), (3e6, 1e-6), (1.97e7, 1e-4)]
+    ("metres", "tolerance"),
+    [(10, 1e-6), (5e4, 1e-9), (3e6, 1e-6), (1.939e7, 1e-4), (1.99e7, 1e-4), (1.997e7, 1e-4)],
 )
 def test_distances_are_geodesic(metres, tolerance):
     rng = np.random.default_rng(0)
@@ -36,3 +37,8 @@ def test_one_place_has_one_point_however_it_is_written():
 
 def test_the_mean_of_antipodes_is_held_to_the_surface():
     assert np.linalg.norm(GROUND.hold(np.zeros((1, 3)))) == pytest.approx(6.37e6, rel=0.01)
+
+
+def test_antipodes_on_the_equator_are_joined_over_a_pole():
+    one, other = GROUND.from_degrees(np.array([(10.0, 0), (-170, 0)]))[:, None]
+    assert GROUND.distance(one, other) == pytest.approx(20_003_931, rel=1e-5)
