@@ -78,7 +78,7 @@ def summaries(problem: Problem, count: int, progress: Progress) -> list[Demand]:
 def allowance(problem: Problem, count: int) -> float:
     """A multiple of LADDER's sweeps: more where they are cheap, fewer for very many centers."""
     places = len(problem.demand)
-    cheap = np.clip(np.sqrt(200_000 / places), 1, min(6, max(places / 10, 1)))
+    cheap = np.clip((200_000 / places) ** 0.75, 1, min(6, max(places / 10, 1)))
     return float(cheap * min(1, (100 / count) ** 0.4))
 
 

@@ -12,8 +12,7 @@ from functools import partial
 from typing import Callable
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import spsolve
+from scipy.linalg.lapack import dppsv
 
 from ..arrays import Floats, Ints, chunks, sums_by
 from ..demand import Demand
@@ -98,8 +97,9 @@ def _newton(dual: Dual, tolls: Floats, stiffness: float, tolerance: float) -> Fl
             break
         system = curvature[np.ix_(free, free)] + damping * stiffness * np.eye(len(free))
         trial = tolls.copy()
-        # The sparse solver uses one thread, so its rounding never varies.
-        trial[free] -= spsolve(sparse.csc_matrix(system), spare[free])
+        # The packed Cholesky solver uses one thread, so its rounding never varies.
+        lower = system[np.tri(len(free), dtype=bool)]
+        trial[free] -= dppsv(len(free), lower, spare[free, None])[0][:, 0]
         trial = np.maximum(trial - trial.min().clip(0), 0)
         if (tried := dual(trial))[0] < value:
             tolls, (value, spare, curvature), damping = trial, tried, max(damping / 4, 1e-12)
