@@ -91,6 +91,8 @@ def _ridges(sites: Floats) -> tuple[Ints, Floats]:
     half = np.arctan2(np.linalg.norm(end - start, axis=1), np.linalg.norm(end + start, axis=1))
     # The Earth's flattening moves a corner by less than this, so the borders still cross there.
     past = 0.01 * np.linalg.norm(np.array([start, end]) - unit(sites[one]), axis=2)
+    # So does rounding, which moves it the more, the closer together the sites are.
+    past += np.minimum(1e-14 / (np.linalg.norm(sites[one] - sites[other], axis=1) + 1e-300), 1e-3)
     angles = np.column_stack([-past[0], half, 2 * half + past[1]])[..., None]
     before, middle, after = (
         np.cos(angles) * start[:, None] + np.sin(angles) * onward[:, None]

@@ -10,7 +10,7 @@ from .arrays import Floats, Ints
 from .capacity.allocation import overflow
 from .capacity.planning import check_capacity, plan
 from .capacity.relocation import Network
-from .errors import NoPacking, Shortfall, TooHeavy
+from .errors import NoPacking, Shortfall, TooFewPlaces, TooHeavy
 from .nearest import nearest
 from .problem import Problem
 from .progress import SILENT, Progress
@@ -50,14 +50,20 @@ def locate(
     capped = bool(np.isfinite(capacities).any())
     if capped:
         check_capacity(problem.weights, capacities)
-    first = progress.part(0, 0.2) if capped else progress
-    if limits.candidates is None or count == 0:
-        result = solve(problem, count, method, settings, first)
+    first, usable = progress.part(0, 0.2) if capped else progress, None
+    if limits.candidates is not None and count:
+        usable = free_sites(problem, limits.candidates, limits.fixed_capacities)
+        result = _among(problem, limits.candidates, usable, count, settings, first)
     else:
-        result = _among(problem, limits.candidates, count, settings, first)
-    if not overflow(result.labels, problem.weights, capacities).any():
-        return result
-    return _within(problem, result, limits, settings, progress.part(0.2, 1))
+        # A full center leaves room for another on the same place.
+        result = solve(
+            problem, min(count, problem.room) if capped else count, method, settings, first
+        )
+    if overflow(result.labels, problem.weights, capacities).any():
+        return _within(problem, result, count, limits, usable, settings, progress.part(0.2, 1))
+    if len(result.centers) < len(capacities):
+        raise TooFewPlaces(count, problem.room)
+    return result
 
 
 def today(
@@ -73,13 +79,17 @@ def today(
 
 
 def _among(
-    problem: Problem, candidates: Floats, count: int, settings: Settings, progress: Progress
+    problem: Problem,
+    candidates: Floats,
+    usable: Ints,
+    count: int,
+    settings: Settings,
+    progress: Progress,
 ) -> Result:
-    choice = choose(problem, candidates, count, settings.seed, settings.effort, progress)
-    labels = problem.demand.assign(candidates[choice.sites], progress.at(1))
-    sites = choice.sites[
-        by_falling_demand(candidates[choice.sites], labels, problem.demand.weights)
-    ]
+    choice = choose(problem, candidates[usable], count, settings.seed, settings.effort, progress)
+    sites = usable[choice.sites]
+    labels = problem.demand.assign(candidates[sites], progress.at(1))
+    sites = sites[by_falling_demand(candidates[sites], labels, problem.demand.weights)]
     result = assign_to(problem, candidates[sites], progress.at(1))
     total = float((problem.weights * problem.demand.objective.cost(result.distances)).sum())
     if total - choice.bound <= 1e-12 * total:
@@ -88,15 +98,22 @@ def _among(
 
 
 def _within(
-    problem: Problem, free: Result, limits: Limits, settings: Settings, progress: Progress
+    problem: Problem,
+    free: Result,
+    count: int,
+    limits: Limits,
+    usable: Ints | None,
+    settings: Settings,
+    progress: Progress,
 ) -> Result:
     """The answer when `free`, the best without capacity, overloads a center."""
-    fixed_count, start = free.fixed_count, free.centers[free.fixed_count :]
-    usable: Ints | None = None
-    network = Network(problem.fixed, limits.capacities(fixed_count, len(start)), None)
-    if limits.candidates is not None and len(start):
-        usable = free_sites(problem, limits.candidates)
-        network = replace(network, sites=limits.candidates[usable])
+    fixed_count, capacities = free.fixed_count, limits.capacities(free.fixed_count, count)
+    allowed = None if limits.candidates is None or usable is None else limits.candidates[usable]
+    network = Network(problem.fixed, capacities, allowed)
+    # Centers that had no place of their own start on the overloaded ones.
+    overloaded = free.centers[np.flatnonzero(overflow(free.labels, problem.weights, capacities))]
+    spare = np.resize(overloaded, (len(capacities) - len(free.centers), overloaded.shape[1]))
+    start = np.vstack([free.centers[fixed_count:], spare])
     rng = np.random.default_rng(settings.seed)
     found = plan(problem, network, start, settings.effort, settings.max_iterations, rng, progress)
 

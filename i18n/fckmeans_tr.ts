@@ -232,6 +232,10 @@
       <translation>Ne mevcut tesis ne de yeni merkez var; bu yüzden “{layer}” katmanına hizmet verilemez. En az 1 yeni merkez isteyin veya tesisleri verin.</translation>
     </message>
     <message>
+      <source>A capacity needs SciPy 1.10 or later, and QGIS has {version}. Upgrade SciPy.</source>
+      <translation>Kapasite için SciPy 1.10 veya üstü gerekir; QGIS'teki sürüm {version}. SciPy'ı yükseltin.</translation>
+    </message>
+    <message>
       <source>With a capacity the limit is {most} centers, existing and new together, and this run has {count}. Solve one region at a time.</source>
       <translation>Kapasite kullanıldığında sınır, mevcut ve yeni toplam {most} merkezdir; bu çalıştırmada {count} merkez var. Bölgeleri tek tek çözün.</translation>
     </message>
@@ -638,6 +642,10 @@
     <message>
       <source>Some features of layer “{layer}” lie outside what the demand layer's CRS can show. Check their coordinates, or reproject the demand to EPSG:4326.</source>
       <translation>“{layer}” katmanının bazı objeleri, talep katmanının KRS'sinin gösterebildiği alanın dışında. Koordinatlarını denetleyin veya talebi EPSG:4326'ya dönüştürün.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read layer “{layer}”. Check its data source; in a text file, check the coordinate fields and any lines above the header.</source>
+      <translation>QGIS “{layer}” katmanını okuyamıyor. Veri kaynağını denetleyin; metin dosyasında koordinat alanlarını ve başlık satırının üstündeki satırları denetleyin.</translation>
     </message>
     <message>
       <source>“{layer}” is a table without geometry. Load it as points with Layer &gt; Add Layer &gt; Add Delimited Text Layer, or run “Create points layer from table”. With qgis_process, give it as delimitedtext://file:///path/to/file.csv?xField=lon&amp;yField=lat&amp;crs=EPSG:4326</source>

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
+import scipy
+from numpy.lib import NumpyVersion
 from qgis.core import QgsProcessingException
 
 from ...core.errors import NoPacking, Shortfall, TooFewPlaces, TooFewSites, TooHeavy
@@ -16,7 +18,7 @@ from .wording import amount
 
 
 def check_count(study: Study, count: int) -> None:
-    """Refuse a run with no centers at all, or with too many for a capacity."""
+    """Refuse a run with no centers at all, or with a capacity that cannot be handled."""
     capacities = study.limits.capacities(len(study.fixed.names), count)
     if not len(capacities):
         raise QgsProcessingException(
@@ -26,7 +28,16 @@ def check_count(study: Study, count: int) -> None:
                 layer=study.demand.source.name,
             )
         )
-    if np.isfinite(capacities).any() and len(capacities) > MOST_CENTERS_WITH_CAPACITY:
+    if np.isinf(capacities).all():
+        return
+    if NumpyVersion(scipy.__version__) < "1.10.0":
+        raise QgsProcessingException(
+            tr(
+                "A capacity needs SciPy 1.10 or later, and QGIS has {version}. Upgrade SciPy.",
+                version=scipy.__version__,
+            )
+        )
+    if len(capacities) > MOST_CENTERS_WITH_CAPACITY:
         raise QgsProcessingException(
             tr(
                 "With a capacity the limit is {most} centers, existing and new together, and this "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from qgis.core import (
@@ -55,7 +56,7 @@ def out_of_range(
         if not isinstance(definition, QgsProcessingParameterNumber):
             continue
         value = given(definition, parameters, context)
-        if value is not None and not definition.checkValueIsAcceptable(value):
+        if value is not None and not definition.minimum() <= _number(value) <= definition.maximum():
             return tr(
                 "“{parameter}” ({id}) must be a number from {least} to {most}, not {value}.",
                 parameter=definition.description(),
@@ -65,3 +66,11 @@ def out_of_range(
                 value=value,
             )
     return ""
+
+
+def _number(value: Any) -> float:
+    """NaN for what is not one. QGIS would take “2km” in an optional parameter for 0."""
+    try:
+        return float(value)
+    except (TypeError, ValueError):
+        return math.nan

@@ -73,8 +73,8 @@ class Source:
         # An open iterator holds one of a file's few connections, even from inside a traceback.
         with closing(self.features.getFeatures(request, lenient)) as stream:
             while batch := list(islice(stream, BATCH)):
-                progress(done / expected if expected > 0 else 0)
                 done += len(batch)
+                progress(done / expected if expected > 0 else 0)
                 self.check_size(done)
                 yield batch
 
@@ -97,6 +97,14 @@ def open_source(run: Run, name: str, most: int) -> Source:
     if features is None:
         raise QgsProcessingException(run.algorithm.invalidSourceError(run.parameters, name))
     source = Source(features, layer_of(run, name), most)
+    if source.layer is not None and not source.layer.isValid():
+        raise QgsProcessingException(
+            tr(
+                "QGIS cannot read layer “{layer}”. Check its data source; in a text file, check "
+                "the coordinate fields and any lines above the header.",
+                layer=source.name,
+            )
+        )
     if features.wkbType() == QgsWkbTypes.Type.NoGeometry:
         raise QgsProcessingException(
             tr(

@@ -37,7 +37,9 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
         self.style.apply(layer)
         layer.triggerRepaint()
         self.layer_id = layer.id()
-        if context.project() and (node := context.project().layerTreeRoot().findLayer(layer)):
+        project = context.project()
+        node = None if project is None else project.layerTreeRoot().findLayer(layer)
+        if node is not None:  # in QGIS 4 a node without children is false
             node.setExpanded(self.style.unfolded)
             self._stack(node, context)
 

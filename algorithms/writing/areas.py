@@ -22,14 +22,14 @@ from ..styles.legend import Legend
 from ..styles.renderers import areas_style
 from .centers import CENTER, center_values
 from .lines import multiline
-from .sheets import sheet_for
+from .sheets import Sheet, sheet_for
 from .sinks import Layout, feature_of, fields_of, write_layer
 
 
 def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
     """The area of each center that has one within the demand's surroundings."""
-    sites, owners, members = _sites(study, outcome)
     sheet = sheet_for(study.frame, study.problem.points, max(outcome.travel.longest, 100), progress)
+    sites, owners, members = _sites(study, outcome, sheet)
     segments = sheet.borders(sites, owners)
     progress()
     outline = QgsGeometry(sheet.surroundings.constGet().boundary())
@@ -61,7 +61,7 @@ def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[in
             ) from None
         areas[center].convertGeometryCollectionToSubclass(QgsWkbTypes.GeometryType.PolygonGeometry)
         areas[center].convertToMultiType()
-    return areas
+    return {center: area for center, area in areas.items() if area.area() > 0}
 
 
 def write_areas(
@@ -78,7 +78,7 @@ def write_areas(
     return write_layer(run, "OUTPUT_AREAS", layout, features, progress, areas_style(legend))
 
 
-def _sites(study: Study, outcome: Outcome) -> tuple[Floats, Ints, list[list[int]]]:
+def _sites(study: Study, outcome: Outcome, sheet: Sheet) -> tuple[Floats, Ints, list[list[int]]]:
     """Distinct points that claim what is nearest to them, their owners, and each owner's centers.
 
     They are the centers themselves, unless capacity has overruled nearness. Then they are the
@@ -89,7 +89,7 @@ def _sites(study: Study, outcome: Outcome) -> tuple[Floats, Ints, list[list[int]
     if result.nearest_served:
         first = np.sort(np.unique(result.centers, axis=0, return_index=True)[1])
         return result.centers[first], first, members
-    sites, place = np.unique(study.problem.points, axis=0, return_inverse=True)
+    sites, place = np.unique(sheet.snapped(study.problem.points), axis=0, return_inverse=True)
     places, labels = np.divmod(
         np.unique(place.ravel() * len(members) + result.labels), len(members)
     )

@@ -19,6 +19,12 @@ from .matching import RowFinder
 from .sinks import Columns, Features, Layout, fields_of, unused_name, write_layer
 
 LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
+# The names that a format gives to its key and its geometry.
+OWN_COLUMNS = {
+    ".gpkg": ("fid", "geom"),
+    ".sqlite": ("ogc_fid", "geometry"),
+    ".db": ("ogc_fid", "geometry"),
+}
 
 
 def write_demand(
@@ -40,21 +46,22 @@ def write_demand(
         fields_of(added, old),
         source.features.wkbType(),
         study.frame.crs,
-        _own_columns(source) if suffix == ".gpkg" else [],
+        _own_columns(source, *OWN_COLUMNS[suffix]) if suffix in OWN_COLUMNS else [],
     )
     features = _labelled(study.demand, outcome, progress)
     style = demand_style(legend, next(iter(added)), len(study.demand.xy))
     return write_layer(run, "OUTPUT", layout, features, progress.at(0), style)
 
 
-def _own_columns(source: Source) -> list[str]:
-    """Keep a GeoPackage's key and geometry out of the way of input fields with their names."""
+def _own_columns(source: Source, key: str, geometry: str) -> list[str]:
+    """Keep a database's key and geometry out of the way of input fields with their names."""
     fields, layer = source.features.fields(), source.layer
-    options = [f"GEOMETRY_NAME={unused_name('geom', fields.names())}"]
+    options = [f"GEOMETRY_NAME={unused_name(geometry, fields.names())}"]
     # Only a `fid` that is a file's key already is sure to hold unique whole numbers.
-    keyed = layer is not None and layer.providerType() == "ogr" and not layer.isModified()
-    if not (keyed and layer and layer.primaryKeyAttributes() == [fields.lookupField("fid")]):
-        options.append(f"FID={unused_name('fid', fields.names())}")
+    stored = layer is not None and layer.providerType() == "ogr" and not layer.isModified()
+    keys = layer.primaryKeyAttributes() if stored and layer is not None else []
+    if key != "fid" or keys != [fields.lookupField(key)]:
+        options.append(f"FID={unused_name(key, fields.names())}")
     return options
 
 

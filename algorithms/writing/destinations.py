@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from osgeo import gdal
 from qgis.core import (
     QgsDataSourceUri,
     QgsProcessing,
@@ -143,8 +144,13 @@ def _writable(path: Path) -> bool:
 
 
 def _stores_behind(layer: QgsVectorLayer, project: QgsProject | None) -> Iterator[Store]:
-    """The layer's own data, and that of the layers that it joins or queries."""
-    yield _store(layer.providerType(), layer.source())
+    """The layer's own data, and that of whatever it joins, queries or wraps."""
+    yield (own := _store(layer.providerType(), layer.source()))
+    if own.suffix == ".vrt":
+        files = gdal.OpenEx(str(own.path), gdal.OF_VECTOR).GetFileList()
+        yield from (Store(Path(file).resolve()) for file in files)
+    elif own.path is not None and own.path.is_dir() and own.suffix not in DATABASES:
+        yield from (Store(file) for file in own.path.iterdir() if own.table in ("", file.stem))
     others = [join.joinLayer() for join in layer.vectorJoins()]
     if project is not None:
         others += [project.mapLayer(each.layerId()) for each in layer.dataProvider().dependencies()]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from typing import Union
 
 import numpy as np
 from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsLineString, QgsRectangle
@@ -28,6 +29,12 @@ class PlanarSheet:
         """Positions on the sheet as the core's points."""
         return xy
 
+    def snapped(self, points: Floats) -> Floats:
+        """The core's points on a lattice just coarse enough to draw borders between."""
+        box = self.surroundings.boundingBox()
+        step = 1e-5 * max(box.width(), box.height())
+        return np.rint(points / step) * step
+
     def borders(self, sites: Floats, owners: Ints) -> Floats:
         """(segments, 2, 2) on the sheet."""
         box = self.surroundings.boundingBox()
@@ -51,6 +58,10 @@ class GroundSheet:
     def points(self, xy: Floats) -> Floats:
         """Positions on the sheet as the core's points."""
         return GROUND.from_degrees(xy)
+
+    def snapped(self, points: Floats) -> Floats:
+        """The core's points on a lattice of about 2 m; the Earth's size leaves no finer digits."""
+        return self.points(np.rint(GROUND.to_degrees(points) * 50_000) / 50_000)
 
     def borders(self, sites: Floats, owners: Ints) -> Floats:
         """(segments, 2, 2) on the sheet."""
@@ -92,9 +103,10 @@ class GroundSheet:
         )
 
 
-def sheet_for(
-    frame: Frame, points: Floats, reach: float, progress: Progress
-) -> PlanarSheet | GroundSheet:
+Sheet = Union[PlanarSheet, GroundSheet]
+
+
+def sheet_for(frame: Frame, points: Floats, reach: float, progress: Progress) -> Sheet:
     """The sheet around the demand `points`. `reach` gives a size to a single place."""
     if not frame.ground:
         return PlanarSheet(_surroundings(points, reach, progress))

@@ -167,6 +167,8 @@ def _stored(run: Run, identifier: str) -> float:
     """Count the rows that are really there: writers report no failure of their last commit."""
     if identifier.lower().endswith(".sql"):  # a dump, which nothing here can read
         return math.inf
+    if shapefile := identifier.lower().endswith(".shp"):
+        identifier = identifier[:-4] + ".shp"  # as GDAL spells it
     # A context of its own opens the output afresh, where the project may hold an older copy.
     fresh = QgsProcessingContext()
     layer = run.context.getMapLayer(identifier)
@@ -174,11 +176,7 @@ def _stored(run: Run, identifier: str) -> float:
         layer = QgsProcessingUtils.mapLayerFromString(identifier, fresh)
     stored = 0 if layer is None else max(int(layer.featureCount()), 0)
     # A Shapefile counts its shapes, and its table may have been cut short.
-    if (
-        stored
-        and identifier.lower().endswith(".shp")
-        and not layer.getFeature(stored - 1).attributes()
-    ):
+    if stored and shapefile and not layer.getFeature(stored - 1).attributes():
         return sum(1 for feature in layer.getFeatures() if feature.attributes())
     return stored
 

@@ -23,35 +23,38 @@ NEARBY = 8  # sites around each chosen one that are tried again on finer cells
 
 @dataclass(frozen=True)
 class Choice:
-    """Rows of the candidates, and a total that no choice can beat."""
+    """Rows of the sites, and a total that no choice can beat."""
 
     sites: Ints
     bound: float
 
 
-def free_sites(problem: Problem, candidates: Floats) -> Ints:
-    """Rows of the distinct candidates that hold no fixed center, ordered by position."""
+def free_sites(problem: Problem, candidates: Floats, capacities: Floats | float = np.inf) -> Ints:
+    """Rows of the distinct candidates, ordered by position.
+
+    One under a fixed center is left out, unless that center has a capacity and may need help.
+    """
     rows = np.unique(candidates, axis=0, return_index=True)[1]
-    if len(problem.fixed):
-        rows = rows[nearest(candidates[rows], problem.fixed)[1] > problem.resolution]
+    boundless = problem.fixed[np.broadcast_to(np.isinf(capacities), len(problem.fixed))]
+    if len(boundless):
+        rows = rows[nearest(candidates[rows], boundless)[1] > problem.resolution]
     return rows
 
 
 def choose(
-    problem: Problem, candidates: Floats, count: int, seed: int, effort: int, progress: Progress
+    problem: Problem, sites: Floats, count: int, seed: int, effort: int, progress: Progress
 ) -> Choice:
-    """The best `count` candidates to add to the fixed centers, when capacity is no limit."""
-    free = free_sites(problem, candidates)
-    if count > len(free):
-        raise TooFewSites(count, len(free))
-    demand, sites = problem.demand, candidates[free]
+    """The best `count` of the distinct `sites` to add to the fixed centers, capacity aside."""
+    if count > len(sites):
+        raise TooFewSites(count, len(sites))
+    demand = problem.demand
     (starts,) = split(
         demand, problem.codes, [max(TABLE // min(len(sites), 2500), 3 * count)], progress.at(0)
     )
     if len(starts) == len(demand):
         costs = _table(demand, sites, _today(problem, progress.at(0)), progress.at(0))
         found = select(costs, count, seed=seed, effort=effort, progress=progress)
-        return Choice(free[found.sites], found.bound)
+        return Choice(found.sites, found.bound)
 
     cells = summarise(demand, starts)
     costs = _table(cells, sites, cells.ceiling, progress.at(0))
@@ -69,7 +72,7 @@ def choose(
         _bound(demand, sites, even + share * more, count, progress.part(at, at + 0.15))
         for share, at in ((0.25, 0.7), (1, 0.85))
     ]
-    return Choice(free[chosen], max(bounds))
+    return Choice(chosen, max(bounds))
 
 
 def _today(problem: Problem, progress: Progress) -> Floats:

@@ -139,3 +139,14 @@ def test_a_long_line_follows_the_earth():
     walked = sum(geodesic([*a], [*b]) for a, b in zip(path, path[1:]))
     assert walked == pytest.approx(answer["MAX_DISTANCE"], rel=1e-5)
     assert max(point.y() for point in path) > 54
+
+
+@pytest.mark.parametrize("metres", [0.3, 0.003, 1e-5])
+@pytest.mark.parametrize("measure", [0, 1])
+def test_with_a_capacity_households_at_one_address_do_not_break_the_areas(metres, measure):
+    rng = np.random.default_rng(0)
+    points = np.repeat(rng.random((100, 2)) * 10_000, 5, 0) + rng.normal(0, metres, (500, 2))
+    given = {"INPUT": layer(points), "FIXED": depots(rng.random((3, 2)) * 10_000), "CAPACITY": 127}
+    assert_areas_hold_their_demand(
+        run("locate", **given, MEASURE=measure, **BOTH), overlapping=True
+    )

@@ -74,3 +74,19 @@ def test_impossible_capacity(weights, words):
 def test_a_bad_capacity_is_named():
     fixed = depots(holds=["many"])
     assert "feature 1 has “many”" in refusal("locate", FIXED=fixed, FIXED_CAPACITY_FIELD="holds")
+
+
+@pytest.mark.parametrize("measure", [0, 1])
+@pytest.mark.parametrize("objective", [0, 1])
+def test_a_full_center_gets_help_on_its_own_spot(objective, measure):
+    crowd = {"INPUT": layer([(0, 0)] * 6), "OBJECTIVE": objective, "MEASURE": measure}
+    answer = run_b("locate", **crowd, CAPACITY=2, NEW_COUNT=2, OUTPUT_AREAS="memory:")
+    assert answer.column("DEMAND", "OUTPUT_ALL_CENTERS") == [2, 2, 2]
+    assert answer["MAX_DISTANCE"] < 1e-3
+    assert "at most 0" in refusal("locate", **crowd, CAPACITY=6)
+
+
+def test_a_site_under_a_facility_with_a_capacity_is_free():
+    given = {"FIXED": depots(holds=[0]), "FIXED_CAPACITY_FIELD": "holds", "NEW_COUNT": 2}
+    answer = run_b("locate", **given, CANDIDATES=layer([(0, 0), (1000, 0)]))
+    assert answer.column("CLUSTER_ID") == [1, 1, 2, 2]

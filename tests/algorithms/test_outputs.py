@@ -100,7 +100,7 @@ def test_the_log_says_when_the_iteration_limit_stopped_the_run():
 def test_progress_runs_through_all_three_stages():
     log, heard = Log(), []
     log.progressChanged.connect(heard.append)
-    run("fckmeans", log, **SAMPLE, NEW_COUNT=4)
+    run_b("fckmeans", log=log, INPUT=layer(B * 2000))
     assert heard == sorted(heard)
     assert np.histogram(heard, [1, 20, 60, 100, 101])[0].all()
 
@@ -120,3 +120,12 @@ def test_everything_has_help(name):
 )
 def test_too_many_new_centers_are_refused_with_the_limit(name, parameter):
     assert "to 5,000, not 5001" in refusal(name, **{parameter: 5001})
+
+
+@pytest.mark.parametrize("text", ["2km", "1,500", "nan"])
+@pytest.mark.parametrize(
+    ("name", "parameter"),
+    [("howmany", "SERVICE_DISTANCE"), ("locate", "CAPACITY"), ("locate", "NEW_COUNT")],
+)
+def test_text_is_not_taken_for_a_number(name, parameter, text):
+    assert f"({parameter}) must be a number" in refusal(name, **{parameter: text})

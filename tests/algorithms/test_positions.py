@@ -157,6 +157,11 @@ def test_delimited_text_as_a_european_spreadsheet_saves_it(name, tmp_path):
         assert answer.column("nom") == [f"Çarşı {i}" for i in range(4)]
 
 
+def test_a_text_file_with_a_title_above_its_header(tmp_path):
+    titled = text_layer(tmp_path / "rows.csv", "Depots in 2026\nx,y\n500000,5000000\n")
+    assert "lines above the header" in refusal("fckmeans", FIXED=titled)
+
+
 @pytest.mark.parametrize("role", ["INPUT", "FIXED"])
 def test_rows_that_the_text_provider_drops_are_not_lost_in_silence(role, tmp_path):
     rows = text_layer(tmp_path / "rows.csv", 'x,y\n500000,5000000\n"501000,5",5000000\n')

@@ -5,6 +5,7 @@ from urllib.parse import quote
 import numpy as np
 import pytest
 from qgis.core import (
+    Qgis,
     QgsFeature,
     QgsGeometry,
     QgsProcessingException,
@@ -13,6 +14,7 @@ from qgis.core import (
     QgsVectorLayerJoinInfo,
 )
 
+from fckmeans.algorithms.parameters import ranges
 from fckmeans.tests.helpers import (
     ALGORITHMS,
     ORIGIN,
@@ -83,6 +85,17 @@ def test_a_spreadsheet_made_into_points(name, tmp_path):
     given = {"INPUT": sheet, "XFIELD": "x", "YFIELD": "y", "TARGET_CRS": UTM, "OUTPUT": "memory:"}
     points = processing.run("native:createpointslayerfromtable", given)["OUTPUT"]
     assert run_b(name, INPUT=points, WEIGHT_FIELD="w").sse == 500
+
+
+@pytest.mark.skipif(Qgis.QGIS_VERSION_INT < 33200, reason="source filters came with QGIS 3.32")
+def test_a_source_that_cannot_count(project, monkeypatch):
+    filtered = QgsProcessingFeatureSourceDefinition(project.addMapLayer(layer(EXTRA)).id())
+    filtered.filterExpression = "$y = 5000000"
+    assert run_b("fckmeans", INPUT=filtered).column("CLUSTER_ID") == [0, 0, 1, 1]
+    monkeypatch.setattr(ranges, "MOST_DEMAND", 4)  # all five would be refused, had it counted
+    assert run_b("fckmeans", INPUT=filtered).sse == 400
+    monkeypatch.setattr(ranges, "MOST_DEMAND", 3)
+    assert "more than 3 features" in refusal("fckmeans", INPUT=filtered)
 
 
 def virtual(query):

@@ -174,3 +174,26 @@ def test_a_cancel_is_never_a_success(name, stage):
     with pytest.raises(QgsProcessingException, match="Canceled"):
         run(name, log, **SAMPLE, **ALGORITHMS[name])
     assert log.lines[-1].startswith(stage)
+
+
+def test_the_files_behind_a_folder_or_a_vrt_are_protected(tmp_path):
+    saved(layer(B), tmp_path / "homes.shp")
+    (tmp_path / "view.vrt").write_text(
+        "<OGRVRTDataSource><OGRVRTLayer name='homes'>"
+        "<SrcDataSource relativeToVRT='1'>homes.shp</SrcDataSource>"
+        "</OGRVRTLayer></OGRVRTDataSource>"
+    )
+    for source in (f"{tmp_path}|layername=homes", f"{tmp_path}/view.vrt"):
+        demand = QgsVectorLayer(source, "demand")
+        assert "would overwrite" in refusal("kmeans", INPUT=demand, OUTPUT=f"{tmp_path}/homes.shp")
+        assert run_b("kmeans", INPUT=demand, OUTPUT=f"{tmp_path}/other.SHP").sse == 400
+
+
+@pytest.mark.parametrize("in_table", [False, True])
+def test_sqlite_keeps_fields_named_like_its_own(in_table, tmp_path):
+    path = tmp_path / "out.sqlite"
+    saved(layer(B), path, "earlier")
+    demand = layer(B, ogc_fid=[1, 1, 2, 2], geometry=list("abcd"))
+    answer = run_b("fckmeans", INPUT=demand, OUTPUT=table_in(path, "t") if in_table else str(path))
+    rows = [feature.attributes()[-6:] for feature in answer.layer().getFeatures()]
+    assert rows[1:3] == [[1, "b", 0, "Fixed 1", 1, 10], [2, "c", 1, "New 1", 0, 10]]
