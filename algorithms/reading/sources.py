@@ -141,9 +141,12 @@ def layer_of(run: Run, name: str) -> QgsVectorLayer | None:
 
 
 def title_of(layer: QgsVectorLayer) -> str:
-    """The layer's name. One opened from a URI has none, so its file or table stands in."""
+    """The layer's name. One opened from a URI has none, or only its file's, so its table helps."""
     parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
-    return str(layer.name() or parts.get("table") or Path(parts.get("path", "")).name)
+    file, table = Path(parts.get("path") or ""), parts.get("layerName") or parts.get("table")
+    if table and layer.name() in ("", file.stem):
+        return str(table)
+    return str(layer.name() or file.name)
 
 
 def _hidden_rows(layer: QgsVectorLayer) -> int:

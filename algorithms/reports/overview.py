@@ -53,7 +53,8 @@ def map_section(
         *_center_traces(marks, centers, legend),
         _scatter(ends, mode="lines", line={"color": INK, "width": 3}),
     ]
-    notes = [_note(marks[row], centers.names[row], 16) for row in centers.foremost(MOST_LABELS)]
+    named = range(len(marks)) if len(marks) <= MOST_LABELS else centers.new[:MOST_LABELS]
+    notes = [_note(marks[row], centers.names[row], 16) for row in named]
     notes.append(_note(ends.mean(axis=0), study.frame.length(bar), 11))
     edge = {
         "showgrid": False,
@@ -89,7 +90,12 @@ def _center_traces(xy: Floats, centers: Centers, legend: Legend) -> list[Trace]:
         (True, tr("New"), "star", 18),
     ):
         rows = [row for row in centers.foremost(MOST_CENTERS) if (row in centers.new) == new]
-        look = {"symbol": symbol, "size": size, "line": {"color": INK, "width": 1.3}}
+        crowded = len(rows) > 2 * MOST_LABELS
+        look = {
+            "symbol": symbol,
+            "size": size / 2 if crowded else size,
+            "line": {"color": INK, "width": 0.6 if crowded else 1.3},
+        }
         traces += [
             _scatter(
                 np.full((1, 2), np.nan),

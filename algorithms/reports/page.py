@@ -20,7 +20,7 @@ def page(run: Run, study: Study, answer: str, remarks: list[str], sections: list
     """The answer, then the `sections`, then how to repeat the run."""
     from plotly.offline import get_plotlyjs
 
-    title = f"{run.algorithm.displayName()}: {study.demand.source.name}"
+    title = f"{run.algorithm.displayName()} · {study.demand.source.name}"
     repeat = section(
         tr("How to repeat this run"),
         tr(

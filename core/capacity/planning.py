@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..demand import Demand
-from ..errors import NoPacking, Shortfall, TooHeavy
+from ..errors import Shortfall, TooHeavy
 from ..problem import Problem
 from ..progress import Progress
 from ..result import travel
@@ -17,7 +17,8 @@ from .allocation import allocate, overflow
 from .programs import assign
 from .relocation import Network, centered, explore, relax
 
-EXACT_PAIRS = 5000  # up to this many point-site pairs, one integer program decides everything
+EXACT_PAIRS = 5000  # up to this many point-site pairs, an integer program checks the answer
+SLACK = 0.009  # how far above the optimum that check lets it be
 TRIALS = 20
 FEW_ROWS = 500  # here single points matter, so several layouts are made whole and compared
 
@@ -58,26 +59,22 @@ def plan(
     rows = places.subset(problem.place_of_row[counted[order]])
     rows = replace(rows, weights=problem.weights[counted[order]])
 
-    sites, count = network.sites, len(network.capacities)
+    sites = network.sites
     if not len(start):
-        best = _make_whole(rows, network, start, np.zeros(count), limit, progress)
-    elif sites is not None and len(rows) * (len(network.fixed) + len(sites)) <= EXACT_PAIRS:
-        best = _choose_exactly(rows, network, sites, effort, progress)
+        best = _make_whole(rows, network, start, np.zeros(len(network.fixed)), limit, progress)
     else:
+        count, few = len(network.capacities), len(rows) <= FEW_ROWS
         cuts = split(places, problem.codes, [300 + 20 * count, 3000 + 100 * count], progress.at(0))
         coarse, fine = (summarise(places, starts) for starts in cuts)
-        few = len(rows) <= FEW_ROWS
         trials = TRIALS * effort * (3 if few else 1)
-        plans = []
-        for layout in explore(coarse, network, start, trials, rng, progress.part(0, 0.6))[
-            : 4 if few else 1
-        ]:
-            finer = relax(
-                fine, network, layout.centers, layout.flow.tolls, progress.at(0.6), hedging=0.03
-            )
-            tolls = finer.flow.tolls
-            plans.append(_make_whole(rows, network, finer.centers, tolls, limit, progress.at(0.8)))
+        layouts = explore(coarse, network, start, trials, rng, progress.part(0, 0.6))
+        plans, here = [], progress.at(0.6)
+        for layout in layouts[: 4 if few else 1]:
+            finer = relax(fine, network, layout.centers, layout.flow.tolls, here, hedging=0.03)
+            plans.append(_make_whole(rows, network, finer.centers, finer.flow.tolls, limit, here))
         best = min(plans, key=lambda each: each.total)
+        if sites is not None and len(rows) * (len(network.fixed) + len(sites)) <= EXACT_PAIRS:
+            best = _challenge(best, rows, network, sites, SLACK / effort, progress.at(0.8))
     return replace(best, labels=best.labels[np.argsort(order)])
 
 
@@ -99,9 +96,10 @@ def _make_whole(
     return replace(best, converged=False)
 
 
-def _choose_exactly(
-    rows: Demand, network: Network, sites: Floats, effort: int, progress: Progress
+def _challenge(
+    best: Plan, rows: Demand, network: Network, sites: Floats, slack: float, progress: Progress
 ) -> Plan:
+    """Ask one integer program over all the sites for a plan that beats `best` by over `slack`."""
     fixed_count = len(network.fixed)
     everyone = np.vstack([network.fixed, sites])
     room = np.append(network.capacities[:fixed_count], np.full(len(sites), network.capacities[-1]))
@@ -110,21 +108,23 @@ def _choose_exactly(
         rows.objective.cost(rows.space.distance(everyone[:, None], rows.points)),
         rows.weights,
         room,
-        progress.at(0.5),
+        progress,
         whole=True,
-        gap=0.004 / effort,
+        gap=slack / 2,
+        most=best.total / (1 + slack),
         nodes=20_000,
         optional=len(sites),
         to_open=len(network.capacities) - fixed_count,
     )
     if outcome.shares is None:
-        raise NoPacking(proven=outcome.impossible)
+        return best
     in_use = np.append(np.arange(fixed_count), fixed_count + outcome.opened)
     labels = outcome.shares[in_use].argmax(axis=0)
     if overflow(labels, rows.weights, network.capacities).any():
         tolls = np.zeros(len(in_use))
-        labels = allocate(rows, everyone[in_use], network.capacities, tolls, progress.at(1))[0]
-    return _priced(rows, network, sites[outcome.opened], labels, progress.at(1))
+        labels = allocate(rows, everyone[in_use], network.capacities, tolls, progress)[0]
+    found = _priced(rows, network, sites[outcome.opened], labels, progress)
+    return min(best, found, key=lambda each: each.total)
 
 
 def _priced(

@@ -36,10 +36,12 @@ def assign(
     nodes: int = 200,
     optional: int = 0,
     to_open: int = 0,
+    most: float = np.inf,
 ) -> Outcome:
     """Send each point to one of its `options` at the least cost, within each center's `room`.
 
     Of the last `optional` centers exactly `to_open` are open, and the others serve nobody.
+    Only a solution that costs at `most` so much counts.
     The effort is limited in branch-and-bound `nodes`, so it is the same on any machine.
     """
     arcs, centers = np.arange(options.size), options.ravel()
@@ -67,11 +69,14 @@ def assign(
     constraints.append(optimize.LinearConstraint(loads, -np.inf, room))
 
     prices = np.append((costs * weights).ravel(), np.zeros(optional))
+    scale = np.median(prices[prices > 0]) if prices.any() else 1
+    if np.isfinite(most):
+        constraints.append(optimize.LinearConstraint(prices[None] / scale, -np.inf, most / scale))
     # HiGHS cannot be interrupted, so it works on a thread that a cancel leaves behind.
     pool = ThreadPoolExecutor(1)
     job = pool.submit(
         optimize.milp,
-        prices / (np.median(prices[prices > 0]) if prices.any() else 1),
+        prices / scale,
         constraints=constraints,
         integrality=np.full(columns, int(whole)),
         bounds=optimize.Bounds(0, 1),
