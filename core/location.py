@@ -56,9 +56,8 @@ def locate(
         result = _among(problem, limits.candidates, usable, count, settings, first)
     else:
         # A full center leaves room for another on the same place.
-        result = solve(
-            problem, min(count, problem.room) if capped else count, method, settings, first
-        )
+        apart = min(count, problem.room) if capped else count
+        result = solve(problem, apart, method, settings, first)
     if overflow(result.labels, problem.weights, capacities).any():
         return _within(problem, result, count, limits, usable, settings, progress.part(0.2, 1))
     if len(result.centers) < len(capacities):

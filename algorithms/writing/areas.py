@@ -21,9 +21,10 @@ from ..run import Run
 from ..styles.legend import Legend
 from ..styles.renderers import areas_style
 from .centers import CENTER, center_values
+from .fields import feature_of, fields_of
 from .lines import multiline
 from .sheets import Sheet, sheet_for
-from .sinks import Layout, feature_of, fields_of, write_layer
+from .sinks import Layout, write_layer
 
 
 def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:

@@ -12,7 +12,8 @@ from ..reading.study import Study
 from ..run import Run
 from ..styles.legend import Legend
 from ..styles.renderers import centers_style, counts_style
-from .sinks import Columns, Layout, feature_of, fields_of, write_layer
+from .fields import Columns, feature_of, fields_of
+from .sinks import Layout, write_layer
 
 CENTER: Columns = {
     "CLUSTER_ID": int,

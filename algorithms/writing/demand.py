@@ -15,8 +15,9 @@ from ..run import Run
 from ..styles.legend import Legend
 from ..styles.renderers import demand_style
 from .destinations import SHAPEFILE, destination
+from .fields import Columns, fields_of, unused_name
 from .matching import RowFinder
-from .sinks import Columns, Features, Layout, fields_of, unused_name, write_layer
+from .sinks import Features, Layout, write_layer
 
 LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
 # The names that a format gives to its key and its geometry.

@@ -18,7 +18,8 @@ from ..run import Run
 from ..styles.legend import Legend
 from ..styles.renderers import lines_style
 from .demand import LABEL
-from .sinks import Features, Layout, feature_of, fields_of, write_layer
+from .fields import feature_of, fields_of
+from .sinks import Features, Layout, write_layer
 
 STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the Earth
 

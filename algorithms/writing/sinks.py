@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterable
+from collections.abc import Generator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
 from qgis.core import (
-    Qgis,
     QgsCoordinateReferenceSystem,
     QgsFeature,
     QgsFeatureSink,
-    QgsField,
     QgsFields,
-    QgsGeometry,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingOutputLayerDefinition,
@@ -24,7 +21,6 @@ from qgis.core import (
     QgsWkbTypes,
 )
 from qgis.PyQt import sip
-from qgis.PyQt.QtCore import QMetaType, QVariant
 
 from ...core.progress import Progress
 from ...i18n import tr
@@ -35,7 +31,6 @@ from ..run import Run
 from ..styles.loading import Style, style_on_load
 from .destinations import destination
 
-Columns = dict[str, type]
 Features = Generator[QgsFeature, None, None]
 
 
@@ -47,34 +42,6 @@ class Layout:
     shape: Any = QgsWkbTypes.Type.NoGeometry
     crs: QgsCoordinateReferenceSystem = field(default_factory=QgsCoordinateReferenceSystem)
     options: list[str] = field(default_factory=list)  # GDAL's layer creation options
-
-
-def fields_of(columns: Columns, first: QgsFields | None = None) -> QgsFields:
-    """Fields for `columns` of int, float and str, after any in `first`."""
-    if Qgis.QGIS_VERSION_INT >= 33800:
-        kinds = {int: QMetaType.Type.Int, float: QMetaType.Type.Double, str: QMetaType.Type.QString}
-    else:
-        kinds = {int: QVariant.Int, float: QVariant.Double, str: QVariant.String}  # noqa: QGS402
-    fields = QgsFields() if first is None else QgsFields(first)
-    for name, kind in columns.items():
-        fields.append(QgsField(name, kinds[kind]))
-    return fields
-
-
-def unused_name(name: str, taken: Iterable[str], longest: int = 63) -> str:
-    """`name`, with a suffix if needed to differ from `taken` in its first `longest` letters."""
-    used = {each[:longest].casefold() for each in taken}
-    options = (name[: longest - len(f"_{n}")] + f"_{n}" if n > 1 else name for n in count(1))
-    return next(option for option in options if option.casefold() not in used)
-
-
-def feature_of(values: list[Any], geometry: QgsGeometry | None = None) -> QgsFeature:
-    """A feature from Python values. NaN becomes NULL."""
-    feature = QgsFeature()
-    feature.setAttributes([None if isinstance(v, float) and math.isnan(v) else v for v in values])
-    if geometry is not None:
-        feature.setGeometry(geometry)
-    return feature
 
 
 def write_layer(

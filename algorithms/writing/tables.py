@@ -6,7 +6,8 @@ from ...core.comparison import Record
 from ...core.progress import Progress
 from ..outcome import Advice
 from ..run import Run
-from .sinks import Columns, Layout, feature_of, fields_of, write_layer
+from .fields import Columns, feature_of, fields_of
+from .sinks import Layout, write_layer
 
 COUNT: Columns = {
     "NEW_COUNT": int,

@@ -107,12 +107,10 @@ def _crowded(
     for _ in range(6):
         labels = nearest(cells.points, np.vstack([network.fixed, centers]))[0]
         loads = sums_by(labels, cells.weights, len(network.capacities))
-        urgency *= (
-            np.clip(loads / np.maximum(1.2 * network.capacities, 1e-300), 1, 3)[labels] ** 1.5
-        )
-        centers = improve(
-            replace(cells, weights=cells.weights * urgency), centers, 3, rng, progress
-        )
+        strain = loads / np.maximum(1.2 * network.capacities, 1e-300)
+        urgency *= strain.clip(1, 3)[labels] ** 1.5
+        urgent = replace(cells, weights=cells.weights * urgency)
+        centers = improve(urgent, centers, 3, rng, progress)
     return _onto_sites(centers, network)
 
 
