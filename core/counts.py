@@ -115,7 +115,7 @@ def _anywhere(
             left = replace(demand, ceiling=np.minimum(demand.ceiling, distances))
         start = np.vstack([centers, plus_plus(left, 1, rng, stretch.at(0))])
         if settings.search is not Search.NONE:
-            effort = settings.effort * allowance(problem, count) / 2.5
+            effort = settings.effort * max(allowance(problem, count) / 2.5, 0.7)
             ladder = summaries(problem, count, stretch.at(0))
             searched = climb(ladder, start, effort, rng, stretch.part(0, 0.8))
             # Judged on the real places, no count can end worse than the one before.

@@ -76,9 +76,13 @@ def summaries(problem: Problem, count: int, progress: Progress) -> list[Demand]:
 
 
 def allowance(problem: Problem, count: int) -> float:
-    """A multiple of LADDER's sweeps: more where they are cheap, fewer for very many centers."""
-    places = len(problem.demand)
-    cheap = np.clip((200_000 / places) ** 0.75, 1, min(6, max(places / 10, 1)))
+    """A multiple of LADDER's sweeps.
+
+    Small inputs get more, since they cost little. A few centers have few ways to go wrong and
+    get less, and so do very many, whose sweeps are long.
+    """
+    places, few = len(problem.demand), min(1, 0.3 + count / 25)
+    cheap = min(few * max((200_000 / places) ** 0.75, 1), 6, max(places / 10, 1))
     return float(cheap * min(1, (100 / count) ** 0.4))
 
 
