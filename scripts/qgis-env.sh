@@ -9,8 +9,9 @@ conda_qgis=$cache/qgis-3.44
 conda=$(command -v micromamba mamba conda | head -n 1 || true)
 
 apt_install() {
-    local sudo=
-    dpkg-query -W -f '${Status}\n' "$@" 2>&1 | grep -qv 'ok installed' || return 0
+    local sudo= present
+    present=$(dpkg-query -W -f '${Status}\n' "$@" 2>/dev/null | grep -c 'ok installed' || true)
+    [ "$present" != $# ] || return 0
     echo "Installing with apt-get: $*" >&2
     [ "$(id -u)" = 0 ] || sudo=sudo
     $sudo apt-get update -qq >&2
