@@ -1,6 +1,8 @@
 """Loads the repository's root as the package `fckmeans`, whatever its folder is called."""
 
+import atexit
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
@@ -13,6 +15,19 @@ spec = importlib.util.spec_from_file_location(
 )
 sys.modules["fckmeans"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["fckmeans"])
+
+
+def pytest_sessionfinish(exitstatus):
+    """Leave with pytest's status before Python frees the tests' layers.
+
+    QGIS has shut down by then, and freeing them afterwards crashes. The qgis_process tests show
+    that the plugin itself exits cleanly.
+    """
+
+    @atexit.register
+    def leave():
+        sys.stdout.flush()
+        os._exit(exitstatus)
 
 
 @pytest.fixture(scope="session")
