@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from html import escape
-from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import Any, Callable
 
 from qgis.core import (
     QgsProcessingAlgorithm,
@@ -16,20 +15,19 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QIcon
 
 from ..i18n import tr
+from .dependencies import require
+from .parameters.arguments import Arguments
 from .parameters.ranges import out_of_range
-
-if TYPE_CHECKING:
-    from .run import Run
+from .questions import Question
 
 Results = dict[str, Any]
 
 
 class Algorithm(QgsProcessingAlgorithm):
-    """A subclass gives its names, `interface`, `explanation` and `answer`.
+    """A subclass gives its names, `interface`, `explanation` and `question`."""
 
-    The Toolbox must list the algorithms even without SciPy, so whatever needs `core` is
-    imported inside `answer`.
-    """
+    _finish: Callable[[QgsProcessingContext, QgsProcessingFeedback], Results] | None = None
+    _refusal = ""
 
     def interface(self) -> list[Any]:
         """The parameters in the dialog's order, and the numbers that come out."""
@@ -39,8 +37,8 @@ class Algorithm(QgsProcessingAlgorithm):
         """The help's paragraphs, after the short description."""
         raise NotImplementedError
 
-    def answer(self, run: Run) -> Results:
-        """Read, solve, write."""
+    def question(self, arguments: Arguments) -> Question:
+        """What a run with these values reads and asks."""
         raise NotImplementedError
 
     def createInstance(self) -> Algorithm:
@@ -81,27 +79,31 @@ class Algorithm(QgsProcessingAlgorithm):
             (False, complaint) if complaint else super().checkParameterValues(parameters, context)
         )
 
+    def prepareAlgorithm(
+        self, parameters: Results, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> bool:
+        """On the thread that owns the layers, take all that the run needs."""
+        try:
+            require("numpy", "NumPy")
+            require("scipy", "SciPy")
+            # Not at the top: the Toolbox must list the algorithms even without SciPy.
+            from .pipeline import prepare
+
+            # A model runs its steps without checkParameterValues.
+            if complaint := out_of_range(self, parameters, context):
+                raise QgsProcessingException(complaint)
+            arguments = Arguments(self, parameters, context)
+            self._finish = prepare(self.question(arguments), arguments).finish
+        except QgsProcessingException as refusal:
+            # Raised from here, it would reach a script or a model without its message.
+            self._refusal = str(refusal)
+        return True
+
     def processAlgorithm(
         self, parameters: Results, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Results:
-        require("numpy", "NumPy")
-        require("scipy", "SciPy")
-        from .run import started
-
-        with started(self, parameters, context, feedback or QgsProcessingFeedback()) as run:
-            return self.answer(run)
-
-
-def require(package: str, title: str) -> None:
-    """Refuse to go on without a Python package, and say how to get it."""
-    if find_spec(package) is None:
-        raise QgsProcessingException(
-            tr(
-                "This needs {title}, which QGIS's Python does not have. Install it and restart "
-                "QGIS. On Windows, pick python3-{package} in the OSGeo4W installer. On Debian or "
-                "Ubuntu, run “sudo apt install python3-{package}”. With conda, run “conda install "
-                "{package}”. Elsewhere, run “-m pip install {package}” with QGIS's Python.",
-                title=title,
-                package=package,
-            )
-        )
+        """On any thread, finish with what was taken."""
+        finish, self._finish = self._finish, None
+        if finish is None:
+            raise QgsProcessingException(self._refusal)
+        return finish(context, feedback or QgsProcessingFeedback())

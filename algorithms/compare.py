@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from qgis.core import QgsProcessingException, QgsProcessingParameterString
 
 from ..i18n import tr
-from .base import Algorithm, Results
-from .messages.wording import amount
+from .base import Algorithm
 from .parameters import inputs, kinds, outputs
+from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-
-if TYPE_CHECKING:
-    from .run import Run
+from .questions import Comparison, Inputs
+from .wording import amount
 
 
 class Compare(Algorithm):
@@ -63,13 +62,13 @@ class Compare(Algorithm):
             outputs.report(),
         ]
 
-    def answer(self, run: Run) -> Results:
-        from .steps import deliver_comparison, read_study, run_experiment
-
-        counts = parse_counts(run.text("NEW_COUNTS"))
-        study = read_study(run)
-        records = run_experiment(run, study, counts)
-        return deliver_comparison(run, study, records)
+    def question(self, arguments: Arguments) -> Comparison:
+        return Comparison(
+            Inputs(arguments.demand(), arguments.ground(), arguments.facilities()),
+            arguments.effort(),
+            parse_counts(arguments.text("NEW_COUNTS")),
+            arguments.integer("RUNS"),
+        )
 
 
 def parse_counts(text: str) -> list[int]:

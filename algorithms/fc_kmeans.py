@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..i18n import tr
-from .base import Algorithm, Results
+from .base import Algorithm
 from .parameters import inputs, outputs
-
-if TYPE_CHECKING:
-    from .run import Run
+from .parameters.arguments import Arguments
+from .questions import Inputs, Method, Placement
 
 
 class FcKmeans(Algorithm):
     """New centers beside fixed ones, started from a free clustering."""
+
+    METHOD: Method = "FC-Kmeans"
 
     def name(self) -> str:
         return "fckmeans"
@@ -48,9 +49,11 @@ class FcKmeans(Algorithm):
             *outputs.placement(),
         ]
 
-    def answer(self, run: Run) -> Results:
-        from .steps import Method, deliver, place, read_study
-
-        study = read_study(run)
-        outcome = place(run, study, run.integer("NEW_COUNT"), Method.FC_KMEANS)
-        return deliver(run, study, outcome)
+    def question(self, arguments: Arguments) -> Placement:
+        fixed = arguments.facilities(arguments.text("FIXED_NAME_FIELD"))
+        return Placement(
+            Inputs(arguments.demand(), arguments.ground(), fixed),
+            arguments.effort(arguments.choice("SEARCH")),
+            arguments.integer("NEW_COUNT"),
+            self.METHOD,
+        )

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from qgis.core import QgsProcessingOutputNumber
 
 from ..i18n import tr
-from .base import Algorithm, Results
+from .base import Algorithm
 from .parameters import inputs, kinds, outputs
+from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_COUNTS
-
-if TYPE_CHECKING:
-    from .run import Run
+from .questions import Counts, Inputs
 
 
 class HowMany(Algorithm):
@@ -92,9 +91,17 @@ class HowMany(Algorithm):
             QgsProcessingOutputNumber("SUGGESTED_COUNT", tr("Suggested number of new centers")),
         ]
 
-    def answer(self, run: Run) -> Results:
-        from .steps import advise, deliver_advice, read_study
-
-        study = read_study(run)
-        advice = advise(run, study)
-        return deliver_advice(run, study, advice)
+    def question(self, arguments: Arguments) -> Counts:
+        return Counts(
+            Inputs(
+                arguments.demand(),
+                arguments.ground(),
+                arguments.facilities(arguments.text("FIXED_NAME_FIELD")),
+                arguments.candidates(),
+                arguments.choice("OBJECTIVE"),
+            ),
+            arguments.effort(arguments.choice("SEARCH")),
+            arguments.integer("MAX_NEW_COUNT"),
+            arguments.number("SERVICE_DISTANCE"),
+            (arguments.number("TARGET_SHARE") or 0) / 100,
+        )

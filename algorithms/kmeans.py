@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..i18n import tr
-from .base import Algorithm, Results
+from .base import Algorithm
 from .parameters import inputs, kinds, outputs
+from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-
-if TYPE_CHECKING:
-    from .run import Run
+from .questions import Inputs, Placement
 
 
 class Kmeans(Algorithm):
@@ -52,10 +51,10 @@ class Kmeans(Algorithm):
             *outputs.placement(),
         ]
 
-    def answer(self, run: Run) -> Results:
-        from .steps import Method, deliver, place, read_study
-
-        study = read_study(run)
-        method = (Method.KMEANS_PLUS_PLUS, Method.KMEANS)[run.choice("INIT")]
-        outcome = place(run, study, run.integer("CLUSTERS"), method)
-        return deliver(run, study, outcome)
+    def question(self, arguments: Arguments) -> Placement:
+        return Placement(
+            Inputs(arguments.demand(), arguments.ground()),
+            arguments.effort(arguments.choice("SEARCH")),
+            arguments.integer("CLUSTERS"),
+            "K-means" if arguments.choice("INIT") else "K-means++",
+        )

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from qgis.core import QgsProcessingOutputNumber
+from qgis.core import QgsProcessingException, QgsProcessingOutputNumber
 
 from ..i18n import tr
-from .base import Algorithm, Results
-from .parameters import inputs, kinds, outputs
-
-if TYPE_CHECKING:
-    from .run import Run
+from .base import Algorithm
+from .parameters import inputs, kinds, outputs, ranges
+from .parameters.arguments import Arguments
+from .questions import Inputs, Placement
 
 
 class Locate(Algorithm):
@@ -75,9 +74,25 @@ class Locate(Algorithm):
             QgsProcessingOutputNumber("GAP", tr("Proven gap to the optimum")),
         ]
 
-    def answer(self, run: Run) -> Results:
-        from .steps import Method, deliver, place, read_study
-
-        study = read_study(run)
-        outcome = place(run, study, run.integer("NEW_COUNT"), Method.FC_KMEANS2)
-        return deliver(run, study, outcome)
+    def question(self, arguments: Arguments) -> Placement:
+        capacity, own = arguments.number("CAPACITY"), arguments.text("FIXED_CAPACITY_FIELD")
+        fixed = arguments.facilities(arguments.text("FIXED_NAME_FIELD"), own)
+        if own and fixed is None:
+            raise QgsProcessingException(
+                tr("A capacity field is given, but no existing facilities. Choose their layer too.")
+            )
+        capped = capacity is not None or bool(own)
+        most = ranges.MOST_DEMAND_WITH_CAPACITY if capped else ranges.MOST_DEMAND
+        return Placement(
+            Inputs(
+                arguments.demand(most),
+                arguments.ground(),
+                fixed,
+                arguments.candidates(),
+                arguments.choice("OBJECTIVE"),
+                capacity,
+            ),
+            arguments.effort(arguments.choice("SEARCH")),
+            arguments.integer("NEW_COUNT"),
+            "FC-Kmeans 2",
+        )

@@ -1,82 +1,40 @@
-"""One run of an algorithm: its parameter values, its log and its progress bar."""
+"""What an answer works with: the inputs as they were taken, the outputs, the log and the bar."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from qgis.core import (
-    QgsProcessingAlgorithm,
-    QgsProcessingContext,
-    QgsProcessingException,
-    QgsProcessingFeedback,
-)
+from qgis.core import QgsProcessingFeedback
 
-from ..core.errors import Canceled
 from ..core.progress import Progress
-from ..core.solver import Search, Settings
 from ..i18n import tr
-from .parameters.ranges import given, out_of_range
-from .writing.destinations import check_destinations
+from .reading.sources import Source
+from .reports.provenance import Provenance
+from .writing.outputs import Outputs
 
 
 @dataclass(frozen=True)
 class Run:
-    """The four objects that Processing passes around, as one."""
+    """Nothing in here reaches a layer, the project or the provider."""
 
-    algorithm: QgsProcessingAlgorithm
-    parameters: dict[str, Any]
-    context: QgsProcessingContext
+    sources: Mapping[str, Source]  # by parameter
+    provenance: Provenance
+    outputs: Outputs
     feedback: QgsProcessingFeedback
 
-    def has(self, name: str) -> bool:
-        """Whether the algorithm has this parameter and it has a value."""
-        definition = self.algorithm.parameterDefinition(name)
-        return (
-            definition is not None and given(definition, self.parameters, self.context) is not None
-        )
-
-    def integer(self, name: str) -> int:
-        """A whole number."""
-        return int(self.algorithm.parameterAsInt(self.parameters, name, self.context))
-
-    def choice(self, name: str, otherwise: int = 0) -> int:
-        """An option's index, or `otherwise` in an algorithm that offers no such choice."""
-        if not self.has(name):
-            return otherwise
-        return int(self.algorithm.parameterAsEnum(self.parameters, name, self.context))
-
-    def number(self, name: str) -> float | None:
-        """A number, or None if it was left out."""
-        if not self.has(name):
-            return None
-        return float(self.algorithm.parameterAsDouble(self.parameters, name, self.context))
-
-    def text(self, name: str) -> str:
-        """A text or a field's name, empty if it was left out."""
-        if not self.has(name):
-            return ""
-        return str(self.algorithm.parameterAsString(self.parameters, name, self.context))
-
-    @property
-    def settings(self) -> Settings:
-        """The advanced parameters."""
-        search = Search(self.choice("SEARCH"))
-        return Settings(search, self.integer("SEED"), self.integer("MAX_ITERATIONS"))
-
-    def reading(self) -> Progress:
+    def reading(self, start: float, end: float) -> Progress:
         """Announce the first stage, and return its stretch of the progress bar."""
-        return self._stage(tr("Reading the layers…"), 0, 0.2)
+        return self._stage(tr("Reading the layers…"), start, end)
 
-    def solving(self) -> Progress:
+    def solving(self, start: float, end: float) -> Progress:
         """The second stage."""
-        return self._stage(tr("Placing the centers…"), 0.2, 0.6)
+        return self._stage(tr("Placing the centers…"), start, end)
 
-    def writing(self) -> Progress:
+    def writing(self, start: float, end: float) -> Progress:
         """The last stage."""
-        return self._stage(tr("Writing the results…"), 0.6, 1)
+        return self._stage(tr("Writing the results…"), start, end)
 
     def _stage(self, title: str, start: float, end: float) -> Progress:
         self.feedback.setProgressText(title)
@@ -88,22 +46,9 @@ class Run:
         return bool(self.feedback.isCanceled())
 
 
-@contextmanager
-def started(
-    algorithm: QgsProcessingAlgorithm,
-    parameters: dict[str, Any],
-    context: QgsProcessingContext,
-    feedback: QgsProcessingFeedback,
-) -> Iterator[Run]:
-    """Check what can be checked without reading, and never let a cancel pass for success."""
-    # A model runs its steps without checkParameterValues.
-    if complaint := out_of_range(algorithm, parameters, context):
-        raise QgsProcessingException(complaint)
-    run = Run(algorithm, parameters, context, feedback)
-    check_destinations(run)
-    feedback.setProgress(0)
-    try:
-        yield run
-    except Canceled:
-        raise QgsProcessingException(tr("Canceled. Any output is incomplete.")) from None
-    feedback.setProgress(100)
+@dataclass(frozen=True)
+class Answer:
+    """What is told once the outputs are in place."""
+
+    numbers: dict[str, Any]  # by output id; an algorithm returns those that it offers
+    summary: list[str]  # the log's last lines

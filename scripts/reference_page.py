@@ -9,7 +9,7 @@ from typing import Any
 from qgis.core import QgsApplication
 
 from fckmeans.algorithms import ALGORITHMS
-from fckmeans.algorithms.messages.wording import amount
+from fckmeans.algorithms.wording import amount
 from fckmeans.scripts.headless import qgis
 
 HEAD = """# Algorithm reference

@@ -14,7 +14,7 @@ from ...core.errors import NoPacking, Shortfall, TooFewPlaces, TooFewSites, TooH
 from ...i18n import tr
 from ..parameters.ranges import MOST_CENTERS_WITH_CAPACITY
 from ..reading.study import Study
-from .wording import amount
+from ..wording import amount
 
 
 def check_count(study: Study, count: int) -> None:

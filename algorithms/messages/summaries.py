@@ -8,16 +8,9 @@ from ...core.starts import Method
 from ...i18n import tr
 from ..outcome import Advice, Outcome
 from ..reading.study import Study
-from ..run import Run
-from .wording import amount, new_centers, percent
+from ..wording import amount, new_centers, percent
 
 MOST_LISTED = 20
-
-
-def log(run: Run, lines: list[str]) -> None:
-    """End the log with `lines`."""
-    for line in lines:
-        run.feedback.pushInfo(line)
 
 
 def of_outcome(study: Study, outcome: Outcome) -> list[str]:

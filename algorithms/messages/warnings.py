@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import numpy as np
+from qgis.core import QgsProcessingFeedback
 
-from ...core.counts import Step
 from ...core.outliers import far_off, fixed_far_off
 from ...i18n import tr
 from ..outcome import Outcome, fixed_names
 from ..reading.placing import located
 from ..reading.study import Study
-from ..run import Run
-from .wording import amount, quoted
+from ..wording import amount, quoted
 
 
-def about_inputs(run: Run, study: Study) -> None:
+def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
     """What can be seen before solving."""
-    warn, demand = run.feedback.pushWarning, study.demand
-    if run.has("FIXED") and not study.fixed.names:
+    warn, demand = feedback.pushWarning, study.demand
+    if study.fixed.layer_name is not None and not study.fixed.names:
         warn(
             tr(
                 "Layer “{layer}” has no facilities, so every center is new, as in plain K-means.",
@@ -33,7 +32,7 @@ def about_inputs(run: Run, study: Study) -> None:
             )
         )
     if fixed_far_off(study.problem):
-        _about_remote_facilities(run, study)
+        _about_remote_facilities(feedback, study)
     if len(rows := far_off(study.problem)):
         warn(
             tr(
@@ -45,12 +44,12 @@ def about_inputs(run: Run, study: Study) -> None:
         )
 
 
-def about_outcome(run: Run, study: Study, outcome: Outcome) -> None:
+def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
     """What only the result shows."""
-    warn, centers = run.feedback.pushWarning, outcome.centers
+    warn, centers = feedback.pushWarning, outcome.centers
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
     if fixed_count and idle[:fixed_count].all() and not fixed_far_off(study.problem):
-        _about_remote_facilities(run, study)
+        _about_remote_facilities(feedback, study)
     if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:
         warn(
             tr(
@@ -58,36 +57,32 @@ def about_outcome(run: Run, study: Study, outcome: Outcome) -> None:
                 names=quoted(spare),
             )
         )
-    if not outcome.result.converged:
-        about_iteration_limit(run)
 
 
-def about_series(run: Run, steps: list[Step], most: int) -> None:
-    """A series that ends early, or with runs cut short."""
-    if steps[-1].count < most:
-        run.feedback.pushWarning(
+def about_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:
+    """A series that ends early."""
+    if last < most:
+        feedback.pushWarning(
             tr(
                 "The table ends at {count} new centers: there are no more places or sites to use.",
-                count=amount(steps[-1].count),
+                count=amount(last),
             )
         )
-    if not all(step.converged for step in steps):
-        about_iteration_limit(run)
 
 
-def about_iteration_limit(run: Run) -> None:
+def about_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
     """The centers were still moving."""
-    run.feedback.pushWarning(
+    feedback.pushWarning(
         tr(
             "The iteration limit of {limit} stopped the run while centers were still moving. "
             "Raise it to let them settle.",
-            limit=amount(run.settings.max_iterations),
+            limit=amount(limit),
         )
     )
 
 
-def _about_remote_facilities(run: Run, study: Study) -> None:
-    run.feedback.pushWarning(
+def _about_remote_facilities(feedback: QgsProcessingFeedback, study: Study) -> None:
+    feedback.pushWarning(
         tr(
             "No facility of “{layer}” is near enough to serve the demand well: {names}. Check the "
             "layer's CRS, and that x and y are not swapped.",

@@ -16,7 +16,7 @@ from qgis.core import (
 )
 
 from ...i18n import tr
-from ..messages.wording import amount
+from ..wording import amount
 
 MOST_DEMAND = 20_000_000
 MOST_FIXED = 100_000

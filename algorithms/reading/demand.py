@@ -10,7 +10,7 @@ from qgis.core import QgsFeature, QgsProcessingException, QgsProcessingFeedback
 from ...core.arrays import Floats, Ints
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.wording import amount
+from ..wording import amount
 from .positions import positions
 from .sources import Source
 from .values import amounts, faults, refuse_faults
@@ -89,4 +89,4 @@ def read_demand(
 
 def _parse(features: list[QgsFeature], source: Source, column: int | None) -> tuple[Floats, Floats]:
     weights = np.ones(len(features)) if column is None else amounts(features, column)
-    return positions(features, source.features.sourceCrs()), weights
+    return positions(features, source.crs), weights

@@ -18,7 +18,7 @@ from qgis.core import (
 from ...core.arrays import Floats, chunks
 from ...core.progress import SILENT, Progress
 from ...core.space import GROUND, PLANE, Space
-from ..messages.wording import amount
+from ..wording import amount
 
 WKB_HEADER = 9  # bytes before a line's coordinates
 EDGE = 1e-10  # degrees that keep a vertex on its own side of the map's edge

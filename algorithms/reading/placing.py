@@ -8,14 +8,14 @@ from qgis.core import QgsCoordinateTransform, QgsProcessingException, QgsRectang
 from ...core.arrays import Floats, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.wording import listed
+from ..wording import listed
 from .frame import Frame, wgs84
 from .sources import Source
 
 
 def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progress) -> Floats:
     """The core's points for the (n, 2) positions of the features `ids`."""
-    crs = source.features.sourceCrs()
+    crs = source.crs
     if not len(xy):
         return np.empty((0, 3 if frame.ground else 2))
     _require_transform(source, frame)
@@ -38,7 +38,7 @@ def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progre
 
 def require_crs(sources: list[Source], *, ground: bool) -> None:
     """Every layer needs a CRS, unless distances are planar and none has one."""
-    bare = [source for source in sources if not source.features.sourceCrs().isValid()]
+    bare = [source for source in sources if not source.crs.isValid()]
     if bare and (ground or len(bare) < len(sources)):
         raise QgsProcessingException(
             tr(
@@ -50,7 +50,7 @@ def require_crs(sources: list[Source], *, ground: bool) -> None:
 
 
 def _require_transform(source: Source, frame: Frame) -> None:
-    crs, target = source.features.sourceCrs(), frame.working_crs
+    crs, target = source.crs, frame.working_crs
     if crs != target and not QgsCoordinateTransform(crs, target, frame.transforms).isValid():
         raise QgsProcessingException(
             tr(
@@ -72,7 +72,7 @@ def _refuse_outside(source: Source, xy: Floats, ids: Ints, outside: Mask) -> Non
                 "{features}. Set its real CRS with “Assign projection”, check that x and y are "
                 "not swapped, or correct those features.",
                 layer=source.name,
-                crs=source.features.sourceCrs().userFriendlyIdentifier(),
+                crs=source.crs.userFriendlyIdentifier(),
                 features=located(ids, xy, rows),
             )
         )
@@ -89,7 +89,7 @@ def located(ids: Ints, xy: Floats, rows: Ints) -> str:
 
 def _looks_like_degrees(source: Source, xy: Floats, frame: Frame) -> bool:
     """Whether the numbers lie in the CRS's area of use as degrees, and make no sense otherwise."""
-    crs, (x, y) = source.features.sourceCrs(), xy.T
+    crs, (x, y) = source.crs, xy.T
     extent = QgsRectangle(x.min(), y.min(), x.max(), y.max())
     area = crs.bounds().buffered(3)
     if crs.isGeographic() or crs.bounds().isEmpty() or not area.contains(extent):

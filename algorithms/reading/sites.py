@@ -10,8 +10,9 @@ from qgis.core import QgsFeature, QgsProcessingException
 from ...core.arrays import Floats
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.wording import listed
 from ..parameters.ranges import is_blank
+from ..questions import SitesInput
+from ..wording import listed
 from .frame import Frame
 from .placing import placed
 from .positions import positions
@@ -23,7 +24,7 @@ from .values import amounts, as_text, faults, refuse_faults
 class Sites:
     """Named positions, in the order of their layer."""
 
-    layer_name: str
+    layer_name: str | None  # None if the layer was left out
     names: list[str]  # empty where a site has none
     points: Floats  # in the core's space
     xy: Floats  # in the demand layer's CRS; untouched if that is their own
@@ -32,21 +33,20 @@ class Sites:
 
 def no_sites(frame: Frame) -> Sites:
     """What stands for a layer that was left out."""
-    return Sites("", [], np.empty((0, 3 if frame.ground else 2)), np.empty((0, 2)), np.empty(0))
+    return Sites(None, [], np.empty((0, 3 if frame.ground else 2)), np.empty((0, 2)), np.empty(0))
 
 
-def read_sites(
-    source: Source, name_field: str, capacity_field: str, frame: Frame, progress: Progress
-) -> Sites:
+def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progress) -> Sites:
     """Every site of a layer. One without a location is refused, never dropped."""
-    name_column, capacity_column = source.column(name_field), source.column(capacity_field)
+    name_column = source.column(wanted.name_field)
+    capacity_column = source.column(wanted.capacity_field)
     features = [
         feature
         for batch in source.batches(None, progress)
         for feature in batch
         if not _is_empty_row(feature, source)
     ]
-    crs = source.features.sourceCrs()
+    crs = source.crs
     xy = positions(features, crs)
     if lost := [_title(features[row], name_column) for row in np.flatnonzero(np.isnan(xy).any(1))]:
         raise QgsProcessingException(
@@ -78,9 +78,7 @@ def _is_empty_row(feature: QgsFeature, source: Source) -> bool:
     """A spreadsheet's blank row. A key that its format numbered by itself does not count."""
     if not feature.geometry().isEmpty():
         return False
-    keys = [feature.fields().lookupField("fid")]
-    if source.layer is not None:
-        keys += source.layer.primaryKeyAttributes()
+    keys = [source.fields.lookupField("fid"), *source.keys]
     return all(is_blank(value) or i in keys for i, value in enumerate(feature.attributes()))
 
 

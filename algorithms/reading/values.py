@@ -11,8 +11,8 @@ from qgis.core import QgsFeature, QgsProcessingException
 
 from ...core.arrays import Floats
 from ...i18n import tr
-from ..messages.wording import listed
 from ..parameters.ranges import is_blank
+from ..wording import listed
 from .sources import Source
 
 NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*")
@@ -48,7 +48,7 @@ def refuse_faults(source: Source, column: int, found: list[str]) -> None:
             tr(
                 "Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like "
                 "12 or 1.5, but {faults}. Correct those values or filter the features out.",
-                field=source.features.fields().at(column).name(),
+                field=source.fields.at(column).name(),
                 layer=source.name,
                 faults=listed(found),
             )

@@ -9,17 +9,17 @@ from ...core.comparison import CONTENDERS, Record, Spread
 from ...core.starts import Method
 from ...i18n import tr
 from ..messages.summaries import method_title
-from ..messages.wording import amount, percent
 from ..reading.study import Study
-from ..run import Run
 from ..styles.legend import PALETTE
+from ..wording import amount, percent
 from .charts import GREY, axis, chart, curve
 from .page import page, section, table
+from .provenance import Provenance
 
 COLOURS = (GREY, PALETTE[8], PALETTE[0], PALETTE[2], PALETTE[1])
 
 
-def build(run: Run, study: Study, records: list[Record]) -> str:
+def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
     """The whole page."""
     series = {name: [each for each in records if each.method == name] for name in CONTENDERS}
     *_, searched = series.values()
@@ -67,7 +67,7 @@ def build(run: Run, study: Study, records: list[Record]) -> str:
         section(tr("Silhouette"), higher, curves(lambda r: r.silhouette, "")),
         section(tr("The figures"), "", _figures(records)),
     ]
-    return page(run, study, answer, remarks, sections)
+    return page(provenance, study, answer, remarks, sections)
 
 
 def _figures(records: list[Record]) -> str:

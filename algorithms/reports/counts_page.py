@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from ...i18n import tr
 from ..messages.summaries import of_advice
-from ..messages.wording import percent
 from ..outcome import Advice
 from ..reading.study import Study
-from ..run import Run
 from ..styles.legend import INK, PALETTE, Legend
+from ..wording import percent
 from .charts import GREY, Trace, axis, chart, curve
 from .overview import map_section
 from .page import page, section, table
+from .provenance import Provenance
 
 
-def build(run: Run, study: Study, advice: Advice) -> str:
+def build(provenance: Provenance, study: Study, advice: Advice) -> str:
     """The whole page."""
     *rule, suggestion = of_advice(study, advice)
     chosen = advice.suggested.count - advice.steps[0].count
@@ -25,7 +25,7 @@ def build(run: Run, study: Study, advice: Advice) -> str:
         _coverage(study, advice),
         _figures(study, advice, chosen),
     ]
-    return page(run, study, suggestion, rule, sections)
+    return page(provenance, study, suggestion, rule, sections)
 
 
 def _distances(study: Study, advice: Advice) -> str:

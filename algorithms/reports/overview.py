@@ -12,10 +12,10 @@ from ...core.nearest import nearest
 from ...core.result import Result
 from ...core.space import EQUATOR_RADIUS
 from ...i18n import tr
-from ..messages.wording import amount
 from ..outcome import Centers
 from ..reading.study import Study
 from ..styles.legend import INK, PALETTE, Legend
+from ..wording import amount
 from .charts import GREY, GRID, Trace, chart, plain
 from .page import section
 

@@ -6,40 +6,38 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from qgis.core import QgsProcessingException
-
 from ...i18n import language, tr
 from ..reading.study import Study
-from ..run import Run
-from .settings import settings_of, version
+from .provenance import Provenance
 
-REPORT = "OUTPUT_HTML_FILE"
+STYLE = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
 
 
-def page(run: Run, study: Study, answer: str, remarks: list[str], sections: list[str]) -> str:
+def page(
+    provenance: Provenance, study: Study, answer: str, remarks: list[str], sections: list[str]
+) -> str:
     """The answer, then the `sections`, then how to repeat the run."""
     from plotly.offline import get_plotlyjs
 
-    title = f"{run.algorithm.displayName()} · {study.demand.source.name}"
+    title = f"{provenance.title} · {study.demand.source.name}"
     repeat = section(
         tr("How to repeat this run"),
         tr(
             "Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS. All distances "
             "are straight lines.",
-            algorithm=run.algorithm.displayName(),
-            id=run.algorithm.id(),
-            version=version(),
+            algorithm=provenance.title,
+            id=provenance.algorithm,
+            version=provenance.version,
         ),
-        table([tr("Setting"), tr("Id"), tr("Value")], settings_of(run), words=True),
+        table([tr("Setting"), tr("Id"), tr("Value")], provenance.settings, words=True),
     )
-    style = Path(__file__).with_name("page.css").read_text(encoding="utf-8")
     return f"""<!DOCTYPE html>
 <html lang="{language().bcp47Name()}">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{escape(title)}</title>
-<style>{style}</style>
+<style>{STYLE}</style>
 <script>{get_plotlyjs()}</script>
 </head>
 <body>
@@ -66,24 +64,6 @@ def table(
 
     body = "".join(line(row, "td", "chosen" * (i == chosen)) for i, row in enumerate(rows))
     return f'<table class="{"words" * words}"><thead>{line(head, "th")}</thead>{body}</table>'
-
-
-def write_report(run: Run, html: str | None) -> dict[str, str]:
-    """Save the page, if there is one, and return its entry in the results."""
-    if html is None:
-        return {}
-    path = run.algorithm.parameterAsFileOutput(run.parameters, REPORT, run.context)
-    try:
-        Path(path).write_text(html, encoding="utf-8")
-    except OSError as error:
-        raise QgsProcessingException(
-            tr(
-                "The report could not be written to {path}: {cause}. Check that the disk has room.",
-                path=path,
-                cause=error.strerror,
-            )
-        ) from None
-    return {REPORT: path}
 
 
 def _paragraph(text: str) -> str:

@@ -9,19 +9,19 @@ from ...core.service import overall, reach
 from ...core.space import GROUND
 from ...i18n import tr
 from ..messages.summaries import remarks
-from ..messages.wording import amount, new_centers, percent
 from ..outcome import Outcome
 from ..reading.study import Study
-from ..run import Run
 from ..styles.legend import INK, PALETTE, Legend
+from ..wording import amount, new_centers, percent
 from .charts import GREY, axis, chart, curve, plain
 from .overview import map_section
 from .page import page, section, table
+from .provenance import Provenance
 
 MOST_ROWS = 30
 
 
-def build(run: Run, study: Study, outcome: Outcome, legend: Legend) -> str:
+def build(provenance: Provenance, study: Study, outcome: Outcome, legend: Legend) -> str:
     """The whole page."""
     states = {tr("After"): outcome.result}
     if outcome.before is not None and outcome.centers.new:
@@ -32,7 +32,7 @@ def build(run: Run, study: Study, outcome: Outcome, legend: Legend) -> str:
         _loads(study, outcome, legend),
         _spread(study, states),
     ]
-    return page(run, study, _answer(study, outcome), remarks(study, outcome), sections)
+    return page(provenance, study, _answer(study, outcome), remarks(study, outcome), sections)
 
 
 def _answer(study: Study, outcome: Outcome) -> str:

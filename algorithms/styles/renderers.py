@@ -22,7 +22,7 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QColor
 
 from ...i18n import tr
-from ..messages.wording import new_centers
+from ..wording import new_centers
 from .legend import INK, PALETTE, Legend
 from .loading import Style
 

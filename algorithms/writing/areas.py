@@ -17,14 +17,14 @@ from ...core.progress import Progress
 from ...i18n import tr
 from ..outcome import Centers, Outcome
 from ..reading.study import Study
-from ..run import Run
 from ..styles.legend import Legend
 from ..styles.renderers import areas_style
 from .centers import CENTER, center_values
 from .fields import feature_of, fields_of
 from .lines import multiline
+from .outputs import Outputs
 from .sheets import Sheet, sheet_for
-from .sinks import Layout, write_layer
+from .sinks import Layout
 
 
 def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
@@ -66,17 +66,17 @@ def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[in
 
 
 def write_areas(
-    run: Run,
+    outputs: Outputs,
     study: Study,
     centers: Centers,
     areas: dict[int, QgsGeometry],
     legend: Legend,
     progress: Progress,
-) -> dict[str, str]:
+) -> None:
     """The areas, each with its center's fields."""
     layout = Layout(fields_of(CENTER), QgsWkbTypes.Type.MultiPolygon, study.frame.crs)
     features = (feature_of(center_values(centers, row), area) for row, area in areas.items())
-    return write_layer(run, "OUTPUT_AREAS", layout, features, progress, areas_style(legend))
+    outputs.write_layer("OUTPUT_AREAS", layout, features, progress, areas_style(legend))
 
 
 def _sites(study: Study, outcome: Outcome, sheet: Sheet) -> tuple[Floats, Ints, list[list[int]]]:

@@ -9,11 +9,11 @@ from qgis.core import QgsFeature, QgsGeometry, QgsPointXY, QgsWkbTypes
 from ...core.progress import Progress
 from ..outcome import Advice, Centers, Outcome
 from ..reading.study import Study
-from ..run import Run
 from ..styles.legend import Legend
 from ..styles.renderers import centers_style, counts_style
 from .fields import Columns, feature_of, fields_of
-from .sinks import Layout, write_layer
+from .outputs import Outputs
+from .sinks import Layout
 
 CENTER: Columns = {
     "CLUSTER_ID": int,
@@ -36,8 +36,8 @@ def center_values(centers: Centers, row: int) -> list[Any]:
 
 
 def write_centers(
-    run: Run, study: Study, outcome: Outcome, legend: Legend, progress: Progress
-) -> dict[str, str]:
+    outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
+) -> None:
     """Both layers of centers."""
     centers, before = outcome.centers, outcome.demand_before
     every = range(len(centers.names))
@@ -45,29 +45,15 @@ def write_centers(
     with_old = (
         _feature(centers, row, None if before is None else before[row].item()) for row in every
     )
-    return {
-        **write_layer(
-            run,
-            "OUTPUT_ALL_CENTERS",
-            _layout(study, {"DEMAND_OLD": float}),
-            with_old,
-            progress,
-            centers_style(legend, every),
-        ),
-        **write_layer(
-            run,
-            "OUTPUT_NEW_CENTERS",
-            _layout(study, {}),
-            new,
-            progress,
-            centers_style(legend, centers.new),
-        ),
-    }
+    layout, style = _layout(study, {"DEMAND_OLD": float}), centers_style(legend, every)
+    outputs.write_layer("OUTPUT_ALL_CENTERS", layout, with_old, progress, style)
+    layout, style = _layout(study, {}), centers_style(legend, centers.new)
+    outputs.write_layer("OUTPUT_NEW_CENTERS", layout, new, progress, style)
 
 
 def write_centers_by_count(
-    run: Run, study: Study, advice: Advice, progress: Progress
-) -> dict[str, str]:
+    outputs: Outputs, study: Study, advice: Advice, progress: Progress
+) -> None:
     """The new centers of every count in one layer."""
     features = (
         _feature(centers, row, len(centers.new))
@@ -78,7 +64,7 @@ def write_centers_by_count(
         [step.count for step in advice.steps if step.count], advice.suggested.count
     )
     layout = _layout(study, {"NEW_COUNT": int})
-    return write_layer(run, "OUTPUT_NEW_CENTERS", layout, features, progress, style)
+    outputs.write_layer("OUTPUT_NEW_CENTERS", layout, features, progress, style)
 
 
 def _layout(study: Study, extra: Columns) -> Layout:

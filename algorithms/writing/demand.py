@@ -11,13 +11,13 @@ from ..outcome import Outcome
 from ..reading.demand import DemandLayer
 from ..reading.sources import Source
 from ..reading.study import Study
-from ..run import Run
 from ..styles.legend import Legend
 from ..styles.renderers import demand_style
-from .destinations import SHAPEFILE, destination
+from .destinations import SHAPEFILE
 from .fields import Columns, fields_of, unused_name
 from .matching import RowFinder
-from .sinks import Features, Layout, write_layer
+from .outputs import Outputs
+from .sinks import Features, Layout
 
 LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
 # The names that a format gives to its key and its geometry.
@@ -29,46 +29,44 @@ OWN_COLUMNS = {
 
 
 def write_demand(
-    run: Run, study: Study, outcome: Outcome, legend: Legend, progress: Progress
-) -> dict[str, str]:
+    outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
+) -> None:
     """Copy the demand layer, adding four fields under names that it does not use yet."""
-    if not run.has("OUTPUT"):
-        return {}
-    source, suffix = study.demand.source, destination(run, "OUTPUT").suffix
-    old, added = source.features.fields(), {}
+    if not outputs.wants("OUTPUT"):
+        return
+    source, suffix = study.demand.source, outputs.destinations["OUTPUT"].store.suffix
+    old, added = source.fields, {}
     for name, kind in LABEL.items():
         free = unused_name(name, old.names(), 10 if suffix in SHAPEFILE else 63)
         added[free] = kind
         if free != name:
-            run.feedback.pushInfo(
+            outputs.feedback.pushInfo(
                 tr("The demand has a field {name}, so the new one is {new}.", name=name, new=free)
             )
     layout = Layout(
         fields_of(added, old),
-        source.features.wkbType(),
+        source.shape,
         study.frame.crs,
         _own_columns(source, *OWN_COLUMNS[suffix]) if suffix in OWN_COLUMNS else [],
     )
     features = _labelled(study.demand, outcome, progress)
     style = demand_style(legend, next(iter(added)), len(study.demand.xy))
-    return write_layer(run, "OUTPUT", layout, features, progress.at(0), style)
+    outputs.write_layer("OUTPUT", layout, features, progress.at(0), style)
 
 
 def _own_columns(source: Source, key: str, geometry: str) -> list[str]:
     """Keep a database's key and geometry out of the way of input fields with their names."""
-    fields, layer = source.features.fields(), source.layer
+    fields = source.fields
     options = [f"GEOMETRY_NAME={unused_name(geometry, fields.names())}"]
     # Only a `fid` that is a file's key already is sure to hold unique whole numbers.
-    stored = layer is not None and layer.providerType() == "ogr" and not layer.isModified()
-    keys = layer.primaryKeyAttributes() if stored and layer is not None else []
-    if key != "fid" or keys != [fields.lookupField(key)]:
+    if key != "fid" or source.stored_keys != [fields.lookupField(key)]:
         options.append(f"FID={unused_name(key, fields.names())}")
     return options
 
 
 def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Features:
     names, fixed_count = outcome.centers.names, outcome.centers.fixed_count
-    first, finder = len(demand.source.features.fields()), RowFinder(demand.xy, demand.weights)
+    first, finder = len(demand.source.fields), RowFinder(demand.xy, demand.weights)
     total = 0
     for batch in demand.source.batches(None, progress):
         xy, weights = demand.parse(batch)

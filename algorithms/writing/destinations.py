@@ -6,13 +6,15 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 from osgeo import gdal
 from qgis.core import (
     QgsDataSourceUri,
     QgsProcessing,
+    QgsProcessingAlgorithm,
     QgsProcessingException,
+    QgsProcessingOutputLayerDefinition,
     QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
     QgsProject,
@@ -24,13 +26,11 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QUrl
 
 from ...i18n import tr
-from ..base import require
-from ..parameters.ranges import given
-from ..reading.sources import layer_of, title_of
+from ..dependencies import require
+from ..parameters.arguments import Arguments
+from ..reading.opening import layer_of, title_of
 
-if TYPE_CHECKING:
-    from ..run import Run
-
+REPORT = "OUTPUT_HTML_FILE"
 # Formats in which one table can be replaced and the others stay.
 DATABASES = (".gpkg", ".sqlite", ".db", ".gdb")
 SHAPEFILE = (".shp", ".dbf")
@@ -65,18 +65,58 @@ class Store:
         return same and not (apart and self.table.casefold() != other.table.casefold())
 
 
-def check_destinations(run: Run) -> None:
+@dataclass(frozen=True)
+class Destination:
+    """An output that was asked for."""
+
+    algorithm: QgsProcessingAlgorithm
+    name: str
+    title: str
+    store: Store
+    target: Any  # a layer's QgsProcessingOutputLayerDefinition, or the report's path
+
+
+Destinations = dict[str, Destination]
+
+
+def checked_destinations(arguments: Arguments) -> Destinations:
+    """The outputs that are not skipped, by their ids."""
+    _check(arguments)
+    algorithm = arguments.algorithm
+    destinations = {
+        name: Destination(
+            algorithm, name, each.description(), _place(arguments, name), _target(arguments, name)
+        )
+        for each in algorithm.destinationParameterDefinitions()
+        if arguments.has(name := each.name())
+    }
+    if REPORT in destinations:
+        require("plotly", "Plotly")
+    return destinations
+
+
+def _target(arguments: Arguments, name: str) -> Any:
+    if name == REPORT:
+        return arguments.algorithm.parameterAsFileOutput(
+            arguments.parameters, name, arguments.context
+        )
+    if isinstance(value := arguments.parameters.get(name), QgsProcessingOutputLayerDefinition):
+        return QgsProcessingOutputLayerDefinition(value)
+    return QgsProcessingOutputLayerDefinition(str(arguments.value(name)))
+
+
+def _check(arguments: Arguments) -> None:
     """Refuse a missing folder, an output over an input, and two outputs to one place."""
     inputs = [
         (layer, store)
-        for definition in run.algorithm.parameterDefinitions()
+        for definition in arguments.algorithm.parameterDefinitions()
         if isinstance(definition, QgsProcessingParameterFeatureSource)
-        if (layer := layer_of(run, definition.name())) is not None
-        for store in _stores_behind(layer, run.context.project())
+        if (layer := layer_of(arguments, definition.name())) is not None
+        for store in _stores_behind(layer, arguments.context.project())
     ]
     outputs: list[tuple[str, Store]] = []
-    for definition in run.algorithm.destinationParameterDefinitions():
-        store, title = destination(run, definition.name()), definition.description()
+    for definition in arguments.algorithm.destinationParameterDefinitions():
+        store, title = _place(arguments, definition.name()), definition.description()
         for layer, source in inputs:
             if store.overlaps(source):
                 raise QgsProcessingException(
@@ -107,14 +147,12 @@ def check_destinations(run: Run) -> None:
                     path=store.path,
                 )
             )
-    if run.has("OUTPUT_HTML_FILE"):
-        require("plotly", "Plotly")
 
 
-def destination(run: Run, name: str) -> Store:
+def _place(arguments: Arguments, name: str) -> Store:
     """Where an output goes. Nowhere, for one that is skipped or temporary."""
-    definition = run.algorithm.parameterDefinition(name)
-    text = str(given(definition, run.parameters, run.context) or "")
+    definition = arguments.algorithm.parameterDefinition(name)
+    text = str(arguments.value(name) or "")
     if text in ("", QgsProcessing.TEMPORARY_OUTPUT) or text.startswith("memory:"):
         return Store()
     if not isinstance(definition, QgsProcessingParameterFeatureSink):

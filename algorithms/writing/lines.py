@@ -14,24 +14,24 @@ from ...core.space import GROUND
 from ..outcome import Outcome
 from ..reading.frame import EDGE, Frame, wgs84
 from ..reading.study import Study
-from ..run import Run
 from ..styles.legend import Legend
 from ..styles.renderers import lines_style
 from .demand import LABEL
 from .fields import feature_of, fields_of
-from .sinks import Features, Layout, write_layer
+from .outputs import Outputs
+from .sinks import Features, Layout
 
 STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the Earth
 
 
 def write_lines(
-    run: Run, study: Study, outcome: Outcome, legend: Legend, progress: Progress
-) -> dict[str, str]:
+    outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
+) -> None:
     """A line has two parts where it crosses the edge of the map."""
     fields = fields_of({**LABEL, "WEIGHT": float})
     layout = Layout(fields, QgsWkbTypes.Type.MultiLineString, study.frame.crs)
     features = _features(study, outcome, progress)
-    return write_layer(run, "OUTPUT_LINES", layout, features, progress.at(0), lines_style(legend))
+    outputs.write_layer("OUTPUT_LINES", layout, features, progress.at(0), lines_style(legend))
 
 
 def multiline(parts: list[list[list[float]]]) -> QgsGeometry:

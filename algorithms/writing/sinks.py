@@ -24,12 +24,9 @@ from qgis.PyQt import sip
 
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.wording import amount
-from ..parameters.ranges import given
 from ..reading.sources import BATCH
-from ..run import Run
-from ..styles.loading import Style, style_on_load
-from .destinations import destination
+from ..wording import amount
+from .destinations import Destination
 
 Features = Generator[QgsFeature, None, None]
 
@@ -44,31 +41,29 @@ class Layout:
     options: list[str] = field(default_factory=list)  # GDAL's layer creation options
 
 
-def write_layer(
-    run: Run,
-    name: str,
+def write_sink(
+    destination: Destination,
     layout: Layout,
     features: Features,
+    context: QgsProcessingContext,
     progress: Progress,
-    style: Style | None = None,
-) -> dict[str, str]:
-    """Write an output unless it is skipped, and return its entry in the results."""
-    if not run.has(name):
-        return {}
+) -> str:
+    """Write an output, and return where it is."""
     progress()
-    title = run.algorithm.parameterDefinition(name).description()
-    sink, identifier = run.algorithm.parameterAsSink(
-        {**run.parameters, name: _target(run, name, layout)},
+    algorithm, name = destination.algorithm, destination.name
+    title, store = destination.title, destination.store
+    parameters = {name: _target(destination, layout)}
+    sink, identifier = algorithm.parameterAsSink(
+        parameters,
         name,
-        run.context,
+        context,
         layout.fields,
         layout.shape,
         layout.crs,
         layerOptions=layout.options,
     )
     if sink is None:
-        raise QgsProcessingException(run.algorithm.invalidSinkError(run.parameters, name))
-    store = destination(run, name)
+        raise QgsProcessingException(algorithm.invalidSinkError(parameters, name))
     try:
         written = _add_all(
             sink, features, title, progress, overlap=bool(store.path and not store.table)
@@ -76,14 +71,12 @@ def write_layer(
     finally:
         features.close()  # lets go of the input
         sip.delete(sink)  # a file is complete, and unlocked, only once its writer is gone
-    if written and (stored := _stored(run, identifier)) < written:
+    if written and (stored := _stored(context, identifier)) < written:
         cause = tr(
             "it holds {stored} of {written} rows", stored=amount(stored), written=amount(written)
         )
         raise _failure(title, cause)
-    if style is not None:
-        style_on_load(run.context, identifier, style)
-    return {name: identifier}
+    return identifier
 
 
 def _add_all(
@@ -116,21 +109,16 @@ def _add_all(
     return written
 
 
-def _target(run: Run, name: str, layout: Layout) -> QgsProcessingOutputLayerDefinition:
+def _target(destination: Destination, layout: Layout) -> QgsProcessingOutputLayerDefinition:
     """The destination with its options. QGIS's default encoding, the system's, can lose letters."""
-    value = run.parameters.get(name)
-    if isinstance(value, QgsProcessingOutputLayerDefinition):
-        target = QgsProcessingOutputLayerDefinition(value)
-    else:
-        text = given(run.algorithm.parameterDefinition(name), run.parameters, run.context)
-        target = QgsProcessingOutputLayerDefinition(str(text))
+    target = QgsProcessingOutputLayerDefinition(destination.target)
     # A table in an existing file takes its layer options from here, a new file from the call.
     options = {"fileEncoding": "UTF-8", "layerOptions": layout.options}
     target.createOptions = {**target.createOptions, **options}
     return target
 
 
-def _stored(run: Run, identifier: str) -> float:
+def _stored(context: QgsProcessingContext, identifier: str) -> float:
     """Count the rows that are really there: writers report no failure of their last commit."""
     if identifier.lower().endswith(".sql"):  # a dump, which nothing here can read
         return math.inf
@@ -138,7 +126,7 @@ def _stored(run: Run, identifier: str) -> float:
         identifier = identifier[:-4] + ".shp"  # as GDAL spells it
     # A context of its own opens the output afresh, where the project may hold an older copy.
     fresh = QgsProcessingContext()
-    layer = run.context.getMapLayer(identifier)
+    layer = context.getMapLayer(identifier)
     if layer is None or layer.id() != identifier:
         layer = QgsProcessingUtils.mapLayerFromString(identifier, fresh)
     stored = 0 if layer is None else max(int(layer.featureCount()), 0)

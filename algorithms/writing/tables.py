@@ -5,9 +5,9 @@ from __future__ import annotations
 from ...core.comparison import Record
 from ...core.progress import Progress
 from ..outcome import Advice
-from ..run import Run
 from .fields import Columns, feature_of, fields_of
-from .sinks import Layout, write_layer
+from .outputs import Outputs
+from .sinks import Layout
 
 COUNT: Columns = {
     "NEW_COUNT": int,
@@ -26,19 +26,19 @@ RECORD: Columns = {
 }
 
 
-def write_counts(run: Run, advice: Advice, progress: Progress) -> dict[str, str]:
+def write_counts(outputs: Outputs, advice: Advice, progress: Progress) -> None:
     """A row for each count."""
     rows = (
         feature_of([s.count, s.travel.sse, s.travel.mean, s.p95, s.travel.longest, s.covered, gain])
         for s, gain in zip(advice.steps, advice.gains)
     )
-    return write_layer(run, "OUTPUT", Layout(fields_of(COUNT)), rows, progress)
+    outputs.write_layer("OUTPUT", Layout(fields_of(COUNT)), rows, progress)
 
 
-def write_comparison(run: Run, records: list[Record], progress: Progress) -> dict[str, str]:
+def write_comparison(outputs: Outputs, records: list[Record], progress: Progress) -> None:
     """A row for each method and count."""
     rows = (feature_of(_values(record)) for record in records)
-    return write_layer(run, "OUTPUT", Layout(fields_of(RECORD)), rows, progress)
+    outputs.write_layer("OUTPUT", Layout(fields_of(RECORD)), rows, progress)
 
 
 def _values(record: Record) -> list[object]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ...i18n import language, tr
+from ..i18n import language, tr
 
 
 def amount(value: float, digits: int = 6) -> str:

@@ -1,46 +1,63 @@
-"""The settings of a run, as a report lists them."""
+"""What made a report, so that its reader can repeat the run."""
 
 from __future__ import annotations
 
 from configparser import ConfigParser
+from dataclasses import dataclass
 from pathlib import Path
 
 from qgis.core import QgsProcessingParameterEnum, QgsProcessingParameterFeatureSource
 
 from ...i18n import tr
-from ..parameters.ranges import given
-from ..reading.sources import layer_of, title_of
+from ..parameters.arguments import Arguments
+from ..reading.opening import layer_of, title_of
 from ..reading.values import as_text
-from ..run import Run
 
 
-def version() -> str:
+@dataclass(frozen=True)
+class Provenance:
+    """The algorithm and its settings."""
+
+    title: str
+    algorithm: str  # its id
+    version: str
+    settings: list[tuple[str, str, str]]
+
+
+def provenance_of(arguments: Arguments) -> Provenance:
+    """Taken before the run, while the layers and the provider are sure to exist."""
+    algorithm = arguments.algorithm
+    return Provenance(algorithm.displayName(), algorithm.id(), _version(), _settings(arguments))
+
+
+def _version() -> str:
     """The plugin's version."""
     metadata = ConfigParser()
     metadata.read(Path(__file__).parents[2] / "metadata.txt", encoding="utf-8")
     return metadata["general"]["version"]
 
 
-def settings_of(run: Run) -> list[tuple[str, str, str]]:
+def _settings(arguments: Arguments) -> list[tuple[str, str, str]]:
     """The label, id and value of every input parameter that has a value."""
     rows = []
-    for definition in run.algorithm.parameterDefinitions():
+    for definition in arguments.algorithm.parameterDefinitions():
         name = definition.name()
-        if definition.isDestination() or not run.has(name):
+        if definition.isDestination() or not arguments.has(name):
             continue
         if isinstance(definition, QgsProcessingParameterFeatureSource):
-            value = _layer(run, name)
+            value = _layer(arguments, name)
         elif isinstance(definition, QgsProcessingParameterEnum):
-            value = f"{run.choice(name)}: {definition.options()[run.choice(name)]}"
+            index = arguments.choice(name)
+            value = f"{index}: {definition.options()[index]}"
         else:
-            value = as_text(given(definition, run.parameters, run.context))
+            value = as_text(arguments.value(name))
         rows.append((definition.description(), name, value))
     return rows
 
 
-def _layer(run: Run, name: str) -> str:
+def _layer(arguments: Arguments, name: str) -> str:
     """Its name and what narrows it. Never its source, which may hold a password."""
-    layer, choice = layer_of(run, name), run.parameters[name]
+    layer, choice = layer_of(arguments, name), arguments.parameters[name]
     if layer is None:
         return ""
     filters = (layer.subsetString(), getattr(choice, "filterExpression", ""))

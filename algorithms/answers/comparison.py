@@ -1,0 +1,38 @@
+"""How the published methods compare."""
+
+from __future__ import annotations
+
+from ...core.comparison import Record, compare
+from ...core.progress import Progress
+from ..messages import refusals, summaries, warnings
+from ..questions import Comparison
+from ..reading.study import Study, read_study
+from ..reports import comparison_page
+from ..run import Answer, Run
+from ..writing.destinations import REPORT
+from ..writing.tables import write_comparison
+from .settings import settings_for
+
+
+def answer(question: Comparison, run: Run) -> Answer:
+    """Read, solve, write."""
+    study = read_study(question.inputs, run.sources, run.feedback, run.reading(0, 0.2))
+    warnings.about_inputs(run.feedback, study)
+    records = _solve(question, study, run.solving(0.2, 0.98))
+    if any(record.stopped for record in records):
+        warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
+    _write(run, study, records, run.writing(0.98, 1))
+    return Answer({}, summaries.of_comparison(records))
+
+
+def _solve(question: Comparison, study: Study, progress: Progress) -> list[Record]:
+    """Every method at every count."""
+    settings = settings_for(question.effort)
+    with refusals.explained(study):
+        return compare(study.problem, question.counts, question.runs, settings, progress)
+
+
+def _write(run: Run, study: Study, records: list[Record], progress: Progress) -> None:
+    write_comparison(run.outputs, records, progress)
+    if run.outputs.wants(REPORT):
+        run.outputs.write_report(comparison_page.build(run.provenance, study, records))

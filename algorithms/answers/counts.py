@@ -1,0 +1,46 @@
+"""How many new centers are worth having."""
+
+from __future__ import annotations
+
+from ...core.counts import first_reaching, knee, series
+from ...core.progress import Progress
+from ..messages import refusals, summaries, warnings
+from ..outcome import Advice, named
+from ..questions import Counts
+from ..reading.study import Study, read_study
+from ..reports import counts_page
+from ..run import Answer, Run
+from ..writing.centers import write_centers_by_count
+from ..writing.destinations import REPORT
+from ..writing.tables import write_counts
+from .settings import settings_for
+
+
+def answer(question: Counts, run: Run) -> Answer:
+    """Read, solve, write."""
+    study = read_study(question.inputs, run.sources, run.feedback, run.reading(0, 0.2))
+    warnings.about_inputs(run.feedback, study)
+    advice = _solve(question, study, run.solving(0.2, 0.95))
+    warnings.about_series(run.feedback, advice.steps[-1].count, question.most)
+    if not all(step.converged for step in advice.steps):
+        warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
+    _write(run, study, advice, run.writing(0.95, 1))
+    return Answer({"SUGGESTED_COUNT": advice.suggested.count}, summaries.of_advice(study, advice))
+
+
+def _solve(question: Counts, study: Study, progress: Progress) -> Advice:
+    """Solve every count, and pick one."""
+    distance, share = question.service_distance, question.target_share
+    settings, sites = settings_for(question.effort), study.limits.candidates
+    with refusals.explained(study):
+        steps = series(study.problem, question.most, settings, sites, distance, progress)
+    picked = knee(steps) if distance is None else first_reaching(steps, share)
+    centers = [named(study, step.centers, step.sites, step.loads) for step in steps]
+    return Advice(steps, centers, picked or steps[-1], distance, share, reached=picked is not None)
+
+
+def _write(run: Run, study: Study, advice: Advice, progress: Progress) -> None:
+    write_counts(run.outputs, advice, progress.at(0))
+    write_centers_by_count(run.outputs, study, advice, progress.at(0.5))
+    if run.outputs.wants(REPORT):
+        run.outputs.write_report(counts_page.build(run.provenance, study, advice))

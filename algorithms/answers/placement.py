@@ -1,0 +1,67 @@
+"""Where the new centers go."""
+
+from __future__ import annotations
+
+from ...core import service
+from ...core.indices import indices
+from ...core.location import locate, today
+from ...core.progress import Progress
+from ...core.starts import Method
+from ..messages import refusals, summaries, warnings
+from ..outcome import Outcome, named
+from ..questions import Placement
+from ..reading.study import Study, read_study
+from ..reports import placement_page
+from ..run import Answer, Run
+from ..styles.legend import Legend
+from ..writing.areas import service_areas, write_areas
+from ..writing.centers import write_centers
+from ..writing.demand import write_demand
+from ..writing.destinations import REPORT
+from ..writing.lines import write_lines
+from .settings import settings_for
+
+
+def answer(question: Placement, run: Run) -> Answer:
+    """Read, solve, write."""
+    study = read_study(question.inputs, run.sources, run.feedback, run.reading(0, 0.2))
+    refusals.check_count(study, question.count)
+    warnings.about_inputs(run.feedback, study)
+    outcome = _solve(question, study, run.solving(0.2, 0.6))
+    warnings.about_outcome(run.feedback, study, outcome)
+    if not outcome.result.converged:
+        warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
+    _write(run, study, outcome, run.writing(0.6, 1))
+    return Answer(outcome.numbers, summaries.of_outcome(study, outcome))
+
+
+def _solve(question: Placement, study: Study, progress: Progress) -> Outcome:
+    """Add the centers, and measure the result against the fixed centers alone."""
+    problem, count, method = study.problem, question.count, Method(question.method)
+    settings = settings_for(question.effort)
+    with refusals.explained(study):
+        result = locate(problem, count, settings, study.limits, method, progress.part(0, 0.8))
+    before = today(problem, settings, study.limits, progress.at(0.8)) if count else result
+    return Outcome(
+        named(study, result.centers, result.sites, service.loads(result, problem.weights)),
+        result,
+        service.overall(result, problem.weights),
+        indices(problem, result, settings.seed, progress.part(0.85, 1)),
+        before,
+        service.overall(before, problem.weights) if before else None,
+        service.demand_of(before, problem.weights, len(result.centers)) if before else None,
+    )
+
+
+def _write(run: Run, study: Study, outcome: Outcome, progress: Progress) -> None:
+    outputs, centers = run.outputs, outcome.centers
+    legend = Legend(centers.names, centers.points, centers.fixed_count)
+    # Whatever can still refuse the run is done before the first output is created.
+    areas = service_areas(study, outcome, progress.at(0)) if outputs.wants("OUTPUT_AREAS") else {}
+    midway = 0.6 if outputs.wants("OUTPUT_LINES") else 1
+    write_demand(outputs, study, outcome, legend, progress.part(0, midway))
+    write_lines(outputs, study, outcome, legend, progress.part(midway, 1))
+    write_areas(outputs, study, centers, areas, legend, progress.at(1))
+    write_centers(outputs, study, outcome, legend, progress.at(1))
+    if outputs.wants(REPORT):
+        outputs.write_report(placement_page.build(run.provenance, study, outcome, legend))

@@ -1,0 +1,70 @@
+"""The course of every run: prepare, then read, solve and stage, then commit.
+
+Importing this module loads all the others, so a run can finish after the plugin is unloaded.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Callable
+
+from qgis.core import QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
+
+from ..core.errors import Canceled
+from ..i18n import tr
+from .answers import comparison, counts, placement
+from .parameters.arguments import Arguments
+from .questions import Comparison, Counts, Placement, Question
+from .reading.opening import open_source
+from .reading.sources import Source
+from .reports.provenance import Provenance, provenance_of
+from .run import Answer, Run
+from .writing.destinations import Destinations, checked_destinations
+from .writing.outputs import Outputs
+
+ANSWERS: dict[type, Callable[[Any, Run], Answer]] = {
+    Placement: placement.answer,
+    Counts: counts.answer,
+    Comparison: comparison.answer,
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    """A question, with all that it needs from the layers, the project and the algorithm."""
+
+    question: Question
+    sources: dict[str, Source]
+    destinations: Destinations
+    provenance: Provenance
+    offered: frozenset[str]  # the ids of the algorithm's outputs
+
+    def finish(
+        self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
+        """Answer the question, on any thread. A cancel never passes for success."""
+        feedback.setProgress(0)
+        outputs = Outputs(self.destinations, context, feedback)
+        run = Run(self.sources, self.provenance, outputs, feedback)
+        try:
+            answer = ANSWERS[type(self.question)](self.question, run)
+            results = outputs.commit()
+        except Canceled:
+            raise QgsProcessingException(tr("Canceled. Any output is incomplete.")) from None
+        for line in answer.summary:
+            feedback.pushInfo(line)
+        feedback.setProgress(100)
+        numbers = {name: value for name, value in answer.numbers.items() if name in self.offered}
+        return {**results, **numbers}
+
+
+def prepare(question: Question, arguments: Arguments) -> Job:
+    """Take what the run needs, and refuse what can be refused without reading a feature."""
+    sources = {each.parameter: open_source(arguments, each) for each in question.inputs.layers}
+    return Job(
+        question,
+        sources,
+        checked_destinations(arguments),
+        provenance_of(arguments),
+        frozenset(output.name() for output in arguments.algorithm.outputDefinitions()),
+    )
