@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from html import escape
-from typing import Any, Callable
+from typing import Any, Callable, ClassVar
+from weakref import WeakSet
 
 from qgis.core import (
     QgsProcessingAlgorithm,
@@ -19,6 +20,7 @@ from .dependencies import require
 from .parameters.arguments import Arguments
 from .parameters.ranges import out_of_range
 from .questions import Question
+from .reading.unreadable import unreadable_input
 
 Results = dict[str, Any]
 
@@ -26,6 +28,7 @@ Results = dict[str, Any]
 class Algorithm(QgsProcessingAlgorithm):
     """A subclass gives its names, `interface`, `explanation` and `question`."""
 
+    instances: ClassVar[WeakSet[Algorithm]] = WeakSet()  # those in dialogs, models and tasks
     _finish: Callable[[QgsProcessingContext, QgsProcessingFeedback], Results] | None = None
     _refusal = ""
 
@@ -42,7 +45,9 @@ class Algorithm(QgsProcessingAlgorithm):
         raise NotImplementedError
 
     def createInstance(self) -> Algorithm:
-        return type(self)()
+        instance = type(self)()
+        self.instances.add(instance)
+        return instance
 
     def initAlgorithm(self, configuration: Results | None = None) -> None:
         for item in self.interface():
@@ -74,10 +79,12 @@ class Algorithm(QgsProcessingAlgorithm):
     def checkParameterValues(
         self, parameters: Results, context: QgsProcessingContext
     ) -> tuple[bool, str]:
-        complaint = out_of_range(self, parameters, context)
-        return (
-            (False, complaint) if complaint else super().checkParameterValues(parameters, context)
-        )
+        if complaint := out_of_range(self, parameters, context):
+            return False, complaint
+        acceptable, complaint = super().checkParameterValues(parameters, context)
+        if not acceptable:
+            complaint = unreadable_input(Arguments(self, parameters, context)) or complaint
+        return acceptable, complaint
 
     def prepareAlgorithm(
         self, parameters: Results, context: QgsProcessingContext, feedback: QgsProcessingFeedback
@@ -103,7 +110,12 @@ class Algorithm(QgsProcessingAlgorithm):
         self, parameters: Results, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Results:
         """On any thread, finish with what was taken."""
-        finish, self._finish = self._finish, None
-        if finish is None:
-            raise QgsProcessingException(self._refusal)
-        return finish(context, feedback or QgsProcessingFeedback())
+        finish, refusal, self._finish = self._finish, self._refusal, None
+        if finish is not None:
+            try:
+                return finish(context, feedback or QgsProcessingFeedback())
+            except QgsProcessingException as error:
+                refusal = str(error)
+        # PyQGIS never frees what is raised from here, so it must lead to nothing but its message.
+        del self, parameters, context, feedback, finish
+        raise QgsProcessingException(refusal)

@@ -15,8 +15,9 @@ def require(package: str, title: str) -> None:
         raise QgsProcessingException(
             tr(
                 "This needs {title}, which QGIS's Python does not have. Install it and restart "
-                "QGIS. On Windows, pick python3-{package} in the OSGeo4W installer. On Debian or "
-                "Ubuntu, run “sudo apt install python3-{package}”. With conda, run “conda install "
+                "QGIS. On Windows, pick python3-{package} in the OSGeo4W installer. On macOS, "
+                "install the latest QGIS from qgis.org, which includes it. On Debian or Ubuntu, "
+                "run “sudo apt install python3-{package}”. With conda, run “conda install "
                 "{package}”. Elsewhere, run “-m pip install {package}” with QGIS's Python.",
                 title=title,
                 package=package,

@@ -5,9 +5,11 @@ from __future__ import annotations
 from pathlib import Path
 
 from qgis.core import QgsProcessingProvider
+from qgis.PyQt import sip
 from qgis.PyQt.QtGui import QIcon
 
 from ..algorithms import ALGORITHMS
+from ..algorithms.base import Algorithm
 
 
 class Provider(QgsProcessingProvider):
@@ -26,6 +28,12 @@ class Provider(QgsProcessingProvider):
 
     def icon(self) -> QIcon:
         return QIcon(self.svgIconPath())
+
+    def unload(self) -> None:
+        """QGIS deletes the provider next, and running algorithms would go on pointing at it."""
+        for algorithm in list(Algorithm.instances):
+            if not sip.isdeleted(algorithm):
+                algorithm.setProvider(None)
 
     def loadAlgorithms(self) -> None:
         for algorithm in ALGORITHMS:

@@ -1,8 +1,7 @@
 """Loads the repository's root as the package `fckmeans`, whatever its folder is called."""
 
-import atexit
+import gc
 import importlib.util
-import os
 import sys
 from pathlib import Path
 
@@ -17,25 +16,28 @@ sys.modules["fckmeans"] = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(sys.modules["fckmeans"])
 
 
-def pytest_sessionfinish(exitstatus):
-    """Leave with pytest's status before Python frees the tests' layers.
-
-    QGIS has shut down by then, and freeing them afterwards crashes. The qgis_process tests show
-    that the plugin itself exits cleanly.
-    """
-
-    @atexit.register
-    def leave():
-        sys.stdout.flush()
-        os._exit(exitstatus)
-
-
 @pytest.fixture(scope="session")
 def plugin(qgis_processing):
     loaded = sys.modules["fckmeans"].classFactory(None)
     loaded.initGui()
     yield loaded
     loaded.unload()
+    free_layers()
+
+
+def free_layers():
+    """Free what holds layers while QGIS is still up: afterwards that crashes.
+
+    PyQGIS never frees an exception from an algorithm, and so keeps the variables of every test
+    that met a refusal.
+    """
+    from qgis.core import QgsMapLayer, QgsProcessingContext
+    from qgis.PyQt import sip
+
+    for each in gc.get_objects():
+        holds_data = issubclass(type(each), (QgsMapLayer, QgsProcessingContext))
+        if holds_data and not sip.isdeleted(each) and sip.ispyowned(each):
+            sip.delete(each)
 
 
 @pytest.fixture

@@ -33,7 +33,9 @@ def check_count(study: Study, count: int) -> None:
     if NumpyVersion(scipy.__version__) < "1.10.0":
         raise QgsProcessingException(
             tr(
-                "A capacity needs SciPy 1.10 or later, and QGIS has {version}. Upgrade SciPy.",
+                "A capacity needs SciPy 1.10 or later for its HiGHS solver, and this QGIS has "
+                "{version}. Install a newer QGIS (on macOS, one later than 3.42) or upgrade "
+                "SciPy. Everything but a capacity works as it is.",
                 version=scipy.__version__,
             )
         )

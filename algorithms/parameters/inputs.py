@@ -17,7 +17,8 @@ def demand() -> list[Parameter]:
             tr("Demand"),
             tr(
                 "Who is to be served: customers, homes, incidents. Lines, polygons and "
-                "multipoints count at their centroid."
+                "multipoints count at their centroid. Here and for every other layer, a CSV file "
+                "or a spreadsheet with columns such as lon and lat will do."
             ),
         ),
         field(

@@ -30,10 +30,8 @@ def advanced(parameter: Parameter) -> Parameter:
 
 
 def layer(name: str, label: str, help_text: str, *, optional: bool = False) -> Parameter:
-    """Features of any geometry."""
-    source = QgsProcessingParameterFeatureSource(
-        name, label, [Shape.TypeVectorAnyGeometry], optional=optional
-    )
+    """Features of any geometry, or a table that may have columns of coordinates."""
+    source = QgsProcessingParameterFeatureSource(name, label, [Shape.TypeVector], optional=optional)
     return explained(source, help_text)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from qgis.core import (
     NULL,
+    QgsExpression,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingOutputLayerDefinition,
@@ -51,8 +52,10 @@ def given(
 def out_of_range(
     algorithm: QgsProcessingAlgorithm, parameters: dict[str, Any], context: QgsProcessingContext
 ) -> str:
-    """The complaint about the first number outside its range, or an empty text."""
+    """The complaint about the first value that is out of range or missing, or an empty text."""
     for definition in algorithm.parameterDefinitions():
+        if complaint := _failed_expression(definition, parameters.get(definition.name()), context):
+            return complaint
         if not isinstance(definition, QgsProcessingParameterNumber):
             continue
         value = given(definition, parameters, context)
@@ -66,6 +69,27 @@ def out_of_range(
                 value=value,
             )
     return ""
+
+
+def _failed_expression(
+    definition: QgsProcessingParameterDefinition, value: Any, context: QgsProcessingContext
+) -> str:
+    """QGIS would take the default for an expression that fails or gives NULL."""
+    if not isinstance(value, QgsProperty) or not value.isActive() or definition.isDestination():
+        return ""
+    if not is_blank(value.value(context.expressionContext())[0]):
+        return ""
+    expression = QgsExpression(value.asExpression())
+    expression.evaluate(context.expressionContext())
+    error = expression.parserErrorString() or expression.evalErrorString()
+    if not error and definition.flags() & definition.Flag.FlagOptional:
+        return ""
+    return tr(
+        "The expression for “{parameter}” ({id}) gives no value: {cause}",
+        parameter=definition.description(),
+        id=definition.name(),
+        cause=error.strip() or tr("{expression} is NULL.", expression=value.asExpression()),
+    )
 
 
 def _number(value: Any) -> float:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
-from qgis.core import QgsFeature, QgsProcessingException, QgsProcessingFeedback
+from qgis.core import QgsFeature, QgsProcessingException, QgsProcessingFeedback, QgsWkbTypes
 
 from ...core.arrays import Floats, Ints
 from ...core.progress import Progress
@@ -38,10 +39,11 @@ def read_demand(
 ) -> DemandLayer:
     """One pass over the layer."""
     column = source.column(weight_field)
-    parts, bad = [], []
+    parts, bad, shapes = [], [], set()
     for batch in source.batches([] if column is None else [column], progress):
         xy, weights = _parse(batch, source, column)
         parts.append((np.array([feature.id() for feature in batch]), xy, weights))
+        shapes |= {feature.geometry().wkbType() for feature in batch if feature.hasGeometry()}
         if column is not None:
             bad += faults(batch, column, weights)
     if column is not None:
@@ -84,9 +86,28 @@ def read_demand(
                 layer=source.name,
             )
         )
+    source = replace(source, shape=_type_for(shapes, source.shape))
     return DemandLayer(source, column, ids, xy, weights, unlocated)
 
 
+def _type_for(shapes: set[Any], declared: Any) -> Any:
+    """A WKB type that holds all the shapes. QGIS types a GeoJSON or KML layer by its first."""
+    if shapes <= {declared}:
+        return declared
+    if len({QgsWkbTypes.geometryType(shape) for shape in shapes}) > 1:
+        return QgsWkbTypes.Type.Unknown
+    common = QgsWkbTypes.flatType(next(iter(shapes)))
+    for has, add in (
+        (QgsWkbTypes.isCurvedType, QgsWkbTypes.curveType),
+        (QgsWkbTypes.isMultiType, QgsWkbTypes.multiType),
+        (QgsWkbTypes.hasZ, QgsWkbTypes.addZ),
+        (QgsWkbTypes.hasM, QgsWkbTypes.addM),
+    ):
+        if any(map(has, shapes)):
+            common = add(common)
+    return common
+
+
 def _parse(features: list[QgsFeature], source: Source, column: int | None) -> tuple[Floats, Floats]:
-    weights = np.ones(len(features)) if column is None else amounts(features, column)
+    weights = np.ones(len(features)) if column is None else amounts(features, column, source)
     return positions(features, source.crs), weights

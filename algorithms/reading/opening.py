@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from qgis.core import (
+    QgsFeature,
     QgsFeatureRequest,
     QgsMapLayer,
+    QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingUtils,
@@ -16,86 +21,84 @@ from qgis.core import (
     QgsVectorLayerSelectedFeatureSource,
     QgsWkbTypes,
 )
-from qgis.PyQt.QtCore import QUrl, QUrlQuery
 
 from ...i18n import tr
 from ..parameters.arguments import Arguments
 from ..questions import LayerInput
-from ..wording import amount
-from .sources import Source
+from ..wording import amount, quoted
+from .frame import wgs84
+from .sources import Choice, Source
+from .tables import has_coordinates, table_of
+from .unreadable import DELIMITED, as_table, unreadable_input, why_unreadable
 
 
 def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
-    """The input that a parameter names. It must have geometry."""
-    algorithm, name = arguments.algorithm, wanted.parameter
-    features = algorithm.parameterAsSource(arguments.parameters, name, arguments.context)
-    layer = layer_of(arguments, name)
-    if features is None or layer is None:
-        raise QgsProcessingException(algorithm.invalidSourceError(arguments.parameters, name))
-    choice, request = arguments.parameters[name], QgsFeatureRequest()
-    if expression := getattr(choice, "filterExpression", ""):
-        request.setFilterExpression(expression)
-        request.setExpressionContext(layer.createExpressionContext())
-    selected = getattr(choice, "selectedFeaturesOnly", False)
-    limit = getattr(choice, "featureLimit", -1)
-    keys = layer.primaryKeyAttributes()
+    """The input that a parameter names. It must have geometry, or columns of coordinates."""
+    layer = _readable_layer(arguments, wanted.parameter)
+    choice, keys = choice_of(arguments, wanted.parameter), layer.primaryKeyAttributes()
+    snapshot = (
+        QgsVectorLayerSelectedFeatureSource if choice.selected else QgsVectorLayerFeatureSource
+    )
     source = Source(
         name=title_of(layer),
-        features=(QgsVectorLayerSelectedFeatureSource if selected else QgsVectorLayerFeatureSource)(
-            layer
-        ),
-        request=request,
-        limit=limit if limit >= 0 else None,
-        count=features.featureCount(),
+        features=snapshot(layer),
+        choice=choice,
+        count=_count(layer, choice),
         most=wanted.most,
         fields=layer.fields(),
         keys=keys,
         stored_keys=keys if layer.providerType() == "ogr" and not layer.isModified() else [],
         shape=layer.wkbType(),
-        crs=layer.crs(),
+        # QGIS gives no CRS to a layer of geometry collections, though its file has one.
+        crs=layer.crs() if layer.isSpatial() else layer.dataProvider().crs(),
         transforms=arguments.context.transformContext(),
     )
-    if not layer.isValid():
-        raise QgsProcessingException(
-            tr(
-                "QGIS cannot read layer “{layer}”. Check its data source; in a text file, check "
-                "the coordinate fields and any lines above the header.",
-                layer=source.name,
-            )
-        )
-    if source.shape == QgsWkbTypes.Type.NoGeometry:
-        raise QgsProcessingException(
-            tr(
-                "“{layer}” is a table without geometry. Load it as points with Layer > Add Layer > "
-                "Add Delimited Text Layer, or run “Create points layer from table”. With "
-                "qgis_process, give it as "
-                "delimitedtext://file:///path/to/file.csv?xField=lon&yField=lat&crs=EPSG:4326",
-                layer=source.name,
-            )
-        )
     source.check_size(source.count)
-    if hidden := _hidden_rows(layer):
-        raise QgsProcessingException(
-            tr(
-                "QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows "
-                "left out: {count}. Correct or delete them, or load the file with the right "
-                "delimiter and decimal separator. To go on without them, export the layer first.",
-                layer=source.name,
-                count=amount(hidden),
-            )
-        )
+    _refuse_hidden_rows(layer)
+    if layer.providerType() == "virtual":
+        source = replace(source, features=Copy(source.features.getFeatures(choice.request())))
+    if source.shape == QgsWkbTypes.Type.NoGeometry:
+        table, point = table_of(layer, source.name), QgsWkbTypes.Type.Point
+        source = replace(source, table=table, fields=table.fields, shape=point, crs=wgs84())
     return source
+
+
+class Copy:
+    """A virtual layer's features. Its snapshot would still need it, and the layers it queries."""
+
+    def __init__(self, features: Iterator[QgsFeature]) -> None:
+        self._features = list(features)
+
+    def getFeatures(self, request: QgsFeatureRequest) -> Iterator[QgsFeature]:
+        """All of them, free to be changed."""
+        return (QgsFeature(feature) for feature in self._features)
+
+
+def choice_of(arguments: Arguments, name: str) -> Choice:
+    """The options that are set on an input."""
+    given: Any = arguments.parameters.get(name)
+    if not isinstance(given, QgsProcessingFeatureSourceDefinition):
+        return Choice()
+    own_check = given.flags & given.Flag.FlagOverrideDefaultGeometryCheck
+    return Choice(
+        given.selectedFeaturesOnly,
+        getattr(given, "filterExpression", ""),  # since QGIS 3.32
+        given.featureLimit if given.featureLimit >= 0 else None,
+        given.geometryCheck if own_check else Choice.invalid,
+    )
 
 
 def layer_of(arguments: Arguments, name: str) -> QgsVectorLayer | None:
     """The layer behind an input parameter."""
-    value = arguments.value(name)
+    value, context = arguments.value(name), arguments.context
     if isinstance(value, QgsProcessingFeatureSourceDefinition):
-        value = value.source.value(arguments.context.expressionContext())[0]
-    if value is not None and not isinstance(value, QgsMapLayer):
-        hint = QgsProcessingUtils.LayerHint.Vector
-        value = QgsProcessingUtils.mapLayerFromString(str(value), arguments.context, True, hint)
-    return value
+        value = value.source.value(context.expressionContext())[0]
+    if value is None or isinstance(value, QgsMapLayer):
+        return value if isinstance(value, QgsVectorLayer) else None
+    layer = _load(str(value), context)
+    if layer is None or value in (layer.id(), layer.name()) or layer.providerType() != "ogr":
+        return layer
+    return _only_fitting(layer, context)
 
 
 def title_of(layer: QgsVectorLayer) -> str:
@@ -107,15 +110,70 @@ def title_of(layer: QgsVectorLayer) -> str:
     return str(layer.name() or file.name)
 
 
-def _hidden_rows(layer: QgsVectorLayer) -> int:
-    """Rows of a text file that QGIS drops, unseen, because it cannot read their coordinates."""
-    if layer.providerType() != "delimitedtext" or layer.subsetString():
-        return 0
-    url = QUrl.fromEncoded(layer.source().encode())
-    query = QUrlQuery(url)
-    for key in ("xField", "yField", "wktField", "geomType"):
-        query.removeAllQueryItems(key)
-    query.addQueryItem("geomType", "none")
-    url.setQuery(query)
-    table = QgsVectorLayer(url.toEncoded().data().decode(), "", "delimitedtext")
-    return max(int(table.featureCount() - layer.featureCount()), 0)
+def _load(text: str, context: QgsProcessingContext) -> QgsVectorLayer | None:
+    hint = QgsProcessingUtils.LayerHint.Vector
+    return QgsProcessingUtils.mapLayerFromString(text, context, True, hint)
+
+
+def _only_fitting(first: QgsVectorLayer, context: QgsProcessingContext) -> QgsVectorLayer:
+    """The one layer of a file that has positions. Given a bare path, QGIS takes the first."""
+    registry = QgsProviderRegistry.instance()
+    parts = registry.decodeUri("ogr", first.source())
+    named = parts.get("layerName") or isinstance(parts.get("layerId"), int) or parts.get("subset")
+    if named or first.dataProvider().subLayerCount() < 2:
+        return first
+    fitting = {
+        each.name(): layer
+        for each in registry.providerMetadata("ogr").querySublayers(first.source())
+        if (layer := _load(each.uri(), context)) is not None and layer.featureCount()
+        if layer.wkbType() != QgsWkbTypes.Type.NoGeometry or has_coordinates(layer)
+    }
+    if len(fitting) > 1:
+        raise QgsProcessingException(
+            tr(
+                "“{file}” holds several layers: {layers}. Name one, as in {example}, or join them "
+                "with “Merge vector layers”.",
+                file=Path(parts["path"]).name,
+                layers=quoted(list(fitting)),
+                example=f"{Path(parts['path']).name}|layername={next(iter(fitting))}",
+            )
+        )
+    return next(iter(fitting.values()), first)
+
+
+def _readable_layer(arguments: Arguments, name: str) -> QgsVectorLayer:
+    layer = layer_of(arguments, name)
+    if layer is None:
+        raise QgsProcessingException(
+            unreadable_input(arguments)
+            or arguments.algorithm.invalidSourceError(arguments.parameters, name)
+        )
+    if not layer.isValid():
+        raise QgsProcessingException(
+            why_unreadable(layer.providerType(), layer.source())
+            or tr("QGIS cannot read layer “{layer}”. Check its data source.", layer=title_of(layer))
+        )
+    return layer
+
+
+def _count(layer: QgsVectorLayer, choice: Choice) -> int:
+    if choice.expression:
+        return -1
+    count = int(layer.selectedFeatureCount() if choice.selected else layer.featureCount())
+    return count if choice.limit is None else min(count, choice.limit)
+
+
+def _refuse_hidden_rows(layer: QgsVectorLayer) -> None:
+    """QGIS drops the rows of a text file whose coordinates it cannot read, unseen."""
+    if layer.providerType() != DELIMITED or layer.subsetString():
+        return
+    if (hidden := as_table(layer.source()).featureCount() - layer.featureCount()) > 0:
+        raise QgsProcessingException(
+            tr(
+                "QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows "
+                "left out: {count}. Correct or delete them, or load the file with the right "
+                "delimiter and decimal separator. To go on without them, export the layer first.",
+                layer=title_of(layer),
+                count=amount(hidden),
+            )
+        )

@@ -10,6 +10,7 @@ from ...core.progress import Progress
 from ...i18n import tr
 from ..wording import listed
 from .frame import Frame, wgs84
+from .grids import wanted_grids
 from .sources import Source
 
 
@@ -22,7 +23,19 @@ def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progre
     across, up = (360 + 1e-6, 90 + 1e-9) if crs.isGeographic() else (1e100, 1e100)
     _refuse_outside(source, xy, ids, (np.abs(xy[:, 0]) > across) | (np.abs(xy[:, 1]) > up))
     points = frame.to_space(xy, crs, progress)
-    _refuse_outside(source, xy, ids, np.isnan(points[:, 0]) | np.isnan(points[:, 1]))
+    failed = np.isnan(points[:, 0]) | np.isnan(points[:, 1])
+    if failed.any() and (grids := wanted_grids(xy[failed.argmax()], crs, frame)):
+        raise QgsProcessingException(
+            tr(
+                "To transform layer “{layer}” from {crs}, PROJ wants the datum grid {grids} and "
+                "cannot get it. Connect to the network, install the grid, or start QGIS with "
+                "PROJ_NETWORK=OFF to do without it.",
+                layer=source.name,
+                crs=crs.userFriendlyIdentifier(),
+                grids=listed(grids),
+            )
+        )
+    _refuse_outside(source, xy, ids, failed)
     if frame.ground and _looks_like_degrees(source, xy, frame):
         raise QgsProcessingException(
             tr(
@@ -65,6 +78,16 @@ def _require_transform(source: Source, frame: Frame) -> None:
 
 def _refuse_outside(source: Source, xy: Floats, ids: Ints, outside: Mask) -> None:
     rows = np.flatnonzero(outside)
+    if len(rows) and source.table is not None:
+        raise QgsProcessingException(
+            tr(
+                "Table “{layer}” has longitudes or latitudes that are impossible: {features}. "
+                "Check that the columns are not swapped, and delete any row of totals. For "
+                "another CRS than WGS 84, run “Create points layer from table”.",
+                layer=source.name,
+                features=located(ids, xy, rows),
+            )
+        )
     if len(rows):
         raise QgsProcessingException(
             tr(

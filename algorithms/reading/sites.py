@@ -44,7 +44,7 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
         feature
         for batch in source.batches(None, progress)
         for feature in batch
-        if not _is_empty_row(feature, source)
+        if not source.is_empty_row(feature)
     ]
     crs = source.crs
     xy = positions(features, crs)
@@ -59,7 +59,7 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
         )
     capacities = np.full(len(features), np.nan)
     if capacity_column is not None:
-        capacities = amounts(features, capacity_column)
+        capacities = amounts(features, capacity_column, source)
         refuse_faults(source, capacity_column, faults(features, capacity_column, capacities))
     names = ["" if name_column is None else as_text(each[name_column]) for each in features]
     points = placed(source, xy, np.array([each.id() for each in features]), frame, progress.at(1))
@@ -72,14 +72,6 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
             )
         )
     return Sites(source.name, names, points, shown, capacities)
-
-
-def _is_empty_row(feature: QgsFeature, source: Source) -> bool:
-    """A spreadsheet's blank row. A key that its format numbered by itself does not count."""
-    if not feature.geometry().isEmpty():
-        return False
-    keys = [source.fields.lookupField("fid"), *source.keys]
-    return all(is_blank(value) or i in keys for i, value in enumerate(feature.attributes()))
 
 
 def _title(feature: QgsFeature, name_column: int | None) -> str:

@@ -19,9 +19,30 @@ from qgis.core import (
 
 from ...core.progress import Progress
 from ...i18n import tr
+from ..parameters.ranges import is_blank
 from ..wording import amount, quoted
+from .tables import Table
 
 BATCH = 2048
+Check = QgsFeatureRequest.InvalidGeometryCheck
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Which of a layer's features the user chose for one input."""
+
+    selected: bool = False
+    expression: str = ""
+    limit: int | None = None
+    # Processing's general setting is not followed: an invalid shape still has a centroid.
+    invalid: Any = Check.GeometryNoCheck
+
+    def request(self) -> QgsFeatureRequest:
+        """A request that applies the expression."""
+        request = QgsFeatureRequest()
+        if self.expression:
+            request.setFilterExpression(self.expression)
+        return request
 
 
 @dataclass(frozen=True)
@@ -30,8 +51,7 @@ class Source:
 
     name: str  # for messages
     features: Any  # a snapshot with `getFeatures`, which any thread may read
-    request: QgsFeatureRequest
-    limit: int | None  # how many of the first features the user asked for
+    choice: Choice
     count: int  # negative where a source cannot count
     most: int  # the stated limit
     fields: QgsFields
@@ -40,6 +60,12 @@ class Source:
     shape: Any  # the WKB type
     crs: QgsCoordinateReferenceSystem
     transforms: QgsCoordinateTransformContext
+    table: Table | None = None  # for a layer whose positions are in its columns
+
+    @property
+    def decimal_comma(self) -> bool:
+        """Whether its numbers are written like 1,5."""
+        return self.table is not None and self.table.decimal_comma
 
     def column(self, name: str) -> int | None:
         """The index of a field that a parameter names, or None if it names none."""
@@ -57,19 +83,51 @@ class Source:
         return int(index)
 
     def batches(self, columns: list[int] | None, progress: Progress) -> Iterator[list[QgsFeature]]:
-        """The features with some or all of their fields. Invalid geometry is let through."""
-        request = QgsFeatureRequest(self.request)
-        if columns is not None:
+        """The features with some or all of their fields."""
+        request = self.choice.request()
+        if columns is not None and self.table is None:
             request.setSubsetOfAttributes(columns)
         done = 0
         # An open iterator holds one of a file's few connections, even from inside a traceback.
         with closing(self.features.getFeatures(request)) as iterator:
-            stream = islice(iterator, self.limit)
+            stream = islice(iterator, self.choice.limit)
             while batch := list(islice(stream, BATCH)):
                 done += len(batch)
                 progress(done / self.count if self.count > 0 else 0)
                 self.check_size(done)
-                yield batch
+                if usable := self._usable(batch):
+                    yield usable
+
+    def is_empty_row(self, feature: QgsFeature) -> bool:
+        """A spreadsheet's blank row. A key that its format numbered by itself does not count."""
+        if not feature.geometry().isEmpty():
+            return False
+        keys = [self.fields.lookupField("fid"), *self.keys]
+        return all(is_blank(value) or i in keys for i, value in enumerate(feature.attributes()))
+
+    def _usable(self, batch: list[QgsFeature]) -> list[QgsFeature]:
+        if (table := self.table) is not None:
+            rows = (row for row in batch if row.id() not in table.preamble)
+            return [
+                row for row in rows if table.locate(row, self.name) or not self.is_empty_row(row)
+            ]
+        if self.choice.invalid == Check.GeometryNoCheck:
+            return batch
+        return [feature for feature in batch if self._passes_check(feature)]
+
+    def _passes_check(self, feature: QgsFeature) -> bool:
+        if not feature.hasGeometry() or feature.geometry().isGeosValid():
+            return True
+        if self.choice.invalid == Check.GeometrySkipInvalid:
+            return False
+        raise QgsProcessingException(
+            tr(
+                "Feature {id} of layer “{layer}” has an invalid geometry, and this input is set "
+                "to stop at one. Run “Fix geometries”, or change the input's advanced options.",
+                id=feature.id(),
+                layer=self.name,
+            )
+        )
 
     def check_size(self, count: int) -> None:
         """Refuse a layer above the limit."""

@@ -12,6 +12,7 @@ from ...core.demand import Objective
 from ...core.location import Limits
 from ...core.problem import Problem, prepare
 from ...core.progress import Progress
+from ...i18n import tr
 from ..questions import Inputs
 from .demand import DemandLayer, read_demand
 from .frame import Frame, western_edge
@@ -41,6 +42,16 @@ def read_study(
     """Read the layers, and put them into one frame."""
     # An empty layer has no positions to misplace, and often no CRS.
     require_crs([each for each in sources.values() if each.count], ground=inputs.ground)
+    for each in sources.values():
+        if each.table is not None:
+            feedback.pushInfo(
+                tr(
+                    "Table “{layer}” is read as points in WGS 84, from “{lon}” and “{lat}”.",
+                    layer=each.name,
+                    lon=each.fields.at(each.table.lon).name(),
+                    lat=each.fields.at(each.table.lat).name(),
+                )
+            )
     source = sources[inputs.demand.parameter]
     demand = read_demand(source, inputs.demand.weight_field, feedback, progress.part(0, 0.8))
     frame = Frame(source.crs, source.transforms, inputs.ground, western_edge(source.crs, demand.xy))

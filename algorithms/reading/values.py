@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from typing import Any
 
 import numpy as np
@@ -13,15 +12,17 @@ from ...core.arrays import Floats
 from ...i18n import tr
 from ..parameters.ranges import is_blank
 from ..wording import listed
+from .numbers import is_ambiguous, number
 from .sources import Source
 
-NUMBER = re.compile(r"\s*[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\s*")
 NOT_AN_AMOUNT = -1.0
+Fault = tuple[int, str]  # a feature's id, and its value
 
 
-def amounts(features: list[QgsFeature], column: int) -> Floats:
+def amounts(features: list[QgsFeature], column: int, source: Source) -> Floats:
     """A field as numbers: NaN where it is blank, and negative where it is no valid amount."""
-    return np.array([_amount(feature.attribute(column)) for feature in features], float)
+    comma = source.decimal_comma
+    return np.array([_amount(feature.attribute(column), comma) for feature in features], float)
 
 
 def as_text(value: Any) -> str:
@@ -33,31 +34,47 @@ def as_text(value: Any) -> str:
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def faults(features: list[QgsFeature], column: int, values: Floats) -> list[str]:
-    """A few words on each feature whose value is no valid amount."""
+def faults(features: list[QgsFeature], column: int, values: Floats) -> list[Fault]:
+    """The features whose value is no valid amount."""
     return [
-        tr("feature {id} has “{value}”", id=feature.id(), value=as_text(feature.attribute(column)))
-        for feature in (features[row] for row in np.flatnonzero(values < 0))
+        (features[row].id(), as_text(features[row].attribute(column)))
+        for row in np.flatnonzero(values < 0)
     ]
 
 
-def refuse_faults(source: Source, column: int, found: list[str]) -> None:
+def refuse_faults(source: Source, column: int, found: list[Fault]) -> None:
     """Stop if any feature has no valid amount."""
-    if found:
+    if not found:
+        return
+    unclear = [each for each in found if is_ambiguous(each[1], decimal_comma=source.decimal_comma)]
+    shown = unclear or found
+    some = [tr("feature {id} has “{value}”", id=id_, value=value) for id_, value in shown[:5]]
+    terms = {
+        "field": source.fields.at(column).name(),
+        "layer": source.name,
+        "faults": listed(some, len(shown)),
+    }
+    if unclear:
         raise QgsProcessingException(
             tr(
-                "Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like "
-                "12 or 1.5, but {faults}. Correct those values or filter the features out.",
-                field=source.fields.at(column).name(),
-                layer=source.name,
-                faults=listed(found),
+                "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could "
+                "be for thousands or for decimals. Write the numbers without a thousands "
+                "separator, and with the decimal mark of the coordinates.",
+                **terms,
             )
         )
+    raise QgsProcessingException(
+        tr(
+            "Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like "
+            "12 or 1.5, but {faults}. Correct those values or filter the features out.",
+            **terms,
+        )
+    )
 
 
-def _amount(value: Any) -> float:
-    if isinstance(value, str) and NUMBER.fullmatch(value):
-        value = float(value)
+def _amount(value: Any, decimal_comma: bool) -> float:
+    if isinstance(value, str) and (read := number(value, decimal_comma=decimal_comma)) is not None:
+        value = read
     if isinstance(value, (int, float)):
         return value if math.isfinite(value) else NOT_AN_AMOUNT
     return math.nan if is_blank(value) else NOT_AN_AMOUNT

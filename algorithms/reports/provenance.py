@@ -10,7 +10,8 @@ from qgis.core import QgsProcessingParameterEnum, QgsProcessingParameterFeatureS
 
 from ...i18n import tr
 from ..parameters.arguments import Arguments
-from ..reading.opening import layer_of, title_of
+from ..reading.opening import choice_of, layer_of, title_of
+from ..reading.sources import Check
 from ..reading.values import as_text
 
 
@@ -57,16 +58,18 @@ def _settings(arguments: Arguments) -> list[tuple[str, str, str]]:
 
 def _layer(arguments: Arguments, name: str) -> str:
     """Its name and what narrows it. Never its source, which may hold a password."""
-    layer, choice = layer_of(arguments, name), arguments.parameters[name]
+    layer, choice = layer_of(arguments, name), choice_of(arguments, name)
     if layer is None:
         return ""
-    filters = (layer.subsetString(), getattr(choice, "filterExpression", ""))
+    filters = (layer.subsetString(), choice.expression)
     facts = [
         layer.crs().authid(),
         *(tr("filter: {filter}", filter=each) for each in filters if each),
     ]
-    if getattr(choice, "selectedFeaturesOnly", False):
+    if choice.selected:
         facts.append(tr("selected features only"))
-    if getattr(choice, "featureLimit", -1) >= 0:
-        facts.append(tr("the first {count} features", count=choice.featureLimit))
+    if choice.limit is not None:
+        facts.append(tr("the first {count} features", count=choice.limit))
+    if choice.invalid == Check.GeometrySkipInvalid:
+        facts.append(tr("without invalid geometries"))
     return "; ".join(filter(None, [title_of(layer), *facts]))

@@ -48,7 +48,13 @@ def test_a_point_without_weight_is_labelled_and_pulls_on_nothing(name, nothing):
         assert answer.column("POINTS", "OUTPUT_NEW_CENTERS") == [3]
 
 
-@pytest.mark.parametrize("bad", [-2.5, float("inf"), "n/a", "1,5", "1 000", "nan"])
+@pytest.mark.parametrize("text", ["1 000", "1'000", "1,000.0"])
+def test_thousands_that_can_be_nothing_else(text):
+    answer = run_b("fckmeans", **weighted(["1", "1", "1", text]))
+    assert answer.column("DEMAND", "OUTPUT_NEW_CENTERS") == [1001]
+
+
+@pytest.mark.parametrize("bad", [-2.5, float("inf"), "n/a", "1,5", "1,000", "1 0", "nan"])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_bad_weight_names_field_feature_and_value(name, bad):
     good = type(bad)(1)
@@ -170,5 +176,5 @@ def test_capacity_has_limits_of_its_own(monkeypatch):
 
 def test_capacity_asks_for_a_recent_scipy(monkeypatch):
     monkeypatch.setattr("scipy.__version__", "1.8.0")
-    assert "needs SciPy 1.10" in refusal("locate", CAPACITY=9)
+    assert "needs SciPy 1.10 or later for its HiGHS solver" in refusal("locate", CAPACITY=9)
     assert run_b("locate").sse == 400

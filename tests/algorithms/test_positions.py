@@ -132,14 +132,6 @@ def test_swapped_facilities_are_named(name):
     assert ("“Depot A”" if name != "compare" else "“Fixed 1”") in answer.warnings
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
-def test_a_table_is_not_a_layer(name, tmp_path):
-    (tmp_path / "homes.csv").write_text("lon,lat\n15,45\n")
-    message = refusal(name, INPUT=str(tmp_path / "homes.csv"))
-    assert "“homes” is a table without geometry" in message
-    assert "xField=lon" in message
-
-
 def text_layer(path, text, options=""):
     path.write_bytes(text.encode())
     uri = f"{path.as_uri()}?type=csv&xField=x&yField=y&crs={UTM}{options}"

@@ -1,5 +1,6 @@
 """Inputs that are not plain files: selections, edits, joins, spreadsheets and queries."""
 
+import json
 from urllib.parse import quote
 
 import numpy as np
@@ -7,9 +8,11 @@ import pytest
 from qgis.core import (
     Qgis,
     QgsFeature,
+    QgsFeatureRequest,
     QgsGeometry,
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
+    QgsProperty,
     QgsVectorLayer,
     QgsVectorLayerJoinInfo,
 )
@@ -23,6 +26,7 @@ from fckmeans.tests.helpers import (
     Log,
     layer,
     refusal,
+    run,
     run_b,
     saved,
 )
@@ -105,11 +109,11 @@ def virtual(query):
 
 
 @pytest.mark.parametrize("capacity", [None, 900])
-def test_labels_land_on_the_right_rows_of_a_source_that_shuffles(capacity, project):
+def test_labels_land_on_the_right_rows_of_a_source_that_shuffles(capacity, tmp_path):
     rng = np.random.default_rng(0)
     points, weights = rng.integers(0, 30, (1500, 2)) * 50, rng.integers(0, 3, 1500).tolist()
-    project.addMapLayer(layer(points, row=[*range(1500)], w=weights))
-    shuffling = virtual("SELECT * FROM demand ORDER BY random()")
+    shuffling = saved(layer(points, row=[*range(1500)], w=weights), tmp_path / "homes.gpkg")
+    assert shuffling.setSubsetString('SELECT geom, "row", w FROM homes ORDER BY random()')
     answer = run_b("locate", INPUT=shuffling, WEIGHT_FIELD="w", CAPACITY=capacity)
     rows, labels = answer.column("row"), answer.column("CLUSTER_ID")
     assert rows != sorted(rows) == [*range(1500)]
@@ -140,3 +144,94 @@ def test_a_source_that_changes_between_the_passes_is_an_error(tmp_path):
 
     with pytest.raises(QgsProcessingException, match="changed during the run"):
         run_b("fckmeans", INPUT=demand, log=Meddler())
+
+
+def test_a_file_with_several_layers_needs_one_named(project, tmp_path):
+    folder = "<Folder><name>{}</name><Placemark><Point><coordinates>{},45</coordinates></Point>"
+    folders = "".join(
+        folder.format(name, lon) + "</Placemark></Folder>" for name, lon in (("A", 15), ("B", 16))
+    )
+    path = tmp_path / "depots.kml"
+    path.write_text(
+        f'<kml xmlns="http://www.opengis.net/kml/2.2"><Document>{folders}</Document></kml>'
+    )
+    assert "“depots.kml” holds several layers: “A”, “B”" in refusal("fckmeans", FIXED=str(path))
+    loaded = project.addMapLayer(QgsVectorLayer(str(path), "first"))
+    for named in (f"{path}|layername=B", loaded, loaded.id()):
+        assert run_b("fckmeans", FIXED=named).column("IS_FIXED", "OUTPUT_ALL_CENTERS") == [1, 0]
+
+
+def test_the_only_layer_with_positions_needs_no_name(tmp_path):
+    path = tmp_path / "city.gpkg"
+    saved(layer([]), path, "empty")
+    saved(layer([None], kind="None", note=["census"]), path, "notes")
+    saved(layer(B), path, "homes")
+    assert run_b("fckmeans", INPUT=str(path)).sse == 400
+
+
+POINT = {"type": "Point", "coordinates": [15, 45]}
+LINE = {"type": "LineString", "coordinates": [[16, 45], [16, 46]]}
+POINTS = {"type": "MultiPoint", "coordinates": [[16, 45], [16, 46]]}
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        [{"type": "GeometryCollection", "geometries": [each]} for each in (POINT, LINE)],
+        [POINT, LINE],
+        [POINT, POINTS],
+    ],
+    ids=["collections", "point and line", "point and multipoint"],
+)
+def test_geojson_of_mixed_shapes(shapes, tmp_path):
+    features = [{"type": "Feature", "properties": {}, "geometry": shape} for shape in shapes]
+    path = tmp_path / "homes.geojson"
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    answer = run("kmeans", INPUT=str(path), CLUSTERS=2, OUTPUT=str(tmp_path / "out.gpkg"))
+    np.testing.assert_allclose(sorted(answer.xy().tolist()), [[15, 45], [16, 45.5]])
+    assert [shape.centroid().asPoint().x() for shape in answer.shapes()] == [15, 16]
+
+
+def test_an_inputs_own_rule_for_invalid_geometry_is_obeyed(project):
+    square, bow = "Polygon((0 0,2 0,2 2,0 2,0 0))", "Polygon((10 0,12 2,12 0,10 2,10 0))"
+    demand = project.addMapLayer(layer([square, bow], None, kind="Polygon"))
+    chosen = QgsProcessingFeatureSourceDefinition(demand.id())
+    check, terms = QgsFeatureRequest.InvalidGeometryCheck, {"INPUT": chosen, "CLUSTERS": 1}
+    chosen.geometryCheck = check.GeometryAbortOnInvalid  # without the flag, it is not a choice
+    assert run_b("kmeans", **terms).xy().tolist() == [[6, 1]]
+    chosen.flags = chosen.Flag.FlagOverrideDefaultGeometryCheck
+    assert "Feature 2 of layer “demand” has an invalid geometry" in refusal("kmeans", **terms)
+    chosen.geometryCheck = check.GeometrySkipInvalid
+    answer = run_b("kmeans", **terms)
+    assert (answer.xy().tolist(), answer.column("CLUSTER_ID")) == ([[1, 1]], [0])
+
+
+def test_a_limit_on_a_selection(project):
+    demand = project.addMapLayer(layer([(9000, 0), *EXTRA]))
+    demand.selectByIds([2, 3, 4, 5])
+    answer = run_b("fckmeans", INPUT=QgsProcessingFeatureSourceDefinition(demand.id(), True, 3))
+    assert len(answer.xy("OUTPUT")) == 3
+    assert {*map(tuple, answer.xy("OUTPUT").tolist())} < {*B}
+
+
+@pytest.mark.skipif(Qgis.QGIS_VERSION_INT < 33200, reason="source filters came with QGIS 3.32")
+def test_a_filter_on_a_selection(project):
+    demand = project.addMapLayer(layer([*EXTRA, (9000, 0)]))
+    demand.selectByIds([1, 2, 3, 4, 5])
+    chosen = QgsProcessingFeatureSourceDefinition(demand.id(), True)
+    chosen.filterExpression = "$y = 5000000"
+    assert run_b("fckmeans", INPUT=chosen).sse == 400
+
+
+@pytest.mark.parametrize(
+    ("parameter", "expression"),
+    [("NEW_COUNT", "NULL"), ("NEW_COUNT", "@unset"), ("OBJECTIVE", "NULL"), ("CAPACITY", "2 *")],
+)
+def test_an_expression_without_a_value_is_refused(parameter, expression):
+    message = refusal("locate", **{parameter: QgsProperty.fromExpression(expression)})
+    assert f"({parameter}) gives no value" in message
+
+
+def test_expressions_that_can_be_followed():
+    count, capacity = map(QgsProperty.fromExpression, ("1 + 1", "NULL"))
+    assert len(run_b("locate", NEW_COUNT=count, CAPACITY=capacity).xy()) == 2

@@ -196,7 +196,8 @@ def main():
     except Exception:  # noqa: BLE001
         seen["error"] = traceback.format_exc()
     (FOLDER / "seen.json").write_text(json.dumps(seen, indent=1))
-    os._exit(0)  # past the question whether to save the project
+    project.clear()  # or QGIS asks whether to save it
+    iface.actionExit().trigger()
 
 
 QTimer.singleShot(500, main)

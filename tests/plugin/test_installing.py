@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 import pytest
 
-from fckmeans.tests.helpers import CITY, ROOT, SAMPLE, CommandLine, program
+from fckmeans.tests.helpers import ROOT, SAMPLE, CommandLine, program
 
 
 def test_the_zip_meets_the_plugin_repositorys_rules(package, tmp_path):
@@ -57,5 +57,7 @@ def test_an_installed_copy_runs_in_english_and_in_turkish(origin, package, tmp_p
     turkish = log()
     assert "Ortalama mesafe: önce 3,81 km, sonra 1,36 km." in turkish
     assert "New 1, 13.800 birim talebe (%13,6)" in turkish  # names are data
-    refused = installed.call("run", "fckmeans:kmeans", "--", f"INPUT={CITY}", "CLUSTERS=4000")
+    refused = installed.call(
+        "run", "fckmeans:kmeans", "--", f"INPUT={SAMPLE['INPUT']}", "CLUSTERS=4000"
+    )
     assert "yeterince farklı talep konumu yok" in refused.stderr
