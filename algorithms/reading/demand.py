@@ -30,8 +30,8 @@ class DemandLayer:
 
     def parse(self, features: list[QgsFeature]) -> tuple[Floats, Floats]:
         """Positions and weights exactly as they were read, for a second pass."""
-        xy, weights = _parse(features, self.source, self.weight_column)
-        return xy, np.nan_to_num(weights)
+        xy = positions([feature.geometry() for feature in features], self.source.crs)
+        return xy, np.nan_to_num(_weights(features, self.source, self.weight_column))
 
 
 def read_demand(
@@ -41,9 +41,10 @@ def read_demand(
     column = source.column(weight_field)
     parts, bad, shapes = [], [], set()
     for batch in source.batches([] if column is None else [column], progress):
-        xy, weights = _parse(batch, source, column)
+        geometries = [feature.geometry() for feature in batch]
+        xy, weights = positions(geometries, source.crs), _weights(batch, source, column)
         parts.append((np.array([feature.id() for feature in batch]), xy, weights))
-        shapes |= {feature.geometry().wkbType() for feature in batch if feature.hasGeometry()}
+        shapes |= {geometry.wkbType() for geometry in geometries}
         if column is not None:
             bad += faults(batch, column, weights)
     if column is not None:
@@ -92,6 +93,7 @@ def read_demand(
 
 def _type_for(shapes: set[Any], declared: Any) -> Any:
     """A WKB type that holds all the shapes. QGIS types a GeoJSON or KML layer by its first."""
+    shapes = shapes - {QgsWkbTypes.Type.Unknown}  # the type of a missing geometry
     if shapes <= {declared}:
         return declared
     if len({QgsWkbTypes.geometryType(shape) for shape in shapes}) > 1:
@@ -108,6 +110,5 @@ def _type_for(shapes: set[Any], declared: Any) -> Any:
     return common
 
 
-def _parse(features: list[QgsFeature], source: Source, column: int | None) -> tuple[Floats, Floats]:
-    weights = np.ones(len(features)) if column is None else amounts(features, column, source)
-    return positions(features, source.crs), weights
+def _weights(features: list[QgsFeature], source: Source, column: int | None) -> Floats:
+    return np.ones(len(features)) if column is None else amounts(features, column, source)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 import numpy as np
-from qgis.core import QgsCoordinateReferenceSystem, QgsFeature, QgsGeometry, QgsPointXY
+from qgis.core import QgsCoordinateReferenceSystem, QgsGeometry, QgsPointXY
 
 from ...core.arrays import Floats
 from ...core.space import EQUATOR_RADIUS
@@ -13,12 +13,11 @@ from ...core.space import EQUATOR_RADIUS
 NOWHERE = QgsPointXY(math.nan, math.nan)
 
 
-def positions(features: list[QgsFeature], crs: QgsCoordinateReferenceSystem) -> Floats:
+def positions(geometries: list[QgsGeometry], crs: QgsCoordinateReferenceSystem) -> Floats:
     """(n, 2) in the layer's coordinates: a point, any other geometry's centroid, or NaN."""
     period = _world_width(crs)
     coordinates: list[float] = []
-    for feature in features:
-        geometry = feature.geometry()
+    for geometry in geometries:
         try:
             point = geometry.asPoint()
         except (TypeError, ValueError):

@@ -47,7 +47,7 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
         if not source.is_empty_row(feature)
     ]
     crs = source.crs
-    xy = positions(features, crs)
+    xy = positions([feature.geometry() for feature in features], crs)
     if lost := [_title(features[row], name_column) for row in np.flatnonzero(np.isnan(xy).any(1))]:
         raise QgsProcessingException(
             tr(

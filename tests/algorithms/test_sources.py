@@ -15,6 +15,7 @@ from qgis.core import (
     QgsProperty,
     QgsVectorLayer,
     QgsVectorLayerJoinInfo,
+    QgsWkbTypes,
 )
 
 from fckmeans.algorithms.parameters import ranges
@@ -190,6 +191,11 @@ def test_geojson_of_mixed_shapes(shapes, tmp_path):
     answer = run("kmeans", INPUT=str(path), CLUSTERS=2, OUTPUT=str(tmp_path / "out.gpkg"))
     np.testing.assert_allclose(sorted(answer.xy().tolist()), [[15, 45], [16, 45.5]])
     assert [shape.centroid().asPoint().x() for shape in answer.shapes()] == [15, 16]
+
+
+def test_a_missing_geometry_leaves_the_type_alone():
+    answer = run_b("fckmeans", INPUT=layer([*B, None]))
+    assert answer.layer().wkbType() == QgsWkbTypes.Type.Point
 
 
 def test_an_inputs_own_rule_for_invalid_geometry_is_obeyed(project):

@@ -28,15 +28,16 @@ ROOT = Path(__file__).parents[2]
 
 
 class Pause(QgsProcessingFeedback):
-    """Holds the worker thread before it reads its first feature."""
+    """Holds the worker thread between its two passes over the demand."""
 
     def __init__(self):
         super().__init__()
         self.reached, self.released, self.errors = threading.Event(), threading.Event(), []
 
     def setProgressText(self, text):
-        self.reached.set()
-        self.released.wait(60)
+        if text.startswith("Placing"):
+            self.reached.set()
+            self.released.wait(60)
 
     def reportError(self, text, fatal=False):
         self.errors.append(text)
