@@ -21,6 +21,7 @@ from .parameters.arguments import Arguments
 from .parameters.ranges import out_of_range
 from .questions import Question
 from .reading.unreadable import unreadable_input
+from .styles.loading import reload_layers
 
 Results = dict[str, Any]
 
@@ -31,6 +32,7 @@ class Algorithm(QgsProcessingAlgorithm):
     instances: ClassVar[WeakSet[Algorithm]] = WeakSet()  # those in dialogs, models and tasks
     _finish: Callable[[QgsProcessingContext, QgsProcessingFeedback], Results] | None = None
     _refusal = ""
+    _outdated: tuple[str, ...] = ()  # the ids of layers whose data the run rewrites
 
     def interface(self) -> list[Any]:
         """The parameters in the dialog's order, and the numbers that come out."""
@@ -100,7 +102,8 @@ class Algorithm(QgsProcessingAlgorithm):
             if complaint := out_of_range(self, parameters, context):
                 raise QgsProcessingException(complaint)
             arguments = Arguments(self, parameters, context)
-            self._finish = prepare(self.question(arguments), arguments).finish
+            job = prepare(self.question(arguments), arguments)
+            self._finish, self._outdated = job.finish, job.outdated
         except QgsProcessingException as refusal:
             # Raised from here, it would reach a script or a model without its message.
             self._refusal = str(refusal)
@@ -119,3 +122,10 @@ class Algorithm(QgsProcessingAlgorithm):
         # PyQGIS never frees what is raised from here, so it must lead to nothing but its message.
         del self, parameters, context, feedback, finish
         raise QgsProcessingException(refusal)
+
+    def postProcessAlgorithm(
+        self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> Results:
+        """Back on the thread that owns the layers, show them what was written."""
+        reload_layers(self._outdated, context)
+        return {}

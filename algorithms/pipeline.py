@@ -19,7 +19,8 @@ from .reading.opening import open_source
 from .reading.sources import Source
 from .reports.provenance import Provenance, provenance_of
 from .run import Answer, Run
-from .writing.destinations import Destinations, checked_destinations
+from .writing.checks import checked_destinations
+from .writing.destinations import Destinations
 from .writing.outputs import Outputs
 
 ANSWERS: dict[type, Callable[[Any, Run], Answer]] = {
@@ -39,6 +40,11 @@ class Job:
     provenance: Provenance
     offered: frozenset[str]  # the ids of the algorithm's outputs
 
+    @property
+    def outdated(self) -> tuple[str, ...]:
+        """The ids of the project's layers that have a destination open."""
+        return tuple({key for each in self.destinations.values() for key in each.shown_by})
+
     def finish(
         self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
@@ -50,7 +56,9 @@ class Job:
             answer = ANSWERS[type(self.question)](self.question, run)
             results = outputs.commit()
         except Canceled:
-            raise QgsProcessingException(tr("Canceled. Any output is incomplete.")) from None
+            raise QgsProcessingException(tr("Canceled. No output was changed.")) from None
+        finally:
+            outputs.close()
         for line in answer.summary:
             feedback.pushInfo(line)
         feedback.setProgress(100)
@@ -64,7 +72,7 @@ def prepare(question: Question, arguments: Arguments) -> Job:
     return Job(
         question,
         sources,
-        checked_destinations(arguments),
+        checked_destinations(arguments, sources["INPUT"]),
         provenance_of(arguments),
         frozenset(output.name() for output in arguments.algorithm.outputDefinitions()),
     )

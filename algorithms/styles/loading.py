@@ -13,6 +13,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QThread
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,20 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
 
 # QGIS keeps only the C++ half of a post-processor alive.
 _stylers: list[Styler] = []
+
+
+def reload_layers(ids: tuple[str, ...], context: QgsProcessingContext) -> None:
+    """Let the project's layers see their new rows and fields.
+
+    Processing takes such a layer for the output itself, both to style it and in a model.
+    """
+    project = context.project()
+    # Older releases of QGIS finish a model's steps on the model's thread.
+    if project is not None and project.thread() == QThread.currentThread():
+        for layer in map(project.mapLayer, ids):
+            if isinstance(layer, QgsVectorLayer) and not layer.isEditable():
+                layer.reload()
+                layer.triggerRepaint()
 
 
 def style_on_load(context: QgsProcessingContext, identifier: str, style: Style) -> None:

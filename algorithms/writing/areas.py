@@ -21,10 +21,10 @@ from ..styles.legend import Legend
 from ..styles.renderers import areas_style
 from .centers import CENTER, center_values
 from .fields import feature_of, fields_of
+from .layouts import Layout
 from .lines import multiline
 from .outputs import Outputs
 from .sheets import Sheet, sheet_for
-from .sinks import Layout
 
 
 def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:

@@ -9,23 +9,15 @@ from ...core.progress import Progress
 from ...i18n import tr
 from ..outcome import Outcome
 from ..reading.demand import DemandLayer
-from ..reading.sources import Source
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import demand_style
-from .destinations import SHAPEFILE
 from .fields import Columns, fields_of, unused_name
+from .layouts import Features, Layout
 from .matching import RowFinder
 from .outputs import Outputs
-from .sinks import Features, Layout
 
 LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
-# The names that a format gives to its key and its geometry.
-OWN_COLUMNS = {
-    ".gpkg": ("fid", "geom"),
-    ".sqlite": ("ogc_fid", "geometry"),
-    ".db": ("ogc_fid", "geometry"),
-}
 
 
 def write_demand(
@@ -34,34 +26,20 @@ def write_demand(
     """Copy the demand layer, adding four fields under names that it does not use yet."""
     if not outputs.wants("OUTPUT"):
         return
-    source, suffix = study.demand.source, outputs.destinations["OUTPUT"].store.suffix
+    source, longest = study.demand.source, outputs.destinations["OUTPUT"].format.longest_name
     old, added = source.fields, {}
     for name, kind in LABEL.items():
-        free = unused_name(name, old.names(), 10 if suffix in SHAPEFILE else 63)
+        free = unused_name(name, old.names(), longest)
         added[free] = kind
         if free != name:
             outputs.feedback.pushInfo(
                 tr("The demand has a field {name}, so the new one is {new}.", name=name, new=free)
             )
-    layout = Layout(
-        fields_of(added, old),
-        source.shape,
-        study.frame.crs,
-        _own_columns(source, *OWN_COLUMNS[suffix]) if suffix in OWN_COLUMNS else [],
-    )
+    key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
+    layout = Layout(fields_of(added, old), source.shape, study.frame.crs, key)
     features = _labelled(study.demand, outcome, progress)
     style = demand_style(legend, next(iter(added)), len(study.demand.xy))
     outputs.write_layer("OUTPUT", layout, features, progress.at(0), style)
-
-
-def _own_columns(source: Source, key: str, geometry: str) -> list[str]:
-    """Keep a database's key and geometry out of the way of input fields with their names."""
-    fields = source.fields
-    options = [f"GEOMETRY_NAME={unused_name(geometry, fields.names())}"]
-    # Only a `fid` that is a file's key already is sure to hold unique whole numbers.
-    if key != "fid" or source.stored_keys != [fields.lookupField(key)]:
-        options.append(f"FID={unused_name(key, fields.names())}")
-    return options
 
 
 def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Features:

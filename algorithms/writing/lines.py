@@ -18,8 +18,8 @@ from ..styles.legend import Legend
 from ..styles.renderers import lines_style
 from .demand import LABEL
 from .fields import feature_of, fields_of
+from .layouts import Features, Layout
 from .outputs import Outputs
-from .sinks import Features, Layout
 
 STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the Earth
 

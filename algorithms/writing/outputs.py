@@ -1,20 +1,25 @@
-"""A run's outputs. Writers hand it layers and the report, and `commit` ends the run."""
+"""A run's outputs, all or nothing. Writers hand it layers and the report, and `commit` ends it."""
 
 from __future__ import annotations
 
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, closing
+from itertools import islice
 
-from qgis.core import QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
+from qgis.core import QgsFeature, QgsProcessingContext, QgsProcessingFeedback
 
 from ...core.progress import Progress
 from ...i18n import tr
+from ..reading.sources import BATCH
 from ..styles.loading import Style, style_on_load
 from .destinations import REPORT, Destinations
-from .sinks import Features, Layout, write_sink
+from .layouts import Batches, Features, Layout, fitted, remapped
+from .stores.base import Store, explained
+from .stores.choice import stores_for
 
 
 class Outputs:
-    """The outputs that were asked for."""
+    """The outputs that were asked for. No destination changes before `commit`."""
 
     def __init__(
         self,
@@ -22,8 +27,9 @@ class Outputs:
         context: QgsProcessingContext,
         feedback: QgsProcessingFeedback,
     ) -> None:
-        self.destinations, self.context, self.feedback = destinations, context, feedback
-        self._results: dict[str, str] = {}
+        self.destinations, self._context, self.feedback = destinations, context, feedback
+        self._stores = stores_for(destinations, context)
+        self._staged: dict[str, Style | None] = {}
 
     def wants(self, name: str) -> bool:
         """Whether this output was asked for."""
@@ -37,30 +43,70 @@ class Outputs:
         progress: Progress,
         style: Style | None = None,
     ) -> None:
-        """Write a layer, unless it is skipped."""
+        """Write a layer aside, unless it is skipped."""
         if not self.wants(name):
             return
-        identifier = write_sink(self.destinations[name], layout, features, self.context, progress)
-        if style is not None:
-            style_on_load(self.context, identifier, style)
-        self._results[name] = identifier
+        progress()
+        destination, batches = self.destinations[name], _batches(features, progress)
+        if destination.append is not None:
+            contexts = self._context.expressionContext(), self._context.transformContext()
+            layout, batches = remapped(layout, batches, destination.append, contexts)
+        fit, batches = fitted(layout, batches, destination.format)
+        for old, new in zip(layout.fields.names(), fit.fields.names()):
+            if old != new:
+                self.feedback.pushInfo(
+                    tr("This format ignores case, so field {name} is {new}.", name=old, new=new)
+                )
+        with explained([destination.title]), closing(features):  # closing lets go of the input
+            self._stores[name].stage(destination, fit, batches)
+        self._staged[name] = style
 
     def write_report(self, html: str) -> None:
-        """Save the page."""
-        path = self.destinations[REPORT].target
-        try:
-            Path(path).write_text(html, encoding="utf-8")
-        except OSError as error:
-            raise QgsProcessingException(
-                tr(
-                    "The report could not be written to {path}: {cause}. Check that the disk has "
-                    "room.",
-                    path=path,
-                    cause=error.strerror,
-                )
-            ) from None
-        self._results[REPORT] = path
+        """Write the page aside."""
+        with explained([self.destinations[REPORT].title]):
+            self._stores[REPORT].stage_page(html)
+        self._staged[REPORT] = None
 
     def commit(self) -> dict[str, str]:
-        """Where each output is, by its id."""
-        return self._results
+        """Put everything in place, and return where each output is, by its id."""
+        stores = list(dict.fromkeys(self._stores[name] for name in self._staged))
+        stop_if_canceled = Progress(lambda _: self.feedback.isCanceled())
+        for store in stores:
+            try:
+                with self._explained(store):
+                    store.prepare(self.feedback.isCanceled)
+            finally:
+                stop_if_canceled()  # GDAL reports a cancel as a failure
+        # Renames can be taken back and a database's commit cannot, so those come last.
+        with ExitStack() as failure:
+            for store in sorted(stores, key=lambda each: not each.reversible):
+                failure.callback(store.undo)
+                with self._explained(store):
+                    store.commit()
+            failure.pop_all()
+        return {name: self._announced(name, style) for name, style in self._staged.items()}
+
+    def close(self) -> None:
+        """Remove whatever is still aside."""
+        for store in set(self._stores.values()):
+            store.close()
+
+    def _explained(self, store: Store) -> AbstractContextManager[None]:
+        names = (name for name, each in self._stores.items() if each is store)
+        return explained([self.destinations[name].title for name in names])
+
+    def _announced(self, name: str, style: Style | None) -> str:
+        """An output's result. Processing hears of it if it is to be loaded."""
+        destination = self.destinations[name]
+        result = self._stores[name].result(destination)
+        if destination.details is not None:
+            self._context.addLayerToLoadOnCompletion(result, destination.details)
+            if style is not None:
+                style_on_load(self._context, result, style)
+        return result
+
+
+def _batches(features: Iterator[QgsFeature], progress: Progress) -> Batches:
+    while batch := list(islice(features, BATCH)):
+        progress()
+        yield batch

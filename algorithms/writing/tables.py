@@ -6,8 +6,8 @@ from ...core.comparison import Record
 from ...core.progress import Progress
 from ..outcome import Advice
 from .fields import Columns, feature_of, fields_of
+from .layouts import Layout
 from .outputs import Outputs
-from .sinks import Layout
 
 COUNT: Columns = {
     "NEW_COUNT": int,

@@ -34,7 +34,7 @@ def test_the_base_case(name):
     assert answer.column("WEIGHT", "OUTPUT_LINES") == [1, 1, 2, 2]
     areas, centers = answer.layer("OUTPUT_AREAS"), answer.layer("OUTPUT_ALL_CENTERS")
     assert [f.attributes() for f in areas.getFeatures()] == [
-        f.attributes()[:-1] for f in centers.getFeatures()
+        f.attributes()[:8] for f in centers.getFeatures()
     ]
     west, east = sorted(
         (area.boundingBox() for area in answer.shapes("OUTPUT_AREAS")),

@@ -19,6 +19,7 @@ from fckmeans.tests.helpers import (
 )
 
 CENTER = ["CLUSTER_ID", "CENTER", "IS_FIXED", "POINTS", "DEMAND", "MEAN_DIST", "MAX_DIST", "SSE"]
+POSITION = ["X", "Y", "LON", "LAT"]
 
 
 @pytest.mark.parametrize("name", PLACING)
@@ -31,12 +32,12 @@ def test_the_base_case(name):
         ["d", 1, "New 1", 0, 10],
     ]
     assert answer.layer().fields().names() == ["note", *CENTER[:3], "DISTANCE"]
-    assert answer.layer("OUTPUT_NEW_CENTERS").fields().names() == CENTER
+    assert answer.layer("OUTPUT_NEW_CENTERS").fields().names() == [*CENTER, *POSITION]
     everyone = answer.layer("OUTPUT_ALL_CENTERS")
-    assert everyone.fields().names() == [*CENTER, "DEMAND_OLD"]
-    assert [f.attributes() for f in everyone.getFeatures()] == [
-        [0, "Fixed 1", 1, 2, 2, 10, 10, 200, 4],
-        [1, "New 1", 0, 2, 2, 10, 10, 200, 0],
+    assert everyone.fields().names() == [*CENTER, "DEMAND_OLD", *POSITION]
+    assert [f.attributes()[:-2] for f in everyone.getFeatures()] == [
+        [0, "Fixed 1", 1, 2, 2, 10, 10, 200, 4, 500_000, 5_000_000],
+        [1, "New 1", 0, 2, 2, 10, 10, 200, 0, 501_000, 5_000_000],
     ]
     assert answer.xy().tolist() == [[1000, 0]]
     figures = ("SSE", "MEAN_DISTANCE", "MAX_DISTANCE")

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from qgis.core import QgsVectorLayer
+from qgis.core import QgsProviderRegistry, QgsVectorLayer
 
-from fckmeans.tests.helpers import ALGORITHMS, program, refusal, run_b
+from fckmeans.tests.helpers import ALGORITHMS, B, Log, layer, program, refusal, run_b
+from fckmeans.tests.stores import appended_to, snapshot
 
 TABLES = """
 CREATE EXTENSION postgis;
@@ -87,3 +88,101 @@ def test_the_input_table_is_never_overwritten(database):
     homes = table(database, "homes")
     assert "would overwrite" in refusal("fckmeans", INPUT=homes, OUTPUT=into(database, "homes"))
     assert table(database, "homes").fields().names() == ["id", "people"]
+
+
+def sql(database, statement):
+    provider = QgsProviderRegistry.instance().providerMetadata("postgres")
+    return provider.createConnection(database, {}).executeSql(statement)
+
+
+def contents(database):
+    """Every table, with its number of rows."""
+    listed = sql(database, "SELECT tablename::text FROM pg_tables WHERE schemaname = 'public'")
+    return {name: sql(database, f'SELECT count(*) FROM "{name}"')[0][0] for (name,) in listed}
+
+
+def test_a_cancel_leaves_the_old_tables_and_no_new_ones(database):
+    run_b("fckmeans", OUTPUT=into(database, "kept"))
+    before, log = contents(database), Log()
+    log.progressChanged.connect(lambda done: done > 95 and log.cancel())
+    outputs = {"OUTPUT": into(database, "kept"), "OUTPUT_LINES": into(database, "never")}
+    assert "Canceled" in refusal("fckmeans", log=log, INPUT=layer(B * 1500), **outputs)
+    assert contents(database) == before
+    answer = run_b("fckmeans", INPUT=layer(B * 2), OUTPUT=into(database, "kept"))
+    assert contents(database) == {**before, "kept": 8}
+    assert answer.column("CLUSTER_ID") == [0, 0, 1, 1] * 2
+
+
+def test_a_table_that_cannot_be_replaced_holds_back_every_output(database, tmp_path):
+    outputs = {
+        "OUTPUT": into(database, "first"),
+        "OUTPUT_LINES": f"{tmp_path}/lines.csv",
+        "OUTPUT_NEW_CENTERS": into(database, "viewed"),
+    }
+    run_b("fckmeans", **outputs)
+    before, log = (contents(database), snapshot(tmp_path)), Log()
+    view = "CREATE OR REPLACE VIEW dashboard AS SELECT * FROM viewed"
+    log.setProgressText = lambda _: sql(database, view) and None  # once the run has begun
+    assert "dashboard" in refusal("fckmeans", log=log, INPUT=layer(B * 2), **outputs)
+    assert (contents(database), snapshot(tmp_path)) == before
+
+    log.setProgressText = log.lines.append
+    assert "dashboard" in refusal("fckmeans", log=log, **outputs)
+    assert not log.lines  # the second time, before solving
+
+
+def test_a_missing_schema_is_refused_before_solving(database):
+    log = Log()
+    log.setProgressText = log.lines.append
+    output = f'postgres://{database} table="nowhere"."served" (geom)'
+    assert "nowhere" in refusal("fckmeans", log=log, OUTPUT=output)
+    assert not log.lines
+
+
+def test_estimated_metadata(database):
+    estimated = f"{database} estimatedmetadata=true"
+    outputs = {"OUTPUT": into(estimated, "counts"), "OUTPUT_NEW_CENTERS": into(estimated, "each")}
+    answer = run_b("howmany", **outputs)
+    assert answer.column("NEW_COUNT") == [0, 1]
+    assert answer.xy().tolist() == [[1000, 0]]
+
+
+@pytest.mark.parametrize("output", ["gpkg", "shp", "csv", "memory", "postgis"])
+def test_a_second_geometry_column_and_json(database, output, tmp_path):
+    sql(
+        database,
+        """CREATE TABLE IF NOT EXISTS doors AS
+           SELECT *, ST_Point(1, 2)::geometry(Point) AS door,
+                  '{"a": 1}'::jsonb AS tags FROM homes""",
+    )
+    places = {"memory": "memory:", "postgis": into(database, "with_doors")}
+    target = places.get(output, f"{tmp_path}/out.{output}")
+    answer = run_b("fckmeans", INPUT=table(database, "doors"), OUTPUT=target)
+    assert {door.upper().replace(" (", "(") for door in answer.column("door")} == {"POINT(1 2)"}
+    assert answer.column("tags")[0] in ({"a": 1}, '{"a": 1}')
+
+
+def test_appending(database):
+    sql(
+        database,
+        """CREATE TABLE book (id serial PRIMARY KEY, note text DEFAULT 'new', depot text UNIQUE,
+                              run uuid, geom geometry(MultiPoint, 4326))""",
+    )
+    output = appended_to(into(database, "book"), id="NULL", run=f"'{'0' * 32}'", depot='"CENTER"')
+    run_b("fckmeans", OUTPUT_NEW_CENTERS=output)
+    rows = "SELECT id, note, depot, round(ST_X(ST_Centroid(geom)))::int FROM book"
+    assert sql(database, rows) == [[1, "new", "New 1", 15]]
+    before = contents(database)
+    assert "duplicate key" in refusal("fckmeans", OUTPUT_ALL_CENTERS=output)
+    assert contents(database) == before
+
+
+def test_the_store_for_other_databases(database, monkeypatch):
+    """PostGIS stands in for SQL Server and Oracle, through the same interface of QGIS."""
+    from fckmeans.algorithms.writing.stores import choice
+
+    monkeypatch.setattr(choice, "PostgisStore", lambda _: choice.ProviderStore())
+    assert run_b("fckmeans", OUTPUT=into(database, "other")).column("IS_FIXED") == [1, 1, 0, 0]
+    output = appended_to(into(database, "other"), CENTER='lower("CENTER")')
+    run_b("fckmeans", OUTPUT_NEW_CENTERS=output)
+    assert sql(database, 'SELECT "CENTER" FROM other ORDER BY id')[3:] == [["New 1"], ["new 1"]]

@@ -10,7 +10,7 @@ from qgis.core import (
 )
 from scipy.spatial import Delaunay
 
-from fckmeans.tests.helpers import B, Log, depots, layer, run_b
+from fckmeans.tests.helpers import B, Log, depots, layer, run_b, saved
 
 OUTPUTS = ["OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS", "OUTPUT", "OUTPUT_LINES", "OUTPUT_AREAS"]
 HOSTILE = "<b>\"x'&"
@@ -86,3 +86,25 @@ def test_how_many_shows_the_suggested_count(project):
         (2, False),
         (3, False),
     ]
+
+
+def test_files_are_loaded_and_styled_under_their_final_names_every_time(project, tmp_path):
+    from processing.gui import Postprocessing
+
+    Postprocessing.iface = None
+    package = tmp_path / "project.gpkg"
+    project.addMapLayer(saved(layer(B), package, "roads"))
+    project.addMapLayer(saved(layer(B, note=list("abcd")), package, "served"))
+    paths = {
+        "OUTPUT": f"{package}|layername=served",
+        "OUTPUT_ALL_CENTERS": str(package),
+        "OUTPUT_LINES": f"{tmp_path}/lines.shp",
+    }
+    algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:fckmeans")
+    for count in (1, 2):
+        targets = {k: QgsProcessingOutputLayerDefinition(v, project) for k, v in paths.items()}
+        answer = run_b("fckmeans", NEW_COUNT=count, **targets)
+        assert Postprocessing.handleAlgorithmResults(algorithm, answer.context, Log())
+        by_source = {each.source(): each for each in project.mapLayers().values()}
+        for name in paths:
+            assert len(set(colours(by_source[answer[name]]).values())) == count + 1

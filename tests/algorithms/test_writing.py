@@ -6,7 +6,6 @@ import pytest
 from qgis.core import (
     QgsProcessingException,
     QgsProcessingOutputLayerDefinition,
-    QgsRemappingSinkDefinition,
     QgsVectorLayer,
 )
 
@@ -24,6 +23,7 @@ from fckmeans.tests.helpers import (
     saved,
     table_in,
 )
+from fckmeans.tests.stores import appended_to
 
 LABELLING = [*PLACING, "kmeans"]
 
@@ -98,12 +98,12 @@ def test_a_formula_stays_text_in_a_spreadsheet(tmp_path):
 def test_no_output_may_replace_an_input(name, tmp_path):
     package, shapes = tmp_path / "city.gpkg", tmp_path / "homes.shp"
     homes, flat = saved(layer(B), package, "homes"), saved(layer(B), shapes)
-    (tmp_path / "link.gpkg").symlink_to(package)
+    (tmp_path / "homes.gpkg").symlink_to(package)
     before = package.read_bytes(), shapes.read_bytes()
     for demand, output in [
-        (homes, package),
-        (homes, tmp_path / "link.gpkg"),
-        (homes, tmp_path / "city"),
+        (homes, f"{package}|layername=homes"),
+        (homes, tmp_path / "homes.gpkg"),
+        (homes, tmp_path / "homes"),
         (homes, table_in(package, "HOMES")),
         (str(package), table_in(package, "homes")),
         (flat, shapes),
@@ -115,9 +115,8 @@ def test_no_output_may_replace_an_input(name, tmp_path):
 
 
 def test_appending_to_the_input_is_refused(tmp_path):
-    demand = saved(layer(B), tmp_path / "city.gpkg", "homes")
-    output = QgsProcessingOutputLayerDefinition(demand.source())
-    output.setRemappingDefinition(QgsRemappingSinkDefinition())
+    demand = saved(layer(B, note=list("abcd")), tmp_path / "city.gpkg", "homes")
+    output = appended_to(demand.source(), note='"CENTER"')
     assert "would overwrite" in refusal("fckmeans", INPUT=demand, OUTPUT=output)
     assert demand.featureCount() == 4
 
@@ -125,7 +124,7 @@ def test_appending_to_the_input_is_refused(tmp_path):
 @pytest.mark.parametrize("name", [*LABELLING, "howmany"])
 def test_two_outputs_to_one_place(name, tmp_path):
     path = tmp_path / "out.gpkg"
-    for one, other in [(path, path), (path, table_in(path, "a")), (table_in(path, "a"),) * 2]:
+    for one, other in [(path, path), (path, table_in(path, "OUT")), (table_in(path, "a"),) * 2]:
         assert "same place" in refusal(name, OUTPUT=str(one), OUTPUT_NEW_CENTERS=str(other))
     assert not path.exists()
 

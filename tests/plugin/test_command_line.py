@@ -1,15 +1,19 @@
 """The real qgis_process, in a process of its own."""
 
+import os
 import resource
 import signal
 import subprocess
+import time
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 from qgis.core import QgsVectorLayer
 from qgis.PyQt.QtGui import QImage
 
-from fckmeans.tests.helpers import ROOT, SAMPLE, run
+from fckmeans.tests.helpers import ROOT, SAMPLE, B, layer, run, run_b, saved
+from fckmeans.tests.stores import snapshot, tables
 
 ARGUMENTS = [f"{name}={value}" for name, value in SAMPLE.items()]
 
@@ -35,11 +39,14 @@ def test_a_refusal_is_a_failure_without_a_traceback(command_line):
 @pytest.mark.parametrize(
     "output", ["OUTPUT=o.gpkg", "OUTPUT=o.shp", "OUTPUT=o.csv", "OUTPUT_HTML_FILE=r.html"]
 )
-def test_a_full_disk_is_a_failure(command_line, output, tmp_path):
+def test_a_full_disk_is_a_failure(command_line, project, output, tmp_path):
     def small_disk():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
+    name, _, file = output.partition("=")
+    run_b("fckmeans", **{name: str(tmp_path / file)})
+    before = snapshot(tmp_path)
     size = 50_000 if output.endswith("csv") else 160_000
     quiet = replace(
         command_line, environment={**command_line.environment, "PYTHONDONTWRITEBYTECODE": "1"}
@@ -48,7 +55,45 @@ def test_a_full_disk_is_a_failure(command_line, output, tmp_path):
         "run", "fckmeans:fckmeans", "--", *ARGUMENTS, output, cwd=tmp_path, preexec_fn=small_disk
     )
     assert done.returncode == 1
-    assert "could not be written" in done.stderr
+    assert "File too large" in done.stderr or "disk" in done.stderr
+    assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize("output", ["old.csv", "old.shp", "old.gpkg", "project.gpkg"])
+def test_a_kill_while_writing_leaves_the_old_results(command_line, project, output, tmp_path):
+    def writing():
+        if output == "project.gpkg":  # the worst moment: halfway into the file with other tables
+            return path.stat().st_size > 1_000_000
+        return any(file.stat().st_size > 500_000 for file in folder.rglob("*"))
+
+    (folder := tmp_path / "results").mkdir()
+    path, demand = folder / output, tmp_path / "demand.gpkg"
+    saved(layer(B * 20_000), demand)
+    if output == "project.gpkg":
+        saved(layer(B), path, "roads")
+    run_b("kmeans", OUTPUT=str(path))
+    before = tables(path)
+    command = [os.environ["QGIS_PROCESS"], "run", "fckmeans:kmeans", "--", "CLUSTERS=2"]
+    given = [f"INPUT={demand}", f"OUTPUT={path}", f"OUTPUT_NEW_CENTERS={folder}/new.csv"]
+    with subprocess.Popen([*command, *given], env=command_line.environment) as process:
+        while process.poll() is None:
+            with suppress(FileNotFoundError):
+                if writing():
+                    process.kill()
+            time.sleep(0.005)
+    assert process.returncode == -signal.SIGKILL
+    assert QgsVectorLayer(str(path)).isValid()
+    assert tables(path) == before
+    assert not (folder / "new.csv").exists()
+
+
+def test_tables_join_others_in_a_geopackage(command_line, project, tmp_path):
+    path = tmp_path / "project.gpkg"
+    saved(layer(B), path, "roads")
+    outputs = {"OUTPUT": path, "OUTPUT_NEW_CENTERS": f"{path}|layername=new"}
+    results = command_line.run("fckmeans:fckmeans", **SAMPLE, NEW_COUNT=3, **outputs)["results"]
+    assert tables(path) == {"roads": 4, "project": 1600, "new": 3}
+    assert results["OUTPUT"] == f"{path}|layername=project"
 
 
 @pytest.mark.parametrize(("package", "title"), [("scipy", "SciPy"), ("plotly", "Plotly")])

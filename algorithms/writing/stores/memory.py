@@ -1,0 +1,62 @@
+"""Temporary layers, which nothing can find until the context has them."""
+
+from __future__ import annotations
+
+from qgis.core import (
+    QgsFeature,
+    QgsFeatureSink,
+    QgsMemoryProviderUtils,
+    QgsProcessingContext,
+    QgsVectorDataProvider,
+    QgsVectorLayer,
+    QgsWkbTypes,
+)
+
+from ..destinations import Destination
+from ..layouts import Batches, Layout
+from .base import Store
+
+
+class MemoryStore(Store):
+    """One temporary layer."""
+
+    def __init__(self, context: QgsProcessingContext) -> None:
+        self._context = context
+        self._layer: QgsVectorLayer = None
+        self._id = ""
+
+    def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
+        unknown = QgsWkbTypes.flatType(layout.shape) == QgsWkbTypes.Type.Unknown
+        shape = QgsWkbTypes.Type.GeometryCollection if unknown else layout.shape
+        self._layer = QgsMemoryProviderUtils.createMemoryLayer(
+            destination.address or "output", layout.fields, shape, layout.crs
+        )
+        self._layer.setCrs(layout.crs)  # a layer of collections is made without it
+        self._id, provider = self._layer.id(), self._layer.dataProvider()
+        for batch in batches:
+            if not provider.addFeatures(batch, QgsFeatureSink.Flag.RollBackOnErrors)[0]:
+                _add_mixed(provider, batch)
+
+    def commit(self) -> None:
+        self._context.temporaryLayerStore().addMapLayer(self._layer)
+
+    def undo(self) -> None:
+        self._context.temporaryLayerStore().removeMapLayer(self._id)
+
+    def close(self) -> None:
+        self._layer = None
+
+    def result(self, destination: Destination) -> str:
+        return self._id
+
+
+def _add_mixed(provider: QgsVectorDataProvider, batch: list[QgsFeature]) -> None:
+    """The provider refuses to add a line to a layer of points, but lets a feature become one."""
+    shapes = [feature.geometry() for feature in batch]
+    for feature in batch:
+        feature.clearGeometry()
+    done, added = provider.addFeatures(batch)
+    if not done:
+        raise OSError(provider.lastError())
+    provider.changeGeometryValues({each.id(): shape for each, shape in zip(added, shapes)})
+    provider.clearErrors()

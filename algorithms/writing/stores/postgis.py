@@ -1,0 +1,112 @@
+"""PostGIS tables, which are written under another name and renamed in one transaction."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Callable
+
+from qgis.core import (
+    QgsDataSourceUri,
+    QgsProviderConnectionException,
+    QgsProviderRegistry,
+    QgsTransaction,
+)
+
+from ..destinations import Destination
+from ..fields import unused_name
+from ..layouts import Batches, Layout
+from .base import Store, expect_rows, staging_name
+from .provider import export
+
+LOCK_WAIT = "10s"  # long enough for a map to finish drawing the old table
+
+
+class PostgisStore(Store):
+    """All the tables that go to one database."""
+
+    reversible = False
+
+    def __init__(self, connection: str) -> None:
+        self._connection = connection
+        self._staged: list[str] = []
+        self._statements: list[str] = []
+        self._results: dict[str, str] = {}
+        self._transaction: QgsTransaction = None
+
+    def check(self, destination: Destination, sample: Layout) -> None:
+        # All but the commit, which finds missing rights and views on the old table.
+        self.stage(destination, sample, [])
+        self.prepare(lambda: False)
+
+    def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
+        final = QgsDataSourceUri(destination.address)
+        final.setSchema(final.schema() or self._query("SELECT current_schema()::text")[0][0])
+        if destination.append is None:
+            geometry = unused_name(final.geometryColumn() or "geom", layout.fields.names())
+            final.setGeometryColumn(geometry if layout.spatial else "")
+        aside = QgsDataSourceUri(final)
+        aside.setTable(staging_name())
+        if destination.append is not None:
+            aside.setKeyColumn(unused_name("row", layout.fields.names()))
+        self._staged.append(staged := aside.quotedTablename())
+        written = export(replace(destination, address=aside.uri(False)), layout, batches)
+        expect_rows(int(self._query(f"SELECT count(*) FROM {staged}")[0][0]), written)
+
+        table = f"{_quoted(final.schema())}.{_quoted(final.table())}"
+        if destination.append is None:
+            self._statements.append(f"DROP TABLE IF EXISTS {table}")
+            self._statements.append(f"ALTER TABLE {staged} RENAME TO {_quoted(final.table())}")
+        else:
+            names = [*layout.fields.names(), *[final.geometryColumn()] * layout.spatial]
+            self._statements.append(self._insert(table, staged, names))
+        self._results[destination.address] = f"postgres://{final.uri(False)}"
+
+    def prepare(self, canceled: Callable[[], bool]) -> None:
+        self._transaction = QgsTransaction.create(self._connection, "postgres")
+        _done(self._transaction.begin(0))
+        for statement in (f"SET LOCAL lock_timeout = '{LOCK_WAIT}'", *self._statements):
+            _done(self._transaction.executeSql(statement))
+
+    def commit(self) -> None:
+        _done(self._transaction.commit())
+
+    def close(self) -> None:
+        if self._transaction is not None:
+            self._transaction.rollback()  # does nothing after a commit
+            self._transaction = None
+        for staged in self._staged:
+            with suppress(OSError):  # a lost connection must not hide the first failure
+                self._query(f"DROP TABLE IF EXISTS {staged}")
+
+    def result(self, destination: Destination) -> str:
+        return self._results[destination.address]
+
+    def _insert(self, table: str, staged: str, names: list[str]) -> str:
+        """With casts, since QGIS stages such types as uuid and enums as text."""
+        literal = table.replace("'", "''")
+        types = dict(
+            self._query(
+                "SELECT attname::text, format_type(atttypid, -1) FROM pg_attribute "
+                f"WHERE attrelid = '{literal}'::regclass"
+            )
+        )
+        values = ", ".join(f"{_quoted(name)}::{types[name]}" for name in names)
+        columns = ", ".join(map(_quoted, names))
+        return f"INSERT INTO {table} ({columns}) SELECT {values} FROM {staged}"
+
+    def _query(self, sql: str) -> list[Any]:
+        provider = QgsProviderRegistry.instance().providerMetadata("postgres")
+        try:
+            return provider.createConnection(self._connection, {}).executeSql(sql)
+        except QgsProviderConnectionException as error:
+            raise OSError(str(error)) from None
+
+
+def _done(outcome: tuple[bool, str]) -> None:
+    if not outcome[0]:
+        raise OSError(outcome[1])
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,300 @@
+"""A run changes every output or none, and leaves nothing else behind."""
+
+import resource
+import shutil
+import sqlite3
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+from osgeo import gdal
+from qgis.core import (
+    QgsApplication,
+    QgsFeature,
+    QgsProcessingContext,
+)
+
+from fckmeans.tests.helpers import B, Log, depots, layer, refusal, run_b, saved, table_in
+from fckmeans.tests.stores import GDB, names, snapshot, tables
+
+MANY = B * 1500  # several batches
+DATABASES = ["gpkg", "sqlite", GDB]
+
+
+class Interrupting(Log):
+    """Acts once the progress bar passes a mark. Writing takes it from 60 to 100."""
+
+    def __init__(self, mark, act=None):
+        super().__init__()
+        self.progressChanged.connect(lambda done: done >= mark and (act or self.cancel)())
+
+
+@contextmanager
+def file_size_limit(size):
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+
+
+def with_roads(path):
+    saved(layer(B[:3]), path, "roads")
+    return path
+
+
+@pytest.mark.parametrize("suffix", [*DATABASES, "shp", "csv", "xlsx", "geojson"])
+@pytest.mark.parametrize("mark", [65, 95])
+def test_a_cancel_while_writing_changes_nothing(mark, suffix, tmp_path):
+    earlier = {"OUTPUT": f"{tmp_path}/old.{suffix}", "OUTPUT_HTML_FILE": f"{tmp_path}/old.html"}
+    run_b("fckmeans", **earlier)
+    before = snapshot(tmp_path)
+    given = {"INPUT": layer(MANY), "OUTPUT_LINES": f"{tmp_path}/new.{suffix}", **earlier}
+    assert refusal("fckmeans", log=Interrupting(mark), **given).startswith("Canceled")
+    assert snapshot(tmp_path) == before
+
+
+def test_a_cancel_leaves_no_temporary_layer_and_loads_nothing():
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById("fckmeans:fckmeans")
+    given = {
+        "INPUT": layer(MANY),
+        "FIXED": depots(),
+        "OUTPUT": "memory:",
+        "OUTPUT_LINES": "memory:",
+    }
+    context = QgsProcessingContext()
+    assert not algorithm.run(given, context, Interrupting(95))[1]
+    assert not context.temporaryLayerStore().mapLayers()
+
+
+def test_a_later_output_that_fails_takes_back_the_earlier_ones(tmp_path):
+    package, report = with_roads(tmp_path / "project.gpkg"), tmp_path / "report.html"
+    given = {"OUTPUT": f"{tmp_path}/old.csv", "OUTPUT_NEW_CENTERS": table_in(package, "new")}
+    run_b("fckmeans", **given)
+    before = snapshot(tmp_path)
+    message = refusal(
+        "fckmeans",
+        log=Interrupting(65, lambda: report.mkdir(exist_ok=True)),
+        INPUT=layer(MANY),
+        OUTPUT_LINES=f"{tmp_path}/lines.shp",
+        OUTPUT_HTML_FILE=str(report),
+        **given,
+    )
+    assert "“Report”" in message
+    assert "disk" not in message
+    assert snapshot(tmp_path) == {**before, "report.html": False}
+
+
+@pytest.mark.parametrize("suffix", [*DATABASES, "shp", "csv", "geojson", "xlsx", "fgb", "gml"])
+def test_no_file_size_limit_lets_a_cut_file_through(suffix, tmp_path):
+    path, demand = tmp_path / f"out.{suffix}", layer(B * 500)
+    run_b("fckmeans", INPUT=demand, OUTPUT=str(path))
+    needed = max(each.stat().st_size for each in tmp_path.rglob("*"))
+    run_b("fckmeans", OUTPUT=str(path))
+    before = snapshot(tmp_path)
+    for size in (needed // 3, needed * 9 // 10, needed - 3):
+        with file_size_limit(size):
+            message = refusal("fckmeans", INPUT=demand, OUTPUT=str(path))
+        assert "File too large" in message or "disk" in message
+        assert snapshot(tmp_path) == before
+
+
+def test_a_geopackage_that_cannot_grow_keeps_its_tables_and_the_other_outputs(tmp_path):
+    path = tmp_path / "project.gpkg"
+    saved(layer(MANY * 3), path, "roads")
+    given = {"OUTPUT": table_in(path, "served"), "OUTPUT_NEW_CENTERS": f"{tmp_path}/new.csv"}
+    run_b("fckmeans", **given, NEW_COUNT=2)
+    before = snapshot(tmp_path)
+    with file_size_limit(path.stat().st_size + 8192):
+        assert "disk" in refusal("fckmeans", INPUT=layer(MANY), **given)
+    assert snapshot(tmp_path) == before
+
+
+@pytest.mark.parametrize("suffix", DATABASES)
+def test_a_plain_path_writes_only_the_table_of_that_name(suffix, tmp_path):
+    path = with_roads(tmp_path / f"project.{suffix}")
+    for count in (2, 1):
+        answer = run_b("fckmeans", INPUT=layer(B * count), OUTPUT=str(path))
+        assert tables(path) == {"roads": 3, "project": 4 * count}
+        assert answer["OUTPUT"] == f"{path}|layername=project"
+    assert answer.column("CLUSTER_ID") == [0, 0, 1, 1]
+    assert [name for name in names(tmp_path) if not name.startswith(path.name)] == []
+
+
+@pytest.mark.parametrize("suffix", DATABASES)
+@pytest.mark.parametrize("exists", [False, True])
+def test_tables_named_as_layers_are(exists, suffix, tmp_path):
+    path = tmp_path / f"project.{suffix}"
+    if exists:
+        with_roads(path)
+    answer = run_b("fckmeans", OUTPUT=str(path), OUTPUT_NEW_CENTERS=f"{path}|layername=New")
+    assert tables(path) == {"project": 4, "New": 1, **({"roads": 3} if exists else {})}
+    assert names(tmp_path) == [path.name]
+    assert answer.shapes("OUTPUT_NEW_CENTERS")[0].asWkt() == "Point (501000 5000000)"
+    assert len(answer.column("DISTANCE")) == 4
+
+
+def test_what_gdal_lists_no_layer_for_survives_too(tmp_path):
+    path = tmp_path / "out.gpkg"
+    gdal.Translate(
+        str(path),
+        gdal.GetDriverByName("MEM").Create("", 4, 4),
+        options="-a_srs EPSG:4326 -a_ullr 0 1 1 0 -co RASTER_TABLE=relief",
+    )
+    run_b("fckmeans", OUTPUT=str(path))
+    assert tables(path) == {"out": 4}
+    assert gdal.Open(str(path)).RasterXSize == 4
+
+
+def test_a_copied_table_keeps_its_keys_and_has_a_spatial_index(tmp_path):
+    path = with_roads(tmp_path / "project.gpkg")
+    demand = saved(layer(B, fid=[5, 7, 8, 20], note=list("abcd")), tmp_path / "in.gpkg")
+    answer = run_b("fckmeans", INPUT=demand, OUTPUT=str(path))
+    with closing(sqlite3.connect(path)) as database:
+        assert database.execute("SELECT count(*) FROM rtree_project_geom").fetchone() == (4,)
+    assert {f.id(): f["note"] for f in answer.layer().getFeatures()} == dict(
+        zip([5, 7, 8, 20], "abcd")
+    )
+
+
+@pytest.mark.parametrize("others", [False, True])
+def test_a_geopackage_that_is_open_in_qgis(others, project, tmp_path):
+    path = tmp_path / "project.gpkg"
+    shown = project.addMapLayer(saved(layer(B[:2]), path, "project"))
+    assert len(list(shown.getFeatures())) == 2
+    if others:
+        roads = project.addMapLayer(saved(layer(B[:3]), path, "roads"))
+        assert roads.startEditing()
+        assert roads.addFeature(QgsFeature(roads.fields()))
+    assert run_b("fckmeans", OUTPUT=str(path)).column("CLUSTER_ID") == [0, 0, 1, 1]
+    assert len(list(shown.getFeatures())) == 4
+    if others:
+        assert roads.commitChanges()
+    project.clear()
+    assert tables(path) == {"project": 4, **({"roads": 4} if others else {})}
+
+
+@pytest.mark.parametrize("suffix", ["gpkg", "shp", "geojson", "csv"])
+def test_a_script_that_still_holds_the_old_result_gets_the_new_one(suffix, tmp_path):
+    path = f"{tmp_path}/out.{suffix}"
+    first = run_b("fckmeans", OUTPUT=path)
+    assert len(first.column("CENTER")) == 4
+    assert len(run_b("fckmeans", INPUT=layer(B * 2), OUTPUT=path).column("CENTER")) == 8
+
+
+def test_a_single_table_is_not_written_twice(tmp_path):
+    path = tmp_path / "out.gpkg"
+    run_b("fckmeans", OUTPUT=str(path))
+    path.chmod(0o600)
+    old = path.stat()
+    assert run_b("fckmeans", OUTPUT=str(path))["OUTPUT"] == str(path)
+    assert path.stat().st_ino != old.st_ino  # renamed into place
+    assert path.stat().st_mode == old.st_mode
+
+
+@pytest.mark.parametrize(
+    ("suffix", "stale"),
+    [("shp", ["qix", "sbn", "DBF", "qpj"]), ("csv", ["csvt"]), ("gml", ["gfs"])],
+)
+def test_stale_sidecars_go_and_other_files_stay(suffix, stale, tmp_path):
+    for each in [*stale, "txt", "qml"]:
+        (tmp_path / f"out.{each}").write_text("old")
+    run_b("fckmeans", OUTPUT=f"{tmp_path}/out.{suffix}")
+    old = [name for name, content in snapshot(tmp_path).items() if content == b"old"]
+    assert sorted(old) == ["out.qml", "out.txt"]
+
+
+def test_a_link_stays_a_link(tmp_path):
+    (tmp_path / "real.csv").write_text("old")
+    (tmp_path / "latest.csv").symlink_to("real.csv")
+    run_b("fckmeans", OUTPUT=f"{tmp_path}/latest.csv")
+    assert (tmp_path / "latest.csv").is_symlink()
+    assert tables(tmp_path / "real.csv") == {"real": 4}
+
+
+def test_gdals_memory_files():
+    path = "/vsimem/run/out.gpkg"
+    run_b("fckmeans", OUTPUT_NEW_CENTERS=table_in(path, "new"))
+    answer = run_b("fckmeans", OUTPUT=path, OUTPUT_LINES="/vsimem/run/lines.shp")
+    assert tables(path) == {"new": 1, "out": 4}
+    assert answer["OUTPUT"] == f"{path}|layername=out"
+    assert tables(answer["OUTPUT_LINES"]) == {"lines": 4}
+    gdal.RmdirRecursive("/vsimem/run")
+
+
+def refused_before_solving(**given):
+    stages = []
+    log = Log()
+    log.setProgressText = stages.append
+    message = refusal("fckmeans", log=log, **given)
+    assert not stages
+    assert "disk" not in message
+    return message
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        ("missing/out.gpkg", "folder does not exist"),
+        ("folder.csv", "another kind"),
+        ("notes.gpkg", "notes.gpkg"),
+        ("out.gpkg|layername=gpkg_x", "gpkg"),
+        ("out.xlsx|layername=sheet", "written whole"),
+        ("x" * 300 + ".csv", "too long"),
+        *((f"out.{suffix}", "cannot hold") for suffix in ("gpx", "dxf", "dgn")),
+    ],
+    ids=lambda text: text[:25],
+)
+def test_a_destination_that_cannot_work_is_refused_before_solving(output, cause, tmp_path):
+    (tmp_path / "folder.csv").mkdir()
+    (tmp_path / "notes.gpkg").write_text("no database, or one that is damaged or encrypted")
+    before = snapshot(tmp_path)
+    assert cause in refused_before_solving(OUTPUT=f"{tmp_path}/{output}")
+    assert snapshot(tmp_path) == before
+
+
+def test_a_geopackage_that_another_program_is_changing_is_refused_before_solving(tmp_path):
+    path = with_roads(tmp_path / "project.gpkg")
+    other = gdal.OpenEx(str(path), gdal.OF_UPDATE)
+    other.ExecuteSQL("BEGIN IMMEDIATE")
+    assert "locked" in refused_before_solving(OUTPUT=str(path))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("a.gpkg", "A.gpkg"),
+        ("a.gpkg|layername=x", "A.gpkg|layername=y"),
+        ("\u00e9.csv", "e\u0301.csv"),
+        ("a.shp", "A.dbf"),
+    ],
+)
+def test_names_that_are_one_file_on_macos(one, other, tmp_path):
+    given = {"OUTPUT": f"{tmp_path}/{one}", "OUTPUT_NEW_CENTERS": f"{tmp_path}/{other}"}
+    assert "same place" in refused_before_solving(**given)
+
+
+@pytest.mark.parametrize("suffix", DATABASES)
+def test_a_cancel_while_a_table_is_copied_in(suffix, tmp_path, monkeypatch):
+    """Nothing aside may still be open when it is cleared away, or Windows would keep it."""
+
+    class Watchful(Log):
+        def isCanceled(self):
+            if any(tmp_path.glob("*-journal")) or any(tmp_path.glob(".*/copy")):
+                self.cancel()
+            return super().isCanceled()
+
+    def watched(folder, **options):
+        files = (str(each.resolve()) for each in Path("/proc/self/fd").iterdir())
+        held.append([file for file in files if file.startswith(str(folder))])
+        remove(folder, **options)
+
+    path, held, remove = with_roads(tmp_path / f"project.{suffix}"), [], shutil.rmtree
+    run_b("fckmeans", OUTPUT=str(path))
+    before = snapshot(tmp_path)
+    monkeypatch.setattr(shutil, "rmtree", watched)
+    assert "Canceled" in refusal("fckmeans", log=Watchful(), INPUT=layer(MANY), OUTPUT=str(path))
+    assert snapshot(tmp_path) == before
+    run_b("fckmeans", OUTPUT=str(path))
+    assert held == [[]] * 4
