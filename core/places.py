@@ -56,7 +56,7 @@ def _curve_codes(points: Floats) -> Ints:
     """The bits of up to three coordinates, interleaved."""
     columns = points.T[:3]
     bits = 10 if len(columns) == 3 else 15
-    half = np.arange(1 << bits)
+    half = np.arange(1 << bits, dtype=np.int64)  # the default has 32 bits on Windows
     spread = np.sum([((half >> bit) & 1) << (bit * len(columns)) for bit in range(bits)], axis=0)
     lows = [column.min() for column in columns]
     extent = max(column.max() - low for column, low in zip(columns, lows))

@@ -1,22 +1,10 @@
 # Sourced by the other scripts. Finds or installs QGIS and points it at a throw-away profile.
 #
 # FCKMEANS_QGIS picks one: "system", "conda", or the prefix of a conda environment.
-# Sets $root, $cache, $python and QGIS_PROCESS.
+# Sets $python and QGIS_PROCESS, besides what common.sh sets.
 
-root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-cache=${XDG_CACHE_HOME:-$HOME/.cache}/fckmeans
+source "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 conda_qgis=$cache/qgis-3.44
-conda=$(command -v micromamba mamba conda | head -n 1 || true)
-
-apt_install() {
-    local sudo= present
-    present=$(dpkg-query -W -f '${Status}\n' "$@" 2>/dev/null | grep -c 'ok installed' || true)
-    [ "$present" != $# ] || return 0
-    echo "Installing with apt-get: $*" >&2
-    [ "$(id -u)" = 0 ] || sudo=sudo
-    $sudo apt-get update -qq >&2
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >&2
-}
 
 use_prefix() {
     python=$1/bin/python

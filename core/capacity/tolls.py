@@ -12,7 +12,7 @@ from functools import partial
 from typing import Callable
 
 import numpy as np
-from scipy.linalg.lapack import dppsv
+from scipy.linalg import lapack
 
 from ..arrays import Floats, Ints, chunks, sums_by
 from ..demand import Demand
@@ -99,7 +99,7 @@ def _newton(dual: Dual, tolls: Floats, stiffness: float, tolerance: float) -> Fl
         trial = tolls.copy()
         # The packed Cholesky solver uses one thread, so its rounding never varies.
         lower = system[np.tri(len(free), dtype=bool)]
-        trial[free] -= dppsv(len(free), lower, spare[free, None])[0][:, 0]
+        trial[free] -= lapack.dppsv(len(free), lower, spare[free, None])[0][:, 0]
         trial = np.maximum(trial - trial.min().clip(0), 0)
         if (tried := dual(trial))[0] < value:
             tolls, (value, spare, curvature), damping = trial, tried, max(damping / 4, 1e-12)

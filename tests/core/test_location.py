@@ -4,6 +4,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from scipy import optimize
 from scipy.optimize import linear_sum_assignment, minimize
 
 from fckmeans.core.capacity import planning
@@ -15,6 +16,8 @@ from fckmeans.core.sites import candidates
 from fckmeans.core.sites.selection import select
 from fckmeans.core.solver import Settings
 from fckmeans.tests.core import naive
+
+needs_highs = pytest.mark.skipif(not hasattr(optimize, "milp"), reason="this SciPy has no HiGHS")
 
 
 def located(points, fixed, count, weights=None, objective=Objective.DISTANCE, **limits):
@@ -84,6 +87,7 @@ def test_repeated_and_occupied_sites_do_not_count():
 
 
 @pytest.mark.parametrize("size", [90, 900])
+@needs_highs
 def test_allocation_to_fixed_centers_is_optimal(size):
     points, _, fixed = naive.towns(3, size)
     seats = naive.table(points, np.repeat(fixed, size // 3, axis=0))
@@ -94,6 +98,7 @@ def test_allocation_to_fixed_centers_is_optimal(size):
 
 @pytest.mark.parametrize("exact_pairs", [planning.EXACT_PAIRS, 0])
 @pytest.mark.parametrize("seed", range(6))
+@needs_highs
 def test_capacity_with_sites_against_every_assignment(monkeypatch, seed, exact_pairs):
     monkeypatch.setattr(planning, "EXACT_PAIRS", exact_pairs)
     rng = np.random.default_rng(seed)
@@ -119,6 +124,7 @@ def test_capacity_with_sites_against_every_assignment(monkeypatch, seed, exact_p
 
 @pytest.mark.parametrize("objective", Objective)
 @pytest.mark.parametrize(("seed", "size", "count"), [(0, 150, 4), (2, 2000, 12)])
+@needs_highs
 def test_free_centers_keep_within_capacity_in_any_row_order(seed, size, count, objective):
     points, weights, fixed = naive.towns(seed, size)
     weights = weights * 0.37
@@ -133,11 +139,13 @@ def test_free_centers_keep_within_capacity_in_any_row_order(seed, size, count, o
     np.testing.assert_allclose(again.centers, result.centers)
 
 
+@needs_highs
 def test_features_on_one_spot_are_shared_between_centers():
     result = located([(0, 0)] * 10, [(1, 0), (5, 0)], 0, fixed_capacities=np.array([6.0, 9]))[0]
     assert np.bincount(result.labels).tolist() == [6, 4]
 
 
+@needs_highs
 def test_a_hair_over_capacity_is_over():
     result = located(
         [(0, 0), (1, 0)], [(0, 0), (9, 0)], 0, [0.5, 0.5 + 1e-9], fixed_capacities=1.0
@@ -148,6 +156,7 @@ def test_a_hair_over_capacity_is_over():
 @pytest.mark.parametrize(
     ("weights", "error"), [((4, 4, 4), Shortfall), ((6, 1, 1), TooHeavy), ((3, 3, 3), NoPacking)]
 )
+@needs_highs
 def test_impossible_capacity_is_refused(weights, error):
     with pytest.raises(error):
         located([(0, 0), (1, 0), (5, 0)], (), 2, weights, capacity=5)

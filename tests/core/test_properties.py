@@ -6,6 +6,7 @@ import sys
 import tracemalloc
 from dataclasses import FrozenInstanceError
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -90,13 +91,14 @@ def test_the_search_gives_each_of_many_uneven_towns_a_center(seed):
 
 def test_the_number_of_threads_changes_nothing():
     code = (
-        "from fckmeans.core import kmeans; import numpy, sys;"
+        "from core import kmeans; import numpy, sys;"
         "print(kmeans(numpy.random.default_rng(0).random((30000, 3)), 16).centers.tobytes().hex());"
         "assert not any('qgis' in name for name in sys.modules)"
     )
     answers = {
         subprocess.check_output(
             [sys.executable, "-c", code],
+            cwd=Path(__file__).parents[2],
             env={**os.environ, "OMP_NUM_THREADS": threads, "OPENBLAS_NUM_THREADS": threads},
         )
         for threads in ("1", "4")
@@ -130,3 +132,12 @@ def test_the_result_is_frozen():
         result.sse = 0
     with pytest.raises(ValueError, match="read-only"):
         result.centers[0] = 0
+
+
+def test_the_search_is_as_good_on_a_summary_of_many_points():
+    """With 32-bit Morton codes, the summary's cells mix far-apart towns."""
+    rng = np.random.default_rng(1)
+    middles = 1000.0 * np.stack(np.meshgrid(range(8), range(5)), axis=-1).reshape(-1, 2)
+    town = np.repeat(np.arange(40), rng.integers(100, 1500, 40))
+    offsets = rng.normal(0, 60, (len(town), 2))
+    assert kmeans(middles[town] + offsets, 40).sse <= (offsets**2).sum()
