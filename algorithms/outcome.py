@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from qgis.core import QgsProcessingException
 
+from ..core.analysis.counts import Step
+from ..core.analysis.indices import Indices
+from ..core.analysis.service import Loads, Service
 from ..core.arrays import Floats, Ints
-from ..core.counts import Step
-from ..core.indices import Indices
-from ..core.result import Result
-from ..core.service import Loads, Travel
+from ..core.model.solution import Solution
 from ..i18n import tr
 from .reading.study import Study
 
@@ -44,11 +44,11 @@ class Outcome:
     """One placement, and how it compares with the fixed centers alone."""
 
     centers: Centers
-    result: Result
-    travel: Travel
+    solution: Solution
+    service: Service
     indices: Indices
-    before: Result | None
-    travel_before: Travel | None
+    before: Solution | None
+    service_before: Service | None
     demand_before: Floats | None  # for each center
 
     @property
@@ -57,13 +57,13 @@ class Outcome:
         numbers: dict[str, Any] = {
             "DAVIES_BOULDIN": self.indices.davies_bouldin,
             "SILHOUETTE": self.indices.silhouette,
-            "GAP": self.result.gap,
+            "GAP": self.solution.gap,
         }
-        for suffix, travel in (("", self.travel), ("_BEFORE", self.travel_before)):
-            numbers["SSE" + suffix] = travel and travel.sse
-            numbers["TOTAL_DISTANCE" + suffix] = travel and travel.total
-            numbers["MEAN_DISTANCE" + suffix] = travel and travel.mean
-            numbers["MAX_DISTANCE" + suffix] = travel and travel.longest
+        for suffix, service in (("", self.service), ("_BEFORE", self.service_before)):
+            numbers["SSE" + suffix] = service and service.sse
+            numbers["TOTAL_DISTANCE" + suffix] = service and service.total
+            numbers["MEAN_DISTANCE" + suffix] = service and service.mean
+            numbers["MAX_DISTANCE" + suffix] = service and service.longest
         return numbers
 
 
@@ -81,7 +81,7 @@ class Advice:
     @property
     def gains(self) -> list[float | None]:
         """The mean distance that each step saves over the one before."""
-        means = [step.travel.mean for step in self.steps]
+        means = [step.service.mean for step in self.steps]
         return [None, *(earlier - later for earlier, later in zip(means, means[1:]))]
 
 
@@ -90,12 +90,13 @@ def fixed_names(study: Study) -> list[str]:
     return [name or f"Fixed {row}" for row, name in enumerate(study.fixed.names, 1)]
 
 
-def named(study: Study, points: Floats, sites: Ints | None, loads: Loads) -> Centers:
+def named(study: Study, points: Floats, sites: Ints, loads: Loads) -> Centers:
     """The core's centers with names and layer coordinates. Names are data, so never translated."""
     names = fixed_names(study)
     fixed_count, taken = len(names), set(names)
-    if study.candidates is not None and sites is not None:
-        own, xy = [study.candidates.names[site] for site in sites], study.candidates.xy[sites]
+    if study.candidates is not None:
+        rows = sites[fixed_count:] - fixed_count
+        own, xy = [study.candidates.names[row] for row in rows], study.candidates.xy[rows]
     else:
         own, xy = [""] * (len(points) - fixed_count), study.frame.to_layer(points[fixed_count:])
     if np.isnan(xy).any():

@@ -24,6 +24,7 @@ BENCHMARKS = {
         location.pmed,
         location.enumeration,
         layers.candidates,
+        location.site_counts,
         location.capacity,
         location.tight,
     )

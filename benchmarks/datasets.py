@@ -10,7 +10,12 @@ import numpy as np
 from scipy.sparse.csgraph import shortest_path
 
 from fckmeans.core.arrays import Floats
-from fckmeans.core.space import GROUND
+from fckmeans.core.geometry.places import Places
+from fckmeans.core.geometry.space import GROUND
+from fckmeans.core.model.objectives import SQUARED_DISTANCE, Objective
+from fckmeans.core.model.problem import Problem
+from fckmeans.core.model.sites import Sites
+from fckmeans.core.travel.straight import straight_problem
 
 
 def table(path: Path) -> list[dict[str, str]]:
@@ -54,6 +59,16 @@ def metres(degrees: Floats) -> Floats:
     east = np.cross([0, 0, 1], up)
     axes = np.array([east, np.cross(up, east)])
     return (points - up) @ (axes / np.linalg.norm(axes, axis=1, keepdims=True)).T
+
+
+def on_the_ground(
+    points: Floats,
+    sites: Sites,
+    weights: Floats | None = None,
+    objective: Objective = SQUARED_DISTANCE,
+) -> Problem:
+    """The problem of geocentric points that travel in straight lines."""
+    return straight_problem(Places.of(points, weights, GROUND), sites, objective)
 
 
 def planar(data: Path, name: str) -> Floats:

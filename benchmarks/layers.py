@@ -18,7 +18,7 @@ import numpy as np
 from osgeo import gdal
 
 from fckmeans.core.arrays import Floats, group_sums
-from fckmeans.core.space import GROUND
+from fckmeans.core.geometry.space import GROUND
 from fckmeans.scripts.headless import qgis
 
 from . import datasets
@@ -175,5 +175,5 @@ def _sse(package: Path) -> float:
         )
     points, labels = GROUND.from_degrees(rows[:, :2]), rows[:, 2].astype(int)
     sizes = np.maximum(np.bincount(labels), 1)
-    centers = GROUND.hold(group_sums(labels, points, len(sizes)) / sizes[:, None])
+    centers = GROUND.project(group_sums(labels, points, len(sizes)) / sizes[:, None])
     return float((GROUND.distance(points, centers[labels]) ** 2).sum())

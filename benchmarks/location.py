@@ -13,23 +13,28 @@ from k_means_constrained import KMeansConstrained
 from scipy.spatial.distance import cdist
 from spopt.locate import PMedian
 
+from fckmeans.core import locate
 from fckmeans.core.arrays import Floats
-from fckmeans.core.demand import Objective
-from fckmeans.core.location import Limits, locate
-from fckmeans.core.problem import prepare
-from fckmeans.core.sites.selection import select
-from fckmeans.core.solver import Settings
-from fckmeans.core.space import GROUND
+from fckmeans.core.discrete.selection import select
+from fckmeans.core.geometry.space import GROUND
+from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
+from fckmeans.core.model.options import Options
+from fckmeans.core.model.problem import Problem
+from fckmeans.core.model.sites import Sites
+from fckmeans.core.progress import SILENT
+from fckmeans.core.solve import series, solve
 
 from . import datasets
 from .measure import Row, timed
 
+OBJECTIVES = (TOTAL_DISTANCE, SQUARED_DISTANCE)
+
 
 def medians(data: Path) -> Iterator[Row]:
     """Total distance with free centers."""
-    problem = prepare(datasets.planar(data, "p654"), objective=Objective.DISTANCE)
+    points = datasets.planar(data, "p654")
     worst = max(
-        locate(problem, k, Settings(seed=seed)).distances.sum() / best - 1
+        locate(points, (), k, seed=seed).distances.sum() / best - 1
         for (_, k, best), seed in product(datasets.optima(data, "p654"), range(3))
     )
     work = "p654, total distance, 21 values, 3 seeds"
@@ -72,14 +77,16 @@ def enumeration(data: Path) -> Iterator[Row]:
         datasets.columns(folder / "SF_store_site_16_longlat.csv", "long", "lat")
     )
     equal = []
-    for objective, fixed, new in product(Objective, (0, 2, 5), range(1, 8)):
+    for objective, fixed, new in product(OBJECTIVES, (0, 2, 5), range(1, 8)):
         costs = weights[:, None] * objective.cost(GROUND.distance(points[:, None], sites))
         best = min(
             costs[:, [*range(fixed), *choice]].min(axis=1).sum()
             for choice in combinations(range(fixed, len(sites)), new)
         )
-        problem = prepare(points, sites[:fixed], weights, GROUND, objective)
-        found = locate(problem, new, Settings(), Limits(sites[fixed:]))
+        problem = datasets.on_the_ground(
+            points, Sites.of(*np.split(sites, [fixed])), weights, objective
+        )
+        found = solve(problem.asking(new))
         equal.append(abs((weights * objective.cost(found.distances)).sum() / best - 1) < 1e-12)
     yield Row(
         "San Francisco, 0, 2 or 5 fixed, 1 to 7 new, both objectives",
@@ -89,11 +96,30 @@ def enumeration(data: Path) -> Iterator[Row]:
     )
 
 
+def site_counts(data: Path) -> Iterator[Row]:
+    """A series of counts among candidates, against solving each count on its own."""
+    points = GROUND.from_degrees(datasets.pickup_sample(data))
+    sites = Sites.of(points[:0], points[-300:])
+    for objective, name in zip(OBJECTIVES, ("total", "squared")):
+        problem = datasets.on_the_ground(points[:1500], sites, None, objective).asking(40)
+        values, seconds = timed(partial(_values, problem), 3)
+        single = timed(partial(solve, problem), 3)[1]
+        alone = [solve(problem.asking(count)).value for count in range(1, 41)]
+        falls = bool((np.diff(values) < 0).all())
+        yield Row(
+            f"40 counts, 1,500 pickups, 300 candidates, {name} distance",
+            "at most 5 × one run with 40; never rising",
+            f"{seconds / single:.1f} × ({seconds:.1f} s, {single:.2f} s); "
+            f"at most {max(np.divide(values, alone)) - 1:+.3%} against single runs",
+            seconds <= 5 * single and falls,
+        )
+
+
 def capacity(data: Path) -> Iterator[Row]:
     """Equal capacities on the Uber sample."""
     points = datasets.metres(datasets.pickup_sample(data))
     ours, our_time = timed(
-        lambda: locate(prepare(points), 10, Settings(), Limits(capacity=7200)), 3
+        lambda: locate(points, (), 10, capacity=7200, objective=SQUARED_DISTANCE), 3
     )
     model = KMeansConstrained(10, size_max=7200, n_init=1, random_state=0)
     peer, peer_time = timed(partial(model.fit, points))
@@ -113,12 +139,19 @@ def tight(data: Path) -> Iterator[Row]:
     for seed, (size, site_count, new) in enumerate([(30, 8, 3), (60, 12, 4), (120, 15, 5)] * 8):
         rng = np.random.default_rng(seed)
         points, sites, fixed = (rng.random((n, 2)) for n in (size, site_count, seed % 2))
-        weights, objective = rng.integers(1, 60, size).astype(float), Objective(seed // 2 % 2)
+        weights, objective = rng.integers(1, 60, size).astype(float), OBJECTIVES[seed // 2 % 2]
         limit = np.ceil(weights.sum() / (new + len(fixed)) * rng.uniform(1.0, 1.15))
         costs = weights[:, None] * objective.cost(cdist(points, np.vstack([fixed, sites])))
         optimum = _exact(costs, weights, limit, len(fixed), new)
-        problem = prepare(points, fixed, weights, objective=objective)
-        found = locate(problem, new, Settings(), Limits(sites, limit, limit))
+        found = locate(
+            points,
+            fixed,
+            new,
+            candidates=sites,
+            capacity=limit,
+            objective=objective,
+            weights=weights,
+        )
         fits = np.bincount(found.labels, weights).max() <= limit
         total = (weights * objective.cost(found.distances)).sum()
         excesses.append(total / optimum - 1 if fits else np.inf)
@@ -128,6 +161,10 @@ def tight(data: Path) -> Iterator[Row]:
         f"worst {max(excesses):+.2%}, none refused",  # a refusal would have raised
         max(excesses) <= 0.01,
     )
+
+
+def _values(problem: Problem) -> list[float]:
+    return [solution.value for solution in series(problem, Options(), SILENT)]
 
 
 def _spopt(costs: Floats, count: int) -> None:

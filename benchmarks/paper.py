@@ -7,11 +7,11 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from fckmeans.core.comparison import CONTENDERS, Record, compare
-from fckmeans.core.problem import prepare
+from fckmeans.core.analysis.comparison import CONTENDERS, Record, compare
+from fckmeans.core.geometry.space import GROUND
+from fckmeans.core.model.options import Options
+from fckmeans.core.model.sites import Sites
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solver import Settings
-from fckmeans.core.space import GROUND
 
 from . import datasets
 
@@ -35,8 +35,8 @@ def main(data: Path, picture: Path) -> None:
     print("|---" * (len(CONTENDERS) + 4) + "|")
     figure = Figure(figsize=(10, 3.6), layout="constrained")
     for axes, (fixed, counts) in zip(figure.subplots(1, len(COUNTS), sharey=True), COUNTS.items()):
-        problem = prepare(points, depots[:fixed], space=GROUND)
-        settings = [compare(problem, [count], RUNS, Settings(), SILENT) for count in counts]
+        problem = datasets.on_the_ground(points, Sites.of(depots[:fixed]))
+        settings = [compare(problem, [count], RUNS, Options(), SILENT) for count in counts]
         print(*map(_line, settings), sep="\n", flush=True)
         ratios = [100 * setting[0].fixed_ratio for setting in settings]
         for name, colour, line in zip(CONTENDERS, COLOURS, zip(*map(_relative, settings))):

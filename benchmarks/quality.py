@@ -10,10 +10,10 @@ import numpy as np
 from bkmeans import BKMeans
 
 from fckmeans.core import Search, kmeans
-from fckmeans.core.problem import prepare
-from fckmeans.core.solver import Settings, solve
-from fckmeans.core.space import GROUND
-from fckmeans.core.starts import Method
+from fckmeans.core.geometry.space import GROUND
+from fckmeans.core.model.options import Method, Options
+from fckmeans.core.model.sites import Sites
+from fckmeans.core.solve import solve
 
 from . import datasets
 from .measure import Row
@@ -27,9 +27,9 @@ def best_known(data: Path) -> Iterator[Row]:
     depots = GROUND.from_degrees(datasets.depots(data))
     excesses, beaten = [], []
     for fixed, new, best in datasets.columns(data / "uber/best_known.csv", "fixed", "new", "sse"):
-        problem = prepare(points, depots[: int(fixed)], space=GROUND)
+        problem = datasets.on_the_ground(points, Sites.of(depots[: int(fixed)])).asking(int(new))
         found = [
-            solve(problem, int(new), method, Settings(seed=seed)).sse
+            solve(problem, Options(seed=seed, method=method)).value
             for method, seed in product((Method.FC_KMEANS, Method.FC_KMEANS2), SEEDS)
         ]
         excesses += [sse / best - 1 for sse in found]

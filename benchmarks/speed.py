@@ -12,9 +12,12 @@ from sklearn.cluster import KMeans
 
 from fckmeans.core import fc_kmeans, fc_kmeans2, kmeans
 from fckmeans.core.arrays import Floats, Ints
-from fckmeans.core.iteration import iterate
-from fckmeans.core.problem import prepare
+from fckmeans.core.continuous.lloyd import lloyd
+from fckmeans.core.geometry.places import Places
+from fckmeans.core.model.objectives import SQUARED_DISTANCE
+from fckmeans.core.model.sites import Sites
 from fckmeans.core.progress import SILENT
+from fckmeans.core.travel.straight import straight_problem
 
 from . import datasets
 from .measure import Row, timed
@@ -78,5 +81,5 @@ def many_centers(data: Path) -> Iterator[Row]:
 
 
 def _iterated(points: Floats) -> Ints:
-    problem = prepare(points)
-    return iterate(problem.demand, points[:50], STEPS, SILENT).labels[problem.place_of_row]
+    problem = straight_problem(Places.of(points), Sites.of(points[:0]), SQUARED_DISTANCE)
+    return lloyd(problem.demand, points[:50], STEPS, SILENT).labels[problem.place_of_row]

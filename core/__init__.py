@@ -1,17 +1,22 @@
-"""K-means with some centers fixed, in NumPy and SciPy. Nothing here imports QGIS."""
+"""Facility location and k-means with fixed centers, in NumPy and SciPy. Nothing imports QGIS."""
 
-from .api import fc_kmeans, fc_kmeans2, kmeans
+from .api import CostMatrix, fc_kmeans, fc_kmeans2, kmeans, locate
 from .errors import Canceled, CoreError, TooFewPlaces
+from .model.objectives import SquaredDistance, TotalDistance
+from .model.options import Search
 from .result import Result
-from .solver import Search
 
 __all__ = [
     "Canceled",
     "CoreError",
+    "CostMatrix",
     "Result",
     "Search",
+    "SquaredDistance",
     "TooFewPlaces",
+    "TotalDistance",
     "fc_kmeans",
     "fc_kmeans2",
     "kmeans",
+    "locate",
 ]

@@ -3,16 +3,35 @@
 from __future__ import annotations
 
 import operator
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from .problem import prepare
+import numpy as np
+
+from .arrays import Floats, Ints
+from .geometry.places import Places
+from .model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE, Objective
+from .model.options import Method, Options, Search
+from .model.problem import Problem, prepare
+from .model.sites import Sites
 from .progress import Callback, Progress
 from .result import Result
-from .solver import Search, Settings, solve
-from .starts import Method
+from .solve import solve
+from .travel.matrix import Matrix
+from .travel.straight import straight_problem
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+
+
+@dataclass(frozen=True)
+class CostMatrix:
+    """(n, s) distances, times or fares from each of n points to each of s sites, for `locate`.
+
+    Infinity or NaN means that the point cannot reach the site.
+    """
+
+    costs: ArrayLike
 
 
 def fc_kmeans(
@@ -42,7 +61,8 @@ def fc_kmeans(
         TooFewPlaces: some new center would have no demand of its own.
         ValueError: an argument has the wrong shape or a value that is not allowed.
     """
-    return _run(Method.FC_KMEANS, points, fixed, new_count, weights, seed, search, progress)
+    options = _options(search, seed, Method.FC_KMEANS)
+    return _cluster(_demand(points, weights), fixed, new_count, options, Progress(progress))
 
 
 def fc_kmeans2(
@@ -59,7 +79,8 @@ def fc_kmeans2(
 
     The arguments are those of `fc_kmeans`.
     """
-    return _run(Method.FC_KMEANS2, points, fixed, new_count, weights, seed, search, progress)
+    options = _options(search, seed, Method.FC_KMEANS2)
+    return _cluster(_demand(points, weights), fixed, new_count, options, Progress(progress))
 
 
 def kmeans(
@@ -75,23 +96,143 @@ def kmeans(
 
     The other arguments are those of `fc_kmeans`.
     """
-    return _run(Method.KMEANS_PLUS_PLUS, points, (), k, weights, seed, search, progress)
+    options = _options(search, seed, Method.KMEANS_PLUS_PLUS)
+    return _cluster(_demand(points, weights), (), k, options, Progress(progress))
 
 
-def _run(
-    method: Method,
-    points: ArrayLike,
+def locate(
+    demand: ArrayLike | CostMatrix,
     fixed: ArrayLike,
-    count: int,
-    weights: ArrayLike | None,
-    seed: int,
-    search: Search | int,
-    callback: Callback | None,
+    new_count: int,
+    *,
+    candidates: ArrayLike | None = None,
+    capacity: ArrayLike = np.inf,
+    objective: Objective = TOTAL_DISTANCE,
+    weights: ArrayLike | None = None,
+    seed: int = 0,
+    search: Search | int = Search.STANDARD,
+    progress: Callback | None = None,
 ) -> Result:
+    """Add centers for the least travel, anywhere or on candidate sites, within capacity.
+
+    It first reaches as much demand as it can, and then pursues the objective.
+
+    Args:
+        demand: (n, d) points in planar coordinates, or a `CostMatrix`.
+        fixed: (m, d) centers that stay where they are, or their columns of the matrix.
+        new_count: centers to add. 0 only assigns the demand.
+        candidates: (c, d) sites for the new centers, or their columns of the matrix. By
+            default anywhere, or every column that is not fixed.
+        capacity: the most weight that a center serves: one number for all, or one for each
+            fixed center and then one for all the new.
+        objective: `TotalDistance()` or `SquaredDistance()`.
+
+    The other arguments are those of `fc_kmeans`.
+
+    Raises:
+        CoreError: there are too few places or sites, or the demand does not fit the capacity.
+        ValueError: an argument has the wrong shape or a value that is not allowed.
+    """
+    options, bar = _options(search, seed, Method.FC_KMEANS2), Progress(progress)
+    if isinstance(demand, CostMatrix):
+        costs = np.asarray(demand.costs, float)
+        columns, sites = _columns(costs, fixed, candidates)
+        given, sites = _weighted(costs[:, :0], weights), _with_capacity(sites, capacity)
+        problem = prepare(given, sites, objective, _matrix(costs[:, columns]), bar.part(0, 0.1))
+    else:
+        given = _demand(demand, weights)
+        width = given.points.shape[1]
+        allowed = None if candidates is None else _positions(candidates, "candidates", width)
+        sites = _with_capacity(Sites.of(_positions(fixed, "fixed", width), allowed), capacity)
+        columns = np.arange(len(sites.points)) - len(sites.required)
+        problem = straight_problem(given, sites, objective, bar.part(0, 0.1))
+    result = _answer(problem, new_count, options, bar.part(0.1, 1))
+    return result if result.sites is None else replace(result, sites=columns[result.sites])
+
+
+def _cluster(
+    given: Places, fixed: ArrayLike, count: int, options: Options, progress: Progress
+) -> Result:
+    sites = Sites.of(_positions(fixed, "fixed", given.points.shape[1]))
+    problem = straight_problem(given, sites, SQUARED_DISTANCE, progress.part(0, 0.1))
+    return _answer(problem, count, options, progress.part(0.1, 1))
+
+
+def _answer(problem: Problem, count: int, options: Options, progress: Progress) -> Result:
     if operator.index(count) < 0:
         raise ValueError("the number of centers must not be negative")
+    found = solve(problem.asking(count), options, progress)
+    sse = (problem.given.weights * np.where(found.served, found.distances, 0) ** 2).sum()
+    return Result(
+        found.centers,
+        found.labels,
+        found.distances,
+        float(sse),
+        found.existing_count,
+        found.converged,
+        None if problem.sites.anywhere else found.sites[found.existing_count :],
+        found.gap,
+        found.nearest_served,
+    )
+
+
+def _options(search: Search | int, seed: int, method: Method) -> Options:
     if isinstance(search, bool):  # False would pass for 0, the standard search
         raise TypeError("search must be Search.STANDARD, Search.THOROUGH or Search.NONE")
-    settings, progress = Settings(Search(search), seed), Progress(callback)
-    problem = prepare(points, fixed, weights, progress=progress.part(0, 0.1))
-    return solve(problem, count, method, settings, progress.part(0.1, 1))
+    return Options(Search(search), seed, method=method)
+
+
+def _demand(points: ArrayLike, weights: ArrayLike | None) -> Places:
+    return _weighted(_positions(points, "points"), weights)
+
+
+def _weighted(points: Floats, weights: ArrayLike | None) -> Places:
+    if not len(points):
+        raise ValueError("points is empty")
+    amounts = np.ones(len(points)) if weights is None else np.asarray(weights, float)
+    if amounts.shape != (len(points),):
+        raise ValueError("weights must hold one number for each point")
+    if not (np.isfinite(amounts).all() and amounts.min() >= 0 and amounts.any()):
+        raise ValueError("weights must be finite, not negative, and not all zero")
+    return Places.of(points, amounts)
+
+
+def _positions(values: ArrayLike, name: str, dimensions: int | None = None) -> Floats:
+    """`values` as an (n, d) array of finite numbers."""
+    array = np.ascontiguousarray(values, float)
+    if dimensions and not array.size:
+        return array.reshape(0, dimensions)
+    if array.ndim != 2 or not array.shape[1] or dimensions not in (None, array.shape[1]):
+        raise ValueError(f"{name} must have the shape (n, {dimensions or 'd'}), not {array.shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite")
+    return array
+
+
+def _columns(costs: Floats, fixed: ArrayLike, candidates: ArrayLike | None) -> tuple[Ints, Sites]:
+    """The matrix's columns that are in use, the fixed ones first, and those as sites."""
+    if costs.ndim != 2:
+        raise ValueError(f"costs must have the shape (n, s), not {costs.shape}")
+    every, required = np.arange(costs.shape[1]), np.ravel(fixed)
+    allowed = every if candidates is None else np.ravel(candidates)
+    if "b" in (required.dtype.kind, allowed.dtype.kind):
+        raise TypeError("fixed and candidates must be column numbers, not masks")
+    if not np.isin(np.append(required, allowed), every).all():
+        raise ValueError(f"fixed and candidates must be columns from 0 to {len(every) - 1}")
+    allowed = np.setdiff1d(allowed, required)
+    sites = Sites.of(np.empty((len(required), 0)), np.empty((len(allowed), 0)))
+    return np.append(required, allowed).astype(np.intp), sites
+
+
+def _matrix(costs: Floats) -> Matrix:
+    if (costs < 0).any():
+        raise ValueError("costs must not be negative")
+    rows, sites = np.nonzero(np.isfinite(costs))
+    return Matrix.of(rows, sites, costs[rows, sites], (len(costs), costs.shape[1]))
+
+
+def _with_capacity(sites: Sites, capacity: ArrayLike) -> Sites:
+    limits, count = np.ravel(np.asarray(capacity, float)), len(sites.required)
+    if len(limits) not in (1, count + 1) or not (limits >= 0).all():
+        raise ValueError(f"capacity must be 1 or {count + 1} numbers, none of them negative")
+    return sites.holding(np.resize(limits, count), float(limits[-1]))

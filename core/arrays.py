@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 else:
     Floats = Ints = Mask = np.ndarray
 
+# A label is always a row among the centers in question. This one means none of them.
+NO_CENTER = -1
 # Values in one temporary array: small enough to stay in the processor's cache.
 CHUNK = 1 << 16
 

@@ -27,6 +27,10 @@ class Progress:
         """The stretch between two fractions of this one."""
         return Progress(self.callback, self._overall(start), self._overall(end))
 
+    def split(self, count: int) -> list[Progress]:
+        """This stretch in `count` equal parts."""
+        return [self.part(index / count, (index + 1) / count) for index in range(count)]
+
     def at(self, fraction: float) -> Progress:
         """A stretch that stands still and only listens for a cancel."""
         return self.part(fraction, fraction)

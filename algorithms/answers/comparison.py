@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...core.comparison import Record, compare
+from ...core.analysis.comparison import Record, compare
 from ...core.progress import Progress
 from ..messages import refusals, summaries, warnings
 from ..questions import Comparison
@@ -11,7 +11,7 @@ from ..reports import comparison_page
 from ..run import Answer, Run
 from ..writing.destinations import REPORT
 from ..writing.tables import write_comparison
-from .settings import settings_for
+from .options import options_for
 
 
 def answer(question: Comparison, run: Run) -> Answer:
@@ -27,9 +27,9 @@ def answer(question: Comparison, run: Run) -> Answer:
 
 def _solve(question: Comparison, study: Study, progress: Progress) -> list[Record]:
     """Every method at every count."""
-    settings = settings_for(question.effort)
+    options = options_for(question.effort)
     with refusals.explained(study):
-        return compare(study.problem, question.counts, question.runs, settings, progress)
+        return compare(study.problem, question.counts, question.runs, options, progress)
 
 
 def _write(run: Run, study: Study, records: list[Record], progress: Progress) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...core.counts import first_reaching, knee, series
+from ...core.analysis.counts import first_reaching, knee, steps_of
 from ...core.progress import Progress
 from ..messages import refusals, summaries, warnings
 from ..outcome import Advice, named
@@ -13,7 +13,7 @@ from ..run import Answer, Run
 from ..writing.centers import write_centers_by_count
 from ..writing.destinations import REPORT
 from ..writing.tables import write_counts
-from .settings import settings_for
+from .options import options_for
 
 
 def answer(question: Counts, run: Run) -> Answer:
@@ -31,9 +31,9 @@ def answer(question: Counts, run: Run) -> Answer:
 def _solve(question: Counts, study: Study, progress: Progress) -> Advice:
     """Solve every count, and pick one."""
     distance, share = question.service_distance, question.target_share
-    settings, sites = settings_for(question.effort), study.limits.candidates
+    problem, options = study.problem.asking(question.most), options_for(question.effort)
     with refusals.explained(study):
-        steps = series(study.problem, question.most, settings, sites, distance, progress)
+        steps = steps_of(problem, options, distance, progress)
     picked = knee(steps) if distance is None else first_reaching(steps, share)
     centers = [named(study, step.centers, step.sites, step.loads) for step in steps]
     return Advice(steps, centers, picked or steps[-1], distance, share, reached=picked is not None)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from ...core import service
-from ...core.indices import indices
-from ...core.location import locate, today
+from ...core.analysis import service
+from ...core.analysis.indices import indices
 from ...core.progress import Progress
-from ...core.starts import Method
+from ...core.solve import baseline, solve
 from ..messages import refusals, summaries, warnings
 from ..outcome import Outcome, named
 from ..questions import Placement
@@ -19,7 +18,7 @@ from ..writing.centers import write_centers
 from ..writing.demand import write_demand
 from ..writing.destinations import REPORT
 from ..writing.lines import write_lines
-from .settings import settings_for
+from .options import options_for
 
 
 def answer(question: Placement, run: Run) -> Answer:
@@ -29,7 +28,7 @@ def answer(question: Placement, run: Run) -> Answer:
     warnings.about_inputs(run.feedback, study)
     outcome = _solve(question, study, run.solving(0.2, 0.6))
     warnings.about_outcome(run.feedback, study, outcome)
-    if not outcome.result.converged:
+    if not outcome.solution.converged:
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
     _write(run, study, outcome, run.writing(0.6, 1))
     return Answer(outcome.numbers, summaries.of_outcome(study, outcome))
@@ -37,19 +36,19 @@ def answer(question: Placement, run: Run) -> Answer:
 
 def _solve(question: Placement, study: Study, progress: Progress) -> Outcome:
     """Add the centers, and measure the result against the fixed centers alone."""
-    problem, count, method = study.problem, question.count, Method(question.method)
-    settings = settings_for(question.effort)
+    problem = study.problem.asking(question.count)
+    options, weights = options_for(question.effort, question.method), problem.given.weights
     with refusals.explained(study):
-        result = locate(problem, count, settings, study.limits, method, progress.part(0, 0.8))
-    before = today(problem, settings, study.limits, progress.at(0.8)) if count else result
+        after = solve(problem, options, progress.part(0, 0.8))
+        before = baseline(problem, options, progress.at(0.8)) if question.count else after
     return Outcome(
-        named(study, result.centers, result.sites, service.loads(result, problem.weights)),
-        result,
-        service.overall(result, problem.weights),
-        indices(problem, result, settings.seed, progress.part(0.85, 1)),
+        named(study, after.centers, after.sites, service.loads(after, weights)),
+        after,
+        service.overall(after, weights),
+        indices(problem, after, options.seed, progress.part(0.85, 1)),
         before,
-        service.overall(before, problem.weights) if before else None,
-        service.demand_of(before, problem.weights, len(result.centers)) if before else None,
+        service.overall(before, weights) if before else None,
+        service.demand_of(before, weights, len(after.centers)) if before else None,
     )
 
 

@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
-import scipy
-from numpy.lib import NumpyVersion
 from qgis.core import QgsProcessingException
 
-from ...core.errors import NoPacking, Shortfall, TooFewPlaces, TooFewSites, TooHeavy
+from ...core.errors import NoPacking, OldSciPy, Shortfall, TooFewPlaces, TooFewSites, TooHeavy
 from ...i18n import tr
 from ..parameters.ranges import MOST_CENTERS_WITH_CAPACITY
 from ..reading.study import Study
@@ -19,8 +16,8 @@ from ..wording import amount
 
 def check_count(study: Study, count: int) -> None:
     """Refuse a run with no centers at all, or with a capacity that cannot be handled."""
-    capacities = study.limits.capacities(len(study.fixed.names), count)
-    if not len(capacities):
+    centers = len(study.fixed.names) + count
+    if not centers:
         raise QgsProcessingException(
             tr(
                 "There are no existing facilities and no new centers, so nothing can serve layer "
@@ -28,24 +25,13 @@ def check_count(study: Study, count: int) -> None:
                 layer=study.demand.source.name,
             )
         )
-    if np.isinf(capacities).all():
-        return
-    if NumpyVersion(scipy.__version__) < "1.10.0":
-        raise QgsProcessingException(
-            tr(
-                "A capacity needs SciPy 1.10 or later for its HiGHS solver, and this QGIS has "
-                "{version}. Install a newer QGIS (on macOS, one later than 3.42) or upgrade "
-                "SciPy. Everything but a capacity works as it is.",
-                version=scipy.__version__,
-            )
-        )
-    if len(capacities) > MOST_CENTERS_WITH_CAPACITY:
+    if study.problem.asking(count).capped and centers > MOST_CENTERS_WITH_CAPACITY:
         raise QgsProcessingException(
             tr(
                 "With a capacity the limit is {most} centers, existing and new together, and this "
                 "run has {count}. Solve one region at a time.",
                 most=amount(MOST_CENTERS_WITH_CAPACITY),
-                count=amount(len(capacities)),
+                count=amount(centers),
             )
         )
 
@@ -89,6 +75,13 @@ def explained(study: Study) -> Iterator[None]:
             layer=layer,
             weight=amount(error.weight),
             capacity=amount(error.capacity),
+        )
+    except OldSciPy as error:
+        message = tr(
+            "A capacity needs SciPy 1.10 or later for its HiGHS solver, and this QGIS has "
+            "{version}. Install a newer QGIS (on macOS, one later than 3.42) or upgrade "
+            "SciPy. Everything but a capacity works as it is.",
+            version=error.version,
         )
     except NoPacking as error:
         cause = (

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from ...core.comparison import Record
-from ...core.indices import SILHOUETTE_SAMPLE
-from ...core.starts import Method
+from ...core.analysis.comparison import Record
+from ...core.analysis.indices import SILHOUETTE_SAMPLE
+from ...core.model.options import Method
 from ...i18n import tr
 from ..outcome import Advice, Outcome
 from ..reading.study import Study
@@ -24,7 +24,7 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
                 size=amount(SILHOUETTE_SAMPLE),
             )
         )
-    after, before = outcome.travel, outcome.travel_before
+    after, before = outcome.service, outcome.service_before
     if before and centers.new:
         mean = tr(
             "{before} before, {after} after", before=length(before.mean), after=length(after.mean)
@@ -60,12 +60,12 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
 
 def remarks(study: Study, outcome: Outcome) -> list[str]:
     """What a capacity did, and what is proven about a choice of sites."""
-    lines, gap = [], outcome.result.gap
+    lines, gap = [], outcome.solution.gap
     if outcome.centers.fixed_count and outcome.before is None:
         lines.append(
             tr("The existing facilities alone cannot hold the demand, so there is no “before”.")
         )
-    if not outcome.result.nearest_served:
+    if not outcome.solution.nearest_served:
         lines.append(tr("To stay within capacity, some demand goes past its nearest center."))
     if study.candidates is not None and outcome.centers.new:
         if gap is None:
@@ -88,7 +88,7 @@ def of_advice(study: Study, advice: Advice) -> list[str]:
     suggestion = tr(
         "Suggested: {centers}, for a mean distance of {mean}.",
         centers=new_centers(step.count),
-        mean=length(step.travel.mean),
+        mean=length(step.service.mean),
     )
     if advice.service_distance is None:
         rule = tr(

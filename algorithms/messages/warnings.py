@@ -5,7 +5,6 @@ from __future__ import annotations
 import numpy as np
 from qgis.core import QgsProcessingFeedback
 
-from ...core.outliers import far_off, fixed_far_off
 from ...i18n import tr
 from ..outcome import Outcome, fixed_names
 from ..reading.placing import located
@@ -31,9 +30,9 @@ def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
                 layer=demand.source.name,
             )
         )
-    if fixed_far_off(study.problem):
+    if study.outliers.required:
         _about_remote_facilities(feedback, study)
-    if len(rows := far_off(study.problem)):
+    if len(rows := study.outliers.rows):
         warn(
             tr(
                 "A few features of “{layer}” lie far from the rest and dominate the result: "
@@ -48,7 +47,7 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
     """What only the result shows."""
     warn, centers = feedback.pushWarning, outcome.centers
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
-    if fixed_count and idle[:fixed_count].all() and not fixed_far_off(study.problem):
+    if fixed_count and idle[:fixed_count].all() and not study.outliers.required:
         _about_remote_facilities(feedback, study)
     if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:
         warn(

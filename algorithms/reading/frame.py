@@ -16,8 +16,8 @@ from qgis.core import (
 )
 
 from ...core.arrays import Floats, chunks
+from ...core.geometry.space import GROUND, PLANE, Space
 from ...core.progress import SILENT, Progress
-from ...core.space import GROUND, PLANE, Space
 from ..wording import amount
 
 WKB_HEADER = 9  # bytes before a line's coordinates

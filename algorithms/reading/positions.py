@@ -8,7 +8,7 @@ import numpy as np
 from qgis.core import QgsCoordinateReferenceSystem, QgsGeometry, QgsPointXY
 
 from ...core.arrays import Floats
-from ...core.space import EQUATOR_RADIUS
+from ...core.geometry.space import EQUATOR_RADIUS
 
 NOWHERE = QgsPointXY(math.nan, math.nan)
 

@@ -21,7 +21,7 @@ from .values import amounts, as_text, faults, refuse_faults
 
 
 @dataclass(frozen=True)
-class Sites:
+class SiteLayer:
     """Named positions, in the order of their layer."""
 
     layer_name: str | None  # None if the layer was left out
@@ -31,12 +31,14 @@ class Sites:
     capacities: Floats  # NaN where a site has none of its own
 
 
-def no_sites(frame: Frame) -> Sites:
+def no_sites(frame: Frame) -> SiteLayer:
     """What stands for a layer that was left out."""
-    return Sites(None, [], np.empty((0, 3 if frame.ground else 2)), np.empty((0, 2)), np.empty(0))
+    return SiteLayer(
+        None, [], np.empty((0, 3 if frame.ground else 2)), np.empty((0, 2)), np.empty(0)
+    )
 
 
-def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progress) -> Sites:
+def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progress) -> SiteLayer:
     """Every site of a layer. One without a location is refused, never dropped."""
     name_column = source.column(wanted.name_field)
     capacity_column = source.column(wanted.capacity_field)
@@ -71,7 +73,7 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
                 layer=source.name,
             )
         )
-    return Sites(source.name, names, points, shown, capacities)
+    return SiteLayer(source.name, names, points, shown, capacities)
 
 
 def _title(feature: QgsFeature, name_column: int | None) -> str:

@@ -8,17 +8,22 @@ from dataclasses import dataclass
 import numpy as np
 from qgis.core import QgsProcessingFeedback
 
-from ...core.demand import Objective
-from ...core.location import Limits
-from ...core.problem import Problem, prepare
+from ...core.analysis.outliers import Outliers, outliers
+from ...core.geometry.places import Places
+from ...core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
+from ...core.model.problem import Problem
+from ...core.model.sites import Sites
 from ...core.progress import Progress
+from ...core.travel.straight import straight_problem
 from ...i18n import tr
 from ..questions import Inputs
 from .demand import DemandLayer, read_demand
 from .frame import Frame, western_edge
 from .placing import placed, require_crs
-from .sites import Sites, no_sites, read_sites
+from .sites import SiteLayer, no_sites, read_sites
 from .sources import Source
+
+OBJECTIVES = (TOTAL_DISTANCE, SQUARED_DISTANCE)  # by their index in OBJECTIVE
 
 
 @dataclass(frozen=True)
@@ -27,10 +32,10 @@ class Study:
 
     frame: Frame
     demand: DemandLayer
-    fixed: Sites
-    candidates: Sites | None
+    fixed: SiteLayer
+    candidates: SiteLayer | None
     problem: Problem
-    limits: Limits
+    outliers: Outliers
 
 
 def read_study(
@@ -64,14 +69,10 @@ def read_study(
     )
     fixed = fixed or no_sites(frame)
 
-    objective = Objective(inputs.objective)
-    problem = prepare(
-        points, fixed.points, demand.weights, frame.space, objective, progress.part(0.9, 1)
-    )
     general = np.inf if inputs.capacity is None else inputs.capacity
-    limits = Limits(
-        None if candidates is None else candidates.points,
-        general,
-        np.where(np.isnan(fixed.capacities), general, fixed.capacities),
+    sites = Sites.of(fixed.points, None if candidates is None else candidates.points).holding(
+        np.where(np.isnan(fixed.capacities), general, fixed.capacities), general
     )
-    return Study(frame, demand, fixed, candidates, problem, limits)
+    given = Places.of(points, demand.weights, frame.space)
+    problem = straight_problem(given, sites, OBJECTIVES[inputs.objective], progress.part(0.9, 1))
+    return Study(frame, demand, fixed, candidates, problem, outliers(problem))

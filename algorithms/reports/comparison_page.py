@@ -5,8 +5,8 @@ from __future__ import annotations
 from statistics import fmean
 from typing import Callable
 
-from ...core.comparison import CONTENDERS, Record, Spread
-from ...core.starts import Method
+from ...core.analysis.comparison import CONTENDERS, Record, Spread
+from ...core.model.options import Method
 from ...i18n import tr
 from ..messages.summaries import method_title
 from ..reading.study import Study

@@ -33,7 +33,7 @@ def _distances(study: Study, advice: Advice) -> str:
     counts = [step.count for step in steps]
     divisor, unit = study.frame.scale(steps[0].p95)
     traces = [
-        curve(tr("Mean distance"), counts, [s.travel.mean / divisor for s in steps], PALETTE[0]),
+        curve(tr("Mean distance"), counts, [s.service.mean / divisor for s in steps], PALETTE[0]),
         curve(tr("95% of the demand is within"), counts, [s.p95 / divisor for s in steps], GREY),
     ]
     drawing = _by_count(
@@ -78,10 +78,10 @@ def _figures(study: Study, advice: Advice, chosen: int) -> str:
     rows = [
         [
             str(step.count),
-            length(step.travel.mean),
+            length(step.service.mean),
             "" if gain is None else length(gain),
             length(step.p95),
-            length(step.travel.longest),
+            length(step.service.longest),
             *([] if step.covered is None else [percent(step.covered)]),
         ]
         for step, gain in zip(advice.steps, advice.gains)

@@ -7,10 +7,10 @@ import math
 import numpy as np
 
 from ...core.arrays import Floats, Ints, draw
-from ...core.borders import unit
-from ...core.nearest import nearest
-from ...core.result import Result
-from ...core.space import EQUATOR_RADIUS
+from ...core.geometry.nearest import nearest
+from ...core.geometry.space import EQUATOR_RADIUS
+from ...core.geometry.voronoi import unit
+from ...core.model.solution import Solution
 from ...i18n import tr
 from ..outcome import Centers
 from ..reading.study import Study
@@ -25,10 +25,10 @@ MOST_LABELS = 25
 
 
 def map_section(
-    study: Study, centers: Centers, legend: Legend, result: Result | None = None
+    study: Study, centers: Centers, legend: Legend, result: Solution | None = None
 ) -> str:
     """Demand in its center's colour. Without a `result`, that is the nearest center."""
-    weights = study.problem.weights
+    weights = study.problem.given.weights
     rows, caption = (
         np.flatnonzero(weights),
         tr("Demand has the colour of the center that serves it."),
@@ -36,7 +36,7 @@ def map_section(
     if len(rows) > MOST_POINTS:
         rows = np.unique(draw(weights, MOST_POINTS, np.random.default_rng(0)))
         caption += " " + tr("The map shows a sample of {count} points.", count=amount(len(rows)))
-    points = study.problem.points[rows]
+    points = study.problem.given.points[rows]
     labels = nearest(points, centers.points)[0] if result is None else result.labels[rows]
     xy, marks = np.split(_flat(np.vstack([points, centers.points]), len(points)), [len(points)])
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...core.result import Result
-from ...core.service import overall, reach
-from ...core.space import GROUND
+from ...core.analysis.service import overall, reach
+from ...core.geometry.space import GROUND
+from ...core.model.solution import Solution
 from ...i18n import tr
 from ..messages.summaries import remarks
 from ..outcome import Outcome
@@ -23,11 +23,11 @@ MOST_ROWS = 30
 
 def build(provenance: Provenance, study: Study, outcome: Outcome, legend: Legend) -> str:
     """The whole page."""
-    states = {tr("After"): outcome.result}
+    states = {tr("After"): outcome.solution}
     if outcome.before is not None and outcome.centers.new:
         states = {tr("Before"): outcome.before, **states}
     sections = [
-        map_section(study, outcome.centers, legend, outcome.result),
+        map_section(study, outcome.centers, legend, outcome.solution),
         _distances(study, states),
         _loads(study, outcome, legend),
         _spread(study, states),
@@ -36,7 +36,7 @@ def build(provenance: Provenance, study: Study, outcome: Outcome, legend: Legend
 
 
 def _answer(study: Study, outcome: Outcome) -> str:
-    after, before = study.frame.length(outcome.travel.mean), outcome.travel_before
+    after, before = study.frame.length(outcome.service.mean), outcome.service_before
     centers = new_centers(len(outcome.centers.new))
     if not outcome.centers.new:
         return tr("With the existing facilities, the mean distance is {after}.", after=after)
@@ -50,14 +50,14 @@ def _answer(study: Study, outcome: Outcome) -> str:
     )
 
 
-def _distances(study: Study, states: dict[str, Result]) -> str:
+def _distances(study: Study, states: dict[str, Solution]) -> str:
     titles = [
         tr("Mean distance"),
         tr("Half of the demand is within"),
         tr("95% of the demand is within"),
         tr("Longest distance"),
     ]
-    weights, columns = study.problem.weights, []
+    weights, columns = study.problem.given.weights, []
     for result in states.values():
         travel = overall(result, weights)
         columns.append(
@@ -141,9 +141,11 @@ def _loads(study: Study, outcome: Outcome, legend: Legend) -> str:
     return section(tr("Each center's load"), caption, drawing, listing)
 
 
-def _spread(study: Study, states: dict[str, Result]) -> str:
+def _spread(study: Study, states: dict[str, Solution]) -> str:
     shares = np.linspace(0.005, 1, 200)
-    curves = {name: reach(result, study.problem.weights, shares) for name, result in states.items()}
+    curves = {
+        name: reach(result, study.problem.given.weights, shares) for name, result in states.items()
+    }
     widest = max(float(distances[-3]) for distances in curves.values()) or 1
     divisor, unit = study.frame.scale(widest)
     traces = [

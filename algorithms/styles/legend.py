@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.borders import lift, neighbours, unit
-from ...core.nearest import nearest
+from ...core.geometry.nearest import nearest
+from ...core.geometry.voronoi import lift, neighbours, unit
 
 INK = "#1c2733"
 # Neither very light nor very dark, so they show on white, on black and on imagery.

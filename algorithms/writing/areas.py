@@ -12,7 +12,7 @@ import numpy as np
 from qgis.core import QgsCsException, QgsGeometry, QgsProcessingException, QgsWkbTypes
 
 from ...core.arrays import Floats, Ints
-from ...core.nearest import nearest
+from ...core.geometry.nearest import nearest
 from ...core.progress import Progress
 from ...i18n import tr
 from ..outcome import Centers, Outcome
@@ -29,7 +29,9 @@ from .sheets import Sheet, sheet_for
 
 def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
     """The area of each center that has one within the demand's surroundings."""
-    sheet = sheet_for(study.frame, study.problem.points, max(outcome.travel.longest, 100), progress)
+    sheet = sheet_for(
+        study.frame, study.problem.given.points, max(outcome.service.longest, 100), progress
+    )
     sites, owners, members = _sites(study, outcome, sheet)
     segments = sheet.borders(sites, owners)
     progress()
@@ -85,12 +87,12 @@ def _sites(study: Study, outcome: Outcome, sheet: Sheet) -> tuple[Floats, Ints, 
     They are the centers themselves, unless capacity has overruled nearness. Then they are the
     demand points, and a place whose features go to several centers is in the area of each.
     """
-    result = outcome.result
+    result = outcome.solution
     members = [[center] for center in range(len(result.centers))]
     if result.nearest_served:
         first = np.sort(np.unique(result.centers, axis=0, return_index=True)[1])
         return result.centers[first], first, members
-    sites, place = np.unique(sheet.snapped(study.problem.points), axis=0, return_inverse=True)
+    sites, place = np.unique(sheet.snapped(study.problem.given.points), axis=0, return_inverse=True)
     places, labels = np.divmod(
         np.unique(place.ravel() * len(members) + result.labels), len(members)
     )

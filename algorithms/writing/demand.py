@@ -54,7 +54,7 @@ def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Feat
             raise _changed(demand)
         for feature in batch:
             feature.resizeAttributes(first + len(LABEL))
-        labels, distances = outcome.result.labels[rows], outcome.result.distances[rows]
+        labels, distances = outcome.solution.labels[rows], outcome.solution.distances[rows]
         # The old values never pass through Python, so none can change on the way.
         for index, label, distance in zip(located.tolist(), labels.tolist(), distances.tolist()):
             feature = batch[index]

@@ -8,9 +8,9 @@ import numpy as np
 from qgis.core import QgsGeometry, QgsLineString, QgsMultiLineString, QgsWkbTypes
 
 from ...core.arrays import Floats, Mask, chunks
-from ...core.borders import unit
+from ...core.geometry.space import GROUND
+from ...core.geometry.voronoi import unit
 from ...core.progress import Progress
-from ...core.space import GROUND
 from ..outcome import Outcome
 from ..reading.frame import EDGE, Frame, wgs84
 from ..reading.study import Study
@@ -43,13 +43,13 @@ def multiline(parts: list[list[list[float]]]) -> QgsGeometry:
 
 
 def _features(study: Study, outcome: Outcome, progress: Progress) -> Features:
-    frame, demand, centers, result = study.frame, study.demand, outcome.centers, outcome.result
+    frame, demand, centers, result = study.frame, study.demand, outcome.centers, outcome.solution
     for rows in chunks(len(demand.xy), 64):
         progress(rows.start / len(demand.xy))
         labels, distances, points = (
             result.labels[rows],
             result.distances[rows],
-            study.problem.points[rows],
+            study.problem.given.points[rows],
         )
         ends = np.stack([demand.xy[rows], centers.xy[labels]], axis=2)  # (n, x and y, 2)
         bent = _bent(frame, ends, distances)

@@ -11,9 +11,9 @@ from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsLineString, QgsRec
 from qgis.PyQt.QtGui import QTransform
 
 from ...core.arrays import Floats, Ints, chunks
-from ...core.borders import borders, lift, onto_ellipsoid, unit
+from ...core.geometry.space import GROUND
+from ...core.geometry.voronoi import borders, lift, onto_ellipsoid, unit
 from ...core.progress import Progress
-from ...core.space import GROUND
 from ..reading.frame import EDGE, Frame, wgs84
 
 MARGIN = 0.05  # around the demand, as a share of its extent

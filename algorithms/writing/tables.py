@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...core.comparison import Record
+from ...core.analysis.comparison import Record
 from ...core.progress import Progress
 from ..outcome import Advice
 from .fields import Columns, feature_of, fields_of
@@ -29,7 +29,9 @@ RECORD: Columns = {
 def write_counts(outputs: Outputs, advice: Advice, progress: Progress) -> None:
     """A row for each count."""
     rows = (
-        feature_of([s.count, s.travel.sse, s.travel.mean, s.p95, s.travel.longest, s.covered, gain])
+        feature_of(
+            [s.count, s.service.sse, s.service.mean, s.p95, s.service.longest, s.covered, gain]
+        )
         for s, gain in zip(advice.steps, advice.gains)
     )
     outputs.write_layer("OUTPUT", Layout(fields_of(COUNT)), rows, progress)

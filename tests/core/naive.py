@@ -1,5 +1,7 @@
 """The methods as the paper states them, with full tables and no shortcuts: the core's oracle."""
 
+from itertools import combinations
+
 import numpy as np
 
 
@@ -7,7 +9,7 @@ def table(points, centers):
     return np.sqrt(((points[:, None] - centers[None]) ** 2).sum(axis=2))
 
 
-def iterate(points, weights, fixed, new, limit=300):
+def lloyd(points, weights, fixed, new, limit=300):
     """Returns all centers, the labels and the SSE after each assignment."""
     centers, history = np.vstack([fixed, new]), []
     for step in range(limit + 1):
@@ -28,6 +30,27 @@ def plus_plus_odds(points, weights, centers):
     """The chance of each point being the next center."""
     odds = weights * (table(points, centers).min(axis=1) ** 2 if len(centers) else 1)
     return odds / odds.sum()
+
+
+def plus_plus_chance(points, weights, centers, rows):
+    """The chance that K-means++ draws these rows, in this order, after `centers`."""
+    return np.prod(
+        [
+            plus_plus_odds(points, weights, np.vstack([centers, points[list(rows[:done])]]))[row]
+            for done, row in enumerate(rows)
+        ]
+    )
+
+
+def best_choice(costs, weights, fixed, count):
+    """The least unserved weight and then the least total, over every choice of columns."""
+
+    def score(choice):
+        paid = costs[:, [*range(fixed), *choice]].min(axis=1)
+        served = np.isfinite(paid)
+        return weights[~served].sum(), weights[served] @ paid[served]
+
+    return min(map(score, combinations(range(fixed, costs.shape[1]), count)))
 
 
 def farthest(centers, fixed, count):

@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 from sklearn.metrics import davies_bouldin_score, silhouette_score
 
-from fckmeans.core.indices import SILHOUETTE_SAMPLE, indices
-from fckmeans.core.problem import prepare
+from fckmeans.core.analysis.indices import SILHOUETTE_SAMPLE, indices
+from fckmeans.core.model.options import Options, Search
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solver import Search, Settings, solve
-from fckmeans.core.starts import Method
+from fckmeans.core.solve import solve
 from fckmeans.tests.core import naive
+from fckmeans.tests.core.problems import planar
 
 
 def judged(points, fixed, weights=None, count=4):
-    problem = prepare(points, fixed, weights)
-    result = solve(problem, count, Method.FC_KMEANS2, Settings(Search.NONE))
-    return result.labels, indices(problem, result, 0, SILENT)
+    problem = planar(points, fixed, weights).asking(count)
+    solution = solve(problem, Options(Search.NONE))
+    return solution.labels, indices(problem, solution, 0, SILENT)
 
 
 @pytest.mark.parametrize("seed", range(4))

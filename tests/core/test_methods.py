@@ -2,17 +2,19 @@
 
 from collections import Counter
 from itertools import permutations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from fckmeans.core import Search, fc_kmeans, fc_kmeans2, kmeans
-from fckmeans.core.iteration import iterate
-from fckmeans.core.problem import prepare
+from fckmeans.core.arrays import NO_CENTER
+from fckmeans.core.continuous.lloyd import lloyd
+from fckmeans.core.continuous.seeding import seed_centers
+from fckmeans.core.model.options import Method, Options
 from fckmeans.core.progress import SILENT
-from fckmeans.core.result import from_places
-from fckmeans.core.starts import Method, plus_plus, start
 from fckmeans.tests.core import naive
+from fckmeans.tests.core.problems import planar
 
 GROUPS = np.array([(-11, 0), (10, 0), (0, 3)], float)
 THREE_GROUPS = np.vstack([GROUPS + step for step in [(0.01, 0), (-0.01, 0), (0, 0.01), (0, -0.01)]])
@@ -20,13 +22,20 @@ TWO_FIXED = [(-10, 0), (10, 0)]
 
 
 def run_from(problem, centers, limit=300):
-    return from_places(
-        problem, iterate(problem.demand, np.array(centers, float), limit, SILENT), SILENT
+    """All centers, each row's label, the SSE, and whether Lloyd's algorithm converged."""
+    new, labels, converged = lloyd(problem.demand, np.array(centers, float), limit, SILENT)
+    fixed = problem.required_points
+    labels = np.where(labels == NO_CENTER, problem.nearest_required, labels + len(fixed))
+    return SimpleNamespace(
+        centers=np.vstack([fixed, new]),
+        labels=labels[problem.place_of_row],
+        sse=problem.demand.total(new),
+        converged=converged,
     )
 
 
 def test_kmeans_on_paper():
-    result = run_from(prepare([(2, 3), (4, 5), (6, 7), (8, 9), (1, 2)]), [(2, 3), (8, 9)])
+    result = run_from(planar([(2, 3), (4, 5), (6, 7), (8, 9), (1, 2)]), [(2, 3), (8, 9)])
     np.testing.assert_allclose(result.centers, [(7 / 3, 10 / 3), (7, 8)])
 
 
@@ -51,27 +60,34 @@ def test_published_fc_kmeans_goes_next_door_and_the_search_does_not(seed):
 )
 def test_iteration_agrees_with_the_naive_one(seed, size, dimensions, count, limit):
     points, weights, fixed = naive.towns(seed, size, dimensions)
-    centers, labels, history = naive.iterate(points, weights, fixed, points[:count], limit)
-    result = run_from(prepare(points, fixed, weights), points[:count], limit)
+    centers, labels, history = naive.lloyd(points, weights, fixed, points[:count], limit)
+    result = run_from(planar(points, fixed, weights), points[:count], limit)
     np.testing.assert_array_equal(result.labels, labels)
     np.testing.assert_allclose(result.centers, centers, rtol=1e-11)
     assert result.sse == pytest.approx(history[-1], rel=1e-11)
     assert result.converged == (len(history) <= limit)
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3, 5, 6, 7])
-def test_both_methods_follow_their_two_phases(seed):
-    points, weights, fixed = naive.towns(seed)
-    free, bound = prepare(points, (), weights).demand, prepare(points, fixed, weights).demand
-    drawn = plus_plus(free, len(fixed) + 2, np.random.default_rng(seed), SILENT)
-    phase_one = naive.iterate(points, weights, fixed[:0], drawn)[0]
-    starts = {
-        fc_kmeans: naive.farthest(phase_one, fixed, 2),
-        fc_kmeans2: plus_plus(bound, 2, np.random.default_rng(seed), SILENT),
-    }
-    for method, new in starts.items():
-        result = method(points, fixed, 2, weights=weights, seed=seed, search=Search.NONE)
-        assert result.sse == pytest.approx(naive.iterate(points, weights, fixed, new)[2][-1])
+@pytest.mark.parametrize("method", [fc_kmeans, fc_kmeans2])
+def test_both_methods_end_where_their_two_phases_do_and_as_often(method):
+    """Every start that K-means++ can draw is followed to its end by the naive versions."""
+    points, weights = np.array([[0.0], [1.1], [4.3], [6.9], [12.2]]), np.array([3.0, 1, 2, 4, 1])
+    fixed, expected, runs = np.array([[3.4]]), Counter(), 1000
+    drawn, after = (3, fixed[:0]) if method is fc_kmeans else (2, fixed)
+    for rows in permutations(range(5), drawn):
+        new = points[list(rows)]
+        if method is fc_kmeans:
+            new = naive.farthest(naive.lloyd(points, weights, after, new)[0], fixed, 2)
+        sse = round(naive.lloyd(points, weights, fixed, new)[2][-1], 6)
+        expected[sse] += runs * naive.plus_plus_chance(points, weights, after, rows)
+    seen = Counter(
+        round(method(points, fixed, 2, weights=weights, seed=seed, search=Search.NONE).sse, 6)
+        for seed in range(runs)
+    )
+    assert len(seen) > 1
+    assert set(seen) <= set(expected)
+    for sse, count in expected.items():
+        assert abs(seen[sse] - count) < 4 * np.sqrt(count) + 2
 
 
 @pytest.mark.parametrize(
@@ -80,25 +96,23 @@ def test_both_methods_follow_their_two_phases(seed):
 )
 def test_starts_are_drawn_with_the_published_odds(method, fixed):
     points, weights = np.array([[0.0], [1.0], [5.0], [6.0]]), np.array([1.0, 3, 2, 1])
-    problem, rng, draws = prepare(points, fixed, weights), np.random.default_rng(0), 3000
+    problem, rng, draws = planar(points, fixed, weights), np.random.default_rng(0), 3000
+    options, fixed = Options(method=method), problem.required_points
     seen = Counter(
-        tuple(start(method, problem.demand, problem.fixed, 3, 1, rng, SILENT)[:, 0])
+        tuple(seed_centers(problem.demand, fixed, 3, options, rng, SILENT)[:, 0])
         for _ in range(draws)
     )
     for rows in permutations(range(4), 3):
-        chance = 1.0
-        for done, row in enumerate(rows):
-            if method is Method.KMEANS:
-                chance *= weights[row] / np.delete(weights, rows[:done]).sum()
-            else:
-                so_far = np.vstack([problem.fixed, points[list(rows[:done])]])
-                chance *= naive.plus_plus_odds(points, weights, so_far)[row]
+        chance = naive.plus_plus_chance(points, weights, fixed, rows)
+        if method is Method.KMEANS:
+            left = [np.delete(weights, rows[:done]).sum() for done in range(3)]
+            chance = np.prod(weights[list(rows)] / left)
         expected = draws * chance
         assert abs(seen[tuple(points[list(rows), 0])] - expected) < 4 * np.sqrt(expected) + 2
 
 
 def test_a_center_without_demand_is_placed_again():
-    result = run_from(prepare([(0, 0), (1, 0), (10, 0), (11, 0)], [(0.5, 0)]), [(99, 99)])
+    result = run_from(planar([(0, 0), (1, 0), (10, 0), (11, 0)], [(0.5, 0)]), [(99, 99)])
     np.testing.assert_allclose(result.centers[1], (10.5, 0))
 
 

@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from fckmeans.core import Canceled, Search, fc_kmeans, fc_kmeans2, kmeans
-from fckmeans.core.iteration import iterate
-from fckmeans.core.problem import prepare
+from fckmeans.core.continuous.lloyd import lloyd
 from fckmeans.core.progress import SILENT
 from fckmeans.tests.core import naive
+from fckmeans.tests.core.problems import planar
 
 METHODS = [fc_kmeans, fc_kmeans2]
 
@@ -44,8 +44,8 @@ def test_fixed_stay_labels_are_nearest_and_new_centers_are_means(method, seed, s
 @pytest.mark.parametrize("seed", range(4))
 def test_sse_never_rises(seed):
     points, weights, fixed = naive.towns(seed)
-    demand = prepare(points, fixed, weights).demand
-    totals = [demand.total(iterate(demand, points[:6], n, SILENT).centers) for n in range(15)]
+    demand = planar(points, fixed, weights).demand
+    totals = [demand.total(lloyd(demand, points[:6], n, SILENT).centers) for n in range(15)]
     assert (np.diff(totals) <= 0).all()
     assert totals[-1] < totals[0]
     searches = (Search.NONE, Search.STANDARD, Search.THOROUGH)

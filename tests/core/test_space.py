@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from geographiclib.geodesic import Geodesic
 
-from fckmeans.core.space import GROUND
+from fckmeans.core.geometry.space import GROUND
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_a_point_below_the_surface_rises_straight_up():
     lon, lat = np.radians(degrees.T)
     up = np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
     surface = GROUND.from_degrees(degrees)
-    np.testing.assert_allclose(GROUND.hold(surface - 5000 * up), surface, atol=1e-3, rtol=0)
+    np.testing.assert_allclose(GROUND.project(surface - 5000 * up), surface, atol=1e-3, rtol=0)
     np.testing.assert_allclose(GROUND.to_degrees(surface), degrees, atol=1e-10)
 
 
@@ -36,9 +36,21 @@ def test_one_place_has_one_point_however_it_is_written():
 
 
 def test_the_mean_of_antipodes_is_held_to_the_surface():
-    assert np.linalg.norm(GROUND.hold(np.zeros((1, 3)))) == pytest.approx(6.37e6, rel=0.01)
+    assert np.linalg.norm(GROUND.project(np.zeros((1, 3)))) == pytest.approx(6.37e6, rel=0.01)
 
 
 def test_antipodes_on_the_equator_are_joined_over_a_pole():
     one, other = GROUND.from_degrees(np.array([(10.0, 0), (-170, 0)]))[:, None]
     assert GROUND.distance(one, other) == pytest.approx(20_003_931, rel=1e-5)
+
+
+@pytest.mark.parametrize("spread", [0.01, 0.4, 3, 80])
+def test_the_table_is_the_geodesic_to_seven_digits_and_never_longer(spread):
+    degrees = np.random.default_rng(0).uniform(-spread, spread, (60, 2))
+    points = GROUND.from_degrees(degrees)
+    exact, table = (
+        GROUND.distance(points[:30, None], points[30:]),
+        GROUND.table(*np.split(points, 2)),
+    )
+    np.testing.assert_allclose(table, exact, rtol=3e-7)
+    assert (table <= exact + 1e-6).all()

@@ -1,0 +1,1 @@
+"""Who goes where when centers fill up. It sees costs, never coordinates."""

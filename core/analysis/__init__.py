@@ -1,0 +1,1 @@
+"""What solutions mean: service figures, indices, outliers, counts and the comparison."""

@@ -1,1 +1,0 @@
-"""Centers that can serve only so much."""

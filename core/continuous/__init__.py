@@ -1,0 +1,1 @@
+"""The engine for centers that may stand anywhere, with travel in straight lines."""

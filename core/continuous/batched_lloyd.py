@@ -1,0 +1,65 @@
+"""Lloyd's algorithm from many starts for the same few centers, in one set of array operations.
+
+This only proposes. It rounds and stops early, and the search measures the winner exactly.
+"""
+
+from __future__ import annotations
+
+from math import prod
+
+import numpy as np
+
+from ..arrays import Floats, squared_lengths
+from ..geometry.centers import OVER_RELAXATION
+from ..model.demand import Demand
+from ..progress import Progress
+from . import tuning
+
+
+def batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Floats:
+    """Iterate each of the (trials, k, d) `starts`, and return the (k, d) end that costs least."""
+    if not len(demand):
+        return starts[0]
+    objective, weights = demand.objective, demand.weights / demand.weights.sum()
+    unit = float(objective.reach(np.array(demand.total(starts[0]) / demand.weights.sum())))
+    if not (unit**2):
+        return starts[0]
+    # Around their mean, and in typical trips, coordinates lose least to rounding.
+    origin = (weights[:, None] * demand.points).sum(axis=0)
+    points = (demand.points - origin) / unit
+    lengths = squared_lengths(points)
+    compact = (weights * lengths).sum() < objective.SINGLE_PRECISION_SPREAD
+    real = np.float32 if compact else np.float64  # twice as fast
+    # |p - c|² is (p, 1, |p|²) · (-2c, |c|², 1), so one product gives every squared distance.
+    table = np.vstack([points.T, np.ones(len(points)), lengths]).astype(real)
+    moments = (table[:-1] * weights).astype(real)
+    fallback = np.minimum((demand.fallback / unit) ** 2, 1e30).astype(real)
+    scratch = np.empty(starts[..., 0].size * min(len(points), tuning.PRODUCT_ROWS), real)
+
+    def step(centers: Floats) -> tuple[Floats, Floats]:
+        """For (k, trials, d) centers: each trial's cost, and each center's way to its mean."""
+        progress()
+        factors = np.ones((*centers.shape[:2], len(table)), real)
+        factors[..., :-2], factors[..., -2] = -2 * centers, squared_lengths(centers)
+        costs, sums = np.zeros(centers.shape[1]), np.zeros(factors[..., 1:].shape)
+        for first in range(0, len(points), tuning.PRODUCT_ROWS):
+            rows = slice(first, first + tuning.PRODUCT_ROWS)
+            shape = (*centers.shape[:2], len(fallback[rows]))
+            pairs = np.matmul(factors, table[:, rows], out=scratch[: prod(shape)].reshape(shape))
+            least = np.minimum(pairs.min(axis=0), fallback[rows])
+            memberships = np.equal(pairs, least, out=pairs)
+            paid = objective.reweigh(memberships, least)
+            sums += memberships @ moments[:, rows].T
+            costs += np.einsum("tn,n->t", paid, moments[-1, rows])
+        load = sums[..., -1:]
+        return costs, (sums[..., :-1] - load * centers) / np.maximum(load, 1e-30)
+
+    centers = (starts.transpose(1, 0, 2) - origin) / unit
+    for steps in tuning.ROUND_STEPS:
+        for remaining in reversed(range(steps - 1)):
+            centers = centers + (OVER_RELAXATION if remaining else 1) * step(centers)[1]
+        centers = (demand.space.project(origin + unit * centers) - origin) / unit
+        costs, way = step(centers)
+        kept = np.argsort(costs, kind="stable")[: int(len(costs) * tuning.SURVIVORS) + 1]
+        centers = (centers + way)[:, kept]
+    return demand.space.project(origin + unit * centers[:, 0])

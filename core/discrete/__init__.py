@@ -1,0 +1,1 @@
+"""The engine that chooses among sites. It sees costs, never coordinates."""

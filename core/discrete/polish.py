@@ -1,0 +1,118 @@
+"""Swaps on more places than a table can hold, among the sites near the chosen ones.
+
+Every swap is priced as in `swaps`, but in one pass over the blocks of costs that matter: those
+under what a place would pay at its second choice.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import Floats, Ints, run_starts, sums_by
+from ..progress import Progress
+from ..travel.costs import Costs
+from . import tuning
+
+
+class Score(NamedTuple):
+    """Lower is better: first reach as much demand as possible, and then pay least."""
+
+    unserved: float
+    total: float
+
+
+def score(costs: Costs, chosen: Ints, progress: Progress) -> Score:
+    """How good a choice is for these places."""
+    paid = np.minimum(costs.nearest(chosen, progress)[1], costs.fallback)
+    served = np.isfinite(paid)
+    total = (costs.weights[served] * paid[served]).sum()
+    return Score(float(costs.weights[~served].sum()), float(total))
+
+
+def polish(
+    costs: Costs, chosen: Ints, among: Ints, rng: np.random.Generator, progress: Progress
+) -> Ints:
+    """Sites `among` the usable ones that score no worse than `chosen`."""
+    best, failures = score(costs, chosen, progress.at(0)), 0
+    for stretch in progress.split(tuning.POLISH_ROUNDS):
+        here = stretch.at(0)
+        labels, first, second = _two_cheapest(costs, chosen, here)
+        sites = np.union1d(
+            costs.around(chosen, among, rng), _rescuers(costs, first, among, rng, here)
+        )
+        exhaustive = len(sites) == len(among)
+        sites = np.setdiff1d(sites, chosen)
+        if not len(sites):
+            break
+        slots, entering = _best_swaps(costs, (labels, first, second), len(chosen), sites, stretch)
+        failures += 1
+        # Each swap was priced as if it were the only one, so fewer are tried until they gain.
+        while len(slots):
+            trial = chosen.copy()
+            trial[slots] = sites[entering]
+            scored = score(costs, trial, stretch.at(1))
+            if scored < (best.unserved, best.total * (1 - tuning.LEAST_SAVING)):
+                chosen, best, failures = trial, scored, 0
+                break
+            slots, entering = slots[: len(slots) // 2], entering[: len(slots) // 2]
+        if failures >= (1 if exhaustive else tuning.POLISH_PATIENCE):
+            break
+    return chosen
+
+
+def _two_cheapest(costs: Costs, chosen: Ints, progress: Progress) -> tuple[Ints, Floats, Floats]:
+    """Each place's cheapest chosen site, what it pays, and what it would pay without that one."""
+    labels, first = costs.nearest(chosen, progress)
+    second, slots = costs.fallback, np.arange(len(chosen))
+    # The runner-up's number differs in some bit, so it is the cheapest of a half without the first.
+    for bit in range((len(chosen) - 1).bit_length()):
+        for half in (0, 1):
+            rival = costs.nearest(chosen[(slots >> bit) & 1 == half], progress)[1]
+            second = np.where((labels >> bit) & 1 == half, second, np.minimum(second, rival))
+    return np.maximum(labels, 0), np.minimum(first, costs.fallback), second
+
+
+def _rescuers(
+    costs: Costs, paid: Floats, among: Ints, rng: np.random.Generator, progress: Progress
+) -> Ints:
+    """The cheapest site of each of a few places that have no center."""
+    unserved = rng.permutation(np.flatnonzero(np.isinf(paid)))[: tuning.RESCUED]
+    if not len(unserved):
+        return among[:0]
+    return among[costs.subset(np.sort(unserved)).table(among, progress).argmin(axis=1)]
+
+
+def _best_swaps(
+    costs: Costs, ranks: tuple[Ints, Floats, Floats], count: int, sites: Ints, progress: Progress
+) -> tuple[Ints, Ints]:
+    """Slots and the distinct `sites` that should take their place, the largest saving first."""
+    labels, first, second = ranks
+    penalty = tuning.PENALTIES[-1] * (first[np.isfinite(first)].max(initial=0) or 1)
+    first, second, weights = np.minimum(first, penalty), np.minimum(second, penalty), costs.weights
+    gain, entries = np.zeros(len(sites)), []
+    for rows, columns, offers in costs.blocks(sites, second, progress):
+        order = np.argsort(labels[rows], kind="stable")
+        rows, starts = rows[order], run_starts(labels[rows[order]])
+        # What a place saves against its second choice: in part anyway, in part if it must move.
+        saving = np.maximum(second[rows, None] - offers[order], 0) * weights[rows, None]
+        if_closed = np.minimum(saving, (weights * (second - first))[rows, None])
+        gain[columns] += (saving - if_closed).sum(axis=0)
+        regained = np.add.reduceat(if_closed, starts)
+        slot, column = np.nonzero(regained)
+        entries.append((regained[slot, column], labels[rows[starts]][slot], columns[column]))
+
+    # The site that gains most is an option for every slot, even one whose places it cannot serve.
+    entries.append((np.zeros(count), np.arange(count), np.full(count, gain.argmax())))
+    amounts, slots, entering = (np.concatenate(each) for each in zip(*entries))
+    pairs = sparse.coo_matrix((amounts, (slots, entering)))
+    pairs.sum_duplicates()
+    removal_loss = sums_by(labels, weights * (second - first), count)
+    savings = gain[pairs.col] + pairs.data - removal_loss[pairs.row]
+    ranked = np.argsort(-savings, kind="stable")
+    ranked = ranked[savings[ranked] > 0]
+    for key in (pairs.row, pairs.col):
+        ranked = ranked[np.sort(np.unique(key[ranked], return_index=True)[1])]
+    return pairs.row[ranked], pairs.col[ranked]

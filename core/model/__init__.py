@@ -1,0 +1,1 @@
+"""The types that state a problem and its solution. They solve nothing."""

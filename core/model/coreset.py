@@ -1,0 +1,81 @@
+"""Coresets: a few weighted cells that stand for many places, for the searches to work on."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats, Ints, squared_lengths
+from ..geometry.morton import halfway
+from ..progress import Progress
+from .demand import Demand
+
+MEDIAN_SAMPLE = 256  # places that tell where the bulk of the demand is
+
+
+def cells(demand: Demand, sizes: list[int], progress: Progress) -> list[Ints]:
+    """For each of the ascending `sizes`, the first rows of that many cells.
+
+    The cells that would cost most to serve from their own mean are halved again and again,
+    which keeps far outliers apart. A cell is a box, and so a stretch of the Morton order.
+    """
+    if len(demand) <= sizes[0]:
+        return [np.arange(len(demand))] * len(sizes)
+    # Running sums give any stretch's SSE at once. Taken around the bulk, they round least.
+    middle = np.median(demand.points[:: len(demand) // MEDIAN_SAMPLE + 1], axis=0)
+    running = np.zeros((len(middle) + 3, len(demand) + 1))
+    for axis, column in enumerate(demand.points.T):
+        progress()
+        running[axis, 1:] = (column - middle[axis]) * demand.weights
+        running[-3, 1:] += (column - middle[axis]) * running[axis, 1:]
+    running[-2, 1:] = demand.weights
+    if has_fallback := np.isfinite(demand.fallback[0]):
+        running[-1, 1:] = demand.weights * demand.fallback**2
+    np.cumsum(running, axis=1, out=running)
+
+    edges, found = np.array([0, len(demand)], np.intp), []
+    for size in sizes:
+        while len(edges) <= size < len(demand):
+            progress()
+            *moments, squares, weights, today = np.diff(running.take(edges, axis=1))
+            weights = np.maximum(weights, 1e-300)
+            sse = squares - np.square(moments).sum(axis=0) / weights
+            if has_fallback:  # detail is wasted where the required sites leave little to gain
+                sse = np.minimum(sse, today)
+            costs = weights * demand.objective.cost(np.sqrt(np.maximum(sse, 0)) / np.sqrt(weights))
+            costs = np.where(np.diff(edges) > 1, costs, -1)
+            worst = np.flatnonzero(costs >= costs.max() / 2)
+            worst = worst[np.argsort(-costs[worst], kind="stable")[: size + 1 - len(edges)]]
+            cuts = halfway(demand.codes, edges[worst], edges[worst + 1])
+            edges = np.sort(np.append(edges, cuts))
+        found.append(edges[:-1] if size < len(demand) else np.arange(len(demand)))
+    return found
+
+
+def coreset(demand: Demand, starts: Ints) -> Demand:
+    """One place at the mean of each cell."""
+    if len(starts) == len(demand):
+        return demand
+    sums = np.add.reduceat(demand.moments, starts, axis=1)
+    weights = sums[-1]
+    means = demand.points[0] + np.ascontiguousarray((sums[:-1] / weights).T)
+    fallback: Floats = np.full(len(starts), np.inf)
+    if np.isfinite(demand.fallback[0]):
+        # Without the cell's own spread, the fallback compares with distances from its mean.
+        excess = demand.weights * (demand.fallback**2 - _off_centre(demand, starts, means))
+        fallback = np.sqrt(np.maximum(np.add.reduceat(excess, starts) / weights, 0))
+    rows, codes = demand.rows[starts], demand.codes[starts]
+    return Demand(means, weights, rows, demand.space, codes, fallback, demand.objective)
+
+
+def central_places(demand: Demand, starts: Ints, means: Floats) -> Ints:
+    """In each cell, the place nearest to its mean."""
+    squares = _off_centre(demand, starts, means)
+    least = np.repeat(np.minimum.reduceat(squares, starts), np.diff(starts, append=len(demand)))
+    central = np.flatnonzero(squares == least)
+    return central[np.searchsorted(central, starts)]
+
+
+def _off_centre(demand: Demand, starts: Ints, means: Floats) -> Floats:
+    offsets = np.repeat(means, np.diff(starts, append=len(demand)), axis=0)
+    offsets -= demand.points
+    return squared_lengths(offsets)

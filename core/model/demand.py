@@ -1,0 +1,63 @@
+"""Demand as the engines see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import NO_CENTER, Floats, Ints, Mask
+from ..geometry.blocks import Level, assign, build_levels
+from ..geometry.nearest import nearest
+from ..geometry.places import Places
+from ..progress import Progress
+from .objectives import Objective
+
+
+@dataclass(frozen=True)
+class Demand(Places):
+    """Places with a positive weight, in Morton order, and what their trips cost.
+
+    Required sites appear only as `fallback`: no place ever travels farther. So they cannot
+    move, and 100,000 cost no more than three. Every length here is a straight line.
+    """
+
+    codes: Ints  # (n,) ascending
+    fallback: Floats  # (n,) to the nearest required site; infinite without any
+    objective: Objective
+
+    def subset(self, which: Ints | Mask | slice) -> Demand:
+        """Some of the places."""
+        return Demand(
+            self.points[which],
+            self.weights[which],
+            self.rows[which],
+            self.space,
+            self.codes[which],
+            self.fallback[which],
+            self.objective,
+        )
+
+    def without_fallback(self) -> Demand:
+        """The same places, as if no site were required."""
+        return replace(self, fallback=np.full(len(self), np.inf))
+
+    def costs(self, distances: Floats) -> Floats:
+        """Each place's cost when its nearest new center is `distances` away."""
+        return self.weights * self.objective.cost(np.minimum(distances, self.fallback))
+
+    def total(self, centers: Floats) -> float:
+        """The objective's value with these new centers."""
+        return float(self.costs(nearest(self.points, centers)[1]).sum())
+
+    def assign(self, centers: Floats, progress: Progress) -> Ints:
+        """Each place's nearest new center, or NO_CENTER where its fallback is at least as near."""
+        if not len(centers):
+            return np.full(len(self), NO_CENTER, np.int32)
+        return assign(self.points, self.fallback, self.levels, centers, progress)
+
+    @cached_property
+    def levels(self) -> list[Level]:
+        """Nested blocks of places, to assign many at a time."""
+        return build_levels(self.points, self.fallback)

@@ -1,0 +1,93 @@
+"""A question, prepared once so that it can be solved many times."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import NO_CENTER, Floats, Ints
+from ..geometry.nearest import nearest
+from ..geometry.places import Places, in_morton_order
+from ..progress import SILENT, Progress
+from .demand import Demand
+from .objectives import Objective
+from .sites import Sites
+from .travel import Travel
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Demand, sites, travel and objective, and how many centers to open."""
+
+    given: Places  # the caller's rows, as they came
+    demand: Demand  # the places of the rows that have weight
+    place_of_row: Ints  # -1 for a row without weight
+    sites: Sites
+    nearest_required: Ints  # for each place, in a straight line; indexes `sites.required`
+    travel: Travel
+    new_count: int = 0
+
+    def asking(self, new_count: int) -> Problem:
+        """The same problem with another number of new centers."""
+        return replace(self, new_count=new_count)
+
+    @property
+    def required_points(self) -> Floats:
+        """Where the centers stand that every solution has."""
+        return self.sites.points[self.sites.required]
+
+    @property
+    def max_new(self) -> int:
+        """How many new centers could each have demand of their own."""
+        resolution = self.given.space.resolution(self.required_points)
+        return int(np.count_nonzero(self.demand.fallback > resolution))
+
+    @property
+    def resolution(self) -> float:
+        """Distances that differ by less than this differ only by rounding."""
+        return self.given.space.resolution(self.demand.points)
+
+    @property
+    def capped(self) -> bool:
+        """Whether any center that could be open has a capacity."""
+        sites = self.sites
+        new = np.append(sites.capacities[sites.candidates], sites.new_capacity)
+        limits = np.append(sites.capacities[sites.required], new if self.new_count else [])
+        return bool(np.isfinite(limits).any())
+
+    @property
+    def weightless(self) -> Places:
+        """The rows that get a center but pull on none."""
+        rows = np.flatnonzero(self.place_of_row < 0)
+        return Places(self.given.points[rows], self.given.weights[rows], rows, self.given.space)
+
+    def unmerged(self) -> Demand:
+        """A place for each row with weight, in an order that the caller's has no part in."""
+        rows, weights = np.flatnonzero(self.place_of_row >= 0), self.given.weights
+        rows = rows[np.lexsort((weights[rows], self.place_of_row[rows]))]
+        return replace(
+            self.demand.subset(self.place_of_row[rows]), weights=weights[rows], rows=rows
+        )
+
+
+def prepare(
+    given: Places, sites: Sites, objective: Objective, travel: Travel, progress: Progress = SILENT
+) -> Problem:
+    """Merge and order the rows, and measure them to the required sites."""
+    counted = slice(None) if given.weights.all() else given.weights > 0
+    weighted = Places(
+        given.points[counted], given.weights[counted], given.rows[counted], given.space
+    )
+    places, codes, went = in_morton_order(weighted, progress.part(0, 0.7), merge=travel.by_position)
+    place_of_row = np.full(len(given), -1, np.int32)
+    place_of_row[counted] = went
+    required = sites.points[sites.required]
+    if required.size:
+        labels, fallback = nearest(places.points, required, progress.part(0.7, 1))
+    else:
+        labels, fallback = np.full(len(places), NO_CENTER, np.int32), np.full(len(places), np.inf)
+    demand = Demand(
+        places.points, places.weights, places.rows, places.space, codes, fallback, objective
+    )
+    return Problem(given, demand, place_of_row, sites, labels, travel)

@@ -1,0 +1,51 @@
+"""Where centers stand, or may stand."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+
+class Status(IntEnum):
+    """What may become of a site."""
+
+    REQUIRED = 0  # an existing facility that stays open
+    CANDIDATE = 1  # may get a new center
+
+
+@dataclass(frozen=True)
+class Sites:
+    """Existing facilities, then candidates. Everything else knows a site by its row here."""
+
+    points: Floats  # (s, d)
+    status: Ints  # (s,)
+    capacities: Floats  # (s,) infinite where there is no limit
+    anywhere: bool  # false if new centers must stand on candidates that the caller named
+    new_capacity: float = np.inf  # of a new center that stands anywhere
+
+    @classmethod
+    def of(cls, existing: Floats, candidates: Floats | None = None) -> Sites:
+        """Sites without a capacity. Without `candidates`, new centers may stand anywhere."""
+        points = existing if candidates is None else np.vstack([existing, candidates])
+        status = np.where(np.arange(len(points)) < len(existing), Status.REQUIRED, Status.CANDIDATE)
+        return cls(points, status, np.full(len(points), np.inf), anywhere=candidates is None)
+
+    def holding(self, existing: Floats | float, new: float) -> Sites:
+        """The same sites, with these capacities."""
+        capacities = np.full(len(self.points), float(new))
+        capacities[self.status != Status.CANDIDATE] = existing
+        return replace(self, capacities=capacities, new_capacity=new)
+
+    @property
+    def required(self) -> Ints:
+        """The rows of the sites that are open in every solution."""
+        return np.flatnonzero(self.status == Status.REQUIRED)
+
+    @property
+    def candidates(self) -> Ints:
+        """The rows of the sites that may get a new center."""
+        return np.flatnonzero(self.status == Status.CANDIDATE)

@@ -1,0 +1,78 @@
+"""The one solution that both engines return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import NO_CENTER, Floats, Ints, Mask, sums_by
+from .problem import Problem
+from .travel import Trips
+
+NO_SITE = -1  # the site of a center that stands free
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """The open centers, and the trip of each of the caller's rows.
+
+    Existing facilities come first, in their own order, and then new centers by falling demand.
+    """
+
+    centers: Floats  # (k, d)
+    sites: Ints  # (k,) each center's row in the problem's sites, or NO_SITE
+    existing_count: int
+    labels: Ints  # (n,) a row of `centers`, or NO_CENTER for demand that reaches none
+    distances: Floats  # (n,) infinite without a center
+    value: float  # the objective, over the demand that is served
+    bound: float | None = None  # no choice of sites that serves as much has a lower value
+    converged: bool = True  # false if the iteration limit stopped the run
+    nearest_served: bool = True  # false if capacity sends some demand past its nearest center
+
+    @property
+    def served(self) -> Mask:
+        """Which rows have a center."""
+        return self.labels != NO_CENTER
+
+    @property
+    def gap(self) -> float | None:
+        """The value is at most this fraction above the optimum. None without a proof."""
+        if self.bound is not None and self.value - self.bound <= 1e-12 * self.value:
+            return 0.0
+        return self.value / self.bound - 1 if self.bound and self.bound > 0 else None
+
+
+def solution_of(problem: Problem, centers: Floats, sites: Ints, trips: Trips) -> Solution:
+    """The solution with these centers, in which the caller's rows make these trips."""
+    travelled = np.where(trips.labels == NO_CENTER, 0, trips.distances)
+    value = float((problem.given.weights * problem.demand.objective.cost(travelled)).sum())
+    existing = (sites != NO_SITE) & ~np.isin(sites, problem.sites.candidates)
+    return Solution(centers, sites, int(existing.sum()), *trips, value)
+
+
+def by_row(problem: Problem, trips: Trips, weightless: Trips, order: Ints | None = None) -> Trips:
+    """The trips of the caller's rows, from those of the places and of the rows without weight.
+
+    With `order`, there is a trip for each of those rows in place of one for each place.
+    """
+    index = problem.place_of_row
+    if order is not None:
+        index = np.zeros(len(index), np.intp)
+        index[order] = np.arange(len(order))
+    labels, distances = trips.labels.take(index).astype(np.int32), trips.distances.take(index)
+    idle = problem.place_of_row < 0
+    labels[idle], distances[idle] = weightless
+    return Trips(labels, distances)
+
+
+def by_falling_demand(centers: Floats, labels: Ints, weights: Floats) -> Ints:
+    """The order of `centers`: busiest first, then by position. Negative labels are others'."""
+    loads = sums_by(np.maximum(labels, NO_CENTER) - NO_CENTER, weights, len(centers) + 1)
+    # Rounded, so that the order in which weights were added decides nothing.
+    return np.lexsort((*centers.T[::-1], -np.round(loads[1:] / loads.sum(), 12)))
+
+
+def renumbered(labels: Ints, first: int, order: Ints) -> Ints:
+    """The labels once the centers from `first` on are put in `order`."""
+    return np.concatenate([np.arange(first), first + order.argsort(), [NO_CENTER]])[labels]

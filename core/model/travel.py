@@ -1,0 +1,48 @@
+"""What the engines ask of any kind of travel.
+
+A distance is in the travel's own unit, whichever way the trip runs. Between a place and a site
+with no way between them it is infinite.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from ..arrays import Floats, Ints
+from ..geometry.places import Places
+from ..progress import Progress
+
+
+class Trips(NamedTuple):
+    """One trip for each place. Without a center, its label is NO_CENTER and it is infinite."""
+
+    labels: Ints
+    distances: Floats
+
+
+class Block(NamedTuple):
+    """A dense part of the table of places by sites."""
+
+    rows: Ints
+    columns: Ints
+    values: Floats
+
+
+class Travel(Protocol):
+    """Distances between places and sites. `sites` are rows of the problem's `Sites`."""
+
+    @property
+    def by_position(self) -> bool:
+        """Whether all that shares a position shares its distances."""
+
+    def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
+        """Each place's trip to the nearest of at least one site. Labels index `sites`."""
+
+    def blocks(
+        self, places: Places, sites: Ints, within: Floats, progress: Progress
+    ) -> Iterator[Block]:
+        """Blocks that hold, once, every pair that is nearer than the place's `within`.
+
+        Columns index `sites`. Any other pair in a block may be given as too far.
+        """

@@ -1,1 +1,0 @@
-"""Choosing new centers among candidate sites."""

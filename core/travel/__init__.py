@@ -1,0 +1,1 @@
+"""The kinds of travel, and the costs that they give to the discrete engine."""

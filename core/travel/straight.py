@@ -1,0 +1,66 @@
+"""Travel in straight lines, on the plane or along the ground."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints, chunks
+from ..geometry.nearest import nearest, squared_distances
+from ..geometry.places import Places
+from ..model.objectives import Objective
+from ..model.problem import Problem, prepare
+from ..model.sites import Sites
+from ..model.travel import Block, Trips
+from ..progress import SILENT, Progress
+
+# Blocks are cut as if this wide: a few hundred neighbouring places have few sites within reach.
+BLOCK_WIDTH = 256
+
+
+@dataclass(frozen=True)
+class Straight:
+    """Straight lines to sites at these points."""
+
+    points: Floats
+    by_position = True
+
+    def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
+        return to_nearest(places, self.points[sites], progress)
+
+    def blocks(
+        self, places: Places, sites: Ints, within: Floats, progress: Progress
+    ) -> Iterator[Block]:
+        ends = self.points[sites]
+        for some in chunks(len(places), min(len(sites), BLOCK_WIDTH)):
+            progress(some.start / len(places))
+            starts = places.points[some]
+            reach = within[some].max() + np.sqrt(squared_distances(starts, starts[:1]).max())
+            near = np.flatnonzero(np.sqrt(squared_distances(ends, starts[:1])[:, 0]) <= reach)
+            rows = np.arange(some.start, some.start + len(starts))
+            yield Block(rows, near, places.space.table(starts, ends[near]))
+
+
+def straight_problem(
+    given: Places, sites: Sites, objective: Objective, progress: Progress = SILENT
+) -> Problem:
+    """The problem in which the `given` rows travel in straight lines."""
+    return prepare(given, sites, objective, Straight(sites.points), progress)
+
+
+def to_nearest(places: Places, centers: Floats, progress: Progress) -> Trips:
+    """Each place's trip to its nearest center."""
+    labels = nearest(places.points, centers, progress.part(0, 0.5))[0]
+    return to_centers(places, centers, labels, progress.part(0.5, 1))
+
+
+def to_centers(places: Places, centers: Floats, labels: Ints, progress: Progress) -> Trips:
+    """Each place's trip to the center that its label names."""
+    distances = np.empty(len(places))
+    for rows in chunks(len(places), 4):
+        progress(rows.start / len(places))
+        ends = centers.take(labels[rows], axis=0)
+        distances[rows] = places.space.distance(places.points[rows], ends)
+    return Trips(labels, distances)

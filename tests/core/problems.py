@@ -1,0 +1,22 @@
+"""Problems from plain arrays, for the tests that go below the public functions."""
+
+import numpy as np
+import pytest
+from scipy import optimize
+
+from fckmeans.core.geometry.places import Places
+from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
+from fckmeans.core.model.sites import Sites
+from fckmeans.core.travel.straight import straight_problem
+
+OBJECTIVES = [
+    pytest.param(TOTAL_DISTANCE, id="total"),
+    pytest.param(SQUARED_DISTANCE, id="squared"),
+]
+needs_highs = pytest.mark.skipif(not hasattr(optimize, "milp"), reason="this SciPy has no HiGHS")
+
+
+def planar(points, fixed=(), weights=None, objective=SQUARED_DISTANCE, candidates=None):
+    points = np.asarray(points, float)
+    sites = Sites.of(np.asarray(fixed, float).reshape(-1, points.shape[1]), candidates)
+    return straight_problem(Places.of(points, weights), sites, objective)
