@@ -12,13 +12,13 @@ from ..geometry.places import Places, in_morton_order
 from ..progress import SILENT, Progress
 from .demand import Demand
 from .objectives import Objective
-from .sites import Sites
+from .sites import Sites, Status
 from .travel import Travel
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Demand, sites, travel and objective, and how many centers to open."""
+    """Demand, sites, travel and objective, and how many centers to open and to close."""
 
     given: Places  # the caller's rows, as they came
     demand: Demand  # the places of the rows that have weight
@@ -27,10 +27,29 @@ class Problem:
     nearest_required: Ints  # for each place, in a straight line; indexes `sites.required`
     travel: Travel
     new_count: int = 0
+    close_count: int = 0  # exactly so many of the closable sites close
+    travel_price: float = 1.0  # money for one unit of weight travelling one unit of distance
 
     def asking(self, new_count: int) -> Problem:
         """The same problem with another number of new centers."""
         return replace(self, new_count=new_count)
+
+    def closing(self, close_count: int) -> Problem:
+        """The same problem with another number of closures."""
+        return replace(self, close_count=close_count)
+
+    def without(self, closed: Ints) -> Problem:
+        """The problem that is left once these sites have closed and all the others must stay."""
+        sites = self.sites.marking(self.sites.closable, Status.REQUIRED)
+        sites = sites.marking(closed, Status.CLOSED)
+        labels, fallback = _to_required(self.demand, sites, SILENT)
+        demand = replace(self.demand, fallback=fallback)
+        return replace(self, demand=demand, sites=sites, nearest_required=labels, close_count=0)
+
+    @property
+    def kept_count(self) -> int:
+        """How many of the closable sites stay open."""
+        return len(self.sites.closable) - self.close_count
 
     @property
     def required_points(self) -> Floats:
@@ -53,7 +72,7 @@ class Problem:
         """Whether any center that could be open has a capacity."""
         sites = self.sites
         new = np.append(sites.capacities[sites.candidates], sites.new_capacity)
-        limits = np.append(sites.capacities[sites.required], new if self.new_count else [])
+        limits = np.append(sites.capacities[sites.existing], new if self.new_count else [])
         return bool(np.isfinite(limits).any())
 
     @property
@@ -82,12 +101,15 @@ def prepare(
     places, codes, went = in_morton_order(weighted, progress.part(0, 0.7), merge=travel.by_position)
     place_of_row = np.full(len(given), -1, np.int32)
     place_of_row[counted] = went
-    required = sites.points[sites.required]
-    if required.size:
-        labels, fallback = nearest(places.points, required, progress.part(0.7, 1))
-    else:
-        labels, fallback = np.full(len(places), NO_CENTER, np.int32), np.full(len(places), np.inf)
+    labels, fallback = _to_required(places, sites, progress.part(0.7, 1))
     demand = Demand(
         places.points, places.weights, places.rows, places.space, codes, fallback, objective
     )
     return Problem(given, demand, place_of_row, sites, labels, travel)
+
+
+def _to_required(places: Places, sites: Sites, progress: Progress) -> tuple[Ints, Floats]:
+    required = sites.points[sites.required]
+    if required.size:
+        return nearest(places.points, required, progress)
+    return np.full(len(places), NO_CENTER, np.int32), np.full(len(places), np.inf)

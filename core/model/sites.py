@@ -15,6 +15,8 @@ class Status(IntEnum):
 
     REQUIRED = 0  # an existing facility that stays open
     CANDIDATE = 1  # may get a new center
+    CLOSABLE = 2  # an existing facility that may close
+    CLOSED = 3  # one that has closed, and takes no further part
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Sites:
     capacities: Floats  # (s,) infinite where there is no limit
     anywhere: bool  # false if new centers must stand on candidates that the caller named
     new_capacity: float = np.inf  # of a new center that stands anywhere
+    opening_costs: Floats | float = 0.0  # money for a new center: one for all, or (s,)
 
     @classmethod
     def of(cls, existing: Floats, candidates: Floats | None = None) -> Sites:
@@ -39,6 +42,35 @@ class Sites:
         capacities = np.full(len(self.points), float(new))
         capacities[self.status != Status.CANDIDATE] = existing
         return replace(self, capacities=capacities, new_capacity=new)
+
+    def costing(self, money: Floats | float) -> Sites:
+        """The same sites, with one opening cost for any new center, or one for each candidate."""
+        if not np.ndim(money):
+            return replace(self, opening_costs=float(money))
+        costs = np.zeros(len(self.points))
+        costs[self.candidates] = money
+        return replace(self, opening_costs=costs)
+
+    def marking(self, rows: Ints, status: Status) -> Sites:
+        """The same sites, with another status for some."""
+        marked = self.status.copy()
+        marked[rows] = status
+        return replace(self, status=marked)
+
+    def opening_cost(self, new: Ints) -> Floats:
+        """The money for a new center on each of these rows, which are NO_SITE if it stands free."""
+        costs = np.asarray(self.opening_costs)
+        return costs[new] if costs.ndim else np.full(len(new), costs)
+
+    @property
+    def existing(self) -> Ints:
+        """The rows of the facilities that are open today."""
+        return np.flatnonzero(np.isin(self.status, (Status.REQUIRED, Status.CLOSABLE)))
+
+    @property
+    def closable(self) -> Ints:
+        """The rows of the existing facilities that may close."""
+        return np.flatnonzero(self.status == Status.CLOSABLE)
 
     @property
     def required(self) -> Ints:

@@ -17,7 +17,8 @@ NO_SITE = -1  # the site of a center that stands free
 class Solution:
     """The open centers, and the trip of each of the caller's rows.
 
-    Existing facilities come first, in their own order, and then new centers by falling demand.
+    The existing facilities that stay come first, in their own order, and then new centers by
+    falling demand.
     """
 
     centers: Floats  # (k, d)
@@ -29,6 +30,20 @@ class Solution:
     bound: float | None = None  # no choice of sites that serves as much has a lower value
     converged: bool = True  # false if the iteration limit stopped the run
     nearest_served: bool = True  # false if capacity sends some demand past its nearest center
+
+    @property
+    def kept(self) -> Ints:
+        """The sites of the existing facilities that stay open."""
+        return self.sites[: self.existing_count]
+
+    @property
+    def new(self) -> Ints:
+        """The sites of the new centers."""
+        return self.sites[self.existing_count :]
+
+    def closed(self, problem: Problem) -> Ints:
+        """The sites of the problem's existing facilities that close."""
+        return np.setdiff1d(problem.sites.existing, self.kept)
 
     @property
     def served(self) -> Mask:

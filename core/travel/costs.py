@@ -13,6 +13,7 @@ from ..geometry.nearest import nearest
 from ..model.coreset import cells, central_places, coreset
 from ..model.demand import Demand
 from ..model.problem import Problem
+from ..model.sites import Status
 from ..model.solution import Solution, by_falling_demand, by_row, renumbered, solution_of
 from ..model.travel import Block, Trips
 from ..progress import Progress
@@ -137,26 +138,33 @@ def usable_candidates(problem: Problem) -> Ints:
 
 
 def opened(problem: Problem, chosen: Ints, progress: Progress) -> Solution:
-    """The solution in which the required and the `chosen` sites serve what is nearest."""
-    required, demand, travel = problem.sites.required, problem.demand, problem.travel
-    sites = np.append(required, chosen)
+    """The solution in which the required and the `chosen` sites serve what is nearest.
+
+    The chosen are the new sites and the closable ones that stay, in any order.
+    """
+    demand, travel, points = problem.demand, problem.travel, problem.sites.points
+    sites = np.append(problem.sites.required, chosen)
+    sites = sites[np.lexsort((sites, problem.sites.status[sites] == Status.CANDIDATE))]
     trips = travel.nearest(demand, sites, progress.part(0, 0.5))
-    points = problem.sites.points
-    order = by_falling_demand(points[chosen], trips.labels - len(required), demand.weights)
+    order = _numbering(problem, sites, trips.labels, demand.weights)
     if (np.diff(order) < 0).any():  # a tie goes to the lower number, so it is measured again
-        sites = np.append(required, chosen[order])
+        sites = sites[order]
         trips = travel.nearest(demand, sites, progress.part(0.5, 1))
     weightless = travel.nearest(problem.weightless, sites, progress.at(1))
     return solution_of(problem, points[sites], sites, by_row(problem, trips, weightless))
 
 
 def allocated(rows: Costs, chosen: Ints, labels: Ints, progress: Progress) -> Solution:
-    """The solution in which `labels` send unmerged `rows` to the required and `chosen` sites."""
-    problem, first = rows.problem, len(rows.problem.sites.required)
+    """The solution in which `labels` send unmerged `rows` to the required and `chosen` sites.
+
+    The chosen are as in `opened`. The labels count the required sites first, and then those.
+    """
+    problem = rows.problem
     points, travel = problem.sites.points, problem.travel
-    order = by_falling_demand(points[chosen], labels - first, rows.weights)
-    sites = np.append(problem.sites.required, chosen[order])
-    trips = Trips(renumbered(labels, first, order), np.full(len(rows), np.inf))
+    sites = np.append(problem.sites.required, chosen)
+    order = _numbering(problem, sites, labels, rows.weights)
+    sites = sites[order]
+    trips = Trips(renumbered(labels, 0, order), np.full(len(rows), np.inf))
     for center, site in enumerate(sites):
         own = np.flatnonzero(trips.labels == center)
         places, here = rows.demand.subset(own), progress.at(center / len(sites))
@@ -164,3 +172,11 @@ def allocated(rows: Costs, chosen: Ints, labels: Ints, progress: Progress) -> So
     weightless = travel.nearest(problem.weightless, sites, progress.at(1))
     trips = by_row(problem, trips, weightless, rows.demand.rows)
     return replace(solution_of(problem, points[sites], sites, trips), nearest_served=False)
+
+
+def _numbering(problem: Problem, sites: Ints, labels: Ints, weights: Floats) -> Ints:
+    """The order of open `sites`: the existing in their own, and then the new by falling demand."""
+    order = by_falling_demand(problem.sites.points[sites], labels, weights)
+    is_new = problem.sites.status[sites[order]] == Status.CANDIDATE
+    existing = order[~is_new]
+    return np.append(existing[np.argsort(sites[existing])], order[is_new])
