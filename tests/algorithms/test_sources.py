@@ -188,7 +188,7 @@ def test_geojson_of_mixed_shapes(shapes, tmp_path):
     features = [{"type": "Feature", "properties": {}, "geometry": shape} for shape in shapes]
     path = tmp_path / "homes.geojson"
     path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
-    answer = run("kmeans", INPUT=str(path), CLUSTERS=2, OUTPUT=str(tmp_path / "out.gpkg"))
+    answer = run("kmeans", INPUT=str(path), CLUSTERS=2)
     np.testing.assert_allclose(sorted(answer.xy().tolist()), [[15, 45], [16, 45.5]])
     assert [shape.centroid().asPoint().x() for shape in answer.shapes()] == [15, 16]
 
