@@ -14,7 +14,7 @@ from qgis.core import (
     QgsProcessingContext,
 )
 
-from fckmeans.tests.helpers import B, Log, depots, layer, refusal, run_b, saved, table_in
+from fckmeans.tests.helpers import UTM, B, Log, depots, layer, refusal, run_b, saved, table_in
 from fckmeans.tests.stores import GDB, names, snapshot, tables
 
 MANY = B * 1500  # several batches
@@ -131,8 +131,22 @@ def test_tables_named_as_layers_are(exists, suffix, tmp_path):
     answer = run_b("fckmeans", OUTPUT=str(path), OUTPUT_NEW_CENTERS=f"{path}|layername=New")
     assert tables(path) == {"project": 4, "New": 1, **({"roads": 3} if exists else {})}
     assert names(tmp_path) == [path.name]
-    assert answer.shapes("OUTPUT_NEW_CENTERS")[0].asWkt() == "Point (501000 5000000)"
+    assert answer.xy().tolist() == [[1000, 0]]
+    assert answer.layer().crs().authid() == UTM
     assert len(answer.column("DISTANCE")) == 4
+
+
+@pytest.mark.parametrize("suffix", ["gpkg", "sqlite"])
+@pytest.mark.parametrize("exists", [False, True])
+def test_names_that_are_not_ascii(exists, suffix, tmp_path):
+    path = tmp_path / f"Şişli.{suffix}"
+    if exists:
+        saved(layer(B), path, "yollar_ğ")
+    for count in (2, 1):
+        outputs = {"OUTPUT": str(path), "OUTPUT_NEW_CENTERS": f"{path}|layername=depo'ş"}
+        answer = run_b("fckmeans", INPUT=layer(B * count), **outputs)
+    assert answer.column("CLUSTER_ID") == [0, 0, 1, 1]
+    assert answer.xy().tolist() == [[1000, 0]]
 
 
 def test_what_gdal_lists_no_layer_for_survives_too(tmp_path):

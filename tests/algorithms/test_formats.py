@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from osgeo import gdal
 from qgis.core import QgsVectorLayer
 from qgis.PyQt.QtCore import QByteArray
 
@@ -14,9 +15,10 @@ from fckmeans.tests.helpers import (
     refusal,
     run,
     run_b,
+    saved,
     transformed,
 )
-from fckmeans.tests.stores import names, writes_gdb
+from fckmeans.tests.stores import names, tables, writes_gdb
 
 POSITION = ["X", "Y", "LON", "LAT"]
 NEW = [501_000, 5_000_000]
@@ -96,6 +98,16 @@ def test_a_file_gets_the_name_that_was_asked_for(name, tmp_path):
     answer = run_b("fckmeans", OUTPUT=str(tmp_path / name))
     assert answer["OUTPUT"] == str(tmp_path / name)
     assert len(answer.column("CENTER")) == 4
+
+
+def test_a_table_joins_a_spatialite_database(tmp_path):
+    path, homes = tmp_path / "city.sqlite", saved(layer(B), tmp_path / "homes.gpkg").source()
+    gdal.VectorTranslate(str(path), homes, options="-f SQLite -dsco SPATIALITE=YES")
+    for count in (2, 1):
+        output = f"spatialite://dbname='{path}' table=\"served\" (geom)"
+        answer = run_b("fckmeans", INPUT=layer(B * count), OUTPUT=output)
+    assert tables(path) == {"homes": 4, "served": 4}
+    assert answer.layer().crs().authid() == UTM
 
 
 def test_a_custom_crs_goes_to_geojson_as_wgs_84(tmp_path):

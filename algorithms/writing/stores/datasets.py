@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable
@@ -48,7 +49,9 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
     options.fileEncoding = "UTF-8"  # QGIS's default, the system's, can lose letters
     options.layerName = table.name
     options.datasourceOptions = QgsVectorFileWriter.defaultDatasetOptions(driver)
-    every = [*QgsVectorFileWriter.defaultLayerOptions(driver), *table.options]
+    # With its default `SRID=`, QGIS 3.22 would leave an SQLite table without a CRS.
+    defaults = [each for each in QgsVectorFileWriter.defaultLayerOptions(driver) if each[-1] != "="]
+    every = [*defaults, *table.options]
     options.layerOptions = list({each.partition("=")[0]: each for each in every}.values())
     # QGIS adds its own extension to one such as .json, so the file gets its name afterwards.
     usual = table.path.with_suffix(usual_suffix(table.path))
@@ -81,19 +84,25 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
 def opened(path: Path | str, *, update: bool = False) -> gdal.Dataset:
     """The file's dataset, which closes when it is let go."""
     flags = gdal.OF_VECTOR | gdal.OF_VERBOSE_ERROR | (gdal.OF_UPDATE if update else 0)
-    return checked(gdal.OpenEx, str(path), flags)
+    dataset = checked(gdal.OpenEx, str(path), flags)
+    # Where SQLite is built with ICU, GDAL reports a harmless failure on first reading the fields
+    # of a table whose name is not ASCII. Later it could not be told from a real one.
+    for index in range(dataset.GetLayerCount()):
+        with suppress(OSError):
+            checked(dataset.GetLayer(index).GetLayerDefn)
+    return dataset
 
 
 def newest_table(path: Path, name: str) -> tuple[str, int]:
     """The name that the format gave the table just written, and the rows that can be read."""
     try:
         dataset = opened(path)
-        layer = checked(dataset.GetLayerByName, name)
-        if layer is None:
-            layer = checked(dataset.GetLayer, dataset.GetLayerCount() - 1)
-        return (name, 0) if layer is None else (layer.GetName(), checked(layer.GetFeatureCount))
-    except OSError:
+    except OSError:  # such as a file that is empty because the driver dropped every row
         return name, 0
+    layer = checked(dataset.GetLayerByName, name)
+    if layer is None:
+        layer = checked(dataset.GetLayer, dataset.GetLayerCount() - 1)
+    return (name, 0) if layer is None else (layer.GetName(), checked(layer.GetFeatureCount))
 
 
 def table_names(path: str) -> list[str]:

@@ -36,7 +36,7 @@ class SqliteStore(FileStore):
             # Fails if it is no database, or if another program is in the middle of changing it.
             dataset = opened(self._name, update=True)
             query(dataset, "BEGIN IMMEDIATE")
-            query(dataset, "ROLLBACK TRANSACTION")
+            query(dataset, "END")
 
     def prepare(self, canceled: Callable[[], bool]) -> None:
         appends = any(table.append for table in self._tables.values())
