@@ -168,6 +168,7 @@ def test_mixed_geometries_stay_as_they_are(output, tmp_path, monkeypatch):
         "Point (0 0)",
     ]
     assert answer.column("CLUSTER_ID") == [0, 1, 0]
+    assert answer.layer().isSpatial()
 
 
 def test_geometry_collections_in_a_temporary_layer():

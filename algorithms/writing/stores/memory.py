@@ -26,8 +26,12 @@ class MemoryStore(Store):
         self._id = ""
 
     def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
-        unknown = QgsWkbTypes.flatType(layout.shape) == QgsWkbTypes.Type.Unknown
-        shape = QgsWkbTypes.Type.GeometryCollection if unknown else layout.shape
+        shape = layout.shape
+        if QgsWkbTypes.flatType(shape) == QgsWkbTypes.Type.Unknown:
+            # It must have a type to be drawn, so it takes its first shape's, as a file does.
+            batches = list(batches)
+            located = (each for batch in batches for each in batch if each.hasGeometry())
+            shape = next(located).geometry().wkbType()
         self._layer = QgsMemoryProviderUtils.createMemoryLayer(
             destination.address or "output", layout.fields, shape, layout.crs
         )
