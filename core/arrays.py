@@ -38,6 +38,18 @@ def run_starts(values: Ints) -> Ints:
     return np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1])
 
 
+def expand(counts: Ints) -> tuple[Ints, Ints]:
+    """Each row `counts` times, and which of its repeats each is."""
+    rows = np.repeat(np.arange(len(counts), dtype=np.intp), counts)
+    return rows, np.arange(len(rows)) - (np.cumsum(counts, dtype=np.intp) - counts)[rows]
+
+
+def least_by(groups: Ints, values: Floats) -> Ints:
+    """For each group that occurs, ascending, the first row that holds its least value."""
+    order = np.lexsort((values, groups))
+    return order[run_starts(groups[order])] if len(order) else order
+
+
 def sums_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
     """Sum of the `values` in each of at least `count` groups."""
     return np.bincount(groups, values, count).astype(float, copy=False)

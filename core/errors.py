@@ -79,3 +79,41 @@ class OldSciPy(CoreError):
 
     def __str__(self) -> str:
         return f"a capacity needs SciPy {self.needed} or later, and this is {self.version}"
+
+
+class Unreachable(CoreError, ValueError):
+    """No demand at all can reach a site."""
+
+    def __str__(self) -> str:
+        return "no demand can reach any site"
+
+
+@dataclass
+class UnjoinedLines(CoreError, ValueError):
+    """The roads cross more often than they meet, so they were drawn without junctions."""
+
+    crossings: int
+    junctions: int
+
+    def __str__(self) -> str:
+        return f"the lines cross {self.crossings} times, but meet only {self.junctions} times"
+
+
+@dataclass
+class OffRoad(CoreError, ValueError):
+    """Some sites are too far from every road."""
+
+    sites: list[int]
+
+    def __str__(self) -> str:
+        return f"sites {self.sites} are too far from every road"
+
+
+@dataclass
+class TooManyPairs(CoreError, ValueError):
+    """A table of trips would pass its limit."""
+
+    most: int
+
+    def __str__(self) -> str:
+        return f"there are more than {self.most} pairs"

@@ -72,6 +72,15 @@ class Sites:
         """The rows of the existing facilities that may close."""
         return np.flatnonzero(self.status == Status.CLOSABLE)
 
+    def with_candidates(self, points: Floats) -> Sites:
+        """The same sites, and candidates at these points that stand for anywhere."""
+        return replace(
+            self,
+            points=np.vstack([self.points, points]),
+            status=np.append(self.status, np.full(len(points), Status.CANDIDATE)),
+            capacities=np.append(self.capacities, np.full(len(points), self.new_capacity)),
+        )
+
     @property
     def required(self) -> Ints:
         """The rows of the sites that are open in every solution."""

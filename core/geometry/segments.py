@@ -1,0 +1,121 @@
+"""Straight segments, and finding those that are near a point or cross each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ..arrays import Floats, Ints, Mask, chunks, expand, squared_lengths
+from ..progress import Progress
+
+PIECE = 1.5  # in mean segments: shorter pieces make the index larger, longer ones its answers
+FIRST_TRIED = 8  # nearest pieces; enough for nine points in ten
+CROSSING_SAMPLE = 10_000  # pieces from which the crossings of a large network are estimated
+
+
+class Feet(NamedTuple):
+    """The points of some segments that are nearest to some other points."""
+
+    segments: Ints
+    fractions: Floats  # of the way from the segment's start to its end
+    distances: Floats
+
+
+@dataclass(frozen=True)
+class SegmentIndex:
+    """A k-d tree of the middles of short pieces. No point is farther than `radius` from its own."""
+
+    starts: Floats  # (s, d)
+    ends: Floats
+    tree: cKDTree
+    segment_of_piece: Ints
+    radius: float
+
+    @classmethod
+    def of(cls, starts: Floats, ends: Floats) -> SegmentIndex:
+        """For at least one segment, none without length."""
+        lengths = np.sqrt(squared_lengths(ends - starts))
+        longest = PIECE * float(lengths.mean())
+        counts = np.ceil(lengths / longest).astype(np.intp)
+        segments, nth = expand(counts)
+        middles = starts[segments]
+        middles += (ends - starts)[segments] * ((nth + 0.5) / counts[segments])[:, None]
+        tree = cKDTree(middles, balanced_tree=False, compact_nodes=False)  # built in half the time
+        return cls(starts, ends, tree, segments, longest / 2)
+
+    def feet(self, points: Floats, segments: Ints) -> Feet:
+        """For (..., d) points and (...) segments that broadcast."""
+        starts = self.starts[segments]
+        along, offsets = self.ends[segments] - starts, points - starts
+        fractions = (np.einsum("...i,...i->...", offsets, along) / squared_lengths(along)).clip(
+            0, 1
+        )
+        distances = np.sqrt(squared_lengths(offsets - fractions[..., None] * along))
+        return Feet(segments, fractions, distances)
+
+    def nearest(self, points: Floats, limit: float, progress: Progress) -> Feet:
+        """Each point's nearest segment. Beyond `limit`, the distance is infinite."""
+        count = len(points)
+        best = Feet(np.zeros(count, np.intp), np.zeros(count), np.full(count, np.inf))
+        unsure, tried = np.arange(count), FIRST_TRIED
+        while len(unsure):
+            sure = np.empty(len(unsure), bool)
+            for some in chunks(len(unsure), tried):
+                progress(some.start / count)
+                rows = unsure[some]
+                apart, pieces = self.tree.query(
+                    points[rows], tried, distance_upper_bound=limit + 1.001 * self.radius
+                )
+                feet = self.feet(
+                    points[rows, None], self.segment_of_piece.take(pieces, mode="clip")
+                )
+                nearest = np.arange(len(rows)), feet.distances.argmin(axis=1)
+                for column, values in zip(best, feet):
+                    column[rows] = values[nearest]
+                sure[some] = apart[:, -1] - self.radius >= best.distances[rows]
+            unsure, tried = unsure[~sure], 4 * tried
+        best.distances[best.distances > limit] = np.inf
+        return best
+
+    def within(
+        self, points: Floats, limit: float, progress: Progress
+    ) -> Iterator[tuple[Ints, Feet]]:
+        """Rows of `points` with each segment that is at most `limit` away; some come twice."""
+        for some in chunks(len(points), 8):
+            progress(some.start / len(points))
+            rows, segments = self._pairs(points[some], limit + self.radius)
+            feet = self.feet(points[some][rows], segments)
+            near = feet.distances <= limit
+            yield some.start + rows[near], Feet._make(column[near] for column in feet)
+
+    def crossings(self) -> int:
+        """How often two segments cross without sharing an end. Estimated if there are many."""
+        stride = len(self.segment_of_piece) // CROSSING_SAMPLE + 1
+        sampled = np.flatnonzero(self.segment_of_piece % stride == 0)
+        rows, others = self._pairs(self.tree.data[sampled], 2 * self.radius)
+        ones, others = np.divmod(
+            np.unique(self.segment_of_piece[sampled[rows]] * len(self.starts) + others),
+            len(self.starts),
+        )
+        a, b, c, d = self.starts[ones], self.ends[ones], self.starts[others], self.ends[others]
+        apart = np.all([(p != q).any(axis=1) for p in (a, b) for q in (c, d)], axis=0)
+        crossing = (_left(a, b, c) != _left(a, b, d)) & (_left(c, d, a) != _left(c, d, b))
+        return stride * int(np.count_nonzero(apart & crossing)) // 2
+
+    def _pairs(self, points: Floats, limit: float) -> tuple[Ints, Ints]:
+        pairs = cKDTree(points).sparse_distance_matrix(
+            self.tree, 1.001 * limit, output_type="ndarray"
+        )
+        return pairs["i"], self.segment_of_piece[pairs["j"]]
+
+
+def _left(starts: Floats, ends: Floats, points: Floats) -> Mask:
+    """Whether each point is left of its line, seen from above the plane or the Earth."""
+    along, offsets = ends - starts, points - starts
+    if starts.shape[1] == 2:
+        return along[:, 0] * offsets[:, 1] > along[:, 1] * offsets[:, 0]
+    return (np.cross(along, offsets) * starts).sum(axis=1) > 0

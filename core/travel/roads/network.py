@@ -1,0 +1,76 @@
+"""Travel by road. A trip is a straight leg to the road, the route, and a leg at the other end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...errors import OffRoad, Unreachable
+from ...geometry.places import Places
+from ...model.objectives import Objective
+from ...model.problem import Problem, prepare
+from ...model.sites import Sites
+from ...model.travel import Block, Trips
+from ...progress import SILENT, Progress
+from .graph import Graph
+from .search import arrivals, blocks_between, forest_of
+from .spots import Spots, everywhere, join
+
+
+@dataclass(frozen=True)
+class Roads:
+    """A graph, and how it is used."""
+
+    graph: Graph
+    point_tolerance: float  # a point that is farther from every road is not on the network
+    to_center: bool  # whether the demand travels, or the center
+
+
+@dataclass(frozen=True)
+class Network:
+    """The caller's rows and the sites, on the roads."""
+
+    graph: Graph  # turned so that every search runs from the sites to the rows
+    rows: Spots
+    sites: Spots
+    by_position = True
+
+    def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
+        progress()
+        forest = forest_of(self.graph, self.sites[sites])
+        return arrivals(self.graph, forest, self.rows[places.rows])[0]
+
+    def blocks(
+        self, places: Places, sites: Ints, within: Floats, progress: Progress
+    ) -> Iterator[Block]:
+        ends, starts, nothing = self.rows[places.rows], self.sites[sites], np.zeros(len(sites))
+        # Each origin costs a search, so the fewer side is taken for the origins.
+        if len(ends) < len(starts):
+            yield from blocks_between(self.graph.reverse, ends, starts, (within, nothing), progress)
+        else:
+            for block in blocks_between(self.graph, starts, ends, (nothing, within), progress):
+                yield Block(block.columns, block.rows, block.values.T)
+
+
+def road_problem(
+    given: Places, sites: Sites, objective: Objective, roads: Roads, progress: Progress = SILENT
+) -> Problem:
+    """The problem in which the `given` rows travel by road. Anywhere means on the roads."""
+    graph = roads.graph.reverse if roads.to_center else roads.graph
+    if not len(graph.nodes):
+        raise Unreachable
+    points = np.vstack([given.points, sites.points])
+    spots = join(graph, points, roads.point_tolerance, progress.part(0, 0.8))
+    rows, at_sites = spots[: len(given)], spots[len(given) :]
+    if np.isinf(rows.legs[given.weights > 0]).all():
+        raise Unreachable
+    if np.isinf(at_sites.legs).any():
+        raise OffRoad(np.flatnonzero(np.isinf(at_sites.legs)).tolist())
+    if sites.anywhere:
+        free = everywhere(graph, rows[given.weights > 0])
+        positions = graph.space.project(graph.positions(free.edges, free.offsets, graph.vertices))
+        sites, at_sites = sites.with_candidates(positions), at_sites + free
+    return prepare(given, sites, objective, Network(graph, rows, at_sites), progress.part(0.9, 1))

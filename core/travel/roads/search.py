@@ -1,0 +1,158 @@
+"""Shortest paths between spots, by SciPy's Dijkstra.
+
+Spots never become part of the graph, so a million homes make no search slower. A search starts
+at an added node, and a spot is reached from the two nodes of its edge or along that edge.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+
+from ...arrays import NO_CENTER, Floats, Ints, least_by
+from ...model.travel import Block, Trips
+from ...progress import Progress
+from .graph import Graph
+from .spots import Spots, cost_along, to_nodes
+
+NEIGHBOURS = 48  # origins that share a subgraph; finding it costs a search of its own
+BATCH = 1 << 20  # distances from one call of Dijkstra, which cannot be canceled: 0.2 s of work
+TAIL, HEAD, ALONG = 0, 1, 2  # the ways onto a spot
+
+
+class Forest(NamedTuple):
+    """The shortest path to every node from the nearest of some origins."""
+
+    origins: Spots
+    distances: Floats
+    labels: Ints  # the origin, where the distance is finite
+    parents: Ints  # the node before; a path's first node has itself
+
+
+def forest_of(graph: Graph, origins: Spots) -> Forest:
+    """One search from all the `origins` together."""
+    nodes, costs = graph.nodes[origins.edges].ravel(), to_nodes(graph, origins).T.ravel()
+    best = least_by(nodes, costs)
+    source = _with_sources(graph.arcs.costs, np.zeros(len(best), np.intp), nodes[best], costs[best])
+    distances, parents = dijkstra(source, indices=graph.node_count, return_predecessors=True)
+    every, parents = np.arange(graph.node_count), parents[:-1]
+    roots = parents = np.where((parents < 0) | (parents == graph.node_count), every, parents)
+    while ((higher := roots[roots]) != roots).any():
+        roots = higher
+    labels = np.full(graph.node_count, NO_CENTER)
+    labels[nodes[best]] = best // 2
+    return Forest(origins, distances[:-1], labels[roots], parents)
+
+
+def arrivals(graph: Graph, forest: Forest, targets: Spots) -> tuple[Trips, Ints]:
+    """Each target's trip from its nearest origin, and the way by which it arrives."""
+    nodes = graph.nodes[targets.edges].T
+    costs = [*(forest.distances[nodes] + to_nodes(graph.reverse, targets))]
+    labels = [*forest.labels[nodes]]
+    for sign, paces in ((1, graph.paces.forward), (-1, graph.paces.backward)):
+        before = _best_before(graph, forest.origins, targets, sign, paces)
+        costs.append(_direct(graph, forest.origins[before], targets))
+        labels.append(before)
+    least = np.min(costs, axis=0)
+    ways = np.where(costs == least, labels, len(forest.origins)).argmin(axis=0)
+    winners = np.where(np.isinf(least), NO_CENTER, np.choose(ways, labels)).astype(np.int32)
+    return Trips(winners, least), np.minimum(ways, ALONG)
+
+
+def blocks_between(
+    graph: Graph, origins: Spots, targets: Spots, reach: tuple[Floats, Floats], progress: Progress
+) -> Iterator[Block]:
+    """Blocks of origins by targets, with every pair nearer than the sum of their `reach`.
+
+    A node matters only if some origin gets there with enough reach left for some target. So a
+    few neighbouring origins are searched on the small subgraph of those nodes.
+    """
+    leaving, arriving = to_nodes(graph, origins), to_nodes(graph.reverse, targets)
+    starts, ends = graph.nodes[origins.edges].T, np.ascontiguousarray(graph.nodes[targets.edges].T)
+    # No trip is longer than this, so it can stand for an infinite reach.
+    legs = np.append(leaving, arriving)
+    horizon = graph.arcs.costs.data.sum() + 2 * legs.max(where=np.isfinite(legs), initial=0)
+    outset = leaving - np.minimum(reach[0], horizon)
+    needed = _spread(graph.reverse, ends, arriving - np.minimum(reach[1], horizon), np.inf)
+    order = np.argsort(starts[0], kind="stable")
+    for first in range(0, len(order), NEIGHBOURS):
+        some = order[first : first + NEIGHBOURS]
+        spent = _spread(graph, starts[:, some], outset[:, some], -needed.min())
+        inside = spent + needed <= graph.resolution
+        inside[starts[:, some]] = True
+        nodes, columns = np.flatnonzero(inside), np.flatnonzero(inside[ends[0]] | inside[ends[1]])
+        local = np.cumsum(inside) - 1
+        subgraph = _with_sources(
+            graph.arcs.costs[nodes][:, nodes],
+            np.repeat(np.arange(len(some)), 2),
+            local[starts[:, some].T.ravel()],
+            leaving[:, some].T.ravel(),
+        )
+        near, entries = targets[columns], local[ends[:, columns]]
+        last = np.where(inside[ends[:, columns]], arriving[:, columns], np.inf)
+        size = max(BATCH // (len(nodes) + len(columns)), 1)
+        for batch in range(0, len(some) * bool(len(columns)), size):
+            progress((first + batch) / len(order))
+            rows = some[batch : batch + size]
+            found = dijkstra(subgraph, indices=len(nodes) + batch + np.arange(len(rows)))
+            table = np.minimum(*(found.take(entries[end], 1) + last[end] for end in (TAIL, HEAD)))
+            row, column = np.nonzero(origins.edges[rows, None] == near.edges)
+            direct = _direct(graph, origins[rows[row]], near[column])
+            table[row, column] = np.minimum(table[row, column], direct)
+            yield Block(rows, columns, table)
+
+
+def _spread(graph: Graph, nodes: Ints, costs: Floats, limit: float) -> Floats:
+    """The least cost at each node, from starting `costs` of any sign. Infinite past `limit`."""
+    nodes, costs = nodes.ravel(), costs.ravel()
+    best, lowest = least_by(nodes, costs), costs.min(initial=0)
+    source = _with_sources(
+        graph.arcs.costs, np.zeros(len(best), np.intp), nodes[best], costs[best] - lowest
+    )
+    limit = max(limit - lowest, 0) + graph.resolution
+    return dijkstra(source, indices=graph.node_count, limit=limit)[:-1] + lowest
+
+
+def _with_sources(
+    arcs: sparse.csr_matrix, sources: Ints, nodes: Ints, costs: Floats
+) -> sparse.csr_matrix:
+    """The arcs, and more from added nodes. `sources` count those from 0 and ascend."""
+    usable, count = np.isfinite(costs), int(sources.max(initial=0)) + 1
+    rows = arcs.nnz + np.searchsorted(sources[usable], np.arange(1, count + 1))
+    indices, rows = (
+        np.append(arcs.indices, nodes[usable].astype(np.int32)),
+        np.append(arcs.indptr, rows),
+    )
+    size = arcs.shape[0] + count
+    return sparse.csr_matrix((np.append(arcs.data, costs[usable]), indices, rows), (size, size))
+
+
+def _direct(graph: Graph, origins: Spots, targets: Spots) -> Floats:
+    """From each origin to its target without leaving their edge; infinite if they have two."""
+    costs = cost_along(graph, targets.edges, origins.offsets, targets.offsets)
+    return np.where(origins.edges == targets.edges, origins.legs + costs + targets.legs, np.inf)
+
+
+def _best_before(graph: Graph, origins: Spots, targets: Spots, sign: int, paces: Floats) -> Ints:
+    """The cheapest origin behind each target on its edge, going one way. Any, if there is none."""
+
+    def marks(spots: Spots) -> Floats:
+        # One unit between edges keeps a head apart from the next edge's tail.
+        return sign * (graph.mileage[graph.firsts[spots.edges]] + spots.offsets + spots.edges)
+
+    pace = np.nan_to_num(paces[origins.edges], posinf=0)
+    ranked = np.lexsort((origins.legs - sign * pace * origins.offsets, -sign * origins.edges))
+    # Later edges rank first, so the running minimum starts afresh on each.
+    order = np.argsort(marks(origins), kind="stable")
+    best = ranked[np.minimum.accumulate(np.argsort(ranked)[order])]
+    found = np.zeros(len(targets), np.intp)
+    sharing = np.flatnonzero(np.bincount(origins.edges, minlength=len(paces))[targets.edges])
+    behind = np.searchsorted(
+        marks(origins)[order], marks(targets[sharing]) + graph.resolution, "right"
+    )
+    found[sharing] = best[behind - 1]
+    return found

@@ -1,0 +1,101 @@
+"""Spots on the roads: where points join them, and where a new center may stand."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints, Mask, expand, least_by, sums_by
+from ...geometry.segments import SegmentIndex
+from ...progress import Progress
+from .graph import Graph
+
+# Spots between the junctions, for objectives whose best center is not on one: so many for an
+# edge of mean length, and on a small network at least so many in all.
+BETWEEN_JUNCTIONS = 2
+LEAST_BETWEEN = 1000
+
+
+@dataclass(frozen=True)
+class Spots:
+    """Each lies on an edge. A point that is too far from every road has an infinite leg."""
+
+    edges: Ints
+    offsets: Floats  # the length from the edge's tail
+    legs: Floats  # the cost between the point itself and its spot
+
+    def __len__(self) -> int:
+        return len(self.edges)
+
+    def __getitem__(self, which: Ints | Mask | slice) -> Spots:
+        return Spots(self.edges[which], self.offsets[which], self.legs[which])
+
+    def __add__(self, more: Spots) -> Spots:
+        offsets, legs = np.append(self.offsets, more.offsets), np.append(self.legs, more.legs)
+        return Spots(np.append(self.edges, more.edges), offsets, legs)
+
+
+def on_road(edges: Ints, offsets: Floats) -> Spots:
+    """Spots without a leg."""
+    return Spots(edges, offsets, np.zeros(len(edges)))
+
+
+def cost_along(graph: Graph, edges: Ints, starts: Floats, ends: Floats) -> Floats:
+    """From one offset of an edge to another. Infinite against a one-way street."""
+    paces = np.where(ends > starts, graph.paces.forward[edges], graph.paces.backward[edges])
+    lengths = np.abs(ends - starts)
+    return np.where(lengths > graph.resolution, paces, 0) * lengths
+
+
+def to_nodes(graph: Graph, spots: Spots) -> Floats:
+    """(2, n): the cost from each point to the tail and to the head of its edge.
+
+    On the reversed graph, that is the cost from those nodes to the point.
+    """
+    ends = np.array([np.zeros(len(spots)), graph.lengths[spots.edges]])
+    return spots.legs + cost_along(graph, spots.edges, spots.offsets, ends)
+
+
+def join(graph: Graph, points: Floats, limit: float, progress: Progress) -> Spots:
+    """Each point's nearest spot on a road that may be joined, if one is within `limit`."""
+    joinable = np.flatnonzero(np.isfinite(graph.paces.leg))
+    if not len(joinable):
+        return Spots(
+            np.zeros(len(points), np.intp), np.zeros(len(points)), np.full(len(points), np.inf)
+        )
+    rows, nth = expand(np.diff(graph.firsts)[joinable] - 1)
+    edges, vertices = joinable[rows], graph.firsts[joinable[rows]] + nth
+    index = SegmentIndex.of(graph.vertices[vertices], graph.vertices[vertices + 1])
+    segments, fractions, distances = index.nearest(points, limit, progress.part(0.2, 1))
+    edges, vertices, mileage = edges[segments], vertices[segments], graph.mileage
+    offsets = mileage[vertices] - mileage[graph.firsts[edges]]
+    offsets += fractions * (mileage[vertices + 1] - mileage[vertices])
+    return Spots(edges, offsets, distances * graph.paces.leg[edges])
+
+
+def everywhere(graph: Graph, demand: Spots) -> Spots:
+    """Spots that stand for anywhere on the roads, the most promising first.
+
+    The least total distance is always reached on junctions and demand (Hakimi 1964). So the
+    junctions of quick roads come first, then where the `demand` joins, and then spots between.
+    """
+    joinable = np.flatnonzero(np.isfinite(graph.paces.leg))
+    lengths, nodes = graph.lengths[joinable], graph.nodes[joinable].T.ravel()
+    ends = on_road(np.tile(joinable, 2), np.append(np.zeros(len(joinable)), lengths))
+    speeds = sums_by(
+        graph.nodes.ravel(), np.repeat(1 / graph.paces.forward + 1 / graph.paces.backward, 2)
+    )
+    distinct = least_by(nodes, np.zeros(len(nodes)))
+    junctions = ends[distinct[np.argsort(-speeds[nodes[distinct]], kind="stable")]]
+
+    inner = np.minimum(demand.offsets, graph.lengths[demand.edges] - demand.offsets)
+    demand = demand[np.isfinite(demand.legs) & (inner > graph.resolution)]
+    marks = graph.mileage[graph.firsts[demand.edges]] + demand.offsets
+    demand = demand[np.unique(marks, return_index=True)[1]]
+
+    spacing = lengths.sum() / max(BETWEEN_JUNCTIONS * len(joinable), LEAST_BETWEEN)
+    parts = 2 * np.round(lengths / spacing / 2).astype(np.intp)  # even, so one is in the middle
+    rows, nth = expand(np.maximum(parts - 1, 0))
+    between = on_road(joinable[rows], lengths[rows] * (nth + 1) / parts[rows])
+    return junctions + on_road(demand.edges, demand.offsets) + between
