@@ -6,5 +6,6 @@ from .fc_kmeans2 import FcKmeans2
 from .how_many import HowMany
 from .kmeans import Kmeans
 from .locate import Locate
+from .matrix import TravelMatrix
 
-ALGORITHMS = (FcKmeans, FcKmeans2, Kmeans, HowMany, Locate, Compare)
+ALGORITHMS = (FcKmeans, FcKmeans2, Kmeans, HowMany, Locate, TravelMatrix, Compare)

@@ -19,6 +19,7 @@ from ..i18n import tr
 from .dependencies import require
 from .parameters.arguments import Arguments
 from .parameters.ranges import out_of_range
+from .parameters.travel import straight_only
 from .questions import Question
 from .reading.unreadable import unreadable_input
 from .styles.loading import reload_layers
@@ -71,11 +72,9 @@ class Algorithm(QgsProcessingAlgorithm):
         ).split(",")
 
     def shortHelpString(self) -> str:
-        paragraphs = [
-            self.shortDescription(),
-            *self.explanation(),
-            tr("All distances are straight lines, not routes along roads."),
-        ]
+        paragraphs = [self.shortDescription(), *self.explanation()]
+        if self.parameterDefinition("NETWORK") is None:
+            paragraphs.append(straight_only())
         return "\n".join(escape(paragraph, quote=False) for paragraph in paragraphs)
 
     def checkParameterValues(

@@ -8,7 +8,7 @@ from qgis.core import QgsProcessingOutputNumber
 
 from ..i18n import tr
 from .base import Algorithm
-from .parameters import inputs, kinds, outputs
+from .parameters import inputs, kinds, outputs, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_COUNTS
 from .questions import Counts, Inputs
@@ -33,6 +33,7 @@ class HowMany(Algorithm):
                 "share of demand within that distance. Without one, it suggests the knee of the "
                 "curve, after which another center saves little."
             ),
+            travel.explanation(),
             tr(
                 "Then run “FC-Kmeans” or “Locate facilities” with that number to see who is "
                 "served by which center. In a model, the suggestion can feed them directly."
@@ -56,10 +57,10 @@ class HowMany(Algorithm):
             ),
             kinds.number(
                 "SERVICE_DISTANCE",
-                tr("Service distance, in metres"),
+                tr("Service distance"),
                 tr(
-                    "Demand this close to its center counts as covered. With planar distances it "
-                    "is in the demand layer's units."
+                    "Demand this close to its center counts as covered. It is in the run's unit: "
+                    "metres, minutes for the fastest route, or that of a matrix or a plane."
                 ),
             ),
             kinds.number(
@@ -69,8 +70,10 @@ class HowMany(Algorithm):
                 default=95,
                 most=100,
             ),
+            *travel.roads(),
             inputs.objective(default=1),
             *inputs.candidates(),
+            *travel.matrix(),
             inputs.search(),
             *inputs.solving(),
             kinds.sink(
@@ -89,16 +92,18 @@ class HowMany(Algorithm):
             ),
             outputs.report(),
             QgsProcessingOutputNumber("SUGGESTED_COUNT", tr("Suggested number of new centers")),
+            outputs.unit(),
         ]
 
     def question(self, arguments: Arguments) -> Counts:
         return Counts(
             Inputs(
-                arguments.demand(),
+                arguments.demand(id_field=travel.id_field(arguments)),
                 arguments.ground(),
                 arguments.facilities(arguments.text("FIXED_NAME_FIELD")),
                 arguments.candidates(),
                 arguments.choice("OBJECTIVE"),
+                travel=travel.travel_of(arguments, placing=True),
             ),
             arguments.effort(arguments.choice("SEARCH")),
             arguments.integer("MAX_NEW_COUNT"),

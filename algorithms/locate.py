@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.core import QgsProcessingException, QgsProcessingOutputNumber
+from qgis.core import QgsProcessingException
 
 from ..i18n import tr
 from .base import Algorithm
-from .parameters import inputs, kinds, outputs, ranges
+from .parameters import inputs, kinds, outputs, ranges, travel
 from .parameters.arguments import Arguments
 from .questions import Inputs, Placement
 
@@ -32,6 +32,7 @@ class Locate(Algorithm):
                 "optional. With sites and no capacity, the log says how far from the best "
                 "possible choice the answer can be at most."
             ),
+            travel.explanation(),
             tr(
                 "A capacity is never exceeded and no feature is split, so some demand may pass "
                 "its nearest center."
@@ -43,7 +44,10 @@ class Locate(Algorithm):
         ]
 
     def tags(self) -> list[str]:
-        return [*super().tags(), *tr("p-median,capacity,candidate sites,Weber").split(",")]
+        return [
+            *super().tags(),
+            *tr("p-median,capacity,candidate sites,Weber,roads,network,drive time").split(","),
+        ]
 
     def interface(self) -> list[Any]:
         capacity = kinds.number(
@@ -62,16 +66,15 @@ class Locate(Algorithm):
             inputs.facilities(optional=True),
             inputs.facility_names(),
             inputs.new_count(),
+            *travel.roads(),
             inputs.objective(default=0),
             *inputs.candidates(),
             capacity,
             own_capacity,
+            *travel.matrix(),
             inputs.search(published=False),
             *inputs.solving(),
-            *outputs.placement(),
-            QgsProcessingOutputNumber("TOTAL_DISTANCE", tr("Total distance")),
-            QgsProcessingOutputNumber("TOTAL_DISTANCE_BEFORE", tr("Total distance before")),
-            QgsProcessingOutputNumber("GAP", tr("Proven gap to the optimum")),
+            *outputs.plan(),
         ]
 
     def question(self, arguments: Arguments) -> Placement:
@@ -83,16 +86,18 @@ class Locate(Algorithm):
             )
         capped = capacity is not None or bool(own)
         most = ranges.MOST_DEMAND_WITH_CAPACITY if capped else ranges.MOST_DEMAND
+        count = arguments.integer("NEW_COUNT")
         return Placement(
             Inputs(
-                arguments.demand(most),
+                arguments.demand(most, travel.id_field(arguments)),
                 arguments.ground(),
                 fixed,
                 arguments.candidates(),
                 arguments.choice("OBJECTIVE"),
                 capacity,
+                travel.travel_of(arguments, placing=count > 0),
             ),
             arguments.effort(arguments.choice("SEARCH")),
-            arguments.integer("NEW_COUNT"),
+            count,
             "FC-Kmeans 2",
         )

@@ -25,6 +25,7 @@ class Centers:
     names: list[str]
     xy: Floats  # in the demand layer's CRS
     points: Floats  # in the core's space
+    sites: Ints  # their rows among the core's sites
     fixed_count: int
     loads: Loads
 
@@ -51,20 +52,23 @@ class Outcome:
     service_before: Service | None
     demand_before: Floats | None  # for each center
 
-    @property
-    def numbers(self) -> dict[str, Any]:
+    def numbers(self, study: Study) -> dict[str, Any]:
         """Every number that some algorithm offers as an output."""
         numbers: dict[str, Any] = {
             "DAVIES_BOULDIN": self.indices.davies_bouldin,
             "SILHOUETTE": self.indices.silhouette,
             "GAP": self.solution.gap,
+            "UNIT": study.unit.name,
         }
+        unlocated = study.demand.unlocated_weight
         for suffix, service in (("", self.service), ("_BEFORE", self.service_before)):
             numbers["SSE" + suffix] = service and service.sse
             numbers["TOTAL_DISTANCE" + suffix] = service and service.total
             numbers["MEAN_DISTANCE" + suffix] = service and service.mean
             numbers["MAX_DISTANCE" + suffix] = service and service.longest
-        return numbers
+            numbers["UNSERVED" + suffix] = service and service.unserved + unlocated
+        # Where nobody is served there is no mean.
+        return {name: None if value != value else value for name, value in numbers.items()}
 
 
 @dataclass(frozen=True)
@@ -110,4 +114,4 @@ def named(study: Study, points: Floats, sites: Ints, loads: Loads) -> Centers:
     # An earlier run's "New 1" may be among the fixed centers by now.
     numbered = (name for name in map("New {}".format, count(1)) if name not in taken)
     names += [name or default for name, default in zip(own, numbered)]
-    return Centers(names, np.vstack([study.fixed.xy, xy]), points, fixed_count, loads)
+    return Centers(names, np.vstack([study.fixed.xy, xy]), points, sites, fixed_count, loads)

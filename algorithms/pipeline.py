@@ -12,9 +12,9 @@ from qgis.core import QgsProcessingContext, QgsProcessingException, QgsProcessin
 
 from ..core.errors import Canceled
 from ..i18n import tr
-from .answers import comparison, counts, placement
+from .answers import comparison, counts, pairs, placement
 from .parameters.arguments import Arguments
-from .questions import Comparison, Counts, Placement, Question
+from .questions import Comparison, Counts, Pairs, Placement, Question
 from .reading.opening import open_source
 from .reading.sources import Source
 from .reports.provenance import Provenance, provenance_of
@@ -27,6 +27,7 @@ ANSWERS: dict[type, Callable[[Any, Run], Answer]] = {
     Placement: placement.answer,
     Counts: counts.answer,
     Comparison: comparison.answer,
+    Pairs: pairs.answer,
 }
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Literal, Union
 
 Method = Literal["K-means", "K-means++", "FC-Kmeans", "FC-Kmeans 2"]
@@ -22,6 +23,7 @@ class DemandInput(LayerInput):
     """Who is to be served. A field that was left out is an empty text."""
 
     weight_field: str
+    id_field: str | None = None  # None where no matrix needs ids; empty for the features' own
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,38 @@ class SitesInput(LayerInput):
 
     name_field: str = ""
     capacity_field: str = ""
+
+
+class Mode(IntEnum):
+    """How people travel, by its index in TRAVEL_MODE."""
+
+    DRIVING = 0
+    WALKING = 1
+    CYCLING = 2
+
+
+@dataclass(frozen=True)
+class RoadsInput(LayerInput):
+    """Road lines, whose limit counts segments, and how they are used."""
+
+    mode: Mode
+    fastest: bool
+    to_center: bool
+    direction_field: str
+    direction_values: tuple[str, str, str]  # forward, backward, both
+    speed_field: str
+    default_speed: float | None  # km/h
+    tolerance: float  # metres
+    point_tolerance: float
+
+
+@dataclass(frozen=True)
+class MatrixInput(LayerInput):
+    """A table of costs."""
+
+    from_field: str
+    to_field: str
+    cost_field: str
 
 
 @dataclass(frozen=True)
@@ -42,11 +76,12 @@ class Inputs:
     candidates: SitesInput | None = None
     objective: int = SQUARED_DISTANCE
     capacity: float | None = None
+    travel: RoadsInput | MatrixInput | None = None  # None for straight lines
 
     @property
     def layers(self) -> list[LayerInput]:
         """Every layer that was given."""
-        return [each for each in (self.demand, self.fixed, self.candidates) if each is not None]
+        return list(filter(None, (self.demand, self.fixed, self.candidates, self.travel)))
 
 
 @dataclass(frozen=True)
@@ -89,4 +124,13 @@ class Comparison:
     runs: int
 
 
-Question = Union[Placement, Counts, Comparison]
+@dataclass(frozen=True)
+class Pairs:
+    """How far is each demand feature from each facility?"""
+
+    inputs: Inputs
+    cutoff: float | None
+    nearest: int | None
+
+
+Question = Union[Placement, Counts, Comparison, Pairs]

@@ -32,6 +32,10 @@ class Run:
         """The second stage."""
         return self._stage(tr("Placing the centers…"), start, end)
 
+    def measuring(self, start: float, end: float) -> Progress:
+        """The second stage, where no center is placed."""
+        return self._stage(tr("Measuring the trips…"), start, end)
+
     def writing(self, start: float, end: float) -> Progress:
         """The last stage."""
         return self._stage(tr("Writing the results…"), start, end)

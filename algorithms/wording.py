@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import SupportsFloat
 
 from ..i18n import language, tr
 
 
-def amount(value: float, digits: int = 6) -> str:
+def amount(number: SupportsFloat, digits: int = 6) -> str:
     """With thousands separators, and decimals only up to `digits` significant digits."""
-    locale = language()
+    locale, value = language(), float(number)
     if not math.isfinite(value) or not (value == 0 or 1e-6 <= abs(value) < 1e16):
-        return str(locale.toString(float(value), "g", digits))
+        return str(locale.toString(value, "g", digits))
     decimals = max(digits - 1 - math.floor(math.log10(abs(value))), 0) if value else 0
-    text = str(locale.toString(float(value), "f", decimals))
+    text = str(locale.toString(value, "f", decimals))
     return text.rstrip("0").rstrip(locale.decimalPoint()) if decimals else text
 
 

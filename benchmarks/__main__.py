@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import layers, location, quality, speed
+from . import layers, location, quality, roads, speed
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -27,6 +27,11 @@ BENCHMARKS = {
         location.site_counts,
         location.capacity,
         location.tight,
+        roads.routes,
+        roads.porto,
+        roads.sao_paulo,
+        roads.road_matrix,
+        roads.tenfold,
     )
 }
 

@@ -2,39 +2,21 @@
 
 from __future__ import annotations
 
-import re
 import sqlite3
 import tempfile
 import zipfile
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from osgeo import gdal
 
-from fckmeans.core.arrays import Floats, group_sums
+from fckmeans.core.arrays import group_sums
 from fckmeans.core.geometry.space import GROUND
-from fckmeans.scripts.headless import qgis
 
 from . import datasets
-from .measure import Row, timed
-
-gdal.UseExceptions()
-
-
-@dataclass(frozen=True)
-class Cost:
-    """Of one run, QGIS's start left out."""
-
-    results: dict[str, Any]
-    seconds: float
-    idle_bytes: int
-    peak_bytes: int
+from .measure import Row
+from .runs import packaged, run, saved_points
 
 
 def native(data: Path) -> Iterator[Row]:
@@ -42,11 +24,11 @@ def native(data: Path) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         with zipfile.ZipFile(data / "uber/uber-raw-data-apr14.zip") as archive:
-            pickups = _package(Path(archive.extract("uber-raw-data-apr14.csv", folder)))
+            pickups = packaged(Path(archive.extract("uber-raw-data-apr14.csv", folder)))
         given = {"INPUT": pickups, "CLUSTERS": 50}
         pairs = [
             [
-                _run(algorithm, **given, OUTPUT=str(folder / output))
+                run(algorithm, **given, OUTPUT=str(folder / output))
                 for algorithm, output in (
                     ("fckmeans:kmeans", "ours.gpkg"),
                     ("native:kmeansclustering", "peer.gpkg"),
@@ -54,7 +36,7 @@ def native(data: Path) -> Iterator[Row]:
             ]
             for _ in range(3)
         ]
-        our_time, peer_time = np.median([[run.seconds for run in pair] for pair in pairs], axis=0)
+        our_time, peer_time = np.median([[each.seconds for each in pair] for pair in pairs], axis=0)
         yield Row(
             "GeoPackage to GeoPackage, 564,516 pickups, k = 50",
             "at most 1.5 × the time of `native:kmeansclustering`",
@@ -69,9 +51,9 @@ def scaling(data: Path) -> Iterator[Row]:
     pickups, sizes = datasets.all_pickups(data), (564_516, 5_645_160)
     with tempfile.TemporaryDirectory() as name:
         small, large = (
-            _run(
+            run(
                 "fckmeans:kmeans",
-                INPUT=_points(Path(name, f"in{size}"), datasets.scattered(pickups, size)),
+                INPUT=saved_points(Path(name, f"in{size}"), datasets.scattered(pickups, size)),
                 CLUSTERS=50,
                 OUTPUT=f"{name}/out{size}.gpkg",
             )
@@ -92,12 +74,12 @@ def counts(data: Path) -> Iterator[Row]:
     known = datasets.columns(data / "uber/best_known.csv", "fixed", "new", "sse")
     excesses, ratios = [], []
     with tempfile.TemporaryDirectory() as name:
-        pickups = _points(Path(name, "pickups"), datasets.pickup_sample(data))
+        pickups = saved_points(Path(name, "pickups"), datasets.pickup_sample(data))
         for fixed in (3, 4, 5):
-            depots = _points(Path(name, f"depots{fixed}"), datasets.depots(data)[:fixed])
+            depots = saved_points(Path(name, f"depots{fixed}"), datasets.depots(data)[:fixed])
             given = {"INPUT": pickups, "FIXED": depots, "OUTPUT_NEW_CENTERS": f"{name}/new.gpkg"}
-            series = _run("fckmeans:howmany", **given, OUTPUT=f"{name}/table.csv")
-            single = _run("fckmeans:fckmeans", **given, NEW_COUNT=10, OUTPUT=f"{name}/out.gpkg")
+            series = run("fckmeans:howmany", **given, OUTPUT=f"{name}/table.csv")
+            single = run("fckmeans:fckmeans", **given, NEW_COUNT=10, OUTPUT=f"{name}/out.gpkg")
             sses = datasets.columns(Path(name, "table.csv"), "SSE")[:, 0]
             excesses += [
                 sses[int(new)] / best - 1 for m, new, best in known if m == fixed and new <= 10
@@ -117,12 +99,12 @@ def candidates(data: Path) -> Iterator[Row]:
     sites = np.random.default_rng(0).permutation(np.unique(sample, axis=0))[:2000]
     with tempfile.TemporaryDirectory() as name:
         given = {
-            "INPUT": _points(Path(name, "pickups"), sample),
+            "INPUT": saved_points(Path(name, "pickups"), sample),
             "NEW_COUNT": 10,
             "OUTPUT": f"{name}/out.gpkg",
         }
-        free = _run("fckmeans:locate", **given)
-        bound = _run("fckmeans:locate", **given, CANDIDATES=_points(Path(name, "sites"), sites))
+        free = run("fckmeans:locate", **given)
+        bound = run("fckmeans:locate", **given, CANDIDATES=saved_points(Path(name, "sites"), sites))
     yield Row(
         "60,000 pickups, 2,000 candidates, 10 new, end to end",
         "under 1 GB; at most 10 × the time without candidates",
@@ -130,41 +112,6 @@ def candidates(data: Path) -> Iterator[Row]:
         f"({bound.seconds:.1f} s, {free.seconds:.1f} s); `GAP` {bound.results['GAP']:.2%}",
         bound.peak_bytes < 1e9 and bound.seconds <= 10 * free.seconds,
     )
-
-
-def _run(algorithm: str, **parameters: Any) -> Cost:
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        return pool.submit(_in_qgis, algorithm, parameters).result()
-
-
-def _in_qgis(algorithm: str, parameters: dict[str, Any]) -> Cost:
-    with qgis():
-        import processing
-
-        idle = _memory("VmRSS")
-        results, seconds = timed(lambda: processing.run(algorithm, parameters))
-        numbers = {name: value for name, value in results.items() if isinstance(value, float)}
-        return Cost(numbers, seconds, idle, _memory("VmHWM"))
-
-
-def _memory(kind: str) -> int:
-    """Linux's figure for this process, in bytes."""
-    return 1024 * int(re.findall(rf"{kind}:\s*(\d+)", Path("/proc/self/status").read_text())[0])
-
-
-def _points(stem: Path, degrees: Floats) -> str:
-    table = stem.with_suffix(".csv")
-    np.savetxt(table, degrees, "%.10f", ",", header="Lon,Lat", comments="")
-    return _package(table)
-
-
-def _package(table: Path) -> str:
-    """A CSV file with Lon and Lat, as a GeoPackage."""
-    options = ["X_POSSIBLE_NAMES=Lon", "Y_POSSIBLE_NAMES=Lat"]
-    source = gdal.OpenEx(str(table), open_options=options)
-    target = str(table.with_suffix(".gpkg"))
-    gdal.VectorTranslate(target, source, dstSRS="EPSG:4326", reproject=False)
-    return target
 
 
 def _sse(package: Path) -> float:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...core.analysis.counts import first_reaching, knee, steps_of
+from ...core.errors import Unreachable
 from ...core.progress import Progress
 from ..messages import refusals, summaries, warnings
 from ..outcome import Advice, named
@@ -22,10 +23,14 @@ def answer(question: Counts, run: Run) -> Answer:
     warnings.about_inputs(run.feedback, study)
     advice = _solve(question, study, run.solving(0.2, 0.95))
     warnings.about_series(run.feedback, advice.steps[-1].count, question.most)
+    warnings.about_unserved(run.feedback, study, advice.suggested.service.unserved)
     if not all(step.converged for step in advice.steps):
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
     _write(run, study, advice, run.writing(0.95, 1))
-    return Answer({"SUGGESTED_COUNT": advice.suggested.count}, summaries.of_advice(study, advice))
+    return Answer(
+        {"SUGGESTED_COUNT": advice.suggested.count, "UNIT": study.unit.name},
+        summaries.of_advice(study, advice),
+    )
 
 
 def _solve(question: Counts, study: Study, progress: Progress) -> Advice:
@@ -34,13 +39,15 @@ def _solve(question: Counts, study: Study, progress: Progress) -> Advice:
     problem, options = study.problem.asking(question.most), options_for(question.effort)
     with refusals.explained(study):
         steps = steps_of(problem, options, distance, progress)
+        if not steps[-1].loads.demand.any():
+            raise Unreachable
     picked = knee(steps) if distance is None else first_reaching(steps, share)
     centers = [named(study, step.centers, step.sites, step.loads) for step in steps]
     return Advice(steps, centers, picked or steps[-1], distance, share, reached=picked is not None)
 
 
 def _write(run: Run, study: Study, advice: Advice, progress: Progress) -> None:
-    write_counts(run.outputs, advice, progress.at(0))
+    write_counts(run.outputs, study, advice, progress.at(0))
     write_centers_by_count(run.outputs, study, advice, progress.at(0.5))
     if run.outputs.wants(REPORT):
         run.outputs.write_report(counts_page.build(run.provenance, study, advice))

@@ -7,7 +7,15 @@ from contextlib import contextmanager
 
 from qgis.core import QgsProcessingException
 
-from ...core.errors import NoPacking, OldSciPy, Shortfall, TooFewPlaces, TooFewSites, TooHeavy
+from ...core.errors import (
+    NoPacking,
+    OldSciPy,
+    Shortfall,
+    TooFewPlaces,
+    TooFewSites,
+    TooHeavy,
+    Unreachable,
+)
 from ...i18n import tr
 from ..parameters.ranges import MOST_CENTERS_WITH_CAPACITY
 from ..reading.study import Study
@@ -82,6 +90,12 @@ def explained(study: Study) -> Iterator[None]:
             "{version}. Install a newer QGIS (on macOS, one later than 3.42) or upgrade "
             "SciPy. Everything but a capacity works as it is.",
             version=error.version,
+        )
+    except Unreachable:
+        message = tr(
+            "No demand of layer “{layer}” can reach any facility or site. Check the roads or the "
+            "matrix, and the direction of one-way streets.",
+            layer=layer,
         )
     except NoPacking as error:
         cause = (

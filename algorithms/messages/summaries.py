@@ -15,7 +15,7 @@ MOST_LISTED = 20
 
 def of_outcome(study: Study, outcome: Outcome) -> list[str]:
     """Distances before and after, and what each new center serves."""
-    length, centers = study.frame.length, outcome.centers
+    length, centers = study.unit.text, outcome.centers
     lines = remarks(study, outcome)
     if outcome.indices.sampled:
         lines.append(
@@ -37,8 +37,8 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
     else:
         mean, longest = length(after.mean), length(after.longest)
     lines += [
-        tr("Mean distance: {mean}.", mean=mean),
-        tr("Longest distance: {longest}.", longest=longest),
+        f"{study.unit.mean}: {mean}.",
+        f"{study.unit.longest}: {longest}.",
     ]
 
     loads = centers.loads
@@ -61,6 +61,23 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
 def remarks(study: Study, outcome: Outcome) -> list[str]:
     """What a capacity did, and what is proven about a choice of sites."""
     lines, gap = [], outcome.solution.gap
+    after, before = outcome.service.unserved, (outcome.service_before or outcome.service).unserved
+    if before != after:
+        lines.append(
+            tr(
+                "Demand without a center, which counts in no distance: {before} before, "
+                "{after} after.",
+                before=amount(before),
+                after=amount(after),
+            )
+        )
+    elif after:
+        lines.append(
+            tr(
+                "Demand without a center, which counts in no distance: {after}.",
+                after=amount(after),
+            )
+        )
     if outcome.centers.fixed_count and outcome.before is None:
         lines.append(
             tr("The existing facilities alone cannot hold the demand, so there is no “before”.")
@@ -84,16 +101,18 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
 
 def of_advice(study: Study, advice: Advice) -> list[str]:
     """The rule, and then the suggestion."""
-    step, length = advice.suggested, study.frame.length
+    step, length = advice.suggested, study.unit.text
     suggestion = tr(
-        "Suggested: {centers}, for a mean distance of {mean}.",
+        "Suggested: {centers}, for a {measure} of {mean}.",
+        measure=study.unit.noun,
         centers=new_centers(step.count),
         mean=length(step.service.mean),
     )
     if advice.service_distance is None:
         rule = tr(
-            "Rule: the knee of the curve, where the mean distance lies farthest below the straight "
-            "line from the first number tried to the last."
+            "Rule: the knee of the curve, where the {measure} lies farthest below the straight "
+            "line from the first number tried to the last.",
+            measure=study.unit.noun,
         )
         return [rule, suggestion]
     terms = {"target": percent(advice.target_share), "distance": length(advice.service_distance)}
@@ -102,7 +121,12 @@ def of_advice(study: Study, advice: Advice) -> list[str]:
     )
     share = percent(step.covered or 0)
     if advice.reached:
-        return [rule, tr("The suggested number brings {share} within it.", share=share), suggestion]
+        return [
+            study.travel_note,
+            rule,
+            tr("The suggested number brings {share} within it.", share=share),
+            suggestion,
+        ]
     missed = tr(
         "No number tried reaches the target. The largest brings {share} within that distance, and "
         "is suggested for want of a better one. Try more centers.",

@@ -5,11 +5,13 @@ from __future__ import annotations
 import numpy as np
 from qgis.core import QgsProcessingFeedback
 
+from ...core.arrays import Mask
+from ...core.travel.roads.network import Network
 from ...i18n import tr
 from ..outcome import Outcome, fixed_names
 from ..reading.placing import located
 from ..reading.study import Study
-from ..wording import amount, quoted
+from ..wording import amount, percent, quoted
 
 
 def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
@@ -30,6 +32,15 @@ def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
                 layer=demand.source.name,
             )
         )
+    if isinstance(network := study.problem.travel, Network) and network.off_road.any():
+        warn(
+            tr(
+                "Features of “{layer}” that are too far from every usable road: {count}. To serve "
+                "them, raise “Farthest from a road”.",
+                layer=demand.source.name,
+                count=amount(np.count_nonzero(network.off_road)),
+            )
+        )
     if study.outliers.required:
         _about_remote_facilities(feedback, study)
     if len(rows := study.outliers.rows):
@@ -47,6 +58,7 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
     """What only the result shows."""
     warn, centers = feedback.pushWarning, outcome.centers
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
+    about_unserved(feedback, study, outcome.service.unserved, ~outcome.solution.served)
     if fixed_count and idle[:fixed_count].all() and not study.outliers.required:
         _about_remote_facilities(feedback, study)
     if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:
@@ -56,6 +68,28 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
                 names=quoted(spare),
             )
         )
+
+
+def about_unserved(
+    feedback: QgsProcessingFeedback, study: Study, weight: float, rows: Mask | None = None
+) -> None:
+    """Demand that reaches no center, with some of its `rows` if they are known."""
+    demand = study.demand
+    terms = {"weight": amount(weight), "share": percent(weight / demand.weights.sum())}
+    if rows is not None and rows.any():
+        feedback.pushWarning(
+            tr(
+                "Features of “{layer}” that cannot reach any center: {count}, with a demand of "
+                "{weight} ({share}). They are kept, with no center, and count in no distance: "
+                "{features}.",
+                layer=demand.source.name,
+                count=amount(np.count_nonzero(rows)),
+                features=located(demand.ids, demand.xy, np.flatnonzero(rows)),
+                **terms,
+            )
+        )
+    elif weight:
+        feedback.pushWarning(tr("A demand of {weight} ({share}) cannot reach any center.", **terms))
 
 
 def about_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:

@@ -47,9 +47,9 @@ class Arguments:
             return ""
         return str(self.algorithm.parameterAsString(self.parameters, name, self.context))
 
-    def demand(self, most: int | None = None) -> DemandInput:
+    def demand(self, most: int | None = None, id_field: str | None = None) -> DemandInput:
         """INPUT and WEIGHT_FIELD."""
-        return DemandInput("INPUT", most or ranges.MOST_DEMAND, self.text("WEIGHT_FIELD"))
+        return DemandInput("INPUT", most or ranges.MOST_DEMAND, self.text("WEIGHT_FIELD"), id_field)
 
     def facilities(self, name_field: str = "", capacity_field: str = "") -> SitesInput | None:
         """FIXED, if it was given."""

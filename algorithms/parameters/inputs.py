@@ -89,9 +89,9 @@ def search(*, published: bool = True) -> Parameter:
     return advanced(choice("SEARCH", tr("Search"), help_text, options[: 3 if published else 2]))
 
 
-def solving() -> list[Parameter]:
-    """MEASURE, SEED and MAX_ITERATIONS."""
-    parameters = [
+def measure() -> Parameter:
+    """MEASURE."""
+    return advanced(
         choice(
             "MEASURE",
             tr("Measure distance"),
@@ -100,7 +100,13 @@ def solving() -> list[Parameter]:
                 "demand layer's coordinates as they are, and also works without a CRS."
             ),
             [tr("On the ground, in metres"), tr("Planar, in the demand layer's units")],
-        ),
+        )
+    )
+
+
+def solving() -> list[Parameter]:
+    """MEASURE, SEED and MAX_ITERATIONS."""
+    parameters = [
         integer(
             "SEED",
             tr("Random seed"),
@@ -116,4 +122,4 @@ def solving() -> list[Parameter]:
             (1, 1_000_000),
         ),
     ]
-    return [advanced(parameter) for parameter in parameters]
+    return [measure(), *map(advanced, parameters)]

@@ -11,6 +11,7 @@ from qgis.core import (
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
     QgsProcessingParameterNumber,
+    QgsProcessingParameterString,
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
@@ -29,9 +30,11 @@ def advanced(parameter: Parameter) -> Parameter:
     return parameter
 
 
-def layer(name: str, label: str, help_text: str, *, optional: bool = False) -> Parameter:
-    """Features of any geometry, or a table that may have columns of coordinates."""
-    source = QgsProcessingParameterFeatureSource(name, label, [Shape.TypeVector], optional=optional)
+def layer(
+    name: str, label: str, help_text: str, *, optional: bool = False, shape: Any = Shape.TypeVector
+) -> Parameter:
+    """By default, features of any geometry, or a table that may have columns of coordinates."""
+    source = QgsProcessingParameterFeatureSource(name, label, [shape], optional=optional)
     return explained(source, help_text)
 
 
@@ -43,13 +46,18 @@ def field(name: str, label: str, help_text: str, parent: str) -> Parameter:
     return explained(column, help_text)
 
 
+def text(name: str, label: str, help_text: str) -> Parameter:
+    """An optional line of text."""
+    return explained(QgsProcessingParameterString(name, label, optional=True), help_text)
+
+
 def integer(
-    name: str, label: str, help_text: str, default: int, span: tuple[int, int]
+    name: str, label: str, help_text: str, default: int | None, span: tuple[int, int]
 ) -> Parameter:
-    """A whole number within `span`."""
+    """A whole number within `span`, optional unless it has a default."""
     kind = QgsProcessingParameterNumber.Type.Integer
     return explained(
-        QgsProcessingParameterNumber(name, label, kind, default, False, *span), help_text
+        QgsProcessingParameterNumber(name, label, kind, default, default is None, *span), help_text
     )
 
 

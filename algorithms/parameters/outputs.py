@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.core import QgsProcessingOutputNumber, QgsProcessingParameterFileDestination
+from qgis.core import (
+    QgsProcessingOutputNumber,
+    QgsProcessingOutputString,
+    QgsProcessingParameterFileDestination,
+)
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
 from .kinds import Shape, explained, sink
 
 
-def placement() -> list[Any]:
-    """The layers, the report and the numbers of an algorithm that gives one placement."""
+def placement(*more: Parameter) -> list[Any]:
+    """The layers, with any `more`, the report and the numbers of one placement."""
     numbers = {
         "SSE": tr("Sum of squared distances (SSE)"),
         "MEAN_DISTANCE": tr("Mean distance"),
@@ -56,9 +60,37 @@ def placement() -> list[Any]:
             tr("The area that each center serves, within the demand's surroundings."),
             Shape.TypeVectorPolygon,
         ),
+        *more,
         report(),
         *(QgsProcessingOutputNumber(name, label) for name, label in numbers.items()),
     ]
+
+
+def plan() -> list[Any]:
+    """The outputs of a placement with any kind of travel."""
+    numbers = {
+        "TOTAL_DISTANCE": tr("Total distance"),
+        "TOTAL_DISTANCE_BEFORE": tr("Total distance before"),
+        "UNSERVED": tr("Demand without a center"),
+        "UNSERVED_BEFORE": tr("Demand without a center before"),
+        "GAP": tr("Proven gap to the optimum"),
+    }
+    roads = sink(
+        "OUTPUT_ROADS",
+        tr("Roads by center"),
+        tr("The roads, cut where catchments meet, with the demand that travels on each."),
+        Shape.TypeVectorLine,
+    )
+    return [
+        *placement(roads),
+        *(QgsProcessingOutputNumber(name, label) for name, label in numbers.items()),
+        unit(),
+    ]
+
+
+def unit() -> QgsProcessingOutputString:
+    """UNIT."""
+    return QgsProcessingOutputString("UNIT", tr("Unit of the distances"))
 
 
 def report() -> Parameter:

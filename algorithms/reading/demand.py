@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
 from qgis.core import QgsFeature, QgsProcessingException, QgsProcessingFeedback, QgsWkbTypes
 
-from ...core.arrays import Floats, Ints
+from ...core.arrays import Floats, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
+from ..questions import DemandInput
 from ..wording import amount
+from .identities import identity
 from .positions import positions
 from .sources import Source
 from .values import amounts, faults, refuse_faults
@@ -26,21 +29,35 @@ class DemandLayer:
     ids: Ints
     xy: Floats
     weights: Floats
-    unlocated: int
+    located: Mask  # which of all the features these are
+    unlocated_weight: float
+    id_column: int | None
+    identities: list[str]  # of all the features, if a matrix needs them
 
-    def parse(self, features: list[QgsFeature]) -> tuple[Floats, Floats]:
-        """Positions and weights exactly as they were read, for a second pass."""
+    def key(self) -> Floats:
+        """Columns that are equal only for features that the run treats alike."""
+        return _key(self.xy, self.weights, list(compress(self.identities, self.located)))
+
+    def key_of(self, features: list[QgsFeature]) -> Floats:
+        """The same columns, for a second pass. NaN for a feature without a location."""
         xy = positions([feature.geometry() for feature in features], self.source.crs)
-        return xy, np.nan_to_num(_weights(features, self.source, self.weight_column))
+        weights = np.nan_to_num(_weights(features, self.source, self.weight_column))
+        named = features if self.identities else []
+        return _key(xy, weights, [identity(feature, self.id_column) for feature in named])
 
 
 def read_demand(
-    source: Source, weight_field: str, feedback: QgsProcessingFeedback, progress: Progress
+    source: Source, wanted: DemandInput, feedback: QgsProcessingFeedback, progress: Progress
 ) -> DemandLayer:
     """One pass over the layer."""
+    weight_field, id_column = wanted.weight_field, source.column(wanted.id_field or "")
     column = source.column(weight_field)
-    parts, bad, shapes = [], [], set()
-    for batch in source.batches([] if column is None else [column], progress):
+    parts, bad, shapes, identities = [], [], set(), []
+    for batch in source.batches(
+        [each for each in (column, id_column) if each is not None], progress
+    ):
+        if wanted.id_field is not None:
+            identities += [identity(feature, id_column) for feature in batch]
         geometries = [feature.geometry() for feature in batch]
         xy, weights = positions(geometries, source.crs), _weights(batch, source, column)
         parts.append((np.array([feature.id() for feature in batch]), xy, weights))
@@ -60,6 +77,7 @@ def read_demand(
 
     ids, xy, weights = (np.concatenate(column) for column in zip(*parts))
     located = ~(np.isnan(xy[:, 0]) | np.isnan(xy[:, 1]))
+    lost = float(np.nansum(weights[~located]))
     if unlocated := int(np.count_nonzero(~located)):
         ids, xy, weights = ids[located], xy[located], weights[located]
         feedback.pushWarning(
@@ -88,7 +106,7 @@ def read_demand(
             )
         )
     source = replace(source, shape=_type_for(shapes, source.shape))
-    return DemandLayer(source, column, ids, xy, weights, unlocated)
+    return DemandLayer(source, column, ids, xy, weights, located, lost, id_column, identities)
 
 
 def _type_for(shapes: set[Any], declared: Any) -> Any:
@@ -108,6 +126,11 @@ def _type_for(shapes: set[Any], declared: Any) -> Any:
         if any(map(has, shapes)):
             common = add(common)
     return common
+
+
+def _key(xy: Floats, weights: Floats, identities: list[str]) -> Floats:
+    hashes = [np.array(list(map(hash, identities)), float)] if identities else []
+    return np.column_stack([xy, weights, *hashes])
 
 
 def _weights(features: list[QgsFeature], source: Source, column: int | None) -> Floats:

@@ -18,7 +18,7 @@ from qgis.core import (
 from ...core.arrays import Floats, chunks
 from ...core.geometry.space import GROUND, PLANE, Space
 from ...core.progress import SILENT, Progress
-from ..wording import amount
+from ..units import METRES, Unit
 
 WKB_HEADER = 9  # bytes before a line's coordinates
 EDGE = 1e-10  # degrees that keep a vertex on its own side of the map's edge
@@ -49,21 +49,20 @@ class Frame:
         return wgs84() if self.ground else self.crs
 
     @property
-    def unit(self) -> str:
-        """The abbreviation of the distances' unit. Empty without a CRS."""
-        if self.ground or self.crs.mapUnits() == QgsUnitTypes.DistanceUnit.DistanceMeters:
-            return "m"
-        return str(QgsUnitTypes.toAbbreviatedString(self.crs.mapUnits()))
+    def unit(self) -> Unit:
+        """The unit of lengths."""
+        if self.ground:
+            return Unit(METRES, decimals=3)
+        if self.crs.mapUnits() == QgsUnitTypes.DistanceUnit.DistanceMeters:
+            return Unit(METRES)
+        return Unit(str(QgsUnitTypes.toAbbreviatedString(self.crs.mapUnits())))
 
-    def scale(self, distance: float) -> tuple[float, str]:
-        """A divisor and a unit in which distances of this size read well."""
-        return (1000, "km") if self.unit == "m" and distance >= 1000 else (1, self.unit)
-
-    def length(self, distance: float) -> str:
-        """A distance with its unit, such as 850 m or 2.31 km."""
-        divisor, unit = self.scale(distance)
-        rounded = round(distance, 3) if self.ground else distance
-        return f"{amount(rounded / divisor, 3)} {unit}".rstrip()
+    @property
+    def metre(self) -> float:
+        """A metre in that unit. A plane without a CRS is taken to be in metres."""
+        metres = QgsUnitTypes.DistanceUnit.DistanceMeters
+        unit = metres if self.ground else self.crs.mapUnits()
+        return float(QgsUnitTypes.fromUnitToUnitFactor(metres, unit))
 
     def to_space(self, xy: Floats, crs: Crs, progress: Progress = SILENT) -> Floats:
         """Positions as the core's points. NaN where they cannot be transformed."""

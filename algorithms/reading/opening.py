@@ -24,16 +24,17 @@ from qgis.core import (
 
 from ...i18n import tr
 from ..parameters.arguments import Arguments
-from ..questions import LayerInput
+from ..questions import LayerInput, MatrixInput, RoadsInput
 from ..wording import amount, quoted
 from .frame import wgs84
+from .osm import CLASS_KEYS
 from .sources import Choice, Source
 from .tables import has_coordinates, table_of
 from .unreadable import DELIMITED, as_table, unreadable_input, why_unreadable
 
 
 def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
-    """The input that a parameter names. It must have geometry, or columns of coordinates."""
+    """The input that a parameter names. Places need geometry, or columns of coordinates."""
     layer = _readable_layer(arguments, wanted.parameter)
     choice, keys = choice_of(arguments, wanted.parameter), layer.primaryKeyAttributes()
     snapshot = (
@@ -43,6 +44,7 @@ def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
         name=title_of(layer),
         features=snapshot(layer),
         choice=choice,
+        narrowed=choice != Choice() or bool(layer.subsetString()),
         count=_count(layer, choice),
         most=wanted.most,
         fields=layer.fields(),
@@ -57,7 +59,8 @@ def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     _refuse_hidden_rows(layer)
     if layer.providerType() == "virtual":
         source = replace(source, features=Copy(source.features.getFeatures(choice.request())))
-    if source.shape == QgsWkbTypes.Type.NoGeometry:
+    of_places = not isinstance(wanted, (MatrixInput, RoadsInput))
+    if of_places and source.shape == QgsWkbTypes.Type.NoGeometry:
         table, point = table_of(layer, source.name), QgsWkbTypes.Type.Point
         source = replace(source, table=table, fields=table.fields, shape=point, crs=wgs84())
     return source
@@ -98,7 +101,7 @@ def layer_of(arguments: Arguments, name: str) -> QgsVectorLayer | None:
     layer = _load(str(value), context)
     if layer is None or value in (layer.id(), layer.name()) or layer.providerType() != "ogr":
         return layer
-    return _only_fitting(layer, context)
+    return _only_fitting(layer, name, context)
 
 
 def title_of(layer: QgsVectorLayer) -> str:
@@ -115,8 +118,10 @@ def _load(text: str, context: QgsProcessingContext) -> QgsVectorLayer | None:
     return QgsProcessingUtils.mapLayerFromString(text, context, True, hint)
 
 
-def _only_fitting(first: QgsVectorLayer, context: QgsProcessingContext) -> QgsVectorLayer:
-    """The one layer of a file that has positions. Given a bare path, QGIS takes the first."""
+def _only_fitting(
+    first: QgsVectorLayer, name: str, context: QgsProcessingContext
+) -> QgsVectorLayer:
+    """The one layer of a file that suits an input. Given a bare path, QGIS takes the first."""
     registry = QgsProviderRegistry.instance()
     parts = registry.decodeUri("ogr", first.source())
     named = parts.get("layerName") or isinstance(parts.get("layerId"), int) or parts.get("subset")
@@ -126,8 +131,10 @@ def _only_fitting(first: QgsVectorLayer, context: QgsProcessingContext) -> QgsVe
         each.name(): layer
         for each in registry.providerMetadata("ogr").querySublayers(first.source())
         if (layer := _load(each.uri(), context)) is not None and layer.featureCount()
-        if layer.wkbType() != QgsWkbTypes.Type.NoGeometry or has_coordinates(layer)
+        if _suits(layer, name)
     }
+    if name == "NETWORK":  # a .pbf also has lines that are bus routes and borders
+        fitting = {key: layer for key, layer in fitting.items() if _is_osm(layer)} or fitting
     if len(fitting) > 1:
         raise QgsProcessingException(
             tr(
@@ -139,6 +146,17 @@ def _only_fitting(first: QgsVectorLayer, context: QgsProcessingContext) -> QgsVe
             )
         )
     return next(iter(fitting.values()), first)
+
+
+def _suits(layer: QgsVectorLayer, name: str) -> bool:
+    if name == "NETWORK":
+        return layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry
+    placed = layer.wkbType() != QgsWkbTypes.Type.NoGeometry or has_coordinates(layer)
+    return placed != (name == "MATRIX")
+
+
+def _is_osm(layer: QgsVectorLayer) -> bool:
+    return any(layer.fields().lookupField(key) >= 0 for key in CLASS_KEYS)
 
 
 def _readable_layer(arguments: Arguments, name: str) -> QgsVectorLayer:

@@ -14,6 +14,7 @@ from ..parameters.ranges import is_blank
 from ..questions import SitesInput
 from ..wording import listed
 from .frame import Frame
+from .identities import identity
 from .placing import placed
 from .positions import positions
 from .sources import Source
@@ -29,12 +30,14 @@ class SiteLayer:
     points: Floats  # in the core's space
     xy: Floats  # in the demand layer's CRS; untouched if that is their own
     capacities: Floats  # NaN where a site has none of its own
+    identities: list[str]  # by which a matrix knows them
+    narrowed: bool = False
 
 
 def no_sites(frame: Frame) -> SiteLayer:
     """What stands for a layer that was left out."""
     return SiteLayer(
-        None, [], np.empty((0, 3 if frame.ground else 2)), np.empty((0, 2)), np.empty(0)
+        None, [], np.empty((0, 3 if frame.ground else 2)), np.empty((0, 2)), np.empty(0), []
     )
 
 
@@ -73,7 +76,8 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
                 layer=source.name,
             )
         )
-    return SiteLayer(source.name, names, points, shown, capacities)
+    identities = [identity(feature, name_column) for feature in features]
+    return SiteLayer(source.name, names, points, shown, capacities, identities, source.narrowed)
 
 
 def _title(feature: QgsFeature, name_column: int | None) -> str:

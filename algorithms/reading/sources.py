@@ -52,6 +52,7 @@ class Source:
     name: str  # for messages
     features: Any  # a snapshot with `getFeatures`, which any thread may read
     choice: Choice
+    narrowed: bool  # whether a filter, a selection or a limit leaves features out
     count: int  # negative where a source cannot count
     most: int  # the stated limit
     fields: QgsFields

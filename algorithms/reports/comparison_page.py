@@ -59,7 +59,7 @@ def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
             "keeping those costs. Whiskers and ± give one standard deviation over the runs."
         )
     ]
-    unit = study.frame.unit and f"{study.frame.unit}²"
+    unit = study.unit.symbol and f"{study.unit.symbol}²"
     lower, higher = tr("Lower is better."), tr("Higher is better.")
     sections = [
         section(tr("Sum of squared distances (SSE)"), lower, curves(lambda r: r.sse, "SSE", unit)),

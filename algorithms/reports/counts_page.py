@@ -31,14 +31,12 @@ def build(provenance: Provenance, study: Study, advice: Advice) -> str:
 def _distances(study: Study, advice: Advice) -> str:
     steps = advice.steps
     counts = [step.count for step in steps]
-    divisor, unit = study.frame.scale(steps[0].p95)
+    divisor, unit = study.unit.scale(steps[0].p95)
     traces = [
-        curve(tr("Mean distance"), counts, [s.service.mean / divisor for s in steps], PALETTE[0]),
+        curve(study.unit.mean, counts, [s.service.mean / divisor for s in steps], PALETTE[0]),
         curve(tr("95% of the demand is within"), counts, [s.p95 / divisor for s in steps], GREY),
     ]
-    drawing = _by_count(
-        advice, traces, axis(tr("Distance to the center"), unit, rangemode="tozero")
-    )
+    drawing = _by_count(advice, traces, axis(study.unit.trip, unit, rangemode="tozero"))
     return section(
         tr("What each center gains"), tr("The upright line marks the suggestion."), drawing
     )
@@ -54,7 +52,7 @@ def _coverage(study: Study, advice: Advice) -> str:
         curve(tr("Target"), [counts[0], counts[-1]], [advice.target_share] * 2, INK, **dashed),
     ]
     drawing = _by_count(advice, traces, axis(tr("Share"), tickformat=".0%", range=[0, 1.04]))
-    distance = study.frame.length(advice.service_distance)
+    distance = study.unit.text(advice.service_distance)
     return section(tr("Demand within {distance}", distance=distance), "", drawing)
 
 
@@ -67,13 +65,13 @@ def _by_count(advice: Advice, traces: list[Trace], yaxis: Trace) -> str:
 
 
 def _figures(study: Study, advice: Advice, chosen: int) -> str:
-    length = study.frame.length
+    length = study.unit.text
     head = [
         tr("New centers"),
-        tr("Mean distance"),
+        study.unit.mean,
         tr("Saved by the last one"),
         tr("95% of the demand is within"),
-        tr("Longest distance"),
+        study.unit.longest,
     ]
     rows = [
         [

@@ -6,11 +6,13 @@ import math
 
 import numpy as np
 
-from ...core.arrays import Floats, Ints, draw
+from ...core.arrays import NO_CENTER, Floats, Ints, draw
 from ...core.geometry.nearest import nearest
+from ...core.geometry.places import Places
 from ...core.geometry.space import EQUATOR_RADIUS
 from ...core.geometry.voronoi import unit
-from ...core.model.solution import Solution
+from ...core.model.solution import NO_SITE, Solution
+from ...core.progress import SILENT
 from ...i18n import tr
 from ..outcome import Centers
 from ..reading.study import Study
@@ -37,7 +39,7 @@ def map_section(
         rows = np.unique(draw(weights, MOST_POINTS, np.random.default_rng(0)))
         caption += " " + tr("The map shows a sample of {count} points.", count=amount(len(rows)))
     points = study.problem.given.points[rows]
-    labels = nearest(points, centers.points)[0] if result is None else result.labels[rows]
+    labels = _nearest(study, centers, rows) if result is None else result.labels[rows]
     xy, marks = np.split(_flat(np.vstack([points, centers.points]), len(points)), [len(points)])
 
     # The view holds the busy centers and all but the farthest stragglers.
@@ -49,13 +51,13 @@ def map_section(
     ends = low + 0.02 * extent + np.array([(0, 0), (bar, 0)])
 
     traces = [
-        *_demand_traces(xy, np.array(legend.shades)[labels]),
+        *_demand_traces(xy, np.array([*legend.shades, NO_CENTER])[labels]),
         *_center_traces(marks, centers, legend),
         _scatter(ends, mode="lines", line={"color": INK, "width": 3}),
     ]
     named = range(len(marks)) if len(marks) <= MOST_LABELS else centers.new[:MOST_LABELS]
     notes = [_note(marks[row], centers.names[row], 16) for row in named]
-    notes.append(_note(ends.mean(axis=0), study.frame.length(bar), 11))
+    notes.append(_note(ends.mean(axis=0), study.frame.unit.text(bar), 11))
     edge = {
         "showgrid": False,
         "zeroline": False,
@@ -74,12 +76,26 @@ def map_section(
     return section(tr("Map"), caption, drawing)
 
 
+def _nearest(study: Study, centers: Centers, rows: Ints) -> Ints:
+    given = study.problem.given
+    if NO_SITE in centers.sites:
+        return nearest(given.points[rows], centers.points)[0]
+    places = Places(given.points[rows], given.weights[rows], rows, given.space)
+    return study.problem.travel.nearest(places, centers.sites, SILENT).labels
+
+
 def _demand_traces(xy: Floats, shades: Ints) -> list[Trace]:
     size = min(max(18 / len(xy) ** 0.2, 3.5), 8)
-    return [
+    cross = {"color": INK, "size": size + 2, "symbol": "x-thin-open"}
+    unserved = xy[shades == NO_CENTER]
+    crosses = _scatter(
+        unserved, marker=cross, name=plain(tr("No center")), showlegend=bool(len(unserved))
+    )
+    dots = [
         _scatter(xy[shades == shade], marker={"color": colour, "size": size, "opacity": 0.7})
         for shade, colour in enumerate(PALETTE)
     ]
+    return [*dots, crosses]
 
 
 def _center_traces(xy: Floats, centers: Centers, legend: Legend) -> list[Trace]:

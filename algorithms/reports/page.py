@@ -23,8 +23,7 @@ def page(
     repeat = section(
         tr("How to repeat this run"),
         tr(
-            "Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS. All distances "
-            "are straight lines.",
+            "Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS.",
             algorithm=provenance.title,
             id=provenance.algorithm,
             version=provenance.version,
@@ -41,7 +40,7 @@ def page(
 <script>{get_plotlyjs()}</script>
 </head>
 <body>
-<header>{_paragraph(title)}<h1>{escape(answer)}</h1>{"".join(map(_paragraph, remarks))}</header>
+<header>{_paragraph(title)}<h1>{escape(answer)}</h1>{"".join(map(_paragraph, [*remarks, study.travel_note]))}</header>
 {"".join(sections)}{repeat}
 </body>
 </html>

@@ -24,7 +24,7 @@ MOST_ROWS = 30
 def build(provenance: Provenance, study: Study, outcome: Outcome, legend: Legend) -> str:
     """The whole page."""
     states = {tr("After"): outcome.solution}
-    if outcome.before is not None and outcome.centers.new:
+    if outcome.before is not None and outcome.before.served.any() and outcome.centers.new:
         states = {tr("Before"): outcome.before, **states}
     sections = [
         map_section(study, outcome.centers, legend, outcome.solution),
@@ -36,26 +36,29 @@ def build(provenance: Provenance, study: Study, outcome: Outcome, legend: Legend
 
 
 def _answer(study: Study, outcome: Outcome) -> str:
-    after, before = study.frame.length(outcome.service.mean), outcome.service_before
-    centers = new_centers(len(outcome.centers.new))
+    after, before = study.unit.text(outcome.service.mean), outcome.service_before
+    terms = {
+        "centers": new_centers(len(outcome.centers.new)),
+        "after": after,
+        "measure": study.unit.noun,
+    }
     if not outcome.centers.new:
-        return tr("With the existing facilities, the mean distance is {after}.", after=after)
+        return tr("With the existing facilities, the {measure} is {after}.", **terms)
     if before is None:
-        return tr("With {centers}, the mean distance is {after}.", centers=centers, after=after)
+        return tr("With {centers}, the {measure} is {after}.", **terms)
     return tr(
-        "With {centers}, the mean distance goes from {before} to {after}.",
-        centers=centers,
-        before=study.frame.length(before.mean),
-        after=after,
+        "With {centers}, the {measure} goes from {before} to {after}.",
+        before=study.unit.text(before.mean),
+        **terms,
     )
 
 
 def _distances(study: Study, states: dict[str, Solution]) -> str:
     titles = [
-        tr("Mean distance"),
+        study.unit.mean,
         tr("Half of the demand is within"),
         tr("95% of the demand is within"),
-        tr("Longest distance"),
+        study.unit.longest,
     ]
     weights, columns = study.problem.given.weights, []
     for result in states.values():
@@ -63,7 +66,7 @@ def _distances(study: Study, states: dict[str, Solution]) -> str:
         columns.append(
             [travel.mean, *reach(result, weights, np.array([0.5, 0.95])), travel.longest]
         )
-    rows = [[title, *map(study.frame.length, pair)] for title, pair in zip(titles, zip(*columns))]
+    rows = [[title, *map(study.unit.text, pair)] for title, pair in zip(titles, zip(*columns))]
     if len(states) == 1:
         return section(tr("Distances"), "", table(["", tr("Value")], rows))
     for row, before, after in zip(rows, *columns):
@@ -123,14 +126,14 @@ def _loads(study: Study, outcome: Outcome, legend: Legend) -> str:
 
     where = GROUND.to_degrees(centers.points)[:, ::-1] if frame.ground else centers.xy
     digits = ".5f" if frame.ground else ".9g"
-    head = [tr("Center"), tr("Demand"), tr("Share"), tr("Mean distance"), tr("Longest distance")]
+    head = [tr("Center"), tr("Demand"), tr("Share"), study.unit.mean, study.unit.longest]
     rows = [
         [
             centers.names[row],
             amount(loads.demand[row]),
             percent(loads.demand[row] / loads.demand.sum()),
             *(
-                frame.length(d[row]) if loads.demand[row] else ""
+                study.unit.text(d[row]) if loads.demand[row] else ""
                 for d in (loads.mean_distance, loads.max_distance)
             ),
             ", ".join(format(value, digits) for value in where[row]),
@@ -147,7 +150,7 @@ def _spread(study: Study, states: dict[str, Solution]) -> str:
         name: reach(result, study.problem.given.weights, shares) for name, result in states.items()
     }
     widest = max(float(distances[-3]) for distances in curves.values()) or 1
-    divisor, unit = study.frame.scale(widest)
+    divisor, unit = study.unit.scale(widest)
     traces = [
         curve(name, (distances / divisor).tolist(), shares.tolist(), colour, mode="lines")
         for (name, distances), colour in zip(curves.items(), (GREY, PALETTE[0])[-len(curves) :])
@@ -155,7 +158,7 @@ def _spread(study: Study, states: dict[str, Solution]) -> str:
     drawing = chart(
         traces,
         320,
-        xaxis=axis(tr("Distance to the center"), unit, range=[0, 1.05 * widest / divisor]),
+        xaxis=axis(study.unit.trip, unit, range=[0, 1.05 * widest / divisor]),
         yaxis=axis(tr("Demand within it"), tickformat=".0%", range=[0, 1.02]),
     )
     caption = tr("The sooner a curve rises, the closer the demand is to its centers.")

@@ -21,7 +21,7 @@ class Style:
     """A look, and how high the layer belongs among its run's other outputs."""
 
     apply: Callable[[QgsVectorLayer], None]
-    height: int
+    height: float
     unfolded: bool = False  # whether its legend is open; one copy of the colours is enough
 
 

@@ -1,4 +1,4 @@
-"""The look of each output. Centers are on top, then demand, lines and areas."""
+"""The look of each output. Centers are on top, then demand, roads, lines and areas."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from qgis.core import (
     QgsLineSymbol,
     QgsMarkerSymbol,
     QgsPalLayerSettings,
+    QgsProperty,
     QgsRendererCategory,
     QgsSymbol,
     QgsTextFormat,
@@ -27,13 +28,18 @@ from .legend import INK, PALETTE, Legend
 from .loading import Style
 
 MOST_CATEGORIES = 100  # beyond this a legend helps nobody, and categories are by colour
+MOST_UNFOLDED = 12  # entries of a legend that is shown open
+THINNEST_ROAD, WIDEST_ROAD = 0.12, 2.2  # mm without any flow, and more with the heaviest
 
 # Makes the symbol for a colour, for a fixed center or a new one.
 Painter = Callable[[str, bool], QgsSymbol]
 
 
-def demand_style(legend: Legend, id_field: str, count: int) -> Style:
-    """Features in their center's colour. The more points, the smaller."""
+def demand_style(legend: Legend, id_field: str, count: int, *, everyone: bool = True) -> Style:
+    """Features in their center's colour. The more points, the smaller.
+
+    Unless `everyone` is served, those without a center are dark, and points are crosses.
+    """
     size = min(max(9 / count**0.2, 0.7), 2.4)
 
     def apply(layer: QgsVectorLayer) -> None:
@@ -43,8 +49,15 @@ def demand_style(legend: Legend, id_field: str, count: int) -> Style:
         }
         painter = painters.get(layer.geometryType(), lambda colour, _: _dot(colour, size))
         _colour(layer, legend, range(len(legend.names)), painter, id_field)
+        if not everyone:
+            dark = (
+                painters[layer.geometryType()](INK, False)
+                if layer.geometryType() in painters
+                else _cross(size)
+            )
+            layer.renderer().addCategory(QgsRendererCategory(None, dark, tr("No center")))
 
-    return Style(apply, height=2)
+    return Style(apply, height=2, unfolded=not everyone and len(legend.names) <= MOST_UNFOLDED)
 
 
 def centers_style(legend: Legend, rows: range) -> Style:
@@ -54,7 +67,7 @@ def centers_style(legend: Legend, rows: range) -> Style:
         _colour(layer, legend, rows, _marker)
         _label(layer)
 
-    return Style(apply, height=4 if rows.start else 3, unfolded=len(rows) <= 12)
+    return Style(apply, height=4 if rows.start else 3, unfolded=len(rows) <= MOST_UNFOLDED)
 
 
 def counts_style(counts: Iterable[int], suggested: int) -> Style:
@@ -80,6 +93,27 @@ def lines_style(legend: Legend) -> Style:
     """Thin and see-through, since there is one for every point."""
     rows = range(len(legend.names))
     return Style(lambda layer: _colour(layer, legend, rows, lambda c, _: _line(c, 0.15, 0.4)), 1)
+
+
+def roads_style(legend: Legend, heaviest: float) -> Style:
+    """The width grows with the root of the flow, so that side streets stay visible."""
+
+    def apply(layer: QgsVectorLayer) -> None:
+        flow = QgsExpression.quotedColumnRef(
+            layer.fields().at(layer.fields().lookupField("FLOW")).name()
+        )
+        width = f"{THINNEST_ROAD} + {WIDEST_ROAD} * sqrt({flow} / {heaviest or 1!r})"
+
+        def paint(colour: str, _: bool) -> QgsSymbol:
+            symbol = QgsLineSymbol.createSimple(
+                {"color": colour, "capstyle": "round", "joinstyle": "round"}
+            )
+            symbol.setDataDefinedWidth(QgsProperty.fromExpression(width))
+            return symbol
+
+        _colour(layer, legend, range(len(legend.names)), paint)
+
+    return Style(apply, height=1.5)
 
 
 def areas_style(legend: Legend) -> Style:
@@ -157,6 +191,11 @@ def _dot(colour: str, size: float) -> QgsSymbol:
     return QgsMarkerSymbol.createSimple(
         {"color": colour, "size": f"{size:.2f}", "outline_style": "no"}
     )
+
+
+def _cross(size: float) -> QgsSymbol:
+    look = {"name": "cross2", "outline_color": INK, "outline_width": "0.3"}
+    return QgsMarkerSymbol.createSimple({**look, "size": f"{size + 0.8:.2f}"})
 
 
 def _line(colour: str, width: float, opacity: float) -> QgsSymbol:

@@ -14,6 +14,7 @@ from qgis.core import QgsCsException, QgsGeometry, QgsProcessingException, QgsWk
 from ...core.arrays import Floats, Ints
 from ...core.geometry.nearest import nearest
 from ...core.progress import Progress
+from ...core.travel.straight import Straight
 from ...i18n import tr
 from ..outcome import Centers, Outcome
 from ..reading.study import Study
@@ -29,9 +30,9 @@ from .sheets import Sheet, sheet_for
 
 def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
     """The area of each center that has one within the demand's surroundings."""
-    sheet = sheet_for(
-        study.frame, study.problem.given.points, max(outcome.service.longest, 100), progress
-    )
+    points = study.problem.given.points
+    reach = max(float(study.frame.space.distance(points[:1], outcome.centers.points).min()), 100)
+    sheet = sheet_for(study.frame, points, reach, progress)
     sites, owners, members = _sites(study, outcome, sheet)
     segments = sheet.borders(sites, owners)
     progress()
@@ -84,21 +85,24 @@ def write_areas(
 def _sites(study: Study, outcome: Outcome, sheet: Sheet) -> tuple[Floats, Ints, list[list[int]]]:
     """Distinct points that claim what is nearest to them, their owners, and each owner's centers.
 
-    They are the centers themselves, unless capacity has overruled nearness. Then they are the
-    demand points, and a place whose features go to several centers is in the area of each.
+    They are the centers themselves, if everyone goes to the nearest in a straight line. Otherwise
+    they are the demand points, and a place whose features go to several centers is in the area of
+    each. Unserved demand claims its ground for no center.
     """
     result = outcome.solution
     members = [[center] for center in range(len(result.centers))]
-    if result.nearest_served:
+    if result.nearest_served and isinstance(study.problem.travel, Straight):
         first = np.sort(np.unique(result.centers, axis=0, return_index=True)[1])
         return result.centers[first], first, members
+    members.append([])
     sites, place = np.unique(sheet.snapped(study.problem.given.points), axis=0, return_inverse=True)
     places, labels = np.divmod(
-        np.unique(place.ravel() * len(members) + result.labels), len(members)
+        np.unique(place.ravel() * len(members) + result.labels % len(members)), len(members)
     )
     owners = np.empty(len(sites), np.intp)
     owners[places] = labels
     for shared in np.flatnonzero(np.bincount(places) > 1):
         owners[shared] = len(members)
-        members.append(labels[slice(*np.searchsorted(places, [shared, shared + 1]))].tolist())
+        sharing = labels[slice(*np.searchsorted(places, [shared, shared + 1]))]
+        members.append([center for label in sharing for center in members[label]])
     return sites, owners, members

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from qgis.core import QgsProcessingException
 
+from ...core.arrays import NO_CENTER
 from ...core.progress import Progress
 from ...i18n import tr
 from ..outcome import Outcome
@@ -38,25 +39,27 @@ def write_demand(
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
     layout = Layout(fields_of(added, old), source.shape, study.frame.crs, key)
     features = _labelled(study.demand, outcome, progress)
-    style = demand_style(legend, next(iter(added)), len(study.demand.xy))
+    everyone = bool(outcome.solution.served.all())
+    style = demand_style(legend, next(iter(added)), len(study.demand.xy), everyone=everyone)
     outputs.write_layer("OUTPUT", layout, features, progress.at(0), style)
 
 
 def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Features:
     names, fixed_count = outcome.centers.names, outcome.centers.fixed_count
-    first, finder = len(demand.source.fields), RowFinder(demand.xy, demand.weights)
+    first, finder = len(demand.source.fields), RowFinder(demand.key())
     total = 0
     for batch in demand.source.batches(None, progress):
-        xy, weights = demand.parse(batch)
-        located = np.flatnonzero(~np.isnan(xy).any(axis=1))
-        rows = finder.take(xy[located], weights[located])
+        key = demand.key_of(batch)
+        located = np.flatnonzero(~np.isnan(key).any(axis=1))
+        rows = finder.take(key[located])
         if rows is None:
             raise _changed(demand)
         for feature in batch:
             feature.resizeAttributes(first + len(LABEL))
         labels, distances = outcome.solution.labels[rows], outcome.solution.distances[rows]
+        served = (each[labels != NO_CENTER].tolist() for each in (located, labels, distances))
         # The old values never pass through Python, so none can change on the way.
-        for index, label, distance in zip(located.tolist(), labels.tolist(), distances.tolist()):
+        for index, label, distance in zip(*served):
             feature = batch[index]
             feature[first] = label
             feature[first + 1] = names[label]
@@ -64,7 +67,7 @@ def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Feat
             feature[first + 3] = distance
         total += len(batch)
         yield from batch
-    if finder.left or total != len(demand.xy) + demand.unlocated:
+    if finder.left or total != len(demand.located):
         raise _changed(demand)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 from qgis.core import QgsGeometry, QgsLineString, QgsMultiLineString, QgsWkbTypes
@@ -11,6 +12,7 @@ from ...core.arrays import Floats, Mask, chunks
 from ...core.geometry.space import GROUND
 from ...core.geometry.voronoi import unit
 from ...core.progress import Progress
+from ...core.travel.roads.network import Network
 from ..outcome import Outcome
 from ..reading.frame import EDGE, Frame, wgs84
 from ..reading.study import Study
@@ -20,6 +22,7 @@ from .demand import LABEL
 from .fields import feature_of, fields_of
 from .layouts import Features, Layout
 from .outputs import Outputs
+from .roads import routes_of
 
 STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the Earth
 
@@ -27,7 +30,7 @@ STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the 
 def write_lines(
     outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
 ) -> None:
-    """A line has two parts where it crosses the edge of the map."""
+    """Along the roads, if any. A straight line is cut where it crosses the edge of the map."""
     fields = fields_of({**LABEL, "WEIGHT": float})
     layout = Layout(fields, QgsWkbTypes.Type.MultiLineString, study.frame.crs)
     features = _features(study, outcome, progress)
@@ -43,27 +46,30 @@ def multiline(parts: list[list[list[float]]]) -> QgsGeometry:
 
 
 def _features(study: Study, outcome: Outcome, progress: Progress) -> Features:
-    frame, demand, centers, result = study.frame, study.demand, outcome.centers, outcome.solution
-    for rows in chunks(len(demand.xy), 64):
-        progress(rows.start / len(demand.xy))
-        labels, distances, points = (
-            result.labels[rows],
-            result.distances[rows],
-            study.problem.given.points[rows],
-        )
-        ends = np.stack([demand.xy[rows], centers.xy[labels]], axis=2)  # (n, x and y, 2)
-        bent = _bent(frame, ends, distances)
-        values = zip(
-            labels.tolist(), distances.tolist(), demand.weights[rows].tolist(), ends.tolist()
-        )
-        for row, (label, distance, weight, straight) in enumerate(values):
+    centers, solution, travel = outcome.centers, outcome.solution, study.problem.travel
+    by_road = isinstance(travel, Network) and routes_of(study, travel, outcome, progress)
+    for row, line in by_road or _straight(study, outcome, progress):
+        label, distance = solution.labels.item(row), solution.distances.item(row)
+        fixed, weight = int(label < centers.fixed_count), study.demand.weights.item(row)
+        yield feature_of([label, centers.names[label], fixed, distance, weight], line)
+
+
+def _straight(
+    study: Study, outcome: Outcome, progress: Progress
+) -> Iterator[tuple[int, QgsGeometry]]:
+    frame, centers, served = study.frame, outcome.centers, np.flatnonzero(outcome.solution.served)
+    for some in chunks(len(served), 64):
+        progress(some.start / len(served))
+        rows = served[some]
+        labels, points = outcome.solution.labels[rows], study.problem.given.points[rows]
+        lengths = frame.space.distance(points, centers.points[labels])
+        ends = np.stack([study.demand.xy[rows], centers.xy[labels]], axis=2)  # (n, x and y, 2)
+        bent = _bent(frame, ends, lengths)
+        for index, (row, straight) in enumerate(zip(rows.tolist(), ends.tolist())):
             parts = [straight]
-            if bent[row]:
-                parts = _around(frame, points[row], centers.points[label], distance)
-            fixed = int(label < centers.fixed_count)
-            yield feature_of(
-                [label, centers.names[label], fixed, distance, weight], multiline(parts)
-            )
+            if bent[index]:
+                parts = _around(frame, points[index], centers.points[labels[index]], lengths[index])
+            yield row, multiline(parts)
 
 
 def _bent(frame: Frame, ends: Floats, distances: Floats) -> Mask:

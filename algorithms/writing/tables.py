@@ -1,18 +1,26 @@
-"""The tables of “How many new centers?” and “Compare methods”."""
+"""The outputs that are tables: of counts, of methods and of trips."""
 
 from __future__ import annotations
 
+from itertools import compress
+
 from ...core.analysis.comparison import Record
+from ...core.arrays import chunks
 from ...core.progress import Progress
+from ...core.travel.pairs import Pairs
 from ..outcome import Advice
+from ..reading.study import Study
 from .fields import Columns, feature_of, fields_of
-from .layouts import Layout
+from .layouts import Features, Layout
 from .outputs import Outputs
 
 COUNT: Columns = {
     "NEW_COUNT": int,
-    **dict.fromkeys(("SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN"), float),
+    **dict.fromkeys(
+        ("SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN", "UNSERVED"), float
+    ),
 }
+PAIR: Columns = {"FROM_ID": str, "TO_ID": str, "COST": float}
 RECORD: Columns = {
     "METHOD": str,
     "NEW_COUNT": int,
@@ -26,11 +34,21 @@ RECORD: Columns = {
 }
 
 
-def write_counts(outputs: Outputs, advice: Advice, progress: Progress) -> None:
+def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progress) -> None:
     """A row for each count."""
+    unlocated = study.demand.unlocated_weight
     rows = (
         feature_of(
-            [s.count, s.service.sse, s.service.mean, s.p95, s.service.longest, s.covered, gain]
+            [
+                s.count,
+                s.service.sse,
+                s.service.mean,
+                s.p95,
+                s.service.longest,
+                s.covered,
+                gain,
+                s.service.unserved + unlocated,
+            ]
         )
         for s, gain in zip(advice.steps, advice.gains)
     )
@@ -41,6 +59,19 @@ def write_comparison(outputs: Outputs, records: list[Record], progress: Progress
     """A row for each method and count."""
     rows = (feature_of(_values(record)) for record in records)
     outputs.write_layer("OUTPUT", Layout(fields_of(RECORD)), rows, progress)
+
+
+def write_pairs(outputs: Outputs, study: Study, pairs: Pairs, progress: Progress) -> None:
+    """A row for each trip."""
+    starts = list(compress(study.demand.identities, study.demand.located))
+
+    def rows() -> Features:
+        for some in chunks(len(pairs.rows), 8):
+            progress(some.start / len(pairs.rows))
+            for row, site, cost in zip(*(column[some].tolist() for column in pairs)):
+                yield feature_of([starts[row], study.fixed.identities[site], cost])
+
+    outputs.write_layer("OUTPUT", Layout(fields_of(PAIR)), rows(), progress.at(0))
 
 
 def _values(record: Record) -> list[object]:

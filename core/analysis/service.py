@@ -58,9 +58,11 @@ def demand_of(solution: Solution, weights: Floats, count: int) -> Floats:
 
 
 def overall(solution: Solution, weights: Floats) -> Service:
-    """The headline figures. Some weight must be served."""
+    """The headline figures. The mean and the longest are NaN if no weight is served."""
     unserved = float(weights[~solution.served].sum())
     _, distances, weights = _served(solution, weights)
+    if not weights.any():
+        return Service(0, 0, np.nan, np.nan, unserved)
     total, longest = float((weights * distances).sum()), float(distances[weights > 0].max())
     sse = float((weights * distances**2).sum())
     return Service(sse, total, total / float(weights.sum()), longest, unserved)
@@ -69,6 +71,8 @@ def overall(solution: Solution, weights: Floats) -> Service:
 def reach(solution: Solution, weights: Floats, shares: Floats) -> Floats:
     """For each of `shares` above 0, the least distance that holds so much of what is served."""
     _, distances, weights = _served(solution, weights)
+    if not weights.any():
+        return np.full(len(shares), np.nan)
     order = np.argsort(distances)
     running = np.cumsum(weights[order])
     return distances[order[np.searchsorted(running, shares * running[-1] * (1 - 1e-12))]]

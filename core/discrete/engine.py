@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..errors import TooFewSites
+from ..errors import TooFewPlaces, TooFewSites, Unreachable
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution
@@ -44,6 +44,8 @@ def place(problem: Problem, options: Options, progress: Progress) -> Solution:
     count, usable = problem.new_count, usable_candidates(problem)
     if count > len(usable):
         raise TooFewSites(count, len(usable))
+    if problem.sites.anywhere and count > problem.max_new and not problem.capped:
+        raise TooFewPlaces(count, problem.max_new)
     if count == 0:
         return opened(problem, usable[:0], progress)
     instance = _instance(problem, usable, progress.part(0, 0.25))
@@ -62,7 +64,8 @@ def place(problem: Problem, options: Options, progress: Progress) -> Solution:
 def series(problem: Problem, options: Options, progress: Progress) -> Iterator[Solution]:
     """A solution for each count from 1, until sites run out. Each starts from the one before."""
     usable = usable_candidates(problem)
-    if not (most := min(problem.new_count, len(usable))):
+    room = problem.max_new if problem.sites.anywhere else len(usable)
+    if not (most := min(problem.new_count, room, len(usable))):
         return
     instance = _instance(problem.asking(most), usable, progress.part(0, 0.1))
     effort = Effort(options.seed, options.effort * tuning.SERIES_EFFORT)
@@ -82,6 +85,8 @@ def _instance(problem: Problem, usable: Ints, progress: Progress) -> Instance:
     places = Costs.of(problem, problem.demand, here)
     if np.isinf(places.fallback).any():
         hopeless = np.isinf(np.minimum(places.fallback, places.nearest(usable, here)[1]))
+        if hopeless.all():
+            raise Unreachable
         places = places.subset(~hopeless) if hopeless.any() else places
     least = tuning.CELLS_PER_CENTER * count
     size = max(tuning.TABLE // min(len(usable), tuning.WIDEST), least)

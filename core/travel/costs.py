@@ -21,6 +21,7 @@ from ..progress import Progress
 # Sites tried around a center: this many from its nearest 16, from its nearest 64, and so on.
 NEIGHBOURS = 16
 WIDER = 4
+WIDEST = 1024  # the table of costs has already tried what lies farther out
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ class Costs:
         if not points.size:
             return among
         centers = len(chosen) + len(self.problem.sites.required)
-        widest = min(max(WIDER * len(among) // centers, NEIGHBOURS), len(among))
+        widest = min(max(WIDER * len(among) // centers, NEIGHBOURS), len(among), WIDEST)
         ranked = cKDTree(points[among]).query(points[chosen], widest)[1].reshape(len(chosen), -1)
         # Early sites are the likelier: where there are many, the promising ones come first.
         luck = (ranked + 1) * rng.exponential(size=ranked.shape)

@@ -6,7 +6,7 @@ from fckmeans.tests.helpers import CITY, SAMPLE, run, run_b
 
 def test_the_base_case():
     answer = run_b("howmany", MAX_NEW_COUNT=2, SERVICE_DISTANCE=10)
-    names = ["NEW_COUNT", "SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN"]
+    names = ["NEW_COUNT", "SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN", "UNSERVED"]
     assert answer.layer().fields().names() == names
     assert [answer.column(name) for name in names] == [
         [0, 1, 2],

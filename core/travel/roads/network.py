@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints
+from ...arrays import Floats, Ints, Mask
 from ...errors import OffRoad, Unreachable
 from ...geometry.places import Places
 from ...model.objectives import Objective
@@ -37,6 +37,11 @@ class Network:
     rows: Spots
     sites: Spots
     by_position = True
+
+    @property
+    def off_road(self) -> Mask:
+        """Which rows are too far from every road."""
+        return np.isinf(self.rows.legs)
 
     def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
         progress()

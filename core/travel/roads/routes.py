@@ -39,6 +39,7 @@ class Routes(NamedTuple):
 class Catchments:
     """Stretches of road, each with one center."""
 
+    graph: Graph
     stretches: Stretches
     labels: Ints
     distances: Floats  # between the center and the stretch's farthest point
@@ -91,7 +92,7 @@ def catchments(
         distances[taken] = np.maximum(*(arrivals(graph, forest, end)[0].distances for end in ends))
     kept = owners != NO_CENTER
     stretches = Stretches._make(column[kept] for column in stretches)
-    return Catchments(stretches, owners[kept], distances[kept], flows[kept])
+    return Catchments(graph, stretches, owners[kept], distances[kept], flows[kept])
 
 
 def polylines(graph: Graph, stretches: Stretches, vertices: Floats) -> tuple[Floats, Ints]:

@@ -1,0 +1,85 @@
+"""fckmeans:matrix"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..i18n import tr
+from .base import Algorithm
+from .parameters import inputs, kinds, outputs, ranges, travel
+from .parameters.arguments import Arguments
+from .questions import DemandInput, Inputs, Pairs
+
+
+class TravelMatrix(Algorithm):
+    """The trip between each demand feature and each facility."""
+
+    def name(self) -> str:
+        return "matrix"
+
+    def displayName(self) -> str:
+        return tr("Travel matrix")
+
+    def shortDescription(self) -> str:
+        return tr("Lists the distance or travel time between the demand and each facility.")
+
+    def explanation(self) -> list[str]:
+        return [
+            tr(
+                "It follows roads if you give them, and straight lines otherwise. A pair with no "
+                "way between them gets no row."
+            ),
+            tr(
+                "“Locate facilities” and “How many new centers?” take the table as their travel "
+                "matrix, as it is or after you have changed it. For that, give this algorithm the "
+                "facilities and the candidate sites merged into one layer."
+            ),
+        ]
+
+    def tags(self) -> list[str]:
+        words = tr("OD matrix,origin,destination,distance matrix,drive time,network,nearest")
+        return words.split(",")
+
+    def interface(self) -> list[Any]:
+        return [
+            inputs.demand()[0],
+            travel.demand_ids(),
+            kinds.layer("FIXED", tr("Facilities or sites"), tr("Where the trips lead.")),
+            kinds.field(
+                "FIXED_NAME_FIELD",
+                tr("Facility name"),
+                tr("Names each facility in the matrix. Without it, the feature's own id does."),
+                "FIXED",
+            ),
+            *travel.roads(),
+            kinds.number(
+                "SERVICE_DISTANCE",
+                tr("Longest trip to list"),
+                tr("In metres, or in minutes for the fastest route. Longer trips get no row."),
+            ),
+            kinds.integer(
+                "NEAREST_COUNT",
+                tr("Nearest facilities to list"),
+                tr("For each demand feature. Unset, all are listed."),
+                None,
+                (1, ranges.MOST_FIXED),
+            ),
+            inputs.measure(),
+            kinds.sink(
+                "OUTPUT",
+                tr("Travel matrix"),
+                tr("A row for each pair, with FROM_ID, TO_ID and COST; the nearest first."),
+                kinds.Shape.TypeVector,
+                on=True,
+            ),
+            outputs.unit(),
+        ]
+
+    def question(self, arguments: Arguments) -> Pairs:
+        demand = DemandInput("INPUT", ranges.MOST_DEMAND, "", arguments.text("INPUT_ID_FIELD"))
+        fixed = arguments.facilities(arguments.text("FIXED_NAME_FIELD"))
+        return Pairs(
+            Inputs(demand, arguments.ground(), fixed, travel=travel.roads_of(arguments)),
+            arguments.number("SERVICE_DISTANCE"),
+            arguments.integer("NEAREST_COUNT") if arguments.has("NEAREST_COUNT") else None,
+        )

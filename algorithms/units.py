@@ -1,0 +1,60 @@
+"""The unit that a run's distances are in, and the words that go with it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from ..i18n import tr
+from .wording import amount
+
+METRES, MINUTES, MATRIX = "m", "min", "matrix"
+
+
+@dataclass(frozen=True)
+class Unit:
+    """Metres, minutes, a plane's own unit, or whatever a matrix holds."""
+
+    name: str  # as the result UNIT gives it; empty for a plane without a CRS
+    decimals: int | None = None  # beyond these, a distance is only rounding
+
+    @property
+    def symbol(self) -> str:
+        """What stands after a number."""
+        return "" if self.name == MATRIX else self.name
+
+    def scale(self, distance: float) -> tuple[float, str]:
+        """A divisor and a symbol in which distances of this size read well."""
+        return (1000, "km") if self.name == METRES and distance >= 1000 else (1, self.symbol)
+
+    def text(self, distance: float) -> str:
+        """A distance with its symbol, such as 850 m, 2.31 km or 7.5 min."""
+        if math.isnan(distance):
+            return "–"
+        divisor, symbol = self.scale(distance)
+        rounded = distance if self.decimals is None else round(distance, self.decimals)
+        return f"{amount(rounded / divisor, 3)} {symbol}".rstrip()
+
+    @property
+    def mean(self) -> str:
+        """The title of the mean."""
+        titles = {MINUTES: tr("Mean travel time"), MATRIX: tr("Mean travel cost")}
+        return titles.get(self.name, tr("Mean distance"))
+
+    @property
+    def longest(self) -> str:
+        """The title of the largest."""
+        titles = {MINUTES: tr("Longest travel time"), MATRIX: tr("Highest travel cost")}
+        return titles.get(self.name, tr("Longest distance"))
+
+    @property
+    def trip(self) -> str:
+        """The title of an axis."""
+        titles = {MINUTES: tr("Travel time"), MATRIX: tr("Travel cost")}
+        return titles.get(self.name, tr("Distance to the center"))
+
+    @property
+    def noun(self) -> str:
+        """The mean, within a sentence."""
+        nouns = {MINUTES: tr("mean travel time"), MATRIX: tr("mean travel cost")}
+        return nouns.get(self.name, tr("mean distance"))

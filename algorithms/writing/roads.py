@@ -1,0 +1,98 @@
+"""What is drawn along the roads: the route of each trip, and OUTPUT_ROADS."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Iterator
+
+import numpy as np
+from qgis.core import QgsGeometry, QgsProcessingException, QgsWkbTypes
+
+from ...core.arrays import Floats, Ints, chunks, run_starts
+from ...core.progress import Progress
+from ...core.travel.roads.graph import Graph
+from ...core.travel.roads.network import Network
+from ...core.travel.roads.routes import Catchments, Stretches, catchments, polylines, routes
+from ...i18n import tr
+from ..outcome import Centers, Outcome
+from ..reading.study import Study
+from ..styles.legend import Legend
+from ..styles.renderers import roads_style
+from .fields import Columns, feature_of, fields_of
+from .layouts import Features, Layout
+from .outputs import Outputs
+
+ROAD: Columns = {"CLUSTER_ID": int, "CENTER": str, "DISTANCE": float, "FLOW": float}
+ONE_LINE = struct.pack(
+    "<BIIBI", 1, 5, 1, 1, 2
+)  # the WKB of a multi-line, up to its one line's size
+
+
+def routes_of(
+    study: Study, network: Network, outcome: Outcome, progress: Progress
+) -> Iterator[tuple[int, QgsGeometry]]:
+    """Each served row, with the line from its point to its center."""
+    vertices, solution = _vertices(study, network.graph), outcome.solution
+    for rows, owners, stretches in routes(network, solution, progress):
+        xy, stretch = polylines(network.graph, stretches, vertices)
+        each, centers = np.arange(len(rows)), outcome.centers.xy[solution.labels[rows]]
+        lines = np.concatenate([each, owners[stretch][::-1], each])
+        order = np.argsort(lines, kind="stable")
+        xy = np.vstack([study.demand.xy[rows], xy[::-1], centers])[order]
+        yield from zip(rows.tolist(), _geometries(xy, lines[order]))
+
+
+def write_roads(
+    outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
+) -> None:
+    """The roads by center. Without roads the layer is empty, so that a model goes on."""
+    if not outputs.wants("OUTPUT_ROADS"):
+        return
+    layout = Layout(fields_of(ROAD), QgsWkbTypes.Type.MultiLineString, study.frame.crs)
+    network, found = study.problem.travel, None
+    if isinstance(network, Network):
+        found = catchments(network, outcome.solution, study.demand.weights, progress.part(0, 0.5))
+    else:
+        outputs.feedback.pushWarning(tr("No roads are given, so “Roads by center” is empty."))
+    features = _features(study, outcome.centers, found, progress.part(0.5, 1))
+    style = roads_style(legend, float(found.flows.max(initial=0)) if found else 0)
+    outputs.write_layer("OUTPUT_ROADS", layout, features, progress.at(0), style)
+
+
+def _features(
+    study: Study, centers: Centers, found: Catchments | None, progress: Progress
+) -> Features:
+    if found is None:
+        return
+    vertices = _vertices(study, found.graph)
+    for some in chunks(len(found.labels), 16):
+        progress(some.start / len(found.labels))
+        stretches = Stretches._make(column[some] for column in found.stretches)
+        shapes = _geometries(*polylines(found.graph, stretches, vertices))
+        values = (column[some].tolist() for column in (found.labels, found.distances, found.flows))
+        for label, distance, flow, shape in zip(*values, shapes):
+            yield feature_of([label, centers.names[label], distance, flow], shape)
+
+
+def _vertices(study: Study, graph: Graph) -> Floats:
+    """The graph's vertices in the demand layer's CRS."""
+    xy = study.frame.to_layer(graph.vertices)
+    if np.isnan(xy).any():
+        raise QgsProcessingException(
+            tr(
+                "The roads reach beyond what the CRS of layer “{layer}” can show. Reproject the "
+                "layer to EPSG:4326, or cut the roads to the study area.",
+                layer=study.demand.source.name,
+            )
+        )
+    return xy
+
+
+def _geometries(xy: Floats, lines: Ints) -> Iterator[QgsGeometry]:
+    """A geometry for each run of equal `lines`. A vertex that repeats the one before is dropped."""
+    ends = np.append(lines[1:] != lines[:-1], True) | np.append(True, lines[1:] != lines[:-1])
+    kept = ends | np.append(True, (xy[1:] != xy[:-1]).any(axis=1))
+    for line in np.split(xy[kept].astype("<f8"), run_starts(lines[kept])[1:]):
+        geometry = QgsGeometry()
+        geometry.fromWkb(ONE_LINE + struct.pack("<I", len(line)) + line.tobytes())
+        yield geometry

@@ -1,0 +1,142 @@
+"""Travel by the user's own matrix, and the algorithm that writes one."""
+
+import pytest
+from qgis.core import QgsProcessingException
+
+from fckmeans.algorithms.parameters import ranges
+from fckmeans.tests.helpers import CITY, SAMPLE, depots, layer, run
+
+STREETS = {"NETWORK": f"{CITY}|layername=streets"}
+SITES = f"{CITY}|layername=sites"
+
+
+def matrix(*rows):
+    start, end, cost = map(list, zip(*rows))
+    return layer([None] * len(rows), None, "fares", "None", FROM_ID=start, TO_ID=end, COST=cost)
+
+
+def by_matrix(table, ids=("a", "b"), names=("X", "Y"), **more):
+    """Every home stands on the same spot, so only the matrix tells them apart."""
+    given = {
+        "INPUT": layer([(0, 0)] * len(ids), code=list(ids)),
+        "INPUT_ID_FIELD": "code",
+        "FIXED": depots([(0, 0), (900, 0)], title=list(names)),
+        "FIXED_NAME_FIELD": "title",
+        "NEW_COUNT": 0,
+    }
+    return run("locate", **{**given, "MATRIX": table, **more})
+
+
+def refused(*arguments, **more):
+    with pytest.raises(QgsProcessingException) as caught:
+        by_matrix(*arguments, **more)
+    assert "Traceback" not in str(caught.value)
+    return str(caught.value)
+
+
+def test_the_matrix_alone_decides():
+    rows = [("b", "X", 9.0), ("b", "Y", 0.0), ("a", "X", 2.0), ("a", "Y", 3.0), ("c", "X", None)]
+    answer = by_matrix(matrix(*rows), "abc", OUTPUT_LINES="memory:", OUTPUT_AREAS="memory:")
+    assert answer.column("CENTER") == ["X", "Y", None]
+    assert answer.column("DISTANCE") == [2, 0, None]
+    assert (answer["UNIT"], answer["UNSERVED"]) == ("matrix", 1)
+    assert "Mean travel cost: 1." in answer.log.lines
+    assert [line.length() for line in answer.shapes("OUTPUT_LINES")] == [0, 900]
+
+
+@pytest.mark.parametrize(
+    ("ids", "written"),
+    [
+        ([7, 12], ["7", "12"]),
+        (["7", "12"], [7.0, 12.0]),
+        (["007", "012"], [7, 12]),
+        ([7, 12], ["007", " 12.0"]),
+        (["007", "7"], ["007", "7"]),
+        (["060750479.01", "060750479.10"], [60750479.01, 60750479.1]),
+        (["90071992547409921", "90071992547409922"], ["090071992547409921", "90071992547409922"]),
+    ],
+)
+def test_ids_match_where_one_reading_fits(ids, written):
+    table = matrix((written[0], "X", 1), (written[1], "Y", 2), (written[1], "Y", 2))
+    assert by_matrix(table, ids).column("CENTER") == ["X", "Y"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "changes", "words"),
+    [
+        ([(7, "X", 1)], {"ids": ["007", "07"]}, "match no single feature: “7”"),
+        ([("a", "X", 1), ("z", "X", 1)], {}, "match no single feature: “z”"),
+        ([("a", "X", 1), ("b", "Q", 1)], {}, "“Q”. The features have “X”, “Y”"),
+        ([("a", "X", 1), ("a", "X", 2)], {}, "more than one cost for some pairs: “a” → “X”"),
+        ([("a", "X", 1), ("b", "X", -1)], {}, "feature 2 has “-1”"),
+        ([("a", "X", 1)], {"ids": "aa"}, "repeated or missing: “a”"),
+        ([("a", "X", 1)], {"names": ["X", None]}, "repeated or missing: “NULL”"),
+        ([("a", "X", 1)], {"NEW_COUNT": 1}, "need candidate sites"),
+        ([("a", "X", 1)], STREETS, "Keep one"),
+        ([("a", "X", 1)], {"MATRIX_COST_FIELD": "fare"}, "no field “fare”"),
+    ],
+)
+def test_what_has_no_single_reading_is_refused_with_examples(rows, changes, words):
+    assert words in refused(matrix(*rows), **changes)
+
+
+def test_a_site_may_share_a_facilitys_name_only_on_its_spot():
+    table = matrix(("a", "X", 5), ("b", "Y", 5), ("a", "Z", 1))
+    given = {"CANDIDATE_NAME_FIELD": "title", "NEW_COUNT": 1}
+    sites = layer([(0, 0), (5, 5)], title=["X", "Z"])
+    assert by_matrix(table, CANDIDATES=sites, **given).column("CENTER") == ["Z", "Y"]
+    elsewhere = layer([(1, 0), (5, 5)], title=["X", "Z"])
+    assert "cannot tell them apart: “X”" in refused(table, CANDIDATES=elsewhere, **given)
+
+
+def test_a_filtered_layer_leaves_rows_over():
+    homes = layer([(0, 0), None, (0, 0)], code=list("abc"))
+    assert homes.setSubsetString("code != 'c'")
+    table = matrix(("a", "Y", 1), ("b", "X", 1), ("c", "X", 1))
+    assert by_matrix(table, INPUT=homes).column("CENTER") == ["Y", None]
+
+
+def test_a_capacity_sends_demand_on_but_never_where_there_is_no_way():
+    table = matrix(("a", "X", 1), ("a", "Y", 50), ("b", "X", 2))
+    assert by_matrix(table, CAPACITY=1).column("CENTER") == ["Y", "X"]
+
+
+@pytest.mark.parametrize("travel", [{}, STREETS, {**STREETS, "STRATEGY": 1}])
+def test_feeding_the_matrix_back_gives_the_same_answer(travel, tmp_path):
+    import processing
+
+    merged = processing.run(
+        "native:mergevectorlayers", {"LAYERS": [SAMPLE["FIXED"], SITES], "OUTPUT": "memory:"}
+    )
+    table = str(tmp_path / "matrix.csv")
+    written = run("matrix", **{**SAMPLE, "FIXED": merged["OUTPUT"]}, **travel, OUTPUT=table)
+    assert written["UNIT"] == ("min" if "STRATEGY" in travel else "m")
+    given = {**SAMPLE, "CANDIDATES": SITES, "CANDIDATE_NAME_FIELD": "name", "NEW_COUNT": 3}
+    direct, fed = run("locate", **given, **travel), run("locate", **given, MATRIX=table)
+    assert fed.column("CENTER") == direct.column("CENTER")
+    assert fed.column("DISTANCE") == pytest.approx(direct.column("DISTANCE"), rel=1e-6)
+    series = run("howmany", **given, MATRIX=table, MAX_NEW_COUNT=3, OBJECTIVE=0)
+    assert series.column("MEAN_DIST")[-1] == pytest.approx(direct["MEAN_DISTANCE"])
+
+
+@pytest.mark.parametrize(
+    ("limits", "expected"),
+    [
+        ({}, ["1X0", "1Y900", "3Y100", "3X1000"]),
+        ({"NEAREST_COUNT": 1}, ["1X0", "3Y100"]),
+        ({"SERVICE_DISTANCE": 900}, ["1X0", "1Y900", "3Y100"]),
+    ],
+)
+def test_the_table_lists_the_nearest_first(limits, expected, monkeypatch):
+    given = {
+        "INPUT": layer([(0, 0), None, (1000, 0)]),
+        "FIXED": depots([(0, 0), (900, 0)], title=["X", "Y"]),
+        "FIXED_NAME_FIELD": "title",
+        "MEASURE": 1,
+    }
+    answer = run("matrix", **given, **limits)
+    rows = answer.layer().getFeatures()
+    assert ["{}{}{:g}".format(*row.attributes()) for row in rows] == expected
+    monkeypatch.setattr(ranges, "MOST_MATRIX_ROWS", 1)
+    with pytest.raises(QgsProcessingException, match="more than 1 rows"):
+        run("matrix", **given, **limits)
