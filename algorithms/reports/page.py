@@ -30,6 +30,7 @@ def page(
         ),
         table([tr("Setting"), tr("Id"), tr("Value")], provenance.settings, words=True),
     )
+    remarks = [*remarks, study.travel_note]
     return f"""<!DOCTYPE html>
 <html lang="{language().bcp47Name()}">
 <head>
@@ -40,7 +41,7 @@ def page(
 <script>{get_plotlyjs()}</script>
 </head>
 <body>
-<header>{_paragraph(title)}<h1>{escape(answer)}</h1>{"".join(map(_paragraph, [*remarks, study.travel_note]))}</header>
+<header>{_paragraph(title)}<h1>{escape(answer)}</h1>{"".join(map(_paragraph, remarks))}</header>
 {"".join(sections)}{repeat}
 </body>
 </html>

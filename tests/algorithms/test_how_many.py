@@ -16,6 +16,7 @@ def test_the_base_case():
         [1010, 10, 10],
         [0.5, 1, 1],
         [None, 495, 5],
+        [0, 0, 0],
     ]
     assert answer.column("NEW_COUNT", "OUTPUT_NEW_CENTERS") == [1, 2, 2]
     assert sorted(answer.xy()[:, 0]) == [990, 1000, 1010]
