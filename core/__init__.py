@@ -2,12 +2,14 @@
 
 from .api import CostMatrix, fc_kmeans, fc_kmeans2, kmeans, locate
 from .errors import Canceled, CoreError, TooFewPlaces
+from .model.capacity import Capacity
 from .model.objectives import SquaredDistance, TotalDistance
 from .model.options import Search
 from .result import Result
 
 __all__ = [
     "Canceled",
+    "Capacity",
     "CoreError",
     "CostMatrix",
     "Result",

@@ -10,6 +10,7 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .geometry.places import Places
+from .model.capacity import Capacity, limited
 from .model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE, Objective
 from .model.options import Method, Options, Search
 from .model.problem import Problem, prepare
@@ -106,7 +107,7 @@ def locate(
     new_count: int,
     *,
     candidates: ArrayLike | None = None,
-    capacity: ArrayLike = np.inf,
+    capacity: ArrayLike | Capacity = np.inf,
     objective: Objective = TOTAL_DISTANCE,
     weights: ArrayLike | None = None,
     seed: int = 0,
@@ -124,7 +125,7 @@ def locate(
         candidates: (c, d) sites for the new centers, or their columns of the matrix. By
             default anywhere, or every column that is not fixed.
         capacity: the most weight that a center serves: one number for all, or one for each
-            fixed center and then one for all the new.
+            fixed center and then one for all the new. A `Capacity` can say more.
         objective: `TotalDistance()` or `SquaredDistance()`.
 
     The other arguments are those of `fc_kmeans`.
@@ -137,15 +138,17 @@ def locate(
     if isinstance(demand, CostMatrix):
         costs = np.asarray(demand.costs, float)
         columns, sites = _columns(costs, fixed, candidates)
-        given, sites = _weighted(costs[:, :0], weights), _with_capacity(sites, capacity)
+        given, listed = _weighted(costs[:, :0], weights), costs.shape[1]
         problem = prepare(given, sites, objective, _matrix(costs[:, columns]), bar.part(0, 0.1))
     else:
         given = _demand(demand, weights)
         width = given.points.shape[1]
         allowed = None if candidates is None else _positions(candidates, "candidates", width)
-        sites = _with_capacity(Sites.of(_positions(fixed, "fixed", width), allowed), capacity)
+        sites = Sites.of(_positions(fixed, "fixed", width), allowed)
+        listed = len(sites.candidates)
         columns = np.arange(len(sites.points)) - len(sites.required)
         problem = straight_problem(given, sites, objective, bar.part(0, 0.1))
+    problem = limited(problem, capacity, columns[sites.candidates], listed)
     result = _answer(problem, new_count, options, bar.part(0.1, 1))
     return result if result.sites is None else replace(result, sites=columns[result.sites])
 
@@ -229,10 +232,3 @@ def _matrix(costs: Floats) -> Matrix:
         raise ValueError("costs must not be negative")
     rows, sites = np.nonzero(np.isfinite(costs))
     return Matrix.of(rows, sites, costs[rows, sites], (len(costs), costs.shape[1]))
-
-
-def _with_capacity(sites: Sites, capacity: ArrayLike) -> Sites:
-    limits, count = np.ravel(np.asarray(capacity, float)), len(sites.required)
-    if len(limits) not in (1, count + 1) or not (limits >= 0).all():
-        raise ValueError(f"capacity must be 1 or {count + 1} numbers, none of them negative")
-    return sites.holding(np.resize(limits, count), float(limits[-1]))

@@ -70,17 +70,6 @@ class NoPacking(CoreError, ValueError):
         return f"no way {'exists' if self.proven else 'was found'} to fit whole points"
 
 
-@dataclass
-class OldSciPy(CoreError):
-    """Centers fill up, and this SciPy has no solver to share out their demand."""
-
-    version: str
-    needed: str
-
-    def __str__(self) -> str:
-        return f"a capacity needs SciPy {self.needed} or later, and this is {self.version}"
-
-
 class Unreachable(CoreError, ValueError):
     """No demand at all can reach a site."""
 

@@ -14,7 +14,7 @@ class Result:
     Attributes:
         centers: (k, d). The fixed centers as given, then the new ones by falling demand.
             On a cost matrix d is 0, and `sites` says where they are.
-        labels: (n,) each point's row in `centers`, or -1 if it can reach none.
+        labels: (n,) each point's row in `centers`, or -1 if it can reach none or is left out.
         distances: (n,) from each point to its center; infinite without one.
         sse: the sum of weight × distance², over the points that have a center.
         fixed_count: how many of `centers` are fixed.

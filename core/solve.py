@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Callable, NamedTuple
 
-import numpy as np
-
-from .allocation.programs import require_highs
-from .allocation.transportation import check_capacity, overflow
-from .arrays import Floats
+from .allocation.placement import fits
 from .continuous import capacity as continuous_capacity
 from .continuous import engine as continuous
 from .discrete import capacity as discrete_capacity
 from .discrete import engine as discrete
-from .errors import NoPacking, Shortfall, TooFewPlaces, TooFewSites, TooHeavy
+from .errors import TooFewPlaces, TooFewSites, TooHeavy
 from .model.options import Options
 from .model.problem import Problem
-from .model.solution import NO_SITE, Solution
+from .model.solution import Solution
 from .progress import SILENT, Progress
 from .travel.straight import Straight
 
@@ -40,19 +37,14 @@ def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SI
     """Open the new centers. Raises a `CoreError` where that cannot be done."""
     if not len(problem.sites.required) + problem.new_count:
         raise ValueError("there must be at least one center, fixed or new")
-    engine, count, weights = _engine(problem), problem.new_count, problem.given.weights
+    engine, count = _engine(problem), problem.new_count
     if not problem.capped:
         return engine.place(problem, options, progress)
 
     # A full center leaves room for another on the same place, which only capacity can use.
     apart = min(count, problem.max_new) if engine is CONTINUOUS else count
     uncapped = engine.place(problem.asking(apart), options, progress.part(0, 0.2))
-    capacities = np.append(
-        capacities_of(problem, uncapped), np.full(count - apart, problem.sites.new_capacity)
-    )
-    check_capacity(weights * uncapped.served, capacities)
-    if overflow(uncapped.labels, weights, capacities).any():
-        require_highs()
+    if not fits(problem, uncapped):
         return engine.place_within_capacity(problem, uncapped, options, progress.part(0.2, 1))
     if apart < count:
         raise TooFewPlaces(count, apart)
@@ -60,13 +52,14 @@ def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SI
 
 
 def baseline(problem: Problem, options: Options, progress: Progress) -> Solution | None:
-    """The existing facilities alone. None if there are none, or they cannot hold the demand."""
+    """As much as the existing facilities alone can serve. None if that is nothing."""
     if not len(problem.sites.required):
         return None
     try:
-        return solve(problem.asking(0), options, progress)
-    except (Shortfall, TooHeavy, NoPacking):
+        today = solve(replace(problem.asking(0), shortfall=True), options, progress)
+    except TooHeavy:
         return None
+    return today if problem.given.weights[today.served].any() else None
 
 
 def series(problem: Problem, options: Options, progress: Progress) -> Iterator[Solution]:
@@ -82,12 +75,6 @@ def series(problem: Problem, options: Options, progress: Progress) -> Iterator[S
         yield solution
     if not any_yet:
         raise TooFewSites(problem.new_count, 0)
-
-
-def capacities_of(problem: Problem, solution: Solution) -> Floats:
-    """What each of a solution's centers can serve."""
-    capacities = np.append(problem.sites.capacities, problem.sites.new_capacity)
-    return capacities[np.where(solution.sites == NO_SITE, -1, solution.sites)]
 
 
 def _engine(problem: Problem) -> Engine:

@@ -9,7 +9,6 @@ from qgis.core import QgsProcessingException
 
 from ...core.errors import (
     NoPacking,
-    OldSciPy,
     Shortfall,
     TooFewPlaces,
     TooFewSites,
@@ -83,13 +82,6 @@ def explained(study: Study) -> Iterator[None]:
             layer=layer,
             weight=amount(error.weight),
             capacity=amount(error.capacity),
-        )
-    except OldSciPy as error:
-        message = tr(
-            "A capacity needs SciPy 1.10 or later for its HiGHS solver, and this QGIS has "
-            "{version}. Install a newer QGIS (on macOS, one later than 3.42) or upgrade "
-            "SciPy. Everything but a capacity works as it is.",
-            version=error.version,
         )
     except Unreachable:
         message = tr(

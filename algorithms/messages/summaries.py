@@ -82,6 +82,14 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
         lines.append(
             tr("The existing facilities alone cannot hold the demand, so there is no “before”.")
         )
+    elif outcome.service_before and outcome.service_before.unserved > outcome.service.unserved:
+        lines.append(
+            tr(
+                "The existing facilities alone leave a demand of {demand} unserved. “Before” "
+                "describes the rest.",
+                demand=amount(outcome.service_before.unserved),
+            )
+        )
     if not outcome.solution.nearest_served:
         lines.append(tr("To stay within capacity, some demand goes past its nearest center."))
     if study.candidates is not None and outcome.centers.new:

@@ -7,129 +7,129 @@ equal centers by a softmin makes that dual smooth, so Newton's method solves it 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import partial
-from typing import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import Floats, Ints, chunks, sums_by
+from ..arrays import Floats, Ints, Mask, chunks, sums_by
 from ..progress import Progress
 from . import tuning
 from .transportation import Transportation
 
-# From prices: the dual's value, negated; its gradient, each center's spare capacity; its Hessian.
-Dual = Callable[[Floats], tuple[float, Floats, Floats]]
+
+class Parts(NamedTuple):
+    """Shares of rows, and the center that each goes to."""
+
+    rows: Ints
+    centers: Ints
+    shares: Floats
+
+    def subset(self, which: Ints | Mask) -> Parts:
+        """Some of the parts."""
+        return Parts(self.rows[which], self.centers[which], self.shares[which])
 
 
-@dataclass(frozen=True)
-class Flow:
-    """How each place's demand divides among its cheapest centers, if it could be divided."""
+class Flow(NamedTuple):
+    """How the rows would divide among the centers at some prices, if they could be divided."""
 
-    options: Ints  # (options, n) centers, the cheapest with its price first
-    costs: Floats  # (options, n) for one unit of demand, without prices
-    shares: Floats  # (options, n) each column sums to 1
-    prices: Floats  # (k,)
-    total: float
-
-    @property
-    def leads(self) -> Floats:
-        """How much more a unit of each place's demand would pay at its second choice."""
-        return _leads(self.options, self.costs, self.prices)
-
-    def parts(self, first: int, weights: Floats) -> tuple[Ints, Ints, Floats]:
-        """What goes to the centers from `first` on: the place, which of them, and how much."""
-        option, place = np.nonzero((self.shares > tuning.LEAST_SHARE) & (self.options >= first))
-        amounts = weights[place] * self.shares[option, place]
-        return place, self.options[option, place] - first, amounts
+    prices: Floats  # (k + 1,) for a unit of load
+    parts: Parts
+    paid: Floats  # (n,) each row's least cost with prices, for a unit of size
+    bound: float  # no allocation costs less; near the least once the loads fit
+    smoothed: float  # the same under the softmin, which Newton's method raises
+    spare: Floats  # (k + 1,) each center's capacity less its load
+    links: Floats  # (k + 1, k + 1) how readily load passes between two centers
 
 
-def cheapest(costs: Floats, prices: Floats, count: int, progress: Progress) -> tuple[Ints, Floats]:
-    """Each row's `count` cheapest centers with prices, cheapest first, and the costs without."""
-    count = min(count, len(prices))
-    options, paid = np.empty((count, len(costs)), np.intp), np.empty((count, len(costs)))
-    for rows in chunks(*costs.shape):
-        progress()
-        table = np.array(costs[rows], order="C")
-        priced, each = table + prices, np.arange(len(table))
-        for rank in range(count):
-            best = options[rank, rows] = priced.argmin(axis=1)
-            paid[rank, rows] = table[each, best]
-            priced[each, best] = table[each, best] = np.inf
-    return options, paid
+def typical_lead(problem: Transportation, prices: Floats) -> float:
+    """How much more a row usually pays at its second choice: the scale of a temperature."""
+    priced = problem.priced(prices, slice(None, None, len(problem) // tuning.LEAD_SAMPLE + 1))
+    priced = np.sort(priced[:-1, np.isfinite(priced[:-1]).any(axis=0)], axis=0)
+    leads = priced[1:2] - priced[:1]
+    for lengths in (leads[leads > tuning.TIED * priced[1:2]], priced[priced > 0]):
+        if np.isfinite(lengths).any():
+            return float(np.median(lengths[np.isfinite(lengths)]))
+    return 1.0
 
 
 def balance(
-    problem: Transportation, prices: Floats, temperature: float, progress: Progress
+    problem: Transportation, prices: Floats, width: float, slack: float, progress: Progress
 ) -> Flow:
-    """Adjust `prices` until the loads fit. Every row must reach some center."""
-    weights, count = problem.weights, len(prices)
-    options, costs = cheapest(problem.costs, prices, 2, progress)
-    leads = _leads(options, costs, prices)
-    leads = leads[(leads > 0) & np.isfinite(leads)]
-    width = temperature * (float(np.median(leads)) if len(leads) else 1.0)
-    limits, mean_load = np.minimum(problem.capacities, weights.sum()), weights.sum() / count
-    misfit = (sums_by(options[0], weights, count) - limits).max() / mean_load
-    for hotter in tuning.ANNEALING if misfit > tuning.FAR_OFF else (1,):
-        dual = partial(_dual, problem, limits, hotter * width, progress)
-        tolerance = tuning.LOAD_TOLERANCE * temperature * hotter * mean_load
-        prices = _newton(dual, prices, mean_load / width / hotter, tolerance)
-
-    options, costs = cheapest(problem.costs, prices, 3, progress)
-    priced = costs + prices[options]
-    odds = np.exp(np.maximum((priced[0] - priced) / width, -40))
-    # The dual's value makes layouts comparable even before their loads fit exactly.
-    total = (weights * priced[0]).sum() - (prices * limits).sum()
-    return Flow(options, costs, odds / odds.sum(axis=0), prices, float(total))
+    """Adjust `prices` until the loads fit to within `slack`, under a softmin this wide."""
+    for hotter in (1,) if prices.any() else tuning.ANNEALING:
+        flow = _flow(problem, _lifted(problem, prices), hotter * width, progress)
+        flow = _newton(problem, flow, hotter * width, hotter * slack, progress)
+        prices = flow.prices
+    return flow
 
 
-def _leads(options: Ints, costs: Floats, prices: Floats) -> Floats:
-    return np.ptp(costs[:2] + prices[options[:2]], axis=0)
+def _lifted(problem: Transportation, prices: Floats) -> Floats:
+    """Where capacity is short, all prices shifted until the dummy takes just the excess."""
+    excess = problem.loads.sum() - problem.capacities[:-1].sum()
+    if excess <= tuning.ROUNDING * problem.loads.sum():
+        return prices
+    priced, loaded = problem.priced(prices), np.flatnonzero(problem.loads)
+    margins = (priced[-1] - priced[:-1].min(axis=0))[loaded] / problem.ratios[loaded]
+    order = np.argsort(margins, kind="stable")
+    last = np.searchsorted(np.cumsum(problem.loads[loaded[order]])[:-1], excess)
+    return np.append(np.maximum(prices[:-1] + margins[order[last]], 0), 0)
 
 
-def _newton(dual: Dual, prices: Floats, curvature: float, tolerance: float) -> Floats:
-    """Damped steps, until no center is overfull and none with a price has room."""
-    value, spare, hessian = dual(prices)
-    damping = tuning.FIRST_DAMPING
+def _newton(
+    problem: Transportation, flow: Flow, width: float, slack: float, progress: Progress
+) -> Flow:
+    """Damped steps, until no center is overfull and none with a price has room.
+
+    Each center is damped by its own misfit, so that no price moves much beyond a trust radius.
+    """
+    total, radius = problem.loads.sum(), tuning.FIRST_RADIUS
+    unit = width * problem.sizes.sum() / total  # the softmin's width as a price
     for _ in range(tuning.NEWTON_STEPS):
-        free = np.flatnonzero((spare < 0) | (prices > 0))
-        if np.abs(spare[free]).max(initial=0) < tolerance or damping > tuning.MOST_DAMPING:
+        free = np.flatnonzero((flow.spare < 0) | (flow.prices > 0))
+        misfits, links = flow.spare[free], flow.links[free]
+        if np.abs(misfits).max(initial=0) < slack or radius < tuning.LEAST_RADIUS:
             break
-        system = hessian[np.ix_(free, free)] + damping * curvature * np.eye(len(free))
-        trial = prices.copy()
-        # The packed Cholesky solver uses one thread, so its rounding never varies.
-        lower = system[np.tri(len(free), dtype=bool)]
-        trial[free] -= lapack.dppsv(len(free), lower, spare[free, None])[0][:, 0]
-        trial = np.maximum(trial - trial.min().clip(0), 0)
-        if (tried := dual(trial))[0] < value:
-            prices, (value, spare, hessian) = trial, tried
-            damping = max(damping / tuning.EASE, tuning.LEAST_DAMPING)
-        else:
-            damping *= tuning.RAISE
-    return prices
+        damping = (np.abs(misfits) + tuning.LEAST_MISFIT * slack) / (radius * unit)
+        system, prices = np.diag(links.sum(axis=1) + damping) - links[:, free], flow.prices.copy()
+        # With its least workspace this solver is unblocked, so its rounding never varies.
+        step = lapack.dsysv(system, misfits[:, None])[2][:, 0]
+        prices[free] -= step
+        if flow.spare[:-1].sum() >= 0 and flow.spare[-1] > tuning.NO_LIMIT * total - slack:
+            prices[:-1] -= max(prices[:-1].min(), 0)  # all are served, so only differences count
+        trial = _flow(problem, np.maximum(prices, 0), width, progress)
+        kept = (trial.smoothed - flow.smoothed) / (misfits * step).sum()  # a half on a parabola
+        if kept > tuning.GOOD_STEP:
+            radius = min(radius * tuning.WIDEN, tuning.MOST_RADIUS)
+        elif kept < tuning.POOR_STEP:
+            radius = min(radius, np.abs(step).max() / unit) / tuning.NARROW
+        flow = trial if kept > 0 else flow
+    return flow
 
 
-def _dual(
-    problem: Transportation, limits: Floats, width: float, progress: Progress, prices: Floats
-) -> tuple[float, Floats, Floats]:
-    count, value, spare = len(prices), (prices * limits).sum(), limits.copy()
-    links = np.zeros(count * count)  # how readily demand passes between each two centers
-    for rows in chunks(len(problem), count // 4):
+def _flow(problem: Transportation, prices: Floats, width: float, progress: Progress) -> Flow:
+    count, paid, pieces = len(prices), np.empty(len(problem)), []
+    spare = np.minimum(problem.capacities, tuning.NO_LIMIT * problem.loads.sum())
+    rent, blur, links = (prices * spare).sum(), 0.0, np.zeros(count * count)
+    for rows in chunks(len(problem), len(problem.costs) // 4):
         progress()
-        weights = problem.weights[rows]
-        priced = np.add(problem.costs[rows].T, prices[:, None], order="C")
-        least = priced.min(axis=0)
+        priced = problem.priced(prices, rows)
+        least = paid[rows] = priced.min(axis=0)
         within = np.flatnonzero(priced <= least + tuning.NEGLIGIBLE * width)
-        center, place = np.divmod(within, len(least))
-        extra = priced.ravel()[within] - least[place]
-        odds = np.exp(-extra / width)
-        sums = sums_by(place, odds)
-        flows = odds * (weights / sums)[place]
-        value -= (weights * (least - width * np.log(sums))).sum()
-        spare -= sums_by(center, flows, count)
-        favourite = np.empty(len(least), np.intp)
-        favourite[place[extra == 0]] = center[extra == 0]
-        links += sums_by(favourite[place] * count + center, flows / sums[place], count**2)
-    both_ways = (links.reshape(count, count) + links.reshape(count, count).T) / width
-    return float(value), spare, np.diag(both_ways.sum(axis=1)) - both_ways
+        option, row = np.divmod(within, len(least))
+        center = option if problem.options.shape[1] == 1 else problem.options[:, rows][option, row]
+        odds = np.exp((least[row] - priced.ravel()[within]) / width)
+        sums = sums_by(row, odds)
+        shares = odds / sums[row]
+        loads = shares * problem.loads[rows][row]
+        blur += width * (problem.sizes[rows] * np.log(sums)).sum()
+        spare -= sums_by(center, loads, count)
+        favourite, top = np.empty(len(least), np.intp), odds == 1
+        favourite[row[top]] = center[top]
+        readiness = loads * (problem.ratios[rows] / sums / width)[row]
+        links += sums_by(favourite[row] * count + center, readiness, count**2)
+        pieces.append((row + rows.start, center, shares))
+    bound = float((problem.sizes * paid).sum() - rent)
+    links[:: count + 1] = 0
+    square, parts = links.reshape(count, count), Parts(*map(np.concatenate, zip(*pieces)))
+    return Flow(prices, parts, paid, bound, bound - blur, spare, square + square.T)

@@ -1,132 +1,199 @@
-"""Moving the new centers to where they belong once capacity counts.
+"""Moving centers to where they belong once capacity counts.
 
-Demand is treated as divisible here, which is smooth and quick; `rounding` makes it whole. What a
-center is, a position or a site, is known only to the engine's `Mover`.
+Demand is treated as divisible here, which is smooth and quick, and a lower bound on what whole
+rows cost. The search is simulated annealing on swaps of one center, chosen by the dual prices.
 """
 
 from __future__ import annotations
 
-from typing import Any, Callable, NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, draw, sums_by
-from ..model.options import Options
+from ..arrays import Floats, Ints, draw, sums_by
+from ..model.problem import Problem
+from ..model.sites import Status
 from ..progress import Progress
 from . import tuning
-from .dual_prices import Flow, balance
-from .transportation import Transportation
-
-Centers = Any  # an array with a row for each new center
-
-
-class Mover(Protocol):
-    """How an engine moves its new centers among one set of places."""
-
-    def transportation(self, centers: Centers) -> Transportation:
-        """Finite costs to the required sites, and then to these centers."""
-
-    def recentered(self, centers: Centers, flow: Flow) -> Centers:
-        """Each center on a better spot for what flows to it."""
-
-    def moved(self, centers: Centers, which: int, place: int) -> Centers:
-        """One center moved as near as it may come to a place."""
-
-    def searched(
-        self, centers: Centers, weights: Floats, rng: np.random.Generator, progress: Progress
-    ) -> Centers:
-        """The centers improved for other weights, capacity aside."""
+from .dual_prices import Flow, balance, typical_lead
+from .movers import Centers, Mover
+from .transportation import Transportation, penalty_for
 
 
 class Layout(NamedTuple):
-    """New centers, and the dual prices of all centers."""
+    """Centers and their dual prices."""
 
     centers: Centers
     prices: Floats
+    value: float = np.inf  # with the opening costs, and the penalties of what is not served
+    travel: float = np.inf  # the trips' part in that: the scale of a gain
 
 
-def level_sizes(center_count: int) -> list[int]:
-    """The cells of the coarse and of the fine coreset."""
-    return [base + each * center_count for base, each in tuning.CELLS]
+@dataclass(frozen=True)
+class Level:
+    """One set of places, on which layouts are compared."""
+
+    problem: Problem
+    mover: Mover
+    penalty: float
+    width: float  # of the softmin
+    temperature: float
+    seen: dict[object, Layout] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, problem: Problem, mover: Mover, start: Layout, temperature: float) -> Level:
+        """With the scales that these centers suggest."""
+        fee = float(np.ptp(fees(problem, np.append(problem.sites.candidates, start.centers.sites))))
+        table, amounts = mover.table(start.centers), mover.amounts
+        penalty = penalty_for(table) + fee / amounts.weights.mean()
+        capacities = problem.sites.capacity(start.centers.sites)
+        lead = typical_lead(Transportation.of(table, amounts, capacities, penalty), start.prices)
+        return cls(problem, mover, penalty, temperature * lead, temperature)
+
+    def transportation(self, centers: Centers) -> Transportation:
+        """Who goes to which of these centers."""
+        capacities = self.problem.sites.capacity(centers.sites)
+        table = self.mover.table(centers)
+        return Transportation.of(table, self.mover.amounts, capacities, self.penalty)
+
+    def priced(self, centers: Centers, prices: Floats, progress: Progress) -> tuple[Layout, Flow]:
+        """The layout of these centers, from a guess at their prices."""
+        problem = self.transportation(centers)
+        slack = tuning.LOAD_TOLERANCE * self.temperature * problem.loads.sum() / problem.dummy
+        flow = balance(problem, prices, self.width, slack, progress)
+        served = flow.parts.centers != problem.dummy
+        rows, labels, shares = parts = flow.parts.subset(served)
+        travel = float((problem.costs[labels, rows] * problem.sizes[rows] * shares).sum())
+        value = flow.bound + float(fees(self.problem, centers.sites).sum())
+        layout = self.seen[centers.key] = Layout(centers, flow.prices, value, travel)
+        return layout, flow._replace(parts=parts)
+
+    def relaxed(self, start: Layout, progress: Progress, rival: float = np.inf) -> Layout:
+        """Alternate pricing and moving, until little is gained or `rival` is out of reach."""
+        best, flow = self.priced(start.centers, start.prices, progress)
+        for _ in range(tuning.RELAX_STEPS):
+            moved = self.mover.recentered(best.centers, flow.parts, progress, exactly=False)
+            if (known := self.seen.get(moved.key)) is not None:
+                return min(best, known, key=lambda each: each.value)
+            latest, flow = self.priced(moved, best.prices, progress)
+            gain, settled = best.value - latest.value, tuning.RELAX_SAVING * self.temperature
+            best = latest if gain > 0 else best
+            if gain <= max(settled * best.travel, (best.value - rival) / tuning.CATCH_UP_STEPS):
+                break
+        return best
+
+    def relocated(self, layout: Layout, rng: np.random.Generator) -> Layout:
+        """One center somewhere else, and a guess at the prices."""
+        centers, prices = layout.centers, layout.prices.copy()
+        problem, slots = self.transportation(centers), movable(self.problem, centers.sites)
+        priced = problem.priced(prices)
+        owners, first = priced.argmin(axis=0), priced.min(axis=0)
+        priced[owners, np.arange(len(problem))] = np.inf
+        second = np.minimum(priced.min(axis=0), problem.costs[-1])
+        if rng.random() < tuning.NEAR_SHARE:
+            slot = rng.choice(slots)
+            paid = np.where(owners == slot, second, first)
+            odds = problem.sizes * ((priced[slot] <= second) + 2.0 * (owners == slot) + tuning.TIED)
+        else:
+            # Without a center, its demand would pay extra elsewhere, and its capacity be lost.
+            losses = sums_by(owners, problem.sizes * (second - first), len(prices))
+            losses += prices * np.minimum(problem.capacities, problem.loads.sum())
+            losses = losses[slots] - fees(self.problem, centers.sites[slots])
+            slot = slots[_favouring(-losses, tuning.LOSS_RANK * len(slots), rng)[0]]
+            paid, odds = first, problem.sizes * (first + tuning.TIED * self.width)
+
+        if status(self.problem, centers.sites)[slot] == Status.CLOSABLE:
+            choices = self.mover.on(np.setdiff1d(self.problem.sites.closable, centers.sites))
+        else:
+            choices = self.mover.near(draw(odds, tuning.SPOTS, rng), centers.sites, rng)
+        gains, offers = self._gains(choices, paid)
+        for choice in _favouring(gains, tuning.GAIN_RANK, rng):
+            centers = layout.centers.replaced(slot, choices.taken(choice))
+            prices[slot] = offers[choice]
+            if centers.key not in self.seen:
+                break
+        return Layout(centers, prices)
+
+    def _gains(self, choices: Centers, paid: Floats) -> tuple[Floats, Floats]:
+        """What a center on each would save, and the price at which it would just fill up.
+
+        That is a knapsack of divisible rows.
+        """
+        amounts = self.mover.amounts
+        savings = np.maximum(paid * amounts.sizes - self.mover.table(choices) * amounts.weights, 0)
+        loads = np.maximum(amounts.loads, tuning.TIED * amounts.loads.mean())
+        limits = np.minimum(self.problem.sites.capacity(choices.sites), loads.sum())
+        offers = np.zeros(len(limits))
+        for choice in np.flatnonzero(((savings > 0) * loads).sum(axis=1) > limits):
+            keen = np.flatnonzero(savings[choice])
+            rates = savings[choice, keen] / loads[keen]
+            order = np.argsort(-rates, kind="stable")
+            full = np.searchsorted(np.cumsum(loads[keen[order]])[:-1], limits[choice])
+            offers[choice] = rates[order[full]]
+        gains = np.maximum(savings - offers[:, None] * loads, 0).sum(axis=1) + offers * limits
+        return gains - fees(self.problem, choices.sites), offers
 
 
-def promising_layouts(
-    coarse: Mover,
-    fine: Callable[[Centers], Mover],
-    start: Centers,
-    row_count: int,
-    options: Options,
-    progress: Progress,
-) -> list[Layout]:
-    """The layouts worth making whole: found on the coarse places and settled on the fine ones."""
-    few, rng = row_count <= tuning.FEW_ROWS, np.random.default_rng(options.seed)
-    trials = tuning.TRIALS * options.effort * (tuning.FEW_ROWS_TRIALS if few else 1)
-    found = _explore(coarse, _crowded(coarse, start, rng, progress.at(0)), trials, rng, progress)
-    settled = (
-        _relax(fine(centers), Layout(centers, flow.prices), tuning.FINE_TEMPERATURE, progress.at(1))
-        for centers, flow in found[: tuning.FEW_ROWS_LAYOUTS if few else 1]
-    )
-    return [Layout(centers, flow.prices) for centers, flow in settled]
+def status(problem: Problem, sites: Ints) -> Ints:
+    """Each center's, where one that stands free counts as on a candidate."""
+    return np.append(problem.sites.status, Status.CANDIDATE)[sites]
 
 
-def _crowded(
-    mover: Mover, centers: Centers, rng: np.random.Generator, progress: Progress
-) -> Layout:
+def movable(problem: Problem, sites: Ints) -> Ints:
+    """Which of the centers on these sites could give way to another."""
+    kinds = status(problem, sites)
+    closable = (kinds == Status.CLOSABLE) & (problem.close_count > 0)
+    return np.flatnonzero((kinds == Status.CANDIDATE) | closable)
+
+
+def fees(problem: Problem, sites: Ints) -> Floats:
+    """The opening costs of centers on these sites, in the objective's unit, if sites differ."""
+    if not np.ndim(problem.sites.opening_costs):
+        return np.zeros(len(sites))
+    return problem.sites.opening_cost(sites) / problem.travel_price
+
+
+def crowded(
+    problem: Problem, mover: Mover, centers: Centers, rng: np.random.Generator, progress: Progress
+) -> Centers:
     """A start with more centers where loads are too high, by making that demand weigh more."""
-    urgency: Floats | float = 1.0
-    for _ in range(tuning.CROWDING_ROUNDS):
-        problem = mover.transportation(centers)
-        labels = problem.costs.argmin(axis=1)
-        loads = sums_by(labels, problem.weights, len(problem.capacities))
-        strain = loads / np.maximum(tuning.CROWDING_SLACK * problem.capacities, 1e-9 * loads.sum())
-        urgency = urgency * strain.clip(1, tuning.CROWDING_MOST)[labels] ** tuning.CROWDING_EXPONENT
-        centers = mover.searched(centers, problem.weights * urgency, rng, progress)
-    return Layout(centers, np.zeros(len(loads)))
+    weights, loads = mover.amounts.weights, mover.amounts.loads
+    for stretch in progress.split(tuning.CROWDING_ROUNDS):
+        labels, limits = mover.table(centers).argmin(axis=0), problem.sites.capacity(centers.sites)
+        limits = np.maximum(limits, tuning.TIED * loads.sum())
+        limits *= tuning.CROWDING_SLACK * max(loads.sum() / limits.sum(), 1)
+        strain = (sums_by(labels, loads, len(limits)) / limits).clip(1, tuning.CROWDING_MOST)
+        weights = weights * strain[labels] ** tuning.CROWDING_EXPONENT
+        centers = mover.searched(centers, weights, rng, stretch.at(0))
+    return centers
 
 
-def _explore(
-    mover: Mover, start: Layout, trials: int, rng: np.random.Generator, progress: Progress
-) -> list[tuple[Centers, Flow]]:
-    """Relocate one center at a time. Returns the distinct layouts met, the cheapest first."""
-    found = [_relax(mover, start, tuning.SEARCH_TEMPERATURE, progress.at(0))]
-    for stretch in progress.split(trials):
-        best = found[0][1].total
-        trial = _relocated(mover, *found[0], rng)
-        centers, flow = _relax(mover, trial, tuning.SEARCH_TEMPERATURE, stretch.at(0), best)
-        if all(abs(flow.total - other.total) > tuning.DISTINCT * best for _, other in found):
-            found = sorted([*found, (centers, flow)], key=lambda each: each[1].total)
-    return found
+def explored(
+    level: Level, start: Layout, trials: int, rng: np.random.Generator, progress: Progress
+) -> list[Layout]:
+    """The distinct layouts met, the cheapest first."""
+    count = len(movable(level.problem, start.centers.sites))
+    current, found, moves = start, [start], max(count // tuning.CENTERS_PER_MOVE, 1)
+    for turn, stretch in enumerate(progress.split(trials)):
+        stretch()
+        trial = current
+        for _ in range(moves + (rng.random() < tuning.DOUBLE_SHARE)):
+            trial = level.relocated(trial, rng)
+        heat = tuning.HEAT * (1 - turn / trials) * current.travel / count
+        rival = current.value + heat * rng.exponential()
+        trial = level.seen.get(trial.centers.key) or level.relaxed(trial, stretch.at(0), rival)
+        found.append(trial)
+        if trial.value < rival:
+            current = trial
+        else:
+            moves = max(moves // 2, 1)
+    found.sort(key=lambda each: each.value)
+    steps = np.diff([each.value for each in found], prepend=-np.inf)
+    return [each for each, step in zip(found, steps) if step > tuning.DISTINCT * each.travel]
 
 
-def _relax(
-    mover: Mover, start: Layout, temperature: float, progress: Progress, rival: float = np.inf
-) -> tuple[Centers, Flow]:
-    """Alternate pricing and moving, until little is gained or `rival` is out of reach."""
-    (moved, prices), previous = start, np.inf
-    for _ in range(tuning.RELAX_STEPS):
-        centers = moved
-        flow = balance(mover.transportation(centers), prices, temperature, progress)
-        settled = tuning.RELAX_SAVING * temperature * flow.total
-        if previous - flow.total <= max(settled, (flow.total - rival) / tuning.CATCH_UP_STEPS):
-            break
-        moved, prices, previous = mover.recentered(centers, flow), flow.prices, flow.total
-    return centers, flow
-
-
-def _relocated(mover: Mover, centers: Centers, flow: Flow, rng: np.random.Generator) -> Layout:
-    """The centers with one moved to where trips or prices are high, and a guess at the prices."""
-    weights, first = mover.transportation(centers).weights, len(flow.prices) - len(centers)
-    owners, trips = flow.options[0], flow.costs[0]
-    # Without a center, its demand would pay extra elsewhere, and its capacity would be lost.
-    losses = sums_by(owners, weights * (flow.leads + flow.prices[owners]), len(flow.prices))[first:]
-    which = draw(1 / (losses + tuning.LEAST_LOSS * losses.sum() + 1e-300), 1, rng)[0]
-    burden = trips + flow.prices[owners] * (rng.random() < tuning.PRICED_SHARE)
-    moved = mover.moved(centers, which, draw(weights * burden, 1, rng)[0])
-
-    # Its price is the one at which it would just fill up.
-    problem, prices = mover.transportation(moved), flow.prices.copy()
-    savings = trips + prices[owners] - problem.costs[:, first + which]
-    keenest = np.argsort(-savings, kind="stable")
-    full = np.searchsorted(np.cumsum(weights[keenest]), problem.capacities[first + which])
-    prices[first + which] = max(savings[keenest[min(full, len(weights) - 1)]], 0)
-    return Layout(moved, prices)
+def _favouring(merits: Floats, spread: float, rng: np.random.Generator) -> Ints:
+    """A random order, in which the odds of coming first fall by e with every `spread` ranks."""
+    order = np.argsort(-merits, kind="stable")
+    return order[np.argsort(np.arange(len(order)) - spread * rng.gumbel(size=len(order)))]

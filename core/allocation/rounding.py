@@ -2,86 +2,190 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Ints, run_starts, sums_by
+from ..arrays import NO_CENTER, Floats, Ints, Mask, run_starts, sums_by
 from ..errors import NoPacking
+from ..model.travel import Block
 from ..progress import Progress
 from . import tuning
-from .dual_prices import Flow, balance, cheapest
-from .programs import Arcs, solve_assignment
-from .transportation import Transportation, overflow
+from .dual_prices import Flow, balance, typical_lead
+from .exchanges import exchanged
+from .packing import Reach, check_reach, packed, usable
+from .repair import evicted, filled, reseated
+from .transportation import Amounts, Transportation, shortlisted
+
+GOLDEN = (5**0.5 - 1) / 2  # its multiples fill the unit interval most evenly
 
 
-def allocate(problem: Transportation, prices: Floats, progress: Progress) -> tuple[Ints, Floats]:
-    """Each row's center, and the dual prices that led there. `prices` is a first guess.
+class Allocation(NamedTuple):
+    """Labels that fit."""
 
-    A row that can reach no center gets NO_CENTER.
+    labels: Ints  # NO_CENTER for a row that is not served
+    prices: Floats
+    cost: float  # of the rows that are served
+    complete: bool  # whether all are that can reach a center
+
+
+class Start(NamedTuple):
+    """A first guess."""
+
+    prices: Floats
+    labels: Ints | None = None
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """Rows to give to some centers."""
+
+    blocks: Callable[[Progress], Iterator[Block]]  # of costs for a unit of weight
+    amounts: Amounts
+    capacities: Floats
+
+
+def allocate(
+    task: Assignment, start: Start, steps: int, rng: np.random.Generator, progress: Progress
+) -> Allocation:
+    """Round the fractional optimum, or take the start's labels, and search for `steps`.
+
+    What does not fit is left out, and `completed` can then try harder.
     """
-    reaching = np.isfinite(problem.costs.min(axis=1))
-    if not reaching.all():
-        problem = problem.subset(reaching)
-    flow = balance(problem, prices, tuning.FINAL_TEMPERATURE, progress)
-    labels = np.full(len(reaching), NO_CENTER)
-    labels[reaching] = round_assignment(problem, flow, progress)
-    return labels, flow.prices
+    capacities = usable(task.capacities, task.amounts.loads)
+    problem = shortlisted(task.blocks(progress.part(0, 0.3)), task.amounts, capacities, *start)
+    labels, prices = _rounded(problem, start.prices, steps, rng, progress.at(0.3))
+    if start.labels is not None:
+        labels = np.where(start.labels == NO_CENTER, problem.dummy, start.labels)
+        labels[np.isinf(problem.paid(labels))] = problem.dummy
+    reaching = problem.loads[problem.reaching].sum()
+    if reaching <= capacities.sum() * (1 + tuning.ROUNDING):
+        strict = problem.strict()
+        nearest = strict.centers[strict.priced(prices).argmin(axis=0), np.arange(len(strict))]
+        tried = np.where(labels == problem.dummy, nearest, labels)
+        tried = exchanged(strict, tried, prices, steps, rng, progress.part(0.4, 0.9))
+        if problem.room(tried).min() >= 0:
+            return _finished(problem, tried, prices, rng, progress.at(0.9))
+    labels = filled(problem, evicted(problem, labels), progress.at(0.4))
+    labels = exchanged(problem, labels, prices, steps, rng, progress.part(0.4, 0.9))
+    return _finished(problem, evicted(problem, labels), prices, rng, progress.at(0.9))
 
 
-def round_assignment(problem: Transportation, flow: Flow, progress: Progress) -> Ints:
-    """Rows far from any border follow the prices, and HiGHS settles the others."""
-    weights, capacities = problem.weights, problem.capacities
-    if not flow.prices.any() and not overflow(flow.options[0], weights, capacities).any():
-        return flow.options[0]
-    # The linear program splits at most one row for each center. Only then come the integers.
-    order, undecided = _closest_to_a_border(flow)
-    labels, largest_shares = _settle(problem, flow, order, undecided, progress, whole=False)
-    split = np.flatnonzero(largest_shares < 1 - 1e-9)
-    if not len(split) and not overflow(labels, weights, capacities).any():
-        return labels
-    order = np.concatenate([order[split], np.delete(order, split)])
-    settled = replace(flow, options=labels[None])
-    return _settle(problem, settled, order, len(split) + tuning.UNDECIDED, progress, whole=True)[0]
+def completed(
+    task: Assignment, prices: Floats, rng: np.random.Generator, progress: Progress
+) -> Allocation:
+    """Pack the rows whatever it costs, and then mend the cost. Raises `NoPacking` otherwise."""
+    here, reach = progress.at(0), _reach(task, progress.part(0, 0.2))
+    reaching = np.zeros(len(task.amounts), bool)
+    for center in range(len(task.capacities)):
+        reaching |= reach(center)
+    loads = task.amounts.loads * reaching
+    capacities = usable(task.capacities, task.amounts.loads)
+    check_reach(loads, capacities, reach, prices[:-1])
+    try:
+        labels = packed(loads, capacities, reach, here)
+    except NoPacking as error:
+        if error.proven:
+            raise
+        labels = _shuffled_in(task, capacities, prices, rng, here)
+    problem = shortlisted(task.blocks(here), task.amounts, capacities, prices, labels)
+    labels = filled(problem, np.where(labels == NO_CENTER, problem.dummy, labels), here)
+    problem = problem.strict()
+    labels = reseated(problem, labels, prices, rng, here)
+    labels = exchanged(problem, labels, prices, tuning.STEPS, rng, progress.part(0.4, 0.9))
+    return _finished(problem, labels, prices, rng, progress.at(0.9))
 
 
-def _settle(
-    problem: Transportation, flow: Flow, order: Ints, size: int, progress: Progress, *, whole: bool
+def _shuffled_in(
+    task: Assignment,
+    capacities: Floats,
+    prices: Floats,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Ints:
+    """Labels that fit, from searches in which random costs put other rows near the borders."""
+    problem = shortlisted(task.blocks(progress), task.amounts, capacities, prices).strict()
+    labels, free = None, np.zeros(len(prices))
+    for _ in range(tuning.SHUFFLES):
+        noise = np.where(np.isinf(problem.costs), np.inf, rng.random(problem.costs.shape))
+        shuffled = replace(problem, costs=noise * tuning.TIED)
+        if labels is None:
+            labels = _rounded(problem, prices, tuning.STEPS, rng, progress)[0]
+        labels = exchanged(shuffled, labels, free, tuning.PACKING_STEPS, rng, progress)
+        if problem.room(labels).min() >= 0:
+            return labels
+    raise NoPacking(proven=False)
+
+
+def _rounded(
+    problem: Transportation,
+    prices: Floats,
+    steps: int,
+    rng: np.random.Generator,
+    progress: Progress,
 ) -> tuple[Ints, Floats]:
-    """Solve for the first `size` rows of `order`, and for more until there is a solution."""
-    labels, weights, capacities = flow.options[0], problem.weights, problem.capacities
-    width, margin = tuning.FIRST_OPTIONS, np.zeros(len(capacities))
-    while True:
-        some, rest = order[:size], order[size:]
-        options, costs = cheapest(problem.costs[some], flow.prices, width, progress)
-        room = capacities - margin - sums_by(labels[rest], weights[rest], len(capacities))
-        everything = not len(rest) and len(options) == len(capacities)
-        nodes = tuning.PROOF_NODES if everything else tuning.NODES
-        arcs = Arcs(options, costs, weights[some], room)
-        outcome = solve_assignment(arcs, nodes, progress, whole=whole)
-        if outcome.shares is None:
-            if everything or (whole and options.size > tuning.MOST_PAIRS):
-                raise NoPacking(proven=everything and outcome.impossible)
-            size, width = 3 * size, 2 * width
-            continue
-        settled = labels.copy()
-        settled[some] = options[outcome.shares.argmax(axis=0), np.arange(len(some))]
-        excess = overflow(settled, weights, capacities)
-        if not whole or not excess.any():
-            return settled, outcome.shares.max(axis=0)
-        margin += (excess > 0) * (margin + excess + tuning.MARGIN * weights[some].mean())
+    """Labels that nearly fit, and the dual prices.
 
-
-def _closest_to_a_border(flow: Flow) -> tuple[Ints, int]:
-    """The rows, those closest to a border first, and how many of them are undecided.
-
-    Even a sparse border has some among the first, or an overflow might find no way out.
+    No exchange of a few light rows makes up for a very heavy one. So those are placed first, at
+    the prices, and the light rows then flow around them.
     """
-    order = np.argsort(flow.leads, kind="stable")
-    undecided = np.count_nonzero(flow.shares[0] < tuning.DECIDED) + tuning.UNDECIDED
-    borders = (flow.options[0] * len(flow.prices) + flow.options[:2][-1])[order]
-    by_border, rank = np.argsort(borders, kind="stable"), np.arange(len(order))
-    starts = run_starts(borders[by_border])
-    along_border = rank - np.repeat(starts, np.diff(starts, append=len(order)))
-    rank[by_border] = np.minimum(by_border, along_border * (undecided // tuning.SPARSE_BORDER))
-    return order[np.argsort(rank, kind="stable")], int(np.count_nonzero(rank < undecided))
+    width = tuning.FINAL_TEMPERATURE * typical_lead(problem, prices)
+    labels, rows, rest = np.empty(len(problem), np.intp), np.arange(len(problem)), problem
+    while True:
+        flow = balance(rest, prices, width, tuning.FINAL_SLACK * rest.loads.mean(), progress)
+        labels[rows], prices = _drawn(flow), flow.prices
+        usual = rest.loads[rest.loads > 0].mean() if rest.loads.any() else 0
+        if len(rest) <= tuning.FEW_ROWS or rest.loads.max() <= tuning.LUMPY * usual:
+            return labels, prices
+        heavy = rest.loads > tuning.HEAVY * usual
+        lumps = rest.subset(heavy)
+        lumps = replace(lumps, costs=lumps.priced(prices))
+        labels[rows[heavy]] = exchanged(
+            lumps, labels[rows[heavy]], 0 * prices, steps, rng, progress
+        )
+        room = np.maximum(lumps.vacancies(labels[rows[heavy]]), 0)
+        rows, rest = rows[~heavy], replace(rest.subset(~heavy), capacities=room)
+
+
+def _drawn(flow: Flow) -> Ints:
+    """A center for each row, by its shares. Rows that are alike draw evenly, so errors cancel."""
+    order = np.argsort(flow.parts.rows, kind="stable")
+    rows, centers, shares = flow.parts.subset(order)
+    starts = run_starts(rows)
+    ends = np.append(starts[1:], len(rows)) - 1
+    alike = np.lexsort((sums_by(rows, shares * centers), centers[ends], centers[starts]))
+    draws = np.empty(len(starts))
+    draws[alike] = (0.5 + np.arange(len(starts)) * GOLDEN) % 1
+    drawn = np.searchsorted(np.cumsum(shares), np.arange(len(starts)) + draws)
+    return centers[np.clip(drawn, starts, ends)]
+
+
+def _finished(
+    problem: Transportation,
+    labels: Ints,
+    prices: Floats,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Allocation:
+    labels = filled(problem, reseated(problem, labels, prices, rng, progress), progress)
+    served = labels != problem.dummy
+    cost = float((problem.paid(labels) * problem.sizes)[served].sum())
+    complete = bool(served[problem.reaching].all())
+    return Allocation(np.where(served, labels, NO_CENTER), prices, cost, complete)
+
+
+def _reach(task: Assignment, progress: Progress) -> Reach:
+    """Which rows reach which center, kept in a bit for each pair."""
+    bits = np.zeros((len(task.amounts), len(task.capacities) // 8 + 1), np.uint8)
+    for rows, columns, costs in task.blocks(progress):
+        ways = np.zeros((len(rows), 8 * bits.shape[1]), bool)
+        ways[:, columns] = np.isfinite(costs)
+        bits[rows] |= np.packbits(ways, axis=1)
+
+    def reach(center: int) -> Mask:
+        progress(1)
+        return bits[:, center // 8] & (128 >> int(center) % 8) > 0
+
+    return reach

@@ -2,119 +2,111 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..allocation.dual_prices import Flow
-from ..allocation.relocation import Layout, level_sizes, promising_layouts
-from ..allocation.rounding import allocate
-from ..allocation.transportation import Transportation, overflow
-from ..arrays import NO_CENTER, Floats, Ints
+from ..allocation import tuning
+from ..allocation.dual_prices import Parts
+from ..allocation.movers import Centers
+from ..allocation.packing import overfull
+from ..allocation.placement import Levels, level_sizes, place
+from ..allocation.transportation import Amounts
+from ..arrays import Floats, Ints, chunks
 from ..geometry.nearest import nearest
 from ..model.coreset import cells, coreset
 from ..model.demand import Demand
+from ..model.loads import allocated, unmerged
 from ..model.options import Options
 from ..model.problem import Problem
-from ..model.solution import Solution, by_falling_demand, renumbered
-from ..progress import SILENT, Progress
-from . import tuning
-from .engine import served
+from ..model.solution import NO_SITE, Solution
+from ..model.travel import Block
+from ..progress import Progress
+from ..travel.straight import to_nearest
 from .local_search import local_search
 
 
 @dataclass(frozen=True)
 class FreeCenters:
-    """How centers that may stand anywhere move among these places. See `relocation.Mover`."""
+    """How centers that may stand anywhere move among these places. See `movers.Mover`."""
 
+    problem: Problem
     places: Demand
-    fixed: Floats
-    capacities: Floats
+    amounts: Amounts
 
-    def transportation(self, centers: Floats) -> Transportation:
-        costs = self.places.objective.table(np.vstack([self.fixed, centers]), self.places.points)
-        return Transportation(costs.T, self.places.weights, self.capacities)
+    def merged(self, starts: Ints) -> FreeCenters:
+        """The same for cells of the places."""
+        amounts = self.amounts.merged(starts)
+        places = coreset(replace(self.places, weights=self.amounts.sizes), starts)
+        return FreeCenters(self.problem, replace(places, weights=amounts.weights), amounts)
 
-    def recentered(self, centers: Floats, flow: Flow) -> Floats:
-        rows, labels, weights = flow.parts(len(self.fixed), self.places.weights)
-        if not len(rows):
+    def table(self, centers: Centers) -> Floats:
+        return self.places.objective.table(centers.spots, self.places.points)
+
+    def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
+        places, columns = self.places, np.arange(len(centers.sites))
+        for some in chunks(len(places), len(columns)):
+            progress(some.start / len(places))
+            costs = places.objective.table(places.points[some], centers.spots)
+            yield Block(np.arange(some.start, some.start + len(costs)), columns, costs)
+
+    def on(self, sites: Ints) -> Centers:
+        return Centers(sites, self.problem.sites.points[sites])
+
+    def near(self, places: Ints, taken: Ints, rng: np.random.Generator) -> Centers:
+        places = np.unique(places)
+        return Centers(np.full(len(places), NO_SITE), self.places.points[places])
+
+    def recentered(
+        self, centers: Centers, parts: Parts, progress: Progress, *, exactly: bool
+    ) -> Centers:
+        free = (centers.sites[parts.centers] == NO_SITE) & (parts.shares > tuning.LEAST_SHARE)
+        if not free.any():
             return centers
-        parts = replace(self.places.subset(rows), weights=weights)
-        return _centered(parts, labels, centers, tuning.RECENTER_STEPS, SILENT)
-
-    def moved(self, centers: Floats, which: int, place: int) -> Floats:
-        moved = centers.copy()
-        moved[which] = self.places.points[place]
-        return moved
+        places, labels = self.places.subset(parts.rows[free]), parts.centers[free]
+        places, spots = replace(places, weights=places.weights * parts.shares[free]), centers.spots
+        for _ in range(tuning.EXACT_STEPS if exactly else 1):
+            progress()
+            spots, before = places.objective.recenter(places, labels, spots), spots
+            if np.array_equal(spots, before):
+                break
+        return centers._replace(spots=spots)
 
     def searched(
-        self, centers: Floats, weights: Floats, rng: np.random.Generator, progress: Progress
-    ) -> Floats:
-        places = replace(self.places, weights=weights)
-        if len(self.fixed):
-            places = replace(places, fallback=nearest(places.points, self.fixed)[1])
-        return local_search(places, centers, tuning.CROWDING_SWEEPS, rng, progress)
+        self, centers: Centers, weights: Floats, rng: np.random.Generator, progress: Progress
+    ) -> Centers:
+        places, free = replace(self.places, weights=weights), centers.sites == NO_SITE
+        if not free.all():
+            places = replace(places, fallback=nearest(places.points, centers.spots[~free])[1])
+        spots = centers.spots.copy()
+        spots[free] = local_search(places, spots[free], tuning.CROWDING_SWEEPS, rng, progress)
+        return centers._replace(spots=spots)
 
 
 def place_within_capacity(
     problem: Problem, uncapped: Solution, options: Options, progress: Progress
 ) -> Solution:
     """The answer when `uncapped`, the best without capacity, overloads a center."""
-    fixed, first = problem.required_points, uncapped.existing_count
-    required = problem.sites.capacities[problem.sites.required]
-    capacities = np.append(required, np.full(problem.new_count, problem.sites.new_capacity))
-    rows = FreeCenters(problem.unmerged(), fixed, capacities)
-    if not problem.new_count:
-        return _made_whole(problem, rows, Layout(fixed[:0], np.zeros(first)), options, progress)
-
+    here, end = progress.at(0), progress.at(1)
     # Centers that had no place of their own start on the overloaded ones.
-    excess = overflow(uncapped.labels, problem.given.weights, capacities)
-    overloaded = uncapped.centers[np.flatnonzero(excess)]
-    spare = np.resize(overloaded, (len(capacities) - len(uncapped.centers), fixed.shape[1]))
-    demand = problem.demand.without_fallback()
-    coarse, fine = (
-        FreeCenters(coreset(demand, starts), fixed, capacities)
-        for starts in cells(demand, level_sizes(len(capacities)), progress.at(0))
+    overloaded = overfull(uncapped.labels, problem.loads, problem.sites.capacity(uncapped.sites))
+    spare = np.resize(np.flatnonzero(overloaded), problem.new_count - len(uncapped.new))
+    sites = np.append(uncapped.sites, np.full(len(spare), NO_SITE))
+    start = Centers(sites, np.vstack([uncapped.centers, uncapped.centers[spare]]))
+
+    places = unmerged(problem, uncapped.distances, here)
+    rows = FreeCenters(problem, places, Amounts(places.weights, problem.loads[places.rows]))
+    blended = replace(places, weights=rows.amounts.sizes)
+    coarse, fine = map(rows.merged, cells(blended, level_sizes(len(sites)), here))
+    levels = Levels(coarse, lambda *_: fine, lambda *_: rows, sites[:0])
+    plan = place(problem, levels, start, options, progress)
+    sites, spots = plan.centers
+    solution = allocated(
+        problem,
+        sites,
+        (places.rows, plan.allocation.labels),
+        lambda some, among: to_nearest(some, spots[among], end),
+        spots,
     )
-    start = np.vstack([uncapped.centers[first:], spare])
-    layouts = promising_layouts(
-        coarse, lambda _: fine, start, len(rows.places), options, progress.part(0, 0.6)
-    )
-    solutions = (
-        _made_whole(problem, rows, layout, options, stretch)
-        for layout, stretch in zip(layouts, progress.part(0.6, 1).split(len(layouts)))
-    )
-    return min(solutions, key=lambda solution: solution.value)
-
-
-def _made_whole(
-    problem: Problem, rows: FreeCenters, layout: Layout, options: Options, progress: Progress
-) -> Solution:
-    """Alternate whole allocations and moves until a round saves next to nothing."""
-    places, first, here = rows.places, len(rows.fixed), progress.at(0)
-    (centers, prices), best = layout, None
-    for _ in range(options.max_iterations):
-        labels, prices = allocate(rows.transportation(centers), prices, here)
-        if len(centers):
-            centers = _centered(places, labels - first, centers, options.max_iterations, here)
-        order = by_falling_demand(centers, labels - first, places.weights)
-        latest = served(problem, centers[order], places, renumbered(labels, first, order), here)
-        settled = best is not None and latest.value >= best.value * (1 - tuning.LEAST_SAVING)
-        if best is None or latest.value < best.value:
-            best = latest
-        if settled := settled or not len(centers):
-            break
-    return replace(best or latest, converged=settled, nearest_served=False)
-
-
-def _centered(
-    places: Demand, labels: Ints, centers: Floats, steps: int, progress: Progress
-) -> Floats:
-    """Each center on the best spot for its labels, as far as `steps` take it."""
-    labels = np.maximum(labels, NO_CENTER)
-    for _ in range(steps):
-        progress()
-        centers, before = places.objective.recenter(places, labels, centers), centers
-        if np.array_equal(centers, before):
-            break
-    return centers
+    return replace(solution, converged=plan.converged)

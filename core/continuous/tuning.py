@@ -53,8 +53,3 @@ PRODUCT_ROWS = 2048  # BLAS multiplies this many on one thread, so its rounding 
 # Lloyd
 TYPICAL_STEPS = 30  # where the progress bar is half full; the real number is not known ahead
 RENUMBERINGS = 10  # ties could pass places back and forth for ever
-
-# Capacity
-RECENTER_STEPS = 3  # between two price updates; the loads change anyway
-CROWDING_SWEEPS = 3  # of local search, each time that overloaded demand is made heavier
-LEAST_SAVING = 5e-4  # a round of allocating and moving that saves a smaller share is the last

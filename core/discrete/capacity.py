@@ -2,133 +2,166 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
-from ..allocation.dual_prices import Flow
-from ..allocation.programs import Arcs, solve_location
-from ..allocation.relocation import Layout, level_sizes, promising_layouts
-from ..allocation.rounding import allocate
-from ..allocation.transportation import Transportation, overflow
-from ..arrays import Floats, Ints
+from ..allocation import tuning
+from ..allocation.dual_prices import Parts
+from ..allocation.movers import Centers
+from ..allocation.placement import Levels, level_sizes, place
+from ..allocation.relocation import fees, movable
+from ..allocation.transportation import Amounts, penalty_for
+from ..arrays import Floats, Ints, sums_by
+from ..model.loads import allocated, unmerged
 from ..model.options import Options
 from ..model.problem import Problem
+from ..model.sites import Status
 from ..model.solution import Solution
+from ..model.travel import Block
 from ..progress import Progress
-from ..travel.costs import Costs, allocated, usable_candidates
-from . import tuning
+from ..travel.costs import Costs, usable_candidates
 from .swaps import descend, swap_table
 
 
 @dataclass(frozen=True)
 class SiteCenters:
-    """How centers move between sites, for one set of places. See `relocation.Mover`."""
+    """How centers move between some sites, for one set of places. See `movers.Mover`."""
 
-    required: Floats  # (n, m) costs at the required sites
-    optional: Floats  # (n, c) costs at `sites`
-    sites: Ints  # (c,) ascending
     places: Costs
+    amounts: Amounts
+    sites: Ints  # (c,) ascending
+    costs: Floats | None  # (c, n); None where there are too many places, and then nothing moves
 
     @classmethod
-    def of(cls, places: Costs, sites: Ints, progress: Progress) -> SiteCenters:
-        """With a penalty in place of each cost that is infinite."""
-        required = places.problem.sites.required
-        table = places.table(np.append(required, sites), progress)
-        reachable = np.isfinite(table)
-        table[~reachable] = tuning.PENALTIES[1] * (table.max(where=reachable, initial=0) or 1)
-        return cls(table[:, : len(required)], table[:, len(required) :], sites, places)
+    def of(cls, places: Costs, amounts: Amounts, sites: Ints, progress: Progress) -> SiteCenters:
+        """With a table for these sites."""
+        sites = np.unique(sites)
+        return cls(places, amounts, sites, np.ascontiguousarray(places.table(sites, progress).T))
 
-    def transportation(self, centers: Ints) -> Transportation:
-        costs = np.hstack([self.required, self.optional[:, np.searchsorted(self.sites, centers)]])
-        return Transportation(costs, self.places.weights, _capacities(self.places.problem, centers))
+    def table(self, centers: Centers) -> Floats:
+        assert self.costs is not None
+        return self.costs[np.searchsorted(self.sites, centers.sites)]
 
-    def recentered(self, centers: Ints, flow: Flow) -> Ints:
-        rows, labels, amounts = flow.parts(self.required.shape[1], self.places.weights)
-        served = sparse.csr_matrix((amounts, (labels, rows)), (len(centers), len(self.places)))
-        return self.sites[linear_sum_assignment(served @ self.optional)[1]]
+    def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
+        if self.costs is None:
+            yield from self.places.blocks(centers.sites, self.places.fallback, progress)
+        else:
+            rows, columns = np.arange(len(self.places)), np.arange(len(centers.sites))
+            yield Block(rows, columns, self.table(centers).T)
 
-    def moved(self, centers: Ints, which: int, place: int) -> Ints:
-        taken, moved = np.isin(self.sites, np.delete(centers, which)), centers.copy()
-        moved[which] = self.sites[np.where(taken, np.inf, self.optional[place]).argmin()]
-        return moved
+    def on(self, sites: Ints) -> Centers:
+        return _on(sites)
+
+    def near(self, places: Ints, taken: Ints, rng: np.random.Generator) -> Centers:
+        assert self.costs is not None
+        is_free = self._kinds == Status.CANDIDATE
+        is_free[np.searchsorted(self.sites, taken)] = False
+        free = np.flatnonzero(is_free)
+        if len(free) > len(places):
+            # Any site may be the best, if it holds more or costs less than the nearest.
+            costs = self.costs[np.ix_(free, places)]
+            nearest = costs.argmin(axis=0)
+            others = (costs * rng.exponential(size=costs.shape) ** tuning.STRAY).argmin(axis=0)
+            free = free[np.union1d(nearest, others)]
+        return _on(self.sites[free])
+
+    def recentered(
+        self, centers: Centers, parts: Parts, progress: Progress, *, exactly: bool
+    ) -> Centers:
+        problem = self.places.problem
+        slots = movable(problem, centers.sites)
+        if self.costs is None or not len(slots):
+            return centers
+        count, own = len(centers.sites), np.searchsorted(self.sites, centers.sites[slots])
+        rows, labels, shares = parts.subset(parts.shares > tuning.LEAST_SHARE)
+        weights = self.amounts.weights[rows] * shares
+        served = sparse.csr_matrix((weights, (labels, rows)), (count, len(self.amounts)))
+        totals = (served @ self._by_place)[slots] + fees(problem, self.sites)
+        capacities = problem.sites.capacities[self.sites]
+        loads = sums_by(labels, self.amounts.loads[rows] * shares, count)[slots]
+        too_small = capacities < np.minimum(loads, capacities[own])[:, None]
+        totals[too_small | (self._kinds != self._kinds[own, None])] = np.inf
+        totals[np.arange(len(own)), own] *= 1 - tuning.TIED  # only a gain moves a center
+        return centers.replaced(slots, _on(self.sites[linear_sum_assignment(totals)[1]]))
 
     def searched(
-        self, centers: Ints, weights: Floats, rng: np.random.Generator, progress: Progress
-    ) -> Ints:
-        fallback = self.required.min(axis=1, initial=np.inf)
-        costs = weights[:, None] * np.minimum(self.optional, fallback[:, None])
-        if len(centers) == 1:
-            return self.sites[[costs.sum(axis=0).argmin()]]
-        table = swap_table(costs, np.searchsorted(self.sites, centers))
-        return self.sites[descend(table, progress).sites]
+        self, centers: Centers, weights: Floats, rng: np.random.Generator, progress: Progress
+    ) -> Centers:
+        assert self.costs is not None
+        own, columns = np.searchsorted(self.sites, centers.sites), self._kinds == Status.CANDIDATE
+        slots, sites = np.flatnonzero(columns[own]), self.sites[columns]
+        fallback = self.costs[own[~columns[own]]].min(axis=0, initial=penalty_for(self.costs))
+        costs = weights[:, None] * np.minimum(self._by_place[:, columns], fallback[:, None])
+        if len(slots) == 1:
+            return centers.replaced(slots, _on(sites[[costs.sum(axis=0).argmin()]]))
+        table = swap_table(costs, np.searchsorted(sites, centers.sites[slots]))
+        return centers.replaced(slots, _on(sites[descend(table, progress).sites]))
+
+    @cached_property
+    def _kinds(self) -> Ints:
+        return self.places.problem.sites.status[self.sites]
+
+    @cached_property
+    def _by_place(self) -> Floats:
+        assert self.costs is not None
+        return np.ascontiguousarray(self.costs.T)
 
 
 def place_within_capacity(
     problem: Problem, uncapped: Solution, options: Options, progress: Progress
 ) -> Solution:
     """The answer when `uncapped`, the best without capacity, overloads a center."""
-    here, first = progress.at(0), uncapped.existing_count
-    rows, start = Costs.uncapped(problem, problem.unmerged()), uncapped.sites[first:]
-    if not len(start):
-        return _made_whole(rows, Layout(start, np.zeros(first)), progress)
-
-    usable, rng = usable_candidates(problem), np.random.default_rng(options.seed)
-    places = Costs.uncapped(problem, problem.demand).subset(uncapped.served[problem.demand.rows])
-    coarse, fine = (places.coreset(size, here)[0] for size in level_sizes(len(uncapped.sites)))
-    shortlist = np.union1d(coarse.shortlist(usable, tuning.CAPACITY_SITES), start)
-
-    def near(centers: Ints) -> SiteCenters:
-        sites = np.union1d(fine.around(centers, usable, rng), centers)
-        return SiteCenters.of(fine, sites, progress.at(0.6))
-
-    mover = SiteCenters.of(coarse, shortlist, here)
-    layouts = promising_layouts(mover, near, start, len(rows), options, progress.part(0, 0.6))
-    solutions = (
-        _made_whole(rows, layout, stretch)
-        for layout, stretch in zip(layouts, progress.part(0.6, 0.8).split(len(layouts)))
+    here, end, rng = progress.at(0), progress.at(1), np.random.default_rng(options.seed)
+    rows = Costs.uncapped(problem, unmerged(problem, uncapped.distances, here))
+    amounts = Amounts(rows.weights, problem.loads[rows.demand.rows])
+    blended = Costs.uncapped(problem, replace(rows.demand, weights=amounts.sizes))
+    (coarse, cuts), (fine, fine_cuts) = (
+        blended.coreset(size, here) for size in level_sizes(len(uncapped.sites))
     )
-    best = min(solutions, key=lambda each: (_unserved(problem, each), each.value))
-    if len(rows) * (first + len(usable)) > tuning.EXACT_PAIRS:
-        return best
-    return solve_exact(rows, best, usable, tuning.EXACT_SLACK / options.effort, progress.at(0.8))
+    usable = usable_candidates(problem) if problem.new_count else uncapped.new
+    sites = np.concatenate([problem.sites.existing, uncapped.new, _shortlist(coarse, usable)])
+    search = SiteCenters.of(coarse, amounts.merged(cuts), sites, here)
+
+    def finer(centers: Centers, progress: Progress) -> SiteCenters:
+        new = np.setdiff1d(centers.sites, problem.sites.existing)
+        nearby = fine.around(new, usable, rng) if len(new) else new
+        sites = np.concatenate([problem.sites.existing, new, nearby])
+        return SiteCenters.of(fine, amounts.merged(fine_cuts), sites, progress)
+
+    def whole(centers: Centers, progress: Progress) -> SiteCenters:
+        if len(rows) == len(coarse) and np.isin(centers.sites, search.sites).all():
+            return search
+        if len(rows) == len(fine):
+            return finer(centers, progress)
+        return SiteCenters(rows, amounts, np.sort(centers.sites), None)
+
+    levels = Levels(search, finer, whole, usable)
+    plan = place(problem, levels, _on(uncapped.sites), options, progress)
+    chosen = plan.centers.sites
+    return allocated(
+        problem,
+        chosen,
+        (rows.demand.rows, plan.allocation.labels),
+        lambda some, among: problem.travel.nearest(some, chosen[among], end),
+    )
 
 
-def solve_exact(
-    rows: Costs, best: Solution, usable: Ints, slack: float, progress: Progress
-) -> Solution:
-    """Ask one integer program over all the sites for a plan that beats `best` by over `slack`."""
-    problem, first = rows.problem, best.existing_count
-    served = best.served[rows.demand.rows]
-    costs = rows.subset(served).table(np.append(problem.sites.required, usable), progress).T
-    options = np.repeat(np.arange(len(costs))[:, None], costs.shape[1], axis=1)
-    arcs = Arcs(options, costs, rows.weights[served], _capacities(problem, usable))
-    cutoff = best.value / (1 + slack)
-    outcome = solve_location(arcs, len(usable), problem.new_count, cutoff, slack / 2, progress)
-    if outcome.shares is None:
-        return best
-    chosen = usable[outcome.opened]
-    labels = outcome.shares[np.append(np.arange(first), first + outcome.opened)].argmax(axis=0)
-    if served.all() and not overflow(labels, arcs.weights, _capacities(problem, chosen)).any():
-        found = allocated(rows, chosen, labels, progress)
-    else:
-        found = _made_whole(rows, Layout(chosen, np.zeros(len(best.sites))), progress)
-    return min(best, found, key=lambda each: (_unserved(problem, each), each.value))
+def _shortlist(places: Costs, usable: Ints) -> Ints:
+    """The sites that the search considers: those near the demand, the largest and the cheapest."""
+    problem, most = places.problem, tuning.SEARCH_SITES
+    rankings = (-problem.sites.capacities[usable], fees(problem, usable))
+    best = [
+        usable[np.argsort(ranking, kind="stable")[: most // 2]]
+        for ranking in rankings
+        if len(usable) > most and ranking.min() < ranking.max()
+    ]
+    return np.concatenate([places.shortlist(usable, most), *best])
 
 
-def _made_whole(rows: Costs, layout: Layout, progress: Progress) -> Solution:
-    problem, here = rows.problem, progress.at(0)
-    costs = rows.table(np.append(problem.sites.required, layout.centers), here)
-    transportation = Transportation(costs, rows.weights, _capacities(problem, layout.centers))
-    labels = allocate(transportation, layout.prices, here)[0]
-    return allocated(rows, layout.centers, labels, progress)
-
-
-def _capacities(problem: Problem, chosen: Ints) -> Floats:
-    return problem.sites.capacities[np.append(problem.sites.required, chosen)]
-
-
-def _unserved(problem: Problem, solution: Solution) -> float:
-    return float(problem.given.weights[~solution.served].sum())
+def _on(sites: Ints) -> Centers:
+    return Centers(sites, np.empty((len(sites), 0)))

@@ -38,8 +38,3 @@ POLISH_PLACES = 200_000  # finer cells than these no longer change the choice
 POLISH_ROUNDS = 12  # each moves every center that gains; they settle in about five
 POLISH_PATIENCE = 2  # samples of sites in a row that hold nothing better
 RESCUED = 16  # places without a center whose best sites are tried in one round
-
-# Capacity
-CAPACITY_SITES = 2000  # each step of a relocation prices them all
-EXACT_PAIRS = 5000  # up to this many pairs of a row and a site, an integer program checks the plan
-EXACT_SLACK = 0.009  # how far above the optimum that lets it be; proving less takes minutes

@@ -29,6 +29,8 @@ class Problem:
     new_count: int = 0
     close_count: int = 0  # exactly so many of the closable sites close
     travel_price: float = 1.0  # money for one unit of weight travelling one unit of distance
+    row_loads: Floats | None = None  # what each row uses of a capacity, if not its weight
+    shortfall: bool = False  # where capacity is short, serve as much as fits and do not refuse
 
     def asking(self, new_count: int) -> Problem:
         """The same problem with another number of new centers."""
@@ -45,6 +47,11 @@ class Problem:
         labels, fallback = _to_required(self.demand, sites, SILENT)
         demand = replace(self.demand, fallback=fallback)
         return replace(self, demand=demand, sites=sites, nearest_required=labels, close_count=0)
+
+    @property
+    def loads(self) -> Floats:
+        """What each of the caller's rows uses of a capacity."""
+        return self.given.weights if self.row_loads is None else self.row_loads
 
     @property
     def kept_count(self) -> int:
@@ -80,14 +87,6 @@ class Problem:
         """The rows that get a center but pull on none."""
         rows = np.flatnonzero(self.place_of_row < 0)
         return Places(self.given.points[rows], self.given.weights[rows], rows, self.given.space)
-
-    def unmerged(self) -> Demand:
-        """A place for each row with weight, in an order that the caller's has no part in."""
-        rows, weights = np.flatnonzero(self.place_of_row >= 0), self.given.weights
-        rows = rows[np.lexsort((weights[rows], self.place_of_row[rows]))]
-        return replace(
-            self.demand.subset(self.place_of_row[rows]), weights=weights[rows], rows=rows
-        )
 
 
 def prepare(

@@ -37,11 +37,15 @@ class Sites:
         status = np.where(np.arange(len(points)) < len(existing), Status.REQUIRED, Status.CANDIDATE)
         return cls(points, status, np.full(len(points), np.inf), anywhere=candidates is None)
 
-    def holding(self, existing: Floats | float, new: float) -> Sites:
-        """The same sites, with these capacities."""
-        capacities = np.full(len(self.points), float(new))
-        capacities[self.status != Status.CANDIDATE] = existing
-        return replace(self, capacities=capacities, new_capacity=new)
+    def holding(self, existing: Floats | float, new: Floats | float) -> Sites:
+        """The same sites, with these capacities: in each case one for all, or one for each."""
+        capacities, is_new = np.empty(len(self.points)), self.status == Status.CANDIDATE
+        capacities[~is_new], capacities[is_new] = existing, new
+        return replace(self, capacities=capacities, new_capacity=float(np.max(new, initial=0)))
+
+    def capacity(self, rows: Ints) -> Floats:
+        """What a center on each of these rows holds. They are NO_SITE if it stands free."""
+        return np.append(self.capacities, self.new_capacity)[rows]
 
     def costing(self, money: Floats | float) -> Sites:
         """The same sites, with one opening cost for any new center, or one for each candidate."""

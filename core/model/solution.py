@@ -29,7 +29,20 @@ class Solution:
     value: float  # the objective, over the demand that is served
     bound: float | None = None  # no choice of sites that serves as much has a lower value
     converged: bool = True  # false if the iteration limit stopped the run
-    nearest_served: bool = True  # false if capacity sends some demand past its nearest center
+    nearest: Floats | None = None  # (n,) to the nearest center, where capacity overrules that
+
+    @property
+    def detours(self) -> Floats:
+        """How much farther than to its nearest center capacity sends each row that is served."""
+        detours = np.zeros(len(self.labels))
+        if self.nearest is not None:
+            np.subtract(self.distances, self.nearest, out=detours, where=self.served)
+        return detours
+
+    @property
+    def nearest_served(self) -> bool:
+        """False if capacity sends some row past its nearest center."""
+        return self.nearest is None or not self.detours.any()
 
     @property
     def kept(self) -> Ints:

@@ -14,8 +14,8 @@ from ..model.coreset import cells, central_places, coreset
 from ..model.demand import Demand
 from ..model.problem import Problem
 from ..model.sites import Status
-from ..model.solution import Solution, by_falling_demand, by_row, renumbered, solution_of
-from ..model.travel import Block, Trips
+from ..model.solution import Solution, by_falling_demand, by_row, solution_of
+from ..model.travel import Block
 from ..progress import Progress
 
 # Sites tried around a center: this many from its nearest 16, from its nearest 64, and so on.
@@ -124,12 +124,13 @@ class Costs:
 def usable_candidates(problem: Problem) -> Ints:
     """The candidates that could serve anybody, in an order that their layer's has no part in.
 
-    A repeated one counts once. One under a required site is left out, unless that site has a
-    capacity and may need help.
+    A repeated one counts once, as the one that holds most. One under a required site is left out,
+    unless that site has a capacity and may need help.
     """
     sites, rows = problem.sites, problem.sites.candidates
     if problem.sites.anywhere or not problem.travel.by_position or not len(rows):
         return rows
+    rows = rows[np.argsort(-sites.capacities[rows], kind="stable")]
     rows = rows[np.unique(sites.points[rows], axis=0, return_index=True)[1]]
     boundless = problem.required_points[np.isinf(sites.capacities[sites.required])]
     if len(boundless):
@@ -153,26 +154,6 @@ def opened(problem: Problem, chosen: Ints, progress: Progress) -> Solution:
         trips = travel.nearest(demand, sites, progress.part(0.5, 1))
     weightless = travel.nearest(problem.weightless, sites, progress.at(1))
     return solution_of(problem, points[sites], sites, by_row(problem, trips, weightless))
-
-
-def allocated(rows: Costs, chosen: Ints, labels: Ints, progress: Progress) -> Solution:
-    """The solution in which `labels` send unmerged `rows` to the required and `chosen` sites.
-
-    The chosen are as in `opened`. The labels count the required sites first, and then those.
-    """
-    problem = rows.problem
-    points, travel = problem.sites.points, problem.travel
-    sites = np.append(problem.sites.required, chosen)
-    order = _numbering(problem, sites, labels, rows.weights)
-    sites = sites[order]
-    trips = Trips(renumbered(labels, 0, order), np.full(len(rows), np.inf))
-    for center, site in enumerate(sites):
-        own = np.flatnonzero(trips.labels == center)
-        places, here = rows.demand.subset(own), progress.at(center / len(sites))
-        trips.distances[own] = travel.nearest(places, np.array([site]), here).distances
-    weightless = travel.nearest(problem.weightless, sites, progress.at(1))
-    trips = by_row(problem, trips, weightless, rows.demand.rows)
-    return replace(solution_of(problem, points[sites], sites, trips), nearest_served=False)
 
 
 def _numbering(problem: Problem, sites: Ints, labels: Ints, weights: Floats) -> Ints:

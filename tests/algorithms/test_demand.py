@@ -172,11 +172,3 @@ def test_capacity_has_limits_of_its_own(monkeypatch):
     assert "limit is 200 centers" in refusal("locate", CAPACITY=9, NEW_COUNT=200)
     monkeypatch.setattr(ranges, "MOST_DEMAND_WITH_CAPACITY", 3)
     assert "more than 3 features" in refusal("locate", CAPACITY=9)
-
-
-def test_capacity_asks_for_a_recent_scipy(monkeypatch):
-    monkeypatch.setattr("scipy.__version__", "1.8.0")
-    full = {"INPUT": layer([*B[:3], (20, 0)]), "CAPACITY": 2}
-    assert "needs SciPy 1.10 or later for its HiGHS solver" in refusal("locate", **full)
-    assert run_b("locate", CAPACITY=9).sse == 400  # no center fills up
-    assert run_b("locate").sse == 400

@@ -47,8 +47,9 @@ def test_capacity_is_never_exceeded(sites):
     loads = np.bincount(answer.column("CLUSTER_ID"), answer.column("people"))
     assert 17_400 < loads.max() <= 17_500
     assert loads.tolist() == answer.column("DEMAND", "OUTPUT_ALL_CENTERS")
-    assert [answer[key] for key in ("GAP", "SSE_BEFORE", "TOTAL_DISTANCE_BEFORE")] == [None] * 3
-    assert any("alone cannot hold the demand" in line for line in answer.log.lines)
+    assert answer["GAP"] is None
+    assert 17_400 < max(answer.column("DEMAND_OLD", "OUTPUT_ALL_CENTERS")) <= 17_500
+    assert any("alone leave a demand of" in line for line in answer.log.lines)
 
 
 def test_a_facilitys_own_capacity_overrides_the_general_one_before_and_after():

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from scipy import optimize
 
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
@@ -13,7 +12,6 @@ OBJECTIVES = [
     pytest.param(TOTAL_DISTANCE, id="total"),
     pytest.param(SQUARED_DISTANCE, id="squared"),
 ]
-needs_highs = pytest.mark.skipif(not hasattr(optimize, "milp"), reason="this SciPy has no HiGHS")
 
 
 def planar(points, fixed=(), weights=None, objective=SQUARED_DISTANCE, candidates=None):

@@ -1,22 +1,26 @@
 """Centers that fill up, against brute force and linear programs."""
 
+import threading
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
 import pytest
 from scipy.optimize import linear_sum_assignment, linprog
 
-from fckmeans.core import CostMatrix, locate
+from fckmeans.core import Canceled, Capacity, CostMatrix, locate
+from fckmeans.core.allocation import tuning
 from fckmeans.core.allocation.dual_prices import balance
-from fckmeans.core.allocation.transportation import Transportation
-from fckmeans.core.discrete import tuning
+from fckmeans.core.allocation.packing import packed
+from fckmeans.core.allocation.transportation import Amounts, Transportation
+from fckmeans.core.analysis.capacity import overruled, usage
 from fckmeans.core.errors import NoPacking, Shortfall, TooHeavy
 from fckmeans.core.model.objectives import TOTAL_DISTANCE
+from fckmeans.core.model.options import Options
 from fckmeans.core.progress import SILENT
+from fckmeans.core.solve import baseline, solve
 from fckmeans.tests.core import naive
-from fckmeans.tests.core.problems import OBJECTIVES, needs_highs
-
-pytestmark = needs_highs
+from fckmeans.tests.core.problems import OBJECTIVES, planar
 
 
 def located(points, fixed, count, weights=None, objective=TOTAL_DISTANCE, **limits):
@@ -24,23 +28,59 @@ def located(points, fixed, count, weights=None, objective=TOTAL_DISTANCE, **limi
     return result, ((1 if weights is None else weights) * objective.cost(result.distances)).sum()
 
 
+def capped(points, fixed, existing, new=np.inf, weights=None, candidates=None):
+    problem = planar(points, fixed, weights, TOTAL_DISTANCE, candidates)
+    return replace(problem, sites=problem.sites.holding(existing, new))
+
+
+def best_labels(costs, weights, loads, capacities):
+    """The least unserved weight and then the least total, over every way to label the rows."""
+    count, size = len(capacities), len(costs)
+    labelings = np.array(list(product(range(count + 1), repeat=size)))
+    totals = np.column_stack([costs * weights[:, None], np.zeros(size)])[range(size), labelings]
+    fit = np.all([(labelings == c) @ loads <= capacities[c] for c in range(count)], axis=0)
+    fit &= np.isfinite(totals.sum(axis=1))
+    return min(zip((labelings[fit] == count) @ weights, totals[fit].sum(axis=1)))
+
+
+def score(result, weights):
+    served = result.labels >= 0
+    return weights[~served].sum(), weights[served] @ result.distances[served]
+
+
+def first_fit_decreasing(loads, capacities):
+    room = list(capacities)
+    for load in sorted(loads, reverse=True):
+        center = next((c for c, left in enumerate(room) if left >= load), None)
+        if center is None:
+            return False
+        room[center] -= load
+    return True
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_dual_prices_are_those_of_the_linear_program(seed):
-    points, weights, _ = naive.towns(seed, 200)
-    costs, capacities = naive.table(points, points[:5]), np.full(5, weights.sum() / 4.7)
+    points, weights, _ = naive.towns(seed, 80)
+    loads = weights[::-1] if seed % 2 else weights
+    costs, capacities = naive.table(points, points[:5]), np.full(5, loads.sum() / 4.7)
     costs[::7, 0] = np.inf
     rows, centers = np.nonzero(np.isfinite(costs))
-    exact = linprog(
-        costs[rows, centers],
-        A_ub=centers == np.arange(5)[:, None],
-        b_ub=capacities,
-        A_eq=rows == np.arange(200)[:, None],
-        b_eq=weights,
-    )
-    flow = balance(Transportation(costs, weights, capacities), np.zeros(5), 0.002, SILENT)
-    assert flow.prices.any()
-    np.testing.assert_allclose(flow.prices, -exact.ineqlin.marginals, atol=0.02 * flow.prices.max())
-    assert exact.fun * (1 - 1e-4) < flow.total <= exact.fun * (1 + 1e-9)  # weak duality
+
+    def least(limits):
+        return linprog(
+            costs[rows, centers] * weights[rows],
+            A_ub=(centers == np.arange(5)[:, None]) * loads[rows],
+            b_ub=limits,
+            A_eq=1.0 * (rows == np.arange(80)[:, None]),
+            b_eq=np.ones(80),
+        ).fun
+
+    problem = Transportation.of(costs.T, Amounts(weights, loads), capacities, 1e4)
+    flow, exact = balance(problem, np.zeros(6), 0.005, 0.01, SILENT), least(capacities)
+    assert exact * (1 - 1e-4) < flow.bound <= exact * (1 + 1e-7)  # weak duality
+    dearest = flow.prices.argmax()
+    saving = (exact - least(capacities + 0.01 * (np.arange(5) == dearest))) / 0.01
+    assert flow.prices[dearest] == pytest.approx(saving, rel=0.02)
 
 
 def test_nobody_is_sent_where_there_is_no_way():
@@ -50,7 +90,7 @@ def test_nobody_is_sent_where_there_is_no_way():
         [0, 1, 0, -1],
         [1, 50, 2, np.inf],
     )
-    with pytest.raises(NoPacking):
+    with pytest.raises(NoPacking, match="no way exists"):
         locate(costs, [0, 1], 0, capacity=[1, 9, 0])
 
 
@@ -70,10 +110,8 @@ def test_allocation_to_fixed_centers_is_optimal(size):
     assert total == pytest.approx(seats[linear_sum_assignment(seats)].sum())
 
 
-@pytest.mark.parametrize("exact_pairs", [tuning.EXACT_PAIRS, 0])
 @pytest.mark.parametrize("seed", range(6))
-def test_capacity_with_sites_against_every_assignment(monkeypatch, seed, exact_pairs):
-    monkeypatch.setattr(tuning, "EXACT_PAIRS", exact_pairs)
+def test_capacity_with_sites_against_every_assignment(seed):
     rng = np.random.default_rng(seed)
     points, sites, fixed = rng.random((9, 2)), rng.random((5, 2)), rng.random((1, 2))
     weights = rng.integers(1, 20, 9).astype(float)
@@ -89,8 +127,7 @@ def test_capacity_with_sites_against_every_assignment(monkeypatch, seed, exact_p
     )
     result, total = located(points, fixed, 2, weights, candidates=sites, capacity=limit)
     assert np.bincount(result.labels, weights).max() <= limit
-    # Without the exact program, single points this heavy are a stress test of the heuristic.
-    assert best * (1 - 1e-9) <= total <= best * (1.01 if exact_pairs else 1.15)
+    assert total == pytest.approx(best)
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
@@ -124,3 +161,203 @@ def test_a_hair_over_capacity_is_over():
 def test_impossible_capacity_is_refused(weights, error):
     with pytest.raises(error):
         located([(0, 0), (1, 0), (5, 0)], (), 2, weights, capacity=5)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_what_was_packed_first_is_neither_refused_nor_overfilled(seed):
+    rng = np.random.default_rng(seed)
+    count, each = rng.integers(2, 9), rng.choice([2, 3, 6, 20, 120])
+    size = count * each
+    loads = [
+        rng.integers(1, 100, size),
+        np.ceil(rng.pareto(1, size)),
+        rng.choice([3, 5, 7], size),
+        np.full(size, 0.1),
+    ][seed % 4].astype(float)
+    homes = rng.permutation(size) % count
+    capacities = np.bincount(homes, loads) * rng.choice([1, 1, 1.01, 1.1])
+    weights = rng.integers(0, 4, size) + (np.arange(size) == 0) if seed % 3 else loads
+    points, sites = rng.random((size, 2)) ** 3, rng.random((count + 2, 2))
+    costs = naive.table(points, sites)
+    if seed % 5 == 0:
+        costs[(rng.random(costs.shape) < 0.5) & (homes[:, None] != range(count + 2))] = np.inf
+    # The last center may be new, with two decoys that are too small.
+    new, holds = seed % 7 < 2, np.append(capacities, [capacities[-1] / 2] * 2)
+    limits = Capacity(capacities[: count - new], holds, loads)
+    result = locate(
+        CostMatrix(costs), range(count - new), int(new), weights=weights, capacity=limits
+    )
+    opened = np.append(np.arange(count - new), result.sites)
+    assert result.labels.min() >= 0
+    assert (np.bincount(result.labels, loads, count) <= holds[opened] * (1 + 1e-10)).all()
+    np.testing.assert_array_equal(result.distances, costs[range(size), opened[result.labels]])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_packing_needs_no_search_where_first_fit_decreasing_does(monkeypatch, seed):
+    monkeypatch.setattr(tuning, "PROOF_WORK", 0)
+    rng = np.random.default_rng(seed)
+    loads, capacities = rng.integers(20, 100, 60).astype(float), rng.integers(90, 110, 20) * 1.0
+    while not first_fit_decreasing(loads, capacities):
+        capacities += 1
+    labels = packed(loads, capacities, lambda _: loads > 0, SILENT)
+    assert (np.bincount(labels, loads, 20) <= capacities).all()
+
+
+def test_packing_is_the_floor_when_the_search_finds_nothing(monkeypatch):
+    monkeypatch.setattr(tuning, "PERSISTENCE", 0)
+    monkeypatch.setattr(tuning, "TABLE", 0)
+    points, loads = naive.towns(0, 600)[0] ** 2, np.tile([51.0, 26, 23], 200)
+    result = locate(points, points[:200], 0, weights=loads, capacity=100)
+    assert np.bincount(result.labels, loads).tolist() == [100] * 200
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_refusals_and_shortfalls_against_every_assignment(seed):
+    rng = np.random.default_rng(seed)
+    costs, loads = rng.random((7, 3)), rng.integers(2, 12, 7).astype(float)
+    costs[:, 1:][rng.random((7, 2)) < 0.2] = np.inf
+    weights = loads if seed % 2 else rng.integers(1, 9, 7).astype(float)
+    capacities = np.round(loads.sum() * rng.uniform(0.25, 0.42, 3))
+    best = best_labels(costs, weights, loads, capacities)
+
+    def answer(shortfall):
+        limits = Capacity(capacities, loads=loads, shortfall=shortfall)
+        return locate(CostMatrix(costs), range(3), 0, weights=weights, capacity=limits)
+
+    unserved, total = score(answer(shortfall=True), weights)
+    assert unserved == best[0]
+    if seed % 2 or not unserved:  # otherwise the load that is served breaks ties first
+        assert total == pytest.approx(best[1])
+    if unserved:
+        with pytest.raises((Shortfall, TooHeavy, NoPacking)) as refusal:
+            answer(shortfall=False)
+        assert getattr(refusal.value, "proven", True)
+    else:
+        assert score(answer(shortfall=False), weights) == pytest.approx(best)
+
+
+def test_a_refusal_without_a_proof_says_so():
+    loads = np.random.default_rng(0).uniform(1, 2, 60)  # hardly any subset makes up a third
+    points = naive.towns(0, 60)[0]
+    with pytest.raises(NoPacking, match="no way was found"):
+        locate(points, points[:3], 0, weights=loads, capacity=loads.sum() / 3)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_own_capacities_and_opening_costs_against_every_assignment(seed):
+    rng = np.random.default_rng(seed)
+    points, sites, loads = rng.random((7, 2)), rng.random((6, 2)), rng.integers(1, 9, 7) * 1.0
+    weights, money = rng.integers(1, 9, 7) * 1.0, rng.random(6) * 8 * (seed % 2)
+    holds, costs = np.ceil(loads.sum() * rng.uniform(0.3, 0.7, 6)), naive.table(points, sites)
+    scores = {
+        pair: best_labels(costs[:, pair], weights, loads, holds[list(pair)])
+        for pair in combinations(range(6), 2)
+    }
+    best = min(total + money[list(p)].sum() / 2 for p, (out, total) in scores.items() if not out)
+    problem = capped(points, (), 0, holds, weights, sites).asking(2)
+    problem = replace(problem, sites=problem.sites.costing(money), travel_price=2, row_loads=loads)
+    found = solve(problem)
+    assert weights @ found.distances + money[found.sites].sum() / 2 == pytest.approx(best)
+
+
+def test_of_twin_sites_the_one_that_holds_most_counts():
+    sites, limits = [(0, 0), (0, 0), (9, 0)], Capacity(new=[1, 3, 3])
+    assert locate([(0, 0)] * 3, (), 1, candidates=sites, capacity=limits).sites.tolist() == [1]
+
+
+@pytest.mark.parametrize("candidates", [None, [(0, 0), (50, 0), (100, 0)]])
+def test_a_row_without_weight_takes_room_and_one_without_load_takes_none(candidates):
+    points, limits = [(0, 0), (1, 0), (2, 0), (100, 0)], Capacity(1, 2, loads=[1, 0, 1, 1])
+    result = locate(
+        points, [(0, 0)], 1, candidates=candidates, weights=[1, 1, 0, 1], capacity=limits
+    )
+    assert result.labels.tolist() == [0, 0, 1, 1]
+    np.testing.assert_allclose(result.distances, [0, 1, 98, 0], atol=1e-3)
+
+
+@pytest.mark.parametrize("candidates", [None, [(0, 0), (100, 0), (200, 0)]])
+def test_in_a_shortfall_the_new_center_goes_where_it_helps_most(candidates):
+    points = [(0, 0)] * 3 + [(100, 0)] * 3 + [(200, 0), (300, 0)]
+    limits = Capacity(3, 3, shortfall=True)
+    result = locate(points, [(0, 0)], 1, candidates=candidates, capacity=limits)
+    assert result.labels.tolist() == [0, 0, 0, 1, 1, 1, -1, -1]
+    assert result.sse == 0
+    assert result.nearest_served
+
+
+def test_an_island_that_is_short_leaves_the_mainland_alone():
+    costs = np.full((1200, 3), np.inf)
+    costs[:700, :2], costs[700:, 2] = np.random.default_rng(0).random((700, 2)), np.arange(500)
+    with pytest.raises(NoPacking, match="no way exists"):
+        locate(CostMatrix(costs), range(3), 0, capacity=450)
+    result = locate(CostMatrix(costs), range(3), 0, capacity=Capacity(450, shortfall=True))
+    assert np.flatnonzero(result.labels < 0).tolist() == list(range(1150, 1200))
+    assert result.nearest_served
+
+
+def test_the_baseline_is_what_todays_facilities_can_serve():
+    problem = capped([(1, 0), (2, 0), (3, 0), (9, 0)], [(0, 0)], 2, 2).asking(1)
+    today = baseline(problem, Options(), SILENT)
+    assert (today.labels.tolist(), today.value) == ([0, 0, -1, -1], 3)
+    assert (overruled(problem, today).left_out, overruled(problem, today).passing) == (2, 0)
+    assert baseline(capped([(1, 0)], [(0, 0)], 0, 2).asking(1), Options(), SILENT) is None
+
+
+def test_who_passes_the_nearest_center_is_told_exactly():
+    points = np.array([(0.0, 0), (10, 0), (20, 0), (1000, 0)])
+    sites = np.array([(0.0, 0), (10, 0), (25, 0), (1000, 0)])
+    problem = capped(points, (), 0, 2, candidates=sites).asking(2)
+    found = solve(problem)
+    nearest = naive.table(points, found.centers).min(axis=1)
+    assert found.value == 990
+    assert found.nearest_served == (found.distances == nearest).all()
+
+    problem = capped(points, sites[[0, 3]], [2, 4], weights=np.array([1, 1, 2.0, 1]))
+    found = solve(problem)
+    figures, full = overruled(problem, found), usage(problem, found)
+    assert not found.nearest_served
+    assert (figures.passing_rows, figures.passing, figures.detour) == (1, 2, 2 * 960)
+    assert (full.load.tolist(), full.used.tolist()) == ([2, 3], [1, 0.75])
+
+
+def test_a_few_very_heavy_rows_among_many_light_ones():
+    points, weights = naive.towns(0, 6000)[0], np.ones(6000)
+    weights[:10] = 359
+    result, total = located(points, points[100:120], 0, weights, capacity=600)
+    assert np.bincount(result.labels, weights).max() <= 600
+    table, amounts = naive.table(points[100:120], points), Amounts(weights, weights)
+    divisible = Transportation.of(table, amounts, np.full(20, 600.0), 1e4)
+    assert total <= 1.03 * balance(divisible, np.zeros(21), 0.02, 1, SILENT).bound
+
+
+@pytest.mark.parametrize("candidates", [False, True])
+def test_shortlists_give_what_the_whole_table_does(monkeypatch, candidates):
+    points = naive.towns(0, 3000)[0]
+    limits = {"capacity": 100, "candidates": points[:0] if candidates else None}
+    whole = located(points, points[:30], 0, **limits)[1]
+    monkeypatch.setattr(tuning, "TABLE", 0)
+    monkeypatch.setattr(tuning, "CELLS", ((0, 20), (0, 30)))
+    result, total = located(points, points[:30], 0, **limits)
+    assert np.bincount(result.labels).tolist() == [100] * 30
+    assert total == pytest.approx(whole, rel=1e-3)
+
+
+def test_a_crowd_on_one_spot_fills_more_centers_than_a_shortlist_holds(monkeypatch):
+    monkeypatch.setattr(tuning, "TABLE", 0)
+    fixed = np.column_stack([np.arange(30.0), np.zeros(30)])
+    result = locate(np.zeros((20_000, 2)), fixed, 0, capacity=1000)
+    assert np.bincount(result.labels).tolist() == [1000] * 20
+
+
+@pytest.mark.parametrize("candidates", [False, True])
+def test_progress_rises_and_a_cancel_leaves_no_work_behind(candidates):
+    points, weights, fixed = naive.towns(1, 100)
+    limits = {"capacity": weights.sum() / 3.9, "candidates": points[:9] if candidates else None}
+    heard, threads = [], threading.active_count()
+    located(points, fixed, 3, weights, progress=heard.append, **limits)
+    assert np.diff(heard).min() > -1e-9
+    assert np.diff(heard[np.searchsorted(heard, 0.3) :], append=1).max() < 0.1
+    with pytest.raises(Canceled):
+        located(points, fixed, 3, weights, progress=lambda done: done > 0.7, **limits)
+    assert threading.active_count() == threads

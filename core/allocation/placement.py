@@ -1,0 +1,130 @@
+"""Placing centers under capacity: search on divisible demand, and then make the rows whole."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import Callable, NamedTuple
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import NoPacking
+from ..model.options import Options
+from ..model.problem import Problem
+from ..model.sites import Status
+from ..model.solution import NO_SITE, Solution
+from ..progress import Progress
+from . import tuning
+from .movers import Centers, Mover
+from .packing import check_capacity, overfull
+from .plans import Plan, Whole
+from .relocation import Layout, Level, crowded, explored, movable, status
+from .rounding import Start, completed
+
+
+class Levels(NamedTuple):
+    """An engine's movers. Those that take centers need only know the sites near them."""
+
+    coarse: Mover
+    fine: Callable[[Centers, Progress], Mover]
+    rows: Callable[[Centers, Progress], Mover]
+    candidates: Ints  # the sites that a new center may have
+
+
+def fits(problem: Problem, uncapped: Solution) -> bool:
+    """Whether a solution keeps within capacity.
+
+    Raises where it is plain that none can; if a shortfall is allowed, where no row fits at all.
+    """
+    if not overfull(uncapped.labels, problem.loads, problem.sites.capacity(uncapped.sites)).any():
+        return True
+    sites, loads = problem.sites, problem.loads * uncapped.served
+    new = np.full(problem.new_count, NO_SITE) if sites.anywhere else sites.candidates
+    kept = _largest(problem, sites.closable, problem.kept_count)
+    most = np.concatenate([sites.required, kept, _largest(problem, new, problem.new_count)])
+    wanting = loads[uncapped.served & (problem.given.weights > 0)]
+    if not problem.shortfall or wanting.min(initial=np.inf) > sites.capacity(most).max():
+        check_capacity(loads, sites.capacity(most))
+    return False
+
+
+def level_sizes(center_count: int) -> list[int]:
+    """The cells of the coarse and of the fine coreset."""
+    return [max(base + each * center_count, tuning.FEW_ROWS) for base, each in tuning.CELLS]
+
+
+def place(
+    problem: Problem, levels: Levels, start: Centers, options: Options, progress: Progress
+) -> Plan:
+    """The best plan found. Raises `NoPacking` if it leaves rows out, unless that is allowed."""
+    rng, count = np.random.default_rng(options.seed), len(movable(problem, start.sites))
+    layout = Layout(start, np.zeros(len(start.sites) + 1))
+    level = Level.of(problem, levels.coarse, layout, tuning.SEARCH_TEMPERATURE)
+    layouts = [level.relaxed(layout, progress.at(0))]
+    if problem.new_count:
+        centers = crowded(problem, levels.coarse, start, rng, progress.part(0, 0.1))
+        layouts.append(level.relaxed(layout._replace(centers=centers), progress.at(0.1)))
+    affordable = tuning.SEARCH_WORK // (
+        len(level.mover.amounts) * len(start.sites) + tuning.OVERHEAD
+    )
+    trials = min(tuning.TRIALS_PER_CENTER * count, affordable) * options.effort
+    best = min(layouts, key=lambda each: each.value)
+    layouts = explored(level, best, trials, rng, progress.part(0.1, 0.5))
+
+    mover, best = levels.fine(layouts[0].centers, progress.at(0.5)), layouts[0]
+    if len(mover.amounts) <= tuning.FEW_ROWS and count:
+        search = Whole(problem, level.mover, options, rng)
+        plan = search.annealed(level, layouts, progress.part(0.5, 0.7))
+        centers, guess = plan.centers, Start(plan.allocation.prices, plan.allocation.labels)
+    else:
+        fine = Level.of(problem, mover, best, tuning.FINE_TEMPERATURE)
+        best = fine.relaxed(best, progress.at(0.5))
+        centers, guess = best.centers, Start(best.prices)
+    last = Whole(problem, levels.rows(centers, progress.at(0.7)), options, rng)
+    plan = last.finished(centers, guess, progress.part(0.7, 0.98))
+    if plan.allocation.complete:
+        return plan
+    try:
+        return _completed(last, levels, plan, progress.part(0.98, 1))
+    except NoPacking:
+        if problem.shortfall:
+            return plan
+        raise
+
+
+def _completed(search: Whole, levels: Levels, plan: Plan, progress: Progress) -> Plan:
+    """A plan that leaves no row out: with the same centers, or else with those that hold most."""
+    problem, centers, here = search.problem, plan.centers, progress.at(0)
+    roomiest, kinds = centers, status(problem, centers.sites)
+    for kind, sites in (
+        (Status.CLOSABLE, problem.sites.closable),
+        (Status.CANDIDATE, levels.candidates),
+    ):
+        slots = np.flatnonzero((kinds == kind) & (centers.sites != NO_SITE))
+        # Of sites that hold as much, the plan's own come first.
+        among = np.append(centers.sites[slots], np.setdiff1d(sites, centers.sites))
+        roomiest = roomiest.replaced(slots, search.mover.on(_largest(problem, among, len(slots))))
+    if roomiest.key != centers.key:
+        with suppress(NoPacking):
+            return _packed(search, centers, plan, here)
+        search = Whole(problem, levels.rows(roomiest, here), search.options, search.rng)
+        centers = roomiest
+    try:
+        return _packed(search, centers, plan, progress)
+    except NoPacking as error:
+        # Where some pairs have no way, other sites might have done better.
+        ways = sum(np.isfinite(block.values).sum() for block in search.mover.blocks(centers, here))
+        everywhere = ways == len(search.mover.amounts) * len(centers.sites)
+        no_choice = not problem.close_count and problem.new_count in (0, len(levels.candidates))
+        raise NoPacking(error.proven and (everywhere or no_choice)) from None
+
+
+def _packed(search: Whole, centers: Centers, plan: Plan, progress: Progress) -> Plan:
+    task = search.task(centers)
+    found = completed(task, plan.allocation.prices, search.rng, progress.part(0, 0.5))
+    start = Start(found.prices, found.labels)
+    return search.finished(centers, start, progress.part(0.5, 1))
+
+
+def _largest(problem: Problem, sites: Ints, count: int) -> Ints:
+    return sites[np.argsort(-problem.sites.capacity(sites), kind="stable")[:count]]

@@ -1,0 +1,138 @@
+"""Plans: centers with whole rows, and the search among them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import NO_CENTER
+from ..model.options import Options
+from ..model.problem import Problem
+from ..progress import Progress
+from . import tuning
+from .dual_prices import Parts
+from .movers import Centers, Mover
+from .relocation import Layout, Level, fees, movable
+from .rounding import Allocation, Assignment, Start, allocate
+
+
+class Plan(NamedTuple):
+    """Centers, and whole rows that fit into them."""
+
+    centers: Centers
+    allocation: Allocation
+    unserved: float
+    cost: float  # with the opening costs
+    converged: bool = True
+
+
+@dataclass(frozen=True)
+class Whole:
+    """The search on the caller's own rows."""
+
+    problem: Problem
+    mover: Mover
+    options: Options
+    rng: np.random.Generator
+
+    def task(self, centers: Centers) -> Assignment:
+        """Giving the rows to these centers."""
+        capacities = self.problem.sites.capacity(centers.sites)
+        return Assignment(partial(self.mover.blocks, centers), self.mover.amounts, capacities)
+
+    def plan(self, centers: Centers, found: Allocation) -> Plan:
+        """These centers with this allocation."""
+        claims = self.mover.amounts.claims
+        # Rounded, so that plans that leave out as much are told apart by their cost.
+        unserved = round(float(claims[found.labels == NO_CENTER].sum() / claims.sum()), 12)
+        return Plan(centers, found, unserved, found.cost + fees(self.problem, centers.sites).sum())
+
+    def settled(self, centers: Centers, start: Start, steps: int, progress: Progress) -> Plan:
+        """Alternate allocating and moving, until a round saves next to nothing."""
+        share = steps / (steps + tuning.STEPS + 1)
+        found = allocate(self.task(centers), start, steps, self.rng, progress.part(0, share))
+        best, progress = self.plan(centers, found), progress.part(share, 1)
+        for turn in range(1, self.options.max_iterations + 1):
+            stretch = progress.part(1 - 1 / turn, 1 - 1 / (turn + 1))
+            labels, prices = best.allocation.labels, best.allocation.prices
+            rows = np.flatnonzero(labels != NO_CENTER)
+            parts = Parts(rows, labels[rows], np.ones(len(rows)))
+            centers = self.mover.recentered(best.centers, parts, stretch.at(0), exactly=True)
+            if centers.key == best.centers.key:
+                return best
+            # Exchanges move a few rows at a time. Many follow the centers sooner by new prices.
+            start = Start(prices, labels if len(labels) <= tuning.WARM_ROWS else None)
+            found = allocate(self.task(centers), start, min(steps, tuning.STEPS), self.rng, stretch)
+            before, best = best, min(best, self.plan(centers, found), key=_rank)
+            if before.cost - best.cost <= tuning.LEAST_SAVING * found.cost:
+                return best
+        return best._replace(converged=False)
+
+    def finished(self, centers: Centers, start: Start, progress: Progress) -> Plan:
+        """The same, and then one long search if the rows are few enough to gain by it."""
+        count = len(self.mover.amounts)
+        if count > tuning.WARM_ROWS:
+            return self.settled(centers, start, tuning.STEPS, progress)
+        plan = self.settled(centers, start, tuning.STEPS, progress.part(0, 0.3))
+        steps = min(
+            tuning.LAST_WORK // (count + tuning.LAST_OVERHEAD), tuning.STEPS_PER_ROW * count
+        )
+        return self.resumed(plan, steps * self.options.effort, progress.part(0.3, 1))
+
+    def resumed(self, plan: Plan, steps: int, progress: Progress) -> Plan:
+        """A plan after a further search."""
+        start = Start(plan.allocation.prices, plan.allocation.labels)
+        return min(self.settled(plan.centers, start, steps, progress), plan, key=_rank)
+
+    def annealed(self, level: Level, layouts: list[Layout], progress: Progress) -> Plan:
+        """The best of these layouts and of swaps from them, where single rows matter."""
+        centers = layouts[0].centers
+        count, tried = len(movable(self.problem, centers.sites)), {}
+        affordable = tuning.WHOLE_WORK // (len(self.mover.amounts) + tuning.WHOLE_OVERHEAD)
+        trials = min(tuning.WHOLE_PER_CENTER * count, affordable) * self.options.effort
+        layouts = layouts[: tuning.WHOLE_LAYOUTS]
+
+        def value(plan: Plan) -> float:
+            return plan.cost + level.penalty * plan.unserved * self.mover.amounts.claims.sum()
+
+        def whole(layout: Layout, here: Progress) -> Plan:
+            start = Start(layout.prices)
+            tried[layout.centers.key] = self.settled(
+                layout.centers, start, tuning.TRIAL_STEPS, here
+            )
+            return tried[layout.centers.key]
+
+        current = whole(layouts[0], progress.at(0))
+        level.seen.clear()
+        for turn, stretch in enumerate(progress.split(trials), 1):
+            rival = value(current) + self.rng.exponential(
+                tuning.HEAT * (1 - turn / trials) * current.allocation.cost / count
+            )
+            if turn < len(layouts):
+                layout = layouts[turn]
+            else:
+                layout = level.relocated(
+                    Layout(current.centers, current.allocation.prices), self.rng
+                )
+                if layout.centers.key in level.seen:
+                    continue
+                first = level.priced(layout.centers, layout.prices, stretch.at(0))[0]
+                layout = (
+                    first if first.value < rival else level.relaxed(first, stretch.at(0), rival)
+                )
+            if layout.value < rival and layout.centers.key not in tried:
+                plan = whole(layout, stretch.at(0))
+                current = plan if value(plan) < rival else current
+        finalists = sorted({each.centers.key: each for each in tried.values()}.values(), key=value)
+        steps = min(tuning.FINALIST_STEPS, tuning.STEPS_PER_ROW * len(self.mover.amounts))
+        again = (
+            self.resumed(each, steps, progress.at(1)) for each in finalists[: tuning.FINALISTS]
+        )
+        return min(again, key=_rank)
+
+
+def _rank(plan: Plan) -> tuple[float, float]:
+    return plan.unserved, plan.cost

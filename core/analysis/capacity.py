@@ -1,0 +1,57 @@
+"""What a capacity does to a solution: how full the centers are, and who travels farther."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, sums_by
+from ..model.problem import Problem
+from ..model.solution import Solution
+
+
+@dataclass(frozen=True)
+class Usage:
+    """One value for each center."""
+
+    capacity: Floats  # infinite where there is no limit
+    load: Floats
+    used: Floats  # from 0 to 1; NaN where the capacity is infinite or 0
+
+
+@dataclass(frozen=True)
+class Overruled:
+    """The demand that capacity sends past its nearest center, or leaves without one."""
+
+    passing_rows: int
+    passing: float  # their weight
+    detour: float  # the sum of weight × the distance beyond the nearest center
+    longest_detour: float
+    left_out_rows: int  # these could reach a center, but none has room
+    left_out: float  # their weight
+    left_out_load: float
+
+
+def usage(problem: Problem, solution: Solution) -> Usage:
+    """How full each center is."""
+    capacity, served = problem.sites.capacity(solution.sites), solution.served
+    load = sums_by(solution.labels[served], problem.loads[served], len(capacity))
+    limit = np.where((capacity > 0) & np.isfinite(capacity), capacity, np.nan)
+    return Usage(capacity, load, np.minimum(load / limit, 1))
+
+
+def overruled(problem: Problem, solution: Solution) -> Overruled:
+    """Against the same centers without a capacity."""
+    weights, detours = problem.given.weights, solution.detours
+    nearest = solution.distances if solution.nearest is None else solution.nearest
+    passing, left_out = detours > 0, np.isfinite(nearest) & ~solution.served
+    return Overruled(
+        passing_rows=int(passing.sum()),
+        passing=float(weights[passing].sum()),
+        detour=float((weights * detours).sum()),
+        longest_detour=float(detours.max()),
+        left_out_rows=int(left_out.sum()),
+        left_out=float(weights[left_out].sum()),
+        left_out_load=float(problem.loads[left_out].sum()),
+    )
