@@ -49,6 +49,12 @@ class Mover(Protocol):
     def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
         """The same costs in blocks of places by centers, at any size."""
 
+    def part(self, rows: Ints, shares: Floats, taken: Ints) -> Mover:
+        """The same for shares of some places, where the `taken` sites are not to be had."""
+
+    def closed(self, taken: Ints) -> Centers:
+        """Centers on the closable sites that are not `taken`."""
+
     def on(self, sites: Ints) -> Centers:
         """Centers on these sites."""
 

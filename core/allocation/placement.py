@@ -18,8 +18,9 @@ from . import tuning
 from .movers import Centers, Mover
 from .packing import check_capacity, overfull
 from .plans import Plan, Whole
-from .relocation import Layout, Level, crowded, explored, movable, status
+from .relocation import Layout, Level, movable, status
 from .rounding import Start, completed
+from .search import searched
 
 
 class Levels(NamedTuple):
@@ -60,16 +61,7 @@ def place(
     rng, count = np.random.default_rng(options.seed), len(movable(problem, start.sites))
     layout = Layout(start, np.zeros(len(start.sites) + 1))
     level = Level.of(problem, levels.coarse, layout, tuning.SEARCH_TEMPERATURE)
-    layouts = [level.relaxed(layout, progress.at(0))]
-    if problem.new_count:
-        centers = crowded(problem, levels.coarse, start, rng, progress.part(0, 0.1))
-        layouts.append(level.relaxed(layout._replace(centers=centers), progress.at(0.1)))
-    affordable = tuning.SEARCH_WORK // (
-        len(level.mover.amounts) * len(start.sites) + tuning.OVERHEAD
-    )
-    trials = min(tuning.TRIALS_PER_CENTER * count, affordable) * options.effort
-    best = min(layouts, key=lambda each: each.value)
-    layouts = explored(level, best, trials, rng, progress.part(0.1, 0.5))
+    layouts = searched(level, layout, options.effort, rng, progress.part(0, 0.5))
 
     mover, best = levels.fine(layouts[0].centers, progress.at(0.5)), layouts[0]
     if len(mover.amounts) <= tuning.FEW_ROWS and count:

@@ -1,7 +1,7 @@
 """Moving centers to where they belong once capacity counts.
 
 Demand is treated as divisible here, which is smooth and quick, and a lower bound on what whole
-rows cost. The search is simulated annealing on swaps of one center, chosen by the dual prices.
+rows cost. The dual prices tell which swap of one center is worth trying.
 """
 
 from __future__ import annotations
@@ -104,9 +104,11 @@ class Level:
             paid, odds = first, problem.sizes * (first + tuning.TIED * self.width)
 
         if status(self.problem, centers.sites)[slot] == Status.CLOSABLE:
-            choices = self.mover.on(np.setdiff1d(self.problem.sites.closable, centers.sites))
+            choices = self.mover.closed(centers.sites)
         else:
             choices = self.mover.near(draw(odds, tuning.SPOTS, rng), centers.sites, rng)
+        if not len(choices.sites):
+            return layout
         gains, offers = self._gains(choices, paid)
         for choice in _favouring(gains, tuning.GAIN_RANK, rng):
             centers = layout.centers.replaced(slot, choices.taken(choice))
@@ -152,45 +154,6 @@ def fees(problem: Problem, sites: Ints) -> Floats:
     if not np.ndim(problem.sites.opening_costs):
         return np.zeros(len(sites))
     return problem.sites.opening_cost(sites) / problem.travel_price
-
-
-def crowded(
-    problem: Problem, mover: Mover, centers: Centers, rng: np.random.Generator, progress: Progress
-) -> Centers:
-    """A start with more centers where loads are too high, by making that demand weigh more."""
-    weights, loads = mover.amounts.weights, mover.amounts.loads
-    for stretch in progress.split(tuning.CROWDING_ROUNDS):
-        labels, limits = mover.table(centers).argmin(axis=0), problem.sites.capacity(centers.sites)
-        limits = np.maximum(limits, tuning.TIED * loads.sum())
-        limits *= tuning.CROWDING_SLACK * max(loads.sum() / limits.sum(), 1)
-        strain = (sums_by(labels, loads, len(limits)) / limits).clip(1, tuning.CROWDING_MOST)
-        weights = weights * strain[labels] ** tuning.CROWDING_EXPONENT
-        centers = mover.searched(centers, weights, rng, stretch.at(0))
-    return centers
-
-
-def explored(
-    level: Level, start: Layout, trials: int, rng: np.random.Generator, progress: Progress
-) -> list[Layout]:
-    """The distinct layouts met, the cheapest first."""
-    count = len(movable(level.problem, start.centers.sites))
-    current, found, moves = start, [start], max(count // tuning.CENTERS_PER_MOVE, 1)
-    for turn, stretch in enumerate(progress.split(trials)):
-        stretch()
-        trial = current
-        for _ in range(moves + (rng.random() < tuning.DOUBLE_SHARE)):
-            trial = level.relocated(trial, rng)
-        heat = tuning.HEAT * (1 - turn / trials) * current.travel / count
-        rival = current.value + heat * rng.exponential()
-        trial = level.seen.get(trial.centers.key) or level.relaxed(trial, stretch.at(0), rival)
-        found.append(trial)
-        if trial.value < rival:
-            current = trial
-        else:
-            moves = max(moves // 2, 1)
-    found.sort(key=lambda each: each.value)
-    steps = np.diff([each.value for each in found], prepend=-np.inf)
-    return [each for each, step in zip(found, steps) if step > tuning.DISTINCT * each.travel]
 
 
 def _favouring(merits: Floats, spread: float, rng: np.random.Generator) -> Ints:

@@ -31,6 +31,10 @@ class Amounts:
         """The amounts of the stretches of rows that begin at `starts`."""
         return Amounts(np.add.reduceat(self.weights, starts), np.add.reduceat(self.loads, starts))
 
+    def part(self, rows: Ints, shares: Floats) -> Amounts:
+        """The amounts of shares of some rows."""
+        return Amounts(self.weights[rows] * shares, self.loads[rows] * shares)
+
     @cached_property
     def sizes(self) -> Floats:
         """A blend of the two. Per unit of it, neither a cost nor a price is ever extreme."""

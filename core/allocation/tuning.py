@@ -56,6 +56,11 @@ STRAY = 2  # how far beyond the nearest site luck reaches, as a power of an expo
 LOSS_RANK = 0.3  # of the centers: prices tell only roughly which is missed least
 GAIN_RANK = 1.5  # they tell better where another is wanted
 DISTINCT = 1e-4  # layouts whose values differ by a smaller share are the same one
+GROUP = 14  # centers that are searched together where there are many: one and two rings, nearly
+SWEEPS = 3  # over all groups, each time with other borders
+GROUP_TRIALS = 1  # for each center in a sweep
+WHOLE_SHARE = 0.4  # of the work is then left for trials on all the centers,
+LEAST_TRIALS = 6  # but at least so many before each sweep
 
 # Whole rows
 FEW_ROWS = 500  # up to here single rows matter, and all are searched

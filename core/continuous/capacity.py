@@ -34,12 +34,13 @@ class FreeCenters:
     problem: Problem
     places: Demand
     amounts: Amounts
+    closable: Ints
 
     def merged(self, starts: Ints) -> FreeCenters:
         """The same for cells of the places."""
         amounts = self.amounts.merged(starts)
         places = coreset(replace(self.places, weights=self.amounts.sizes), starts)
-        return FreeCenters(self.problem, replace(places, weights=amounts.weights), amounts)
+        return replace(self, places=replace(places, weights=amounts.weights), amounts=amounts)
 
     def table(self, centers: Centers) -> Floats:
         return self.places.objective.table(centers.spots, self.places.points)
@@ -50,6 +51,14 @@ class FreeCenters:
             progress(some.start / len(places))
             costs = places.objective.table(places.points[some], centers.spots)
             yield Block(np.arange(some.start, some.start + len(costs)), columns, costs)
+
+    def part(self, rows: Ints, shares: Floats, taken: Ints) -> FreeCenters:
+        amounts = self.amounts.part(rows, shares)
+        places = replace(self.places.subset(rows), weights=amounts.weights)
+        return FreeCenters(self.problem, places, amounts, np.setdiff1d(self.closable, taken))
+
+    def closed(self, taken: Ints) -> Centers:
+        return self.on(np.setdiff1d(self.closable, taken))
 
     def on(self, sites: Ints) -> Centers:
         return Centers(sites, self.problem.sites.points[sites])
@@ -96,7 +105,8 @@ def place_within_capacity(
     start = Centers(sites, np.vstack([uncapped.centers, uncapped.centers[spare]]))
 
     places = unmerged(problem, uncapped.distances, here)
-    rows = FreeCenters(problem, places, Amounts(places.weights, problem.loads[places.rows]))
+    amounts = Amounts(places.weights, problem.loads[places.rows])
+    rows = FreeCenters(problem, places, amounts, problem.sites.closable)
     blended = replace(places, weights=rows.amounts.sizes)
     coarse, fine = map(rows.merged, cells(blended, level_sizes(len(sites)), here))
     levels = Levels(coarse, lambda *_: fine, lambda *_: rows, sites[:0])

@@ -54,6 +54,15 @@ class SiteCenters:
             rows, columns = np.arange(len(self.places)), np.arange(len(centers.sites))
             yield Block(rows, columns, self.table(centers).T)
 
+    def part(self, rows: Ints, shares: Floats, taken: Ints) -> SiteCenters:
+        assert self.costs is not None
+        free, amounts = ~np.isin(self.sites, taken), self.amounts.part(rows, shares)
+        costs = self.costs[np.ix_(free, rows)]
+        return SiteCenters(self.places.subset(rows), amounts, self.sites[free], costs)
+
+    def closed(self, taken: Ints) -> Centers:
+        return _on(np.setdiff1d(self.sites[self._kinds == Status.CLOSABLE], taken))
+
     def on(self, sites: Ints) -> Centers:
         return _on(sites)
 
