@@ -3,7 +3,7 @@
 from .api import CostMatrix, fc_kmeans, fc_kmeans2, kmeans, locate
 from .errors import Canceled, CoreError, TooFewPlaces
 from .model.capacity import Capacity
-from .model.objectives import SquaredDistance, TotalDistance
+from .model.objectives import CoveredDemand, LongestDistance, SquaredDistance, TotalDistance
 from .model.options import Search
 from .result import Result
 
@@ -12,6 +12,8 @@ __all__ = [
     "Capacity",
     "CoreError",
     "CostMatrix",
+    "CoveredDemand",
+    "LongestDistance",
     "Result",
     "Search",
     "SquaredDistance",

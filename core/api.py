@@ -114,7 +114,7 @@ def locate(
     search: Search | int = Search.STANDARD,
     progress: Callback | None = None,
 ) -> Result:
-    """Add centers for the least travel, anywhere or on candidate sites, within capacity.
+    """Add centers for an objective, anywhere or on candidate sites, within capacity.
 
     It first reaches as much demand as it can, and then pursues the objective.
 
@@ -126,7 +126,9 @@ def locate(
             default anywhere, or every column that is not fixed.
         capacity: the most weight that a center serves: one number for all, or one for each
             fixed center and then one for all the new. A `Capacity` can say more.
-        objective: `TotalDistance()` or `SquaredDistance()`.
+        objective: `TotalDistance()`, `SquaredDistance()`, `CoveredDemand(distance)` for the most
+            weight within that distance, or `LongestDistance()` for the shortest longest trip.
+            The last two take the least total distance among equals, and no capacity.
 
     The other arguments are those of `fc_kmeans`.
 

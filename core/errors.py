@@ -36,6 +36,31 @@ class TooFewSites(CoreError, ValueError):
 
 
 @dataclass
+class TooFewClosable(CoreError, ValueError):
+    """More closures were asked for than may close, or they would leave no center at all."""
+
+    asked: int
+    most: int
+
+    def __str__(self) -> str:
+        return f"asked for {self.asked} closures, but at most {self.most} are possible"
+
+
+@dataclass
+class Unsupported(CoreError, ValueError):
+    """An objective was asked for with something that it cannot be done well with."""
+
+    objective: str  # its NAME
+    feature: str  # CAPACITY or OPENING_COSTS
+
+    CAPACITY = "a capacity"
+    OPENING_COSTS = "opening costs that differ between sites"
+
+    def __str__(self) -> str:
+        return f"{self.objective} cannot be combined with {self.feature}"
+
+
+@dataclass
 class Shortfall(CoreError, ValueError):
     """All the centers together cannot hold the demand."""
 

@@ -21,7 +21,7 @@ class Result:
         converged: false if the iteration limit stopped the run.
         sites: each new center's row among the candidates, or its column of a cost matrix.
             None for centers that stand anywhere.
-        gap: with candidates, the objective is at most this fraction above the optimum.
+        gap: with candidates, the objective is at most this fraction from the optimum.
             None where there is no proof.
         nearest_served: false if capacity sends some points past their nearest center.
     """

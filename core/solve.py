@@ -4,14 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Callable, NamedTuple
 
 from .allocation.placement import fits
+from .anywhere import Anywhere, place_and_close
 from .continuous import capacity as continuous_capacity
 from .continuous import engine as continuous
 from .discrete import capacity as discrete_capacity
 from .discrete import engine as discrete
-from .errors import TooFewPlaces, TooFewSites, TooHeavy
+from .discrete.aims import Aim
+from .discrete.coverage import Coverage
+from .discrete.minimax import Minimax
+from .errors import TooFewClosable, TooFewPlaces, TooFewSites, TooHeavy, Unsupported
+from .model.objectives import TOTAL_DISTANCE, CoveredDemand, LongestDistance
 from .model.options import Options
 from .model.problem import Problem
 from .model.solution import Solution
@@ -34,18 +40,18 @@ DISCRETE = Engine(discrete.place, discrete_capacity.place_within_capacity, discr
 
 
 def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SILENT) -> Solution:
-    """Open the new centers. Raises a `CoreError` where that cannot be done."""
-    if not len(problem.sites.required) + problem.new_count:
-        raise ValueError("there must be at least one center, fixed or new")
+    """Open the new centers and make the closures. Raises a `CoreError` where that cannot be."""
+    problem = _checked(problem)
     engine, count = _engine(problem), problem.new_count
     if not problem.capped:
         return engine.place(problem, options, progress)
 
     # A full center leaves room for another on the same place, which only capacity can use.
-    apart = min(count, problem.max_new) if engine is CONTINUOUS else count
+    apart = min(count, problem.max_new) if stands_free(problem) else count
     uncapped = engine.place(problem.asking(apart), options, progress.part(0, 0.2))
     if not fits(problem, uncapped):
-        return engine.place_within_capacity(problem, uncapped, options, progress.part(0.2, 1))
+        found = engine.place_within_capacity(problem, uncapped, options, progress.part(0.2, 1))
+        return replace(found, forced=uncapped.forced)
     if apart < count:
         raise TooFewPlaces(count, apart)
     return uncapped
@@ -53,8 +59,9 @@ def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SI
 
 def baseline(problem: Problem, options: Options, progress: Progress) -> Solution | None:
     """As much as the existing facilities alone can serve. None if that is nothing."""
-    if not len(problem.sites.required):
+    if not len(problem.sites.existing):
         return None
+    problem = problem.keeping_all()
     try:
         today = solve(replace(problem.asking(0), shortfall=True), options, progress)
     except TooHeavy:
@@ -65,11 +72,14 @@ def baseline(problem: Problem, options: Options, progress: Progress) -> Solution
 def series(problem: Problem, options: Options, progress: Progress) -> Iterator[Solution]:
     """A solution for each count up to the problem's, or until places or sites run out.
 
-    It starts at 0 if there are existing facilities. Capacity is left aside.
+    It starts at 0 if there are existing facilities. Capacity and closures are left aside.
     """
+    problem = problem.keeping_all()
+    _check_opening_costs(problem)
     engine, any_yet = _engine(problem), bool(len(problem.sites.required))
     if any_yet:
-        yield engine.place(problem.asking(0), options, progress.at(0))
+        today = problem.asking(0)
+        yield _engine(today).place(today, options, progress.at(0))
     for solution in engine.series(problem, options, progress):
         any_yet = True
         yield solution
@@ -77,7 +87,47 @@ def series(problem: Problem, options: Options, progress: Progress) -> Iterator[S
         raise TooFewSites(problem.new_count, 0)
 
 
+def stands_free(problem: Problem) -> bool:
+    """Whether new centers stand on no site, but anywhere in the space."""
+    return problem.sites.anywhere and isinstance(problem.travel, Straight)
+
+
 def _engine(problem: Problem) -> Engine:
-    return (
-        CONTINUOUS if problem.sites.anywhere and isinstance(problem.travel, Straight) else DISCRETE
-    )
+    aim, objective = _aim(problem), problem.demand.objective
+    if not stands_free(problem) or (problem.close_count and not problem.new_count):
+        place, series = partial(discrete.place, aim=aim), partial(discrete.series, aim=aim)
+        return DISCRETE._replace(place=place, series=series)
+    if aim and problem.new_count:
+        free = Anywhere(aim, objective.distance if isinstance(objective, CoveredDemand) else None)
+        return CONTINUOUS._replace(place=free.place, series=free.series)
+    return CONTINUOUS._replace(place=place_and_close) if problem.close_count else CONTINUOUS
+
+
+def _aim(problem: Problem) -> Aim | None:
+    """The search that follows the one for least travel, unless the objective is a sum of trips."""
+    objective = problem.demand.objective
+    if isinstance(objective, CoveredDemand):
+        return partial(Coverage.of, objective.distance)
+    return Minimax.of if isinstance(objective, LongestDistance) else None
+
+
+def _checked(problem: Problem) -> Problem:
+    """The problem, with every existing facility required if none is to close."""
+    centers = len(problem.sites.existing) + problem.new_count
+    if not centers:
+        raise ValueError("there must be at least one center, fixed or new")
+    if problem.close_count > (most := min(len(problem.sites.closable), centers - 1)):
+        raise TooFewClosable(problem.close_count, most)
+    _check_opening_costs(problem)
+    if problem.capped and _aim(problem):
+        raise Unsupported(problem.demand.objective.NAME, Unsupported.CAPACITY)
+    return problem if problem.close_count else problem.keeping_all()
+
+
+def _check_opening_costs(problem: Problem) -> None:
+    """Money can be set against the total distance alone."""
+    if problem.new_count and problem.sites.priced_apart:
+        if problem.demand.objective != TOTAL_DISTANCE:
+            raise Unsupported(problem.demand.objective.NAME, Unsupported.OPENING_COSTS)
+        if not 0 < problem.travel_price < float("inf"):
+            raise ValueError("the price of travel must be finite and above zero")

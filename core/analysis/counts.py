@@ -5,13 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
 from ..arrays import Floats, Ints
+from ..geometry.nearest import squared_distances
 from ..model.options import Options
 from ..model.problem import Problem
+from ..model.solution import Solution
 from ..progress import Progress
 from ..solve import series
-from .service import Loads, Service, covered, loads, overall, reach
+from .service import Loads, Money, Service, covered, loads, money, overall, reach
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class Step:
     p95: float
     covered: float | None
     converged: bool
+    value: float  # the solution's
+    money: Money
+    numbers: Ints  # for each new center, from 0 and all different; one that stays keeps its own
 
 
 def steps_of(
@@ -33,9 +39,10 @@ def steps_of(
 ) -> list[Step]:
     """A step for each count up to the problem's, or until places or sites run out."""
     weights = problem.given.weights
-    return [
-        Step(
-            len(solution.centers) - solution.existing_count,
+    steps: list[Step] = []
+    for solution in series(problem, options, progress):
+        step = Step(
+            len(solution.new),
             solution.centers,
             solution.sites,
             loads(solution, weights),
@@ -43,9 +50,17 @@ def steps_of(
             float(reach(solution, weights, np.array([0.95]))[0]),
             None if service_distance is None else covered(problem, solution, service_distance),
             solution.converged,
+            solution.value,
+            money(problem, solution),
+            _numbers(solution, steps[-1] if steps else None),
         )
-        for solution in series(problem, options, progress)
-    ]
+        steps.append(step)
+    return steps
+
+
+def cheapest(steps: list[Step]) -> Step:
+    """The first step that costs least, among those that serve as much as the last."""
+    return min(_serving_most(steps), key=lambda step: step.money.total)
 
 
 def first_reaching(steps: list[Step], share: float) -> Step | None:
@@ -59,8 +74,23 @@ def knee(steps: list[Step]) -> Step:
     Up to it a center saves more than the series' average, and after it less. Steps that leave
     more demand unserved than the last have means that do not compare, and are passed over.
     """
-    steps = [step for step in steps if step.service.unserved <= steps[-1].service.unserved]
+    steps = _serving_most(steps)
     means = np.array([step.service.mean for step in steps])
     if len(steps) == 2 and means[1] < means[0]:
         return steps[1]
     return steps[int(np.argmax(np.linspace(means[0], means[-1], len(means)) - means))]
+
+
+def _serving_most(steps: list[Step]) -> list[Step]:
+    return [step for step in steps if step.service.unserved <= steps[-1].service.unserved]
+
+
+def _numbers(solution: Solution, last: Step | None) -> Ints:
+    """A center that stays keeps its number, and one that moves takes that of one nearby."""
+    first, numbers = solution.existing_count, np.full(len(solution.new), len(solution.new) - 1)
+    if last is not None and last.count:
+        apart = np.sqrt(squared_distances(solution.centers[first:], last.centers[first:]))
+        stays = (solution.new[:, None] == last.sites[first:]) & (apart == 0)
+        rows, columns = linear_sum_assignment(apart - stays * (1 + apart.sum()))
+        numbers[rows] = last.numbers[columns]
+    return numbers

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, sums_by
+from ..arrays import Floats, Ints, Mask, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
+from ..progress import Progress
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,19 @@ class Service:
     mean: float
     longest: float
     unserved: float  # the weight without a center
+
+
+@dataclass(frozen=True)
+class Money:
+    """What a solution costs."""
+
+    opening: float  # for its new centers
+    travel: float  # for the total distance of the demand that is served
+
+    @property
+    def total(self) -> float:
+        """Both together."""
+        return self.opening + self.travel
 
 
 def loads(solution: Solution, weights: Floats) -> Loads:
@@ -81,8 +95,29 @@ def reach(solution: Solution, weights: Floats, shares: Floats) -> Floats:
 def covered(problem: Problem, solution: Solution, distance: float) -> float:
     """The share of all demand that is at most `distance` from its center, rounding aside."""
     weights = problem.given.weights
-    within = solution.distances <= distance + problem.resolution
-    return float((weights * within).sum() / weights.sum())
+    return float((weights * within(problem, solution.distances, distance)).sum() / weights.sum())
+
+
+def within(problem: Problem, distances: Floats, distance: float) -> Mask:
+    """Which of the `distances` are at most `distance`, rounding aside."""
+    return distances <= distance + problem.resolution
+
+
+def coverable(problem: Problem, distance: float, progress: Progress) -> Mask:
+    """The rows that would be within `distance` of a center, were there one on every site."""
+    sites = np.append(problem.sites.existing, problem.sites.candidates)
+    if problem.sites.anywhere and not len(problem.sites.candidates):
+        return np.ones(len(problem.given), bool)
+    return within(
+        problem, problem.travel.nearest(problem.given, sites, progress).distances, distance
+    )
+
+
+def money(problem: Problem, solution: Solution) -> Money:
+    """By the sites' opening costs and the problem's price of travel."""
+    _, distances, weights = _served(solution, problem.given.weights)
+    opening = float(problem.sites.opening_cost(solution.new).sum())
+    return Money(opening, problem.travel_price * float((weights * distances).sum()))
 
 
 def _served(solution: Solution, weights: Floats) -> tuple[Ints, Floats, Floats]:

@@ -3,103 +3,108 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..errors import TooFewPlaces, TooFewSites, Unreachable
+from ..arrays import Ints
+from ..errors import TooFewPlaces, TooFewSites
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
-from ..travel.costs import Costs, opened, usable_candidates
+from ..travel.costs import opened, usable_candidates
 from . import tuning
+from .aims import Aim, Pursuit
+from .instance import Instance
 from .lagrangian import Selection, lower_bound, profits
-from .polish import polish, score
+from .polish import score
+from .quotas import Quotas
 from .selection import Effort, select
 
 
-@dataclass(frozen=True)
-class Instance:
-    """A problem's costs, built once for any number of new centers."""
-
-    places: Costs  # those that can reach some site
-    usable: Ints  # the sites that may be chosen
-    cells: Costs  # the table's rows
-    starts: Ints  # each cell's first place
-    columns: Ints  # the table's sites
-    table: Floats  # weighted
-    fine: Costs | None  # what a choice is polished on; None if the table holds everything
-
-    def refined(self, chosen: Ints, rng: np.random.Generator, progress: Progress) -> Ints:
-        """Sites that are at least as good for the places."""
-        if self.fine is None:
-            return chosen
-        return polish(self.fine, chosen, self.usable, rng, progress)
-
-
-def place(problem: Problem, options: Options, progress: Progress) -> Solution:
-    """Choose the new centers' sites, capacity aside."""
-    count, usable = problem.new_count, usable_candidates(problem)
-    if count > len(usable):
-        raise TooFewSites(count, len(usable))
+def place(
+    problem: Problem, options: Options, progress: Progress, aim: Aim | None = None
+) -> Solution:
+    """Choose the new sites and the closures, capacity aside. An `aim` starts from least travel."""
+    count, candidates = problem.new_count, usable_candidates(problem)
+    if count > len(candidates):
+        raise TooFewSites(count, len(candidates))
     if problem.sites.anywhere and count > problem.max_new and not problem.capped:
         raise TooFewPlaces(count, problem.max_new)
-    if count == 0:
-        return opened(problem, usable[:0], progress)
-    instance = _instance(problem, usable, progress.part(0, 0.25))
+    if not len(usable := _usable(problem, candidates)):
+        return replace(opened(problem, usable, progress), forced=True)
+    first, second = progress.split(2) if aim else (progress, progress.at(1))
+    instance = Instance.of(problem, usable, first.part(0, 0.25))
     effort, rng = Effort(options.seed, options.effort), np.random.default_rng(options.seed)
-    found = select(instance.table, count, instance.cells.weights, effort, progress.part(0.25, 0.55))
-    chosen = instance.refined(instance.columns[found.sites], rng, progress.part(0.55, 0.8))
-    solution = opened(problem, chosen, progress.part(0.8, 0.85))
-    if problem.sites.anywhere:
+    quotas = Quotas.of(problem, instance.columns)
+    found = select(instance.table, quotas, instance.cells.weights, effort, first.part(0.25, 0.55))
+    chosen = instance.refined(instance.columns[found.sites], rng, first.part(0.55, 0.85))
+    if aim:
+        pursuit = Pursuit(instance, aim(instance, first.part(0.85, 1)))
+        chosen, _, prove = pursuit(problem, chosen, effort, second.part(0, 0.9))
+    here, last = (
+        (second.at(0.9), second.part(0.9, 1)) if aim else (first.at(0.85), first.part(0.85, 1))
+    )
+    solution = replace(opened(problem, chosen, here), forced=len(chosen) == len(usable))
+    if problem.sites.anywhere and count:
         return solution
-    if instance.fine is None:
-        # The table's lengths may differ from the reported ones in the seventh digit.
-        return replace(solution, bound=solution.value - (found.total - found.bound))
-    return replace(solution, bound=_bound(instance, found, chosen, progress.part(0.85, 1)))
+    if aim:
+        bound = prove(last)
+    elif instance.fine is None:
+        bound = solution.value - (found.total - found.bound)
+    else:
+        bound = _bound(instance, found, chosen, last)
+    # The table's lengths may differ from the reported ones in the seventh digit.
+    if bound is not None and abs(bound - solution.value) <= tuning.TABLE_ERROR * solution.value:
+        bound = solution.value
+    return replace(solution, bound=bound)
 
 
-def series(problem: Problem, options: Options, progress: Progress) -> Iterator[Solution]:
+def improve(
+    problem: Problem, start: Ints, aim: Aim, effort: Effort, progress: Progress
+) -> Solution:
+    """Pursue an aim from these sites, which meet the problem's counts."""
+    usable = _usable(problem, usable_candidates(problem))
+    instance = Instance.of(problem, usable, progress.part(0, 0.2))
+    pursuit = Pursuit(instance, aim(instance, progress.part(0.2, 0.3)))
+    chosen = pursuit(problem, start, effort, progress.part(0.3, 1)).sites
+    return opened(problem, chosen, progress.at(1))
+
+
+def series(
+    problem: Problem, options: Options, progress: Progress, aim: Aim | None = None
+) -> Iterator[Solution]:
     """A solution for each count from 1, until sites run out. Each starts from the one before."""
     usable = usable_candidates(problem)
     room = problem.max_new if problem.sites.anywhere else len(usable)
     if not (most := min(problem.new_count, room, len(usable))):
         return
-    instance = _instance(problem.asking(most), usable, progress.part(0, 0.1))
+    instance = Instance.of(problem.asking(most), usable, progress.part(0, 0.1))
+    pursuit = Pursuit(instance, aim(instance, progress.at(0.1))) if aim else None
     effort = Effort(options.seed, options.effort * tuning.SERIES_EFFORT)
-    rng, chosen = np.random.default_rng(options.seed), usable[:0]
+    rng, shortest, chosen = np.random.default_rng(options.seed), usable[:0], usable[:0]
     for count, stretch in enumerate(progress.part(0.1, 1).split(most), 1):
-        found = select(instance.table, count, instance.cells.weights, effort, stretch.part(0, 0.5))
+        step, (first, second) = problem.asking(count), stretch.split(2)
+        quotas, here = Quotas.of(step, instance.columns), second.at(0)
+        found = select(instance.table, quotas, instance.cells.weights, effort, first.part(0, 0.5))
         effort, fresh = replace(effort, start=found), instance.columns[found.sites]
-        fresh, here = instance.refined(fresh, rng, stretch.part(0.5, 0.9)), stretch.at(0.9)
+        fresh = instance.refined(fresh, rng, first.part(0.5, 1))
         # Judged on the real places, no count can end worse than the one before.
-        grown = np.append(chosen, np.setdiff1d(fresh, chosen)[0])
-        chosen = min(fresh, grown, key=lambda sites: score(instance.places, sites, here))
-        yield opened(problem, chosen, here)
+        grown = np.append(shortest, np.setdiff1d(fresh, shortest)[0])
+        shortest = min(fresh, grown, key=lambda sites: score(instance.places, sites, here))
+        grown, chosen = np.append(chosen, np.setdiff1d(shortest, chosen)[0]), shortest
+        if pursuit:
+            start = min(shortest, grown, key=lambda sites: instance.standing(sites, here))
+            multiple = options.effort * tuning.AIM_SERIES_EFFORT
+            chosen = pursuit(step, start, Effort(options.seed, multiple), second).sites
+        yield replace(opened(problem, chosen, second.at(1)), forced=count == len(usable))
 
 
-def _instance(problem: Problem, usable: Ints, progress: Progress) -> Instance:
-    count, here = problem.new_count, progress.at(0)
-    places = Costs.of(problem, problem.demand, here)
-    if np.isinf(places.fallback).any():
-        hopeless = np.isinf(np.minimum(places.fallback, places.nearest(usable, here)[1]))
-        if hopeless.all():
-            raise Unreachable
-        places = places.subset(~hopeless) if hopeless.any() else places
-    least = tuning.CELLS_PER_CENTER * count
-    size = max(tuning.TABLE // min(len(usable), tuning.WIDEST), least)
-    cells, starts = places.coreset(size, here)
-    columns = usable
-    if problem.sites.anywhere:
-        columns = cells.shortlist(usable, max(tuning.SHORTLIST // len(cells), least))
-        columns = np.union1d(columns, usable[:count])  # there must be enough to choose from
-    table = cells.table(columns, progress)
-    table *= cells.weights[:, None]
-    whole = len(cells) == len(places) and len(columns) == len(usable)
-    fine = None if whole else places.coreset(tuning.POLISH_PLACES, progress.at(1))[0]
-    return Instance(places, usable, cells, starts, columns, table, fine)
+def _usable(problem: Problem, candidates: Ints) -> Ints:
+    """The sites to choose from. A group of which none is chosen has no part."""
+    closable = problem.sites.closable if problem.kept_count else candidates[:0]
+    return np.append(closable, candidates if problem.new_count else candidates[:0])
 
 
 def _bound(instance: Instance, found: Selection, chosen: Ints, progress: Progress) -> float | None:
@@ -108,7 +113,7 @@ def _bound(instance: Instance, found: Selection, chosen: Ints, progress: Progres
     if found.unserved or score(places, chosen, here).unserved:
         return None
     sizes = np.diff(instance.starts, append=len(places))
-    paid = np.minimum(places.nearest(instance.columns[found.sites], here)[1], places.fallback)
+    paid = places.paid(instance.columns[found.sites], here)
     cell_paid = instance.table[:, found.sites].min(axis=1) / cells.weights
     more = np.where(np.isinf(paid), 0, paid) - np.repeat(np.nan_to_num(cell_paid, posinf=0), sizes)
     even = np.repeat(found.prices / cells.weights, sizes)
@@ -119,6 +124,6 @@ def _bound(instance: Instance, found: Selection, chosen: Ints, progress: Progres
         for total, prices in zip(earned, offers):
             total[columns] += profits(weights[:, None] * costs, weights * prices[rows])
     return max(
-        lower_bound(places.weights * prices, total, len(chosen))
+        lower_bound(places.weights * prices, total, Quotas.of(places.problem, instance.usable))
         for total, prices in zip(earned, offers)
     )

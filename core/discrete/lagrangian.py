@@ -2,8 +2,8 @@
 
 Let each row offer a price for being served. A site's profit is the sum of the prices less the
 costs, over the rows where that is positive. Whatever the prices, no selection costs less than
-their sum minus the p largest profits. Raising that bound also points to good sites, and rules
-out most of the others.
+their sum minus the largest profits, net of fees, that the quotas allow. Raising that bound also
+points to good sites, and rules out most of the others.
 """
 
 from __future__ import annotations
@@ -15,7 +15,8 @@ import numpy as np
 from ..arrays import Floats, Ints, chunks
 from ..progress import Progress
 from . import tuning
-from .swaps import descend, swap_table
+from .quotas import Quotas
+from .swaps import SwapTable, descend, swap_table
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Selection:
     """Columns of a cost table, and how good they are."""
 
     sites: Ints
-    total: float  # of the rows that reach one of them
+    total: float  # of the rows that reach one of them, with the fees
     bound: float  # no selection that reaches as much costs less
     prices: Floats  # (n,) those that gave the bound
     unserved: float = 0.0  # the weight that reaches none of them, but could reach another site
@@ -43,16 +44,17 @@ def profits(costs: Floats, prices: Floats) -> Floats:
     return earned
 
 
-def lower_bound(prices: Floats, earned: Floats, count: int) -> float:
-    """No `count` sites serve the rows for less."""
-    return float(prices.sum() - np.sort(earned)[-count:].sum())
+def lower_bound(prices: Floats, earned: Floats, quotas: Quotas) -> float:
+    """No selection serves the rows for less."""
+    net = earned - quotas.fees
+    return float(prices.sum() - net[quotas.best(net)].sum())
 
 
 def raise_bound(
-    costs: Floats, sites: Ints, prices: Floats | None, effort: float, progress: Progress
+    start: SwapTable, quotas: Quotas, prices: Floats | None, effort: float, progress: Progress
 ) -> tuple[Selection, Ints]:
-    """Improve `sites` and `prices` in turn. Also returns the core sites: those not ruled out."""
-    count, table = len(sites), descend(swap_table(costs, sites), progress.at(0))
+    """Improve the sites and `prices` in turn. Also returns the core sites: those not ruled out."""
+    costs, table = start.costs, descend(start, progress.at(0))
     best = Selection(table.sites, table.total, -np.inf, table.first)
     if prices is None:
         prices = table.first + tuning.FIRST_PRICE * (table.second - table.first)
@@ -62,24 +64,25 @@ def raise_bound(
     rounds = round(tuning.ROUNDS * effort)
     for done in range(rounds + 1):
         here, earned = progress.at(done / rounds), profits(costs, prices)
-        bound = lower_bound(prices, earned, count)
+        bound = lower_bound(prices, earned, quotas)
         if bound < best.bound + tuning.PROVEN * best.total:
             ascent.stride /= 2
         if bound > best.bound:
             best = replace(best, bound=bound, prices=prices)
         # Forcing a site open lifts the bound; if past the total, no optimum holds that site.
-        ranked = np.argsort(-earned, kind="stable")
-        core_sites = np.flatnonzero(bound + earned[ranked[count - 1]] - earned <= best.total)
-        core_sites = np.union1d(np.union1d(core_sites, best.sites), ranked[:count])
-        core = costs.take(core_sites, axis=1)
-        table = descend(swap_table(core, np.searchsorted(core_sites, ranked[:count])), here)
+        net = earned - quotas.fees
+        leaders = quotas.best(net)
+        possible = np.flatnonzero(bound + quotas.shortfalls(net) <= best.total)
+        core_sites = np.unique(np.concatenate([possible, best.sites, leaders]))
+        core, narrow = costs.take(core_sites, axis=1), quotas.take(core_sites)
+        table = descend(swap_table(core, np.searchsorted(core_sites, leaders), narrow), here)
         if table.total < best.total:
             best = replace(best, sites=core_sites[table.sites], total=table.total)
         work += tuning.STEPS * core.size
         spent = done == rounds or work > tuning.WORK * effort
         if best.proven or spent or ascent.stride < tuning.LEAST_STRIDE:
             break
-        prices = ascent.climb(core, prices, best, here)
+        prices = ascent.climb(core, narrow, prices, best, here)
     return replace(best, bound=min(best.bound, best.total)), core_sites
 
 
@@ -91,16 +94,19 @@ class _Ascent:
     direction: Floats
     stride: float = 1.0
 
-    def climb(self, costs: Floats, prices: Floats, best: Selection, progress: Progress) -> Floats:
+    def climb(
+        self, costs: Floats, quotas: Quotas, prices: Floats, best: Selection, progress: Progress
+    ) -> Floats:
         """The best prices met in one round of steps from `prices`."""
-        trial, highest, count = prices, -np.inf, len(best.sites)
+        trial, highest = prices, -np.inf
         for step in range(tuning.STEPS):
             progress()
-            earned = profits(costs, trial)
-            bound = lower_bound(trial, earned, count)
+            net = profits(costs, trial) - quotas.fees
+            leaders = quotas.best(net)
+            bound = float(trial.sum() - net[leaders].sum())
             if step and bound > highest:
                 prices, highest = trial, bound
-            offers = costs.take(np.argsort(-earned, kind="stable")[:count], axis=1)
+            offers = costs.take(leaders, axis=1)
             subgradient = 1 - np.count_nonzero(offers < trial[:, None], axis=1)
             self.direction = subgradient + tuning.DEFLECTION * self.direction
             norm = max((self.scale * self.direction**2).sum(), 1e-300)

@@ -15,6 +15,7 @@ from ..arrays import Floats, Ints, run_starts, sums_by
 from ..progress import Progress
 from ..travel.costs import Costs
 from . import tuning
+from .quotas import Quotas
 
 
 class Score(NamedTuple):
@@ -26,9 +27,9 @@ class Score(NamedTuple):
 
 def score(costs: Costs, chosen: Ints, progress: Progress) -> Score:
     """How good a choice is for these places."""
-    paid = np.minimum(costs.nearest(chosen, progress)[1], costs.fallback)
+    paid = costs.paid(chosen, progress)
     served = np.isfinite(paid)
-    total = (costs.weights[served] * paid[served]).sum()
+    total = (costs.weights[served] * paid[served]).sum() + costs.problem.fees(chosen).sum()
     return Score(float(costs.weights[~served].sum()), float(total))
 
 
@@ -41,13 +42,13 @@ def polish(
         here = stretch.at(0)
         labels, first, second = _two_cheapest(costs, chosen, here)
         sites = np.union1d(
-            costs.around(chosen, among, rng), _rescuers(costs, first, among, rng, here)
+            costs.neighbours(chosen, among, rng), _rescuers(costs, first, among, rng, here)
         )
         exhaustive = len(sites) == len(among)
         sites = np.setdiff1d(sites, chosen)
         if not len(sites):
             break
-        slots, entering = _best_swaps(costs, (labels, first, second), len(chosen), sites, stretch)
+        slots, entering = _best_swaps(costs, (labels, first, second), chosen, sites, stretch)
         failures += 1
         # Each swap was priced as if it were the only one, so fewer are tried until they gain.
         while len(slots):
@@ -86,13 +87,14 @@ def _rescuers(
 
 
 def _best_swaps(
-    costs: Costs, ranks: tuple[Ints, Floats, Floats], count: int, sites: Ints, progress: Progress
+    costs: Costs, ranks: tuple[Ints, Floats, Floats], chosen: Ints, sites: Ints, progress: Progress
 ) -> tuple[Ints, Ints]:
     """Slots and the distinct `sites` that should take their place, the largest saving first."""
-    labels, first, second = ranks
+    (labels, first, second), count = ranks, len(chosen)
+    leaving, arriving = Quotas.of(costs.problem, chosen), Quotas.of(costs.problem, sites)
     penalty = tuning.PENALTIES[-1] * (first[np.isfinite(first)].max(initial=0) or 1)
     first, second, weights = np.minimum(first, penalty), np.minimum(second, penalty), costs.weights
-    gain, entries = np.zeros(len(sites)), []
+    gain, entries = -arriving.fees, []
     for rows, columns, offers in costs.blocks(sites, second, progress):
         order = np.argsort(labels[rows], kind="stable")
         rows, starts = rows[order], run_starts(labels[rows[order]])
@@ -105,14 +107,17 @@ def _best_swaps(
         entries.append((regained[slot, column], labels[rows[starts]][slot], columns[column]))
 
     # The site that gains most is an option for every slot, even one whose places it cannot serve.
-    entries.append((np.zeros(count), np.arange(count), np.full(count, gain.argmax())))
+    leaders = (gain - arriving.barred()).argmax(axis=1)[leaving.groups]
+    entries.append((np.zeros(count), np.arange(count), leaders))
     amounts, slots, entering = (np.concatenate(each) for each in zip(*entries))
     pairs = sparse.coo_matrix((amounts, (slots, entering)))
     pairs.sum_duplicates()
-    removal_loss = sums_by(labels, weights * (second - first), count)
+    removal_loss = sums_by(labels, weights * (second - first), count) - leaving.fees
     savings = gain[pairs.col] + pairs.data - removal_loss[pairs.row]
     ranked = np.argsort(-savings, kind="stable")
-    ranked = ranked[savings[ranked] > 0]
+    ranked = ranked[
+        ((savings > 0) & (leaving.groups[pairs.row] == arriving.groups[pairs.col]))[ranked]
+    ]
     for key in (pairs.row, pairs.col):
         ranked = ranked[np.sort(np.unique(key[ranked], return_index=True)[1])]
     return pairs.row[ranked], pairs.col[ranked]

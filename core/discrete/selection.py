@@ -10,6 +10,7 @@ from ..arrays import Floats, Ints
 from ..progress import SILENT, Progress
 from . import tuning
 from .lagrangian import Selection, profits, raise_bound
+from .quotas import Quotas
 from .swaps import descend, swap, swap_table
 
 
@@ -27,7 +28,7 @@ STANDARD = Effort()
 
 def select(
     costs: Floats,
-    count: int,
+    count: int | Quotas,
     weights: Floats | None = None,
     effort: Effort = STANDARD,
     progress: Progress = SILENT,
@@ -38,19 +39,22 @@ def select(
     facilities. An infinite cost is a site that the row cannot reach: then the selection reaches
     as much of the `weights` as it can, and only then looks at the sum.
     """
+    quotas = count if isinstance(count, Quotas) else Quotas.plain(count, costs.shape[1])
     reachable = np.isfinite(costs)
     if reachable.all():
-        return _select(costs, count, effort, progress)
+        return _select(costs, quotas, effort, progress)
     weights = np.ones(len(costs)) if weights is None else weights
     longest = (costs.max(axis=1, where=reachable, initial=0) / weights).max() or 1
+    longest += np.ptp(quotas.fees) / weights.min()
     weights, tried = weights * reachable.any(axis=1), []
     for multiple, stretch in zip(tuning.PENALTIES, progress.split(len(tuning.PENALTIES))):
         penalty = multiple * longest
         found = _select(
-            np.where(reachable, costs, penalty * weights[:, None]), count, effort, stretch
+            np.where(reachable, costs, penalty * weights[:, None]), quotas, effort, stretch
         )
         paid = costs[:, found.sites].min(axis=1)
         total, unserved = paid[np.isfinite(paid)].sum(), weights[np.isinf(paid)].sum()
+        total += quotas.fees[found.sites].sum()
         tried.append((replace(found, total=float(total), unserved=float(unserved)), penalty))
         if not unserved:
             break
@@ -60,44 +64,25 @@ def select(
     return replace(best, bound=min(bound, best.total))
 
 
-def greedy(costs: Floats, start: Ints, count: int, progress: Progress) -> Ints:
-    """Add the site that saves most to `start`, until there are `count`. Costs are finite."""
+def greedy(costs: Floats, start: Ints, quotas: Quotas, progress: Progress) -> Ints:
+    """Add the site that saves most to `start`, until the quotas are met. Costs are finite."""
     paid = costs[:, start].min(axis=1) if len(start) else costs.max(axis=1)
-    savings, sites = profits(costs, paid), start.tolist()
-    savings[start] = -np.inf
-    while len(sites) < count:
+    savings, sites = profits(costs, paid) - quotas.fees, start
+    while len(allowed := quotas.unfilled(sites)):
         progress()
-        sites.append(site := int(savings.argmax()))
+        sites = np.append(sites, site := allowed[savings[allowed].argmax()])
         rows = np.flatnonzero(costs[:, site] < paid)
         savings -= profits(costs[rows], paid[rows]) - profits(costs[rows], costs[rows, site])
-        paid[rows], savings[site] = costs[rows, site], -np.inf
-    return np.array(sites, np.intp)
+        paid[rows] = costs[rows, site]
+    return sites
 
 
-def _select(costs: Floats, count: int, effort: Effort, progress: Progress) -> Selection:
-    if count in (1, costs.shape[1]):
-        sites = np.argsort(costs.sum(axis=0), kind="stable")[:count]
-        paid = costs[:, sites].min(axis=1)
-        prices = costs.max(axis=1) if count == 1 else paid
-        return Selection(sites, float(paid.sum()), float(paid.sum()), prices)
-    start = effort.start
-    sites = greedy(costs, start.sites if start else np.empty(0, np.intp), count, progress.at(0))
-    # The prices of a single site are not those of a bound.
-    known = start.prices if start and len(start.sites) > 1 else None
-    found, core_sites = raise_bound(
-        costs, sites, known, min(effort.multiple, 1), progress.part(0, 0.7)
-    )
-    if found.proven or len(core_sites) == count:
-        return found
-    core = costs.take(core_sites, axis=1)
-    sites = _shake(core, np.searchsorted(core_sites, found.sites), effort, progress.part(0.7, 1))
-    total = float(core[:, sites].min(axis=1).sum())
-    return Selection(core_sites[sites], total, min(found.bound, total), found.prices)
-
-
-def _shake(costs: Floats, sites: Ints, effort: Effort, progress: Progress) -> Ints:
+def shake(costs: Floats, sites: Ints, quotas: Quotas, effort: Effort, progress: Progress) -> Ints:
     """Iterated local search: force a few swaps, descend, and keep what is no worse."""
-    rng, best, count = np.random.default_rng(effort.seed), swap_table(costs, sites), len(sites)
+    rng, count = np.random.default_rng(effort.seed), len(sites)
+    if count in (1, costs.shape[1]):
+        return quotas.best(-costs.sum(axis=0) - quotas.fees)
+    best = descend(swap_table(costs, sites, quotas), progress.at(0))
     affordable = tuning.SHAKE_WORK * count // costs.size + 1
     shakes = effort.multiple * min(tuning.SHAKES, tuning.SHAKES_PER_CENTER * count, affordable)
     for stretch in progress.split(round(shakes)):
@@ -108,3 +93,28 @@ def _shake(costs: Floats, sites: Ints, effort: Effort, progress: Progress) -> In
         if descend(trial, stretch.at(0)).total <= best.total:
             best = trial
     return best.sites
+
+
+def _select(costs: Floats, quotas: Quotas, effort: Effort, progress: Progress) -> Selection:
+    if quotas.count in (1, costs.shape[1]):
+        sites = quotas.best(-costs.sum(axis=0) - quotas.fees)
+        total = _total(costs, quotas, sites)
+        prices = costs.max(axis=1) if quotas.count == 1 else costs.min(axis=1)
+        return Selection(sites, total, total, prices)
+    start = effort.start
+    sites = greedy(costs, start.sites if start else np.empty(0, np.intp), quotas, progress.at(0))
+    # The prices of a single site are not those of a bound.
+    known = start.prices if start and len(start.sites) > 1 else None
+    table, share = swap_table(costs, sites, quotas), min(effort.multiple, 1)
+    found, core_sites = raise_bound(table, quotas, known, share, progress.part(0, 0.7))
+    if found.proven or len(core_sites) == quotas.count:
+        return found
+    core, narrow = costs.take(core_sites, axis=1), quotas.take(core_sites)
+    sites = np.searchsorted(core_sites, found.sites)
+    sites = core_sites[shake(core, sites, narrow, effort, progress.part(0.7, 1))]
+    total = _total(costs, quotas, sites)
+    return Selection(sites, total, min(found.bound, total), found.prices)
+
+
+def _total(costs: Floats, quotas: Quotas, sites: Ints) -> float:
+    return float(costs[:, sites].min(axis=1).sum() + quotas.fees[sites].sum())

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints, chunks, run_starts
 from ..progress import Progress
 from . import tuning
+from .quotas import Quotas
 
 
 @dataclass(frozen=True)
@@ -20,35 +21,38 @@ class SwapTable:
     """
 
     costs: Floats  # (n, c)
+    fees: Floats  # (c,)
     sites: Ints  # (p,)
     slots: Ints  # (n,) each row's cheapest open site, as an index into `sites`
     first: Floats  # (n,) its cost there
     second: Floats  # (n,) its cost at the next cheapest
     gain: Floats  # (c,)
-    loss: Floats  # (p, c)
+    loss: Floats  # (p, c) infinite where the quotas forbid the swap
 
     @property
     def total(self) -> float:
-        """The cost of serving every row from its cheapest open site."""
-        return float(self.first.sum())
+        """The cost of serving every row from its cheapest open site, and of the sites."""
+        return float(self.first.sum() + self.fees[self.sites].sum())
 
     def copy(self) -> SwapTable:
         """A table whose swaps leave this one alone."""
         state = (self.sites, self.slots, self.first, self.second, self.gain, self.loss)
-        return SwapTable(self.costs, *(array.copy() for array in state))  # type: ignore[arg-type]
+        return SwapTable(self.costs, self.fees, *(array.copy() for array in state))  # type: ignore[arg-type]
 
 
-def swap_table(costs: Floats, sites: Ints) -> SwapTable:
+def swap_table(costs: Floats, sites: Ints, quotas: Quotas | None = None) -> SwapTable:
     """The table for finite `costs` and at least two open `sites`."""
     rows, columns = costs.shape
+    quotas = quotas or Quotas.plain(len(sites), columns)
     table = SwapTable(
         costs,
+        quotas.fees,
         sites.copy(),
         np.zeros(rows, np.intp),
         np.zeros(rows),
         np.zeros(rows),
-        np.zeros(columns),
-        np.zeros((len(sites), columns)),
+        -quotas.fees,
+        quotas.barred()[quotas.groups[sites]] - quotas.fees[sites, None],
     )
     _rank(table, np.arange(rows))
     _book(table, np.arange(rows), +1)
@@ -60,6 +64,7 @@ def swap(table: SwapTable, slot: int, site: int) -> None:
     closed, opened = table.costs[:, table.sites[slot]], table.costs[:, site]
     rows = np.flatnonzero((closed <= table.second) | (opened < table.second))
     _book(table, rows, -1)
+    table.loss[slot] += table.fees[table.sites[slot]] - table.fees[site]
     table.sites[slot] = site
     _rank(table, rows)
     _book(table, rows, +1)

@@ -33,6 +33,48 @@ SHAKE_WORK = 8_000_000  # a swap reads about 1/p of the table, so big tables get
 SHAKE_SWAPS = (2, 7)  # one is undone at once, and more lose what was good
 SERIES_EFFORT = 0.07  # a count that starts from the one before has little left to find
 
+# Covering and the longest trip
+ROUNDING = 1e-12  # of a length that has been weighted and unweighted again
+TABLE_ERROR = 2e-7  # of a length on the ground, which a table gives to seven digits
+AIM_SERIES_EFFORT = 0.25  # these aims' optima change more from count to count than least travel's
+
+# The most covered
+COVER = 16_000_000  # pairs in a 0/1 table; 4,000 places that are all sites are searched exactly
+CELLS_PER_COVER = 100  # where the places do not fit, enough to trace the edge of a circle
+REACH_WEIGHT = 2  # in best columns: leaving a cell without a center is never the better swap
+COVER_STEPS = 1500  # subgradient steps; the bound is then within 0.1% of the LP's
+COVER_WORK = 500_000_000  # covering pairs that they may read in all: about a second
+COVER_STALL = 20  # steps without a better bound, after which the stride is halved
+RECENT = 0.01  # a step's share in how often a column counts as used: the last hundred or so
+CORE = 10  # columns for each center that the annealing sees; good choices use no others,
+LEAST_CORE = 1000  # and this many cost no more than fewer
+MOVES = 400_000  # draws of a column in all annealings: a few seconds
+SWAP_DRAWS = 7  # a swap takes as long as so many draws,
+ENTRIES_PER_DRAW = 10_000  # and one more for so many entries of the table that it reads
+MOVES_PER_PAIR = 10  # of a center and a column; small tables need no more
+ANNEALINGS = 2  # one long one is nearly as good, but now and then freezes badly
+HEAT = 0.05  # of what the last center is worth: at first centers move freely,
+COOLING = 0.1  # and at this share of that heat hardly any do
+LEAST_WORTH = 0.02  # of the mean center's, for when nearly everything is covered
+NOISE = 8  # rows of random numbers, from which each draw takes a stretch
+
+# The longest trip
+# The share by which each set cover shortens the radius, and its share of the patience. Long
+# strides get near quickly, and the last tries every radius.
+CUTS = ((0.05, 0.01), (0.01, 0.1), (ROUNDING, 1))
+PATIENCE = 30_000  # swaps in one set cover: a few seconds
+PATIENCE_PER_PAIR = 2  # of a row and a center; small tables need no more
+TABU = 1e9  # more than any weight that the rows can gather
+BISECTIONS = 8  # bounds tried between the radii; each halves what is left unproven
+AIM_BELOW = 0.002  # of the rows: a proof's steps aim just under covering them all
+FIRST_ROWS = 50  # far places added to the table in a round,
+ROWS_PER_CENTER = 10  # and more for each center, since several places pin down each circle
+GROWING_ROUNDS = 40  # about ten leave no place too far
+GROWING_EFFORT = 0.05  # while places are still missing, a good choice is as useful as the best
+NEARBY_ROUNDS = 4  # samples of sites around the chosen; each gains a tenth of the one before
+SCATTERED = 2000  # sites from anywhere in each: a circle's middle is often far from demand
+PAST_RADIUS = 1.001  # longer trips are all alike to the search
+
 # Polishing
 POLISH_PLACES = 200_000  # finer cells than these no longer change the choice
 POLISH_ROUNDS = 12  # each moves every center that gains; they settle in about five

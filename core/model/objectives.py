@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,42 @@ from ..geometry.centers import to_means, toward_medians
 from ..geometry.nearest import squared_distances
 from ..geometry.places import Places
 
+SHARE_DIGITS = 12  # shares that agree so far differ only by the order of their sums
+LENGTH_DIGITS = 9  # longest trips that agree so far are a tie
+LIGHTEST_SHARE = 1e-8  # a surcharge for lighter weights would round the distances away
+
+
+class Standing(NamedTuple):
+    """Lower is better: first reach as much as possible, then pursue the aim, then travel least."""
+
+    unserved: float  # a share of the weight
+    loss: float
+    travel: float
+
 
 class Objective(ABC):
-    """The weighted sum of the trips' costs is made as small as possible."""
+    """What makes one plan better than another: by default, a lower weighted sum of the costs."""
 
+    NAME: ClassVar[str]
+    MAXIMIZED: ClassVar[bool] = False
     # Single precision serves while the demand's variance is under so many squared typical trips.
     SINGLE_PRECISION_SPREAD: ClassVar[float]
+
+    def value(self, weights: Floats, distances: Floats, resolution: float) -> float:
+        """What these trips achieve. They are finite, and exact to within `resolution`."""
+        return float((weights * self.cost(distances)).sum())
+
+    def loss(self, value: float, weight: float) -> float:
+        """The value as something to lower, for so much weight in all."""
+        return value
+
+    def standing(self, weights: Floats, distances: Floats, resolution: float) -> Standing:
+        """How these trips compare with others. An infinite one is not made."""
+        served, whole = np.isfinite(distances), float(weights.sum())
+        unserved = round(float(weights[~served].sum()) / whole, SHARE_DIGITS)
+        weights, distances = weights[served], distances[served]
+        loss = self.loss(self.value(weights, distances, resolution), whole)
+        return Standing(unserved, loss, float((weights * distances).sum()))
 
     @abstractmethod
     def cost(self, distances: Floats) -> Floats:
@@ -49,6 +79,7 @@ class Objective(ABC):
 class TotalDistance(Objective):
     """The least travel: the p-median problem among sites, the Weber problem anywhere."""
 
+    NAME = "total distance"
     SINGLE_PRECISION_SPREAD = 0  # dividing by a small distance magnifies its rounding
 
     def cost(self, distances: Floats) -> Floats:
@@ -74,6 +105,7 @@ class TotalDistance(Objective):
 class SquaredDistance(Objective):
     """The least sum of squares, as in k-means: long trips count most."""
 
+    NAME = "squared distance"
     SINGLE_PRECISION_SPREAD = 500  # leaves four of its seven digits
 
     def cost(self, distances: Floats) -> Floats:
@@ -92,5 +124,60 @@ class SquaredDistance(Objective):
         return squares
 
 
+@dataclass(frozen=True)
+class CoveredDemand(TotalDistance):
+    """The most weight within `distance` of a center, and then the least total distance."""
+
+    distance: float
+
+    NAME = "most demand covered"
+    MAXIMIZED = True
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.distance < np.inf:
+            raise ValueError("the distance must be finite and not negative")
+
+    def value(self, weights: Floats, distances: Floats, resolution: float) -> float:
+        return float(weights[distances <= self.distance + resolution].sum())
+
+    def loss(self, value: float, weight: float) -> float:
+        return round(1 - value / weight, SHARE_DIGITS)
+
+
+@dataclass(frozen=True)
+class LongestDistance(TotalDistance):
+    """The shortest longest trip of any weight, and then the least total distance."""
+
+    NAME = "shortest longest trip"
+
+    def value(self, weights: Floats, distances: Floats, resolution: float) -> float:
+        return float(distances[weights > 0].max(initial=0))
+
+    def loss(self, value: float, weight: float) -> float:
+        return float(f"{value:.{LENGTH_DIGITS}g}")
+
+
+@dataclass(frozen=True)
+class Surcharged(TotalDistance):
+    """The distance, plus a surcharge past a radius: an aim and its tie-break as one sum."""
+
+    radius: float
+    surcharge: float
+
+    @classmethod
+    def past(cls, radius: float, weights: Floats, travel: float) -> Surcharged:
+        """With a surcharge that no saving in this much `travel` makes up for."""
+        lightest = max(weights.min(), LIGHTEST_SHARE * weights.sum())
+        return cls(radius, 2 * (travel or 1) / lightest)
+
+    def cost(self, distances: Floats) -> Floats:
+        return distances + self.surcharge * (distances > self.radius)
+
+    def reach(self, costs: Floats) -> Floats:
+        edge = np.nextafter(self.radius, np.inf)
+        return np.maximum(np.minimum(costs, edge), costs - self.surcharge)
+
+
+LONGEST_DISTANCE = LongestDistance()
 TOTAL_DISTANCE = TotalDistance()
 SQUARED_DISTANCE = SquaredDistance()

@@ -42,11 +42,30 @@ class Problem:
 
     def without(self, closed: Ints) -> Problem:
         """The problem that is left once these sites have closed and all the others must stay."""
-        sites = self.sites.marking(self.sites.closable, Status.REQUIRED)
-        sites = sites.marking(closed, Status.CLOSED)
+        left = replace(self, sites=self.sites.marking(closed, Status.CLOSED), close_count=0)
+        return left.keeping(left.sites.closable)
+
+    def keeping_all(self) -> Problem:
+        """The problem in which nothing closes."""
+        return self.without(self.sites.closable[:0])
+
+    def keeping(self, rows: Ints) -> Problem:
+        """The problem in which these sites are required too."""
+        if not len(rows):
+            return self
+        sites = self.sites.marking(rows, Status.REQUIRED)
         labels, fallback = _to_required(self.demand, sites, SILENT)
         demand = replace(self.demand, fallback=fallback)
-        return replace(self, demand=demand, sites=sites, nearest_required=labels, close_count=0)
+        return replace(self, demand=demand, sites=sites, nearest_required=labels)
+
+    def fees(self, sites: Ints) -> Floats:
+        """The opening costs that bear on a choice of sites, as so much travel.
+
+        One cost for every new center bears on none, since their number is given.
+        """
+        if not self.sites.priced_apart:
+            return np.zeros(len(sites))
+        return self.sites.opening_cost(sites) / self.travel_price
 
     @property
     def loads(self) -> Floats:

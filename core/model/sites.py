@@ -17,6 +17,7 @@ class Status(IntEnum):
     CANDIDATE = 1  # may get a new center
     CLOSABLE = 2  # an existing facility that may close
     CLOSED = 3  # one that has closed, and takes no further part
+    PROPOSED = 4  # a new center of somebody's plan; only judging that plan looks at it
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,24 @@ class Sites:
         costs[self.candidates] = money
         return replace(self, opening_costs=costs)
 
+    def with_proposed(
+        self, points: Floats, capacities: Floats | None = None, money: Floats | float = 0.0
+    ) -> Sites:
+        """The same sites, and after them a plan's new centers.
+
+        They hold what any new center does, unless they have `capacities`. `money` is their
+        opening cost where the candidates have their own.
+        """
+        costs, each = self.opening_costs, np.ones(len(points))
+        limits = self.new_capacity * each if capacities is None else capacities
+        return replace(
+            self,
+            points=np.vstack([self.points, points]),
+            status=np.append(self.status, np.full(len(points), Status.PROPOSED)),
+            capacities=np.append(self.capacities, limits),
+            opening_costs=np.append(costs, money * each) if np.ndim(costs) else costs,
+        )
+
     def marking(self, rows: Ints, status: Status) -> Sites:
         """The same sites, with another status for some."""
         marked = self.status.copy()
@@ -65,6 +84,17 @@ class Sites:
         """The money for a new center on each of these rows, which are NO_SITE if it stands free."""
         costs = np.asarray(self.opening_costs)
         return costs[new] if costs.ndim else np.full(len(new), costs)
+
+    @property
+    def priced_apart(self) -> bool:
+        """Whether the sites for new centers differ in their opening costs."""
+        costs = np.asarray(self.opening_costs)
+        return bool(costs.ndim) and len({*costs[self.candidates], *costs[self.proposed]}) > 1
+
+    @property
+    def proposed(self) -> Ints:
+        """The rows of a plan's new centers."""
+        return np.flatnonzero(self.status == Status.PROPOSED)
 
     @property
     def existing(self) -> Ints:

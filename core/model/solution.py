@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import NO_CENTER, Floats, Ints, Mask, sums_by
+from .objectives import Standing
 from .problem import Problem
 from .travel import Trips
 
@@ -26,10 +27,12 @@ class Solution:
     existing_count: int
     labels: Ints  # (n,) a row of `centers`, or NO_CENTER for demand that reaches none
     distances: Floats  # (n,) infinite without a center
-    value: float  # the objective, over the demand that is served
-    bound: float | None = None  # no choice of sites that serves as much has a lower value
+    value: float  # the objective over the demand that is served, plus `Problem.fees`
+    bound: float | None = None  # no choice of sites that serves as much has a better value
     converged: bool = True  # false if the iteration limit stopped the run
     nearest: Floats | None = None  # (n,) to the nearest center, where capacity overrules that
+    maximized: bool = False  # whether a higher value is the better one
+    forced: bool = False  # true if there was nothing to choose, so that a proof says nothing
 
     @property
     def detours(self) -> Floats:
@@ -65,7 +68,9 @@ class Solution:
 
     @property
     def gap(self) -> float | None:
-        """The value is at most this fraction above the optimum. None without a proof."""
+        """The value is at most this fraction from the optimum. None without a proof."""
+        if self.maximized and self.bound is not None:
+            return max(1 - self.value / self.bound, 0.0) if self.bound else 0.0
         if self.bound is not None and self.value - self.bound <= 1e-12 * self.value:
             return 0.0
         return self.value / self.bound - 1 if self.bound and self.bound > 0 else None
@@ -73,10 +78,21 @@ class Solution:
 
 def solution_of(problem: Problem, centers: Floats, sites: Ints, trips: Trips) -> Solution:
     """The solution with these centers, in which the caller's rows make these trips."""
-    travelled = np.where(trips.labels == NO_CENTER, 0, trips.distances)
-    value = float((problem.given.weights * problem.demand.objective.cost(travelled)).sum())
-    existing = (sites != NO_SITE) & ~np.isin(sites, problem.sites.candidates)
-    return Solution(centers, sites, int(existing.sum()), *trips, value)
+    objective, served = problem.demand.objective, trips.labels != NO_CENTER
+    weights, travelled = problem.given.weights * served, np.where(served, trips.distances, 0)
+    existing = np.isin(sites, problem.sites.existing)
+    value = objective.value(weights, travelled, problem.resolution)
+    value += float(problem.fees(sites[~existing]).sum())
+    return Solution(
+        centers, sites, int(existing.sum()), *trips, value, maximized=objective.MAXIMIZED
+    )
+
+
+def standing(problem: Problem, solution: Solution) -> Standing:
+    """How a solution compares with the problem's others. Lower is better."""
+    objective, weights = problem.demand.objective, problem.given.weights
+    measured = objective.standing(weights, solution.distances, problem.resolution)
+    return measured._replace(loss=objective.loss(solution.value, float(weights.sum())))
 
 
 def by_row(problem: Problem, trips: Trips, weightless: Trips, order: Ints | None = None) -> Trips:

@@ -62,6 +62,10 @@ class Costs:
         labels, distances = self.problem.travel.nearest(self.demand, sites, progress)
         return labels, self.demand.objective.cost(distances)
 
+    def paid(self, sites: Ints, progress: Progress) -> Floats:
+        """What each place pays when these sites are open beside the required ones."""
+        return np.minimum(self.nearest(sites, progress)[1], self.fallback)
+
     def blocks(self, sites: Ints, under: Floats, progress: Progress) -> Iterator[Block]:
         """Blocks that hold, once, every cost that is less than the place's `under`."""
         objective = self.demand.objective
@@ -108,6 +112,12 @@ class Costs:
             sample.append(np.take_along_axis(ranked[:, ring], drawn, axis=1))
         return among[np.unique(np.hstack(sample))]
 
+    def neighbours(self, chosen: Ints, among: Ints, rng: np.random.Generator) -> Ints:
+        """What may replace a chosen site: the closable ones `among`, and some `around` the new."""
+        is_new = self.problem.sites.status == Status.CANDIDATE
+        new, spots, closable = chosen[is_new[chosen]], among[is_new[among]], among[~is_new[among]]
+        return np.append(closable, self.around(new, spots, rng)) if len(new) else closable
+
     def shortlist(self, among: Ints, most: int) -> Ints:
         """About `most` of the sites `among`: near each place the closest, and the earliest."""
         points = self.problem.sites.points
@@ -124,13 +134,13 @@ class Costs:
 def usable_candidates(problem: Problem) -> Ints:
     """The candidates that could serve anybody, in an order that their layer's has no part in.
 
-    A repeated one counts once, as the one that holds most. One under a required site is left out,
-    unless that site has a capacity and may need help.
+    A repeated one counts once, as the one that holds most, or costs least. One under a required
+    site is left out, unless that site has a capacity and may need help.
     """
     sites, rows = problem.sites, problem.sites.candidates
     if problem.sites.anywhere or not problem.travel.by_position or not len(rows):
         return rows
-    rows = rows[np.argsort(-sites.capacities[rows], kind="stable")]
+    rows = rows[np.lexsort((sites.opening_cost(rows), -sites.capacities[rows]))]
     rows = rows[np.unique(sites.points[rows], axis=0, return_index=True)[1]]
     boundless = problem.required_points[np.isinf(sites.capacities[sites.required])]
     if len(boundless):

@@ -16,6 +16,7 @@ LAYERS = [
     {"model"},
     {"travel", "allocation"},
     {"continuous", "discrete"},
+    {"anywhere"},
     {"solve"},
     {"analysis", "api"},
     {"__init__"},

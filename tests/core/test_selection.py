@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from fckmeans.core.discrete.lagrangian import lower_bound, profits
+from fckmeans.core.discrete.quotas import Quotas
 from fckmeans.core.discrete.selection import select
 from fckmeans.core.discrete.swaps import swap, swap_table
 from fckmeans.tests.core import naive
@@ -31,7 +32,7 @@ def test_no_prices_give_a_bound_past_the_optimum(seed):
     costs, rng = random_costs(seed), np.random.default_rng(seed)
     best, found = naive.best_choice(costs, np.ones(40), 0, 4)[1], select(costs, 4)
     bounds = [
-        lower_bound(prices, profits(costs, prices), 4)
+        lower_bound(prices, profits(costs, prices), Quotas.plain(4, 12))
         for prices in found.prices + rng.normal(0, 1, (200, 40)) * np.linspace(0, 9, 200)[:, None]
     ]
     assert bounds[0] == pytest.approx(found.bound)

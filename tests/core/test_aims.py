@@ -1,0 +1,289 @@
+"""Covering, the longest trip, closures and opening costs, against every possible choice."""
+
+from dataclasses import replace
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+
+from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, locate
+from fckmeans.core.discrete import tuning
+from fckmeans.core.discrete.cover import Cover
+from fckmeans.core.discrete.max_cover import Covering, relax
+from fckmeans.core.discrete.p_center import least_radius
+from fckmeans.core.discrete.quotas import Quotas
+from fckmeans.core.errors import TooFewClosable, Unsupported
+from fckmeans.core.geometry.circles import one_center, rim_centers
+from fckmeans.core.geometry.places import Places
+from fckmeans.core.geometry.space import GROUND
+from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
+from fckmeans.core.model.options import Options
+from fckmeans.core.model.problem import prepare
+from fckmeans.core.model.sites import Sites, Status
+from fckmeans.core.model.solution import standing
+from fckmeans.core.progress import SILENT, Progress
+from fckmeans.core.solve import baseline, series, solve
+from fckmeans.core.travel.costs import Costs
+from fckmeans.core.travel.matrix import Matrix
+from fckmeans.core.travel.roads.network import Roads, road_problem
+from fckmeans.core.travel.straight import straight_problem
+from fckmeans.tests.core import naive, naive_roads
+from fckmeans.tests.core.problems import planar
+
+RADIUS = 14
+COVERED, LONGEST = CoveredDemand(RADIUS), LongestDistance()
+AIMS = [pytest.param(COVERED, id="covered"), pytest.param(LONGEST, id="longest")]
+EVERY = [*AIMS, pytest.param(TOTAL_DISTANCE, id="total"), pytest.param(SQUARED_DISTANCE, id="sse")]
+
+
+def merit(objective, weights, distances):
+    """Unserved weight, the aim as something to lower, and the tie-break."""
+    served = np.isfinite(distances)
+    w, d = weights[served], distances[served]
+    aim = {
+        COVERED: (-w[d <= RADIUS].sum(), w @ d),
+        LONGEST: (d.max(initial=0), w @ d),
+        TOTAL_DISTANCE: (w @ d,),
+        SQUARED_DISTANCE: (w @ d**2,),
+    }
+    return (weights[~served].sum(), *aim[objective])
+
+
+def enumerated(problem, costs):
+    sites = problem.sites
+    choices = product(
+        combinations(sites.closable, problem.kept_count),
+        combinations(sites.candidates, problem.new_count),
+    )
+    paid = (costs[:, [*sites.required, *kept, *new]].min(axis=1) for kept, new in choices)
+    return min(merit(problem.demand.objective, problem.given.weights, each) for each in paid)
+
+
+def town(seed, objective, *, size=60, required=1, closable=0, islands=False):
+    """A problem with 12 sites, and its table. With islands it travels by a matrix."""
+    points, weights, _ = naive.towns(seed, size + 12)
+    sites = Sites.of(*np.split(points[size:], [required + closable]))
+    sites = sites.marking(np.arange(closable), Status.CLOSABLE)
+    given, costs = (
+        Places.of(points[:size], weights[:size]),
+        naive.table(points[:size], sites.points),
+    )
+    if not islands:
+        return straight_problem(given, sites, objective), costs
+    costs = costs.round()
+    costs[:2, :-2] = costs[2:, -2:] = costs[2] = np.inf
+    pairs = np.nonzero(np.isfinite(costs))
+    return prepare(given, sites, objective, Matrix.of(*pairs, costs[pairs], costs.shape)), costs
+
+
+def solved(problem):
+    heard = [0]
+    found = solve(problem, Options(), Progress(heard.append))
+    assert np.diff(heard).min(initial=0) > -1e-12
+    return found
+
+
+def check(problem, costs):
+    found, best = solved(problem), enumerated(problem, costs)
+    objective = problem.demand.objective
+    assert found.distances == pytest.approx(costs[:, found.sites].min(axis=1))
+    assert merit(objective, problem.given.weights, found.distances) == pytest.approx(best)
+    assert found.value == pytest.approx(abs(best[1]))
+    assert len(found.new) == len(set(found.new)) == problem.new_count
+    assert len(found.closed(problem)) == problem.close_count
+    assert (np.diff(found.kept) > 0).all()
+    return found
+
+
+@pytest.mark.parametrize("islands", [False, True])
+@pytest.mark.parametrize("objective", AIMS)
+@pytest.mark.parametrize(("seed", "count"), list(product(range(3), (1, 2, 4, 10))))
+def test_the_aim_and_then_the_travel_are_the_best(seed, count, objective, islands):
+    problem, costs = town(seed, objective, required=seed, islands=islands)
+    found = check(problem.asking(count), costs)
+    assert found.forced == (seed + count == 12)
+    if not islands:
+        assert 0 <= found.gap < 0.2
+
+
+@pytest.mark.parametrize("islands", [False, True])
+@pytest.mark.parametrize("objective", EVERY)
+@pytest.mark.parametrize(("close", "new"), [(0, 1), (1, 0), (3, 0), (1, 1), (2, 2), (5, 1), (4, 0)])
+def test_closures_and_new_sites_are_chosen_together(close, new, objective, islands):
+    problem, costs = town(close, objective, required=close % 2, closable=5, islands=islands)
+    problem = problem.asking(new).closing(close)
+    check(problem, costs)
+    assert baseline(problem, Options(), SILENT).sites.tolist() == list(range(5 + close % 2))
+
+
+@pytest.mark.parametrize("objective", EVERY)
+@pytest.mark.parametrize(("seed", "close"), list(product(range(3), (0, 1))))
+def test_cells_lead_to_the_same_and_their_bound_holds(monkeypatch, seed, close, objective):
+    monkeypatch.setattr(tuning, "TABLE", 600)
+    monkeypatch.setattr(tuning, "COVER", 1200)
+    problem, costs = town(seed, objective, size=400, closable=3, islands=seed == 2)
+    found = check(problem.asking(3).closing(close), costs)
+    assert (found.bound - found.value) * (-1 if found.maximized else 1) <= 0
+
+
+@pytest.mark.parametrize("table", [10**6, 20_000])
+@pytest.mark.parametrize("objective", EVERY)
+def test_moving_anywhere_on_the_roads_is_as_good_as_trying_every_spot(
+    monkeypatch, objective, table
+):
+    monkeypatch.setattr(tuning, "SHORTLIST", table)
+    rng = np.random.default_rng(0)
+    roads = [(shape / 10, *paces) for shape, *paces in naive_roads.town(0)]
+    points, fixed = rng.uniform(0, 50, (60, 2)), rng.uniform(0, 50, (3, 2))
+    sites = Sites.of(fixed).marking(np.arange(3), Status.CLOSABLE)
+    used = Roads(naive_roads.graph(roads), 2000, to_center=True)
+    problem = road_problem(Places.of(points), sites, objective, used)
+    costs = np.empty((60, len(problem.sites.points)))
+    table = Costs.uncapped(problem, problem.demand).table(np.arange(costs.shape[1]), SILENT)
+    costs[problem.demand.rows] = objective.reach(table)
+    check(problem.asking(1).closing(1), costs)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_bound_passes_the_optimum_when_the_search_knows_less(seed):
+    rng, quotas = np.random.default_rng(seed), Quotas.plain(3, 12)
+    costs, weights = rng.random((40, 12)), rng.random(40)
+    choices = [np.array(choice) for choice in combinations(range(12), 3)]
+    covering = Covering(costs < 0.2, weights, quotas)
+    most = max(map(covering.covered, choices))
+    assert most - 1e-9 <= relax(covering, most / 2, 0, SILENT).bound <= weights.sum()
+    least = min(costs[:, choice].min(axis=1).max() for choice in choices)
+    assert costs.min(axis=1).max() <= least_radius(costs, quotas, 1.0, SILENT) <= least
+
+
+def test_a_cover_prices_every_swap_after_any_swaps():
+    rng = np.random.default_rng(0)
+    covers, weights = rng.random((50, 10)) < 0.3, rng.integers(1, 9, 50).astype(float)
+    cover, total = Cover(covers, weights, np.arange(3)), Covering(covers, weights, None).covered
+    for _ in range(30):
+        slot, site = rng.integers(3), rng.choice(np.setdiff1d(np.arange(10), cover.sites))
+        held, before = cover.held, total(cover.sites)
+        promised = held[-1, site] + held[slot, site] - held[slot, cover.sites[slot]]
+        cover.swap(slot, site)
+        assert total(cover.sites) - before == promised
+
+
+@pytest.mark.parametrize("table", [10**6, 600])
+@pytest.mark.parametrize("seed", range(4))
+def test_opening_costs_count_beside_the_travel(monkeypatch, seed, table):
+    monkeypatch.setattr(tuning, "TABLE", table)
+    problem, costs = town(seed, TOTAL_DISTANCE, size=200)
+    money, weights = np.random.default_rng(seed).uniform(0, 2000, 11), problem.given.weights
+    problem = replace(problem, sites=problem.sites.costing(money), travel_price=0.5)
+    for found in [
+        solve(problem.asking(3)),
+        *list(series(problem.asking(3), Options(), SILENT))[1:],
+    ]:
+        least = min(
+            0.5 * weights @ costs[:, [0, *new]].min(axis=1) + money[np.array(new) - 1].sum()
+            for new in combinations(range(1, 12), len(found.new))
+        )
+        assert 0.5 * found.value == pytest.approx(least)
+        assert 0.5 * (found.bound or 0) <= least * (1 + 1e-9)
+
+
+@pytest.mark.parametrize("objective", AIMS)
+@pytest.mark.parametrize("seed", range(3))
+def test_anywhere_beats_the_points_as_sites_and_the_least_travel(seed, objective):
+    points, weights, fixed = naive.towns(seed, 80)
+    free, on_points, shortest = (
+        merit(objective, weights, locate(points, fixed, 3, weights=weights, **how).distances)
+        for how in ({"objective": objective}, {"objective": objective, "candidates": points}, {})
+    )
+    assert free[1] < on_points[1] or free <= on_points
+    assert free[1] < shortest[1] or free <= shortest
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_anywhere_reaches_the_optimum_of_a_few_points(seed):
+    rng = np.random.default_rng(seed)
+    points, weights = rng.uniform(0, 70, (9, 2)), rng.integers(1, 9, 9).astype(float)
+    # Every smallest enclosing circle is that of one, two or three of the points.
+    spots = [(a + b) / 2 for a, b in product(points, points)]
+    spots += [
+        np.linalg.solve([b - a, c - a], [(b @ b - a @ a) / 2, (c @ c - a @ a) / 2])
+        for a, b, c in combinations(points, 3)
+    ]
+    costs = naive.table(points, np.array(spots))
+    paid = np.minimum(costs[:, :, None], costs[:, None]).reshape(9, -1)
+    most, least = (weights @ (paid <= RADIUS)).max(), paid.max(axis=0).min()
+    assert solve(planar(points, (), weights, COVERED).asking(2)).value == most
+    assert solve(planar(points, (), weights, LONGEST).asking(2)).value == pytest.approx(least)
+
+
+def test_a_center_with_room_to_spare_sits_where_travel_is_least():
+    points, weights = [[0, 0], [10, 0], [500, 0], [600, 0]], [9, 1, 1, 1]
+    found = locate(points, (), 2, weights=weights, objective=LONGEST)
+    assert found.centers == pytest.approx(np.array([[0, 0], [550, 0]]), abs=0.05)
+
+
+@pytest.mark.parametrize("objective", EVERY)
+@pytest.mark.parametrize("seed", range(2))
+def test_moving_anywhere_is_as_good_as_trying_each_closure(seed, objective):
+    points, weights, _ = naive.towns(seed, 40)
+    sites = Sites.of(points[:4] + 3).marking(np.arange(4), Status.CLOSABLE)
+    problem = straight_problem(Places.of(points, weights), sites, objective).asking(1)
+    found = solved(problem.closing(1))
+    each = [solve(problem.without(np.array([site]))).value for site in range(4)]
+    assert found.value == pytest.approx(max(each) if found.maximized else min(each), rel=1e-4)
+    assert found.distances == pytest.approx(naive.table(points, found.centers).min(axis=1))
+
+
+@pytest.mark.parametrize("anywhere", [False, True])
+@pytest.mark.parametrize("objective", AIMS)
+def test_a_series_never_gets_worse_and_its_progress_never_falls(objective, anywhere):
+    problem, costs = town(1, objective, size=30)
+    if anywhere:
+        problem = straight_problem(problem.given, Sites.of(problem.required_points), objective)
+    heard = []
+    found = list(series(problem.asking(5), Options(), Progress(heard.append)))
+    standings = [standing(problem, each) for each in found]
+    assert [len(each.new) for each in found] == list(range(6))
+    assert standings == sorted(standings, reverse=True)
+    assert np.diff(heard).min() > -1e-12
+    for count, each in enumerate(found):
+        best = enumerated(town(1, objective, size=30)[0].asking(count), costs)
+        assert merit(objective, problem.given.weights, each.distances)[1] <= best[1] + 1e-9
+
+
+def test_a_trip_of_just_the_distance_is_covered_and_weightless_rows_count_for_nothing():
+    costs, weights = CostMatrix([[0.3, 0], [0.3, 0.4], [99, 0]]), [0.7, 0.1, 0]
+    for objective in (CoveredDemand(0.3), LONGEST):
+        found = locate(costs, [], 1, weights=weights, objective=objective)
+        assert (found.sites.tolist(), found.gap) == ([0], 0)
+    assert locate(costs, [], 1, weights=weights, objective=CoveredDemand(0)).sites.tolist() == [1]
+
+
+@pytest.mark.parametrize("dimensions", [1, 2, 3, 5])
+def test_the_one_center_is_the_smallest_balls_middle(dimensions):
+    rng = np.random.default_rng(dimensions)
+    points = rng.integers(0, 9, (60, dimensions)).astype(float)
+    center = one_center(points, np.full(60, np.inf), points[0])
+    others = center + 1e-3 * rng.standard_normal((2000, dimensions))
+    assert naive.table(points, center[None]).max() <= naive.table(points, others).max(axis=0).min()
+
+
+def test_rim_spots_on_the_ground_are_the_radius_from_both_points():
+    points = GROUND.from_degrees(np.array([[29, 41], [29.01, 41.003]]))
+    spots = rim_centers(points, GROUND, 900, 10, np.random.default_rng(0))
+    assert GROUND.distance(spots[:, None], points) == pytest.approx(np.full((2, 2), 900), rel=1e-6)
+    assert GROUND.distance(*spots) > 900
+
+
+def test_what_cannot_be_done_is_named():
+    with pytest.raises(Unsupported, match="most demand covered cannot be combined with a capacity"):
+        locate([[0, 0], [1, 1]], (), 1, objective=COVERED, capacity=5)
+    problem = town(0, LONGEST, required=0, closable=2)[0]
+    with pytest.raises(Unsupported, match="longest trip cannot be combined with opening costs"):
+        solve(replace(problem, sites=problem.sites.costing(np.arange(10.0))).asking(1))
+    with pytest.raises(TooFewClosable, match="at most 1"):
+        solve(problem.closing(2))
+    with pytest.raises(TooFewClosable, match="at most 2"):
+        solve(problem.closing(3).asking(4))
+    with pytest.raises(ValueError, match="finite"):
+        CoveredDemand(np.nan)

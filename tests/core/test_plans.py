@@ -1,0 +1,132 @@
+"""Proposals, closures' harm, the build order and the choice of a count, on towns along a line."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from fckmeans.core import CoveredDemand, LongestDistance
+from fckmeans.core.analysis import plans
+from fckmeans.core.analysis.counts import cheapest, first_reaching, steps_of
+from fckmeans.core.analysis.service import coverable
+from fckmeans.core.geometry.places import Places
+from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
+from fckmeans.core.model.options import Options
+from fckmeans.core.model.sites import Sites, Status
+from fckmeans.core.progress import SILENT
+from fckmeans.core.solve import baseline, solve
+from fckmeans.core.travel.straight import straight_problem
+from fckmeans.tests.core import naive
+from fckmeans.tests.core.problems import planar
+
+HOW = (Options(), SILENT)
+WEIGHTS = np.array([5.0, 1, 3, 2])
+
+
+def line(*xs):
+    return np.array([[x, 0] for x in xs], float).reshape(-1, 2)
+
+
+def towns(sites, objective=TOTAL_DISTANCE):
+    return straight_problem(Places.of(line(0, 10, 30, 100), WEIGHTS), sites, objective)
+
+
+@pytest.mark.parametrize("candidates", [None, line(30, 100)])
+def test_a_proposal_is_scored_beside_the_best_plan(candidates):
+    problem = towns(Sites.of(line(0), candidates).with_proposed(line(20)))
+    proposed = plans.proposal(problem, *HOW)
+    assert (proposed.existing_count, proposed.value, proposed.forced) == (1, 10 + 30 + 160, True)
+    best = plans.best_rival(problem, proposed, *HOW)
+    assert (best.centers[1, 0], best.value, best.forced) == (100, 10 + 90, False)
+    assert baseline(problem, *HOW).value == 10 + 90 + 200
+
+
+def test_the_best_plan_is_never_worse_than_a_proposal_off_the_candidates():
+    problem = towns(Sites.of(line(0), line(10, 20)).with_proposed(line(100)))
+    proposed = plans.proposal(problem, *HOW)
+    assert plans.best_rival(problem, proposed, *HOW).value == proposed.value == 100
+
+
+def test_no_proposal_is_today():
+    problem = towns(Sites.of(line(0)))
+    proposed = plans.proposal(problem, *HOW)
+    assert plans.best_rival(problem, proposed, *HOW).value == proposed.value == 300
+
+
+@pytest.mark.parametrize(
+    ("objective", "harm"),
+    [(TOTAL_DISTANCE, 8), (SQUARED_DISTANCE, 96), (CoveredDemand(5), 1), (LongestDistance(), 8)],
+)
+@pytest.mark.parametrize("candidates", [None, line(100, 60)])
+def test_a_closure_names_its_harm_and_where_its_demand_goes(candidates, objective, harm):
+    sites = Sites.of(line(0, 12, 30), candidates).marking(np.arange(3), Status.CLOSABLE)
+    problem = towns(sites, objective).asking(1).closing(1)
+    before, after = baseline(problem, *HOW), solve(problem)
+    (closure,) = plans.closures(problem, before, after, *HOW)
+    assert (closure.site, closure.demand, closure.stranded) == (1, 1, 0)
+    assert closure.harm == pytest.approx(harm)
+    assert closure.goes_to.tolist() == [1, 0, 0]
+    assert plans.demand_before(before, after, WEIGHTS).tolist() == [5, 5, 0]
+
+
+@pytest.mark.parametrize("candidates", [None, line(10, 30, 100)])
+@pytest.mark.parametrize(
+    ("objective", "ranks", "gains"),
+    [
+        (TOTAL_DISTANCE, [2, 1, 3], [90, 200, 10]),
+        (CoveredDemand(5), [1, 2, 3], [3, 2, 1]),
+        (LongestDistance(), [2, 1, 3], [20, 70, 10]),
+    ],
+)
+def test_each_rank_adds_most_to_those_before(candidates, objective, ranks, gains):
+    problem = towns(Sites.of(line(0), candidates), objective).asking(3)
+    found = solve(problem)
+    order = plans.build_order(problem, found, SILENT)
+    assert found.centers[1:, 0] == pytest.approx([30, 100, 10])
+    assert order.ranks.tolist() == ranks
+    assert order.gains == pytest.approx(gains)
+
+
+def test_the_first_center_of_all_has_nothing_to_gain_on():
+    problem = towns(Sites.of(line(), line(0, 100))).asking(2)
+    order = plans.build_order(problem, solve(problem), SILENT)
+    assert order.gains == pytest.approx([np.nan, 200], nan_ok=True)
+    assert order.reached.tolist() == [11, 0]
+
+
+def test_measuring_few_contenders_gives_the_same_order(monkeypatch):
+    points, weights, fixed = naive.towns(1)
+    problem = planar(points, fixed, weights, TOTAL_DISTANCE).asking(12)
+    found = solve(problem)
+    whole = plans.build_order(problem, found, SILENT)
+    assert whole.gains.sum() == pytest.approx(baseline(problem, *HOW).value - found.value)
+    monkeypatch.setattr(plans, "CONTENDERS", 6)
+    assert plans.build_order(problem, found, SILENT).ranks.tolist() == whole.ranks.tolist()
+
+
+def test_the_cheapest_count_weighs_both_costs():
+    problem = replace(towns(Sites.of(line(0)).costing(30)), travel_price=0.5).asking(3)
+    steps = steps_of(problem, Options(), None, SILENT)
+    assert [step.money.opening for step in steps] == [0, 30, 60, 90]
+    assert [step.money.travel for step in steps] == pytest.approx([150, 50, 5, 0])
+    assert cheapest(steps).count == 2
+
+
+def test_the_fewest_centers_and_what_none_can_cover():
+    problem = towns(Sites.of(line(), line(0, 5, 28, 60)), CoveredDemand(5)).asking(4)
+    assert coverable(problem, 5, SILENT).tolist() == [True, True, True, False]
+    assert first_reaching(steps_of(problem, Options(), 5, SILENT), 9 / 11).count == 2
+    assert coverable(towns(Sites.of(line())), 0, SILENT).all()
+
+
+@pytest.mark.parametrize("anywhere", [False, True])
+def test_a_site_that_stays_keeps_its_number(anywhere):
+    points, weights, fixed = naive.towns(2, 100)
+    problem = planar(points, fixed, weights, TOTAL_DISTANCE, None if anywhere else points[:20])
+    last, stayed = {}, 0
+    for step in steps_of(problem.asking(9), Options(), None, SILENT):
+        assert sorted(step.numbers) == list(range(step.count))
+        now = dict(zip(map(tuple, step.centers[len(fixed) :]), step.numbers))
+        assert all(now[spot] == last[spot] for spot in now.keys() & last.keys())
+        last, stayed = now, stayed + len(now.keys() & last.keys())
+    assert stayed
