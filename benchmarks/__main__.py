@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import layers, location, quality, roads, speed
+from . import aims, layers, location, quality, road_aims, roads, speed
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -32,6 +32,13 @@ BENCHMARKS = {
         roads.sao_paulo,
         roads.road_matrix,
         roads.tenfold,
+        aims.published,
+        aims.cover,
+        aims.cover_spopt,
+        aims.p_center,
+        aims.opening,
+        aims.closing,
+        road_aims.porto_cover,
     )
 }
 
