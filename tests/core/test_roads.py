@@ -126,6 +126,15 @@ def test_an_island_is_unserved_until_it_gets_the_first_new_center():
     assert found.distances.tolist() == [2000, 0, 400, np.inf]
 
 
+def test_a_facility_on_an_islet_serves_that_islet_alone():
+    roads = [road(*np.multiply(SQUARE, 30)), road((-1200, 0), (-1500, 0))]
+    points, mainland = [(-1500, 0), (0, 0)], (9000, 0)
+    assert trips(roads, points, [mainland, (-1300, 0)]) == [200, 9000]
+    assert trips(roads, points, [mainland]) == [10_500, 9000]  # it may be a gap in the data
+    roads[1] = road((-900, 0), (-1500, 0))
+    assert trips(roads, points, [mainland, (-1300, 0)]) == [2800, 1300]
+
+
 def test_points_far_from_the_roads():
     with pytest.raises(OffRoad) as caught:
         problem([road(*SQUARE)], [(0, 0)], [(0, 0), (0, 3001), (0, 2999)])

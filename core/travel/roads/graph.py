@@ -19,6 +19,7 @@ from .lines import Lines, Paces, segments_of
 # one-way trap. Anything larger, such as an island, is a network of its own.
 SCRAP_SHARE = 0.01
 SCRAP_METRES = 10_000
+KEPT, TRAP = -1, -2  # an edge of a larger part, and a one-way edge from one part to another
 
 
 class Arcs(NamedTuple):
@@ -40,6 +41,8 @@ class Graph:
     vertices: Floats  # (v, d) of all the edges, one edge after the other
     mileage: Floats  # (v,) the length of all the segments before each vertex
     firsts: Ints  # (e + 1,) each edge's first vertex
+    metre: float  # in the unit of lengths
+    scraps: Ints  # (e,) the scrap that each edge lies in, from 0; or KEPT, or TRAP
 
     @cached_property
     def node_count(self) -> int:
@@ -55,6 +58,15 @@ class Graph:
     def lengths(self) -> Floats:
         """Of each edge."""
         return self.mileage[self.firsts[1:] - 1] - self.mileage[self.firsts[:-1]]
+
+    @property
+    def joinable(self) -> Ints:
+        """The edges that a point may join."""
+        return np.flatnonzero(np.isfinite(self.paces.leg) & (self.scraps == KEPT))
+
+    def keeping(self, scraps: Ints) -> Graph:
+        """The same roads, where points may join these scraps too."""
+        return replace(self, scraps=np.where(np.isin(self.scraps, scraps), KEPT, self.scraps))
 
     @cached_property
     def arcs(self) -> Arcs:
@@ -110,18 +122,18 @@ def graph_of(
         segments.vertices[np.insert(heads, starts, tails[starts])],
         np.cumsum(np.insert(lengths, starts, 0)),
         np.append(starts, len(tails)) + np.arange(len(starts) + 1),
+        metre,
+        np.full(len(starts), KEPT),
     )
     progress(0.95)
-    legs = np.where(_scraps(graph, metre), np.inf, graph.paces.leg) if len(starts) else lengths
-    return replace(graph, paces=graph.paces._replace(leg=legs))
+    return replace(graph, scraps=_scraps(graph)) if len(starts) else graph
 
 
-def _scraps(graph: Graph, metre: float) -> Mask:
-    """Which edges lie in no strongly connected part worth the name."""
+def _scraps(graph: Graph) -> Ints:
     count, parts = connected_components(graph.arcs.costs, connection="strong")
     tails, heads = parts[graph.nodes.T]
     sizes = sums_by(tails, graph.lengths * (tails == heads), count)
-    least = min(SCRAP_SHARE * graph.lengths.sum(), SCRAP_METRES * metre)
-    scraps = (tails != heads) | (sizes[tails] < least)
+    least = min(SCRAP_SHARE * graph.lengths.sum(), SCRAP_METRES * graph.metre)
+    scraps = np.where(tails != heads, TRAP, np.where(sizes[tails] < least, tails, KEPT))
     # Where no trip has a way back, as on a river, there is no better road to prefer.
-    return scraps & ~scraps.all()
+    return scraps if KEPT in scraps else graph.scraps

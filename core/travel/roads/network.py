@@ -17,7 +17,7 @@ from ...model.travel import Block, Trips
 from ...progress import SILENT, Progress
 from .graph import Graph
 from .search import arrivals, blocks_between, forest_of
-from .spots import Spots, everywhere, join
+from .spots import Spots, everywhere, islets, join
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ def road_problem(
     graph = roads.graph.reverse if roads.to_center else roads.graph
     if not len(graph.nodes):
         raise Unreachable
+    graph = graph.keeping(islets(graph, sites.points[sites.existing], progress.at(0)))
     points = np.vstack([given.points, sites.points])
     spots = join(graph, points, roads.point_tolerance, progress.part(0, 0.8))
     rows, at_sites = spots[: len(given)], spots[len(given) :]

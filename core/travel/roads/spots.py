@@ -9,12 +9,14 @@ import numpy as np
 from ...arrays import Floats, Ints, Mask, expand, least_by, sums_by
 from ...geometry.segments import SegmentIndex
 from ...progress import Progress
-from .graph import Graph
+from .graph import KEPT, Graph
 
 # Spots between the junctions, for objectives whose best center is not on one: so many for an
 # edge of mean length, and on a small network at least so many in all.
 BETWEEN_JUNCTIONS = 2
 LEAST_BETWEEN = 1000
+# A scrap this far from every other road is an islet, not a gap in the data.
+ISLET_METRES = 1000
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,8 @@ def to_nodes(graph: Graph, spots: Spots) -> Floats:
 
 def join(graph: Graph, points: Floats, limit: float, progress: Progress) -> Spots:
     """Each point's nearest spot on a road that may be joined, if one is within `limit`."""
-    joinable = np.flatnonzero(np.isfinite(graph.paces.leg))
-    if not len(joinable):
+    joinable = graph.joinable
+    if not len(joinable) or not len(points):
         return Spots(
             np.zeros(len(points), np.intp), np.zeros(len(points)), np.full(len(points), np.inf)
         )
@@ -74,13 +76,28 @@ def join(graph: Graph, points: Floats, limit: float, progress: Progress) -> Spot
     return Spots(edges, offsets, distances * graph.paces.leg[edges])
 
 
+def islets(graph: Graph, facilities: Floats, progress: Progress) -> Ints:
+    """The scraps that are far from all other roads and have one of the `facilities`.
+
+    Such a facility serves its own islet. Its leg to the mainland would cross the sea.
+    """
+    apart, scraps = ISLET_METRES * graph.metre, np.unique(graph.scraps[graph.scraps > KEPT])
+    remote = facilities[np.isinf(join(graph, facilities, apart, progress).legs)]
+    spots = join(graph.keeping(scraps), remote, apart, progress)
+    scraps = np.unique(graph.scraps[spots.edges[np.isfinite(spots.legs)]])
+    of_vertex = np.repeat(graph.scraps, np.diff(graph.firsts))
+    own = np.isin(of_vertex, scraps)
+    near = np.isfinite(join(graph, graph.vertices[own], apart, progress).legs)
+    return np.setdiff1d(scraps, of_vertex[own][near])
+
+
 def everywhere(graph: Graph, demand: Spots) -> Spots:
     """Spots that stand for anywhere on the roads, the most promising first.
 
     The least total distance is always reached on junctions and demand (Hakimi 1964). So the
     junctions of quick roads come first, then where the `demand` joins, and then spots between.
     """
-    joinable = np.flatnonzero(np.isfinite(graph.paces.leg))
+    joinable = graph.joinable
     lengths, nodes = graph.lengths[joinable], graph.nodes[joinable].T.ravel()
     ends = on_road(np.tile(joinable, 2), np.append(np.zeros(len(joinable)), lengths))
     speeds = sums_by(
