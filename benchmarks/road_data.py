@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
-import geopandas
 import networkx
 import numpy as np
-import pandas
 import shapely
-from pyproj import Geod
+from osgeo import gdal, ogr, osr
+from pyproj import Geod, Proj
 
 from fckmeans.algorithms.questions import Mode
 from fckmeans.algorithms.reading import osm
@@ -25,46 +24,80 @@ from fckmeans.core.travel.roads.network import Roads
 EARTH = Geod(ellps="WGS84")
 
 
-def drivable(path: Path) -> Any:
-    """The ways that a car may use, as a GeoDataFrame."""
-    ways = geopandas.read_file(path)
-    tags = ways.reindex(columns=osm.KEYS).astype(object).fillna("").to_dict("records")
-    return ways[[osm.class_speed(each, Mode.DRIVING) > 0 for each in tags]]
+class Way(NamedTuple):
+    """A feature's vertices in degrees, and its fields."""
+
+    degrees: Floats
+    tags: dict[str, str]
 
 
-def main_part(lines: Any) -> Any:
-    """The geometry alone of the lines that shared vertices join to the largest part."""
-    lines = lines[["geometry"]].explode(ignore_index=True).to_crs(4326)
+def read(path: Path | str) -> list[Way]:
+    """The features of a layer of points or of simple lines."""
+    copy = gdal.VectorTranslate("", str(path), format="Memory", dstSRS="EPSG:4326")
+    return [
+        Way(
+            shapely.get_coordinates(
+                shapely.from_wkb(bytes(each.GetGeometryRef().ExportToIsoWkb()))
+            ),
+            {key: str(value) for key, value in each.items().items() if value},
+        )
+        for each in copy.GetLayer(0)
+    ]
+
+
+def saved(ways: list[Way], path: Path) -> str:
+    """The ways as a GeoPackage."""
+    package, crs = ogr.GetDriverByName("GPKG").CreateDataSource(str(path)), osr.SpatialReference()
+    crs.SetWellKnownGeogCS("CRS84")
+    layer = package.CreateLayer("roads", crs, ogr.wkbLineString, ["SPATIAL_INDEX=NO"])
+    for key in {key for way in ways for key in way.tags}:
+        layer.CreateField(ogr.FieldDefn(key))
+    layer.StartTransaction()
+    for degrees, tags in ways:
+        feature = ogr.Feature(layer.GetLayerDefn())
+        feature.SetGeometry(ogr.CreateGeometryFromWkb(shapely.linestrings(degrees).wkb))
+        for key, value in tags.items():
+            feature.SetField(key, value)
+        layer.CreateFeature(feature)
+    layer.CommitTransaction()
+    return str(path)
+
+
+def drivable(ways: list[Way]) -> list[Way]:
+    """The ways that a car may use."""
+    return [way for way in ways if osm.class_speed(defaultdict(str, way.tags), Mode.DRIVING)]
+
+
+def main_part(ways: list[Way]) -> list[Way]:
+    """Without their tags, the ways that shared vertices join to the largest part."""
     graph = networkx.Graph()
-    for line in lines.geometry:
-        networkx.add_path(graph, line.coords)
+    for way in ways:
+        networkx.add_path(graph, map(tuple, way.degrees.tolist()))
     largest = max(networkx.connected_components(graph), key=len)
-    return lines[[line.coords[0] in largest for line in lines.geometry]]
+    return [Way(way.degrees, {}) for way in ways if tuple(way.degrees[0]) in largest]
 
 
-def two_way(lines: Any) -> Roads:
-    """The core's roads, straight from the arrays of some lines in degrees."""
-    degrees, owners = shapely.get_coordinates(lines.geometry.values, return_index=True)
-    drawn = Lines(GROUND.from_degrees(degrees), owners, Paces(*np.ones((3, len(lines)))))
-    return Roads(graph_of(drawn, GROUND, 0.1, 1, SILENT), 2000, to_center=True)
+def two_way(ways: list[Way]) -> Roads:
+    """The core's roads, straight from arrays."""
+    owners = np.repeat(np.arange(len(ways)), [len(way.degrees) for way in ways])
+    points = GROUND.from_degrees(np.vstack([way.degrees for way in ways]))
+    lines = Lines(points, owners, Paces(*np.ones((3, len(ways)))))
+    return Roads(graph_of(lines, GROUND, 0.1, 1, SILENT), 2000, to_center=True)
 
 
-def segments_of(lines: Any) -> Floats:
+def segments_of(ways: list[Way]) -> Floats:
     """(s, 2, 2) degrees."""
-    degrees, owners = shapely.get_coordinates(lines.geometry.values, return_index=True)
-    pairs = np.stack([degrees[:-1], degrees[1:]], axis=1)[np.diff(owners) == 0]
+    pairs = np.vstack([np.stack([degrees[:-1], degrees[1:]], axis=1) for degrees, _ in ways])
     return pairs[(pairs[:, 0] != pairs[:, 1]).any(axis=1)]
 
 
-def nearest_by_road(lines: Any, points: Floats, centers: Floats) -> Floats:
+def nearest_by_road(ways: list[Way], points: Floats, centers: Floats) -> Floats:
     """Each point's trip to its nearest center, by GEOS, PROJ and NetworkX."""
-    segments, ends = segments_of(lines), np.vstack([centers, points])
+    segments, ends = segments_of(ways), np.vstack([centers, points])
     lon, lat = ends.mean(axis=0)
-    local = f"+proj=aeqd +lon_0={lon} +lat_0={lat} +datum=WGS84"
-    flat, spots = (
-        geopandas.GeoSeries(shapes, crs=4326).to_crs(local).values
-        for shapes in (shapely.linestrings(segments), shapely.points(ends))
-    )
+    local = Proj(proj="aeqd", lon_0=lon, lat_0=lat, datum="WGS84")
+    flat = shapely.linestrings(np.stack(local(segments[..., 0], segments[..., 1]), axis=-1))
+    spots = shapely.points(*local(*ends.T))
     nearest = shapely.STRtree(flat).nearest(spots)
     fractions = shapely.line_locate_point(flat[nearest], spots, normalized=True)
     start, end = segments[nearest].transpose(1, 0, 2)
@@ -83,23 +116,18 @@ def nearest_by_road(lines: Any, points: Floats, centers: Floats) -> Floats:
     return np.array([found[row] + legs[row] for row in range(len(centers), len(ends))])
 
 
-def tiled(ways: Any, points: list[Floats], across: int, up: int) -> tuple[Any, list[Floats]]:
-    """Copies of a city side by side, with a road between the main roads of each two neighbours."""
-    size = 1.01 * np.ptp(np.reshape(ways.total_bounds, (2, 2)), axis=0)
-    shifts = [size * (x, y) for x in range(across) for y in range(up)]
-    copies = [ways.set_geometry(ways.translate(*shift)) for shift in shifts]
-    main = shapely.get_coordinates(main_part(ways[ways.highway == "primary"]).geometry.values)
-    links = []
+def tiled(ways: list[Way], across: int, up: int) -> tuple[list[Way], Floats]:
+    """Copies of a city side by side, with motorways between neighbours; and each one's shift."""
+    size = 1.01 * np.ptp(np.vstack([way.degrees for way in ways]), axis=0)
+    shifts = size * np.array([(x, y) for x in range(across) for y in range(up)])
+    copies = [Way(way.degrees + shift, way.tags) for shift in shifts for way in ways]
+    both_ways = [way for way in drivable(ways) if way.tags.get("oneway", "no") == "no"]
+    main = np.vstack([way.degrees for way in main_part(both_ways)])
     for index, shift in enumerate(shifts):
-        for axis, onward in ((0, index + up), (1, index + 1 if (index + 1) % up else len(shifts))):
-            if onward < len(shifts):
-                start, end = main[main[:, axis].argmax()], main[main[:, axis].argmin()]
-                links.append([start + shift, end + shifts[onward]])
-    joins = geopandas.GeoDataFrame(
-        {"highway": "motorway", "oneway": "no"},
-        index=range(len(links)),
-        geometry=shapely.linestrings(links),
-        crs=ways.crs,
-    )
-    moved = [np.vstack([each + shift for shift in shifts]) for each in points]
-    return pandas.concat([*copies, joins], ignore_index=True), moved
+        for axis, more in enumerate((index + up < len(shifts), (index + 1) % up > 0)):
+            ends = main[[main[:, axis].argmax(), main[:, axis].argmin()]]
+            if more:
+                onward = shifts[index + (up, 1)[axis]]
+                tags = {"highway": "motorway", "oneway": "no"}
+                copies.append(Way(ends + np.array([shift, onward]), tags))
+    return copies, shifts

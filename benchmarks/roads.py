@@ -11,7 +11,6 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-import geopandas
 import numpy as np
 import pandas
 from pandarm import Network as PandarmNetwork
@@ -44,13 +43,13 @@ def routes(data: Path) -> Iterator[Row]:
             "Porto": [porto[name] for name in ("NETWORK", "INPUT", "FIXED")],
         }
         for name, (network, demand, fixed) in cases.items():
-            lines = road_data.main_part(geopandas.read_file(network))
-            lines.to_file(plain := folder / f"{name}.gpkg")
-            given = {"INPUT": str(demand), "FIXED": str(fixed), "NETWORK": str(plain)}
+            lines = road_data.main_part(road_data.read(network))
+            plain = road_data.saved(lines, folder / f"{name}.gpkg")
+            given = {"INPUT": str(demand), "FIXED": str(fixed), "NETWORK": plain}
             table = folder / f"{name}.csv"
             run("fckmeans:locate", **given, NEW_COUNT=0, TOLERANCE=0, OUTPUT=str(table))
             points, centers = (
-                geopandas.read_file(each).to_crs(4326).get_coordinates().values
+                np.vstack([point.degrees for point in road_data.read(each)])
                 for each in (demand, fixed)
             )
             expected = road_data.nearest_by_road(lines, points, centers)
@@ -81,7 +80,7 @@ def porto(data: Path) -> Iterator[Row]:
             f"N/{native / today:.1f} ({today:.1f} s, N = {native:.1f} s)",
             today <= native / 3,
         )
-        yield _against_pandarm(road_data.drivable(Path(given["NETWORK"])), homes, depots)
+        yield _against_pandarm(road_data.drivable(road_data.read(given["NETWORK"])), homes, depots)
 
         given = {**given, "NEW_COUNT": 10, "OUTPUT": f"{folder}/out.gpkg"}
         runs = [run("fckmeans:locate", **given, SEED=seed) for seed in range(5)]
@@ -103,7 +102,7 @@ def porto(data: Path) -> Iterator[Row]:
 
 def sao_paulo(data: Path) -> Iterator[Row]:
     """Centers anywhere, against a thorough selection on the table of all junctions."""
-    roads = road_data.two_way(road_data.drivable(data / "sao_paulo/roads.gpkg"))
+    roads = road_data.two_way(road_data.drivable(road_data.read(data / "sao_paulo/roads.gpkg")))
     hexagons = datasets.columns(data / "sao_paulo/hexagons.csv", "lon", "lat", "population")
     problem = _by_road(roads, hexagons[:, :2], hexagons[:0, :2], hexagons[:, 2])
     graph, spots = roads.graph, problem.travel.sites  # type: ignore[attr-defined]
@@ -147,12 +146,10 @@ def road_matrix(data: Path) -> Iterator[Row]:
 def tenfold(data: Path) -> Iterator[Row]:
     """Ten copies of Porto, joined by motorways, against one."""
     with porto_files(data) as (folder, given):
-        ways = geopandas.read_file(given["NETWORK"])
-        ways, (homes, depots) = road_data.tiled(ways, list(_porto_points(data)), 5, 2)
-        ways.to_file(folder / "ten.gpkg", SPATIAL_INDEX="NO")
-        del ways
+        ways, shifts = road_data.tiled(road_data.read(given["NETWORK"]), 5, 2)
+        homes, depots = ((each + shifts[:, None]).reshape(-1, 2) for each in _porto_points(data))
         larger = {
-            "NETWORK": f"{folder}/ten.gpkg",
+            "NETWORK": road_data.saved(ways, folder / "ten.gpkg"),
             "INPUT": saved_points(folder / "ten_homes", homes),
             "FIXED": saved_points(folder / "ten_depots", depots),
         }
@@ -194,7 +191,7 @@ def _by_road(roads: Roads, points: Floats, fixed: Floats, weights: Floats | None
     return road_problem(given, Sites.of(GROUND.from_degrees(fixed)), TOTAL_DISTANCE, roads)
 
 
-def _against_pandarm(ways: Any, homes: Floats, depots: Floats) -> Row:
+def _against_pandarm(ways: list[road_data.Way], homes: Floats, depots: Floats) -> Row:
     segments = road_data.segments_of(ways)
     nodes, ends = np.unique(segments.reshape(-1, 2), axis=0, return_inverse=True)
     lengths = road_data.EARTH.inv(*segments[:, 0].T, *segments[:, 1].T)[2]
