@@ -33,7 +33,9 @@ class Way(NamedTuple):
 
 def read(path: Path | str) -> list[Way]:
     """The features of a layer of points or of simple lines."""
-    copy = gdal.VectorTranslate("", str(path), format="Memory", dstSRS="EPSG:4326")
+    copy = gdal.VectorTranslate(
+        f"/vsimem/{Path(path).stem}.gpkg", str(path), format="GPKG", dstSRS="EPSG:4326"
+    )
     return [
         Way(
             shapely.get_coordinates(

@@ -13,6 +13,8 @@ from qgis.core import QgsCsException, QgsGeometry, QgsProcessingException, QgsWk
 
 from ...core.arrays import Floats, Ints
 from ...core.geometry.nearest import nearest
+from ...core.geometry.places import Places, in_morton_order
+from ...core.geometry.voronoi import condensed
 from ...core.progress import Progress
 from ...core.travel.straight import Straight
 from ...i18n import tr
@@ -33,7 +35,7 @@ def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[in
     points = study.problem.given.points
     reach = max(float(study.frame.space.distance(points[:1], outcome.centers.points).min()), 100)
     sheet = sheet_for(study.frame, points, reach, progress)
-    sites, owners, members = _sites(study, outcome, sheet)
+    sites, owners, members = _sites(study, outcome, sheet, progress)
     segments = sheet.borders(sites, owners)
     progress()
     outline = QgsGeometry(sheet.surroundings.constGet().boundary())
@@ -82,7 +84,9 @@ def write_areas(
     outputs.write_layer("OUTPUT_AREAS", layout, features, progress, areas_style(legend))
 
 
-def _sites(study: Study, outcome: Outcome, sheet: Sheet) -> tuple[Floats, Ints, list[list[int]]]:
+def _sites(
+    study: Study, outcome: Outcome, sheet: Sheet, progress: Progress
+) -> tuple[Floats, Ints, list[list[int]]]:
     """Distinct points that claim what is nearest to them, their owners, and each owner's centers.
 
     They are the centers themselves, if everyone goes to the nearest in a straight line. Otherwise
@@ -95,9 +99,12 @@ def _sites(study: Study, outcome: Outcome, sheet: Sheet) -> tuple[Floats, Ints, 
         first = np.sort(np.unique(result.centers, axis=0, return_index=True)[1])
         return result.centers[first], first, members
     members.append([])
-    sites, place = np.unique(sheet.snapped(study.problem.given.points), axis=0, return_inverse=True)
+    points = sheet.snapped(study.problem.given.points, progress)
+    distinct, _, place = in_morton_order(Places.of(points), progress, merge=True)
+    sites = distinct.points
     places, labels = np.divmod(
-        np.unique(place.ravel() * len(members) + result.labels % len(members)), len(members)
+        np.unique(place.astype(np.int64) * len(members) + result.labels % len(members)),
+        len(members),
     )
     owners = np.empty(len(sites), np.intp)
     owners[places] = labels
@@ -105,4 +112,5 @@ def _sites(study: Study, outcome: Outcome, sheet: Sheet) -> tuple[Floats, Ints, 
         owners[shared] = len(members)
         sharing = labels[slice(*np.searchsorted(places, [shared, shared + 1]))]
         members.append([center for label in sharing for center in members[label]])
-    return sites, owners, members
+    kept = condensed(sites, owners, progress)
+    return sites[kept], owners[kept], members

@@ -29,7 +29,7 @@ class PlanarSheet:
         """Positions on the sheet as the core's points."""
         return xy
 
-    def snapped(self, points: Floats) -> Floats:
+    def snapped(self, points: Floats, progress: Progress) -> Floats:
         """The core's points on a lattice just coarse enough to draw borders between."""
         box = self.surroundings.boundingBox()
         step = 1e-5 * max(box.width(), box.height())
@@ -59,9 +59,9 @@ class GroundSheet:
         """Positions on the sheet as the core's points."""
         return GROUND.from_degrees(xy)
 
-    def snapped(self, points: Floats) -> Floats:
+    def snapped(self, points: Floats, progress: Progress) -> Floats:
         """The core's points on a lattice of about 2 m; the Earth's size leaves no finer digits."""
-        return self.points(np.rint(GROUND.to_degrees(points) * 50_000) / 50_000)
+        return GROUND.from_degrees(np.rint(GROUND.to_degrees(points) * 50_000) / 50_000, progress)
 
     def borders(self, sites: Floats, owners: Ints) -> Floats:
         """(segments, 2, 2) on the sheet."""

@@ -12,7 +12,12 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from ..arrays import Floats, Ints, squared_lengths
+from ..progress import Progress
+from .nearest import nearest
 from .space import AXES
+
+# A diagram of this many sites takes a fifth of a second, during which no cancel is heard.
+EXACT_SITES = 20_000
 
 
 def unit(vectors: Floats) -> Floats:
@@ -50,6 +55,20 @@ def borders(sites: Floats, owners: Ints, window: Floats, step: float) -> tuple[F
         segments = np.concatenate([np.stack([start, half], 1), np.stack([half, end], 1)])
         pairs = np.tile(pairs[long], (2, 1))
     return np.concatenate(short), np.concatenate(sides)
+
+
+def condensed(sites: Floats, owners: Ints, progress: Progress) -> Ints:
+    """Rows of enough of the distinct `sites` that each is nearest to one of its own owner.
+
+    This is Hart's condensed nearest neighbour rule (1968). It keeps the sites along the borders.
+    """
+    kept = np.zeros(len(sites), bool)
+    wrong = np.arange(0, len(sites), (len(sites) - 1) // EXACT_SITES + 1)
+    while len(wrong):
+        kept[wrong] = True
+        rows, rest = np.flatnonzero(kept), np.flatnonzero(~kept)
+        wrong = rest[owners[rows[nearest(sites[rest], sites[rows], progress)[0]]] != owners[rest]]
+    return np.flatnonzero(kept)
 
 
 def onto_ellipsoid(rays: Floats, one: Floats, other: Floats) -> Floats:

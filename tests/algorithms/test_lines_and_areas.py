@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from qgis.core import QgsGeometry, QgsPointXY
 
+from fckmeans.core.geometry import voronoi
 from fckmeans.tests.helpers import B, depots, geodesic, layer, run, run_b, transformed
 
 DEGREES = "EPSG:4326"
@@ -150,3 +151,13 @@ def test_with_a_capacity_households_at_one_address_do_not_break_the_areas(metres
     assert_areas_hold_their_demand(
         run("locate", **given, MEASURE=measure, **BOTH), overlapping=True
     )
+
+
+def test_areas_drawn_from_a_few_of_many_points_still_hold_them_all(monkeypatch):
+    monkeypatch.setattr(voronoi, "EXACT_SITES", 30)
+    points = np.random.default_rng(0).random((900, 2)) ** 2 * 10_000
+    fixed = depots([(1000, 1000), (9000, 2000), (4000, 8000)])
+    answer = run_b("locate", INPUT=layer(points), FIXED=fixed, NEW_COUNT=0, CAPACITY=301, **BOTH)
+    areas = answer.shapes("OUTPUT_AREAS")
+    for point, label in zip(answer.shapes(), answer.column("CLUSTER_ID")):
+        assert [area.contains(point) for area in areas] == [row == label for row in range(3)]
