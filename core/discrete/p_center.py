@@ -33,9 +33,10 @@ def p_center(
     for (cut, share), stretch in zip(tuning.CUTS, progress.split(len(tuning.CUTS))):
         while (radius := longest(costs, best)) * (1 - cut) > floor:
             covers = costs < radius * (1 - cut)
-            if cut == tuning.ROUNDING and _impossible(covers, quotas, stretch.at(0)):
+            steps, here = int(share * patience) + 1, stretch.at(0)
+            if steps > tuning.PROOF_FIRST and _impossible(covers, quotas, here):
                 break
-            found = _set_cover(covers, quotas, best, int(share * patience) + 1, rng, stretch.at(0))
+            found = _set_cover(covers, quotas, best, steps, rng, here)
             if found is None:
                 break
             best = found

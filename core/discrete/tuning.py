@@ -40,7 +40,7 @@ AIM_SERIES_EFFORT = 0.25  # these aims' optima change more from count to count t
 
 # The most covered
 COVER = 16_000_000  # pairs in a 0/1 table; 4,000 places that are all sites are searched exactly
-CELLS_PER_COVER = 100  # where the places do not fit, enough to trace the edge of a circle
+CELLS_PER_COVER = 300  # for each center, where the places do not fit: enough to trace its circle
 REACH_WEIGHT = 2  # in best columns: leaving a cell without a center is never the better swap
 COVER_STEPS = 1500  # subgradient steps; the bound is then within 0.1% of the LP's
 COVER_WORK = 500_000_000  # covering pairs that they may read in all: about a second
@@ -60,10 +60,11 @@ NOISE = 8  # rows of random numbers, from which each draw takes a stretch
 
 # The longest trip
 # The share by which each set cover shortens the radius, and its share of the patience. Long
-# strides get near quickly, and the last tries every radius.
-CUTS = ((0.05, 0.01), (0.01, 0.1), (ROUNDING, 1))
+# strides get near quickly, and the last two try every radius.
+CUTS = ((0.05, 0.01), (0.01, 0.1), (ROUNDING, 0.1), (ROUNDING, 1))
 PATIENCE = 30_000  # swaps in one set cover: a few seconds
 PATIENCE_PER_PAIR = 2  # of a row and a center; small tables need no more
+PROOF_FIRST = 5000  # swaps that take longer than trying to prove that they would fail
 TABU = 1e9  # more than any weight that the rows can gather
 BISECTIONS = 8  # bounds tried between the radii; each halves what is left unproven
 AIM_BELOW = 0.002  # of the rows: a proof's steps aim just under covering them all

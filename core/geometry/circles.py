@@ -52,16 +52,17 @@ def rim_centers(
         pairs = pairs[rng.choice(len(pairs), most // 2, replace=False)]
     start, end = points[pairs[:, 0]], points[pairs[:, 1]]
     middles, along = space.project((start + end) / 2), _unit(end - start)
-    across = space.project(middles + STRIDE * radius * rng.standard_normal(start.shape)) - middles
+    nudges = STRIDE * radius * rng.standard_normal(start.shape)
+    across: Floats = space.project(middles + nudges) - middles
     for _ in range(2):  # what is left of a direction that was nearly `along` is mostly rounding
         across = _unit(across - along * np.einsum("nd,nd->n", across, along)[:, None])
-    start, end, middles = (np.tile(each, (2, 1)) for each in (start, end, middles))
-    centers, across, squares = middles, np.vstack([across, -across]), np.zeros(len(middles))
+    centers, sides = np.stack([middles, middles]), np.stack([across, -across])
+    squares = np.zeros(centers.shape[:2])
     for _ in range(CORRECTIONS):
         farther = np.maximum(space.distance(centers, start), space.distance(centers, end))
         squares = np.maximum(squares + radius**2 - farther**2, 0)
-        centers = space.project(middles + np.sqrt(squares)[:, None] * across)
-    return centers
+        centers = space.project(middles + np.sqrt(squares)[..., None] * sides)
+    return np.vstack(list(centers))
 
 
 def _ball(rim: Floats, shares: Floats) -> tuple[Floats, Floats]:
