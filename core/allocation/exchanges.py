@@ -105,8 +105,8 @@ class Tabu(NamedTuple):
         own = np.flatnonzero(arcs.centers == labels[arcs.rows])
         held[arcs.rows[own]] = own
         best, least = held.copy(), np.inf
-        surcharges, banned = np.full(count, surcharge), np.zeros(len(arcs.rows), np.intp)
-        for step in range(steps * tuning.PERSISTENCE):
+        levels, banned = np.zeros(count), np.zeros(len(arcs.rows), np.intp)
+        for step in range(tuning.PERSISTENCE * (steps + count)):
             progress(step / steps)
             excess = self._excess(held)
             overflow = np.maximum(excess, 0).sum()
@@ -120,12 +120,14 @@ class Tabu(NamedTuple):
             if not len(moves.arcs):
                 banned[:] = 0
                 continue
-            taken = _disjoint(moves, self._changes(moves, excess, surcharges))
+            slope = tuning.SLOPE * _hops(moves, excess) if least else 0
+            changes = self._changes(moves, excess, surcharge * 2 ** (levels + slope))
+            taken = _disjoint(moves, changes)
             entering = np.append(moves.arcs[taken], moves.partners[taken])
             banned[held[arcs.rows[entering]]] = step + self.rng.integers(*tuning.TENURE)
             held[arcs.rows[entering]] = entering
-            factors = np.where(excess > 0, tuning.RISE, tuning.DECAY if overflow else tuning.FALL)
-            surcharges = np.clip(surcharges * factors, *surcharge * np.array(tuning.SURCHARGES))
+            levels += (excess > 0) * tuning.RISE if overflow else -tuning.FALL
+            levels = np.clip(levels + tuning.EVENING * (levels.mean() - levels), *tuning.SURCHARGES)
         return arcs.centers[best]
 
     def _excess(self, held: Ints) -> Floats:
@@ -185,6 +187,18 @@ class Tabu(NamedTuple):
         gains[parts[excess > 0]] = 0
         best[rows] = np.where(gains[parts[ends[0]]] > 0, new, old)
         return best
+
+
+def _hops(moves: Moves, excess: Floats) -> Floats:
+    """Borders from each center to one with room for an overflow: push-relabel's heights."""
+    wanted = min(excess[excess > 0].mean(), -excess[:-1].min())
+    hops, reached = np.zeros(len(excess)), excess <= -wanted
+    single = moves.arcs == moves.partners
+    sources, targets = moves.sources[single], moves.targets[single]
+    while len(next_to := sources[reached[targets] & ~reached[sources]]):
+        hops += ~reached
+        reached[next_to] = True
+    return hops + ~reached
 
 
 def _disjoint(moves: Moves, changes: Floats) -> list[int]:

@@ -67,23 +67,35 @@ def check_reach(loads: Floats, capacities: Floats, reach: Reach, prices: Floats)
 
 def packed(loads: Floats, capacities: Floats, reach: Reach, progress: Progress) -> Ints:
     """Labels that fit, with NO_CENTER for rows without a load. Raises `NoPacking` otherwise."""
-    rows = np.argsort(-loads, kind="stable")[: np.count_nonzero(loads)]
-    limits, labels = capacities * (1 + tuning.ROUNDING / 2), np.full(len(loads), NO_CENTER)
-    rising = np.argsort(capacities, kind="stable")
-    for centers in (np.arange(len(limits)), rising[::-1], rising):
-        labels[:], left = NO_CENTER, rows
-        for center in centers:
-            progress()
-            able = left[reach(center)[left]]
-            labels[able[_first_fit(loads[able], limits[center])]] = center
-            left = left[labels[left] == NO_CENTER]
-        if not len(left):
-            return labels
-    if len(rows) > tuning.FEW_ROWS:
+    limits = capacities * (1 + tuning.ROUNDING / 2)
+    labels = first_fit_decreasing(loads, limits, reach, progress)
+    if (labels[loads > 0] != NO_CENTER).all():
+        return labels
+    if np.count_nonzero(loads) > tuning.FEW_ROWS:
         raise NoPacking(proven=False)
+    rows = _by_falling_load(loads)
     ways = np.column_stack([reach(center)[rows] for center in range(len(limits))])
     labels[rows] = bin_completion(loads[rows], limits, ways, progress)
     return labels
+
+
+def first_fit_decreasing(loads: Floats, room: Floats, reach: Reach, progress: Progress) -> Ints:
+    """With the centers in their own order, or else by size. NO_CENTER for what is left over."""
+    rows, rising = _by_falling_load(loads), np.argsort(room, kind="stable")
+    for centers in (np.arange(len(room)), rising[::-1], rising):
+        labels, left = np.full(len(loads), NO_CENTER), rows
+        for center in centers:
+            progress()
+            able = left[reach(center)[left]]
+            labels[able[_first_fit(loads[able], room[center])]] = center
+            left = left[labels[left] == NO_CENTER]
+        if not len(left):
+            break
+    return labels
+
+
+def _by_falling_load(loads: Floats) -> Ints:
+    return np.argsort(-loads, kind="stable")[: np.count_nonzero(loads)]
 
 
 def _first_fit(falling: Floats, room: float) -> Mask:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import Callable, NamedTuple
 
 import numpy as np
@@ -98,24 +99,27 @@ def _completed(search: Whole, levels: Levels, plan: Plan, progress: Progress) ->
         roomiest = roomiest.replaced(slots, search.mover.on(_largest(problem, among, len(slots))))
     if roomiest.key != centers.key:
         with suppress(NoPacking):
-            return _packed(search, centers, plan, here)
-        search = Whole(problem, levels.rows(roomiest, here), search.options, search.rng)
-        centers = roomiest
+            return _packed(search, plan, here)
+        search = replace(search, mover=levels.rows(roomiest, here))
+        plan = search.finished(roomiest, Start(0 * plan.allocation.prices), here)
     try:
-        return _packed(search, centers, plan, progress)
+        return plan if plan.allocation.complete else _packed(search, plan, progress)
     except NoPacking as error:
         # Where some pairs have no way, other sites might have done better.
-        ways = sum(np.isfinite(block.values).sum() for block in search.mover.blocks(centers, here))
+        ways = sum(
+            np.isfinite(block.values).sum() for block in search.mover.blocks(plan.centers, here)
+        )
         everywhere = ways == len(search.mover.amounts) * len(centers.sites)
         no_choice = not problem.close_count and problem.new_count in (0, len(levels.candidates))
         raise NoPacking(error.proven and (everywhere or no_choice)) from None
 
 
-def _packed(search: Whole, centers: Centers, plan: Plan, progress: Progress) -> Plan:
-    task = search.task(centers)
-    found = completed(task, plan.allocation.prices, search.rng, progress.part(0, 0.5))
-    start = Start(found.prices, found.labels)
-    return search.finished(centers, start, progress.part(0.5, 1))
+def _packed(search: Whole, plan: Plan, progress: Progress) -> Plan:
+    task = search.task(plan.centers)
+    found = completed(task, plan.allocation, search.rng, progress.part(0, 0.5))
+    return search.resumed(
+        search.plan(plan.centers, found), search.last_steps, progress.part(0.5, 1)
+    )
 
 
 def _largest(problem: Problem, sites: Ints, count: int) -> Ints:

@@ -38,6 +38,24 @@ class Whole:
     options: Options
     rng: np.random.Generator
 
+    @property
+    def effort(self) -> float:
+        """How many times the standard work. It falls where a row is a small part of a center."""
+        sites, loads = self.problem.sites, self.mover.amounts.loads
+        count = len(sites.required) + self.problem.kept_count + self.problem.new_count
+        # A load drawn with odds of its size, against a center's
+        grain = count * float(np.square(loads / loads.sum()).sum())
+        return self.options.effort * min(grain / tuning.COARSE_GRAIN, 1)
+
+    @property
+    def last_steps(self) -> int:
+        """How long the last allocation is searched."""
+        count = len(self.mover.amounts)
+        steps = min(
+            tuning.LAST_WORK // (count + tuning.LAST_OVERHEAD), tuning.STEPS_PER_ROW * count
+        )
+        return max(round(steps * self.effort), tuning.STEPS)
+
     def task(self, centers: Centers) -> Assignment:
         """Giving the rows to these centers."""
         capacities = self.problem.sites.capacity(centers.sites)
@@ -73,14 +91,10 @@ class Whole:
 
     def finished(self, centers: Centers, start: Start, progress: Progress) -> Plan:
         """The same, and then one long search if the rows are few enough to gain by it."""
-        count = len(self.mover.amounts)
-        if count > tuning.WARM_ROWS:
+        if len(self.mover.amounts) > tuning.WARM_ROWS:
             return self.settled(centers, start, tuning.STEPS, progress)
         plan = self.settled(centers, start, tuning.STEPS, progress.part(0, 0.3))
-        steps = min(
-            tuning.LAST_WORK // (count + tuning.LAST_OVERHEAD), tuning.STEPS_PER_ROW * count
-        )
-        return self.resumed(plan, steps * self.options.effort, progress.part(0.3, 1))
+        return self.resumed(plan, self.last_steps, progress.part(0.3, 1))
 
     def resumed(self, plan: Plan, steps: int, progress: Progress) -> Plan:
         """A plan after a further search."""
@@ -92,7 +106,7 @@ class Whole:
         centers = layouts[0].centers
         count, tried = len(movable(self.problem, centers.sites)), {}
         affordable = tuning.WHOLE_WORK // (len(self.mover.amounts) + tuning.WHOLE_OVERHEAD)
-        trials = min(tuning.WHOLE_PER_CENTER * count, affordable) * self.options.effort
+        trials = round(min(tuning.WHOLE_PER_CENTER * count, affordable) * self.effort)
         layouts = layouts[: tuning.WHOLE_LAYOUTS]
 
         def value(plan: Plan) -> float:

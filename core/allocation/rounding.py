@@ -15,7 +15,7 @@ from ..progress import Progress
 from . import tuning
 from .dual_prices import Flow, balance, typical_lead
 from .exchanges import exchanged
-from .packing import Reach, check_reach, packed, usable
+from .packing import Reach, check_reach, first_fit_decreasing, packed, usable
 from .repair import evicted, filled, reseated
 from .transportation import Amounts, Transportation, shortlisted
 
@@ -74,18 +74,23 @@ def allocate(
 
 
 def completed(
-    task: Assignment, prices: Floats, rng: np.random.Generator, progress: Progress
+    task: Assignment, partial: Allocation, rng: np.random.Generator, progress: Progress
 ) -> Allocation:
     """Pack the rows whatever it costs, and then mend the cost. Raises `NoPacking` otherwise."""
-    here, reach = progress.at(0), _reach(task, progress.part(0, 0.2))
+    here, reach, prices = progress.at(0.2), _reach(task, progress.part(0, 0.2)), partial.prices
     reaching = np.zeros(len(task.amounts), bool)
     for center in range(len(task.capacities)):
         reaching |= reach(center)
-    loads = task.amounts.loads * reaching
-    capacities = usable(task.capacities, task.amounts.loads)
+    loads, capacities = task.amounts.loads * reaching, usable(task.capacities, task.amounts.loads)
     check_reach(loads, capacities, reach, prices[:-1])
+
+    # The least harm is done if the rows that were left out fit in somewhere, however far.
+    out = partial.labels == NO_CENTER
+    room = capacities - sums_by(partial.labels[~out], loads[~out], len(capacities))
+    labels = np.where(out, first_fit_decreasing(loads * out, room, reach, here), partial.labels)
     try:
-        labels = packed(loads, capacities, reach, here)
+        if (labels[loads > 0] == NO_CENTER).any():
+            labels = packed(loads, capacities, reach, here)
     except NoPacking as error:
         if error.proven:
             raise

@@ -67,6 +67,7 @@ FEW_ROWS = 500  # up to here single rows matter, and all are searched
 WARM_ROWS = 5000  # up to here an allocation is carried over when the centers move
 LUMPY = 16  # a load of so many mean ones is more than exchanges make up for,
 HEAVY = 4  # and then those over this many are placed first
+COARSE_GRAIN = 0.1  # rows of this share of a center get the full search, and finer ones less
 WHOLE_LAYOUTS = 10  # of the best for divisible demand are made whole, before swaps are tried
 WHOLE_PER_CENTER = 25  # trials; most end at their bound
 WHOLE_WORK = 40_000  # rows, summed over the trials: a few seconds
@@ -79,19 +80,24 @@ LEAST_SAVING = 5e-4  # a round of allocating and moving that saves a smaller sha
 TRIAL_STEPS = 40  # enough to fit, and to come within about a percent
 FINALIST_STEPS = 300
 STEPS = 120  # while centers still move, and for many rows, which the prices place well
-LAST_WORK = 2_400_000  # rows, summed over the last search's steps: about two seconds
+LAST_WORK = 3_000_000  # rows, summed over the last search's steps: about two seconds
 LAST_OVERHEAD = 200  # rows that take as long as a step's calls themselves
-STEPS_PER_ROW = 30  # a handful of rows has few ways to go
-PERSISTENCE = 2  # times the steps, while nothing fits
+STEPS_PER_ROW = 40  # a handful of rows has few ways to go
+PERSISTENCE = 4  # times the steps and the centers, while nothing fits: room may be far away
 BORDER_ROWS = 24  # searched on each side of a border; those behind them would never cross
-OPTIONS = 2  # centers that every row may go to, besides the most promising further arcs, one a row
+OPTIONS = (
+    4  # centers that every row may go to, as more areas rarely meet; as many arcs as rows are added
+)
 FEW_ARCS = 400  # but a few rows may go anywhere, since they may fit nowhere else
 PARTNERS = 12  # on each side of a border are paired for swaps; the work grows with the square
 RUNNERS_UP = 400  # moves that are looked at for being made in the same step
 TENURE = (3, 12)  # steps for which a row may not return; it varies, so that no cycle lasts
 FIRST_SURCHARGE = 0.3  # in median leads
-RISE, DECAY, FALL = 1.2, 0.98, 0.8  # of a surcharge: if its center overflows, if another, if none
-SURCHARGES = (1e-2, 1e7)  # in first ones: from next to free, to more than any trip
+RISE = 0.25  # doublings of a surcharge for each step in which its center overflows
+FALL = 1.0  # halvings of all for each in which none does
+SLOPE = 1.0  # doublings for each border away from room, until all fit: an overflow runs downhill
+EVENING = 0.03  # of the way to the others' in a step, or a center that was full once is shunned
+SURCHARGES = (-7, 25)  # in doublings of the first: from next to free, to more than any trip
 FLAT = 0.2  # in mean loads: what the least overflow is fined for
 
 # Repair and packing
