@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import aims, layers, location, quality, road_aims, roads, speed
+from . import aims, capacity, layers, location, quality, road_aims, roads, speed
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -25,8 +25,12 @@ BENCHMARKS = {
         location.enumeration,
         layers.candidates,
         location.site_counts,
-        location.capacity,
-        location.tight,
+        capacity.capacity,
+        capacity.tight,
+        capacity.full_cases,
+        capacity.capacity_optima,
+        capacity.capacity_seeds,
+        capacity.many_full,
         roads.routes,
         roads.porto,
         roads.sao_paulo,

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 
 import numpy as np
 import pulp
 from scipy.spatial.distance import cdist
-from sklearn.cluster import KMeans
 from spopt.locate import MCLP
 
 from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, locate
@@ -28,6 +27,7 @@ from fckmeans.core.travel.matrix import Matrix
 
 from . import datasets
 from .measure import Row, timed
+from .speed import yardstick
 
 SPHERE = 6_378_100  # metres: the radius on which the covering cases were published
 SPOPT_SECONDS = 600
@@ -61,12 +61,12 @@ def cover(data: Path) -> Iterator[Row]:
         shortfalls.append(1 - covered / float(row["covered"]))
         gaps.append(found.gap or 0)
         times.append(seconds)
-    mean, worst, slowest = np.mean(shortfalls), max(shortfalls), max(times) / _yardstick(data)
+    mean, worst, slowest = np.mean(shortfalls), max(shortfalls), max(times) / yardstick(data)
     yield Row(
         f"Manhattan and the Bronx, most people covered, {len(times)} cases",
         "on average within 0.3% of the best known, none over 1%; each at most 2 Y",
         f"mean {mean:.2%}, worst {worst:.2%}; `GAP` at most {max(gaps):.2%}; "
-        f"{slowest:.2f} Y ({max(times):.1f} s, Y = {_yardstick(data):.1f} s)",
+        f"{slowest:.2f} Y ({max(times):.1f} s, Y = {yardstick(data):.1f} s)",
         bool(mean <= 3e-3 and worst <= 0.01 and slowest <= 2),
     )
 
@@ -105,7 +105,7 @@ def p_center(data: Path) -> Iterator[Row]:
         longest = costs[:, found.sites].min(axis=1).max()
         excesses[family].append(round(longest, 2) / float(row["radius"]) - 1)
         times[family].append(seconds)
-    slowest = {name: max(each) / _yardstick(data) for name, each in times.items()}
+    slowest = {name: max(each) / yardstick(data) for name, each in times.items()}
     hits, mean, worst = (
         excesses["pmed"].count(0),
         np.mean(excesses["u1060"]),
@@ -168,13 +168,6 @@ def closing(data: Path) -> Iterator[Row]:
         f"{sum(equal)} of {len(equal)} equal, ties included",
         all(equal),
     )
-
-
-@cache
-def _yardstick(data: Path) -> float:
-    """Y: the seconds of scikit-learn's ten restarts at k = 50 on the April pickups."""
-    points = datasets.metres(datasets.all_pickups(data))
-    return timed(partial(KMeans(50, n_init=10, random_state=0).fit, points))[1]
 
 
 def _blocks(data: Path, case: dict[str, str]) -> tuple[Floats, Floats, float]:

@@ -1,4 +1,4 @@
-"""Locating facilities: total distance, candidate sites and capacity."""
+"""Locating facilities: total distance and candidate sites."""
 
 from __future__ import annotations
 
@@ -9,8 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pulp
-from k_means_constrained import KMeansConstrained
-from scipy.spatial.distance import cdist
 from spopt.locate import PMedian
 
 from fckmeans.core import locate
@@ -115,69 +113,9 @@ def site_counts(data: Path) -> Iterator[Row]:
         )
 
 
-def capacity(data: Path) -> Iterator[Row]:
-    """Equal capacities on the Uber sample."""
-    points = datasets.metres(datasets.pickup_sample(data))
-    ours, our_time = timed(
-        lambda: locate(points, (), 10, capacity=7200, objective=SQUARED_DISTANCE), 3
-    )
-    model = KMeansConstrained(10, size_max=7200, n_init=1, random_state=0)
-    peer, peer_time = timed(partial(model.fit, points))
-    fullest = np.bincount(ours.labels).max()
-    yield Row(
-        "60,000 pickups, 10 centers, capacity 7,200, squared",
-        "SSE no higher than `k-means-constrained`, 5 × as fast",
-        f"SSE {ours.sse:.4e} against {peer.inertia_:.4e} m², fullest {fullest}; "
-        f"{peer_time / our_time:.1f} × ({our_time:.1f} s, {peer_time:.1f} s)",
-        ours.sse <= peer.inertia_ and fullest <= 7200 and peer_time >= 5 * our_time,
-    )
-
-
-def tight(data: Path) -> Iterator[Row]:
-    """Weighted points, candidates and little spare capacity, against a model written apart."""
-    excesses = []
-    for seed, (size, site_count, new) in enumerate([(30, 8, 3), (60, 12, 4), (120, 15, 5)] * 8):
-        rng = np.random.default_rng(seed)
-        points, sites, fixed = (rng.random((n, 2)) for n in (size, site_count, seed % 2))
-        weights, objective = rng.integers(1, 60, size).astype(float), OBJECTIVES[seed // 2 % 2]
-        limit = np.ceil(weights.sum() / (new + len(fixed)) * rng.uniform(1.0, 1.15))
-        costs = weights[:, None] * objective.cost(cdist(points, np.vstack([fixed, sites])))
-        optimum = _exact(costs, weights, limit, len(fixed), new)
-        found = locate(
-            points,
-            fixed,
-            new,
-            candidates=sites,
-            capacity=limit,
-            objective=objective,
-            weights=weights,
-        )
-        fits = np.bincount(found.labels, weights).max() <= limit
-        total = (weights * objective.cost(found.distances)).sum()
-        excesses.append(total / optimum - 1 if fits else np.inf)
-    yield Row(
-        f"{len(excesses)} weighted cases of 30 to 120 points, with capacity and candidates",
-        "within 1% of an exact MILP, none refused",
-        f"worst {max(excesses):+.2%}, none refused",  # a refusal would have raised
-        max(excesses) <= 0.01,
-    )
-
-
 def _values(problem: Problem) -> list[float]:
     return [solution.value for solution in series(problem, Options(), SILENT)]
 
 
 def _spopt(costs: Floats, count: int) -> None:
     PMedian.from_cost_matrix(costs, np.ones(len(costs)), count).solve(pulp.HiGHS(msg=False))
-
-
-def _exact(costs: Floats, weights: Floats, limit: float, fixed: int, new: int) -> float:
-    """The optimum by spopt's model, whose first `fixed` columns are always open."""
-    model = PMedian.from_cost_matrix(
-        costs / weights[:, None],
-        weights,
-        fixed + new,
-        predefined_facilities_arr=(np.arange(costs.shape[1]) < fixed) * 1 if fixed else None,
-        facility_capacities=np.full(costs.shape[1], limit),
-    )
-    return float(model.solve(pulp.HiGHS(msg=False), results=False).problem.objective.value())

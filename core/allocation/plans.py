@@ -15,7 +15,7 @@ from ..progress import Progress
 from . import tuning
 from .dual_prices import Parts
 from .movers import Centers, Mover
-from .relocation import Layout, Level, fees, movable
+from .relocation import Layout, Level, movable
 from .rounding import Allocation, Assignment, Start, allocate
 
 
@@ -66,7 +66,7 @@ class Whole:
         claims = self.mover.amounts.claims
         # Rounded, so that plans that leave out as much are told apart by their cost.
         unserved = round(float(claims[found.labels == NO_CENTER].sum() / claims.sum()), 12)
-        return Plan(centers, found, unserved, found.cost + fees(self.problem, centers.sites).sum())
+        return Plan(centers, found, unserved, found.cost + self.problem.fees(centers.sites).sum())
 
     def settled(self, centers: Centers, start: Start, steps: int, progress: Progress) -> Plan:
         """Alternate allocating and moving, until a round saves next to nothing."""

@@ -44,7 +44,7 @@ class Level:
     @classmethod
     def of(cls, problem: Problem, mover: Mover, start: Layout, temperature: float) -> Level:
         """With the scales that these centers suggest."""
-        fee = float(np.ptp(fees(problem, np.append(problem.sites.candidates, start.centers.sites))))
+        fee = float(np.ptp(problem.fees(np.append(problem.sites.candidates, start.centers.sites))))
         table, amounts = mover.table(start.centers), mover.amounts
         penalty = penalty_for(table) + fee / amounts.weights.mean()
         capacities = problem.sites.capacity(start.centers.sites)
@@ -65,7 +65,7 @@ class Level:
         served = flow.parts.centers != problem.dummy
         rows, labels, shares = parts = flow.parts.subset(served)
         travel = float((problem.costs[labels, rows] * problem.sizes[rows] * shares).sum())
-        value = flow.bound + float(fees(self.problem, centers.sites).sum())
+        value = flow.bound + float(self.problem.fees(centers.sites).sum())
         layout = self.seen[centers.key] = Layout(centers, flow.prices, value, travel)
         return layout, flow._replace(parts=parts)
 
@@ -99,7 +99,7 @@ class Level:
             # Without a center, its demand would pay extra elsewhere, and its capacity be lost.
             losses = sums_by(owners, problem.sizes * (second - first), len(prices))
             losses += prices * np.minimum(problem.capacities, problem.loads.sum())
-            losses = losses[slots] - fees(self.problem, centers.sites[slots])
+            losses = losses[slots] - self.problem.fees(centers.sites[slots])
             slot = slots[_favouring(-losses, tuning.LOSS_RANK * len(slots), rng)[0]]
             paid, odds = first, problem.sizes * (first + tuning.TIED * self.width)
 
@@ -134,7 +134,7 @@ class Level:
             full = np.searchsorted(np.cumsum(loads[keen[order]])[:-1], limits[choice])
             offers[choice] = rates[order[full]]
         gains = np.maximum(savings - offers[:, None] * loads, 0).sum(axis=1) + offers * limits
-        return gains - fees(self.problem, choices.sites), offers
+        return gains - self.problem.fees(choices.sites), offers
 
 
 def status(problem: Problem, sites: Ints) -> Ints:
@@ -147,13 +147,6 @@ def movable(problem: Problem, sites: Ints) -> Ints:
     kinds = status(problem, sites)
     closable = (kinds == Status.CLOSABLE) & (problem.close_count > 0)
     return np.flatnonzero((kinds == Status.CANDIDATE) | closable)
-
-
-def fees(problem: Problem, sites: Ints) -> Floats:
-    """The opening costs of centers on these sites, in the objective's unit, if sites differ."""
-    if not np.ndim(problem.sites.opening_costs):
-        return np.zeros(len(sites))
-    return problem.sites.opening_cost(sites) / problem.travel_price
 
 
 def _favouring(merits: Floats, spread: float, rng: np.random.Generator) -> Ints:

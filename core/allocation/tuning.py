@@ -41,6 +41,7 @@ CROWDING_SWEEPS = 2  # of the continuous local search in each round; the weights
 # Relocation
 CELLS = ((300, 20), (3000, 100))  # of the coarse and the fine coreset: a base, and for each center
 SEARCH_SITES = 1000  # each step prices them all; the fine level then looks at their neighbours
+FINE_TABLE = 20_000_000  # entries for those: 160 MB
 RELAX_STEPS = 60  # of pricing and moving; a layout usually settles in ten
 RELAX_SAVING = 1e-3  # for each unit of temperature: a smaller share is lost in the softmin's blur
 CATCH_UP_STEPS = 8  # a trial that would need more steps like its last to be accepted is dropped

@@ -7,10 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Ints
+from ..arrays import NO_CENTER, Floats
 from ..errors import TooFewPlaces
 from ..geometry.nearest import nearest
-from ..model.demand import Demand
 from ..model.options import Options, Search
 from ..model.problem import Problem
 from ..model.solution import NO_SITE, Solution, by_falling_demand, by_row, solution_of
@@ -80,26 +79,14 @@ def finish(problem: Problem, centers: Floats, limit: int, progress: Progress) ->
     return _by_place(problem, last, progress.part(0.9, 1))
 
 
-def served(
-    problem: Problem, new: Floats, places: Demand, labels: Ints, progress: Progress
-) -> Solution:
-    """The solution in which `labels` send `places` to the required sites and the `new` centers.
-
-    The places are the problem's own, or its unmerged ones.
-    """
-    centers = np.vstack([problem.required_points, new])
-    sites = np.append(problem.sites.required, np.full(len(new), NO_SITE))
-    trips = by_row(
-        problem,
-        to_centers(places, centers, labels, progress),
-        to_nearest(problem.weightless, centers, progress.at(1)),
-        None if places is problem.demand else places.rows,
-    )
-    return solution_of(problem, centers, sites, trips)
-
-
 def _by_place(problem: Problem, last: Iterate, progress: Progress) -> Solution:
     first = len(problem.sites.required)
     labels = np.where(last.labels == NO_CENTER, problem.nearest_required, last.labels + first)
-    solution = served(problem, last.centers, problem.demand, labels, progress)
-    return replace(solution, converged=last.converged)
+    centers = np.vstack([problem.required_points, last.centers])
+    sites = np.append(problem.sites.required, np.full(len(last.centers), NO_SITE))
+    trips = by_row(
+        problem,
+        to_centers(problem.demand, centers, labels, progress),
+        to_nearest(problem.weightless, centers, progress.at(1)),
+    )
+    return replace(solution_of(problem, centers, sites, trips), converged=last.converged)

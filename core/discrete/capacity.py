@@ -14,7 +14,7 @@ from ..allocation import tuning
 from ..allocation.dual_prices import Parts
 from ..allocation.movers import Centers
 from ..allocation.placement import Levels, level_sizes, place
-from ..allocation.relocation import fees, movable
+from ..allocation.relocation import movable
 from ..allocation.transportation import Amounts, penalty_for
 from ..arrays import Floats, Ints, sums_by
 from ..model.loads import allocated, unmerged
@@ -35,17 +35,17 @@ class SiteCenters:
     places: Costs
     amounts: Amounts
     sites: Ints  # (c,) ascending
-    costs: Floats | None  # (c, n); None where there are too many places, and then nothing moves
+    costs: Floats | None  # (n, c); None where there are too many places, and then nothing moves
 
     @classmethod
     def of(cls, places: Costs, amounts: Amounts, sites: Ints, progress: Progress) -> SiteCenters:
         """With a table for these sites."""
         sites = np.unique(sites)
-        return cls(places, amounts, sites, np.ascontiguousarray(places.table(sites, progress).T))
+        return cls(places, amounts, sites, places.table(sites, progress))
 
     def table(self, centers: Centers) -> Floats:
         assert self.costs is not None
-        return self.costs[np.searchsorted(self.sites, centers.sites)]
+        return self.costs.take(np.searchsorted(self.sites, centers.sites), axis=1).T
 
     def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
         if self.costs is None:
@@ -57,7 +57,7 @@ class SiteCenters:
     def part(self, rows: Ints, shares: Floats, taken: Ints) -> SiteCenters:
         assert self.costs is not None
         free, amounts = ~np.isin(self.sites, taken), self.amounts.part(rows, shares)
-        costs = self.costs[np.ix_(free, rows)]
+        costs = self.costs[np.ix_(rows, free)]
         return SiteCenters(self.places.subset(rows), amounts, self.sites[free], costs)
 
     def closed(self, taken: Ints) -> Centers:
@@ -73,7 +73,7 @@ class SiteCenters:
         free = np.flatnonzero(is_free)
         if len(free) > len(places):
             # Any site may be the best, if it holds more or costs less than the nearest.
-            costs = self.costs[np.ix_(free, places)]
+            costs = self.costs[np.ix_(places, free)].T
             nearest = costs.argmin(axis=0)
             others = (costs * rng.exponential(size=costs.shape) ** tuning.STRAY).argmin(axis=0)
             free = free[np.union1d(nearest, others)]
@@ -90,7 +90,7 @@ class SiteCenters:
         rows, labels, shares = parts.subset(parts.shares > tuning.LEAST_SHARE)
         weights = self.amounts.weights[rows] * shares
         served = sparse.csr_matrix((weights, (labels, rows)), (count, len(self.amounts)))
-        totals = (served @ self._by_place)[slots] + fees(problem, self.sites)
+        totals = (served @ self.costs)[slots] + problem.fees(self.sites)
         capacities = problem.sites.capacities[self.sites]
         loads = sums_by(labels, self.amounts.loads[rows] * shares, count)[slots]
         too_small = capacities < np.minimum(loads, capacities[own])[:, None]
@@ -104,8 +104,9 @@ class SiteCenters:
         assert self.costs is not None
         own, columns = np.searchsorted(self.sites, centers.sites), self._kinds == Status.CANDIDATE
         slots, sites = np.flatnonzero(columns[own]), self.sites[columns]
-        fallback = self.costs[own[~columns[own]]].min(axis=0, initial=penalty_for(self.costs))
-        costs = weights[:, None] * np.minimum(self._by_place[:, columns], fallback[:, None])
+        fallback = self.costs[:, own[~columns[own]]].min(axis=1, initial=penalty_for(self.costs))
+        costs = np.minimum(self.costs[:, columns], fallback[:, None])
+        costs *= weights[:, None]
         if len(slots) == 1:
             return centers.replaced(slots, _on(sites[[costs.sum(axis=0).argmin()]]))
         table = swap_table(costs, np.searchsorted(sites, centers.sites[slots]))
@@ -114,11 +115,6 @@ class SiteCenters:
     @cached_property
     def _kinds(self) -> Ints:
         return self.places.problem.sites.status[self.sites]
-
-    @cached_property
-    def _by_place(self) -> Floats:
-        assert self.costs is not None
-        return np.ascontiguousarray(self.costs.T)
 
 
 def place_within_capacity(
@@ -139,6 +135,7 @@ def place_within_capacity(
     def finer(centers: Centers, progress: Progress) -> SiteCenters:
         new = np.setdiff1d(centers.sites, problem.sites.existing)
         nearby = fine.around(new, usable, rng) if len(new) else new
+        nearby = rng.permutation(nearby)[: tuning.FINE_TABLE // len(fine)]
         sites = np.concatenate([problem.sites.existing, new, nearby])
         return SiteCenters.of(fine, amounts.merged(fine_cuts), sites, progress)
 
@@ -163,7 +160,7 @@ def place_within_capacity(
 def _shortlist(places: Costs, usable: Ints) -> Ints:
     """The sites that the search considers: those near the demand, the largest and the cheapest."""
     problem, most = places.problem, tuning.SEARCH_SITES
-    rankings = (-problem.sites.capacities[usable], fees(problem, usable))
+    rankings = (-problem.sites.capacities[usable], problem.fees(usable))
     best = [
         usable[np.argsort(ranking, kind="stable")[: most // 2]]
         for ranking in rankings

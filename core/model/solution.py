@@ -95,15 +95,9 @@ def standing(problem: Problem, solution: Solution) -> Standing:
     return measured._replace(loss=objective.loss(solution.value, float(weights.sum())))
 
 
-def by_row(problem: Problem, trips: Trips, weightless: Trips, order: Ints | None = None) -> Trips:
-    """The trips of the caller's rows, from those of the places and of the rows without weight.
-
-    With `order`, there is a trip for each of those rows in place of one for each place.
-    """
+def by_row(problem: Problem, trips: Trips, weightless: Trips) -> Trips:
+    """The trips of the caller's rows, from those of the places and of the rows without weight."""
     index = problem.place_of_row
-    if order is not None:
-        index = np.zeros(len(index), np.intp)
-        index[order] = np.arange(len(order))
     labels, distances = trips.labels.take(index).astype(np.int32), trips.distances.take(index)
     idle = problem.place_of_row < 0
     labels[idle], distances[idle] = weightless

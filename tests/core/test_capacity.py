@@ -17,9 +17,12 @@ from fckmeans.core.analysis.capacity import overruled, usage
 from fckmeans.core.errors import NoPacking, Shortfall, TooHeavy
 from fckmeans.core.model.objectives import TOTAL_DISTANCE
 from fckmeans.core.model.options import Options
+from fckmeans.core.model.sites import Status
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import baseline, solve
-from fckmeans.tests.core import naive
+from fckmeans.core.travel.costs import Costs
+from fckmeans.core.travel.straight import straight_problem
+from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.problems import OBJECTIVES, planar
 
 
@@ -361,3 +364,54 @@ def test_progress_rises_and_a_cancel_leaves_no_work_behind(candidates):
     with pytest.raises(Canceled):
         located(points, fixed, 3, weights, progress=lambda done: done > 0.7, **limits)
     assert threading.active_count() == threads
+
+
+@pytest.mark.parametrize("new", [0, 1])
+@pytest.mark.parametrize("seed", range(4))
+def test_closing_and_moving_against_every_assignment(seed, new):
+    rng = np.random.default_rng(seed)
+    points, sites, weights = rng.random((7, 2)), rng.random((7, 2)), rng.integers(1, 9, 7) * 1.0
+    holds, costs = np.ceil(weights.sum() * rng.uniform(0.36, 0.6, 7)), naive.table(points, sites)
+    choices = product(combinations(range(1, 4), 2 - new), combinations(range(4, 7), new))
+    best = min(
+        best_labels(costs[:, chosen], weights, weights, holds[chosen])
+        for chosen in ([0, *kept, *opened] for kept, opened in choices)
+    )
+    problem = capped(points, sites[:4], holds[:4], holds[4:], weights, sites[4:])
+    problem = replace(problem, sites=problem.sites.marking(np.arange(1, 4), Status.CLOSABLE))
+    found = solve(problem.asking(new).closing(1 + new))
+    assert (0, found.value) == pytest.approx(best)
+    assert (found.kept[0], len(found.kept), len(found.new)) == (0, 3 - new, new)
+
+
+def test_moving_anywhere_closes_the_facility_that_holds_too_little():
+    points = [(0, 0)] * 4 + [(100, 0)] * 4
+    problem = capped(points, [(0, 0), (101, 0)], [1, 4], 4)
+    given = problem.given, problem.sites.marking(np.arange(2), Status.CLOSABLE)
+    found = solve(straight_problem(*given, TOTAL_DISTANCE).asking(1).closing(1))
+    assert (found.kept.tolist(), found.centers[1].tolist(), found.value) == ([1], [0, 0], 4)
+
+
+@pytest.mark.parametrize("to_center", [True, False])
+def test_by_road_the_allocation_is_optimal_and_a_new_center_helps(to_center):
+    roads, rng = naive_roads.town(0), np.random.default_rng(0)
+    points, fixed = rng.uniform(0, 300, (60, 2)), rng.uniform(0, 500, (3, 2))
+    problem = naive_roads.problem(roads, points, fixed, to_center=to_center)
+    problem = replace(problem, sites=problem.sites.holding(20, 20))
+    table = Costs.uncapped(problem, problem.demand).table(np.arange(3), SILENT)
+    seats, today = np.repeat(table, 20, axis=1), solve(problem)
+    assert today.value == pytest.approx(seats[linear_sum_assignment(seats)].sum())
+    found = solve(problem.asking(1))
+    assert np.bincount(found.labels).max() == 20
+    assert found.value < 0.8 * today.value
+
+
+def test_many_centers_are_searched_in_groups_as_well_as_together(monkeypatch):
+    points, weights, _ = naive.towns(0, 700)
+    limits = {"capacity": weights.sum() / 11.5, "candidates": points[:70]}
+    together = located(points, (), 12, weights, **limits)[1]
+    monkeypatch.setattr(tuning, "GROUP", 5)
+    monkeypatch.setattr(tuning, "SEARCH_WORK", 0)
+    result, total = located(points, (), 12, weights, **limits)
+    assert len(set(result.sites)) == 12
+    assert total <= 1.02 * together
