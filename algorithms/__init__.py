@@ -1,11 +1,23 @@
 """The Processing algorithms: one file each, and what they share in sub-packages."""
 
 from .compare import Compare
+from .evaluate import Evaluate
 from .fc_kmeans import FcKmeans
 from .fc_kmeans2 import FcKmeans2
 from .how_many import HowMany
 from .kmeans import Kmeans
 from .locate import Locate
 from .matrix import TravelMatrix
+from .reorganize import Reorganize
 
-ALGORITHMS = (FcKmeans, FcKmeans2, Kmeans, HowMany, Locate, TravelMatrix, Compare)
+ALGORITHMS = (
+    FcKmeans,
+    FcKmeans2,
+    Kmeans,
+    HowMany,
+    Locate,
+    Reorganize,
+    Evaluate,
+    TravelMatrix,
+    Compare,
+)

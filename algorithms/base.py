@@ -19,7 +19,6 @@ from ..i18n import tr
 from .dependencies import require
 from .parameters.arguments import Arguments
 from .parameters.ranges import out_of_range
-from .parameters.travel import straight_only
 from .questions import Question
 from .reading.unreadable import unreadable_input
 from .styles.loading import reload_layers
@@ -59,6 +58,12 @@ class Algorithm(QgsProcessingAlgorithm):
             else:
                 self.addParameter(item)
 
+    def group(self) -> str:
+        return tr("Cluster")
+
+    def groupId(self) -> str:
+        return "cluster"
+
     def icon(self) -> QIcon:
         return QIcon(self.svgIconPath())
 
@@ -73,8 +78,10 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def shortHelpString(self) -> str:
         paragraphs = [self.shortDescription(), *self.explanation()]
-        if self.parameterDefinition("NETWORK") is None:
-            paragraphs.append(straight_only())
+        if not isinstance(self, Planning):
+            paragraphs.append(
+                tr("Distances here are straight lines. For roads, use “Locate facilities”.")
+            )
         return "\n".join(escape(paragraph, quote=False) for paragraph in paragraphs)
 
     def checkParameterValues(
@@ -128,3 +135,19 @@ class Algorithm(QgsProcessingAlgorithm):
         """Back on the thread that owns the layers, show them what was written."""
         reload_layers(self._outdated, context)
         return {}
+
+
+class Planning(Algorithm):
+    """An algorithm that knows roads."""
+
+    def group(self) -> str:
+        return tr("Plan facilities")
+
+    def groupId(self) -> str:
+        return "plan"
+
+    def tags(self) -> list[str]:
+        return [
+            *super().tags(),
+            *tr("location-allocation,roads,network,drive time,coverage").split(","),
+        ]

@@ -7,14 +7,14 @@ from typing import Any
 from qgis.core import QgsProcessingOutputNumber
 
 from ..i18n import tr
-from .base import Algorithm
-from .parameters import inputs, kinds, outputs, travel
+from .base import Planning
+from .parameters import inputs, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_COUNTS
-from .questions import Counts, Inputs
+from .questions import Counts
 
 
-class HowMany(Algorithm):
+class HowMany(Planning):
     """The best placement for each count, and a suggestion."""
 
     def name(self) -> str:
@@ -30,20 +30,25 @@ class HowMany(Algorithm):
         return [
             tr(
                 "With a service distance, it suggests the first number that brings the target "
-                "share of demand within that distance. Without one, it suggests the knee of the "
-                "curve, after which another center saves little."
+                "share of demand within that distance. With opening costs and a price of travel, "
+                "it suggests the cheapest. With neither, it suggests the knee of the curve, after "
+                "which another center saves little."
             ),
             travel.explanation(),
             tr(
-                "Then run “FC-Kmeans” or “Locate facilities” with that number to see who is "
-                "served by which center. In a model, the suggestion can feed them directly."
+                "Then run “Locate facilities” with that number and the same aim, to see who is "
+                "served by which center. In a model, the suggestion can feed it directly."
             ),
         ]
 
     def tags(self) -> list[str]:
-        return [*super().tags(), *tr("elbow,knee,coverage,number of clusters").split(",")]
+        return [
+            *super().tags(),
+            *tr("elbow,knee,set covering,budget,number of clusters").split(","),
+        ]
 
     def interface(self) -> list[Any]:
+        labels = outputs.plan_figures()
         return [
             *inputs.demand(),
             inputs.facilities(optional=True),
@@ -55,14 +60,8 @@ class HowMany(Algorithm):
                 10,
                 (1, MOST_COUNTS),
             ),
-            kinds.number(
-                "SERVICE_DISTANCE",
-                tr("Service distance"),
-                tr(
-                    "Demand this close to its center counts as covered. It is in the run's unit: "
-                    "metres, minutes for the fastest route, or that of a matrix or a plane."
-                ),
-            ),
+            *travel.roads(),
+            *planning.aims(None),
             kinds.number(
                 "TARGET_SHARE",
                 tr("Target share, in percent"),
@@ -70,9 +69,8 @@ class HowMany(Algorithm):
                 default=95,
                 most=100,
             ),
-            *travel.roads(),
-            inputs.objective(default=1),
             *inputs.candidates(),
+            *planning.money(),
             *travel.matrix(),
             inputs.search(),
             *inputs.solving(),
@@ -92,21 +90,20 @@ class HowMany(Algorithm):
             ),
             outputs.report(),
             QgsProcessingOutputNumber("SUGGESTED_COUNT", tr("Suggested number of new centers")),
+            *(
+                QgsProcessingOutputNumber(name, labels[name])
+                for name in ("UNSERVED", "COVERED", "COST")
+            ),
+            QgsProcessingOutputNumber(
+                "COVERED_BEFORE", tr("{figure} before", figure=labels["COVERED"])
+            ),
             outputs.unit(),
         ]
 
     def question(self, arguments: Arguments) -> Counts:
         return Counts(
-            Inputs(
-                arguments.demand(id_field=travel.id_field(arguments)),
-                arguments.ground(),
-                arguments.facilities(arguments.text("FIXED_NAME_FIELD")),
-                arguments.candidates(),
-                arguments.choice("OBJECTIVE"),
-                travel=travel.travel_of(arguments, placing=True),
-            ),
+            planning.terms_of(arguments, placing=True),
             arguments.effort(arguments.choice("SEARCH")),
             arguments.integer("MAX_NEW_COUNT"),
-            arguments.number("SERVICE_DISTANCE"),
             (arguments.number("TARGET_SHARE") or 0) / 100,
         )

@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Algorithm
+from .base import Planning
 from .parameters import inputs, kinds, outputs, ranges, travel
 from .parameters.arguments import Arguments
 from .questions import DemandInput, Inputs, Pairs
 
 
-class TravelMatrix(Algorithm):
+class TravelMatrix(Planning):
     """The trip between each demand feature and each facility."""
 
     def name(self) -> str:
@@ -30,15 +30,16 @@ class TravelMatrix(Algorithm):
                 "way between them gets no row."
             ),
             tr(
-                "“Locate facilities” and “How many new centers?” take the table as their travel "
+                "“Locate facilities” and its neighbours take the table as their travel "
                 "matrix, as it is or after you have changed it. For that, give this algorithm the "
                 "facilities and the candidate sites merged into one layer."
             ),
         ]
 
     def tags(self) -> list[str]:
-        words = tr("OD matrix,origin,destination,distance matrix,drive time,network,nearest")
-        return words.split(",")
+        return tr("OD matrix,origin,destination,distance matrix,drive time,facility,depot").split(
+            ","
+        )
 
     def interface(self) -> list[Any]:
         return [

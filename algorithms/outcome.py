@@ -1,74 +1,88 @@
-"""What the core found, with the names that users will see."""
+"""What the core found, with the figures and names that users will see."""
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
-from itertools import count
 from typing import Any
 
-import numpy as np
-from qgis.core import QgsProcessingException
-
+from ..core.analysis.capacity import Overruled, Usage
 from ..core.analysis.counts import Step
 from ..core.analysis.indices import Indices
-from ..core.analysis.service import Loads, Service
-from ..core.arrays import Floats, Ints
+from ..core.analysis.plans import BuildOrder, Closure
+from ..core.analysis.service import Service, covered, money, overall
+from ..core.arrays import Floats, Mask
 from ..core.model.solution import Solution
-from ..i18n import tr
+from .naming import Centers
 from .reading.study import Study
 
 
 @dataclass(frozen=True)
-class Centers:
-    """Fixed centers, then new ones. A center's row is its CLUSTER_ID."""
+class Plan:
+    """A solution and its headline figures."""
 
-    names: list[str]
-    xy: Floats  # in the demand layer's CRS
-    points: Floats  # in the core's space
-    sites: Ints  # their rows among the core's sites
-    fixed_count: int
-    loads: Loads
+    solution: Solution
+    service: Service
+    covered: float | None  # the share within the service distance, if there is one
+    cost: float | None  # if travel has a price
 
-    @property
-    def new(self) -> range:
-        """The rows of the new centers."""
-        return range(self.fixed_count, len(self.names))
-
-    def foremost(self, most: int) -> list[int]:
-        """At most so many rows, ascending: the new centers, then the busiest of the others."""
-        fixed = np.arange(len(self.names)) < self.fixed_count
-        return sorted(np.lexsort((-self.loads.demand, fixed))[:most].tolist())
+    @classmethod
+    def of(cls, study: Study, solution: Solution) -> Plan:
+        """Measure a solution."""
+        problem, distance = study.problem, study.inputs.service_distance
+        return cls(
+            solution,
+            overall(solution, problem.given.weights),
+            None if distance is None else covered(problem, solution, distance),
+            money(problem, solution).total if study.inputs.money else None,
+        )
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """One placement, and how it compares with the fixed centers alone."""
+    """One plan, what it is compared with, and what else there is to say of it."""
 
     centers: Centers
-    solution: Solution
-    service: Service
-    indices: Indices
-    before: Solution | None
-    service_before: Service | None
+    after: Plan
+    before: Plan | None  # today, if any facility serves anyone
     demand_before: Floats | None  # for each center
+    indices: Indices
+    order: BuildOrder | None
+    closures: list[Closure]
+    usage: Usage | None  # with a capacity
+    overruled: Overruled
+    best: Plan | None  # if `after` is somebody's proposal
+    best_centers: Centers | None
+
+    @property
+    def solution(self) -> Solution:
+        """The plan's."""
+        return self.after.solution
+
+    @property
+    def changes(self) -> bool:
+        """Whether the plan differs from today."""
+        return bool(self.centers.new or self.closures)
 
     def numbers(self, study: Study) -> dict[str, Any]:
         """Every number that some algorithm offers as an output."""
         numbers: dict[str, Any] = {
             "DAVIES_BOULDIN": self.indices.davies_bouldin,
             "SILHOUETTE": self.indices.silhouette,
-            "GAP": self.solution.gap,
-            "UNIT": study.unit.name,
         }
-        unlocated = study.demand.unlocated_weight
-        for suffix, service in (("", self.service), ("_BEFORE", self.service_before)):
-            numbers["SSE" + suffix] = service and service.sse
-            numbers["TOTAL_DISTANCE" + suffix] = service and service.total
-            numbers["MEAN_DISTANCE" + suffix] = service and service.mean
-            numbers["MAX_DISTANCE" + suffix] = service and service.longest
-            numbers["UNSERVED" + suffix] = service and service.unserved + unlocated
-        # Where nobody is served there is no mean.
-        return {name: None if value != value else value for name, value in numbers.items()}
+        for suffix, plan in (("", self.after), ("_BEFORE", self.before), ("_BEST", self.best)):
+            figures = {
+                "SSE": plan and plan.service.sse,
+                "TOTAL_DISTANCE": plan and plan.service.total,
+                "MEAN_DISTANCE": plan and plan.service.mean,
+                "MAX_DISTANCE": plan and plan.service.longest,
+                "UNSERVED": plan and plan.service.unserved + study.demand.unlocated_weight,
+                "COVERED": plan and plan.covered,
+                "COST": plan and plan.cost,
+                "GAP": plan and plan.solution.gap,
+            }
+            numbers |= {name + suffix: value for name, value in figures.items()}
+        return {**numbers, "UNIT": study.unit.name}
 
 
 @dataclass(frozen=True)
@@ -78,40 +92,28 @@ class Advice:
     steps: list[Step]
     centers: list[Centers]  # one for each step
     suggested: Step
-    service_distance: float | None
     target_share: float
     reached: bool  # false if there is a service distance and no count meets the target
+    uncoverable: Mask | None  # then, the rows that no site at all would cover
 
     @property
     def gains(self) -> list[float | None]:
-        """The mean distance that each step saves over the one before."""
-        means = [step.service.mean for step in self.steps]
-        return [None, *(earlier - later for earlier, later in zip(means, means[1:]))]
-
-
-def fixed_names(study: Study) -> list[str]:
-    """The existing facilities' own names, or their numbers."""
-    return [name or f"Fixed {row}" for row, name in enumerate(study.fixed.names, 1)]
-
-
-def named(study: Study, points: Floats, sites: Ints, loads: Loads) -> Centers:
-    """The core's centers with names and layer coordinates. Names are data, so never translated."""
-    names = fixed_names(study)
-    fixed_count, taken = len(names), set(names)
-    if study.candidates is not None:
-        rows = sites[fixed_count:] - fixed_count
-        own, xy = [study.candidates.names[row] for row in rows], study.candidates.xy[rows]
-    else:
-        own, xy = [""] * (len(points) - fixed_count), study.frame.to_layer(points[fixed_count:])
-    if np.isnan(xy).any():
-        raise QgsProcessingException(
-            tr(
-                "A new center lies outside what the CRS of layer “{layer}” can show. Reproject "
-                "the layer to EPSG:4326.",
-                layer=study.demand.source.name,
-            )
+        """The mean distance that each step saves over the one before, if they serve as many."""
+        services = [step.service for step in self.steps]
+        gains = (
+            earlier.mean - later.mean if earlier.unserved == later.unserved else math.nan
+            for earlier, later in zip(services, services[1:])
         )
-    # An earlier run's "New 1" may be among the fixed centers by now.
-    numbered = (name for name in map("New {}".format, count(1)) if name not in taken)
-    names += [name or default for name, default in zip(own, numbered)]
-    return Centers(names, np.vstack([study.fixed.xy, xy]), points, sites, fixed_count, loads)
+        return [None, *(None if math.isnan(gain) else gain for gain in gains)]
+
+    def numbers(self, study: Study) -> dict[str, Any]:
+        """The algorithm's numeric outputs."""
+        first = self.steps[0]
+        return {
+            "SUGGESTED_COUNT": self.suggested.count,
+            "COVERED": self.suggested.covered,
+            "COVERED_BEFORE": None if first.count else first.covered,
+            "COST": study.inputs.money and self.suggested.money.total,
+            "UNSERVED": self.suggested.service.unserved + study.demand.unlocated_weight,
+            "UNIT": study.unit.name,
+        }

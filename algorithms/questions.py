@@ -7,7 +7,15 @@ from enum import IntEnum
 from typing import Literal, Union
 
 Method = Literal["K-means", "K-means++", "FC-Kmeans", "FC-Kmeans 2"]
-SQUARED_DISTANCE = 1  # its index in OBJECTIVE
+
+
+class Aim(IntEnum):
+    """What is made as good as possible, by its index in OBJECTIVE."""
+
+    TOTAL = 0
+    SQUARED = 1
+    COVERED = 2
+    LONGEST = 3
 
 
 @dataclass(frozen=True)
@@ -24,14 +32,17 @@ class DemandInput(LayerInput):
 
     weight_field: str
     id_field: str | None = None  # None where no matrix needs ids; empty for the features' own
+    load_field: str = ""
 
 
 @dataclass(frozen=True)
 class SitesInput(LayerInput):
-    """Existing facilities or candidate sites."""
+    """Existing facilities, candidate sites or proposed centers."""
 
     name_field: str = ""
     capacity_field: str = ""
+    cost_field: str = ""
+    keep_field: str = ""
 
 
 class Mode(IntEnum):
@@ -67,6 +78,14 @@ class MatrixInput(LayerInput):
 
 
 @dataclass(frozen=True)
+class Money:
+    """What centers and trips cost."""
+
+    opening: float | None  # of a new center without a cost of its own
+    travel: float  # of a unit of weight for a kilometre, a minute, or a unit of a matrix or plane
+
+
+@dataclass(frozen=True)
 class Inputs:
     """The layers to read, and the terms of the problem that they make."""
 
@@ -74,14 +93,32 @@ class Inputs:
     ground: bool  # whether distances are measured on the Earth
     fixed: SitesInput | None = None
     candidates: SitesInput | None = None
-    objective: int = SQUARED_DISTANCE
+    proposed: SitesInput | None = None
+    aim: Aim = Aim.SQUARED
+    service_distance: float | None = None
+    money: Money | None = None
+    shortfall: bool = False  # whether to serve as much as fits
     capacity: float | None = None
     travel: RoadsInput | MatrixInput | None = None  # None for straight lines
 
     @property
     def layers(self) -> list[LayerInput]:
         """Every layer that was given."""
-        return list(filter(None, (self.demand, self.fixed, self.candidates, self.travel)))
+        return list(
+            filter(None, (self.demand, self.fixed, self.candidates, self.proposed, self.travel))
+        )
+
+    @property
+    def capped(self) -> bool:
+        """Whether any capacity is given."""
+        own = (each.capacity_field for each in (self.fixed, self.candidates) if each is not None)
+        return self.capacity is not None or any(own)
+
+    @property
+    def pays_to_open(self) -> bool:
+        """Whether any opening cost is given."""
+        general = self.money is not None and self.money.opening is not None
+        return general or bool(self.candidates and self.candidates.cost_field)
 
 
 @dataclass(frozen=True)
@@ -95,12 +132,14 @@ class Effort:
 
 @dataclass(frozen=True)
 class Placement:
-    """Where should so many new centers go?"""
+    """Where should so many new centers go, and which facilities close? Or is a proposal good?"""
 
     inputs: Inputs
     effort: Effort
-    count: int
-    method: Method
+    count: int | None  # None to judge the proposed centers
+    method: Method = "FC-Kmeans 2"
+    closing: int = 0
+    ranked: bool = False  # whether the new centers get a build order
 
 
 @dataclass(frozen=True)
@@ -110,7 +149,6 @@ class Counts:
     inputs: Inputs
     effort: Effort
     most: int
-    service_distance: float | None
     target_share: float  # from 0 to 1
 
 

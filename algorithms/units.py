@@ -27,13 +27,13 @@ class Unit:
         """A divisor and a symbol in which distances of this size read well."""
         return (1000, "km") if self.name == METRES and distance >= 1000 else (1, self.symbol)
 
-    def text(self, distance: float) -> str:
+    def text(self, distance: float, digits: int = 3) -> str:
         """A distance with its symbol, such as 850 m, 2.31 km or 7.5 min."""
         if math.isnan(distance):
             return "–"
         divisor, symbol = self.scale(distance)
         rounded = distance if self.decimals is None else round(distance, self.decimals)
-        return f"{amount(rounded / divisor, 3)} {symbol}".rstrip()
+        return f"{amount(rounded / divisor, digits)} {symbol}".rstrip()
 
     @property
     def mean(self) -> str:

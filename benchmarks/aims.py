@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 from spopt.locate import MCLP
 
 from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, locate
-from fckmeans.core.analysis.counts import cheapest, first_reaching, steps_of
+from fckmeans.core.analysis.counts import cheapest, reaching, steps_of
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE, Objective
@@ -37,7 +37,7 @@ def published(data: Path) -> Iterator[Row]:
     """The four optima that spopt's documentation gives for San Francisco's road matrix."""
     costs, weights = _san_francisco(data)
     covering = _on_matrix(costs, weights, CoveredDemand(5000))
-    fewest = first_reaching(steps_of(covering.asking(16), Options(), 5000, SILENT), 1)
+    fewest = reaching(steps_of(covering.asking(16), Options(), 5000, SILENT), 1)[0]
     found = {
         "LSCP": fewest.count if fewest else np.nan,
         "MCLP": solve(covering.asking(4)).value,

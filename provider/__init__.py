@@ -10,6 +10,7 @@ from qgis.PyQt.QtGui import QIcon
 
 from ..algorithms import ALGORITHMS
 from ..algorithms.base import Algorithm
+from ..algorithms.writing.formats import offered_extensions
 
 
 class Provider(QgsProcessingProvider):
@@ -28,6 +29,9 @@ class Provider(QgsProcessingProvider):
 
     def icon(self) -> QIcon:
         return QIcon(self.svgIconPath())
+
+    def supportedOutputVectorLayerExtensions(self) -> list[str]:
+        return offered_extensions()
 
     def unload(self) -> None:
         """QGIS deletes the provider next, and running algorithms would go on pointing at it."""

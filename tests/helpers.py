@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -183,12 +184,15 @@ def run_b(name, **changes):
     return run(name, **{**base, **changes})
 
 
-def refusal(name, **changes):
-    """The message with which the changed base case is refused."""
+def refusal_by(job, *arguments, **parameters):
+    """The message with which a job that runs an algorithm is refused."""
     with pytest.raises(QgsProcessingException) as caught:
-        run_b(name, **changes)
+        job(*arguments, **parameters)
     assert "Traceback" not in str(caught.value)
     return str(caught.value)
+
+
+refusal, refusal_of = partial(refusal_by, run_b), partial(refusal_by, run)
 
 
 def program(name):

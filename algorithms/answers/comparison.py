@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from ...core.analysis.comparison import Record, compare
 from ...core.progress import Progress
-from ..messages import refusals, summaries, warnings
+from ..messages import refusals, warnings
+from ..messages.comparison import of_comparison
 from ..questions import Comparison
 from ..reading.study import Study, read_study
 from ..reports import comparison_page
@@ -22,7 +23,7 @@ def answer(question: Comparison, run: Run) -> Answer:
     if any(record.stopped for record in records):
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
     _write(run, study, records, run.writing(0.98, 1))
-    return Answer({}, summaries.of_comparison(records))
+    return Answer({}, of_comparison(records))
 
 
 def _solve(question: Comparison, study: Study, progress: Progress) -> list[Record]:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from ...core.analysis.counts import first_reaching, knee, steps_of
+from ...core.analysis.counts import cheapest, knee, reaching, steps_of
+from ...core.analysis.service import coverable
 from ...core.errors import Unreachable
 from ...core.progress import Progress
-from ..messages import refusals, summaries, warnings
-from ..outcome import Advice, named
-from ..questions import Counts
+from ..messages import refusals, warnings
+from ..messages.advice import of_advice
+from ..naming import named
+from ..outcome import Advice
+from ..questions import Aim, Counts
 from ..reading.study import Study, read_study
 from ..reports import counts_page
 from ..run import Answer, Run
@@ -27,23 +30,30 @@ def answer(question: Counts, run: Run) -> Answer:
     if not all(step.converged for step in advice.steps):
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
     _write(run, study, advice, run.writing(0.95, 1))
-    return Answer(
-        {"SUGGESTED_COUNT": advice.suggested.count, "UNIT": study.unit.name},
-        summaries.of_advice(study, advice),
-    )
+    return Answer(advice.numbers(study), of_advice(study, advice))
 
 
 def _solve(question: Counts, study: Study, progress: Progress) -> Advice:
     """Solve every count, and pick one."""
-    distance, share = question.service_distance, question.target_share
+    inputs, share = question.inputs, question.target_share
     problem, options = study.problem.asking(question.most), options_for(question.effort)
+    distance = inputs.service_distance
     with refusals.explained(study):
         steps = steps_of(problem, options, distance, progress)
         if not steps[-1].loads.demand.any():
             raise Unreachable
-    picked = knee(steps) if distance is None else first_reaching(steps, share)
-    centers = [named(study, step.centers, step.sites, step.loads) for step in steps]
-    return Advice(steps, centers, picked or steps[-1], distance, share, reached=picked is not None)
+    centers = [named(study, step.centers, step.sites, step.loads, step.numbers) for step in steps]
+    if distance is not None and not reaching(steps, share):
+        uncoverable = ~coverable(problem, distance, progress.at(1)) & (problem.given.weights > 0)
+        return Advice(steps, centers, steps[-1], share, False, uncoverable)
+    eligible = steps if distance is None else reaching(steps, share)
+    if inputs.pays_to_open:
+        picked = cheapest(eligible)
+    elif distance is None:
+        picked = knee(steps, longest=inputs.aim is Aim.LONGEST)
+    else:
+        picked = eligible[0]
+    return Advice(steps, centers, picked, share, True, None)
 
 
 def _write(run: Run, study: Study, advice: Advice, progress: Progress) -> None:

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import accumulate
 
-from ...core.analysis import service
+from ...core.analysis import capacity, plans
 from ...core.analysis.indices import indices
+from ...core.analysis.service import loads
 from ...core.errors import Unreachable
+from ...core.model.solution import Solution
 from ...core.progress import Progress
 from ...core.solve import baseline, solve
 from ..messages import refusals, summaries, warnings
-from ..outcome import Outcome, named
+from ..naming import Centers, named
+from ..outcome import Outcome, Plan
 from ..questions import Placement
 from ..reading.study import Study, read_study
 from ..reports import placement_page
 from ..run import Answer, Run
 from ..styles.legend import Legend
 from ..writing.areas import service_areas, write_areas
-from ..writing.centers import write_centers
+from ..writing.centers import write_centers, write_closed
 from ..writing.demand import write_demand
 from ..writing.destinations import REPORT
 from ..writing.lines import write_lines
@@ -29,10 +33,13 @@ LARGE_OUTPUTS = ("OUTPUT", "OUTPUT_LINES", "OUTPUT_ROADS")
 
 def answer(question: Placement, run: Run) -> Answer:
     """Read, solve, write."""
-    study = read_study(question.inputs, run.sources, run.feedback, run.reading(0, 0.2))
-    refusals.check_count(study, question.count)
+    reading, closing = run.reading(0, 0.2), question.closing > 0
+    study = read_study(question.inputs, run.sources, run.feedback, reading, closing=closing)
+    count = len(study.proposed.names) if question.count is None else question.count
+    refusals.check_count(study, count)
     warnings.about_inputs(run.feedback, study)
-    outcome = _solve(question, study, run.solving(0.2, 0.6))
+    with refusals.explained(study):
+        outcome = _solve(question, study, count, run.solving(0.2, 0.6))
     warnings.about_outcome(run.feedback, study, outcome)
     if not outcome.solution.converged:
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
@@ -40,30 +47,49 @@ def answer(question: Placement, run: Run) -> Answer:
     return Answer(outcome.numbers(study), summaries.of_outcome(study, outcome))
 
 
-def _solve(question: Placement, study: Study, progress: Progress) -> Outcome:
-    """Add the centers, and measure the result against the fixed centers alone."""
-    problem = study.problem.asking(question.count)
+def _solve(question: Placement, study: Study, count: int, progress: Progress) -> Outcome:
+    """Make or take the plan, and measure it against today."""
+    problem = study.problem.asking(count).closing(question.closing)
     options, weights = options_for(question.effort, question.method), problem.given.weights
-    with refusals.explained(study):
-        after = solve(problem, options, progress.part(0, 0.8))
-        before = baseline(problem, options, progress.at(0.8)) if question.count else after
-        if not weights[after.served].any():
-            raise Unreachable
-    return Outcome(
-        named(study, after.centers, after.sites, service.loads(after, weights)),
-        after,
-        service.overall(after, weights),
-        indices(problem, after, options.seed, progress.part(0.85, 1)),
-        before,
-        service.overall(before, weights) if before else None,
-        service.demand_of(before, weights, len(after.centers)) if before else None,
+    best = None
+    if question.count is None:
+        after = plans.proposal(problem, options, progress.part(0, 0.1))
+        best = (
+            plans.best_rival(problem, after, options, progress.part(0.1, 0.65)) if count else after
+        )
+        after = replace(after, bound=best.bound)
+    else:
+        after = solve(problem, options, progress.part(0, 0.65))
+    if not weights[after.served].any():
+        raise Unreachable
+    before = (
+        baseline(problem, options, progress.part(0.65, 0.75))
+        if count or question.closing
+        else after
     )
+    closures = plans.closures(problem, before or after, after, options, progress.part(0.75, 0.85))
+    return Outcome(
+        _named(study, after),
+        Plan.of(study, after),
+        Plan.of(study, before) if before else None,
+        plans.demand_before(before, after, weights) if before else None,
+        indices(problem, after, options.seed, progress.part(0.85, 0.92)),
+        plans.build_order(problem, after, progress.part(0.92, 1)) if question.ranked else None,
+        closures,
+        capacity.usage(problem, after) if study.inputs.capped else None,
+        capacity.overruled(problem, after),
+        Plan.of(study, best) if best else None,
+        _named(study, best) if best else None,
+    )
+
+
+def _named(study: Study, solution: Solution) -> Centers:
+    return named(study, solution.centers, solution.sites, loads(solution, study.demand.weights))
 
 
 def _write(run: Run, study: Study, outcome: Outcome, progress: Progress) -> None:
     outputs, centers = run.outputs, outcome.centers
     legend = Legend(centers.names, centers.points, centers.fixed_count)
-    # Whatever can still refuse the run is done before the first output is created.
     areas = service_areas(study, outcome, progress.at(0)) if outputs.wants("OUTPUT_AREAS") else {}
     demand, lines, roads = _shares(progress, [outputs.wants(name) for name in LARGE_OUTPUTS])
     write_demand(outputs, study, outcome, legend, demand)
@@ -71,6 +97,7 @@ def _write(run: Run, study: Study, outcome: Outcome, progress: Progress) -> None
     write_roads(outputs, study, outcome, legend, roads)
     write_areas(outputs, study, centers, areas, legend, progress.at(1))
     write_centers(outputs, study, outcome, legend, progress.at(1))
+    write_closed(outputs, study, outcome, progress.at(1))
     if outputs.wants(REPORT):
         outputs.write_report(placement_page.build(run.provenance, study, outcome, legend))
 

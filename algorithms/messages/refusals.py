@@ -10,10 +10,12 @@ from qgis.core import QgsProcessingException
 from ...core.errors import (
     NoPacking,
     Shortfall,
+    TooFewClosable,
     TooFewPlaces,
     TooFewSites,
     TooHeavy,
     Unreachable,
+    Unsupported,
 )
 from ...i18n import tr
 from ..parameters.ranges import MOST_CENTERS_WITH_CAPACITY
@@ -61,27 +63,54 @@ def explained(study: Study) -> Iterator[None]:
         message = tr(
             "Layer “{layer}” has too few sites for {asked} new centers, not counting repeats and "
             "those under an existing facility. Ask for at most {most}, or add sites.",
-            layer=study.candidates and study.candidates.layer_name,
+            layer=study.candidates.layer_name or layer,
             asked=amount(error.asked),
             most=amount(error.most),
         )
     except Shortfall as error:
-        message = tr(
-            "The demand in layer “{layer}” is {demand}, but all centers together hold {capacity}: "
-            "a shortfall of {shortfall}. Add centers or raise the capacity.",
-            layer=layer,
-            demand=amount(error.demand),
-            capacity=amount(error.capacity),
-            shortfall=amount(error.demand - error.capacity),
+        message = (
+            tr(
+                "The demand in layer “{layer}” is {demand}, but all centers together hold "
+                "{capacity}: a shortfall of {shortfall}. Add centers or raise the capacity.",
+                layer=layer,
+                demand=amount(error.demand),
+                capacity=amount(error.capacity),
+                shortfall=amount(error.demand - error.capacity),
+            )
+            + _or_serve_what_fits()
         )
     except TooHeavy as error:
+        message = (
+            tr(
+                "Feature {id} of layer “{layer}” weighs {weight}, but no center holds more than "
+                "{capacity}. Raise the capacity, or split the feature.",
+                id=study.demand.ids[error.row],
+                layer=layer,
+                weight=amount(error.weight),
+                capacity=amount(error.capacity),
+            )
+            + _or_serve_what_fits()
+        )
+    except TooFewClosable as error:
         message = tr(
-            "Feature {id} of layer “{layer}” weighs {weight}, but no center holds more than "
-            "{capacity}. Raise the capacity, or split the feature.",
-            id=study.demand.ids[error.row],
-            layer=layer,
-            weight=amount(error.weight),
-            capacity=amount(error.capacity),
+            "{asked} facilities of layer “{layer}” cannot close: some center must be left, and "
+            "those that must stay do not count. Close at most {most}.",
+            layer=study.fixed.layer_name,
+            asked=amount(error.asked),
+            most=amount(error.most),
+        )
+    except Unsupported as error:
+        message = (
+            tr(
+                "The aims “Most demand covered” and “Shortest longest trip” do not work with a "
+                "capacity. Remove the capacity, or aim for the least total distance: a service "
+                "distance still reports the coverage."
+            )
+            if error.feature == Unsupported.CAPACITY
+            else tr(
+                "Opening costs that differ between sites work only with the aim “Least total "
+                "distance”. Choose that aim, or give all sites one cost."
+            )
         )
     except Unreachable:
         message = tr(
@@ -99,7 +128,15 @@ def explained(study: Study) -> Iterator[None]:
             cause
             + " "
             + tr("Raise the capacity a little, add a center, or split the largest features.")
+            + _or_serve_what_fits()
         )
     else:
         return
     raise QgsProcessingException(message)
+
+
+def _or_serve_what_fits() -> str:
+    return " " + tr(
+        "To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as "
+        "fits”."
+    )

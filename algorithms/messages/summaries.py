@@ -1,22 +1,28 @@
-"""The answer in plain sentences, for the end of the log and the top of the report."""
+"""One plan in plain sentences, for the end of the log and the top of the report."""
 
 from __future__ import annotations
 
-from ...core.analysis.comparison import Record
+import math
+from typing import Callable
+
+import numpy as np
+
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
-from ...core.model.options import Method
+from ...core.analysis.plans import Closure
 from ...i18n import tr
-from ..outcome import Advice, Outcome
+from ..naming import Centers, fixed_names
+from ..outcome import Outcome, Plan
 from ..reading.study import Study
-from ..wording import amount, new_centers, percent
+from ..wording import amount, listed, percent, share_of
+from . import aims
 
 MOST_LISTED = 20
+PROVEN = 1e-6  # a smaller gap is rounding
 
 
 def of_outcome(study: Study, outcome: Outcome) -> list[str]:
-    """Distances before and after, and what each new center serves."""
-    length, centers = study.unit.text, outcome.centers
-    lines = remarks(study, outcome)
+    """The figures before and after, what closes, and what each new center serves."""
+    lines, length, centers = remarks(study, outcome), study.unit.text, outcome.centers
     if outcome.indices.sampled:
         lines.append(
             tr(
@@ -24,22 +30,15 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
                 size=amount(SILHOUETTE_SAMPLE),
             )
         )
-    after, before = outcome.service, outcome.service_before
-    if before and centers.new:
-        mean = tr(
-            "{before} before, {after} after", before=length(before.mean), after=length(after.mean)
-        )
-        longest = tr(
-            "{before} before, {after} after",
-            before=length(before.longest),
-            after=length(after.longest),
-        )
-    else:
-        mean, longest = length(after.mean), length(after.longest)
-    lines += [
-        f"{study.unit.mean}: {mean}.",
-        f"{study.unit.longest}: {longest}.",
-    ]
+    lines.append(_figure(study.unit.mean, outcome, lambda plan: length(plan.service.mean)))
+    lines.append(_figure(study.unit.longest, outcome, lambda plan: length(plan.service.longest)))
+    if outcome.after.covered is not None:
+        lines.append(_figure(aims.within(study), outcome, lambda plan: share_of(plan.covered or 0)))
+    if outcome.after.cost is not None:
+        lines.append(_figure(tr("Cost"), outcome, lambda plan: amount(plan.cost or 0)))
+    lines += [_closure(study, centers, each) for each in outcome.closures[:MOST_LISTED]]
+    if (more := len(outcome.closures) - MOST_LISTED) > 0:
+        lines.append(tr("Closures not listed here: {count}.", count=amount(more)))
 
     loads = centers.loads
     lines += [
@@ -55,115 +54,95 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
     ]
     if (more := len(centers.new) - MOST_LISTED) > 0:
         lines.append(tr("New centers not listed here: {count}.", count=amount(more)))
+    if outcome.order is not None and len(centers.new) > 1:
+        names = [centers.names[centers.new[row]] for row in outcome.order.ranks.argsort()]
+        lines.append(tr("Build order: {names}.", names=listed(names, most=MOST_LISTED)))
     return lines
 
 
 def remarks(study: Study, outcome: Outcome) -> list[str]:
-    """What a capacity did, and what is proven about a choice of sites."""
-    lines, gap = [], outcome.solution.gap
-    after, before = outcome.service.unserved, (outcome.service_before or outcome.service).unserved
-    if before != after:
+    """Who is left out, what a capacity did, and what is proven about a choice of sites."""
+    lines, passed = [], outcome.overruled
+    if any(plan and plan.service.unserved for plan in (outcome.before, outcome.after)):
+        title = tr("Demand without a center, which counts in no distance")
+        lines.append(_figure(title, outcome, lambda plan: amount(plan.service.unserved)))
+    if study.fixed.names and outcome.before is None:
+        lines.append(tr("The existing facilities alone serve nobody, so there is no “before”."))
+    if passed.passing_rows:
         lines.append(
             tr(
-                "Demand without a center, which counts in no distance: {before} before, "
-                "{after} after.",
-                before=amount(before),
-                after=amount(after),
+                "To stay within capacity, a demand of {demand} ({share}) goes past its nearest "
+                "center. That adds {extra} to the {measure}, and at most {longest} to one trip.",
+                demand=amount(passed.passing),
+                share=percent(passed.passing / study.demand.weights.sum()),
+                extra=study.unit.text(passed.detour / outcome.centers.loads.demand.sum()),
+                measure=study.unit.noun,
+                longest=study.unit.text(passed.longest_detour),
             )
         )
-    elif after:
-        lines.append(
-            tr(
-                "Demand without a center, which counts in no distance: {after}.",
-                after=amount(after),
-            )
-        )
-    if outcome.centers.fixed_count and outcome.before is None:
-        lines.append(
-            tr("The existing facilities alone cannot hold the demand, so there is no “before”.")
-        )
-    elif outcome.service_before and outcome.service_before.unserved > outcome.service.unserved:
-        lines.append(
-            tr(
-                "The existing facilities alone leave a demand of {demand} unserved. “Before” "
-                "describes the rest.",
-                demand=amount(outcome.service_before.unserved),
-            )
-        )
-    if not outcome.solution.nearest_served:
-        lines.append(tr("To stay within capacity, some demand goes past its nearest center."))
-    if study.candidates is not None and outcome.centers.new:
-        if gap is None:
-            lines.append(tr("There is no proof of how close this choice of sites is to the best."))
-        elif gap <= 1e-6:
-            lines.append(tr("This choice of sites is proven to be the best possible."))
-        else:
-            lines.append(
-                tr(
-                    "This choice of sites is proven to be within {gap} of the best possible.",
-                    gap=percent(gap, 2),
-                )
-            )
+    elif outcome.usage is not None:
+        lines.append(tr("No demand goes past its nearest center."))
+    among_sites = study.inputs.candidates is not None or not outcome.centers.new
+    if outcome.best is None and outcome.changes and among_sites:
+        lines.append(_proof(outcome.after))
     return lines
 
 
-def of_advice(study: Study, advice: Advice) -> list[str]:
-    """The rule, and then the suggestion."""
-    step, length = advice.suggested, study.unit.text
-    suggestion = tr(
-        "Suggested: {centers}, for a {measure} of {mean}.",
-        measure=study.unit.noun,
-        centers=new_centers(step.count),
-        mean=length(step.service.mean),
-    )
-    if advice.service_distance is None:
-        rule = tr(
-            "Rule: the knee of the curve, where the {measure} lies farthest below the straight "
-            "line from the first number tried to the last.",
-            measure=study.unit.noun,
-        )
-        return [rule, suggestion]
-    terms = {"target": percent(advice.target_share), "distance": length(advice.service_distance)}
-    rule = tr(
-        "Rule: the first number that brings {target} of the demand within {distance}.", **terms
-    )
-    share = percent(step.covered or 0)
-    if advice.reached:
-        return [
-            study.travel_note,
-            rule,
-            tr("The suggested number brings {share} within it.", share=share),
-            suggestion,
+def destinations(centers: Centers, closure: Closure) -> str:
+    """Where a closed facility's demand goes, the largest share first."""
+    rows = [row for row in np.argsort(-closure.goes_to, kind="stable") if closure.goes_to[row]]
+    return listed(
+        [
+            f"{centers.names[row]} ({percent(closure.goes_to[row] / closure.demand, 2)})"
+            for row in rows
         ]
-    missed = tr(
-        "No number tried reaches the target. The largest brings {share} within that distance, and "
-        "is suggested for want of a better one. Try more centers.",
-        share=share,
     )
-    return [rule, missed, suggestion]
 
 
-def of_comparison(records: list[Record]) -> list[str]:
-    """For each count, every method's mean SSE as a share of K-means'."""
-    lines = []
-    for base in (record for record in records if record.method == Method.KMEANS.value):
-        ratios = [
-            f"{method_title(record)} {percent((record.sse.mean or 0) / base.sse.mean)}"
-            for record in records
-            if record.new_count == base.new_count and record is not base and base.sse.mean
+def _figure(title: str, outcome: Outcome, text: Callable[[Plan], str]) -> str:
+    """One figure for each plan that there is to compare."""
+    parts = [text(outcome.after)]
+    if outcome.changes and outcome.best is not None:
+        parts = [
+            tr("{figure} proposed", figure=parts[0]),
+            tr("{figure} at best", figure=text(outcome.best)),
         ]
-        lines.append(
+        parts[:0] = [tr("{figure} today", figure=text(outcome.before))] if outcome.before else []
+    elif outcome.changes and outcome.before is not None:
+        parts = [tr("{before} before, {after} after", before=text(outcome.before), after=parts[0])]
+    return f"{title}: {', '.join(parts)}."
+
+
+def _proof(plan: Plan) -> str:
+    gap = plan.solution.gap
+    if plan.solution.forced:
+        return tr("Every site had to be used, so there was nothing to choose.")
+    if gap is None:
+        return tr("There is no proof of how close this choice of sites is to the best.")
+    if gap <= PROVEN:
+        return tr("This choice of sites is proven to be the best possible.")
+    return tr(
+        "This choice of sites is proven to be within {gap} of the best possible.",
+        gap=percent(gap, 2),
+    )
+
+
+def _closure(study: Study, centers: Centers, closure: Closure) -> str:
+    harm = "–" if math.isnan(closure.harm) else aims.change(study, closure.harm)
+    parts = [
+        tr("{name} closes, which costs {harm}.", name=fixed_names(study)[closure.site], harm=harm)
+    ]
+    if closure.goes_to.any():
+        goes = destinations(centers, closure)
+        parts.append(
             tr(
-                "With {centers} ({ratio} fixed), mean SSE as a share of K-means': {ratios}.",
-                centers=new_centers(base.new_count),
-                ratio=percent(base.fixed_ratio, 2),
-                ratios=", ".join(ratios) or "0",
+                "Its demand of {demand} goes to {centers}.",
+                demand=amount(closure.demand),
+                centers=goes,
             )
         )
-    return lines
-
-
-def method_title(record: Record) -> str:
-    """The published methods keep their names in every language."""
-    published = {method.value for method in Method}
-    return record.method if record.method in published else tr("Default search")
+    if closure.stranded > 0:
+        parts.append(
+            tr("A demand of {demand} is left without a center.", demand=amount(closure.stranded))
+        )
+    return " ".join(parts)

@@ -8,7 +8,8 @@ from qgis.core import QgsProcessingFeedback
 from ...core.arrays import Mask
 from ...core.travel.roads.network import Network
 from ...i18n import tr
-from ..outcome import Outcome, fixed_names
+from ..naming import fixed_names
+from ..outcome import Outcome
 from ..reading.placing import located
 from ..reading.study import Study
 from ..wording import amount, percent, quoted
@@ -58,7 +59,20 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
     """What only the result shows."""
     warn, centers = feedback.pushWarning, outcome.centers
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
-    about_unserved(feedback, study, outcome.service.unserved, ~outcome.solution.served)
+    solution, passed = outcome.solution, outcome.overruled
+    cut_off = np.isinf(solution.distances if solution.nearest is None else solution.nearest)
+    about_unserved(feedback, study, float(study.demand.weights[cut_off].sum()), cut_off)
+    if passed.left_out_rows:
+        warn(
+            tr(
+                "Features of “{layer}” for which no center has room: {count}, with a demand of "
+                "{weight} ({share}). They are kept, with no center, and count in no distance.",
+                layer=study.demand.source.name,
+                count=amount(passed.left_out_rows),
+                weight=amount(passed.left_out),
+                share=percent(passed.left_out / study.demand.weights.sum()),
+            )
+        )
     if fixed_count and idle[:fixed_count].all() and not study.outliers.required:
         _about_remote_facilities(feedback, study)
     if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:

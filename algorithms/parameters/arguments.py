@@ -47,15 +47,15 @@ class Arguments:
             return ""
         return str(self.algorithm.parameterAsString(self.parameters, name, self.context))
 
-    def demand(self, most: int | None = None, id_field: str | None = None) -> DemandInput:
+    def demand(self, id_field: str | None = None) -> DemandInput:
         """INPUT and WEIGHT_FIELD."""
-        return DemandInput("INPUT", most or ranges.MOST_DEMAND, self.text("WEIGHT_FIELD"), id_field)
+        return DemandInput("INPUT", ranges.MOST_DEMAND, self.text("WEIGHT_FIELD"), id_field)
 
-    def facilities(self, name_field: str = "", capacity_field: str = "") -> SitesInput | None:
+    def facilities(self, name_field: str = "") -> SitesInput | None:
         """FIXED, if it was given."""
         if not self.has("FIXED"):
             return None
-        return SitesInput("FIXED", ranges.MOST_FIXED, name_field, capacity_field)
+        return SitesInput("FIXED", ranges.MOST_FIXED, name_field)
 
     def candidates(self) -> SitesInput | None:
         """CANDIDATES and CANDIDATE_NAME_FIELD, if the layer was given."""

@@ -45,20 +45,10 @@ def facility_names() -> Parameter:
     return field("FIXED_NAME_FIELD", tr("Facility name"), help_text, "FIXED")
 
 
-def new_count() -> Parameter:
+def new_count(default: int = 1) -> Parameter:
     """NEW_COUNT."""
     help_text = tr("How many centers to add. With 0, demand is only assigned to the existing ones.")
-    return integer("NEW_COUNT", tr("Number of new centers"), help_text, 1, (0, MOST_NEW))
-
-
-def objective(default: int) -> Parameter:
-    """OBJECTIVE."""
-    help_text = tr(
-        "Total distance gives the least travel and favours the busiest places. Squared "
-        "distance, as in FC-Kmeans, accepts more travel to shorten the longest trips."
-    )
-    options = [tr("Total distance"), tr("Squared distance")]
-    return choice("OBJECTIVE", tr("Minimise"), help_text, options, default)
+    return integer("NEW_COUNT", tr("Number of new centers"), help_text, default, (0, MOST_NEW))
 
 
 def candidates() -> list[Parameter]:

@@ -72,10 +72,12 @@ def number(
 
 
 def choice(
-    name: str, label: str, help_text: str, options: list[str], default: int = 0
+    name: str, label: str, help_text: str, options: list[str], default: int | None = 0
 ) -> Parameter:
-    """One of several options. Saved models store the index, so only ever append."""
-    return explained(QgsProcessingParameterEnum(name, label, options, False, default), help_text)
+    """One of several options, optional without a default. Models store the index: only append."""
+    return explained(
+        QgsProcessingParameterEnum(name, label, options, False, default, default is None), help_text
+    )
 
 
 def sink(name: str, label: str, help_text: str, shape: Any, *, on: bool = False) -> Parameter:

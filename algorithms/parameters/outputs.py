@@ -66,15 +66,29 @@ def placement(*more: Parameter) -> list[Any]:
     ]
 
 
-def plan() -> list[Any]:
-    """The outputs of a placement with any kind of travel."""
-    numbers = {
+def plan_figures() -> dict[str, str]:
+    """The labels of the numbers that describe any plan, by their ids."""
+    return {
+        "SSE": "SSE",
+        "MEAN_DISTANCE": tr("Mean distance"),
+        "MAX_DISTANCE": tr("Longest distance"),
         "TOTAL_DISTANCE": tr("Total distance"),
-        "TOTAL_DISTANCE_BEFORE": tr("Total distance before"),
         "UNSERVED": tr("Demand without a center"),
-        "UNSERVED_BEFORE": tr("Demand without a center before"),
+        "COVERED": tr("Share within the service distance"),
+        "COST": tr("Cost"),
         "GAP": tr("Proven gap to the optimum"),
     }
+
+
+def plan(*more: Parameter) -> list[Any]:
+    """The outputs of a plan with any kind of travel, with any `more` layers."""
+    labels = plan_figures()
+    numbers = {"GAP": labels["GAP"]}
+    for name in ("TOTAL_DISTANCE", "UNSERVED", "COVERED", "COST"):
+        numbers |= {
+            name: labels[name],
+            f"{name}_BEFORE": tr("{figure} before", figure=labels[name]),
+        }
     roads = sink(
         "OUTPUT_ROADS",
         tr("Roads by center"),
@@ -82,7 +96,7 @@ def plan() -> list[Any]:
         Shape.TypeVectorLine,
     )
     return [
-        *placement(roads),
+        *placement(roads, *more),
         *(QgsProcessingOutputNumber(name, label) for name, label in numbers.items()),
         unit(),
     ]

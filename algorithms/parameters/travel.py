@@ -27,11 +27,6 @@ def explanation() -> str:
     )
 
 
-def straight_only() -> str:
-    """The same for an algorithm that clusters."""
-    return tr("Distances here are straight lines. For roads, use “Locate facilities”.")
-
-
 def roads() -> list[Parameter]:
     """NETWORK, and how it is used."""
     network = layer(

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
 import numpy as np
-from qgis.core import QgsFeature, QgsProcessingException, QgsProcessingFeedback, QgsWkbTypes
+from qgis.core import (
+    QgsFeature,
+    QgsGeometry,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsWkbTypes,
+)
 
 from ...core.arrays import Floats, Ints, Mask
 from ...core.progress import Progress
@@ -17,7 +24,7 @@ from ..wording import amount
 from .identities import identity
 from .positions import positions
 from .sources import Source
-from .values import amounts, faults, refuse_faults
+from .values import Fault, amounts, faults, refuse_faults
 
 
 @dataclass(frozen=True)
@@ -25,10 +32,11 @@ class DemandLayer:
     """The features that have a location. Their attributes stay in the source."""
 
     source: Source
-    weight_column: int | None
+    columns: list[int | None]  # of the weight, and of the load if that is apart
     ids: Ints
     xy: Floats
     weights: Floats
+    loads: Floats | None
     located: Mask  # which of all the features these are
     unlocated_weight: float
     id_column: int | None
@@ -36,37 +44,38 @@ class DemandLayer:
 
     def key(self) -> Floats:
         """Columns that are equal only for features that the run treats alike."""
-        return _key(self.xy, self.weights, list(compress(self.identities, self.located)))
+        values = [self.weights] if self.loads is None else [self.weights, self.loads]
+        return _key(self.xy, values, list(compress(self.identities, self.located)))
 
     def key_of(self, features: list[QgsFeature]) -> Floats:
         """The same columns, for a second pass. NaN for a feature without a location."""
-        xy = positions([feature.geometry() for feature in features], self.source.crs)
-        weights = np.nan_to_num(_weights(features, self.source, self.weight_column))
+        xy = positions((feature.geometry() for feature in features), self.source.crs)
+        values = [np.nan_to_num(_amounts(features, self.source, each)) for each in self.columns]
         named = features if self.identities else []
-        return _key(xy, weights, [identity(feature, self.id_column) for feature in named])
+        return _key(xy, values, [identity(feature, self.id_column) for feature in named])
 
 
 def read_demand(
     source: Source, wanted: DemandInput, feedback: QgsProcessingFeedback, progress: Progress
 ) -> DemandLayer:
     """One pass over the layer."""
-    weight_field, id_column = wanted.weight_field, source.column(wanted.id_field or "")
-    column = source.column(weight_field)
-    parts, bad, shapes, identities = [], [], set(), []
-    for batch in source.batches(
-        [each for each in (column, id_column) if each is not None], progress
-    ):
+    fields = [wanted.weight_field, *filter(None, [wanted.load_field])]
+    columns, id_column = list(map(source.column, fields)), source.column(wanted.id_field or "")
+    bad: dict[int, list[Fault]] = {column: [] for column in columns if column is not None}
+    shapes: set[Any] = set()
+    parts, identities = [], []
+    for batch in source.batches([*bad] if id_column is None else [*bad, id_column], progress):
         if wanted.id_field is not None:
             identities += [identity(feature, id_column) for feature in batch]
-        geometries = [feature.geometry() for feature in batch]
-        xy, weights = positions(geometries, source.crs), _weights(batch, source, column)
-        parts.append((np.array([feature.id() for feature in batch]), xy, weights))
-        shapes |= {geometry.wkbType() for geometry in geometries}
-        if column is not None:
-            bad += faults(batch, column, weights)
-    if column is not None:
-        refuse_faults(source, column, bad)
-    if all(np.isnan(xy).any(axis=1).all() for _, xy, _ in parts):
+        geometries = _geometries(batch, shapes)
+        values = {column: _amounts(batch, source, column) for column in columns}
+        ids = np.array([feature.id() for feature in batch])
+        parts.append((ids, positions(geometries, source.crs), *map(values.__getitem__, columns)))
+        for column, found in bad.items():
+            found += faults(batch, column, values[column])
+    for column, found in bad.items():
+        refuse_faults(source, column, found)
+    if all(np.isnan(part[1]).any(axis=1).all() for part in parts):
         raise QgsProcessingException(
             tr(
                 "Layer “{layer}” has no features with a location, so there is no demand to serve. "
@@ -75,11 +84,11 @@ def read_demand(
             )
         )
 
-    ids, xy, weights = (np.concatenate(column) for column in zip(*parts))
+    ids, xy, *read = (np.concatenate(column) for column in zip(*parts))
     located = ~(np.isnan(xy[:, 0]) | np.isnan(xy[:, 1]))
-    lost = float(np.nansum(weights[~located]))
+    lost = float(np.nansum(read[0][~located]))
     if unlocated := int(np.count_nonzero(~located)):
-        ids, xy, weights = ids[located], xy[located], weights[located]
+        ids, xy, *read = (column[located] for column in (ids, xy, *read))
         feedback.pushWarning(
             tr(
                 "Features without a location in “{layer}”: {count}. They are kept, with no center.",
@@ -87,26 +96,42 @@ def read_demand(
                 count=amount(unlocated),
             )
         )
-    if blank := int(np.count_nonzero(np.isnan(weights))):
-        weights = np.nan_to_num(weights)
+    weights, *loads = (_counted(each, field, source, feedback) for each, field in zip(read, fields))
+    source = replace(source, shape=_type_for(shapes, source.shape))
+    apart = loads[0] if loads else None
+    return DemandLayer(
+        source, columns, ids, xy, weights, apart, located, lost, id_column, identities
+    )
+
+
+def _counted(values: Floats, field: str, source: Source, feedback: QgsProcessingFeedback) -> Floats:
+    """Weights or loads, with NULL as 0."""
+    if blank := int(np.count_nonzero(np.isnan(values))):
+        values = np.nan_to_num(values)
         feedback.pushWarning(
             tr(
                 "Features with a NULL weight in field “{field}”: {count}. They count as 0.",
-                field=weight_field,
+                field=field,
                 count=amount(blank),
             )
         )
-    if not weights.any():
+    if not values.any():
         raise QgsProcessingException(
             tr(
                 "Field “{field}” of layer “{layer}” is 0 or NULL for every feature, so there is "
                 "no demand to serve. Choose another weight field, or none.",
-                field=weight_field,
+                field=field,
                 layer=source.name,
             )
         )
-    source = replace(source, shape=_type_for(shapes, source.shape))
-    return DemandLayer(source, column, ids, xy, weights, located, lost, id_column, identities)
+    return values
+
+
+def _geometries(batch: list[QgsFeature], shapes: set[Any]) -> Iterator[QgsGeometry]:
+    """Each geometry, noting its type. A list of them would set off full garbage collections."""
+    for feature in batch:
+        shapes.add((geometry := feature.geometry()).wkbType())
+        yield geometry
 
 
 def _type_for(shapes: set[Any], declared: Any) -> Any:
@@ -128,10 +153,10 @@ def _type_for(shapes: set[Any], declared: Any) -> Any:
     return common
 
 
-def _key(xy: Floats, weights: Floats, identities: list[str]) -> Floats:
+def _key(xy: Floats, values: list[Floats], identities: list[str]) -> Floats:
     hashes = [np.array(list(map(hash, identities)), float)] if identities else []
-    return np.column_stack([xy, weights, *hashes])
+    return np.column_stack([xy, *values, *hashes])
 
 
-def _weights(features: list[QgsFeature], source: Source, column: int | None) -> Floats:
+def _amounts(features: list[QgsFeature], source: Source, column: int | None) -> Floats:
     return np.ones(len(features)) if column is None else amounts(features, column, source)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 from qgis.core import QgsCoordinateReferenceSystem, QgsGeometry, QgsPointXY
@@ -13,7 +14,7 @@ from ...core.geometry.space import EQUATOR_RADIUS
 NOWHERE = QgsPointXY(math.nan, math.nan)
 
 
-def positions(geometries: list[QgsGeometry], crs: QgsCoordinateReferenceSystem) -> Floats:
+def positions(geometries: Iterable[QgsGeometry], crs: QgsCoordinateReferenceSystem) -> Floats:
     """(n, 2) in the layer's coordinates: a point, any other geometry's centroid, or NaN."""
     period = _world_width(crs)
     coordinates: list[float] = []

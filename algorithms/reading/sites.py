@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from qgis.core import QgsFeature, QgsProcessingException
+from qgis.core import QgsFeature, QgsFields, QgsProcessingException
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Mask
 from ...core.progress import Progress
 from ...i18n import tr
 from ..parameters.ranges import is_blank
@@ -18,7 +18,7 @@ from .identities import identity
 from .placing import placed
 from .positions import positions
 from .sources import Source
-from .values import amounts, as_text, faults, refuse_faults
+from .values import amounts, as_text, faults, flags, refuse_faults
 
 
 @dataclass(frozen=True)
@@ -30,21 +30,23 @@ class SiteLayer:
     points: Floats  # in the core's space
     xy: Floats  # in the demand layer's CRS; untouched if that is their own
     capacities: Floats  # NaN where a site has none of its own
+    costs: Floats  # likewise
+    kept: Mask  # which may not close
     identities: list[str]  # by which a matrix knows them
+    fields: QgsFields
+    features: list[QgsFeature]
     narrowed: bool = False
 
 
 def no_sites(frame: Frame) -> SiteLayer:
     """What stands for a layer that was left out."""
-    return SiteLayer(
-        None, [], np.empty((0, 3 if frame.ground else 2)), np.empty((0, 2)), np.empty(0), []
-    )
+    points, none = np.empty((0, 3 if frame.ground else 2)), np.empty(0)
+    return SiteLayer(None, [], points, points[:, :2], none, none, none > 0, [], QgsFields(), [])
 
 
 def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progress) -> SiteLayer:
     """Every site of a layer. One without a location is refused, never dropped."""
     name_column = source.column(wanted.name_field)
-    capacity_column = source.column(wanted.capacity_field)
     features = [
         feature
         for batch in source.batches(None, progress)
@@ -62,10 +64,10 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
                 features=listed(lost),
             )
         )
-    capacities = np.full(len(features), np.nan)
-    if capacity_column is not None:
-        capacities = amounts(features, capacity_column, source)
-        refuse_faults(source, capacity_column, faults(features, capacity_column, capacities))
+    capacities, costs = (
+        _own(source, features, name) for name in (wanted.capacity_field, wanted.cost_field)
+    )
+    kept = flags(features, source.column(wanted.keep_field), source)
     names = ["" if name_column is None else as_text(each[name_column]) for each in features]
     points = placed(source, xy, np.array([each.id() for each in features]), frame, progress.at(1))
     if np.isnan(shown := frame.transform(xy, crs, frame.crs)).any():
@@ -77,7 +79,27 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
             )
         )
     identities = [identity(feature, name_column) for feature in features]
-    return SiteLayer(source.name, names, points, shown, capacities, identities, source.narrowed)
+    return SiteLayer(
+        source.name,
+        names,
+        points,
+        shown,
+        capacities,
+        costs,
+        kept,
+        identities,
+        source.fields,
+        features,
+        source.narrowed,
+    )
+
+
+def _own(source: Source, features: list[QgsFeature], field: str) -> Floats:
+    if (column := source.column(field)) is None:
+        return np.full(len(features), np.nan)
+    values = amounts(features, column, source)
+    refuse_faults(source, column, faults(features, column, values))
+    return values
 
 
 def _title(feature: QgsFeature, name_column: int | None) -> str:

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import numpy as np
 from qgis.core import QgsProcessingFeedback, QgsWkbTypes
 
 from ...core.analysis.outliers import Outliers, outliers
 from ...core.geometry.places import Places
-from ...core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
 from ...core.model.problem import Problem, prepare
-from ...core.model.sites import Sites
 from ...core.progress import Progress
 from ...core.travel.roads.network import road_problem
 from ...core.travel.straight import straight_problem
 from ...i18n import tr
 from ..questions import Inputs, MatrixInput, RoadsInput
-from ..units import MATRIX, MINUTES, Unit
+from ..units import MATRIX, METRES, MINUTES, Unit
 from .demand import DemandLayer, read_demand
 from .frame import Frame, western_edge
 from .matrix import read_matrix
@@ -26,22 +23,28 @@ from .placing import placed, require_crs
 from .roads import joining, note_on, read_roads
 from .sites import SiteLayer, no_sites, read_sites
 from .sources import Source
-
-OBJECTIVES = (TOTAL_DISTANCE, SQUARED_DISTANCE)  # by their index in OBJECTIVE
+from .terms import objective_of, sites_of
 
 
 @dataclass(frozen=True)
 class Study:
     """The layers as arrays, and the core's view of them."""
 
+    inputs: Inputs
     frame: Frame
     demand: DemandLayer
     fixed: SiteLayer
-    candidates: SiteLayer | None
+    candidates: SiteLayer  # empty where the layer was left out
+    proposed: SiteLayer
     problem: Problem
     outliers: Outliers
     unit: Unit
     travel_note: str  # a sentence on how trips are measured
+
+    @property
+    def site_layers(self) -> list[SiteLayer]:
+        """In the order of the core's sites."""
+        return [self.fixed, self.candidates, self.proposed]
 
 
 def read_study(
@@ -49,8 +52,10 @@ def read_study(
     sources: Mapping[str, Source],
     feedback: QgsProcessingFeedback,
     progress: Progress,
+    *,
+    closing: bool = False,
 ) -> Study:
-    """Read the layers, and put them into one frame."""
+    """Read the layers, and put them into one frame. With `closing`, facilities may close."""
     travel = inputs.travel
     drawn = [sources[each.parameter] for each in inputs.layers if not isinstance(each, MatrixInput)]
     # An empty layer has no positions to misplace, and often no CRS.
@@ -73,18 +78,14 @@ def read_study(
     demand = read_demand(source, inputs.demand, feedback, first.part(0, 0.9))
     frame = Frame(source.crs, source.transforms, inputs.ground, western_edge(source.crs, demand.xy))
     points = placed(source, demand.xy, demand.ids, frame, first.part(0.9, 1))
-    fixed, candidates = (
-        None if wanted is None else read_sites(sources[wanted.parameter], wanted, frame, rest.at(0))
-        for wanted in (inputs.fixed, inputs.candidates)
-    )
-    fixed = fixed or no_sites(frame)
-    layers = [fixed] if candidates is None else [fixed, candidates]
-
-    general = np.inf if inputs.capacity is None else inputs.capacity
-    sites = Sites.of(fixed.points, None if candidates is None else candidates.points).holding(
-        np.where(np.isnan(fixed.capacities), general, fixed.capacities), general
-    )
-    given, objective = Places.of(points, demand.weights, frame.space), OBJECTIVES[inputs.objective]
+    layers = [
+        read_sites(sources[wanted.parameter], wanted, frame, rest.at(0))
+        if wanted
+        else no_sites(frame)
+        for wanted in (inputs.fixed, inputs.candidates, inputs.proposed)
+    ]
+    sites = sites_of(inputs, layers, frame, closing=closing)
+    given, objective = Places.of(points, demand.weights, frame.space), objective_of(inputs)
     unit, note = frame.unit, tr("Trips are straight lines.")
     if isinstance(travel, RoadsInput):
         layer = sources[travel.parameter]
@@ -109,4 +110,10 @@ def read_study(
         problem = straight_problem(given, sites, objective, rest)
     if travel is not None:
         feedback.pushInfo(note)
-    return Study(frame, demand, fixed, candidates, problem, outliers(problem), unit, note)
+    problem = replace(problem, row_loads=demand.loads, shortfall=inputs.shortfall)
+    if inputs.money is not None:
+        per = 1000 if frame.ground and unit.name == METRES else 1
+        problem = replace(problem, travel_price=inputs.money.travel / per)
+    fixed, candidates, proposed = layers
+    remote = outliers(problem.keeping_all())
+    return Study(inputs, frame, demand, fixed, candidates, proposed, problem, remote, unit, note)

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from qgis.core import QgsFeature, QgsProcessingException
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Mask
 from ...i18n import tr
 from ..parameters.ranges import is_blank
-from ..wording import listed
+from ..wording import listed, quoted
 from .numbers import is_ambiguous, number
 from .sources import Source
 
 NOT_AN_AMOUNT = -1.0
+YES, NO = ("true", "t", "yes", "y", "1", "evet"), ("false", "f", "no", "n", "0", "hayır", "")
 Fault = tuple[int, str]  # a feature's id, and its value
 
 
@@ -23,6 +24,24 @@ def amounts(features: list[QgsFeature], column: int, source: Source) -> Floats:
     """A field as numbers: NaN where it is blank, and negative where it is no valid amount."""
     comma = source.decimal_comma
     return np.array([_amount(feature.attribute(column), comma) for feature in features], float)
+
+
+def flags(features: list[QgsFeature], column: int | None, source: Source) -> Mask:
+    """A field as yes or no. Blank is no, and so is all without a field."""
+    if column is None:
+        return np.zeros(len(features), bool)
+    words = [as_text(feature.attribute(column)).strip().lower() for feature in features]
+    if unclear := sorted(set(words) - {*YES, *NO}):
+        raise QgsProcessingException(
+            tr(
+                "Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it "
+                "has {values}. Correct those values.",
+                field=source.fields.at(column).name(),
+                layer=source.name,
+                values=quoted(unclear),
+            )
+        )
+    return np.array([word in YES for word in words], bool)
 
 
 def as_text(value: Any) -> str:

@@ -8,7 +8,7 @@ from typing import Callable
 from ...core.analysis.comparison import CONTENDERS, Record, Spread
 from ...core.model.options import Method
 from ...i18n import tr
-from ..messages.summaries import method_title
+from ..messages.comparison import method_title
 from ..reading.study import Study
 from ..styles.legend import PALETTE
 from ..wording import amount, percent

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ...core.geometry.voronoi import unit
 from ...core.model.solution import NO_SITE, Solution
 from ...core.progress import SILENT
 from ...i18n import tr
-from ..outcome import Centers
+from ..naming import Centers, fixed_names
 from ..reading.study import Study
 from ..styles.legend import INK, PALETTE, Legend
 from ..wording import amount
@@ -27,7 +28,11 @@ MOST_LABELS = 25
 
 
 def map_section(
-    study: Study, centers: Centers, legend: Legend, result: Solution | None = None
+    study: Study,
+    centers: Centers,
+    legend: Legend,
+    result: Solution | None = None,
+    closed: Sequence[int] = (),
 ) -> str:
     """Demand in its center's colour. Without a `result`, that is the nearest center."""
     weights = study.problem.given.weights
@@ -40,11 +45,12 @@ def map_section(
         caption += " " + tr("The map shows a sample of {count} points.", count=amount(len(rows)))
     points = study.problem.given.points[rows]
     labels = _nearest(study, centers, rows) if result is None else result.labels[rows]
-    xy, marks = np.split(_flat(np.vstack([points, centers.points]), len(points)), [len(points)])
+    flat = _flat(np.vstack([points, centers.points, study.fixed.points[list(closed)]]), len(points))
+    xy, marks, gone = np.split(flat, [len(points), len(points) + len(centers.points)])
 
     # The view holds the busy centers and all but the farthest stragglers.
     bulk = np.quantile(xy, (0.002, 0.998), axis=0) if len(xy) > 500 else xy
-    seen = np.vstack([bulk, marks[centers.loads.demand > 0]])
+    seen = np.vstack([bulk, marks[centers.loads.demand > 0], gone])
     extent = float(np.ptp(seen, axis=0).max()) or 1.0
     low, high = seen.min(axis=0) - 0.08 * extent, seen.max(axis=0) + 0.08 * extent
     bar = 10.0 ** math.floor(math.log10(extent / 2))
@@ -53,10 +59,18 @@ def map_section(
     traces = [
         *_demand_traces(xy, np.array([*legend.shades, NO_CENTER])[labels]),
         *_center_traces(marks, centers, legend),
+        _scatter(
+            gone,
+            marker={"symbol": "square-x-open", "size": 12, "color": INK},
+            name=plain(tr("Closed")),
+            showlegend=bool(closed),
+        ),
         _scatter(ends, mode="lines", line={"color": INK, "width": 3}),
     ]
     named = range(len(marks)) if len(marks) <= MOST_LABELS else centers.new[:MOST_LABELS]
     notes = [_note(marks[row], centers.names[row], 16) for row in named]
+    titles = fixed_names(study)
+    notes += [_note(spot, titles[site], 16) for spot, site in zip(gone[:MOST_LABELS], closed)]
     notes.append(_note(ends.mean(axis=0), study.frame.unit.text(bar), 11))
     edge = {
         "showgrid": False,

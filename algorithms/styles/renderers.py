@@ -14,6 +14,7 @@ from qgis.core import (
     QgsPalLayerSettings,
     QgsProperty,
     QgsRendererCategory,
+    QgsSingleSymbolRenderer,
     QgsSymbol,
     QgsTextFormat,
     QgsVectorLayer,
@@ -28,6 +29,7 @@ from .legend import INK, PALETTE, Legend
 from .loading import Style
 
 MOST_CATEGORIES = 100  # beyond this a legend helps nobody, and categories are by colour
+PALE, CLOSED = "#c9d0d8", "#c0182a"
 MOST_UNFOLDED = 12  # entries of a legend that is shown open
 THINNEST_ROAD, WIDEST_ROAD = 0.12, 2.2  # mm without any flow, and more with the heaviest
 
@@ -35,10 +37,18 @@ THINNEST_ROAD, WIDEST_ROAD = 0.12, 2.2  # mm without any flow, and more with the
 Painter = Callable[[str, bool], QgsSymbol]
 
 
-def demand_style(legend: Legend, id_field: str, count: int, *, everyone: bool = True) -> Style:
+def demand_style(
+    legend: Legend,
+    id_field: str,
+    count: int,
+    *,
+    everyone: bool = True,
+    beyond: tuple[str, str] | None = None,
+) -> Style:
     """Features in their center's colour. The more points, the smaller.
 
-    Unless `everyone` is served, those without a center are dark, and points are crosses.
+    Unless `everyone` is served, those without a center are dark, and points are crosses. `beyond`
+    is the field that says who is covered, and the service distance; the others are pale.
     """
     size = min(max(9 / count**0.2, 0.7), 2.4)
 
@@ -47,17 +57,54 @@ def demand_style(legend: Legend, id_field: str, count: int, *, everyone: bool = 
             QgsWkbTypes.GeometryType.LineGeometry: lambda colour, _: _line(colour, 0.5, 1),
             QgsWkbTypes.GeometryType.PolygonGeometry: lambda colour, _: _fill(colour, 0.6),
         }
-        painter = painters.get(layer.geometryType(), lambda colour, _: _dot(colour, size))
-        _colour(layer, legend, range(len(legend.names)), painter, id_field)
-        if not everyone:
-            dark = (
-                painters[layer.geometryType()](INK, False)
-                if layer.geometryType() in painters
-                else _cross(size)
+        shapes = painters.get(layer.geometryType())
+        _colour(
+            layer,
+            legend,
+            range(len(legend.names)),
+            shapes or (lambda c, _: _dot(c, size)),
+            id_field,
+        )
+        renderer = layer.renderer()
+        if beyond is not None:
+            covered, attribute = _column(layer, beyond[0]), renderer.classAttribute()
+            if layer.fields().lookupField(attribute) >= 0:
+                attribute = QgsExpression.quotedColumnRef(attribute)
+            renderer.setClassAttribute(
+                f"if({QgsExpression.quotedColumnRef(covered)} = 0, -1, {attribute})"
             )
-            layer.renderer().addCategory(QgsRendererCategory(None, dark, tr("No center")))
+            pale = shapes(PALE, False) if shapes else _ring(size)
+            renderer.addCategory(
+                QgsRendererCategory(-1, pale, tr("Beyond {distance}", distance=beyond[1]))
+            )
+        if not everyone:
+            dark = shapes(INK, False) if shapes else _cross(size)
+            renderer.addCategory(QgsRendererCategory(None, dark, tr("No center")))
 
-    return Style(apply, height=2, unfolded=not everyone and len(legend.names) <= MOST_UNFOLDED)
+    special = beyond is not None or not everyone
+    return Style(apply, height=2, unfolded=special and len(legend.names) <= MOST_UNFOLDED)
+
+
+def closed_style() -> Style:
+    """Crossed-out squares."""
+
+    def apply(layer: QgsVectorLayer) -> None:
+        symbol = _marker("white", fixed=True)
+        look = {"name": "cross2", "size": "3.8", "outline_color": CLOSED, "outline_width": "0.8"}
+        symbol.appendSymbolLayer(QgsMarkerSymbol.createSimple(look).symbolLayer(0).clone())
+        layer.setRenderer(QgsSingleSymbolRenderer(symbol))
+        _label(layer)
+
+    return Style(apply, height=3.5)
+
+
+def best_style() -> Style:
+    """White stars, since the colours belong to the proposal."""
+
+    def apply(layer: QgsVectorLayer) -> None:
+        layer.setRenderer(QgsSingleSymbolRenderer(_marker("white", fixed=False)))
+
+    return Style(apply, height=3.5)
 
 
 def centers_style(legend: Legend, rows: range) -> Style:
@@ -99,9 +146,7 @@ def roads_style(legend: Legend, heaviest: float) -> Style:
     """The width grows with the root of the flow, so that side streets stay visible."""
 
     def apply(layer: QgsVectorLayer) -> None:
-        flow = QgsExpression.quotedColumnRef(
-            layer.fields().at(layer.fields().lookupField("FLOW")).name()
-        )
+        flow = QgsExpression.quotedColumnRef(_column(layer, "FLOW"))
         width = f"{THINNEST_ROAD} + {WIDEST_ROAD} * sqrt({flow} / {heaviest or 1!r})"
 
         def paint(colour: str, _: bool) -> QgsSymbol:
@@ -125,8 +170,7 @@ def areas_style(legend: Legend) -> Style:
 def _colour(
     layer: QgsVectorLayer, legend: Legend, rows: range, paint: Painter, id_field: str = "CLUSTER_ID"
 ) -> None:
-    # A database may have changed the name's case.
-    column = layer.fields().at(layer.fields().lookupField(id_field)).name()
+    column = _column(layer, id_field)
     if len(rows) <= MOST_CATEGORIES:
         categories = [
             QgsRendererCategory(
@@ -152,6 +196,11 @@ def _colour(
     layer.setRenderer(QgsCategorizedSymbolRenderer(column, categories))
 
 
+def _column(layer: QgsVectorLayer, name: str) -> str:
+    """A database may have changed the name's case."""
+    return str(layer.fields().at(layer.fields().lookupField(name)).name())
+
+
 def _label(layer: QgsVectorLayer) -> None:
     text = QgsTextFormat()
     font = text.font()
@@ -162,7 +211,7 @@ def _label(layer: QgsVectorLayer) -> None:
     text.buffer().setEnabled(True)
     text.buffer().setSize(0.8)
     settings = QgsPalLayerSettings()
-    settings.fieldName = layer.fields().at(layer.fields().lookupField("CENTER")).name()
+    settings.fieldName = _column(layer, "CENTER")
     # With one position to choose from, a center that is in two layers is labelled only once.
     settings.placement = QgsPalLayerSettings.Placement.OverPoint
     settings.yOffset = -5.5
@@ -191,6 +240,11 @@ def _dot(colour: str, size: float) -> QgsSymbol:
     return QgsMarkerSymbol.createSimple(
         {"color": colour, "size": f"{size:.2f}", "outline_style": "no"}
     )
+
+
+def _ring(size: float) -> QgsSymbol:
+    look = {"color": "white", "outline_color": "#6b7785", "outline_width": "0.2"}
+    return QgsMarkerSymbol.createSimple({**look, "size": f"{size:.2f}"})
 
 
 def _cross(size: float) -> QgsSymbol:

@@ -18,7 +18,8 @@ from ...core.geometry.voronoi import condensed
 from ...core.progress import Progress
 from ...core.travel.straight import Straight
 from ...i18n import tr
-from ..outcome import Centers, Outcome
+from ..naming import Centers
+from ..outcome import Outcome
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import areas_style

@@ -1,20 +1,29 @@
-"""OUTPUT_NEW_CENTERS and OUTPUT_ALL_CENTERS."""
+"""The layers of centers: new, all, closed, and those of the best plan."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import numpy as np
-from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsPointXY, QgsWkbTypes
+from qgis.core import (
+    QgsCoordinateTransform,
+    QgsFeature,
+    QgsField,
+    QgsGeometry,
+    QgsPointXY,
+    QgsWkbTypes,
+)
 
 from ...core.arrays import Floats
 from ...core.progress import Progress
-from ..outcome import Advice, Centers, Outcome
+from ..messages.summaries import destinations
+from ..naming import Centers, fixed_names
+from ..outcome import Advice, Outcome
 from ..reading.frame import Frame, wgs84
 from ..reading.study import Study
 from ..styles.legend import Legend
-from ..styles.renderers import centers_style, counts_style
-from .fields import Columns, feature_of, fields_of
+from ..styles.renderers import best_style, centers_style, closed_style, counts_style
+from .fields import Columns, feature_of, fields_of, unused_name
 from .layouts import Features, Layout
 from .outputs import Outputs
 
@@ -30,6 +39,8 @@ CENTER: Columns = {
 }
 # As fields too, since a spreadsheet has no geometry.
 POSITION: Columns = dict.fromkeys(("X", "Y", "LON", "LAT"), float)
+CLOSED: Columns = {"CENTER": str, "DEMAND_OLD": float, "HARM": float, "GOES_TO": str}
+Extras = dict[str, tuple[type, list[Any]]]  # further fields, with a value for each center
 
 
 def center_values(centers: Centers, row: int) -> list[Any]:
@@ -43,46 +54,95 @@ def center_values(centers: Centers, row: int) -> list[Any]:
 def write_centers(
     outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
 ) -> None:
-    """Both layers of centers."""
-    centers, before = outcome.centers, outcome.demand_before
-    every = range(len(centers.names))
-    old = [None] * len(every) if before is None else before.tolist()
-    features = _features(study.frame, centers, {row: [old[row]] for row in every})
-    layout, style = _layout(study, {"DEMAND_OLD": float}), centers_style(legend, every)
-    outputs.write_layer("OUTPUT_ALL_CENTERS", layout, features, progress, style)
-    features = _features(study.frame, centers, {row: [] for row in centers.new})
-    layout, style = _layout(study, {}), centers_style(legend, centers.new)
-    outputs.write_layer("OUTPUT_NEW_CENTERS", layout, features, progress, style)
+    """The layers of centers."""
+    centers, order, every = outcome.centers, outcome.order, range(len(outcome.centers.names))
+    before = np.full(len(every), np.nan) if outcome.demand_before is None else outcome.demand_before
+    more: Extras = {}
+    if (usage := outcome.usage) is not None:
+        limits = np.where(np.isinf(usage.capacity), np.nan, usage.capacity)
+        more |= {"CAPACITY": (float, limits.tolist()), "USED": (float, usage.used.tolist())}
+    if order is not None:
+        none = [None] * centers.fixed_count
+        more |= {
+            "RANK": (int, none + order.ranks.tolist()),
+            "GAIN": (float, none + order.gains.tolist()),
+        }
+    old: Extras = {"DEMAND_OLD": (float, before.tolist())}
+    for name, rows, first in (
+        ("OUTPUT_ALL_CENTERS", every, old),
+        ("OUTPUT_NEW_CENTERS", centers.new, {}),
+    ):
+        features = _features(study.frame, centers, rows, first, more)
+        outputs.write_layer(
+            name, _layout(study, first, more), features, progress, centers_style(legend, rows)
+        )
+    if (best := outcome.best_centers) is not None:
+        features = _features(study.frame, best, best.new, {}, {})
+        outputs.write_layer(
+            "OUTPUT_BEST_CENTERS", _layout(study, {}, {}), features, progress, best_style()
+        )
 
 
 def write_centers_by_count(
     outputs: Outputs, study: Study, advice: Advice, progress: Progress
 ) -> None:
     """The new centers of every count in one layer."""
+    counted: list[Extras] = [
+        {"NEW_COUNT": (int, [len(each.new)] * len(each.names))} for each in advice.centers
+    ]
     features = (
         feature
-        for each in advice.centers
-        for feature in _features(study.frame, each, {row: [len(each.new)] for row in each.new})
+        for each, extras in zip(advice.centers, counted)
+        for feature in _features(study.frame, each, each.new, extras, {})
     )
     style = counts_style(
         [step.count for step in advice.steps if step.count], advice.suggested.count
     )
-    layout = _layout(study, {"NEW_COUNT": int})
-    outputs.write_layer("OUTPUT_NEW_CENTERS", layout, features, progress, style)
+    outputs.write_layer(
+        "OUTPUT_NEW_CENTERS", _layout(study, counted[0], {}), features, progress, style
+    )
 
 
-def _layout(study: Study, extra: Columns) -> Layout:
-    fields = fields_of({**CENTER, **extra, **POSITION})
+def write_closed(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
+    """The facilities that close, with their own fields last."""
+    fields, fixed, names = fields_of({**CLOSED, **POSITION}), study.fixed, fixed_names(study)
+    for own in map(QgsField, fixed.fields):
+        own.setName(unused_name(own.name(), fields.names()))
+        fields.append(own)
+    places = _positions(study.frame, fixed.xy[[each.site for each in outcome.closures]])
+    features = (
+        _feature(
+            [names[each.site], each.demand, each.harm, destinations(outcome.centers, each)],
+            position,
+            fixed.features[each.site].attributes(),
+        )
+        for each, position in zip(outcome.closures, places)
+    )
+    layout = Layout(fields, QgsWkbTypes.Type.Point, study.frame.crs)
+    outputs.write_layer("OUTPUT_CLOSED", layout, features, progress, closed_style())
+
+
+def _layout(study: Study, first: Extras, last: Extras) -> Layout:
+    before, after = ({name: kind for name, (kind, _) in each.items()} for each in (first, last))
+    fields = fields_of({**CENTER, **before, **POSITION, **after})
     return Layout(fields, QgsWkbTypes.Type.Point, study.frame.crs)
 
 
-def _features(frame: Frame, centers: Centers, extras: dict[int, list[Any]]) -> Features:
-    """The centers in these rows, each with its extra values."""
-    xy = centers.xy[list(extras)]
-    positions = np.hstack([xy, _degrees(frame, xy)]).tolist()
-    for (row, extra), position in zip(extras.items(), positions):
-        point = QgsGeometry.fromPointXY(QgsPointXY(*position[:2]))
-        yield feature_of([*center_values(centers, row), *extra, *position], point)
+def _features(frame: Frame, centers: Centers, rows: range, first: Extras, last: Extras) -> Features:
+    """The centers in these rows, with extra values before and after their position."""
+    for row, position in zip(rows, _positions(frame, centers.xy[list(rows)])):
+        before, after = ([values[row] for _, values in each.values()] for each in (first, last))
+        yield _feature([*center_values(centers, row), *before], position, after)
+
+
+def _feature(before: list[Any], position: list[float], after: list[Any]) -> QgsFeature:
+    return feature_of(
+        [*before, *position, *after], QgsGeometry.fromPointXY(QgsPointXY(*position[:2]))
+    )
+
+
+def _positions(frame: Frame, xy: Floats) -> list[list[float]]:
+    return np.hstack([xy, _degrees(frame, xy)]).tolist()
 
 
 def _degrees(frame: Frame, xy: Floats) -> Floats:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 from qgis.core import QgsProcessingException
 
+from ...core.analysis.service import within
 from ...core.arrays import NO_CENTER
 from ...core.progress import Progress
 from ...i18n import tr
@@ -24,12 +25,13 @@ LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE":
 def write_demand(
     outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
 ) -> None:
-    """Copy the demand layer, adding four fields under names that it does not use yet."""
+    """Copy the demand layer, adding fields under names that it does not use yet."""
     if not outputs.wants("OUTPUT"):
         return
     source, longest = study.demand.source, outputs.destinations["OUTPUT"].format.longest_name
     old, added = source.fields, {}
-    for name, kind in LABEL.items():
+    distance = study.inputs.service_distance
+    for name, kind in (LABEL if distance is None else {**LABEL, "COVERED": int}).items():
         free = unused_name(name, old.names(), longest)
         added[free] = kind
         if free != name:
@@ -38,13 +40,17 @@ def write_demand(
             )
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
     layout = Layout(fields_of(added, old), source.shape, study.frame.crs, key)
-    features = _labelled(study.demand, outcome, progress)
+    features = _labelled(study, outcome, progress)
     everyone = bool(outcome.solution.served.all())
-    style = demand_style(legend, next(iter(added)), len(study.demand.xy), everyone=everyone)
+    beyond = None if distance is None else (list(added)[-1], study.unit.text(distance, 6))
+    style = demand_style(
+        legend, next(iter(added)), len(study.demand.xy), everyone=everyone, beyond=beyond
+    )
     outputs.write_layer("OUTPUT", layout, features, progress.at(0), style)
 
 
-def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Features:
+def _labelled(study: Study, outcome: Outcome, progress: Progress) -> Features:
+    demand, limit = study.demand, study.inputs.service_distance
     names, fixed_count = outcome.centers.names, outcome.centers.fixed_count
     first, finder = len(demand.source.fields), RowFinder(demand.key())
     total = 0
@@ -55,7 +61,7 @@ def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Feat
         if rows is None:
             raise _changed(demand)
         for feature in batch:
-            feature.resizeAttributes(first + len(LABEL))
+            feature.resizeAttributes(first + len(LABEL) + (limit is not None))
         labels, distances = outcome.solution.labels[rows], outcome.solution.distances[rows]
         served = (each[labels != NO_CENTER].tolist() for each in (located, labels, distances))
         # The old values never pass through Python, so none can change on the way.
@@ -65,6 +71,10 @@ def _labelled(demand: DemandLayer, outcome: Outcome, progress: Progress) -> Feat
             feature[first + 1] = names[label]
             feature[first + 2] = 1 if label < fixed_count else 0
             feature[first + 3] = distance
+        if limit is not None:
+            covered = within(study.problem, distances, limit)[labels != NO_CENTER]
+            for index, flag in zip(located[labels != NO_CENTER].tolist(), covered.tolist()):
+                batch[index][first + 4] = int(flag)
         total += len(batch)
         yield from batch
     if finder.left or total != len(demand.located):

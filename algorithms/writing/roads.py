@@ -14,7 +14,8 @@ from ...core.travel.roads.graph import Graph
 from ...core.travel.roads.network import Network
 from ...core.travel.roads.routes import Catchments, Stretches, catchments, polylines, routes
 from ...i18n import tr
-from ..outcome import Centers, Outcome
+from ..naming import Centers
+from ..outcome import Outcome
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import roads_style

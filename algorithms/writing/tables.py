@@ -20,6 +20,7 @@ COUNT: Columns = {
         ("SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN", "UNSERVED"), float
     ),
 }
+MONEY: Columns = dict.fromkeys(("OPENING", "TRAVEL", "COST"), float)
 PAIR: Columns = {"FROM_ID": str, "TO_ID": str, "COST": float}
 RECORD: Columns = {
     "METHOD": str,
@@ -36,23 +37,19 @@ RECORD: Columns = {
 
 def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progress) -> None:
     """A row for each count."""
-    unlocated = study.demand.unlocated_weight
+    priced, unlocated = study.inputs.money is not None, study.demand.unlocated_weight
     rows = (
         feature_of(
             [
-                s.count,
-                s.service.sse,
-                s.service.mean,
-                s.p95,
-                s.service.longest,
-                s.covered,
-                gain,
-                s.service.unserved + unlocated,
+                *(s.count, s.service.sse, s.service.mean, s.p95, s.service.longest),
+                *(s.covered, gain, s.service.unserved + unlocated),
+                *[s.money.opening, s.money.travel, s.money.total] * priced,
             ]
         )
         for s, gain in zip(advice.steps, advice.gains)
     )
-    outputs.write_layer("OUTPUT", Layout(fields_of(COUNT)), rows, progress)
+    columns = {**COUNT, **MONEY} if priced else COUNT
+    outputs.write_layer("OUTPUT", Layout(fields_of(columns)), rows, progress)
 
 
 def write_comparison(outputs: Outputs, records: list[Record], progress: Progress) -> None:

@@ -63,19 +63,19 @@ def cheapest(steps: list[Step]) -> Step:
     return min(_serving_most(steps), key=lambda step: step.money.total)
 
 
-def first_reaching(steps: list[Step], share: float) -> Step | None:
-    """The first step that has at least `share` of the demand within the service distance."""
-    return next((step for step in steps if (step.covered or 0) >= share - 1e-12), None)
+def reaching(steps: list[Step], share: float) -> list[Step]:
+    """The steps that have at least `share` of the demand within the service distance."""
+    return [step for step in steps if (step.covered or 0) >= share - 1e-12]
 
 
-def knee(steps: list[Step]) -> Step:
-    """The step whose mean distance lies farthest below the line from the first to the last.
+def knee(steps: list[Step], *, longest: bool = False) -> Step:
+    """The step whose mean or `longest` trip lies farthest below the line from first to last.
 
     Up to it a center saves more than the series' average, and after it less. Steps that leave
     more demand unserved than the last have means that do not compare, and are passed over.
     """
     steps = _serving_most(steps)
-    means = np.array([step.service.mean for step in steps])
+    means = np.array([step.service.longest if longest else step.service.mean for step in steps])
     if len(steps) == 2 and means[1] < means[0]:
         return steps[1]
     return steps[int(np.argmax(np.linspace(means[0], means[-1], len(means)) - means))]

@@ -65,12 +65,6 @@ def loads(solution: Solution, weights: Floats) -> Loads:
     )
 
 
-def demand_of(solution: Solution, weights: Floats, count: int) -> Floats:
-    """The summed weight of each of `count` centers, of which the solution has the first."""
-    labels, _, weights = _served(solution, weights)
-    return sums_by(labels, weights, count)
-
-
 def overall(solution: Solution, weights: Floats) -> Service:
     """The headline figures. The mean and the longest are NaN if no weight is served."""
     unserved = float(weights[~solution.served].sum())

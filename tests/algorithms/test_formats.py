@@ -4,7 +4,7 @@ import json
 
 import pytest
 from osgeo import gdal
-from qgis.core import QgsVectorLayer
+from qgis.core import QgsApplication, QgsVectorLayer
 from qgis.PyQt.QtCore import QByteArray
 
 from fckmeans.tests.helpers import (
@@ -76,9 +76,8 @@ def test_a_table_as_a_shapefile(suffix, tmp_path):
 
 
 def test_every_offered_format_holds_layers_and_tables(tmp_path):
-    from fckmeans.algorithms.writing.formats import offered_extensions
-
-    offered = offered_extensions()
+    algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:howmany")
+    offered = algorithm.parameterDefinition("OUTPUT").supportedOutputVectorLayerExtensions()
     assert {"gpkg", "shp", "csv", "xlsx"} <= set(offered)
     assert not {"gpx", "dxf", "dgn"} & set(offered)
     for suffix in offered:

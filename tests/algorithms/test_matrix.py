@@ -1,10 +1,12 @@
 """Travel by the user's own matrix, and the algorithm that writes one."""
 
+from functools import partial
+
 import pytest
 from qgis.core import QgsProcessingException
 
 from fckmeans.algorithms.parameters import ranges
-from fckmeans.tests.helpers import CITY, SAMPLE, depots, layer, run
+from fckmeans.tests.helpers import CITY, SAMPLE, depots, layer, refusal_by, run
 
 STREETS = {"NETWORK": f"{CITY}|layername=streets"}
 SITES = f"{CITY}|layername=sites"
@@ -27,11 +29,7 @@ def by_matrix(table, ids=("a", "b"), names=("X", "Y"), **more):
     return run("locate", **{**given, "MATRIX": table, **more})
 
 
-def refused(*arguments, **more):
-    with pytest.raises(QgsProcessingException) as caught:
-        by_matrix(*arguments, **more)
-    assert "Traceback" not in str(caught.value)
-    return str(caught.value)
+refused = partial(refusal_by, by_matrix)
 
 
 def test_the_matrix_alone_decides():

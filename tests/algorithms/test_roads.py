@@ -1,13 +1,24 @@
 """Input cases about road layers, and what a run by road writes."""
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
-from qgis.core import QgsGeometry, QgsPointXY, QgsProcessingException
+from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.algorithms.parameters import ranges
-from fckmeans.tests.helpers import ORIGIN, UTM, depots, geodesic, layer, run, saved, transformed
+from fckmeans.tests.helpers import (
+    ORIGIN,
+    UTM,
+    depots,
+    geodesic,
+    layer,
+    refusal_by,
+    run,
+    saved,
+    transformed,
+)
 
 SQUARE = [(0, 0), (1000, 0), (1000, 1000), (0, 1000), (0, 0)]
 # The south side, and the way round the other three.
@@ -34,11 +45,7 @@ def trips(network, points, fixed=((0, 0),), **more):
     return by_road(network, points, fixed, **more).column("DISTANCE")
 
 
-def refused(*arguments, **more):
-    with pytest.raises(QgsProcessingException) as caught:
-        by_road(*arguments, **more)
-    assert "Traceback" not in str(caught.value)
-    return str(caught.value)
+refused = partial(refusal_by, by_road)
 
 
 def test_a_trip_is_two_legs_and_the_route():

@@ -7,7 +7,7 @@ import pytest
 
 from fckmeans.core import CoveredDemand, LongestDistance
 from fckmeans.core.analysis import plans
-from fckmeans.core.analysis.counts import cheapest, first_reaching, steps_of
+from fckmeans.core.analysis.counts import cheapest, reaching, steps_of
 from fckmeans.core.analysis.service import coverable
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
@@ -115,7 +115,7 @@ def test_the_cheapest_count_weighs_both_costs():
 def test_the_fewest_centers_and_what_none_can_cover():
     problem = towns(Sites.of(line(), line(0, 5, 28, 60)), CoveredDemand(5)).asking(4)
     assert coverable(problem, 5, SILENT).tolist() == [True, True, True, False]
-    assert first_reaching(steps_of(problem, Options(), 5, SILENT), 9 / 11).count == 2
+    assert reaching(steps_of(problem, Options(), 5, SILENT), 9 / 11)[0].count == 2
     assert coverable(towns(Sites.of(line())), 0, SILENT).all()
 
 

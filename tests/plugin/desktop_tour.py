@@ -153,11 +153,12 @@ def tour():
     pyplugin_installer.instance().installFromZipFile(os.environ["TOUR_ZIP"])
     seen["installed"] = algorithm_count()
     examples = Path(QgsApplication.qgisSettingsDirPath(), "python/plugins/fckmeans/examples")
-    homes, depots, sites = (
+    homes, depots, sites, streets = (
         project.addMapLayer(QgsVectorLayer(f"{examples}/sample_city.gpkg|layername={name}", name))
-        for name in ("homes", "depots", "sites")
+        for name in ("homes", "depots", "sites", "streets")
     )
-    project.layerTreeRoot().findLayer(sites).setItemVisibilityChecked(False)
+    for hidden in (sites, streets):
+        project.layerTreeRoot().findLayer(hidden).setItemVisibilityChecked(False)
     seen["found"] = [search_toolbox(word) for word in ("facility", "depot")]
 
     given = {
@@ -176,6 +177,9 @@ def tour():
         "kmeans": {"CLUSTERS": 14},
         "howmany": {"SERVICE_DISTANCE": 3000},
         "locate": {"NEW_COUNT": 3, **limits, **extras},
+        "reorganize": {"NEW_COUNT": 1, "NETWORK": streets.id(), "OUTPUT_ROADS": "TEMPORARY_OUTPUT"},
+        "evaluate": {"SERVICE_DISTANCE": 3000},
+        "matrix": {"NEAREST_COUNT": 1},
         "compare": {"RUNS": 2, "NEW_COUNTS": "2,4"},
     }.items():
         run_dialog(name, f"fckmeans:{name}", {**given, **more})

@@ -18,6 +18,7 @@ automatically-check-for-updates=false
 [PythonPlugins]
 processing=true
 """
+EVERY = [*ALGORITHMS, "reorganize", "evaluate", "matrix"]
 STYLED = "categorizedSymbol"
 
 
@@ -43,9 +44,9 @@ def test_a_new_users_first_minutes(package, tmp_path):
 
     seen = json.loads((tmp_path / "seen.json").read_text())
     assert "error" not in seen, seen["error"]
-    assert (seen["installed"], seen["disabled"]) == (6, 0)
-    assert seen["found"] == [sorted(f"fckmeans:{name}" for name in ALGORITHMS)] * 2
-    for name in (*ALGORITHMS, "model", "enabled"):
+    assert (seen["installed"], seen["disabled"]) == (9, 0)
+    assert seen["found"] == [sorted(f"fckmeans:{name}" for name in EVERY)] * 2
+    for name in (*EVERY, "model", "enabled"):
         assert seen[name]["ok"] == [True], seen[name]["log"]
         assert "Traceback" not in seen[name]["log"]
     top_down = [
@@ -56,6 +57,8 @@ def test_a_new_users_first_minutes(package, tmp_path):
         "Service areas",
     ]
     assert seen["fckmeans"]["layers"] == [[name, STYLED] for name in top_down]
+    by_road = ["New centers", "Closed facilities", "Demand by center", "Roads by center"]
+    assert [name for name, _ in seen["reorganize"]["layers"]] == by_road
     assert seen["enabled"]["layers"] == [["New centers", STYLED], ["Demand by center", STYLED]]
     assert seen["model"]["layers"] == [["centers", STYLED], ["served", STYLED]]
     assert "Mean distance: 3.81 km before, 1.36 km after." in seen["fckmeans"]["log"]

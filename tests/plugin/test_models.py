@@ -1,4 +1,4 @@
-"""Saved models. Both files stay as they were saved, so they show that stored models still run."""
+"""Saved models. Those in this folder stay as 1.0.0 saved them, to show that they still run."""
 
 from qgis.core import QgsProcessingModelAlgorithm
 
@@ -23,7 +23,17 @@ def test_one_runs_centers_are_the_next_runs_facilities(project):
     assert answer.column("IS_FIXED", centers) == [1, 1, 0]
 
 
-def test_the_example_places_the_suggested_number(project):
+def test_a_model_of_1_0_0_places_the_suggested_number(project):
     given = dict(zip(("demand", "weight", "facilities", "names"), SAMPLE.values()))
-    answer, centers = run_model("examples/suggest_and_place.model3", **given)
+    answer, centers = run_model("tests/plugin/suggest_and_place_1.0.0.model3", **given)
     assert answer.xy(centers).tolist() == run("fckmeans", **SAMPLE, NEW_COUNT=4).xy().tolist()
+
+
+def test_the_example_places_the_fewest_that_cover(project):
+    given = dict(zip(("demand", "weight", "facilities", "names"), SAMPLE.values()))
+    answer, centers = run_model("examples/suggest_and_place.model3", **given, distance=3000)
+    covering = {**SAMPLE, "OBJECTIVE": 2, "SERVICE_DISTANCE": 3000}
+    count = len(answer.xy(centers))
+    enough, fewer = (run("locate", **covering, NEW_COUNT=each) for each in (count, count - 1))
+    assert answer.xy(centers).tolist() == enough.xy().tolist()
+    assert enough["COVERED"] >= 0.95 > fewer["COVERED"]

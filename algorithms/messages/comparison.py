@@ -1,0 +1,34 @@
+"""The comparison of methods in plain sentences."""
+
+from __future__ import annotations
+
+from ...core.analysis.comparison import Record
+from ...core.model.options import Method
+from ...i18n import tr
+from ..wording import new_centers, percent
+
+
+def of_comparison(records: list[Record]) -> list[str]:
+    """For each count, every method's mean SSE as a share of K-means'."""
+    lines = []
+    for base in (record for record in records if record.method == Method.KMEANS.value):
+        ratios = [
+            f"{method_title(record)} {percent((record.sse.mean or 0) / base.sse.mean)}"
+            for record in records
+            if record.new_count == base.new_count and record is not base and base.sse.mean
+        ]
+        lines.append(
+            tr(
+                "With {centers} ({ratio} fixed), mean SSE as a share of K-means': {ratios}.",
+                centers=new_centers(base.new_count),
+                ratio=percent(base.fixed_ratio, 2),
+                ratios=", ".join(ratios) or "0",
+            )
+        )
+    return lines
+
+
+def method_title(record: Record) -> str:
+    """The published methods keep their names in every language."""
+    published = {method.value for method in Method}
+    return record.method if record.method in published else tr("Default search")
