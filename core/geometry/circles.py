@@ -11,6 +11,7 @@ from .space import Space
 RIDGE = 1e-13  # keeps the system solvable when the points on the rim are dependent
 MOST_PIVOTS = 100  # a ball is known after about ten; rounding could go round for ever
 CORRECTIONS = 4  # on the ground, each makes the distance to the rim far more exact
+TANGENT = 1e-4  # in radii: two points that a circle only just holds get their midpoint
 STRIDE = 1e-3  # in radii: short enough that a step on the ground is a tangent
 
 
@@ -46,7 +47,7 @@ def rim_centers(
     """
     if 2 * len(points) > most:  # all their pairs would not fit
         points = points[rng.choice(len(points), most // 2, replace=False)]
-    pairs = cKDTree(points).query_pairs(2 * radius, output_type="ndarray")
+    pairs = cKDTree(points).query_pairs(2 * radius * (1 + TANGENT), output_type="ndarray")
     pairs = pairs[np.lexsort(pairs.T)]
     if 2 * len(pairs) > most:
         pairs = pairs[rng.choice(len(pairs), most // 2, replace=False)]

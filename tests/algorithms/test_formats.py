@@ -49,7 +49,8 @@ def clustered(demand, output):
 )
 def test_centers_in_a_spreadsheet_carry_their_coordinates(name, output, suffix, tmp_path):
     answer = run_b(name, **{output: f"{tmp_path}/centers.{suffix}"})
-    assert answer.layer(output).fields().names()[-4:] == POSITION
+    names = answer.layer(output).fields().names()
+    assert names[names.index("X") :][:4] == POSITION
     found = [float(answer.column(field, output)[-1]) for field in POSITION]
     assert found == pytest.approx([*NEW, *transformed([NEW], UTM, "EPSG:4326")[0]], abs=1e-9)
 

@@ -49,7 +49,8 @@ def test_capacity_is_never_exceeded(sites):
     assert loads.tolist() == answer.column("DEMAND", "OUTPUT_ALL_CENTERS")
     assert answer["GAP"] is None
     assert 17_400 < max(answer.column("DEMAND_OLD", "OUTPUT_ALL_CENTERS")) <= 17_500
-    assert any("alone leave a demand of" in line for line in answer.log.lines)
+    left_out = f"{answer['UNSERVED_BEFORE']:,.0f} before, 0 after."
+    assert f"Demand without a center, which counts in no distance: {left_out}" in answer.log.lines
 
 
 def test_a_facilitys_own_capacity_overrides_the_general_one_before_and_after():

@@ -32,10 +32,11 @@ def test_the_base_case(name):
         ["d", 1, "New 1", 0, 10],
     ]
     assert answer.layer().fields().names() == ["note", *CENTER[:3], "DISTANCE"]
-    assert answer.layer("OUTPUT_NEW_CENTERS").fields().names() == [*CENTER, *POSITION]
+    last = [*POSITION, "RANK", "GAIN"] if name == "locate" else POSITION
+    assert answer.layer("OUTPUT_NEW_CENTERS").fields().names() == [*CENTER, *last]
     everyone = answer.layer("OUTPUT_ALL_CENTERS")
-    assert everyone.fields().names() == [*CENTER, "DEMAND_OLD", *POSITION]
-    assert [f.attributes()[:-2] for f in everyone.getFeatures()] == [
+    assert everyone.fields().names() == [*CENTER, "DEMAND_OLD", *last]
+    assert [f.attributes()[:11] for f in everyone.getFeatures()] == [
         [0, "Fixed 1", 1, 2, 2, 10, 10, 200, 4, 500_000, 5_000_000],
         [1, "New 1", 0, 2, 2, 10, 10, 200, 0, 501_000, 5_000_000],
     ]
