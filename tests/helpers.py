@@ -180,7 +180,7 @@ def run(name, log=None, **parameters):
 
 def run_b(name, **changes):
     """The base case, planar, with some parameters changed."""
-    base = {"INPUT": layer(B), "FIXED": depots(), "MEASURE": 1, **ALGORITHMS[name]}
+    base = {"INPUT": layer(B), "FIXED": depots(), "MEASURE": 1, **ALGORITHMS.get(name, {})}
     return run(name, **{**base, **changes})
 
 

@@ -66,7 +66,7 @@ def closures(study: Study, outcome: Outcome) -> str:
     ]
     head = [tr("Facility"), tr("Demand today"), tr("Harm"), tr("Its demand goes to")]
     caption = tr("The harm is how much better the plan would be with that one facility kept.")
-    return section(tr("What closes"), caption, table(head, rows))
+    return section(tr("What closes"), caption, table(head, rows, words=True))
 
 
 def build_order(study: Study, outcome: Outcome) -> str:

@@ -91,7 +91,8 @@ def closed_style() -> Style:
     def apply(layer: QgsVectorLayer) -> None:
         symbol = _marker("white", fixed=True)
         look = {"name": "cross2", "size": "3.8", "outline_color": CLOSED, "outline_width": "0.8"}
-        symbol.appendSymbolLayer(QgsMarkerSymbol.createSimple(look).symbolLayer(0).clone())
+        cross = QgsMarkerSymbol.createSimple(look)  # a symbol must outlive the use of its layer
+        symbol.appendSymbolLayer(cross.symbolLayer(0).clone())
         layer.setRenderer(QgsSingleSymbolRenderer(symbol))
         _label(layer)
 

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from qgis.core import (
     QgsApplication,
+    QgsExpressionContext,
     QgsExpressionContextUtils,
     QgsProcessingOutputLayerDefinition,
     QgsRenderContext,
@@ -108,3 +109,27 @@ def test_files_are_loaded_and_styled_under_their_final_names_every_time(project,
         by_source = {each.source(): each for each in project.mapLayers().values()}
         for name in paths:
             assert len(set(colours(by_source[answer[name]]).values())) == count + 1
+
+
+def test_the_closed_the_uncovered_and_the_unserved_have_looks_of_their_own(project):
+    street = layer(["LineString(499000 5000000, 503000 5000000)"], kind="LineString")
+    given = {
+        "INPUT": layer([*B, (0, 0), (0, 9000)]),
+        "FIXED": depots([(0, 0), (2500, 0)]),
+        "NETWORK": street,
+        "SERVICE_DISTANCE": 100,
+    }
+    shown = loaded(project, "reorganize", ["OUTPUT", "OUTPUT_CLOSED", "OUTPUT_ROADS"], **given)
+    looks = [symbol.symbolLayer(0).properties() for _, symbol in symbols(shown["OUTPUT"])]
+    covered, _, beyond, _, _, unserved = ((look["name"], look["color"]) for look in looks)
+    assert len({covered, beyond, unserved}) == 3
+    labels = [category.label() for category in shown["OUTPUT"].renderer().categories()]
+    assert labels == ["Fixed 1", "Beyond 100 m", "No center"]
+    ((_, closed),) = symbols(shown["OUTPUT_CLOSED"])
+    assert closed.symbolLayerCount() == 3
+
+    context, widths = QgsExpressionContext(), {}
+    for feature, symbol in symbols(shown["OUTPUT_ROADS"]):
+        context.setFeature(feature)
+        widths[feature["FLOW"]] = symbol.dataDefinedWidth().value(context)[0]
+    assert widths[1] < widths[3]
