@@ -44,6 +44,8 @@ def test_the_readmes_pyqgis_call(project, beside_the_examples, capsys):
 def test_the_readmes_core_call(capsys):
     exec(example("from fckmeans.core"), {})
     assert capsys.readouterr().out == "[[0.0, 0.0], [1000.0, 0.0]] [0, 0, 1, 1] 400.0\n"
+    exec(example("import numpy"), {})
+    assert capsys.readouterr().out == "[2] [2.0, 4.0, 1.0] 0.0\n"
 
 
 @pytest.mark.parametrize(
