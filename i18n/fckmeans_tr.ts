@@ -4,16 +4,40 @@
   <context>
     <name>fckmeans</name>
     <message>
-      <source>All distances are straight lines, not routes along roads.</source>
-      <translation>Tüm mesafeler kuş uçuşudur; yol güzergâhı değildir.</translation>
+      <source>Rows in the matrix: {count}.</source>
+      <translation>Matristeki satır sayısı: {count}.</translation>
     </message>
     <message>
-      <source>This needs {title}, which QGIS's Python does not have. Install it and restart QGIS. On Windows, pick python3-{package} in the OSGeo4W installer. On Debian or Ubuntu, run “sudo apt install python3-{package}”. With conda, run “conda install {package}”. Elsewhere, run “-m pip install {package}” with QGIS's Python.</source>
-      <translation>Bu işlem için {title} gerekiyor, ancak QGIS'in Python'unda kurulu değil. Kurun ve QGIS'i yeniden başlatın. Windows'ta OSGeo4W kurucusunda python3-{package} paketini seçin. Debian veya Ubuntu'da “sudo apt install python3-{package}” komutunu çalıştırın. conda ile “conda install {package}” komutunu çalıştırın. Diğer sistemlerde QGIS'in Python'u ile “-m pip install {package}” çalıştırın.</translation>
+      <source>The matrix would have more than {most} rows, which is the limit. List only the nearest facilities, or set a longest trip.</source>
+      <translation>Matris, sınır olan {most} satırı aşardı. Yalnızca en yakın tesisleri listeleyin ya da en uzun yolculuğu belirleyin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” is empty, so there are no trips.</source>
+      <translation>“{layer}” katmanı boş, bu yüzden yolculuk yok.</translation>
+    </message>
+    <message>
+      <source>Demand features that reach no facility, and get no row: {count}.</source>
+      <translation>Hiçbir tesise ulaşamayan ve satırı olmayan talep objeleri: {count}.</translation>
+    </message>
+    <message>
+      <source>Cluster</source>
+      <translation>Kümeleme</translation>
+    </message>
+    <message>
+      <source>Plan facilities</source>
+      <translation>Tesis planlama</translation>
     </message>
     <message>
       <source>cluster,k-means,kmeans,fixed centers,facility,facilities,depot,warehouse,store,location,allocation,site selection,center of gravity,service area,catchment</source>
       <translation>küme,kümeleme,k-ortalamalar,k-means,kmeans,sabit merkezler,tesis,depo,ambar,mağaza,konum,atama,yer seçimi,ağırlık merkezi,hizmet alanı,etki alanı,facility,depot</translation>
+    </message>
+    <message>
+      <source>Distances here are straight lines. For roads, use “Locate facilities”.</source>
+      <translation>Buradaki mesafeler kuş uçuşudur. Yollar için “Tesis yeri seç” algoritmasını kullanın.</translation>
+    </message>
+    <message>
+      <source>location-allocation,roads,network,drive time,coverage</source>
+      <translation>yer seçimi-atama,yollar,ağ,sürüş süresi,kapsama</translation>
     </message>
     <message>
       <source>Compare methods</source>
@@ -60,6 +84,58 @@
       <translation>Her yöntem ve sayı için, ortalamaları ve standart sapmaları içeren bir satır.</translation>
     </message>
     <message>
+      <source>This needs {title}, which QGIS's Python does not have. Install it and restart QGIS. On Windows, pick python3-{package} in the OSGeo4W installer. On macOS, install the latest QGIS from qgis.org, which includes it. On Debian or Ubuntu, run “sudo apt install python3-{package}”. With conda, run “conda install {package}”. Elsewhere, run “-m pip install {package}” with QGIS's Python.</source>
+      <translation>Bunun için {title} gerekir, ancak QGIS'in Python'unda yok. Kurup QGIS'i yeniden başlatın. Windows'ta OSGeo4W kurucusunda python3-{package} paketini seçin. macOS'te qgis.org'dan, bunu içeren en yeni QGIS'i kurun. Debian ya da Ubuntu'da “sudo apt install python3-{package}” komutunu çalıştırın. Conda ile “conda install {package}” komutunu çalıştırın. Başka yerlerde QGIS'in Python'uyla “-m pip install {package}” komutunu çalıştırın.</translation>
+    </message>
+    <message>
+      <source>Evaluate a plan</source>
+      <translation>Bir planı değerlendir</translation>
+    </message>
+    <message>
+      <source>Sets proposed centers beside today and beside the best plan with as many.</source>
+      <translation>Önerilen merkezleri bugünle ve aynı sayıda merkezli en iyi planla yan yana koyar.</translation>
+    </message>
+    <message>
+      <source>The layers and the plain numbers describe the proposal, and the numbers that end in _BEST the best plan. That plan may use the candidate sites and the proposed ones. Without a proposal, it describes today.</source>
+      <translation>Katmanlar ve yalın sayılar öneriyi, _BEST ile biten sayılar en iyi planı anlatır. Bu plan aday yerleri de önerilen yerleri de kullanabilir. Öneri yoksa bugünü anlatır.</translation>
+    </message>
+    <message>
+      <source>To have the sites found for you, use “Locate facilities”. To weigh closures, use “Close or move facilities”.</source>
+      <translation>Yerlerin sizin için bulunması için “Tesis yeri seç”, kapatmaları tartmak için “Tesisleri kapat ya da taşı” algoritmasını kullanın.</translation>
+    </message>
+    <message>
+      <source>Proposed centers</source>
+      <translation>Önerilen merkezler</translation>
+    </message>
+    <message>
+      <source>New centers that somebody has picked. They join the existing facilities.</source>
+      <translation>Birinin seçtiği yeni merkezler. Mevcut tesislere katılırlar.</translation>
+    </message>
+    <message>
+      <source>Name of a proposed center</source>
+      <translation>Önerilen merkezin adı</translation>
+    </message>
+    <message>
+      <source>Names them in the results. Without it they are New 1, New 2, …</source>
+      <translation>Sonuçlarda onları adlandırır. Verilmezse adları New 1, New 2, … olur.</translation>
+    </message>
+    <message>
+      <source>New centers of the best plan</source>
+      <translation>En iyi planın yeni merkezleri</translation>
+    </message>
+    <message>
+      <source>Where as many new centers would do most good.</source>
+      <translation>Aynı sayıda yeni merkezin en çok yarar sağlayacağı yerler.</translation>
+    </message>
+    <message>
+      <source>{figure}, best plan</source>
+      <translation>{figure}, en iyi plan</translation>
+    </message>
+    <message>
+      <source>proposal,scenario,what if,score,accessibility</source>
+      <translation>öneri,senaryo,ya olursa,puan,erişilebilirlik</translation>
+    </message>
+    <message>
       <source>Finds where new centers should go when the existing ones cannot move.</source>
       <translation>Mevcut merkezler taşınamıyorken yeni merkezlerin nereye kurulacağını bulur.</translation>
     </message>
@@ -84,12 +160,12 @@
       <translation>Eklenen her merkezin ne kazandırdığını gösterir ve bir sayı önerir.</translation>
     </message>
     <message>
-      <source>With a service distance, it suggests the first number that brings the target share of demand within that distance. Without one, it suggests the knee of the curve, after which another center saves little.</source>
-      <translation>Hizmet mesafesi verilirse, talebin hedef payını bu mesafenin içine getiren ilk sayıyı önerir. Verilmezse eğrinin dirseğini, yani bir merkez daha eklemenin az kazandırmaya başladığı noktayı önerir.</translation>
+      <source>With a service distance, it suggests the first number that brings the target share of demand within that distance. With opening costs and a price of travel, it suggests the cheapest. With neither, it suggests the knee of the curve, after which another center saves little.</source>
+      <translation>Hizmet mesafesi verilirse, talebin hedef payını o mesafe içine getiren ilk sayıyı önerir. Açılış maliyetleri ve yolculuk fiyatı verilirse en ucuzunu önerir. İkisi de yoksa eğrinin dirseğini, yani bir merkez daha eklemenin az kazandırdığı noktayı önerir.</translation>
     </message>
     <message>
-      <source>Then run “FC-Kmeans” or “Locate facilities” with that number to see who is served by which center. In a model, the suggestion can feed them directly.</source>
-      <translation>Ardından kime hangi merkezin hizmet verdiğini görmek için bu sayıyla “FC-Kmeans” veya “Tesis yeri seç” aracını çalıştırın. Bir modelde öneri bu araçlara doğrudan bağlanabilir.</translation>
+      <source>Then run “Locate facilities” with that number and the same aim, to see who is served by which center. In a model, the suggestion can feed it directly.</source>
+      <translation>Sonra kime hangi merkezin hizmet verdiğini görmek için bu sayı ve aynı amaçla “Tesis yeri seç” algoritmasını çalıştırın. Bir modelde öneri doğrudan ona aktarılabilir.</translation>
     </message>
     <message>
       <source>Most new centers to try</source>
@@ -98,14 +174,6 @@
     <message>
       <source>Every number up to this one is solved.</source>
       <translation>Bu sayıya kadar her sayı için çözüm bulunur.</translation>
-    </message>
-    <message>
-      <source>Service distance, in metres</source>
-      <translation>Hizmet mesafesi, metre</translation>
-    </message>
-    <message>
-      <source>Demand this close to its center counts as covered. With planar distances it is in the demand layer's units.</source>
-      <translation>Merkezine bu kadar yakın olan talep kapsanmış sayılır. Düzlemsel mesafelerde birim, talep katmanının birimidir.</translation>
     </message>
     <message>
       <source>Target share, in percent</source>
@@ -136,8 +204,12 @@
       <translation>Önerilen yeni merkez sayısı</translation>
     </message>
     <message>
-      <source>elbow,knee,coverage,number of clusters</source>
-      <translation>dirsek,kapsama,küme sayısı</translation>
+      <source>{figure} before</source>
+      <translation>{figure}, önce</translation>
+    </message>
+    <message>
+      <source>elbow,knee,set covering,budget,number of clusters</source>
+      <translation>dirsek,diz,küme kapsama,bütçe,küme sayısı</translation>
     </message>
     <message>
       <source>K-means</source>
@@ -180,8 +252,8 @@
       <translation>Tesis yeri seç</translation>
     </message>
     <message>
-      <source>Places new facilities for the least travel, on allowed sites, within capacity.</source>
-      <translation>Yeni tesisleri en az yol için, izin verilen yerlere ve kapasiteyi aşmadan yerleştirir.</translation>
+      <source>Places new facilities for the least travel, the most coverage or the fairest trips.</source>
+      <translation>Yeni tesisleri en az yolculuk, en geniş kapsama ya da en adil yolculuklar için yerleştirir.</translation>
     </message>
     <message>
       <source>Existing facilities stay where they are. Candidate sites and capacity are both optional. With sites and no capacity, the log says how far from the best possible choice the answer can be at most.</source>
@@ -192,48 +264,148 @@
       <translation>Kapasite hiçbir zaman aşılmaz ve hiçbir obje bölünmez; bu yüzden talebin bir kısmı en yakın merkezden başkasına gidebilir.</translation>
     </message>
     <message>
-      <source>To choose the number first, use “How many new centers?”. For plain clustering around existing facilities, use “FC-Kmeans”.</source>
-      <translation>Önce sayıyı belirlemek için “Kaç yeni merkez?” aracını kullanın. Mevcut tesisler çevresinde yalın kümeleme için “FC-Kmeans” kullanın.</translation>
+      <source>To choose the number first, use “How many new centers?”. To give up existing facilities, use “Close or move facilities”, and to judge sites that somebody has picked, “Evaluate a plan”. For plain clustering, use “FC-Kmeans”.</source>
+      <translation>Önce sayıyı seçmek için “Kaç yeni merkez?”, mevcut tesislerden vazgeçmek için “Tesisleri kapat ya da taşı”, birinin seçtiği yerleri yargılamak için “Bir planı değerlendir” algoritmasını kullanın. Yalın kümeleme için “FC-Kmeans” kullanın.</translation>
     </message>
     <message>
-      <source>Capacity of each center</source>
-      <translation>Her merkezin kapasitesi</translation>
+      <source>p-median,p-center,capacity,candidate sites,Weber</source>
+      <translation>p-medyan,p-merkez,kapasite,aday yerler,Weber</translation>
     </message>
     <message>
-      <source>The most demand, as summed weight, that any center serves, new or existing.</source>
-      <translation>Yeni veya mevcut herhangi bir merkezin karşılayacağı en çok talep (ağırlıkların toplamı).</translation>
+      <source>Travel matrix</source>
+      <translation>Yolculuk matrisi</translation>
     </message>
     <message>
-      <source>Capacity of existing facilities</source>
-      <translation>Mevcut tesislerin kapasitesi</translation>
+      <source>Lists the distance or travel time between the demand and each facility.</source>
+      <translation>Talep ile her tesis arasındaki mesafeyi ya da yolculuk süresini listeler.</translation>
     </message>
     <message>
-      <source>Each facility's own capacity. Where it is NULL, the general capacity applies.</source>
-      <translation>Her tesisin kendi kapasitesi. NULL olduğu yerde genel kapasite geçerlidir.</translation>
+      <source>It follows roads if you give them, and straight lines otherwise. A pair with no way between them gets no row.</source>
+      <translation>Yolları verirseniz onları, vermezseniz düz çizgileri izler. Aralarında yol olmayan çiftin satırı olmaz.</translation>
     </message>
     <message>
-      <source>Total distance</source>
-      <translation>Toplam mesafe</translation>
+      <source>“Locate facilities” and its neighbours take the table as their travel matrix, as it is or after you have changed it. For that, give this algorithm the facilities and the candidate sites merged into one layer.</source>
+      <translation>“Tesis yeri seç” ve komşuları bu tabloyu, olduğu gibi ya da siz değiştirdikten sonra, yolculuk matrisi olarak alır. Bunun için bu algoritmaya tesisleri ve aday yerleri tek katmanda birleştirip verin.</translation>
     </message>
     <message>
-      <source>Total distance before</source>
-      <translation>Önceki toplam mesafe</translation>
+      <source>OD matrix,origin,destination,distance matrix,drive time,facility,depot</source>
+      <translation>OD matrisi,başlangıç,varış,mesafe matrisi,sürüş süresi,tesis,depo</translation>
     </message>
     <message>
-      <source>Proven gap to the optimum</source>
-      <translation>En iyi çözüme kanıtlanmış uzaklık</translation>
+      <source>Facilities or sites</source>
+      <translation>Tesisler ya da yerler</translation>
     </message>
     <message>
-      <source>p-median,capacity,candidate sites,Weber</source>
-      <translation>p-medyan,kapasite,aday yerler,Weber</translation>
+      <source>Where the trips lead.</source>
+      <translation>Yolculukların vardığı yerler.</translation>
+    </message>
+    <message>
+      <source>Facility name</source>
+      <translation>Tesis adı</translation>
+    </message>
+    <message>
+      <source>Names each facility in the matrix. Without it, the feature's own id does.</source>
+      <translation>Matriste her tesisi adlandırır. Verilmezse objenin kendi kimliği kullanılır.</translation>
+    </message>
+    <message>
+      <source>Longest trip to list</source>
+      <translation>Listelenecek en uzun yolculuk</translation>
+    </message>
+    <message>
+      <source>In metres, or in minutes for the fastest route. Longer trips get no row.</source>
+      <translation>Metre, en hızlı rotada dakika olarak. Daha uzun yolculukların satırı olmaz.</translation>
+    </message>
+    <message>
+      <source>Nearest facilities to list</source>
+      <translation>Listelenecek en yakın tesis sayısı</translation>
+    </message>
+    <message>
+      <source>For each demand feature. Unset, all are listed.</source>
+      <translation>Her talep objesi için. Boş bırakılırsa hepsi listelenir.</translation>
+    </message>
+    <message>
+      <source>A row for each pair, with FROM_ID, TO_ID and COST; the nearest first.</source>
+      <translation>Her çift için FROM_ID, TO_ID ve COST içeren bir satır; en yakını başta.</translation>
+    </message>
+    <message>
+      <source>Suggested: {centers}, for a {measure} of {mean}.</source>
+      <translation>Öneri: {centers}; {measure} {mean} olur.</translation>
+    </message>
+    <message>
+      <source>Rule: the knee of the curve, where the {measure} lies farthest below the straight line from the first number tried to the last.</source>
+      <translation>Kural: eğrinin dirseği, yani {measure} değerinin, denenen ilk sayıdan sonuncuya çizilen doğrunun en çok altında kaldığı yer.</translation>
+    </message>
+    <message>
+      <source>No number can: with every site open, {share} would be covered. Features that no site covers: {count}, namely {features}.</source>
+      <translation>Hiçbir sayı yetmez: bütün yerler açık olsa {share} kapsanırdı. Hiçbir yerin kapsamadığı objeler: {count}; bunlar {features}.</translation>
+    </message>
+    <message>
+      <source>Rule: the first number that brings {target} of the demand within {distance}.</source>
+      <translation>Kural: {distance} içindeki talep payını {target} düzeyine çıkaran ilk sayı.</translation>
+    </message>
+    <message>
+      <source>Rule: the number at which opening and travel together cost least.</source>
+      <translation>Kural: açılış ve yolculuk maliyetleri toplamının en düşük olduğu sayı.</translation>
+    </message>
+    <message>
+      <source>Try more centers.</source>
+      <translation>Daha çok merkez deneyin.</translation>
+    </message>
+    <message>
+      <source>No number tried reaches the target. The largest brings {share} within that distance, and is suggested for want of a better one.</source>
+      <translation>Denenen hiçbir sayı hedefe ulaşmıyor. En büyüğü bu mesafe içine {share} getiriyor ve daha iyisi olmadığı için öneriliyor.</translation>
+    </message>
+    <message>
+      <source>It costs {total}: {opening} to open and {travel} in travel.</source>
+      <translation>Maliyeti {total}: açılış için {opening}, yolculuk için {travel}.</translation>
+    </message>
+    <message>
+      <source>Rule: the cheapest number that brings {target} of the demand within {distance}.</source>
+      <translation>Kural: talebin {target} kadarını {distance} içine getiren en ucuz sayı.</translation>
+    </message>
+    <message>
+      <source>The suggested number brings {share} within it.</source>
+      <translation>Önerilen sayıyla bu mesafe içindeki pay {share} oluyor.</translation>
+    </message>
+    <message>
+      <source>longest trip</source>
+      <translation>en uzun yolculuk</translation>
+    </message>
+    <message>
+      <source>{amount} of SSE</source>
+      <translation>SSE'de {amount}</translation>
+    </message>
+    <message>
+      <source>Demand within {distance}</source>
+      <translation>{distance} içindeki talep</translation>
+    </message>
+    <message>
+      <source>{amount} of {measure}</source>
+      <translation>{amount} {measure}</translation>
+    </message>
+    <message>
+      <source>{amount} on the longest trip</source>
+      <translation>en uzun yolculukta {amount}</translation>
+    </message>
+    <message>
+      <source>{amount} of covered demand</source>
+      <translation>kapsanan talepte {amount}</translation>
+    </message>
+    <message>
+      <source>Default search</source>
+      <translation>Varsayılan arama</translation>
+    </message>
+    <message>
+      <source>With {centers} ({ratio} fixed), mean SSE as a share of K-means': {ratios}.</source>
+      <translation>{centers} ile (sabit oranı {ratio}) ortalama SSE'nin K-means'inkine oranı: {ratios}.</translation>
+    </message>
+    <message>
+      <source>To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as fits”.</source>
+      <translation>Kimin dışarıda kaldığını görmek için “Kapasite yetmezse” (SHORTFALL) ayarını “Sığdığı kadarına hizmet ver” yapın.</translation>
     </message>
     <message>
       <source>There are no existing facilities and no new centers, so nothing can serve layer “{layer}”. Ask for at least 1 new center, or give facilities.</source>
       <translation>Ne mevcut tesis ne de yeni merkez var; bu yüzden “{layer}” katmanına hizmet verilemez. En az 1 yeni merkez isteyin veya tesisleri verin.</translation>
-    </message>
-    <message>
-      <source>A capacity needs SciPy 1.10 or later, and QGIS has {version}. Upgrade SciPy.</source>
-      <translation>Kapasite için SciPy 1.10 veya üstü gerekir; QGIS'teki sürüm {version}. SciPy'ı yükseltin.</translation>
     </message>
     <message>
       <source>With a capacity the limit is {most} centers, existing and new together, and this run has {count}. Solve one region at a time.</source>
@@ -248,12 +420,28 @@
       <translation>Yinelenenler ve mevcut bir tesisle çakışanlar sayılmazsa “{layer}” katmanında {asked} yeni merkez için yeterince yer yok. En çok {most} isteyin veya yer ekleyin.</translation>
     </message>
     <message>
+      <source>{asked} facilities of layer “{layer}” cannot close: some center must be left, and those that must stay do not count. Close at most {most}.</source>
+      <translation>“{layer}” katmanının {asked} tesisi kapanamaz: bir merkez kalmalıdır ve kalması gerekenler sayılmaz. En çok {most} tesis kapatın.</translation>
+    </message>
+    <message>
+      <source>No demand of layer “{layer}” can reach any facility or site. Check the roads or the matrix, and the direction of one-way streets.</source>
+      <translation>“{layer}” katmanındaki hiçbir talep bir tesise ya da yere ulaşamıyor. Yolları ya da matrisi ve tek yönlü sokakların yönünü denetleyin.</translation>
+    </message>
+    <message>
       <source>The demand in layer “{layer}” is {demand}, but all centers together hold {capacity}: a shortfall of {shortfall}. Add centers or raise the capacity.</source>
       <translation>“{layer}” katmanındaki talep {demand}, tüm merkezlerin toplam kapasitesi ise {capacity}: {shortfall} açık var. Merkez ekleyin veya kapasiteyi artırın.</translation>
     </message>
     <message>
       <source>Feature {id} of layer “{layer}” weighs {weight}, but no center holds more than {capacity}. Raise the capacity, or split the feature.</source>
       <translation>“{layer}” katmanındaki {id} numaralı objenin ağırlığı {weight}, ancak en büyük merkez kapasitesi {capacity}. Kapasiteyi artırın veya objeyi bölün.</translation>
+    </message>
+    <message>
+      <source>The aims “Most demand covered” and “Shortest longest trip” do not work with a capacity. Remove the capacity, or aim for the least total distance: a service distance still reports the coverage.</source>
+      <translation>“En çok talebi kapsa” ve “En uzun yolculuğu kısalt” amaçları kapasiteyle çalışmaz. Kapasiteyi kaldırın ya da en az toplam mesafeyi amaçlayın: hizmet mesafesi kapsamayı yine bildirir.</translation>
+    </message>
+    <message>
+      <source>Opening costs that differ between sites work only with the aim “Least total distance”. Choose that aim, or give all sites one cost.</source>
+      <translation>Yerden yere değişen açılış maliyetleri yalnızca “En az toplam mesafe” amacıyla çalışır. Bu amacı seçin ya da bütün yerlere aynı maliyeti verin.</translation>
     </message>
     <message>
       <source>The features of layer “{layer}” cannot fit whole into the centers.</source>
@@ -268,64 +456,20 @@
       <translation>Kapasiteyi biraz artırın, bir merkez ekleyin veya en büyük objeleri bölün.</translation>
     </message>
     <message>
-      <source>Suggested: {centers}, for a mean distance of {mean}.</source>
-      <translation>Öneri: {centers}; ortalama mesafe {mean} olur.</translation>
-    </message>
-    <message>
-      <source>Rule: the first number that brings {target} of the demand within {distance}.</source>
-      <translation>Kural: {distance} içindeki talep payını {target} düzeyine çıkaran ilk sayı.</translation>
-    </message>
-    <message>
-      <source>No number tried reaches the target. The largest brings {share} within that distance, and is suggested for want of a better one. Try more centers.</source>
-      <translation>Denenen sayıların hiçbiri hedefe ulaşmıyor. En büyük sayıyla bu mesafe içindeki pay {share} oluyor ve daha iyisi olmadığından o öneriliyor. Daha çok merkez deneyin.</translation>
-    </message>
-    <message>
-      <source>{before} before, {after} after</source>
-      <translation>önce {before}, sonra {after}</translation>
-    </message>
-    <message>
-      <source>Mean distance: {mean}.</source>
-      <translation>Ortalama mesafe: {mean}.</translation>
-    </message>
-    <message>
-      <source>Longest distance: {longest}.</source>
-      <translation>En uzun mesafe: {longest}.</translation>
+      <source>This choice of sites is proven to be within {gap} of the best possible.</source>
+      <translation>Bu yer seçiminin, olabilecek en iyi seçimden en çok {gap} uzak olduğu kanıtlanmıştır.</translation>
     </message>
     <message>
       <source>{name} serves a demand of {demand} ({share}), at {mean} on average.</source>
       <translation>{name}, {demand} birim talebe ({share}) ortalama {mean} uzaklıktan hizmet veriyor.</translation>
     </message>
     <message>
-      <source>Rule: the knee of the curve, where the mean distance lies farthest below the straight line from the first number tried to the last.</source>
-      <translation>Kural: eğrinin dirseği, yani ortalama mesafenin, denenen ilk sayıdan son sayıya çizilen doğrunun en çok altında kaldığı nokta.</translation>
+      <source>Demand without a center, which counts in no distance</source>
+      <translation>Merkezi olmayan ve hiçbir mesafeye katılmayan talep</translation>
     </message>
     <message>
-      <source>Default search</source>
-      <translation>Varsayılan arama</translation>
-    </message>
-    <message>
-      <source>The silhouette is estimated from a sample of {size}.</source>
-      <translation>Siluet, {size} noktalık bir örneklemden kestirilmiştir.</translation>
-    </message>
-    <message>
-      <source>New centers not listed here: {count}.</source>
-      <translation>Burada listelenmeyen yeni merkez sayısı: {count}.</translation>
-    </message>
-    <message>
-      <source>The existing facilities alone cannot hold the demand, so there is no “before”.</source>
-      <translation>Mevcut tesisler tek başına talebi karşılayamıyor; bu yüzden “önce” değerleri yok.</translation>
-    </message>
-    <message>
-      <source>To stay within capacity, some demand goes past its nearest center.</source>
-      <translation>Kapasiteyi aşmamak için talebin bir kısmı en yakın merkezden başkasına gidiyor.</translation>
-    </message>
-    <message>
-      <source>The suggested number brings {share} within it.</source>
-      <translation>Önerilen sayıyla bu mesafe içindeki pay {share} oluyor.</translation>
-    </message>
-    <message>
-      <source>With {centers} ({ratio} fixed), mean SSE as a share of K-means': {ratios}.</source>
-      <translation>{centers} ile (sabit oranı {ratio}) ortalama SSE'nin K-means'inkine oranı: {ratios}.</translation>
+      <source>Every site had to be used, so there was nothing to choose.</source>
+      <translation>Bütün yerlerin kullanılması gerekti, bu yüzden seçilecek bir şey yoktu.</translation>
     </message>
     <message>
       <source>There is no proof of how close this choice of sites is to the best.</source>
@@ -336,8 +480,64 @@
       <translation>Bu yer seçiminin olabilecek en iyi seçim olduğu kanıtlanmıştır.</translation>
     </message>
     <message>
-      <source>This choice of sites is proven to be within {gap} of the best possible.</source>
-      <translation>Bu yer seçiminin, olabilecek en iyi seçimden en çok {gap} uzak olduğu kanıtlanmıştır.</translation>
+      <source>{name} closes, which costs {harm}.</source>
+      <translation>{name} kapanıyor; bedeli {harm}.</translation>
+    </message>
+    <message>
+      <source>The silhouette is estimated from a sample of {size}.</source>
+      <translation>Siluet, {size} noktalık bir örneklemden kestirilmiştir.</translation>
+    </message>
+    <message>
+      <source>Closures not listed here: {count}.</source>
+      <translation>Burada listelenmeyen kapatmalar: {count}.</translation>
+    </message>
+    <message>
+      <source>New centers not listed here: {count}.</source>
+      <translation>Burada listelenmeyen yeni merkez sayısı: {count}.</translation>
+    </message>
+    <message>
+      <source>Build order: {names}.</source>
+      <translation>Yapım sırası: {names}.</translation>
+    </message>
+    <message>
+      <source>The existing facilities alone serve nobody, so there is no “before”.</source>
+      <translation>Mevcut tesisler tek başına kimseye hizmet vermiyor, bu yüzden “önce” yok.</translation>
+    </message>
+    <message>
+      <source>To stay within capacity, a demand of {demand} ({share}) goes past its nearest center. That adds {extra} to the {measure}, and at most {longest} to one trip.</source>
+      <translation>Kapasiteyi aşmamak için {demand} birim talep ({share}) en yakın merkezini geçiyor. Bu, {measure} değerine {extra}, tek bir yolculuğa en çok {longest} ekliyor.</translation>
+    </message>
+    <message>
+      <source>{figure} proposed</source>
+      <translation>öneriyle {figure}</translation>
+    </message>
+    <message>
+      <source>{figure} at best</source>
+      <translation>en iyi planla {figure}</translation>
+    </message>
+    <message>
+      <source>Its demand of {demand} goes to {centers}.</source>
+      <translation>{demand} birim talebi şuralara gidiyor: {centers}.</translation>
+    </message>
+    <message>
+      <source>A demand of {demand} is left without a center.</source>
+      <translation>{demand} birim talep merkezsiz kalıyor.</translation>
+    </message>
+    <message>
+      <source>Cost</source>
+      <translation>Maliyet</translation>
+    </message>
+    <message>
+      <source>No demand goes past its nearest center.</source>
+      <translation>Hiçbir talep en yakın merkezini geçmiyor.</translation>
+    </message>
+    <message>
+      <source>{figure} today</source>
+      <translation>bugün {figure}</translation>
+    </message>
+    <message>
+      <source>{before} before, {after} after</source>
+      <translation>önce {before}, sonra {after}</translation>
     </message>
     <message>
       <source>The iteration limit of {limit} stopped the run while centers were still moving. Raise it to let them settle.</source>
@@ -356,32 +556,32 @@
       <translation>“{layer}” katmanı derece cinsindendir ve düzlemde ölçülen derece mesafe değildir. Amacınız bu değilse “Mesafe ölçümü” için yeryüzünde seçeneğini kullanın.</translation>
     </message>
     <message>
+      <source>Features of “{layer}” that are too far from every usable road: {count}. To serve them, raise “Farthest from a road”.</source>
+      <translation>“{layer}” katmanında kullanılabilir her yola çok uzak olan objeler: {count}. Onlara hizmet vermek için “Yola en büyük uzaklık” değerini artırın.</translation>
+    </message>
+    <message>
       <source>A few features of “{layer}” lie far from the rest and dominate the result: {features}. If they are mistakes, such as failed geocodes, filter them out.</source>
       <translation>“{layer}” katmanının birkaç objesi diğerlerinden çok uzakta ve sonucu belirliyor: {features}. Bunlar başarısız adres eşleştirmesi gibi hatalarsa filtreyle çıkarın.</translation>
+    </message>
+    <message>
+      <source>Features of “{layer}” for which no center has room: {count}, with a demand of {weight} ({share}). They are kept, with no center, and count in no distance.</source>
+      <translation>“{layer}” katmanında hiçbir merkezde yer bulamayan objeler: {count}; talepleri {weight} ({share}). Merkezsiz olarak korunurlar ve hiçbir mesafeye katılmazlar.</translation>
     </message>
     <message>
       <source>Fewer new centers would do as well. These serve nobody: {names}.</source>
       <translation>Daha az yeni merkez de aynı sonucu verir. Şunlar kimseye hizmet vermiyor: {names}.</translation>
     </message>
     <message>
+      <source>Features of “{layer}” that cannot reach any center: {count}, with a demand of {weight} ({share}). They are kept, with no center, and count in no distance: {features}.</source>
+      <translation>“{layer}” katmanında hiçbir merkeze ulaşamayan objeler: {count}; talepleri {weight} ({share}). Merkezsiz olarak korunurlar ve hiçbir mesafeye katılmazlar: {features}.</translation>
+    </message>
+    <message>
       <source>The table ends at {count} new centers: there are no more places or sites to use.</source>
       <translation>Tablo {count} yeni merkezde bitiyor: kullanılacak başka konum veya yer yok.</translation>
     </message>
     <message>
-      <source>{number}%</source>
-      <translation>%{number}</translation>
-    </message>
-    <message>
-      <source>{items} and {count} more</source>
-      <translation>{items} ve {count} tane daha</translation>
-    </message>
-    <message>
-      <source>1 new center</source>
-      <translation>1 yeni merkez</translation>
-    </message>
-    <message>
-      <source>{count} new centers</source>
-      <translation>{count} yeni merkez</translation>
+      <source>A demand of {weight} ({share}) cannot reach any center.</source>
+      <translation>{weight} birim talep ({share}) hiçbir merkeze ulaşamıyor.</translation>
     </message>
     <message>
       <source>A new center lies outside what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326.</source>
@@ -400,10 +600,6 @@
       <translation>Kaç merkez ekleneceği. 0 ise talep yalnızca mevcut merkezlere atanır.</translation>
     </message>
     <message>
-      <source>Total distance gives the least travel and favours the busiest places. Squared distance, as in FC-Kmeans, accepts more travel to shorten the longest trips.</source>
-      <translation>Toplam mesafe en az yolu sağlar ve en yoğun yerleri kayırır. FC-Kmeans'teki gibi mesafenin karesi ise en uzun yolculukları kısaltmak için daha çok yolu göze alır.</translation>
-    </message>
-    <message>
       <source>After the method's own run, a search moves centers while that lowers the total, so the answer hardly depends on the seed. Thorough searches about nine times as long.</source>
       <translation>Yöntemin kendi çalışmasından sonra bir arama, toplam azaldığı sürece merkezleri taşır; böylece sonuç tohuma pek bağlı olmaz. Kapsamlı arama yaklaşık dokuz kat uzun sürer.</translation>
     </message>
@@ -412,20 +608,8 @@
       <translation>Mevcut tesisler</translation>
     </message>
     <message>
-      <source>Facility name</source>
-      <translation>Tesis adı</translation>
-    </message>
-    <message>
       <source>Number of new centers</source>
       <translation>Yeni merkez sayısı</translation>
-    </message>
-    <message>
-      <source>Squared distance</source>
-      <translation>Mesafenin karesi</translation>
-    </message>
-    <message>
-      <source>Minimise</source>
-      <translation>En aza indir</translation>
     </message>
     <message>
       <source>Standard</source>
@@ -444,8 +628,8 @@
       <translation>Talep</translation>
     </message>
     <message>
-      <source>Who is to be served: customers, homes, incidents. Lines, polygons and multipoints count at their centroid.</source>
-      <translation>Hizmet alacak olanlar: müşteriler, konutlar, olaylar. Çizgiler, poligonlar ve çoklu noktalar ağırlık merkezlerinde sayılır.</translation>
+      <source>Who is to be served: customers, homes, incidents. Lines, polygons and multipoints count at their centroid. Here and for every other layer, a CSV file or a spreadsheet with columns such as lon and lat will do.</source>
+      <translation>Hizmet verilecekler: müşteriler, evler, olaylar. Çizgiler, çokgenler ve çoklu noktalar ağırlık merkezlerinde sayılır. Burada ve diğer bütün katmanlarda, lon ve lat gibi sütunları olan bir CSV dosyası ya da hesap tablosu da olur.</translation>
     </message>
     <message>
       <source>Demand weight</source>
@@ -540,6 +724,34 @@
       <translation>Siluet</translation>
     </message>
     <message>
+      <source>Total distance</source>
+      <translation>Toplam mesafe</translation>
+    </message>
+    <message>
+      <source>Demand without a center</source>
+      <translation>Merkezi olmayan talep</translation>
+    </message>
+    <message>
+      <source>Share within the service distance</source>
+      <translation>Hizmet mesafesi içindeki pay</translation>
+    </message>
+    <message>
+      <source>Proven gap to the optimum</source>
+      <translation>En iyi çözüme kanıtlanmış uzaklık</translation>
+    </message>
+    <message>
+      <source>Roads by center</source>
+      <translation>Merkezlere göre yollar</translation>
+    </message>
+    <message>
+      <source>The roads, cut where catchments meet, with the demand that travels on each.</source>
+      <translation>Hizmet bölgelerinin buluştuğu yerde kesilmiş yollar ve her birinden geçen talep.</translation>
+    </message>
+    <message>
+      <source>Unit of the distances</source>
+      <translation>Mesafelerin birimi</translation>
+    </message>
+    <message>
       <source>Report</source>
       <translation>Rapor</translation>
     </message>
@@ -592,8 +804,332 @@
       <translation>Her merkezin, talebin çevresiyle sınırlı hizmet alanı.</translation>
     </message>
     <message>
+      <source>Total distance gives the least travel and favours the busiest places. Squared distance, as in FC-Kmeans, accepts more travel to shorten long trips. The last two aims take the least travel among answers that are equally good.</source>
+      <translation>Toplam mesafe en az yolculuğu verir ve en yoğun yerleri kayırır. Mesafenin karesi, FC-Kmeans'te olduğu gibi, uzun yolculukları kısaltmak için daha çok yolculuğu kabul eder. Son iki amaç, eşit derecede iyi yanıtlar arasından en az yolculuğu seçer.</translation>
+    </message>
+    <message>
+      <source>Least total distance</source>
+      <translation>En az toplam mesafe</translation>
+    </message>
+    <message>
+      <source>Least squared distance</source>
+      <translation>En az mesafe karesi</translation>
+    </message>
+    <message>
+      <source>Most demand covered</source>
+      <translation>En çok talebi kapsa</translation>
+    </message>
+    <message>
+      <source>Shortest longest trip</source>
+      <translation>En uzun yolculuğu kısalt</translation>
+    </message>
+    <message>
+      <source>Unset, it is coverage with a service distance, total distance with a price of travel, and otherwise squared distance.</source>
+      <translation>Boş bırakılırsa hizmet mesafesi varken kapsama, yolculuk fiyatı varken toplam mesafe, yoksa mesafenin karesi kullanılır.</translation>
+    </message>
+    <message>
+      <source>Aim</source>
+      <translation>Amaç</translation>
+    </message>
+    <message>
+      <source>Service distance</source>
+      <translation>Hizmet mesafesi</translation>
+    </message>
+    <message>
+      <source>Demand this close to its center counts as covered. It is in the run's unit: metres, minutes for the fastest route, or that of a matrix or a plane.</source>
+      <translation>Merkezine bu kadar yakın olan talep kapsanmış sayılır. Çalıştırmanın birimindedir: metre, en hızlı rotada dakika, ya da matrisin veya düzlemin birimi.</translation>
+    </message>
+    <message>
+      <source>Cost of a new center</source>
+      <translation>Yeni bir merkezin maliyeti</translation>
+    </message>
+    <message>
+      <source>For the same period as the travel, such as a year. It needs a price of travel.</source>
+      <translation>Yolculukla aynı dönem için, örneğin bir yıl. Yolculuk fiyatı da gerekir.</translation>
+    </message>
+    <message>
+      <source>Cost of each site</source>
+      <translation>Her yerin maliyeti</translation>
+    </message>
+    <message>
+      <source>Each site's own opening cost. Where it is NULL, the general cost applies.</source>
+      <translation>Her yerin kendi açılış maliyeti. NULL olduğu yerde genel maliyet geçerlidir.</translation>
+    </message>
+    <message>
+      <source>Price of travel</source>
+      <translation>Yolculuk fiyatı</translation>
+    </message>
+    <message>
+      <source>Money for one unit of weight travelling a kilometre, a minute, or one unit of a matrix or a plane.</source>
+      <translation>Bir birim ağırlığın bir kilometre, bir dakika ya da matrisin veya düzlemin bir birimi kadar yol almasının bedeli.</translation>
+    </message>
+    <message>
+      <source>To cover the most demand, give the service distance within which it counts.</source>
+      <translation>En çok talebi kapsamak için, talebin kapsanmış sayılacağı hizmet mesafesini verin.</translation>
+    </message>
+    <message>
+      <source>“{field}” is given, but no “{layer}”. Choose their layer too.</source>
+      <translation>“{field}” verilmiş, ancak “{layer}” verilmemiş. Katmanını da seçin.</translation>
+    </message>
+    <message>
+      <source>Capacity of each site</source>
+      <translation>Her yerin kapasitesi</translation>
+    </message>
+    <message>
+      <source>Each site's own capacity. Where it is NULL, the general capacity applies.</source>
+      <translation>Her yerin kendi kapasitesi. NULL olduğu yerde genel kapasite geçerlidir.</translation>
+    </message>
+    <message>
+      <source>Load</source>
+      <translation>Yük</translation>
+    </message>
+    <message>
+      <source>What a feature uses of a capacity, if that is not its weight.</source>
+      <translation>Bir objenin kapasiteden kullandığı miktar, ağırlığından farklıysa.</translation>
+    </message>
+    <message>
+      <source>When capacity is short</source>
+      <translation>Kapasite yetmezse</translation>
+    </message>
+    <message>
+      <source>Serving as much as fits shows who is left out, and where a new center helps most.</source>
+      <translation>Sığdığı kadarına hizmet vermek, kimin dışarıda kaldığını ve yeni bir merkezin en çok nerede işe yaradığını gösterir.</translation>
+    </message>
+    <message>
+      <source>Capacity of each center</source>
+      <translation>Her merkezin kapasitesi</translation>
+    </message>
+    <message>
+      <source>The most demand, as summed weight, that any center serves, new or existing.</source>
+      <translation>Yeni veya mevcut herhangi bir merkezin karşılayacağı en çok talep (ağırlıkların toplamı).</translation>
+    </message>
+    <message>
+      <source>Capacity of existing facilities</source>
+      <translation>Mevcut tesislerin kapasitesi</translation>
+    </message>
+    <message>
+      <source>Each facility's own capacity. Where it is NULL, the general capacity applies.</source>
+      <translation>Her tesisin kendi kapasitesi. NULL olduğu yerde genel kapasite geçerlidir.</translation>
+    </message>
+    <message>
+      <source>Opening costs are set against travel, so give a price of travel above 0.</source>
+      <translation>Açılış maliyetleri yolculukla karşılaştırılır, bu yüzden 0'dan büyük bir yolculuk fiyatı verin.</translation>
+    </message>
+    <message>
+      <source>Refuse</source>
+      <translation>Reddet</translation>
+    </message>
+    <message>
+      <source>Serve as much as fits</source>
+      <translation>Sığdığı kadarına hizmet ver</translation>
+    </message>
+    <message>
+      <source>The expression for “{parameter}” ({id}) gives no value: {cause}</source>
+      <translation>“{parameter}” ({id}) ifadesi değer vermiyor: {cause}</translation>
+    </message>
+    <message>
       <source>“{parameter}” ({id}) must be a number from {least} to {most}, not {value}.</source>
       <translation>“{parameter}” ({id}) {least} ile {most} arasında bir sayı olmalı; verilen değer: {value}.</translation>
+    </message>
+    <message>
+      <source>{expression} is NULL.</source>
+      <translation>{expression} NULL.</translation>
+    </message>
+    <message>
+      <source>Give it roads, such as an OpenStreetMap layer, and trips follow them, in metres or minutes. Or give it a travel matrix of your own. With neither, trips are straight lines.</source>
+      <translation>OpenStreetMap katmanı gibi yollar verirseniz yolculuklar metre ya da dakika olarak onları izler. Kendi yolculuk matrisinizi de verebilirsiniz. İkisi de yoksa yolculuklar kuş uçuşudur.</translation>
+    </message>
+    <message>
+      <source>Names each demand feature in a matrix. Without it, the feature's own id does.</source>
+      <translation>Matriste her talep objesini adlandırır. Verilmezse objenin kendi kimliği kullanılır.</translation>
+    </message>
+    <message>
+      <source>Roads</source>
+      <translation>Yollar</translation>
+    </message>
+    <message>
+      <source>Trips follow these lines. An OpenStreetMap layer needs no further settings. Without roads, trips are straight lines.</source>
+      <translation>Yolculuklar bu çizgileri izler. OpenStreetMap katmanı başka ayar gerektirmez. Yol yoksa yolculuklar kuş uçuşudur.</translation>
+    </message>
+    <message>
+      <source>Travel by</source>
+      <translation>Ulaşım türü</translation>
+    </message>
+    <message>
+      <source>Decides which roads are usable, whether one-way streets apply, and the speed.</source>
+      <translation>Hangi yolların kullanılabileceğini, tek yönlerin geçerli olup olmadığını ve hızı belirler.</translation>
+    </message>
+    <message>
+      <source>Route</source>
+      <translation>Rota</translation>
+    </message>
+    <message>
+      <source>By road, every distance and figure of the run is in this unit.</source>
+      <translation>Yollar verildiğinde çalıştırmanın bütün mesafeleri ve sayıları bu birimdedir.</translation>
+    </message>
+    <message>
+      <source>Demand id</source>
+      <translation>Talep kimliği</translation>
+    </message>
+    <message>
+      <source>Value for forward only</source>
+      <translation>Yalnızca ileri yön değeri</translation>
+    </message>
+    <message>
+      <source>Value for backward only</source>
+      <translation>Yalnızca geri yön değeri</translation>
+    </message>
+    <message>
+      <source>Value for both ways</source>
+      <translation>İki yön değeri</translation>
+    </message>
+    <message>
+      <source>Driving</source>
+      <translation>Araçla</translation>
+    </message>
+    <message>
+      <source>Walking</source>
+      <translation>Yürüyerek</translation>
+    </message>
+    <message>
+      <source>Cycling</source>
+      <translation>Bisikletle</translation>
+    </message>
+    <message>
+      <source>Shortest, in metres</source>
+      <translation>En kısa, metre</translation>
+    </message>
+    <message>
+      <source>Fastest, in minutes</source>
+      <translation>En hızlı, dakika</translation>
+    </message>
+    <message>
+      <source>In place of roads: a table with a row for each pair of a demand feature and a facility or site. A pair that is missing or NULL cannot be reached.</source>
+      <translation>Yolların yerine: her talep objesi ile tesis ya da yer çifti için bir satırı olan tablo. Eksik ya da NULL olan çifte ulaşılamaz.</translation>
+    </message>
+    <message>
+      <source>Matrix field of the demand</source>
+      <translation>Matrisin talep alanı</translation>
+    </message>
+    <message>
+      <source>Holds the demand ids. By default FROM_ID.</source>
+      <translation>Talep kimliklerini tutar. Varsayılanı FROM_ID.</translation>
+    </message>
+    <message>
+      <source>Matrix field of the centers</source>
+      <translation>Matrisin merkez alanı</translation>
+    </message>
+    <message>
+      <source>Holds the names of the facilities and sites. By default TO_ID.</source>
+      <translation>Tesislerin ve yerlerin adlarını tutar. Varsayılanı TO_ID.</translation>
+    </message>
+    <message>
+      <source>Matrix field of the cost</source>
+      <translation>Matrisin maliyet alanı</translation>
+    </message>
+    <message>
+      <source>Holds a distance, a time or a price. By default COST.</source>
+      <translation>Mesafe, süre ya da fiyat tutar. Varsayılanı COST.</translation>
+    </message>
+    <message>
+      <source>The default speed is 0, so nobody would arrive. Raise it, or leave it unset.</source>
+      <translation>Varsayılan hız 0, bu yüzden kimse varamaz. Artırın ya da boş bırakın.</translation>
+    </message>
+    <message>
+      <source>Both roads and a travel matrix are given. Keep one.</source>
+      <translation>Hem yollar hem de yolculuk matrisi verilmiş. Birini bırakın.</translation>
+    </message>
+    <message>
+      <source>A travel matrix knows only the places that it lists, so new centers need candidate sites. Choose their layer, or use roads.</source>
+      <translation>Yolculuk matrisi yalnızca listelediği yerleri bilir, bu yüzden yeni merkezler için aday yerler gerekir. Katmanlarını seçin ya da yolları kullanın.</translation>
+    </message>
+    <message>
+      <source>Who travels</source>
+      <translation>Yolculuğu yapan</translation>
+    </message>
+    <message>
+      <source>Matters on one-way streets: patients go to a clinic, an ambulance leaves it.</source>
+      <translation>Tek yönlü sokaklarda önemlidir: hastalar kliniğe gider, ambulans klinikten çıkar.</translation>
+    </message>
+    <message>
+      <source>Direction field</source>
+      <translation>Yön alanı</translation>
+    </message>
+    <message>
+      <source>Marks one-way streets, in place of OpenStreetMap's tags. Without the three values below it is read like those: yes, -1 or no.</source>
+      <translation>OpenStreetMap etiketlerinin yerine tek yönlü sokakları belirtir. Aşağıdaki üç değer verilmezse o etiketler gibi okunur: yes, -1 ya da no.</translation>
+    </message>
+    <message>
+      <source>Speed field</source>
+      <translation>Hız alanı</translation>
+    </message>
+    <message>
+      <source>In km/h, or written like 30 mph. It takes the place of OpenStreetMap's maxspeed.</source>
+      <translation>Km/sa olarak ya da 30 mph biçiminde. OpenStreetMap'in maxspeed etiketinin yerini alır.</translation>
+    </message>
+    <message>
+      <source>Default speed, in km/h</source>
+      <translation>Varsayılan hız, km/sa</translation>
+    </message>
+    <message>
+      <source>For roads without a speed of their own. Unset, it is that of the road's OpenStreetMap class, or 50 for driving, 5 for walking and 15 for cycling.</source>
+      <translation>Kendi hızı olmayan yollar için. Boş bırakılırsa yolun OpenStreetMap sınıfının hızı, ya da araçla 50, yürüyerek 5, bisikletle 15 olur.</translation>
+    </message>
+    <message>
+      <source>Gap between roads, in metres</source>
+      <translation>Yollar arası boşluk, metre</translation>
+    </message>
+    <message>
+      <source>A line that ends this close to another joins it.</source>
+      <translation>Bir başkasına bu kadar yakın biten çizgi ona bağlanır.</translation>
+    </message>
+    <message>
+      <source>Farthest from a road, in metres</source>
+      <translation>Yola en büyük uzaklık, metre</translation>
+    </message>
+    <message>
+      <source>Demand that is farther from every usable road is left unserved.</source>
+      <translation>Kullanılabilir her yola bundan uzak olan talebe hizmet verilmez.</translation>
+    </message>
+    <message>
+      <source>The demand, to the center</source>
+      <translation>Talep, merkeze</translation>
+    </message>
+    <message>
+      <source>The center, to the demand</source>
+      <translation>Merkez, talebe</translation>
+    </message>
+    <message>
+      <source>As it stands in the direction field.</source>
+      <translation>Yön alanında yazıldığı gibi.</translation>
+    </message>
+    <message>
+      <source>Canceled. No output was changed.</source>
+      <translation>İptal edildi. Hiçbir çıktı değişmedi.</translation>
+    </message>
+    <message>
+      <source>“{layer}” is a table without geometry, and without columns named like lon and lat. {cause}</source>
+      <translation>“{layer}” geometrisi olmayan bir tablo ve lon ile lat gibi adlandırılmış sütunları yok. {cause}</translation>
+    </message>
+    <message>
+      <source>Its first line gives the columns {columns}. If that is not the header, delete the title or the empty lines above the header.</source>
+      <translation>İlk satırı şu sütunları veriyor: {columns}. Başlık satırı bu değilse üstündeki başlığı ya da boş satırları silin.</translation>
+    </message>
+    <message>
+      <source>Table “{layer}” has several columns of longitude or latitude: {columns}. Keep one pair, or choose one with “Create points layer from table”.</source>
+      <translation>“{layer}” tablosunda birden çok boylam ya da enlem sütunu var: {columns}. Bir çift bırakın ya da “Tablodan nokta katmanı oluştur” ile birini seçin.</translation>
+    </message>
+    <message>
+      <source>Table “{layer}” has columns x and y, which is ambiguous: they could be in any CRS. If they are longitude and latitude, name them lon and lat. Otherwise run “Create points layer from table”, or give qgis_process delimitedtext://file:///path/to/file.csv?xField=x&amp;yField=y&amp;crs=EPSG:…</source>
+      <translation>“{layer}” tablosunda x ve y sütunları var, bu da belirsiz: herhangi bir KRS'de olabilirler. Boylam ve enlemseler adlarını lon ve lat yapın. Değilse “Tablodan nokta katmanı oluştur” aracını çalıştırın ya da qgis_process'e şunu verin: delimitedtext://file:///path/to/file.csv?xField=x&amp;yField=y&amp;crs=EPSG:…</translation>
+    </message>
+    <message>
+      <source>It was read with the wrong separator: the header “{header}” is separated by {separator}.</source>
+      <translation>Yanlış ayırıcıyla okundu: “{header}” başlığının ayırıcısı {separator}.</translation>
+    </message>
+    <message>
+      <source>tabs</source>
+      <translation>sekme</translation>
     </message>
     <message>
       <source>Layer “{layer}” has no features with a location, so there is no demand to serve. Check its filter, its selection and its coordinates.</source>
@@ -612,8 +1148,44 @@
       <translation>“{layer}” katmanının “{field}” alanı her objede 0 veya NULL; yani karşılanacak talep yok. Başka bir ağırlık alanı seçin veya hiç seçmeyin.</translation>
     </message>
     <message>
+      <source>For a travel matrix, each feature of layer “{layer}” needs an id or name of its own, but some are repeated or missing: {ids}. Correct them or choose another field.</source>
+      <translation>Yolculuk matrisi için “{layer}” katmanındaki her objenin kendine özgü bir kimliği ya da adı olmalı, ancak bazıları yineleniyor ya da eksik: {ids}. Bunları düzeltin ya da başka bir alan seçin.</translation>
+    </message>
+    <message>
+      <source>Matrix “{layer}” gives more than one cost for some pairs: {pairs}. Keep one row for each, for instance with “Statistics by categories”.</source>
+      <translation>“{layer}” matrisi bazı çiftler için birden çok maliyet veriyor: {pairs}. Her biri için tek satır bırakın, örneğin “Kategorilere göre istatistikler” ile.</translation>
+    </message>
+    <message>
+      <source>Ids in field “{field}” of matrix “{layer}” that the filter or selection leaves out: {count}.</source>
+      <translation>“{layer}” matrisinin “{field}” alanında filtrenin ya da seçimin dışarıda bıraktığı kimlikler: {count}.</translation>
+    </message>
+    <message>
+      <source>Some candidate sites have the name of a facility elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields that differ.</source>
+      <translation>Bazı aday yerler başka yerdeki bir tesisin adını taşıyor, bu yüzden matris onları ayırt edemez: {names}. Birbirinden farklı ad alanları seçin.</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of matrix “{layer}” has ids that match no single feature: {ids}. The features have {known}. Choose the id and name fields that the matrix was made with, or filter those rows out.</source>
+      <translation>“{layer}” matrisinin “{field}” alanında tek bir objeyle eşleşmeyen kimlikler var: {ids}. Objelerde şunlar var: {known}. Matrisin yapıldığı kimlik ve ad alanlarını seçin ya da o satırları filtreleyin.</translation>
+    </message>
+    <message>
+      <source>“{file}” holds several layers: {layers}. Name one, as in {example}, or join them with “Merge vector layers”.</source>
+      <translation>“{file}” birden çok katman içeriyor: {layers}. {example} örneğindeki gibi birini belirtin ya da “Vektör katmanları birleştir” ile birleştirin.</translation>
+    </message>
+    <message>
+      <source>QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows left out: {count}. Correct or delete them, or load the file with the right delimiter and decimal separator. To go on without them, export the layer first.</source>
+      <translation>QGIS, koordinatlarını okuyamadığı için “{layer}” dosyasının bazı satırlarını atlıyor. Atlanan satır sayısı: {count}. Bunları düzeltin veya silin ya da dosyayı doğru ayırıcı ve ondalık işaretiyle yükleyin. Onlarsız devam etmek için önce katmanı dışa aktarın.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read layer “{layer}”. Check its data source.</source>
+      <translation>QGIS “{layer}” katmanını okuyamıyor. Veri kaynağını denetleyin.</translation>
+    </message>
+    <message>
       <source>feature {id} at ({x}, {y})</source>
       <translation>({x}, {y}) konumundaki obje {id}</translation>
+    </message>
+    <message>
+      <source>To transform layer “{layer}” from {crs}, PROJ wants the datum grid {grids} and cannot get it. Connect to the network, install the grid, or start QGIS with PROJ_NETWORK=OFF to do without it.</source>
+      <translation>PROJ, “{layer}” katmanını {crs} sisteminden dönüştürmek için {grids} datum gridini istiyor ve alamıyor. Ağa bağlanın, gridi kurun ya da onsuz çalışmak için QGIS'i PROJ_NETWORK=OFF ile başlatın.</translation>
     </message>
     <message>
       <source>The coordinates of layer “{layer}” look like longitude and latitude, but its CRS is {crs}. Set its real CRS, probably EPSG:4326, with “Assign projection”. If they really are planar, set “Measure distance” to planar.</source>
@@ -628,8 +1200,56 @@
       <translation>“{layer}” katmanı {crs} sisteminden {target} sistemine dönüştürülemiyor. Bütün katmanlarda aynı KRS'yi kullanın. Bu bir Dünya KRS'si değilse ayrıca “Mesafe ölçümü” için düzlemsel seçeneğini kullanın.</translation>
     </message>
     <message>
+      <source>Table “{layer}” has longitudes or latitudes that are impossible: {features}. Check that the columns are not swapped, and delete any row of totals. For another CRS than WGS 84, run “Create points layer from table”.</source>
+      <translation>“{layer}” tablosunda olanaksız boylam ya da enlemler var: {features}. Sütunların yer değiştirmediğini denetleyin ve toplam satırı varsa silin. WGS 84 dışındaki bir KRS için “Tablodan nokta katmanı oluştur” aracını çalıştırın.</translation>
+    </message>
+    <message>
       <source>Layer “{layer}” has coordinates that are impossible in its CRS, {crs}: {features}. Set its real CRS with “Assign projection”, check that x and y are not swapped, or correct those features.</source>
       <translation>“{layer}” katmanında, KRS'sinde ({crs}) olanaksız koordinatlar var: {features}. “Projeksiyon ata” ile gerçek KRS'sini atayın, x ile y'nin yer değiştirmediğini denetleyin veya bu objeleri düzeltin.</translation>
+    </message>
+    <message>
+      <source>Trips follow the roads of “{layer}”: the {route} route for {mode}, {way}.</source>
+      <translation>Yolculuklar “{layer}” katmanının yollarını izliyor: {mode}, {way}, {route} rota.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has no lines that this mode of travel may use. Check the layer, its filter and “Travel by”.</source>
+      <translation>“{layer}” katmanında bu ulaşım türünün kullanabileceği çizgi yok. Katmanı, filtresini ve “Ulaşım türü” ayarını denetleyin.</translation>
+    </message>
+    <message>
+      <source>No demand of layer “{layer}” is within {distance} m of a usable road of “{roads}”. Check that the roads are of the same area, and both layers' CRS.</source>
+      <translation>“{layer}” katmanındaki hiçbir talep “{roads}” katmanının kullanılabilir bir yoluna {distance} m kadar yakın değil. Yolların aynı bölgeye ait olduğunu ve iki katmanın KRS'sini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Some facilities or sites are over {distance} m from every usable road of “{roads}”: {names}. Move them or filter them out, or raise “Farthest from a road”.</source>
+      <translation>Bazı tesisler ya da yerler “{roads}” katmanının kullanılabilir her yoluna {distance} m'den uzak: {names}. Onları taşıyın, filtreleyin ya da “Yola en büyük uzaklık” değerini artırın.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has more than {most} segments, which is the limit. Cut it to the study area with “Extract/clip by extent”, or filter out the smallest ways.</source>
+      <translation>“{layer}” katmanında sınır olan {most} parçadan fazlası var. “Kapsama göre çıkar/kırp” ile çalışma alanına kesin ya da en küçük yolları filtreleyin.</translation>
+    </message>
+    <message>
+      <source>The lines of layer “{layer}” cross {crossings} times but meet only {junctions} times, and lines that only cross count as a bridge. Run “Split with lines”, with this layer as both inputs, and use the result.</source>
+      <translation>“{layer}” katmanının çizgileri {crossings} kez kesişiyor ama yalnızca {junctions} kez birleşiyor; yalnızca kesişen çizgiler köprü sayılır. İki girdisi de bu katman olacak şekilde “Çizgilerle böl” aracını çalıştırıp sonucu kullanın.</translation>
+    </message>
+    <message>
+      <source>“{name}” of “{layer}”</source>
+      <translation>“{layer}” içindeki “{name}”</translation>
+    </message>
+    <message>
+      <source>fastest</source>
+      <translation>en hızlı</translation>
+    </message>
+    <message>
+      <source>shortest</source>
+      <translation>en kısa</translation>
+    </message>
+    <message>
+      <source>to the center</source>
+      <translation>merkeze doğru</translation>
+    </message>
+    <message>
+      <source>from the center</source>
+      <translation>merkezden dışa</translation>
     </message>
     <message>
       <source>feature {id}</source>
@@ -644,16 +1264,8 @@
       <translation>“{layer}” katmanının bazı objeleri, talep katmanının KRS'sinin gösterebildiği alanın dışında. Koordinatlarını denetleyin veya talebi EPSG:4326'ya dönüştürün.</translation>
     </message>
     <message>
-      <source>QGIS cannot read layer “{layer}”. Check its data source; in a text file, check the coordinate fields and any lines above the header.</source>
-      <translation>QGIS “{layer}” katmanını okuyamıyor. Veri kaynağını denetleyin; metin dosyasında koordinat alanlarını ve başlık satırının üstündeki satırları denetleyin.</translation>
-    </message>
-    <message>
-      <source>“{layer}” is a table without geometry. Load it as points with Layer &gt; Add Layer &gt; Add Delimited Text Layer, or run “Create points layer from table”. With qgis_process, give it as delimitedtext://file:///path/to/file.csv?xField=lon&amp;yField=lat&amp;crs=EPSG:4326</source>
-      <translation>“{layer}” geometrisi olmayan bir tablo. Katman &gt; Katman Ekle &gt; Ayrılmış Metin Katmanı Ekle ile nokta olarak yükleyin veya “Tablodan nokta katmanı oluştur” aracını çalıştırın. qgis_process ile şöyle verin: delimitedtext://file:///path/to/file.csv?xField=lon&amp;yField=lat&amp;crs=EPSG:4326</translation>
-    </message>
-    <message>
-      <source>QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows left out: {count}. Correct or delete them, or load the file with the right delimiter and decimal separator. To go on without them, export the layer first.</source>
-      <translation>QGIS, koordinatlarını okuyamadığı için “{layer}” dosyasının bazı satırlarını atlıyor. Atlanan satır sayısı: {count}. Bunları düzeltin veya silin ya da dosyayı doğru ayırıcı ve ondalık işaretiyle yükleyin. Onlarsız devam etmek için önce katmanı dışa aktarın.</translation>
+      <source>Feature {id} of layer “{layer}” has an invalid geometry, and this input is set to stop at one. Run “Fix geometries”, or change the input's advanced options.</source>
+      <translation>“{layer}” katmanındaki obje {id} geçersiz bir geometriye sahip ve bu girdi böyle bir durumda duracak şekilde ayarlı. “Geometrileri düzelt” aracını çalıştırın ya da girdinin gelişmiş seçeneklerini değiştirin.</translation>
     </message>
     <message>
       <source>Layer “{layer}” has no field “{field}”. Choose one of its fields: {fields}.</source>
@@ -664,8 +1276,40 @@
       <translation>“{layer}” katmanındaki obje sayısı {most} sınırını aşıyor. Filtre uygulayın veya yakın objeleri birleştirin.</translation>
     </message>
     <message>
-      <source>A capacity field is given, but no existing facilities. Choose their layer too.</source>
-      <translation>Kapasite alanı verilmiş, ancak mevcut tesisler verilmemiş. Onların katmanını da seçin.</translation>
+      <source>Trips are straight lines.</source>
+      <translation>Yolculuklar kuş uçuşudur.</translation>
+    </message>
+    <message>
+      <source>Trips cost what field “{field}” of “{layer}” says.</source>
+      <translation>Yolculukların maliyeti “{layer}” tablosunun “{field}” alanından alınır.</translation>
+    </message>
+    <message>
+      <source>Table “{layer}” is read as points in WGS 84, from “{lon}” and “{lat}”.</source>
+      <translation>“{layer}” tablosu, “{lon}” ve “{lat}” sütunlarından WGS 84 noktaları olarak okunuyor.</translation>
+    </message>
+    <message>
+      <source>Column “{column}” of table “{layer}” must hold decimal degrees, such as -73.98, but feature {id} has “{value}”. Correct or empty that cell.</source>
+      <translation>“{layer}” tablosunun “{column}” sütunu -73.98 gibi ondalık dereceler içermeli, ancak obje {id} için “{value}” yazıyor. O hücreyi düzeltin ya da boşaltın.</translation>
+    </message>
+    <message>
+      <source>Some sites of layer “{layer}” have no opening cost: {names}. Give each one, or set “Cost of a new center” for those without.</source>
+      <translation>“{layer}” katmanındaki bazı yerlerin açılış maliyeti yok: {names}. Her birine maliyet verin ya da olmayanlar için “Yeni bir merkezin maliyeti” değerini ayarlayın.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read “{file}”: it is empty, damaged or no vector format.</source>
+      <translation>QGIS “{file}” dosyasını okuyamıyor: boş, bozuk ya da vektör biçiminde değil.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read a layer “{layer}” from “{file}”.</source>
+      <translation>QGIS “{file}” dosyasından “{layer}” adlı bir katman okuyamıyor.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read “{file}”. A text file must end in .csv, be saved as UTF-8 and start with its header, with no title or empty line above it.</source>
+      <translation>QGIS “{file}” dosyasını okuyamıyor. Metin dosyası .csv ile bitmeli, UTF-8 olarak kaydedilmeli ve üstünde başlık ya da boş satır olmadan sütun adlarıyla başlamalıdır.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read “{file}”, because it finds no column “{column}”. {cause}</source>
+      <translation>QGIS “{file}” dosyasını okuyamıyor, çünkü “{column}” sütununu bulamıyor. {cause}</translation>
     </message>
     <message>
       <source>feature {id} has “{value}”</source>
@@ -674,6 +1318,90 @@
     <message>
       <source>Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like 12 or 1.5, but {faults}. Correct those values or filter the features out.</source>
       <translation>“{layer}” katmanının “{field}” alanı, 12 veya 1.5 biçiminde yazılmış, 0 veya daha büyük sayılar içermeli; oysa bulunanlar: {faults}. Bu değerleri düzeltin veya objeleri filtreyle çıkarın.</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it has {values}. Correct those values.</source>
+      <translation>“{layer}” katmanının “{field}” alanı true ya da false, veya 1 ya da 0 içermeli, ancak şunlar var: {values}. Bu değerleri düzeltin.</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could be for thousands or for decimals. Write the numbers without a thousands separator, and with the decimal mark of the coordinates.</source>
+      <translation>“{layer}” katmanının “{field}” alanı belirsiz: {faults}; işaret binlik ya da ondalık ayırıcı olabilir. Sayıları binlik ayırıcı olmadan ve koordinatların ondalık işaretiyle yazın.</translation>
+    </message>
+    <message>
+      <source>OpenStreetMap roads</source>
+      <translation>OpenStreetMap yolları</translation>
+    </message>
+    <message>
+      <source>plain lines</source>
+      <translation>yalın çizgiler</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” is read as {kind}. Usable for {mode}: {usable} of {lines}, of which {one_way} are one-way.</source>
+      <translation>“{layer}” katmanı {kind} olarak okunuyor. {lines} çizgiden {usable} tanesi {mode} kullanılabilir; bunların {one_way} tanesi tek yönlü.</translation>
+    </message>
+    <message>
+      <source>driving</source>
+      <translation>araçla</translation>
+    </message>
+    <message>
+      <source>walking</source>
+      <translation>yürüyerek</translation>
+    </message>
+    <message>
+      <source>cycling</source>
+      <translation>bisikletle</translation>
+    </message>
+    <message>
+      <source>Roads with an unknown direction: {count}, with {values}. They count as if they had none.</source>
+      <translation>Yönü bilinmeyen yollar: {count}; değerleri {values}. Yönleri yokmuş gibi sayılırlar.</translation>
+    </message>
+    <message>
+      <source>Roads without a usable speed: {count}, with {values}. They take the default.</source>
+      <translation>Kullanılabilir hızı olmayan yollar: {count}; değerleri {values}. Varsayılan hızı alırlar.</translation>
+    </message>
+    <message>
+      <source>Close or move facilities</source>
+      <translation>Tesisleri kapat ya da taşı</translation>
+    </message>
+    <message>
+      <source>Finds the facilities that are missed least, and where new ones should replace them.</source>
+      <translation>Yokluğu en az hissedilecek tesisleri ve yerlerini alacak yenilerinin nereye konacağını bulur.</translation>
+    </message>
+    <message>
+      <source>Closures and new centers are chosen together. To move a facility, close one and add one. The log names what closes, the harm of each closure, and where that demand goes. “Before” is today, with every facility open.</source>
+      <translation>Kapatmalar ve yeni merkezler birlikte seçilir. Bir tesisi taşımak için birini kapatıp birini ekleyin. Günlük neyin kapandığını, her kapatmanın zararını ve o talebin nereye gittiğini söyler. “Önce”, bütün tesislerin açık olduğu bugündür.</translation>
+    </message>
+    <message>
+      <source>To add centers without closing any, use “Locate facilities”. To see how things stand today, use “Evaluate a plan”.</source>
+      <translation>Hiçbirini kapatmadan merkez eklemek için “Tesis yeri seç”, bugünkü durumu görmek için “Bir planı değerlendir” algoritmasını kullanın.</translation>
+    </message>
+    <message>
+      <source>Number to close</source>
+      <translation>Kapatılacak tesis sayısı</translation>
+    </message>
+    <message>
+      <source>How many facilities close.</source>
+      <translation>Kaç tesisin kapanacağı.</translation>
+    </message>
+    <message>
+      <source>Facilities that must stay</source>
+      <translation>Kalması gereken tesisler</translation>
+    </message>
+    <message>
+      <source>A facility with true or 1 in this field may not close.</source>
+      <translation>Bu alanında true ya da 1 olan tesis kapanamaz.</translation>
+    </message>
+    <message>
+      <source>Closed facilities</source>
+      <translation>Kapanan tesisler</translation>
+    </message>
+    <message>
+      <source>What closes, with the demand that it served and the harm of closing it.</source>
+      <translation>Kapananlar; hizmet verdikleri talep ve kapatılmalarının zararıyla.</translation>
+    </message>
+    <message>
+      <source>close,closure,move,relocate,consolidate</source>
+      <translation>kapat,kapatma,taşı,yer değiştir,birleştir</translation>
     </message>
     <message>
       <source>One published run ends {first} (FC-Kmeans) or {second} (FC-Kmeans 2) above the default search's SSE, on average.</source>
@@ -716,20 +1444,12 @@
       <translation>Dikey çizgi öneriyi gösterir.</translation>
     </message>
     <message>
-      <source>Demand within {distance}</source>
-      <translation>{distance} içindeki talep</translation>
-    </message>
-    <message>
       <source>Saved by the last one</source>
       <translation>Sonuncunun kazandırdığı</translation>
     </message>
     <message>
       <source>95% of the demand is within</source>
       <translation>Talebin %95'ini kapsayan mesafe</translation>
-    </message>
-    <message>
-      <source>Distance to the center</source>
-      <translation>Merkeze uzaklık</translation>
     </message>
     <message>
       <source>Covered</source>
@@ -742,6 +1462,18 @@
     <message>
       <source>Share</source>
       <translation>Pay</translation>
+    </message>
+    <message>
+      <source>Opening</source>
+      <translation>Açılış</translation>
+    </message>
+    <message>
+      <source>Travel</source>
+      <translation>Yolculuk</translation>
+    </message>
+    <message>
+      <source>Both</source>
+      <translation>Toplam</translation>
     </message>
     <message>
       <source>Demand has the colour of the center that serves it.</source>
@@ -764,12 +1496,20 @@
       <translation>Yeni</translation>
     </message>
     <message>
+      <source>No center</source>
+      <translation>Merkezsiz</translation>
+    </message>
+    <message>
+      <source>Closed</source>
+      <translation>Kapanan</translation>
+    </message>
+    <message>
       <source>How to repeat this run</source>
       <translation>Bu çalıştırma nasıl yinelenir</translation>
     </message>
     <message>
-      <source>Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS. All distances are straight lines.</source>
-      <translation>QGIS için FC-Kmeans eklentisinin {version} sürümündeki {algorithm} ({id}) ile üretilmiştir. Tüm mesafeler kuş uçuşudur.</translation>
+      <source>Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS.</source>
+      <translation>QGIS için FC-Kmeans eklentisi {version} içindeki {algorithm} ({id}) ile oluşturuldu.</translation>
     </message>
     <message>
       <source>Setting</source>
@@ -784,48 +1524,40 @@
       <translation>Değer</translation>
     </message>
     <message>
-      <source>The report could not be written to {path}: {cause}. Check that the disk has room.</source>
-      <translation>Rapor {path} konumuna yazılamadı: {cause}. Diskte yer olduğunu denetleyin.</translation>
-    </message>
-    <message>
-      <source>With {centers}, the mean distance goes from {before} to {after}.</source>
-      <translation>{centers} ile ortalama mesafe {before} iken {after} oluyor.</translation>
-    </message>
-    <message>
-      <source>Before is with the existing facilities alone.</source>
-      <translation>“Önce”, yalnızca mevcut tesislerin olduğu durumdur.</translation>
+      <source>With {centers}, the {measure} goes from {before} to {after}.</source>
+      <translation>{centers} ile {measure} {before} iken {after} oluyor.</translation>
     </message>
     <message>
       <source>The sooner a curve rises, the closer the demand is to its centers.</source>
       <translation>Eğri ne kadar erken yükselirse talep merkezlerine o kadar yakındır.</translation>
     </message>
     <message>
+      <source>Before</source>
+      <translation>Önce</translation>
+    </message>
+    <message>
       <source>After</source>
       <translation>Sonra</translation>
     </message>
     <message>
-      <source>With the existing facilities, the mean distance is {after}.</source>
-      <translation>Mevcut tesislerle ortalama mesafe {after}.</translation>
+      <source>share of the demand within {distance}</source>
+      <translation>{distance} içindeki talep payı</translation>
     </message>
     <message>
-      <source>With {centers}, the mean distance is {after}.</source>
-      <translation>{centers} ile ortalama mesafe {after}.</translation>
+      <source>With the existing facilities, the {measure} is {after}.</source>
+      <translation>Mevcut tesislerle {measure} {after}.</translation>
     </message>
     <message>
-      <source>Half of the demand is within</source>
-      <translation>Talebin yarısını kapsayan mesafe</translation>
+      <source>With the proposal, the {measure} is {after}. The best plan gives {best}.</source>
+      <translation>Öneriyle {measure} {after}. En iyi plan {best} veriyor.</translation>
     </message>
     <message>
-      <source>Before and after</source>
-      <translation>Önce ve sonra</translation>
+      <source>With {centers}, the {measure} is {after}.</source>
+      <translation>{centers} ile {measure} {after}.</translation>
     </message>
     <message>
-      <source>Shown are {shown} of the {count} centers: the new ones first, then the busiest.</source>
-      <translation>{count} merkezden {shown} tanesi gösteriliyor: önce yeniler, sonra en yoğun olanlar.</translation>
-    </message>
-    <message>
-      <source>Center</source>
-      <translation>Merkez</translation>
+      <source>Shown are {shown} of the {count} centers: the new ones and the busiest others.</source>
+      <translation>{count} merkezin {shown} tanesi gösteriliyor: yeniler ve diğerlerinin en yoğunları.</translation>
     </message>
     <message>
       <source>Each center's load</source>
@@ -836,28 +1568,124 @@
       <translation>Mesafelerin dağılımı</translation>
     </message>
     <message>
-      <source>Before</source>
-      <translation>Önce</translation>
+      <source>Today</source>
+      <translation>Bugün</translation>
     </message>
     <message>
-      <source>Distances</source>
-      <translation>Mesafeler</translation>
+      <source>Proposal</source>
+      <translation>Öneri</translation>
     </message>
     <message>
-      <source>Change</source>
-      <translation>Değişim</translation>
+      <source>Best plan</source>
+      <translation>En iyi plan</translation>
+    </message>
+    <message>
+      <source> and </source>
+      <translation> ve </translation>
+    </message>
+    <message>
+      <source>Capacity</source>
+      <translation>Kapasite</translation>
+    </message>
+    <message>
+      <source>Used</source>
+      <translation>Kullanılan</translation>
+    </message>
+    <message>
+      <source>1 closure</source>
+      <translation>1 kapatma</translation>
+    </message>
+    <message>
+      <source>{count} closures</source>
+      <translation>{count} kapatma</translation>
     </message>
     <message>
       <source>Demand served</source>
       <translation>Karşılanan talep</translation>
     </message>
     <message>
-      <source>Latitude, longitude</source>
-      <translation>Enlem, boylam</translation>
-    </message>
-    <message>
       <source>Demand within it</source>
       <translation>Bu uzaklık içindeki talep</translation>
+    </message>
+    <message>
+      <source>Before is today, with all the existing facilities and no new one.</source>
+      <translation>Önce, bütün mevcut tesislerin olduğu ve hiç yenisinin olmadığı bugündür.</translation>
+    </message>
+    <message>
+      <source>The harm is how much better the plan would be with that one facility kept.</source>
+      <translation>Zarar, yalnızca o tesis korunsaydı planın ne kadar daha iyi olacağıdır.</translation>
+    </message>
+    <message>
+      <source>Each is the one that adds most to those before it.</source>
+      <translation>Her biri, kendinden öncekilere en çok katkıyı yapandır.</translation>
+    </message>
+    <message>
+      <source>The best plan has as many new centers as the proposal.</source>
+      <translation>En iyi planın yeni merkez sayısı önerininkiyle aynıdır.</translation>
+    </message>
+    <message>
+      <source>Before and after</source>
+      <translation>Önce ve sonra</translation>
+    </message>
+    <message>
+      <source>Facility</source>
+      <translation>Tesis</translation>
+    </message>
+    <message>
+      <source>Demand today</source>
+      <translation>Bugünkü talep</translation>
+    </message>
+    <message>
+      <source>Harm</source>
+      <translation>Zarar</translation>
+    </message>
+    <message>
+      <source>Its demand goes to</source>
+      <translation>Talebinin gittiği yer</translation>
+    </message>
+    <message>
+      <source>What closes</source>
+      <translation>Kapananlar</translation>
+    </message>
+    <message>
+      <source>Build order</source>
+      <translation>Yapım sırası</translation>
+    </message>
+    <message>
+      <source>Center</source>
+      <translation>Merkez</translation>
+    </message>
+    <message>
+      <source>Half of the demand is within</source>
+      <translation>Talebin yarısını kapsayan mesafe</translation>
+    </message>
+    <message>
+      <source>Distances</source>
+      <translation>Mesafeler</translation>
+    </message>
+    <message>
+      <source>Side by side</source>
+      <translation>Yan yana</translation>
+    </message>
+    <message>
+      <source>reaches a demand of {demand}</source>
+      <translation>{demand} birim talebe ulaşır</translation>
+    </message>
+    <message>
+      <source>Change</source>
+      <translation>Değişim</translation>
+    </message>
+    <message>
+      <source>Rank</source>
+      <translation>Sıra</translation>
+    </message>
+    <message>
+      <source>Gain</source>
+      <translation>Kazanç</translation>
+    </message>
+    <message>
+      <source>Latitude, longitude</source>
+      <translation>Enlem, boylam</translation>
     </message>
     <message>
       <source>selected features only</source>
@@ -866,6 +1694,10 @@
     <message>
       <source>the first {count} features</source>
       <translation>ilk {count} obje</translation>
+    </message>
+    <message>
+      <source>without invalid geometries</source>
+      <translation>geçersiz geometriler olmadan</translation>
     </message>
     <message>
       <source>filter: {filter}</source>
@@ -880,12 +1712,72 @@
       <translation>Merkezler yerleştiriliyor…</translation>
     </message>
     <message>
+      <source>Measuring the trips…</source>
+      <translation>Yolculuklar ölçülüyor…</translation>
+    </message>
+    <message>
       <source>Writing the results…</source>
       <translation>Sonuçlar yazılıyor…</translation>
     </message>
     <message>
-      <source>Canceled. Any output is incomplete.</source>
-      <translation>İptal edildi. Oluşan çıktılar eksiktir.</translation>
+      <source>Beyond {distance}</source>
+      <translation>{distance} dışında</translation>
+    </message>
+    <message>
+      <source>Mean travel time</source>
+      <translation>Ortalama yolculuk süresi</translation>
+    </message>
+    <message>
+      <source>Mean travel cost</source>
+      <translation>Ortalama yolculuk maliyeti</translation>
+    </message>
+    <message>
+      <source>Longest travel time</source>
+      <translation>En uzun yolculuk süresi</translation>
+    </message>
+    <message>
+      <source>Highest travel cost</source>
+      <translation>En yüksek yolculuk maliyeti</translation>
+    </message>
+    <message>
+      <source>Travel time</source>
+      <translation>Yolculuk süresi</translation>
+    </message>
+    <message>
+      <source>Travel cost</source>
+      <translation>Yolculuk maliyeti</translation>
+    </message>
+    <message>
+      <source>Distance to the center</source>
+      <translation>Merkeze uzaklık</translation>
+    </message>
+    <message>
+      <source>mean travel time</source>
+      <translation>ortalama yolculuk süresi</translation>
+    </message>
+    <message>
+      <source>mean travel cost</source>
+      <translation>ortalama yolculuk maliyeti</translation>
+    </message>
+    <message>
+      <source>mean distance</source>
+      <translation>ortalama mesafe</translation>
+    </message>
+    <message>
+      <source>{number}%</source>
+      <translation>%{number}</translation>
+    </message>
+    <message>
+      <source>{items} and {count} more</source>
+      <translation>{items} ve {count} tane daha</translation>
+    </message>
+    <message>
+      <source>1 new center</source>
+      <translation>1 yeni merkez</translation>
+    </message>
+    <message>
+      <source>{count} new centers</source>
+      <translation>{count} yeni merkez</translation>
     </message>
     <message>
       <source>The service areas reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or skip that output.</source>
@@ -900,24 +1792,72 @@
       <translation>Talep katmanında {name} alanı var; bu yüzden yeni alanın adı {new}.</translation>
     </message>
     <message>
-      <source>Output “{output}” cannot be written to {path}. Choose a file in a folder that exists and that you may write to.</source>
-      <translation>“{output}” çıktısı {path} konumuna yazılamıyor. Var olan ve yazma izniniz bulunan bir klasörde dosya seçin.</translation>
+      <source>there is no such layer to append to</source>
+      <translation>ekleme yapılacak böyle bir katman yok</translation>
     </message>
     <message>
-      <source>Output “{output}” would overwrite the data of input layer “{layer}”. Choose another file, or a new table in the same GeoPackage.</source>
-      <translation>“{output}” çıktısı, “{layer}” girdi katmanının verisinin üzerine yazardı. Başka bir dosya veya aynı GeoPackage içinde yeni bir tablo seçin.</translation>
+      <source>no field is mapped onto the layer to append to</source>
+      <translation>ekleme yapılacak katmana hiçbir alan eşlenmemiş</translation>
+    </message>
+    <message>
+      <source>This format ignores case, so field {name} is {new}.</source>
+      <translation>Bu biçim büyük küçük harf ayırmaz, bu yüzden {name} alanı {new} oldu.</translation>
     </message>
     <message>
       <source>Outputs “{first}” and “{second}” go to the same place, so one would overwrite the other. Give each its own file or table.</source>
       <translation>“{first}” ve “{second}” çıktıları aynı yere gidiyor; biri ötekinin üzerine yazardı. Her birine ayrı bir dosya veya tablo verin.</translation>
     </message>
     <message>
-      <source>it holds {stored} of {written} rows</source>
-      <translation>{written} satırdan {stored} tanesini içeriyor</translation>
+      <source>Output “{output}” would overwrite the data of input layer “{layer}”. Choose another file, or a new table in the same GeoPackage.</source>
+      <translation>“{output}” çıktısı, “{layer}” girdi katmanının verisinin üzerine yazardı. Başka bir dosya veya aynı GeoPackage içinde yeni bir tablo seçin.</translation>
     </message>
     <message>
-      <source>Output “{output}” could not be written in full: {cause}. Check that the disk has room and that the format can hold the data.</source>
-      <translation>“{output}” çıktısı tam olarak yazılamadı: {cause}. Diskte yer olduğunu ve biçimin bu veriyi tutabildiğini denetleyin.</translation>
+      <source>No roads are given, so “Roads by center” is empty.</source>
+      <translation>Yol verilmediği için “Merkezlere göre yollar” boş.</translation>
+    </message>
+    <message>
+      <source>The roads reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or cut the roads to the study area.</source>
+      <translation>Yollar, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışına taşıyor. Katmanı EPSG:4326'ya dönüştürün ya da yolları çalışma alanına kesin.</translation>
+    </message>
+    <message>
+      <source>only {stored} of {written} rows arrived</source>
+      <translation>{written} satırdan yalnızca {stored} tanesi yazıldı</translation>
+    </message>
+    <message>
+      <source>Output “{output}” cannot be written: {cause}.</source>
+      <translation>“{output}” çıktısı yazılamıyor: {cause}.</translation>
+    </message>
+    <message>
+      <source>GDAL cannot create {file}</source>
+      <translation>GDAL {file} dosyasını oluşturamıyor</translation>
+    </message>
+    <message>
+      <source>the folder does not exist</source>
+      <translation>klasör yok</translation>
+    </message>
+    <message>
+      <source>something of another kind has that name</source>
+      <translation>bu adı başka türden bir şey taşıyor</translation>
+    </message>
+    <message>
+      <source>a {suffix} file cannot hold the results. Choose a GeoPackage</source>
+      <translation>{suffix} dosyası sonuçları tutamaz. GeoPackage seçin</translation>
+    </message>
+    <message>
+      <source>in a virtual file system only a GeoPackage can be added to</source>
+      <translation>sanal dosya sisteminde yalnızca GeoPackage'a ekleme yapılabilir</translation>
+    </message>
+    <message>
+      <source>a {suffix} file is written whole, so leave out the table's name</source>
+      <translation>{suffix} dosyası bütün olarak yazılır, bu yüzden tablo adını çıkarın</translation>
+    </message>
+    <message>
+      <source>{file} is read-only</source>
+      <translation>{file} salt okunur</translation>
+    </message>
+    <message>
+      <source>{file} is open in QGIS or in another program. Close it there, or choose another name</source>
+      <translation>{file} QGIS'te ya da başka bir programda açık. Orada kapatın ya da başka bir ad seçin</translation>
     </message>
     <message>
       <source>en_US</source>
