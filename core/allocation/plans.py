@@ -51,10 +51,8 @@ class Whole:
     def last_steps(self) -> int:
         """How long the last allocation is searched."""
         count = len(self.mover.amounts)
-        steps = min(
-            tuning.LAST_WORK // (count + tuning.LAST_OVERHEAD), tuning.STEPS_PER_ROW * count
-        )
-        return max(round(steps * self.effort), tuning.STEPS)
+        affordable = tuning.LAST_WORK // (count + tuning.LAST_OVERHEAD)
+        return max(round(min(tuning.STEPS_PER_ROW * count, affordable) * self.effort), tuning.STEPS)
 
     def task(self, centers: Centers) -> Assignment:
         """Giving the rows to these centers."""
@@ -103,49 +101,45 @@ class Whole:
 
     def annealed(self, level: Level, layouts: list[Layout], progress: Progress) -> Plan:
         """The best of these layouts and of swaps from them, where single rows matter."""
-        centers = layouts[0].centers
-        count, tried = len(movable(self.problem, centers.sites)), {}
-        affordable = tuning.WHOLE_WORK // (len(self.mover.amounts) + tuning.WHOLE_OVERHEAD)
+        count, size = len(movable(self.problem, layouts[0].centers.sites)), len(self.mover.amounts)
+        affordable = tuning.WHOLE_WORK // (size + tuning.WHOLE_OVERHEAD)
         trials = round(min(tuning.WHOLE_PER_CENTER * count, affordable) * self.effort)
-        layouts = layouts[: tuning.WHOLE_LAYOUTS]
+        layouts, penalty = layouts[: tuning.WHOLE_LAYOUTS], level.penalty
+        tried: dict[object, Plan] = {}
 
         def value(plan: Plan) -> float:
-            return plan.cost + level.penalty * plan.unserved * self.mover.amounts.claims.sum()
+            return plan.cost + penalty * plan.unserved * self.mover.amounts.claims.sum()
 
         def whole(layout: Layout, here: Progress) -> Plan:
-            start = Start(layout.prices)
-            tried[layout.centers.key] = self.settled(
-                layout.centers, start, tuning.TRIAL_STEPS, here
-            )
-            return tried[layout.centers.key]
+            plan = self.settled(layout.centers, Start(layout.prices), tuning.TRIAL_STEPS, here)
+            return tried.setdefault(layout.centers.key, plan)
 
         current = whole(layouts[0], progress.at(0))
         level.seen.clear()
         for turn, stretch in enumerate(progress.split(trials), 1):
-            rival = value(current) + self.rng.exponential(
-                tuning.HEAT * (1 - turn / trials) * current.allocation.cost / count
-            )
+            heat = tuning.HEAT * (1 - turn / trials) * current.allocation.cost / count
+            rival, here = value(current) + heat * self.rng.exponential(), stretch.at(0)
             if turn < len(layouts):
                 layout = layouts[turn]
             else:
-                layout = level.relocated(
-                    Layout(current.centers, current.allocation.prices), self.rng
-                )
-                if layout.centers.key in level.seen:
-                    continue
-                first = level.priced(layout.centers, layout.prices, stretch.at(0))[0]
-                layout = (
-                    first if first.value < rival else level.relaxed(first, stretch.at(0), rival)
-                )
+                layout = self._neighbour(level, current, rival, here)
+            # Divisible demand never costs more, so its value rules most layouts out.
             if layout.value < rival and layout.centers.key not in tried:
-                plan = whole(layout, stretch.at(0))
+                plan = whole(layout, here)
                 current = plan if value(plan) < rival else current
-        finalists = sorted({each.centers.key: each for each in tried.values()}.values(), key=value)
-        steps = min(tuning.FINALIST_STEPS, tuning.STEPS_PER_ROW * len(self.mover.amounts))
-        again = (
-            self.resumed(each, steps, progress.at(1)) for each in finalists[: tuning.FINALISTS]
-        )
-        return min(again, key=_rank)
+
+        distinct = {each.centers.key: each for each in sorted(tried.values(), key=_rank)[::-1]}
+        finalists = sorted(distinct.values(), key=_rank)[: tuning.FINALISTS]
+        steps = min(tuning.FINALIST_STEPS, tuning.STEPS_PER_ROW * size)
+        return min((self.resumed(each, steps, progress.at(1)) for each in finalists), key=_rank)
+
+    def _neighbour(self, level: Level, plan: Plan, rival: float, progress: Progress) -> Layout:
+        """A swap as it is if it could beat `rival`, or else after the centers have settled."""
+        layout = level.relocated(Layout(plan.centers, plan.allocation.prices), self.rng)
+        if layout.centers.key in level.seen:
+            return layout
+        layout = level.priced(layout.centers, layout.prices, progress)[0]
+        return layout if layout.value < rival else level.relaxed(layout, progress, rival)
 
 
 def _rank(plan: Plan) -> tuple[float, float]:

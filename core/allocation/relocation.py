@@ -84,7 +84,14 @@ class Level:
         return best
 
     def relocated(self, layout: Layout, rng: np.random.Generator) -> Layout:
-        """One center somewhere else, and a guess at the prices."""
+        """One center somewhere else, or more if that was seen; and a guess at the prices."""
+        for _ in range(tuning.WANDER):
+            layout = self._swapped(layout, rng)
+            if layout.centers.key not in self.seen:
+                break
+        return layout
+
+    def _swapped(self, layout: Layout, rng: np.random.Generator) -> Layout:
         centers, prices = layout.centers, layout.prices.copy()
         problem, slots = self.transportation(centers), movable(self.problem, centers.sites)
         priced = problem.priced(prices)

@@ -51,6 +51,7 @@ OVERHEAD = 30_000  # entries that take as long as a trial's calls themselves
 HEAT = 0.03  # of a center's travel: the loss that is readily accepted at first
 NEAR_SHARE = 0.4  # of the trials move a center within its own area, the others anywhere
 DOUBLE_SHARE = 0.15  # move two, since closing one often pays only if another moves too
+WANDER = 3  # moves in a row at most, where there are few sites and the single ones were all seen
 CENTERS_PER_MOVE = 25  # with many centers, several moves are made at once for as long as they gain
 SPOTS = 24  # places near which a center's next position is priced
 STRAY = 2  # how far beyond the nearest site luck reaches, as a power of an exponential draw

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 
@@ -85,7 +86,7 @@ class Sites:
         costs = np.asarray(self.opening_costs)
         return costs[new] if costs.ndim else np.full(len(new), costs)
 
-    @property
+    @cached_property
     def priced_apart(self) -> bool:
         """Whether the sites for new centers differ in their opening costs."""
         costs = np.asarray(self.opening_costs)
