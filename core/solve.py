@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Callable, NamedTuple
 
-from .allocation.placement import fits
+from .allocation.placement import fits, overcrowded
+from .allocation.tuning import ROUGH_STEPS
 from .anywhere import Anywhere, place_and_close
 from .continuous import capacity as continuous_capacity
 from .continuous import engine as continuous
@@ -18,7 +19,7 @@ from .discrete.coverage import Coverage
 from .discrete.minimax import Minimax
 from .errors import TooFewClosable, TooFewPlaces, TooFewSites, TooHeavy, Unsupported
 from .model.objectives import TOTAL_DISTANCE, CoveredDemand, LongestDistance
-from .model.options import Options
+from .model.options import Options, Search
 from .model.problem import Problem
 from .model.solution import Solution
 from .progress import SILENT, Progress
@@ -48,7 +49,7 @@ def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SI
 
     # A full center leaves room for another on the same place, which only capacity can use.
     apart = min(count, problem.max_new) if stands_free(problem) else count
-    uncapped = engine.place(problem.asking(apart), options, progress.part(0, 0.2))
+    uncapped = _uncapped(engine, problem.asking(apart), options, progress.part(0, 0.2))
     if not fits(problem, uncapped):
         found = engine.place_within_capacity(problem, uncapped, options, progress.part(0.2, 1))
         return replace(found, forced=uncapped.forced)
@@ -90,6 +91,16 @@ def series(problem: Problem, options: Options, progress: Progress) -> Iterator[S
 def stands_free(problem: Problem) -> bool:
     """Whether new centers stand on no site, but anywhere in the space."""
     return problem.sites.anywhere and isinstance(problem.travel, Straight)
+
+
+def _uncapped(engine: Engine, problem: Problem, options: Options, progress: Progress) -> Solution:
+    """The best without capacity, or a rough one as a start if that is far from fitting."""
+    if engine is CONTINUOUS and problem.new_count:
+        quickly = replace(options, search=Search.NONE, max_iterations=ROUGH_STEPS)
+        rough = engine.place(problem, quickly, progress.at(0))
+        if overcrowded(problem, rough):
+            return rough
+    return engine.place(problem, options, progress)
 
 
 def _engine(problem: Problem) -> Engine:

@@ -39,6 +39,7 @@ class Level:
     penalty: float
     width: float  # of the softmin
     temperature: float
+    near_share: float = tuning.NEAR_SHARE  # of the swaps stay within the center's own area
     seen: dict[object, Layout] = field(default_factory=dict)
 
     @classmethod
@@ -65,7 +66,10 @@ class Level:
         served = flow.parts.centers != problem.dummy
         rows, labels, shares = parts = flow.parts.subset(served)
         travel = float((problem.costs[labels, rows] * problem.sizes[rows] * shares).sum())
-        value = flow.bound + float(self.problem.fees(centers.sites).sum())
+        # Prices that did not settle understate the cost, and must not let a layout win.
+        misfits = np.where(flow.prices > 0, np.abs(flow.spare), -flow.spare)
+        doubt = float(np.maximum(misfits - slack, 0).sum() * flow.prices.max())
+        value = flow.bound + doubt + float(self.problem.fees(centers.sites).sum())
         layout = self.seen[centers.key] = Layout(centers, flow.prices, value, travel)
         return layout, flow._replace(parts=parts)
 
@@ -98,30 +102,36 @@ class Level:
         owners, first = priced.argmin(axis=0), priced.min(axis=0)
         priced[owners, np.arange(len(problem))] = np.inf
         second = np.minimum(priced.min(axis=0), problem.costs[-1])
-        if rng.random() < tuning.NEAR_SHARE:
+        if rng.random() < self.near_share:
             slot = rng.choice(slots)
-            paid = np.where(owners == slot, second, first)
+            paid = burdens = np.where(owners == slot, second, first)
             odds = problem.sizes * ((priced[slot] <= second) + 2.0 * (owners == slot) + tuning.TIED)
         else:
             # Without a center, its demand would pay extra elsewhere, and its capacity be lost.
             losses = sums_by(owners, problem.sizes * (second - first), len(prices))
             losses += prices * np.minimum(problem.capacities, problem.loads.sum())
+            # Its load would also raise its neighbours' prices, by how much is not known.
+            losses += rng.random() * prices.max() * sums_by(owners, problem.loads, len(prices))
             losses = losses[slots] - self.problem.fees(centers.sites[slots])
-            slot = slots[_favouring(-losses, tuning.LOSS_RANK * len(slots), rng)[0]]
-            paid, odds = first, problem.sizes * (first + tuning.TIED * self.width)
+            spread = tuning.LOSS_RANK * np.sqrt(len(slots))
+            slot = slots[_favouring(-losses, spread, rng)[0]]
+            # Prices overstate what a center saves where they are high, since it would lower them.
+            paid, trips = first, problem.costs[owners, np.arange(len(problem))]
+            burdens = trips + rng.random() * (paid - trips)
+            odds = problem.sizes * (burdens + tuning.TIED * self.width)
 
         if status(self.problem, centers.sites)[slot] == Status.CLOSABLE:
             choices = self.mover.closed(centers.sites)
         else:
-            choices = self.mover.near(draw(odds, tuning.SPOTS, rng), centers.sites, rng)
+            places = draw(odds, max(tuning.SPOTS, len(slots)), rng)
+            choices = self.mover.near(places, centers.sites, rng)
         if not len(choices.sites):
             return layout
-        gains, offers = self._gains(choices, paid)
-        for choice in _favouring(gains, tuning.GAIN_RANK, rng):
+        for choice in _favouring(self._gains(choices, burdens)[0], tuning.GAIN_RANK, rng):
             centers = layout.centers.replaced(slot, choices.taken(choice))
-            prices[slot] = offers[choice]
             if centers.key not in self.seen:
                 break
+        prices[slot] = self._gains(centers.taken(np.array([slot])), paid)[1][0]
         return Layout(centers, prices)
 
     def _gains(self, choices: Centers, paid: Floats) -> tuple[Floats, Floats]:

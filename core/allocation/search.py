@@ -31,8 +31,9 @@ def searched(
         return explored(level, best, min(wanted, affordable) * effort, rng, progress.part(0.2, 1))
 
     # Groups arrange themselves cheaply, and only trials on the whole move centers between them.
+    level = replace(level, near_share=0)
     for stretch in progress.part(0.2, 1).split(tuning.SWEEPS * effort):
-        trials = max(round(affordable * tuning.WHOLE_SHARE / tuning.SWEEPS), tuning.LEAST_TRIALS)
+        trials = max(affordable // tuning.SWEEPS, tuning.LEAST_TRIALS)
         best = explored(level, best, trials, rng, stretch.part(0, 0.5))[0]
         swept = level.relaxed(_swept(level, best, rng, stretch.part(0.5, 1)), stretch.at(1))
         best = min(best, swept, key=lambda each: each.value)

@@ -32,6 +32,8 @@ LEAST_RADIUS, MOST_RADIUS = 1e-3, 1e9  # the range in which the step is neither 
 LEAST_MISFIT = 0.1  # in tolerances: damps even a center that fits
 
 # The start
+ROUGH_STEPS = 10  # Lloyd's steps that show how far a placement without capacity is from fitting
+HOPELESS = 0.1  # with this share of the load too many, the best such placement is not worth finding
 CROWDING_ROUNDS = 6  # of making overloaded demand heavier, to start with centers where it is
 CROWDING_SLACK = 1.2  # a smaller overload is left to the prices
 CROWDING_MOST = 3  # the overload that counts in one round; more would overshoot
@@ -53,16 +55,15 @@ NEAR_SHARE = 0.4  # of the trials move a center within its own area, the others 
 DOUBLE_SHARE = 0.15  # move two, since closing one often pays only if another moves too
 WANDER = 3  # moves in a row at most, where there are few sites and the single ones were all seen
 CENTERS_PER_MOVE = 25  # with many centers, several moves are made at once for as long as they gain
-SPOTS = 24  # places near which a center's next position is priced
+SPOTS = 24  # places near which a center's next position is priced; with more centers, one each
 STRAY = 2  # how far beyond the nearest site luck reaches, as a power of an exponential draw
-LOSS_RANK = 0.3  # of the centers: prices tell only roughly which is missed least
+LOSS_RANK = 0.7  # in roots of the count: prices tell only roughly which is missed least
 GAIN_RANK = 1.5  # they tell better where another is wanted
 DISTINCT = 1e-4  # layouts whose values differ by a smaller share are the same one
 GROUP = 14  # centers that are searched together where there are many: one and two rings, nearly
 SWEEPS = 3  # over all groups, each time with other borders
 GROUP_TRIALS = 1  # for each center in a sweep
-WHOLE_SHARE = 0.4  # of the work is then left for trials on all the centers,
-LEAST_TRIALS = 6  # but at least so many before each sweep
+LEAST_TRIALS = 12  # on all the centers before each sweep, whatever they cost
 
 # Whole rows
 FEW_ROWS = 500  # up to here single rows matter, and all are searched
