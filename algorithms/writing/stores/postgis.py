@@ -20,6 +20,26 @@ from .base import Store, expect_rows, staging_name
 from .provider import export
 
 LOCK_WAIT = "10s"  # long enough for a map to finish drawing the old table
+COUNT = "SELECT count(*) FROM {table}"
+DROP = "DROP TABLE IF EXISTS {table}"
+RENAME = "ALTER TABLE {table} RENAME TO {name}"
+INSERT = "INSERT INTO {table} ({columns}) SELECT {values} FROM {staged}"
+TYPES = "SELECT attname::text, format_type(atttypid, -1) FROM pg_attribute WHERE attrelid = {oid}"
+
+
+class Name:
+    """A table or a column, quoted. A user's text enters a statement in no other way."""
+
+    def __init__(self, *parts: str) -> None:
+        self._quoted = ".".join('"' + part.replace('"', '""') + '"' for part in parts)
+
+    def __str__(self) -> str:
+        return self._quoted
+
+    @property
+    def oid(self) -> str:
+        """A table's number in the catalogue."""
+        return "E'" + self._quoted.replace("\\", "\\\\").replace("'", "''") + "'::regclass"
 
 
 class PostgisStore(Store):
@@ -29,7 +49,7 @@ class PostgisStore(Store):
 
     def __init__(self, connection: str) -> None:
         self._connection = connection
-        self._staged: list[str] = []
+        self._staged: list[Name] = []
         self._statements: list[str] = []
         self._results: dict[str, str] = {}
         self._transaction: QgsTransaction = None
@@ -49,14 +69,14 @@ class PostgisStore(Store):
         aside.setTable(staging_name())
         if destination.append is not None:
             aside.setKeyColumn(unused_name("row", layout.fields.names()))
-        self._staged.append(staged := aside.quotedTablename())
+        self._staged.append(staged := Name(aside.schema(), aside.table()))
         written = export(replace(destination, address=aside.uri(False)), layout, batches)
-        expect_rows(int(self._query(f"SELECT count(*) FROM {staged}")[0][0]), written)
+        expect_rows(int(self._query(COUNT.format(table=staged))[0][0]), written)
 
-        table = f"{_quoted(final.schema())}.{_quoted(final.table())}"
+        table = Name(final.schema(), final.table())
         if destination.append is None:
-            self._statements.append(f"DROP TABLE IF EXISTS {table}")
-            self._statements.append(f"ALTER TABLE {staged} RENAME TO {_quoted(final.table())}")
+            self._statements.append(DROP.format(table=table))
+            self._statements.append(RENAME.format(table=staged, name=Name(final.table())))
         else:
             names = [*layout.fields.names(), *[final.geometryColumn()] * layout.spatial]
             self._statements.append(self._insert(table, staged, names))
@@ -77,23 +97,17 @@ class PostgisStore(Store):
             self._transaction = None
         for staged in self._staged:
             with suppress(OSError):  # a lost connection must not hide the first failure
-                self._query(f"DROP TABLE IF EXISTS {staged}")
+                self._query(DROP.format(table=staged))
 
     def result(self, destination: Destination) -> str:
         return self._results[destination.address]
 
-    def _insert(self, table: str, staged: str, names: list[str]) -> str:
+    def _insert(self, table: Name, staged: Name, names: list[str]) -> str:
         """With casts, since QGIS stages such types as uuid and enums as text."""
-        literal = table.replace("'", "''")
-        types = dict(
-            self._query(
-                "SELECT attname::text, format_type(atttypid, -1) FROM pg_attribute "
-                f"WHERE attrelid = '{literal}'::regclass"
-            )
-        )
-        values = ", ".join(f"{_quoted(name)}::{types[name]}" for name in names)
-        columns = ", ".join(map(_quoted, names))
-        return f"INSERT INTO {table} ({columns}) SELECT {values} FROM {staged}"
+        types = dict(self._query(TYPES.format(oid=table.oid)))
+        values = ", ".join(f"{Name(name)}::{types[name]}" for name in names)
+        columns = ", ".join(str(Name(name)) for name in names)
+        return INSERT.format(table=table, columns=columns, values=values, staged=staged)
 
     def _query(self, sql: str) -> list[Any]:
         provider = QgsProviderRegistry.instance().providerMetadata("postgres")
@@ -106,7 +120,3 @@ class PostgisStore(Store):
 def _done(outcome: tuple[bool, str]) -> None:
     if not outcome[0]:
         raise OSError(outcome[1])
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
