@@ -82,7 +82,7 @@ def place(
         centers, guess = best.centers, Start(best.prices)
     last = Whole(problem, levels.rows(centers, progress.at(0.7)), options, rng)
     plan = last.finished(centers, guess, progress.part(0.7, 0.98))
-    if plan.allocation.complete:
+    if plan.allocation.complete or (problem.shortfall and plan.allocation.short):
         return plan
     try:
         return _completed(last, levels, plan, progress.part(0.98, 1))
@@ -114,7 +114,8 @@ def _completed(search: Whole, levels: Levels, plan: Plan, progress: Progress) ->
     except NoPacking as error:
         # Where some pairs have no way, other sites might have done better.
         ways = sum(
-            np.isfinite(block.values).sum() for block in search.mover.blocks(plan.centers, here)
+            np.isfinite(block.values).sum()
+            for block in search.mover.blocks(plan.centers, progress.at(1))
         )
         everywhere = ways == len(search.mover.amounts) * len(centers.sites)
         no_choice = not problem.close_count and problem.new_count in (0, len(levels.candidates))

@@ -29,6 +29,7 @@ class Allocation(NamedTuple):
     prices: Floats
     cost: float  # of the rows that are served
     complete: bool  # whether all are that can reach a center
+    short: bool  # whether their loads exceed the capacity in all
 
 
 class Start(NamedTuple):
@@ -60,16 +61,17 @@ def allocate(
     if start.labels is not None:
         labels = np.where(start.labels == NO_CENTER, problem.dummy, start.labels)
         labels[np.isinf(problem.paid(labels))] = problem.dummy
-    reaching = problem.loads[problem.reaching].sum()
-    if reaching <= capacities.sum() * (1 + tuning.ROUNDING):
+    searching = progress.part(0.4, 0.9)
+    if not problem.short:
         strict = problem.strict()
         nearest = strict.centers[strict.priced(prices).argmin(axis=0), np.arange(len(strict))]
         tried = np.where(labels == problem.dummy, nearest, labels)
-        tried = exchanged(strict, tried, prices, steps, rng, progress.part(0.4, 0.9))
+        tried = exchanged(strict, tried, prices, steps, rng, searching)
         if problem.room(tried).min() >= 0:
             return _finished(problem, tried, prices, rng, progress.at(0.9))
-    labels = filled(problem, evicted(problem, labels), progress.at(0.4))
-    labels = exchanged(problem, labels, prices, steps, rng, progress.part(0.4, 0.9))
+        searching = searching.at(1)
+    labels = filled(problem, evicted(problem, labels), searching.at(0))
+    labels = exchanged(problem, labels, prices, steps, rng, searching)
     return _finished(problem, evicted(problem, labels), prices, rng, progress.at(0.9))
 
 
@@ -178,7 +180,7 @@ def _finished(
     served = labels != problem.dummy
     cost = float((problem.paid(labels) * problem.sizes)[served].sum())
     complete = bool(served[problem.reaching].all())
-    return Allocation(np.where(served, labels, NO_CENTER), prices, cost, complete)
+    return Allocation(np.where(served, labels, NO_CENTER), prices, cost, complete, problem.short)
 
 
 def _reach(task: Assignment, progress: Progress) -> Reach:

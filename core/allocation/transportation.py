@@ -90,6 +90,12 @@ class Transportation:
         """Which rows have a way to some center."""
         return np.isfinite(self.costs[:-1].min(axis=0))
 
+    @property
+    def short(self) -> bool:
+        """Whether their loads exceed what all centers hold together."""
+        capacity = self.capacities[:-1].sum() * (1 + tuning.ROUNDING)
+        return bool(self.loads[self.reaching].sum() > capacity)
+
     def subset(self, rows: Ints | Mask | slice) -> Transportation:
         """Some of the rows."""
         options = self.options if self.options.shape[1] == 1 else self.options[:, rows]

@@ -16,7 +16,7 @@ from ..allocation.movers import Centers
 from ..allocation.placement import Levels, level_sizes, place
 from ..allocation.relocation import movable
 from ..allocation.transportation import Amounts, penalty_for
-from ..arrays import Floats, Ints, sums_by
+from ..arrays import NO_CENTER, Floats, Ints, sums_by
 from ..model.loads import allocated, unmerged
 from ..model.options import Options
 from ..model.problem import Problem
@@ -126,7 +126,7 @@ def place_within_capacity(
     amounts = Amounts(rows.weights, problem.loads[rows.demand.rows])
     blended = Costs.uncapped(problem, replace(rows.demand, weights=amounts.sizes))
     (coarse, cuts), (fine, fine_cuts) = (
-        blended.coreset(size, here) for size in level_sizes(len(uncapped.sites))
+        _cells(blended, size, uncapped.labels, here) for size in level_sizes(len(uncapped.sites))
     )
     usable = usable_candidates(problem) if problem.new_count else uncapped.new
     sites = np.concatenate([problem.sites.existing, uncapped.new, _shortlist(coarse, usable)])
@@ -155,6 +155,16 @@ def place_within_capacity(
         (rows.demand.rows, plan.allocation.labels),
         lambda some, among: problem.travel.nearest(some, chosen[among], end),
     )
+
+
+def _cells(rows: Costs, size: int, labels: Ints, progress: Progress) -> tuple[Costs, Ints]:
+    """A coreset in which some cell travels from each center's area, so that no islet is missed."""
+    cells, starts = rows.coreset(size, progress)
+    centers, firsts = np.unique(labels[rows.demand.rows], return_index=True)
+    missed = firsts[~np.isin(centers, labels[cells.demand.rows]) & (centers != NO_CENTER)]
+    origins = cells.demand.rows.copy()
+    origins[np.searchsorted(starts, missed, "right") - 1] = rows.demand.rows[missed]
+    return replace(cells, demand=replace(cells.demand, rows=origins)), starts
 
 
 def _shortlist(places: Costs, usable: Ints) -> Ints:

@@ -15,12 +15,15 @@ from fckmeans.core.allocation.packing import packed
 from fckmeans.core.allocation.transportation import Amounts, Transportation
 from fckmeans.core.analysis.capacity import overruled, usage
 from fckmeans.core.errors import NoPacking, Shortfall, TooHeavy
+from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.objectives import TOTAL_DISTANCE
 from fckmeans.core.model.options import Options
-from fckmeans.core.model.sites import Status
+from fckmeans.core.model.problem import prepare
+from fckmeans.core.model.sites import Sites, Status
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import baseline, solve
 from fckmeans.core.travel.costs import Costs
+from fckmeans.core.travel.matrix import Matrix
 from fckmeans.core.travel.straight import straight_problem
 from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.problems import OBJECTIVES, planar
@@ -415,3 +418,14 @@ def test_many_centers_are_searched_in_groups_as_well_as_together(monkeypatch):
     result, total = located(points, (), 12, weights, **limits)
     assert len(set(result.sites)) == 12
     assert total <= 1.02 * together
+
+
+def test_an_islet_too_small_for_a_cell_of_its_own_keeps_its_center():
+    points = np.random.default_rng(0).random((6000, 2))
+    costs = naive.table(points, points[:6])
+    costs[0, 1:] = costs[1:, 0] = np.inf
+    rows, sites = np.nonzero(np.isfinite(costs))
+    matrix = Matrix.of(rows, sites, costs[rows, sites], costs.shape)
+    sites = Sites.of(points[:0], points[:6]).holding(0, 2000)
+    found = solve(prepare(Places.of(points), sites, TOTAL_DISTANCE, matrix).asking(4))
+    assert np.bincount(found.labels).tolist() == [2000, 2000, 1999, 1]
