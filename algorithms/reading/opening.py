@@ -29,7 +29,7 @@ from ..wording import amount, quoted
 from .frame import wgs84
 from .osm import CLASS_KEYS
 from .sources import Choice, Source
-from .tables import has_coordinates, table_of
+from .tables import has_coordinates, has_decimal_commas, table_of
 from .unreadable import DELIMITED, as_table, unreadable_input, why_unreadable
 
 
@@ -63,6 +63,9 @@ def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     if of_places and source.shape == QgsWkbTypes.Type.NoGeometry:
         table, point = table_of(layer, source.name), QgsWkbTypes.Type.Point
         source = replace(source, table=table, fields=table.fields, shape=point, crs=wgs84())
+        return replace(source, decimal_comma=table.decimal_comma)
+    if isinstance(wanted, MatrixInput):
+        return replace(source, decimal_comma=has_decimal_commas(layer, wanted.cost_field))
     return source
 
 

@@ -62,11 +62,7 @@ class Source:
     crs: QgsCoordinateReferenceSystem
     transforms: QgsCoordinateTransformContext
     table: Table | None = None  # for a layer whose positions are in its columns
-
-    @property
-    def decimal_comma(self) -> bool:
-        """Whether its numbers are written like 1,5."""
-        return self.table is not None and self.table.decimal_comma
+    decimal_comma: bool = False  # whether its numbers are written like 1,5
 
     def column(self, name: str) -> int | None:
         """The index of a field that a parameter names, or None if it names none."""

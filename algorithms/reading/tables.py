@@ -19,7 +19,7 @@ from qgis.core import (
 from ...i18n import tr
 from ..parameters.ranges import is_blank
 from .columns import coordinate_pairs, why_no_coordinates
-from .numbers import degrees
+from .numbers import degrees, is_ambiguous, number
 
 FIRST_ROWS = 200  # enough to pass any title, and to see how the numbers are written
 
@@ -63,6 +63,19 @@ class Table:
 def has_coordinates(layer: QgsVectorLayer) -> bool:
     """Whether a table has any columns of longitude and latitude."""
     return bool(coordinate_pairs(_header(layer, _first_rows(layer))[0]))
+
+
+def has_decimal_commas(layer: QgsVectorLayer, field: str) -> bool:
+    """Whether a field has a number, such as 12,5, whose comma can only be a decimal one."""
+    if (column := layer.fields().lookupField(field)) < 0:
+        return False
+    cells = (str(row.attribute(column)) for row in _first_rows(layer))
+    return any(
+        number(cell, decimal_comma=False) is None
+        and number(cell, decimal_comma=True) is not None
+        and not is_ambiguous(cell, decimal_comma=False)
+        for cell in cells
+    )
 
 
 def table_of(layer: QgsVectorLayer, title: str) -> Table:

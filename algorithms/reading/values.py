@@ -78,7 +78,7 @@ def refuse_faults(source: Source, column: int, found: list[Fault]) -> None:
             tr(
                 "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could "
                 "be for thousands or for decimals. Write the numbers without a thousands "
-                "separator, and with the decimal mark of the coordinates.",
+                "separator, and with one decimal mark throughout the file.",
                 **terms,
             )
         )

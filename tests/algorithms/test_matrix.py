@@ -78,6 +78,17 @@ def test_what_has_no_single_reading_is_refused_with_examples(rows, changes, word
     assert words in refused(matrix(*rows), **changes)
 
 
+def test_costs_may_have_decimal_commas(tmp_path):
+    table = tmp_path / "fares.csv"
+    table.write_text("FROM_ID;TO_ID;COST\na;X;3,125\nb;X;1.234,5\n")
+    assert by_matrix(str(table)).column("DISTANCE") == [3.125, 1234.5]
+
+
+@pytest.mark.parametrize("costs", [("1.350", "12,5"), ("1,350", "12.5"), ("1,350", "12")])
+def test_a_mark_that_may_be_for_thousands_is_refused(costs):
+    assert "is ambiguous" in refused(matrix(("a", "X", costs[0]), ("b", "X", costs[1])))
+
+
 def test_a_site_may_share_a_facilitys_name_only_on_its_spot():
     table = matrix(("a", "X", 5), ("b", "Y", 5), ("a", "Z", 1))
     given = {"CANDIDATE_NAME_FIELD": "title", "NEW_COUNT": 1}
