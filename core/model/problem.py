@@ -91,7 +91,7 @@ class Problem:
     @property
     def resolution(self) -> float:
         """Distances that differ by less than this differ only by rounding."""
-        return self.given.space.resolution(self.demand.points)
+        return self.travel.resolution(self.given.space.resolution(self.demand.points))
 
     @property
     def capped(self) -> bool:

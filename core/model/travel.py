@@ -36,6 +36,9 @@ class Travel(Protocol):
     def by_position(self) -> bool:
         """Whether all that shares a position shares its distances."""
 
+    def resolution(self, length: float) -> float:
+        """How far rounding can move a distance, if it can move a position by `length`."""
+
     def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
         """Each place's trip to the nearest of at least one site. Labels index `sites`."""
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -15,6 +16,7 @@ from ..progress import Progress
 
 # Blocks are cut as if at most this wide, since a table of many sites lists few for each row.
 BLOCK_WIDTH = 256
+ROUNDING = 1e-9  # of a short trip. Positions say nothing here: the unit may be hours, or money.
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,15 @@ class Matrix:
     def of(cls, rows: Ints, sites: Ints, distances: Floats, shape: tuple[int, int]) -> Matrix:
         """From distinct pairs."""
         return cls(sparse.csr_matrix((distances, (rows, sites)), shape=shape))
+
+    def resolution(self, length: float) -> float:
+        return ROUNDING * self._short_trip
+
+    @cached_property
+    def _short_trip(self) -> float:
+        """A low quantile, since some tables give a huge cost where there is no way."""
+        costs = self.pairs.data
+        return float(np.quantile(costs, 0.1)) if len(costs) else 0
 
     def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
         trips = Trips(np.full(len(places), NO_CENTER, np.int32), np.full(len(places), np.inf))

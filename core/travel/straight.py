@@ -27,6 +27,9 @@ class Straight:
     points: Floats
     by_position = True
 
+    def resolution(self, length: float) -> float:
+        return length
+
     def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
         return to_nearest(places, self.points[sites], progress)
 

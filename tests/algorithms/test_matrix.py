@@ -149,3 +149,9 @@ def test_the_table_lists_the_nearest_first(limits, expected, monkeypatch):
     monkeypatch.setattr(ranges, "MOST_MATRIX_ROWS", 1)
     with pytest.raises(QgsProcessingException, match="more than 1 rows"):
         run("matrix", **given, **limits)
+
+
+@pytest.mark.parametrize("unit", [1, 1e-4])
+def test_coverage_is_exact_whatever_the_unit(unit):
+    table = matrix(("a", "X", (0.1 + 0.2) * unit), ("b", "X", 0.3005 * unit), ("b", "Y", 1e30))
+    assert by_matrix(table, SERVICE_DISTANCE=0.3 * unit).column("COVERED") == [1, 0]

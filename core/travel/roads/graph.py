@@ -55,6 +55,11 @@ class Graph:
         return max(self.space.resolution(self.vertices), 1e-13 * float(self.lengths.sum()))
 
     @cached_property
+    def slowest(self) -> float:
+        """The highest pace at which anyone travels."""
+        return max(float(each[np.isfinite(each)].max(initial=0)) for each in self.paces)
+
+    @cached_property
     def lengths(self) -> Floats:
         """Of each edge."""
         return self.mileage[self.firsts[1:] - 1] - self.mileage[self.firsts[:-1]]

@@ -43,6 +43,9 @@ class Network:
         """Which rows are too far from every road."""
         return np.isinf(self.rows.legs)
 
+    def resolution(self, length: float) -> float:
+        return length * self.graph.slowest
+
     def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
         progress()
         forest = forest_of(self.graph, self.sites[sites])
