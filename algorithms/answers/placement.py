@@ -9,7 +9,7 @@ from ...core.analysis import capacity, plans
 from ...core.analysis.indices import indices
 from ...core.analysis.service import loads
 from ...core.errors import Unreachable
-from ...core.model.solution import Solution
+from ...core.model.solution import Solution, standing
 from ...core.progress import Progress
 from ...core.solve import baseline, solve
 from ..messages import refusals, summaries, warnings
@@ -57,7 +57,9 @@ def _solve(question: Placement, study: Study, count: int, progress: Progress) ->
         best = (
             plans.best_rival(problem, after, options, progress.part(0.1, 0.65)) if count else after
         )
-        after = replace(after, bound=best.bound)
+        # A bound says nothing of a plan that saves travel by serving less.
+        serves_as_much = standing(problem, after).unserved <= standing(problem, best).unserved
+        after = replace(after, bound=best.bound if serves_as_much else None)
     else:
         after = solve(problem, options, progress.part(0, 0.65))
     if not weights[after.served].any():

@@ -85,6 +85,8 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
     among_sites = study.inputs.candidates is not None or not outcome.centers.new
     if outcome.best is None and outcome.changes and among_sites:
         lines.append(_proof(outcome.after))
+    elif outcome.changes and outcome.best is not None and outcome.best.solution.forced:
+        lines.append(_proof(outcome.best))
     return lines
 
 
@@ -105,7 +107,7 @@ def _figure(title: str, outcome: Outcome, text: Callable[[Plan], str]) -> str:
     if outcome.changes and outcome.best is not None:
         parts = [
             tr("{figure} proposed", figure=parts[0]),
-            tr("{figure} at best", figure=text(outcome.best)),
+            tr("{figure} in the best plan", figure=text(outcome.best)),
         ]
         parts[:0] = [tr("{figure} today", figure=text(outcome.before))] if outcome.before else []
     elif outcome.changes and outcome.before is not None:

@@ -192,6 +192,25 @@ def test_a_proposal_beside_today_and_the_best(travel, sites, tmp_path):
     assert "Side by side" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
+def test_a_proposal_that_serves_less_than_the_best_plan_has_no_gap():
+    given = town("matrix", sites=[3000], proposed=[1000])
+    assert given["MATRIX"].setSubsetString("FROM_ID != 'at 3000' or TO_ID = 'at 3000'")
+    answer = run("evaluate", **given)
+    assert (answer["UNSERVED"], answer["UNSERVED_BEST"], answer["GAP"]) == (1, 0, None)
+
+
+def test_a_matrix_without_sites_has_no_rival_to_the_proposal():
+    assert "nothing to choose" in log(run("evaluate", **town("matrix", proposed=[3000])))
+    assert "nothing to choose" not in log(run("evaluate", **town(proposed=[3000])))
+
+
+def test_minutes_are_not_rounded_like_metres():
+    given = town("roads", MEASURE=0, STRATEGY=1, NEW_COUNT=0)
+    longest = run("locate", **given)["MAX_DISTANCE"]
+    assert run("locate", **given, SERVICE_DISTANCE=longest)["COVERED"] == 1
+    assert run("locate", **given, SERVICE_DISTANCE=longest - 5e-4)["COVERED"] == 17 / 18
+
+
 @pytest.mark.parametrize("travel", TRAVEL)
 def test_without_a_proposal_it_describes_today(travel):
     answer = run("evaluate", **town(travel))
