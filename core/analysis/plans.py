@@ -81,7 +81,8 @@ def closures(
         own = weights * (before.served & (before.sites[before.labels] == site))
         moved = sums_by(after.labels - NO_CENTER, own, len(after.sites) + 1)[1:]
         harm, stranded = _gain(problem, weights, after.distances, kept.distances)
-        found.append(Closure(int(site), float(own.sum()), harm, stranded, moved))
+        # Where capacity is short the two plans serve different demand, but closing is no gain.
+        found.append(Closure(int(site), float(own.sum()), max(harm, 0.0), stranded, moved))
     return found
 
 

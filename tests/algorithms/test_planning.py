@@ -270,3 +270,11 @@ def test_closing_within_capacity(travel):
     answer = run("reorganize", **given, OUTPUT_CLOSED="memory:")
     assert answer.column("CENTER", "OUTPUT_CLOSED") == ["at 0"]
     assert max(answer.column("USED", "OUTPUT_ALL_CENTERS")) <= 1
+
+
+def test_closing_is_no_gain_where_capacity_is_short():
+    homes = layer([(x, 0) for x in (600, 500, 500, 900)], people=[1, 3, 3, 1])
+    given = town(fixed=(0, 500), INPUT=homes, CAPACITY=3, SHORTFALL=1, OUTPUT_CLOSED="memory:")
+    answer = run("reorganize", **given)
+    assert answer.column("HARM", "OUTPUT_CLOSED") == [0]
+    assert "A demand of 3 is left without a center." in log(answer)
