@@ -42,6 +42,8 @@ def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
                 count=amount(np.count_nonzero(network.off_road)),
             )
         )
+    if not study.problem.travel.by_position:  # with a matrix, positions are only for the map
+        return
     if study.outliers.required:
         _about_remote_facilities(feedback, study)
     if len(rows := study.outliers.rows):
@@ -73,7 +75,8 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
                 share=percent(passed.left_out / study.demand.weights.sum()),
             )
         )
-    if fixed_count and idle[:fixed_count].all() and not study.outliers.required:
+    all_idle = fixed_count and idle[:fixed_count].all()
+    if all_idle and study.problem.travel.by_position and not study.outliers.required:
         _about_remote_facilities(feedback, study)
     if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:
         warn(

@@ -155,3 +155,8 @@ def test_the_table_lists_the_nearest_first(limits, expected, monkeypatch):
 def test_coverage_is_exact_whatever_the_unit(unit):
     table = matrix(("a", "X", (0.1 + 0.2) * unit), ("b", "X", 0.3005 * unit), ("b", "Y", 1e30))
     assert by_matrix(table, SERVICE_DISTANCE=0.3 * unit).column("COVERED") == [1, 0]
+
+
+def test_positions_draw_no_warning_where_they_decide_nothing():
+    homes = layer([(90_000, 0), (90_010, 0), (90_030, 0)], code=list("abc"))
+    assert not by_matrix(matrix(*((code, "X", 1) for code in "abc")), INPUT=homes).warnings
