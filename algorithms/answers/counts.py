@@ -26,6 +26,8 @@ def answer(question: Counts, run: Run) -> Answer:
     warnings.about_inputs(run.feedback, study)
     advice = _solve(question, study, run.solving(0.2, 0.95))
     warnings.about_series(run.feedback, advice.steps[-1].count, question.most)
+    if question.inputs.pays_to_open and advice.reached and advice.suggested.count == question.most:
+        warnings.about_falling_cost(run.feedback)
     warnings.about_unserved(run.feedback, study, advice.suggested.service.unserved)
     if not all(step.converged for step in advice.steps):
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)

@@ -30,7 +30,7 @@ def of_advice(study: Study, advice: Advice) -> list[str]:
     if study.inputs.money is not None:
         lines.append(
             tr(
-                "It costs {total}: {opening} to open and {travel} in travel.",
+                "The suggested number costs {total}: {opening} to open and {travel} in travel.",
                 total=amount(step.money.total),
                 opening=amount(step.money.opening),
                 travel=amount(step.money.travel),

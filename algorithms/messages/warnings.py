@@ -120,6 +120,13 @@ def about_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:
         )
 
 
+def about_falling_cost(feedback: QgsProcessingFeedback) -> None:
+    """The cheapest count is the last of its series."""
+    feedback.pushWarning(
+        tr("The cheapest number is the largest that was tried. More centers may cost less still.")
+    )
+
+
 def about_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
     """The centers were still moving."""
     feedback.pushWarning(

@@ -98,6 +98,10 @@ def matrix() -> list[Parameter]:
 def roads_of(arguments: Arguments) -> RoadsInput | None:
     """The values of the road parameters, if there are roads."""
     if not arguments.has("NETWORK"):
+        if arguments.choice("STRATEGY") == 1:  # or a service distance in minutes becomes metres
+            raise QgsProcessingException(
+                tr("The fastest route needs roads. Choose their layer, or the shortest route.")
+            )
         return None
     if arguments.number("DEFAULT_SPEED") == 0:
         raise QgsProcessingException(

@@ -278,3 +278,14 @@ def test_closing_is_no_gain_where_capacity_is_short():
     answer = run("reorganize", **given)
     assert answer.column("HARM", "OUTPUT_CLOSED") == [0]
     assert "A demand of 3 is left without a center." in log(answer)
+
+
+def test_minutes_without_roads_are_not_taken_for_metres():
+    assert "needs roads" in refusal_of("locate", **town(STRATEGY=1, SERVICE_DISTANCE=10))
+
+
+@pytest.mark.parametrize(("most", "warned"), [(1, True), (2, False)])
+def test_a_series_that_ends_at_its_cheapest_says_so(most, warned):
+    answer = run("howmany", **town(OPENING_COST=5000, TRAVEL_PRICE=1, MAX_NEW_COUNT=most))
+    assert answer["SUGGESTED_COUNT"] == 1
+    assert ("may cost less still" in answer.warnings) == warned
