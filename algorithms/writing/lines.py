@@ -22,7 +22,7 @@ from .demand import LABEL
 from .fields import feature_of, fields_of
 from .layouts import Features, Layout
 from .outputs import Outputs
-from .roads import routes_of
+from .roads import cut_at_edge, routes_of
 
 STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the Earth
 
@@ -30,7 +30,7 @@ STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the 
 def write_lines(
     outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
 ) -> None:
-    """Along the roads, if any. A straight line is cut where it crosses the edge of the map."""
+    """Along the roads, if any. A line is cut where it crosses the edge of the map."""
     fields = fields_of({**LABEL, "WEIGHT": float})
     layout = Layout(fields, QgsWkbTypes.Type.MultiLineString, study.frame.crs)
     features = _features(study, outcome, progress)
@@ -87,17 +87,7 @@ def _around(frame: Frame, start: Floats, end: Floats, distance: float) -> list[l
     path = unit(np.array([start, end]))
     for _ in range(math.ceil(math.log2(max(distance / STRAIGHT, 1)))):
         path = np.insert(path, range(1, len(path)), unit(path[:-1] + path[1:] + 1e-15), axis=0)
-    lon, lat = frame.wrap(GROUND.to_degrees(path)).T
-    parts = [np.column_stack([lon, lat])]
-    for cut in np.flatnonzero(np.abs(np.diff(lon)) > 180)[:1]:
-        turn = 360 if lon[cut] > lon[cut + 1] else -360
-        edge = frame.west + max(turn, 0)
-        share = (edge - lon[cut]) / ((lon[cut + 1] + turn - lon[cut]) or 1)
-        height = lat[cut] + share * (lat[cut + 1] - lat[cut])
-        parts = [
-            np.vstack([parts[0][: cut + 1], [edge, height]]),
-            np.vstack([[edge - turn, height], parts[0][cut + 1 :]]),
-        ]
+    parts = cut_at_edge(frame.wrap(GROUND.to_degrees(path)), frame.west)
     for part in parts:
         part[:, 0] = part[:, 0].clip(frame.west + EDGE, frame.west + 360 - EDGE)
     drawn = (frame.transform(part, wgs84(), frame.crs) for part in parts)

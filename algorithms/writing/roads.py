@@ -16,6 +16,7 @@ from ...core.travel.roads.routes import Catchments, Stretches, catchments, polyl
 from ...i18n import tr
 from ..naming import Centers
 from ..outcome import Outcome
+from ..reading.frame import Frame
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import roads_style
@@ -24,9 +25,7 @@ from .layouts import Features, Layout
 from .outputs import Outputs
 
 ROAD: Columns = {"CLUSTER_ID": int, "CENTER": str, "DISTANCE": float, "FLOW": float}
-ONE_LINE = struct.pack(
-    "<BIIBI", 1, 5, 1, 1, 2
-)  # the WKB of a multi-line, up to its one line's size
+LINE, MULTI_LINE = 2, 5  # in WKB
 
 
 def routes_of(
@@ -40,7 +39,7 @@ def routes_of(
         lines = np.concatenate([each, owners[stretch][::-1], each])
         order = np.argsort(lines, kind="stable")
         xy = np.vstack([study.demand.xy[rows], xy[::-1], centers])[order]
-        yield from zip(rows.tolist(), _geometries(xy, lines[order]))
+        yield from zip(rows.tolist(), _geometries(study.frame, xy, lines[order]))
 
 
 def write_roads(
@@ -69,7 +68,7 @@ def _features(
     for some in chunks(len(found.labels), 16):
         progress(some.start / len(found.labels))
         stretches = Stretches._make(column[some] for column in found.stretches)
-        shapes = _geometries(*polylines(found.graph, stretches, vertices))
+        shapes = _geometries(study.frame, *polylines(found.graph, stretches, vertices))
         values = (column[some].tolist() for column in (found.labels, found.distances, found.flows))
         for label, distance, flow, shape in zip(*values, shapes):
             yield feature_of([label, centers.names[label], distance, flow], shape)
@@ -89,11 +88,28 @@ def _vertices(study: Study, graph: Graph) -> Floats:
     return xy
 
 
-def _geometries(xy: Floats, lines: Ints) -> Iterator[QgsGeometry]:
+def _geometries(frame: Frame, xy: Floats, lines: Ints) -> Iterator[QgsGeometry]:
     """A geometry for each run of equal `lines`. A vertex that repeats the one before is dropped."""
     ends = np.append(lines[1:] != lines[:-1], True) | np.append(True, lines[1:] != lines[:-1])
     kept = ends | np.append(True, (xy[1:] != xy[:-1]).any(axis=1))
+    in_degrees = frame.ground and frame.crs.isGeographic()
+    over_edge = in_degrees and (np.abs(np.diff(xy[:, 0])) > 180).any()
     for line in np.split(xy[kept].astype("<f8"), run_starts(lines[kept])[1:]):
+        parts = cut_at_edge(line, frame.west) if over_edge else [line]
+        shapes = (struct.pack("<BII", 1, LINE, len(part)) + part.tobytes() for part in parts)
         geometry = QgsGeometry()
-        geometry.fromWkb(ONE_LINE + struct.pack("<I", len(line)) + line.tobytes())
+        geometry.fromWkb(struct.pack("<BII", 1, MULTI_LINE, len(parts)) + b"".join(shapes))
         yield geometry
+
+
+def cut_at_edge(line: Floats, west: float) -> list[Floats]:
+    """The parts of a line in degrees, on a map that starts at `west`."""
+    parts = np.split(line, np.flatnonzero(np.abs(np.diff(line[:, 0])) > 180) + 1)
+    for cut in range(len(parts) - 1):
+        (lon, lat), (next_lon, next_lat) = parts[cut][-1], parts[cut + 1][0]
+        turn = 360 if lon > next_lon else -360
+        edge = west + max(turn, 0)
+        height = lat + (next_lat - lat) * (edge - lon) / ((next_lon + turn - lon) or 1)
+        parts[cut] = np.vstack([parts[cut], [edge, height]])
+        parts[cut + 1] = np.vstack([[edge - turn, height], parts[cut + 1]])
+    return parts

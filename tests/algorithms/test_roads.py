@@ -329,3 +329,21 @@ def test_without_roads_their_layer_is_empty():
     answer = by_road(None, [(3, 4)], **SHAPES)
     assert (answer.layer("OUTPUT_ROADS").featureCount(), answer["MEAN_DISTANCE"]) == (0, 5)
     assert "No roads are given" in answer.warnings
+
+
+def test_routes_are_cut_at_the_antimeridian():
+    street = ["LineString(179.99 -17, 179.999 -17, -179.999 -17, -179.99 -17)"]
+    answer = run(
+        "locate",
+        INPUT=layer([(179.992, -17), (-179.992, -17)], "EPSG:4326"),
+        FIXED=depots([(179.991, -17)], "EPSG:4326"),
+        NETWORK=layer(street, "EPSG:4326", kind="LineString"),
+        NEW_COUNT=0,
+        OUTPUT_LINES="memory:",
+        OUTPUT_ROADS="memory:",
+    )
+    routes, roads = (
+        [shape.length() for shape in answer.shapes(name)]
+        for name in ("OUTPUT_LINES", "OUTPUT_ROADS")
+    )
+    assert [*sorted(routes), sum(roads)] == pytest.approx([0.001, 0.017, 0.02], abs=1e-6)
