@@ -197,7 +197,7 @@ def test_routes_are_unbroken_and_as_long_as_the_trips(seed, nearest):
     if not nearest:
         distances = naive_roads.table(roads, points, sites)[np.arange(120), (found.labels + 1) % 3]
         found = replace(
-            found, labels=(found.labels + 1) % 3, distances=distances, nearest_served=False
+            found, labels=(found.labels + 1) % 3, distances=distances, nearest=found.distances
         )
     lengths = network.rows.legs + network.sites.legs[found.labels]
     for rows, owners, stretches in routes(network, found, SILENT):
