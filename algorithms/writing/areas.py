@@ -97,7 +97,11 @@ def _sites(
     result = outcome.solution
     members = [[center] for center in range(len(result.centers))]
     if result.nearest_served and isinstance(study.problem.travel, Straight):
-        first = np.sort(np.unique(result.centers, axis=0, return_index=True)[1])
+        _, first, place = np.unique(result.centers, axis=0, return_index=True, return_inverse=True)
+        for center, twin in enumerate(first[place.ravel()].tolist()):
+            if center != twin and outcome.centers.loads.points[center]:  # the first one was full
+                members[twin].append(center)
+        first = np.sort(first)
         return result.centers[first], first, members
     members.append([])
     points = sheet.snapped(study.problem.given.points, progress)

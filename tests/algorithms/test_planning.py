@@ -289,3 +289,10 @@ def test_a_series_that_ends_at_its_cheapest_says_so(most, warned):
     answer = run("howmany", **town(OPENING_COST=5000, TRAVEL_PRICE=1, MAX_NEW_COUNT=most))
     assert answer["SUGGESTED_COUNT"] == 1
     assert ("may cost less still" in answer.warnings) == warned
+
+
+def test_two_full_centers_on_one_spot_share_its_area():
+    given = town(fixed=(1000, 1000), NEW_COUNT=0, OUTPUT_AREAS="memory:")
+    assert run("locate", **given).column("CLUSTER_ID", "OUTPUT_AREAS") == [0]
+    first, second = run("locate", **given, CAPACITY=10).shapes("OUTPUT_AREAS")
+    assert first.equals(second)
