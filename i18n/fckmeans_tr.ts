@@ -356,8 +356,8 @@
       <translation>Denenen hiçbir sayı hedefe ulaşmıyor. En büyüğü bu mesafe içine {share} getiriyor ve daha iyisi olmadığı için öneriliyor.</translation>
     </message>
     <message>
-      <source>It costs {total}: {opening} to open and {travel} in travel.</source>
-      <translation>Maliyeti {total}: açılış için {opening}, yolculuk için {travel}.</translation>
+      <source>The suggested number costs {total}: {opening} to open and {travel} in travel.</source>
+      <translation>Önerilen sayının maliyeti {total}: açılış için {opening}, yolculuk için {travel}.</translation>
     </message>
     <message>
       <source>Rule: the cheapest number that brings {target} of the demand within {distance}.</source>
@@ -512,7 +512,7 @@
       <translation>öneriyle {figure}</translation>
     </message>
     <message>
-      <source>{figure} at best</source>
+      <source>{figure} in the best plan</source>
       <translation>en iyi planla {figure}</translation>
     </message>
     <message>
@@ -538,6 +538,10 @@
     <message>
       <source>{before} before, {after} after</source>
       <translation>önce {before}, sonra {after}</translation>
+    </message>
+    <message>
+      <source>The cheapest number is the largest that was tried. More centers may cost less still.</source>
+      <translation>En ucuz sayı, denenenlerin en büyüğü. Daha çok merkez daha da ucuza gelebilir.</translation>
     </message>
     <message>
       <source>The iteration limit of {limit} stopped the run while centers were still moving. Raise it to let them settle.</source>
@@ -1092,6 +1096,10 @@
       <translation>Kullanılabilir her yola bundan uzak olan talebe hizmet verilmez.</translation>
     </message>
     <message>
+      <source>The fastest route needs roads. Choose their layer, or the shortest route.</source>
+      <translation>En hızlı rota için yollar gerekir. Katmanlarını ya da en kısa rotayı seçin.</translation>
+    </message>
+    <message>
       <source>The demand, to the center</source>
       <translation>Talep, merkeze</translation>
     </message>
@@ -1324,8 +1332,8 @@
       <translation>“{layer}” katmanının “{field}” alanı true ya da false, veya 1 ya da 0 içermeli, ancak şunlar var: {values}. Bu değerleri düzeltin.</translation>
     </message>
     <message>
-      <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could be for thousands or for decimals. Write the numbers without a thousands separator, and with the decimal mark of the coordinates.</source>
-      <translation>“{layer}” katmanının “{field}” alanı belirsiz: {faults}; işaret binlik ya da ondalık ayırıcı olabilir. Sayıları binlik ayırıcı olmadan ve koordinatların ondalık işaretiyle yazın.</translation>
+      <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could be for thousands or for decimals. Write the numbers without a thousands separator, and with one decimal mark throughout the file.</source>
+      <translation>“{layer}” katmanının “{field}” alanı belirsiz: {faults}; işaret binlik ya da ondalık ayırıcı olabilir. Sayıları binlik ayırıcı olmadan ve dosya boyunca tek bir ondalık işaretiyle yazın.</translation>
     </message>
     <message>
       <source>OpenStreetMap roads</source>
