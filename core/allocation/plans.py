@@ -49,7 +49,7 @@ class Whole:
 
     @property
     def last_steps(self) -> int:
-        """How long the last allocation is searched."""
+        """How long the last allocations are searched."""
         count = len(self.mover.amounts)
         affordable = tuning.LAST_WORK // (count + tuning.LAST_OVERHEAD)
         return max(round(min(tuning.STEPS_PER_ROW * count, affordable) * self.effort), tuning.STEPS)
@@ -88,11 +88,12 @@ class Whole:
         return best._replace(converged=False)
 
     def finished(self, centers: Centers, start: Start, progress: Progress) -> Plan:
-        """The same, and then one long search if the rows are few enough to gain by it."""
+        """The same with two long searches, if the rows are few enough to gain by them."""
         if len(self.mover.amounts) > tuning.WARM_ROWS:
             return self.settled(centers, start, tuning.STEPS, progress)
-        plan = self.settled(centers, start, tuning.STEPS, progress.part(0, 0.3))
-        return self.resumed(plan, self.last_steps, progress.part(0.3, 1))
+        # The first is long too, or the centers would settle on a poor allocation and hold it fast.
+        plan = self.settled(centers, start, self.last_steps, progress.part(0, 0.5))
+        return self.resumed(plan, self.last_steps, progress.part(0.5, 1))
 
     def resumed(self, plan: Plan, steps: int, progress: Progress) -> Plan:
         """A plan after a further search."""

@@ -423,7 +423,7 @@ def test_many_centers_are_searched_in_groups_as_well_as_together(monkeypatch):
 def test_an_islet_too_small_for_a_cell_of_its_own_keeps_its_center():
     points = np.random.default_rng(0).random((6000, 2))
     costs = naive.table(points, points[:6])
-    costs[0, 1:] = costs[1:, 0] = np.inf
+    costs[:, 0], costs[7] = np.inf, [1, *[np.inf] * 5]
     rows, sites = np.nonzero(np.isfinite(costs))
     matrix = Matrix.of(rows, sites, costs[rows, sites], costs.shape)
     sites = Sites.of(points[:0], points[:6]).holding(0, 2000)
