@@ -120,7 +120,8 @@ class Tabu(NamedTuple):
             if not len(moves.arcs):
                 banned[:] = 0
                 continue
-            slope = tuning.SLOPE * _hops(moves, excess) if least else 0
+            urgent = least and step >= tuning.UNHURRIED * steps
+            slope = tuning.SLOPE * _hops(moves, excess) if urgent else 0
             changes = self._changes(moves, excess, surcharge * 2 ** (levels + slope))
             taken = _disjoint(moves, changes)
             entering = np.append(moves.arcs[taken], moves.partners[taken])
