@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 from typing import Any
 
@@ -44,15 +45,30 @@ class DemandLayer:
 
     def key(self) -> Floats:
         """Columns that are equal only for features that the run treats alike."""
+        if self._ids_hold:
+            return self.ids[:, None].astype(float)
         values = [self.weights] if self.loads is None else [self.weights, self.loads]
         return _key(self.xy, values, list(compress(self.identities, self.located)))
 
     def key_of(self, features: list[QgsFeature]) -> Floats:
         """The same columns, for a second pass. NaN for a feature without a location."""
-        xy = positions((feature.geometry() for feature in features), self.source.crs)
+        if self._ids_hold:
+            return np.array([feature.id() for feature in features], float)[:, None]
         values = [np.nan_to_num(_amounts(features, self.source, each)) for each in self.columns]
         named = features if self.identities else []
-        return _key(xy, values, [identity(feature, self.id_column) for feature in named])
+        identities = [identity(feature, self.id_column) for feature in named]
+        return _key(self.positions_of(features), values, identities)
+
+    def positions_of(self, features: list[QgsFeature]) -> Floats:
+        """As they were read."""
+        return positions((feature.geometry() for feature in features), self.source.crs)
+
+    @cached_property
+    def _ids_hold(self) -> bool:
+        """A file's own key names each feature, which saves parsing every geometry again."""
+        return (
+            bool(self.source.stored_keys) and not self.source.narrowed and bool(self.located.all())
+        )
 
 
 def read_demand(

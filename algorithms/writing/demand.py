@@ -20,6 +20,7 @@ from .matching import RowFinder
 from .outputs import Outputs
 
 LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
+SPOT_CHECK = 32  # one feature in so many shows whether the ids still name the same places
 
 
 def write_demand(
@@ -58,7 +59,8 @@ def _labelled(study: Study, outcome: Outcome, progress: Progress) -> Features:
         key = demand.key_of(batch)
         located = np.flatnonzero(~np.isnan(key).any(axis=1))
         rows = finder.take(key[located])
-        if rows is None:
+        sample = [batch[index] for index in located[::SPOT_CHECK]]
+        if rows is None or (demand.positions_of(sample) != demand.xy[rows[::SPOT_CHECK]]).any():
             raise _changed(demand)
         for feature in batch:
             feature.resizeAttributes(first + len(LABEL) + (limit is not None))
