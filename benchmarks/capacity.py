@@ -141,7 +141,7 @@ def full_cases(data: Path) -> Iterator[Row]:
         **{str(setting): setting.problem(pickups) for setting in HARD},
     }
     for name, problem in cases.items():
-        answers, seconds = timed(partial(_after_and_before, problem))
+        answers, seconds = timed(partial(_after_and_before, problem), 3)
         sound, share = all(_sound(problem, each) for each in answers), seconds / yardstick(data)
         yield Row(
             name,

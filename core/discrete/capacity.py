@@ -35,7 +35,7 @@ class SiteCenters:
     places: Costs
     amounts: Amounts
     sites: Ints  # (c,) ascending
-    costs: Floats | None  # (n, c); None where there are too many places, and then nothing moves
+    costs: Floats  # (n, c); empty where there are too many places, and then nothing moves
 
     @classmethod
     def of(cls, places: Costs, amounts: Amounts, sites: Ints, progress: Progress) -> SiteCenters:
@@ -44,18 +44,16 @@ class SiteCenters:
         return cls(places, amounts, sites, places.table(sites, progress))
 
     def table(self, centers: Centers) -> Floats:
-        assert self.costs is not None
         return self.costs.take(np.searchsorted(self.sites, centers.sites), axis=1).T
 
     def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
-        if self.costs is None:
+        if not self.costs.size:
             yield from self.places.blocks(centers.sites, self.places.fallback, progress)
         else:
             rows, columns = np.arange(len(self.places)), np.arange(len(centers.sites))
             yield Block(rows, columns, self.table(centers).T)
 
     def part(self, rows: Ints, shares: Floats, taken: Ints) -> SiteCenters:
-        assert self.costs is not None
         free, amounts = ~np.isin(self.sites, taken), self.amounts.part(rows, shares)
         costs = self.costs[np.ix_(rows, free)]
         return SiteCenters(self.places.subset(rows), amounts, self.sites[free], costs)
@@ -67,7 +65,6 @@ class SiteCenters:
         return _on(sites)
 
     def near(self, places: Ints, taken: Ints, rng: np.random.Generator) -> Centers:
-        assert self.costs is not None
         is_free = self._kinds == Status.CANDIDATE
         is_free[np.searchsorted(self.sites, taken)] = False
         free = np.flatnonzero(is_free)
@@ -84,7 +81,7 @@ class SiteCenters:
     ) -> Centers:
         problem = self.places.problem
         slots = movable(problem, centers.sites)
-        if self.costs is None or not len(slots):
+        if not self.costs.size or not len(slots):
             return centers
         count, own = len(centers.sites), np.searchsorted(self.sites, centers.sites[slots])
         rows, labels, shares = parts.subset(parts.shares > tuning.LEAST_SHARE)
@@ -101,7 +98,6 @@ class SiteCenters:
     def searched(
         self, centers: Centers, weights: Floats, rng: np.random.Generator, progress: Progress
     ) -> Centers:
-        assert self.costs is not None
         own, columns = np.searchsorted(self.sites, centers.sites), self._kinds == Status.CANDIDATE
         slots, sites = np.flatnonzero(columns[own]), self.sites[columns]
         fallback = self.costs[:, own[~columns[own]]].min(axis=1, initial=penalty_for(self.costs))
@@ -144,7 +140,7 @@ def place_within_capacity(
             return search
         if len(rows) == len(fine):
             return finer(centers, progress)
-        return SiteCenters(rows, amounts, np.sort(centers.sites), None)
+        return SiteCenters(rows, amounts, np.sort(centers.sites), np.empty((0, 0)))
 
     levels = Levels(search, finer, whole, usable)
     plan = place(problem, levels, _on(uncapped.sites), options, progress)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import Floats, Ints, Mask, chunks
 from ...errors import OffRoad, Unreachable
 from ...geometry.places import Places
 from ...model.objectives import Objective
@@ -79,7 +79,11 @@ def road_problem(
     if np.isinf(at_sites.legs).any():
         raise OffRoad(np.flatnonzero(np.isinf(at_sites.legs)).tolist())
     if sites.anywhere:
-        free = everywhere(graph, rows[given.weights > 0])
-        positions = graph.space.project(graph.positions(free.edges, free.offsets, graph.vertices))
+        free = everywhere(graph, rows[given.weights > 0], progress.at(0.8))
+        positions = np.empty((len(free), points.shape[1]))
+        for some in chunks(len(free), 4):
+            progress(0.85)
+            on_edges = graph.positions(free.edges[some], free.offsets[some], graph.vertices)
+            positions[some] = graph.space.project(on_edges)
         sites, at_sites = sites.with_candidates(positions), at_sites + free
     return prepare(given, sites, objective, Network(graph, rows, at_sites), progress.part(0.9, 1))

@@ -91,7 +91,7 @@ def islets(graph: Graph, facilities: Floats, progress: Progress) -> Ints:
     return np.setdiff1d(scraps, of_vertex[own][near])
 
 
-def everywhere(graph: Graph, demand: Spots) -> Spots:
+def everywhere(graph: Graph, demand: Spots, progress: Progress) -> Spots:
     """Spots that stand for anywhere on the roads, the most promising first.
 
     The least total distance is always reached on junctions and demand (Hakimi 1964). So the
@@ -106,11 +106,13 @@ def everywhere(graph: Graph, demand: Spots) -> Spots:
     distinct = least_by(nodes, np.zeros(len(nodes)))
     junctions = ends[distinct[np.argsort(-speeds[nodes[distinct]], kind="stable")]]
 
+    progress()
     inner = np.minimum(demand.offsets, graph.lengths[demand.edges] - demand.offsets)
     demand = demand[np.isfinite(demand.legs) & (inner > graph.resolution)]
     marks = graph.mileage[graph.firsts[demand.edges]] + demand.offsets
     demand = demand[np.unique(marks, return_index=True)[1]]
 
+    progress()
     spacing = lengths.sum() / max(BETWEEN_JUNCTIONS * len(joinable), LEAST_BETWEEN)
     parts = 2 * np.round(lengths / spacing / 2).astype(np.intp)  # even, so one is in the middle
     rows, nth = expand(np.maximum(parts - 1, 0))
