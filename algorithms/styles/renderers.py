@@ -8,9 +8,7 @@ from typing import Callable
 from qgis.core import (
     QgsCategorizedSymbolRenderer,
     QgsExpression,
-    QgsFillSymbol,
     QgsLineSymbol,
-    QgsMarkerSymbol,
     QgsPalLayerSettings,
     QgsProperty,
     QgsRendererCategory,
@@ -25,11 +23,12 @@ from qgis.PyQt.QtGui import QColor
 
 from ...i18n import tr
 from ..wording import new_centers
+from . import symbols
 from .legend import INK, PALETTE, Legend
 from .loading import Style
 
 MOST_CATEGORIES = 100  # beyond this a legend helps nobody, and categories are by colour
-PALE, CLOSED = "#c9d0d8", "#c0182a"
+PALE = "#c9d0d8"
 MOST_UNFOLDED = 12  # entries of a legend that is shown open
 THINNEST_ROAD, WIDEST_ROAD = 0.12, 2.2  # mm without any flow, and more with the heaviest
 
@@ -54,15 +53,15 @@ def demand_style(
 
     def apply(layer: QgsVectorLayer) -> None:
         painters: dict[object, Painter] = {
-            QgsWkbTypes.GeometryType.LineGeometry: lambda colour, _: _line(colour, 0.5, 1),
-            QgsWkbTypes.GeometryType.PolygonGeometry: lambda colour, _: _fill(colour, 0.6),
+            QgsWkbTypes.GeometryType.LineGeometry: lambda colour, _: symbols.line(colour, 0.5, 1),
+            QgsWkbTypes.GeometryType.PolygonGeometry: lambda colour, _: symbols.fill(colour, 0.6),
         }
         shapes = painters.get(layer.geometryType())
         _colour(
             layer,
             legend,
             range(len(legend.names)),
-            shapes or (lambda c, _: _dot(c, size)),
+            shapes or (lambda c, _: symbols.dot(c, size)),
             id_field,
         )
         renderer = layer.renderer()
@@ -73,12 +72,12 @@ def demand_style(
             renderer.setClassAttribute(
                 f"if({QgsExpression.quotedColumnRef(covered)} = 0, -1, {attribute})"
             )
-            pale = shapes(PALE, False) if shapes else _ring(size)
+            pale = shapes(PALE, False) if shapes else symbols.ring(size)
             renderer.addCategory(
                 QgsRendererCategory(-1, pale, tr("Beyond {distance}", distance=beyond[1]))
             )
         if not everyone:
-            dark = shapes(INK, False) if shapes else _cross(size)
+            dark = shapes(INK, False) if shapes else symbols.cross(size)
             renderer.addCategory(QgsRendererCategory(None, dark, tr("No center")))
 
     special = beyond is not None or not everyone
@@ -89,11 +88,7 @@ def closed_style() -> Style:
     """Crossed-out squares."""
 
     def apply(layer: QgsVectorLayer) -> None:
-        symbol = _marker("white", fixed=True)
-        look = {"name": "cross2", "size": "3.8", "outline_color": CLOSED, "outline_width": "0.8"}
-        cross = QgsMarkerSymbol.createSimple(look)  # a symbol must outlive the use of its layer
-        symbol.appendSymbolLayer(cross.symbolLayer(0).clone())
-        layer.setRenderer(QgsSingleSymbolRenderer(symbol))
+        layer.setRenderer(QgsSingleSymbolRenderer(symbols.closed()))
         _label(layer)
 
     return Style(apply, height=3.5)
@@ -103,7 +98,7 @@ def best_style() -> Style:
     """White stars, since the colours belong to the proposal."""
 
     def apply(layer: QgsVectorLayer) -> None:
-        layer.setRenderer(QgsSingleSymbolRenderer(_marker("white", fixed=False)))
+        layer.setRenderer(QgsSingleSymbolRenderer(symbols.marker("white", fixed=False)))
 
     return Style(apply, height=3.5)
 
@@ -112,7 +107,7 @@ def centers_style(legend: Legend, rows: range) -> Style:
     """Labelled squares for fixed centers and stars for new ones."""
 
     def apply(layer: QgsVectorLayer) -> None:
-        _colour(layer, legend, rows, _marker)
+        _colour(layer, legend, rows, symbols.marker)
         _label(layer)
 
     return Style(apply, height=4 if rows.start else 3, unfolded=len(rows) <= MOST_UNFOLDED)
@@ -125,7 +120,7 @@ def counts_style(counts: Iterable[int], suggested: int) -> Style:
         categories = [
             QgsRendererCategory(
                 count,
-                _marker(PALETTE[count % len(PALETTE)], False),
+                symbols.marker(PALETTE[count % len(PALETTE)], False),
                 new_centers(count),
                 count == suggested,
             )
@@ -140,7 +135,9 @@ def counts_style(counts: Iterable[int], suggested: int) -> Style:
 def lines_style(legend: Legend) -> Style:
     """Thin and see-through, since there is one for every point."""
     rows = range(len(legend.names))
-    return Style(lambda layer: _colour(layer, legend, rows, lambda c, _: _line(c, 0.15, 0.4)), 1)
+    return Style(
+        lambda layer: _colour(layer, legend, rows, lambda c, _: symbols.line(c, 0.15, 0.4)), 1
+    )
 
 
 def roads_style(legend: Legend, heaviest: float) -> Style:
@@ -165,7 +162,7 @@ def roads_style(legend: Legend, heaviest: float) -> Style:
 def areas_style(legend: Legend) -> Style:
     """A wash of colour that leaves the base map readable."""
     rows = range(len(legend.names))
-    return Style(lambda layer: _colour(layer, legend, rows, lambda c, _: _fill(c, 0.15)), 0)
+    return Style(lambda layer: _colour(layer, legend, rows, lambda c, _: symbols.fill(c, 0.15)), 0)
 
 
 def _colour(
@@ -219,49 +216,3 @@ def _label(layer: QgsVectorLayer) -> None:
     settings.setFormat(text)
     layer.setLabeling(QgsVectorLayerSimpleLabeling(settings))
     layer.setLabelsEnabled(True)
-
-
-def _marker(colour: str, fixed: bool) -> QgsSymbol:
-    """A dark outline inside a white one, to stand out from its own points on any map."""
-    shape = {
-        "name": "square" if fixed else "star",
-        "size": "3.8" if fixed else "6.5",
-        "color": colour,
-        "joinstyle": "round",
-    }
-    symbol = QgsMarkerSymbol.createSimple(
-        {**shape, "outline_color": "white", "outline_width": "1.2"}
-    )
-    inner = QgsMarkerSymbol.createSimple({**shape, "outline_color": INK, "outline_width": "0.4"})
-    symbol.appendSymbolLayer(inner.symbolLayer(0).clone())
-    return symbol
-
-
-def _dot(colour: str, size: float) -> QgsSymbol:
-    return QgsMarkerSymbol.createSimple(
-        {"color": colour, "size": f"{size:.2f}", "outline_style": "no"}
-    )
-
-
-def _ring(size: float) -> QgsSymbol:
-    look = {"color": "white", "outline_color": "#6b7785", "outline_width": "0.2"}
-    return QgsMarkerSymbol.createSimple({**look, "size": f"{size:.2f}"})
-
-
-def _cross(size: float) -> QgsSymbol:
-    look = {"name": "cross2", "outline_color": INK, "outline_width": "0.3"}
-    return QgsMarkerSymbol.createSimple({**look, "size": f"{size + 0.8:.2f}"})
-
-
-def _line(colour: str, width: float, opacity: float) -> QgsSymbol:
-    symbol = QgsLineSymbol.createSimple({"color": colour, "width": str(width)})
-    symbol.setOpacity(opacity)
-    return symbol
-
-
-def _fill(colour: str, opacity: float) -> QgsSymbol:
-    symbol = QgsFillSymbol.createSimple({"outline_color": colour, "outline_width": "0.3"})
-    wash = QColor(colour)
-    wash.setAlphaF(opacity)
-    symbol.setColor(wash)
-    return symbol
