@@ -154,7 +154,8 @@ def _by_nearest(graph: Graph, forest: Forest) -> tuple[Stretches, Ints, Floats]:
 
     # Between two marks, trips come in from either side and meet where they cost the same.
     paces = np.array([graph.paces.forward[edges], graph.paces.backward[edges]])
-    costs, sides = distances[[left, left + 1]], labels[[left, left + 1]]
+    both = np.array([left, left + 1])
+    costs, sides = distances[both], labels[both]
     closed = np.isinf(paces) | np.isinf(costs)
     (ahead, back), (from_start, from_end) = np.where(closed, 1, paces), np.where(closed, 0, costs)
     lengths = ends - starts
