@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
 from ...core.analysis.plans import Closure
+from ...core.discrete.tuning import PROVEN
 from ...i18n import tr
 from ..naming import Centers, fixed_names
 from ..outcome import Outcome, Plan
@@ -17,7 +18,6 @@ from ..wording import amount, listed, percent, share_of
 from . import aims
 
 MOST_LISTED = 20
-PROVEN = 1e-6  # a smaller gap is rounding
 
 
 def of_outcome(study: Study, outcome: Outcome) -> list[str]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 from qgis.core import QgsProcessingException, QgsProcessingFeedback
-from scipy import sparse
 
 from ...core.arrays import Floats, Ints, run_starts
 from ...core.progress import Progress
@@ -62,8 +61,9 @@ def read_matrix(
         )
     first = run_starts(keys)[: len(keys)]
     shape = (len(demand.identities), len(names))
-    table = sparse.csr_matrix((costs[first], np.divmod(keys[first], len(names))), shape)
-    return Matrix(table[np.flatnonzero(demand.located)][:, columns])
+    rows, targets = np.divmod(keys[first], len(names))
+    listed_pairs = Matrix.of(rows, targets, costs[first], shape).pairs
+    return Matrix(listed_pairs[np.flatnonzero(demand.located)][:, columns])
 
 
 def _site_ids(layers: Sequence[SiteLayer]) -> tuple[list[str], list[int]]:

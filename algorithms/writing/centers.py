@@ -105,6 +105,8 @@ def write_centers_by_count(
 
 def write_closed(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
     """The facilities that close, with their own fields last."""
+    if not outputs.wants("OUTPUT_CLOSED"):
+        return
     fields, fixed, names = fields_of({**CLOSED, **POSITION}), study.fixed, fixed_names(study)
     for own in map(QgsField, fixed.fields):
         own.setName(unused_name(own.name(), fields.names()))

@@ -13,7 +13,7 @@ from ..geometry.places import Places
 from ..progress import Progress
 from .demand import Demand
 from .problem import Problem
-from .solution import NO_SITE, Solution, by_falling_demand, renumbered, solution_of
+from .solution import Solution, numbering, renumbered, solution_of
 from .travel import Trips
 
 # Of the usual weight for its load: enough for a row without weight to prefer a near center.
@@ -64,9 +64,6 @@ def allocated(
     tied = trips.distances <= least * (1 + SAME_LENGTH) + problem.resolution
     least[tied] = trips.distances[tied]
 
-    order = by_falling_demand(centers, trips.labels, everyone.weights)
-    is_new = (sites[order] == NO_SITE) | np.isin(sites[order], problem.sites.candidates)
-    existing = order[~is_new]
-    order = np.append(existing[np.argsort(sites[existing])], order[is_new])
+    order = numbering(problem, centers, sites, trips.labels, everyone.weights)
     trips = trips._replace(labels=renumbered(trips.labels, 0, order).astype(np.int32))
     return replace(solution_of(problem, centers[order], sites[order], trips), nearest=least)

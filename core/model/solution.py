@@ -111,6 +111,16 @@ def by_falling_demand(centers: Floats, labels: Ints, weights: Floats) -> Ints:
     return np.lexsort((*centers.T[::-1], -np.round(loads[1:] / loads.sum(), 12)))
 
 
+def numbering(
+    problem: Problem, centers: Floats, sites: Ints, labels: Ints, weights: Floats
+) -> Ints:
+    """The order of open `centers`: the existing by their `sites`, the new by falling demand."""
+    order = by_falling_demand(centers, labels, weights)
+    is_new = (sites[order] == NO_SITE) | np.isin(sites[order], problem.sites.candidates)
+    existing = order[~is_new]
+    return np.append(existing[np.argsort(sites[existing])], order[is_new])
+
+
 def renumbered(labels: Ints, first: int, order: Ints) -> Ints:
     """The labels once the centers from `first` on are put in `order`."""
     return np.concatenate([np.arange(first), first + order.argsort(), [NO_CENTER]])[labels]

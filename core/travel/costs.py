@@ -14,7 +14,7 @@ from ..model.coreset import cells, central_places, coreset
 from ..model.demand import Demand
 from ..model.problem import Problem
 from ..model.sites import Status
-from ..model.solution import Solution, by_falling_demand, by_row, solution_of
+from ..model.solution import Solution, by_row, numbering, solution_of
 from ..model.travel import Block
 from ..progress import Progress
 
@@ -158,17 +158,9 @@ def opened(problem: Problem, chosen: Ints, progress: Progress) -> Solution:
     sites = np.append(problem.sites.required, chosen)
     sites = sites[np.lexsort((sites, problem.sites.status[sites] == Status.CANDIDATE))]
     trips = travel.nearest(demand, sites, progress.part(0, 0.5))
-    order = _numbering(problem, sites, trips.labels, demand.weights)
+    order = numbering(problem, points[sites], sites, trips.labels, demand.weights)
     if (np.diff(order) < 0).any():  # a tie goes to the lower number, so it is measured again
         sites = sites[order]
         trips = travel.nearest(demand, sites, progress.part(0.5, 1))
     weightless = travel.nearest(problem.weightless, sites, progress.at(1))
     return solution_of(problem, points[sites], sites, by_row(problem, trips, weightless))
-
-
-def _numbering(problem: Problem, sites: Ints, labels: Ints, weights: Floats) -> Ints:
-    """The order of open `sites`: the existing in their own, and then the new by falling demand."""
-    order = by_falling_demand(problem.sites.points[sites], labels, weights)
-    is_new = problem.sites.status[sites[order]] == Status.CANDIDATE
-    existing = order[~is_new]
-    return np.append(existing[np.argsort(sites[existing])], order[is_new])
