@@ -12,7 +12,7 @@ from .base import Algorithm
 from .parameters import inputs, kinds, outputs
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .questions import Comparison, Inputs
+from .questions import Comparison
 from .wording import amount
 
 
@@ -51,6 +51,7 @@ class Compare(Algorithm):
                 30,
                 (1, 1000),
             ),
+            *inputs.areas(),
             *inputs.solving(),
             kinds.sink(
                 "OUTPUT",
@@ -64,7 +65,7 @@ class Compare(Algorithm):
 
     def question(self, arguments: Arguments) -> Comparison:
         return Comparison(
-            Inputs(arguments.demand(), arguments.ground(), arguments.facilities()),
+            arguments.inputs(arguments.facilities()),
             arguments.effort(),
             parse_counts(arguments.text("NEW_COUNTS")),
             arguments.integer("RUNS"),

@@ -8,7 +8,7 @@ from ..i18n import tr
 from .base import Algorithm
 from .parameters import inputs, outputs
 from .parameters.arguments import Arguments
-from .questions import Inputs, Method, Placement
+from .questions import Method, Placement
 
 
 class FcKmeans(Algorithm):
@@ -44,6 +44,7 @@ class FcKmeans(Algorithm):
             inputs.facilities(),
             inputs.facility_names(),
             inputs.new_count(),
+            *inputs.areas(),
             inputs.search(),
             *inputs.solving(),
             *outputs.placement(),
@@ -52,7 +53,7 @@ class FcKmeans(Algorithm):
     def question(self, arguments: Arguments) -> Placement:
         fixed = arguments.facilities(arguments.text("FIXED_NAME_FIELD"))
         return Placement(
-            Inputs(arguments.demand(), arguments.ground(), fixed),
+            arguments.inputs(fixed),
             arguments.effort(arguments.choice("SEARCH")),
             arguments.integer("NEW_COUNT"),
             self.METHOD,

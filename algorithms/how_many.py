@@ -70,6 +70,7 @@ class HowMany(Planning):
                 most=100,
             ),
             *inputs.candidates(),
+            *inputs.areas(),
             *planning.money(),
             *travel.matrix(),
             inputs.search(),

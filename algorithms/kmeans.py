@@ -9,7 +9,7 @@ from .base import Algorithm
 from .parameters import inputs, kinds, outputs
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .questions import Inputs, Placement
+from .questions import Placement
 
 
 class Kmeans(Algorithm):
@@ -45,6 +45,7 @@ class Kmeans(Algorithm):
         return [
             *inputs.demand(),
             clusters,
+            *inputs.areas(),
             kinds.advanced(start),
             inputs.search(),
             *inputs.solving(),
@@ -53,7 +54,7 @@ class Kmeans(Algorithm):
 
     def question(self, arguments: Arguments) -> Placement:
         return Placement(
-            Inputs(arguments.demand(), arguments.ground()),
+            arguments.inputs(),
             arguments.effort(arguments.choice("SEARCH")),
             arguments.integer("CLUSTERS"),
             "K-means" if arguments.choice("INIT") else "K-means++",

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..core.analysis.capacity import Overruled, Usage
 from ..core.analysis.counts import Step
+from ..core.analysis.features import FeatureTrips, by_feature
 from ..core.analysis.indices import Indices
 from ..core.analysis.plans import BuildOrder, Closure
 from ..core.analysis.service import Service, covered, money, overall
@@ -22,6 +23,7 @@ class Plan:
     """A solution and its headline figures."""
 
     solution: Solution
+    features: FeatureTrips
     service: Service
     covered: float | None  # the share within the service distance, if there is one
     cost: float | None  # if travel has a price
@@ -32,6 +34,7 @@ class Plan:
         problem, distance = study.problem, study.inputs.service_distance
         return cls(
             solution,
+            by_feature(problem, solution, distance),
             overall(solution, problem.given.weights),
             None if distance is None else covered(problem, solution, distance),
             money(problem, solution).total if study.inputs.money else None,

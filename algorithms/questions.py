@@ -33,6 +33,7 @@ class DemandInput(LayerInput):
     weight_field: str
     id_field: str | None = None  # None where no matrix needs ids; empty for the features' own
     load_field: str = ""
+    spread: bool = False  # whether a shape's demand is spread over it, or counts at its centroid
 
 
 @dataclass(frozen=True)
@@ -100,13 +101,14 @@ class Inputs:
     shortfall: bool = False  # whether to serve as much as fits
     capacity: float | None = None
     travel: RoadsInput | MatrixInput | None = None  # None for straight lines
+    allowed: LayerInput | None = None  # polygons that new centers must stay in
+    excluded: LayerInput | None = None  # or out of
 
     @property
     def layers(self) -> list[LayerInput]:
         """Every layer that was given."""
-        return list(
-            filter(None, (self.demand, self.fixed, self.candidates, self.proposed, self.travel))
-        )
+        sites, areas = (self.fixed, self.candidates, self.proposed), (self.allowed, self.excluded)
+        return list(filter(None, (self.demand, *sites, self.travel, *areas)))
 
     @property
     def capped(self) -> bool:

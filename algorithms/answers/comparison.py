@@ -17,7 +17,13 @@ from .options import options_for
 
 def answer(question: Comparison, run: Run) -> Answer:
     """Read, solve, write."""
-    study = read_study(question.inputs, run.sources, run.feedback, run.reading(0, 0.2))
+    study = read_study(
+        question.inputs,
+        run.sources,
+        run.feedback,
+        run.reading(0, 0.2),
+        new_count=max(question.counts),
+    )
     warnings.about_inputs(run.feedback, study)
     records = _solve(question, study, run.solving(0.2, 0.98))
     if any(record.stopped for record in records):

@@ -22,7 +22,9 @@ from .options import options_for
 
 def answer(question: Counts, run: Run) -> Answer:
     """Read, solve, write."""
-    study = read_study(question.inputs, run.sources, run.feedback, run.reading(0, 0.2))
+    study = read_study(
+        question.inputs, run.sources, run.feedback, run.reading(0, 0.2), new_count=question.most
+    )
     warnings.about_inputs(run.feedback, study)
     advice = _solve(question, study, run.solving(0.2, 0.95))
     warnings.about_series(run.feedback, advice.steps[-1].count, question.most)

@@ -34,7 +34,14 @@ LARGE_OUTPUTS = ("OUTPUT", "OUTPUT_LINES", "OUTPUT_ROADS")
 def answer(question: Placement, run: Run) -> Answer:
     """Read, solve, write."""
     reading, closing = run.reading(0, 0.2), question.closing > 0
-    study = read_study(question.inputs, run.sources, run.feedback, reading, closing=closing)
+    study = read_study(
+        question.inputs,
+        run.sources,
+        run.feedback,
+        reading,
+        new_count=question.count or 0,
+        closing=closing,
+    )
     count = len(study.proposed.names) if question.count is None else question.count
     refusals.check_count(study, count)
     warnings.about_inputs(run.feedback, study)

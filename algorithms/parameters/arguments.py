@@ -7,7 +7,7 @@ from typing import Any
 
 from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext
 
-from ..questions import DemandInput, Effort, SitesInput
+from ..questions import DemandInput, Effort, Inputs, LayerInput, SitesInput
 from . import ranges
 
 
@@ -47,9 +47,15 @@ class Arguments:
             return ""
         return str(self.algorithm.parameterAsString(self.parameters, name, self.context))
 
-    def demand(self, id_field: str | None = None) -> DemandInput:
-        """INPUT and WEIGHT_FIELD."""
-        return DemandInput("INPUT", ranges.MOST_DEMAND, self.text("WEIGHT_FIELD"), id_field)
+    def inputs(self, fixed: SitesInput | None = None, id_field: str | None = None) -> Inputs:
+        """What every algorithm that places centers reads: the demand, the areas and MEASURE."""
+        weight, spread = self.text("WEIGHT_FIELD"), self.choice("SPREAD") == 0
+        demand = DemandInput("INPUT", ranges.MOST_DEMAND, weight, id_field, spread=spread)
+        allowed, excluded = (
+            LayerInput(name, ranges.MOST_AREAS) if self.has(name) else None
+            for name in ("ALLOWED_AREA", "EXCLUDED_AREA")
+        )
+        return Inputs(demand, self.ground(), fixed, allowed=allowed, excluded=excluded)
 
     def facilities(self, name_field: str = "") -> SitesInput | None:
         """FIXED, if it was given."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from .kinds import advanced, choice, field, integer, layer
+from .kinds import Shape, advanced, choice, field, integer, layer
 from .ranges import MOST_NEW
 
 
@@ -16,8 +16,8 @@ def demand() -> list[Parameter]:
             "INPUT",
             tr("Demand"),
             tr(
-                "Who is to be served: customers, homes, incidents. Lines, polygons and "
-                "multipoints count at their centroid. Here and for every other layer, a CSV file "
+                "Who is to be served: customers, homes, incidents. A district's or a "
+                "street's demand is spread over it. Here and for every other layer, a CSV file "
                 "or a spreadsheet with columns such as lon and lat will do."
             ),
         ),
@@ -67,6 +67,34 @@ def candidates() -> list[Parameter]:
             "CANDIDATES",
         ),
     ]
+
+
+def areas() -> list[Parameter]:
+    """ALLOWED_AREA, EXCLUDED_AREA and SPREAD."""
+    polygons = Shape.TypeVectorPolygon
+    parameters = [
+        layer(
+            "ALLOWED_AREA",
+            tr("Allowed area"),
+            tr("New centers stay inside these polygons. Existing facilities may be anywhere."),
+            optional=True,
+            shape=polygons,
+        ),
+        layer(
+            "EXCLUDED_AREA",
+            tr("Excluded area"),
+            tr("New centers stay out of these polygons, such as lakes and parks."),
+            optional=True,
+            shape=polygons,
+        ),
+        choice(
+            "SPREAD",
+            tr("Demand in polygons and lines"),
+            tr("Centroids make the trips from large shapes look shorter than they are."),
+            [tr("Is spread evenly over them"), tr("Counts at their centroids")],
+        ),
+    ]
+    return [advanced(parameter) for parameter in parameters]
 
 
 def search(*, published: bool = True) -> Parameter:

@@ -24,6 +24,7 @@ def interface(*asked: Parameter, need_facilities: bool = False) -> list[Paramete
         *travel.roads(),
         *aims(Aim.TOTAL),
         *inputs.candidates(),
+        *inputs.areas(),
         *_capacity(),
         *money(),
         *travel.matrix(),
@@ -102,11 +103,10 @@ def terms_of(arguments: Arguments, *, placing: bool) -> Inputs:
         raise QgsProcessingException(
             tr("To cover the most demand, give the service distance within which it counts.")
         )
-    return Inputs(
-        arguments.demand(id_field=travel.id_field(arguments)),
-        arguments.ground(),
-        arguments.facilities(arguments.text("FIXED_NAME_FIELD")),
-        with_field(arguments, arguments.candidates(), cost_field="CANDIDATE_COST_FIELD"),
+    fixed = arguments.facilities(arguments.text("FIXED_NAME_FIELD"))
+    return replace(
+        arguments.inputs(fixed, travel.id_field(arguments)),
+        candidates=with_field(arguments, arguments.candidates(), cost_field="CANDIDATE_COST_FIELD"),
         aim=aim,
         travel=travel.travel_of(arguments, placing=placing),
         service_distance=distance,

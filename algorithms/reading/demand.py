@@ -24,6 +24,7 @@ from ..questions import DemandInput
 from ..wording import amount
 from .identities import identity
 from .positions import positions
+from .shapes import has_extent, shapes_of
 from .sources import Source
 from .values import Fault, amounts, faults, refuse_faults
 
@@ -42,6 +43,8 @@ class DemandLayer:
     unlocated_weight: float
     id_column: int | None
     identities: list[str]  # of all the features, if a matrix needs them
+    shapes: list[bytes]  # as WKB, where a point may be left blank; empty if all are points
+    spans: Floats  # the width and height of each of those
 
     def key(self) -> Floats:
         """Columns that are equal only for features that the run treats alike."""
@@ -78,15 +81,19 @@ def read_demand(
     fields = [wanted.weight_field, *filter(None, [wanted.load_field])]
     columns, id_column = list(map(source.column, fields)), source.column(wanted.id_field or "")
     bad: dict[int, list[Fault]] = {column: [] for column in columns if column is not None}
-    shapes: set[Any] = set()
-    parts, identities = [], []
+    types: set[Any] = set()
+    parts, identities, shapes, spans = [], [], [], []
     for batch in source.batches([*bad] if id_column is None else [*bad, id_column], progress):
         if wanted.id_field is not None:
             identities += [identity(feature, id_column) for feature in batch]
-        geometries = _geometries(batch, shapes)
+        geometries = _geometries(batch, types)
         values = {column: _amounts(batch, source, column) for column in columns}
         ids = np.array([feature.id() for feature in batch])
         parts.append((ids, positions(geometries, source.crs), *map(values.__getitem__, columns)))
+        if has_extent(types):
+            found_shapes, found_spans = shapes_of(batch)
+            shapes += found_shapes
+            spans.append(found_spans)
         for column, found in bad.items():
             found += faults(batch, column, values[column])
     for column, found in bad.items():
@@ -102,6 +109,9 @@ def read_demand(
 
     ids, xy, *read = (np.concatenate(column) for column in zip(*parts))
     located = ~(np.isnan(xy[:, 0]) | np.isnan(xy[:, 1]))
+    points = len(ids) - len(shapes) if shapes else 0  # those read before the first shape
+    shapes = list(compress([b""] * points + shapes, located))
+    sizes = np.vstack([np.zeros((points, 2)), *spans])[located[: len(ids) if shapes else 0]]
     lost = float(np.nansum(read[0][~located]))
     if unlocated := int(np.count_nonzero(~located)):
         ids, xy, *read = (column[located] for column in (ids, xy, *read))
@@ -113,10 +123,21 @@ def read_demand(
             )
         )
     weights, *loads = (_counted(each, field, source, feedback) for each, field in zip(read, fields))
-    source = replace(source, shape=_type_for(shapes, source.shape))
+    source = replace(source, shape=_type_for(types, source.shape))
     apart = loads[0] if loads else None
     return DemandLayer(
-        source, columns, ids, xy, weights, apart, located, lost, id_column, identities
+        source,
+        columns,
+        ids,
+        xy,
+        weights,
+        apart,
+        located,
+        lost,
+        id_column,
+        identities,
+        shapes,
+        sizes,
     )
 
 
@@ -143,10 +164,10 @@ def _counted(values: Floats, field: str, source: Source, feedback: QgsProcessing
     return values
 
 
-def _geometries(batch: list[QgsFeature], shapes: set[Any]) -> Iterator[QgsGeometry]:
+def _geometries(batch: list[QgsFeature], types: set[Any]) -> Iterator[QgsGeometry]:
     """Each geometry, noting its type. A list of them would set off full garbage collections."""
     for feature in batch:
-        shapes.add((geometry := feature.geometry()).wkbType())
+        types.add((geometry := feature.geometry()).wkbType())
         yield geometry
 
 

@@ -154,6 +154,8 @@ def _only_fitting(
 def _suits(layer: QgsVectorLayer, name: str) -> bool:
     if name == "NETWORK":
         return layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry
+    if name in ("ALLOWED_AREA", "EXCLUDED_AREA"):
+        return layer.geometryType() == QgsWkbTypes.GeometryType.PolygonGeometry
     placed = layer.wkbType() != QgsWkbTypes.Type.NoGeometry or has_coordinates(layer)
     return placed != (name == "MATRIX")
 

@@ -53,9 +53,10 @@ def read_study(
     feedback: QgsProcessingFeedback,
     progress: Progress,
     *,
+    new_count: int = 0,
     closing: bool = False,
 ) -> Study:
-    """Read the layers, and put them into one frame. With `closing`, facilities may close."""
+    """Read the layers into one frame, for at most `new_count` new centers and any closures."""
     travel = inputs.travel
     drawn = [sources[each.parameter] for each in inputs.layers if not isinstance(each, MatrixInput)]
     # An empty layer has no positions to misplace, and often no CRS.
@@ -110,7 +111,9 @@ def read_study(
         problem = straight_problem(given, sites, objective, rest)
     if travel is not None:
         feedback.pushInfo(note)
-    problem = replace(problem, row_loads=demand.loads, shortfall=inputs.shortfall)
+    problem = replace(
+        problem, new_count=new_count, row_loads=demand.loads, shortfall=inputs.shortfall
+    )
     if inputs.money is not None:
         per = 1000 if frame.ground and unit.name == METRES else 1
         problem = replace(problem, travel_price=inputs.money.travel / per)

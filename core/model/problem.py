@@ -13,6 +13,7 @@ from ..progress import SILENT, Progress
 from .demand import Demand
 from .objectives import Objective
 from .sites import Sites, Status
+from .spread import Spread
 from .travel import Travel
 
 
@@ -31,6 +32,7 @@ class Problem:
     travel_price: float = 1.0  # money for one unit of weight travelling one unit of distance
     row_loads: Floats | None = None  # what each row uses of a capacity, if not its weight
     shortfall: bool = False  # where capacity is short, serve as much as fits and do not refuse
+    spread: Spread | None = None  # None if every row is a feature of its own
 
     def asking(self, new_count: int) -> Problem:
         """The same problem with another number of new centers."""
@@ -71,6 +73,11 @@ class Problem:
     def loads(self) -> Floats:
         """What each of the caller's rows uses of a capacity."""
         return self.given.weights if self.row_loads is None else self.row_loads
+
+    @property
+    def owners(self) -> Ints | None:
+        """The feature that each row samples, unless the rows are the features."""
+        return None if self.spread is None else self.spread.owners
 
     @property
     def kept_count(self) -> int:
