@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 from osgeo import ogr, osr
-from scipy.spatial import cKDTree
+from scipy.spatial import Voronoi, cKDTree
 
 from fckmeans.core.arrays import Floats
 
 ORIGIN = np.array([480_000, 4_250_000])  # in UTM zone 36N
 # East and north in km, spread in km, and the number of blocks.
-DISTRICTS = [
+NEIGHBOURHOODS = [
     (0, 0, 1.3, 420),
     (3.4, 1.6, 1.0, 220),
     (-2.8, -2.2, 0.9, 170),
@@ -29,23 +29,50 @@ DEPOTS = {"Old Town": (-0.3, 0.4), "Market": (3.2, 1.0), "Station": (-2.4, -2.4)
 BLOCK = 0.3  # km between streets
 MAIN = 5  # every so many streets, one is a main road
 BRIDGES = (-6, -1.5, 7.5)  # km north, where main roads cross the river
+# A district is the built-up ground that is nearest to its place here.
+DISTRICTS = {
+    "Old Town": (-0.2, 0.6),
+    "Castle": (-1.2, 2.8),
+    "University": (0.4, -1.6),
+    "Station": (-2.9, -2.3),
+    "Mills": (-3.0, 0.4),
+    "Market": (2.6, 0.8),
+    "Quays": (3.2, 3.0),
+    "East Bank": (5.4, 1.0),
+    "Westfield": (-7.2, 3.2),
+    "Eastwood": (8.8, -2.6),
+    "Northgate": (2.0, 6.6),
+    "Southmead": (2.6, -5.8),
+}
+# East, north and radius in km.
+PROTECTED = {"Westfield old village": (-7.3, 3.3, 0.9), "Eastwood wells": (9.3, -2.3, 1.2)}
+FLOOD_PLAIN = 0.4  # km on each side of the river
 
 
 def write(path: Path) -> None:
-    """`homes` weighted by `people`, `depots`, `sites` for sale, `streets` and the `river`."""
+    """`homes` and `districts` with their `people`, `depots`, `sites` for sale, and the ground."""
     rng = np.random.default_rng(1)
-    homes = np.vstack([rng.normal((x, y), spread, (n, 2)) for x, y, spread, n in DISTRICTS])
+    homes = np.vstack([rng.normal((x, y), spread, (n, 2)) for x, y, spread, n in NEIGHBOURHOODS])
     sites = homes[rng.choice(len(homes), 30, replace=False)] + rng.normal(0, 0.5, (30, 2))
-    ogr.UseExceptions()
-    path.unlink(missing_ok=True)
-    package = ogr.GetDriverByName("GPKG").CreateDataSource(str(path))
-    _add(package, "homes", list(homes), {"people": rng.integers(5, 120, len(homes)).tolist()})
-    _add(package, "depots", list(np.array([*DEPOTS.values()])), {"name": [*DEPOTS]})
-    _add(package, "sites", list(sites), {"name": [f"Lot {number}" for number in range(1, 31)]})
+    people = rng.integers(5, 120, len(homes))
     lines, kinds = zip(*_streets(np.vstack([homes, sites]), rng))
-    _add(package, "streets", lines, dict(zip(("highway", "bridge"), zip(*kinds))))
     north = np.linspace(-11, 12, 120)
-    _add(package, "river", [np.column_stack([_river(north), north])], {"name": ["River"]})
+    river = np.column_stack([_river(north), north])
+    seats = np.array([*DISTRICTS.values()])
+    census = np.bincount(cKDTree(seats).query(homes)[1], people).astype(int)
+    zones = [_shape(np.array(at)).Buffer(1000 * radius, 8) for *at, radius in PROTECTED.values()]
+
+    path.unlink(missing_ok=True)
+    # The GDAL of QGIS 3.22 warns about later versions of the format.
+    package = ogr.GetDriverByName("GPKG").CreateDataSource(str(path), ["VERSION=1.2"])
+    _add(package, "homes", map(_shape, homes), people=people.tolist())
+    _add(package, "depots", map(_shape, np.array([*DEPOTS.values()])), name=[*DEPOTS])
+    _add(package, "sites", map(_shape, sites), name=[f"Lot {number}" for number in range(1, 31)])
+    _add(package, "streets", map(_shape, lines), **dict(zip(("highway", "bridge"), zip(*kinds))))
+    _add(package, "river", [_shape(river)], name=["River"])
+    _add(package, "districts", _districts(seats, homes), name=[*DISTRICTS], people=census.tolist())
+    flood_plain = _shape(river).Buffer(1000 * FLOOD_PLAIN, 4)
+    _add(package, "protected", [*zones, flood_plain], name=[*PROTECTED, "Flood plain"])
 
 
 def _river(north: Floats) -> Floats:
@@ -76,30 +103,46 @@ def _streets(places: Floats, rng: np.random.Generator) -> Iterator[tuple[Floats,
                 start = end
 
 
+def _districts(seats: Floats, homes: Floats) -> Iterator[ogr.Geometry]:
+    """The seats' Voronoi cells, cut to the ground near the homes that have neighbours."""
+    built = ogr.Geometry(ogr.wkbMultiPolygon)
+    for home in homes[cKDTree(homes).query(homes, 4)[0][:, -1] < 0.8]:
+        built.AddGeometry(_shape(home).Buffer(1500, 4))
+    outline = built.UnionCascaded().Buffer(-1100, 4).Simplify(60)
+    far = 100 * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])  # so that every cell is closed
+    voronoi = Voronoi(np.vstack([seats, far]))
+    for region in voronoi.point_region[: len(seats)]:
+        cell = _shape(voronoi.vertices[voronoi.regions[region]]).ConvexHull()
+        yield ogr.ForceToMultiPolygon(cell.Intersection(outline))
+
+
+def _shape(km: Floats) -> ogr.Geometry:
+    """A point, or a line through several."""
+    shape = ogr.Geometry(ogr.wkbPoint if km.ndim == 1 else ogr.wkbLineString)
+    for x, y in np.rint(ORIGIN + 1000 * np.atleast_2d(km)):
+        shape.AddPoint_2D(x, y)
+    return shape
+
+
 def _add(
-    package: ogr.DataSource,
-    name: str,
-    km: Sequence[Floats],
-    columns: Mapping[str, Sequence[object]],
+    package: ogr.DataSource, table: str, shapes: Iterable[ogr.Geometry], **columns: Sequence[object]
 ) -> None:
-    """A layer of points or of lines."""
-    crs, kind = osr.SpatialReference(), ogr.wkbPoint if km[0].ndim == 1 else ogr.wkbLineString
+    crs, shapes = osr.SpatialReference(), list(shapes)
     crs.ImportFromEPSG(32636)
-    layer = package.CreateLayer(name, crs, kind, ["SPATIAL_INDEX=NO"])
+    layer = package.CreateLayer(table, crs, shapes[0].GetGeometryType(), ["SPATIAL_INDEX=NO"])
     for field, values in columns.items():
         text = isinstance(values[0], str)
         layer.CreateField(ogr.FieldDefn(field, ogr.OFTString if text else ogr.OFTInteger))
     layer.StartTransaction()
-    for row, shape in enumerate(km):
-        feature, geometry = ogr.Feature(layer.GetLayerDefn()), ogr.Geometry(kind)
+    for row, shape in enumerate(shapes):
+        feature = ogr.Feature(layer.GetLayerDefn())
         for field, values in columns.items():
             feature.SetField(field, values[row])
-        for x, y in np.rint(ORIGIN + 1000 * np.atleast_2d(shape)):
-            geometry.AddPoint_2D(x, y)
-        feature.SetGeometry(geometry)
+        feature.SetGeometry(shape)
         layer.CreateFeature(feature)
     layer.CommitTransaction()
 
 
 if __name__ == "__main__":
+    ogr.UseExceptions()
     write(Path(sys.argv[1]))
