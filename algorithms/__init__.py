@@ -11,13 +11,13 @@ from .matrix import TravelMatrix
 from .reorganize import Reorganize
 
 ALGORITHMS = (
-    FcKmeans,
-    FcKmeans2,
-    Kmeans,
-    HowMany,
     Locate,
+    HowMany,
     Reorganize,
     Evaluate,
     TravelMatrix,
+    FcKmeans,
+    FcKmeans2,
+    Kmeans,
     Compare,
 )

@@ -7,15 +7,18 @@ from typing import Any, Callable, ClassVar
 from weakref import WeakSet
 
 from qgis.core import (
+    Qgis,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsProcessingOutputDefinition,
 )
+from qgis.PyQt.QtCore import QCoreApplication
 from qgis.PyQt.QtGui import QIcon
+from qgis.PyQt.QtWidgets import QWidget
 
-from ..i18n import tr
+from ..i18n import CONTEXT, tr
 from .dependencies import require
 from .parameters.arguments import Arguments
 from .parameters.ranges import out_of_range
@@ -24,6 +27,11 @@ from .reading.unreadable import unreadable_input
 from .styles.loading import reload_layers
 
 Results = dict[str, Any]
+
+
+def search_terms(terms: str) -> list[str]:
+    """Words with commas between them, translated and as they are: the literature is in English."""
+    return list(dict.fromkeys(f"{terms},{QCoreApplication.translate(CONTEXT, terms)}".split(",")))
 
 
 class Algorithm(QgsProcessingAlgorithm):
@@ -71,10 +79,14 @@ class Algorithm(QgsProcessingAlgorithm):
         return str(self.provider().svgIconPath()) if self.provider() else ""
 
     def tags(self) -> list[str]:
-        return tr(
-            "cluster,k-means,kmeans,fixed centers,facility,facilities,depot,warehouse,store,"
-            "location,allocation,site selection,center of gravity,service area,catchment"
-        ).split(",")
+        return search_terms("facility location,facilities,depot,warehouse,store,site selection")
+
+    def createCustomParametersWidget(self, parent: QWidget | None = None) -> QWidget | None:
+        if Qgis.QGIS_VERSION_INT >= 40000:  # its Processing replaces the dialog that this builds on
+            return None
+        from .parameters.dialog import folded_dialog  # only the desktop can import it
+
+        return folded_dialog(self, parent)
 
     def shortHelpString(self) -> str:
         paragraphs = [self.shortDescription(), *self.explanation()]
@@ -145,9 +157,3 @@ class Planning(Algorithm):
 
     def groupId(self) -> str:
         return "plan"
-
-    def tags(self) -> list[str]:
-        return [
-            *super().tags(),
-            *tr("location-allocation,roads,network,drive time,coverage").split(","),
-        ]

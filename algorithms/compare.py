@@ -8,7 +8,7 @@ from typing import Any
 from qgis.core import QgsProcessingException, QgsProcessingParameterString
 
 from ..i18n import tr
-from .base import Algorithm
+from .base import Algorithm, search_terms
 from .parameters import inputs, kinds, outputs
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
@@ -38,6 +38,9 @@ class Compare(Algorithm):
             tr("This is for judging the methods. To place centers, use “FC-Kmeans”."),
         ]
 
+    def tags(self) -> list[str]:
+        return super().tags() + search_terms("cluster,k-means,benchmark")
+
     def interface(self) -> list[Any]:
         counts = QgsProcessingParameterString("NEW_COUNTS", tr("Numbers of new centers"), "1,2,4,7")
         return [
@@ -51,7 +54,8 @@ class Compare(Algorithm):
                 30,
                 (1, 1000),
             ),
-            *inputs.areas(),
+            *inputs.places(),
+            inputs.spread(),
             *inputs.solving(),
             kinds.sink(
                 "OUTPUT",

@@ -8,7 +8,7 @@ from typing import Any
 from qgis.core import QgsProcessingOutputNumber
 
 from ..i18n import tr
-from .base import Planning
+from .base import Planning, search_terms
 from .parameters import kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
@@ -42,7 +42,10 @@ class Evaluate(Planning):
         ]
 
     def tags(self) -> list[str]:
-        return [*super().tags(), *tr("proposal,scenario,what if,score,accessibility").split(",")]
+        return super().tags() + search_terms(
+            "proposal,scenario,what if,score,accessibility,coverage,roads,network,drive time,"
+            "service area,catchment"
+        )
 
     def interface(self) -> list[Any]:
         proposed = kinds.layer(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Algorithm
+from .base import Algorithm, search_terms
 from .parameters import inputs, outputs
 from .parameters.arguments import Arguments
 from .questions import Method, Placement
@@ -38,13 +38,17 @@ class FcKmeans(Algorithm):
             ),
         ]
 
+    def tags(self) -> list[str]:
+        return super().tags() + search_terms("cluster,k-means,fixed centers,center of gravity")
+
     def interface(self) -> list[Any]:
         return [
             *inputs.demand(),
             inputs.facilities(),
             inputs.facility_names(),
             inputs.new_count(),
-            *inputs.areas(),
+            *inputs.places(),
+            inputs.spread(),
             inputs.search(),
             *inputs.solving(),
             *outputs.placement(),

@@ -7,7 +7,7 @@ from typing import Any
 from qgis.core import QgsProcessingOutputNumber
 
 from ..i18n import tr
-from .base import Planning
+from .base import Planning, search_terms
 from .parameters import inputs, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_COUNTS
@@ -42,10 +42,9 @@ class HowMany(Planning):
         ]
 
     def tags(self) -> list[str]:
-        return [
-            *super().tags(),
-            *tr("elbow,knee,set covering,budget,number of clusters").split(","),
-        ]
+        return super().tags() + search_terms(
+            "location-allocation,set covering,coverage,elbow,knee,budget,number of clusters"
+        )
 
     def interface(self) -> list[Any]:
         labels = outputs.plan_figures()
@@ -60,7 +59,6 @@ class HowMany(Planning):
                 10,
                 (1, MOST_COUNTS),
             ),
-            *travel.roads(),
             *planning.aims(None),
             kinds.number(
                 "TARGET_SHARE",
@@ -69,10 +67,11 @@ class HowMany(Planning):
                 default=95,
                 most=100,
             ),
-            *inputs.candidates(),
-            *inputs.areas(),
+            *travel.roads(),
+            *inputs.places(*inputs.candidates()),
             *planning.money(),
             *travel.matrix(),
+            inputs.spread(),
             inputs.search(),
             *inputs.solving(),
             kinds.sink(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Algorithm
+from .base import Algorithm, search_terms
 from .parameters import inputs, kinds, outputs
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
@@ -32,6 +32,9 @@ class Kmeans(Algorithm):
             )
         ]
 
+    def tags(self) -> list[str]:
+        return super().tags() + search_terms("cluster,k-means,center of gravity")
+
     def interface(self) -> list[Any]:
         clusters = kinds.integer(
             "CLUSTERS", tr("Number of centers"), tr("How many centers to place."), 1, (1, MOST_NEW)
@@ -45,7 +48,8 @@ class Kmeans(Algorithm):
         return [
             *inputs.demand(),
             clusters,
-            *inputs.areas(),
+            *inputs.places(),
+            inputs.spread(),
             kinds.advanced(start),
             inputs.search(),
             *inputs.solving(),

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning
+from .base import Planning, search_terms
 from .parameters import inputs, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .questions import Placement
@@ -45,7 +45,10 @@ class Locate(Planning):
         ]
 
     def tags(self) -> list[str]:
-        return [*super().tags(), *tr("p-median,p-center,capacity,candidate sites,Weber").split(",")]
+        return super().tags() + search_terms(
+            "location-allocation,p-median,p-center,Weber,maximal coverage,capacity,candidate sites,"
+            "roads,network,drive time,service area,catchment"
+        )
 
     def interface(self) -> list[Any]:
         return [*planning.interface(inputs.new_count()), *outputs.plan()]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning
+from .base import Planning, search_terms
 from .parameters import inputs, kinds, outputs, ranges, travel
 from .parameters.arguments import Arguments
 from .questions import DemandInput, Inputs, Pairs
@@ -37,8 +37,8 @@ class TravelMatrix(Planning):
         ]
 
     def tags(self) -> list[str]:
-        return tr("OD matrix,origin,destination,distance matrix,drive time,facility,depot").split(
-            ","
+        return super().tags() + search_terms(
+            "OD matrix,origin,destination,distance matrix,roads,network,drive time"
         )
 
     def interface(self) -> list[Any]:
@@ -52,7 +52,7 @@ class TravelMatrix(Planning):
                 tr("Names each facility in the matrix. Without it, the feature's own id does."),
                 "FIXED",
             ),
-            *travel.roads(),
+            *travel.roads(folded=False),
             kinds.number(
                 "SERVICE_DISTANCE",
                 tr("Longest trip to list"),

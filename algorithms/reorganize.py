@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning
+from .base import Planning, search_terms
 from .parameters import inputs, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
@@ -42,7 +42,7 @@ class Reorganize(Planning):
         ]
 
     def tags(self) -> list[str]:
-        return [*super().tags(), *tr("close,closure,move,relocate,consolidate").split(",")]
+        return super().tags() + search_terms("close,closure,move,relocate,consolidate")
 
     def interface(self) -> list[Any]:
         closures = kinds.integer(

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import sys
+from collections import Counter
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from qgis.core import QgsApplication
 
 from fckmeans.algorithms import ALGORITHMS
+from fckmeans.algorithms.parameters.kinds import UNLIMITED, section_of
 from fckmeans.algorithms.wording import amount
 from fckmeans.scripts.headless import qgis
 
@@ -16,29 +19,70 @@ HEAD = """# Algorithm reference
 
 <!-- Written by scripts/reference. Change the algorithms, not this file. -->
 
+Each algorithm lists its own parameters, and names those that it [shares](#shared-parameters).
 [outputs.md](outputs.md) describes the fields and numbers that come out.
 """
+COLUMNS = "| Id | Label | Takes | Meaning |\n|---|---|---|---|"
 
 
 def page() -> str:
     """The page's Markdown."""
     registry = QgsApplication.processingRegistry()
     algorithms = [registry.algorithmById(f"fckmeans:{each().name()}") for each in ALGORITHMS]
-    return "\n".join([HEAD, *map(_section, algorithms)])
+    shared = _shared([each for one in algorithms for each in one.parameterDefinitions()])
+    blocks = [HEAD.strip()]
+    for group, members in groupby(algorithms, lambda algorithm: algorithm.group()):
+        blocks.append(f"## {group}")
+        for algorithm in members:
+            blocks += _described(algorithm, set(map(_row, shared)))
+    blocks.append("## Shared parameters")
+    for title in dict.fromkeys(map(_heading, shared)):
+        blocks += [f"### {title}", _table([each for each in shared if _heading(each) == title])]
+    return "\n\n".join(blocks) + "\n"
 
 
-def _section(algorithm: Any) -> str:
-    lines = [f"## {algorithm.displayName()}", "", f"`{algorithm.id()}`", ""]
-    lines += [" ".join([algorithm.shortDescription(), *algorithm.explanation()]), ""]
-    lines += ["| Id | Label | Takes | Meaning |", "|---|---|---|---|"]
-    lines += [
-        f"| `{each.name()}` | {each.description()} | {_takes(each)} | {each.help()} |"
-        for each in algorithm.parameterDefinitions()
+def _shared(parameters: list[Any]) -> list[Any]:
+    """For each id, the commonest wording, if several algorithms have it."""
+    uses = Counter(map(_row, parameters))
+    commonest = (
+        max((each for each in parameters if each.name() == name), key=lambda p: uses[_row(p)])
+        for name in dict.fromkeys(each.name() for each in parameters)
+    )
+    return [each for each in commonest if uses[_row(each)] > 1]
+
+
+def _described(algorithm: Any, shared_rows: set[str]) -> list[str]:
+    parameters = algorithm.parameterDefinitions()
+    own = [each for each in parameters if _row(each) not in shared_rows]
+    numbers = [each for each in algorithm.outputDefinitions() if each.type() == "outputNumber"]
+    return [
+        f"### {algorithm.displayName()}",
+        f"`{algorithm.id()}`",
+        " ".join([algorithm.shortDescription(), *algorithm.explanation()]),
+        *([_table(own)] if own else []),
+        f"Shared: {_ids([each for each in parameters if _row(each) in shared_rows])}.",
+        *([f"Numbers: {_ids(numbers)}."] if numbers else []),
     ]
-    outputs = algorithm.outputDefinitions()
-    if numbers := [f"`{each.name()}`" for each in outputs if each.type() == "outputNumber"]:
-        lines += ["", f"Numbers: {', '.join(numbers)}."]
-    return "\n".join([*lines, ""])
+
+
+def _heading(parameter: Any) -> str:
+    if parameter.isDestination():
+        return "Outputs"
+    advanced = parameter.flags() & parameter.Flag.FlagAdvanced
+    return section_of(parameter) or ("Advanced" if advanced else "Main")
+
+
+def _ids(definitions: list[Any]) -> str:
+    return ", ".join(f"`{each.name()}`" for each in definitions)
+
+
+def _table(parameters: list[Any]) -> str:
+    return "\n".join([COLUMNS, *map(_row, parameters)])
+
+
+def _row(parameter: Any) -> str:
+    cells = f"`{parameter.name()}`", parameter.description(), _takes(parameter), parameter.help()
+    return f"| {' | '.join(cells)} |"
 
 
 def _takes(parameter: Any) -> str:
@@ -48,15 +92,14 @@ def _takes(parameter: Any) -> str:
     if kind == "enum":
         facts = [f"{index} “{option}”" for index, option in enumerate(parameter.options())]
     elif kind == "number":
-        facts = [f"{amount(parameter.minimum())} to {amount(parameter.maximum())}"]
+        least, most = amount(parameter.minimum()), amount(parameter.maximum())
+        facts = [f"{least} or more" if parameter.maximum() == UNLIMITED else f"{least} to {most}"]
     else:
         facts = [{"source": "layer", "field": "field", "string": "text"}[kind]]
     if parameter.flags() & parameter.Flag.FlagOptional:
         facts.append("optional")
     elif kind != "source":
         facts.append(f"default {parameter.defaultValue()}")
-    if parameter.flags() & parameter.Flag.FlagAdvanced:
-        facts.append("advanced")
     return "; ".join(facts)
 
 

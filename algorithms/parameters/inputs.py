@@ -5,7 +5,7 @@ from __future__ import annotations
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from .kinds import Shape, advanced, choice, field, integer, layer
+from .kinds import Shape, advanced, choice, field, integer, layer, section
 from .ranges import MOST_NEW
 
 
@@ -69,32 +69,35 @@ def candidates() -> list[Parameter]:
     ]
 
 
-def areas() -> list[Parameter]:
-    """ALLOWED_AREA, EXCLUDED_AREA and SPREAD."""
-    polygons = Shape.TypeVectorPolygon
-    parameters = [
-        layer(
-            "ALLOWED_AREA",
-            tr("Allowed area"),
-            tr("New centers stay inside these polygons. Existing facilities may be anywhere."),
-            optional=True,
-            shape=polygons,
-        ),
-        layer(
-            "EXCLUDED_AREA",
-            tr("Excluded area"),
-            tr("New centers stay out of these polygons, such as lakes and parks."),
-            optional=True,
-            shape=polygons,
-        ),
+def places(*sites: Parameter) -> list[Parameter]:
+    """ALLOWED_AREA and EXCLUDED_AREA, after any parameters for `sites`."""
+    allowed = layer(
+        "ALLOWED_AREA",
+        tr("Allowed area"),
+        tr("New centers stay inside these polygons. Existing facilities may be anywhere."),
+        optional=True,
+        shape=Shape.TypeVectorPolygon,
+    )
+    excluded = layer(
+        "EXCLUDED_AREA",
+        tr("Excluded area"),
+        tr("New centers stay out of these polygons, such as lakes and parks."),
+        optional=True,
+        shape=Shape.TypeVectorPolygon,
+    )
+    return section(tr("Where new centers may go"), [*sites, advanced(allowed), advanced(excluded)])
+
+
+def spread() -> Parameter:
+    """SPREAD."""
+    return advanced(
         choice(
             "SPREAD",
             tr("Demand in polygons and lines"),
             tr("Centroids make the trips from large shapes look shorter than they are."),
             [tr("Is spread evenly over them"), tr("Counts at their centroids")],
-        ),
-    ]
-    return [advanced(parameter) for parameter in parameters]
+        )
+    )
 
 
 def search(*, published: bool = True) -> Parameter:

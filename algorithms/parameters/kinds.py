@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from qgis.core import (
@@ -16,6 +17,7 @@ from qgis.core import (
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 Shape = QgsProcessing.SourceType
+UNLIMITED = 1e15  # a double still holds every whole number up to here
 
 
 def explained(parameter: Parameter, help_text: str) -> Parameter:
@@ -28,6 +30,19 @@ def advanced(parameter: Parameter) -> Parameter:
     """The parameter, folded away under “Advanced Parameters”."""
     parameter.setFlags(parameter.flags() | Parameter.Flag.FlagAdvanced)
     return parameter
+
+
+def section(title: str, parameters: Iterable[Parameter]) -> list[Parameter]:
+    """The parameters, folded away under a title of their own. `dialog.py` draws it."""
+    parameters = list(parameters)
+    for parameter in parameters:
+        parameter.setMetadata({**parameter.metadata(), "section": title})
+    return parameters
+
+
+def section_of(parameter: Parameter) -> str:
+    """The title that the parameter is folded under, if any."""
+    return parameter.metadata().get("section", "")
 
 
 def layer(
@@ -62,7 +77,7 @@ def integer(
 
 
 def number(
-    name: str, label: str, help_text: str, default: float | None = None, most: float = 1e15
+    name: str, label: str, help_text: str, default: float | None = None, most: float = UNLIMITED
 ) -> Parameter:
     """A number from 0 to `most`, optional unless it has a default."""
     kind = QgsProcessingParameterNumber.Type.Double

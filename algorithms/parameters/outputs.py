@@ -12,7 +12,7 @@ from qgis.core import (
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from .kinds import Shape, explained, sink
+from .kinds import Shape, explained, section, sink
 
 
 def placement(*more: Parameter) -> list[Any]:
@@ -27,21 +27,21 @@ def placement(*more: Parameter) -> list[Any]:
         "DAVIES_BOULDIN": tr("Davies-Bouldin index"),
         "SILHOUETTE": tr("Silhouette"),
     }
-    return [
-        sink(
-            "OUTPUT",
-            tr("Demand by center"),
-            tr("Every demand feature, with the center that serves it and the distance to it."),
-            Shape.TypeVectorAnyGeometry,
-            on=True,
-        ),
-        sink(
-            "OUTPUT_NEW_CENTERS",
-            tr("New centers"),
-            tr("Where the new centers go and what each serves, the busiest first."),
-            Shape.TypeVectorPoint,
-            on=True,
-        ),
+    demand = sink(
+        "OUTPUT",
+        tr("Demand by center"),
+        tr("Every demand feature, with the center that serves it and the distance to it."),
+        Shape.TypeVectorAnyGeometry,
+        on=True,
+    )
+    new = sink(
+        "OUTPUT_NEW_CENTERS",
+        tr("New centers"),
+        tr("Where the new centers go and what each serves, the busiest first."),
+        Shape.TypeVectorPoint,
+        on=True,
+    )
+    others = [
         sink(
             "OUTPUT_ALL_CENTERS",
             tr("All centers"),
@@ -61,7 +61,13 @@ def placement(*more: Parameter) -> list[Any]:
             Shape.TypeVectorPolygon,
         ),
         *more,
+    ]
+    return [
+        demand,
+        new,
+        *(each for each in others if each.createByDefault()),
         report(),
+        *section(tr("More layers"), (each for each in others if not each.createByDefault())),
         *(QgsProcessingOutputNumber(name, label) for name, label in numbers.items()),
     ]
 

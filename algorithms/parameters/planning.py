@@ -11,7 +11,7 @@ from ...i18n import tr
 from ..questions import Aim, Inputs, Money, SitesInput
 from . import inputs, ranges, travel
 from .arguments import Arguments
-from .kinds import advanced, choice, field, number
+from .kinds import advanced, choice, field, number, section
 
 
 def interface(*asked: Parameter, need_facilities: bool = False) -> list[Parameter]:
@@ -21,13 +21,13 @@ def interface(*asked: Parameter, need_facilities: bool = False) -> list[Paramete
         inputs.facilities(optional=not need_facilities),
         inputs.facility_names(),
         *asked,
-        *travel.roads(),
         *aims(Aim.TOTAL),
-        *inputs.candidates(),
-        *inputs.areas(),
+        *travel.roads(),
+        *inputs.places(*inputs.candidates()),
         *_capacity(),
         *money(),
         *travel.matrix(),
+        inputs.spread(),
         inputs.search(published=False),
         *inputs.solving(),
     ]
@@ -90,7 +90,7 @@ def money() -> list[Parameter]:
         ),
     ]
     parameters[-1].setMetadata({"widget_wrapper": {"decimals": 6}})
-    return [advanced(parameter) for parameter in parameters]
+    return section(tr("Costs"), map(advanced, parameters))
 
 
 def terms_of(arguments: Arguments, *, placing: bool) -> Inputs:
@@ -171,7 +171,7 @@ def _capacity() -> list[Parameter]:
             [tr("Refuse"), tr("Serve as much as fits")],
         ),
     ]
-    return [
+    usual = [
         number(
             "CAPACITY",
             tr("Capacity of each center"),
@@ -183,8 +183,8 @@ def _capacity() -> list[Parameter]:
             tr("Each facility's own capacity. Where it is NULL, the general capacity applies."),
             "FIXED",
         ),
-        *map(advanced, rare),
     ]
+    return section(tr("Capacity"), [*usual, *map(advanced, rare)])
 
 
 def _money_of(arguments: Arguments) -> Money | None:

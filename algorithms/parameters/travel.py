@@ -9,7 +9,7 @@ from ...i18n import tr
 from ..questions import MatrixInput, Mode, RoadsInput
 from . import ranges
 from .arguments import Arguments
-from .kinds import Shape, advanced, choice, field, layer, number, text
+from .kinds import Shape, advanced, choice, field, layer, number, section, text
 
 DIRECTION_VALUES = ("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH")
 MATRIX_COLUMNS = {
@@ -27,7 +27,7 @@ def explanation() -> str:
     )
 
 
-def roads() -> list[Parameter]:
+def roads(*, folded: bool = True) -> list[Parameter]:
     """NETWORK, and how it is used."""
     network = layer(
         "NETWORK",
@@ -51,7 +51,11 @@ def roads() -> list[Parameter]:
         tr("By road, every distance and figure of the run is in this unit."),
         [tr("Shortest, in metres"), tr("Fastest, in minutes")],
     )
-    return [network, mode, strategy, *map(advanced, _road_details())]
+    usual = [network, mode, strategy]
+    return [
+        *(section(tr("Travel by road"), usual) if folded else usual),
+        *section(tr("Road details"), map(advanced, _road_details())),
+    ]
 
 
 def demand_ids() -> Parameter:
@@ -92,7 +96,7 @@ def matrix() -> list[Parameter]:
             "MATRIX",
         ),
     ]
-    return [advanced(parameter) for parameter in parameters]
+    return section(tr("Your own travel matrix"), map(advanced, parameters))
 
 
 def roads_of(arguments: Arguments) -> RoadsInput | None:

@@ -68,13 +68,19 @@ def log_of(dialog):
     return dialog.findChild(QTextEdit, "txtLog").toPlainText()
 
 
+def visible_parameters(dialog):
+    wrappers = dialog.mainWidget().wrappers
+    return [name for name, wrapper in wrappers.items() if wrapper.wrappedWidget().isVisible()]
+
+
 def run_dialog(name, algorithm, given, cancel=False):
     """Fill in a dialog, press Run, and note the log and the layers that arrive."""
     before, finished = set(project.mapLayers()), []
     dialog = processing.createAlgorithmDialog(algorithm, given)
-    dialog.resize(900, 760)
+    dialog.resize(900, 980)
     dialog.show()
     shoot(dialog, f"dialog-{name}")
+    shown = visible_parameters(dialog)
     dialog.algorithmFinished.connect(lambda ok, _: finished.append(ok))
     dialog.runButton().click()
     if cancel:
@@ -89,6 +95,7 @@ def run_dialog(name, algorithm, given, cancel=False):
     ]
     seen[name] = {
         "ok": finished,
+        "shown": shown,
         "log": log_of(dialog),
         "layers": [(each.name(), each.renderer() and each.renderer().type()) for each in added],
     }
@@ -147,6 +154,16 @@ def open_model(path, given):
     run_dialog("model", model, dict(zip(names, given.values())))
 
 
+def shoot_for_the_manual(given):
+    """docs/images/dialog.png"""
+    dialog = processing.createAlgorithmDialog("fckmeans:locate", {**given, "NEW_COUNT": 4})
+    dialog.resize(940, 1020)
+    dialog.show()
+    shoot(dialog, "dialog")
+    seen["first run"] = visible_parameters(dialog)
+    dialog.close()
+
+
 def tour():
     iface.mainWindow().resize(1400, 860)
     iface.mainWindow().findChild(QDockWidget, "Browser").hide()
@@ -167,6 +184,7 @@ def tour():
         "FIXED": depots.id(),
         "FIXED_NAME_FIELD": "name",
     }
+    shoot_for_the_manual(given)
     extras = dict.fromkeys(
         ("OUTPUT_ALL_CENTERS", "OUTPUT_LINES", "OUTPUT_AREAS"), "TEMPORARY_OUTPUT"
     )

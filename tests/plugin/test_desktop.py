@@ -32,7 +32,7 @@ def test_a_new_users_first_minutes(package, tmp_path):
         "TOUR_FOLDER": str(tmp_path),
         "TOUR_ZIP": str(package),
     }
-    screen = [program("xvfb-run"), "-a", "-s", "-screen 0 1500x1000x24"]
+    screen = [program("xvfb-run"), "-a", "-s", "-screen 0 1500x1100x24"]
     desktop = os.environ["QGIS_PROCESS"].replace("qgis_process", "qgis")
     options = [
         "--nologo",
@@ -49,6 +49,12 @@ def test_a_new_users_first_minutes(package, tmp_path):
     for name in (*EVERY, "model", "enabled"):
         assert seen[name]["ok"] == [True], seen[name]["log"]
         assert "Traceback" not in seen[name]["log"]
+    asked = ["INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD", "NEW_COUNT"]
+    asked += ["OBJECTIVE", "SERVICE_DISTANCE", "OUTPUT", "OUTPUT_NEW_CENTERS", "OUTPUT_HTML_FILE"]
+    assert seen["first run"] == asked
+    unfolded = set(seen["locate"]["shown"])  # those sections that were given a value
+    assert {"CANDIDATES", "CAPACITY", "OUTPUT_LINES"} <= unfolded
+    assert not {"NETWORK", "OPENING_COST", "MATRIX"} & unfolded
     top_down = [
         "New centers",
         "All centers",

@@ -1,0 +1,48 @@
+"""Processing's own dialog, with the parameters' sections folded away.
+
+By itself it has one box for all that is advanced, and shows every output.
+"""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from processing.gui.AlgorithmDialog import AlgorithmDialog
+from qgis.core import QgsProcessingAlgorithm
+from qgis.gui import QgsCollapsibleGroupBoxBasic
+from qgis.PyQt.QtWidgets import QVBoxLayout, QWidget
+
+from .kinds import section_of
+from .ranges import is_blank
+
+
+def folded_dialog(algorithm: QgsProcessingAlgorithm, parent: QWidget | None) -> AlgorithmDialog:
+    """Sections of inputs come before “Advanced Parameters”, and those of outputs last."""
+    dialog = AlgorithmDialog(algorithm, parent=parent)
+    wrappers = dialog.mainWidget().wrappers
+    advanced = dialog.findChild(QWidget, "grpAdvanced")
+    page = advanced.parentWidget().layout()
+    boxes: dict[str, QgsCollapsibleGroupBoxBasic] = {}
+    for parameter in algorithm.parameterDefinitions():
+        if not (title := section_of(parameter)):
+            continue
+        wrapper = wrappers[parameter.name()]
+        if title not in boxes:
+            boxes[title] = QgsCollapsibleGroupBoxBasic(title)
+            QVBoxLayout(boxes[title])
+            successor = wrapper.wrappedLabel() if parameter.isDestination() else advanced
+            page.insertWidget(page.indexOf(successor), boxes[title])
+        boxes[title].layout().addWidget(wrapper.wrappedLabel())
+        boxes[title].layout().addWidget(wrapper.wrappedWidget())
+        wrapper.widgetValueHasChanged.connect(partial(_reveal, boxes[title]))
+    for box in boxes.values():
+        box.setCollapsed(True)
+    return dialog
+
+
+def _reveal(box: QgsCollapsibleGroupBoxBasic, wrapper: Any) -> None:
+    """A value from the history or from pasted settings must not act unseen."""
+    value = wrapper.parameterValue()
+    if not is_blank(value) and value != wrapper.parameterDefinition().defaultValue():
+        box.setCollapsed(False)

@@ -1,0 +1,59 @@
+"""What the Toolbox lists and finds, asked of its own filter model."""
+
+import pytest
+from qgis.gui import QgsProcessingToolboxProxyModel
+from qgis.PyQt.QtCore import QCoreApplication, QModelIndex, QTranslator
+
+from fckmeans.tests.helpers import ROOT
+
+PLAN = {"locate", "howmany", "reorganize", "evaluate", "matrix"}
+CLUSTER = {"fckmeans", "fckmeans2", "kmeans", "compare"}
+FINDS = {
+    "location-allocation": {"locate", "howmany"},
+    "location allocation": {"locate", "howmany"},
+    "coverage": {"locate", "howmany", "evaluate"},
+    "drive time": {"locate", "evaluate", "matrix"},
+    "close": {"reorganize"},
+    "OD matrix": {"matrix"},
+    "p-median": {"locate"},
+    "depot": PLAN | CLUSTER,
+}
+
+
+def listed(search=""):
+    """The plugin's algorithms that a search leaves, each with the title of its group."""
+    model = QgsProcessingToolboxProxyModel()
+    model.setFilterString(search)
+    return dict(below(model, QModelIndex()))
+
+
+def below(model, parent):
+    for row in range(model.rowCount(parent)):
+        index = model.index(row, 0, parent)
+        algorithm = model.toolboxModel().algorithmForIndex(model.mapToSource(index))
+        if algorithm and algorithm.id().startswith("fckmeans:"):
+            yield algorithm.name(), parent.data()
+        yield from below(model, index)
+
+
+@pytest.fixture
+def turkish(plugin):
+    translator = QTranslator()
+    assert translator.load(str(ROOT / "i18n/fckmeans_tr.qm"))
+    QCoreApplication.installTranslator(translator)
+    yield
+    QCoreApplication.removeTranslator(translator)
+
+
+def test_there_are_two_groups(plugin):
+    assert listed() == dict.fromkeys(PLAN, "Plan facilities") | dict.fromkeys(CLUSTER, "Cluster")
+
+
+@pytest.mark.parametrize("search", FINDS)
+def test_a_search_finds_its_algorithms_and_no_others(plugin, search):
+    assert set(listed(search)) == FINDS[search]
+
+
+def test_english_terms_work_in_turkish_too(turkish):
+    assert {search: set(listed(search)) for search in FINDS} == FINDS
+    assert set(listed("kapat")) == {"reorganize"}
