@@ -8,23 +8,40 @@ from functools import cached_property
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.geometry.nearest import nearest
 from ...core.geometry.voronoi import lift, neighbours, unit
 
 INK = "#1c2733"
-# Neither very light nor very dark, so they show on white, on black and on imagery.
-PALETTE = (
-    "#2f7fd1",
-    "#f08a1d",
-    "#2fa65a",
-    "#e0424d",
-    "#9a68d6",
-    "#1fb8c4",
-    "#d4b106",
-    "#ee77b8",
-    "#a56a45",
-    "#8494a5",
+# Neither very light nor very dark, so they show on white, on black and on imagery. None is
+# grey, which is kept for demand that is not covered.
+STRONG = (
+    "#1f6fd0",
+    "#f07c0a",
+    "#1a9c48",
+    "#e02a38",
+    "#8a4bd6",
+    "#00a9b8",
+    "#d4a900",
+    "#e843a8",
+    "#96552b",
+    "#7fae00",
 )
+# The same hues for existing facilities, so that what is new stands out.
+PALE = (
+    "#86aedd",
+    "#efb681",
+    "#83c399",
+    "#e69499",
+    "#b79ddf",
+    "#7bc7ce",
+    "#d9c675",
+    "#eaa2ce",
+    "#bb9b84",
+    "#b2c97b",
+)
+PALETTE = STRONG + PALE
+HUES = range(len(STRONG))
+# The order in which new centers take them. Red comes late, since it also marks a closure.
+NEW_HUES = (0, 1, 2, 4, 7, 5, 3, 8, 6, 9)
 
 
 @dataclass(frozen=True)
@@ -37,24 +54,53 @@ class Legend:
 
     @cached_property
     def shades(self) -> list[int]:
-        """Indices into PALETTE. Centers whose areas touch never share one."""
-        if len(self.names) <= len(PALETTE):
-            return list(range(len(self.names)))
-        distinct = np.unique(self.points, axis=0)
-        touching: list[list[int]] = [[] for _ in distinct]
-        for one, other in neighbours(_as_sites(distinct)).tolist():
-            touching[one].append(other)
-            touching[other].append(one)
-        shades, used = [-1] * len(distinct), [0] * len(PALETTE)
-        for center in sorted(range(len(distinct)), key=lambda each: -len(touching[each])):
-            beside = [shades[other] for other in touching[center]]
-            shades[center] = min(range(len(PALETTE)), key=lambda s: (beside.count(s), used[s]))
-            used[shades[center]] += 1
-        return [shades[row] for row in nearest(self.points, distinct)[0]]
+        """Indices into PALETTE: strong for new centers, and pale for existing ones.
+
+        The first ten new centers all differ in hue, and so do centers whose areas touch.
+        """
+        hues, touching = [-1] * len(self.names), _touching(self.points)
+        _colour_new(hues, touching, self.points[self.fixed_count :])
+        _colour_existing(hues, touching, self.fixed_count)
+        return [hue + len(STRONG) * (row < self.fixed_count) for row, hue in enumerate(hues)]
 
     def colour(self, center: int) -> str:
         """As #rrggbb."""
         return PALETTE[self.shades[center]]
+
+
+def _colour_new(hues: list[int], touching: list[list[int]], points: Floats) -> None:
+    """Each of the last centers takes the hue whose nearest user is farthest away."""
+    apart = np.full((len(HUES), len(points)), np.inf)
+    for index, center in enumerate(range(len(hues) - len(points), len(hues))):
+        beside, room = [hues[other] for other in touching[center]], apart[:, index].tolist()
+        hues[center] = hue = min(NEW_HUES, key=lambda each: (beside.count(each), -room[each]))
+        np.minimum(apart[hue], np.linalg.norm(points - points[index], axis=1), out=apart[hue])
+
+
+def _colour_existing(hues: list[int], touching: list[list[int]], count: int) -> None:
+    """Greedy graph colouring, most neighbours first. New centers' hues are a last resort."""
+    reserved, used = set(hues[count:]), [0] * len(HUES)
+    for center in sorted(range(count), key=lambda each: -len(touching[each])):
+        beside = [hues[other] for other in touching[center]]
+        hues[center] = min(
+            HUES, key=lambda each: (beside.count(each), each in reserved, used[each])
+        )
+        used[hues[center]] += 1
+
+
+def _touching(points: Floats) -> list[list[int]]:
+    """Each center's Voronoi neighbours. Centers on one spot count as each other's."""
+    touching: list[list[int]] = [[] for _ in points]
+    distinct, place = np.unique(points, axis=0, return_inverse=True)
+    members: list[list[int]] = [[] for _ in distinct]
+    for center, spot in enumerate(place.ravel().tolist()):
+        members[spot].append(center)
+    pairs = neighbours(_as_sites(distinct)).tolist() if len(distinct) > 1 else []
+    for one, other in pairs + [[spot, spot] for spot, on in enumerate(members) if len(on) > 1]:
+        for here, there in ((one, other), (other, one)):
+            for center in members[here]:
+                touching[center] += members[there][-len(HUES) :]  # more could not all differ
+    return touching
 
 
 def _as_sites(points: Floats) -> Floats:

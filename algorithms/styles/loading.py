@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import IntEnum, auto
 from typing import Callable
 
 from qgis.core import (
@@ -16,12 +17,26 @@ from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QThread
 
 
+class Height(IntEnum):
+    """A run's layers from the bottom up, so that the larger shapes hide nothing."""
+
+    AREAS = auto()
+    POLYGONS = auto()  # of demand
+    LINES = auto()
+    DEMAND = auto()
+    ROADS = auto()
+    ALL = auto()  # centers
+    CLOSED = auto()
+    NEW = auto()
+    BEST = auto()  # smaller than a new center, and often on one
+
+
 @dataclass(frozen=True)
 class Style:
     """A look, and how high the layer belongs among its run's other outputs."""
 
     apply: Callable[[QgsVectorLayer], None]
-    height: float
+    height: Height
     unfolded: bool = False  # whether its legend is open; one copy of the colours is enough
 
 

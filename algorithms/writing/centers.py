@@ -21,8 +21,8 @@ from ..naming import Centers, fixed_names
 from ..outcome import Advice, Outcome
 from ..reading.frame import Frame, wgs84
 from ..reading.study import Study
+from ..styles.centers import best_style, centers_style, closed_style, counts_style
 from ..styles.legend import Legend
-from ..styles.renderers import best_style, centers_style, closed_style, counts_style
 from .fields import Columns, feature_of, fields_of, unused_name
 from .layouts import Features, Layout
 from .outputs import Outputs
@@ -74,12 +74,20 @@ def write_centers(
     ):
         features = _features(study.frame, centers, rows, first, more)
         outputs.write_layer(
-            name, _layout(study, first, more), features, progress, centers_style(legend, rows)
+            name,
+            _layout(study, first, more),
+            features,
+            progress,
+            centers_style(legend, existing=rows is every),
         )
     if (best := outcome.best_centers) is not None:
         features = _features(study.frame, best, best.new, {}, {})
         outputs.write_layer(
-            "OUTPUT_BEST_CENTERS", _layout(study, {}, {}), features, progress, best_style()
+            "OUTPUT_BEST_CENTERS",
+            _layout(study, {}, {}),
+            features,
+            progress,
+            best_style(len(best.new)),
         )
 
 
@@ -121,7 +129,7 @@ def write_closed(outputs: Outputs, study: Study, outcome: Outcome, progress: Pro
         for each, position in zip(outcome.closures, places)
     )
     layout = Layout(fields, QgsWkbTypes.Type.Point, study.frame.crs)
-    outputs.write_layer("OUTPUT_CLOSED", layout, features, progress, closed_style())
+    outputs.write_layer("OUTPUT_CLOSED", layout, features, progress, closed_style(len(places)))
 
 
 def _layout(study: Study, first: Extras, last: Extras) -> Layout:

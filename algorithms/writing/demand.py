@@ -12,8 +12,8 @@ from ...i18n import tr
 from ..outcome import Outcome
 from ..reading.demand import DemandLayer
 from ..reading.study import Study
+from ..styles.demand import demand_style
 from ..styles.legend import Legend
-from ..styles.renderers import demand_style
 from .fields import Columns, fields_of, unused_name
 from .layouts import Features, Layout
 from .matching import RowFinder
@@ -42,11 +42,7 @@ def write_demand(
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
     layout = Layout(fields_of(added, old), source.shape, study.frame.crs, key)
     features = _labelled(study, outcome, progress)
-    everyone = bool(outcome.solution.served.all())
-    beyond = None if distance is None else (list(added)[-1], study.unit.text(distance, 6))
-    style = demand_style(
-        legend, next(iter(added)), len(study.demand.xy), everyone=everyone, beyond=beyond
-    )
+    style = demand_style(study, outcome, legend, dict(zip([*LABEL, "COVERED"], added)))
     outputs.write_layer("OUTPUT", layout, features, progress.at(0), style)
 
 

@@ -6,12 +6,18 @@ from qgis.core import (
     QgsApplication,
     QgsExpressionContext,
     QgsExpressionContextUtils,
+    QgsMapRendererSequentialJob,
+    QgsMapSettings,
     QgsProcessingOutputLayerDefinition,
+    QgsRectangle,
     QgsRenderContext,
 )
+from qgis.PyQt.QtCore import QSize
+from qgis.PyQt.QtGui import QColor
+from qgis.PyQt.QtXml import QDomDocument
 from scipy.spatial import Delaunay
 
-from fckmeans.tests.helpers import B, Log, depots, layer, run_b, saved
+from fckmeans.tests.helpers import ORIGIN, B, Log, depots, layer, run_b, saved
 
 OUTPUTS = ["OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS", "OUTPUT", "OUTPUT_LINES", "OUTPUT_AREAS"]
 HOSTILE = "<b>\"x'&"
@@ -23,12 +29,17 @@ def loaded(project, name, outputs=OUTPUTS, **given):
     Postprocessing.iface = None  # as in a script; pytest-qgis's stand-in has no layer tree
 
     targets = {
-        key: QgsProcessingOutputLayerDefinition("TEMPORARY_OUTPUT", project) for key in outputs
+        key: QgsProcessingOutputLayerDefinition(given.pop(key, "TEMPORARY_OUTPUT"), project)
+        for key in outputs
     }
     answer = run_b(name, **targets, **given)
     algorithm = QgsApplication.processingRegistry().algorithmById(f"fckmeans:{name}")
     assert Postprocessing.handleAlgorithmResults(algorithm, answer.context, Log())
-    return {key: project.mapLayer(answer[key]) for key in outputs}
+    layers = {key: answer.layer(key) for key in outputs}
+    for each in layers.values():  # so that every test sees what a saved style keeps
+        each.exportNamedStyle(style := QDomDocument())
+        assert each.importNamedStyle(style)[0]
+    return layers
 
 
 def symbols(shown):
@@ -50,6 +61,35 @@ def colours(shown, field="CLUSTER_ID"):
     return {feature[field]: symbol.color().name() for feature, symbol in symbols(shown)}
 
 
+def drawn(layers, west=-2000, east=3000):
+    """The finished job of drawing so wide a square, with the first layer on top."""
+    settings, (x, y), half = QgsMapSettings(), ORIGIN.tolist(), (east - west) / 2
+    settings.setLayers(layers := list(layers))
+    settings.setDestinationCrs(layers[0].crs())
+    settings.setOutputSize(QSize(800, 800))
+    settings.setOutputDpi(96)
+    settings.setExtent(QgsRectangle(x + west, y - half, x + east, y + half))
+    job = QgsMapRendererSequentialJob(settings)
+    job.start()
+    job.waitForFinished()
+    return job
+
+
+def written(layers, *span):
+    """The labels on the map."""
+    job = drawn(layers, *span)
+    results = job.takeLabelingResults()
+    return sorted(each.labelText for each in results.labelsWithinRect(job.mapSettings().extent()))
+
+
+def sizes(shown):
+    context, found = QgsExpressionContext(), []
+    for feature, symbol in symbols(shown):
+        context.setFeature(feature)
+        found.append(symbol.dataDefinedSize().valueAsDouble(context, symbol.size())[0])
+    return found
+
+
 def test_all_outputs_share_the_centers_colours_with_centers_on_top(project):
     demand = layer(B, CLUSTER_ID=[7] * 4)
     layers = loaded(
@@ -59,13 +99,15 @@ def test_all_outputs_share_the_centers_colours_with_centers_on_top(project):
     expected = colours(centers)
     assert expected[0] != expected[1]
     assert colours(layers["OUTPUT"], "CLUSTER_ID_2") == expected
-    assert colours(layers["OUTPUT_LINES"]) == colours(layers["OUTPUT_AREAS"]) == expected
+    assert colours(layers["OUTPUT_AREAS"]) == expected
+    for center, colour in colours(layers["OUTPUT_LINES"]).items():
+        assert QColor(colour).hue() == pytest.approx(QColor(expected[center]).hue(), abs=2)
+    assert QColor(expected[1]).saturation() > 1.5 * QColor(expected[0]).saturation()
     assert colours(layers["OUTPUT_NEW_CENTERS"]) == {1: expected[1]}
     fixed, new = (symbol.symbolLayer(0).shape() for _, symbol in symbols(centers))
     assert fixed != new
-    assert centers.labelsEnabled()
-    assert not centers.labeling().settings().isExpression
-    assert [each.label() for each in centers.renderer().categories()] == [HOSTILE, "New 1"]
+    assert written(layers.values()) == [HOSTILE, "New 1"]
+    assert [each.label() for each in centers.renderer().categories()] == ["New 1", HOSTILE]
     assert [node.layer() for node in project.layerTreeRoot().findLayers()] == list(layers.values())
 
 
@@ -126,10 +168,88 @@ def test_the_closed_the_uncovered_and_the_unserved_have_looks_of_their_own(proje
     labels = [category.label() for category in shown["OUTPUT"].renderer().categories()]
     assert labels == ["Fixed 1", "Beyond 100 m", "No center"]
     ((_, closed),) = symbols(shown["OUTPUT_CLOSED"])
-    assert closed.symbolLayerCount() == 3
+    assert closed.symbolLayer(1).properties()["name"] == "cross2"
+    assert written([shown["OUTPUT_CLOSED"]]) == ["Fixed 2"]
 
     context, widths = QgsExpressionContext(), {}
     for feature, symbol in symbols(shown["OUTPUT_ROADS"]):
         context.setFeature(feature)
         widths[feature["FLOW"]] = symbol.dataDefinedWidth().value(context)[0]
     assert widths[1] < widths[3]
+
+
+@pytest.mark.parametrize(("existing", "new"), [(0, 10), (11, 3), (400, 10), (150, 150)])
+def test_new_centers_differ_from_each_other_and_from_their_neighbours(project, existing, new):
+    rng = np.random.default_rng(existing)
+    demand, fixed = (rng.uniform(0, 1000, (count, 2)) for count in (600, existing))
+    given = {"INPUT": layer(demand), "FIXED": depots(fixed), "NEW_COUNT": new, "SEARCH": 2}
+    layers = loaded(project, "fckmeans", OUTPUTS[:3], **given)
+    shown, own = colours(layers["OUTPUT_ALL_CENTERS"]), colours(layers["OUTPUT_NEW_CENTERS"])
+    assert len(set(own.values())) == min(new, 10)
+    assert not set(own.values()) & {shown[center] for center in range(existing)}
+    assert {**shown, **own, **colours(layers["OUTPUT"])} == shown
+    xy = [[each["X"], each["Y"]] for each in layers["OUTPUT_ALL_CENTERS"].getFeatures()]
+    for triangle in Delaunay(xy - ORIGIN).simplices:
+        assert len({shown[center] for center in triangle}) == 3
+
+
+def test_centers_on_one_spot_differ(project):
+    shown = loaded(project, "fckmeans", OUTPUTS[1:2], FIXED=depots([(0, 0)] * 6 + [(9, 9)] * 4))
+    assert len(set(colours(shown["OUTPUT_ALL_CENTERS"]).values())) == 11
+
+
+def test_a_crowd_of_facilities_is_named_only_when_zoomed_in(project):
+    grid = [(x, y) for x in range(-1500, 0, 100) for y in range(-700, 800, 100)]
+    layers = loaded(project, "fckmeans", OUTPUTS[:2], FIXED=depots(grid)).values()
+    assert written(layers) == ["New 1"]
+    assert len(written(layers, -1150, -850)) == 9
+
+
+def test_new_centers_side_by_side_are_each_named_once(project):
+    demand = layer([(0, 0), (2500, 0), (2560, 20)])
+    layers = loaded(project, "fckmeans", OUTPUTS[:2], INPUT=demand, NEW_COUNT=2)
+    assert written(layers.values()) == ["Fixed 1", "New 1", "New 2"]
+
+
+@pytest.mark.parametrize("name", ["", "demand.shp", "demand.gpkg", "demand.geojson"])
+@pytest.mark.parametrize(
+    "weights",
+    [[100, 400, 1600, None], ["100", " 4e2", "1 600", ""], ["100,0", "400", "1.600,0", ""]],
+)
+def test_a_dots_area_follows_its_weight_whatever_the_field_is_called_by_then(
+    project, tmp_path, name, weights
+):
+    demand = layer(B, population_2020=[9, 5, 3, 1], population_2030=weights, note=list("abcd"))
+    target = {"OUTPUT": str(tmp_path / name)} if name else {}
+    given = {"INPUT": demand, "WEIGHT_FIELD": "population_2030", **target}
+    one, two, four, none = sizes(loaded(project, "fckmeans", ["OUTPUT"], **given)["OUTPUT"])
+    assert (two, four) == pytest.approx((2 * one, 4 * one))
+    assert 0 < none < one
+
+
+def test_polygons_hide_no_line_in_any_order(project):
+    block = "Polygon(({0} 4999700, {1} 4999700, {1} 5000300, {0} 5000300, {0} 4999700))"
+    demand = layer([block.format(499_800, 502_200)], kind="Polygon")
+    outputs = ["OUTPUT_ALL_CENTERS", "OUTPUT_LINES", "OUTPUT", "OUTPUT_AREAS"]
+    layers = loaded(project, "fckmeans", outputs, INPUT=demand, NEW_COUNT=0)
+    stack = [node.layer() for node in project.layerTreeRoot().findLayers()]
+    assert stack == list(layers.values())
+    for order in (stack, stack[::-1]):
+        picture = drawn(order).renderedImage()
+        on, off = (
+            min(picture.pixelColor(400, y + i).lightness() for i in (-1, 0)) for y in (400, 390)
+        )
+        assert on < off - 15
+
+
+def test_a_center_shows_through_dense_demand_that_is_reopened_above_it(project):
+    crowd = layer(np.random.default_rng(0).uniform(-100, 100, (2000, 2)))
+    centers, demand = loaded(project, "fckmeans", OUTPUTS[1:3], INPUT=crowd, NEW_COUNT=0).values()
+    picture = drawn([demand, centers], -2500, 2500).renderedImage()
+    across = [picture.pixelColor(x, 400).lightness() for x in range(388, 412)]
+    assert max(across) - min(across) > 30
+
+
+def test_a_spreadsheet_is_loaded_without_a_style(project, tmp_path):
+    given = {"OUTPUT": str(tmp_path / "demand.csv"), "SERVICE_DISTANCE": 5}
+    assert loaded(project, "locate", ["OUTPUT"], **given)["OUTPUT"].renderer() is None
