@@ -1,42 +1,29 @@
-"""Draw a run's GeoPackage in the plugin's styles: `draw_map.py GEOPACKAGE PNG`.
-
-It needs the tables `centers`, `demand` and `areas`. qgis_process itself styles nothing.
-"""
+"""Draw the demo's answer in the styles saved with it: `draw_map.py RESULT CITY PNG`."""
 
 from __future__ import annotations
 
 import sys
 
-import numpy as np
-from qgis.core import QgsMapRendererSequentialJob, QgsMapSettings, QgsVectorLayer
+from qgis.core import QgsLineSymbol, QgsMapRendererSequentialJob, QgsMapSettings, QgsVectorLayer
 from qgis.PyQt.QtCore import QSize
 
-from fckmeans.algorithms.styles import renderers
-from fckmeans.algorithms.styles.legend import Legend
 from fckmeans.scripts.headless import qgis
 
 WIDTH = 1100
 
 
-def draw(package: str, picture: str) -> None:
-    """Centers over demand over service areas."""
-    centers, demand, areas = layers = [
-        QgsVectorLayer(f"{package}|layername={name}") for name in ("centers", "demand", "areas")
+def draw(result: str, city: str, picture: str) -> None:
+    """Centers over roads over demand, and the river that the roads must cross."""
+    layers = [
+        QgsVectorLayer(f"{result}|layername={name}") for name in ("centers", "roads", "demand")
     ]
-    rows = list(centers.getFeatures())
-    legend = Legend(
-        [row["CENTER"] for row in rows],
-        np.array([[*row.geometry().asPoint()] for row in rows]),
-        sum(row["IS_FIXED"] for row in rows),
-    )
-    renderers.centers_style(legend, range(len(rows))).apply(centers)
-    renderers.demand_style(legend, "CLUSTER_ID", demand.featureCount()).apply(demand)
-    renderers.areas_style(legend).apply(areas)
+    river = QgsVectorLayer(f"{city}|layername=river")
+    river.renderer().setSymbol(QgsLineSymbol.createSimple({"color": "#d5e6f0", "width": "3"}))
 
-    settings, extent = QgsMapSettings(), areas.extent()
-    extent.scale(1.03)
-    settings.setLayers(layers)
-    settings.setDestinationCrs(demand.crs())
+    settings, extent = QgsMapSettings(), layers[-1].extent()
+    extent.scale(1.04)
+    settings.setLayers([*layers, river])
+    settings.setDestinationCrs(river.crs())
     settings.setExtent(extent)
     settings.setOutputSize(QSize(WIDTH, round(WIDTH * extent.height() / extent.width())))
     settings.setOutputDpi(120)

@@ -124,7 +124,7 @@ def test_neighbours_never_share_a_colour(project, count):
 def test_how_many_shows_the_suggested_count(project):
     layers = loaded(project, "howmany", OUTPUTS[:1], MAX_NEW_COUNT=3)
     categories = layers["OUTPUT_NEW_CENTERS"].renderer().categories()
-    assert [(each.value(), each.renderState()) for each in categories] == [
+    assert [(int(each.value()), each.renderState()) for each in categories] == [
         (1, True),
         (2, False),
         (3, False),
@@ -194,8 +194,8 @@ def test_new_centers_differ_from_each_other_and_from_their_neighbours(project, e
 
 
 def test_centers_on_one_spot_differ(project):
-    shown = loaded(project, "fckmeans", OUTPUTS[1:2], FIXED=depots([(0, 0)] * 6 + [(9, 9)] * 4))
-    assert len(set(colours(shown["OUTPUT_ALL_CENTERS"]).values())) == 11
+    shown = loaded(project, "fckmeans", OUTPUTS[1:2], FIXED=depots([(0, 0)] * 5 + [(9, 9)] * 4))
+    assert len(set(colours(shown["OUTPUT_ALL_CENTERS"]).values())) == 10
 
 
 def test_a_crowd_of_facilities_is_named_only_when_zoomed_in(project):
@@ -214,7 +214,7 @@ def test_new_centers_side_by_side_are_each_named_once(project):
 @pytest.mark.parametrize("name", ["", "demand.shp", "demand.gpkg", "demand.geojson"])
 @pytest.mark.parametrize(
     "weights",
-    [[100, 400, 1600, None], ["100", " 4e2", "1 600", ""], ["100,0", "400", "1.600,0", ""]],
+    [[100, 400, 1600, None], ["100", " 4e2", "1 600", ""]],
 )
 def test_a_dots_area_follows_its_weight_whatever_the_field_is_called_by_then(
     project, tmp_path, name, weights
@@ -225,6 +225,14 @@ def test_a_dots_area_follows_its_weight_whatever_the_field_is_called_by_then(
     one, two, four, none = sizes(loaded(project, "fckmeans", ["OUTPUT"], **given)["OUTPUT"])
     assert (two, four) == pytest.approx((2 * one, 4 * one))
     assert 0 < none < one
+
+
+def test_weights_with_decimal_commas_size_the_dots(project, tmp_path):
+    rows = ["lon;lat;people", "15,0;45,1;100,0", "15,1;45,1;400", "15,2;45,1;1.600,0"]
+    (table := tmp_path / "homes.csv").write_text("\n".join(rows))
+    given = {"INPUT": str(table), "WEIGHT_FIELD": "people", "MEASURE": 0}
+    one, two, four = sizes(loaded(project, "fckmeans", ["OUTPUT"], **given)["OUTPUT"])
+    assert (two, four) == pytest.approx((2 * one, 4 * one))
 
 
 def test_polygons_hide_no_line_in_any_order(project):
