@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import compress
 from typing import Any
 
 import numpy as np
 from qgis.core import (
     QgsFeature,
-    QgsGeometry,
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsWkbTypes,
@@ -23,7 +20,7 @@ from ...i18n import tr
 from ..questions import DemandInput
 from ..wording import amount
 from .identities import identity
-from .positions import positions
+from .positions import as_wkb, positions, positions_in, types_in
 from .shapes import has_extent, shapes_of
 from .sources import Source
 from .values import Fault, amounts, faults, refuse_faults
@@ -46,32 +43,21 @@ class DemandLayer:
     shapes: list[bytes]  # as WKB, where a point may be left blank; empty if all are points
     spans: Floats  # the width and height of each of those
 
-    def key(self) -> Floats:
+    def traits(self) -> Floats:
         """Columns that are equal only for features that the run treats alike."""
-        if self._ids_hold:
-            return self.ids[:, None].astype(float)
         values = [self.weights] if self.loads is None else [self.weights, self.loads]
-        return _key(self.xy, values, list(compress(self.identities, self.located)))
+        return _traits(self.xy, values, list(compress(self.identities, self.located)))
 
-    def key_of(self, features: list[QgsFeature]) -> Floats:
+    def traits_of(self, features: list[QgsFeature]) -> Floats:
         """The same columns, for a second pass. NaN for a feature without a location."""
-        if self._ids_hold:
-            return np.array([feature.id() for feature in features], float)[:, None]
         values = [np.nan_to_num(_amounts(features, self.source, each)) for each in self.columns]
         named = features if self.identities else []
         identities = [identity(feature, self.id_column) for feature in named]
-        return _key(self.positions_of(features), values, identities)
+        return _traits(self.positions_of(features), values, identities)
 
     def positions_of(self, features: list[QgsFeature]) -> Floats:
         """As they were read."""
-        return positions((feature.geometry() for feature in features), self.source.crs)
-
-    @cached_property
-    def _ids_hold(self) -> bool:
-        """A file's own key names each feature, which saves parsing every geometry again."""
-        return (
-            bool(self.source.stored_keys) and not self.source.narrowed and bool(self.located.all())
-        )
+        return positions(map(QgsFeature.geometry, features), self.source.crs)
 
 
 def read_demand(
@@ -86,10 +72,11 @@ def read_demand(
     for batch in source.batches([*bad] if id_column is None else [*bad, id_column], progress):
         if wanted.id_field is not None:
             identities += [identity(feature, id_column) for feature in batch]
-        geometries = _geometries(batch, types)
+        wkbs = as_wkb(map(QgsFeature.geometry, batch))
+        types |= types_in(wkbs)
         values = {column: _amounts(batch, source, column) for column in columns}
-        ids = np.array([feature.id() for feature in batch])
-        parts.append((ids, positions(geometries, source.crs), *map(values.__getitem__, columns)))
+        xy = positions_in(wkbs, source.crs)
+        parts.append((ids_of(batch), xy, *map(values.__getitem__, columns)))
         if has_extent(types):
             found_shapes, found_spans = shapes_of(batch)
             shapes += found_shapes
@@ -141,6 +128,11 @@ def read_demand(
     )
 
 
+def ids_of(features: list[QgsFeature]) -> Ints:
+    """QGIS's feature ids."""
+    return np.fromiter(map(QgsFeature.id, features), np.int64)
+
+
 def _counted(values: Floats, field: str, source: Source, feedback: QgsProcessingFeedback) -> Floats:
     """Weights or loads, with NULL as 0."""
     if blank := int(np.count_nonzero(np.isnan(values))):
@@ -164,13 +156,6 @@ def _counted(values: Floats, field: str, source: Source, feedback: QgsProcessing
     return values
 
 
-def _geometries(batch: list[QgsFeature], types: set[Any]) -> Iterator[QgsGeometry]:
-    """Each geometry, noting its type. A list of them would set off full garbage collections."""
-    for feature in batch:
-        types.add((geometry := feature.geometry()).wkbType())
-        yield geometry
-
-
 def _type_for(shapes: set[Any], declared: Any) -> Any:
     """A WKB type that holds all the shapes. QGIS types a GeoJSON or KML layer by its first."""
     shapes = shapes - {QgsWkbTypes.Type.Unknown}  # the type of a missing geometry
@@ -190,7 +175,7 @@ def _type_for(shapes: set[Any], declared: Any) -> Any:
     return common
 
 
-def _key(xy: Floats, values: list[Floats], identities: list[str]) -> Floats:
+def _traits(xy: Floats, values: list[Floats], identities: list[str]) -> Floats:
     hashes = [np.array(list(map(hash, identities)), float)] if identities else []
     return np.column_stack([xy, *values, *hashes])
 

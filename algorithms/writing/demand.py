@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
-import numpy as np
-from qgis.core import QgsProcessingException
+from itertools import compress
+from typing import Any, Callable, NamedTuple
 
-from ...core.analysis.service import within
-from ...core.arrays import NO_CENTER
+import numpy as np
+
+from ...core.arrays import NO_CENTER, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
-from ..outcome import Outcome
+from ..naming import fixed_names
+from ..outcome import Outcome, Plan
 from ..reading.demand import DemandLayer
 from ..reading.study import Study
 from ..styles.demand import demand_style
 from ..styles.legend import Legend
 from .fields import Columns, fields_of, unused_name
 from .layouts import Features, Layout
-from .matching import RowFinder
+from .matching import Matcher
 from .outputs import Outputs
 
 LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
-SPOT_CHECK = 32  # one feature in so many shows whether the ids still name the same places
+
+
+class Added(NamedTuple):
+    """A new field."""
+
+    kind: type
+    known: Mask  # for each located feature; the others get NULL
+    values: Callable[[Ints], Any]  # an array, for some of those rows
 
 
 def write_demand(
@@ -30,60 +39,62 @@ def write_demand(
     if not outputs.wants("OUTPUT"):
         return
     source, longest = study.demand.source, outputs.destinations["OUTPUT"].format.longest_name
-    old, added = source.fields, {}
-    distance = study.inputs.service_distance
-    for name, kind in (LABEL if distance is None else {**LABEL, "COVERED": int}).items():
-        free = unused_name(name, old.names(), longest)
-        added[free] = kind
+    old, added = source.fields, _added(study, outcome)
+    names = {name: unused_name(name, old.names(), longest) for name in added}
+    for name, free in names.items():
         if free != name:
             outputs.feedback.pushInfo(
                 tr("The demand has a field {name}, so the new one is {new}.", name=name, new=free)
             )
+    fields = fields_of({names[name]: each.kind for name, each in added.items()}, old)
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
-    layout = Layout(fields_of(added, old), source.shape, study.frame.crs, key)
-    features = _labelled(study, outcome, progress)
-    style = demand_style(study, outcome, legend, dict(zip([*LABEL, "COVERED"], added)))
+    layout = Layout(fields, source.shape, study.frame.crs, key)
+    features = _labelled(study.demand, list(added.values()), progress)
+    style = demand_style(study, outcome, legend, names)
     outputs.write_layer("OUTPUT", layout, features, progress.at(0), style)
 
 
-def _labelled(study: Study, outcome: Outcome, progress: Progress) -> Features:
-    demand, limit = study.demand, study.inputs.service_distance
-    names, fixed_count = outcome.centers.names, outcome.centers.fixed_count
-    first, finder = len(demand.source.fields), RowFinder(demand.key())
-    total = 0
+def _added(study: Study, outcome: Outcome) -> dict[str, Added]:
+    labels, distances, covered = outcome.after.features
+    served, names = labels != NO_CENTER, np.array(outcome.centers.names, object)
+    is_fixed = (np.arange(len(names)) < outcome.centers.fixed_count).astype(int)
+    added = {
+        "CLUSTER_ID": Added(int, served, labels.take),
+        "CENTER": Added(str, served, lambda rows: names[labels[rows]]),
+        "IS_FIXED": Added(int, served, lambda rows: is_fixed[labels[rows]]),
+        "DISTANCE": Added(float, served, distances.take),
+    }
+    if covered is not None:
+        added["COVERED"] = Added(float, served, covered.take)
+    return {**added, **_today(study, outcome.before)} if study.fixed.names else added
+
+
+def _today(study: Study, before: Plan | None) -> dict[str, Added]:
+    """The trips to the existing facilities alone, those that close included."""
+    if before is None:
+        nobody = np.zeros(len(study.demand.xy), bool)
+        return {
+            "CENTER_OLD": Added(str, nobody, np.asarray),
+            "DIST_OLD": Added(float, nobody, np.asarray),
+        }
+    labels, distances, _ = before.features
+    served, names = labels != NO_CENTER, np.array(fixed_names(study), object)[before.solution.sites]
+    return {
+        "CENTER_OLD": Added(str, served, lambda rows: names[labels[rows]]),
+        "DIST_OLD": Added(float, served, distances.take),
+    }
+
+
+def _labelled(demand: DemandLayer, added: list[Added], progress: Progress) -> Features:
+    first, matcher = len(demand.source.fields), Matcher(demand)
     for batch in demand.source.batches(None, progress):
-        key = demand.key_of(batch)
-        located = np.flatnonzero(~np.isnan(key).any(axis=1))
-        rows = finder.take(key[located])
-        sample = [batch[index] for index in located[::SPOT_CHECK]]
-        if rows is None or (demand.positions_of(sample) != demand.xy[rows[::SPOT_CHECK]]).any():
-            raise _changed(demand)
+        located, rows = matcher.match(batch)
         for feature in batch:
-            feature.resizeAttributes(first + len(LABEL) + (limit is not None))
-        labels, distances = outcome.solution.labels[rows], outcome.solution.distances[rows]
-        served = (each[labels != NO_CENTER].tolist() for each in (located, labels, distances))
+            feature.resizeAttributes(first + len(added))
         # The old values never pass through Python, so none can change on the way.
-        for index, label, distance in zip(*served):
-            feature = batch[index]
-            feature[first] = label
-            feature[first + 1] = names[label]
-            feature[first + 2] = 1 if label < fixed_count else 0
-            feature[first + 3] = distance
-        if limit is not None:
-            covered = within(study.problem, distances, limit)[labels != NO_CENTER]
-            for index, flag in zip(located[labels != NO_CENTER].tolist(), covered.tolist()):
-                batch[index][first + 4] = int(flag)
-        total += len(batch)
+        for column, (_, known, values) in enumerate(added, first):
+            has = known[rows]
+            for feature, value in zip(compress(located, has.tolist()), values(rows[has]).tolist()):
+                feature[column] = value
         yield from batch
-    if finder.left or total != len(demand.located):
-        raise _changed(demand)
-
-
-def _changed(demand: DemandLayer) -> QgsProcessingException:
-    return QgsProcessingException(
-        tr(
-            "Layer “{layer}” changed during the run, so the output is incomplete. Export the "
-            "layer to a file and run on that.",
-            layer=demand.source.name,
-        )
-    )
+    matcher.finish()

@@ -26,12 +26,13 @@ POSITION = ["X", "Y", "LON", "LAT"]
 def test_the_base_case(name):
     answer = run_b(name, INPUT=layer(B, note=list("abcd")))
     assert [f.attributes() for f in answer.layer().getFeatures()] == [
-        ["a", 0, "Fixed 1", 1, 10],
-        ["b", 0, "Fixed 1", 1, 10],
-        ["c", 1, "New 1", 0, 10],
-        ["d", 1, "New 1", 0, 10],
+        ["a", 0, "Fixed 1", 1, 10, "Fixed 1", 10],
+        ["b", 0, "Fixed 1", 1, 10, "Fixed 1", 10],
+        ["c", 1, "New 1", 0, 10, "Fixed 1", 990],
+        ["d", 1, "New 1", 0, 10, "Fixed 1", 1010],
     ]
-    assert answer.layer().fields().names() == ["note", *CENTER[:3], "DISTANCE"]
+    trips = ["DISTANCE", "CENTER_OLD", "DIST_OLD"]
+    assert answer.layer().fields().names() == ["note", *CENTER[:3], *trips]
     last = [*POSITION, "RANK", "GAIN"] if name == "locate" else POSITION
     assert answer.layer("OUTPUT_NEW_CENTERS").fields().names() == [*CENTER, *last]
     everyone = answer.layer("OUTPUT_ALL_CENTERS")

@@ -36,11 +36,13 @@ def test_the_output_fed_back_in_twice_keeps_every_old_column(name, suffix, tmp_p
         answer = run_b(name, INPUT=demand, OUTPUT=str(tmp_path / f"{turn}.{suffix}"))
         demand = answer.layer().clone()
     names = [each for each in demand.fields().names() if each != "fid"]
-    assert len(names) == 13
+    added = 4 if name == "kmeans" else 6
+    assert len(names) == 1 + 3 * added
     assert names[:5] == ["distance", "CLUSTER_ID", "CENTER", "IS_FIXED", "DISTANCE_2"]
     assert answer.column("distance") == [1, 2, 3, 4]
-    assert [answer.column(each) for each in names[1::4]] == [[0, 0, 1, 1]] * 3
-    assert f"The demand has a field CLUSTER_ID, so the new one is {names[9]}." in answer.log.lines
+    assert [answer.column(each) for each in names[1::added]] == [[0, 0, 1, 1]] * 3
+    last = names[-added]
+    assert f"The demand has a field CLUSTER_ID, so the new one is {last}." in answer.log.lines
 
 
 @pytest.mark.parametrize("values", [[1, 1, 2, 2], list("aabb"), [4, 3, None, 1]])
@@ -72,7 +74,8 @@ def test_a_shapefile_keeps_each_value_in_its_column(name, tmp_path):
     output.createOptions = {"fileEncoding": "ISO-8859-1"}  # as the dialog does on some systems
     fixed = {"FIXED": depots(title=["Şişli Depo"]), "FIXED_NAME_FIELD": "title"}
     answer = run_b(name, INPUT=demand, OUTPUT=output, **fixed)
-    assert next(answer.layer().getFeatures()).attributes() == [1, 2, 9, 0, "Şişli Depo", 1, 10]
+    expected = [1, 2, 9, 0, "Şişli Depo", 1, 10, "Şişli Depo", 10]
+    assert next(answer.layer().getFeatures()).attributes() == expected
 
 
 @pytest.mark.parametrize("suffix", ["csv", "geojson", "xlsx", "fgb", "sqlite", "kml", "gml", "ods"])
@@ -194,5 +197,5 @@ def test_sqlite_keeps_fields_named_like_its_own(in_table, tmp_path):
     saved(layer(B), path, "earlier")
     demand = layer(B, ogc_fid=[1, 1, 2, 2], geometry=list("abcd"))
     answer = run_b("fckmeans", INPUT=demand, OUTPUT=table_in(path, "t") if in_table else str(path))
-    rows = [feature.attributes()[-6:] for feature in answer.layer().getFeatures()]
+    rows = [feature.attributes()[-8:-2] for feature in answer.layer().getFeatures()]
     assert rows[1:3] == [[1, "b", 0, "Fixed 1", 1, 10], [2, "c", 1, "New 1", 0, 10]]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any, Callable
 
 from osgeo import gdal
-from qgis.core import QgsCoordinateTransformContext, QgsVectorFileWriter
+from qgis.core import QgsCoordinateTransformContext, QgsFeature, QgsVectorFileWriter
 from qgis.PyQt import sip
 
 from ....i18n import tr
@@ -17,6 +18,8 @@ from ..fields import unused_name
 from ..formats import GEOJSON, GEOPACKAGE, Format, driver_of, usual_suffix
 from ..layouts import Batches, Layout
 from .base import add
+
+BATCHES_AHEAD = 2  # one being written, and one ready for when it is done
 
 
 @dataclass(frozen=True)
@@ -64,14 +67,7 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
     try:
         if writer.hasError():
             raise OSError(writer.errorMessage())
-        jobs: list[Future[int]] = []
-        # GDAL writes one batch on a second thread while Python prepares the next.
-        with ThreadPoolExecutor(1) as thread:
-            for batch in batches:
-                if jobs:
-                    jobs[-1].result()
-                jobs.append(thread.submit(add, writer, batch))
-        written = sum(job.result() for job in jobs)
+        written = _added_meanwhile(writer, batches)
     except BaseException:
         sip.delete(writer)
         raise
@@ -79,6 +75,19 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
     if usual != table.path:
         usual.rename(table.path)
     return written
+
+
+def _added_meanwhile(writer: QgsVectorFileWriter, batches: Batches) -> int:
+    """Write on a second thread while Python prepares the next batches, and count the rows."""
+    # Each batch is kept, so that it is this thread that frees it, and the writer never pauses.
+    waiting: deque[tuple[Future[int], list[QgsFeature]]] = deque()
+    written = 0
+    with ThreadPoolExecutor(1) as thread:
+        for batch in batches:
+            waiting.append((thread.submit(add, writer, batch), batch))
+            if len(waiting) > BATCHES_AHEAD:
+                written += waiting.popleft()[0].result()
+    return written + sum(job.result() for job, _ in waiting)
 
 
 def opened(path: Path | str, *, update: bool = False) -> gdal.Dataset:
