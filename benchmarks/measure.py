@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Row:
-    """One line of the table in docs/performance.md."""
+    """One result, which docs/performance.md puts into words."""
 
     work: str
     target: str
