@@ -1,13 +1,18 @@
-"""Saved models. Those in this folder stay as 1.0.0 saved them, to show that they still run."""
+"""Saved models. Those in saved_by_1.0.0 stay as that release saved them."""
 
 from qgis.core import QgsProcessingModelAlgorithm
 
 from fckmeans.tests.helpers import ROOT, SAMPLE, depots, layer, run
 
+EXAMPLE = ROOT / "examples/suggest_and_place.model3"
+SAVED = ROOT / "tests/plugin/saved_by_1.0.0"
+
 
 def run_model(path, **parameters):
     model = QgsProcessingModelAlgorithm()
-    assert model.fromFile(str(ROOT / path))
+    assert model.fromFile(str(path))
+    for step in model.childAlgorithms().values():  # QGIS passes over an id that it does not know
+        assert all(map(step.algorithm().parameterDefinition, step.parameterSources()))
     outputs = {each.description(): each.name() for each in model.destinationParameterDefinitions()}
     answer = run(model, **parameters, **dict.fromkeys(outputs.values(), "memory:"))
     return answer, outputs["centers"]
@@ -15,9 +20,7 @@ def run_model(path, **parameters):
 
 def test_one_runs_centers_are_the_next_runs_facilities(project):
     demand = layer([(0, 0), (1000, 0), (1010, 0), (9000, 0)])
-    answer, centers = run_model(
-        "tests/plugin/two_rounds.model3", demand=demand, facilities=depots()
-    )
+    answer, centers = run_model(SAVED / "two_rounds.model3", demand=demand, facilities=depots())
     assert answer.xy(centers).tolist() == [[0, 0], [9000, 0], [1005, 0]]
     assert answer.column("CENTER", centers) == ["Fixed 1", "New 1", "New 2"]
     assert answer.column("IS_FIXED", centers) == [1, 1, 0]
@@ -25,13 +28,19 @@ def test_one_runs_centers_are_the_next_runs_facilities(project):
 
 def test_a_model_of_1_0_0_places_the_suggested_number(project):
     given = dict(zip(("demand", "weight", "facilities", "names"), SAMPLE.values()))
-    answer, centers = run_model("tests/plugin/suggest_and_place_1.0.0.model3", **given)
+    answer, centers = run_model(SAVED / "suggest_and_place.model3", **given)
     assert answer.xy(centers).tolist() == run("fckmeans", **SAMPLE, NEW_COUNT=4).xy().tolist()
+
+
+def test_the_example_has_every_value_that_the_designer_of_3_22_asks_for(project):
+    model = QgsProcessingModelAlgorithm()
+    assert model.fromFile(str(EXAMPLE))
+    assert model.validate() == (True, [])
 
 
 def test_the_example_places_the_fewest_that_cover(project):
     given = dict(zip(("demand", "weight", "facilities", "names"), SAMPLE.values()))
-    answer, centers = run_model("examples/suggest_and_place.model3", **given, distance=3000)
+    answer, centers = run_model(EXAMPLE, **given, distance=3000)
     covering = {**SAMPLE, "OBJECTIVE": 2, "SERVICE_DISTANCE": 3000}
     count = len(answer.xy(centers))
     enough, fewer = (run("locate", **covering, NEW_COUNT=each) for each in (count, count - 1))
