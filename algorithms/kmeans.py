@@ -53,7 +53,7 @@ class Kmeans(Algorithm):
             kinds.advanced(start),
             inputs.search(),
             *inputs.solving(),
-            *outputs.placement(),
+            *outputs.placement(existing=False),
         ]
 
     def question(self, arguments: Arguments) -> Placement:

@@ -15,7 +15,7 @@ from ...i18n import tr
 from .kinds import Shape, explained, section, sink
 
 
-def placement(*more: Parameter) -> list[Any]:
+def placement(*more: Parameter, existing: bool = True) -> list[Any]:
     """The layers, with any `more`, the report and the numbers of one placement."""
     numbers = {
         "SSE": tr("Sum of squared distances (SSE)"),
@@ -47,6 +47,7 @@ def placement(*more: Parameter) -> list[Any]:
             tr("All centers"),
             tr("Existing and new centers, with what each serves now and served before."),
             Shape.TypeVectorPoint,
+            on=existing,  # or the demand would hide the existing facilities
         ),
         sink(
             "OUTPUT_LINES",

@@ -157,7 +157,7 @@ def open_model(path, given):
 def shoot_for_the_manual(given):
     """docs/images/dialog.png"""
     dialog = processing.createAlgorithmDialog("fckmeans:locate", {**given, "NEW_COUNT": 4})
-    dialog.resize(940, 1020)
+    dialog.resize(940, 1090)
     dialog.show()
     shoot(dialog, "dialog")
     seen["first run"] = visible_parameters(dialog)
@@ -185,9 +185,7 @@ def tour():
         "FIXED_NAME_FIELD": "name",
     }
     shoot_for_the_manual(given)
-    extras = dict.fromkeys(
-        ("OUTPUT_ALL_CENTERS", "OUTPUT_LINES", "OUTPUT_AREAS"), "TEMPORARY_OUTPUT"
-    )
+    extras = dict.fromkeys(("OUTPUT_LINES", "OUTPUT_AREAS"), "TEMPORARY_OUTPUT")
     limits = {"CANDIDATES": sites.id(), "CANDIDATE_NAME_FIELD": "name", "CAPACITY": 18_000}
     for name, more in {
         "fckmeans": {"NEW_COUNT": 4, **extras},

@@ -32,7 +32,7 @@ def test_a_new_users_first_minutes(package, tmp_path):
         "TOUR_FOLDER": str(tmp_path),
         "TOUR_ZIP": str(package),
     }
-    screen = [program("xvfb-run"), "-a", "-s", "-screen 0 1500x1100x24"]
+    screen = [program("xvfb-run"), "-a", "-s", "-screen 0 1500x1200x24"]
     desktop = os.environ["QGIS_PROCESS"].replace("qgis_process", "qgis")
     options = [
         "--nologo",
@@ -50,7 +50,8 @@ def test_a_new_users_first_minutes(package, tmp_path):
         assert seen[name]["ok"] == [True], seen[name]["log"]
         assert "Traceback" not in seen[name]["log"]
     asked = ["INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD", "NEW_COUNT"]
-    asked += ["OBJECTIVE", "SERVICE_DISTANCE", "OUTPUT", "OUTPUT_NEW_CENTERS", "OUTPUT_HTML_FILE"]
+    asked += ["OBJECTIVE", "SERVICE_DISTANCE", "OUTPUT", "OUTPUT_NEW_CENTERS"]
+    asked += ["OUTPUT_ALL_CENTERS", "OUTPUT_HTML_FILE"]
     assert seen["first run"] == asked
     unfolded = set(seen["locate"]["shown"])  # those sections that were given a value
     assert {"CANDIDATES", "CAPACITY", "OUTPUT_LINES"} <= unfolded
@@ -63,9 +64,15 @@ def test_a_new_users_first_minutes(package, tmp_path):
         "Service areas",
     ]
     assert seen["fckmeans"]["layers"] == [[name, STYLED] for name in top_down]
-    by_road = ["New centers", "Closed facilities", "Demand by center", "Roads by center"]
+    by_road = [
+        "New centers",
+        "Closed facilities",
+        "All centers",
+        "Demand by center",
+        "Roads by center",
+    ]
     assert [name for name, _ in seen["reorganize"]["layers"]] == by_road
-    assert seen["enabled"]["layers"] == [["New centers", STYLED], ["Demand by center", STYLED]]
+    assert [name for name, _ in seen["enabled"]["layers"]] == top_down[:3]
     assert seen["model"]["layers"] == [["centers", STYLED], ["served", STYLED]]
     assert "Mean distance: 3.81 km before, 1.36 km after." in seen["fckmeans"]["log"]
     assert (seen["canceled"]["ok"], seen["canceled"]["layers"]) == ([False], [])

@@ -10,12 +10,15 @@ import numpy as np
 import pytest
 from qgis.core import QgsApplication, QgsVectorLayer
 
-from fckmeans.tests.helpers import ROOT, SAMPLE, plain, run, table_in
+from fckmeans.tests.helpers import PLACING, ROOT, SAMPLE, plain, run, table_in
 
 SAVED = ROOT / "tests/plugin/saved_by_1.0.0"
 ROWS = {"demand": 40, "new_centers": 2, "all_centers": 5, "lines": 40, "areas": 5, "counts": 3}
 MEAN_BEFORE, MEAN = 3914.507, 2322.446  # as 1.0.0 reported them
-NEW_DEFAULTS = {("howmany", "OBJECTIVE"): None}  # each has an upgrade step in the changelog
+NEW_DEFAULTS = {  # the changelog names each
+    ("howmany", "OBJECTIVE"): None,
+    **{(name, "OUTPUT_ALL_CENTERS"): True for name in PLACING},  # only the dialog heeds it
+}
 
 
 @pytest.fixture
