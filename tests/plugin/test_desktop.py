@@ -68,8 +68,8 @@ def test_a_new_users_first_minutes(package, tmp_path):
         "New centers",
         "Closed facilities",
         "All centers",
-        "Demand by center",
         "Roads by center",
+        "Demand by center",
     ]
     assert [name for name, _ in seen["reorganize"]["layers"]] == by_road
     assert [name for name, _ in seen["enabled"]["layers"]] == top_down[:3]

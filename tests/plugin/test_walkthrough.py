@@ -1,0 +1,51 @@
+"""The walk-through's steps, run as it describes them, give the lines that it quotes."""
+
+import re
+
+import pytest
+from qgis.core import QgsProcessingFeatureSourceDefinition, QgsVectorLayer
+
+from fckmeans.tests.helpers import CITY, ROOT, SAMPLE, run
+
+PAGE = (ROOT / "docs/walkthrough.md").read_text(encoding="utf-8")
+QUOTES = re.findall(r"```\n(.*?)\n```", PAGE, re.DOTALL)
+
+
+def city(table):
+    return f"{CITY}|layername={table}"
+
+
+def steps(project):
+    """The answer for each quoted block, in the page's order."""
+    four = {**SAMPLE, "NEW_COUNT": 4}
+    by_road = {"NETWORK": city("streets"), "STRATEGY": 1}
+    yield run("locate", **four)
+    yield run("locate", **four, **by_road, OUTPUT_ROADS="memory:")
+    yield run("locate", **four, **by_road, SERVICE_DISTANCE=5)
+    yield run("locate", **four, **by_road, SERVICE_DISTANCE=5, OBJECTIVE=2)
+    yield run("howmany", **SAMPLE, **by_road, SERVICE_DISTANCE=5)
+    yield run("reorganize", **SAMPLE, **by_road, CLOSE_COUNT=1, NEW_COUNT=1)
+
+    sites = project.addMapLayer(QgsVectorLayer(city("sites"), "sites"))
+    sites.selectByExpression("name IN ('Lot 3', 'Lot 9', 'Lot 16', 'Lot 25')")
+    selected = QgsProcessingFeatureSourceDefinition(sites.id(), selectedFeaturesOnly=True)
+    yield run("evaluate", **SAMPLE, **by_road, PROPOSED=selected)
+    lots = {"CANDIDATES": sites, "CANDIDATE_NAME_FIELD": "name", "CAPACITY": 18000}
+    yield run("locate", **four, **by_road, **lots)
+
+    yield (matrix := run("matrix", **SAMPLE, **by_road))
+    yield run("evaluate", **SAMPLE, MATRIX=matrix.layer())
+
+
+def test_every_quoted_line_is_in_its_steps_log(project):
+    logs = ["\n".join(answer.log.lines) for answer in steps(project)]
+    assert len(logs) == len(QUOTES)
+    for quote, log in zip(QUOTES, logs):
+        for line in quote.splitlines():
+            assert line in log, log
+
+
+@pytest.mark.parametrize("table", ["homes", "districts"])
+def test_the_city_has_the_people_that_the_page_says(plugin, table):
+    people = sum(row["people"] for row in QgsVectorLayer(city(table)).getFeatures())
+    assert f"has {people:,} people" in PAGE
