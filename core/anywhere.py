@@ -22,7 +22,7 @@ from .discrete.aims import Aim
 from .discrete.selection import Effort
 from .discrete.tuning import AIM_SERIES_EFFORT
 from .errors import TooFewPlaces
-from .geometry.circles import rim_centers
+from .geometry.borders import rim_centers_in
 from .model.demand import Demand
 from .model.options import Options
 from .model.problem import Problem
@@ -40,7 +40,7 @@ def with_spots(problem: Problem, spots: Floats) -> Problem:
 
 def place_and_close(problem: Problem, options: Options, progress: Progress) -> Solution:
     """Choose closures and new centers together, for the least sum of trips."""
-    among = _on_places(problem)
+    among = _on_places(problem, progress)
     first = discrete.place(among, options, progress.part(0, 0.3))
     plans, closed = [first], first.closed(among)
     if problem.kept_count:
@@ -68,7 +68,9 @@ class Anywhere:
         least_travel = place_and_close if problem.close_count else continuous.place
         starts = [
             least_travel(problem, options, progress.part(0, 0.1)),
-            discrete.place(_on_places(problem), options, progress.part(0.1, 0.6), self.aim),
+            discrete.place(
+                _on_places(problem, progress.at(0.1)), options, progress.part(0.1, 0.6), self.aim
+            ),
         ]
         effort = Effort(options.seed, options.effort)
         return self._improved(problem, starts, effort, progress.part(0.6, 1))
@@ -81,12 +83,13 @@ class Anywhere:
         quiet, last = Progress(lambda _: here()), None
         problem = problem.asking(most)
         least_travel = continuous.series(problem, options, quiet)
-        on_places = discrete.series(_on_places(problem), options, quiet, self.aim)
+        on_places = discrete.series(_on_places(problem, quiet), options, quiet, self.aim)
         for count, here in enumerate(progress.split(most), 1):
             step, starts = problem.asking(count), [next(least_travel), next(on_places)]
             if last is not None:
                 worst = problem.demand.points[trips(problem.demand, _new(last)).argmax()]
-                starts.append(_standing_at(step, last, np.vstack([_new(last), worst]), quiet))
+                more = np.vstack([_new(last), problem.demand.space.confine(worst)])
+                starts.append(_standing_at(step, last, more, quiet))
             yield (last := self._improved(step, starts, effort, here))
 
     def _improved(
@@ -104,8 +107,8 @@ class Anywhere:
             far = demand.points[demand.fallback > inside]
             if not (len(far) and radius):
                 break
-            rim = rim_centers(far, demand.space, inside, tuning.RIM_SPOTS, rng)
-            among = with_spots(problem, np.vstack([_new(best), rim, far]))
+            rim = rim_centers_in(demand.space, far, inside, tuning.RIM_SPOTS, rng)
+            among = with_spots(problem, np.vstack([_new(best), rim, demand.space.confine(far)]))
             start = np.append(
                 np.intersect1d(best.kept, problem.sites.closable),
                 among.sites.candidates[: problem.new_count],
@@ -134,9 +137,9 @@ class Anywhere:
         return min(best, _standing_at(problem, best, centers, progress.at(1)), key=key)
 
 
-def _on_places(problem: Problem) -> Problem:
+def _on_places(problem: Problem, progress: Progress) -> Problem:
     """The problem with the demand's places as candidates, in the order that named ones get."""
-    named = with_spots(problem, problem.demand.points)
+    named = with_spots(problem, problem.demand.space.confine(problem.demand.points, progress.at(0)))
     named = replace(named, sites=replace(named.sites, anywhere=False))
     spots = named.sites.points[usable_candidates(named)]
     if len(spots) < problem.new_count:

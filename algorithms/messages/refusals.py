@@ -52,7 +52,7 @@ def explained(study: Study) -> Iterator[None]:
     try:
         yield
     except TooFewPlaces as error:
-        message = tr(
+        message = _too_little_room(study, error) or tr(
             "Layer “{layer}” has too few distinct places with demand for {asked} new centers. Ask "
             "for at most {most}.",
             layer=layer,
@@ -60,7 +60,7 @@ def explained(study: Study) -> Iterator[None]:
             most=amount(error.most),
         )
     except TooFewSites as error:
-        message = tr(
+        message = _too_few_allowed(study, error) or tr(
             "Layer “{layer}” has too few sites for {asked} new centers, not counting repeats and "
             "those under an existing facility. Ask for at most {most}, or add sites.",
             layer=study.candidates.layer_name or layer,
@@ -133,6 +133,48 @@ def explained(study: Study) -> Iterator[None]:
     else:
         return
     raise QgsProcessingException(message)
+
+
+def _too_little_room(study: Study, error: TooFewPlaces) -> str | None:
+    """The refusal if the areas may be the cause."""
+    if study.region is None:
+        return None
+    if not error.most:
+        return tr(
+            "Wherever the allowed and excluded areas let a new center stand, it would be no "
+            "nearer to any demand of layer “{layer}” than the existing facilities are. Check the "
+            "areas and their CRS.",
+            layer=study.demand.source.name,
+        )
+    return tr(
+        "The allowed and excluded areas leave too few useful places for {asked} new centers: more "
+        "than {most} would shorten no trip of layer “{layer}”. Ask for fewer, or widen the areas.",
+        layer=study.demand.source.name,
+        asked=amount(error.asked),
+        most=amount(error.most),
+    )
+
+
+def _too_few_allowed(study: Study, error: TooFewSites) -> str | None:
+    """The refusal if the areas may be the cause."""
+    sites = study.problem.sites
+    if sites.anywhere and study.region is not None:
+        return tr(
+            "By road a new center stands on a road, and the allowed and excluded areas leave "
+            "{most} spots on usable roads for {asked} new centers. Widen the areas, or give "
+            "candidate sites.",
+            asked=amount(error.asked),
+            most=amount(error.most),
+        )
+    if len(sites.candidates) >= len(study.candidates.names):
+        return None
+    return tr(
+        "The allowed and excluded areas leave {most} usable sites of layer “{layer}” for {asked} "
+        "new centers. Widen the areas, add sites, or ask for fewer.",
+        layer=study.candidates.layer_name,
+        asked=amount(error.asked),
+        most=amount(error.most),
+    )
 
 
 def _or_serve_what_fits() -> str:

@@ -9,6 +9,7 @@ from qgis.core import QgsProcessingFeedback, QgsWkbTypes
 
 from ...core.analysis.outliers import Outliers, outliers
 from ...core.geometry.places import Places
+from ...core.geometry.regions import Region
 from ...core.model.problem import Problem, prepare
 from ...core.progress import Progress
 from ...core.travel.roads.network import road_problem
@@ -20,6 +21,7 @@ from .demand import DemandLayer, read_demand
 from .frame import Frame, western_edge
 from .matrix import read_matrix
 from .placing import placed, require_crs
+from .regions import barred_sites, read_areas, region_of
 from .roads import joining, note_on, read_roads
 from .sites import SiteLayer, no_sites, read_sites
 from .sources import Source
@@ -40,6 +42,7 @@ class Study:
     outliers: Outliers
     unit: Unit
     travel_note: str  # a sentence on how trips are measured
+    region: Region | None  # where new centers may stand; None without a limit
 
     @property
     def site_layers(self) -> list[SiteLayer]:
@@ -85,8 +88,12 @@ def read_study(
         else no_sites(frame)
         for wanted in (inputs.fixed, inputs.candidates, inputs.proposed)
     ]
-    sites = sites_of(inputs, layers, frame, closing=closing)
-    given, objective = Places.of(points, demand.weights, frame.space), objective_of(inputs)
+    areas = read_areas(inputs, sources, frame, feedback, rest.at(0))
+    region = region_of(areas, frame, demand.xy, rest.at(0))
+    barred = barred_sites(areas, layers[1:], frame, feedback)
+    sites = sites_of(inputs, layers, barred, frame, closing=closing)
+    given = Places.of(points, demand.weights, replace(frame.space, region=region))
+    objective = objective_of(inputs)
     unit, note = frame.unit, tr("Trips are straight lines.")
     if isinstance(travel, RoadsInput):
         layer = sources[travel.parameter]
@@ -119,4 +126,6 @@ def read_study(
         problem = replace(problem, travel_price=inputs.money.travel / per)
     fixed, candidates, proposed = layers
     remote = outliers(problem.keeping_all())
-    return Study(inputs, frame, demand, fixed, candidates, proposed, problem, remote, unit, note)
+    return Study(
+        inputs, frame, demand, fixed, candidates, proposed, problem, remote, unit, note, region
+    )

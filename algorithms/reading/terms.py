@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from qgis.core import QgsProcessingException
 
-from ...core.arrays import Floats
+from ...core.arrays import Floats, Mask
 from ...core.geometry.nearest import nearest
 from ...core.model import objectives
 from ...core.model.sites import Sites, Status
@@ -26,8 +26,10 @@ def objective_of(inputs: Inputs) -> objectives.Objective:
     }[inputs.aim]
 
 
-def sites_of(inputs: Inputs, layers: list[SiteLayer], frame: Frame, *, closing: bool) -> Sites:
-    """From the layers of facilities, candidates and proposed centers."""
+def sites_of(
+    inputs: Inputs, layers: list[SiteLayer], barred: list[Mask], frame: Frame, *, closing: bool
+) -> Sites:
+    """From the facilities, candidates and proposed centers. Of the last two some are `barred`."""
     fixed, candidates, proposed = layers
     anywhere = inputs.candidates is None and not isinstance(inputs.travel, MatrixInput)
     sites = Sites.of(fixed.points, None if anywhere else candidates.points)
@@ -46,13 +48,13 @@ def sites_of(inputs: Inputs, layers: list[SiteLayer], frame: Frame, *, closing: 
         capacities[on_site] = candidates.capacities[site[on_site]]
         costs[on_site] = candidates.costs[site[on_site]]
     if inputs.candidates is None or not inputs.candidates.cost_field:
-        return sites.costing(opening or 0).with_proposed(
-            proposed.points, _filled(capacities, general)
-        )
-    sites = sites.costing(_costs(candidates, candidates.costs, opening))
-    return sites.with_proposed(
-        proposed.points, _filled(capacities, general), _costs(proposed, costs, opening)
-    )
+        sites, costs = sites.costing(opening or 0), np.zeros(len(costs))
+    else:
+        own = np.where(barred[0], 0, candidates.costs)  # a dropped site needs no cost
+        sites = sites.costing(_costs(candidates, own, opening))
+        costs = _costs(proposed, costs, opening)
+    sites = sites.with_proposed(proposed.points, _filled(capacities, general), costs)
+    return sites.barring(len(fixed.points) + np.flatnonzero(np.concatenate(barred)))
 
 
 def _filled(own: Floats, general: float) -> Floats:

@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Floats, chunks
-from ..geometry.circles import one_center
+from ..geometry.borders import one_center_in
 from ..geometry.nearest import two_nearest
 from ..model.demand import Demand
 from ..model.objectives import Surcharged
@@ -37,8 +37,8 @@ def centered(demand: Demand, centers: Floats, progress: Progress) -> Floats:
             stretch(center / len(centers))
             own = np.flatnonzero((labels == center) & (first < demand.fallback))
             if len(own):
-                middle = one_center(demand.points[own], demand.fallback[own], spot)
-                centers[center] = demand.space.project(middle)
+                points, fallback = demand.points[own], demand.fallback[own]
+                centers[center] = one_center_in(demand.space, points, fallback, spot)
         longest = trips(demand, centers).max()
         stalled = 0 if longest < least * (1 - tuning.STALL) else stalled + 1
         if longest < least:
@@ -77,7 +77,7 @@ def _pattern_search(
     for _ in range(tuning.PATTERN_STEPS):
         progress()
         trials = spot + step * rng.standard_normal((tuning.PATTERN_SPOTS, len(spot)))
-        trials = np.vstack([spot, demand.space.project(trials)])
+        trials = np.vstack([spot, demand.space.confine(demand.space.project(trials))])
         costs = np.minimum(objective.cost(demand.space.table(trials, demand.points)), fallback)
         winner = np.einsum("sn,n->s", costs - costs[0], demand.weights).argmin()
         spot, step = trials[winner], step if winner else step * tuning.PATTERN_SHRINK

@@ -20,7 +20,8 @@ def batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Floats:
     """Iterate each of the (trials, k, d) `starts`, and return the (k, d) end that costs least."""
     if not len(demand):
         return starts[0]
-    objective, weights = demand.objective, demand.weights / demand.weights.sum()
+    space, objective = demand.space, demand.objective
+    weights = demand.weights / demand.weights.sum()
     unit = float(objective.reach(np.array(demand.total(starts[0]) / demand.weights.sum())))
     if not (unit**2):
         return starts[0]
@@ -54,12 +55,17 @@ def batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Floats:
         load = sums[..., -1:]
         return costs, (sums[..., :-1] - load * centers) / np.maximum(load, 1e-30)
 
+    def allowed(centers: Floats) -> Floats:
+        return space.confine(space.project(origin + unit * centers))
+
     centers = (starts.transpose(1, 0, 2) - origin) / unit
     for steps in tuning.ROUND_STEPS:
         for remaining in reversed(range(steps - 1)):
             centers = centers + (OVER_RELAXATION if remaining else 1) * step(centers)[1]
-        centers = (demand.space.project(origin + unit * centers) - origin) / unit
+            if remaining and space.region is not None:
+                centers = (allowed(centers) - origin) / unit
+        centers = (allowed(centers) - origin) / unit
         costs, way = step(centers)
         kept = np.argsort(costs, kind="stable")[: int(len(costs) * tuning.SURVIVORS) + 1]
         centers = (centers + way)[:, kept]
-    return demand.space.project(origin + unit * centers[:, 0])
+    return allowed(centers[:, 0])

@@ -65,7 +65,8 @@ class FreeCenters:
 
     def near(self, places: Ints, taken: Ints, rng: np.random.Generator) -> Centers:
         places = np.unique(places)
-        return Centers(np.full(len(places), NO_SITE), self.places.points[places])
+        spots = self.places.space.confine(self.places.points[places])
+        return Centers(np.full(len(places), NO_SITE), spots)
 
     def recentered(
         self, centers: Centers, parts: Parts, progress: Progress, *, exactly: bool
@@ -102,7 +103,8 @@ def place_within_capacity(
     overloaded = overfull(uncapped.labels, problem.loads, problem.sites.capacity(uncapped.sites))
     spare = np.resize(np.flatnonzero(overloaded), problem.new_count - len(uncapped.new))
     sites = np.append(uncapped.sites, np.full(len(spare), NO_SITE))
-    start = Centers(sites, np.vstack([uncapped.centers, uncapped.centers[spare]]))
+    beside = problem.given.space.confine(uncapped.centers[spare])
+    start = Centers(sites, np.vstack([uncapped.centers, beside]))
 
     places = unmerged(problem, uncapped.distances, here)
     amounts = Amounts(places.weights, problem.loads[places.rows])

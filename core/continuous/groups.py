@@ -91,6 +91,7 @@ def _spots(group: Group, rng: np.random.Generator) -> tuple[Floats, Floats]:
     """Costly places, and the share of the total that a center on each would save at once."""
     demand = group.demand
     spots = demand.points[np.unique(draw(demand.costs(group.first), tuning.SPOTS, rng))]
+    spots = demand.space.confine(spots)
     paid = demand.objective.cost(np.minimum(group.first, demand.fallback))
     offered = demand.objective.table(spots, demand.points)
     savings = np.einsum("sn,n->s", np.maximum(paid - offered, 0), demand.weights)

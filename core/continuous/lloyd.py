@@ -35,16 +35,20 @@ def lloyd(demand: Demand, centers: Floats, limit: int, progress: Progress) -> It
 
 
 def _assign_all(demand: Demand, centers: Floats, progress: Progress) -> tuple[Floats, Ints]:
-    """Assign, moving any center that serves nobody onto the place that costs most."""
+    """Assign, moving any center that serves nobody to the place that it saves most."""
     while True:
         labels = demand.assign(centers, progress)
         runs = np.bincount(labels[run_starts(labels)] - NO_CENTER, minlength=len(centers) + 1)
         idle = np.flatnonzero(runs[1:] == 0)
         if not len(idle):
             return centers, labels
-        costs = demand.costs(nearest(demand.points, centers, progress)[1])
-        costliest = np.argsort(-costs, kind="stable")[: len(idle)]
-        if costs[costliest[-1]] == 0:
+        distances = nearest(demand.points, centers, progress)[1]
+        if demand.space.region is None:
+            spots, savings = demand.points, demand.costs(distances)
+        else:
+            spots, savings = demand.openings(distances, progress)
+        best = np.argsort(-savings, kind="stable")[: len(idle)]
+        if len(best) < len(idle) or savings[best[-1]] == 0:
             return centers, labels
         centers = centers.copy()
-        centers[idle] = demand.points[costliest]
+        centers[idle] = spots[best]

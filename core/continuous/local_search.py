@@ -89,5 +89,5 @@ def _kick(demand: Demand, centers: Floats, rng: np.random.Generator) -> Floats:
     costs = demand.costs(nearest(demand.points, centers)[1])
     moved = rng.permutation(len(centers))[: tuning.KICKED]
     kicked = centers.copy()
-    kicked[moved] = demand.points[draw(costs, len(moved), rng)]
+    kicked[moved] = demand.space.confine(demand.points[draw(costs, len(moved), rng)])
     return kicked

@@ -25,7 +25,7 @@ def seed_centers(
     if options.method is Method.KMEANS:
         # An exponential race draws distinct places, each as likely as its weight.
         arrivals = rng.exponential(size=len(demand)) / demand.weights
-        return demand.points[np.argsort(arrivals)[:count]]
+        return demand.space.confine(demand.points[np.argsort(arrivals)[:count]])
     if options.method is Method.FC_KMEANS and len(fixed):
         free = demand.without_fallback()
         total = min(len(fixed) + count, len(demand))
@@ -67,4 +67,4 @@ def plus_plus(demand: Demand, count: int, rng: np.random.Generator, progress: Pr
             kept = demand.objective.cost(np.sqrt(now))
             if done < count and kept >= chance * demand.objective.cost(distances[row]):
                 centers[done], done = demand.points[row], done + 1
-    return centers
+    return demand.space.confine(centers)

@@ -21,7 +21,9 @@ def to_means(places: Places, labels: Ints, centers: Floats) -> Floats:
     sums = group_sums(labels[starts] - NO_CENTER, runs.T, len(centers) + 1)[1:]
     busy = sums[:, -1] > 0
     moved = centers.copy()
-    moved[busy] = places.space.project(places.points[0] + sums[busy, :-1] / sums[busy, -1:])
+    means = places.space.project(places.points[0] + sums[busy, :-1] / sums[busy, -1:])
+    # The sum of squares grows with the distance from the mean alone, so this is the exact best.
+    moved[busy] = places.space.confine(means)
     return moved
 
 
@@ -64,6 +66,15 @@ def toward_medians(places: Places, labels: Ints, centers: Floats) -> Floats:
     closest = np.flatnonzero(distances == least[labels])
     snapped = centers.copy()
     snapped[labels[closest]] = points[closest]
+
+    if places.space.region is not None:
+        # Only the plain step is sure to gain at a border: the longer one may leap a gap.
+        plain = places.space.project(centers + share[:, None] / OVER_RELAXATION * step)
+        plain, stepped, snapped = places.space.confine(np.stack([plain, stepped, snapped]))
+        stepped = np.where((totals(plain) < totals(stepped))[:, None], plain, stepped)
+        # The border bears the rest of the pull.
+        pull = np.sqrt(squared_lengths((stepped - centers) * stiffness))
+        stepped = np.where((pull > SETTLED * sums(weights))[:, None], stepped, centers)
 
     step_total, snap_total = totals(stepped), totals(snapped)
     best = np.where((snap_total <= step_total)[:, None], snapped, stepped)

@@ -57,6 +57,11 @@ class SegmentIndex:
         distances = np.sqrt(squared_lengths(offsets - fractions[..., None] * along))
         return Feet(segments, fractions, distances)
 
+    def at(self, segments: Ints, fractions: Floats) -> Floats:
+        """The points so far along some segments. An end is met exactly."""
+        shares = fractions[:, None]
+        return (1 - shares) * self.starts[segments] + shares * self.ends[segments]
+
     def nearest(self, points: Floats, limit: float, progress: Progress) -> Feet:
         """Each point's nearest segment. Beyond `limit`, the distance is infinite."""
         count = len(points)
@@ -80,6 +85,11 @@ class SegmentIndex:
             unsure, tried = unsure[~sure], 4 * tried
         best.distances[best.distances > limit] = np.inf
         return best
+
+    def near(self, point: Floats, limit: float) -> Ints:
+        """The segments that are at most `limit` from one point, and a few more."""
+        pieces = np.array(self.tree.query_ball_point(point, limit + self.radius), np.intp)
+        return np.unique(self.segment_of_piece[pieces])
 
     def within(
         self, points: Floats, limit: float, progress: Progress
@@ -106,6 +116,26 @@ class SegmentIndex:
         crossing = (_left(a, b, c) != _left(a, b, d)) & (_left(c, d, a) != _left(c, d, b))
         return stride * int(np.count_nonzero(apart & crossing)) // 2
 
+    def cuts(self, other: SegmentIndex, progress: Progress) -> tuple[Ints, Floats]:
+        """Where the `other` segments cross these: each time the segment and the fraction of it."""
+        found = []
+        for some in chunks(len(self.segment_of_piece), 8):
+            progress(some.start / len(self.segment_of_piece))
+            rows, others = other._pairs(self.tree.data[some], self.radius + other.radius)
+            ones = self.segment_of_piece[some][rows]
+            a, b, c, d = (
+                self.starts[ones],
+                self.ends[ones],
+                other.starts[others],
+                other.ends[others],
+            )
+            before, after = _leftward(c, d, a), _leftward(c, d, b)
+            crossing = (_left(a, b, c) != _left(a, b, d)) & ((before > 0) != (after > 0))
+            fractions = before[crossing] / (before - after)[crossing]
+            found.append(np.column_stack([ones[crossing], fractions]))
+        segments, fractions = np.unique(np.vstack(found), axis=0).T
+        return segments.astype(np.intp), fractions
+
     def _pairs(self, points: Floats, limit: float) -> tuple[Ints, Ints]:
         pairs = cKDTree(points).sparse_distance_matrix(
             self.tree, 1.001 * limit, output_type="ndarray"
@@ -114,8 +144,12 @@ class SegmentIndex:
 
 
 def _left(starts: Floats, ends: Floats, points: Floats) -> Mask:
-    """Whether each point is left of its line, seen from above the plane or the Earth."""
+    return _leftward(starts, ends, points) > 0
+
+
+def _leftward(starts: Floats, ends: Floats, points: Floats) -> Floats:
+    """In proportion to how far left of its line each point is, seen from above."""
     along, offsets = ends - starts, points - starts
     if starts.shape[1] == 2:
-        return along[:, 0] * offsets[:, 1] > along[:, 1] * offsets[:, 0]
-    return (np.cross(along, offsets) * starts).sum(axis=1) > 0
+        return along[:, 0] * offsets[:, 1] - along[:, 1] * offsets[:, 0]
+    return (np.cross(along, offsets) * starts).sum(axis=1)

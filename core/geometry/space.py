@@ -6,14 +6,15 @@ which rank places as geodesics do; `distance` and `table` give lengths along the
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Union
+from dataclasses import dataclass, field
+from typing import Protocol, Union
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ..arrays import Floats, chunks, squared_lengths
+from ..arrays import Floats, Mask, chunks, squared_lengths
 from ..progress import SILENT, Progress
+from .segments import SegmentIndex
 
 EQUATOR_RADIUS = 6378137.0
 FLATTENING = 1 / 298.257223563
@@ -27,12 +28,40 @@ SHORT = 100_000
 NEAR_ANTIPODAL = 19_400_000
 
 
+class Limit(Protocol):
+    """Where new centers may stand. See `regions.Region`."""
+
+    @property
+    def border(self) -> SegmentIndex:
+        """The segments at which it ends."""
+
+    def contains(self, points: Floats, progress: Progress = SILENT) -> Mask:
+        """Which of the (n, d) points are inside."""
+
+    def nearest(self, points: Floats, progress: Progress = SILENT) -> Floats:
+        """The nearest allowed point to each of (n, d) points."""
+
+
 @dataclass(frozen=True)
-class Plane:
+class Limited:
+    """A space may have a region that holds its new centers. Trips cross the border freely."""
+
+    region: Limit | None = field(default=None, compare=False)
+
+    def confine(self, centers: Floats, progress: Progress = SILENT) -> Floats:
+        """The nearest allowed point to each of (..., d) centers."""
+        if self.region is None:
+            return centers
+        flat = centers.reshape(-1, centers.shape[-1])
+        return self.region.nearest(flat, progress).reshape(centers.shape)
+
+
+@dataclass(frozen=True)
+class Plane(Limited):
     """Flat space of any dimension, in the units of the coordinates."""
 
     def project(self, centers: Floats) -> Floats:
-        """Every position is allowed."""
+        """Every position is in the plane."""
         return centers
 
     def distance(self, start: Floats, end: Floats) -> Floats:
@@ -49,7 +78,7 @@ class Plane:
 
 
 @dataclass(frozen=True)
-class Ground:
+class Ground(Limited):
     """The surface of the Earth, in metres."""
 
     def from_degrees(self, degrees: Floats, progress: Progress = SILENT) -> Floats:

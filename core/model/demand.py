@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Ints, Mask
+from ..arrays import NO_CENTER, Floats, Ints, Mask, squared_lengths, sums_by
 from ..geometry.blocks import Level, assign, build_levels
 from ..geometry.nearest import nearest
 from ..geometry.places import Places
@@ -50,6 +50,21 @@ class Demand(Places):
     def total(self, centers: Floats) -> float:
         """The objective's value with these new centers."""
         return float(self.costs(nearest(self.points, centers)[1]).sum())
+
+    def openings(self, distances: Floats, progress: Progress) -> tuple[Floats, Floats]:
+        """The distinct allowed spots that are nearest to a place and would shorten its trip.
+
+        Each comes with what it saves such places, whose new centers are now `distances` away.
+        """
+        spots = self.space.confine(self.points, progress)
+        least = np.sqrt(squared_lengths(spots - self.points))
+        resolution = self.space.resolution(spots) or 1
+        useful = np.minimum(distances, self.fallback) > least + resolution
+        spots, savings = spots[useful], (self.costs(distances) - self.costs(least))[useful]
+        _, firsts, groups = np.unique(
+            np.round(spots / resolution), axis=0, return_index=True, return_inverse=True
+        )
+        return spots[firsts], sums_by(groups.ravel(), savings)
 
     def assign(self, centers: Floats, progress: Progress) -> Ints:
         """Each place's nearest new center, or NO_CENTER where its fallback is at least as near."""

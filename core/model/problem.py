@@ -16,6 +16,10 @@ from .sites import Sites, Status
 from .spread import Spread
 from .travel import Travel
 
+# Places that nearly always show that a region has room, without measuring all to its border.
+SAMPLE_PER_NEW = 8
+LEAST_SAMPLE = 256
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -91,7 +95,16 @@ class Problem:
 
     @property
     def max_new(self) -> int:
-        """How many new centers could each have demand of their own."""
+        """How many new centers could each have demand of their own.
+
+        Within a region, free centers are counted only until there are `new_count` of them.
+        """
+        if self.given.space.region is not None and not len(self.sites.candidates):
+            stride = len(self.demand) // (SAMPLE_PER_NEW * self.new_count + LEAST_SAMPLE) + 1
+            for some in (self.demand.subset(slice(None, None, stride)), self.demand):
+                if (room := len(some.openings(some.fallback, SILENT)[0])) >= self.new_count:
+                    break
+            return room
         resolution = self.given.space.resolution(self.required_points)
         return int(np.count_nonzero(self.demand.fallback > resolution))
 

@@ -17,7 +17,7 @@ class Status(IntEnum):
     REQUIRED = 0  # an existing facility that stays open
     CANDIDATE = 1  # may get a new center
     CLOSABLE = 2  # an existing facility that may close
-    CLOSED = 3  # one that has closed, and takes no further part
+    CLOSED = 3  # one that has closed, or a barred candidate; it takes no further part
     PROPOSED = 4  # a new center of somebody's plan; only judging that plan looks at it
 
 
@@ -31,6 +31,7 @@ class Sites:
     anywhere: bool  # false if new centers must stand on candidates that the caller named
     new_capacity: float = np.inf  # of a new center that stands anywhere
     opening_costs: Floats | float = 0.0  # money for a new center: one for all, or (s,)
+    barred: tuple[int, ...] = ()  # candidates and proposed sites where no new center may stand
 
     @classmethod
     def of(cls, existing: Floats, candidates: Floats | None = None) -> Sites:
@@ -80,6 +81,11 @@ class Sites:
         marked = self.status.copy()
         marked[rows] = status
         return replace(self, status=marked)
+
+    def barring(self, rows: Ints) -> Sites:
+        """The same sites, where no search may choose these."""
+        left = self.marking(np.intersect1d(rows, self.candidates), Status.CLOSED)
+        return replace(left, barred=tuple(rows.tolist()))
 
     def opening_cost(self, new: Ints) -> Floats:
         """The money for a new center on each of these rows, which are NO_SITE if it stands free."""

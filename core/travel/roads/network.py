@@ -12,12 +12,12 @@ from ...errors import OffRoad, Unreachable
 from ...geometry.places import Places
 from ...model.objectives import Objective
 from ...model.problem import Problem, prepare
-from ...model.sites import Sites
+from ...model.sites import Sites, Status
 from ...model.travel import Block, Trips
 from ...progress import SILENT, Progress
 from .graph import Graph
 from .search import arrivals, blocks_between, forest_of
-from .spots import Spots, everywhere, islets, join
+from .spots import Spots, everywhere, islets, join, on_border
 
 
 @dataclass(frozen=True)
@@ -76,14 +76,24 @@ def road_problem(
     rows, at_sites = spots[: len(given)], spots[len(given) :]
     if np.isinf(rows.legs[given.weights > 0]).all():
         raise Unreachable
-    if np.isinf(at_sites.legs).any():
-        raise OffRoad(np.flatnonzero(np.isinf(at_sites.legs)).tolist())
+    if (off_road := np.isinf(at_sites.legs) & (sites.status != Status.CLOSED)).any():
+        raise OffRoad(np.flatnonzero(off_road).tolist())
     if sites.anywhere:
         free = everywhere(graph, rows[given.weights > 0], progress.at(0.8))
-        positions = np.empty((len(free), points.shape[1]))
-        for some in chunks(len(free), 4):
-            progress(0.85)
-            on_edges = graph.positions(free.edges[some], free.offsets[some], graph.vertices)
-            positions[some] = graph.space.project(on_edges)
+        here = progress.at(0.85)
+        if (region := given.space.region) is not None:
+            # A border ends a road as a junction does, so it may be the best spot.
+            inside = region.contains(_positions(graph, free, here), here)
+            free = on_border(graph, region.border, here) + free[inside]
+        positions = _positions(graph, free, here)
         sites, at_sites = sites.with_candidates(positions), at_sites + free
     return prepare(given, sites, objective, Network(graph, rows, at_sites), progress.part(0.9, 1))
+
+
+def _positions(graph: Graph, spots: Spots, progress: Progress) -> Floats:
+    positions = np.empty((len(spots), graph.vertices.shape[1]))
+    for some in chunks(len(spots), 4):
+        progress()
+        on_edges = graph.positions(spots.edges[some], spots.offsets[some], graph.vertices)
+        positions[some] = graph.space.project(on_edges)
+    return positions

@@ -61,19 +61,36 @@ def to_nodes(graph: Graph, spots: Spots) -> Floats:
 
 def join(graph: Graph, points: Floats, limit: float, progress: Progress) -> Spots:
     """Each point's nearest spot on a road that may be joined, if one is within `limit`."""
-    joinable = graph.joinable
-    if not len(joinable) or not len(points):
+    if not len(graph.joinable) or not len(points):
         return Spots(
             np.zeros(len(points), np.intp), np.zeros(len(points)), np.full(len(points), np.inf)
         )
+    edges, vertices, index = _segments(graph)
+    segments, fractions, distances = index.nearest(points, limit, progress.part(0.2, 1))
+    edges, vertices = edges[segments], vertices[segments]
+    offsets = _offsets(graph, edges, vertices, fractions)
+    return Spots(edges, offsets, distances * graph.paces.leg[edges])
+
+
+def on_border(graph: Graph, border: SegmentIndex, progress: Progress) -> Spots:
+    """Where the roads that may be joined cross a border."""
+    edges, vertices, index = _segments(graph)
+    segments, fractions = index.cuts(border, progress)
+    return on_road(edges[segments], _offsets(graph, edges[segments], vertices[segments], fractions))
+
+
+def _segments(graph: Graph) -> tuple[Ints, Ints, SegmentIndex]:
+    """The segments that may be joined: the edge and the first vertex of each, and their index."""
+    joinable = graph.joinable
     rows, nth = expand(np.diff(graph.firsts)[joinable] - 1)
     edges, vertices = joinable[rows], graph.firsts[joinable[rows]] + nth
-    index = SegmentIndex.of(graph.vertices[vertices], graph.vertices[vertices + 1])
-    segments, fractions, distances = index.nearest(points, limit, progress.part(0.2, 1))
-    edges, vertices, mileage = edges[segments], vertices[segments], graph.mileage
+    return edges, vertices, SegmentIndex.of(graph.vertices[vertices], graph.vertices[vertices + 1])
+
+
+def _offsets(graph: Graph, edges: Ints, vertices: Ints, fractions: Floats) -> Floats:
+    mileage = graph.mileage
     offsets = mileage[vertices] - mileage[graph.firsts[edges]]
-    offsets += fractions * (mileage[vertices + 1] - mileage[vertices])
-    return Spots(edges, offsets, distances * graph.paces.leg[edges])
+    return offsets + fractions * (mileage[vertices + 1] - mileage[vertices])
 
 
 def islets(graph: Graph, facilities: Floats, progress: Progress) -> Ints:

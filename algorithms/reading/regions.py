@@ -1,0 +1,263 @@
+"""Reading the allowed and the excluded area into the region in which new centers may stand.
+
+A written center must test as allowed in each area's own CRS. So the region keeps a margin from
+their borders, wider than all that straightening edges and transforming points can lose.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from math import degrees, radians
+from typing import Any
+
+import numpy as np
+from qgis.core import (
+    QgsGeometry,
+    QgsPoint,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsRectangle,
+    QgsSpatialIndex,
+)
+
+from ...core.arrays import Floats, Mask
+from ...core.geometry.regions import STEP, Region
+from ...core.geometry.rings import Rings, turns
+from ...core.progress import Progress
+from ...i18n import tr
+from ..questions import Inputs
+from ..wording import amount, quoted
+from . import region_shapes as shapes
+from .frame import EDGE, Frame, wgs84
+from .placing import placed
+from .sites import SiteLayer
+from .sources import Source
+
+ADDED_VERTICES = 1_000_000  # a longer border is followed in longer steps, with a wider margin
+PLANAR_MARGIN = 1e-9  # of the largest coordinate: what a text format or GEOS may round away
+WINDOW = 20  # degrees around the demand in which its CRS is trusted to work
+NEAR_POLE = 89.99999  # a Mercator map has no place for the pole itself
+DATUM_SHIFT = 0.02  # degrees by which two ways to WGS 84 may differ; more is a failure
+
+
+@dataclass(frozen=True)
+class Area:
+    """A layer's ground as valid polygons in its own CRS. Those of an allowed area are apart."""
+
+    source: Source
+    polygons: list[QgsGeometry]
+    allowed: bool  # or else excluded
+
+    def permits(self, xy: Floats, frame: Frame) -> Mask:
+        """Whether a center may stand on each position in the frame's CRS. The border is out."""
+        index, hit = QgsSpatialIndex(), np.zeros(len(xy), bool)
+        for row, each in enumerate(self.polygons if len(xy) else []):
+            index.addFeature(row, each.boundingBox())
+
+        @cache
+        def prepared(row: int) -> Any:
+            engine = QgsGeometry.createGeometryEngine(self.polygons[row].constGet())
+            engine.prepareGeometry()
+            return engine.contains if self.allowed else engine.intersects
+
+        crs = self.source.crs
+        if np.isnan(own := frame.transform(xy, frame.crs, crs)).any():  # it stops at a failure
+            own = np.vstack([frame.transform(each[None], frame.crs, crs) for each in xy])
+        for turn in (0, -360, 360) if crs.isGeographic() else (0,):
+            for site in np.flatnonzero(np.isfinite(own).all(axis=1)):
+                x, y = (own[site] + (turn, 0)).tolist()
+                near = index.intersects(QgsRectangle(x, y, x, y))
+                hit[site] |= any(prepared(row)(QgsPoint(x, y)) for row in near)
+        return hit == self.allowed
+
+
+def read_areas(
+    inputs: Inputs,
+    sources: Mapping[str, Source],
+    frame: Frame,
+    feedback: QgsProcessingFeedback,
+    progress: Progress,
+) -> list[Area]:
+    """The areas that were given and have any ground, the allowed one first."""
+    areas = []
+    for wanted, stretch in zip((inputs.allowed, inputs.excluded), progress.split(2)):
+        if wanted is None:
+            continue
+        source, allowed = sources[wanted.parameter], wanted is inputs.allowed
+        with _explained([source]):
+            polygons = _read(source, frame, stretch)
+            if polygons and allowed:
+                polygons = list(shapes.polygons_in(shapes.dissolved(polygons)))
+        if polygons:
+            areas.append(Area(source, polygons, allowed))
+        elif allowed:
+            raise QgsProcessingException(
+                tr(
+                    "The allowed area “{layer}” has no polygons, so a new center has nowhere to "
+                    "go. Check the layer, its filter and its selection.",
+                    layer=source.name,
+                )
+            )
+        else:
+            feedback.pushWarning(
+                tr("Layer “{layer}” has no polygons, so it excludes nothing.", layer=source.name)
+            )
+    return areas
+
+
+def region_of(areas: list[Area], frame: Frame, demand: Floats, progress: Progress) -> Region | None:
+    """The region in the frame's space, for demand at these positions. None without a limit."""
+    if not areas:
+        return None
+    length = sum(
+        shapes.degrees_per_unit(area.source.crs) * sum(each.length() for each in area.polygons)
+        for area in areas
+        if frame.ground or area.source.crs != frame.crs
+    )
+    step, window = max(STEP, length / ADDED_VERTICES), _window(frame, demand)
+    with _explained([area.source for area in areas]):
+        (shape, inside), *others = (
+            _charted(area, frame, window, step, stretch)
+            for area, stretch in zip(areas, progress.part(0, 0.7).split(len(areas)))
+        )
+        for other, keeps in others:
+            progress(0.7)
+            if not other.isEmpty() or keeps:
+                shape = shapes.checked((shape.intersection if keeps else shape.difference)(other))
+    progress(0.8)
+    if polygons := list(shapes.polygons_in(shape)):
+        rings = shapes.rings_of(polygons)[0]
+        region = Region.of(rings, frame.space, inverted=not inside, step=step)
+        if region is not None or inside:
+            return region
+    elif not inside:
+        return None
+    raise QgsProcessingException(
+        tr(
+            "No ground is left for a new center by {layers}. Check that the allowed and the "
+            "excluded area are not swapped or the same, and their CRS.",
+            layers=quoted([area.source.name for area in areas]),
+        )
+    )
+
+
+def barred_sites(
+    areas: list[Area], layers: list[SiteLayer], frame: Frame, feedback: QgsProcessingFeedback
+) -> list[Mask]:
+    """Which candidates and which proposed centers are where no new center may stand."""
+    barred = [np.zeros(len(layer.xy), bool) for layer in layers]
+    for area in areas:
+        barred = [out | ~area.permits(layer.xy, frame) for out, layer in zip(barred, layers)]
+    (candidates, proposed), (dropped, outside) = layers, barred
+    if areas and len(dropped):
+        feedback.pushInfo(
+            tr(
+                "Candidate sites of “{layer}” dropped for lying outside the allowed area or in "
+                "the excluded one: {count} of {total}.",
+                layer=candidates.layer_name,
+                count=amount(np.count_nonzero(dropped)),
+                total=amount(len(dropped)),
+            )
+        )
+    if outside.any():
+        feedback.pushWarning(
+            tr(
+                "Some proposed centers of “{layer}” lie outside the allowed area or in the "
+                "excluded one: {names}. They are judged as given. The best plan keeps to the "
+                "areas, so it may be worse.",
+                layer=proposed.layer_name,
+                names=quoted([proposed.identities[row] for row in np.flatnonzero(outside)]),
+            )
+        )
+    return barred
+
+
+def _read(source: Source, frame: Frame, progress: Progress) -> list[QgsGeometry]:
+    polygons, corners, ids = [], [], []
+    for batch in source.batches([], progress):
+        for feature in batch:
+            for each in shapes.polygons_in(feature.geometry()):
+                if not np.isfinite(each.length()):
+                    raise shapes.Unusable
+                polygons += shapes.valid([each])
+                corners.append((each.vertexAt(0).x(), each.vertexAt(0).y()))
+                ids.append(feature.id())
+    # For its refusals. Another CRS is reached by way of the ground.
+    checking = replace(frame, ground=frame.ground or source.crs != frame.crs)
+    placed(source, np.array(corners), np.array(ids), checking, progress.at(1))
+    return polygons
+
+
+def _charted(
+    area: Area, frame: Frame, window: QgsRectangle, step: float, progress: Progress
+) -> tuple[QgsGeometry, bool]:
+    """An area with its margin, in the frame's working CRS, and whether centers stay inside it."""
+    crs, polygons, sign = area.source.crs, area.polygons, -1 if area.allowed else 1
+    if not frame.ground and crs == frame.crs:
+        margin = PLANAR_MARGIN * np.abs(shapes.rings_of(polygons)[0].xy).max()
+        return shapes.dissolved(shapes.grown(polygons, sign * margin, progress)), area.allowed
+    if crs != wgs84():
+        transform = partial(_to_degrees, area.source, frame, window, progress.at(0))
+        polygons = shapes.in_degrees(polygons, transform, shapes.degrees_per_unit(crs), step)
+    polygons = shapes.grown(polygons, sign * degrees(2 * radians(step) ** 2), progress)
+    shape = shapes.dissolved(shapes.on_map(polygons, -180 if frame.ground else frame.west))
+    if frame.ground:
+        return shape, area.allowed
+
+    trusted = QgsGeometry.fromRect(window)
+    kept = shapes.checked((trusted.intersection if area.allowed else trusted.difference)(shape))
+    if not (polygons := list(shapes.polygons_in(kept))):
+        return kept, True
+    rings, counts = shapes.rings_of(polygons)
+    rings = rings.divided(turns(rings.xy[rings.edges], rings.xy[rings.edges + 1]) / step)
+    if np.isnan(xy := frame.transform(rings.xy, wgs84(), frame.crs, progress.at(1))).any():
+        raise shapes.Unusable
+    drawn = map(shapes.polygon, shapes.by_polygon(Rings(xy, rings.owners), counts))
+    return shapes.dissolved(shapes.valid(drawn)), True
+
+
+def _window(frame: Frame, demand: Floats) -> QgsRectangle:
+    """The longitudes and latitudes around the demand."""
+    extremes = demand[np.append(demand.argmin(axis=0), demand.argmax(axis=0))]
+    sample = np.vstack([extremes, demand[:: len(demand) // 1000 + 1]])
+    around = frame.wrap(frame.transform(sample, frame.crs, wgs84()))
+    low = np.fmax(around.min(axis=0) - WINDOW, (frame.west + EDGE, -NEAR_POLE))
+    high = np.fmin(around.max(axis=0) + WINDOW, (frame.west + 360 - EDGE, NEAR_POLE))
+    return QgsRectangle(*low.tolist(), *high.tolist())
+
+
+def _to_degrees(
+    source: Source, frame: Frame, window: QgsRectangle, progress: Progress, xy: Floats
+) -> Floats:
+    """Near the demand by way of its CRS, as a center comes back: datum shifts do not add up."""
+    direct = frame.transform(xy, source.crs, wgs84(), progress)
+    if np.isnan(direct).any():
+        raise shapes.Unusable
+    if frame.crs in (source.crs, wgs84()):
+        return direct
+    low, high = (window.xMinimum(), window.yMinimum()), (window.xMaximum(), window.yMaximum())
+    wrapped = frame.wrap(direct)
+    near = np.flatnonzero(((low <= wrapped) & (wrapped <= high)).all(axis=1))
+    shown = frame.transform(xy[near], source.crs, frame.crs, progress)
+    back = frame.transform(np.nan_to_num(shown), frame.crs, wgs84(), progress)
+    agree = (np.abs(back - direct[near]) < DATUM_SHIFT).all(axis=1)
+    direct[near[agree]] = back[agree]
+    return direct
+
+
+@contextmanager
+def _explained(sources: list[Source]) -> Iterator[None]:
+    try:
+        yield
+    except shapes.Unusable:
+        raise QgsProcessingException(
+            tr(
+                "Some polygons of {layers} cannot be mended, or reach past what a CRS can show. "
+                "Run “Fix geometries”, clip them to the study area, and reproject them to the "
+                "demand's CRS.",
+                layers=quoted([source.name for source in sources]),
+            )
+        ) from None
