@@ -21,7 +21,7 @@ from ..reports import placement_page
 from ..run import Answer, Run
 from ..styles.legend import Legend
 from ..writing.areas import service_areas, write_areas
-from ..writing.centers import write_centers, write_closed
+from ..writing.centers import write_centers
 from ..writing.demand import write_demand
 from ..writing.destinations import REPORT
 from ..writing.lines import write_lines
@@ -106,7 +106,6 @@ def _write(run: Run, study: Study, outcome: Outcome, progress: Progress) -> None
     write_roads(outputs, study, outcome, legend, roads)
     write_areas(outputs, study, centers, areas, legend, progress.at(1))
     write_centers(outputs, study, outcome, legend, progress.at(1))
-    write_closed(outputs, study, outcome, progress.at(1))
     if outputs.wants(REPORT):
         outputs.write_report(placement_page.build(run.provenance, study, outcome, legend))
 

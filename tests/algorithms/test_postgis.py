@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from qgis.core import QgsProviderRegistry, QgsVectorLayer
+from qgis.core import QgsFeatureRequest, QgsProviderRegistry, QgsVectorLayer
 
 from fckmeans.tests.helpers import ALGORITHMS, B, Log, layer, program, refusal, run_b
 from fckmeans.tests.stores import appended_to, snapshot
@@ -186,3 +186,18 @@ def test_the_store_for_other_databases(database, monkeypatch):
     output = appended_to(into(database, "other"), CENTER='lower("CENTER")')
     run_b("fckmeans", OUTPUT_NEW_CENTERS=output)
     assert sql(database, 'SELECT "CENTER" FROM other ORDER BY id')[3:] == [["New 1"], ["new 1"]]
+
+
+def test_a_facilitys_id_does_not_become_the_key_of_the_centers(database):
+    fixed, keyed = table(database, "homes"), into(f"{database} key='id'", "centers")
+    for _ in range(3):
+        run_b(
+            "fckmeans",
+            INPUT=layer([(0, 500), (0, 900), (0, 2000)]),
+            FIXED=fixed,
+            OUTPUT_ALL_CENTERS=keyed,
+        )
+        stored = table(database, "centers")
+        fixed = stored.materialize(QgsFeatureRequest())
+        assert stored.fields().names()[-3:] == ["LAT", "id_2", "people"]
+        assert sorted(each["id_2"] or 0 for each in stored.getFeatures())[-5:] == [0, 1, 2, 3, 4]
