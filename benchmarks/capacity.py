@@ -64,7 +64,7 @@ class Setting(NamedTuple):
         return straight_problem(given, sites.holding(limit, limit), self.objective).asking(self.new)
 
 
-# Where release 1.0.0 stalled, or its seeds differed by a tenth
+# Where a plain search stalls, or its seeds differ by a tenth
 HARD = (
     Setting(2000, 100, 0.9, weighted=True),
     Setting(100, 10, 0.97, weighted=True, candidates=50),

@@ -18,10 +18,8 @@ def porto_cover(data: Path) -> Iterator[Row]:
             run("fckmeans:locate", **given, OBJECTIVE=aim, OUTPUT=f"{folder}/out{aim}.gpkg")
             for aim in (0, 2)
         )
-    shares, ratio = (
-        (most.results["COVERED"], least.results["COVERED"]),
-        most.seconds / least.seconds,
-    )
+    shares = most.results["COVERED"], least.results["COVERED"]
+    ratio = most.seconds / least.seconds
     yield Row(
         "Porto by road, 100,000 homes, 10 new, most covered within 10 minutes",
         "at most 3 × the least-travel run, under 2 GB, covering no fewer",

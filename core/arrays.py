@@ -20,6 +20,8 @@ else:
 NO_CENTER = -1
 # Values in one temporary array: small enough to stay in the processor's cache.
 CHUNK = 1 << 16
+# The multiples of this number fill the unit interval most evenly.
+GOLDEN = (5**0.5 - 1) / 2
 
 
 def chunks(rows: int, width: int = 1) -> Iterator[slice]:
@@ -42,6 +44,18 @@ def expand(counts: Ints) -> tuple[Ints, Ints]:
     """Each row `counts` times, and which of its repeats each is."""
     rows = np.repeat(np.arange(len(counts), dtype=np.intp), counts)
     return rows, np.arange(len(rows)) - (np.cumsum(counts, dtype=np.intp) - counts)[rows]
+
+
+def ranks_within(groups: Ints) -> Ints:
+    """How many earlier entries belong to the same group. Groups are not negative."""
+    ranks = np.empty(len(groups), np.intp)
+    ranks[np.argsort(groups, kind="stable")] = expand(np.bincount(groups))[1]
+    return ranks
+
+
+def running_within(groups: Ints, values: Floats) -> Floats:
+    """The running sum of the `values` in each of the ascending `groups`."""
+    return np.concatenate([np.cumsum(each) for each in np.split(values, run_starts(groups)[1:])])
 
 
 def least_by(groups: Ints, values: Floats) -> Ints:

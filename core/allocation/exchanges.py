@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask, chunks, sums_by
+from ..arrays import Floats, Ints, Mask, chunks, expand, ranks_within, sums_by
 from ..progress import Progress
 from . import tuning
 from .dual_prices import typical_lead
-from .transportation import Transportation, ranks_within
+from .transportation import Transportation
 
 
 class Arcs(NamedTuple):
@@ -152,8 +152,8 @@ class Tabu(NamedTuple):
         firsts = np.cumsum(counts) - counts
         starts, widths = firsts[back], np.minimum(counts[back], tuning.PARTNERS)
         widths *= (sources < targets) & (each - firsts[borders] < tuning.PARTNERS)
-        one = np.repeat(each, widths)
-        other = np.arange(len(one)) + np.repeat(starts + widths - np.cumsum(widths), widths)
+        one, nth = expand(widths)
+        other = starts[one] + nth
         first = np.concatenate([each, one])
         loads, costs = loads[first], costs[first]
         loads[len(each) :] -= loads[other]

@@ -8,7 +8,7 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Ints, Mask, run_starts, sums_by
+from ..arrays import GOLDEN, NO_CENTER, Floats, Ints, Mask, run_starts, sums_by
 from ..errors import NoPacking
 from ..model.travel import Block
 from ..progress import Progress
@@ -18,8 +18,6 @@ from .exchanges import exchanged
 from .packing import Reach, check_reach, first_fit_decreasing, packed, usable
 from .repair import evicted, filled, reseated
 from .transportation import Amounts, Transportation, shortlisted
-
-GOLDEN = (5**0.5 - 1) / 2  # its multiples fill the unit interval most evenly
 
 
 class Allocation(NamedTuple):

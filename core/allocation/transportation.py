@@ -178,18 +178,3 @@ def shortlisted(
 def penalty_for(costs: Floats) -> float:
     """What a unit of weight pays for not being served, where trips cost this much."""
     return tuning.PENALTY * (float(costs.max(where=np.isfinite(costs), initial=0)) or 1)
-
-
-def ranks_within(groups: Ints) -> Ints:
-    """How many earlier entries belong to the same group. Groups are not negative."""
-    order, counts = np.argsort(groups, kind="stable"), np.bincount(groups)
-    ranks = np.empty(len(groups), np.intp)
-    ranks[order] = np.arange(len(groups)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return ranks
-
-
-def running_within(groups: Ints, values: Floats) -> Floats:
-    """The running sum of the `values` in each of the ascending `groups`."""
-    return np.concatenate(
-        [np.cumsum(each) for each in np.split(values, np.flatnonzero(np.diff(groups)) + 1)]
-    )

@@ -88,9 +88,7 @@ LAST_OVERHEAD = 200  # rows that take as long as a step's calls themselves
 STEPS_PER_ROW = 20  # a handful of rows has few ways to go
 PERSISTENCE = 4  # times the steps and the centers, while nothing fits: room may be far away
 BORDER_ROWS = 24  # searched on each side of a border; those behind them would never cross
-OPTIONS = (
-    4  # centers that every row may go to, as more areas rarely meet; as many arcs as rows are added
-)
+OPTIONS = 4  # centers open to every row, as more areas rarely meet; as many arcs as rows are added
 FEW_ARCS = 400  # but a few rows may go anywhere, since they may fit nowhere else
 PARTNERS = 12  # on each side of a border are paired for swaps; the work grows with the square
 RUNNERS_UP = 400  # moves that are looked at for being made in the same step

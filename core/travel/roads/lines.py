@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask, expand, least_by, run_starts
+from ...arrays import GOLDEN, Floats, Ints, Mask, expand, least_by, run_starts
 from ...errors import UnjoinedLines
 from ...geometry.places import Places, in_morton_order
 from ...geometry.segments import Feet, SegmentIndex
@@ -17,8 +17,6 @@ from ...progress import Progress
 # A town may have this many bridges and few junctions. More crossings than that, and than
 # junctions, mean that the lines were drawn across each other.
 MOST_BRIDGES = 20
-# Added vertices lie at irrational fractions, so two crossing lines never get one in common.
-GOLDEN = (5**0.5 - 1) / 2
 
 
 class Paces(NamedTuple):
@@ -67,6 +65,7 @@ def densified(vertices: Floats, added: Ints) -> tuple[Floats, Ints]:
     start, end, count = dense[new], vertices[old[new] + 1], added[old[new]]
     flipped = ((start - end)[:, 0] > 0) | ((start[:, 0] == end[:, 0]) & (start[:, 1] > end[:, 1]))
     start[flipped], end[flipped] = end[flipped], start[flipped]
+    # Added vertices lie at irrational fractions, so two crossing lines never get one in common.
     fractions = (np.where(flipped, count - nth[new], nth[new] - 1) + GOLDEN) / count
     dense[new] = start + fractions[:, None] * (end - start)
     return dense, old
