@@ -33,10 +33,14 @@ def names(folder):
 
 
 def tables(path):
-    """The rows that can really be read from each table."""
+    """The rows that can really be read from each table, styles aside."""
     dataset = gdal.OpenEx(str(path), gdal.OF_VECTOR)
     layers = map(dataset.GetLayer, range(dataset.GetLayerCount()))
-    return {layer.GetName(): sum(1 for _ in layer) for layer in layers}
+    return {
+        layer.GetName(): sum(1 for _ in layer)
+        for layer in layers
+        if layer.GetName() != "layer_styles"
+    }
 
 
 def appended_to(source, **expressions):

@@ -21,9 +21,11 @@ class Format:
     tells_case: bool = False  # whether `type` and `TYPE` are two fields
     holds_json: bool = False
     holds_bytes: bool = False
+    drawn: bool = True  # whether QGIS opens it with its geometry
     options: tuple[str, ...] = ()  # GDAL's layer creation options
 
 
+STYLES = "layer_styles"  # QGIS's table of them in a database, which it lists as no layer
 WRITES_JSON = Qgis.QGIS_VERSION_INT >= 34400  # 3.22 has such fields only on a server
 SERVER = Format(tells_case=True, holds_json=True, holds_bytes=True)
 MEMORY = Format(tells_case=True, holds_json=WRITES_JSON, holds_bytes=True)
@@ -63,9 +65,10 @@ FORMATS = {
     ".dbf": SHAPEFILE,
     ".geojson": GEOJSON,
     ".json": GEOJSON,
-    ".csv": Format(sidecars=(".csvt",)),
+    ".csv": Format(sidecars=(".csvt",), drawn=False),
     ".fgb": Format(options=("SPATIAL_INDEX=NO",)),  # an index refuses rows without geometry
-    ".tsv": Format(options=("SEPARATOR=TAB",)),
+    ".tsv": Format(options=("SEPARATOR=TAB",), drawn=False),
+    **dict.fromkeys((".xlsx", ".ods", ".sql"), Format(drawn=False)),
     ".gml": Format(sidecars=(".xsd", ".gfs")),
     ".tab": Format(sidecars=(".dat", ".map", ".id", ".ind"), longest_name=31),
     ".mif": Format(sidecars=(".mid",), longest_name=31, driver="MapInfo MIF"),

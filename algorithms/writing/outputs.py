@@ -59,6 +59,8 @@ class Outputs:
                 )
         with explained([destination.title]), closing(features):  # closing lets go of the input
             self._stores[name].stage(destination, fit, batches)
+            if destination.append is None:
+                self._stage_style(name, style)
         self._staged[name] = style
 
     def write_report(self, html: str) -> None:
@@ -90,6 +92,17 @@ class Outputs:
         """Remove whatever is still aside."""
         for store in set(self._stores.values()):
             store.close()
+
+    def _stage_style(self, name: str, style: Style | None) -> None:
+        destination = self.destinations[name]
+        if cause := self._stores[name].stage_style(destination, style, self.destinations):
+            self.feedback.pushWarning(
+                tr(
+                    "The style of output “{output}” is not saved with it: {cause}.",
+                    output=destination.title,
+                    cause=" ".join(cause.split()).rstrip("."),
+                )
+            )
 
     def _explained(self, store: Store) -> AbstractContextManager[None]:
         names = (name for name, each in self._stores.items() if each is store)

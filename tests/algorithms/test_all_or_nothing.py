@@ -216,7 +216,7 @@ def test_stale_sidecars_go_and_other_files_stay(suffix, stale, tmp_path):
         (tmp_path / f"out.{each}").write_text("old")
     run_b("fckmeans", OUTPUT=f"{tmp_path}/out.{suffix}")
     old = [name for name, content in snapshot(tmp_path).items() if content == b"old"]
-    assert sorted(old) == ["out.qml", "out.txt"]
+    assert sorted(old) == ["out.txt"]
 
 
 def test_a_link_stays_a_link(tmp_path):

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from qgis.core import QgsFeatureRequest, QgsProviderRegistry, QgsVectorLayer
 
+from fckmeans.tests.algorithms.test_saved_styles import PINK, legend, paint_pink, with_depot
 from fckmeans.tests.helpers import ALGORITHMS, B, Log, layer, program, refusal, run_b
 from fckmeans.tests.stores import appended_to, snapshot
 
@@ -175,6 +176,30 @@ def test_appending(database):
     before = contents(database)
     assert "duplicate key" in refusal("fckmeans", OUTPUT_ALL_CENTERS=output)
     assert contents(database) == before
+
+
+def test_a_table_reopens_in_its_style_and_the_users_styles_stay(database):
+    def shown(name):
+        return legend(table(database, name).source(), "postgres")
+
+    with_depot("Old", OUTPUT=into(database, "styled"), OUTPUT_LINES=into(database, "trips"))
+    assert shown("styled") == shown("trips") == ["New 1", "Old"]
+    for name in ("styled", "trips"):
+        paint_pink(table(database, name).source(), "mine", "postgres")
+    with_depot("O'\\{x}", OUTPUT=into(database, "styled"))
+    assert (shown("styled"), shown("trips")) == (["New 1", "O'\\{x}"], PINK)
+    rows = "SELECT styleName::text FROM layer_styles WHERE f_table_name = 'styled' ORDER BY id"
+    assert sql(database, rows) == [["mine"], ["FC-Kmeans"]]
+
+
+def test_without_the_right_to_store_a_style_the_table_is_still_written(database):
+    sql(database, "CREATE ROLE guest LOGIN; CREATE SCHEMA own AUTHORIZATION guest")
+    sql(database, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    guest = database.replace("analyst", "guest")
+    answer = run_b("fckmeans", OUTPUT=f'postgres://{guest} table="own"."served" (geom)')
+    assert sql(database, "SELECT count(*) FROM own.served") == [[4]]
+    assert "is not saved" in answer.warnings
+    assert "permission denied" in answer.warnings
 
 
 def test_the_store_for_other_databases(database, monkeypatch):

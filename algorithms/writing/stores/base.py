@@ -11,15 +11,16 @@ from uuid import uuid4
 from qgis.core import QgsFeature, QgsFeatureSink, QgsProcessingException
 
 from ....i18n import tr
+from ...styles.loading import Style
 from ...wording import amount
-from ..destinations import Destination
+from ..destinations import Destination, Destinations
 from ..layouts import Batches, Layout
 
 
 class Store:
     """Takes the outputs that go to one file or database. A failure is an OSError with the cause.
 
-    The order is `stage` for each output, `prepare`, `commit`, and always `close`.
+    The order is `stage` and `stage_style` for each output, `prepare`, `commit`, and always `close`.
     """
 
     reversible = True  # whether `undo` can take back a commit
@@ -30,6 +31,12 @@ class Store:
     def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
         """Write the rows where nobody sees them, and make sure that all arrived."""
         raise NotImplementedError
+
+    def stage_style(
+        self, destination: Destination, style: Style | None, everywhere: Destinations
+    ) -> str:
+        """Let the style take the old one's place. Returns why it cannot, if it should have."""
+        return ""
 
     def stage_page(self, html: str) -> None:
         """The same for the report, which only a file can hold."""

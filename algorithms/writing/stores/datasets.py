@@ -15,7 +15,7 @@ from qgis.PyQt import sip
 
 from ....i18n import tr
 from ..fields import unused_name
-from ..formats import GEOJSON, GEOPACKAGE, Format, driver_of, usual_suffix
+from ..formats import GEOJSON, GEOPACKAGE, STYLES, Format, driver_of, usual_suffix
 from ..layouts import Batches, Layout
 from .base import add
 
@@ -117,7 +117,8 @@ def newest_table(path: Path, name: str) -> tuple[str, int]:
 def table_names(path: str) -> list[str]:
     """The layers that QGIS would list for the file."""
     dataset = opened(path)
-    return [dataset.GetLayer(index).GetName() for index in range(dataset.GetLayerCount())]
+    names = (dataset.GetLayer(index).GetName() for index in range(dataset.GetLayerCount()))
+    return [name for name in names if name != STYLES]
 
 
 def copy_table(table: Table, dataset: gdal.Dataset, canceled: Callable[[], bool]) -> None:

@@ -12,7 +12,9 @@ from pathlib import Path
 from typing import Callable
 
 from ....i18n import tr
-from ..destinations import Destination, is_virtual
+from ...styles.loading import Style
+from ...styles.saving import qml_of
+from ..destinations import Destination, Destinations, is_virtual
 from ..fields import feature_of
 from ..formats import GEODATABASE, GEOPACKAGE, SHAPEFILE, UNFIT
 from ..layouts import Batches, Layout
@@ -27,6 +29,7 @@ from .datasets import (
     upload,
     write_table,
 )
+from .sidecar import sidecar_of
 from .swap import Swap, is_locked, secure
 
 LONG_AGO = 1_000_000_000  # a file's time that any write changes, and any file system can hold
@@ -46,6 +49,7 @@ class FileStore(Store):
         self._new = self._folder / "new"
         self._tables: dict[str, Table] = {}  # by the name that was asked for
         self._stale: list[Path] = []  # old files that go even if no new one takes their name
+        self._qml: Path | None = None  # the style beside the file, if that is to change
         self._swap = Swap(self._folder)
 
     def check(self, destination: Destination, sample: Layout) -> None:
@@ -68,6 +72,34 @@ class FileStore(Store):
             table = Table(self._folder / "rows.gpkg", name, options, append=True)
         with self._writing():
             self._tables[name] = self._written(table, layout, batches)
+
+    def stage_style(
+        self, destination: Destination, style: Style | None, everywhere: Destinations
+    ) -> str:
+        if self._virtual:  # QGIS looks for no .qml there
+            return ""
+        table, owner, tables = self._tables[destination.layer_name], self._path.name, set()
+        if self._format.many_tables:
+            owner += f"|{table.name}"
+            tables = {each.layer_name for each in everywhere.values() if each.path == self._path}
+            tables -= {destination.layer_name}
+            tables |= set(table_names(str(self._path)) if self._is_folder else ()) - {table.name}
+        files = [each.path for each in everywhere.values() if each.path and each.provider]
+        parts = [self._path, *map(self._path.with_suffix, self._format.sidecars)]
+        sidecar = sidecar_of(parts, owner, files, alone=not tables)
+        qml = self._qml_of(table, style, owner)
+        if sidecar.replaceable:
+            self._qml = sidecar.path
+        if qml and sidecar.writable:
+            with self._writing():
+                self._new_qml.write_text(qml, encoding="utf-8")
+        elif qml:
+            return tr(
+                "{file} would serve another layer too, or is read-only. Choose another name, or a "
+                "GeoPackage",
+                file=sidecar.path.name,
+            )
+        return ""
 
     def stage_page(self, html: str) -> None:
         with self._writing():
@@ -95,6 +127,10 @@ class FileStore(Store):
                 self._swap.remove(old)
         for name in names:
             self._swap.put(new / name, home / name)
+        if self._qml is not None and self._new_qml.exists():
+            self._swap.put(self._new_qml, self._qml)
+        elif self._qml is not None and self._qml.exists():
+            self._swap.remove(self._qml)
 
     def undo(self) -> None:
         # If a file cannot be put back, the folder that holds it must not be cleared away.
@@ -120,6 +156,14 @@ class FileStore(Store):
     def _is_folder(self) -> bool:
         """Whether the place is a geodatabase that exists already."""
         return self._format is GEODATABASE and self._path.is_dir()
+
+    @property
+    def _new_qml(self) -> Path:
+        return self._folder / "style.qml"
+
+    def _qml_of(self, table: Table, style: Style | None, owner: str = "") -> str:
+        uri = f"{table.path}|layername={table.name}" if self._format.many_tables else table.path
+        return qml_of(style, str(uri), "ogr", owner) if self._format.drawn else ""
 
     def _check_place(self) -> None:
         if self._virtual:

@@ -13,7 +13,9 @@ from qgis.core import (
     QgsTransaction,
 )
 
-from ..destinations import Destination
+from ...styles.loading import Style
+from ...styles.saving import STYLE_NAME, qml_of
+from ..destinations import Destination, Destinations
 from ..fields import unused_name
 from ..layouts import Batches, Layout
 from .base import Store, expect_rows, staging_name
@@ -25,10 +27,30 @@ DROP = "DROP TABLE IF EXISTS {table}"
 RENAME = "ALTER TABLE {table} RENAME TO {name}"
 INSERT = "INSERT INTO {table} ({columns}) SELECT {values} FROM {staged}"
 TYPES = "SELECT attname::text, format_type(atttypid, -1) FROM pg_attribute WHERE attrelid = {oid}"
+# QGIS's table of styles, as it would create it.
+STYLES = """CREATE TABLE public.layer_styles (
+    id serial PRIMARY KEY, f_table_catalog varchar, f_table_schema varchar, f_table_name varchar,
+    f_geometry_column varchar, styleName text, styleQML xml, styleSLD xml, useAsDefault boolean,
+    description text, owner varchar(63) DEFAULT CURRENT_USER, ui xml,
+    update_time timestamp DEFAULT CURRENT_TIMESTAMP, type varchar)"""
+HAS_STYLES = "SELECT 1 WHERE to_regclass('layer_styles') IS NOT NULL"
+OF_TABLE = "f_table_schema = {schema} AND f_table_name = {table}"
+OLD_STYLES = (
+    f"DELETE FROM layer_styles WHERE {OF_TABLE} AND styleName = {{name}}",
+    f"UPDATE layer_styles SET useAsDefault = false WHERE {OF_TABLE}",
+)
+NEW_STYLE = """INSERT INTO layer_styles (f_table_catalog, f_table_schema, f_table_name,
+    f_geometry_column, styleName, styleQML, useAsDefault) VALUES
+    (current_database(), {schema}, {table}, {geometry}, {name}, XMLPARSE(DOCUMENT {qml}), true)"""
+
+
+def text(value: str) -> str:
+    """A string constant."""
+    return "E'" + value.replace("\\", "\\\\").replace("'", "''") + "'"
 
 
 class Name:
-    """A table or a column, quoted. A user's text enters a statement in no other way."""
+    """A table or a column, quoted. A user's text enters a statement only so, or by `text`."""
 
     def __init__(self, *parts: str) -> None:
         self._quoted = ".".join('"' + part.replace('"', '""') + '"' for part in parts)
@@ -39,7 +61,7 @@ class Name:
     @property
     def oid(self) -> str:
         """A table's number in the catalogue."""
-        return "E'" + self._quoted.replace("\\", "\\\\").replace("'", "''") + "'::regclass"
+        return f"{text(self._quoted)}::regclass"
 
 
 class PostgisStore(Store):
@@ -51,7 +73,8 @@ class PostgisStore(Store):
         self._connection = connection
         self._staged: list[Name] = []
         self._statements: list[str] = []
-        self._results: dict[str, str] = {}
+        self._styling: list[str] = []  # more of them, which the user's rights may not allow
+        self._uris: dict[str, tuple[QgsDataSourceUri, QgsDataSourceUri]] = {}  # staged, and final
         self._transaction: QgsTransaction = None
 
     def check(self, destination: Destination, sample: Layout) -> None:
@@ -80,27 +103,55 @@ class PostgisStore(Store):
         else:
             names = [*layout.fields.names(), *[final.geometryColumn()] * layout.spatial]
             self._statements.append(self._insert(table, staged, names))
-        self._results[destination.address] = f"postgres://{final.uri(False)}"
+        self._uris[destination.address] = aside, final
+
+    def stage_style(
+        self, destination: Destination, style: Style | None, everywhere: Destinations
+    ) -> str:
+        aside, final = self._uris[destination.address]
+        qml = qml_of(style, aside.uri(False), "postgres")
+        exists = bool(self._styling or self._query(HAS_STYLES))
+        if not (qml or exists):
+            return ""
+        place = {"schema": final.schema(), "table": final.table()}
+        terms = {**place, "geometry": final.geometryColumn(), "name": STYLE_NAME, "qml": qml}
+        steps = [*(OLD_STYLES if exists else [STYLES]), *([NEW_STYLE] if qml else [])]
+        constants = {name: text(value) for name, value in terms.items()}
+        styling = [*self._styling, *(step.format(**constants) for step in steps)]
+        try:
+            self._begin(styling)
+            self._styling = styling
+        except OSError as error:
+            return str(error).partition("\n")[0] if qml else ""
+        finally:
+            self._roll_back()
+        return ""
 
     def prepare(self, canceled: Callable[[], bool]) -> None:
-        self._transaction = QgsTransaction.create(self._connection, "postgres")
-        _done(self._transaction.begin(0))
-        for statement in (f"SET LOCAL lock_timeout = '{LOCK_WAIT}'", *self._statements):
-            _done(self._transaction.executeSql(statement))
+        self._begin([*self._statements, *self._styling])
 
     def commit(self) -> None:
         _done(self._transaction.commit())
 
     def close(self) -> None:
-        if self._transaction is not None:
-            self._transaction.rollback()  # does nothing after a commit
-            self._transaction = None
+        self._roll_back()
         for staged in self._staged:
             with suppress(OSError):  # a lost connection must not hide the first failure
                 self._query(DROP.format(table=staged))
 
     def result(self, destination: Destination) -> str:
-        return self._results[destination.address]
+        return f"postgres://{self._uris[destination.address][1].uri(False)}"
+
+    def _begin(self, statements: list[str]) -> None:
+        self._transaction = QgsTransaction.create(self._connection, "postgres")
+        _done(self._transaction.begin(0))
+        for statement in (f"SET LOCAL lock_timeout = '{LOCK_WAIT}'", *statements):
+            _done(self._transaction.executeSql(statement))
+
+    def _roll_back(self) -> None:
+        if self._transaction is not None:
+            self._transaction.rollback()  # does nothing after a commit
+            self._transaction = None
 
     def _insert(self, table: Name, staged: Name, names: list[str]) -> str:
         """With casts, since QGIS stages such types as uuid and enums as text."""
