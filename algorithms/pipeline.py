@@ -5,7 +5,7 @@ Importing this module loads all the others, so a run can finish after the plugin
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Callable
 
 from qgis.core import QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
@@ -18,9 +18,9 @@ from .questions import Comparison, Counts, Pairs, Placement, Question
 from .reading.opening import open_source
 from .reading.sources import Source
 from .reports.provenance import Provenance, provenance_of
-from .run import Answer, Run
+from .run import Answer, Log, Run
 from .writing.checks import checked_destinations
-from .writing.destinations import Destinations
+from .writing.destinations import REPORT, Destinations
 from .writing.outputs import Outputs
 
 ANSWERS: dict[type, Callable[[Any, Run], Answer]] = {
@@ -51,10 +51,13 @@ class Job:
     ) -> dict[str, Any]:
         """Answer the question, on any thread. A cancel never passes for success."""
         feedback.setProgress(0)
-        outputs = Outputs(self.destinations, context, feedback)
-        run = Run(self.sources, self.provenance, outputs, feedback)
+        log = Log(feedback)
+        outputs = Outputs(self.destinations, context, log)
+        run = Run(self.sources, replace(self.provenance, warnings=log.warnings), outputs, log)
         try:
             answer = ANSWERS[type(self.question)](self.question, run)
+            if answer.report is not None and outputs.wants(REPORT):
+                outputs.write_report(answer.report(run.reporting()))  # last, for every warning
             results = outputs.commit()
         except Canceled:
             raise QgsProcessingException(tr("Canceled. No output was changed.")) from None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Callable
 
 from qgis.core import QgsProcessingFeedback
 
@@ -15,6 +15,22 @@ from .reports.provenance import Provenance
 from .writing.outputs import Outputs
 
 
+class Log:
+    """Processing's feedback, which also keeps every warning for the report."""
+
+    def __init__(self, feedback: QgsProcessingFeedback) -> None:
+        self._feedback = feedback
+        self.warnings: list[str] = []
+
+    def pushWarning(self, text: str) -> None:
+        """Log a warning, and keep it."""
+        self.warnings.append(text)
+        self._feedback.pushWarning(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._feedback, name)
+
+
 @dataclass(frozen=True)
 class Run:
     """Nothing in here reaches a layer, the project or the provider."""
@@ -22,7 +38,7 @@ class Run:
     sources: Mapping[str, Source]  # by parameter
     provenance: Provenance
     outputs: Outputs
-    feedback: QgsProcessingFeedback
+    feedback: Log
 
     def reading(self, start: float, end: float) -> Progress:
         """Announce the first stage, and return its stretch of the progress bar."""
@@ -40,6 +56,10 @@ class Run:
         """The last stage."""
         return self._stage(tr("Writing the results…"), start, end)
 
+    def reporting(self) -> Progress:
+        """The bar stands still while the report is made, but a cancel is heard."""
+        return Progress(self._advance, 0, 0)
+
     def _stage(self, title: str, start: float, end: float) -> Progress:
         self.feedback.setProgressText(title)
         return Progress(self._advance, start, end)
@@ -56,3 +76,4 @@ class Answer:
 
     numbers: dict[str, Any]  # by output id; an algorithm returns those that it offers
     summary: list[str]  # the log's last lines
+    report: Callable[[Progress], str] | None = None  # makes the page, if one is asked for

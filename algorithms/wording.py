@@ -24,9 +24,8 @@ def percent(share: float, digits: int = 3) -> str:
     return tr("{number}%", number=amount(round(100 * share, 4), digits))
 
 
-def share_of(share: float, target: float = 1) -> str:
+def share_of(share: float, target: float = 1, digits: int = 3) -> str:
     """A percentage with enough digits not to pass for a `target` that it misses."""
-    digits = 3
     while share < target - 1e-12 and float(f"{share:.{digits}g}") >= target:
         digits += 1
     return tr("{number}%", number=amount(100 * share, digits))

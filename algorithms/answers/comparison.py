@@ -10,7 +10,6 @@ from ..questions import Comparison
 from ..reading.study import Study, read_study
 from ..reports import comparison_page
 from ..run import Answer, Run
-from ..writing.destinations import REPORT
 from ..writing.tables import write_comparison
 from .options import options_for
 
@@ -28,8 +27,10 @@ def answer(question: Comparison, run: Run) -> Answer:
     records = _solve(question, study, run.solving(0.2, 0.98))
     if any(record.stopped for record in records):
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
-    _write(run, study, records, run.writing(0.98, 1))
-    return Answer({}, of_comparison(records))
+    write_comparison(run.outputs, records, run.writing(0.98, 1))
+    return Answer(
+        {}, of_comparison(records), lambda _: comparison_page.build(run.provenance, study, records)
+    )
 
 
 def _solve(question: Comparison, study: Study, progress: Progress) -> list[Record]:
@@ -37,9 +38,3 @@ def _solve(question: Comparison, study: Study, progress: Progress) -> list[Recor
     options = options_for(question.effort)
     with refusals.explained(study):
         return compare(study.problem, question.counts, question.runs, options, progress)
-
-
-def _write(run: Run, study: Study, records: list[Record], progress: Progress) -> None:
-    write_comparison(run.outputs, records, progress)
-    if run.outputs.wants(REPORT):
-        run.outputs.write_report(comparison_page.build(run.provenance, study, records))

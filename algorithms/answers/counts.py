@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from ...core.analysis.counts import cheapest, knee, reaching, steps_of
 from ...core.analysis.service import coverable
 from ...core.errors import Unreachable
@@ -15,7 +17,6 @@ from ..reading.study import Study, read_study
 from ..reports import counts_page
 from ..run import Answer, Run
 from ..writing.centers import write_centers_by_count
-from ..writing.destinations import REPORT
 from ..writing.tables import write_counts
 from .options import options_for
 
@@ -34,7 +35,8 @@ def answer(question: Counts, run: Run) -> Answer:
     if not all(step.converged for step in advice.steps):
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
     _write(run, study, advice, run.writing(0.95, 1))
-    return Answer(advice.numbers(study), of_advice(study, advice))
+    report = partial(counts_page.build, run.provenance, study, advice)
+    return Answer(advice.numbers(study), of_advice(study, advice), report)
 
 
 def _solve(question: Counts, study: Study, progress: Progress) -> Advice:
@@ -63,5 +65,3 @@ def _solve(question: Counts, study: Study, progress: Progress) -> Advice:
 def _write(run: Run, study: Study, advice: Advice, progress: Progress) -> None:
     write_counts(run.outputs, study, advice, progress.at(0))
     write_centers_by_count(run.outputs, study, advice, progress.at(0.5))
-    if run.outputs.wants(REPORT):
-        run.outputs.write_report(counts_page.build(run.provenance, study, advice))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 
 from ...core.analysis import capacity, plans
@@ -23,7 +24,6 @@ from ..styles.legend import Legend
 from ..writing.areas import service_areas, write_areas
 from ..writing.centers import write_centers
 from ..writing.demand import write_demand
-from ..writing.destinations import REPORT
 from ..writing.lines import write_lines
 from ..writing.roads import write_roads
 from .options import options_for
@@ -50,8 +50,11 @@ def answer(question: Placement, run: Run) -> Answer:
     warnings.about_outcome(run.feedback, study, outcome)
     if not outcome.solution.converged:
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
-    _write(run, study, outcome, run.writing(0.6, 1))
-    return Answer(outcome.numbers(study), summaries.of_outcome(study, outcome))
+    centers = outcome.centers
+    legend = Legend(centers.names, centers.points, centers.fixed_count)
+    _write(run, study, outcome, legend, run.writing(0.6, 1))
+    report = partial(placement_page.build, run.provenance, study, outcome, legend)
+    return Answer(outcome.numbers(study), summaries.of_outcome(study, outcome), report)
 
 
 def _solve(question: Placement, study: Study, count: int, progress: Progress) -> Outcome:
@@ -96,9 +99,8 @@ def _named(study: Study, solution: Solution) -> Centers:
     return named(study, solution.centers, solution.sites, loads(solution, study.demand.weights))
 
 
-def _write(run: Run, study: Study, outcome: Outcome, progress: Progress) -> None:
+def _write(run: Run, study: Study, outcome: Outcome, legend: Legend, progress: Progress) -> None:
     outputs, centers = run.outputs, outcome.centers
-    legend = Legend(centers.names, centers.points, centers.fixed_count)
     areas = service_areas(study, outcome, progress.at(0)) if outputs.wants("OUTPUT_AREAS") else {}
     demand, lines, roads = _shares(progress, [outputs.wants(name) for name in LARGE_OUTPUTS])
     write_demand(outputs, study, outcome, legend, demand)
@@ -106,8 +108,6 @@ def _write(run: Run, study: Study, outcome: Outcome, progress: Progress) -> None
     write_roads(outputs, study, outcome, legend, roads)
     write_areas(outputs, study, centers, areas, legend, progress.at(1))
     write_centers(outputs, study, outcome, legend, progress.at(1))
-    if outputs.wants(REPORT):
-        outputs.write_report(placement_page.build(run.provenance, study, outcome, legend))
 
 
 def _shares(progress: Progress, wanted: list[bool]) -> list[Progress]:

@@ -25,8 +25,6 @@ def of_advice(study: Study, advice: Advice) -> list[str]:
             ),
             _out_of_reach(study, advice),
         ]
-    elif step.covered is not None:
-        lines.append(tr("The suggested number brings {share} within it.", share=share))
     if study.inputs.money is not None:
         lines.append(
             tr(
@@ -36,13 +34,26 @@ def of_advice(study: Study, advice: Advice) -> list[str]:
                 travel=amount(step.money.travel),
             )
         )
-    suggestion = tr(
+    return [*lines, _suggestion(study, advice)]
+
+
+def _suggestion(study: Study, advice: Advice) -> str:
+    """With the figure that decided it."""
+    step, unit, centers = advice.suggested, study.unit, new_centers(advice.suggested.count)
+    if step.covered is not None:
+        return tr(
+            "Suggested: {centers}, with {share} of the demand within {distance}.",
+            centers=centers,
+            share=share_of(step.covered, advice.target_share),
+            distance=unit.text(study.inputs.service_distance or 0, 6),
+        )
+    longest = study.inputs.aim is Aim.LONGEST
+    return tr(
         "Suggested: {centers}, for a {measure} of {mean}.",
-        centers=new_centers(step.count),
-        measure=study.unit.noun,
-        mean=study.unit.text(step.service.mean),
+        centers=centers,
+        measure=tr("longest trip") if longest else unit.noun,
+        mean=unit.text(step.service.longest if longest else step.service.mean),
     )
-    return [*lines, suggestion]
 
 
 def _rule(study: Study, advice: Advice) -> str:
@@ -61,8 +72,8 @@ def _rule(study: Study, advice: Advice) -> str:
     if inputs.pays_to_open:
         return tr("Rule: the number at which opening and travel together cost least.")
     return tr(
-        "Rule: the knee of the curve, where the {measure} lies farthest below the straight "
-        "line from the first number tried to the last.",
+        "Rule: the knee of the curve. Further centers shorten the {measure} by less, on average, "
+        "than those up to it.",
         measure=tr("longest trip") if inputs.aim is Aim.LONGEST else study.unit.noun,
     )
 

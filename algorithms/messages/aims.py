@@ -2,23 +2,23 @@
 
 from __future__ import annotations
 
+import math
+
+from ...core.analysis.plans import BuildOrder, Closure
 from ...i18n import tr
 from ..questions import Aim
 from ..reading.study import Study
 from ..wording import amount
 
 
-def change(study: Study, value: float) -> str:
-    """A gain or a harm in the aim's value, in the terms that people think in."""
-    aim, unit = study.inputs.aim, study.unit
-    if aim is Aim.TOTAL:
-        mean = unit.text(value / float(study.demand.weights.sum()))
-        return tr("{amount} of {measure}", amount=mean, measure=unit.noun)
-    if aim is Aim.LONGEST:
-        return tr("{amount} on the longest trip", amount=unit.text(value))
-    if aim is Aim.COVERED:
-        return tr("{amount} of covered demand", amount=amount(value))
-    return tr("{amount} of SSE", amount=amount(value, 3))
+def gain(study: Study, order: BuildOrder, row: int) -> str:
+    """What a new center gains. Empty if there is nothing to compare it with."""
+    return _change(study, order.gains[row], order.shortening[row])
+
+
+def harm(study: Study, closure: Closure) -> str:
+    """What a closure costs, likewise."""
+    return _change(study, closure.harm, closure.lengthening)
 
 
 def within(study: Study) -> str:
@@ -26,3 +26,15 @@ def within(study: Study) -> str:
     return tr(
         "Demand within {distance}", distance=study.unit.text(study.inputs.service_distance or 0, 6)
     )
+
+
+def _change(study: Study, value: float, mean: float) -> str:
+    """A change in the aim's `value`. Nobody can picture a sum of trips, so it is their `mean`."""
+    aim, unit = study.inputs.aim, study.unit
+    if math.isnan(value):
+        return ""
+    if aim is Aim.LONGEST:
+        return tr("{amount} on the longest trip", amount=unit.text(value))
+    if aim is Aim.COVERED:
+        return tr("{amount} of covered demand", amount=amount(value))
+    return tr("{amount} of {measure}", amount=unit.text(mean), measure=unit.noun)

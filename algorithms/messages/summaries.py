@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from typing import Callable
 
 import numpy as np
@@ -60,6 +59,29 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
     return lines
 
 
+def of_demand(study: Study) -> list[str]:
+    """How much demand there is, and how it counts."""
+    demand, field = study.demand, study.inputs.demand.weight_field
+    terms = {"count": amount(len(demand.weights)), "layer": demand.source.name}
+    lines = [
+        tr(
+            "Total demand: {total} (“{field}”), in {count} features of “{layer}”.",
+            total=amount(demand.weights.sum()),
+            field=field,
+            **terms,
+        )
+        if field
+        else tr("Total demand: {count}, one for each feature of “{layer}”.", **terms)
+    ]
+    if lost := demand.unlocated_weight:
+        lines.append(
+            tr("A further {demand} has no location and counts in no figure.", demand=amount(lost))
+        )
+    if study.problem.spread is not None:
+        lines.append(tr("Each shape's demand is spread evenly over it."))
+    return lines
+
+
 def remarks(study: Study, outcome: Outcome) -> list[str]:
     """Who is left out, what a capacity did, and what is proven about a choice of sites."""
     lines, passed = [], outcome.overruled
@@ -90,14 +112,15 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
     return lines
 
 
-def destinations(centers: Centers, closure: Closure) -> str:
+def destinations(centers: Centers, closure: Closure, most: int = 5) -> str:
     """Where a closed facility's demand goes, the largest share first."""
     rows = [row for row in np.argsort(-closure.goes_to, kind="stable") if closure.goes_to[row]]
     return listed(
         [
             f"{centers.names[row]} ({percent(closure.goes_to[row] / closure.demand, 2)})"
             for row in rows
-        ]
+        ],
+        most=most,
     )
 
 
@@ -130,7 +153,7 @@ def _proof(plan: Plan) -> str:
 
 
 def _closure(study: Study, centers: Centers, closure: Closure) -> str:
-    harm = "–" if math.isnan(closure.harm) else aims.change(study, closure.harm)
+    harm = aims.harm(study, closure) or "–"
     parts = [
         tr("{name} closes, which costs {harm}.", name=fixed_names(study)[closure.site], harm=harm)
     ]

@@ -20,9 +20,9 @@ def plain(text: str) -> str:
 
 
 def axis(title: str, unit: str = "", **options: Any) -> Trace:
-    """An axis with a light grid."""
+    """An axis with a light grid, which does not zoom."""
     text = plain(f"{title} ({unit})" if unit else title)
-    look = {"gridcolor": GRID, "zerolinecolor": GREY, "automargin": True}
+    look = {"gridcolor": GRID, "zerolinecolor": GREY, "automargin": True, "fixedrange": True}
     return {"title": {"text": text}, **look, **options}
 
 
@@ -44,11 +44,12 @@ def chart(traces: list[Trace], height: int, **layout: Any) -> str:
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "separators": locale.decimalPoint() + locale.groupSeparator(),
         "hovermode": "closest",
+        "dragmode": False,  # or a finger on a chart could not scroll the page
     }
     return str(
         to_html(
             {"data": traces, "layout": {**look, **layout}},
-            config={"displaylogo": False, "modeBarButtons": [["toImage", "resetScale2d"]]},
+            config={"displaylogo": False, "modeBarButtons": [["toImage"]]},
             include_plotlyjs=False,
             full_html=False,
             default_height=height,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import astuple
 from statistics import fmean
 from typing import Callable
 
@@ -13,10 +14,11 @@ from ..reading.study import Study
 from ..styles.legend import PALETTE
 from ..wording import amount, percent
 from .charts import GREY, axis, chart, curve
-from .page import page, section, table
+from .page import Column, Lead, figure, page, section, table
 from .provenance import Provenance
 
 COLOURS = (GREY, PALETTE[8], PALETTE[0], PALETTE[2], PALETTE[1])
+APART = 0.12  # between two methods, as a share of the way from one count to the next
 
 
 def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
@@ -29,68 +31,77 @@ def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
         ratios = [(one.sse.mean or 0) / other.sse.mean for one, other in pairs if other.sse.mean]
         return percent(round(fmean(ratios or [1]) - 1, 3))
 
-    def curves(pick: Callable[[Record], Spread], title: str, unit: str = "") -> str:
-        traces = [
-            curve(
-                method_title(line[0]),
-                [each.new_count for each in line],
-                [pick(each).mean for each in line],
-                colour,
-                error_y={
-                    "array": [pick(each).deviation for each in line],
-                    "color": colour,
-                    "thickness": 1,
-                },
-            )
-            for line, colour in zip(series.values(), COLOURS)
-        ]
-        counts = axis(tr("Number of new centers"), tickvals=[each.new_count for each in searched])
-        return chart(traces, 330, xaxis=counts, yaxis=axis(title, unit, exponentformat="power"))
-
     answer = tr(
-        "One published run ends {first} (FC-Kmeans) or {second} (FC-Kmeans 2) above the default "
-        "search's SSE, on average.",
+        "On average, one run of FC-Kmeans scores {first} worse than the default search, and one "
+        "of FC-Kmeans 2 {second} worse.",
         first=excess(Method.FC_KMEANS),
         second=excess(Method.FC_KMEANS2),
     )
     remarks = [
+        tr("The score, SSE, adds up the squared distances from the demand to its centers."),
         tr(
             "K-means and K-means++ move every center, the existing ones too, so they show what "
             "keeping those costs. Whiskers and ± give one standard deviation over the runs."
-        )
+        ),
     ]
-    unit = study.unit.symbol and f"{study.unit.symbol}²"
+    scores = {each.new_count: each.sse.mean for each in searched}
+
+    def relative(record: Record) -> Spread:
+        """The SSE falls so much with the count that it would hide how the methods differ."""
+        base, (mean, deviation) = scores[record.new_count], astuple(record.sse)
+        return (
+            Spread(mean / base - 1, deviation and deviation / base) if base else Spread(None, None)
+        )
+
     lower, higher = tr("Lower is better."), tr("Higher is better.")
+    lines = list(series.values())
     sections = [
-        section(tr("Sum of squared distances (SSE)"), lower, curves(lambda r: r.sse, "SSE", unit)),
-        section(tr("Davies-Bouldin index"), lower, curves(lambda r: r.davies_bouldin, "")),
-        section(tr("Silhouette"), higher, curves(lambda r: r.silhouette, "")),
+        figure(tr("Score against the default search"), lower, _chart(lines, relative, "+.1~%")),
+        figure(tr("Davies-Bouldin index"), lower, _chart(lines, lambda each: each.davies_bouldin)),
+        figure(tr("Silhouette"), higher, _chart(lines, lambda each: each.silhouette)),
         section(tr("The figures"), "", _figures(records)),
     ]
-    return page(provenance, study, answer, remarks, sections)
+    return page(provenance, study, Lead(answer, remarks), sections)
+
+
+def _chart(lines: list[list[Record]], pick: Callable[[Record], Spread], form: str = "") -> str:
+    """At each count the methods stand side by side, so that no whisker hides another."""
+    places = list(range(len(lines[0])))
+    traces = [
+        curve(
+            method_title(line[0]),
+            [place + APART * (index - (len(lines) - 1) / 2) for place in places],
+            [pick(each).mean for each in line],
+            colour,
+            mode="markers",
+            marker={"color": colour, "size": 8},
+            error_y={"array": [pick(each).deviation for each in line], "color": colour, "width": 0},
+            hoverinfo="y+name",
+        )
+        for index, (line, colour) in enumerate(zip(lines, COLOURS))
+    ]
+    counts = [each.new_count for each in lines[0]]
+    xaxis = axis(
+        tr("Number of new centers"),
+        tickvals=places,
+        ticktext=counts,
+        showgrid=False,
+        zeroline=False,
+    )
+    return chart(traces, 300, xaxis=xaxis, yaxis=axis("", tickformat=form))
 
 
 def _figures(records: list[Record]) -> str:
-    head = [
-        tr("Method"),
-        "k",
-        tr("Fixed"),
-        "SSE",
-        tr("Davies-Bouldin index"),
-        tr("Silhouette"),
-        tr("Seconds"),
+    columns = [
+        Column(tr("Method"), list(map(method_title, records)), "name"),
+        Column(tr("New centers"), [amount(each.new_count) for each in records]),
+        Column(tr("Fixed"), [percent(each.fixed_ratio, 2) for each in records]),
+        Column("SSE", [_cell(each.sse) for each in records]),
+        Column(tr("Davies-Bouldin index"), [_cell(each.davies_bouldin) for each in records]),
+        Column(tr("Silhouette"), [_cell(each.silhouette) for each in records]),
+        Column(tr("Seconds"), [amount(each.seconds.mean or 0, 2) for each in records]),
     ]
-    rows = [
-        [
-            method_title(record),
-            str(record.k),
-            percent(record.fixed_ratio, 2),
-            *map(_cell, (record.sse, record.davies_bouldin, record.silhouette)),
-            amount(record.seconds.mean or 0, 2),
-        ]
-        for record in records
-    ]
-    return table(head, rows)
+    return table(columns)
 
 
 def _cell(spread: Spread) -> str:

@@ -1,122 +1,100 @@
-"""The tables of a report on one plan."""
+"""The tables that back a plan up: its figures beside today's, and each center's load."""
 
 from __future__ import annotations
 
 import math
+from typing import Callable, Optional
 
 import numpy as np
 
 from ...core.analysis.service import reach
-from ...core.geometry.space import GROUND
 from ...i18n import tr
 from ..messages import aims
-from ..messages.summaries import destinations
-from ..naming import Centers, fixed_names
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
+from ..styles.legend import Legend
 from ..wording import amount, percent, share_of
-from .page import section, table
+from .decision import used
+from .page import Column, figure, section, table
 
-MOST_ROWS = 30
+MOST_LOADS = 20
+Measure = tuple[str, list[Optional[float]], Callable[..., str]]  # a title, values, and their form
 
 
 def figures(study: Study, plans: dict[str, Plan]) -> str:
     """The plans side by side, and for two of them the change."""
-    unit, weights = study.unit, study.problem.given.weights
-    halves, most = zip(
-        *(reach(each.solution, weights, np.array([0.5, 0.95])) for each in plans.values())
-    )
-    services = [each.service for each in plans.values()]
-    measures = [
-        (unit.mean, [each.mean for each in services], unit.text),
-        (tr("Half of the demand is within"), halves, unit.text),
-        (tr("95% of the demand is within"), most, unit.text),
-        (unit.longest, [each.longest for each in services], unit.text),
-        (aims.within(study), [each.covered for each in plans.values()], share_of),
-        (tr("Demand without a center"), [each.unserved for each in services], amount),
-        (tr("Cost"), [each.cost for each in plans.values()], amount),
+    measures = _measures(study, list(plans.values()))
+    columns = [Column("", [title for title, _, _ in measures], "name")]
+    columns += [
+        Column(name, [text(values[index]) for _, values, text in measures])
+        for index, name in enumerate(plans)
     ]
-    shown = [each for row, each in enumerate(measures) if row < 4 or any(each[1])]
-    rows = [[title, *map(text, values)] for title, values, text in shown]
-    if len(plans) == 1:
-        return section(tr("Distances"), "", table(["", tr("Value")], rows))
+    heading, caption = tr("Distances"), ""
     if tr("Best plan") in plans:
-        caption = tr("The best plan has as many new centers as the proposal.")
-        return section(tr("Side by side"), caption, table(["", *plans], rows))
-    for row, (_, (before, after), _) in zip(rows, shown):
-        change = round(after / before - 1, 3) if before else None
-        row.append("" if change is None else "+" * int(change > 0) + percent(change))
-    caption = tr("Before is today, with all the existing facilities and no new one.")
-    return section(tr("Before and after"), caption, table(["", *plans, tr("Change")], rows))
+        heading = tr("Side by side")
+    elif len(plans) > 1:
+        heading = tr("Before and after")
+        caption = tr("Before is today, with all the existing facilities and no new one.")
+        columns.append(Column(tr("Change"), list(map(_change, measures))))
+    return figure(heading, caption, table(columns))
 
 
-def closures(study: Study, outcome: Outcome) -> str:
-    """What closes."""
-    if not outcome.closures:
-        return ""
-    names = fixed_names(study)
-    rows = [
-        [
-            names[each.site],
-            amount(each.demand),
-            _change(study, each.harm),
-            destinations(outcome.centers, each),
-        ]
-        for each in outcome.closures[:MOST_ROWS]
+def loads(study: Study, outcome: Outcome, legend: Legend) -> str:
+    """What the busiest centers serve."""
+    centers, usage, unit = outcome.centers, outcome.usage, study.unit
+    served, total = centers.loads, study.demand.weights.sum()
+    rows = np.argsort(-served.demand, kind="stable")[:MOST_LOADS].tolist()
+    bars = [(served.demand[row] / served.demand.max(), legend.colour(row)) for row in rows]
+    columns = [
+        Column(tr("Center"), [centers.names[row] for row in rows], "name", bars),
+        Column(tr("Demand served"), list(map(amount, served.demand[rows]))),
+        Column(tr("Share"), [percent(each / total) for each in served.demand[rows]]),
     ]
-    head = [tr("Facility"), tr("Demand today"), tr("Harm"), tr("Its demand goes to")]
-    caption = tr("The harm is how much better the plan would be with that one facility kept.")
-    return section(tr("What closes"), caption, table(head, rows, words=True))
-
-
-def build_order(study: Study, outcome: Outcome) -> str:
-    """The new centers, in the order in which to build them."""
-    centers, order = outcome.centers, outcome.order
-    if order is None or len(centers.new) < 2:
-        return ""
-    rows = []
-    for row in order.ranks.argsort()[:MOST_ROWS]:
-        gain = _change(study, order.gains[row])
-        if order.reached[row] > 0:
-            gain = tr("reaches a demand of {demand}", demand=amount(order.reached[row]))
-        rows.append([str(order.ranks[row]), centers.names[centers.new[row]], gain])
-    caption = tr("Each is the one that adds most to those before it.")
-    return section(
-        tr("Build order"), caption, table([tr("Rank"), tr("Center"), tr("Gain")], rows, words=True)
-    )
-
-
-def best_plan(study: Study, outcome: Outcome) -> str:
-    """Where the proposal's rival puts its centers."""
-    centers = outcome.best_centers
-    if centers is None or not centers.new:
-        return ""
-    return section(
-        tr("New centers of the best plan"), "", loads(study, centers, list(centers.new[:MOST_ROWS]))
-    )
-
-
-def loads(study: Study, centers: Centers, shown: list[int], **more: list[str]) -> str:
-    """What some centers serve and where they are, with `more` columns."""
-    ground, served, unit = study.frame.ground, centers.loads, study.unit
-    where = GROUND.to_degrees(centers.points)[:, ::-1] if ground else centers.xy
-    head = [tr("Center"), tr("Demand"), tr("Share"), *more, unit.mean, unit.longest]
-    rows = [
-        [
-            centers.names[row],
-            amount(served.demand[row]),
-            percent(served.demand[row] / served.demand.sum()),
-            *(column[index] for column in more.values()),
-            *(
-                unit.text(each[row]) if served.demand[row] else ""
-                for each in (served.mean_distance, served.max_distance)
-            ),
-            ", ".join(format(value, ".5f" if ground else ".9g") for value in where[row]),
-        ]
-        for index, row in enumerate(shown)
+    if (before := outcome.demand_before) is not None and outcome.changes:
+        old = ["" if row in centers.new else amount(before[row]) for row in rows]
+        columns.append(Column(tr("Demand today"), old))
+    if usage is not None:
+        limits = ["" if math.isinf(each) else amount(each) for each in usage.capacity[rows]]
+        columns += [Column(tr("Capacity"), limits), used(usage, rows)]
+    columns += [
+        Column(unit.mean, list(map(unit.text, served.mean_distance[rows]))),
+        Column(unit.longest, list(map(unit.text, served.max_distance[rows]))),
     ]
-    return table([*head, tr("Latitude, longitude") if ground else "x, y"], rows)
+    caption = ""
+    if len(rows) < len(centers.names):
+        count = amount(len(centers.names))
+        caption = tr("The {shown} busiest of {count} centers.", shown=len(rows), count=count)
+    return section(tr("Each center's load"), caption, table(columns))
 
 
-def _change(study: Study, value: float) -> str:
-    return "" if math.isnan(value) else aims.change(study, value)
+def _measures(study: Study, plans: list[Plan]) -> list[Measure]:
+    unit, weights = study.unit, study.problem.given.weights
+    halves, most = zip(*(reach(each.solution, weights, np.array([0.5, 0.95])) for each in plans))
+    services = [each.service for each in plans]
+    measures: list[Measure] = [
+        (unit.mean, [each.mean for each in services], unit.text),
+        (tr("Half of the demand is within"), list(halves), unit.text),
+        (tr("95% of the demand is within"), list(most), unit.text),
+        (unit.longest, [each.longest for each in services], unit.text),
+    ]
+    if study.inputs.service_distance is not None:
+        measures.append((aims.within(study), [each.covered for each in plans], share_of))
+    if any(each.unserved for each in services):
+        measures.append(
+            (tr("Demand without a center"), [each.unserved for each in services], amount)
+        )
+    if study.inputs.money is not None:
+        measures.append((tr("Cost"), [each.cost for each in plans], amount))
+    return measures
+
+
+def _change(measure: Measure) -> str:
+    """In percent, but for a share, whose change in percent is taken for its difference."""
+    _, (before, after), text = measure
+    if before is None or after is None:
+        return ""
+    if text is share_of:
+        change = round(100 * (after - before), 1)
+        return "+" * int(change > 0) + tr("{number} points", number=amount(change))
+    change = round(after / before - 1, 3) if before else math.nan
+    return "" if math.isnan(change) else "+" * int(change > 0) + percent(change)

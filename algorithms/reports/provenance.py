@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from configparser import ConfigParser
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,26 +10,54 @@ from pathlib import Path
 from qgis.core import QgsProcessingParameterEnum, QgsProcessingParameterFeatureSource
 
 from ...i18n import tr
+from ..parameters import travel
 from ..parameters.arguments import Arguments
+from ..questions import MatrixInput, RoadsInput
 from ..reading.opening import choice_of, layer_of, title_of
 from ..reading.sources import Check
+from ..reading.study import Study
 from ..reading.values import as_text
 
 
 @dataclass(frozen=True)
 class Provenance:
-    """The algorithm and its settings."""
+    """The algorithm, its settings, and what it has warned of."""
 
     title: str
     algorithm: str  # its id
     version: str
     settings: list[tuple[str, str, str]]
+    warnings: Sequence[str] = ()  # the log's own list, which grows as the run goes on
+
+    def settings_of(self, study: Study) -> list[tuple[str, str, str]]:
+        """The settings that played a part."""
+        idle = _idle(study)
+        return [row for row in self.settings if row[1] not in idle]
 
 
 def provenance_of(arguments: Arguments) -> Provenance:
     """Taken before the run, while the layers and the provider are sure to exist."""
     algorithm = arguments.algorithm
     return Provenance(algorithm.displayName(), algorithm.id(), _version(), _settings(arguments))
+
+
+def _idle(study: Study) -> set[str]:
+    """The parameters that cannot have changed this study's answer, whatever their values."""
+    inputs = study.inputs
+    roads = inputs.travel if isinstance(inputs.travel, RoadsInput) else None
+    needs = [
+        (roads, [each.name() for each in travel.roads()]),
+        (roads and roads.fastest, ["SPEED_FIELD", "DEFAULT_SPEED"]),
+        (roads and roads.direction_field, travel.DIRECTION_VALUES),
+        (isinstance(inputs.travel, MatrixInput), [each.name() for each in travel.matrix()]),
+        (inputs.capped, ["SHORTFALL", "LOAD_FIELD"]),
+        (inputs.service_distance is not None, ["TARGET_SHARE"]),
+        (inputs.fixed, ["FIXED_NAME_FIELD"]),
+        (inputs.candidates, ["CANDIDATE_NAME_FIELD"]),
+        (inputs.proposed, ["PROPOSED_NAME_FIELD"]),
+        (study.demand.shapes, ["SPREAD"]),
+    ]
+    return {name for given, names in needs if not given for name in names}
 
 
 def _version() -> str:

@@ -34,6 +34,7 @@ class Closure:
     harm: float  # how much worse the objective's value is than with this one kept
     stranded: float  # the weight that has no center, and would have one with this one kept
     goes_to: Floats  # (k,) how much of its demand each of the plan's centers takes
+    lengthening: float  # the harm as a change in the mean trip, whatever the objective
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class BuildOrder:
     ranks: Ints  # from 1
     gains: Floats  # in the objective's value, over those before it; NaN with nothing to compare
     reached: Floats  # the weight that had no center before it
+    shortening: Floats  # the gain as a change in the mean trip, whatever the objective
 
 
 def proposal(problem: Problem, options: Options, progress: Progress) -> Solution:
@@ -82,7 +84,10 @@ def closures(
         moved = sums_by(after.labels - NO_CENTER, own, len(after.sites) + 1)[1:]
         harm, stranded = _gain(problem, weights, after.distances, kept.distances)
         # Where capacity is short the two plans serve different demand, but closing is no gain.
-        found.append(Closure(int(site), float(own.sum()), max(harm, 0.0), stranded, moved))
+        harms = np.maximum(
+            [harm, _shortening(weights, after.distances, kept.distances)], 0
+        ).tolist()
+        found.append(Closure(int(site), float(own.sum()), harms[0], stranded, moved, harms[1]))
     return found
 
 
@@ -98,11 +103,12 @@ def build_order(problem: Problem, solution: Solution, progress: Progress) -> Bui
     # The lengths themselves, which every objective judges.
     places = Costs.of(built, replace(built.demand, objective=TOTAL_DISTANCE), progress.at(0))
     order = _greedy_order(problem, places, new, progress.part(0, 0.5))
-    result = BuildOrder(order.argsort() + 1, np.zeros(len(new)), np.zeros(len(new)))
+    result = BuildOrder(order.argsort() + 1, *np.zeros((3, len(new))))
     before = places.fallback
     for center, stretch in zip(order, progress.part(0.5, 1).split(len(new))):
         after = np.minimum(before, places.nearest(new[center, None], stretch)[1])
         result.gains[center], result.reached[center] = _gain(problem, places.weights, before, after)
+        result.shortening[center] = _shortening(places.weights, before, after)
         before = after
     return result
 
@@ -135,6 +141,14 @@ def _on_sites(problem: Problem, solution: Solution) -> tuple[Problem, Ints]:
         return problem, solution.new
     built = with_spots(problem, solution.centers[solution.existing_count :])
     return built, built.sites.candidates
+
+
+def _shortening(weights: Floats, before: Floats, after: Floats) -> float:
+    """How much shorter the mean trip is `after`, for the demand that has a center both times."""
+    both = np.isfinite(before) & np.isfinite(after) & (weights > 0)
+    if not both.any():
+        return np.nan
+    return float(np.average(before[both] - after[both], weights=weights[both]))
 
 
 def _gain(problem: Problem, weights: Floats, before: Floats, after: Floats) -> tuple[float, float]:

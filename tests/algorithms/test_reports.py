@@ -1,62 +1,174 @@
-import os
+"""What the reports say. How they look in a browser is in test_report_pages.py."""
+
 import re
-import subprocess
+from base64 import b64decode
+from html import unescape
 
 import numpy as np
 import pytest
+from qgis.PyQt.QtGui import QImage
 
-from fckmeans.tests.helpers import ALGORITHMS, SAMPLE, B, depots, layer, program, run, run_b
+from fckmeans.tests.helpers import ALGORITHMS, CITY, SAMPLE, B, depots, layer, run, run_b
 
-HOSTILE = "</script><b>\"x'&"
+AWKWARD = "</script><b>\"x'&"
 
 
-def body(path):
-    return path.read_text(encoding="utf-8").split("<body>")[-1]
+@pytest.fixture
+def report(tmp_path):
+    """Runs an algorithm, and gives its answer and the body of its report."""
+
+    def make(name, runner=run_b, **parameters):
+        path = tmp_path / "report.html"
+        answer = runner(name, **parameters, OUTPUT_HTML_FILE=str(path))
+        assert answer["OUTPUT_HTML_FILE"] == str(path)
+        return answer, path.read_text(encoding="utf-8").split("<body>")[-1]
+
+    return make
+
+
+def texts(tag, markup):
+    found = re.findall(rf"<{tag}\b[^>]*>(.*?)</{tag}>", markup, re.DOTALL)
+    return [unescape(re.sub("<[^>]*>", "", each)) for each in found]
+
+
+def section(page, heading):
+    return page.split(f"<h2>{heading}</h2>")[1].split("</section>")[0]
+
+
+def rows(page, heading):
+    return [texts("td", row) for row in section(page, heading).split("<tr ")[1:]]
+
+
+def picture(page):
+    return QImage.fromData(b64decode(re.search('base64,([^"]*)', page)[1]))
+
+
+def painted(page):
+    """The share of the map's pixels that differ from its corner."""
+    image = picture(page).convertToFormat(QImage.Format.Format_RGB32)
+    pixels = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint32)
+    return np.mean(pixels != pixels[0])
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
-def test_every_report_leads_with_the_answer_and_ends_with_the_settings(name, tmp_path):
-    path = tmp_path / "report.html"
-    given = {
-        "INPUT": layer(B, name=HOSTILE),
-        "FIXED": depots(title=[HOSTILE]),
-        "FIXED_NAME_FIELD": "title",
-    }
-    assert run_b(name, **given, SEED=42, OUTPUT_HTML_FILE=str(path))["OUTPUT_HTML_FILE"] == str(
-        path
-    )
-    page = body(path)
-    assert re.search(r"<h1>[^<]*(10 m|0%)[^<]*\.</h1>", page)
-    assert "<td>SEED</td><td>42</td>" in page.split("<h2>")[-1]
+def test_every_report_leads_with_the_answer_and_ends_with_the_settings(name, report):
+    fixed = {"FIXED": depots(title=[AWKWARD]), "FIXED_NAME_FIELD": "title"}
+    _, page = report(name, INPUT=layer(B, name=AWKWARD), **fixed, SEED=42)
+    (headline,) = texts("h1", page)
+    assert re.search(r"(10 m|0%).*\.$", headline)
+    assert "SSE" not in headline
+    assert ["Random seed", "SEED", "42"] in rows(page, "How to repeat this run")
+    assert texts("h2", page)[-1] == "How to repeat this run"
     assert "<b>" not in page
-    assert "&lt;/script&gt;&lt;b&gt;" in page
-    assert not re.search(r"<(script|link|img)[^>]* (src|href)=", page)
+    assert f"Total demand: 4, one for each feature of “{AWKWARD}”." in texts("header", page)[0]
+    assert not re.search(r' (src|href)="(?!data:)', page)
+    assert "Warnings" not in texts("h2", page)
 
 
-def test_the_page_does_not_grow_with_the_demand(tmp_path):
+@pytest.mark.parametrize("name", ["locate", "fckmeans", "howmany"])
+def test_the_sites_come_first_in_order_with_coordinates_and_gains(name, report):
+    demand = layer([(0, 0), (1000, 0), (0, -9000)], w=[5, 4, 1])
+    given = {"INPUT": demand, "WEIGHT_FIELD": "w", "NEW_COUNT": 2, "MAX_NEW_COUNT": 2}
+    if name == "howmany":
+        given |= {"SERVICE_DISTANCE": 1, "OBJECTIVE": 1}
+    _, page = report(name, **given)
+    assert texts("h2", page)[0] == "Where to build"
+    far, near = rows(page, "Where to build")
+    assert (far[0][:3], near[0][:3]) == ("1. ", "2. ")
+    assert far[1:] == ["500000, 4991000", "900 m of mean distance", "1", "10%"]
+    assert near[1:] == ["501000, 5000000", "400 m of mean distance", "4", "40%"]
+
+
+def test_coordinates_on_the_ground_are_those_of_the_layer_latitude_first(report):
+    answer, page = report("locate", run, **SAMPLE, NEW_COUNT=3)
+    fields = (
+        answer.column(each, "OUTPUT_NEW_CENTERS") for each in ("RANK", "CENTER", "LAT", "LON")
+    )
+    assert [row[:2] for row in rows(page, "Where to build")] == [
+        [f"{rank}. {name}", f"{lat:.5f}, {lon:.5f}"]
+        for rank, name, lat, lon in sorted(zip(*fields))
+    ]
+
+
+def test_what_closes_comes_first_with_its_place_and_harm(report):
+    fixed = depots([(0, 0), (1000, 0)], title=["West", "East"])
+    demand = layer([(0, 0), (1000, 0)], w=[3, 1])
+    given = {"INPUT": demand, "WEIGHT_FIELD": "w", "FIXED": fixed, "FIXED_NAME_FIELD": "title"}
+    _, page = report("reorganize", **given, OBJECTIVE=1)
+    assert texts("h2", page)[0] == "What closes"
+    assert rows(page, "What closes") == [
+        ["East", "501000, 5000000", "1", "250 m of mean distance", "West (100%)"]
+    ]
+    assert {"East", "West"} <= set(texts("text", page))
+
+
+def test_a_long_list_goes_on_at_the_end_and_the_busiest_are_the_busiest(report):
+    demand = layer([(100 * i, 0) for i in range(40)], w=list(range(1, 41)))
+    _, page = report("kmeans", INPUT=demand, WEIGHT_FIELD="w", CLUSTERS=40)
+    first, rest = rows(page, "Where to build"), rows(page, "Where to build, continued")
+    assert f"The first {len(first)} of 40" in page
+    assert [int(row[0].split(".")[0]) for row in first + rest] == list(range(1, 41))
+    assert "The 20 busiest of 40 centers." in page
+    assert [int(row[1]) for row in rows(page, "Each center&#x27;s load")] == list(range(40, 20, -1))
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_the_total_demand_and_every_warning_are_in_the_report(name, report):
+    demand = layer([*B, None, (5, 5)], name=AWKWARD, w=[1, 2, 3, 4, 775, None])
+    answer, page = report(name, INPUT=demand, WEIGHT_FIELD="w", OUTPUT_ROADS="memory:")
+    assert len(answer.log.warnings) >= (3 if name == "locate" else 2)  # the third is from writing
+    assert texts("li", section(page, "Warnings")) == answer.log.warnings
+    assert "Total demand: 10 (“w”), in 5 features" in page
+    assert "A further 775 has no location" in page
+
+
+def test_the_headline_tells_close_figures_apart_and_names_a_change_in_who_is_served(report):
+    demand = layer([(-1000, 0), (1000, 0), (0, 1000)], w=[1000, 1000, 1])
+    sites = {"CANDIDATES": depots([(0, 1000)]), "WEIGHT_FIELD": "w"}
+    assert "goes from 1 km to 0.9995 km." in report("locate", INPUT=demand, **sites)[1]
+    assert "stays at 10 m." in report("locate", INPUT=layer(B[:2]), CANDIDATES=depots([(0, 99)]))[1]
+    _, page = report("locate", CAPACITY=2, SHORTFALL=1)
+    assert texts("h1", page)[0].endswith("Demand without a center goes from 2 to 0.")
+
+
+def test_only_settings_that_played_a_part_are_listed(report):
+    def listed(name, **given):
+        page = report(name, run, **SAMPLE, **given)[1]
+        return {row[1] for row in rows(page, "How to repeat this run")}
+
+    by_road = {"TRAVEL_MODE", "STRATEGY", "TOLERANCE", "POINT_TOLERANCE"}
+    assert not listed("locate") & {*by_road, "SHORTFALL", "SPREAD"}
+    assert "TARGET_SHARE" not in listed("howmany", MAX_NEW_COUNT=1)
+    assert "TARGET_SHARE" in listed("howmany", MAX_NEW_COUNT=1, SERVICE_DISTANCE=3000)
+    roads = listed("locate", NETWORK=f"{CITY}|layername=streets", DEFAULT_SPEED=9, CAPACITY=1e6)
+    assert {*by_road, "SHORTFALL"} <= roads
+    assert "DEFAULT_SPEED" not in roads
+
+
+def test_the_map_has_the_roads_and_the_outlines(report):
+    street = layer(["LineString(499000 5000000, 502000 5000000)"], kind="LineString")
+    bare, by_road = report("locate")[1], report("locate", NETWORK=street)[1]
+    assert painted(by_road) > painted(bare) + 0.0005
+    assert ("Roads" in section(bare, "Map"), "Roads" in section(by_road, "Map")) == (False, True)
+    districts = {"INPUT": f"{CITY}|layername=districts", "SPREAD": 1}
+    assert painted(report("locate", run, **{**SAMPLE, **districts})[1]) > 0.3
+
+
+def test_the_map_of_a_far_flung_study_has_no_scale_bar(report):
+    def bar(*places):
+        page = report("kmeans", run, INPUT=layer(places, "EPSG:4326"), CLUSTERS=1)[1]
+        return 'class="bar" d=' in page
+
+    assert bar((179.9, -17), (-179.9, -17))
+    assert not bar((-74, 41), (29, 41), (151, -34))
+
+
+def test_the_page_does_not_grow_with_the_demand(report):
     sizes = []
-    for count in (20_000, 60_000):
-        demand = layer(np.random.default_rng(0).uniform(0, 9000, (count, 2)))
-        run_b("fckmeans", INPUT=demand, OUTPUT=None, OUTPUT_HTML_FILE=str(tmp_path / "r.html"))
-        sizes.append(len(body(tmp_path / "r.html")))
-    assert sizes[1] < 1.1 * sizes[0] < 120_000
-
-
-@pytest.mark.parametrize(("name", "charts"), [("fckmeans", 3), ("howmany", 3), ("compare", 3)])
-def test_the_charts_draw_in_a_browser_and_names_stay_text(name, charts, tmp_path):
-    path = tmp_path / "report.html"
-    fixed = layer([(480_000, 4_250_000)], "EPSG:32636", title=[HOSTILE])
-    given = {**SAMPLE, **ALGORITHMS[name], "FIXED": fixed, "FIXED_NAME_FIELD": "title"}
-    run(name, **given, SERVICE_DISTANCE=3000, OUTPUT_HTML_FILE=str(path))
-    flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"]
-    flags += ["--disable-background-networking", "--disable-component-update"]
-    flags += ["--no-sandbox"] * (os.geteuid() == 0)
-    profile = f"--user-data-dir={tmp_path / 'browser'}"
-    command = [program("chromium"), *flags, profile, "--virtual-time-budget=5000", "--dump-dom"]
-    drawn = subprocess.run(
-        [*command, path.as_uri()], capture_output=True, text=True, timeout=120
-    ).stdout
-    plots = re.sub(r"<script.*?</script>", "", drawn, flags=re.DOTALL).split('js-plotly-plot"')[1:]
-    assert len(plots) == charts
-    assert all(re.search(r'class="(point|js-line)"', plot) for plot in plots)
-    assert name == "compare" or ">&lt;/script&gt;&lt;b&gt;\"x'&amp;</text>" in plots[0]
+    for count in (30_000, 90_000):
+        corners = np.random.default_rng(0).uniform(0, 9000, (count, 2))
+        shapes = [f"Polygon(({x} {y}, {x + 9} {y}, {x} {y + 9}, {x} {y}))" for x, y in corners]
+        demand = layer(shapes, "EPSG:3857", kind="Polygon")
+        page = report("kmeans", INPUT=demand, OUTPUT=None, SPREAD=1, SEARCH=2)[1]
+        sizes.append(len(page))
+    assert sizes[1] < min(1.3 * sizes[0], 2_000_000)

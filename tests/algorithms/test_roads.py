@@ -121,7 +121,7 @@ def test_an_island_is_kept_counted_shown_and_served_first(tmp_path):
     assert today.layer("OUTPUT_LINES").featureCount() == 1
     (area,) = today.shapes("OUTPUT_AREAS")
     assert [area.contains(QgsPointXY(*(ORIGIN + each).tolist())) for each in points] == [1, 0, 0]
-    assert '"No center"' in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "No center</li>" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
     after = by_road(network, (), **given, NEW_COUNT=1)
     assert after.xy().tolist() == [[5000, 0]]

@@ -1,0 +1,189 @@
+"""What a report leads with: where to build, in what order and for what gain, and what closes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...core.analysis.capacity import Usage
+from ...core.analysis.plans import BuildOrder, Closure
+from ...core.arrays import Floats
+from ...core.geometry.space import GROUND
+from ...core.model.solution import Solution
+from ...i18n import tr
+from ..messages import aims
+from ..messages.summaries import destinations
+from ..naming import Centers, fixed_names
+from ..reading.study import Study
+from ..styles.legend import Legend
+from ..wording import amount, percent, share_of
+from .page import Column, section, table
+
+# What the first printed page holds of all these tables together, under a long headline.
+FIRST_ROWS, FIRST_LINES = 14, 26
+LINE = 36  # characters of names and words that a line of a table has room for
+MOST_ROWS = 500  # of each, with those that follow at the end
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A plan, as the first page and the map show it."""
+
+    centers: Centers
+    legend: Legend
+    solution: Solution
+    order: BuildOrder
+    closures: Sequence[Closure] = ()
+    usage: Usage | None = None
+    best: Centers | None = None  # if the plan is somebody's proposal
+
+    @property
+    def new(self) -> list[int]:
+        """The rows of the new centers, in the order in which to build them."""
+        return (self.centers.fixed_count + self.order.ranks.argsort()).tolist()
+
+    @property
+    def closed(self) -> list[int]:
+        """The facilities that close."""
+        return [each.site for each in self.closures]
+
+    @property
+    def rivals(self) -> list[int]:
+        """The rows of the best plan's new centers."""
+        return list(self.best.new) if self.best else []
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table that may be too long for the first page."""
+
+    heading: str
+    caption: str
+    columns: list[Column]
+    count: int  # of all its rows; the columns stop at MOST_ROWS
+
+    def lines(self, rows: int) -> int:
+        """About how many lines of print its first rows take."""
+        texts = zip(*(each.cells[:rows] for each in self.columns if each.wraps))
+        return sum(math.ceil(len("".join(row)) / LINE) for row in texts)
+
+    def part(self, rows: slice, heading: str, caption: str) -> str:
+        """A section with some of the rows."""
+        return section(heading, caption, table([each.cut(rows) for each in self.columns]))
+
+
+def decision_sections(study: Study, decision: Decision) -> tuple[str, str]:
+    """The tables for the first page, and the rest of those that are long."""
+    listings = list(filter(None, (each(study, decision) for each in (_closures, _new, _rivals))))
+    shown = FIRST_ROWS
+    while shown > 1 and (
+        sum(min(each.count, shown) for each in listings) > FIRST_ROWS
+        or sum(each.lines(shown) for each in listings) > FIRST_LINES
+    ):
+        shown -= 1
+    first = rest = ""
+    for each in listings:
+        caption = each.caption
+        if each.count > shown:
+            more = tr(
+                "The first {shown} of {count}; more follow below.",
+                shown=shown,
+                count=amount(each.count),
+            )
+            caption = f"{caption} {more}".strip()
+            left = each.count - MOST_ROWS
+            ending = tr("Not listed: {count}.", count=amount(left)) if left > 0 else ""
+            heading = tr("{heading}, continued", heading=each.heading)
+            rest += each.part(slice(shown, None), heading, ending)
+        first += each.part(slice(shown), each.heading, caption)
+    return first, rest
+
+
+def _new(study: Study, decision: Decision) -> Listing | None:
+    centers, order, rows = decision.centers, decision.order, decision.new[:MOST_ROWS]
+    if not rows:
+        return None
+    names, caption = [centers.names[row] for row in rows], []
+    if len(rows) > 1:
+        names = [f"{rank}. {name}" for rank, name in enumerate(names, 1)]
+        caption.append(tr("In the order to build them. Each gain adds to those above it."))
+    if decision.closures:
+        caption.append(tr("Gains count from after the closures."))
+    gains = [_gain(study, order, row - centers.fixed_count) for row in rows]
+    columns = [
+        Column(tr("Center"), names, "name"),
+        _coordinates(study, centers.points[rows]),
+        Column(tr("Gain"), gains, "words"),
+        *_served(study, centers, rows),
+    ]
+    if decision.usage is not None:
+        caption.append(tr("Gains leave capacity aside."))
+        columns.append(used(decision.usage, rows))
+    heading = tr("Proposed centers") if decision.best else tr("Where to build")
+    return Listing(heading, " ".join(caption), columns, len(centers.new))
+
+
+def _rivals(study: Study, decision: Decision) -> Listing | None:
+    best, rows = decision.best, decision.rivals[:MOST_ROWS]
+    if best is None or not rows:
+        return None
+    columns = [
+        Column(tr("Center"), [best.names[row] for row in rows], "name"),
+        _coordinates(study, best.points[rows]),
+        *_served(study, best, rows),
+    ]
+    return Listing(tr("New centers of the best plan"), "", columns, len(best.new))
+
+
+def _closures(study: Study, decision: Decision) -> Listing | None:
+    if not decision.closures:
+        return None
+    closures = sorted(decision.closures, key=lambda each: -each.demand)[:MOST_ROWS]
+    names = fixed_names(study)
+    stranded = [amount(each.stranded) if each.stranded > 0 else "" for each in closures]
+    columns = [
+        Column(tr("Facility"), [names[each.site] for each in closures], "name"),
+        _coordinates(study, study.fixed.points[[each.site for each in closures]]),
+        Column(tr("Demand today"), [amount(each.demand) for each in closures]),
+        Column(tr("Harm"), [aims.harm(study, each) for each in closures], "words"),
+        Column(tr("Demand without a center"), stranded),
+        Column(
+            tr("Its demand goes to"),
+            [destinations(decision.centers, each, most=2) for each in closures],
+            "name",
+        ),
+    ]
+    caption = tr("The harm is how much better the plan would be with that one facility kept.")
+    return Listing(tr("What closes"), caption, columns, len(decision.closures))
+
+
+def used(usage: Usage, rows: list[int]) -> Column:
+    """How full some centers are."""
+    shares = ["" if math.isnan(each) else share_of(each) for each in usage.used[rows]]
+    return Column(tr("Capacity used"), shares)
+
+
+def _gain(study: Study, order: BuildOrder, row: int) -> str:
+    parts = [aims.gain(study, order, row)]
+    if order.reached[row] > 0:
+        parts.insert(0, tr("reaches a demand of {demand}", demand=amount(order.reached[row])))
+    return "; ".join(filter(None, parts))
+
+
+def _served(study: Study, centers: Centers, rows: list[int]) -> list[Column]:
+    demand, total = centers.loads.demand[rows], study.demand.weights.sum()
+    return [
+        Column(tr("Demand served"), list(map(amount, demand))),
+        Column(tr("Share"), [percent(each / total) for each in demand]),
+    ]
+
+
+def _coordinates(study: Study, points: Floats) -> Column:
+    """With a decimal point in any language, as a map's search box takes them."""
+    if study.frame.ground:
+        title, xy, form = tr("Latitude, longitude"), GROUND.to_degrees(points)[:, ::-1], ".5f"
+    else:
+        crs = study.frame.crs.authid()
+        title, xy, form = f"x, y ({crs})" if crs else "x, y", points, ".9g"
+    return Column(title, [f"{x:{form}}, {y:{form}}" for x, y in xy], "place")

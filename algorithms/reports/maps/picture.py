@@ -1,0 +1,103 @@
+"""The inputs as one PNG, so that the page's size depends on its pixels and not on the layers."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from dataclasses import dataclass
+
+import numpy as np
+from qgis.core import QgsGeometry
+from qgis.PyQt.QtCore import QBuffer, QPointF, Qt
+from qgis.PyQt.QtGui import QColor, QImage, QPainter, QPen, QTransform
+
+from ....core.arrays import Floats, chunks
+from ....core.progress import Progress
+from ....core.travel.roads.graph import Graph
+from ...styles.legend import INK
+from .view import View
+
+PIXELS = 1400  # across: twice the page's width, for sharp screens and for print
+PAPER, LAND, OUTLINE, ROAD = "#f3f6f8", "#ffffff", "#8d99a6", "#56626f"
+ROAD_OPACITY = 0.5  # roads lie over the dots, which would hide them
+
+
+@dataclass(frozen=True)
+class Dots:
+    """Demand, as it is drawn."""
+
+    xy: Floats  # in the view
+    radii: Floats  # in pixels
+    colours: list[str]  # empty for a cross
+
+
+def picture(
+    view: View, outlines: list[QgsGeometry], roads: Graph | None, dots: Dots, progress: Progress
+) -> str:
+    """A data URL."""
+    image = QImage(PIXELS, round(PIXELS * view.aspect), QImage.Format.Format_RGB32)
+    image.fill(QColor(PAPER if outlines else LAND))
+    painter = QPainter(image)
+    try:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(OUTLINE))
+        _draw_shapes(painter, view, outlines, LAND, progress)
+        _draw_dots(painter, dots)
+        if roads is not None:
+            _draw_roads(painter, view, roads, progress)
+    finally:
+        painter.end()
+    file = QBuffer()
+    image.save(file, "PNG")
+    return "data:image/png;base64," + b64encode(file.data().data()).decode()
+
+
+def _draw_shapes(
+    painter: QPainter, view: View, shapes: list[QgsGeometry], fill: str, progress: Progress
+) -> None:
+    scale, (left, top) = PIXELS / view.width, view.corner.tolist()
+    to_pixels = QTransform(scale, 0, 0, -scale, -left * scale, top * scale)
+    for shape in map(QgsGeometry, shapes):
+        progress()
+        shape.transform(to_pixels)
+        painter.setBrush(QColor(fill if shape.constGet().dimension() == 2 else "transparent"))
+        shape.draw(painter)
+
+
+def _draw_dots(painter: QPainter, dots: Dots) -> None:
+    xy, radii = (PIXELS * dots.xy).tolist(), dots.radii.tolist()
+    crosses = []
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setOpacity(0.8)
+    for row in np.argsort(-dots.radii, kind="stable"):
+        if dots.colours[row]:
+            painter.setBrush(QColor(dots.colours[row]))
+            painter.drawEllipse(QPointF(*xy[row]), radii[row], radii[row])
+        else:
+            crosses.append((*xy[row], radii[row] + 2))
+    painter.setPen(QPen(QColor(INK), 1.5))
+    for x, y, arm in crosses:
+        for rise in (arm, -arm):
+            painter.drawLine(QPointF(x - arm, y - rise), QPointF(x + arm, y + rise))
+
+
+def _draw_roads(painter: QPainter, view: View, graph: Graph, progress: Progress) -> None:
+    """Segments that join the same two pixels are drawn once."""
+    xy = np.empty((len(graph.vertices), 2))
+    for rows in chunks(len(xy)):
+        progress()
+        xy[rows] = view(graph.vertices[rows])
+    tails = np.delete(np.arange(len(xy)), graph.firsts[1:] - 1)
+    low, high = np.minimum(xy[tails], xy[tails + 1]), np.maximum(xy[tails], xy[tails + 1])
+    # The ends of a segment under 20 maps long fit 16 bits.
+    seen = ((high >= 0) & (low <= [1, view.aspect]) & (high - low < 20)).all(axis=1)
+    if not view.projection.to_scale:  # a very long one crosses the edge of the world
+        seen &= high[:, 0] - low[:, 0] < 0.5
+    ends = np.rint(PIXELS * np.hstack([xy[tails[seen]], xy[tails[seen] + 1]])).astype(np.int16)
+    ends = ends[(ends[:, :2] != ends[:, 2:]).any(axis=1)]
+    ends = np.unique(ends.view(np.int64)).view(np.int16).reshape(-1, 4)
+    painter.setPen(QColor(ROAD))
+    painter.setOpacity(ROAD_OPACITY)
+    for rows in chunks(len(ends), 4):
+        progress()
+        for segment in ends[rows].tolist():
+            painter.drawLine(*segment)
