@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import aims, capacity, layers, location, quality, road_aims, roads, speed
+from . import aims, capacity, layers, location, quality, road_aims, roads, shapes, speed
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -43,6 +43,9 @@ BENCHMARKS = {
         aims.opening,
         aims.closing,
         road_aims.porto_cover,
+        shapes.figures,
+        shapes.istanbul,
+        shapes.outlines,
     )
 }
 

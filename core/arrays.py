@@ -58,6 +58,12 @@ def running_within(groups: Ints, values: Floats) -> Floats:
     return np.concatenate([np.cumsum(each) for each in np.split(values, run_starts(groups)[1:])])
 
 
+def members(counts: Ints, groups: Ints) -> tuple[Ints, Ints]:
+    """The rows of some consecutive groups of `counts` rows: an index into `groups`, and the row."""
+    which, nth = expand(counts[groups])
+    return which, (np.cumsum(counts, dtype=np.intp) - counts)[groups][which] + nth
+
+
 def least_by(groups: Ints, values: Floats) -> Ints:
     """For each group that occurs, ascending, the first row that holds its least value."""
     order = np.lexsort((values, groups))

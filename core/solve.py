@@ -22,7 +22,9 @@ from .model.objectives import TOTAL_DISTANCE, CoveredDemand, LongestDistance
 from .model.options import Options, Search
 from .model.problem import Problem
 from .model.solution import Solution
+from .model.travel import Trips
 from .progress import SILENT, Progress
+from .travel.averaged import of_features, of_samples
 from .travel.straight import Straight
 
 DEFAULTS = Options()
@@ -50,6 +52,8 @@ def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SI
     # A full center leaves room for another on the same place, which only capacity can use.
     apart = min(count, problem.max_new) if stands_free(problem) else count
     uncapped = _uncapped(engine, problem.asking(apart), options, progress.part(0, 0.2))
+    if problem.spread is not None:
+        return _whole(engine, problem, uncapped, options, progress.part(0.2, 1))
     if not fits(problem, uncapped):
         found = engine.place_within_capacity(problem, uncapped, options, progress.part(0.2, 1))
         return replace(found, forced=uncapped.forced)
@@ -101,6 +105,21 @@ def _uncapped(engine: Engine, problem: Problem, options: Options, progress: Prog
         if overcrowded(problem, rough):
             return rough
     return engine.place(problem, options, progress)
+
+
+def _whole(
+    engine: Engine, problem: Problem, uncapped: Solution, options: Options, progress: Progress
+) -> Solution:
+    """Under capacity a feature goes whole to one center, and its cost is the mean over it."""
+    assert problem.spread is not None
+    whole = of_features(problem, problem.spread, progress.at(0))
+    trips = problem.spread.by_feature(Trips(uncapped.labels, uncapped.distances))
+    start = replace(uncapped, labels=trips.labels, distances=trips.distances)
+    # Even if it fits, the start is best only for demand that may be split.
+    if fits(whole, start) and len(start.new) < problem.new_count:
+        raise TooFewPlaces(problem.new_count, len(start.new))
+    found = engine.place_within_capacity(whole, start, options, progress.part(0, 0.9))
+    return replace(of_samples(problem, problem.spread, found, progress.at(1)), forced=start.forced)
 
 
 def _engine(problem: Problem) -> Engine:

@@ -96,7 +96,7 @@ def _solve(question: Placement, study: Study, count: int, progress: Progress) ->
 
 
 def _named(study: Study, solution: Solution) -> Centers:
-    return named(study, solution.centers, solution.sites, loads(solution, study.demand.weights))
+    return named(study, solution.centers, solution.sites, loads(study.problem, solution))
 
 
 def _write(run: Run, study: Study, outcome: Outcome, legend: Legend, progress: Progress) -> None:

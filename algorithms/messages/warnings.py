@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 from qgis.core import QgsProcessingFeedback
 
-from ...core.arrays import Mask
+from ...core.analysis.features import shares_of
+from ...core.arrays import Floats, Ints
 from ...core.travel.roads.network import Network
 from ...i18n import tr
 from ..naming import fixed_names
@@ -63,14 +64,14 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
     solution, passed = outcome.solution, outcome.overruled
     cut_off = np.isinf(solution.distances if solution.nearest is None else solution.nearest)
-    about_unserved(feedback, study, float(study.demand.weights[cut_off].sum()), cut_off)
-    if passed.left_out_rows:
+    _about_cut_off(feedback, study, shares_of(study.problem, cut_off))
+    if passed.left_out_features:
         warn(
             tr(
                 "Features of “{layer}” for which no center has room: {count}, with a demand of "
                 "{weight} ({share}). They are kept, with no center, and count in no distance.",
                 layer=study.demand.source.name,
-                count=amount(passed.left_out_rows),
+                count=amount(passed.left_out_features),
                 weight=amount(passed.left_out),
                 share=percent(passed.left_out / study.demand.weights.sum()),
             )
@@ -87,26 +88,16 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
         )
 
 
-def about_unserved(
-    feedback: QgsProcessingFeedback, study: Study, weight: float, rows: Mask | None = None
-) -> None:
-    """Demand that reaches no center, with some of its `rows` if they are known."""
-    demand = study.demand
-    terms = {"weight": amount(weight), "share": percent(weight / demand.weights.sum())}
-    if rows is not None and rows.any():
+def about_unserved(feedback: QgsProcessingFeedback, study: Study, weight: float) -> None:
+    """Demand that reaches no center."""
+    if weight:
         feedback.pushWarning(
             tr(
-                "Features of “{layer}” that cannot reach any center: {count}, with a demand of "
-                "{weight} ({share}). They are kept, with no center, and count in no distance: "
-                "{features}.",
-                layer=demand.source.name,
-                count=amount(np.count_nonzero(rows)),
-                features=located(demand.ids, demand.xy, np.flatnonzero(rows)),
-                **terms,
+                "A demand of {weight} ({share}) cannot reach any center.",
+                weight=amount(weight),
+                share=percent(weight / study.demand.weights.sum()),
             )
         )
-    elif weight:
-        feedback.pushWarning(tr("A demand of {weight} ({share}) cannot reach any center.", **terms))
 
 
 def about_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:
@@ -136,6 +127,39 @@ def about_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
             limit=amount(limit),
         )
     )
+
+
+def _about_cut_off(feedback: QgsProcessingFeedback, study: Study, shares: Floats) -> None:
+    """The features that reach no center, or of which these `shares` reach none."""
+    demand = study.demand
+
+    def terms(rows: Ints) -> dict[str, str]:
+        weight = float(demand.weights[rows] @ shares[rows])
+        return {
+            "layer": demand.source.name,
+            "count": amount(len(rows)),
+            "weight": amount(weight),
+            "share": percent(weight / demand.weights.sum()),
+            "features": located(demand.ids, demand.xy, rows),
+        }
+
+    if len(rows := np.flatnonzero(shares == 1)):
+        feedback.pushWarning(
+            tr(
+                "Features of “{layer}” that cannot reach any center: {count}, with a demand of "
+                "{weight} ({share}). They are kept, with no center, and count in no distance: "
+                "{features}.",
+                **terms(rows),
+            )
+        )
+    if len(rows := np.flatnonzero((shares > 0) & (shares < 1))):
+        feedback.pushWarning(
+            tr(
+                "Features of “{layer}” with a part that cannot reach any center: {count}. Those "
+                "parts have a demand of {weight} ({share}), and count in no distance: {features}.",
+                **terms(rows),
+            )
+        )
 
 
 def _about_remote_facilities(feedback: QgsProcessingFeedback, study: Study) -> None:

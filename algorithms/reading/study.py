@@ -8,24 +8,23 @@ from dataclasses import dataclass, replace
 from qgis.core import QgsProcessingFeedback, QgsWkbTypes
 
 from ...core.analysis.outliers import Outliers, outliers
+from ...core.arrays import Floats
 from ...core.geometry.places import Places
 from ...core.geometry.regions import Region
-from ...core.model.problem import Problem, prepare
+from ...core.model.problem import Problem
 from ...core.progress import Progress
-from ...core.travel.roads.network import road_problem
 from ...core.travel.straight import straight_problem
 from ...i18n import tr
 from ..questions import Inputs, MatrixInput, RoadsInput
-from ..units import MATRIX, METRES, MINUTES, Unit
+from ..units import METRES, Unit
 from .demand import DemandLayer, read_demand
 from .frame import Frame, western_edge
-from .matrix import read_matrix
 from .placing import placed, require_crs
 from .regions import barred_sites, read_areas, region_of
-from .roads import joining, note_on, read_roads
 from .sites import SiteLayer, no_sites, read_sites
 from .sources import Source
 from .terms import objective_of, sites_of
+from .trips import Ends
 
 
 @dataclass(frozen=True)
@@ -45,6 +44,12 @@ class Study:
     region: Region | None  # where new centers may stand; None without a limit
 
     @property
+    def centroids(self) -> Floats:
+        """One point in the core's space for each feature, however many rows sample it."""
+        spread = self.problem.spread
+        return (spread.features if spread else self.problem.given).points
+
+    @property
     def site_layers(self) -> list[SiteLayer]:
         """In the order of the core's sites."""
         return [self.fixed, self.candidates, self.proposed]
@@ -61,22 +66,7 @@ def read_study(
 ) -> Study:
     """Read the layers into one frame, for at most `new_count` new centers and any closures."""
     travel = inputs.travel
-    drawn = [sources[each.parameter] for each in inputs.layers if not isinstance(each, MatrixInput)]
-    # An empty layer has no positions to misplace, and often no CRS.
-    require_crs(
-        [each for each in drawn if each.count and each.shape != QgsWkbTypes.Type.NoGeometry],
-        ground=inputs.ground,
-    )
-    for each in drawn:
-        if each.table is not None:
-            feedback.pushInfo(
-                tr(
-                    "Table “{layer}” is read as points in WGS 84, from “{lon}” and “{lat}”.",
-                    layer=each.name,
-                    lon=each.fields.at(each.table.lon).name(),
-                    lat=each.fields.at(each.table.lat).name(),
-                )
-            )
+    _check_layers(inputs, sources, feedback)
     source, share = sources[inputs.demand.parameter], 0.9 if travel is None else 0.3
     first, rest = progress.part(0, share), progress.part(share, 1)
     demand = read_demand(source, inputs.demand, feedback, first.part(0, 0.9))
@@ -93,39 +83,46 @@ def read_study(
     barred = barred_sites(areas, layers[1:], frame, feedback)
     sites = sites_of(inputs, layers, barred, frame, closing=closing)
     given = Places.of(points, demand.weights, replace(frame.space, region=region))
-    objective = objective_of(inputs)
-    unit, note = frame.unit, tr("Trips are straight lines.")
-    if isinstance(travel, RoadsInput):
-        layer = sources[travel.parameter]
-        roads = read_roads(layer, travel, frame, feedback, rest.part(0, 0.7))
-        with joining(layer.name, travel, source.name, layers):
-            problem = road_problem(given, sites, objective, roads, rest.part(0.7, 1))
-        unit, note = (
-            Unit(MINUTES, decimals=4) if travel.fastest else unit,
-            note_on(layer.name, travel),
-        )
-    elif isinstance(travel, MatrixInput):
-        layer = sources[travel.parameter]
-        matrix = read_matrix(layer, travel, demand, layers, feedback, rest.part(0, 0.9))
-        problem = prepare(given, sites, objective, matrix, rest.part(0.9, 1))
-        unit = Unit(MATRIX)
-        note = tr(
-            "Trips cost what field “{field}” of “{layer}” says.",
-            field=travel.cost_field,
-            layer=layer.name,
-        )
+    centroids = straight_problem(given, sites, objective_of(inputs), rest.part(0, 0.2))
+    spreading, rest = inputs.demand.spread and bool(demand.shapes), rest.part(0.2, 1)
+    ends = Ends(frame, demand, layers, centroids.asking(new_count), spreading)
+    if travel is None:
+        problem, unit, note = ends.in_straight_lines(rest)
+    elif isinstance(travel, RoadsInput):
+        problem, unit, note = ends.by_road(sources[travel.parameter], travel, feedback, rest)
     else:
-        problem = straight_problem(given, sites, objective, rest)
+        problem, unit, note = ends.by_matrix(sources[travel.parameter], travel, feedback, rest)
     if travel is not None:
         feedback.pushInfo(note)
-    problem = replace(
-        problem, new_count=new_count, row_loads=demand.loads, shortfall=inputs.shortfall
-    )
+    loads = problem.spread.row_loads if problem.spread else demand.loads
+    problem = replace(problem, new_count=new_count, row_loads=loads, shortfall=inputs.shortfall)
     if inputs.money is not None:
         per = 1000 if frame.ground and unit.name == METRES else 1
         problem = replace(problem, travel_price=inputs.money.travel / per)
     fixed, candidates, proposed = layers
-    remote = outliers(problem.keeping_all())
+    remote = outliers(centroids.keeping_all())
     return Study(
         inputs, frame, demand, fixed, candidates, proposed, problem, remote, unit, note, region
     )
+
+
+def _check_layers(
+    inputs: Inputs, sources: Mapping[str, Source], feedback: QgsProcessingFeedback
+) -> None:
+    """Every layer with positions needs a CRS. The log says how a table gets its positions."""
+    drawn = [sources[each.parameter] for each in inputs.layers if not isinstance(each, MatrixInput)]
+    # An empty layer has no positions to misplace, and often no CRS.
+    require_crs(
+        [each for each in drawn if each.count and each.shape != QgsWkbTypes.Type.NoGeometry],
+        ground=inputs.ground,
+    )
+    for each in drawn:
+        if each.table is not None:
+            feedback.pushInfo(
+                tr(
+                    "Table “{layer}” is read as points in WGS 84, from “{lon}” and “{lat}”.",
+                    layer=each.name,
+                    lon=each.fields.at(each.table.lon).name(),
+                    lat=each.fields.at(each.table.lat).name(),
+                )
+            )

@@ -1,73 +1,39 @@
-"""OUTPUT_AREAS: where each center's demand is.
-
-The borders are drawn as lines, GEOS closes them into faces, and each face goes to the center
-that serves a point inside it. So areas share their edges, on any part of the Earth.
-"""
+"""OUTPUT_AREAS: where each center's demand is."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 
 import numpy as np
-from qgis.core import QgsCsException, QgsGeometry, QgsProcessingException, QgsWkbTypes
+from qgis.core import QgsGeometry, QgsSpatialIndex, QgsWkbTypes
 
-from ...core.arrays import Floats, Ints
-from ...core.geometry.nearest import nearest
-from ...core.geometry.places import Places, in_morton_order
-from ...core.geometry.voronoi import condensed
+from ...core.arrays import NO_CENTER, Floats
 from ...core.progress import Progress
-from ...core.travel.straight import Straight
-from ...i18n import tr
 from ..naming import Centers
 from ..outcome import Outcome
+from ..reading.shapes import unpacked, valid
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import areas_style
 from .centers import CENTER, center_values
 from .fields import feature_of, fields_of
 from .layouts import Layout
-from .lines import multiline
 from .outputs import Outputs
-from .sheets import Sheet, sheet_for
+from .territories import territories
+
+POLYGONS = QgsWkbTypes.GeometryType.PolygonGeometry
+HULL_STEPS = 8  # vertices added to an edge, which may be a curve on the Earth
 
 
 def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
-    """The area of each center that has one within the demand's surroundings."""
-    points = study.problem.given.points
-    reach = max(float(study.frame.space.distance(points[:1], outcome.centers.points).min()), 100)
-    sheet = sheet_for(study.frame, points, reach, progress)
-    sites, owners, members = _sites(study, outcome, sheet, progress)
-    segments = sheet.borders(sites, owners)
-    progress()
-    outline = QgsGeometry(sheet.surroundings.constGet().boundary())
-    network = QgsGeometry.unaryUnion([outline, multiline(segments.transpose(0, 2, 1).tolist())])
-    progress()
-    faces, inside = [], []
-    for face in QgsGeometry.polygonize([network]).asGeometryCollection():
-        progress()
-        if sheet.surroundings.contains(point := face.pointOnSurface()):
-            faces.append(face)
-            inside.append([*point.asPoint()])
-
-    parts = defaultdict(list)
-    for face, site in zip(faces, nearest(sheet.points(np.array(inside)), sites)[0]):
-        for center in members[owners[site]]:
-            parts[center].append(face)
-    areas = {}
-    for center in sorted(parts):
-        progress()
-        try:
-            areas[center] = sheet.to_layer(QgsGeometry.unaryUnion(parts[center]))
-        except QgsCsException:
-            raise QgsProcessingException(
-                tr(
-                    "The service areas reach beyond what the CRS of layer “{layer}” can show. "
-                    "Reproject the layer to EPSG:4326, or skip that output.",
-                    layer=study.demand.source.name,
-                )
-            ) from None
-        areas[center].convertGeometryCollectionToSubclass(QgsWkbTypes.GeometryType.PolygonGeometry)
-        areas[center].convertToMultiType()
+    """Each center's part of the demand's polygons, or else of the demand's surroundings."""
+    if QgsWkbTypes.geometryType(study.demand.source.shape) == POLYGONS:
+        areas = _of_polygons(study, outcome, progress)
+    else:
+        areas = territories(study, outcome, study.problem.given.points, progress)
+    for area in areas.values():
+        area.convertGeometryCollectionToSubclass(POLYGONS)
+        area.convertToMultiType()
     return {center: area for center, area in areas.items() if area.area() > 0}
 
 
@@ -85,37 +51,37 @@ def write_areas(
     outputs.write_layer("OUTPUT_AREAS", layout, features, progress, areas_style(legend))
 
 
-def _sites(
-    study: Study, outcome: Outcome, sheet: Sheet, progress: Progress
-) -> tuple[Floats, Ints, list[list[int]]]:
-    """Distinct points that claim what is nearest to them, their owners, and each owner's centers.
+def _of_polygons(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
+    """A polygon is cut where its demand may part, and otherwise goes whole to its center."""
+    labels, spread = outcome.after.features.labels, study.problem.spread
+    divisible = np.zeros(len(labels), bool)
+    if spread is not None and outcome.usage is None:
+        divisible = spread.counts > 1
+    parts: dict[int, list[QgsGeometry]] = defaultdict(list)
+    to_cut: list[QgsGeometry] = []
+    for row in np.flatnonzero(labels != NO_CENTER).tolist():
+        progress()
+        shape = valid(unpacked(study.demand.shapes[row]))
+        (to_cut if divisible[row] else parts[labels.item(row)]).append(shape)
+    grounds = territories(study, outcome, _hull(study, to_cut), progress) if to_cut else {}
+    index = QgsSpatialIndex()
+    for center, ground in grounds.items():
+        index.addFeature(center, ground.boundingBox())
+    for shape in to_cut:
+        for center in sorted(index.intersects(shape.boundingBox())):
+            progress()
+            parts[center].append(shape.intersection(grounds[center]))
+    areas = {}
+    for center in sorted(parts):
+        progress()
+        areas[center] = QgsGeometry.unaryUnion(parts[center])
+    return areas
 
-    They are the centers themselves, if everyone goes to the nearest in a straight line. Otherwise
-    they are the demand points, and a place whose features go to several centers is in the area of
-    each. Unserved demand claims its ground for no center.
-    """
-    result = outcome.solution
-    members = [[center] for center in range(len(result.centers))]
-    if result.nearest_served and isinstance(study.problem.travel, Straight):
-        _, first, place = np.unique(result.centers, axis=0, return_index=True, return_inverse=True)
-        for center, twin in enumerate(first[place.ravel()].tolist()):
-            if center != twin and outcome.centers.loads.points[center]:  # the first one was full
-                members[twin].append(center)
-        first = np.sort(first)
-        return result.centers[first], first, members
-    members.append([])
-    points = sheet.snapped(study.problem.given.points, progress)
-    distinct, _, place = in_morton_order(Places.of(points), progress, merge=True)
-    sites = distinct.points
-    places, labels = np.divmod(
-        np.unique(place.astype(np.int64) * len(members) + result.labels % len(members)),
-        len(members),
-    )
-    owners = np.empty(len(sites), np.intp)
-    owners[places] = labels
-    for shared in np.flatnonzero(np.bincount(places) > 1):
-        owners[shared] = len(members)
-        sharing = labels[slice(*np.searchsorted(places, [shared, shared + 1]))]
-        members.append([center for label in sharing for center in members[label]])
-    kept = condensed(sites, owners, progress)
-    return sites[kept], owners[kept], members
+
+def _hull(study: Study, shapes: list[QgsGeometry]) -> Floats:
+    """Points in the core's space that surround the shapes."""
+    parts = (part for shape in shapes for part in shape.asGeometryCollection())
+    hulls = [part.convexHull().densifyByCount(HULL_STEPS) for part in parts]
+    xy = np.array([(vertex.x(), vertex.y()) for hull in hulls for vertex in hull.vertices()])
+    points = study.frame.to_space(xy, study.frame.crs)
+    return points if np.isfinite(points).all() else study.problem.given.points

@@ -1,4 +1,4 @@
-"""OUTPUT_LINES: from each demand point to its center."""
+"""OUTPUT_LINES: from each demand feature to its center."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from qgis.core import QgsGeometry, QgsLineString, QgsMultiLineString, QgsWkbTypes
 
-from ...core.arrays import Floats, Mask, chunks
+from ...core.arrays import NO_CENTER, Floats, Mask, chunks
 from ...core.geometry.space import GROUND
 from ...core.geometry.voronoi import unit
 from ...core.progress import Progress
@@ -46,10 +46,10 @@ def multiline(parts: list[list[list[float]]]) -> QgsGeometry:
 
 
 def _features(study: Study, outcome: Outcome, progress: Progress) -> Features:
-    centers, solution, travel = outcome.centers, outcome.solution, study.problem.travel
+    centers, trips, travel = outcome.centers, outcome.after.features, study.problem.travel
     by_road = isinstance(travel, Network) and routes_of(study, travel, outcome, progress)
     for row, line in by_road or _straight(study, outcome, progress):
-        label, distance = solution.labels.item(row), solution.distances.item(row)
+        label, distance = trips.labels.item(row), trips.distances.item(row)
         fixed, weight = int(label < centers.fixed_count), study.demand.weights.item(row)
         yield feature_of([label, centers.names[label], fixed, distance, weight], line)
 
@@ -57,11 +57,12 @@ def _features(study: Study, outcome: Outcome, progress: Progress) -> Features:
 def _straight(
     study: Study, outcome: Outcome, progress: Progress
 ) -> Iterator[tuple[int, QgsGeometry]]:
-    frame, centers, served = study.frame, outcome.centers, np.flatnonzero(outcome.solution.served)
+    frame, centers, everyone = study.frame, outcome.centers, outcome.after.features.labels
+    served = np.flatnonzero(everyone != NO_CENTER)
     for some in chunks(len(served), 64):
         progress(some.start / len(served))
         rows = served[some]
-        labels, points = outcome.solution.labels[rows], study.problem.given.points[rows]
+        labels, points = everyone[rows], study.centroids[rows]
         lengths = frame.space.distance(points, centers.points[labels])
         ends = np.stack([study.demand.xy[rows], centers.xy[labels]], axis=2)  # (n, x and y, 2)
         bent = _bent(frame, ends, lengths)

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from qgis.core import QgsGeometry, QgsProcessingException, QgsWkbTypes
 
-from ...core.arrays import Floats, Ints, chunks, run_starts
+from ...core.analysis.features import central_rows
+from ...core.arrays import NO_CENTER, Floats, Ints, chunks, run_starts
 from ...core.progress import Progress
 from ...core.travel.roads.graph import Graph
 from ...core.travel.roads.network import Network
@@ -31,15 +33,21 @@ LINE, MULTI_LINE = 2, 5  # in WKB
 def routes_of(
     study: Study, network: Network, outcome: Outcome, progress: Progress
 ) -> Iterator[tuple[int, QgsGeometry]]:
-    """Each served row, with the line from its point to its center."""
+    """Each served feature, with the line to its center from its point, or from its middle."""
     vertices, solution = _vertices(study, network.graph), outcome.solution
-    for rows, owners, stretches in routes(network, solution, progress):
+    chosen = central_rows(study.problem, solution, outcome.after.features.labels)
+    labels, starts = np.full_like(solution.labels, NO_CENTER), study.demand.xy.copy()
+    labels[chosen] = solution.labels[chosen]
+    points = study.problem.given.points[chosen]
+    moved = (points != study.centroids).any(axis=1)
+    starts[moved] = study.frame.to_layer(points[moved])
+    for rows, owners, stretches in routes(network, replace(solution, labels=labels), progress):
         xy, stretch = polylines(network.graph, stretches, vertices)
-        each, centers = np.arange(len(rows)), outcome.centers.xy[solution.labels[rows]]
+        each, features = np.arange(len(rows)), np.searchsorted(chosen, rows)
         lines = np.concatenate([each, owners[stretch][::-1], each])
         order = np.argsort(lines, kind="stable")
-        xy = np.vstack([study.demand.xy[rows], xy[::-1], centers])[order]
-        yield from zip(rows.tolist(), _geometries(study.frame, xy, lines[order]))
+        xy = np.vstack([starts[features], xy[::-1], outcome.centers.xy[labels[rows]]])[order]
+        yield from zip(features.tolist(), _geometries(study.frame, xy, lines[order]))
 
 
 def write_roads(
@@ -51,7 +59,9 @@ def write_roads(
     layout = Layout(fields_of(ROAD), QgsWkbTypes.Type.MultiLineString, study.frame.crs)
     network, found = study.problem.travel, None
     if isinstance(network, Network):
-        found = catchments(network, outcome.solution, study.demand.weights, progress.part(0, 0.5))
+        found = catchments(
+            network, outcome.solution, study.problem.given.weights, progress.part(0, 0.5)
+        )
     else:
         outputs.feedback.pushWarning(tr("No roads are given, so “Roads by center” is empty."))
     features = _features(study, outcome.centers, found, progress.part(0.5, 1))

@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
+from .features import shares_of
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,8 @@ class Overruled:
     passing: float  # their weight
     detour: float  # the sum of weight × the distance beyond the nearest center
     longest_detour: float
-    left_out_rows: int  # these could reach a center, but none has room
+    left_out_features: int  # these could reach a center, but none has room
     left_out: float  # their weight
-    left_out_load: float
 
 
 def usage(problem: Problem, solution: Solution) -> Usage:
@@ -51,7 +51,6 @@ def overruled(problem: Problem, solution: Solution) -> Overruled:
         passing=float(weights[passing].sum()),
         detour=float((weights * detours).sum()),
         longest_detour=float(detours.max()),
-        left_out_rows=int(left_out.sum()),
+        left_out_features=int(np.count_nonzero(shares_of(problem, left_out))),
         left_out=float(weights[left_out].sum()),
-        left_out_load=float(problem.loads[left_out].sum()),
     )

@@ -45,7 +45,7 @@ def steps_of(
             len(solution.new),
             solution.centers,
             solution.sites,
-            loads(solution, weights),
+            loads(problem, solution),
             overall(solution, weights),
             float(reach(solution, weights, np.array([0.95]))[0]),
             None if service_distance is None else covered(problem, solution, service_distance),

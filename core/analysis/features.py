@@ -1,4 +1,4 @@
-"""A solution feature by feature, where the rows are samples of their shapes."""
+"""A solution feature by feature, where the rows may be samples of their shapes."""
 
 from __future__ import annotations
 
@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Ints, least_by, sums_by
-from ..model.objectives import SHARE_DIGITS
+from ..arrays import Floats, Ints, Mask, least_by, squared_lengths, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
-from .service import within
+from .service import trips_by_feature, within
 
 
 class FeatureTrips(NamedTuple):
@@ -22,18 +21,22 @@ class FeatureTrips(NamedTuple):
 
 
 def by_feature(problem: Problem, solution: Solution, distance: float | None) -> FeatureTrips:
-    """The features' trips. Of two centers that serve as much, the lower number counts."""
-    near = None if distance is None else within(problem, solution.distances, distance) * 1.0
+    """The features' trips."""
+    near = None if distance is None else within(problem, solution.distances, distance)
+    covered = None if near is None else shares_of(problem, near)
+    return FeatureTrips(*trips_by_feature(problem, solution), covered)
+
+
+def shares_of(problem: Problem, rows: Mask) -> Floats:
+    """How much of each feature these rows are, from 0 to 1."""
+    spread = problem.spread
+    return rows * 1.0 if spread is None else sums_by(spread.owners, spread.shares * rows)
+
+
+def central_rows(problem: Problem, solution: Solution, labels: Ints) -> Ints:
+    """For each feature, the most central of the rows that have its label."""
     if (spread := problem.spread) is None:
-        return FeatureTrips(solution.labels, solution.distances, near)
-    count, served, width = len(spread.features), solution.served, len(solution.centers)
-    owners, shares = spread.owners[served].astype(np.int64), spread.shares[served]
-    pairs, pair = np.unique(owners * width + solution.labels[served], return_inverse=True)
-    largest = pairs[least_by(pairs // width, -sums_by(pair, shares).round(SHARE_DIGITS))]
-    labels, distances = np.full(count, NO_CENTER, np.int32), np.full(count, np.inf)
-    labels[largest // width] = largest % width
-    travelled = sums_by(owners, shares * solution.distances[served], count)
-    np.divide(travelled, sums_by(owners, shares, count), out=distances, where=labels != NO_CENTER)
-    if near is not None:
-        near = sums_by(spread.owners, spread.shares * near).round(SHARE_DIGITS)
-    return FeatureTrips(labels, distances, near)
+        return np.arange(len(labels))
+    apart = squared_lengths(spread.samples.points - spread.features.points[spread.owners])
+    apart[solution.labels != labels[spread.owners]] = np.inf
+    return least_by(spread.owners, apart)

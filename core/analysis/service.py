@@ -9,9 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask, sums_by
+from ..arrays import NO_CENTER, Floats, Ints, Mask, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
+from ..model.travel import Trips
 from ..progress import Progress
 
 
@@ -19,7 +20,7 @@ from ..progress import Progress
 class Loads:
     """One value for each center. Distances are NaN for a center without demand."""
 
-    points: Ints
+    points: Ints  # the features of which it serves most
     demand: Floats
     mean_distance: Floats
     max_distance: Floats
@@ -50,13 +51,20 @@ class Money:
         return self.opening + self.travel
 
 
-def loads(solution: Solution, weights: Floats) -> Loads:
+def trips_by_feature(problem: Problem, solution: Solution) -> Trips:
+    """The rows' trips, or those of the features that they sample."""
+    trips = Trips(solution.labels, solution.distances)
+    return trips if problem.spread is None else problem.spread.by_feature(trips)
+
+
+def loads(problem: Problem, solution: Solution) -> Loads:
     """What each center serves."""
-    count, (labels, distances, weights) = len(solution.centers), _served(solution, weights)
+    labels, distances, weights = _served(solution, problem.given.weights)
+    count, main = len(solution.centers), trips_by_feature(problem, solution).labels
     demand, longest = sums_by(labels, weights, count), np.zeros(count)
     np.maximum.at(longest, labels, distances * (weights > 0))
     return Loads(
-        points=np.bincount(labels, minlength=count),
+        points=np.bincount(main - NO_CENTER, minlength=count + 1)[1:],
         demand=demand,
         mean_distance=sums_by(labels, weights * distances, count)
         / np.where(demand > 0, demand, np.nan),

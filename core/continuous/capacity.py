@@ -2,96 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from ..allocation import tuning
-from ..allocation.dual_prices import Parts
 from ..allocation.movers import Centers
 from ..allocation.packing import overfull
 from ..allocation.placement import Levels, level_sizes, place
 from ..allocation.transportation import Amounts
-from ..arrays import Floats, Ints, chunks
-from ..geometry.nearest import nearest
-from ..model.coreset import cells, coreset
-from ..model.demand import Demand
+from ..model.coreset import cells
 from ..model.loads import allocated, unmerged
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import NO_SITE, Solution
-from ..model.travel import Block
 from ..progress import Progress
+from ..travel.averaged import Averaged
 from ..travel.straight import to_nearest
-from .local_search import local_search
-
-
-@dataclass(frozen=True)
-class FreeCenters:
-    """How centers that may stand anywhere move among these places. See `movers.Mover`."""
-
-    problem: Problem
-    places: Demand
-    amounts: Amounts
-    closable: Ints
-
-    def merged(self, starts: Ints) -> FreeCenters:
-        """The same for cells of the places."""
-        amounts = self.amounts.merged(starts)
-        places = coreset(replace(self.places, weights=self.amounts.sizes), starts)
-        return replace(self, places=replace(places, weights=amounts.weights), amounts=amounts)
-
-    def table(self, centers: Centers) -> Floats:
-        return self.places.objective.table(centers.spots, self.places.points)
-
-    def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
-        places, columns = self.places, np.arange(len(centers.sites))
-        for some in chunks(len(places), len(columns)):
-            progress(some.start / len(places))
-            costs = places.objective.table(places.points[some], centers.spots)
-            yield Block(np.arange(some.start, some.start + len(costs)), columns, costs)
-
-    def part(self, rows: Ints, shares: Floats, taken: Ints) -> FreeCenters:
-        amounts = self.amounts.part(rows, shares)
-        places = replace(self.places.subset(rows), weights=amounts.weights)
-        return FreeCenters(self.problem, places, amounts, np.setdiff1d(self.closable, taken))
-
-    def closed(self, taken: Ints) -> Centers:
-        return self.on(np.setdiff1d(self.closable, taken))
-
-    def on(self, sites: Ints) -> Centers:
-        return Centers(sites, self.problem.sites.points[sites])
-
-    def near(self, places: Ints, taken: Ints, rng: np.random.Generator) -> Centers:
-        places = np.unique(places)
-        spots = self.places.space.confine(self.places.points[places])
-        return Centers(np.full(len(places), NO_SITE), spots)
-
-    def recentered(
-        self, centers: Centers, parts: Parts, progress: Progress, *, exactly: bool
-    ) -> Centers:
-        free = (centers.sites[parts.centers] == NO_SITE) & (parts.shares > tuning.LEAST_SHARE)
-        if not free.any():
-            return centers
-        places, labels = self.places.subset(parts.rows[free]), parts.centers[free]
-        places, spots = replace(places, weights=places.weights * parts.shares[free]), centers.spots
-        for _ in range(tuning.EXACT_STEPS if exactly else 1):
-            progress()
-            spots, before = places.objective.recenter(places, labels, spots), spots
-            if np.array_equal(spots, before):
-                break
-        return centers._replace(spots=spots)
-
-    def searched(
-        self, centers: Centers, weights: Floats, rng: np.random.Generator, progress: Progress
-    ) -> Centers:
-        places, free = replace(self.places, weights=weights), centers.sites == NO_SITE
-        if not free.all():
-            places = replace(places, fallback=nearest(places.points, centers.spots[~free])[1])
-        spots = centers.spots.copy()
-        spots[free] = local_search(places, spots[free], tuning.CROWDING_SWEEPS, rng, progress)
-        return centers._replace(spots=spots)
+from .movers import FreeCenters
+from .shapes import AmongShapes
 
 
 def place_within_capacity(
@@ -108,9 +36,11 @@ def place_within_capacity(
 
     places = unmerged(problem, uncapped.distances, here)
     amounts = Amounts(places.weights, problem.loads[places.rows])
-    rows = FreeCenters(problem, places, amounts, problem.sites.closable)
+    points = FreeCenters(problem, places, amounts, problem.sites.closable)
+    travel = problem.travel
+    rows = AmongShapes.of(points, travel.spread) if isinstance(travel, Averaged) else points
     blended = replace(places, weights=rows.amounts.sizes)
-    coarse, fine = map(rows.merged, cells(blended, level_sizes(len(sites)), here))
+    coarse, fine = (rows.merged(each) for each in cells(blended, level_sizes(len(sites)), here))
     levels = Levels(coarse, lambda *_: fine, lambda *_: rows, sites[:0])
     plan = place(problem, levels, start, options, progress)
     sites, spots = plan.centers

@@ -190,10 +190,10 @@ def test_a_facility_without_geometry(name):
     ],
 )
 @pytest.mark.parametrize("name", ALGORITHMS)
-def test_other_geometry_counts_at_its_centroid(name, kind, wkt):
+def test_other_geometry_counts_at_its_centroid_on_request(name, kind, wkt):
     shapes = [wkt.format(x=x, y=y, w=x - 5, e=x + 5, s=y - 5, n=y + 5) for x, y in ORIGIN + B]
     demand = layer(shapes, kind=kind)
-    answer = run_b(name, INPUT=demand)
+    answer = run_b(name, INPUT=demand, SPREAD=1)
     assert answer.sse == pytest.approx(400)
     if name in PLACING:
         assert [g.asWkb() for g in answer.shapes()] == [
@@ -211,7 +211,6 @@ def test_an_island_cut_by_the_antimeridian_counts_where_it_is():
         "MultiPolygon(((179 -17, 180 -17, 180 -16, 179 -16, 179 -17)),"
         "((-180 -17, -178 -17, -178 -16, -180 -16, -180 -17)))"
     )
-    answer = run_b(
-        "kmeans", INPUT=layer([halves], "EPSG:4326", kind="MultiPolygon"), CLUSTERS=1, MEASURE=0
-    )
+    island = layer([halves], "EPSG:4326", kind="MultiPolygon")
+    answer = run_b("kmeans", INPUT=island, CLUSTERS=1, MEASURE=0, SPREAD=1)
     assert geodesic(answer.xy()[0], (-179.5, -16.5)) < 1

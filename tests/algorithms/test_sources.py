@@ -188,7 +188,7 @@ def test_geojson_of_mixed_shapes(shapes, tmp_path):
     features = [{"type": "Feature", "properties": {}, "geometry": shape} for shape in shapes]
     path = tmp_path / "homes.geojson"
     path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
-    answer = run("kmeans", INPUT=str(path), CLUSTERS=2)
+    answer = run("kmeans", INPUT=str(path), CLUSTERS=2, SPREAD=1)
     np.testing.assert_allclose(sorted(answer.xy().tolist()), [[15, 45], [16, 45.5]])
     assert [shape.centroid().asPoint().x() for shape in answer.shapes()] == [15, 16]
 
@@ -202,7 +202,10 @@ def test_an_inputs_own_rule_for_invalid_geometry_is_obeyed(project):
     square, bow = "Polygon((0 0,2 0,2 2,0 2,0 0))", "Polygon((10 0,12 2,12 0,10 2,10 0))"
     demand = project.addMapLayer(layer([square, bow], None, kind="Polygon"))
     chosen = QgsProcessingFeatureSourceDefinition(demand.id())
-    check, terms = QgsFeatureRequest.InvalidGeometryCheck, {"INPUT": chosen, "CLUSTERS": 1}
+    check, terms = (
+        QgsFeatureRequest.InvalidGeometryCheck,
+        {"INPUT": chosen, "CLUSTERS": 1, "SPREAD": 1},
+    )
     chosen.geometryCheck = check.GeometryAbortOnInvalid  # without the flag, it is not a choice
     assert run_b("kmeans", **terms).xy().tolist() == [[6, 1]]
     chosen.flags = chosen.Flag.FlagOverrideDefaultGeometryCheck

@@ -14,7 +14,7 @@ LAYERS = [
     {"progress", "result"},
     {"geometry"},
     {"model"},
-    {"travel", "allocation"},
+    {"travel", "allocation", "spreading"},
     {"continuous", "discrete"},
     {"anywhere"},
     {"solve"},

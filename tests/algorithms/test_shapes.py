@@ -1,0 +1,228 @@
+"""Demand in polygons, lines and multipoints."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+from qgis.core import QgsGeometry, QgsPointXY
+
+from fckmeans.algorithms.parameters import ranges
+from fckmeans.algorithms.reading import sources
+from fckmeans.tests.helpers import ALGORITHMS, geodesic, layer, refusal_by, run
+
+SQUARE_MEAN = (math.sqrt(2) + math.asinh(1)) / 6  # from the middle of a unit square
+EVERYTHING = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:"}
+
+
+def ring(west, south, east, north):
+    return f"({west} {south},{east} {south},{east} {north},{west} {north},{west} {south})"
+
+
+def box(*corners):
+    return f"Polygon({ring(*corners)})"
+
+
+def shapes(wkts, crs=None, **columns):
+    kind = wkts[-1].partition("(")[0].strip()
+    return layer(wkts, crs, kind=kind, **columns)
+
+
+def plan(demand, fixed=(), name="locate", **more):
+    facilities = layer(fixed, None, "depots") if fixed else None
+    given = {"INPUT": demand, "FIXED": facilities, "NEW_COUNT": 0, "MEASURE": 1}
+    return run(name, **{**given, **more})
+
+
+def roads(*lines):
+    return layer([f"LineString({line})" for line in lines], None, "roads", "LineString")
+
+
+def disc(radius):
+    return QgsGeometry.fromPointXY(QgsPointXY(0, 0)).buffer(radius, 200)
+
+
+@pytest.mark.parametrize(
+    ("wkt", "mean"),
+    [
+        (box(-500, -500, 500, 500), 1000 * SQUARE_MEAN),
+        (box(500, -500, -500, 500), 1000 * SQUARE_MEAN),
+        ("PolygonZ((-5 -5 1,5 -5 2,5 5 3,-5 5 4,-5 -5 1))", 10 * SQUARE_MEAN),
+        (f"MultiPolygon(({ring(-5, -5, 3, 5)}),({ring(-3, -5, 5, 5)}))", 10 * SQUARE_MEAN),
+        (disc(900).asWkt(), 600),
+        ("CurvePolygon(CircularString(-900 0,0 900,900 0,0 -900,-900 0))", 600),
+        (disc(900).difference(disc(600)).asWkt(), 760),
+        ("LineString(-400 0,-399 0,400 0)", 200),
+        ("Polygon((-400 0,0 0,400 0,-400 0))", 200),
+        ("MultiLineString((-30 0,-10 0),(10 0,30 0),(0 10,0 30),(0 -10,0 -30))", 20),
+        ("MultiPoint((-3 4),(3 4),(3 -4),(-3 -4))", 5),
+        (f"GeometryCollection({box(-5, -5, 5, 5)},Point(90 0))", 10 * SQUARE_MEAN),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_the_distance_is_the_mean_over_the_shape(wkt, mean):
+    answer = plan(shapes([wkt]), NEW_COUNT=1)
+    assert answer["MEAN_DISTANCE"] == pytest.approx(mean, rel=2e-4)
+    assert answer.column("DISTANCE") == pytest.approx([answer["MEAN_DISTANCE"]])
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_every_algorithm_spreads_unless_told_not_to(name):
+    demand = shapes([box(-6, -6, 6, 6), box(994, -6, 1006, 6)])
+    given = {"NEW_COUNT": 1, **ALGORITHMS[name]}
+    assert plan(demand, [(0, 0)], name, **given).sse == pytest.approx(2 * 12**2 / 6, rel=1e-3)
+    assert plan(demand, [(0, 0)], name, **given, SPREAD=1).sse == 0
+
+
+def test_one_polygon_takes_several_centers():
+    answer = plan(shapes([box(0, 0, 4000, 1000)]), NEW_COUNT=4)
+    expected = [(x, 500) for x in (500, 1500, 2500, 3500)]
+    np.testing.assert_allclose(sorted(answer.xy().tolist()), expected, atol=25)
+
+
+def test_a_feature_has_its_main_center_and_loads_count_the_shares():
+    demand = shapes(
+        [box(0, 0, 1000, 10), box(0, 10, 200, 20), box(900, 10, 1000, 20)], n=[100, 8, 0]
+    )
+    answer = plan(demand, [(0, 5), (600, 5)], WEIGHT_FIELD="n", SERVICE_DISTANCE=100, **EVERYTHING)
+    assert answer.column("CLUSTER_ID") == [1, 0, 1]
+    assert answer.column("DISTANCE") == pytest.approx([170, 101.1, 350.1], abs=0.3)
+    assert answer.column("COVERED") == pytest.approx([0.3, 0.497, 0], abs=0.005)
+    assert answer["COVERED"] == pytest.approx(34 / 108, abs=0.002)
+    assert answer.column("DEMAND", "OUTPUT_ALL_CENTERS") == pytest.approx([38, 70], abs=0.1)
+    assert answer.column("POINTS", "OUTPUT_ALL_CENTERS") == [1, 2]
+    assert answer.column("DISTANCE", "OUTPUT_LINES") == answer.column("DISTANCE")
+    assert answer.column("WEIGHT", "OUTPUT_LINES") == [100, 8, 0]
+    assert [each.area() for each in answer.shapes("OUTPUT_AREAS")] == pytest.approx([5000, 8000])
+
+
+def test_points_shapes_and_nothing_share_a_layer(tmp_path, monkeypatch):
+    monkeypatch.setattr(sources, "BATCH", 1)
+    wkts = ["Point(7 0)", None, box(-5, -5, 5, 5), "LineString(0 0,0 8)"]
+    rows = (each and json.loads(QgsGeometry.fromWkt(each).asJson()) for each in wkts)
+    features = [{"type": "Feature", "properties": {}, "geometry": each} for each in rows]
+    path = tmp_path / "mixed.geojson"
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    fixed = layer([(0, 0)], "EPSG:4326")
+    distances = plan(str(path), FIXED=fixed).column("DISTANCE")
+    assert distances == pytest.approx([7, None, 10 * SQUARE_MEAN, 4], rel=1e-3)
+
+
+def test_the_order_of_rows_changes_nothing():
+    wkts = [box(x, y, x + 90, y + 70) for x in (0, 100, 300) for y in (0, 80)]
+    one, other = (plan(shapes(each), NEW_COUNT=3) for each in (wkts, wkts[::-1]))
+    np.testing.assert_allclose(one.xy(), other.xy(), atol=1e-6)
+
+
+def test_a_small_shape_stays_one_point():
+    rng = np.random.default_rng(0)
+    demand = shapes([box(x, y, x + 9, y + 9) for x, y in rng.uniform(500, 900, (1500, 2))])
+    spread, centroids = (plan(demand, [(0, 0)], SPREAD=each) for each in (0, 1))
+    assert spread.column("DISTANCE") == centroids.column("DISTANCE")
+
+
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:3857"])
+def test_evenly_means_on_the_ground(crs):
+    """Half of the Earth between the equator and 60° lies south of 25.7°."""
+    north, far = (60, 51.45) if crs == "EPSG:4326" else (8_399_738, 6_701_300)
+    width = north / 1000
+    fixed = layer([(0, 0), (0, far)], crs)
+    answer = run("locate", INPUT=shapes([box(0, 0, width, north)], crs), FIXED=fixed, NEW_COUNT=0)
+    assert answer.column("DEMAND", "OUTPUT_ALL_CENTERS") == pytest.approx([0.5, 0.5], abs=0.003)
+
+
+@pytest.mark.parametrize(
+    "wkt",
+    [
+        f"MultiPolygon(({ring(179.9, -0.1, 180, 0.1)}),({ring(-180, -0.1, -179.9, 0.1)}))",
+        box(179.9, -0.1, -179.9, 0.1),
+    ],
+)
+def test_a_shape_across_the_antimeridian(wkt):
+    answer = run("locate", INPUT=shapes([wkt], "EPSG:4326"), NEW_COUNT=1)
+    assert geodesic(answer.xy()[0], (180, 0)) < 100
+    assert answer["MEAN_DISTANCE"] == pytest.approx(22_190 * SQUARE_MEAN, rel=1e-3)
+
+
+def test_a_polygon_that_ends_at_the_pole():
+    coast = ",".join(f"{lon} -89" for lon in range(-180, 181, 10))
+    cap = f"Polygon(({coast},180 -90,-180 -90,-180 -89))"
+    fixed = layer([(0, -90)], "EPSG:4326")
+    answer = run("locate", INPUT=shapes([cap], "EPSG:4326"), FIXED=fixed, NEW_COUNT=0)
+    assert answer["MEAN_DISTANCE"] == pytest.approx(geodesic((0, -89), (0, -90)) * 2 / 3, rel=2e-3)
+
+
+@pytest.mark.parametrize(
+    "more", [{}, {"SPREAD": 1}, {"CAPACITY": 2}, {"NETWORK": "0 0,0.01 0.01,0.05 0.01"}]
+)
+def test_service_areas_are_exactly_the_polygons(more):
+    lake = f"Polygon({ring(0, 0, 0.02, 0.02)},{ring(0.005, 0.005, 0.01, 0.01)})"
+    demand = shapes([lake, box(0.02, 0, 0.05, 0.01), box(0.03, 0.05, 0.09, 0.06)], "EPSG:4326")
+    if "NETWORK" in more:
+        network = layer([f"LineString({more['NETWORK']})"], "EPSG:4326", kind="LineString")
+        more = {"NETWORK": network, "POINT_TOLERANCE": 5000}
+    areas = run("locate", INPUT=demand, NEW_COUNT=2, **more, **EVERYTHING).shapes("OUTPUT_AREAS")
+    whole = QgsGeometry.unaryUnion([each.geometry() for each in demand.getFeatures()])
+    assert len(areas) == 2
+    assert all(each.isGeosValid() for each in areas)
+    assert sum(each.area() for each in areas) == pytest.approx(whole.area())
+    assert QgsGeometry.unaryUnion(areas).symDifference(whole).area() < 1e-9 * whole.area()
+
+
+def test_with_a_capacity_a_feature_goes_whole_at_its_mean_distance():
+    demand = shapes(["LineString(0 0,1000 0)", "LineString(1000 0,1200 0)"], n=[70, 30])
+    for capacity, labels, distances in ((500, [1, 1], [260, 500]), (70, [0, 1], [500, 500])):
+        answer = plan(demand, [(0, 0), (600, 0)], WEIGHT_FIELD="n", CAPACITY=capacity)
+        assert answer.column("CLUSTER_ID") == labels
+        assert answer.column("DISTANCE") == pytest.approx(distances, rel=1e-4)
+        loads = np.bincount(labels, [70, 30]).tolist()
+        assert answer.column("DEMAND", "OUTPUT_ALL_CENTERS") == loads
+
+
+def test_capacity_counts_features_and_their_loads():
+    demand = shapes([box(0, 0, 9, 9), box(9, 0, 18, 9)], beds=[3, 8])
+    given = {"LOAD_FIELD": "beds", "CAPACITY": 6}
+    assert "Feature 2 of layer “demand” weighs 8" in refusal_by(plan, demand, NEW_COUNT=2, **given)
+    answer = plan(demand, [(0, 0)], SHORTFALL=1, **given)
+    assert answer.column("CLUSTER_ID") == [0, None]
+    assert answer.column("USED", "OUTPUT_ALL_CENTERS") == [0.5]
+    assert "no center has room: 1, with a demand of 1 (50%)" in answer.warnings
+
+
+@pytest.mark.parametrize("more", [{}, {"CAPACITY": 5}])
+def test_by_road_demand_is_only_within_reach_of_one(more):
+    demand = shapes([box(0, 0, 1000, 9000), box(0, 20_000, 1000, 21_000)])
+    network = {"NETWORK": roads("0 0,1000 0"), "POINT_TOLERANCE": 100, "OUTPUT_ROADS": "memory:"}
+    answer = plan(demand, [(0, 0)], **network, **more, **EVERYTHING)
+    assert answer.column("DISTANCE") == pytest.approx([550, None], rel=0.01)
+    assert (answer["UNSERVED"], answer.column("FLOW", "OUTPUT_ROADS")) == (1, [1])
+    assert "too far from every usable road: 1." in answer.warnings
+    ((start, *_, end),) = answer.shapes("OUTPUT_LINES")[0].asMultiPolyline()
+    np.testing.assert_allclose([[*start], [*end]], [(500, 100), (0, 0)], atol=20)
+
+
+@pytest.mark.parametrize("more", [{}, {"CAPACITY": 5}])
+def test_the_part_on_an_island_without_a_center_is_unserved(more):
+    demand = shapes(["MultiLineString((0 0,3000 0),(0 9000,1000 9000))"])
+    answer = plan(demand, [(0, 0)], NETWORK=roads("0 0,3000 0", "0 9000,1000 9000"), **more)
+    assert (answer["UNSERVED"], *answer.column("DISTANCE")) == pytest.approx((0.25, 1500), rel=1e-3)
+    assert "with a part that cannot reach any center: 1." in answer.warnings
+
+
+def test_with_a_matrix_nothing_is_spread():
+    table = layer([None], None, "table", "None", a=["x"], b=["y"], cost=[7.0])
+    answer = run(
+        "locate",
+        INPUT=shapes([box(0, 0, 99, 99)], code=["x"]),
+        FIXED=layer([(0, 0)], None, code=["y"]),
+        **{"INPUT_ID_FIELD": "code", "FIXED_NAME_FIELD": "code", "NEW_COUNT": 0, "MEASURE": 1},
+        **{"MATRIX": table, "MATRIX_FROM_FIELD": "a", "MATRIX_TO_FIELD": "b"},
+        MATRIX_COST_FIELD="cost",
+    )
+    assert answer.column("DISTANCE") == [7]
+
+
+def test_too_many_large_shapes_are_refused(monkeypatch):
+    monkeypatch.setattr(ranges, "MOST_SPREAD", 1)
+    demand = shapes([box(0, 0, 9, 9), box(9, 0, 18, 9)])
+    assert "has 2 shapes that are large" in refusal_by(plan, demand, NEW_COUNT=1)
