@@ -79,13 +79,11 @@ def _colour_new(hues: list[int], touching: list[list[int]], points: Floats) -> N
 
 def _colour_existing(hues: list[int], touching: list[list[int]], count: int) -> None:
     """Greedy graph colouring, most neighbours first. New centers' hues are a last resort."""
-    reserved, used = set(hues[count:]), [0] * len(HUES)
+    uses = [count * (hue in hues[count:]) for hue in HUES]
     for center in sorted(range(count), key=lambda each: -len(touching[each])):
-        beside = [hues[other] for other in touching[center]]
-        hues[center] = min(
-            HUES, key=lambda each: (beside.count(each), each in reserved, used[each])
-        )
-        used[hues[center]] += 1
+        free = set(HUES).difference(map(hues.__getitem__, touching[center]))
+        hues[center] = hue = min(sorted(free) or HUES, key=uses.__getitem__)
+        uses[hue] += 1
 
 
 def _touching(points: Floats) -> list[list[int]]:

@@ -112,7 +112,7 @@ def test_progress_runs_through_all_three_stages():
 def test_everything_has_help(name):
     algorithm = QgsApplication.processingRegistry().algorithmById(f"fckmeans:{name}")
     assert "straight lines" in algorithm.shortHelpString()
-    assert {"depot", "facility"} <= set(algorithm.tags())
+    assert {"depot", "facility location"} <= set(algorithm.tags())
     assert not algorithm.icon().pixmap(16).isNull()
     assert not algorithm.flags() & algorithm.Flag.FlagNoThreading
     assert all(definition.help() for definition in algorithm.parameterDefinitions())

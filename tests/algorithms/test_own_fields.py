@@ -67,6 +67,15 @@ def test_a_value_that_the_column_cannot_hold_gets_a_column_of_its_own(declared, 
     assert "Field id of “l” is id_2 in the centers." in answer.log.lines
 
 
+def test_a_site_keeps_its_fields_when_others_are_ruled_out():
+    lake = layer(
+        ["Polygon((500900 4999900, 501100 4999900, 501000 5000100, 500900 4999900))"],
+        kind="Polygon",
+    )
+    sites = depots([(1000, 0), (5000, 0), (1200, 0)], lot=[1, 2, 3])
+    assert own(run_b("locate", CANDIDATES=sites, EXCLUDED_AREA=lake), NEW) == {"lot": [3]}
+
+
 def test_every_layer_of_centers_has_them():
     sites, outputs = depots(SITES, lot=[1, 2]), {"OUTPUT_BEST_CENTERS": "memory:"}
     proposed = depots([(800, 0)], lot=[3], by=["board"])
