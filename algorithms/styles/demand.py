@@ -28,7 +28,7 @@ from .legend import INK, Legend
 from .loading import Height, Style
 
 Kind = QgsWkbTypes.GeometryType
-SMALLEST_DOT, LARGEST_DOT = 0.5, 7.0  # mm
+SMALLEST_DOT, LARGEST_DOT, SMALLEST_CROSS = 0.5, 7.0, 1.4  # mm
 MOST_LARGE_DOTS = 20_000  # more are too small to need an outline, and slow to sort by size
 DOT_OPACITY = 0.75  # of the whole layer, so that centers show through even from underneath
 COVERED_SHARE = 0.5  # of a shape, from which it is drawn as covered
@@ -71,10 +71,10 @@ class Weight:
             value = f"try(to_real(if({is_plain}, trim({value}), {digits})), 0)"
         return f"coalesce({value}, 0)"
 
-    def size(self, value: str) -> QgsProperty:
+    def size(self, value: str, smallest: float) -> QgsProperty:
         """A dot's area is in proportion to its weight."""
         return QgsProperty.fromExpression(
-            f"max({self.largest:.2f} * sqrt({value} / {self.heaviest!r}), {SMALLEST_DOT})"
+            f"max({self.largest:.2f} * sqrt({value} / {self.heaviest!r}), {smallest})"
         )
 
 
@@ -109,7 +109,8 @@ def demand_style(study: Study, outcome: Outcome, legend: Legend, names: Mapping[
         if points and weight is not None and (value := weight.value(layer, id_field)):
             for index, category in enumerate(renderer.categories()):
                 symbol = category.symbol().clone()
-                symbol.setDataDefinedSize(weight.size(value))
+                smallest = SMALLEST_CROSS if category.value() == UNSERVED else SMALLEST_DOT
+                symbol.setDataDefinedSize(weight.size(value, smallest))
                 renderer.updateCategorySymbol(index, symbol)
             if count <= MOST_LARGE_DOTS:
                 draw_in_order(renderer, value, rising=False)
@@ -148,5 +149,5 @@ def _looks(layer: QgsVectorLayer, size: float, count: int) -> Looks:
     return Looks(
         lambda colour, _: symbols.dot(colour, size, outlined=count <= MOST_LARGE_DOTS),
         symbols.ring(size),
-        symbols.cross(size),
+        symbols.cross(max(size, SMALLEST_CROSS)),
     )
