@@ -24,7 +24,7 @@ from ..reading.numbers import PLAIN
 from ..reading.study import Study
 from . import symbols
 from .categories import MOST_UNFOLDED, Painter, by_center, can_show, column, draw_in_order
-from .legend import INK, Legend
+from .legend import Legend
 from .loading import Height, Style
 
 Kind = QgsWkbTypes.GeometryType
@@ -138,13 +138,13 @@ def _looks(layer: QgsVectorLayer, size: float, count: int) -> Looks:
         return Looks(
             lambda colour, _: symbols.fill(colour, 0.5, symbols.darker(colour), 0.1),
             symbols.hatched(symbols.GREY, (45,)),
-            symbols.hatched(INK, (45, 135)),
+            symbols.hatched(symbols.ALERT, (45, 135)),
         )
     if layer.geometryType() == Kind.LineGeometry:
         return Looks(
             lambda colour, _: symbols.line(colour, 0.6),
             symbols.line(symbols.GREY, 0.3, pattern="dash"),
-            symbols.line(INK, 0.5, pattern="dot"),
+            symbols.line(symbols.ALERT, 0.5, pattern="dot"),
         )
     return Looks(
         lambda colour, _: symbols.dot(colour, size, outlined=count <= MOST_LARGE_DOTS),

@@ -40,7 +40,7 @@ PALE = (
 )
 PALETTE = STRONG + PALE
 HUES = range(len(STRONG))
-# The order in which new centers take them. Red comes late, since it also marks a closure.
+# The order in which new centers take them. Red is late: it also marks the closed and unserved.
 NEW_HUES = (0, 1, 2, 4, 7, 5, 3, 8, 6, 9)
 
 

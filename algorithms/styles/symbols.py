@@ -67,12 +67,8 @@ def ring(size: float) -> QgsSymbol:
 
 
 def cross(size: float) -> QgsSymbol:
-    """A demand point without a center. Its white edge shows on a dark map."""
-    shape = {"name": "cross2", "size": size}
-    return _stacked(
-        {**shape, "outline_color": "white", "outline_width": 0.6},
-        {**shape, "outline_color": INK, "outline_width": 0.35},
-    )
+    """A demand point without a center."""
+    return _stacked({"name": "cross2", "size": size, "outline_color": ALERT, "outline_width": 0.4})
 
 
 def line(colour: str, width: float, opacity: float = 1, pattern: str = "solid") -> QgsSymbol:

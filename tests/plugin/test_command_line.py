@@ -12,6 +12,7 @@ import pytest
 from qgis.core import QgsVectorLayer
 from qgis.PyQt.QtGui import QImage
 
+from fckmeans.algorithms.styles.legend import NEW_HUES, STRONG
 from fckmeans.tests.helpers import ROOT, SAMPLE, B, layer, run, run_b, saved
 from fckmeans.tests.stores import snapshot, tables
 
@@ -118,4 +119,5 @@ def test_the_demo_prints_the_answer_and_leaves_layers_and_a_map(tmp_path):
     assert "Mean travel time: 7.73 min before, 3.25 min after." in printed
     assert QgsVectorLayer(f"{tmp_path}/result.gpkg|layername=demand").featureCount() == 1600
     picture = QImage(str(tmp_path / "map.png"))
-    assert len({picture.pixel(x, y) for x in range(0, 1100, 20) for y in range(0, 900, 20)}) > 14
+    seen = {picture.pixelColor(x, y).name() for x in range(0, 1100, 3) for y in range(0, 900, 3)}
+    assert {STRONG[hue] for hue in NEW_HUES[:4]} <= seen
