@@ -43,7 +43,11 @@ class TravelMatrix(Planning):
 
     def interface(self) -> list[Any]:
         return [
-            inputs.demand()[0],
+            kinds.layer(
+                "INPUT",
+                tr("Demand"),
+                tr("Where the trips begin. A polygon or a line counts at its centroid."),
+            ),
             travel.demand_ids(),
             kinds.layer("FIXED", tr("Facilities or sites"), tr("Where the trips lead.")),
             kinds.field(

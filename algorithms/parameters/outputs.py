@@ -52,13 +52,15 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
         sink(
             "OUTPUT_LINES",
             tr("Allocation lines"),
-            tr("A line from each demand point to its center, with distance and weight."),
+            tr("A line from each demand feature to its center, with distance and weight."),
             Shape.TypeVectorLine,
         ),
         sink(
             "OUTPUT_AREAS",
             tr("Service areas"),
-            tr("The area that each center serves, within the demand's surroundings."),
+            tr(
+                "The ground that each center serves, in the demand's polygons or around its points."
+            ),
             Shape.TypeVectorPolygon,
         ),
         *more,

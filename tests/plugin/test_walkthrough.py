@@ -32,6 +32,10 @@ def steps(project):
     yield run("evaluate", **SAMPLE, **by_road, PROPOSED=selected)
     lots = {"CANDIDATES": sites, "CANDIDATE_NAME_FIELD": "name", "CAPACITY": 18000}
     yield run("locate", **four, **by_road, **lots)
+    yield run("locate", **four, **by_road, EXCLUDED_AREA=city("protected"))
+    districts = {**four, **by_road, "INPUT": city("districts")}
+    yield run("locate", **districts)
+    yield run("locate", **districts, SPREAD=1)
 
     yield (matrix := run("matrix", **SAMPLE, **by_road))
     yield run("evaluate", **SAMPLE, MATRIX=matrix.layer())
@@ -43,6 +47,13 @@ def test_every_quoted_line_is_in_its_steps_log(project):
     for quote, log in zip(QUOTES, logs):
         for line in quote.splitlines():
             assert line in log, log
+
+
+def test_two_of_the_best_places_are_protected(project):
+    best = run("locate", **SAMPLE, NEW_COUNT=4, NETWORK=city("streets"), STRATEGY=1)
+    zones = [zone.geometry() for zone in QgsVectorLayer(city("protected")).getFeatures()]
+    centers = best.shapes("OUTPUT_NEW_CENTERS")
+    assert sum(any(zone.contains(center) for zone in zones) for center in centers) == 2
 
 
 @pytest.mark.parametrize("table", ["homes", "districts"])
