@@ -20,7 +20,7 @@ from ..decision import Decision
 from ..page import WIDTH, figure
 from .marks import Mark, Symbol, key_symbol, overlay
 from .outlines import corners, demand_outlines
-from .picture import OUTLINE, ROAD, Dots, picture
+from .picture import BARRED, OUTLINE, ROAD, Context, Dots, picture
 from .view import Projection, View
 
 MOST_DOTS = 20_000
@@ -43,14 +43,13 @@ def map_section(study: Study, decision: Decision, progress: Progress) -> str:
 
     dots, marks = _dots(study, decision, view, rows), _marks(study, decision, view)
     roads = travel.graph if isinstance(travel, Network) else None
+    context = Context(outlines, roads, study.region)
     width = round(min(WIDTH, TALLEST / view.aspect))
     drawing = (
         f'<div class="map" style="--width:{width}px"><img alt="{escape(tr("Map"))}" '
-        f'src="{picture(view, outlines, roads, dots, progress)}">'
+        f'src="{picture(view, context, dots, progress)}">'
         f"{overlay(view, marks, width, 'wide')}{overlay(view, marks, PHONE, 'narrow')}</div>"
     )
-    lines = {tr("Roads"): ROAD} if roads else {}
-    lines |= {study.demand.source.name: OUTLINE} if outlines else {}
     caption = [tr("Demand has the colour of the center that serves it.")]
     if len(rows) < np.count_nonzero(given.weights):
         caption.append(tr("The map shows a sample of {count} points.", count=amount(len(rows))))
@@ -59,7 +58,7 @@ def map_section(study: Study, decision: Decision, progress: Progress) -> str:
     every = len(decision.centers.names) + len(decision.closures) + len(decision.rivals)
     if len(marks) < every:
         caption.append(tr("Centers not on the map: {count}.", count=amount(every - len(marks))))
-    return figure(tr("Map"), " ".join(caption), drawing + _key(study, marks, dots, lines))
+    return figure(tr("Map"), " ".join(caption), drawing + _key(study, marks, dots, context))
 
 
 def _sample(weights: Floats) -> Ints:
@@ -132,7 +131,7 @@ def _marks(study: Study, decision: Decision, view: View) -> list[Mark]:
     return [mark for kind in kinds for mark in kind[:MOST_MARKS]]
 
 
-def _key(study: Study, marks: list[Mark], dots: Dots, lines: dict[str, str]) -> str:
+def _key(study: Study, marks: list[Mark], dots: Dots, context: Context) -> str:
     """Only what the map has."""
     symbols = {
         Symbol.NEW: (tr("New"), GREY),
@@ -146,12 +145,18 @@ def _key(study: Study, marks: list[Mark], dots: Dots, lines: dict[str, str]) -> 
         for symbol, (title, colour) in symbols.items()
         if symbol in drawn
     ]
-    if GREY in dots.colours:
-        distance = study.unit.text(study.inputs.service_distance or 0, 6)
-        dot = f'<i style="color:{GREY}">●</i>'
-        entries.append((dot, tr("Beyond {distance}", distance=distance)))
-    if "" in dots.colours:
-        entries.append(("<i>×</i>", tr("No center")))
-    entries += [(f'<i style="color:{colour}">━</i>', title) for title, colour in lines.items()]
+    distance = study.unit.text(study.inputs.service_distance or 0, 6)
+    signs = [
+        (GREY in dots.colours, "●", GREY, tr("Beyond {distance}", distance=distance)),
+        ("" in dots.colours, "×", INK, tr("No center")),
+        (context.roads, "━", ROAD, tr("Roads")),
+        (context.outlines, "━", OUTLINE, study.demand.source.name),
+        (context.region, "▨", BARRED, tr("Off limits")),
+    ]
+    entries += [
+        (f'<i style="color:{colour}">{sign}</i>', title)
+        for has, sign, colour, title in signs
+        if has
+    ]
     items = "".join(f"<li>{symbol}{escape(title)}</li>" for symbol, title in entries)
     return f'<ul class="key">{items}</ul>'

@@ -11,6 +11,7 @@ from qgis.PyQt.QtCore import QBuffer, QPointF, Qt
 from qgis.PyQt.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from ....core.arrays import Floats, chunks
+from ....core.geometry.regions import Region
 from ....core.progress import Progress
 from ....core.travel.roads.graph import Graph
 from ...styles.legend import INK
@@ -18,6 +19,7 @@ from .view import View
 
 PIXELS = 1400  # across: twice the page's width, for sharp screens and for print
 PAPER, LAND, OUTLINE, ROAD = "#f3f6f8", "#ffffff", "#8d99a6", "#56626f"
+BARRED, BARRED_ALPHAS, HATCH = "#8a5a44", (110, 28), 6  # stripes on a tint, so many pixels apart
 ROAD_OPACITY = 0.5  # roads lie over the dots, which would hide them
 
 
@@ -30,20 +32,29 @@ class Dots:
     colours: list[str]  # empty for a cross
 
 
-def picture(
-    view: View, outlines: list[QgsGeometry], roads: Graph | None, dots: Dots, progress: Progress
-) -> str:
+@dataclass(frozen=True)
+class Context:
+    """What the inputs tell of the place."""
+
+    outlines: list[QgsGeometry]  # in the view's projection
+    roads: Graph | None
+    region: Region | None
+
+
+def picture(view: View, context: Context, dots: Dots, progress: Progress) -> str:
     """A data URL."""
     image = QImage(PIXELS, round(PIXELS * view.aspect), QImage.Format.Format_RGB32)
-    image.fill(QColor(PAPER if outlines else LAND))
+    image.fill(QColor(PAPER if context.outlines else LAND))
     painter = QPainter(image)
     try:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QColor(OUTLINE))
-        _draw_shapes(painter, view, outlines, LAND, progress)
+        _draw_shapes(painter, view, context.outlines, progress)
+        if context.region is not None:
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(image.rect(), _barred(view, context.region, progress))
         _draw_dots(painter, dots)
-        if roads is not None:
-            _draw_roads(painter, view, roads, progress)
+        if context.roads is not None:
+            _draw_roads(painter, view, context.roads, progress)
     finally:
         painter.end()
     file = QBuffer()
@@ -51,15 +62,32 @@ def picture(
     return "data:image/png;base64," + b64encode(file.data().data()).decode()
 
 
+def _barred(view: View, region: Region, progress: Progress) -> QImage:
+    """Hatching where no new center may stand. Pixels are tested, as a border may be huge."""
+    grid = view.grid(PIXELS // 2)
+    real, points = view.projection.inverse(grid.reshape(-1, 2))
+    barred, (height, width) = np.zeros(len(real), bool), grid.shape[:2]
+    barred[real] = ~region.contains(points, progress)
+    stripes = np.indices((height, width)).sum(axis=0) % HATCH == 0
+    pixels = np.empty((height, width, 4), np.uint8)
+    pixels[..., :3] = QColor(BARRED).getRgb()[:3]
+    pixels[..., 3] = barred.reshape(height, width) * np.where(stripes, *BARRED_ALPHAS)
+    data = pixels.tobytes()
+    return QImage(
+        data, width, height, QImage.Format.Format_RGBA8888
+    ).copy()  # one that owns its data
+
+
 def _draw_shapes(
-    painter: QPainter, view: View, shapes: list[QgsGeometry], fill: str, progress: Progress
+    painter: QPainter, view: View, shapes: list[QgsGeometry], progress: Progress
 ) -> None:
+    painter.setPen(QPen(QColor(OUTLINE), 1))
     scale, (left, top) = PIXELS / view.width, view.corner.tolist()
     to_pixels = QTransform(scale, 0, 0, -scale, -left * scale, top * scale)
     for shape in map(QgsGeometry, shapes):
         progress()
         shape.transform(to_pixels)
-        painter.setBrush(QColor(fill if shape.constGet().dimension() == 2 else "transparent"))
+        painter.setBrush(QColor(LAND if shape.constGet().dimension() == 2 else "transparent"))
         shape.draw(painter)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from qgis.core import QgsCoordinateReferenceSystem as Crs
 
 from ....core.arrays import Floats, Mask
-from ....core.geometry.space import GROUND
+from ....core.geometry.space import EQUATOR_RADIUS, GROUND
 from ....core.geometry.voronoi import unit
 from ...reading.frame import Frame, wgs84
 
@@ -47,6 +47,15 @@ class Projection:
             return points
         return self.frame.transform(GROUND.to_degrees(points), wgs84(), self.crs)
 
+    def inverse(self, xy: Floats) -> tuple[Mask, Floats]:
+        """Which positions lie on the world, and those as the core's points."""
+        if not self.frame.ground:
+            return np.ones(len(xy), bool), xy
+        x, y = np.abs(xy.T) / EQUATOR_RADIUS
+        # Just within each projection's edge: a disc of two radii, or a turn by half a turn.
+        real = np.hypot(x, y) < 1.99 if self.to_scale else (x < 3.14) & (y < 1.57)
+        return real, self.frame.to_space(xy[real], self.crs)
+
 
 @dataclass(frozen=True)
 class View:
@@ -70,6 +79,11 @@ class View:
     def __call__(self, points: Floats) -> Floats:
         """The core's points in this window."""
         return (self.projection(points) - self.corner) * [1, -1] / self.width
+
+    def grid(self, columns: int) -> Floats:
+        """The (rows, columns, 2) projected middles of square cells that cover the window."""
+        x, y = np.meshgrid(np.arange(columns), np.arange(round(columns * self.aspect)))
+        return self.corner + (np.dstack([x, y]) + 0.5) * [1, -1] * self.width / columns
 
     def shows(self, xy: Floats) -> Mask:
         """Which positions lie inside."""
