@@ -6,6 +6,7 @@ from ...core.analysis.comparison import Record, compare
 from ...core.progress import Progress
 from ..messages import refusals, warnings
 from ..messages.comparison import of_comparison
+from ..messages.summaries import of_spread
 from ..questions import Comparison
 from ..reading.study import Study, read_study
 from ..reports import comparison_page
@@ -29,7 +30,9 @@ def answer(question: Comparison, run: Run) -> Answer:
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
     write_comparison(run.outputs, records, run.writing(0.98, 1))
     return Answer(
-        {}, of_comparison(records), lambda _: comparison_page.build(run.provenance, study, records)
+        {},
+        [*of_spread(study), *of_comparison(records)],
+        lambda _: comparison_page.build(run.provenance, study, records),
     )
 
 

@@ -10,6 +10,7 @@ from ...core.errors import Unreachable
 from ...core.progress import Progress
 from ..messages import refusals, warnings
 from ..messages.advice import of_advice
+from ..messages.summaries import of_spread
 from ..naming import named
 from ..outcome import Advice
 from ..questions import Aim, Counts
@@ -36,7 +37,7 @@ def answer(question: Counts, run: Run) -> Answer:
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
     _write(run, study, advice, run.writing(0.95, 1))
     report = partial(counts_page.build, run.provenance, study, advice)
-    return Answer(advice.numbers(study), of_advice(study, advice), report)
+    return Answer(advice.numbers(study), [*of_spread(study), *of_advice(study, advice)], report)
 
 
 def _solve(question: Counts, study: Study, progress: Progress) -> Advice:

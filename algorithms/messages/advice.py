@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...core.analysis.features import shares_of
 from ...i18n import tr
 from ..outcome import Advice
 from ..questions import Aim
@@ -79,13 +80,10 @@ def _rule(study: Study, advice: Advice) -> str:
 
 
 def _out_of_reach(study: Study, advice: Advice) -> str:
-    demand = study.demand
-    rows = (
-        np.flatnonzero(advice.uncoverable)
-        if advice.uncoverable is not None
-        else np.empty(0, np.intp)
-    )
-    most = 1 - demand.weights[rows].sum() / demand.weights.sum()
+    demand, shares = study.demand, np.zeros(len(study.demand.weights))
+    if advice.uncoverable is not None:
+        shares = shares_of(study.problem, advice.uncoverable)
+    rows, most = np.flatnonzero(shares), 1 - np.average(shares, weights=demand.weights)
     if most >= advice.target_share:
         return tr("Try more centers.")
     return tr(

@@ -21,7 +21,8 @@ MOST_LISTED = 20
 
 def of_outcome(study: Study, outcome: Outcome) -> list[str]:
     """The figures before and after, what closes, and what each new center serves."""
-    lines, length, centers = remarks(study, outcome), study.unit.text, outcome.centers
+    length, centers = study.unit.text, outcome.centers
+    lines = [*of_spread(study), *remarks(study, outcome)]
     if outcome.indices.sampled:
         lines.append(
             tr(
@@ -77,9 +78,22 @@ def of_demand(study: Study) -> list[str]:
         lines.append(
             tr("A further {demand} has no location and counts in no figure.", demand=amount(lost))
         )
-    if study.problem.spread is not None:
-        lines.append(tr("Each shape's demand is spread evenly over it."))
-    return lines
+    return lines + of_spread(study)
+
+
+def of_spread(study: Study) -> list[str]:
+    """How shapes count, if any is spread."""
+    if (spread := study.problem.spread) is None or not len(
+        counts := spread.counts[spread.counts > 1]
+    ):
+        return []
+    return [
+        tr(
+            "Shapes whose demand is spread evenly over them: {count}, as {points} points in all.",
+            count=amount(len(counts)),
+            points=amount(counts.sum()),
+        )
+    ]
 
 
 def remarks(study: Study, outcome: Outcome) -> list[str]:

@@ -32,8 +32,8 @@ def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
         return percent(round(fmean(ratios or [1]) - 1, 3))
 
     answer = tr(
-        "On average, one run of FC-Kmeans scores {first} worse than the default search, and one "
-        "of FC-Kmeans 2 {second} worse.",
+        "On average, one run of FC-Kmeans scores {first} worse than the default search, and "
+        "FC-Kmeans 2 scores {second} worse.",
         first=excess(Method.FC_KMEANS),
         second=excess(Method.FC_KMEANS2),
     )
@@ -54,11 +54,16 @@ def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
         )
 
     lower, higher = tr("Lower is better."), tr("Higher is better.")
+    shape = tr("How compact and apart the clusters are.")
     lines = list(series.values())
     sections = [
         figure(tr("Score against the default search"), lower, _chart(lines, relative, "+.1~%")),
-        figure(tr("Davies-Bouldin index"), lower, _chart(lines, lambda each: each.davies_bouldin)),
-        figure(tr("Silhouette"), higher, _chart(lines, lambda each: each.silhouette)),
+        figure(
+            tr("Davies-Bouldin index"),
+            f"{shape} {lower}",
+            _chart(lines, lambda each: each.davies_bouldin),
+        ),
+        figure(tr("Silhouette"), f"{shape} {higher}", _chart(lines, lambda each: each.silhouette)),
         section(tr("The figures"), "", _figures(records)),
     ]
     return page(provenance, study, Lead(answer, remarks), sections)
@@ -88,7 +93,7 @@ def _chart(lines: list[list[Record]], pick: Callable[[Record], Spread], form: st
         showgrid=False,
         zeroline=False,
     )
-    return chart(traces, 300, xaxis=xaxis, yaxis=axis("", tickformat=form))
+    return chart(traces, 330, xaxis=xaxis, yaxis=axis("", tickformat=form))
 
 
 def _figures(records: list[Record]) -> str:

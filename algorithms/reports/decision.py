@@ -15,6 +15,7 @@ from ...i18n import tr
 from ..messages import aims
 from ..messages.summaries import destinations
 from ..naming import Centers, fixed_names
+from ..questions import Aim
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..wording import amount, percent, share_of
@@ -108,6 +109,8 @@ def _new(study: Study, decision: Decision) -> Listing | None:
     if len(rows) > 1:
         names = [f"{rank}. {name}" for rank, name in enumerate(names, 1)]
         caption.append(tr("In the order to build them. Each gain adds to those above it."))
+        if study.inputs.aim is Aim.SQUARED:
+            caption.append(tr("Shortening long trips comes first."))
     if decision.closures:
         caption.append(tr("Gains count from after the closures."))
     gains = [_gain(study, order, row - centers.fixed_count) for row in rows]
@@ -165,10 +168,13 @@ def used(usage: Usage, rows: list[int]) -> Column:
 
 
 def _gain(study: Study, order: BuildOrder, row: int) -> str:
-    parts = [aims.gain(study, order, row)]
-    if order.reached[row] > 0:
-        parts.insert(0, tr("reaches a demand of {demand}", demand=amount(order.reached[row])))
-    return "; ".join(filter(None, parts))
+    gain = aims.gain(study, order, row)
+    if math.isnan(order.shortening[row]):  # nobody had a center, so it would reach them all
+        return gain or tr("the first center")
+    if order.reached[row] <= 0:
+        return gain
+    reached = tr("reaches a demand of {demand}", demand=amount(order.reached[row]))
+    return f"{reached}; {gain}" if order.gains[row] else reached
 
 
 def _served(study: Study, centers: Centers, rows: list[int]) -> list[Column]:

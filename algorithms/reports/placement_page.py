@@ -72,6 +72,8 @@ def _trips(study: Study, plans: dict[str, Plan]) -> str:
     divisor, unit = study.unit.scale(edges[-1])
     ends = [amount(each / divisor) for each in edges]
     bands = [*(f"{low}–{high}" for low, high in zip(ends, ends[1:])), f"> {ends[-1]}"]
+    if max(each.service.longest for each in plans.values()) <= edges[-1]:
+        bands.pop()
     colours = {tr("Before"): GREY, tr("Best plan"): PALETTE[2]}
     colours |= {tr("Today"): GREY} if len(plans) > 1 else {}
     traces = []

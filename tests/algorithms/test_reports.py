@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from qgis.PyQt.QtGui import QImage
 
-from fckmeans.tests.helpers import ALGORITHMS, CITY, SAMPLE, B, depots, layer, run, run_b
+from fckmeans.tests.helpers import ALGORITHMS, CITY, ORIGIN, SAMPLE, B, depots, layer, run, run_b
 
 AWKWARD = "</script><b>\"x'&"
 
@@ -24,6 +24,11 @@ def report(tmp_path):
         return answer, path.read_text(encoding="utf-8").split("<body>")[-1]
 
     return make
+
+
+def box(left, bottom, right, top):
+    (x0, y0), (x1, y1) = ORIGIN + np.array([(left, bottom), (right, top)])
+    return f"Polygon(({x0} {y0}, {x1} {y0}, {x1} {y1}, {x0} {y1}, {x0} {y0}))"
 
 
 def texts(tag, markup):
@@ -152,6 +157,34 @@ def test_the_map_has_the_roads_and_the_outlines(report):
     assert ("Roads" in section(bare, "Map"), "Roads" in section(by_road, "Map")) == (False, True)
     districts = {"INPUT": f"{CITY}|layername=districts", "SPREAD": 1}
     assert painted(report("locate", run, **{**SAMPLE, **districts})[1]) > 0.3
+
+
+@pytest.mark.parametrize("measure", [0, 1])
+@pytest.mark.parametrize(("area", "hatched"), [("EXCLUDED_AREA", 0), ("ALLOWED_AREA", 1)])
+def test_the_map_hatches_the_ground_that_is_off_limits(area, hatched, measure, report):
+    north = layer([box(-900, 0, 2000, 2000)], kind="Polygon")
+    _, page = report("locate", MEASURE=measure, **{area: north})
+    image = picture(page)
+    top, bottom = (image.pixelColor(700, y).name() for y in (30, image.height() - 30))
+    assert (bottom, top)[hatched] == "#ffffff" != (top, bottom)[hatched]
+    assert "Off limits" in section(page, "Map")
+
+
+@pytest.mark.parametrize("name", ["locate", "howmany", "compare"])
+def test_spread_demand_is_said_to_be_so_and_counts_in_features(name, report):
+    shapes = layer([box(0, 0, 900, 900), box(900, 0, 1800, 900)], kind="Polygon", w=[30, 10])
+    answer, page = report(name, INPUT=shapes, WEIGHT_FIELD="w")
+    (said,) = [line for line in answer.log.lines if "spread evenly over them: 2, as" in line]
+    assert f"Total demand: 40 (“w”), in 2 features of “demand”. {said}" in page
+    assert "spread evenly over them" not in report(name, INPUT=shapes, SPREAD=1)[1]
+
+
+def test_what_no_site_covers_counts_in_features_and_by_the_share_left_out(report):
+    shapes = layer([box(0, 0, 1000, 10), box(0, 10, 100, 20)], kind="Polygon", w=[80, 20])
+    given = {"INPUT": shapes, "WEIGHT_FIELD": "w", "CANDIDATES": depots([(10, 0)])}
+    _, page = report("howmany", **given, SERVICE_DISTANCE=490)
+    share, count = re.search(r"open, ([\d.]+)% would be covered.*?: (\d+), namely", page).groups()
+    assert (float(share), count) == (pytest.approx(60, abs=1), "1")
 
 
 def test_the_map_of_a_far_flung_study_has_no_scale_bar(report):

@@ -13,8 +13,8 @@ from ....core.travel.roads.network import Network
 from ....i18n import tr
 from ...naming import fixed_names
 from ...reading.study import Study
-from ...styles.legend import INK, PALETTE
-from ...styles.symbols import GREY
+from ...styles.legend import PALETTE
+from ...styles.symbols import ALERT, GREY
 from ...wording import amount
 from ..decision import Decision
 from ..page import WIDTH, figure
@@ -53,6 +53,8 @@ def map_section(study: Study, decision: Decision, progress: Progress) -> str:
     caption = [tr("Demand has the colour of the center that serves it.")]
     if len(rows) < np.count_nonzero(given.weights):
         caption.append(tr("The map shows a sample of {count} points.", count=amount(len(rows))))
+    elif dots.radii.max() > 1.5 * dots.radii.min():
+        caption.append(tr("Larger dots hold more."))
     if not view.shows(dots.xy).all():
         caption.append(tr("Some outlying demand is off the map."))
     every = len(decision.centers.names) + len(decision.closures) + len(decision.rivals)
@@ -106,7 +108,7 @@ def _marks(study: Study, decision: Decision, view: View) -> list[Mark]:
     xy, gone = view(centers.points), view(study.fixed.points[decision.closed])
     kinds = [
         [Mark(Symbol.NEW, xy[row], colour(row), centers.names[row]) for row in decision.new],
-        [Mark(Symbol.CLOSED, at, INK, names[site]) for site, at in zip(decision.closed, gone)],
+        [Mark(Symbol.CLOSED, at, ALERT, names[site]) for site, at in zip(decision.closed, gone)],
     ]
     if (best := decision.best) is not None:
         spots = zip(decision.rivals, view(best.points[decision.rivals]))
@@ -135,7 +137,7 @@ def _key(study: Study, marks: list[Mark], dots: Dots, context: Context) -> str:
     """Only what the map has."""
     symbols = {
         Symbol.NEW: (tr("New"), GREY),
-        Symbol.CLOSED: (tr("Closed"), INK),
+        Symbol.CLOSED: (tr("Closed"), ALERT),
         Symbol.BEST: (tr("Best plan"), "#fff"),
         Symbol.EXISTING: (tr("Existing"), "#c5ccd3"),
     }
@@ -148,7 +150,7 @@ def _key(study: Study, marks: list[Mark], dots: Dots, context: Context) -> str:
     distance = study.unit.text(study.inputs.service_distance or 0, 6)
     signs = [
         (GREY in dots.colours, "●", GREY, tr("Beyond {distance}", distance=distance)),
-        ("" in dots.colours, "×", INK, tr("No center")),
+        ("" in dots.colours, "×", ALERT, tr("No center")),
         (context.roads, "━", ROAD, tr("Roads")),
         (context.outlines, "━", OUTLINE, study.demand.source.name),
         (context.region, "▨", BARRED, tr("Off limits")),

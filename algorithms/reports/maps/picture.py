@@ -14,7 +14,7 @@ from ....core.arrays import Floats, chunks
 from ....core.geometry.regions import Region
 from ....core.progress import Progress
 from ....core.travel.roads.graph import Graph
-from ...styles.legend import INK
+from ...styles.symbols import ALERT
 from .view import View
 
 PIXELS = 1400  # across: twice the page's width, for sharp screens and for print
@@ -102,7 +102,7 @@ def _draw_dots(painter: QPainter, dots: Dots) -> None:
             painter.drawEllipse(QPointF(*xy[row]), radii[row], radii[row])
         else:
             crosses.append((*xy[row], radii[row] + 2))
-    painter.setPen(QPen(QColor(INK), 1.5))
+    painter.setPen(QPen(QColor(ALERT), 1.5))
     for x, y, arm in crosses:
         for rise in (arm, -arm):
             painter.drawLine(QPointF(x - arm, y - rise), QPointF(x + arm, y + rise))
