@@ -30,11 +30,6 @@ class Centers:
         """The rows of the new centers."""
         return range(self.fixed_count, len(self.names))
 
-    def foremost(self, most: int) -> list[int]:
-        """At most so many rows, ascending: the new centers, then the busiest of the others."""
-        fixed = np.arange(len(self.names)) < self.fixed_count
-        return sorted(np.lexsort((-self.loads.demand, fixed))[:most].tolist())
-
 
 def fixed_names(study: Study) -> list[str]:
     """The existing facilities' own names, or their numbers."""
