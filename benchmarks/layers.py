@@ -11,11 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
+from fckmeans.core.analysis.indices import indices
 from fckmeans.core.arrays import group_sums
 from fckmeans.core.geometry.space import GROUND
+from fckmeans.core.model.options import Options, Search
+from fckmeans.core.model.sites import Sites
+from fckmeans.core.progress import SILENT
+from fckmeans.core.solve import solve
 
 from . import datasets
-from .measure import Row
+from .measure import Row, timed
 from .runs import packaged, run, saved_points
 
 
@@ -39,10 +44,10 @@ def native(data: Path) -> Iterator[Row]:
         our_time, peer_time = np.median([[each.seconds for each in pair] for pair in pairs], axis=0)
         yield Row(
             "GeoPackage to GeoPackage, 564,516 pickups, k = 50",
-            "at most 1.5 × the time of `native:kmeansclustering`",
+            "at most 1.0 × the time of `native:kmeansclustering`",
             f"{our_time / peer_time:.2f} × ({our_time:.1f} s, {peer_time:.1f} s); "
             f"SSE {pairs[0][0].results['SSE']:.3e} against {_sse(folder / 'peer.gpkg'):.3e} m²",
-            bool(our_time <= 1.5 * peer_time),
+            bool(our_time <= peer_time),
         )
 
 
@@ -111,6 +116,30 @@ def candidates(data: Path) -> Iterator[Row]:
         f"{bound.peak_bytes / 1e9:.2f} GB with QGIS; {bound.seconds / free.seconds:.1f} × "
         f"({bound.seconds:.1f} s, {free.seconds:.1f} s); `GAP` {bound.results['GAP']:.2%}",
         bound.peak_bytes < 1e9 and bound.seconds <= 10 * free.seconds,
+    )
+
+
+def many_facilities(data: Path) -> Iterator[Row]:
+    """The two indices' share of a run with as many facilities as are allowed."""
+    pickups = datasets.all_pickups(data)
+    facilities = datasets.scattered(pickups, 100_000)
+    with tempfile.TemporaryDirectory() as name:
+        whole = run(
+            "fckmeans:locate",
+            INPUT=saved_points(Path(name, "pickups"), pickups),
+            FIXED=saved_points(Path(name, "facilities"), facilities),
+            NEW_COUNT=5,
+            OUTPUT=f"{name}/out.gpkg",
+        )
+    sites = Sites.of(GROUND.from_degrees(facilities))
+    problem = datasets.on_the_ground(GROUND.from_degrees(pickups), sites).asking(5)
+    solution = solve(problem, Options(Search.NONE), SILENT)
+    _, seconds = timed(lambda: indices(problem, solution, 0, SILENT), 3)
+    yield Row(
+        "564,516 pickups, 100,000 facilities, 5 new, end to end",
+        "Davies-Bouldin and the silhouette take at most 10% of the run",
+        f"{seconds / whole.seconds:.0%} ({seconds:.1f} s of {whole.seconds:.0f} s)",
+        seconds <= whole.seconds / 10,
     )
 
 

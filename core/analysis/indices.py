@@ -6,18 +6,26 @@ measure in straight lines, whatever the travel, and leave out demand without a c
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
-from ..arrays import Floats, Ints, chunks, group_sums, run_starts, squared_lengths, sums_by
+from ..arrays import Floats, Ints, chunks, expand, group_sums, run_starts, squared_lengths, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
 
 # Above this many places, the silhouette is the mean over a sample of this size.
 SILHOUETTE_SAMPLE = 4000
+# These change the time alone.
+NEIGHBOURS = 7  # a cluster and the six that usually surround it
+SPREAD_BAND = 4  # spreads within this factor are searched together
+BLOCK = 16  # points that share one table of distances, which then stays in the cache
+TINY = 1e-100  # stands for a length of 0, and overflows nothing that it divides
 
 
 @dataclass(frozen=True)
@@ -41,6 +49,14 @@ class Clusters:
     def positions(self, entries: Ints | slice) -> Floats:
         """Near the origin, where sums lose least to rounding."""
         return self.points.take(self.rows[entries], axis=0) - self.points[0]
+
+
+class Peers(NamedTuple):
+    """The points that stand for each cluster in the silhouette."""
+
+    points: Floats
+    shares: Floats  # of its cluster's weight
+    labels: Ints  # ascending
 
 
 def indices(problem: Problem, solution: Solution, seed: int, progress: Progress) -> Indices:
@@ -69,13 +85,42 @@ def davies_bouldin(clusters: Clusters, progress: Progress) -> float:
         progress()
         radii = np.sqrt(squared_lengths(clusters.positions(some) - means[labels[some]]))
         spreads += sums_by(labels[some], weights[some] * radii, count) / sizes
-    worst = np.empty(count)
-    for rows in chunks(count, count):
-        progress(rows.start / count)
-        apart = cdist(means[rows], means)
-        apart[apart == 0] = np.inf
-        worst[rows] = ((spreads[rows, None] + spreads) / apart).max(axis=1)
-    return float(worst.mean())
+    return float(_worst_ratios(means, spreads, progress).mean())
+
+
+def _worst_ratios(means: Floats, spreads: Floats, progress: Progress) -> Floats:
+    """Each cluster's greatest ratio of two spreads to the distance between the two means.
+
+    Only a neighbour or a wide cluster can give it. So after the nearest, clusters of like spread
+    are searched together, and outward only while the widest of them could still give more.
+    """
+    worst, everyone = np.zeros(len(means)), np.arange(len(means))
+
+    def meet(rows: Ints, rivals: Ints, tree: cKDTree, count: int) -> Floats:
+        """Compare with the nearest rivals, and return how far off the others are at least."""
+        count, horizons = min(count, len(rivals)), np.empty(len(rows))
+        for some in chunks(len(rows), count):
+            progress()
+            own = rows[some]
+            apart, found = (each.reshape(len(own), -1) for each in tree.query(means[own], count))
+            horizons[some] = apart[:, -1] if count < len(rivals) else np.inf
+            ratios = (spreads[own, None] + spreads[rivals[found]]) / np.where(apart, apart, np.inf)
+            worst[own] = np.maximum(worst[own], ratios.max(axis=1))
+        return horizons
+
+    def unsettled(rows: Ints, widest: float, horizons: Floats) -> Ints:
+        reach = (spreads[rows] + widest) / np.maximum(horizons, TINY)
+        return rows[reach > worst[rows]]
+
+    horizons = meet(everyone, everyone, _tree(means), NEIGHBOURS)
+    bands = np.log(np.maximum(spreads, TINY)) // np.log(SPREAD_BAND)
+    for band in np.unique(bands)[::-1]:
+        rivals = np.flatnonzero(bands == band)
+        tree, widest, count = _tree(means[rivals]), spreads[rivals].max(), 1
+        rows = unsettled(everyone, widest, horizons)
+        while len(rows):
+            rows, count = unsettled(rows, widest, meet(rows, rivals, tree, count)), 4 * count
+    return worst
 
 
 def silhouette(clusters: Clusters, rng: np.random.Generator, progress: Progress) -> float | None:
@@ -98,17 +143,44 @@ def silhouette(clusters: Clusters, rng: np.random.Generator, progress: Progress)
         asked = peers = np.arange(len(labels))
         shares, peer_shares = weights, weights / sizes[labels]
 
-    starts, scores = run_starts(labels[peers]), np.zeros(len(asked))
-    points, peer_points = clusters.positions(asked), clusters.positions(peers)
-    for rows in chunks(len(asked), len(peers)):
+    own, scores = labels[asked], np.zeros(len(asked))
+    members = Peers(clusters.positions(peers), peer_shares, labels[peers])
+    for rows, inside, outside in _mean_distances(clusters.positions(asked), own, members):
         progress(rows.start / len(asked))
-        own = labels[asked[rows]]
-        means = np.add.reduceat(cdist(points[rows], peer_points) * peer_shares, starts, axis=1)
-        inside = means[np.arange(len(own)), own] * sizes[own] / np.where(others, others, 1)[own]
-        means[np.arange(len(own)), own] = np.inf
-        outside = means.min(axis=1)
+        inside *= sizes[own[rows]] / np.where(others[own[rows]], others[own[rows]], 1)
         scores[rows] = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300)
-    return float(np.average(np.where(others[labels[asked]] > 0, scores, 0), weights=shares))
+    return float(np.average(np.where(others[own] > 0, scores, 0), weights=shares))
+
+
+def _mean_distances(
+    points: Floats, own: Ints, peers: Peers
+) -> Iterator[tuple[slice, Floats, Floats]]:
+    """Some rows at a time: the mean distance to the own cluster, and the least to another.
+
+    A mean distance is at least the distance to the cluster's mean, and at most that plus its
+    spread. That rules out all but a few clusters.
+    """
+    sizes, shares = np.bincount(peers.labels), peers.shares
+    starts = np.cumsum(sizes) - sizes
+    means = np.add.reduceat(peers.points * shares[:, None], starts)
+    radii = np.sqrt(squared_lengths(peers.points - np.repeat(means, sizes, axis=0)))
+    spreads, tree = np.add.reduceat(radii * shares, starts), _tree(means)
+    apart, near = tree.query(points, min(NEIGHBOURS, len(means)))
+    most = np.where(near == own[:, None], np.inf, apart + spreads[near]).min(axis=1)
+    for start in range(0, len(points), BLOCK):
+        rows = slice(start, start + BLOCK)
+        within = tree.query_ball_point(points[rows], most[rows])
+        rivals = np.unique(np.concatenate([own[rows], *near[rows], *within])).astype(np.intp)
+        rival, nth = expand(sizes[rivals])
+        chosen = starts[rivals][rival] + nth
+        table = cdist(points[rows], peers.points[chosen]) * shares[chosen]
+        table = np.add.reduceat(table, np.flatnonzero(nth == 0), axis=1)
+        is_own = rivals == own[rows, None]
+        yield rows, table[is_own], np.where(is_own, np.inf, table).min(axis=1)
+
+
+def _tree(points: Floats) -> cKDTree:
+    return cKDTree(points, balanced_tree=False)  # built in half the time
 
 
 def _clusters(problem: Problem, solution: Solution, progress: Progress) -> Clusters:

@@ -1,8 +1,15 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.metrics import davies_bouldin_score, silhouette_score
 
-from fckmeans.core.analysis.indices import SILHOUETTE_SAMPLE, indices
+from fckmeans.core.analysis.indices import (
+    SILHOUETTE_SAMPLE,
+    Clusters,
+    davies_bouldin,
+    indices,
+    silhouette,
+)
 from fckmeans.core.model.options import Options, Search
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
@@ -36,6 +43,32 @@ def test_a_large_layer_is_sampled_closely_and_repeatably():
     assert found.sampled
     assert found.silhouette == pytest.approx(silhouette_score(points, labels), abs=0.01)
     assert found == judged(points[::-1], fixed)[1]
+
+
+def uneven_clusters(seed, dimensions):
+    """Hundreds, with spreads from 0 to the whole map's, some of them about one mean."""
+    rng = np.random.default_rng(seed)
+    count = int(rng.integers(2, 500))
+    means = rng.integers(0, 40, (count, dimensions)) ** 2.0
+    spreads = 10 ** rng.uniform(-3, seed % 4, count) * (rng.random(count) < seed / 10)
+    labels = np.repeat(np.arange(count), rng.integers(1, 6, count))
+    offsets = rng.normal(size=(len(labels), dimensions)) * spreads[labels, None]
+    return means[labels] + offsets, labels
+
+
+@pytest.mark.parametrize("dimensions", [2, 3])
+@pytest.mark.parametrize("seed", range(12))
+def test_passing_over_distant_clusters_changes_neither_index(seed, dimensions):
+    points, labels = uneven_clusters(seed, dimensions)
+    clusters = Clusters(points, np.arange(len(points)), np.ones(len(points)), labels)
+    groups = [points[labels == label] - points[0] for label in range(labels.max() + 1)]
+    means = np.array([(group * (1 / len(group))).sum(axis=0) for group in groups])
+    spreads = np.array([cdist(group, [mean]).mean() for group, mean in zip(groups, means)])
+    apart = cdist(means, means)
+    ratios = (spreads[:, None] + spreads) / np.where(apart > 0, apart, np.inf)
+    assert davies_bouldin(clusters, SILENT) == pytest.approx(ratios.max(axis=1).mean(), rel=1e-9)
+    expected = silhouette_score(cdist(points, points), labels, metric="precomputed")
+    assert silhouette(clusters, None, SILENT) == pytest.approx(expected, abs=1e-9)
 
 
 def test_one_cluster_has_neither_index():
