@@ -19,6 +19,7 @@ class Format:
     geometry: str = ""
     longest_name: int = 63
     tells_case: bool = False  # whether `type` and `TYPE` are two fields
+    ascii_names: bool = False  # GDAL would mangle any other letter into invalid text
     holds_json: bool = False
     holds_bytes: bool = False
     drawn: bool = True  # whether QGIS opens it with its geometry
@@ -70,8 +71,8 @@ FORMATS = {
     ".tsv": Format(options=("SEPARATOR=TAB",), drawn=False),
     **dict.fromkeys((".xlsx", ".ods", ".sql"), Format(drawn=False)),
     ".gml": Format(sidecars=(".xsd", ".gfs")),
-    ".tab": Format(sidecars=(".dat", ".map", ".id", ".ind"), longest_name=31),
-    ".mif": Format(sidecars=(".mid",), longest_name=31, driver="MapInfo MIF"),
+    ".tab": Format(sidecars=(".dat", ".map", ".id", ".ind"), longest_name=31, ascii_names=True),
+    ".mif": Format(sidecars=(".mid",), longest_name=31, ascii_names=True, driver="MapInfo MIF"),
 }
 # QGIS offers these, but their fields are fixed by a standard or a schema, or they hold no tables.
 UNFIT = ("000", "dgn", "dxf", "gpx", "gxt", "ili", "itf", "txt", "xml", "xtf")
@@ -100,5 +101,6 @@ def offered_extensions() -> list[str]:
     return [
         extension
         for extension in QgsVectorFileWriter.supportedFormatExtensions()
-        if extension not in UNFIT and QgsVectorFileWriter.driverForExtension(extension)
+        if extension not in UNFIT and "." not in extension  # a zipped one, such as gpkg.zip
+        if QgsVectorFileWriter.driverForExtension(extension)
     ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -49,7 +50,7 @@ def fitted(layout: Layout, batches: Batches, kind: Format) -> tuple[Layout, Batc
     """The same rows, with fields renamed or turned into text where the format needs it."""
     fields, as_text = QgsFields(), []
     for index, old in enumerate(layout.fields):
-        name = old.name()
+        name = re.sub(r"[^\0-\x7f]", "_", old.name()) if kind.ascii_names else old.name()
         if not kind.tells_case and name.casefold() in map(str.casefold, fields.names()):
             name = unused_name(name, [*layout.fields.names(), *fields.names()])
         if _holds(kind, old):

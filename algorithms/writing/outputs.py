@@ -53,7 +53,15 @@ class Outputs:
             layout, batches = remapped(layout, batches, destination.append, contexts)
         fit, batches = fitted(layout, batches, destination.format)
         for old, new in zip(layout.fields.names(), fit.fields.names()):
-            if old != new:
+            if destination.format.ascii_names and not old.isascii():
+                self.feedback.pushInfo(
+                    tr(
+                        "This format's names are ASCII, so field {name} is {new}.",
+                        name=old,
+                        new=new,
+                    )
+                )
+            elif old != new:
                 self.feedback.pushInfo(
                     tr("This format ignores case, so field {name} is {new}.", name=old, new=new)
                 )

@@ -137,6 +137,13 @@ def test_fields_that_differ_only_in_case(suffix, tmp_path):
     assert "This format ignores case, so field TYPE is TYPE_2." in answer.log.lines
 
 
+@pytest.mark.parametrize("suffix", ["tab", "mif"])
+def test_mapinfo_gets_ascii_names(suffix, tmp_path):
+    answer = clustered(layer(B, sayı=[1] * 4, sayş=[2] * 4), tmp_path / f"out.{suffix}")
+    assert (answer.column("say_"), answer.column("say__2")) == ([1] * 4, [2] * 4)
+    assert "This format's names are ASCII, so field sayı is say_." in answer.log.lines
+
+
 @pytest.mark.parametrize("suffix", ["geojson", "csv", "shp", "gpkg", "xlsx"])
 def test_nested_json(suffix, tmp_path):
     values = [{"floors": [1, 2], "şehir": None}, {"a": {"b": "c"}}, None, {}]

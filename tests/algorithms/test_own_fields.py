@@ -125,8 +125,6 @@ def test_fields_do_not_pile_up(tmp_path, suffix, role, output):
         "id:{} address_line_1:string address_line_2:string addr%3Acity:string capacity:integer "
         "longitude:double latitude:double opened:date çalışan_sayısı:integer"
     )
-    if suffix == "tab":  # MapInfo's names are ASCII
-        declared = declared.replace("çalışan_sayısı", "staff")
     rest = ["Elm", "2nd floor", "Izmir", 9, 15.0, 45.0, QDate(2020, 2, 29), 4]
     given = {
         "FIXED": typed([(0, 0)], declared.format("string"), ["A1", *rest]),
