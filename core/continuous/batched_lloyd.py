@@ -61,8 +61,10 @@ def batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Floats:
     centers = (starts.transpose(1, 0, 2) - origin) / unit
     for steps in tuning.ROUND_STEPS:
         for remaining in reversed(range(steps - 1)):
-            centers = centers + (OVER_RELAXATION if remaining else 1) * step(centers)[1]
-            if remaining and space.region is not None:
+            # Within a region, a step past the mean may land on the wrong shore of a lake.
+            free = space.region is None
+            centers = centers + (OVER_RELAXATION if remaining and free else 1) * step(centers)[1]
+            if remaining and not free:
                 centers = (allowed(centers) - origin) / unit
         centers = (allowed(centers) - origin) / unit
         costs, way = step(centers)

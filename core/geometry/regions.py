@@ -9,13 +9,13 @@ import numpy as np
 
 from ..arrays import Floats, Mask, chunks
 from ..progress import SILENT, Progress
-from .rings import Rings, Slabs, turns
+from .rings import Grid, Rings, turns
 from .segments import SegmentIndex
 from .space import Ground, Space
 
 # Degrees for which an edge on the map is the straight line on the ground, to about a centimetre.
 STEP = 0.004
-RUN = 16  # edges that a point near the border is expected to count
+CELL_EDGES = 8  # that a point near the border is expected to test
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +23,7 @@ class Region:
     """What some rings enclose or, if `inverted`, all that they do not. The border belongs to it."""
 
     space: Space
-    slabs: Slabs
+    grid: Grid
     inverted: bool
     border: SegmentIndex  # in the space, ring after ring
 
@@ -35,7 +35,7 @@ class Region:
 
         On the ground they are in degrees, from -180 to 180, and are followed in such steps.
         """
-        slabs, points, edges = Slabs.of(rings), rings.xy, rings.edges
+        grid, points, edges = Grid.of(rings), rings.xy, rings.edges
         if isinstance(space, Ground):
             lengths = turns(points[edges], points[edges + 1]) / step
             rings = rings.divided(np.where(_on_map_edge(rings), 0, lengths))
@@ -43,7 +43,7 @@ class Region:
         edges = edges[(points[edges] != points[edges + 1]).any(axis=1)]
         if not len(edges):
             return None
-        return cls(space, slabs, inverted, SegmentIndex.of(points[edges], points[edges + 1]))
+        return cls(space, grid, inverted, SegmentIndex.of(points[edges], points[edges + 1]))
 
     @cached_property
     def outline(self) -> list[Floats]:
@@ -56,11 +56,11 @@ class Region:
     def contains(self, points: Floats, progress: Progress = SILENT) -> Mask:
         """Which of the (n, d) points are inside. One on the border may be either."""
         inside = np.empty(len(points), bool)
-        for rows in chunks(len(points), RUN):
+        for rows in chunks(len(points), CELL_EDGES):
             progress(rows.start / len(points))
             some = points[rows]
             xy = self.space.to_degrees(some) if isinstance(self.space, Ground) else some
-            inside[rows] = self.slabs.enclose(xy) != self.inverted
+            inside[rows] = self.grid.enclose(xy) != self.inverted
         return inside
 
     def nearest(self, points: Floats, progress: Progress = SILENT) -> Floats:

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Mask, expand, run_starts
 
-LEAST_CUTS = 4096  # times that edges cross from slab to slab, so that a few rings get thin ones
-MOST_SLABS = 1 << 30  # and columns in each, so that a key fits 64 bits
+LEAST_CUTS = 4096  # times that edges pass from cell to cell, so that a few rings get small ones
+MOST_CELLS = 1 << 30  # in a row or a column, so that a key fits 64 bits
+OFFSET = 2**0.5  # cells from the grid's corner to the rings: no round coordinate is on a grid line
 POLAR_STRETCH = 100  # as much as a Mercator map stretches at 89.4°; nearer a pole it has no end
 
 
@@ -54,82 +55,65 @@ def turns(starts: Floats, ends: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Slabs:
-    """The edges by horizontal slab, and in each from left to right.
+class Grid:
+    """The edges by the square cells that they touch. Only those cells are kept, by their key.
 
-    Edges that overlap in x make a run. The gap between two runs is inside or outside as a whole,
-    so a point counts only the edges of its own run, and most points count none.
+    A point's ray comes along the middle line of its row of cells, and then straight up or down.
+    The crossings before its cell are counted once for all, so it tests only that cell's edges.
     """
 
     origin: Floats
-    cell: Floats  # a column's width and a slab's height
-    keys: Ints  # (r + 1,) where each run begins; the first is empty and stands before all
-    last_keys: Ints
-    firsts: Ints  # (r + 2,) each run's first row of `edges`
-    odd: Mask  # (r + 2,) whether the gap before each run is inside
-    edges: Floats  # (e, 4) x and y of the lower end, the upper y, and dx / dy
+    size: float
+    keys: Ints  # (e,) ascending: row × MOST_CELLS + column
+    edges: Floats  # (e, 4) x and y of the lower end, then of the upper
+    crosses: Mask  # (e,) whether the edge crosses the middle line in this very cell
+    odd: Mask  # (e + 1,) whether an odd number of those before do
 
     @classmethod
-    def of(cls, rings: Rings) -> Slabs:
+    def of(cls, rings: Rings) -> Grid:
         """For rings that enclose something."""
-        low, high = rings.xy[rings.edges], rings.xy[rings.edges + 1]
-        falling = (low[:, 1] > high[:, 1])[:, None]
-        low, high = np.where(falling, high, low), np.where(falling, low, high)
-        (run, rise), origin = (high - low).T, rings.xy.min(axis=0)
-        cell = np.ptp(rings.xy, axis=0) / (MOST_SLABS - 4)
-        cell[1] = max(cell[1], rise.sum() / (len(rise) + LEAST_CUTS))
-        origin = origin - cell * (2, 0.5)
-        bottom, top = (
-            ((each[:, 1] - origin[1]) / cell[1]).astype(np.int64) for each in (low, high)
+        edges = np.hstack([rings.xy[rings.edges], rings.xy[rings.edges + 1]])
+        edges = np.where((edges[:, 1] > edges[:, 3])[:, None], np.roll(edges, 2, axis=1), edges)
+        length = np.abs(edges[:, 2:] - edges[:, :2]).sum()
+        size = max(
+            length / (len(edges) + LEAST_CUTS), np.ptp(rings.xy, axis=0).max() / (MOST_CELLS - 4)
         )
-        rows, nth = expand((top - bottom + 1).astype(np.intp))
-        slabs, slopes = bottom[rows] + nth, run / np.where(rise > 0, rise, np.inf)
-        edges = np.column_stack([low, high[:, 1], slopes])[rows]
+        origin = rings.xy.min(axis=0) - OFFSET * size
+        left, low, right, high = ((edges - np.tile(origin, 2)) / size).T
+        slopes = (right - left) / np.where(high > low, high - low, np.inf)
 
-        floors = origin[1] + slabs * cell[1]
-        entry = np.where(nth == 0, edges[:, 0], _x_at(edges, floors))
-        leaving = np.where(slabs == top[rows], high[rows, 0], _x_at(edges, floors + cell[1]))
-        left, right = (
-            slabs * MOST_SLABS + ((x - origin[0]) / cell[0]).astype(np.int64)
-            for x in (np.minimum(entry, leaving), np.maximum(entry, leaving))
+        own, nth = expand(high.astype(np.intp) - low.astype(np.intp) + 1)
+        left, low, right, high, slopes = (each[own] for each in (left, low, right, high, slopes))
+        rows = low.astype(np.int64) + nth
+        entry, middle, leaving = (
+            left + ((rows + up).clip(low, high) - low) * slopes for up in (0, 0.5, 1)
         )
-        order = np.argsort(left, kind="stable")
-        left, right = left[order] - 1, np.maximum.accumulate(right[order]) + 1  # for rounding
-        firsts = np.flatnonzero(np.append(True, left[1:] > right[:-1]))
-        ends = np.append(firsts[1:], len(left))
-        # Every slab's middle line crosses an even number of edges, so one sum serves them all.
-        crossed = np.cumsum(_spans(edges, floors + cell[1] / 2)[order])
-        before = np.iinfo(np.int64).min
-        return cls(
-            origin,
-            cell,
-            np.append(before, left[firsts]),
-            np.append(before, right[ends - 1]),
-            np.append([0, 0], ends),
-            np.append([False, False], crossed[ends - 1] % 2 == 1),
-            edges[order],
-        )
+        leaving = np.where(high < rows + 1, right, leaving)
+        first, last = (pick(entry, leaving).astype(np.intp) for pick in (np.minimum, np.maximum))
+        spans = (low <= rows + 0.5) & (rows + 0.5 < high)
+        crossed = np.where(spans, middle.astype(np.intp).clip(first, last), -1)
+
+        parts, nth = expand(last - first + 1)
+        columns = first[parts] + nth
+        keys = rows[parts] * MOST_CELLS + columns
+        order = np.argsort(keys, kind="stable")
+        crosses = (columns == crossed[parts])[order]
+        # Every middle line crosses an even number of edges, so one running count serves all rows.
+        odd = np.logical_xor.accumulate(np.append(False, crosses))
+        return cls(origin, size, keys[order], edges[own[parts[order]]], crosses, odd)
 
     def enclose(self, xy: Floats) -> Mask:
         """Which of the (n, 2) points are inside. One on an edge may be either."""
-        cells = np.minimum(np.maximum((xy - self.origin) / self.cell, 0), MOST_SLABS - 1)
-        columns, slabs = cells.astype(np.int64).T
-        keys = slabs * MOST_SLABS + columns
-        runs = self.keys.searchsorted(keys, "right") - 1
-        past = keys > self.last_keys[runs]
-        inside, unsure = self.odd[runs + past], np.flatnonzero(~past)
-        if len(unsure):
-            firsts = self.firsts[runs[unsure]]
-            rows, nth = expand(self.firsts[runs[unsure] + 1] - firsts)
-            edges, (x, y) = self.edges.take(firsts[rows] + nth, 0), xy.take(unsure[rows], 0).T
-            crossed = _spans(edges, y) & (_x_at(edges, y) < x)
-            inside[unsure] ^= np.bincount(rows[crossed], minlength=len(unsure)) % 2 == 1
-        return inside
-
-
-def _spans(edges: Floats, y: Floats) -> Mask:
-    return (edges[:, 1] <= y) & (y < edges[:, 2])
-
-
-def _x_at(edges: Floats, y: Floats) -> Floats:
-    return edges[:, 0] + (y.clip(edges[:, 1], edges[:, 2]) - edges[:, 1]) * edges[:, 3]
+        cells = np.minimum(np.maximum((xy - self.origin) / self.size, 0), MOST_CELLS - 1)
+        columns, rows = cells.astype(np.int64).T
+        keys = rows * MOST_CELLS + columns
+        firsts = self.keys.searchsorted(keys)
+        points, nth = expand(self.keys.searchsorted(keys, "right") - firsts)
+        if not len(points):
+            return self.odd[firsts]
+        tested = firsts[points] + nth
+        (x0, y0, x1, y1), (x, y) = self.edges.take(tested, 0).T, xy.take(points, 0).T
+        middle, ahead = self.origin[1] + (rows[points] + 0.5) * self.size, (x - x0) * (y1 - y0)
+        past, point_past = ahead > (middle - y0) * (x1 - x0), ahead > (y - y0) * (x1 - x0)
+        crossed = (self.crosses[tested] & past) ^ (((x0 < x) != (x1 < x)) & (past != point_past))
+        return self.odd[firsts] ^ (np.bincount(points[crossed], minlength=len(xy)) % 2 == 1)
