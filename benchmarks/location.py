@@ -9,10 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pulp
+from osgeo import ogr
+from pyproj import Geod
+from scipy.optimize import minimize
 from spopt.locate import PMedian
 
 from fckmeans.core import locate
-from fckmeans.core.arrays import Floats
+from fckmeans.core.arrays import Floats, group_sums
 from fckmeans.core.discrete.selection import select
 from fckmeans.core.geometry.space import GROUND
 from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
@@ -26,6 +29,7 @@ from . import datasets
 from .measure import Row, timed
 
 OBJECTIVES = (TOTAL_DISTANCE, SQUARED_DISTANCE)
+STARTS = 40
 
 
 def medians(data: Path) -> Iterator[Row]:
@@ -111,6 +115,55 @@ def site_counts(data: Path) -> Iterator[Row]:
             f"at most {max(np.divide(values, alone)) - 1:+.3%} against single runs",
             seconds <= 5 * single and falls,
         )
+
+
+def world(data: Path) -> Iterator[Row]:
+    """Trips of thousands of kilometres, against BFGS on a sphere. PROJ measures both."""
+    file = ogr.Open(str(data / "world/cities.gpkg"))
+    cities = np.array([(*each.geometry().GetPoint_2D(), each["pop_max"]) for each in file[0]])
+    degrees, weights = np.split(cities[cities[:, 2] > 0], [2], axis=1)
+    points, weights, excesses = GROUND.from_degrees(degrees), weights.ravel(), []
+    for (power, objective), count in product(enumerate(OBJECTIVES, 1), (1, 2, 3, 5, 8)):
+        problem = datasets.on_the_ground(points, Sites.of(points[:0]), weights, objective)
+        ours, peers = (
+            weights @ _geodesics(points, centers) ** power
+            for centers in (
+                solve(problem.asking(count)).centers,
+                _on_a_sphere(points, weights / weights.sum(), count, power),
+            )
+        )
+        excesses.append(ours / peers - 1)
+    yield Row(
+        "The world's cities, 1 to 8 centers, both objectives",
+        f"within 0.01% of the best of {STARTS} runs of BFGS, by geodesics",
+        f"worst {max(excesses):+.4%}",
+        max(excesses) <= 1e-4,
+    )
+
+
+def _on_a_sphere(points: Floats, shares: Floats, count: int, power: int) -> Floats:
+    units, rng = points / np.linalg.norm(points, axis=1, keepdims=True), np.random.default_rng(0)
+
+    def cost_and_slope(flat: Floats) -> tuple[float, Floats]:
+        lengths = np.linalg.norm(flat.reshape(-1, 3), axis=1, keepdims=True)
+        centers = flat.reshape(-1, 3) / lengths
+        table = units @ centers.T
+        angles = np.arccos(table.max(axis=1).clip(1e-14 - 1, 1 - 1e-14))
+        pulls = shares * power * angles ** (power - 1) / np.sin(angles)
+        slopes = -group_sums(table.argmax(axis=1), pulls[:, None] * units, count)
+        slopes -= centers * (slopes * centers).sum(axis=1, keepdims=True)
+        return float(shares @ angles**power), (slopes / lengths).ravel()
+
+    starts = (rng.choice(units, count, p=shares).ravel() + 1e-3 for _ in range(STARTS))
+    runs = (minimize(cost_and_slope, start, jac=True) for start in starts)
+    return GROUND.from_degrees(
+        GROUND.to_degrees(min(runs, key=lambda run: run.fun).x.reshape(-1, 3))
+    )
+
+
+def _geodesics(points: Floats, centers: Floats) -> Floats:
+    ends = centers[GROUND.table(points, centers).argmin(axis=1)]
+    return Geod(ellps="WGS84").inv(*GROUND.to_degrees(points).T, *GROUND.to_degrees(ends).T)[2]
 
 
 def _values(problem: Problem) -> list[float]:

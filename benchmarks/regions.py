@@ -52,7 +52,7 @@ def checkerboard(data: Path) -> Iterator[Row]:
 
 
 def _placed(points: Floats, objective: Objective, excluded: Rings | None) -> Solution:
-    region = excluded and Region.of(excluded, GROUND, inverted=True)
+    region = Region.of(excluded, GROUND, inverted=True) if excluded else None
     given = Places.of(points, None, replace(GROUND, region=region))
     return solve(straight_problem(given, Sites.of(points[:0]), objective).asking(NEW))
 

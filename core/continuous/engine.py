@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import NO_CENTER, Floats
 from ..errors import TooFewPlaces
 from ..geometry.nearest import nearest
+from ..model.demand import Demand
 from ..model.options import Options, Search
 from ..model.problem import Problem
 from ..model.solution import NO_SITE, Solution, by_falling_demand, by_row, solution_of
@@ -39,8 +40,11 @@ def place(problem: Problem, options: Options, progress: Progress) -> Solution:
         centers = seed_centers(levels[0], fixed, count, options, rng, stretch.part(0, 0.1))
         effort = allowance(problem) * (tuning.RESTART_LENGTH if turn else 1)
         found.append(multilevel_search(levels, centers, effort, rng, stretch.part(0.1, 1)))
-    best = min(found, key=levels[-1].total)
-    return finish(problem, best, options.max_iterations, progress.part(0.85, 1))
+    best, demand = min(found, key=levels[-1].total), problem.demand
+    if _bends(levels[0], best):
+        effort, here = options.effort * allowance(problem), progress.at(0.85)
+        best, demand = _searched_again(levels, best, effort, rng, here), demand.on_geodesics()
+    return _finish(problem, demand, best, options.max_iterations, progress.part(0.85, 1))
 
 
 def series(problem: Problem, options: Options, progress: Progress) -> Iterator[Solution]:
@@ -48,7 +52,7 @@ def series(problem: Problem, options: Options, progress: Progress) -> Iterator[S
     rng, demand = np.random.default_rng(options.seed), problem.demand
     centers = demand.points[:0]
     for count, stretch in enumerate(progress.split(min(problem.new_count, problem.max_new)), 1):
-        step, left = problem.asking(count), demand
+        step, left, judged = problem.asking(count), demand, demand
         if len(centers):
             distances = nearest(demand.points, centers, stretch.at(0))[1]
             left = replace(demand, fallback=np.minimum(demand.fallback, distances))
@@ -59,16 +63,26 @@ def series(problem: Problem, options: Options, progress: Progress) -> Iterator[S
             )
             levels = levels_of(step, stretch.at(0))
             searched = multilevel_search(levels, start, effort, rng, stretch.part(0, 0.8))
+            if _bends(levels[0], searched):
+                judged = demand.on_geodesics()
+                searched = _searched_again(levels, searched, effort, rng, stretch.at(0.8))
             # Judged on the real places, no count can end worse than the one before.
-            start = min(searched, start, key=demand.total)
-        solution = finish(step, start, options.max_iterations, stretch.part(0.8, 1))
+            start = min(searched, start, key=judged.total)
+        solution = _finish(step, judged, start, options.max_iterations, stretch.part(0.8, 1))
         centers = solution.centers[solution.existing_count :]
         yield solution
 
 
 def finish(problem: Problem, centers: Floats, limit: int, progress: Progress) -> Solution:
     """Iterate on the real places, and number the new centers by falling demand."""
-    demand, ascending = problem.demand, np.arange(len(centers))
+    return _finish(problem, problem.demand, centers, limit, progress)
+
+
+def _finish(
+    problem: Problem, demand: Demand, centers: Floats, limit: int, progress: Progress
+) -> Solution:
+    """The same by this `demand`'s costs, and again by geodesics if the trips turn out long."""
+    ascending = np.arange(len(centers))
     last = lloyd(demand, centers, limit, progress.part(0, 0.9))
     # A tie goes to the lower number, so renumbering can hand a place to another center.
     for _ in range(tuning.RENUMBERINGS):
@@ -76,7 +90,26 @@ def finish(problem: Problem, centers: Floats, limit: int, progress: Progress) ->
         if np.array_equal(order, ascending):
             break
         last = lloyd(demand, last.centers[order], limit if last.converged else 0, progress.at(0.9))
-    return _by_place(problem, last, progress.part(0.9, 1))
+    found = _by_place(problem, last, progress.part(0.9, 1))
+    if limit and len(centers) and demand.bends(problem.given.weights, found.distances):
+        return _finish(problem, demand.on_geodesics(), last.centers, limit, progress.at(1))
+    return found
+
+
+def _bends(cells: Demand, centers: Floats) -> bool:
+    return cells.bends(cells.weights, np.minimum(nearest(cells.points, centers)[1], cells.fallback))
+
+
+def _searched_again(
+    levels: list[Demand],
+    centers: Floats,
+    effort: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Floats:
+    """By geodesics, the best layout may be another than by chords."""
+    levels = [level.on_geodesics() for level in levels]
+    return multilevel_search(levels, centers, effort, rng, progress)
 
 
 def _by_place(problem: Problem, last: Iterate, progress: Progress) -> Solution:

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+from typing import Callable
+
 import numpy as np
 
 from ..arrays import NO_CENTER, Floats, Ints, group_sums, run_starts, squared_lengths, sums_by
 from .places import Places
+from .space import upward
 
 # Any step under twice Weiszfeld's still lowers the total (Ostresh 1978), and gets there sooner.
 OVER_RELAXATION = 1.8
 # A center has arrived when the net pull on it is below this share of its demand.
 SETTLED = 1e-5
+LEAST_GAIN = 1e-12  # a step that saves a smaller share may owe it to rounding
 
 
 def to_means(places: Places, labels: Ints, centers: Floats) -> Floats:
@@ -78,5 +82,35 @@ def toward_medians(places: Places, labels: Ints, centers: Floats) -> Floats:
 
     step_total, snap_total = totals(stepped), totals(snapped)
     best = np.where((snap_total <= step_total)[:, None], snapped, stepped)
-    moving &= np.minimum(step_total, snap_total) < sums(weights * distances) * (1 - 1e-12)
+    moving &= np.minimum(step_total, snap_total) < sums(weights * distances) * (1 - LEAST_GAIN)
     return np.where(moving[:, None], best, centers)
+
+
+def along_geodesics(
+    places: Places,
+    labels: Ints,
+    centers: Floats,
+    step: Callable[[Places, Ints, Floats], Floats],
+    cost: Callable[[Floats], Floats],
+) -> Floats:
+    """A planar `step`, taken on each center's own azimuthal equidistant map of the Earth.
+
+    That map is true to the trips as they are and overstates those from anywhere else, so what
+    is gained on it is gained on the ground. A center that gains nothing stays, to the bit.
+    """
+    served = np.flatnonzero(labels != NO_CENTER)
+    if not len(served):
+        return centers
+    points, weights, labels = places.points[served], places.weights[served], labels[served]
+    space, starts = places.space, places.space.project(centers)
+    homes, ups = starts[labels], upward(starts)[labels]
+    lengths, offsets = space.distance(points, homes), points - homes
+    offsets -= ups * np.einsum("nd,nd->n", offsets, ups)[:, None]
+    offsets *= (lengths / np.maximum(np.sqrt(squared_lengths(offsets)), 1e-300))[:, None]
+    moved = space.project(step(Places.of(homes + offsets, weights), labels, starts))
+    moved = space.confine(moved)
+    before, after = (
+        sums_by(labels, weights * cost(each), len(centers))
+        for each in (lengths, space.distance(points, moved[labels]))
+    )
+    return np.where((after < before * (1 - LEAST_GAIN))[:, None], moved, centers)

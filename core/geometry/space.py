@@ -132,6 +132,24 @@ class Ground(Limited):
         return 1e-3
 
 
+def upward(points: Floats) -> Floats:
+    """The unit normals of the ground at (..., 3) points."""
+    normals = points / AXES**2
+    return normals / np.sqrt(squared_lengths(normals))[..., None]
+
+
+def arcs_over(chords: Floats) -> Floats:
+    """About how long the geodesics over these chords are, by a sphere. It never stops rising."""
+    within = np.minimum(chords, 2 * EQUATOR_RADIUS)
+    return 2 * EQUATOR_RADIUS * np.arcsin(within / (2 * EQUATOR_RADIUS)) + (chords - within)
+
+
+def chords_under(arcs: Floats) -> Floats:
+    """The inverse of `arcs_over`."""
+    within = np.minimum(arcs, np.pi * EQUATOR_RADIUS)
+    return 2 * EQUATOR_RADIUS * np.sin(within / (2 * EQUATOR_RADIUS)) + (arcs - within)
+
+
 def _arc(start: Floats, end: Floats) -> Floats:
     """Along the great ellipse: the angle on the auxiliary sphere, less the mean flattening."""
     across, middle = (end - start) / AXES, (end + start) / AXES

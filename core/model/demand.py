@@ -11,8 +11,14 @@ from ..arrays import NO_CENTER, Floats, Ints, Mask, squared_lengths, sums_by
 from ..geometry.blocks import Level, assign, build_levels
 from ..geometry.nearest import nearest
 from ..geometry.places import Places
+from ..geometry.space import Ground, arcs_over
 from ..progress import Progress
-from .objectives import Objective
+from .objectives import Geodesic, Objective
+
+# The share by which chords may understate the cost of trips; about 300 km make it so much. The
+# best place by chords then costs about the square of this more than the best by geodesics.
+CHORD_ERROR = 1e-4
+SHORT_TRIP = 200_000  # metres up to which no objective's error is that large
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,19 @@ class Demand(Places):
     def without_fallback(self) -> Demand:
         """The same places, as if no site were required."""
         return replace(self, fallback=np.full(len(self), np.inf))
+
+    def on_geodesics(self) -> Demand:
+        """The same places, whose trips cost what they do along the ground."""
+        return replace(self, objective=Geodesic(self.objective))
+
+    def bends(self, weights: Floats, trips: Floats) -> bool:
+        """Whether these trips are so long that the Earth's curve bears on where a center goes."""
+        if not isinstance(self.space, Ground) or isinstance(self.objective, Geodesic):
+            return False
+        if trips.max() < SHORT_TRIP:
+            return False
+        chords, arcs = (weights * self.objective.cost(each) for each in (trips, arcs_over(trips)))
+        return bool(arcs.sum() > (1 + CHORD_ERROR) * chords.sum())
 
     def costs(self, distances: Floats) -> Floats:
         """Each place's cost when its nearest new center is `distances` away."""

@@ -9,9 +9,10 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..geometry.centers import to_means, toward_medians
+from ..geometry.centers import along_geodesics, to_means, toward_medians
 from ..geometry.nearest import squared_distances
 from ..geometry.places import Places
+from ..geometry.space import arcs_over, chords_under
 
 SHARE_DIGITS = 12  # shares that agree so far differ only by the order of their sums
 LENGTH_DIGITS = 9  # longest trips that agree so far are a tie
@@ -176,6 +177,30 @@ class Surcharged(TotalDistance):
     def reach(self, costs: Floats) -> Floats:
         edge = np.nextafter(self.radius, np.inf)
         return np.maximum(np.minimum(costs, edge), costs - self.surcharge)
+
+
+@dataclass(frozen=True)
+class Geodesic(Objective):
+    """A sum of trips on the ground, for a search that knows only their chords."""
+
+    flat: Objective
+
+    SINGLE_PRECISION_SPREAD = 0
+
+    def cost(self, distances: Floats) -> Floats:
+        return self.flat.cost(arcs_over(distances))
+
+    def reach(self, costs: Floats) -> Floats:
+        return chords_under(self.flat.reach(costs))
+
+    def table(self, points: Floats, centers: Floats) -> Floats:
+        return self.cost(TOTAL_DISTANCE.table(points, centers))
+
+    def recenter(self, places: Places, labels: Ints, centers: Floats) -> Floats:
+        return along_geodesics(places, labels, centers, self.flat.recenter, self.flat.cost)
+
+    def reweigh(self, memberships: Floats, squares: Floats) -> Floats:
+        return self.flat.reweigh(memberships, squares)
 
 
 LONGEST_DISTANCE = LongestDistance()
