@@ -69,7 +69,8 @@ def read_demand(
     bad: dict[int, list[Fault]] = {column: [] for column in columns if column is not None}
     types: set[Any] = set()
     parts, identities, shapes, spans = [], [], [], []
-    for batch in source.batches([*bad] if id_column is None else [*bad, id_column], progress):
+    needed = [*bad] if id_column is None else [*bad, id_column]
+    for batch in source.batches(needed, progress, fleeting=True):
         if wanted.id_field is not None:
             identities += [identity(feature, id_column) for feature in batch]
         wkbs = as_wkb(map(QgsFeature.geometry, batch))

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import cycle, islice, takewhile
 from typing import Any
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransformContext,
     QgsFeature,
+    QgsFeatureIterator,
     QgsFeatureRequest,
     QgsFields,
     QgsProcessingException,
@@ -24,6 +25,8 @@ from ..wording import amount, quoted
 from .tables import Table
 
 BATCH = 2048
+# Fleeting batches that stay intact while the next is read: one being written, and one waiting.
+BATCHES_KEPT = 2
 Check = QgsFeatureRequest.InvalidGeometryCheck
 
 
@@ -79,15 +82,25 @@ class Source:
             )
         return int(index)
 
-    def batches(self, columns: list[int] | None, progress: Progress) -> Iterator[list[QgsFeature]]:
-        """The features with some or all of their fields."""
+    def batches(
+        self, columns: list[int] | None, progress: Progress, *, fleeting: bool = False
+    ) -> Iterator[list[QgsFeature]]:
+        """The features with some or all of their fields.
+
+        If they are `fleeting`, later ones may be read into the same objects, in half the time.
+        """
         request = self.choice.request()
         if columns is not None and self.table is None:
             request.setSubsetOfAttributes(columns)
         done = 0
         # An open iterator holds one of a file's few connections, even from inside a traceback.
         with closing(self.features.getFeatures(request)) as iterator:
-            stream = islice(iterator, self.choice.limit)
+            stream = iterator
+            # A batch that is left out whole would still use up its turn.
+            if fleeting and self._all_usable and isinstance(iterator, QgsFeatureIterator):
+                blanks = (QgsFeature() for _ in range((BATCHES_KEPT + 1) * BATCH))
+                stream = takewhile(iterator.nextFeature, cycle(blanks))
+            stream = islice(stream, self.choice.limit)
             while batch := list(islice(stream, BATCH)):
                 done += len(batch)
                 progress(done / self.count if self.count > 0 else 0)
@@ -102,14 +115,18 @@ class Source:
         keys = [self.fields.lookupField("fid"), *self.keys]
         return all(is_blank(value) or i in keys for i, value in enumerate(feature.attributes()))
 
+    @property
+    def _all_usable(self) -> bool:
+        return self.table is None and self.choice.invalid == Check.GeometryNoCheck
+
     def _usable(self, batch: list[QgsFeature]) -> list[QgsFeature]:
+        if self._all_usable:
+            return batch
         if (table := self.table) is not None:
             rows = (row for row in batch if row.id() not in table.preamble)
             return [
                 row for row in rows if table.locate(row, self.name) or not self.is_empty_row(row)
             ]
-        if self.choice.invalid == Check.GeometryNoCheck:
-            return batch
         return [feature for feature in batch if self._passes_check(feature)]
 
     def _passes_check(self, feature: QgsFeature) -> bool:

@@ -17,7 +17,7 @@ from ..reading.study import Study
 from ..styles.demand import demand_style
 from ..styles.legend import Legend
 from .fields import Columns, fields_of, unused_name
-from .layouts import Features, Layout
+from .layouts import Layout, Rows
 from .matching import Matcher
 from .outputs import Outputs
 
@@ -49,9 +49,9 @@ def write_demand(
     fields = fields_of({names[name]: each.kind for name, each in added.items()}, old)
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
     layout = Layout(fields, source.shape, study.frame.crs, key)
-    features = _labelled(study.demand, list(added.values()), progress)
+    rows = _labelled(study.demand, list(added.values()), progress)
     style = demand_style(study, outcome, legend, names)
-    outputs.write_layer("OUTPUT", layout, features, progress.at(0), style)
+    outputs.write_batches("OUTPUT", layout, rows, progress.at(0), style)
 
 
 def _added(study: Study, outcome: Outcome) -> dict[str, Added]:
@@ -85,9 +85,9 @@ def _today(study: Study, before: Plan | None) -> dict[str, Added]:
     }
 
 
-def _labelled(demand: DemandLayer, added: list[Added], progress: Progress) -> Features:
+def _labelled(demand: DemandLayer, added: list[Added], progress: Progress) -> Rows:
     first, matcher = len(demand.source.fields), Matcher(demand)
-    for batch in demand.source.batches(None, progress):
+    for batch in demand.source.batches(None, progress, fleeting=True):
         located, rows = matcher.match(batch)
         for feature in batch:
             feature.resizeAttributes(first + len(added))
@@ -96,5 +96,5 @@ def _labelled(demand: DemandLayer, added: list[Added], progress: Progress) -> Fe
             has = known[rows]
             for feature, value in zip(compress(located, has.tolist()), values(rows[has]).tolist()):
                 feature[column] = value
-        yield from batch
+        yield batch
     matcher.finish()

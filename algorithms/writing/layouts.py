@@ -28,7 +28,8 @@ from .fields import fields_of, unused_name
 from .formats import Format
 
 Features = Generator[QgsFeature, None, None]
-Batches = Iterable[list[QgsFeature]]
+Rows = Generator[list[QgsFeature], None, None]
+Batches = Iterable[list[QgsFeature]]  # fleeting: to keep more than BATCHES_KEPT, see `gathered`
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,11 @@ def remapped(
             yield mapped.features()
 
     return layout_of(mapping), rows()
+
+
+def gathered(batches: Batches) -> list[list[QgsFeature]]:
+    """Copies that last."""
+    return [list(map(QgsFeature, batch)) for batch in batches]
 
 
 def layout_of(mapping: QgsRemappingSinkDefinition) -> Layout:

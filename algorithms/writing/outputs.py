@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import islice
 
-from qgis.core import QgsFeature, QgsProcessingContext, QgsProcessingFeedback
+from qgis.core import QgsProcessingContext, QgsProcessingFeedback
 
 from ...core.progress import Progress
 from ...i18n import tr
 from ..reading.sources import BATCH
 from ..styles.loading import Style, style_on_load
 from .destinations import REPORT, Destinations
-from .layouts import Batches, Features, Layout, fitted, remapped
+from .layouts import Batches, Features, Layout, Rows, fitted, remapped
 from .stores.base import Store, explained
 from .stores.choice import stores_for
 
@@ -44,10 +43,22 @@ class Outputs:
         style: Style | None = None,
     ) -> None:
         """Write a layer aside, unless it is skipped."""
+        self.write_batches(name, layout, _batches(features, progress), progress, style)
+
+    def write_batches(
+        self,
+        name: str,
+        layout: Layout,
+        rows: Rows,
+        progress: Progress,
+        style: Style | None = None,
+    ) -> None:
+        """The same, for features that come in batches already."""
         if not self.wants(name):
             return
         progress()
-        destination, batches = self.destinations[name], _batches(features, progress)
+        destination = self.destinations[name]
+        batches: Batches = rows
         if destination.append is not None:
             contexts = self._context.expressionContext(), self._context.transformContext()
             layout, batches = remapped(layout, batches, destination.append, contexts)
@@ -65,7 +76,7 @@ class Outputs:
                 self.feedback.pushInfo(
                     tr("This format ignores case, so field {name} is {new}.", name=old, new=new)
                 )
-        with explained([destination.title]), closing(features):  # closing lets go of the input
+        with explained([destination.title]), closing(rows):  # closing lets go of the input
             self._stores[name].stage(destination, fit, batches)
             if destination.append is None:
                 self._stage_style(name, style)
@@ -127,7 +138,8 @@ class Outputs:
         return result
 
 
-def _batches(features: Iterator[QgsFeature], progress: Progress) -> Batches:
-    while batch := list(islice(features, BATCH)):
-        progress()
-        yield batch
+def _batches(features: Features, progress: Progress) -> Rows:
+    with closing(features):
+        while batch := list(islice(features, BATCH)):
+            progress()
+            yield batch

@@ -14,12 +14,11 @@ from qgis.core import QgsCoordinateTransformContext, QgsFeature, QgsVectorFileWr
 from qgis.PyQt import sip
 
 from ....i18n import tr
+from ...reading.sources import BATCHES_KEPT
 from ..fields import unused_name
 from ..formats import GEOJSON, GEOPACKAGE, STYLES, Format, driver_of, usual_suffix
 from ..layouts import Batches, Layout
 from .base import add
-
-BATCHES_AHEAD = 2  # one being written, and one ready for when it is done
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ def _added_meanwhile(writer: QgsVectorFileWriter, batches: Batches) -> int:
     with ThreadPoolExecutor(1) as thread:
         for batch in batches:
             waiting.append((thread.submit(add, writer, batch), batch))
-            if len(waiting) > BATCHES_AHEAD:
+            if len(waiting) > BATCHES_KEPT:
                 written += waiting.popleft()[0].result()
     return written + sum(job.result() for job, _ in waiting)
 

@@ -13,7 +13,7 @@ from qgis.core import (
 )
 
 from ..destinations import Destination
-from ..layouts import Batches, Layout
+from ..layouts import Batches, Layout, gathered
 from .base import Store
 
 
@@ -29,7 +29,7 @@ class MemoryStore(Store):
         shape = layout.shape
         if QgsWkbTypes.flatType(shape) == QgsWkbTypes.Type.Unknown:
             # It must have a type to be drawn, so it takes its first shape's, as a file does.
-            batches = list(batches)
+            batches = gathered(batches)
             located = (each for batch in batches for each in batch if each.hasGeometry())
             shape = next(located).geometry().wkbType()
         self._layer = QgsMemoryProviderUtils.createMemoryLayer(

@@ -6,7 +6,7 @@ from qgis.core import QgsVectorLayer, QgsVectorLayerExporter, QgsVectorLayerUtil
 from qgis.PyQt import sip
 
 from ..destinations import Destination
-from ..layouts import Batches, Layout
+from ..layouts import Batches, Layout, gathered
 from .base import Store, add
 
 
@@ -17,7 +17,7 @@ class ProviderStore(Store):
 
     def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
         self._destination, self._layout = destination, layout
-        self._rows = [feature for batch in batches for feature in batch]
+        self._rows = [feature for batch in gathered(batches) for feature in batch]
 
     def commit(self) -> None:
         destination = self._destination

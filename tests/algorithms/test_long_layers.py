@@ -1,0 +1,92 @@
+"""Features are read into the same objects again and again. No row may show another's values."""
+
+import json
+import time
+
+import pytest
+from qgis.core import QgsGeometry, QgsVectorLayerJoinInfo
+
+from fckmeans.algorithms.reading import sources
+from fckmeans.algorithms.writing.stores import choice, datasets, provider
+from fckmeans.tests.helpers import B, Log, layer, plain, refusal, run, run_b, saved
+
+COUNT = 100
+PLACES = [None if row % 7 == 3 else B[row % 4] for row in range(COUNT)]
+NOTES = [None if row % 5 == 1 else f"note {row}" for row in range(COUNT)]
+LABELS = [place and int(place[0] > 500) for place in PLACES]
+
+
+@pytest.fixture(autouse=True)
+def short_batches(monkeypatch):
+    monkeypatch.setattr(sources, "BATCH", 3)
+
+
+def homes():
+    return layer(PLACES, row=[*range(COUNT)], note=NOTES)
+
+
+def assert_intact(features):
+    rows = [
+        (plain(f["note"]), plain(f["CLUSTER_ID"]), not f.geometry().isEmpty()) for f in features
+    ]
+    assert rows == list(zip(NOTES, LABELS, map(bool, PLACES)))
+
+
+@pytest.mark.parametrize("suffix", ["", "gpkg", "shp", "geojson"])
+def test_every_kind_of_source_to_a_slow_disk(suffix, tmp_path, monkeypatch):
+    add = datasets.add
+    monkeypatch.setattr(datasets, "add", lambda *given: time.sleep(0.003) or add(*given))
+    demand = saved(homes(), tmp_path / f"in.{suffix}") if suffix else homes()
+    answer = run_b("fckmeans", INPUT=demand, OUTPUT=f"{tmp_path}/out.gpkg")
+    assert_intact(answer.layer().getFeatures())
+
+
+def test_a_join_that_only_some_rows_have(project, tmp_path):
+    demand = project.addMapLayer(saved(homes(), tmp_path / "in.gpkg"))
+    extra = project.addMapLayer(layer([None], name="x", kind="None", row=[0], tag=["first"]))
+    join = QgsVectorLayerJoinInfo()
+    join.setJoinLayer(extra)
+    join.setJoinFieldName("row")
+    join.setTargetFieldName("row")
+    assert demand.addJoin(join)
+    answer = run_b("fckmeans", INPUT=demand)
+    assert answer.column("x_tag") == ["first", *[None] * (COUNT - 1)]
+    assert_intact(answer.layer().getFeatures())
+
+
+def test_a_temporary_layer_that_waits_for_its_type(tmp_path):
+    line = {"type": "LineString", "coordinates": [[1, 0], [1, 1]]}
+    shapes = [{"type": "Point", "coordinates": [0, 0]}, line] * (COUNT // 2)
+    features = [
+        {"type": "Feature", "properties": {"note": note}, "geometry": shape}
+        for note, shape in zip(NOTES, shapes)
+    ]
+    path = tmp_path / "mixed.geojson"
+    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    assert run("kmeans", INPUT=str(path), CLUSTERS=2).column("note") == NOTES
+
+
+def test_a_store_that_waits_for_the_commit(monkeypatch):
+    exported = []
+
+    def export(destination, layout, batches):
+        for feature in batches[0]:
+            feature.setFields(layout.fields, False)
+            exported.append(feature)
+
+    monkeypatch.setattr(choice, "MemoryStore", lambda _: choice.ProviderStore())
+    monkeypatch.setattr(provider, "export", export)
+    run_b("fckmeans", INPUT=homes(), OUTPUT_NEW_CENTERS=None, OUTPUT_ALL_CENTERS=None)
+    assert_intact(exported)
+
+
+def test_ids_that_name_other_places_on_the_second_pass(tmp_path):
+    demand = saved(layer(B), tmp_path / "homes.gpkg")
+    moved = {each.id(): QgsGeometry.fromWkt("Point (1 2)") for each in demand.getFeatures()}
+
+    class Meddler(Log):
+        def setProgressText(self, text):
+            if text.startswith("Writing"):
+                demand.dataProvider().changeGeometryValues(moved)
+
+    assert "changed during the run" in refusal("fckmeans", INPUT=demand, log=Meddler())
