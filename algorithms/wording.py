@@ -19,6 +19,11 @@ def amount(number: SupportsFloat, digits: int = 6) -> str:
     return text.rstrip("0").rstrip(locale.decimalPoint()) if decimals else text
 
 
+def weight(demand: SupportsFloat) -> str:
+    """Some demand. A part of a shape's has decimals, and 739.888 is easily read as thousands."""
+    return amount(demand, 3)
+
+
 def percent(share: float, digits: int = 3) -> str:
     """A fraction as a percentage."""
     return tr("{number}%", number=amount(round(100 * share, 4), digits))

@@ -6,7 +6,7 @@ from ...i18n import tr
 from ..outcome import Outcome, Plan
 from ..questions import Aim
 from ..reading.study import Study
-from ..wording import amount, new_centers, share_of
+from ..wording import amount, new_centers, share_of, weight
 
 DIGITS = (3, 4, 5)  # a smaller change than these show is none to speak of
 
@@ -26,7 +26,7 @@ def of_plan(study: Study, outcome: Outcome) -> str:
     else:
         terms["before"] = before
         lines = [tr("With {centers}, the {measure} goes from {before} to {after}.", **terms)]
-    before, after, least = (amount(plan.service.unserved) for plan in plans)
+    before, after, least = (weight(plan.service.unserved) for plan in plans)
     if before != after:
         lines.append(
             tr("Demand without a center goes from {before} to {after}.", before=before, after=after)

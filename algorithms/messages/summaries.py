@@ -13,7 +13,7 @@ from ...i18n import tr
 from ..naming import Centers, fixed_names
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
-from ..wording import amount, listed, percent, share_of
+from ..wording import amount, listed, percent, share_of, weight
 from . import aims
 
 MOST_LISTED = 20
@@ -45,7 +45,7 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
         tr(
             "{name} serves a demand of {demand} ({share}), at {mean} on average.",
             name=centers.names[row],
-            demand=amount(loads.demand[row]),
+            demand=weight(loads.demand[row]),
             share=percent(loads.demand[row] / loads.demand.sum()),
             mean=length(loads.mean_distance[row]),
         )
@@ -101,7 +101,7 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
     lines, passed = [], outcome.overruled
     if any(plan and plan.service.unserved for plan in (outcome.before, outcome.after)):
         title = tr("Demand without a center, which counts in no distance")
-        lines.append(_figure(title, outcome, lambda plan: amount(plan.service.unserved)))
+        lines.append(_figure(title, outcome, lambda plan: weight(plan.service.unserved)))
     if study.fixed.names and outcome.before is None:
         lines.append(tr("The existing facilities alone serve nobody, so there is no “before”."))
     if passed.passing_rows:
@@ -109,7 +109,7 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
             tr(
                 "To stay within capacity, a demand of {demand} ({share}) goes past its nearest "
                 "center. That adds {extra} to the {measure}, and at most {longest} to one trip.",
-                demand=amount(passed.passing),
+                demand=weight(passed.passing),
                 share=percent(passed.passing / study.demand.weights.sum()),
                 extra=study.unit.text(passed.detour / outcome.centers.loads.demand.sum()),
                 measure=study.unit.noun,
@@ -176,12 +176,12 @@ def _closure(study: Study, centers: Centers, closure: Closure) -> str:
         parts.append(
             tr(
                 "Its demand of {demand} goes to {centers}.",
-                demand=amount(closure.demand),
+                demand=weight(closure.demand),
                 centers=goes,
             )
         )
     if closure.stranded > 0:
         parts.append(
-            tr("A demand of {demand} is left without a center.", demand=amount(closure.stranded))
+            tr("A demand of {demand} is left without a center.", demand=weight(closure.stranded))
         )
     return " ".join(parts)

@@ -18,7 +18,7 @@ from ..outcome import Advice
 from ..questions import Aim
 from ..reading.study import Study
 from ..styles.legend import INK, PALETTE, Legend
-from ..wording import amount, share_of
+from ..wording import amount, share_of, weight
 from .charts import Trace, axis, chart, curve
 from .decision import Decision, decision_sections
 from .maps.overview import map_section
@@ -123,7 +123,7 @@ def _figures(study: Study, advice: Advice, chosen: int) -> str:
         shares = [share_of(step.covered or 0, advice.target_share) for step in steps]
         columns.append(Column(within(study), shares))
     if any(step.service.unserved for step in steps):
-        unserved = [amount(step.service.unserved) for step in steps]
+        unserved = [weight(step.service.unserved) for step in steps]
         columns.append(Column(tr("Demand without a center"), unserved))
     if study.inputs.money is not None:
         columns.append(Column(tr("Cost"), [amount(step.money.total) for step in steps]))

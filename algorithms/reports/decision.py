@@ -18,7 +18,7 @@ from ..naming import Centers, fixed_names
 from ..questions import Aim
 from ..reading.study import Study
 from ..styles.legend import Legend
-from ..wording import amount, percent, share_of
+from ..wording import amount, percent, share_of, weight
 from .page import Column, section, table
 
 # What the first printed page holds of all these tables together, under a long headline.
@@ -144,11 +144,11 @@ def _closures(study: Study, decision: Decision) -> Listing | None:
         return None
     closures = sorted(decision.closures, key=lambda each: -each.demand)[:MOST_ROWS]
     names = fixed_names(study)
-    stranded = [amount(each.stranded) if each.stranded > 0 else "" for each in closures]
+    stranded = [weight(each.stranded) if each.stranded > 0 else "" for each in closures]
     columns = [
         Column(tr("Facility"), [names[each.site] for each in closures], "name"),
         _coordinates(study, study.fixed.points[[each.site for each in closures]]),
-        Column(tr("Demand today"), [amount(each.demand) for each in closures]),
+        Column(tr("Demand today"), [weight(each.demand) for each in closures]),
         Column(tr("Harm"), [aims.harm(study, each) for each in closures], "words"),
         Column(tr("Demand without a center"), stranded),
         Column(
@@ -173,14 +173,14 @@ def _gain(study: Study, order: BuildOrder, row: int) -> str:
         return gain or tr("the first center")
     if order.reached[row] <= 0:
         return gain
-    reached = tr("reaches a demand of {demand}", demand=amount(order.reached[row]))
+    reached = tr("reaches a demand of {demand}", demand=weight(order.reached[row]))
     return f"{reached}; {gain}" if order.gains[row] else reached
 
 
 def _served(study: Study, centers: Centers, rows: list[int]) -> list[Column]:
     demand, total = centers.loads.demand[rows], study.demand.weights.sum()
     return [
-        Column(tr("Demand served"), list(map(amount, demand))),
+        Column(tr("Demand served"), list(map(weight, demand))),
         Column(tr("Share"), [percent(each / total) for each in demand]),
     ]
 
@@ -189,6 +189,7 @@ def _coordinates(study: Study, points: Floats) -> Column:
     """With a decimal point in any language, as a map's search box takes them."""
     if study.frame.ground:
         title, xy, form = tr("Latitude, longitude"), GROUND.to_degrees(points)[:, ::-1], ".5f"
+        xy = xy.round(5) + 0.0  # no minus before a zero
     else:
         crs = study.frame.crs.authid()
         title, xy, form = f"x, y ({crs})" if crs else "x, y", points, ".9g"

@@ -13,7 +13,7 @@ from ..messages import aims
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..styles.legend import Legend
-from ..wording import amount, percent, share_of
+from ..wording import amount, percent, share_of, weight
 from .decision import used
 from .page import Column, figure, section, table
 
@@ -47,11 +47,11 @@ def loads(study: Study, outcome: Outcome, legend: Legend) -> str:
     bars = [(served.demand[row] / served.demand.max(), legend.colour(row)) for row in rows]
     columns = [
         Column(tr("Center"), [centers.names[row] for row in rows], "name", bars),
-        Column(tr("Demand served"), list(map(amount, served.demand[rows]))),
+        Column(tr("Demand served"), list(map(weight, served.demand[rows]))),
         Column(tr("Share"), [percent(each / total) for each in served.demand[rows]]),
     ]
     if (before := outcome.demand_before) is not None and outcome.changes:
-        old = ["" if row in centers.new else amount(before[row]) for row in rows]
+        old = ["" if row in centers.new else weight(before[row]) for row in rows]
         columns.append(Column(tr("Demand today"), old))
     if usage is not None:
         limits = ["" if math.isinf(each) else amount(each) for each in usage.capacity[rows]]
@@ -81,7 +81,7 @@ def _measures(study: Study, plans: list[Plan]) -> list[Measure]:
         measures.append((aims.within(study), [each.covered for each in plans], share_of))
     if any(each.unserved for each in services):
         measures.append(
-            (tr("Demand without a center"), [each.unserved for each in services], amount)
+            (tr("Demand without a center"), [each.unserved for each in services], weight)
         )
     if study.inputs.money is not None:
         measures.append((tr("Cost"), [each.cost for each in plans], amount))

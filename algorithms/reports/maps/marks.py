@@ -18,15 +18,18 @@ from .view import View
 ROOM_FOR_A_NAME = 9000  # square pixels, so that names leave the map to be seen
 MOST_TRIED = 300  # names that look for room
 UNCROWDED = 15  # so many marks of a kind have their full size on a map 700 pixels wide
+DISC = "M-1 0A1 1 0 0 0 1 0 1 1 0 0 0-1 0Z"
+STAR = "M0-.8.2-.27.76-.25.32.1.47.65 0 .34-.47.65-.32.1-.76-.25-.2-.27Z"
+CROSS = "M-.6-.35-.35-.6 0-.25.35-.6.6-.35.25 0 .6.35.35.6 0 .25-.35.6-.6.35-.25 0Z"
 
 
 class Symbol(Enum):
-    """A radius in pixels, and a path within a radius of 1."""
+    """As in QGIS: a radius in pixels, and within a radius of 1 a shape and the white sign on it."""
 
-    NEW = 11, "M0-1 .27-.37.95-.31.44.14.59.81 0 .46-.59.81-.44.14-.95-.31-.27-.37Z"
-    CLOSED = 8, "M-.9-.5-.5-.9 0-.4.5-.9.9-.5.4 0 .9.5.5.9 0 .4-.5.9-.9.5-.4 0Z"
-    BEST = 8, "M0-1 1 0 0 1-1 0Z"
-    EXISTING = 5, "M-1-1H1V1H-1Z"
+    NEW = 9, DISC, STAR
+    CLOSED = 7, DISC, CROSS
+    BEST = 8, "M0-1 1 0 0 1-1 0Z", ""
+    EXISTING = 5, "M-1-1H1V1H-1Z", ""
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,8 @@ def overlay(view: View, marks: list[Mark], width: int, kind: str) -> str:
     main = len(marks) - counts[Symbol.EXISTING]
     found = placed(spots, dict(islice(named, MOST_TRIED)), main, size, corner)
     labels = list(islice(found, int(size.prod() // ROOM_FOR_A_NAME) + 5))
+    if counts[Symbol.EXISTING] > 3 * UNCROWDED:  # then a few are enough to find one's way by
+        labels = labels[: sum(label.row < main for label in labels) + width // 70]
     parts = [
         *(_leader(label, spots[label.row]) for label in labels if label.leader),
         *reversed([_path(mark, *spot) for mark, spot in zip(marks, spots)]),
@@ -70,10 +75,13 @@ def key_symbol(symbol: Symbol, colour: str) -> str:
 
 
 def _path(mark: Mark, x: float, y: float, radius: float) -> str:
+    _, shape, sign = mark.symbol.value
     return (
-        f'<path class="{mark.symbol.name.lower()}" d="{mark.symbol.value[1]}" fill="{mark.colour}" '
-        f'transform="translate({x:.1f} {y:.1f})scale({radius:.1f})" '
-        f'stroke-width="{min(1.1 / radius, 0.25):.2f}"><title>{escape(mark.name)}</title></path>'
+        f'<g transform="translate({x:.1f} {y:.1f})scale({radius:.1f})">'
+        f"<title>{escape(mark.name)}</title>"
+        f'<path d="{shape}" fill="{mark.colour}" stroke-width="{min(1.1 / radius, 0.2):.2f}"/>'
+        + (f'<path d="{sign}" fill="#fff" stroke-width="0"/>' if sign else "")
+        + "</g>"
     )
 
 
