@@ -34,14 +34,16 @@ class Decision:
     centers: Centers
     legend: Legend
     solution: Solution
-    order: BuildOrder
+    order: BuildOrder | None
     closures: Sequence[Closure] = ()
     usage: Usage | None = None
     best: Centers | None = None  # if the plan is somebody's proposal
 
     @property
     def new(self) -> list[int]:
-        """The rows of the new centers, in the order in which to build them."""
+        """The rows of the new centers, in the order in which to build them or else by demand."""
+        if self.order is None:
+            return list(self.centers.new)
         return (self.centers.fixed_count + self.order.ranks.argsort()).tolist()
 
     @property
@@ -105,15 +107,11 @@ def _new(study: Study, decision: Decision) -> Listing | None:
     centers, order, rows = decision.centers, decision.order, decision.new[:MOST_ROWS]
     if not rows:
         return None
-    names, caption = [centers.names[row] for row in rows], []
-    if len(rows) > 1:
-        names = [f"{rank}. {name}" for rank, name in enumerate(names, 1)]
-        caption.append(tr("In the order to build them. Each gain adds to those above it."))
-        if study.inputs.aim is Aim.SQUARED:
-            caption.append(tr("Shortening long trips comes first."))
-    if decision.closures:
-        caption.append(tr("Gains count from after the closures."))
-    gains = [_gain(study, order, row - centers.fixed_count) for row in rows]
+    names, gains = [centers.names[row] for row in rows], [""] * len(rows)
+    if order is not None:
+        gains = [_gain(study, order, row - centers.fixed_count) for row in rows]
+        if len(rows) > 1:
+            names = [f"{rank}. {name}" for rank, name in enumerate(names, 1)]
     columns = [
         Column(tr("Center"), names, "name"),
         _coordinates(study, centers.points[rows]),
@@ -121,10 +119,22 @@ def _new(study: Study, decision: Decision) -> Listing | None:
         *_served(study, centers, rows),
     ]
     if decision.usage is not None:
-        caption.append(tr("Gains leave capacity aside."))
         columns.append(used(decision.usage, rows))
     heading = tr("Proposed centers") if decision.best else tr("Where to build")
-    return Listing(heading, " ".join(caption), columns, len(centers.new))
+    return Listing(heading, _about_order(study, decision), columns, len(centers.new))
+
+
+def _about_order(study: Study, decision: Decision) -> str:
+    if decision.order is None:
+        return tr("The busiest first.")
+    several, squared = len(decision.centers.new) > 1, study.inputs.aim is Aim.SQUARED
+    sentences = [
+        (several, tr("In the order to build them. Each gain adds to those above it.")),
+        (several and squared, tr("Shortening long trips comes first.")),
+        (decision.closures, tr("Gains count from after the closures.")),
+        (decision.usage, tr("Gains leave capacity aside.")),
+    ]
+    return " ".join(sentence for holds, sentence in sentences if holds)
 
 
 def _rivals(study: Study, decision: Decision) -> Listing | None:

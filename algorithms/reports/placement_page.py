@@ -23,6 +23,8 @@ from .maps.overview import map_section
 from .page import Lead, figure, page
 from .provenance import Provenance
 
+# Places times new centers. Past this, ranking them for the report alone outlasts the clustering.
+MOST_RANKED = 50_000_000
 MOST_BANDS = 7  # and one for longer trips; a phone has room for no more
 
 
@@ -30,8 +32,9 @@ def build(
     provenance: Provenance, study: Study, outcome: Outcome, legend: Legend, progress: Progress
 ) -> str:
     """The whole page."""
-    solution = outcome.solution
-    order = outcome.order or build_order(study.problem, solution, progress)
+    solution, order = outcome.solution, outcome.order
+    if order is None and len(study.problem.demand) * len(solution.new) <= MOST_RANKED:
+        order = build_order(study.problem, solution, progress)
     best = outcome.best_centers if outcome.changes else None
     decision = Decision(
         outcome.centers, legend, solution, order, outcome.closures, outcome.usage, best

@@ -117,6 +117,16 @@ def test_a_long_list_goes_on_at_the_end_and_the_busiest_are_the_busiest(report):
     assert [int(row[1]) for row in rows(page, "Each center&#x27;s load")] == list(range(40, 20, -1))
 
 
+def test_a_large_clustering_is_listed_by_demand_and_claims_no_order(report, monkeypatch):
+    monkeypatch.setattr("fckmeans.algorithms.reports.placement_page.MOST_RANKED", 7)
+    _, page = report("kmeans", INPUT=layer(B, w=[1, 1, 3, 3]), WEIGHT_FIELD="w")
+    assert texts("p", section(page, "Where to build")) == ["The busiest first."]
+    assert rows(page, "Where to build") == [
+        ["New 1", "501000, 5000000", "6", "75%"],
+        ["New 2", "500000, 5000000", "2", "25%"],
+    ]
+
+
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_the_total_demand_and_every_warning_are_in_the_report(name, report):
     demand = layer([*B, None, (5, 5)], name=AWKWARD, w=[1, 2, 3, 4, 775, None])

@@ -19,8 +19,9 @@ from .view import View
 
 PIXELS = 1400  # across: twice the page's width, for sharp screens and for print
 PAPER, LAND, OUTLINE, ROAD = "#f3f6f8", "#ffffff", "#8d99a6", "#56626f"
-BARRED, BARRED_ALPHAS, HATCH = "#8a5a44", (110, 28), 6  # stripes on a tint, so many pixels apart
-ROAD_OPACITY = 0.5  # roads lie over the dots, which would hide them
+BARRED, BARRED_ALPHAS, HATCH = "#5a463c", (190, 30), 7  # stripes on a tint, so many pixels apart
+# Roads lie over the dots, which would hide them, and are fainter where they would hide the dots.
+ROAD_OPACITY, DENSE_OPACITY, DENSE = 0.55, 0.28, 50_000  # the last in segments drawn
 
 
 @dataclass(frozen=True)
@@ -49,10 +50,11 @@ def picture(view: View, context: Context, dots: Dots, progress: Progress) -> str
     try:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         _draw_shapes(painter, view, context.outlines, progress)
+        _draw_dots(painter, dots)
         if context.region is not None:
+            painter.setOpacity(1)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawImage(image.rect(), _barred(view, context.region, progress))
-        _draw_dots(painter, dots)
         if context.roads is not None:
             _draw_roads(painter, view, context.roads, progress)
     finally:
@@ -124,7 +126,7 @@ def _draw_roads(painter: QPainter, view: View, graph: Graph, progress: Progress)
     ends = ends[(ends[:, :2] != ends[:, 2:]).any(axis=1)]
     ends = np.unique(ends.view(np.int64)).view(np.int16).reshape(-1, 4)
     painter.setPen(QColor(ROAD))
-    painter.setOpacity(ROAD_OPACITY)
+    painter.setOpacity(DENSE_OPACITY if len(ends) > DENSE else ROAD_OPACITY)
     for rows in chunks(len(ends), 4):
         progress()
         for segment in ends[rows].tolist():
