@@ -80,9 +80,8 @@ def _rule(study: Study, advice: Advice) -> str:
 
 
 def _out_of_reach(study: Study, advice: Advice) -> str:
-    demand, shares = study.demand, np.zeros(len(study.demand.weights))
-    if advice.uncoverable is not None:
-        shares = shares_of(study.problem, advice.uncoverable)
+    demand, mask = study.demand, advice.uncoverable
+    shares = np.zeros(len(demand.weights)) if mask is None else shares_of(study.problem, mask)
     rows, most = np.flatnonzero(shares), 1 - np.average(shares, weights=demand.weights)
     if most >= advice.target_share:
         return tr("Try more centers.")
