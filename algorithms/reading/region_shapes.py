@@ -108,7 +108,7 @@ def in_degrees(
     """Polygons whose coordinates are about `unit` degrees, with a vertex at every `step`."""
     rings, counts = rings_of(polygons)
     # After this no edge is so long that it could be taken to run the other way round the Earth.
-    rings = rings.divided(unit * np.abs(np.diff(rings.xy, axis=0)[rings.edges]).max(axis=1))
+    rings = rings.divided(unit * rings.spans)
     degrees = transform(rings.xy)
     for _ in range(REFINEMENTS):
         starts, ends = degrees[rings.edges], degrees[rings.edges + 1]

@@ -25,7 +25,7 @@ from qgis.core import (
 
 from ...core.arrays import Floats, Mask
 from ...core.geometry.regions import STEP, Region
-from ...core.geometry.rings import Rings, turns
+from ...core.geometry.rings import Rings
 from ...core.progress import Progress
 from ...i18n import tr
 from ..questions import Inputs
@@ -212,7 +212,7 @@ def _charted(
     if not (polygons := list(shapes.polygons_in(kept))):
         return kept, True
     rings, counts = shapes.rings_of(polygons)
-    rings = rings.divided(turns(rings.xy[rings.edges], rings.xy[rings.edges + 1]) / step)
+    rings = rings.followed(step)
     if np.isnan(xy := frame.transform(rings.xy, wgs84(), frame.crs, progress.at(1))).any():
         raise shapes.Unusable
     drawn = map(shapes.polygon, shapes.by_polygon(Rings(xy, rings.owners), counts))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Mask, chunks
 from ..progress import SILENT, Progress
-from .rings import Grid, Rings, turns
+from .rings import Grid, Rings
 from .segments import SegmentIndex
 from .space import Ground, Space
 
@@ -37,8 +37,7 @@ class Region:
         """
         grid, points, edges = Grid.of(rings), rings.xy, rings.edges
         if isinstance(space, Ground):
-            lengths = turns(points[edges], points[edges + 1]) / step
-            rings = rings.divided(np.where(_on_map_edge(rings), 0, lengths))
+            rings = rings.followed(step)
             points, edges = space.from_degrees(rings.xy), rings.edges[~_on_map_edge(rings)]
         edges = edges[(points[edges] != points[edges + 1]).any(axis=1)]
         if not len(edges):

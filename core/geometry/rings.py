@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -27,10 +28,15 @@ class Rings:
         """From at least one (v, 2) ring."""
         return cls(np.vstack(rings), np.repeat(np.arange(len(rings)), list(map(len, rings))))
 
-    @property
+    @cached_property
     def edges(self) -> Ints:
         """The first vertex of each edge."""
         return np.flatnonzero(self.owners[1:] == self.owners[:-1])
+
+    @property
+    def spans(self) -> Floats:
+        """The width or the height of each edge, whichever is more."""
+        return np.maximum(*np.abs(np.diff(self.xy, axis=0)[self.edges]).T)
 
     def split(self) -> list[Floats]:
         """The vertices of each ring."""
@@ -42,6 +48,11 @@ class Rings:
         counts[self.edges] = np.maximum(np.ceil(lengths), 1)
         old, nth = expand(counts)
         return Rings(self.xy[old] + ways[old] * (nth / counts[old])[:, None], self.owners[old])
+
+    def followed(self, step: float) -> Rings:
+        """Rings in degrees, with a vertex at every `step` of `turns`."""
+        rings = self.divided(self.spans)  # or a long edge would count as all near its pole
+        return rings.divided(turns(rings.xy[rings.edges], rings.xy[rings.edges + 1]) / step)
 
 
 def turns(starts: Floats, ends: Floats) -> Floats:
