@@ -23,13 +23,15 @@ from .discrete.selection import Effort
 from .discrete.tuning import AIM_SERIES_EFFORT
 from .errors import TooFewPlaces
 from .geometry.borders import rim_centers_in
+from .geometry.places import Places
+from .model.coreset import cells, coreset
 from .model.demand import Demand
 from .model.options import Options
 from .model.problem import Problem
 from .model.solution import Solution, standing
 from .progress import Progress
 from .travel.costs import Costs, usable_candidates
-from .travel.straight import Straight
+from .travel.straight import Straight, straight_problem
 
 
 def with_spots(problem: Problem, spots: Floats) -> Problem:
@@ -40,7 +42,7 @@ def with_spots(problem: Problem, spots: Floats) -> Problem:
 
 def place_and_close(problem: Problem, options: Options, progress: Progress) -> Solution:
     """Choose closures and new centers together, for the least sum of trips."""
-    among = _on_places(problem, progress)
+    among = _on_places(_coarse(problem, progress.at(0)), progress)
     first = discrete.place(among, options, progress.part(0, 0.3))
     plans, closed = [first], first.closed(among)
     if problem.kept_count:
@@ -135,6 +137,19 @@ class Anywhere:
         radius = trips(demand, _new(best)).max() if self.distance is None else self.distance
         centers = settled(demand, _new(best), radius, rng, progress)
         return min(best, _standing_at(problem, best, centers, progress.at(1)), key=key)
+
+
+def _coarse(problem: Problem, progress: Progress) -> Problem:
+    """The problem with cells for its demand, if that is spread: samples are no places to keep."""
+    demand = problem.demand
+    size = tuning.CLOSING_CELLS * (len(problem.sites.existing) + problem.new_count)
+    if problem.spread is None or len(demand) <= (size := max(size, tuning.LEAST_CLOSING_CELLS)):
+        return problem
+    summary = coreset(demand, cells(demand, [size], progress)[0])
+    given = Places.of(demand.space.project(summary.points), summary.weights, demand.space)
+    coarse = straight_problem(given, problem.sites, demand.objective, progress)
+    coarse = coarse.asking(problem.new_count).closing(problem.close_count)
+    return coarse if coarse.max_new >= problem.new_count else problem
 
 
 def _on_places(problem: Problem, progress: Progress) -> Problem:

@@ -69,3 +69,5 @@ PATTERN_SPOTS = 15  # enough directions to slide along the rim of a circle
 PATTERN_STEPS = 24  # about half of them find nothing,
 PATTERN_SHRINK = 0.5  # so the last is a ten-thousandth of the first
 RIVAL_CLOSURES = 3  # runners-up among spots, which may win once the new centers move freely
+CLOSING_CELLS = 50  # of spread demand for each center: enough to tell what closing it costs,
+LEAST_CLOSING_CELLS = 10_000  # and so many are quick

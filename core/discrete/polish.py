@@ -67,12 +67,7 @@ def polish(
 def _two_cheapest(costs: Costs, chosen: Ints, progress: Progress) -> tuple[Ints, Floats, Floats]:
     """Each place's cheapest chosen site, what it pays, and what it would pay without that one."""
     labels, first = costs.nearest(chosen, progress)
-    second, slots = costs.fallback, np.arange(len(chosen))
-    # The runner-up's number differs in some bit, so it is the cheapest of a half without the first.
-    for bit in range((len(chosen) - 1).bit_length()):
-        for half in (0, 1):
-            rival = costs.nearest(chosen[(slots >> bit) & 1 == half], progress)[1]
-            second = np.where((labels >> bit) & 1 == half, second, np.minimum(second, rival))
+    second = np.minimum(costs.runner_up(chosen, labels, progress), costs.fallback)
     return np.maximum(labels, 0), np.minimum(first, costs.fallback), second
 
 

@@ -17,6 +17,7 @@ from ..model.sites import Status
 from ..model.solution import Solution, by_row, numbering, solution_of
 from ..model.travel import Block
 from ..progress import Progress
+from .straight import Straight, to_centers
 
 # Sites tried around a center: this many from its nearest 16, from its nearest 64, and so on.
 NEIGHBOURS = 16
@@ -61,6 +62,22 @@ class Costs:
             return np.full(len(self), NO_CENTER, np.int32), np.full(len(self), np.inf)
         labels, distances = self.problem.travel.nearest(self.demand, sites, progress)
         return labels, self.demand.objective.cost(distances)
+
+    def runner_up(self, sites: Ints, labels: Ints, progress: Progress) -> Floats:
+        """Each place's cost at the cheapest of `sites` but the one that its label names."""
+        travel, slots = self.problem.travel, np.arange(len(sites))
+        if isinstance(travel, Straight) and len(sites) > 1:
+            centers = travel.points[sites]
+            one, other = cKDTree(centers).query(self.demand.points, 2)[1].T
+            trips = to_centers(self.demand, centers, np.where(one == labels, other, one), progress)
+            return self.demand.objective.cost(trips.distances)
+        second = np.full(len(self), np.inf)
+        # Its number differs in some bit, so it is the cheapest of a half without the first.
+        for bit in range((len(sites) - 1).bit_length()):
+            for half in (0, 1):
+                rival = self.nearest(sites[(slots >> bit) & 1 == half], progress)[1]
+                second = np.where((labels >> bit) & 1 == half, second, np.minimum(second, rival))
+        return second
 
     def paid(self, sites: Ints, progress: Progress) -> Floats:
         """What each place pays when these sites are open beside the required ones."""
