@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from math import ceil, floor
 
 import numpy as np
@@ -13,15 +14,19 @@ from qgis.core import (
     QgsLineString,
     QgsPolygon,
     QgsRectangle,
+    QgsSpatialIndex,
     QgsUnitTypes,
 )
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from ...core.arrays import Floats
 from ...core.geometry.rings import Rings, turns
-from ...core.progress import Progress
+from ...core.progress import SILENT, Progress
 from .frame import vertices
 
 MITRE = 2  # in buffer widths: a sharper corner is cut off
+CROWDED = 5  # pairs of boxes that meet, for each polygon, from which nearly all make one group
 REFINEMENTS = 2  # near a pole, equal parts of an edge turn through very unequal angles
 
 
@@ -55,9 +60,40 @@ def checked(result: QgsGeometry) -> QgsGeometry:
     return result
 
 
-def dissolved(polygons: list[QgsGeometry]) -> QgsGeometry:
-    """The ground that valid polygons cover."""
-    return polygons[0] if len(polygons) == 1 else checked(QgsGeometry.unaryUnion(polygons))
+def dissolved(polygons: list[QgsGeometry], progress: Progress = SILENT) -> list[QgsGeometry]:
+    """The ground that valid polygons cover, as polygons that share none.
+
+    GEOS is slow over many, and hears no cancel. So it gets those whose boxes meet, group by group.
+    """
+    if len(polygons) < 2:
+        return polygons
+    index, pairs = QgsSpatialIndex(), []
+    for row, each in enumerate(polygons):
+        progress()
+        index.addFeature(row, box := each.boundingBox())
+        pairs += [(row, other) for other in index.intersects(box)]
+        if len(pairs) > CROWDED * len(polygons):
+            return _union(polygons)
+    links = sparse.coo_matrix((np.ones(len(pairs), bool), tuple(np.transpose(pairs))))
+    count, groups = connected_components(links, directed=False)
+    members: list[list[QgsGeometry]] = [[] for _ in range(count)]
+    for group, each in zip(groups.tolist(), polygons):
+        members[group].append(each)
+    parts: list[QgsGeometry] = []
+    for own in members:
+        progress()
+        parts += own if len(own) == 1 else _union(own)
+    return parts
+
+
+def cut(polygons: list[QgsGeometry], others: list[QgsGeometry], *, keep: bool) -> list[QgsGeometry]:
+    """What some dissolved polygons share with `others`, or else what those leave of them."""
+    if not (polygons and others):
+        return [] if keep else polygons
+    shape, other = map(QgsGeometry.collectGeometry, (polygons, others))
+    return list(
+        polygons_in(checked(shape.intersection(other) if keep else shape.difference(other)))
+    )
 
 
 def grown(polygons: list[QgsGeometry], width: float, progress: Progress) -> list[QgsGeometry]:
@@ -103,7 +139,11 @@ def degrees_per_unit(crs: QgsCoordinateReferenceSystem) -> float:
 
 
 def in_degrees(
-    polygons: list[QgsGeometry], transform: Callable[[Floats], Floats], unit: float, step: float
+    polygons: list[QgsGeometry],
+    transform: Callable[[Floats], Floats],
+    unit: float,
+    step: float,
+    progress: Progress,
 ) -> list[QgsGeometry]:
     """Polygons whose coordinates are about `unit` degrees, with a vertex at every `step`."""
     rings, counts = rings_of(polygons)
@@ -119,9 +159,10 @@ def in_degrees(
         degrees = transform(rings.xy)
     parts: list[QgsGeometry] = []
     for own in by_polygon(Rings(degrees, rings.owners), counts):
+        progress()
         if any(np.abs(np.diff(ring[:, 0])).max() > 180 for ring in own):
             shape, *holes = (dissolved(on_map(valid([_unwrapped(ring)]), -180)) for ring in own)
-            parts += polygons_in(checked(shape.difference(dissolved(holes))) if holes else shape)
+            parts += cut(shape, dissolved([*chain(*holes)]), keep=False)
         else:
             parts += valid([polygon(own)])
     return parts
@@ -139,9 +180,12 @@ def on_map(polygons: list[QgsGeometry], west: float) -> list[QgsGeometry]:
         ):
             moved = QgsGeometry(each)
             moved.translate(-360 * turn, 0)
-            for part in valid([moved]):
-                parts += polygons_in(checked(part.intersection(QgsGeometry.fromRect(world))))
+            parts += cut(valid([moved]), [QgsGeometry.fromRect(world)], keep=True)
     return parts
+
+
+def _union(polygons: list[QgsGeometry]) -> list[QgsGeometry]:
+    return list(polygons_in(checked(QgsGeometry.unaryUnion(polygons))))
 
 
 def _unwrapped(ring: Floats) -> QgsGeometry:

@@ -89,8 +89,7 @@ def read_areas(
         source, allowed = sources[wanted.parameter], wanted is inputs.allowed
         with _explained([source]):
             polygons = _read(source, frame, stretch)
-            if polygons and allowed:
-                polygons = list(shapes.polygons_in(shapes.dissolved(polygons)))
+            polygons = shapes.dissolved(polygons, stretch.at(1)) if allowed else polygons
         if polygons:
             areas.append(Area(source, polygons, allowed))
         elif allowed:
@@ -119,16 +118,15 @@ def region_of(areas: list[Area], frame: Frame, demand: Floats, progress: Progres
     )
     step, window = max(STEP, length / ADDED_VERTICES), _window(frame, demand)
     with _explained([area.source for area in areas]):
-        (shape, inside), *others = (
+        (polygons, inside), *others = (
             _charted(area, frame, window, step, stretch)
             for area, stretch in zip(areas, progress.part(0, 0.7).split(len(areas)))
         )
         for other, keeps in others:
             progress(0.7)
-            if not other.isEmpty() or keeps:
-                shape = shapes.checked((shape.intersection if keeps else shape.difference)(other))
+            polygons = shapes.cut(polygons, other, keep=keeps)
     progress(0.8)
-    if polygons := list(shapes.polygons_in(shape)):
+    if polygons:
         rings = shapes.rings_of(polygons)[0]
         region = Region.of(rings, frame.space, inverted=not inside, step=step)
         if region is not None or inside:
@@ -193,30 +191,32 @@ def _read(source: Source, frame: Frame, progress: Progress) -> list[QgsGeometry]
 
 def _charted(
     area: Area, frame: Frame, window: QgsRectangle, step: float, progress: Progress
-) -> tuple[QgsGeometry, bool]:
+) -> tuple[list[QgsGeometry], bool]:
     """An area with its margin, in the frame's working CRS, and whether centers stay inside it."""
     crs, polygons, sign = area.source.crs, area.polygons, -1 if area.allowed else 1
     if not frame.ground and crs == frame.crs:
         margin = PLANAR_MARGIN * np.abs(shapes.rings_of(polygons)[0].xy).max()
-        return shapes.dissolved(shapes.grown(polygons, sign * margin, progress)), area.allowed
+        polygons = shapes.grown(polygons, sign * margin, progress)
+        return shapes.dissolved(polygons, progress.at(1)), area.allowed
     if crs != wgs84():
         transform = partial(_to_degrees, area.source, frame, window, progress.at(0))
-        polygons = shapes.in_degrees(polygons, transform, shapes.degrees_per_unit(crs), step)
+        polygons = shapes.in_degrees(
+            polygons, transform, shapes.degrees_per_unit(crs), step, progress.at(0)
+        )
     polygons = shapes.grown(polygons, sign * degrees(2 * radians(step) ** 2), progress)
-    shape = shapes.dissolved(shapes.on_map(polygons, -180 if frame.ground else frame.west))
+    polygons = shapes.on_map(polygons, -180 if frame.ground else frame.west)
+    polygons = shapes.dissolved(polygons, progress.at(1))
     if frame.ground:
-        return shape, area.allowed
+        return polygons, area.allowed
 
-    trusted = QgsGeometry.fromRect(window)
-    kept = shapes.checked((trusted.intersection if area.allowed else trusted.difference)(shape))
-    if not (polygons := list(shapes.polygons_in(kept))):
-        return kept, True
+    if not (polygons := shapes.cut([QgsGeometry.fromRect(window)], polygons, keep=area.allowed)):
+        return [], True
     rings, counts = shapes.rings_of(polygons)
     rings = rings.followed(step)
     if np.isnan(xy := frame.transform(rings.xy, wgs84(), frame.crs, progress.at(1))).any():
         raise shapes.Unusable
     drawn = map(shapes.polygon, shapes.by_polygon(Rings(xy, rings.owners), counts))
-    return shapes.dissolved(shapes.valid(drawn)), True
+    return shapes.dissolved(shapes.valid(drawn), progress.at(1)), True
 
 
 def _window(frame: Frame, demand: Floats) -> QgsRectangle:

@@ -29,7 +29,7 @@ def one_center_in(space: Space, points: Floats, fallback: Floats, start: Floats)
     border, center, radius, rim = space.region.border, space.confine(middle), 0.0, points[:0]
     best = min(start, center, key=lambda spot: trips(spot).max())
     least = trips(best).max()
-    segments = border.near(middle, least)
+    segments = border.near(points[trips(best).argmax()], least)  # no other spot shortens that trip
     for _ in range(MOST_PIVOTS):
         worst = trips(center).argmax()
         if (longest := trips(center)[worst]) < least:

@@ -87,9 +87,9 @@ class SegmentIndex:
         return best
 
     def near(self, point: Floats, limit: float) -> Ints:
-        """The segments that are at most `limit` from one point, and a few more."""
+        """The segments that are at most `limit` from one point, and a few more. Some come twice."""
         pieces = np.array(self.tree.query_ball_point(point, limit + self.radius), np.intp)
-        return np.unique(self.segment_of_piece[pieces])
+        return self.segment_of_piece[np.sort(pieces)]
 
     def within(
         self, points: Floats, limit: float, progress: Progress

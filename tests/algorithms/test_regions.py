@@ -277,6 +277,17 @@ def test_a_matrix_may_list_dropped_candidates():
     assert answer.column("CENTER", "OUTPUT_NEW_CENTERS") == ["dry"]
 
 
+@pytest.mark.parametrize("capacity", [None, 11])
+def test_districts_as_demand_keep_their_centers_on_the_shore(capacity):
+    squares = [box(x - 100, -100, x + 100, 100) for x in (0, 1000)]
+    districts = layer([f"Polygon({each})" for each in squares], kind="Polygon", people=[10, 10])
+    terms = {"INPUT": districts, "WEIGHT_FIELD": "people", "CAPACITY": capacity}
+    answer = run_b("locate", EXCLUDED_AREA=area(LAKE), **terms)
+    assert_obeys(answer, excluded=area(LAKE))
+    assert answer.xy()[0] == pytest.approx([1000, -30], abs=1)
+    assert answer.sse == pytest.approx(10 * (4 * 200**2 / 12 + 30**2), rel=0.01)
+
+
 def street():
     line = QgsGeometry.fromWkt(f"LineString({X - 100} {Y},{X + 3000} {Y})")
     return layer([line.asWkt()], name="streets", kind="LineString")
