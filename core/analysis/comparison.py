@@ -54,7 +54,7 @@ def compare(
 ) -> list[Record]:
     """A record for each count and contender, over the seeds from `options.seed` on."""
     fixed_count, demand = len(problem.sites.required), problem.demand
-    most = max(min(problem.max_new, len(demand) - fixed_count), 0)
+    most = max(min(problem.asking(max(counts)).max_new, len(demand) - fixed_count), 0)
     if max(counts) > most:
         raise TooFewPlaces(max(counts), most)
     free = straight_problem(

@@ -58,15 +58,21 @@ def proposal(problem: Problem, options: Options, progress: Progress) -> Solution
 def best_rival(
     problem: Problem, proposed: Solution, options: Options, progress: Progress
 ) -> Solution:
-    """The best plan with as many new centers. It may use the proposed sites, and is never worse."""
+    """The best plan with as many new centers. It may use the proposed sites that are not barred.
+
+    If none is, it is never worse than the proposal.
+    """
     rival = problem.asking(len(proposed.new)).keeping_all()
+    allowed = np.setdiff1d(proposed.new, problem.sites.barred).astype(np.intp)
     if not stands_free(problem):
-        rival = replace(rival, sites=rival.sites.marking(proposed.new, Status.CANDIDATE))
+        rival = replace(rival, sites=rival.sites.marking(allowed, Status.CANDIDATE))
     try:
         found = solve(rival, options, progress)
     except (TooFewPlaces, TooFewSites) as error:  # some of the proposed centers are of no use
+        if not (error.most or len(problem.sites.existing)):
+            raise
         found = solve(rival.asking(error.most), options, progress)
-    if standing(problem, proposed) < standing(problem, found):
+    if len(allowed) == len(proposed.new) and standing(problem, proposed) < standing(problem, found):
         return replace(proposed, bound=found.bound, forced=found.forced)
     return found
 

@@ -109,7 +109,11 @@ def coverable(problem: Problem, distance: float, progress: Progress) -> Mask:
     """The rows that would be within `distance` of a center, were there one on every site."""
     sites = np.append(problem.sites.existing, problem.sites.candidates)
     if problem.sites.anywhere and not len(problem.sites.candidates):
-        return np.ones(len(problem.given), bool)
+        space, points = problem.given.space, problem.given.points
+        trips = space.distance(points, space.confine(points, progress.at(0)))
+        if len(sites):
+            trips = np.minimum(trips, problem.travel.nearest(problem.given, sites, progress)[1])
+        return within(problem, trips, distance)
     return within(
         problem, problem.travel.nearest(problem.given, sites, progress).distances, distance
     )

@@ -312,3 +312,30 @@ def test_a_dropped_candidate_may_be_off_the_roads():
     assert "from every usable road" in refusal("locate", NETWORK=street(), CANDIDATES=sites)
     answer = run_b("locate", NETWORK=street(), CANDIDATES=sites, ALLOWED_AREA=town)
     assert answer.xy().tolist() == [[700, 0]]
+
+
+@pytest.mark.parametrize("way", ["anywhere", "candidates", "roads"])
+def test_a_proposal_outside_is_judged_as_given_but_the_best_plan_keeps_out(way):
+    terms = {
+        "anywhere": {},
+        "candidates": {"CANDIDATES": layer([(1000, 0), (800, 0)])},
+        "roads": {"NETWORK": street()},
+    }[way]
+    lake, plan = area(LAKE), layer([(1000, 0)], name="plan")
+    answer = run_b(
+        "evaluate", PROPOSED=plan, EXCLUDED_AREA=lake, OUTPUT_BEST_CENTERS="memory:", **terms
+    )
+    assert answer["TOTAL_DISTANCE"] == pytest.approx(40)
+    assert answer["TOTAL_DISTANCE_BEST"] > 80
+    assert "judged as given" in answer.warnings
+    assert_obeys(answer, excluded=lake, name="OUTPUT_BEST_CENTERS")
+
+
+def test_a_proposal_with_no_allowed_rival_and_no_facility_is_refused():
+    terms = {"PROPOSED": layer([(1000, 0)]), "CANDIDATES": layer([(1000, 9)]), "FIXED": None}
+    assert "leave 0 usable sites" in refusal("evaluate", EXCLUDED_AREA=area(LAKE), **terms)
+
+
+def test_demand_too_deep_in_an_excluded_area_is_named_as_out_of_reach():
+    answer = run_b("howmany", EXCLUDED_AREA=area(LAKE), SERVICE_DISTANCE=20, TARGET_SHARE=100)
+    assert any("No number can" in line for line in answer.log.lines)
