@@ -170,11 +170,11 @@ def tour():
     pyplugin_installer.instance().installFromZipFile(os.environ["TOUR_ZIP"])
     seen["installed"] = algorithm_count()
     examples = Path(QgsApplication.qgisSettingsDirPath(), "python/plugins/fckmeans/examples")
-    homes, depots, sites, streets = (
+    homes, depots, sites, streets, districts, protected = (
         project.addMapLayer(QgsVectorLayer(f"{examples}/sample_city.gpkg|layername={name}", name))
-        for name in ("homes", "depots", "sites", "streets")
+        for name in ("homes", "depots", "sites", "streets", "districts", "protected")
     )
-    for hidden in (sites, streets):
+    for hidden in (sites, streets, districts, protected):
         project.layerTreeRoot().findLayer(hidden).setItemVisibilityChecked(False)
     seen["found"] = [search_toolbox(word) for word in ("facility", "depot")]
 
@@ -199,6 +199,8 @@ def tour():
         "compare": {"RUNS": 2, "NEW_COUNTS": "2,4"},
     }.items():
         run_dialog(name, f"fckmeans:{name}", {**given, **more})
+    polygons = {"INPUT": districts.id(), "EXCLUDED_AREA": protected.id(), "NEW_COUNT": 4}
+    run_dialog("polygons", "fckmeans:locate", {**given, **polygons})
     run_dialog("canceled", "fckmeans:compare", {**given, "RUNS": 1000}, cancel=True)
     run_batch(given)
     open_model(examples / "suggest_and_place.model3", given)

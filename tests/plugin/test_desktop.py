@@ -46,7 +46,7 @@ def test_a_new_users_first_minutes(package, tmp_path):
     assert "error" not in seen, seen["error"]
     assert (seen["installed"], seen["disabled"]) == (9, 0)
     assert seen["found"] == [sorted(f"fckmeans:{name}" for name in EVERY)] * 2
-    for name in (*EVERY, "model", "enabled"):
+    for name in (*EVERY, "polygons", "model", "enabled"):
         assert seen[name]["ok"] == [True], seen[name]["log"]
         assert "Traceback" not in seen[name]["log"]
     asked = ["INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD", "NEW_COUNT"]
