@@ -116,6 +116,7 @@ def region_of(areas: list[Area], frame: Frame, demand: Floats, progress: Progres
         for area in areas
         if frame.ground or area.source.crs != frame.crs
     )
+    frame = _cut_open(frame, demand[:1])
     step, window = max(STEP, length / ADDED_VERTICES), _window(frame, demand)
     with _explained([area.source for area in areas]):
         (polygons, inside), *others = (
@@ -219,13 +220,22 @@ def _charted(
     return shapes.dissolved(shapes.valid(drawn), progress.at(1)), True
 
 
+def _cut_open(frame: Frame, demand: Floats) -> Frame:
+    """The frame with its map's edge far from this demand, if the CRS has none there, as in UTM."""
+    ((lon, lat),) = frame.transform(demand, frame.crs, wgs84())
+    sides = np.array([(frame.west + EDGE, lat), (frame.west + 360 - EDGE, lat)])
+    gap = np.ptp(frame.transform(sides, wgs84(), frame.crs), axis=0).max()
+    return frame if gap * shapes.degrees_per_unit(frame.crs) > 1 else replace(frame, west=lon - 180)
+
+
 def _window(frame: Frame, demand: Floats) -> QgsRectangle:
     """The longitudes and latitudes around the demand."""
     extremes = demand[np.append(demand.argmin(axis=0), demand.argmax(axis=0))]
     sample = np.vstack([extremes, demand[:: len(demand) // 1000 + 1]])
     around = frame.wrap(frame.transform(sample, frame.crs, wgs84()))
-    low = np.fmax(around.min(axis=0) - WINDOW, (frame.west + EDGE, -NEAR_POLE))
-    high = np.fmin(around.max(axis=0) + WINDOW, (frame.west + 360 - EDGE, NEAR_POLE))
+    reach = WINDOW / np.array([np.cos(np.radians(np.abs(around[:, 1]).max())), 1])
+    low = np.fmax(around.min(axis=0) - reach, (frame.west + EDGE, -NEAR_POLE))
+    high = np.fmin(around.max(axis=0) + reach, (frame.west + 360 - EDGE, NEAR_POLE))
     return QgsRectangle(*low.tolist(), *high.tolist())
 
 

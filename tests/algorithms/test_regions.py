@@ -187,6 +187,14 @@ def test_the_antimeridian_is_no_border(crs):
     assert kept_in.xy()[0] == pytest.approx([-179.99, -17], abs=0.001)
 
 
+@pytest.mark.parametrize("crs", ["EPSG:32760", "EPSG:3832"])
+def test_nor_is_it_on_a_plane_that_runs_across_it(crs):
+    homes = layer(transformed([(179.9, -17), (-179.88, -17)], WGS84, crs).tolist(), crs)
+    answer = run("kmeans", INPUT=homes, CLUSTERS=1, MEASURE=1, EXCLUDED_AREA=dateline("halves"))
+    assert_obeys(answer, excluded=dateline("halves"))
+    assert transformed(answer.xy(), crs, WGS84)[0] == pytest.approx([-179.99, -17.2], abs=0.005)
+
+
 def test_an_area_may_hold_a_pole():
     cap = area(box(-2e5, -1e5, 2e5, 3e5, 0), crs="EPSG:3031")
     homes = layer([(0, -89.9), (180, -89.8), (90, -89.9), (-90, -89.9)], WGS84)
