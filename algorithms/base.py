@@ -21,6 +21,7 @@ from qgis.PyQt.QtWidgets import QWidget
 from ..i18n import CONTEXT, tr
 from .dependencies import require
 from .parameters.arguments import Arguments
+from .parameters.kinds import optional_if_added
 from .parameters.ranges import out_of_range
 from .questions import Question
 from .reading.unreadable import unreadable_input
@@ -64,7 +65,7 @@ class Algorithm(QgsProcessingAlgorithm):
             if isinstance(item, QgsProcessingOutputDefinition):
                 self.addOutput(item)
             else:
-                self.addParameter(item)
+                self.addParameter(optional_if_added(item))
 
     def group(self) -> str:
         return tr("Cluster")

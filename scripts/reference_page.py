@@ -12,6 +12,7 @@ from qgis.core import QgsApplication
 
 from fckmeans.algorithms import ALGORITHMS
 from fckmeans.algorithms.parameters.kinds import UNLIMITED, section_of
+from fckmeans.algorithms.parameters.ranges import is_blank
 from fckmeans.algorithms.wording import amount
 from fckmeans.scripts.headless import qgis
 
@@ -96,7 +97,7 @@ def _takes(parameter: Any) -> str:
         facts = [f"{least} or more" if parameter.maximum() == UNLIMITED else f"{least} to {most}"]
     else:
         facts = [{"source": "layer", "field": "field", "string": "text"}[kind]]
-    if parameter.flags() & parameter.Flag.FlagOptional:
+    if parameter.flags() & parameter.Flag.FlagOptional and is_blank(parameter.defaultValue()):
         facts.append("optional")
     elif kind != "source":
         facts.append(f"default {parameter.defaultValue()}")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from qgis.core import (
+    Qgis,
     QgsProcessing,
     QgsProcessingParameterEnum,
     QgsProcessingParameterFeatureSink,
@@ -18,6 +19,11 @@ from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 Shape = QgsProcessing.SourceType
 UNLIMITED = 1e15  # a double still holds every whole number up to here
+# Since the first release. Models that it saved have no value for these.
+ADDED_WITH_DEFAULT = {
+    *("TRAVEL_MODE", "STRATEGY", "TRAVEL_DIRECTION", "TOLERANCE", "POINT_TOLERANCE"),
+    *("SHORTFALL", "SPREAD"),
+}
 
 
 def explained(parameter: Parameter, help_text: str) -> Parameter:
@@ -29,6 +35,16 @@ def explained(parameter: Parameter, help_text: str) -> Parameter:
 def advanced(parameter: Parameter) -> Parameter:
     """The parameter, folded away under “Advanced Parameters”."""
     parameter.setFlags(parameter.flags() | Parameter.Flag.FlagAdvanced)
+    return parameter
+
+
+def optional_if_added(parameter: Parameter) -> Parameter:
+    """The parameter, such that a saved model without a value for it stays valid.
+
+    The model designer of older releases of QGIS looks at this flag alone, and not at the default.
+    """
+    if parameter.name() in ADDED_WITH_DEFAULT and Qgis.QGIS_VERSION_INT < 33400:
+        parameter.setFlags(parameter.flags() | Parameter.Flag.FlagOptional)
     return parameter
 
 

@@ -87,7 +87,8 @@ def _failed_expression(
     expression = QgsExpression(value.asExpression())
     expression.evaluate(context.expressionContext())
     error = expression.parserErrorString() or expression.evalErrorString()
-    if not error and definition.flags() & definition.Flag.FlagOptional:
+    optional = definition.flags() & definition.Flag.FlagOptional
+    if not error and optional and is_blank(definition.defaultValue()):
         return ""
     return tr(
         "The expression for “{parameter}” ({id}) gives no value: {cause}",

@@ -4,11 +4,17 @@ outputs.gpkg is its FC-Kmeans with two new centers, on every 40th home of the sa
 """
 
 import json
+import re
 import shutil
 
 import numpy as np
 import pytest
-from qgis.core import QgsApplication, QgsVectorLayer
+from qgis.core import (
+    QgsApplication,
+    QgsProcessingModelAlgorithm,
+    QgsProcessingModelChildAlgorithm,
+    QgsVectorLayer,
+)
 
 from fckmeans.tests.helpers import PLACING, ROOT, SAMPLE, plain, run, table_in
 
@@ -107,3 +113,15 @@ def test_its_tables_can_be_written_over_and_the_others_are_kept(path):
     assert len(contents(path, "demand")) == 1600
     assert sorted(row["RANK"] for row in contents(path, "new_centers")) == [1, 2, 3, 4]
     assert {table: contents(path, table) for table in kept} == kept
+
+
+def test_no_parameter_has_come_that_its_models_would_lack(plugin):
+    offered = {(name, key) for name, key, *_ in json.loads((SAVED / "interface.json").read_text())}
+    for name in {name for name, _ in offered}:
+        model, step = QgsProcessingModelAlgorithm(), QgsProcessingModelChildAlgorithm()
+        step.setAlgorithmId(f"fckmeans:{name}")
+        missing = re.findall(
+            "<i>(\\w+)</i>", str(model.validateChildAlgorithm(model.addChildAlgorithm(step)))
+        )
+        assert "INPUT" in missing
+        assert {(name, key) for key in missing} <= offered
