@@ -6,7 +6,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import aims, capacity, layers, location, quality, road_aims, roads, shapes, speed
+from . import aims, capacity, layers, location, quality, regions, road_aims, roads, shapes, speed
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -46,6 +46,9 @@ BENCHMARKS = {
         shapes.figures,
         shapes.istanbul,
         shapes.outlines,
+        regions.checkerboard,
+        layers.many_facilities,
+        location.world,
     )
 }
 

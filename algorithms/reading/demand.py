@@ -20,8 +20,7 @@ from ...i18n import tr
 from ..questions import DemandInput
 from ..wording import amount
 from .identities import identity
-from .positions import as_wkb, positions, positions_in, types_in
-from .shapes import has_extent, shapes_of
+from .positions import as_wkb, extents_in, positions, types_in
 from .sources import Source
 from .values import Fault, amounts, faults, refuse_faults
 
@@ -76,12 +75,11 @@ def read_demand(
         wkbs = as_wkb(map(QgsFeature.geometry, batch))
         types |= types_in(wkbs)
         values = {column: _amounts(batch, source, column) for column in columns}
-        xy = positions_in(wkbs, source.crs)
-        parts.append((ids_of(batch), xy, *map(values.__getitem__, columns)))
-        if has_extent(types):
-            found_shapes, found_spans = shapes_of(batch)
-            shapes += found_shapes
-            spans.append(found_spans)
+        extents = extents_in(wkbs, source.crs)
+        parts.append((ids_of(batch), extents[:, :2].copy(), *map(values.__getitem__, columns)))
+        if _has_extent(types):
+            shapes += wkbs
+            spans.append(extents[:, 2:])
         for column, found in bad.items():
             found += faults(batch, column, values[column])
     for column, found in bad.items():
@@ -155,6 +153,12 @@ def _counted(values: Floats, field: str, source: Source, feedback: QgsProcessing
             )
         )
     return values
+
+
+def _has_extent(types: set[Any]) -> bool:
+    """Whether any of these WKB types is more than a point."""
+    bare = (QgsWkbTypes.Type.Point, QgsWkbTypes.Type.Unknown)  # the latter is a missing geometry
+    return any(QgsWkbTypes.flatType(each) not in bare for each in types)
 
 
 def _type_for(shapes: set[Any], declared: Any) -> Any:

@@ -17,8 +17,8 @@ from ..parameters import ranges
 from ..wording import amount
 from .demand import DemandLayer
 from .frame import Frame
+from .outlines import outlines_of
 from .placing import placed
-from .shapes import outlines_of
 
 PROBE = 0.01  # of a shape's size: the step that measures the CRS's scale there
 

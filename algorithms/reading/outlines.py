@@ -1,71 +1,26 @@
-"""The demand's shapes: kept compactly from the first pass, and unpacked where they matter."""
+"""The demand's shapes as the segments that the core samples."""
 
 from __future__ import annotations
-
-from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 from qgis.core import (
     QgsAbstractGeometry,
-    QgsFeature,
-    QgsGeometry,
     QgsGeometryCollection,
-    QgsWkbTypes,
 )
-from qgis.PyQt.QtCore import QByteArray
 
 from ...core.arrays import Floats
-from ...core.geometry.sampling import LINE, POINTS, POLYGON, Outlines, signed_areas
+from ...core.geometry.sampling import LINE, POINTS, Outlines, signed_areas
 from ...core.progress import Progress
 from .frame import Frame, vertices
-from .positions import _joined, _world_width
-
-
-def has_extent(types: Iterable[Any]) -> bool:
-    """Whether any of these WKB types is more than a point."""
-    bare = (QgsWkbTypes.Type.Point, QgsWkbTypes.Type.Unknown)  # the latter is a missing geometry
-    return any(QgsWkbTypes.flatType(each) not in bare for each in types)
-
-
-def shapes_of(batch: list[QgsFeature]) -> tuple[list[bytes], Floats]:
-    """Each feature's WKB, and the (n, 2) width and height of its bounding box."""
-    shapes: list[bytes] = []
-    spans: list[float] = []
-    for feature in batch:
-        geometry = feature.geometry()
-        box = geometry.boundingBox()
-        shapes.append(geometry.asWkb().data())
-        spans += (box.width(), box.height())
-    return shapes, np.array(spans).reshape(-1, 2)
-
-
-def unpacked(wkb: bytes) -> QgsGeometry:
-    """The shape in two dimensions, with straight edges."""
-    shape = QgsGeometry()
-    shape.fromWkb(QByteArray(wkb))
-    shape.convertToStraightSegment()
-    shape.get().dropZValue()
-    shape.get().dropMValue()
-    return shape
-
-
-def valid(shape: QgsGeometry) -> QgsGeometry:
-    """The ground that a polygon means, if its rings cross or its parts overlap."""
-    if shape.constGet().dimension() < POLYGON or shape.isGeosValid():
-        return shape
-    return QgsGeometry.unaryUnion([part.makeValid() for part in shape.asGeometryCollection()])
+from .geometries import flat, joined, mended, parsed, world_width
 
 
 def outlines_of(shapes: list[bytes], frame: Frame, progress: Progress) -> Outlines:
     """The shapes as segments. Of a collection, the parts of the highest dimension count."""
-    period, chains, owners, holes, dimensions = _world_width(frame.crs), [], [], [], []
+    period, chains, owners, holes, dimensions = world_width(frame.crs), [], [], [], []
     for owner, wkb in enumerate(shapes):
         progress(owner / len(shapes))
-        shape = unpacked(wkb)
-        if shape.boundingBox().width() > period / 2:
-            shape = _joined(shape, period) or shape
-        shape = valid(shape)
+        shape = mended(joined(flat(parsed(wkb)), period))
         parts = [part for part in _parts(shape.constGet()) if not part.isEmpty()]
         dimensions.append(dimension := max(part.dimension() for part in parts))
         for part in parts:
