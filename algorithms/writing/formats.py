@@ -22,6 +22,7 @@ class Format:
     ascii_names: bool = False  # GDAL would mangle any other letter into invalid text
     holds_json: bool = False
     holds_bytes: bool = False
+    typed: bool = True  # whether a table declares its kind of geometry
     drawn: bool = True  # whether QGIS opens it with its geometry
     options: tuple[str, ...] = ()  # GDAL's layer creation options
 
@@ -71,8 +72,13 @@ FORMATS = {
     ".tsv": Format(options=("SEPARATOR=TAB",), drawn=False),
     **dict.fromkeys((".xlsx", ".ods", ".sql"), Format(drawn=False)),
     ".gml": Format(sidecars=(".xsd", ".gfs")),
-    ".tab": Format(sidecars=(".dat", ".map", ".id", ".ind"), longest_name=31, ascii_names=True),
-    ".mif": Format(sidecars=(".mid",), longest_name=31, ascii_names=True, driver="MapInfo MIF"),
+    ".tab": Format(
+        sidecars=(".dat", ".map", ".id", ".ind"), longest_name=31, ascii_names=True, typed=False
+    ),
+    ".mif": Format(
+        sidecars=(".mid",), longest_name=31, ascii_names=True, driver="MapInfo MIF", typed=False
+    ),
+    ".kml": Format(typed=False),
 }
 # QGIS offers these, but their fields are fixed by a standard or a schema, or they hold no tables.
 UNFIT = ("000", "dgn", "dxf", "gpx", "gxt", "ili", "itf", "txt", "xml", "xtf")

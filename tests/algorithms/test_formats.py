@@ -4,7 +4,7 @@ import json
 
 import pytest
 from osgeo import gdal
-from qgis.core import QgsApplication, QgsVectorLayer
+from qgis.core import QgsApplication, QgsVectorLayer, QgsWkbTypes
 from qgis.PyQt.QtCore import QByteArray
 
 from fckmeans.tests.helpers import (
@@ -191,3 +191,11 @@ def test_a_format_that_cannot_hold_the_shapes_does_not_blame_the_disk(tmp_path):
     assert "LINESTRING" in message
     assert "disk" not in message
     assert names(tmp_path) == ["in.geojson"]
+
+
+@pytest.mark.parametrize("suffix", ["gpkg", "sqlite", "shp", "geojson", "gml", "kml", "tab", "mif"])
+def test_a_feature_without_a_location_gets_none(suffix, tmp_path):
+    demand = layer([B[0], None, *B[1:]], name="homes", n=[1, 2, 3, 4, 5])
+    answer = run_b("fckmeans", INPUT=demand, OUTPUT=str(tmp_path / f"served.{suffix}"))
+    assert [shape.isEmpty() for shape in answer.shapes()] == [False, True, False, False, False]
+    assert QgsWkbTypes.flatType(answer.layer().wkbType()) == QgsWkbTypes.Type.Point

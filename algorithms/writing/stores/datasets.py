@@ -10,13 +10,22 @@ from pathlib import Path
 from typing import Any, Callable
 
 from osgeo import gdal
-from qgis.core import QgsCoordinateTransformContext, QgsFeature, QgsVectorFileWriter
+from qgis.core import QgsCoordinateTransformContext, QgsFeature, QgsVectorFileWriter, QgsWkbTypes
 from qgis.PyQt import sip
 
 from ....i18n import tr
 from ...reading.sources import BATCHES_KEPT
 from ..fields import unused_name
-from ..formats import GEOJSON, GEOPACKAGE, STYLES, Format, driver_of, usual_suffix
+from ..formats import (
+    GEOJSON,
+    GEOPACKAGE,
+    SQLITE,
+    STYLES,
+    Format,
+    driver_of,
+    format_of,
+    usual_suffix,
+)
 from ..layouts import Batches, Layout
 from .base import add
 
@@ -61,7 +70,12 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
         table.path.rename(usual)
         actions = QgsVectorFileWriter.ActionOnExistingFile
         options.actionOnExistingFile = actions.CreateOrOverwriteLayer
-    arguments = layout.fields, layout.shape, layout.crs, QgsCoordinateTransformContext(), options
+    # QGIS writes a missing point as an empty one, which several formats turn into (0, 0).
+    kind, shape, unlocated = format_of(table.path), layout.shape, list[int]()
+    if QgsWkbTypes.flatType(shape) == QgsWkbTypes.Type.Point:
+        shape = shape if kind.typed else QgsWkbTypes.Type.Unknown
+        batches = _noting_unlocated(batches, unlocated) if kind is SQLITE else batches
+    arguments = layout.fields, shape, layout.crs, QgsCoordinateTransformContext(), options
     writer = QgsVectorFileWriter.create(str(usual), *arguments)
     try:
         if writer.hasError():
@@ -73,7 +87,27 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
     checked(sip.delete, writer)  # a file is complete, and unlocked, only once its writer is gone
     if usual != table.path:
         usual.rename(table.path)
+    if unlocated:
+        _clear_geometry(table, unlocated)
     return written
+
+
+def _noting_unlocated(batches: Batches, numbers: list[int]) -> Batches:
+    count = 1  # as SQLite numbers its rows
+    for batch in batches:
+        numbers += (number for number, each in enumerate(batch, count) if not each.hasGeometry())
+        count += len(batch)
+        yield batch
+
+
+def _clear_geometry(table: Table, numbers: list[int]) -> None:
+    dataset = opened(table.path, update=True)
+    layer = dataset.GetLayerByName(table.name)
+    checked(dataset.StartTransaction)
+    for feature in map(layer.GetFeature, numbers):
+        feature.SetGeometry(None)
+        checked(layer.SetFeature, feature)
+    checked(dataset.CommitTransaction)
 
 
 def _added_meanwhile(writer: QgsVectorFileWriter, batches: Batches) -> int:
