@@ -15,6 +15,7 @@ from .space import Ground, Space
 
 # Degrees for which an edge on the map is the straight line on the ground, to about a centimetre.
 STEP = 0.004
+TRIED = 14  # nearest pieces of the border: for a few centers, a second round costs more than these
 CELL_EDGES = 8  # that a point near the border is expected to test
 
 
@@ -67,7 +68,7 @@ class Region:
         outside = np.flatnonzero(~self.contains(points, progress.at(0)))
         if not len(outside):
             return points
-        feet, moved = self.border.nearest(points[outside], np.inf, progress), points.copy()
+        feet, moved = self.border.nearest(points[outside], np.inf, progress, TRIED), points.copy()
         moved[outside] = self.space.project(self.border.at(feet.segments, feet.fractions))
         return moved
 

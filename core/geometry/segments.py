@@ -62,11 +62,13 @@ class SegmentIndex:
         shares = fractions[:, None]
         return (1 - shares) * self.starts[segments] + shares * self.ends[segments]
 
-    def nearest(self, points: Floats, limit: float, progress: Progress) -> Feet:
+    def nearest(
+        self, points: Floats, limit: float, progress: Progress, tried: int = FIRST_TRIED
+    ) -> Feet:
         """Each point's nearest segment. Beyond `limit`, the distance is infinite."""
         count = len(points)
         best = Feet(np.zeros(count, np.intp), np.zeros(count), np.full(count, np.inf))
-        unsure, tried = np.arange(count), FIRST_TRIED
+        unsure = np.arange(count)
         while len(unsure):
             sure = np.empty(len(unsure), bool)
             for some in chunks(len(unsure), tried):
