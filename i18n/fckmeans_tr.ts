@@ -24,20 +24,16 @@
       <translation>Kümeleme</translation>
     </message>
     <message>
+      <source>facility location,facilities,depot,warehouse,store,site selection</source>
+      <translation>tesis yeri,tesisler,depo,ambar,mağaza,yer seçimi</translation>
+    </message>
+    <message>
       <source>Plan facilities</source>
       <translation>Tesis planlama</translation>
     </message>
     <message>
-      <source>cluster,k-means,kmeans,fixed centers,facility,facilities,depot,warehouse,store,location,allocation,site selection,center of gravity,service area,catchment</source>
-      <translation>küme,kümeleme,k-ortalamalar,k-means,kmeans,sabit merkezler,tesis,depo,ambar,mağaza,konum,atama,yer seçimi,ağırlık merkezi,hizmet alanı,etki alanı,facility,depot</translation>
-    </message>
-    <message>
       <source>Distances here are straight lines. For roads, use “Locate facilities”.</source>
       <translation>Buradaki mesafeler kuş uçuşudur. Yollar için “Tesis yeri seç” algoritmasını kullanın.</translation>
-    </message>
-    <message>
-      <source>location-allocation,roads,network,drive time,coverage</source>
-      <translation>yer seçimi-atama,yollar,ağ,sürüş süresi,kapsama</translation>
     </message>
     <message>
       <source>Compare methods</source>
@@ -54,6 +50,10 @@
     <message>
       <source>This is for judging the methods. To place centers, use “FC-Kmeans”.</source>
       <translation>Bu araç yöntemleri değerlendirmek içindir. Merkez yerleştirmek için “FC-Kmeans” kullanın.</translation>
+    </message>
+    <message>
+      <source>cluster,k-means,benchmark</source>
+      <translation>küme,kümeleme,k-ortalamalar,kıyaslama</translation>
     </message>
     <message>
       <source>Numbers of new centers</source>
@@ -104,6 +104,10 @@
       <translation>Yerlerin sizin için bulunması için “Tesis yeri seç”, kapatmaları tartmak için “Tesisleri kapat ya da taşı” algoritmasını kullanın.</translation>
     </message>
     <message>
+      <source>proposal,scenario,what if,score,accessibility,coverage,roads,network,drive time,service area,catchment</source>
+      <translation>öneri,senaryo,puan,erişilebilirlik,kapsama,yollar,ağ,sürüş süresi,hizmet alanı,etki alanı</translation>
+    </message>
+    <message>
       <source>Proposed centers</source>
       <translation>Önerilen merkezler</translation>
     </message>
@@ -132,10 +136,6 @@
       <translation>{figure}, en iyi plan</translation>
     </message>
     <message>
-      <source>proposal,scenario,what if,score,accessibility</source>
-      <translation>öneri,senaryo,ya olursa,puan,erişilebilirlik</translation>
-    </message>
-    <message>
       <source>Finds where new centers should go when the existing ones cannot move.</source>
       <translation>Mevcut merkezler taşınamıyorken yeni merkezlerin nereye kurulacağını bulur.</translation>
     </message>
@@ -146,6 +146,10 @@
     <message>
       <source>Unsure of the number? Use “How many new centers?”. For the least total travel, a list of allowed sites or a capacity, use “Locate facilities”.</source>
       <translation>Sayıdan emin değilseniz “Kaç yeni merkez?” aracını kullanın. En az toplam yol, izin verilen yerler listesi veya kapasite için “Tesis yeri seç” aracını kullanın.</translation>
+    </message>
+    <message>
+      <source>cluster,k-means,fixed centers,center of gravity</source>
+      <translation>küme,kümeleme,k-ortalamalar,sabit merkezler,ağırlık merkezi</translation>
     </message>
     <message>
       <source>This variant starts from the existing facilities, where FC-Kmeans first clusters without them. With the search on, both nearly always give the same answer.</source>
@@ -166,6 +170,10 @@
     <message>
       <source>Then run “Locate facilities” with that number and the same aim, to see who is served by which center. In a model, the suggestion can feed it directly.</source>
       <translation>Sonra kime hangi merkezin hizmet verdiğini görmek için bu sayı ve aynı amaçla “Tesis yeri seç” algoritmasını çalıştırın. Bir modelde öneri doğrudan ona aktarılabilir.</translation>
+    </message>
+    <message>
+      <source>location-allocation,set covering,coverage,elbow,knee,budget,number of clusters</source>
+      <translation>yer seçimi-atama,küme kapsama,kapsama,dirsek,bütçe,küme sayısı</translation>
     </message>
     <message>
       <source>Most new centers to try</source>
@@ -208,10 +216,6 @@
       <translation>{figure}, önce</translation>
     </message>
     <message>
-      <source>elbow,knee,set covering,budget,number of clusters</source>
-      <translation>dirsek,diz,küme kapsama,bütçe,küme sayısı</translation>
-    </message>
-    <message>
       <source>K-means</source>
       <translation>K-ortalamalar</translation>
     </message>
@@ -222,6 +226,10 @@
     <message>
       <source>Groups the demand around the given number of centers, placed to make the sum of squared distances smallest. To keep existing facilities, use “FC-Kmeans”.</source>
       <translation>Talebi verilen sayıda merkez çevresinde gruplar; merkezler, mesafelerin kareleri toplamını en küçük yapacak biçimde yerleştirilir. Mevcut tesisleri korumak için “FC-Kmeans” kullanın.</translation>
+    </message>
+    <message>
+      <source>cluster,k-means,center of gravity</source>
+      <translation>küme,kümeleme,k-ortalamalar,ağırlık merkezi</translation>
     </message>
     <message>
       <source>Number of centers</source>
@@ -268,8 +276,8 @@
       <translation>Önce sayıyı seçmek için “Kaç yeni merkez?”, mevcut tesislerden vazgeçmek için “Tesisleri kapat ya da taşı”, birinin seçtiği yerleri yargılamak için “Bir planı değerlendir” algoritmasını kullanın. Yalın kümeleme için “FC-Kmeans” kullanın.</translation>
     </message>
     <message>
-      <source>p-median,p-center,capacity,candidate sites,Weber</source>
-      <translation>p-medyan,p-merkez,kapasite,aday yerler,Weber</translation>
+      <source>location-allocation,p-median,p-center,Weber,maximal coverage,capacity,candidate sites,roads,network,drive time,service area,catchment</source>
+      <translation>yer seçimi-atama,p-medyan,p-merkez,en büyük kapsama,kapasite,aday yerler,yollar,ağ,sürüş süresi,hizmet alanı,etki alanı</translation>
     </message>
     <message>
       <source>Travel matrix</source>
@@ -288,8 +296,16 @@
       <translation>“Tesis yeri seç” ve komşuları bu tabloyu, olduğu gibi ya da siz değiştirdikten sonra, yolculuk matrisi olarak alır. Bunun için bu algoritmaya tesisleri ve aday yerleri tek katmanda birleştirip verin.</translation>
     </message>
     <message>
-      <source>OD matrix,origin,destination,distance matrix,drive time,facility,depot</source>
-      <translation>OD matrisi,başlangıç,varış,mesafe matrisi,sürüş süresi,tesis,depo</translation>
+      <source>OD matrix,origin,destination,distance matrix,roads,network,drive time</source>
+      <translation>başlangıç-varış matrisi,başlangıç,varış,mesafe matrisi,yollar,ağ,sürüş süresi</translation>
+    </message>
+    <message>
+      <source>Demand</source>
+      <translation>Talep</translation>
+    </message>
+    <message>
+      <source>Where the trips begin. A polygon or a line counts at its centroid.</source>
+      <translation>Yolculukların başladığı yerler. Bir çokgen ya da çizgi ağırlık merkezinde sayılır.</translation>
     </message>
     <message>
       <source>Facilities or sites</source>
@@ -332,12 +348,16 @@
       <translation>Öneri: {centers}; {measure} {mean} olur.</translation>
     </message>
     <message>
-      <source>Rule: the knee of the curve, where the {measure} lies farthest below the straight line from the first number tried to the last.</source>
-      <translation>Kural: eğrinin dirseği, yani {measure} değerinin, denenen ilk sayıdan sonuncuya çizilen doğrunun en çok altında kaldığı yer.</translation>
+      <source>Rule: the knee of the curve. Further centers shorten the {measure} by less, on average, than those up to it.</source>
+      <translation>Kural: eğrinin dirseği. Sonraki merkezler {measure} değerini, dirseğe kadar olanlardan ortalamada daha az düşürür.</translation>
     </message>
     <message>
       <source>No number can: with every site open, {share} would be covered. Features that no site covers: {count}, namely {features}.</source>
       <translation>Hiçbir sayı yetmez: bütün yerler açık olsa {share} kapsanırdı. Hiçbir yerin kapsamadığı objeler: {count}; bunlar {features}.</translation>
+    </message>
+    <message>
+      <source>Suggested: {centers}, with {share} of the demand within {distance}.</source>
+      <translation>Öneri: {centers}; {distance} içindeki talep payı {share} olur.</translation>
     </message>
     <message>
       <source>Rule: the first number that brings {target} of the demand within {distance}.</source>
@@ -364,16 +384,8 @@
       <translation>Kural: talebin {target} kadarını {distance} içine getiren en ucuz sayı.</translation>
     </message>
     <message>
-      <source>The suggested number brings {share} within it.</source>
-      <translation>Önerilen sayıyla bu mesafe içindeki pay {share} oluyor.</translation>
-    </message>
-    <message>
       <source>longest trip</source>
       <translation>en uzun yolculuk</translation>
-    </message>
-    <message>
-      <source>{amount} of SSE</source>
-      <translation>SSE'de {amount}</translation>
     </message>
     <message>
       <source>Demand within {distance}</source>
@@ -400,6 +412,70 @@
       <translation>{centers} ile (sabit oranı {ratio}) ortalama SSE'nin K-means'inkine oranı: {ratios}.</translation>
     </message>
     <message>
+      <source>With the existing facilities, the {measure} is {after}.</source>
+      <translation>Mevcut tesislerle {measure} {after}.</translation>
+    </message>
+    <message>
+      <source>share of the demand within {distance}</source>
+      <translation>{distance} içindeki talep payı</translation>
+    </message>
+    <message>
+      <source>the proposal</source>
+      <translation>öneri</translation>
+    </message>
+    <message>
+      <source>With {centers}, the {measure} is {after}.</source>
+      <translation>{centers} ile {measure} {after}.</translation>
+    </message>
+    <message>
+      <source>Demand without a center goes from {before} to {after}.</source>
+      <translation>Merkezi olmayan talep {before} iken {after} oluyor.</translation>
+    </message>
+    <message>
+      <source>The best plan gives {best}, with {demand} unserved.</source>
+      <translation>En iyi plan {best} veriyor; {demand} birim talep hizmetsiz kalıyor.</translation>
+    </message>
+    <message>
+      <source> and </source>
+      <translation> ve </translation>
+    </message>
+    <message>
+      <source>With {centers}, the {measure} stays at {after}.</source>
+      <translation>{centers} ile {measure} {after} olarak kalıyor.</translation>
+    </message>
+    <message>
+      <source>With {centers}, the {measure} goes from {before} to {after}.</source>
+      <translation>{centers} ile {measure} {before} iken {after} oluyor.</translation>
+    </message>
+    <message>
+      <source>The best plan gives {best}.</source>
+      <translation>En iyi plan {best} veriyor.</translation>
+    </message>
+    <message>
+      <source>1 closure</source>
+      <translation>1 kapatma</translation>
+    </message>
+    <message>
+      <source>{count} closures</source>
+      <translation>{count} kapatma</translation>
+    </message>
+    <message>
+      <source>The allowed and excluded areas leave too few useful places for {asked} new centers: more than {most} would shorten no trip of layer “{layer}”. Ask for fewer, or widen the areas.</source>
+      <translation>İzin verilen ve dışlanan alanlar {asked} yeni merkez için yeterince yararlı yer bırakmıyor: {most} taneden fazlası “{layer}” katmanındaki hiçbir yolculuğu kısaltmaz. Daha az merkez isteyin ya da alanları genişletin.</translation>
+    </message>
+    <message>
+      <source>The allowed and excluded areas leave {most} usable sites of layer “{layer}” for {asked} new centers. Widen the areas, add sites, or ask for fewer.</source>
+      <translation>İzin verilen ve dışlanan alanlar, {asked} yeni merkez için “{layer}” katmanında {most} kullanılabilir yer bırakıyor. Alanları genişletin, yer ekleyin ya da daha az merkez isteyin.</translation>
+    </message>
+    <message>
+      <source>Wherever the allowed and excluded areas let a new center stand, it would be no nearer to any demand of layer “{layer}” than the existing facilities are. Check the areas and their CRS.</source>
+      <translation>Yeni bir merkez, izin verilen ve dışlanan alanların elverdiği hiçbir yerde “{layer}” katmanındaki talebe mevcut tesislerden daha yakın olmaz. Alanları ve KRS'lerini denetleyin.</translation>
+    </message>
+    <message>
+      <source>By road a new center stands on a road, and the allowed and excluded areas leave {most} spots on usable roads for {asked} new centers. Widen the areas, or give candidate sites.</source>
+      <translation>Yol ağı kullanılırken yeni merkez bir yolun üzerinde durur; izin verilen ve dışlanan alanlar ise {asked} yeni merkez için kullanılabilir yollarda {most} nokta bırakıyor. Alanları genişletin ya da aday yerler verin.</translation>
+    </message>
+    <message>
       <source>To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as fits”.</source>
       <translation>Kimin dışarıda kaldığını görmek için “Kapasite yetmezse” (SHORTFALL) ayarını “Sığdığı kadarına hizmet ver” yapın.</translation>
     </message>
@@ -412,20 +488,20 @@
       <translation>Kapasite kullanıldığında sınır, mevcut ve yeni toplam {most} merkezdir; bu çalıştırmada {count} merkez var. Bölgeleri tek tek çözün.</translation>
     </message>
     <message>
-      <source>Layer “{layer}” has too few distinct places with demand for {asked} new centers. Ask for at most {most}.</source>
-      <translation>“{layer}” katmanında {asked} yeni merkez için yeterince farklı talep konumu yok. En çok {most} isteyin.</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” has too few sites for {asked} new centers, not counting repeats and those under an existing facility. Ask for at most {most}, or add sites.</source>
-      <translation>Yinelenenler ve mevcut bir tesisle çakışanlar sayılmazsa “{layer}” katmanında {asked} yeni merkez için yeterince yer yok. En çok {most} isteyin veya yer ekleyin.</translation>
-    </message>
-    <message>
       <source>{asked} facilities of layer “{layer}” cannot close: some center must be left, and those that must stay do not count. Close at most {most}.</source>
       <translation>“{layer}” katmanının {asked} tesisi kapanamaz: bir merkez kalmalıdır ve kalması gerekenler sayılmaz. En çok {most} tesis kapatın.</translation>
     </message>
     <message>
       <source>No demand of layer “{layer}” can reach any facility or site. Check the roads or the matrix, and the direction of one-way streets.</source>
       <translation>“{layer}” katmanındaki hiçbir talep bir tesise ya da yere ulaşamıyor. Yolları ya da matrisi ve tek yönlü sokakların yönünü denetleyin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has too few distinct places with demand for {asked} new centers. Ask for at most {most}.</source>
+      <translation>“{layer}” katmanında {asked} yeni merkez için yeterince farklı talep konumu yok. En çok {most} isteyin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has too few sites for {asked} new centers, not counting repeats and those under an existing facility. Ask for at most {most}, or add sites.</source>
+      <translation>Yinelenenler ve mevcut bir tesisle çakışanlar sayılmazsa “{layer}” katmanında {asked} yeni merkez için yeterince yer yok. En çok {most} isteyin veya yer ekleyin.</translation>
     </message>
     <message>
       <source>The demand in layer “{layer}” is {demand}, but all centers together hold {capacity}: a shortfall of {shortfall}. Add centers or raise the capacity.</source>
@@ -464,6 +540,10 @@
       <translation>{name}, {demand} birim talebe ({share}) ortalama {mean} uzaklıktan hizmet veriyor.</translation>
     </message>
     <message>
+      <source>Shapes whose demand is spread evenly over them: {count}, as {points} points in all.</source>
+      <translation>Talebi üzerine eşit yayılan şekiller: {count}; toplam {points} nokta olarak.</translation>
+    </message>
+    <message>
       <source>Demand without a center, which counts in no distance</source>
       <translation>Merkezi olmayan ve hiçbir mesafeye katılmayan talep</translation>
     </message>
@@ -498,6 +578,18 @@
     <message>
       <source>Build order: {names}.</source>
       <translation>Yapım sırası: {names}.</translation>
+    </message>
+    <message>
+      <source>Total demand: {total} (“{field}”), in {count} features of “{layer}”.</source>
+      <translation>Toplam talep: {total} (“{field}”); “{layer}” katmanının {count} objesinde.</translation>
+    </message>
+    <message>
+      <source>Total demand: {count}, one for each feature of “{layer}”.</source>
+      <translation>Toplam talep: {count}; “{layer}” katmanının her objesi için bir.</translation>
+    </message>
+    <message>
+      <source>A further {demand} has no location and counts in no figure.</source>
+      <translation>Ayrıca {demand} birim talebin konumu yok ve hiçbir sayıya katılmıyor.</translation>
     </message>
     <message>
       <source>The existing facilities alone serve nobody, so there is no “before”.</source>
@@ -576,16 +668,20 @@
       <translation>Daha az yeni merkez de aynı sonucu verir. Şunlar kimseye hizmet vermiyor: {names}.</translation>
     </message>
     <message>
-      <source>Features of “{layer}” that cannot reach any center: {count}, with a demand of {weight} ({share}). They are kept, with no center, and count in no distance: {features}.</source>
-      <translation>“{layer}” katmanında hiçbir merkeze ulaşamayan objeler: {count}; talepleri {weight} ({share}). Merkezsiz olarak korunurlar ve hiçbir mesafeye katılmazlar: {features}.</translation>
+      <source>A demand of {weight} ({share}) cannot reach any center.</source>
+      <translation>{weight} birim talep ({share}) hiçbir merkeze ulaşamıyor.</translation>
     </message>
     <message>
       <source>The table ends at {count} new centers: there are no more places or sites to use.</source>
       <translation>Tablo {count} yeni merkezde bitiyor: kullanılacak başka konum veya yer yok.</translation>
     </message>
     <message>
-      <source>A demand of {weight} ({share}) cannot reach any center.</source>
-      <translation>{weight} birim talep ({share}) hiçbir merkeze ulaşamıyor.</translation>
+      <source>Features of “{layer}” that cannot reach any center: {count}, with a demand of {weight} ({share}). They are kept, with no center, and count in no distance: {features}.</source>
+      <translation>“{layer}” katmanında hiçbir merkeze ulaşamayan objeler: {count}; talepleri {weight} ({share}). Merkezsiz olarak korunurlar ve hiçbir mesafeye katılmazlar: {features}.</translation>
+    </message>
+    <message>
+      <source>Features of “{layer}” with a part that cannot reach any center: {count}. Those parts have a demand of {weight} ({share}), and count in no distance: {features}.</source>
+      <translation>“{layer}” katmanında bir bölümü hiçbir merkeze ulaşamayan objeler: {count}. Bu bölümlerin talebi {weight} ({share}) ve hiçbir mesafeye katılmıyor: {features}.</translation>
     </message>
     <message>
       <source>A new center lies outside what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326.</source>
@@ -616,6 +712,26 @@
       <translation>Yeni merkez sayısı</translation>
     </message>
     <message>
+      <source>Allowed area</source>
+      <translation>İzin verilen alan</translation>
+    </message>
+    <message>
+      <source>New centers stay inside these polygons. Existing facilities may be anywhere.</source>
+      <translation>Yeni merkezler bu çokgenlerin içinde kalır. Mevcut tesisler her yerde olabilir.</translation>
+    </message>
+    <message>
+      <source>Excluded area</source>
+      <translation>Dışlanan alan</translation>
+    </message>
+    <message>
+      <source>New centers stay out of these polygons, such as lakes and parks.</source>
+      <translation>Yeni merkezler göl ve park gibi bu çokgenlerin dışında kalır.</translation>
+    </message>
+    <message>
+      <source>Where new centers may go</source>
+      <translation>Yeni merkezlerin konabileceği yerler</translation>
+    </message>
+    <message>
       <source>Standard</source>
       <translation>Standart</translation>
     </message>
@@ -628,12 +744,8 @@
       <translation>Yok: yayımlandığı gibi tek çalıştırma</translation>
     </message>
     <message>
-      <source>Demand</source>
-      <translation>Talep</translation>
-    </message>
-    <message>
-      <source>Who is to be served: customers, homes, incidents. Lines, polygons and multipoints count at their centroid. Here and for every other layer, a CSV file or a spreadsheet with columns such as lon and lat will do.</source>
-      <translation>Hizmet verilecekler: müşteriler, evler, olaylar. Çizgiler, çokgenler ve çoklu noktalar ağırlık merkezlerinde sayılır. Burada ve diğer bütün katmanlarda, lon ve lat gibi sütunları olan bir CSV dosyası ya da hesap tablosu da olur.</translation>
+      <source>Who is to be served: customers, homes, incidents. A district's or a street's demand is spread over it. Here and for every other layer, a CSV file or a spreadsheet with columns such as lon and lat will do.</source>
+      <translation>Hizmet verilecekler: müşteriler, evler, olaylar. Bir ilçenin ya da sokağın talebi üzerine yayılır. Burada ve diğer bütün katmanlarda, lon ve lat gibi sütunları olan bir CSV dosyası ya da hesap tablosu da olur.</translation>
     </message>
     <message>
       <source>Demand weight</source>
@@ -658,6 +770,14 @@
     <message>
       <source>Names the chosen sites in the results. Without it they are New 1, New 2, …</source>
       <translation>Sonuçlarda seçilen yerlere ad verir. Seçilmezse adlar New 1, New 2, … olur.</translation>
+    </message>
+    <message>
+      <source>Demand in polygons and lines</source>
+      <translation>Çokgen ve çizgilerdeki talep</translation>
+    </message>
+    <message>
+      <source>Centroids make the trips from large shapes look shorter than they are.</source>
+      <translation>Ağırlık merkezleri, büyük şekillerden yapılan yolculukları olduğundan kısa gösterir.</translation>
     </message>
     <message>
       <source>Search</source>
@@ -686,6 +806,14 @@
     <message>
       <source>How often the centers may move before the run stops. The log says if it did.</source>
       <translation>Çalıştırma durmadan önce merkezlerin en çok kaç kez taşınabileceği. Sınıra ulaşılırsa günlükte belirtilir.</translation>
+    </message>
+    <message>
+      <source>Is spread evenly over them</source>
+      <translation>Üzerlerine eşit yayılır</translation>
+    </message>
+    <message>
+      <source>Counts at their centroids</source>
+      <translation>Ağırlık merkezlerinde sayılır</translation>
     </message>
     <message>
       <source>On the ground, in metres</source>
@@ -728,6 +856,22 @@
       <translation>Siluet</translation>
     </message>
     <message>
+      <source>Demand by center</source>
+      <translation>Merkezlere göre talep</translation>
+    </message>
+    <message>
+      <source>Every demand feature, with the center that serves it and the distance to it.</source>
+      <translation>Her talep objesi; hizmet aldığı merkez ve o merkeze uzaklığıyla.</translation>
+    </message>
+    <message>
+      <source>New centers</source>
+      <translation>Yeni merkezler</translation>
+    </message>
+    <message>
+      <source>Where the new centers go and what each serves, the busiest first.</source>
+      <translation>Yeni merkezlerin yerleri ve her birinin karşıladığı talep; en yoğunu başta.</translation>
+    </message>
+    <message>
       <source>Total distance</source>
       <translation>Toplam mesafe</translation>
     </message>
@@ -768,22 +912,6 @@
       <translation>Sonucu, bir haritayı ve grafikleri içeren tek sayfa. Çevrimdışı açılır.</translation>
     </message>
     <message>
-      <source>Demand by center</source>
-      <translation>Merkezlere göre talep</translation>
-    </message>
-    <message>
-      <source>Every demand feature, with the center that serves it and the distance to it.</source>
-      <translation>Her talep objesi; hizmet aldığı merkez ve o merkeze uzaklığıyla.</translation>
-    </message>
-    <message>
-      <source>New centers</source>
-      <translation>Yeni merkezler</translation>
-    </message>
-    <message>
-      <source>Where the new centers go and what each serves, the busiest first.</source>
-      <translation>Yeni merkezlerin yerleri ve her birinin karşıladığı talep; en yoğunu başta.</translation>
-    </message>
-    <message>
       <source>All centers</source>
       <translation>Tüm merkezler</translation>
     </message>
@@ -796,16 +924,20 @@
       <translation>Atama çizgileri</translation>
     </message>
     <message>
-      <source>A line from each demand point to its center, with distance and weight.</source>
-      <translation>Her talep noktasından merkezine, mesafeyi ve ağırlığı taşıyan bir çizgi.</translation>
+      <source>A line from each demand feature to its center, with distance and weight.</source>
+      <translation>Her talep objesinden merkezine, mesafe ve ağırlık taşıyan bir çizgi.</translation>
     </message>
     <message>
       <source>Service areas</source>
       <translation>Hizmet alanları</translation>
     </message>
     <message>
-      <source>The area that each center serves, within the demand's surroundings.</source>
-      <translation>Her merkezin, talebin çevresiyle sınırlı hizmet alanı.</translation>
+      <source>The ground that each center serves, in the demand's polygons or around its points.</source>
+      <translation>Her merkezin, talebin çokgenleri içinde ya da noktalarının çevresinde hizmet verdiği alan.</translation>
+    </message>
+    <message>
+      <source>More layers</source>
+      <translation>Diğer katmanlar</translation>
     </message>
     <message>
       <source>Total distance gives the least travel and favours the busiest places. Squared distance, as in FC-Kmeans, accepts more travel to shorten long trips. The last two aims take the least travel among answers that are equally good.</source>
@@ -826,6 +958,14 @@
     <message>
       <source>Shortest longest trip</source>
       <translation>En uzun yolculuğu kısalt</translation>
+    </message>
+    <message>
+      <source>Costs</source>
+      <translation>Maliyetler</translation>
+    </message>
+    <message>
+      <source>Capacity</source>
+      <translation>Kapasite</translation>
     </message>
     <message>
       <source>Unset, it is coverage with a service distance, total distance with a price of travel, and otherwise squared distance.</source>
@@ -976,6 +1116,10 @@
       <translation>Talep kimliği</translation>
     </message>
     <message>
+      <source>Your own travel matrix</source>
+      <translation>Kendi yolculuk matrisiniz</translation>
+    </message>
+    <message>
       <source>Value for forward only</source>
       <translation>Yalnızca ileri yön değeri</translation>
     </message>
@@ -1096,6 +1240,10 @@
       <translation>Kullanılabilir her yola bundan uzak olan talebe hizmet verilmez.</translation>
     </message>
     <message>
+      <source>Road details</source>
+      <translation>Yol ayrıntıları</translation>
+    </message>
+    <message>
       <source>The fastest route needs roads. Choose their layer, or the shortest route.</source>
       <translation>En hızlı rota için yollar gerekir. Katmanlarını ya da en kısa rotayı seçin.</translation>
     </message>
@@ -1106,6 +1254,10 @@
     <message>
       <source>The center, to the demand</source>
       <translation>Merkez, talebe</translation>
+    </message>
+    <message>
+      <source>Travel by road</source>
+      <translation>Yol ağıyla yolculuk</translation>
     </message>
     <message>
       <source>As it stands in the direction field.</source>
@@ -1216,6 +1368,30 @@
       <translation>“{layer}” katmanında, KRS'sinde ({crs}) olanaksız koordinatlar var: {features}. “Projeksiyon ata” ile gerçek KRS'sini atayın, x ile y'nin yer değiştirmediğini denetleyin veya bu objeleri düzeltin.</translation>
     </message>
     <message>
+      <source>No ground is left for a new center by {layers}. Check that the allowed and the excluded area are not swapped or the same, and their CRS.</source>
+      <translation>{layers} yeni bir merkeze hiç yer bırakmıyor. İzin verilen ve dışlanan alanların karışmadığını ya da aynı olmadığını ve KRS'lerini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Candidate sites of “{layer}” dropped for lying outside the allowed area or in the excluded one: {count} of {total}.</source>
+      <translation>“{layer}” katmanında, izin verilen alanın dışında ya da dışlanan alanda kaldığı için elenen aday yerler: {total} yerden {count} tanesi.</translation>
+    </message>
+    <message>
+      <source>Some proposed centers of “{layer}” lie outside the allowed area or in the excluded one: {names}. They are judged as given. The best plan keeps to the areas, so it may be worse.</source>
+      <translation>“{layer}” katmanında önerilen bazı merkezler izin verilen alanın dışında ya da dışlanan alanda: {names}. Verildikleri gibi değerlendirilirler. En iyi plan alanlara uyduğu için daha kötü olabilir.</translation>
+    </message>
+    <message>
+      <source>Some polygons of {layers} cannot be mended, or reach past what a CRS can show. Run “Fix geometries”, clip them to the study area, and reproject them to the demand's CRS.</source>
+      <translation>{layers} içindeki bazı çokgenler onarılamıyor ya da bir KRS'nin gösterebildiği alanın dışına taşıyor. “Geometrileri düzelt”i çalıştırın, çokgenleri çalışma alanına kırpın ve talebin KRS'sine dönüştürün.</translation>
+    </message>
+    <message>
+      <source>The allowed area “{layer}” has no polygons, so a new center has nowhere to go. Check the layer, its filter and its selection.</source>
+      <translation>İzin verilen alan “{layer}” hiç çokgen içermiyor; yeni bir merkezin konacağı yer yok. Katmanı, filtresini ve seçimini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has no polygons, so it excludes nothing.</source>
+      <translation>“{layer}” katmanında çokgen yok; bu yüzden hiçbir yeri dışlamıyor.</translation>
+    </message>
+    <message>
       <source>Trips follow the roads of “{layer}”: the {route} route for {mode}, {way}.</source>
       <translation>Yolculuklar “{layer}” katmanının yollarını izliyor: {mode}, {way}, {route} rota.</translation>
     </message>
@@ -1284,12 +1460,8 @@
       <translation>“{layer}” katmanındaki obje sayısı {most} sınırını aşıyor. Filtre uygulayın veya yakın objeleri birleştirin.</translation>
     </message>
     <message>
-      <source>Trips are straight lines.</source>
-      <translation>Yolculuklar kuş uçuşudur.</translation>
-    </message>
-    <message>
-      <source>Trips cost what field “{field}” of “{layer}” says.</source>
-      <translation>Yolculukların maliyeti “{layer}” tablosunun “{field}” alanından alınır.</translation>
+      <source>Layer “{layer}” has {count} shapes that are large beside their trips, and the limit is {most}. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
+      <translation>“{layer}” katmanında yolculuklarına göre büyük {count} şekil var; sınır {most}. Her seferinde bir bölgeyi çözün ya da talebi ağırlık merkezlerinde saydırın (SPREAD).</translation>
     </message>
     <message>
       <source>Table “{layer}” is read as points in WGS 84, from “{lon}” and “{lat}”.</source>
@@ -1302,6 +1474,14 @@
     <message>
       <source>Some sites of layer “{layer}” have no opening cost: {names}. Give each one, or set “Cost of a new center” for those without.</source>
       <translation>“{layer}” katmanındaki bazı yerlerin açılış maliyeti yok: {names}. Her birine maliyet verin ya da olmayanlar için “Yeni bir merkezin maliyeti” değerini ayarlayın.</translation>
+    </message>
+    <message>
+      <source>Trips cost what field “{field}” of “{layer}” says.</source>
+      <translation>Yolculukların maliyeti “{layer}” tablosunun “{field}” alanından alınır.</translation>
+    </message>
+    <message>
+      <source>Trips are straight lines.</source>
+      <translation>Yolculuklar kuş uçuşudur.</translation>
     </message>
     <message>
       <source>QGIS cannot read “{file}”: it is empty, damaged or no vector format.</source>
@@ -1384,6 +1564,10 @@
       <translation>Hiçbirini kapatmadan merkez eklemek için “Tesis yeri seç”, bugünkü durumu görmek için “Bir planı değerlendir” algoritmasını kullanın.</translation>
     </message>
     <message>
+      <source>close,closure,move,relocate,consolidate</source>
+      <translation>kapat,kapatma,taşı,yer değiştir,birleştir</translation>
+    </message>
+    <message>
       <source>Number to close</source>
       <translation>Kapatılacak tesis sayısı</translation>
     </message>
@@ -1408,12 +1592,16 @@
       <translation>Kapananlar; hizmet verdikleri talep ve kapatılmalarının zararıyla.</translation>
     </message>
     <message>
-      <source>close,closure,move,relocate,consolidate</source>
-      <translation>kapat,kapatma,taşı,yer değiştir,birleştir</translation>
+      <source>On average, one run of FC-Kmeans scores {first} worse than the default search, and FC-Kmeans 2 scores {second} worse.</source>
+      <translation>Ortalamada, tek bir FC-Kmeans çalıştırmasının puanı varsayılan aramadan {first}, FC-Kmeans 2'ninki ise {second} daha kötü.</translation>
     </message>
     <message>
-      <source>One published run ends {first} (FC-Kmeans) or {second} (FC-Kmeans 2) above the default search's SSE, on average.</source>
-      <translation>Yayımlanan yöntemin tek çalıştırması, varsayılan aramanın SSE'sinin ortalama {first} (FC-Kmeans) veya {second} (FC-Kmeans 2) üzerinde kalıyor.</translation>
+      <source>How compact and apart the clusters are.</source>
+      <translation>Kümelerin ne kadar derli toplu ve birbirinden ayrı olduğu.</translation>
+    </message>
+    <message>
+      <source>The score, SSE, adds up the squared distances from the demand to its centers.</source>
+      <translation>Puan (SSE), talepten merkezlerine olan mesafelerin karelerinin toplamıdır.</translation>
     </message>
     <message>
       <source>K-means and K-means++ move every center, the existing ones too, so they show what keeping those costs. Whiskers and ± give one standard deviation over the runs.</source>
@@ -1428,6 +1616,14 @@
       <translation>Yüksek olması daha iyidir.</translation>
     </message>
     <message>
+      <source>Score against the default search</source>
+      <translation>Varsayılan aramaya göre puan</translation>
+    </message>
+    <message>
+      <source>The figures</source>
+      <translation>Sayılar</translation>
+    </message>
+    <message>
       <source>Method</source>
       <translation>Yöntem</translation>
     </message>
@@ -1440,16 +1636,20 @@
       <translation>Saniye</translation>
     </message>
     <message>
-      <source>The figures</source>
-      <translation>Sayılar</translation>
+      <source>Target</source>
+      <translation>Hedef</translation>
     </message>
     <message>
-      <source>What each center gains</source>
-      <translation>Her merkezin kazandırdığı</translation>
+      <source>Share of the demand</source>
+      <translation>Talep payı</translation>
     </message>
     <message>
-      <source>The upright line marks the suggestion.</source>
-      <translation>Dikey çizgi öneriyi gösterir.</translation>
+      <source>Opening and travel</source>
+      <translation>Açılış ve yolculuk</translation>
+    </message>
+    <message>
+      <source>Suggested</source>
+      <translation>Öneri</translation>
     </message>
     <message>
       <source>Saved by the last one</source>
@@ -1460,180 +1660,60 @@
       <translation>Talebin %95'ini kapsayan mesafe</translation>
     </message>
     <message>
-      <source>Covered</source>
-      <translation>Kapsanan</translation>
-    </message>
-    <message>
-      <source>Target</source>
-      <translation>Hedef</translation>
-    </message>
-    <message>
-      <source>Share</source>
-      <translation>Pay</translation>
-    </message>
-    <message>
-      <source>Opening</source>
-      <translation>Açılış</translation>
-    </message>
-    <message>
-      <source>Travel</source>
-      <translation>Yolculuk</translation>
-    </message>
-    <message>
-      <source>Both</source>
-      <translation>Toplam</translation>
-    </message>
-    <message>
-      <source>Demand has the colour of the center that serves it.</source>
-      <translation>Talep, hizmet aldığı merkezin rengindedir.</translation>
-    </message>
-    <message>
-      <source>Map</source>
-      <translation>Harita</translation>
-    </message>
-    <message>
-      <source>The map shows a sample of {count} points.</source>
-      <translation>Harita {count} noktalık bir örneklemi gösterir.</translation>
-    </message>
-    <message>
-      <source>Existing</source>
-      <translation>Mevcut</translation>
-    </message>
-    <message>
-      <source>New</source>
-      <translation>Yeni</translation>
-    </message>
-    <message>
-      <source>No center</source>
-      <translation>Merkezsiz</translation>
-    </message>
-    <message>
-      <source>Closed</source>
-      <translation>Kapanan</translation>
-    </message>
-    <message>
-      <source>How to repeat this run</source>
-      <translation>Bu çalıştırma nasıl yinelenir</translation>
-    </message>
-    <message>
-      <source>Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS.</source>
-      <translation>QGIS için FC-Kmeans eklentisi {version} içindeki {algorithm} ({id}) ile oluşturuldu.</translation>
-    </message>
-    <message>
-      <source>Setting</source>
-      <translation>Ayar</translation>
-    </message>
-    <message>
-      <source>Id</source>
-      <translation>Kimlik</translation>
-    </message>
-    <message>
-      <source>Value</source>
-      <translation>Değer</translation>
-    </message>
-    <message>
-      <source>With {centers}, the {measure} goes from {before} to {after}.</source>
-      <translation>{centers} ile {measure} {before} iken {after} oluyor.</translation>
-    </message>
-    <message>
-      <source>The sooner a curve rises, the closer the demand is to its centers.</source>
-      <translation>Eğri ne kadar erken yükselirse talep merkezlerine o kadar yakındır.</translation>
-    </message>
-    <message>
-      <source>Before</source>
-      <translation>Önce</translation>
-    </message>
-    <message>
-      <source>After</source>
-      <translation>Sonra</translation>
-    </message>
-    <message>
-      <source>share of the demand within {distance}</source>
-      <translation>{distance} içindeki talep payı</translation>
-    </message>
-    <message>
-      <source>With the existing facilities, the {measure} is {after}.</source>
-      <translation>Mevcut tesislerle {measure} {after}.</translation>
-    </message>
-    <message>
-      <source>With the proposal, the {measure} is {after}. The best plan gives {best}.</source>
-      <translation>Öneriyle {measure} {after}. En iyi plan {best} veriyor.</translation>
-    </message>
-    <message>
-      <source>With {centers}, the {measure} is {after}.</source>
-      <translation>{centers} ile {measure} {after}.</translation>
-    </message>
-    <message>
-      <source>Shown are {shown} of the {count} centers: the new ones and the busiest others.</source>
-      <translation>{count} merkezin {shown} tanesi gösteriliyor: yeniler ve diğerlerinin en yoğunları.</translation>
-    </message>
-    <message>
-      <source>Each center's load</source>
-      <translation>Her merkezin yükü</translation>
-    </message>
-    <message>
-      <source>Spread of distances</source>
-      <translation>Mesafelerin dağılımı</translation>
-    </message>
-    <message>
-      <source>Today</source>
-      <translation>Bugün</translation>
-    </message>
-    <message>
-      <source>Proposal</source>
-      <translation>Öneri</translation>
-    </message>
-    <message>
-      <source>Best plan</source>
-      <translation>En iyi plan</translation>
-    </message>
-    <message>
-      <source> and </source>
-      <translation> ve </translation>
-    </message>
-    <message>
-      <source>Capacity</source>
-      <translation>Kapasite</translation>
-    </message>
-    <message>
-      <source>Used</source>
-      <translation>Kullanılan</translation>
-    </message>
-    <message>
-      <source>1 closure</source>
-      <translation>1 kapatma</translation>
-    </message>
-    <message>
-      <source>{count} closures</source>
-      <translation>{count} kapatma</translation>
-    </message>
-    <message>
-      <source>Demand served</source>
-      <translation>Karşılanan talep</translation>
-    </message>
-    <message>
-      <source>Demand within it</source>
-      <translation>Bu uzaklık içindeki talep</translation>
-    </message>
-    <message>
-      <source>Before is today, with all the existing facilities and no new one.</source>
-      <translation>Önce, bütün mevcut tesislerin olduğu ve hiç yenisinin olmadığı bugündür.</translation>
-    </message>
-    <message>
       <source>The harm is how much better the plan would be with that one facility kept.</source>
       <translation>Zarar, yalnızca o tesis korunsaydı planın ne kadar daha iyi olacağıdır.</translation>
     </message>
     <message>
-      <source>Each is the one that adds most to those before it.</source>
-      <translation>Her biri, kendinden öncekilere en çok katkıyı yapandır.</translation>
+      <source>reaches a demand of {demand}</source>
+      <translation>{demand} birim talebe ulaşır</translation>
     </message>
     <message>
-      <source>The best plan has as many new centers as the proposal.</source>
-      <translation>En iyi planın yeni merkez sayısı önerininkiyle aynıdır.</translation>
+      <source>Where to build</source>
+      <translation>Nereye kurulmalı</translation>
     </message>
     <message>
-      <source>Before and after</source>
-      <translation>Önce ve sonra</translation>
+      <source>The busiest first.</source>
+      <translation>En yoğunu başta.</translation>
+    </message>
+    <message>
+      <source>What closes</source>
+      <translation>Kapananlar</translation>
+    </message>
+    <message>
+      <source>Capacity used</source>
+      <translation>Kullanılan kapasite</translation>
+    </message>
+    <message>
+      <source>The first {shown} of {count}; more follow below.</source>
+      <translation>{count} satırın ilk {shown} tanesi; devamı aşağıda.</translation>
+    </message>
+    <message>
+      <source>{heading}, continued</source>
+      <translation>{heading} (devamı)</translation>
+    </message>
+    <message>
+      <source>Center</source>
+      <translation>Merkez</translation>
+    </message>
+    <message>
+      <source>Gain</source>
+      <translation>Kazanç</translation>
+    </message>
+    <message>
+      <source>In the order to build them. Each gain adds to those above it.</source>
+      <translation>Yapım sırasıyla. Her kazanç, üstündekilere eklenir.</translation>
+    </message>
+    <message>
+      <source>Shortening long trips comes first.</source>
+      <translation>Öncelik uzun yolculukları kısaltmaktadır.</translation>
+    </message>
+    <message>
+      <source>Gains count from after the closures.</source>
+      <translation>Kazançlar kapatmalardan sonraki duruma göredir.</translation>
+    </message>
+    <message>
+      <source>Gains leave capacity aside.</source>
+      <translation>Kazançlarda kapasite dikkate alınmaz.</translation>
     </message>
     <message>
       <source>Facility</source>
@@ -1652,20 +1732,120 @@
       <translation>Talebinin gittiği yer</translation>
     </message>
     <message>
-      <source>What closes</source>
-      <translation>Kapananlar</translation>
+      <source>the first center</source>
+      <translation>ilk merkez</translation>
     </message>
     <message>
-      <source>Build order</source>
-      <translation>Yapım sırası</translation>
+      <source>Demand served</source>
+      <translation>Karşılanan talep</translation>
     </message>
     <message>
-      <source>Center</source>
-      <translation>Merkez</translation>
+      <source>Share</source>
+      <translation>Pay</translation>
     </message>
     <message>
-      <source>Half of the demand is within</source>
-      <translation>Talebin yarısını kapsayan mesafe</translation>
+      <source>Latitude, longitude</source>
+      <translation>Enlem, boylam</translation>
+    </message>
+    <message>
+      <source>Not listed: {count}.</source>
+      <translation>Listelenmeyen: {count}.</translation>
+    </message>
+    <message>
+      <source>Demand has the colour of the center that serves it.</source>
+      <translation>Talep, hizmet aldığı merkezin rengindedir.</translation>
+    </message>
+    <message>
+      <source>Map</source>
+      <translation>Harita</translation>
+    </message>
+    <message>
+      <source>Best plan</source>
+      <translation>En iyi plan</translation>
+    </message>
+    <message>
+      <source>The map shows a sample of {count} points.</source>
+      <translation>Harita {count} noktalık bir örneklemi gösterir.</translation>
+    </message>
+    <message>
+      <source>Some outlying demand is off the map.</source>
+      <translation>Uzaktaki talebin bir bölümü haritanın dışında.</translation>
+    </message>
+    <message>
+      <source>Centers not on the map: {count}.</source>
+      <translation>Haritada olmayan merkezler: {count}.</translation>
+    </message>
+    <message>
+      <source>New</source>
+      <translation>Yeni</translation>
+    </message>
+    <message>
+      <source>Closed</source>
+      <translation>Kapanan</translation>
+    </message>
+    <message>
+      <source>Existing</source>
+      <translation>Mevcut</translation>
+    </message>
+    <message>
+      <source>Beyond {distance}</source>
+      <translation>{distance} dışında</translation>
+    </message>
+    <message>
+      <source>No center</source>
+      <translation>Merkezsiz</translation>
+    </message>
+    <message>
+      <source>Off limits</source>
+      <translation>Yasak alan</translation>
+    </message>
+    <message>
+      <source>Larger dots hold more.</source>
+      <translation>Büyük noktalarda talep daha çoktur.</translation>
+    </message>
+    <message>
+      <source>Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS.</source>
+      <translation>QGIS için FC-Kmeans eklentisi {version} içindeki {algorithm} ({id}) ile oluşturuldu.</translation>
+    </message>
+    <message>
+      <source>How to repeat this run</source>
+      <translation>Bu çalıştırma nasıl yinelenir</translation>
+    </message>
+    <message>
+      <source>Warnings</source>
+      <translation>Uyarılar</translation>
+    </message>
+    <message>
+      <source>Setting</source>
+      <translation>Ayar</translation>
+    </message>
+    <message>
+      <source>Id</source>
+      <translation>Kimlik</translation>
+    </message>
+    <message>
+      <source>Value</source>
+      <translation>Değer</translation>
+    </message>
+    <message>
+      <source>Before</source>
+      <translation>Önce</translation>
+    </message>
+    <message>
+      <source>After</source>
+      <translation>Sonra</translation>
+    </message>
+    <message>
+      <source>How long the trips are</source>
+      <translation>Yolculuklar ne kadar uzun</translation>
+    </message>
+    <message>
+      <source>Today</source>
+      <translation>Bugün</translation>
+    </message>
+    <message>
+      <source>Proposal</source>
+      <translation>Öneri</translation>
     </message>
     <message>
       <source>Distances</source>
@@ -1676,24 +1856,32 @@
       <translation>Yan yana</translation>
     </message>
     <message>
-      <source>reaches a demand of {demand}</source>
-      <translation>{demand} birim talebe ulaşır</translation>
+      <source>The {shown} busiest of {count} centers.</source>
+      <translation>{count} merkezin en yoğun {shown} tanesi.</translation>
+    </message>
+    <message>
+      <source>Each center's load</source>
+      <translation>Her merkezin yükü</translation>
+    </message>
+    <message>
+      <source>Before and after</source>
+      <translation>Önce ve sonra</translation>
+    </message>
+    <message>
+      <source>Before is today, with all the existing facilities and no new one.</source>
+      <translation>Önce, bütün mevcut tesislerin olduğu ve hiç yenisinin olmadığı bugündür.</translation>
+    </message>
+    <message>
+      <source>Half of the demand is within</source>
+      <translation>Talebin yarısını kapsayan mesafe</translation>
+    </message>
+    <message>
+      <source>{number} points</source>
+      <translation>{number} puan</translation>
     </message>
     <message>
       <source>Change</source>
       <translation>Değişim</translation>
-    </message>
-    <message>
-      <source>Rank</source>
-      <translation>Sıra</translation>
-    </message>
-    <message>
-      <source>Gain</source>
-      <translation>Kazanç</translation>
-    </message>
-    <message>
-      <source>Latitude, longitude</source>
-      <translation>Enlem, boylam</translation>
     </message>
     <message>
       <source>selected features only</source>
@@ -1726,10 +1914,6 @@
     <message>
       <source>Writing the results…</source>
       <translation>Sonuçlar yazılıyor…</translation>
-    </message>
-    <message>
-      <source>Beyond {distance}</source>
-      <translation>{distance} dışında</translation>
     </message>
     <message>
       <source>Mean travel time</source>
@@ -1788,12 +1972,8 @@
       <translation>{count} yeni merkez</translation>
     </message>
     <message>
-      <source>The service areas reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or skip that output.</source>
-      <translation>Hizmet alanları, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışına taşıyor. Katmanı EPSG:4326'ya dönüştürün veya bu çıktıyı atlayın.</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” changed during the run, so the output is incomplete. Export the layer to a file and run on that.</source>
-      <translation>“{layer}” katmanı çalıştırma sırasında değişti; bu yüzden çıktı eksik. Katmanı bir dosyaya aktarın ve onunla çalıştırın.</translation>
+      <source>Field {name} of “{layer}” is {new} in the centers.</source>
+      <translation>“{layer}” katmanının {name} alanı merkezlerde {new} adını alır.</translation>
     </message>
     <message>
       <source>The demand has a field {name}, so the new one is {new}.</source>
@@ -1806,6 +1986,18 @@
     <message>
       <source>no field is mapped onto the layer to append to</source>
       <translation>ekleme yapılacak katmana hiçbir alan eşlenmemiş</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” changed during the run, so the output is incomplete. Export the layer to a file and run on that.</source>
+      <translation>“{layer}” katmanı çalıştırma sırasında değişti; bu yüzden çıktı eksik. Katmanı bir dosyaya aktarın ve onunla çalıştırın.</translation>
+    </message>
+    <message>
+      <source>The style of output “{output}” is not saved with it: {cause}.</source>
+      <translation>“{output}” çıktısının stili onunla birlikte kaydedilmedi: {cause}.</translation>
+    </message>
+    <message>
+      <source>This format's names are ASCII, so field {name} is {new}.</source>
+      <translation>Bu biçimde adlar ASCII olduğu için {name} alanı {new} adını alır.</translation>
     </message>
     <message>
       <source>This format ignores case, so field {name} is {new}.</source>
@@ -1840,6 +2032,10 @@
       <translation>GDAL {file} dosyasını oluşturamıyor</translation>
     </message>
     <message>
+      <source>{file} would serve another layer too, or is read-only. Choose another name, or a GeoPackage</source>
+      <translation>{file} başka bir katmanca da kullanılır ya da salt okunur. Başka bir ad ya da bir GeoPackage seçin</translation>
+    </message>
+    <message>
       <source>the folder does not exist</source>
       <translation>klasör yok</translation>
     </message>
@@ -1866,6 +2062,14 @@
     <message>
       <source>{file} is open in QGIS or in another program. Close it there, or choose another name</source>
       <translation>{file} QGIS'te ya da başka bir programda açık. Orada kapatın ya da başka bir ad seçin</translation>
+    </message>
+    <message>
+      <source>QGIS keeps its styles in the table {name}</source>
+      <translation>QGIS stillerini {name} tablosunda tutar</translation>
+    </message>
+    <message>
+      <source>The service areas reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or skip that output.</source>
+      <translation>Hizmet alanları, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışına taşıyor. Katmanı EPSG:4326'ya dönüştürün veya bu çıktıyı atlayın.</translation>
     </message>
     <message>
       <source>en_US</source>
