@@ -35,6 +35,8 @@ def place_within_capacity(
     start = Centers(sites, np.vstack([uncapped.centers, beside]))
 
     places = unmerged(problem, uncapped.distances, here)
+    if places.bends(problem.given.weights, uncapped.distances):
+        places = places.on_geodesics()
     amounts = Amounts(places.weights, problem.loads[places.rows])
     points = FreeCenters(problem, places, amounts, problem.sites.closable)
     travel = problem.travel

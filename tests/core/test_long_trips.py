@@ -62,6 +62,16 @@ def test_each_of_several_centers_is_the_best_for_its_own_cities(objective, searc
         assert cost(objective, center, own) <= least(objective, center, own) * (1 + 1e-5)
 
 
+@pytest.mark.parametrize("objective", OBJECTIVES)
+def test_so_is_each_of_two_full_centers(objective):
+    problem, half = problem_of(objective), 0.505 * PEOPLE.sum()
+    found = solve(replace(problem, sites=problem.sites.holding(half, half)).asking(2))
+    assert not found.nearest_served
+    for row, center in enumerate(GROUND.to_degrees(found.centers)):
+        own = found.labels == row
+        assert cost(objective, center, own) <= least(objective, center, own) * (1 + 1e-5)
+
+
 def test_the_mean_and_the_median_of_two_cities_on_the_equator():
     cities, people = np.array([(0.0, 0), (120, 0)]), np.array([3.0, 1])
     for objective, lon in ((SQUARED_DISTANCE, 30), (TOTAL_DISTANCE, 0)):
