@@ -24,7 +24,7 @@ from .parameters.arguments import Arguments
 from .parameters.kinds import optional_if_added
 from .parameters.ranges import out_of_range
 from .questions import Question
-from .reading.unreadable import unreadable_input
+from .reading.layers.unreadable import unreadable_input
 from .styles.loading import reload_layers
 
 Results = dict[str, Any]

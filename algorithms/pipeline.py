@@ -15,8 +15,8 @@ from ..i18n import tr
 from .answers import comparison, counts, pairs, placement
 from .parameters.arguments import Arguments
 from .questions import Comparison, Counts, Pairs, Placement, Question
-from .reading.opening import open_source
-from .reading.sources import Source
+from .reading.layers.opening import open_source
+from .reading.layers.sources import Source
 from .reports.provenance import Provenance, provenance_of
 from .run import Answer, Log, Run
 from .writing.checks import checked_destinations

@@ -10,7 +10,7 @@ from qgis.core import QgsProcessingFeedback
 
 from ..core.progress import Progress
 from ..i18n import tr
-from .reading.sources import Source
+from .reading.layers.sources import Source
 from .reports.provenance import Provenance
 from .writing.outputs import Outputs
 

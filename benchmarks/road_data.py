@@ -13,7 +13,7 @@ from osgeo import gdal, ogr, osr
 from pyproj import Geod, Proj
 
 from fckmeans.algorithms.questions import Mode
-from fckmeans.algorithms.reading import osm
+from fckmeans.algorithms.reading.travel import osm
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.space import GROUND
 from fckmeans.core.progress import SILENT

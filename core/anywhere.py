@@ -15,7 +15,6 @@ import numpy as np
 
 from .arrays import Floats
 from .continuous import engine as continuous
-from .continuous import tuning
 from .continuous.aims import centered, settled, trips
 from .discrete import engine as discrete
 from .discrete.aims import Aim
@@ -33,6 +32,16 @@ from .progress import Progress
 from .travel.costs import Costs, usable_candidates
 from .travel.straight import Straight, straight_problem
 
+RIM_SPOTS = 2500  # in one round: every spot that matters for 50 places, and a table that is quick
+RIM_ROUNDS = 8  # each draws other spots; later ones rarely gain
+RIM_WORK = 25_000_000  # pairs of a place and a spot in all rounds; dense places need no rim spots
+RIM_EFFORT = 0.2  # a round starts from a good choice
+RIM_MARGIN = 1e-6  # inside the radius, so that rounding leaves the rim's places covered
+RIM_CUT = 1e-4  # the least share by which a round tries to shorten the longest trip
+RIVAL_CLOSURES = 3  # runners-up among spots, which may win once the new centers move freely
+CLOSING_CELLS = 50  # of spread demand for each center: enough to tell what closing it costs,
+LEAST_CLOSING_CELLS = 10_000  # and so many are quick
+
 
 def with_spots(problem: Problem, spots: Floats) -> Problem:
     """The problem with these spots as its candidates."""
@@ -46,7 +55,7 @@ def place_and_close(problem: Problem, options: Options, progress: Progress) -> S
     first = discrete.place(among, options, progress.part(0, 0.3))
     plans, closed = [first], first.closed(among)
     if problem.kept_count:
-        rivals = closed[: tuning.RIVAL_CLOSURES]
+        rivals = closed[:RIVAL_CLOSURES]
         for site, stretch in zip(rivals, progress.part(0.3, 0.7).split(len(rivals))):
             plans.append(discrete.place(among.keeping(np.array([site])), options, stretch))
     found = []
@@ -100,16 +109,16 @@ class Anywhere:
         rng, key = np.random.default_rng(effort.seed), partial(standing, problem)
         demand, here = problem.demand, progress.at(0)
         best = self._moved(problem, starts, rng, here)
-        affordable = effort.multiple * tuning.RIM_WORK / (len(demand) * tuning.RIM_SPOTS)
-        effort = replace(effort, multiple=effort.multiple * tuning.RIM_EFFORT)
-        for stretch in progress.split(min(int(affordable), tuning.RIM_ROUNDS)):
+        affordable = effort.multiple * RIM_WORK / (len(demand) * RIM_SPOTS)
+        effort = replace(effort, multiple=effort.multiple * RIM_EFFORT)
+        for stretch in progress.split(min(int(affordable), RIM_ROUNDS)):
             radius = self.distance
-            radius = best.value * (1 - tuning.RIM_CUT) if radius is None else radius
-            inside = radius * (1 - tuning.RIM_MARGIN)
+            radius = best.value * (1 - RIM_CUT) if radius is None else radius
+            inside = radius * (1 - RIM_MARGIN)
             far = demand.points[demand.fallback > inside]
             if not (len(far) and radius):
                 break
-            rim = rim_centers_in(demand.space, far, inside, tuning.RIM_SPOTS, rng)
+            rim = rim_centers_in(demand.space, far, inside, RIM_SPOTS, rng)
             among = with_spots(problem, np.vstack([_new(best), rim, demand.space.confine(far)]))
             start = np.append(
                 np.intersect1d(best.kept, problem.sites.closable),
@@ -118,7 +127,7 @@ class Anywhere:
             chosen = discrete.improve(among, start, self.aim, effort, stretch.part(0, 0.8))
             found = self._moved(problem, [chosen], rng, stretch.part(0.8, 1))
             gained, best = key(found)[:2] < key(best)[:2], min(best, found, key=key)
-            if not gained and len(rim) < tuning.RIM_SPOTS:  # another round would draw the same
+            if not gained and len(rim) < RIM_SPOTS:  # another round would draw the same
                 break
         return best
 
@@ -142,8 +151,8 @@ class Anywhere:
 def _coarse(problem: Problem, progress: Progress) -> Problem:
     """The problem with cells for its demand, if that is spread: samples are no places to keep."""
     demand = problem.demand
-    size = tuning.CLOSING_CELLS * (len(problem.sites.existing) + problem.new_count)
-    if problem.spread is None or len(demand) <= (size := max(size, tuning.LEAST_CLOSING_CELLS)):
+    size = CLOSING_CELLS * (len(problem.sites.existing) + problem.new_count)
+    if problem.spread is None or len(demand) <= (size := max(size, LEAST_CLOSING_CELLS)):
         return problem
     summary = coreset(demand, cells(demand, [size], progress)[0])
     given = Places.of(demand.space.project(summary.points), summary.weights, demand.space)

@@ -1268,6 +1268,46 @@
       <translation>İptal edildi. Hiçbir çıktı değişmedi.</translation>
     </message>
     <message>
+      <source>Candidate sites of “{layer}” dropped for lying outside the allowed area or in the excluded one: {count} of {total}.</source>
+      <translation>“{layer}” katmanında, izin verilen alanın dışında ya da dışlanan alanda kaldığı için elenen aday yerler: {total} yerden {count} tanesi.</translation>
+    </message>
+    <message>
+      <source>Some proposed centers of “{layer}” lie outside the allowed area or in the excluded one: {names}. They are judged as given. The best plan keeps to the areas, so it may be worse.</source>
+      <translation>“{layer}” katmanında önerilen bazı merkezler izin verilen alanın dışında ya da dışlanan alanda: {names}. Verildikleri gibi değerlendirilirler. En iyi plan alanlara uyduğu için daha kötü olabilir.</translation>
+    </message>
+    <message>
+      <source>Some polygons of {layers} cannot be mended, or reach past what a CRS can show. Run “Fix geometries”, clip them to the study area, and reproject them to the demand's CRS.</source>
+      <translation>{layers} içindeki bazı çokgenler onarılamıyor ya da bir KRS'nin gösterebildiği alanın dışına taşıyor. “Geometrileri düzelt”i çalıştırın, çokgenleri çalışma alanına kırpın ve talebin KRS'sine dönüştürün.</translation>
+    </message>
+    <message>
+      <source>The allowed area “{layer}” has no polygons, so a new center has nowhere to go. Check the layer, its filter and its selection.</source>
+      <translation>İzin verilen alan “{layer}” hiç çokgen içermiyor; yeni bir merkezin konacağı yer yok. Katmanı, filtresini ve seçimini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has no polygons, so it excludes nothing.</source>
+      <translation>“{layer}” katmanında çokgen yok; bu yüzden hiçbir yeri dışlamıyor.</translation>
+    </message>
+    <message>
+      <source>No ground is left for a new center by {layers}. Check that the allowed and the excluded area are not swapped or the same, and their CRS.</source>
+      <translation>{layers} yeni bir merkeze hiç yer bırakmıyor. İzin verilen ve dışlanan alanların karışmadığını ya da aynı olmadığını ve KRS'lerini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has no features with a location, so there is no demand to serve. Check its filter, its selection and its coordinates.</source>
+      <translation>“{layer}” katmanında konumu olan obje yok; yani karşılanacak talep yok. Filtresini, seçimini ve koordinatlarını denetleyin.</translation>
+    </message>
+    <message>
+      <source>Features without a location in “{layer}”: {count}. They are kept, with no center.</source>
+      <translation>“{layer}” katmanında konumu olmayan obje sayısı: {count}. Bunlar merkez atanmadan korunur.</translation>
+    </message>
+    <message>
+      <source>Features with a NULL weight in field “{field}”: {count}. They count as 0.</source>
+      <translation>“{field}” alanında ağırlığı NULL olan obje sayısı: {count}. Bunlar 0 sayılır.</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of layer “{layer}” is 0 or NULL for every feature, so there is no demand to serve. Choose another weight field, or none.</source>
+      <translation>“{layer}” katmanının “{field}” alanı her objede 0 veya NULL; yani karşılanacak talep yok. Başka bir ağırlık alanı seçin veya hiç seçmeyin.</translation>
+    </message>
+    <message>
       <source>“{layer}” is a table without geometry, and without columns named like lon and lat. {cause}</source>
       <translation>“{layer}” geometrisi olmayan bir tablo ve lon ile lat gibi adlandırılmış sütunları yok. {cause}</translation>
     </message>
@@ -1292,40 +1332,8 @@
       <translation>sekme</translation>
     </message>
     <message>
-      <source>Layer “{layer}” has no features with a location, so there is no demand to serve. Check its filter, its selection and its coordinates.</source>
-      <translation>“{layer}” katmanında konumu olan obje yok; yani karşılanacak talep yok. Filtresini, seçimini ve koordinatlarını denetleyin.</translation>
-    </message>
-    <message>
-      <source>Features without a location in “{layer}”: {count}. They are kept, with no center.</source>
-      <translation>“{layer}” katmanında konumu olmayan obje sayısı: {count}. Bunlar merkez atanmadan korunur.</translation>
-    </message>
-    <message>
-      <source>Features with a NULL weight in field “{field}”: {count}. They count as 0.</source>
-      <translation>“{field}” alanında ağırlığı NULL olan obje sayısı: {count}. Bunlar 0 sayılır.</translation>
-    </message>
-    <message>
-      <source>Field “{field}” of layer “{layer}” is 0 or NULL for every feature, so there is no demand to serve. Choose another weight field, or none.</source>
-      <translation>“{layer}” katmanının “{field}” alanı her objede 0 veya NULL; yani karşılanacak talep yok. Başka bir ağırlık alanı seçin veya hiç seçmeyin.</translation>
-    </message>
-    <message>
       <source>For a travel matrix, each feature of layer “{layer}” needs an id or name of its own, but some are repeated or missing: {ids}. Correct them or choose another field.</source>
       <translation>Yolculuk matrisi için “{layer}” katmanındaki her objenin kendine özgü bir kimliği ya da adı olmalı, ancak bazıları yineleniyor ya da eksik: {ids}. Bunları düzeltin ya da başka bir alan seçin.</translation>
-    </message>
-    <message>
-      <source>Matrix “{layer}” gives more than one cost for some pairs: {pairs}. Keep one row for each, for instance with “Statistics by categories”.</source>
-      <translation>“{layer}” matrisi bazı çiftler için birden çok maliyet veriyor: {pairs}. Her biri için tek satır bırakın, örneğin “Kategorilere göre istatistikler” ile.</translation>
-    </message>
-    <message>
-      <source>Ids in field “{field}” of matrix “{layer}” that the filter or selection leaves out: {count}.</source>
-      <translation>“{layer}” matrisinin “{field}” alanında filtrenin ya da seçimin dışarıda bıraktığı kimlikler: {count}.</translation>
-    </message>
-    <message>
-      <source>Some candidate sites have the name of a facility elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields that differ.</source>
-      <translation>Bazı aday yerler başka yerdeki bir tesisin adını taşıyor, bu yüzden matris onları ayırt edemez: {names}. Birbirinden farklı ad alanları seçin.</translation>
-    </message>
-    <message>
-      <source>Field “{field}” of matrix “{layer}” has ids that match no single feature: {ids}. The features have {known}. Choose the id and name fields that the matrix was made with, or filter those rows out.</source>
-      <translation>“{layer}” matrisinin “{field}” alanında tek bir objeyle eşleşmeyen kimlikler var: {ids}. Objelerde şunlar var: {known}. Matrisin yapıldığı kimlik ve ad alanlarını seçin ya da o satırları filtreleyin.</translation>
     </message>
     <message>
       <source>“{file}” holds several layers: {layers}. Name one, as in {example}, or join them with “Merge vector layers”.</source>
@@ -1338,6 +1346,54 @@
     <message>
       <source>QGIS cannot read layer “{layer}”. Check its data source.</source>
       <translation>QGIS “{layer}” katmanını okuyamıyor. Veri kaynağını denetleyin.</translation>
+    </message>
+    <message>
+      <source>Feature {id} of layer “{layer}” has an invalid geometry, and this input is set to stop at one. Run “Fix geometries”, or change the input's advanced options.</source>
+      <translation>“{layer}” katmanındaki obje {id} geçersiz bir geometriye sahip ve bu girdi böyle bir durumda duracak şekilde ayarlı. “Geometrileri düzelt” aracını çalıştırın ya da girdinin gelişmiş seçeneklerini değiştirin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has no field “{field}”. Choose one of its fields: {fields}.</source>
+      <translation>“{layer}” katmanında “{field}” alanı yok. Şu alanlardan birini seçin: {fields}.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has more than {most} features, which is the limit. Filter it, or merge nearby features.</source>
+      <translation>“{layer}” katmanındaki obje sayısı {most} sınırını aşıyor. Filtre uygulayın veya yakın objeleri birleştirin.</translation>
+    </message>
+    <message>
+      <source>Column “{column}” of table “{layer}” must hold decimal degrees, such as -73.98, but feature {id} has “{value}”. Correct or empty that cell.</source>
+      <translation>“{layer}” tablosunun “{column}” sütunu -73.98 gibi ondalık dereceler içermeli, ancak obje {id} için “{value}” yazıyor. O hücreyi düzeltin ya da boşaltın.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read “{file}”: it is empty, damaged or no vector format.</source>
+      <translation>QGIS “{file}” dosyasını okuyamıyor: boş, bozuk ya da vektör biçiminde değil.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read a layer “{layer}” from “{file}”.</source>
+      <translation>QGIS “{file}” dosyasından “{layer}” adlı bir katman okuyamıyor.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read “{file}”. A text file must end in .csv, be saved as UTF-8 and start with its header, with no title or empty line above it.</source>
+      <translation>QGIS “{file}” dosyasını okuyamıyor. Metin dosyası .csv ile bitmeli, UTF-8 olarak kaydedilmeli ve üstünde başlık ya da boş satır olmadan sütun adlarıyla başlamalıdır.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read “{file}”, because it finds no column “{column}”. {cause}</source>
+      <translation>QGIS “{file}” dosyasını okuyamıyor, çünkü “{column}” sütununu bulamıyor. {cause}</translation>
+    </message>
+    <message>
+      <source>feature {id} has “{value}”</source>
+      <translation>obje {id} için “{value}”</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like 12 or 1.5, but {faults}. Correct those values or filter the features out.</source>
+      <translation>“{layer}” katmanının “{field}” alanı, 12 veya 1.5 biçiminde yazılmış, 0 veya daha büyük sayılar içermeli; oysa bulunanlar: {faults}. Bu değerleri düzeltin veya objeleri filtreyle çıkarın.</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it has {values}. Correct those values.</source>
+      <translation>“{layer}” katmanının “{field}” alanı true ya da false, veya 1 ya da 0 içermeli, ancak şunlar var: {values}. Bu değerleri düzeltin.</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could be for thousands or for decimals. Write the numbers without a thousands separator, and with one decimal mark throughout the file.</source>
+      <translation>“{layer}” katmanının “{field}” alanı belirsiz: {faults}; işaret binlik ya da ondalık ayırıcı olabilir. Sayıları binlik ayırıcı olmadan ve dosya boyunca tek bir ondalık işaretiyle yazın.</translation>
     </message>
     <message>
       <source>feature {id} at ({x}, {y})</source>
@@ -1368,28 +1424,44 @@
       <translation>“{layer}” katmanında, KRS'sinde ({crs}) olanaksız koordinatlar var: {features}. “Projeksiyon ata” ile gerçek KRS'sini atayın, x ile y'nin yer değiştirmediğini denetleyin veya bu objeleri düzeltin.</translation>
     </message>
     <message>
-      <source>No ground is left for a new center by {layers}. Check that the allowed and the excluded area are not swapped or the same, and their CRS.</source>
-      <translation>{layers} yeni bir merkeze hiç yer bırakmıyor. İzin verilen ve dışlanan alanların karışmadığını ya da aynı olmadığını ve KRS'lerini denetleyin.</translation>
+      <source>feature {id}</source>
+      <translation>obje {id}</translation>
     </message>
     <message>
-      <source>Candidate sites of “{layer}” dropped for lying outside the allowed area or in the excluded one: {count} of {total}.</source>
-      <translation>“{layer}” katmanında, izin verilen alanın dışında ya da dışlanan alanda kaldığı için elenen aday yerler: {total} yerden {count} tanesi.</translation>
+      <source>Layer “{layer}” has features without a location: {features}. Give them one, or filter them out if they are not meant to count.</source>
+      <translation>“{layer}” katmanında konumu olmayan objeler var: {features}. Bunlara konum verin veya sayılmamaları gerekiyorsa filtreyle çıkarın.</translation>
     </message>
     <message>
-      <source>Some proposed centers of “{layer}” lie outside the allowed area or in the excluded one: {names}. They are judged as given. The best plan keeps to the areas, so it may be worse.</source>
-      <translation>“{layer}” katmanında önerilen bazı merkezler izin verilen alanın dışında ya da dışlanan alanda: {names}. Verildikleri gibi değerlendirilirler. En iyi plan alanlara uyduğu için daha kötü olabilir.</translation>
+      <source>Some features of layer “{layer}” lie outside what the demand layer's CRS can show. Check their coordinates, or reproject the demand to EPSG:4326.</source>
+      <translation>“{layer}” katmanının bazı objeleri, talep katmanının KRS'sinin gösterebildiği alanın dışında. Koordinatlarını denetleyin veya talebi EPSG:4326'ya dönüştürün.</translation>
     </message>
     <message>
-      <source>Some polygons of {layers} cannot be mended, or reach past what a CRS can show. Run “Fix geometries”, clip them to the study area, and reproject them to the demand's CRS.</source>
-      <translation>{layers} içindeki bazı çokgenler onarılamıyor ya da bir KRS'nin gösterebildiği alanın dışına taşıyor. “Geometrileri düzelt”i çalıştırın, çokgenleri çalışma alanına kırpın ve talebin KRS'sine dönüştürün.</translation>
+      <source>Layer “{layer}” has {count} shapes that are large beside their trips, and the limit is {most}. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
+      <translation>“{layer}” katmanında yolculuklarına göre büyük {count} şekil var; sınır {most}. Her seferinde bir bölgeyi çözün ya da talebi ağırlık merkezlerinde saydırın (SPREAD).</translation>
     </message>
     <message>
-      <source>The allowed area “{layer}” has no polygons, so a new center has nowhere to go. Check the layer, its filter and its selection.</source>
-      <translation>İzin verilen alan “{layer}” hiç çokgen içermiyor; yeni bir merkezin konacağı yer yok. Katmanı, filtresini ve seçimini denetleyin.</translation>
+      <source>Table “{layer}” is read as points in WGS 84, from “{lon}” and “{lat}”.</source>
+      <translation>“{layer}” tablosu, “{lon}” ve “{lat}” sütunlarından WGS 84 noktaları olarak okunuyor.</translation>
     </message>
     <message>
-      <source>Layer “{layer}” has no polygons, so it excludes nothing.</source>
-      <translation>“{layer}” katmanında çokgen yok; bu yüzden hiçbir yeri dışlamıyor.</translation>
+      <source>Some sites of layer “{layer}” have no opening cost: {names}. Give each one, or set “Cost of a new center” for those without.</source>
+      <translation>“{layer}” katmanındaki bazı yerlerin açılış maliyeti yok: {names}. Her birine maliyet verin ya da olmayanlar için “Yeni bir merkezin maliyeti” değerini ayarlayın.</translation>
+    </message>
+    <message>
+      <source>Matrix “{layer}” gives more than one cost for some pairs: {pairs}. Keep one row for each, for instance with “Statistics by categories”.</source>
+      <translation>“{layer}” matrisi bazı çiftler için birden çok maliyet veriyor: {pairs}. Her biri için tek satır bırakın, örneğin “Kategorilere göre istatistikler” ile.</translation>
+    </message>
+    <message>
+      <source>Ids in field “{field}” of matrix “{layer}” that the filter or selection leaves out: {count}.</source>
+      <translation>“{layer}” matrisinin “{field}” alanında filtrenin ya da seçimin dışarıda bıraktığı kimlikler: {count}.</translation>
+    </message>
+    <message>
+      <source>Some candidate sites have the name of a facility elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields that differ.</source>
+      <translation>Bazı aday yerler başka yerdeki bir tesisin adını taşıyor, bu yüzden matris onları ayırt edemez: {names}. Birbirinden farklı ad alanları seçin.</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of matrix “{layer}” has ids that match no single feature: {ids}. The features have {known}. Choose the id and name fields that the matrix was made with, or filter those rows out.</source>
+      <translation>“{layer}” matrisinin “{field}” alanında tek bir objeyle eşleşmeyen kimlikler var: {ids}. Objelerde şunlar var: {known}. Matrisin yapıldığı kimlik ve ad alanlarını seçin ya da o satırları filtreleyin.</translation>
     </message>
     <message>
       <source>Trips follow the roads of “{layer}”: the {route} route for {mode}, {way}.</source>
@@ -1436,84 +1508,12 @@
       <translation>merkezden dışa</translation>
     </message>
     <message>
-      <source>feature {id}</source>
-      <translation>obje {id}</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” has features without a location: {features}. Give them one, or filter them out if they are not meant to count.</source>
-      <translation>“{layer}” katmanında konumu olmayan objeler var: {features}. Bunlara konum verin veya sayılmamaları gerekiyorsa filtreyle çıkarın.</translation>
-    </message>
-    <message>
-      <source>Some features of layer “{layer}” lie outside what the demand layer's CRS can show. Check their coordinates, or reproject the demand to EPSG:4326.</source>
-      <translation>“{layer}” katmanının bazı objeleri, talep katmanının KRS'sinin gösterebildiği alanın dışında. Koordinatlarını denetleyin veya talebi EPSG:4326'ya dönüştürün.</translation>
-    </message>
-    <message>
-      <source>Feature {id} of layer “{layer}” has an invalid geometry, and this input is set to stop at one. Run “Fix geometries”, or change the input's advanced options.</source>
-      <translation>“{layer}” katmanındaki obje {id} geçersiz bir geometriye sahip ve bu girdi böyle bir durumda duracak şekilde ayarlı. “Geometrileri düzelt” aracını çalıştırın ya da girdinin gelişmiş seçeneklerini değiştirin.</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” has no field “{field}”. Choose one of its fields: {fields}.</source>
-      <translation>“{layer}” katmanında “{field}” alanı yok. Şu alanlardan birini seçin: {fields}.</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” has more than {most} features, which is the limit. Filter it, or merge nearby features.</source>
-      <translation>“{layer}” katmanındaki obje sayısı {most} sınırını aşıyor. Filtre uygulayın veya yakın objeleri birleştirin.</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” has {count} shapes that are large beside their trips, and the limit is {most}. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
-      <translation>“{layer}” katmanında yolculuklarına göre büyük {count} şekil var; sınır {most}. Her seferinde bir bölgeyi çözün ya da talebi ağırlık merkezlerinde saydırın (SPREAD).</translation>
-    </message>
-    <message>
-      <source>Table “{layer}” is read as points in WGS 84, from “{lon}” and “{lat}”.</source>
-      <translation>“{layer}” tablosu, “{lon}” ve “{lat}” sütunlarından WGS 84 noktaları olarak okunuyor.</translation>
-    </message>
-    <message>
-      <source>Column “{column}” of table “{layer}” must hold decimal degrees, such as -73.98, but feature {id} has “{value}”. Correct or empty that cell.</source>
-      <translation>“{layer}” tablosunun “{column}” sütunu -73.98 gibi ondalık dereceler içermeli, ancak obje {id} için “{value}” yazıyor. O hücreyi düzeltin ya da boşaltın.</translation>
-    </message>
-    <message>
-      <source>Some sites of layer “{layer}” have no opening cost: {names}. Give each one, or set “Cost of a new center” for those without.</source>
-      <translation>“{layer}” katmanındaki bazı yerlerin açılış maliyeti yok: {names}. Her birine maliyet verin ya da olmayanlar için “Yeni bir merkezin maliyeti” değerini ayarlayın.</translation>
-    </message>
-    <message>
       <source>Trips cost what field “{field}” of “{layer}” says.</source>
       <translation>Yolculukların maliyeti “{layer}” tablosunun “{field}” alanından alınır.</translation>
     </message>
     <message>
       <source>Trips are straight lines.</source>
       <translation>Yolculuklar kuş uçuşudur.</translation>
-    </message>
-    <message>
-      <source>QGIS cannot read “{file}”: it is empty, damaged or no vector format.</source>
-      <translation>QGIS “{file}” dosyasını okuyamıyor: boş, bozuk ya da vektör biçiminde değil.</translation>
-    </message>
-    <message>
-      <source>QGIS cannot read a layer “{layer}” from “{file}”.</source>
-      <translation>QGIS “{file}” dosyasından “{layer}” adlı bir katman okuyamıyor.</translation>
-    </message>
-    <message>
-      <source>QGIS cannot read “{file}”. A text file must end in .csv, be saved as UTF-8 and start with its header, with no title or empty line above it.</source>
-      <translation>QGIS “{file}” dosyasını okuyamıyor. Metin dosyası .csv ile bitmeli, UTF-8 olarak kaydedilmeli ve üstünde başlık ya da boş satır olmadan sütun adlarıyla başlamalıdır.</translation>
-    </message>
-    <message>
-      <source>QGIS cannot read “{file}”, because it finds no column “{column}”. {cause}</source>
-      <translation>QGIS “{file}” dosyasını okuyamıyor, çünkü “{column}” sütununu bulamıyor. {cause}</translation>
-    </message>
-    <message>
-      <source>feature {id} has “{value}”</source>
-      <translation>obje {id} için “{value}”</translation>
-    </message>
-    <message>
-      <source>Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like 12 or 1.5, but {faults}. Correct those values or filter the features out.</source>
-      <translation>“{layer}” katmanının “{field}” alanı, 12 veya 1.5 biçiminde yazılmış, 0 veya daha büyük sayılar içermeli; oysa bulunanlar: {faults}. Bu değerleri düzeltin veya objeleri filtreyle çıkarın.</translation>
-    </message>
-    <message>
-      <source>Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it has {values}. Correct those values.</source>
-      <translation>“{layer}” katmanının “{field}” alanı true ya da false, veya 1 ya da 0 içermeli, ancak şunlar var: {values}. Bu değerleri düzeltin.</translation>
-    </message>
-    <message>
-      <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could be for thousands or for decimals. Write the numbers without a thousands separator, and with one decimal mark throughout the file.</source>
-      <translation>“{layer}” katmanının “{field}” alanı belirsiz: {faults}; işaret binlik ya da ondalık ayırıcı olabilir. Sayıları binlik ayırıcı olmadan ve dosya boyunca tek bir ondalık işaretiyle yazın.</translation>
     </message>
     <message>
       <source>OpenStreetMap roads</source>

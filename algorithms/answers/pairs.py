@@ -10,7 +10,7 @@ from ...core.travel.pairs import pairs_of
 from ...i18n import tr
 from ..parameters import ranges
 from ..questions import Pairs
-from ..reading.identities import require_distinct
+from ..reading.layers.identities import require_distinct
 from ..reading.study import read_study
 from ..run import Answer, Run
 from ..wording import amount

@@ -19,10 +19,10 @@ from ...core.progress import Progress
 from ...i18n import tr
 from ..questions import DemandInput
 from ..wording import amount
-from .identities import identity
+from .layers.identities import identity
+from .layers.sources import Source
+from .layers.values import Fault, amounts, faults, refuse_faults
 from .positions import as_wkb, extents_in, positions, types_in
-from .sources import Source
-from .values import Fault, amounts, faults, refuse_faults
 
 
 @dataclass(frozen=True)

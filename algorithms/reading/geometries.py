@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from qgis.core import QgsCoordinateReferenceSystem, QgsGeometry
+from qgis.core import QgsAbstractGeometry, QgsCoordinateReferenceSystem, QgsGeometry
 
 from ...core.geometry.sampling import POLYGON
 from ...core.geometry.space import EQUATOR_RADIUS
@@ -18,9 +18,15 @@ def parsed(wkb: bytes) -> QgsGeometry:
     return geometry
 
 
-def flat(geometry: QgsGeometry) -> QgsGeometry:
+def unpacked(wkb: bytes) -> QgsGeometry:
+    """A shape of the demand as `flat` gives it."""
+    geometry = parsed(wkb)
+    return flat(geometry.constGet())
+
+
+def flat(geometry: QgsAbstractGeometry) -> QgsGeometry:
     """In two dimensions, with its curves as QGIS's own predicates see them."""
-    shape = QgsGeometry(geometry.constGet().segmentize())
+    shape = QgsGeometry(geometry.segmentize())
     shape.get().dropZValue()
     shape.get().dropMValue()
     return shape

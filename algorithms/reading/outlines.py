@@ -12,7 +12,7 @@ from ...core.arrays import Floats
 from ...core.geometry.sampling import LINE, POINTS, Outlines, signed_areas
 from ...core.progress import Progress
 from .frame import Frame, vertices
-from .geometries import flat, joined, mended, parsed, world_width
+from .geometries import joined, mended, unpacked, world_width
 
 
 def outlines_of(shapes: list[bytes], frame: Frame, progress: Progress) -> Outlines:
@@ -20,7 +20,7 @@ def outlines_of(shapes: list[bytes], frame: Frame, progress: Progress) -> Outlin
     period, chains, owners, holes, dimensions = world_width(frame.crs), [], [], [], []
     for owner, wkb in enumerate(shapes):
         progress(owner / len(shapes))
-        shape = mended(joined(flat(parsed(wkb)), period))
+        shape = mended(joined(unpacked(wkb), period))
         parts = [part for part in _parts(shape.constGet()) if not part.isEmpty()]
         dimensions.append(dimension := max(part.dimension() for part in parts))
         for part in parts:

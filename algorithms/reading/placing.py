@@ -11,7 +11,7 @@ from ...i18n import tr
 from ..wording import listed
 from .frame import Frame, wgs84
 from .grids import wanted_grids
-from .sources import Source
+from .layers.sources import Source
 
 
 def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progress) -> Floats:

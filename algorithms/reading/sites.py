@@ -14,11 +14,11 @@ from ..parameters.ranges import is_blank
 from ..questions import SitesInput
 from ..wording import listed
 from .frame import Frame
-from .identities import identity
+from .layers.identities import identity
+from .layers.sources import Source
+from .layers.values import amounts, as_text, faults, flags, refuse_faults
 from .placing import placed
 from .positions import positions
-from .sources import Source
-from .values import amounts, as_text, faults, flags, refuse_faults
 
 
 @dataclass(frozen=True)

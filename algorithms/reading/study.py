@@ -17,14 +17,15 @@ from ...core.travel.straight import straight_problem
 from ...i18n import tr
 from ..questions import Inputs, MatrixInput, RoadsInput
 from ..units import METRES, Unit
+from .areas.layers import barred_sites, read_areas
+from .areas.region import region_of
 from .demand import DemandLayer, read_demand
 from .frame import Frame, western_edge
+from .layers.sources import Source
 from .placing import placed, require_crs
-from .regions import barred_sites, read_areas, region_of
 from .sites import SiteLayer, no_sites, read_sites
-from .sources import Source
 from .terms import objective_of, sites_of
-from .trips import Ends
+from .travel.trips import Ends
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import astuple
 from statistics import fmean
 from typing import Callable
 
-from ...core.analysis.comparison import CONTENDERS, Record, Spread
+from ...core.analysis.comparison import CONTENDERS, Record, Statistic
 from ...core.model.options import Method
 from ...i18n import tr
 from ..messages.comparison import method_title
@@ -46,11 +46,13 @@ def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
     ]
     scores = {each.new_count: each.sse.mean for each in searched}
 
-    def relative(record: Record) -> Spread:
+    def relative(record: Record) -> Statistic:
         """The SSE falls so much with the count that it would hide how the methods differ."""
         base, (mean, deviation) = scores[record.new_count], astuple(record.sse)
         return (
-            Spread(mean / base - 1, deviation and deviation / base) if base else Spread(None, None)
+            Statistic(mean / base - 1, deviation and deviation / base)
+            if base
+            else Statistic(None, None)
         )
 
     lower, higher = tr("Lower is better."), tr("Higher is better.")
@@ -69,7 +71,7 @@ def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
     return page(provenance, study, Lead(answer, remarks), sections)
 
 
-def _chart(lines: list[list[Record]], pick: Callable[[Record], Spread], form: str = "") -> str:
+def _chart(lines: list[list[Record]], pick: Callable[[Record], Statistic], form: str = "") -> str:
     """At each count the methods stand side by side, so that no whisker hides another."""
     places = list(range(len(lines[0])))
     traces = [
@@ -109,10 +111,10 @@ def _figures(records: list[Record]) -> str:
     return table(columns)
 
 
-def _cell(spread: Spread) -> str:
-    if spread.mean is None:
+def _cell(statistic: Statistic) -> str:
+    if statistic.mean is None:
         return ""
-    mean = f"{spread.mean:.2e}" if spread.mean >= 1e6 else amount(spread.mean, 3)
-    if spread.deviation is None or not spread.mean:
+    mean = f"{statistic.mean:.2e}" if statistic.mean >= 1e6 else amount(statistic.mean, 3)
+    if statistic.deviation is None or not statistic.mean:
         return mean
-    return f"{mean} ± {percent(round(abs(spread.deviation / spread.mean), 2))}"
+    return f"{mean} ± {percent(round(abs(statistic.deviation / statistic.mean), 2))}"

@@ -13,10 +13,10 @@ from ...i18n import tr
 from ..parameters import travel
 from ..parameters.arguments import Arguments
 from ..questions import MatrixInput, RoadsInput
-from ..reading.opening import choice_of, layer_of, title_of
-from ..reading.sources import Check
+from ..reading.layers.opening import choice_of, layer_of, title_of
+from ..reading.layers.sources import Check
+from ..reading.layers.values import as_text
 from ..reading.study import Study
-from ..reading.values import as_text
 
 
 @dataclass(frozen=True)

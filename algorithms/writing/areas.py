@@ -11,7 +11,7 @@ from ...core.arrays import NO_CENTER, Floats
 from ...core.progress import Progress
 from ..naming import Centers
 from ..outcome import Outcome
-from ..reading.geometries import flat, mended, parsed
+from ..reading.geometries import mended, unpacked
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import areas_style
@@ -61,7 +61,7 @@ def _of_polygons(study: Study, outcome: Outcome, progress: Progress) -> dict[int
     to_cut: list[QgsGeometry] = []
     for row in np.flatnonzero(labels != NO_CENTER).tolist():
         progress()
-        shape = mended(flat(parsed(study.demand.shapes[row])))
+        shape = mended(unpacked(study.demand.shapes[row]))
         (to_cut if divisible[row] else parts[labels.item(row)]).append(shape)
     grounds = territories(study, outcome, _hull(study, to_cut), progress) if to_cut else {}
     index = QgsSpatialIndex()

@@ -11,10 +11,10 @@ from qgis.core import QgsField
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
 from ..parameters.ranges import is_blank
-from ..reading.columns import coordinate_pairs
-from ..reading.numbers import PLAIN
+from ..reading.layers.columns import coordinate_pairs
+from ..reading.layers.numbers import PLAIN
+from ..reading.layers.values import as_text
 from ..reading.sites import SiteLayer
-from ..reading.values import as_text
 from .fields import fields_of, unused_name
 from .stale import GROUPS, OwnField, own_fields
 

@@ -15,8 +15,8 @@ from qgis.core import (
 
 from ..dependencies import require
 from ..parameters.arguments import Arguments
-from ..reading.opening import layer_of, title_of
-from ..reading.sources import Source
+from ..reading.layers.opening import layer_of, title_of
+from ..reading.layers.sources import Source
 from .destinations import REPORT, Destinations, destination_of
 from .fields import fields_of
 from .layouts import Layout, layout_of

@@ -9,7 +9,7 @@ from qgis.core import QgsProcessingContext, QgsProcessingFeedback
 
 from ...core.progress import Progress
 from ...i18n import tr
-from ..reading.sources import BATCH
+from ..reading.layers.sources import BATCH
 from ..styles.loading import Style, style_on_load
 from .destinations import REPORT, Destinations
 from .layouts import Batches, Features, Layout, Rows, fitted, remapped

@@ -72,6 +72,6 @@ def write_pairs(outputs: Outputs, study: Study, pairs: Pairs, progress: Progress
 
 
 def _values(record: Record) -> list[object]:
-    spreads = (record.sse, record.davies_bouldin, record.silhouette, record.seconds)
-    figures = [value for spread in spreads for value in (spread.mean, spread.deviation)]
+    statistics = (record.sse, record.davies_bouldin, record.silhouette, record.seconds)
+    figures = [value for each in statistics for value in (each.mean, each.deviation)]
     return [record.method, record.new_count, record.k, record.fixed_ratio, *figures]

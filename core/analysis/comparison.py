@@ -23,7 +23,7 @@ CONTENDERS = {
 
 
 @dataclass(frozen=True)
-class Spread:
+class Statistic:
     """The mean and sample standard deviation over the runs. None where undefined."""
 
     mean: float | None
@@ -37,10 +37,10 @@ class Record:
     method: str
     new_count: int
     k: int
-    sse: Spread
-    davies_bouldin: Spread
-    silhouette: Spread
-    seconds: Spread
+    sse: Statistic
+    davies_bouldin: Statistic
+    silhouette: Statistic
+    seconds: Statistic
     stopped: int  # runs that the iteration limit ended
 
     @property
@@ -77,7 +77,7 @@ def compare(
             judged = indices(question, solution, seed, here)
             figures.append((solution.value, judged.davies_bouldin, judged.silhouette, seconds))
             stopped += not solution.converged
-        sse, davies_bouldin, silhouette, times = map(_spread, zip(*figures))
+        sse, davies_bouldin, silhouette, times = map(_statistic, zip(*figures))
         records.append(
             Record(
                 name, count, fixed_count + count, sse, davies_bouldin, silhouette, times, stopped
@@ -86,6 +86,6 @@ def compare(
     return records
 
 
-def _spread(values: tuple[float | None, ...]) -> Spread:
+def _statistic(values: tuple[float | None, ...]) -> Statistic:
     known = [value for value in values if value is not None]
-    return Spread(fmean(known) if known else None, stdev(known) if len(known) > 1 else None)
+    return Statistic(fmean(known) if known else None, stdev(known) if len(known) > 1 else None)

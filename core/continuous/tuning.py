@@ -54,13 +54,7 @@ PRODUCT_ROWS = 2048  # BLAS multiplies this many on one thread, so its rounding 
 TYPICAL_STEPS = 30  # where the progress bar is half full; the real number is not known ahead
 RENUMBERINGS = 10  # ties could pass places back and forth for ever
 
-# Covering, the longest trip and closures, which choose among spots and then move freely
-RIM_SPOTS = 2500  # in one round: every spot that matters for 50 places, and a table that is quick
-RIM_ROUNDS = 8  # each draws other spots; later ones rarely gain
-RIM_WORK = 25_000_000  # pairs of a place and a spot in all rounds; dense places need no rim spots
-RIM_EFFORT = 0.2  # a round starts from a good choice
-RIM_MARGIN = 1e-6  # inside the radius, so that rounding leaves the rim's places covered
-RIM_CUT = 1e-4  # the least share by which a round tries to shorten the longest trip
+# Moving centers one at a time, for covering and the longest trip
 CENTERING_SWEEPS = 50  # the borders between centers settle in about twenty
 SETTLING_SWEEPS = 2  # the second one uses the room that the neighbours' moves have made
 FIRST_STEP = 0.2  # in radii; longer moves are swaps, which have been tried
@@ -68,6 +62,3 @@ STEPS_AWAY = 5  # first steps that a center may drift; places beyond that are no
 PATTERN_SPOTS = 15  # enough directions to slide along the rim of a circle
 PATTERN_STEPS = 24  # about half of them find nothing,
 PATTERN_SHRINK = 0.5  # so the last is a ten-thousandth of the first
-RIVAL_CLOSURES = 3  # runners-up among spots, which may win once the new centers move freely
-CLOSING_CELLS = 50  # of spread demand for each center: enough to tell what closing it costs,
-LEAST_CLOSING_CELLS = 10_000  # and so many are quick

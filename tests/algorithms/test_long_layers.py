@@ -6,7 +6,7 @@ import time
 import pytest
 from qgis.core import QgsGeometry, QgsVectorLayerJoinInfo
 
-from fckmeans.algorithms.reading import sources
+from fckmeans.algorithms.reading.layers import sources
 from fckmeans.algorithms.writing.stores import choice, datasets, provider
 from fckmeans.tests.helpers import B, Log, layer, plain, refusal, run, run_b, saved
 

@@ -8,7 +8,7 @@ import pytest
 from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.algorithms.parameters import ranges
-from fckmeans.algorithms.reading import sources
+from fckmeans.algorithms.reading.layers import sources
 from fckmeans.tests.helpers import ALGORITHMS, geodesic, layer, refusal_by, run
 
 SQUARE_MEAN = (math.sqrt(2) + math.asinh(1)) / 6  # from the middle of a unit square

@@ -10,6 +10,7 @@ from qgis.core import QgsCoordinateTransform, QgsCsException, QgsGeometry
 from ....core.arrays import Floats
 from ....core.progress import Progress
 from ...reading.demand import DemandLayer
+from ...reading.geometries import parsed
 from .view import Projection
 
 SMALLEST = 1 / 150  # of the demand's extent; the outlines of smaller shapes would be a blot
@@ -43,8 +44,7 @@ def _projected(
     transform = QgsCoordinateTransform(frame.crs, projection.crs, frame.transforms)
     for shape in shapes:
         progress()
-        geometry = QgsGeometry()
-        geometry.fromWkb(shape)
+        geometry = parsed(shape)
         try:
             geometry.transform(transform)
         except QgsCsException:  # it reaches where the projection ends, and is only context

@@ -14,7 +14,7 @@ from qgis.core import QgsCoordinateTransformContext, QgsFeature, QgsVectorFileWr
 from qgis.PyQt import sip
 
 from ....i18n import tr
-from ...reading.sources import BATCHES_KEPT
+from ...reading.layers.sources import BATCHES_KEPT
 from ..fields import unused_name
 from ..formats import (
     GEOJSON,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Callable
 
 import numpy as np
 
@@ -67,10 +68,7 @@ def road_problem(
     given: Places, sites: Sites, objective: Objective, roads: Roads, progress: Progress = SILENT
 ) -> Problem:
     """The problem in which the `given` rows travel by road. Anywhere means on the roads."""
-    graph = roads.graph.reverse if roads.to_center else roads.graph
-    if not len(graph.nodes):
-        raise Unreachable
-    graph = graph.keeping(islets(graph, sites.points[sites.existing], progress.at(0)))
+    graph = _usable(roads, sites, progress.at(0))
     points = np.vstack([given.points, sites.points])
     spots = join(graph, points, roads.point_tolerance, progress.part(0, 0.8))
     rows, at_sites = spots[: len(given)], spots[len(given) :]
@@ -88,6 +86,20 @@ def road_problem(
         positions = _positions(graph, free, here)
         sites, at_sites = sites.with_candidates(positions), at_sites + free
     return prepare(given, sites, objective, Network(graph, rows, at_sites), progress.part(0.9, 1))
+
+
+def within_reach(roads: Roads, sites: Sites, progress: Progress) -> Callable[[Floats], Mask]:
+    """A test of which points would join the roads."""
+    graph = _usable(roads, sites, progress)
+    return lambda points: np.isfinite(join(graph, points, roads.point_tolerance, progress).legs)
+
+
+def _usable(roads: Roads, sites: Sites, progress: Progress) -> Graph:
+    """The graph as a `Network` searches it, with the islets that have a facility."""
+    graph = roads.graph.reverse if roads.to_center else roads.graph
+    if not len(graph.nodes):
+        raise Unreachable
+    return graph.keeping(islets(graph, sites.points[sites.existing], progress))
 
 
 def _positions(graph: Graph, spots: Spots, progress: Progress) -> Floats:

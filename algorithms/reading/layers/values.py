@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from qgis.core import QgsFeature, QgsProcessingException
 
-from ...core.arrays import Floats, Mask
-from ...i18n import tr
-from ..parameters.ranges import is_blank
-from ..wording import listed, quoted
+from ....core.arrays import Floats, Mask
+from ....i18n import tr
+from ...parameters.ranges import is_blank
+from ...wording import listed, quoted
 from .numbers import is_ambiguous, number
 from .sources import Source
 

@@ -22,12 +22,12 @@ from qgis.core import (
     QgsWkbTypes,
 )
 
-from ...i18n import tr
-from ..parameters.arguments import Arguments
-from ..questions import LayerInput, MatrixInput, RoadsInput
-from ..wording import amount, quoted
-from .frame import wgs84
-from .osm import CLASS_KEYS
+from ....i18n import tr
+from ...parameters.arguments import Arguments
+from ...questions import LayerInput, MatrixInput, RoadsInput
+from ...wording import amount, quoted
+from ..frame import wgs84
+from ..travel.osm import CLASS_KEYS
 from .sources import Choice, Source
 from .tables import has_coordinates, has_decimal_commas, table_of
 from .unreadable import DELIMITED, as_table, unreadable_input, why_unreadable

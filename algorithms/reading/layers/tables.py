@@ -16,8 +16,8 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from ...i18n import tr
-from ..parameters.ranges import is_blank
+from ....i18n import tr
+from ...parameters.ranges import is_blank
 from .columns import coordinate_pairs, why_no_coordinates
 from .numbers import degrees, is_ambiguous, number
 

@@ -9,17 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
-from ...core.arrays import Floats, Ints, run_starts
-from ...core.progress import Progress
-from ...core.travel.matrix import Matrix
-from ...i18n import tr
-from ..questions import MatrixInput
-from ..wording import amount, listed, quoted
-from .demand import DemandLayer
-from .identities import UNKNOWN, identity, matched, require_distinct
-from .sites import SiteLayer
-from .sources import Source
-from .values import amounts, faults, refuse_faults
+from ....core.arrays import Floats, Ints, run_starts
+from ....core.progress import Progress
+from ....core.travel.matrix import Matrix
+from ....i18n import tr
+from ...questions import MatrixInput
+from ...wording import amount, listed, quoted
+from ..demand import DemandLayer
+from ..layers.identities import UNKNOWN, identity, matched, require_distinct
+from ..layers.sources import Source
+from ..layers.values import amounts, faults, refuse_faults
+from ..sites import SiteLayer
 
 
 class Column(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
-from ..questions import Mode
+from ...questions import Mode
 
 Tags = Mapping[str, str]
 Directions = tuple[bool, bool]  # whether a line may be used as it is drawn, and against that

@@ -9,19 +9,20 @@ from contextlib import contextmanager
 import numpy as np
 from qgis.core import QgsGeometry, QgsProcessingException, QgsProcessingFeedback, QgsWkbTypes
 
-from ...core.arrays import Floats, Ints, squared_lengths
-from ...core.errors import OffRoad, UnjoinedLines, Unreachable
-from ...core.progress import Progress
-from ...core.travel.roads.graph import graph_of
-from ...core.travel.roads.lines import Lines, Paces, densified
-from ...core.travel.roads.network import Roads
-from ...i18n import tr
-from ..questions import RoadsInput
-from ..wording import amount, listed
-from .frame import WKB_HEADER, Frame
-from .placing import placed
-from .sites import SiteLayer
-from .sources import Source
+from ....core.arrays import Floats, Ints, squared_lengths
+from ....core.errors import OffRoad, UnjoinedLines, Unreachable
+from ....core.progress import Progress
+from ....core.travel.roads.graph import graph_of
+from ....core.travel.roads.lines import Lines, Paces, densified
+from ....core.travel.roads.network import Roads
+from ....i18n import tr
+from ...questions import RoadsInput
+from ...wording import amount, listed
+from ..frame import WKB_HEADER, Frame
+from ..geometries import flat
+from ..layers.sources import Source
+from ..placing import placed
+from ..sites import SiteLayer
 from .ways import AttributeReader, Attributes, Rules, mode_name
 
 VERTEX = 16  # bytes
@@ -161,10 +162,7 @@ def _lines_in(geometry: QgsGeometry) -> Iterator[bytes]:
     elif not geometry.isEmpty():
         for part in geometry.constParts():
             if part.dimension() == 1:
-                line = QgsGeometry(part.segmentize())
-                line.get().dropZValue()
-                line.get().dropMValue()
-                yield from _lines_in(line)
+                yield from _lines_in(flat(part))
 
 
 def _missing_vertices(source: Source, xy: Floats, points: Floats, line_of_vertex: Ints) -> Ints:

@@ -12,8 +12,8 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QUrl, QUrlQuery
 
-from ...i18n import tr
-from ..parameters.arguments import Arguments
+from ....i18n import tr
+from ...parameters.arguments import Arguments
 from .columns import first_line, misread
 
 DELIMITED = "delimitedtext"

@@ -8,8 +8,8 @@ from decimal import Decimal
 
 from qgis.core import QgsFeature, QgsProcessingException
 
-from ...i18n import tr
-from ..wording import quoted
+from ....i18n import tr
+from ...wording import quoted
 from .numbers import number
 from .values import as_text
 

@@ -20,10 +20,11 @@ from qgis.core import (
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ...core.arrays import Floats
-from ...core.geometry.rings import Rings, turns
-from ...core.progress import SILENT, Progress
-from .frame import vertices
+from ....core.arrays import Floats
+from ....core.geometry.rings import Rings, turns
+from ....core.progress import SILENT, Progress
+from ..frame import vertices
+from ..geometries import flat
 
 MITRE = 2  # in buffer widths: a sharper corner is cut off
 CROWDED = 5  # pairs of boxes that meet, for each polygon, from which nearly all make one group
@@ -38,9 +39,7 @@ def polygons_in(geometry: QgsGeometry) -> Iterator[QgsGeometry]:
     """Each polygon of a geometry, flat and with its curves as QGIS's own predicates see them."""
     for part in () if geometry.isEmpty() else geometry.constParts():
         if part.dimension() == 2 and not part.isEmpty():
-            shape = QgsGeometry(part.segmentize())
-            shape.get().dropZValue()
-            shape.get().dropMValue()
+            shape = flat(part)
             yield from polygons_in(shape) if shape.isMultipart() else [shape]
 
 

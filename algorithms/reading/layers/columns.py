@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ...i18n import tr
-from ..wording import quoted
+from ....i18n import tr
+from ...wording import quoted
 
 LONGITUDE = {"lon", "lng", "long", "longitude", "boylam"}
 LATITUDE = {"lat", "latitude", "enlem"}

@@ -8,21 +8,20 @@ from typing import NamedTuple
 
 from qgis.core import QgsProcessingFeedback
 
-from ...core.model.problem import Problem, prepare
-from ...core.progress import Progress
-from ...core.travel.roads.network import road_problem
-from ...core.travel.roads.reach import within_reach
-from ...core.travel.straight import straight_problem
-from ...i18n import tr
-from ..questions import MatrixInput, RoadsInput
-from ..units import MATRIX, MINUTES, Unit
-from .demand import DemandLayer
-from .frame import Frame
+from ....core.model.problem import Problem, prepare
+from ....core.progress import Progress
+from ....core.travel.roads.network import road_problem, within_reach
+from ....core.travel.straight import straight_problem
+from ....i18n import tr
+from ...questions import MatrixInput, RoadsInput
+from ...units import MATRIX, MINUTES, Unit
+from ..demand import DemandLayer
+from ..frame import Frame
+from ..layers.sources import Source
+from ..sites import SiteLayer
+from ..spreading import spread_of
 from .matrix import read_matrix
 from .roads import joining, note_on, read_roads
-from .sites import SiteLayer
-from .sources import Source
-from .spreading import spread_of
 
 
 class Measured(NamedTuple):

@@ -18,10 +18,10 @@ from qgis.core import (
     QgsProcessingException,
 )
 
-from ...core.progress import Progress
-from ...i18n import tr
-from ..parameters.ranges import is_blank
-from ..wording import amount, quoted
+from ....core.progress import Progress
+from ....i18n import tr
+from ...parameters.ranges import is_blank
+from ...wording import amount, quoted
 from .tables import Table
 
 BATCH = 2048

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from qgis.core import QgsFeature, QgsHstoreUtils, QgsProcessingFeedback
 
-from ...i18n import tr
-from ..questions import Mode, RoadsInput
-from ..wording import amount, quoted
+from ....i18n import tr
+from ...questions import Mode, RoadsInput
+from ...wording import amount, quoted
+from ..layers.sources import Source
+from ..layers.values import as_text
 from . import osm
-from .sources import Source
-from .values import as_text
 
 LEG_SPEED = 20  # km/h at most, between a point and its road: a drive, a yard or a car park
 

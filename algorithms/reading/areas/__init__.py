@@ -1,0 +1,1 @@
+"""The allowed and the excluded area."""

@@ -1,0 +1,1 @@
+"""Opening a layer or a table, and taking features and values from it."""

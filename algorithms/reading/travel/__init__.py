@@ -1,0 +1,1 @@
+"""Roads and matrices, and the problem with its kind of travel."""
