@@ -22,6 +22,7 @@ from .model.objectives import TOTAL_DISTANCE, CoveredDemand, LongestDistance
 from .model.options import Options, Search
 from .model.problem import Problem
 from .model.solution import Solution
+from .model.spread import Spread
 from .model.travel import Trips
 from .progress import SILENT, Progress
 from .travel.averaged import of_features, of_samples
@@ -53,7 +54,7 @@ def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SI
     apart = min(count, problem.max_new) if stands_free(problem) else count
     uncapped = _uncapped(engine, problem.asking(apart), options, progress.part(0, 0.2))
     if problem.spread is not None:
-        return _whole(engine, problem, uncapped, options, progress.part(0.2, 1))
+        return _whole(problem, problem.spread, uncapped, options, progress.part(0.2, 1))
     if not fits(problem, uncapped):
         found = engine.place_within_capacity(problem, uncapped, options, progress.part(0.2, 1))
         return replace(found, forced=uncapped.forced)
@@ -108,18 +109,17 @@ def _uncapped(engine: Engine, problem: Problem, options: Options, progress: Prog
 
 
 def _whole(
-    engine: Engine, problem: Problem, uncapped: Solution, options: Options, progress: Progress
+    problem: Problem, spread: Spread, uncapped: Solution, options: Options, progress: Progress
 ) -> Solution:
     """Under capacity a feature goes whole to one center, and its cost is the mean over it."""
-    assert problem.spread is not None
-    whole = of_features(problem, problem.spread, progress.at(0))
-    trips = problem.spread.by_feature(Trips(uncapped.labels, uncapped.distances))
+    whole = of_features(problem, spread, progress.at(0))
+    trips = spread.by_feature(Trips(uncapped.labels, uncapped.distances))
     start = replace(uncapped, labels=trips.labels, distances=trips.distances)
     # Even if it fits, the start is best only for demand that may be split.
     if fits(whole, start) and len(start.new) < problem.new_count:
         raise TooFewPlaces(problem.new_count, len(start.new))
-    found = engine.place_within_capacity(whole, start, options, progress.part(0, 0.9))
-    return replace(of_samples(problem, problem.spread, found, progress.at(1)), forced=start.forced)
+    found = _engine(problem).place_within_capacity(whole, start, options, progress.part(0, 0.9))
+    return replace(of_samples(problem, spread, found, progress.at(1)), forced=start.forced)
 
 
 def _engine(problem: Problem) -> Engine:

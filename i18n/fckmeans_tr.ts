@@ -1864,6 +1864,10 @@
       <translation>Her merkezin yükü</translation>
     </message>
     <message>
+      <source>{number} points</source>
+      <translation>{number} puan</translation>
+    </message>
+    <message>
       <source>Before and after</source>
       <translation>Önce ve sonra</translation>
     </message>
@@ -1876,7 +1880,7 @@
       <translation>Talebin yarısını kapsayan mesafe</translation>
     </message>
     <message>
-      <source>{number} points</source>
+      <source>{number} point</source>
       <translation>{number} puan</translation>
     </message>
     <message>

@@ -95,6 +95,9 @@ def _change(measure: Measure) -> str:
         return ""
     if text is share_of:
         change = round(100 * (after - before), 1)
-        return "+" * int(change > 0) + tr("{number} points", number=amount(change))
+        number = "+" * int(change > 0) + amount(change)
+        if abs(change) == 1:
+            return tr("{number} point", number=number)
+        return tr("{number} points", number=number)
     change = round(after / before - 1, 3) if before else math.nan
     return "" if math.isnan(change) else "+" * int(change > 0) + percent(change)

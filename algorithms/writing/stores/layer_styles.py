@@ -21,6 +21,11 @@ COLUMNS = {
     **dict.fromkeys(("description", "owner", "ui"), ogr.OFTString),
     "update_time": ogr.OFTDateTime,
 }
+# No text of the user's enters these.
+HAS_STYLES = "SELECT name FROM sqlite_master WHERE lower(name) = 'layer_styles'"
+COLUMN = "SELECT {column} || '' FROM layer_styles ORDER BY rowid"
+DELETE = "DELETE FROM layer_styles WHERE rowid = {row:d}"
+DEMOTE = "UPDATE layer_styles SET useAsDefault = 0 WHERE rowid = {row:d}"
 
 
 class Stored(NamedTuple):
@@ -35,10 +40,7 @@ def save_style(dataset: gdal.Dataset, table: str, qml: str) -> None:
     """Make it a new table's default, unless it is empty. The user's styles stay, as choices."""
     for old in _stored(dataset):
         if old.table == table.casefold():
-            change = (
-                f"DELETE FROM {STYLES}" if old.ours else f"UPDATE {STYLES} SET useAsDefault = 0"
-            )
-            query(dataset, f"{change} WHERE rowid = {old.row}")
+            query(dataset, (DELETE if old.ours else DEMOTE).format(row=old.row))
     if not qml:
         return
     layer = checked(dataset.GetLayerByName, table)
@@ -64,14 +66,14 @@ def all_styled(dataset: gdal.Dataset) -> bool:
 
 
 def _has_styles(dataset: gdal.Dataset) -> bool:
-    return bool(query(dataset, f"SELECT name FROM sqlite_master WHERE lower(name) = '{STYLES}'"))
+    return bool(query(dataset, HAS_STYLES))
 
 
 def _stored(dataset: gdal.Dataset) -> list[Stored]:
     if not _has_styles(dataset):
         return []
     rows, tables, names = (
-        query(dataset, f"SELECT {column} || '' FROM {STYLES} ORDER BY rowid")
+        query(dataset, COLUMN.format(column=column))
         for column in ("rowid", "f_table_name", "styleName")
     )
     return [

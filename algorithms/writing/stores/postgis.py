@@ -34,10 +34,11 @@ STYLES = """CREATE TABLE public.layer_styles (
     description text, owner varchar(63) DEFAULT CURRENT_USER, ui xml,
     update_time timestamp DEFAULT CURRENT_TIMESTAMP, type varchar)"""
 HAS_STYLES = "SELECT 1 WHERE to_regclass('layer_styles') IS NOT NULL"
-OF_TABLE = "f_table_schema = {schema} AND f_table_name = {table}"
 OLD_STYLES = (
-    f"DELETE FROM layer_styles WHERE {OF_TABLE} AND styleName = {{name}}",
-    f"UPDATE layer_styles SET useAsDefault = false WHERE {OF_TABLE}",
+    """DELETE FROM layer_styles
+    WHERE f_table_schema = {schema} AND f_table_name = {table} AND styleName = {name}""",
+    """UPDATE layer_styles SET useAsDefault = false
+    WHERE f_table_schema = {schema} AND f_table_name = {table}""",
 )
 NEW_STYLE = """INSERT INTO layer_styles (f_table_catalog, f_table_schema, f_table_name,
     f_geometry_column, styleName, styleQML, useAsDefault) VALUES
