@@ -45,6 +45,7 @@ class DemandLayer:
     def traits(self) -> Floats:
         """Columns that are equal only for features that the run treats alike."""
         values = [self.weights] if self.loads is None else [self.weights, self.loads]
+        values += [_digests(self.shapes, self.spans)] if self.shapes else []
         return _traits(self.xy, values, list(compress(self.identities, self.located)))
 
     def traits_of(self, features: list[QgsFeature]) -> Floats:
@@ -52,7 +53,10 @@ class DemandLayer:
         values = [np.nan_to_num(_amounts(features, self.source, each)) for each in self.columns]
         named = features if self.identities else []
         identities = [identity(feature, self.id_column) for feature in named]
-        return _traits(self.positions_of(features), values, identities)
+        wkbs = as_wkb(map(QgsFeature.geometry, features))
+        extents = extents_in(wkbs, self.source.crs)
+        values += [_digests(wkbs, extents[:, 2:])] if self.shapes else []
+        return _traits(extents[:, :2], values, identities)
 
     def positions_of(self, features: list[QgsFeature]) -> Floats:
         """As they were read."""
@@ -183,6 +187,11 @@ def _type_for(shapes: set[Any], declared: Any) -> Any:
 def _traits(xy: Floats, values: list[Floats], identities: list[str]) -> Floats:
     hashes = [np.array(list(map(hash, identities)), float)] if identities else []
     return np.column_stack([xy, *values, *hashes])
+
+
+def _digests(shapes: list[bytes], spans: Floats) -> Floats:
+    """Rings around one middle share their centroid, but not their trips."""
+    return np.where(spans.any(axis=1), np.array(list(map(hash, shapes)), float), 0)
 
 
 def _amounts(features: list[QgsFeature], source: Source, column: int | None) -> Floats:

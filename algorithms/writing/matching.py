@@ -1,7 +1,7 @@
 """Finding each feature's row on the second pass over the demand layer.
 
 Only a file's own key can be trusted: a view or a virtual layer may shuffle its rows and number
-them anew. There, features with the same position and weight, and with a matrix the same id, are
+them anew. There, features with the same shape and weight, and with a matrix the same id, are
 interchangeable, so those are the key.
 """
 

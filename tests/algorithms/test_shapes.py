@@ -114,6 +114,12 @@ def test_the_order_of_rows_changes_nothing():
     np.testing.assert_allclose(one.xy(), other.xy(), atol=1e-6)
 
 
+def test_shapes_with_one_centroid_keep_their_own_distances():
+    halves = np.random.default_rng(0).permutation(60) + 1
+    answer = plan(shapes([box(-each, -each, each, each) for each in halves]), [(0, 0)])
+    assert answer.column("DISTANCE") == pytest.approx(2 * halves * SQUARE_MEAN, rel=2e-3)
+
+
 def test_a_small_shape_stays_one_point():
     rng = np.random.default_rng(0)
     demand = shapes([box(x, y, x + 9, y + 9) for x, y in rng.uniform(500, 900, (1500, 2))])
