@@ -39,8 +39,8 @@ def profits(costs: Floats, prices: Floats) -> Floats:
     """What each site would earn from the rows that offer more than it costs to serve them."""
     earned = np.zeros(costs.shape[1])
     for rows in chunks(*costs.shape):
-        margins = prices[rows, None] - costs[rows]
-        earned += np.maximum(margins, 0, out=margins).sum(axis=0)
+        # The positive margins, in one pass fewer than it takes to form them.
+        earned += prices[rows].sum() - np.minimum(costs[rows], prices[rows, None]).sum(axis=0)
     return earned
 
 

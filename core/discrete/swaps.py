@@ -95,10 +95,12 @@ def _rank(table: SwapTable, rows: Ints) -> None:
 def _book(table: SwapTable, rows: Ints, sign: int) -> None:
     """Add the rows' part in every swap's price, or take it out."""
     rows = rows[np.argsort(table.slots[rows], kind="stable")]
+    zeros = np.zeros(len(table.gain))  # NumPy compares with a row twice as fast as with a scalar
     for some in chunks(len(rows), len(table.gain)):
         part = rows[some]
         extra = table.costs[part] - table.first[part, None]
-        table.gain[:] -= sign * np.minimum(extra, 0).sum(axis=0)
-        np.clip(extra, 0, (table.second[part] - table.first[part])[:, None], out=extra)
+        table.gain[:] -= sign * np.minimum(extra, zeros).sum(axis=0)
+        np.maximum(extra, zeros, out=extra)
+        np.minimum(extra, (table.second[part] - table.first[part])[:, None], out=extra)
         starts = run_starts(table.slots[part])
         table.loss[table.slots[part[starts]]] += sign * np.add.reduceat(extra, starts)
