@@ -9,7 +9,7 @@ from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.algorithms.reading.layers import sources
-from fckmeans.tests.helpers import ALGORITHMS, geodesic, layer, refusal_by, run
+from fckmeans.tests.helpers import ALGORITHMS, UTM, geodesic, layer, refusal_by, run, saved
 
 SQUARE_MEAN = (math.sqrt(2) + math.asinh(1)) / 6  # from the middle of a unit square
 EVERYTHING = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:"}
@@ -114,10 +114,13 @@ def test_the_order_of_rows_changes_nothing():
     np.testing.assert_allclose(one.xy(), other.xy(), atol=1e-6)
 
 
-def test_shapes_with_one_centroid_keep_their_own_distances():
-    halves = np.random.default_rng(0).permutation(60) + 1
-    answer = plan(shapes([box(-each, -each, each, each) for each in halves]), [(0, 0)])
-    assert answer.column("DISTANCE") == pytest.approx(2 * halves * SQUARE_MEAN, rel=2e-3)
+def test_shapes_with_one_centroid_keep_their_own_distances_in_any_order(tmp_path):
+    squares = [box(-half, -half, half, half) for half in range(1, 21)]
+    shuffling = saved(shapes(squares, UTM, half=[*range(1, 21)]), tmp_path / "rings.gpkg")
+    assert shuffling.setSubsetString("SELECT geom, half FROM rings ORDER BY random()")
+    answer = plan(shuffling, FIXED=layer(["Point(0 0)"]))
+    means = 2 * SQUARE_MEAN * np.array(answer.column("half"))
+    assert answer.column("DISTANCE") == pytest.approx(means, rel=2e-3)
 
 
 def test_a_small_shape_stays_one_point():
