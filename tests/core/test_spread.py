@@ -173,7 +173,9 @@ def test_whole_features_with_free_centers_match_enumeration(objective, seed, roo
     def least(rows):
         points, weights = samples.points[rows], samples.weights[rows]
         return minimize(
-            lambda at: weights @ objective.cost(cdist(points, [at])[:, 0]), (50, 50)
+            lambda at: weights @ objective.cost(cdist(points, [at])[:, 0]),
+            (50, 50),
+            method="Nelder-Mead",
         ).fun
 
     best = min(least(part) + least(~part) for part in halves(spread, capacity) if part[0])
