@@ -25,8 +25,9 @@ def weight(demand: SupportsFloat) -> str:
 
 
 def percent(share: float, digits: int = 3) -> str:
-    """A fraction as a percentage."""
-    return tr("{number}%", number=amount(round(100 * share, 4), digits))
+    """A fraction as a percentage. A minus comes first, also where the percent sign leads."""
+    number = round(100 * share, 4)
+    return "-" * int(number < 0) + tr("{number}%", number=amount(abs(number), digits))
 
 
 def share_of(share: float, target: float = 1, digits: int = 3) -> str:

@@ -2,8 +2,9 @@ from string import Formatter
 from xml.etree import ElementTree
 
 import pytest
-from qgis.PyQt.QtCore import QTranslator
+from qgis.PyQt.QtCore import QCoreApplication, QTranslator
 
+from fckmeans.algorithms.wording import percent
 from fckmeans.i18n import CONTEXT
 from fckmeans.scripts.catalogue import source_strings
 from fckmeans.tests.helpers import ROOT
@@ -24,3 +25,13 @@ def test_every_string_is_translated_with_its_placeholders_and_compiled(path):
         assert translation, source
         assert placeholders(translation) == placeholders(source), source
         assert compiled.translate(CONTEXT, source.encode()) == translation, "run scripts/translate"
+
+
+def test_a_minus_stands_before_the_turkish_percent_sign(plugin):
+    turkish = QTranslator()
+    assert turkish.load(str(ROOT / "i18n/fckmeans_tr.qm"))
+    QCoreApplication.installTranslator(turkish)
+    try:
+        assert (percent(-0.321), percent(0.321)) == ("-%32,1", "%32,1")
+    finally:
+        QCoreApplication.removeTranslator(turkish)
