@@ -7,10 +7,10 @@ from typing import Callable
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask, least_by, squared_lengths, sums_by
+from .arrays import Floats, Ints, Mask, least_by, sums_by
 from .geometry.nearest import nearest
 from .geometry.sampling import Outlines, Samples, ToSpace, sample
-from .model.coreset import cells, coreset
+from .model.coreset import cells, coreset, off_centre
 from .model.problem import Problem
 from .progress import Progress
 
@@ -88,8 +88,8 @@ def _trips(centroids: Problem, progress: Progress) -> Floats:
     # A proposal is compared with as many centers that may stand elsewhere.
     if new := centroids.new_count + len(sites.proposed):
         (starts,) = cells(demand, [CELLS_PER_NEW * new], progress.at(1))
-        summary, sizes = coreset(demand, starts), np.diff(starts, append=len(demand))
-        squares = squared_lengths(demand.points - np.repeat(summary.points, sizes, axis=0))
+        summary = coreset(demand, starts)
+        squares = off_centre(demand, starts, summary.points)
         radii = np.sqrt(np.add.reduceat(demand.weights * squares, starts) / summary.weights)
         cell, apart = nearest(points, summary.points, progress.at(1))
         trips = np.minimum(trips, np.maximum(radii[cell], apart))

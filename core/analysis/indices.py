@@ -14,7 +14,7 @@ import numpy as np
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
-from ..arrays import Floats, Ints, chunks, expand, group_sums, run_starts, squared_lengths, sums_by
+from ..arrays import Floats, Ints, chunks, group_sums, members, run_starts, squared_lengths, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
@@ -144,8 +144,8 @@ def silhouette(clusters: Clusters, rng: np.random.Generator, progress: Progress)
         shares, peer_shares = weights, weights / sizes[labels]
 
     own, scores = labels[asked], np.zeros(len(asked))
-    members = Peers(clusters.positions(peers), peer_shares, labels[peers])
-    for rows, inside, outside in _mean_distances(clusters.positions(asked), own, members):
+    sample = Peers(clusters.positions(peers), peer_shares, labels[peers])
+    for rows, inside, outside in _mean_distances(clusters.positions(asked), own, sample):
         progress(rows.start / len(asked))
         inside *= sizes[own[rows]] / np.where(others[own[rows]], others[own[rows]], 1)
         scores[rows] = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300)
@@ -171,10 +171,9 @@ def _mean_distances(
         rows = slice(start, start + BLOCK)
         within = tree.query_ball_point(points[rows], most[rows])
         rivals = np.unique(np.concatenate([own[rows], *near[rows], *within])).astype(np.intp)
-        rival, nth = expand(sizes[rivals])
-        chosen = starts[rivals][rival] + nth
+        rival, chosen = members(sizes, rivals)
         table = cdist(points[rows], peers.points[chosen]) * shares[chosen]
-        table = np.add.reduceat(table, np.flatnonzero(nth == 0), axis=1)
+        table = np.add.reduceat(table, run_starts(rival), axis=1)
         is_own = rivals == own[rows, None]
         yield rows, table[is_own], np.where(is_own, np.inf, table).min(axis=1)
 

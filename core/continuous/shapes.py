@@ -55,12 +55,9 @@ class AmongShapes:
         groups = cells
         for _ in range(max(int(math.log2(SEARCH_SAMPLES / len(starts))), 0)):
             groups = _halved(points, weights, groups)
-        count, owners = groups.max() + 1, np.empty(groups.max() + 1, np.intp)
-        sums, owners[groups] = sums_by(groups, weights), cells
-        means = (
-            points[0]
-            + group_sums(groups, (points - points[0]) * weights[:, None], count) / sums[:, None]
-        )
+        sums, owners = sums_by(groups, weights), np.empty(groups.max() + 1, np.intp)
+        owners[groups] = cells
+        means = points[0] + _means(points - points[0], weights, groups)
         return self._with(self.centroids.merged(starts), means, sums, owners)
 
     def table(self, centers: Centers) -> Floats:
@@ -122,11 +119,15 @@ class AmongShapes:
         return np.bincount(self.owners)
 
 
+def _means(points: Floats, weights: Floats, groups: Ints) -> Floats:
+    sums = sums_by(groups, weights)
+    return group_sums(groups, points * weights[:, None], len(sums)) / sums[:, None]
+
+
 def _halved(points: Floats, weights: Floats, groups: Ints) -> Ints:
     """Each group split at its mean, across the axis along which it varies most."""
     count, offsets = groups.max() + 1, points - points[0]
-    sums = sums_by(groups, weights)[:, None]
-    offsets -= (group_sums(groups, offsets * weights[:, None], count) / sums)[groups]
+    offsets -= _means(offsets, weights, groups)[groups]
     axes = group_sums(groups, offsets**2 * weights[:, None], count).argmax(axis=1)
     beyond = offsets[np.arange(len(groups)), axes[groups]] > 0
     return np.unique(2 * groups + beyond, return_inverse=True)[1]

@@ -61,7 +61,7 @@ def coreset(demand: Demand, starts: Ints) -> Demand:
     fallback: Floats = np.full(len(starts), np.inf)
     if np.isfinite(demand.fallback[0]):
         # Without the cell's own spread, the fallback compares with distances from its mean.
-        excess = demand.weights * (demand.fallback**2 - _off_centre(demand, starts, means))
+        excess = demand.weights * (demand.fallback**2 - off_centre(demand, starts, means))
         fallback = np.sqrt(np.maximum(np.add.reduceat(excess, starts) / weights, 0))
     rows, codes = demand.rows[starts], demand.codes[starts]
     return Demand(means, weights, rows, demand.space, codes, fallback, demand.objective)
@@ -69,13 +69,14 @@ def coreset(demand: Demand, starts: Ints) -> Demand:
 
 def central_places(demand: Demand, starts: Ints, means: Floats) -> Ints:
     """In each cell, the place nearest to its mean."""
-    squares = _off_centre(demand, starts, means)
+    squares = off_centre(demand, starts, means)
     least = np.repeat(np.minimum.reduceat(squares, starts), np.diff(starts, append=len(demand)))
     central = np.flatnonzero(squares == least)
     return central[np.searchsorted(central, starts)]
 
 
-def _off_centre(demand: Demand, starts: Ints, means: Floats) -> Floats:
+def off_centre(demand: Demand, starts: Ints, means: Floats) -> Floats:
+    """Each place's squared distance from the mean of its cell."""
     offsets = np.repeat(means, np.diff(starts, append=len(demand)), axis=0)
     offsets -= demand.points
     return squared_lengths(offsets)

@@ -79,11 +79,6 @@ class Problem:
         return self.given.weights if self.row_loads is None else self.row_loads
 
     @property
-    def owners(self) -> Ints | None:
-        """The feature that each row samples, unless the rows are the features."""
-        return None if self.spread is None else self.spread.owners
-
-    @property
     def kept_count(self) -> int:
         """How many of the closable sites stay open."""
         return len(self.sites.closable) - self.close_count

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, expand
+from ..arrays import Floats, Ints, expand, members
 from ..errors import TooManyPairs
 from ..geometry.places import Places
 from ..model.problem import Problem
@@ -56,8 +56,8 @@ def pairs_of(
     counts = np.bincount(places, minlength=len(demand))
     if counts[problem.place_of_row].sum() > most:
         raise TooManyPairs(most)
-    rows, nth = expand(counts[problem.place_of_row])
-    pairs = order[(np.cumsum(counts) - counts)[problem.place_of_row[rows]] + nth]
+    rows, ranks = members(counts, problem.place_of_row)
+    pairs = order[ranks]
     return Pairs(rows, sites[columns[pairs]], distances[pairs])
 
 
