@@ -31,8 +31,9 @@ class HowMany(Planning):
             tr(
                 "With a service distance, it suggests the first number that brings the target "
                 "share of demand within that distance. With opening costs and a price of travel, "
-                "it suggests the cheapest. With neither, it suggests the knee of the curve, after "
-                "which another center saves little."
+                "it suggests the cheapest. With neither, it suggests the last number before one "
+                "more center gains under a third of the largest gain so far. If no number tried "
+                "meets the rule, it says so."
             ),
             travel.explanation(),
             tr(

@@ -34,8 +34,8 @@ class Locate(Planning):
             ),
             travel.explanation(),
             tr(
-                "A capacity is never exceeded and no feature is split, so some demand may pass "
-                "its nearest center."
+                "A capacity is never exceeded, so some demand may pass its nearest center. A point "
+                "goes whole to one center, and a shape that is spread may be shared."
             ),
             tr(
                 "To choose the number first, use “How many new centers?”. To give up existing "

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Any
 
+from ..core.analysis.build_order import BuildOrder
 from ..core.analysis.capacity import Overruled, Usage
+from ..core.analysis.closures import Closure
 from ..core.analysis.counts import Step
 from ..core.analysis.features import FeatureTrips, by_feature
 from ..core.analysis.indices import Indices
-from ..core.analysis.plans import BuildOrder, Closure
 from ..core.analysis.service import Service, covered, money, overall
 from ..core.arrays import Floats, Mask
 from ..core.model.solution import Solution
@@ -27,18 +29,23 @@ class Plan:
     service: Service
     covered: float | None  # the share within the service distance, if there is one
     cost: float | None  # if travel has a price
+    # Only these two may stand beside another plan's. They are for the demand that all serve.
+    compared: Service
+    compared_cost: float | None
 
     @classmethod
-    def of(cls, study: Study, solution: Solution) -> Plan:
-        """Measure a solution."""
+    def of(cls, study: Study, solution: Solution, common: Floats | None) -> Plan:
+        """Measure a solution. `common` is that of `Outcome`."""
         problem, distance = study.problem, study.inputs.service_distance
-        return cls(
-            solution,
-            by_feature(problem, solution, distance),
-            overall(solution, problem.given.weights),
-            None if distance is None else covered(problem, solution, distance),
-            money(problem, solution).total if study.inputs.money else None,
-        )
+        service = overall(solution, problem.given.weights)
+        compared = service if common is None else overall(solution, common)
+        cost = compared_cost = None
+        if study.inputs.money:
+            spent = money(problem, solution)
+            cost, compared_cost = spent.total, spent.opening + problem.travel_price * compared.total
+        share = None if distance is None else covered(problem, solution, distance)
+        features = by_feature(problem, solution, distance)
+        return cls(solution, features, service, share, cost, compared, compared_cost)
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,20 @@ class Outcome:
     overruled: Overruled
     best: Plan | None  # if `after` is somebody's proposal
     best_centers: Centers | None
+    # The weight of each row that all these plans serve, or 0. None if they serve the same rows.
+    common: Floats | None
+    unserved_cost: float | None  # the trip that demand without a center counted as, if it did
+    unranked: bool  # whether capacity made a build order too dear to find
+
+    @property
+    def serves_alike(self) -> bool:
+        """Whether the same demand has a center in all the plans."""
+        return self.common is None
+
+    @property
+    def common_demand(self) -> bool:
+        """Whether any demand has a center in all the plans."""
+        return self.common is None or bool(self.common.any())
 
     @property
     def solution(self) -> Solution:
@@ -88,16 +109,30 @@ class Outcome:
         return {**numbers, "UNIT": study.unit.name}
 
 
+class Verdict(Enum):
+    """Whether a series of counts holds the answer, or else why not."""
+
+    FOUND = auto()
+    TARGET_MISSED = auto()
+    STILL_GAINING = auto()
+    STILL_CHEAPER = auto()
+
+
 @dataclass(frozen=True)
 class Advice:
     """A placement for each count, and the one to take."""
 
     steps: list[Step]
     centers: list[Centers]  # one for each step
-    suggested: Step
+    suggested: Step  # the largest count, unless the verdict is FOUND
+    verdict: Verdict
     target_share: float
-    reached: bool  # false if there is a service distance and no count meets the target
-    uncoverable: Mask | None  # then, the rows that no site at all would cover
+    uncoverable: Mask | None  # if the target is missed, the rows that no site at all would cover
+
+    @property
+    def serves_alike(self) -> bool:
+        """Whether the same demand has a center at every count."""
+        return all(step.compared is step.service for step in self.steps)
 
     @property
     def gains(self) -> list[float | None]:

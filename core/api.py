@@ -20,6 +20,7 @@ from .result import Result
 from .solve import solve
 from .travel.matrix import Matrix
 from .travel.straight import straight_problem
+from .unserved import with_unserved_penalty
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -109,14 +110,13 @@ def locate(
     candidates: ArrayLike | None = None,
     capacity: ArrayLike | Capacity = np.inf,
     objective: Objective = TOTAL_DISTANCE,
+    unserved_cost: float | None = None,
     weights: ArrayLike | None = None,
     seed: int = 0,
     search: Search | int = Search.STANDARD,
     progress: Callback | None = None,
 ) -> Result:
     """Add centers for an objective, anywhere or on candidate sites, within capacity.
-
-    It first reaches as much demand as it can, and then pursues the objective.
 
     Args:
         demand: (n, d) points in planar coordinates, or a `CostMatrix`.
@@ -129,6 +129,9 @@ def locate(
         objective: `TotalDistance()`, `SquaredDistance()`, `CoveredDemand(distance)` for the most
             weight within that distance, or `LongestDistance()` for the shortest longest trip.
             The last two take the least total distance among equals, and no capacity.
+        unserved_cost: the length of trip that a unit of weight without a center counts as. By
+            default it is about twice the longest trip. `LongestDistance` takes no notice of it,
+            and first reaches as much weight as it can.
 
     The other arguments are those of `fc_kmeans`.
 
@@ -151,6 +154,9 @@ def locate(
         columns = np.arange(len(sites.points)) - len(sites.required)
         problem = straight_problem(given, sites, objective, bar.part(0, 0.1))
     problem = limited(problem, capacity, columns[sites.candidates], listed)
+    if unserved_cost is not None and not 0 <= unserved_cost < np.inf:
+        raise ValueError("unserved_cost must be finite and not negative")
+    problem = replace(problem, unserved_cost=unserved_cost)
     result = _answer(problem, new_count, options, bar.part(0.1, 1))
     return result if result.sites is None else replace(result, sites=columns[result.sites])
 
@@ -166,7 +172,8 @@ def _cluster(
 def _answer(problem: Problem, count: int, options: Options, progress: Progress) -> Result:
     if operator.index(count) < 0:
         raise ValueError("the number of centers must not be negative")
-    found = solve(problem.asking(count), options, progress)
+    problem = with_unserved_penalty(problem.asking(count), progress.at(0))
+    found = solve(problem, options, progress)
     sse = (problem.given.weights * np.where(found.served, found.distances, 0) ** 2).sum()
     return Result(
         found.centers,
@@ -178,6 +185,7 @@ def _answer(problem: Problem, count: int, options: Options, progress: Progress) 
         None if problem.sites.anywhere else found.sites[found.existing_count :],
         found.gap,
         found.nearest_served,
+        problem.penalty if np.isfinite(problem.penalty) else None,
     )
 
 

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any
 
 
 class CoreError(Exception):
     """The question has no answer, or the caller withdrew it."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # An exception is pickled as its `args`, which lack the fields that were given by name.
+        if not is_dataclass(self):
+            return type(self), self.args
+        return type(self), tuple(getattr(self, field.name) for field in fields(self))
 
 
 class Canceled(CoreError):

@@ -24,6 +24,8 @@ class Result:
         gap: with candidates, the objective is at most this fraction from the optimum.
             None where there is no proof.
         nearest_served: false if capacity sends some points past their nearest center.
+        unserved_cost: the length of trip that weight without a center counted as, in the choice
+            of sites and in `gap`. None if that played no part.
     """
 
     centers: Floats
@@ -35,6 +37,7 @@ class Result:
     sites: Ints | None = None
     gap: float | None = None
     nearest_served: bool = True
+    unserved_cost: float | None = None
 
     def __post_init__(self) -> None:
         for array in (self.centers, self.labels, self.distances):

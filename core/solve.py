@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Callable, NamedTuple
 
-from .allocation.placement import fits, overcrowded
-from .allocation.tuning import ROUGH_STEPS
+import numpy as np
+
+from .allocation.packing import check_capacity
+from .allocation.placement import fits
 from .anywhere import Anywhere, place_and_close
 from .continuous import capacity as continuous_capacity
 from .continuous import engine as continuous
@@ -17,16 +19,15 @@ from .discrete import engine as discrete
 from .discrete.aims import Aim
 from .discrete.coverage import Coverage
 from .discrete.minimax import Minimax
-from .errors import TooFewClosable, TooFewPlaces, TooFewSites, TooHeavy, Unsupported
+from .errors import NoPacking, TooFewClosable, TooFewPlaces, TooFewSites, TooHeavy, Unsupported
 from .model.objectives import TOTAL_DISTANCE, CoveredDemand, LongestDistance
-from .model.options import Options, Search
+from .model.options import Options
 from .model.problem import Problem
 from .model.solution import Solution
-from .model.spread import Spread
-from .model.travel import Trips
 from .progress import SILENT, Progress
-from .travel.averaged import of_features, of_samples
+from .travel.costs import usable_candidates
 from .travel.straight import Straight
+from .unserved import with_unserved_penalty
 
 DEFAULTS = Options()
 
@@ -45,21 +46,23 @@ DISCRETE = Engine(discrete.place, discrete_capacity.place_within_capacity, discr
 
 def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SILENT) -> Solution:
     """Open the new centers and make the closures. Raises a `CoreError` where that cannot be."""
-    problem = _checked(problem)
+    problem = with_unserved_penalty(_checked(problem), progress.at(0))
     engine, count = _engine(problem), problem.new_count
     if not problem.capped:
         return engine.place(problem, options, progress)
 
     # A full center leaves room for another on the same place, which only capacity can use.
-    apart = min(count, problem.max_new) if stands_free(problem) else count
-    uncapped = _uncapped(engine, problem.asking(apart), options, progress.part(0, 0.2))
-    if problem.spread is not None:
-        return _whole(problem, problem.spread, uncapped, options, progress.part(0.2, 1))
+    if not stands_free(problem) and count > (free := len(usable_candidates(problem, capped=True))):
+        raise TooFewSites(count, free)
+    apart = min(count, most_new(problem))
+    uncapped = _engine(problem.asking(apart)).place(
+        problem.asking(apart), options, progress.part(0, 0.2)
+    )
     if not fits(problem, uncapped):
-        found = engine.place_within_capacity(problem, uncapped, options, progress.part(0.2, 1))
-        return replace(found, forced=uncapped.forced)
+        found = _within_capacity(engine, problem, uncapped, options, progress.part(0.2, 1))
+        return replace(found, forced=uncapped.forced and _no_twins(problem))
     if apart < count:
-        raise TooFewPlaces(count, apart)
+        raise (TooFewPlaces if problem.sites.anywhere else TooFewSites)(count, apart)
     return uncapped
 
 
@@ -80,7 +83,7 @@ def series(problem: Problem, options: Options, progress: Progress) -> Iterator[S
 
     It starts at 0 if there are existing facilities. Capacity and closures are left aside.
     """
-    problem = problem.keeping_all()
+    problem = with_unserved_penalty(problem.keeping_all(), progress.at(0))
     _check_opening_costs(problem)
     engine, any_yet = _engine(problem), bool(len(problem.sites.required))
     if any_yet:
@@ -98,28 +101,42 @@ def stands_free(problem: Problem) -> bool:
     return problem.sites.anywhere and isinstance(problem.travel, Straight)
 
 
-def _uncapped(engine: Engine, problem: Problem, options: Options, progress: Progress) -> Solution:
-    """The best without capacity, or a rough one as a start if that is far from fitting."""
-    if engine is CONTINUOUS and problem.new_count:
-        quickly = replace(options, search=Search.NONE, max_iterations=ROUGH_STEPS)
-        rough = engine.place(problem, quickly, progress.at(0))
-        if overcrowded(problem, rough):
-            return rough
-    return engine.place(problem, options, progress)
+def most_new(problem: Problem) -> int:
+    """How many new centers could be of use if none ever filled up."""
+    return problem.max_new if problem.sites.anywhere else len(usable_candidates(problem))
 
 
-def _whole(
-    problem: Problem, spread: Spread, uncapped: Solution, options: Options, progress: Progress
+def _no_twins(problem: Problem) -> bool:
+    """Whether a capacity gives no more sites to choose from."""
+    capped, plain = (usable_candidates(problem, capped=each) for each in (True, False))
+    return not problem.new_count or len(capped) == len(plain)
+
+
+def _within_capacity(
+    engine: Engine, problem: Problem, uncapped: Solution, options: Options, progress: Progress
 ) -> Solution:
-    """Under capacity a feature goes whole to one center, and its cost is the mean over it."""
-    whole = of_features(problem, spread, progress.at(0))
-    trips = spread.by_feature(Trips(uncapped.labels, uncapped.distances))
-    start = replace(uncapped, labels=trips.labels, distances=trips.distances)
-    # Even if it fits, the start is best only for demand that may be split.
-    if fits(whole, start) and len(start.new) < problem.new_count:
-        raise TooFewPlaces(problem.new_count, len(start.new))
-    found = _engine(problem).place_within_capacity(whole, start, options, progress.part(0, 0.9))
-    return replace(of_samples(problem, spread, found, progress.at(1)), forced=start.forced)
+    """The best plan that overloads no center.
+
+    Without a shortfall, all demand that can reach a center must fit. Sites that few people can
+    reach would meet that rule easily. So a plan is refused if it serves clearly less than one
+    with a shortfall would: by over half of what a center serves on average.
+    """
+    place, weights = engine.place_within_capacity, problem.given.weights
+    if problem.shortfall or np.isinf(problem.penalty):
+        return place(problem, uncapped, options, progress)
+    first, second = progress.split(2)
+    short = place(replace(problem, shortfall=True), uncapped, options, first)
+    if not short.left_out.any():
+        return short
+    enough, proven = weights[short.served].sum() * (1 - 0.5 / len(short.sites)), False
+    try:
+        complete = place(problem, short, options, second)
+        if weights[complete.served].sum() >= enough:
+            return complete
+    except NoPacking as error:
+        proven = error.proven
+    check_capacity(problem.loads * short.reaching, problem.sites.capacity(short.sites))
+    raise NoPacking(proven)
 
 
 def _engine(problem: Problem) -> Engine:

@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
-from ...core.analysis.counts import cheapest, knee, reaching, steps_of
+from ...core.analysis.counts import cheapest, last_worthwhile, reaching, steps_of
 from ...core.analysis.service import coverable
 from ...core.errors import Unreachable
 from ...core.progress import Progress
+from ...core.solve import most_new
+from ...core.unserved import with_unserved_penalty
 from ..messages import refusals, warnings
 from ..messages.advice import of_advice
 from ..messages.summaries import of_spread
 from ..naming import named
-from ..outcome import Advice
-from ..questions import Aim, Counts
+from ..outcome import Advice, Verdict
+from ..questions import Counts
 from ..reading.study import Study, read_study
 from ..reports import counts_page
 from ..run import Answer, Run
@@ -28,10 +31,11 @@ def answer(question: Counts, run: Run) -> Answer:
         question.inputs, run.sources, run.feedback, run.reading(0, 0.2), new_count=question.most
     )
     warnings.about_inputs(run.feedback, study)
-    advice = _solve(question, study, run.solving(0.2, 0.95))
+    solving = run.solving(0.2, 0.95)
+    study = replace(study, problem=with_unserved_penalty(study.problem, solving.at(0)))
+    advice = _solve(question, study, solving)
     warnings.about_series(run.feedback, advice.steps[-1].count, question.most)
-    if question.inputs.pays_to_open and advice.reached and advice.suggested.count == question.most:
-        warnings.about_falling_cost(run.feedback)
+    warnings.about_service_distance(run.feedback, study, advice.steps[-1].service)
     warnings.about_unserved(run.feedback, study, advice.suggested.service.unserved)
     if not all(step.converged for step in advice.steps):
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
@@ -52,15 +56,20 @@ def _solve(question: Counts, study: Study, progress: Progress) -> Advice:
     centers = [named(study, step.centers, step.sites, step.loads, step.numbers) for step in steps]
     if distance is not None and not reaching(steps, share):
         uncoverable = ~coverable(problem, distance, progress.at(1)) & (problem.given.weights > 0)
-        return Advice(steps, centers, steps[-1], share, False, uncoverable)
+        return Advice(steps, centers, steps[-1], Verdict.TARGET_MISSED, share, uncoverable)
     eligible = steps if distance is None else reaching(steps, share)
+    more_possible = steps[-1].count < most_new(problem.asking(question.most + 1))
+    picked, verdict = eligible[0], Verdict.FOUND
     if inputs.pays_to_open:
         picked = cheapest(eligible)
+        if more_possible and cheapest(steps[-2:]) is steps[-1] and picked is steps[-1]:
+            verdict = Verdict.STILL_CHEAPER
     elif distance is None:
-        picked = knee(steps, longest=inputs.aim is Aim.LONGEST)
-    else:
-        picked = eligible[0]
-    return Advice(steps, centers, picked, share, True, None)
+        worthwhile = last_worthwhile(steps)
+        picked = worthwhile or steps[-1]
+        if more_possible and worthwhile is None:
+            verdict = Verdict.STILL_GAINING
+    return Advice(steps, centers, picked, verdict, share, None)
 
 
 def _write(run: Run, study: Study, advice: Advice, progress: Progress) -> None:

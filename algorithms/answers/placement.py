@@ -6,17 +6,24 @@ from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
-from ...core.analysis import capacity, plans
+import numpy as np
+
+from ...core.analysis import capacity
+from ...core.analysis.build_order import BuildOrder, build_order
+from ...core.analysis.change import demand_before, served_by_all
+from ...core.analysis.closures import Closure, closures
 from ...core.analysis.indices import indices
+from ...core.analysis.proposals import best_rival, proposal, with_gap
 from ...core.analysis.service import loads
 from ...core.errors import Unreachable
-from ...core.model.solution import Solution, standing
+from ...core.model.solution import Solution
 from ...core.progress import Progress
 from ...core.solve import baseline, solve
+from ...core.unserved import long_trip, with_unserved_penalty
 from ..messages import refusals, summaries, warnings
 from ..naming import Centers, named
 from ..outcome import Outcome, Plan
-from ..questions import Placement
+from ..questions import Aim, Placement
 from ..reading.study import Study, read_study
 from ..reports import placement_page
 from ..run import Answer, Run
@@ -45,8 +52,10 @@ def answer(question: Placement, run: Run) -> Answer:
     count = len(study.proposed.names) if question.count is None else question.count
     refusals.check_count(study, count)
     warnings.about_inputs(run.feedback, study)
+    solving, problem = run.solving(0.2, 0.6), study.problem.asking(count).closing(question.closing)
+    study = replace(study, problem=with_unserved_penalty(problem, solving.at(0)))
     with refusals.explained(study):
-        outcome = _solve(question, study, count, run.solving(0.2, 0.6))
+        outcome = _solve(question, study, solving)
     warnings.about_outcome(run.feedback, study, outcome)
     if not outcome.solution.converged:
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
@@ -57,42 +66,56 @@ def answer(question: Placement, run: Run) -> Answer:
     return Answer(outcome.numbers(study), summaries.of_outcome(study, outcome), report)
 
 
-def _solve(question: Placement, study: Study, count: int, progress: Progress) -> Outcome:
+def _solve(question: Placement, study: Study, progress: Progress) -> Outcome:
     """Make or take the plan, and measure it against today."""
-    problem = study.problem.asking(count).closing(question.closing)
-    options, weights = options_for(question.effort, question.method), problem.given.weights
-    best = None
+    problem, options = study.problem, options_for(question.effort, question.method)
+    weights, best = problem.given.weights, None
     if question.count is None:
-        after = plans.proposal(problem, options, progress.part(0, 0.1))
-        best = (
-            plans.best_rival(problem, after, options, progress.part(0.1, 0.65)) if count else after
-        )
-        # A bound says nothing of a plan that saves travel by serving less.
-        serves_as_much = standing(problem, after).unserved <= standing(problem, best).unserved
-        after = replace(after, bound=best.bound if serves_as_much else None)
+        after = best = proposal(problem, options, progress.part(0, 0.1))
+        if problem.new_count:
+            best = best_rival(problem, after, options, progress.part(0.1, 0.6))
+        after = with_gap(problem, after, best)
     else:
-        after = solve(problem, options, progress.part(0, 0.65))
+        after = solve(problem, options, progress.part(0, 0.6))
     if not weights[after.served].any():
         raise Unreachable
-    before = (
-        baseline(problem, options, progress.part(0.65, 0.75))
-        if count or question.closing
-        else after
+    before: Solution | None = after
+    if problem.new_count or problem.close_count:
+        before = baseline(problem, options, progress.part(0.6, 0.7))
+    closed = closures(problem, before or after, after, options, progress.part(0.7, 0.8))
+    order = (
+        build_order(problem, after, progress.part(0.8, 0.95), before) if question.ranked else None
     )
-    closures = plans.closures(problem, before or after, after, options, progress.part(0.75, 0.85))
+    common = served_by_all([each for each in (before, after, best) if each], weights)
     return Outcome(
-        _named(study, after),
-        Plan.of(study, after),
-        Plan.of(study, before) if before else None,
-        plans.demand_before(before, after, weights) if before else None,
-        indices(problem, after, options.seed, progress.part(0.85, 0.92)),
-        plans.build_order(problem, after, progress.part(0.92, 1)) if question.ranked else None,
-        closures,
-        capacity.usage(problem, after) if study.inputs.capped else None,
-        capacity.overruled(problem, after),
-        Plan.of(study, best) if best else None,
-        _named(study, best) if best else None,
+        centers=_named(study, after),
+        after=Plan.of(study, after, common),
+        before=Plan.of(study, before, common) if before else None,
+        demand_before=demand_before(before, after, weights) if before else None,
+        indices=indices(problem, after, options.seed, progress.part(0.95, 1)),
+        order=order,
+        closures=closed,
+        usage=capacity.usage(problem, after) if study.inputs.capped else None,
+        overruled=capacity.overruled(problem, after),
+        best=Plan.of(study, best, common) if best else None,
+        best_centers=_named(study, best) if best else None,
+        common=common,
+        unserved_cost=_unserved_cost(study, order, closed, progress.at(1)),
+        unranked=question.ranked and order is None,
     )
+
+
+def _unserved_cost(
+    study: Study, order: BuildOrder | None, closed: list[Closure], progress: Progress
+) -> float | None:
+    """The trip that demand without a center counted as, if it bore on the choice or on a gain."""
+    if study.inputs.aim not in (Aim.TOTAL, Aim.SQUARED):
+        return None
+    in_gains = order is not None and order.reached[np.isfinite(order.gains)].any()
+    in_harms = any(each.harm and each.harm.served for each in closed)
+    if np.isfinite(study.problem.penalty) or in_gains or in_harms:
+        return long_trip(study.problem, progress)
+    return None
 
 
 def _named(study: Study, solution: Solution) -> Centers:

@@ -4,38 +4,67 @@ from __future__ import annotations
 
 import numpy as np
 
+from ...core.analysis.counts import Step
 from ...core.analysis.features import shares_of
 from ...i18n import tr
-from ..outcome import Advice
+from ..outcome import Advice, Verdict
 from ..questions import Aim
 from ..reading.placing import located
 from ..reading.study import Study
 from ..wording import amount, new_centers, percent, share_of
+from .summaries import of_unserved_cost
 
 
 def of_advice(study: Study, advice: Advice) -> list[str]:
-    """The rule, and then the suggestion."""
+    """The rule, and last the suggestion or why there is none."""
     step, lines = advice.suggested, [_rule(study, advice)]
-    share = share_of(step.covered or 0, advice.target_share)
-    if not advice.reached:
-        lines += [
-            tr(
-                "No number tried reaches the target. The largest brings {share} within that "
-                "distance, and is suggested for want of a better one.",
-                share=share,
-            ),
-            _out_of_reach(study, advice),
-        ]
+    decided_by_trips = study.inputs.aim is not Aim.COVERED or study.inputs.pays_to_open
+    if np.isfinite(study.problem.penalty) and decided_by_trips:
+        lines.append(of_unserved_cost(study, study.problem.penalty))
+    if advice.verdict is Verdict.TARGET_MISSED:
+        lines.append(_out_of_reach(study, advice))
     if study.inputs.money is not None:
         lines.append(
             tr(
-                "The suggested number costs {total}: {opening} to open and {travel} in travel.",
+                "With {centers}, the cost is {total}: {opening} to open and {travel} in travel.",
+                centers=new_centers(step.count),
                 total=amount(step.money.total),
                 opening=amount(step.money.opening),
                 travel=amount(step.money.travel),
             )
         )
-    return [*lines, _suggestion(study, advice)]
+    if advice.verdict is Verdict.FOUND:
+        return [*lines, _suggestion(study, advice)]
+    lines.append(
+        tr("The result SUGGESTED_COUNT holds the largest number tried, which is no advice.")
+    )
+    return [*lines, _no_suggestion(study, advice)]
+
+
+def _no_suggestion(study: Study, advice: Advice) -> str:
+    step = advice.suggested
+    centers = new_centers(step.count)
+    if advice.verdict is Verdict.TARGET_MISSED:
+        return tr(
+            "No number tried reaches the target of {target} within {distance}. With {centers}, "
+            "the most that was tried, it is {share}.",
+            target=percent(advice.target_share, 6),
+            distance=study.unit.text(study.inputs.service_distance or 0, 6),
+            centers=centers,
+            share=share_of(step.covered or 0, advice.target_share),
+        )
+    if advice.verdict is Verdict.STILL_CHEAPER:
+        return tr(
+            "No number can be suggested yet: the cost is still falling at {centers}, the most "
+            "that was tried. Try more centers.",
+            centers=centers,
+        )
+    return tr(
+        "No number can be suggested yet: the gains have not fallen off by {centers}, the most "
+        "that was tried, with a {measure} of {length}. Try more centers.",
+        centers=centers,
+        **_trip(study, step),
+    )
 
 
 def _suggestion(study: Study, advice: Advice) -> str:
@@ -48,13 +77,17 @@ def _suggestion(study: Study, advice: Advice) -> str:
             share=share_of(step.covered, advice.target_share),
             distance=unit.text(study.inputs.service_distance or 0, 6),
         )
-    longest = study.inputs.aim is Aim.LONGEST
     return tr(
-        "Suggested: {centers}, for a {measure} of {mean}.",
-        centers=centers,
-        measure=tr("longest trip") if longest else unit.noun,
-        mean=unit.text(step.service.longest if longest else step.service.mean),
+        "Suggested: {centers}, for a {measure} of {length}.", centers=centers, **_trip(study, step)
     )
+
+
+def _trip(study: Study, step: Step) -> dict[str, str]:
+    """The name and the length of the trip that the aim is about."""
+    unit = study.unit
+    if study.inputs.aim is Aim.LONGEST:
+        return {"measure": tr("longest trip"), "length": unit.text(step.service.longest)}
+    return {"measure": unit.noun, "length": unit.text(step.service.mean)}
 
 
 def _rule(study: Study, advice: Advice) -> str:
@@ -73,9 +106,8 @@ def _rule(study: Study, advice: Advice) -> str:
     if inputs.pays_to_open:
         return tr("Rule: the number at which opening and travel together cost least.")
     return tr(
-        "Rule: the knee of the curve. Further centers shorten the {measure} by less, on average, "
-        "than those up to it.",
-        measure=tr("longest trip") if inputs.aim is Aim.LONGEST else study.unit.noun,
+        "Rule: the last number before one more center gains under a third of the largest gain "
+        "so far."
     )
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 
-from ...core.analysis.plans import BuildOrder, Closure
+from ...core.analysis.build_order import BuildOrder
+from ...core.analysis.change import Change
+from ...core.analysis.closures import Closure
 from ...i18n import tr
 from ..questions import Aim
 from ..reading.study import Study
@@ -13,12 +15,12 @@ from ..wording import amount
 
 def gain(study: Study, order: BuildOrder, row: int) -> str:
     """What a new center gains. Empty if there is nothing to compare it with."""
-    return _change(study, order.gains[row], order.shortening[row])
+    return _change(study, Change(order.gains[row], order.reached[row], order.shortening[row]))
 
 
 def harm(study: Study, closure: Closure) -> str:
     """What a closure costs, likewise."""
-    return _change(study, closure.harm, closure.lengthening)
+    return "" if closure.harm is None else _change(study, closure.harm)
 
 
 def within(study: Study) -> str:
@@ -28,13 +30,17 @@ def within(study: Study) -> str:
     )
 
 
-def _change(study: Study, value: float, mean: float) -> str:
-    """A change in the aim's `value`. Nobody can picture a sum of trips, so it is their `mean`."""
+def _change(study: Study, change: Change) -> str:
+    """Nobody can picture a sum of trips, so its change is given as that of their mean."""
     aim, unit = study.inputs.aim, study.unit
-    if math.isnan(value):
+    if math.isnan(change.gain):
+        return ""
+    if aim is Aim.COVERED:
+        return tr("{amount} of covered demand", amount=amount(change.gain))
+    length = change.gain if aim is Aim.LONGEST else change.shortening
+    # Where more are served, that is the gain, and the others' trips may even grow.
+    if change.served > 0 and not length > 0:
         return ""
     if aim is Aim.LONGEST:
-        return tr("{amount} on the longest trip", amount=unit.text(value))
-    if aim is Aim.COVERED:
-        return tr("{amount} of covered demand", amount=amount(value))
-    return tr("{amount} of {measure}", amount=unit.text(mean), measure=unit.noun)
+        return tr("{amount} on the longest trip", amount=unit.text(length))
+    return tr("{amount} of {measure}", amount=unit.text(length), measure=unit.noun)

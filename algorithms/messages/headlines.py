@@ -2,54 +2,95 @@
 
 from __future__ import annotations
 
+from typing import Callable, NamedTuple
+
 from ...i18n import tr
 from ..outcome import Outcome, Plan
 from ..questions import Aim
 from ..reading.study import Study
-from ..wording import amount, new_centers, share_of, weight
+from ..wording import amount, new_centers, percent, share_of, weight
 
 DIGITS = (3, 4, 5)  # a smaller change than these show is none to speak of
+NOTABLE = 0.01  # A headline mentions unserved demand from this share on, even if it stays the same.
+
+
+class Measure(NamedTuple):
+    """What a sentence is about, and a plan's figure for it with so many digits."""
+
+    name: str
+    figure: Callable[[Plan, int], str]
 
 
 def of_plan(study: Study, outcome: Outcome) -> str:
-    """The figure that the aim is about, and any change in who is served, which it would hide."""
+    """Any change in who is served, then the figure that the aim is about, then the coverage."""
+    first, *others = _measures(study, outcome)
+    sentences = _sentences(outcome, first, _changes(outcome))
+    sentences += [sentence for each in others for sentence in _sentences(outcome, each, None)]
+    unserved, total = outcome.after.service.unserved, study.demand.weights.sum()
+    if outcome.serves_alike and unserved >= NOTABLE * total:
+        sentences.append(
+            tr(
+                "A demand of {demand} ({share}) has no center.",
+                demand=weight(unserved),
+                share=percent(unserved / total),
+            )
+        )
+    return " ".join(sentences)
+
+
+def served(study: Study, plan: Plan, digits: int = 3) -> str:
+    """The demand that has a center, and its share of all."""
+    total = study.demand.weights.sum()
+    demand = total - plan.service.unserved
+    return f"{amount(demand, digits)} ({share_of(demand / total, digits=digits)})"
+
+
+def _measures(study: Study, outcome: Outcome) -> list[Measure]:
+    aim, distance, unit = study.inputs.aim, study.inputs.service_distance, study.unit
+    measures = []
+    if not outcome.serves_alike:
+        measures.append(Measure(tr("demand served"), lambda plan, n: served(study, plan, n)))
+    if aim is not Aim.COVERED and outcome.common_demand:
+        longest = aim is Aim.LONGEST
+        name = tr("longest trip") if longest else unit.noun
+        if not outcome.serves_alike:
+            name = tr("{measure} of those who are served in each case", measure=name)
+
+        def trip(plan: Plan, digits: int) -> str:
+            return unit.text(plan.compared.longest if longest else plan.compared.mean, digits)
+
+        measures.append(Measure(name, trip))
+    if distance is not None:
+        name = tr("share of the demand within {distance}", distance=unit.text(distance, 6))
+        measures.append(Measure(name, lambda plan, n: share_of(plan.covered or 0, digits=n)))
+    return measures
+
+
+def _sentences(outcome: Outcome, measure: Measure, cause: str | None) -> list[str]:
+    """How a measure changes, and what the best plan gives. The first measure names the `cause`."""
     plans = [outcome.before or outcome.after, outcome.after, outcome.best or outcome.after]
-    before, after, best = _figures(study, plans)
-    terms = {"after": after, "measure": _measure(study)}
-    if not outcome.changes:
-        return tr("With the existing facilities, the {measure} is {after}.", **terms)
-    terms["centers"] = _changes(outcome)
-    if outcome.before is None:
-        lines = [tr("With {centers}, the {measure} is {after}.", **terms)]
+    spelled = ([measure.figure(plan, digits) for plan in plans] for digits in DIGITS)
+    # These are the fewest digits that tell the plans apart.
+    before, after, best = max(spelled, key=lambda figures: len(set(figures)))
+    terms = {"centers": cause, "measure": measure.name, "before": before, "after": after}
+    if outcome.before is None or not outcome.changes:
+        leading = tr("With {centers}, the {measure} is {after}.", **terms)
+        following = tr("The {measure} is {after}.", **terms)
     elif before == after:
-        lines = [tr("With {centers}, the {measure} stays at {after}.", **terms)]
+        leading = tr("With {centers}, the {measure} stays at {after}.", **terms)
+        following = tr("The {measure} stays at {after}.", **terms)
     else:
-        terms["before"] = before
-        lines = [tr("With {centers}, the {measure} goes from {before} to {after}.", **terms)]
-    before, after, least = (weight(plan.service.unserved) for plan in plans)
-    if before != after:
-        lines.append(
-            tr("Demand without a center goes from {before} to {after}.", before=before, after=after)
-        )
-    if least != after:
-        lines.append(
-            tr("The best plan gives {best}, with {demand} unserved.", best=best, demand=least)
-        )
-    elif outcome.best is not None:
-        lines.append(tr("The best plan gives {best}.", best=best))
-    return " ".join(lines)
-
-
-def _measure(study: Study) -> str:
-    distance = study.unit.text(study.inputs.service_distance or 0, 6)
-    measures = {
-        Aim.COVERED: tr("share of the demand within {distance}", distance=distance),
-        Aim.LONGEST: tr("longest trip"),
-    }
-    return measures.get(study.inputs.aim, study.unit.noun)
+        leading = tr("With {centers}, the {measure} goes from {before} to {after}.", **terms)
+        following = tr("The {measure} goes from {before} to {after}.", **terms)
+    sentences = [leading if cause else following]
+    if outcome.changes and outcome.best is not None:
+        sentences.append(tr("The best plan gives {best}.", best=best))
+    return sentences
 
 
 def _changes(outcome: Outcome) -> str:
+    if not outcome.changes:
+        return tr("the existing facilities")
     if outcome.best is not None:
         return tr("the proposal")
     changes = [new_centers(len(outcome.centers.new))] if outcome.centers.new else []
@@ -58,16 +99,3 @@ def _changes(outcome: Outcome) -> str:
             0, tr("1 closure") if closed == 1 else tr("{count} closures", count=amount(closed))
         )
     return tr(" and ").join(changes)
-
-
-def _figures(study: Study, plans: list[Plan]) -> list[str]:
-    """The aim's figure in each plan, with the fewest digits that tell the plans apart."""
-
-    def figure(plan: Plan, digits: int) -> str:
-        if study.inputs.aim is Aim.COVERED:
-            return share_of(plan.covered or 0, digits=digits)
-        longest = study.inputs.aim is Aim.LONGEST
-        return study.unit.text(plan.service.longest if longest else plan.service.mean, digits)
-
-    spelled = ([figure(plan, digits) for plan in plans] for digits in DIGITS)
-    return max(spelled, key=lambda figures: len(set(figures)))

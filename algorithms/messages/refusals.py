@@ -48,7 +48,7 @@ def check_count(study: Study, count: int) -> None:
 @contextmanager
 def explained(study: Study) -> Iterator[None]:
     """Turn the core's refusals into translated ones."""
-    layer = study.demand.source.name
+    layer, spread = study.demand.source.name, study.problem.spread
     try:
         yield
     except TooFewPlaces as error:
@@ -84,7 +84,7 @@ def explained(study: Study) -> Iterator[None]:
             tr(
                 "Feature {id} of layer “{layer}” weighs {weight}, but no center holds more than "
                 "{capacity}. Raise the capacity, or split the feature.",
-                id=study.demand.ids[error.row],
+                id=study.demand.ids[spread.owners[error.row] if spread else error.row],
                 layer=layer,
                 weight=amount(error.weight),
                 capacity=amount(error.capacity),

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
+import math
+from functools import partial
 from typing import Callable
 
-import numpy as np
-
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
-from ...core.analysis.plans import Closure
 from ...core.discrete.tuning import PROVEN
 from ...i18n import tr
-from ..naming import Centers, fixed_names
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..wording import amount, listed, percent, share_of, weight
 from . import aims
+from .closures import of_closure
+from .headlines import served
 
 MOST_LISTED = 20
 
@@ -30,13 +30,8 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
                 size=amount(SILHOUETTE_SAMPLE),
             )
         )
-    lines.append(_figure(study.unit.mean, outcome, lambda plan: length(plan.service.mean)))
-    lines.append(_figure(study.unit.longest, outcome, lambda plan: length(plan.service.longest)))
-    if outcome.after.covered is not None:
-        lines.append(_figure(aims.within(study), outcome, lambda plan: share_of(plan.covered or 0)))
-    if outcome.after.cost is not None:
-        lines.append(_figure(tr("Cost"), outcome, lambda plan: amount(plan.cost or 0)))
-    lines += [_closure(study, centers, each) for each in outcome.closures[:MOST_LISTED]]
+    lines += _figures(study, outcome)
+    lines += [of_closure(study, centers, each) for each in outcome.closures[:MOST_LISTED]]
     if (more := len(outcome.closures) - MOST_LISTED) > 0:
         lines.append(tr("Closures not listed here: {count}.", count=amount(more)))
 
@@ -46,7 +41,7 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
             "{name} serves a demand of {demand} ({share}), at {mean} on average.",
             name=centers.names[row],
             demand=weight(loads.demand[row]),
-            share=percent(loads.demand[row] / loads.demand.sum()),
+            share=percent(loads.demand[row] / study.demand.weights.sum()),
             mean=length(loads.mean_distance[row]),
         )
         for row in centers.new[:MOST_LISTED]
@@ -102,6 +97,8 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
     if any(plan and plan.service.unserved for plan in (outcome.before, outcome.after)):
         title = tr("Demand without a center, which counts in no distance")
         lines.append(_figure(title, outcome, lambda plan: weight(plan.service.unserved)))
+    if outcome.unserved_cost is not None:
+        lines.append(of_unserved_cost(study, outcome.unserved_cost))
     if study.fixed.names and outcome.before is None:
         lines.append(tr("The existing facilities alone serve nobody, so there is no “before”."))
     if passed.passing_rows:
@@ -118,6 +115,20 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
         )
     elif outcome.usage is not None:
         lines.append(tr("No demand goes past its nearest center."))
+    if outcome.unranked:
+        lines.append(
+            tr(
+                "There is no build order, and RANK and GAIN are empty. Under this capacity, "
+                "working them out for so many centers would take too long."
+            )
+        )
+    if any(each.harm is None for each in outcome.closures):
+        lines.append(
+            tr(
+                "HARM is empty where capacity bears on it. Working it out for so many closures "
+                "would take too long."
+            )
+        )
     among_sites = study.inputs.candidates is not None or not outcome.centers.new
     if outcome.best is None and outcome.changes and among_sites:
         lines.append(_proof(outcome.after))
@@ -126,16 +137,51 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
     return lines
 
 
-def destinations(centers: Centers, closure: Closure, most: int = 5) -> str:
-    """Where a closed facility's demand goes, the largest share first."""
-    rows = [row for row in np.argsort(-closure.goes_to, kind="stable") if closure.goes_to[row]]
-    return listed(
-        [
-            f"{centers.names[row]} ({percent(closure.goes_to[row] / closure.demand, 2)})"
-            for row in rows
-        ],
-        most=most,
+def of_unserved_cost(study: Study, length: float) -> str:
+    """How demand without a center was weighed."""
+    text = study.unit.text(length, 6)
+    if math.isfinite(study.problem.penalty):
+        return tr(
+            "In the choice of sites, demand without a center counts as a trip of {length}. "
+            "UNSERVED_COST sets that length.",
+            length=text,
+        )
+    return tr(
+        "In GAIN and HARM, demand without a center counts as a trip of {length}. UNSERVED_COST "
+        "sets that length.",
+        length=text,
     )
+
+
+def _figures(study: Study, outcome: Outcome) -> list[str]:
+    """The plans side by side. Trips and costs are compared only over the same demand."""
+    unit, own, lines = study.unit, outcome.after, []
+    means = {
+        unit.mean: lambda plan: unit.text(plan.compared.mean),
+        unit.longest: lambda plan: unit.text(plan.compared.longest),
+    }
+    alone = [unit.text(own.service.mean), unit.text(own.service.longest)]
+    if own.cost is not None:
+        means[tr("Cost")] = lambda plan: amount(plan.compared_cost or 0)
+        alone.append(amount(own.cost))
+    if outcome.serves_alike:
+        lines += [_figure(title, outcome, text) for title, text in means.items()]
+    else:
+        lines.append(_figure(tr("Demand served"), outcome, partial(served, study)))
+        if outcome.common_demand:
+            lines += [_figure(in_each_case(title), outcome, text) for title, text in means.items()]
+        lines += [
+            tr("{figure}, for all whom this plan serves: {value}.", figure=title, value=value)
+            for title, value in zip(means, alone)
+        ]
+    if own.covered is not None:
+        lines.append(_figure(aims.within(study), outcome, lambda plan: share_of(plan.covered or 0)))
+    return lines
+
+
+def in_each_case(title: str) -> str:
+    """The title of a figure that counts only the demand which all the plans serve."""
+    return tr("{figure}, for those who are served in each case", figure=title)
 
 
 def _figure(title: str, outcome: Outcome, text: Callable[[Plan], str]) -> str:
@@ -164,24 +210,3 @@ def _proof(plan: Plan) -> str:
         "This choice of sites is proven to be within {gap} of the best possible.",
         gap=percent(gap, 2),
     )
-
-
-def _closure(study: Study, centers: Centers, closure: Closure) -> str:
-    harm = aims.harm(study, closure) or "–"
-    parts = [
-        tr("{name} closes, which costs {harm}.", name=fixed_names(study)[closure.site], harm=harm)
-    ]
-    if closure.goes_to.any():
-        goes = destinations(centers, closure)
-        parts.append(
-            tr(
-                "Its demand of {demand} goes to {centers}.",
-                demand=weight(closure.demand),
-                centers=goes,
-            )
-        )
-    if closure.stranded > 0:
-        parts.append(
-            tr("A demand of {demand} is left without a center.", demand=weight(closure.stranded))
-        )
-    return " ".join(parts)

@@ -6,6 +6,7 @@ import numpy as np
 from qgis.core import QgsProcessingFeedback
 
 from ...core.analysis.features import shares_of
+from ...core.analysis.service import Service
 from ...core.arrays import Floats, Ints
 from ...core.travel.roads.network import Network
 from ...i18n import tr
@@ -13,7 +14,11 @@ from ..naming import fixed_names
 from ..outcome import Outcome
 from ..reading.placing import located
 from ..reading.study import Study
+from ..units import MINUTES
 from ..wording import amount, percent, quoted
+
+# A minute is some 80 m on foot and more by any other means, so a slip of unit is at least this.
+OTHER_UNIT = 20
 
 
 def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
@@ -50,7 +55,7 @@ def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
     if len(rows := study.outliers.rows):
         warn(
             tr(
-                "A few features of “{layer}” lie far from the rest and dominate the result: "
+                "A few features of “{layer}” lie far from the rest and can dominate the result: "
                 "{features}. If they are mistakes, such as failed geocodes, filter them out.",
                 layer=demand.source.name,
                 features=located(demand.ids, demand.xy, rows),
@@ -63,8 +68,9 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
     warn, centers = feedback.pushWarning, outcome.centers
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
     solution, passed = outcome.solution, outcome.overruled
-    cut_off = np.isinf(solution.distances if solution.nearest is None else solution.nearest)
-    _about_cut_off(feedback, study, shares_of(study.problem, cut_off))
+    _about_cut_off(feedback, study, shares_of(study.problem, ~solution.reaching))
+    about_service_distance(feedback, study, outcome.after.service)
+    _about_unserved_cost(feedback, study, outcome)
     if passed.left_out_features:
         warn(
             tr(
@@ -111,11 +117,28 @@ def about_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:
         )
 
 
-def about_falling_cost(feedback: QgsProcessingFeedback) -> None:
-    """The cheapest count is the last of its series."""
-    feedback.pushWarning(
-        tr("The cheapest number is the largest that was tried. More centers may cost less still.")
-    )
+def about_service_distance(feedback: QgsProcessingFeedback, study: Study, service: Service) -> None:
+    """A service distance that is out of all proportion to the trips is in another unit."""
+    distance, unit = study.inputs.service_distance, study.unit
+    if not distance or not service.mean:
+        return
+    terms = {"distance": unit.text(distance, 6), "mean": unit.text(service.mean)}
+    if distance * OTHER_UNIT < service.mean:
+        feedback.pushWarning(
+            tr(
+                "The service distance of {distance} is far below the mean trip of {mean}. Check "
+                "its unit. For minutes, give roads and set “Route” to the fastest.",
+                **terms,
+            )
+        )
+    elif unit.name == MINUTES and distance > OTHER_UNIT * service.longest:
+        feedback.pushWarning(
+            tr(
+                "The service distance of {distance} is far above every trip, whose mean is {mean}. "
+                "Check its unit. For metres, set “Route” to the shortest.",
+                **terms,
+            )
+        )
 
 
 def about_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
@@ -127,6 +150,20 @@ def about_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
             limit=amount(limit),
         )
     )
+
+
+def _about_unserved_cost(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
+    length, longest = outcome.unserved_cost, outcome.after.service.longest
+    if length is not None and length < longest:
+        feedback.pushWarning(
+            tr(
+                "Demand without a center counts as a trip of {length}, but some trips are as long "
+                "as {longest}. A plan can then look better for not serving them. Raise "
+                "UNSERVED_COST, unless that is meant.",
+                length=study.unit.text(length),
+                longest=study.unit.text(longest),
+            )
+        )
 
 
 def _about_cut_off(feedback: QgsProcessingFeedback, study: Study, shares: Floats) -> None:

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.analysis.counts import Step
-from ...core.analysis.plans import build_order
-from ...core.geometry.nearest import nearest
-from ...core.model.solution import NO_SITE, Solution, solution_of
-from ...core.model.travel import Trips
+from ...core.analysis.build_order import build_order
+from ...core.analysis.counts import Step, solution_at
 from ...core.progress import Progress
 from ...i18n import tr
 from ..messages.advice import of_advice
 from ..messages.aims import within
-from ..outcome import Advice
+from ..messages.summaries import in_each_case
+from ..outcome import Advice, Verdict
 from ..questions import Aim
 from ..reading.study import Study
 from ..styles.legend import INK, PALETTE, Legend
@@ -34,38 +33,31 @@ def build(provenance: Provenance, study: Study, advice: Advice, progress: Progre
     chosen = advice.suggested.count - advice.steps[0].count
     centers = advice.centers[chosen]
     legend = Legend(centers.names, centers.points, centers.fixed_count)
-    solution = _solution(study, advice.suggested, progress.at(0))
-    decision = Decision(centers, legend, solution, build_order(study.problem, solution, progress))
+    solution = solution_at(study.problem, advice.suggested, progress.at(0))
+    order, advised = build_order(study.problem, solution, progress), advice.verdict is Verdict.FOUND
+    decision = Decision(centers, legend, solution, order, advised=advised)
     first, rest = decision_sections(study, decision)
     sections = [
         _coverage(study, advice),
         _costs(study, advice),
         _distances(study, advice),
         map_section(study, decision, progress.at(1)),
-        _figures(study, advice, chosen),
+        _figures(study, advice, chosen if advised else -1),
         rest,
     ]
     return page(provenance, study, Lead(suggestion, rule, first), sections)
 
 
-def _solution(study: Study, step: Step, progress: Progress) -> Solution:
-    """A step keeps no trips, so they are measured again."""
-    problem, given = study.problem, study.problem.given
-    if NO_SITE in step.sites:
-        labels = nearest(given.points, step.centers, progress)[0]
-        trips = Trips(labels, given.space.distance(given.points, step.centers[labels]))
-    else:
-        trips = problem.travel.nearest(given, step.sites, progress)
-    return solution_of(problem, step.centers, step.sites, trips)
-
-
 def _distances(study: Study, advice: Advice) -> str:
     """Only the measure that is aimed at: beside a larger one, its curve would look flat."""
     longest = study.inputs.aim is Aim.LONGEST
-    values = [step.service.longest if longest else step.service.mean for step in advice.steps]
+    values = [step.compared.longest if longest else step.compared.mean for step in advice.steps]
+    if math.isnan(values[0]):  # Nobody is served at every count.
+        return ""
     divisor, unit = study.unit.scale(values[-1])
     title = study.unit.longest if longest else study.unit.mean
-    return _by_count(advice, title, [each / divisor for each in values], axis(title, unit))
+    heading = title if advice.serves_alike else in_each_case(title)
+    return _by_count(advice, heading, [each / divisor for each in values], axis(title, unit))
 
 
 def _coverage(study: Study, advice: Advice) -> str:
@@ -81,9 +73,26 @@ def _coverage(study: Study, advice: Advice) -> str:
 def _costs(study: Study, advice: Advice) -> str:
     if study.inputs.money is None:
         return ""
-    totals = [step.money.total for step in advice.steps]
+    totals = [_cost(study, advice, step) for step in advice.steps]
     money = axis(tr("Opening and travel"), exponentformat="none", separatethousands=True)
-    return _by_count(advice, tr("Cost"), totals, money)
+    return _by_count(advice, _cost_title(study, advice), totals, money)
+
+
+def _cost(study: Study, advice: Advice, step: Step) -> float:
+    """A cost that compares with the other counts', because it is for the same demand."""
+    if advice.serves_alike:
+        return step.money.total
+    if math.isfinite(study.problem.penalty):
+        return step.cost_of_all
+    return step.money.opening + study.problem.travel_price * step.compared.total
+
+
+def _cost_title(study: Study, advice: Advice) -> str:
+    if advice.serves_alike:
+        return tr("Cost")
+    if math.isfinite(study.problem.penalty):
+        return tr("Cost, with a long trip for demand without a center")
+    return in_each_case(tr("Cost"))
 
 
 def _by_count(advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *more: Trace) -> str:
@@ -92,11 +101,10 @@ def _by_count(advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *
         "mode": "markers",
         "marker": {"symbol": "circle-open", "size": 18, "line": {"width": 3}, "color": PALETTE[1]},
     }
-    traces = [
-        curve(title, counts, values, PALETTE[0], showlegend=False),
-        curve(tr("Suggested"), [at], [values[counts.index(at)]], PALETTE[1], **ring),
-        *more,
-    ]
+    traces = [curve(title, counts, values, PALETTE[0], showlegend=False), *more]
+    if advice.verdict is Verdict.FOUND:
+        chosen = [values[counts.index(at)]]
+        traces.insert(1, curve(tr("Suggested"), [at], chosen, PALETTE[1], **ring))
     step = next(each for each in (1, 2, 5, 10, 20, 50) if len(counts) <= MOST_TICKS * each)
     xaxis = axis(
         tr("Number of new centers"),
@@ -109,15 +117,15 @@ def _by_count(advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *
 
 def _figures(study: Study, advice: Advice, chosen: int) -> str:
     steps, length = advice.steps, study.unit.text
+    means = [step.compared.mean for step in steps]
+    savings = [length(earlier - later) for earlier, later in zip(means, means[1:])]
+    most = [length(step.p95) if advice.serves_alike else "" for step in steps]
     columns = [
         Column(tr("New centers"), [str(step.count) for step in steps]),
-        Column(study.unit.mean, [length(step.service.mean) for step in steps]),
-        Column(
-            tr("Saved by the last one"),
-            ["" if each is None else length(each) for each in advice.gains],
-        ),
-        Column(tr("95% of the demand is within"), [length(step.p95) for step in steps]),
-        Column(study.unit.longest, [length(step.service.longest) for step in steps]),
+        Column(study.unit.mean, list(map(length, means))),
+        Column(tr("Saved by the last one"), ["", *savings]),
+        Column(tr("95% of the demand is within"), most),
+        Column(study.unit.longest, [length(step.compared.longest) for step in steps]),
     ]
     if study.inputs.service_distance is not None:
         shares = [share_of(step.covered or 0, advice.target_share) for step in steps]
@@ -126,5 +134,9 @@ def _figures(study: Study, advice: Advice, chosen: int) -> str:
         unserved = [weight(step.service.unserved) for step in steps]
         columns.append(Column(tr("Demand without a center"), unserved))
     if study.inputs.money is not None:
-        columns.append(Column(tr("Cost"), [amount(step.money.total) for step in steps]))
-    return section(tr("The figures"), "", table(columns, chosen))
+        costs = [amount(_cost(study, advice, step)) for step in steps]
+        columns.append(Column(_cost_title(study, advice), costs))
+    caption = (
+        "" if advice.serves_alike else tr("Trips are for the demand that every number serves.")
+    )
+    return section(tr("The figures"), caption, table(columns, chosen))

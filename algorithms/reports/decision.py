@@ -6,14 +6,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ...core.analysis.build_order import BuildOrder
 from ...core.analysis.capacity import Usage
-from ...core.analysis.plans import BuildOrder, Closure
+from ...core.analysis.closures import Closure
 from ...core.arrays import Floats
 from ...core.geometry.space import GROUND
 from ...core.model.solution import Solution
 from ...i18n import tr
 from ..messages import aims
-from ..messages.summaries import destinations
+from ..messages.closures import destinations
 from ..naming import Centers, fixed_names
 from ..questions import Aim
 from ..reading.study import Study
@@ -38,6 +39,7 @@ class Decision:
     closures: Sequence[Closure] = ()
     usage: Usage | None = None
     best: Centers | None = None  # if the plan is somebody's proposal
+    advised: bool = True  # false for the largest count of a series that holds no answer
 
     @property
     def new(self) -> list[int]:
@@ -121,6 +123,8 @@ def _new(study: Study, decision: Decision) -> Listing | None:
     if decision.usage is not None:
         columns.append(used(decision.usage, rows))
     heading = tr("Proposed centers") if decision.best else tr("Where to build")
+    if not decision.advised:
+        heading = tr("The largest number tried")
     return Listing(heading, _about_order(study, decision), columns, len(centers.new))
 
 
@@ -132,7 +136,6 @@ def _about_order(study: Study, decision: Decision) -> str:
         (several, tr("In the order to build them. Each gain adds to those above it.")),
         (several and squared, tr("Shortening long trips comes first.")),
         (decision.closures, tr("Gains count from after the closures.")),
-        (decision.usage, tr("Gains leave capacity aside.")),
     ]
     return " ".join(sentence for holds, sentence in sentences if holds)
 
@@ -154,13 +157,15 @@ def _closures(study: Study, decision: Decision) -> Listing | None:
         return None
     closures = sorted(decision.closures, key=lambda each: -each.demand)[:MOST_ROWS]
     names = fixed_names(study)
-    stranded = [weight(each.stranded) if each.stranded > 0 else "" for each in closures]
+    stranded = [
+        weight(each.harm.served) if each.harm and each.harm.served else "" for each in closures
+    ]
     columns = [
         Column(tr("Facility"), [names[each.site] for each in closures], "name"),
         _coordinates(study, study.fixed.points[[each.site for each in closures]]),
         Column(tr("Demand today"), [weight(each.demand) for each in closures]),
         Column(tr("Harm"), [aims.harm(study, each) for each in closures], "words"),
-        Column(tr("Demand without a center"), stranded),
+        Column(tr("More demand without a center"), stranded),
         Column(
             tr("Its demand goes to"),
             [destinations(decision.centers, each, most=2) for each in closures],
@@ -179,12 +184,12 @@ def used(usage: Usage, rows: list[int]) -> Column:
 
 def _gain(study: Study, order: BuildOrder, row: int) -> str:
     gain = aims.gain(study, order, row)
-    if math.isnan(order.shortening[row]):  # nobody had a center, so it would reach them all
+    if math.isnan(order.shortening[row]):  # Nobody had a center before this one.
         return gain or tr("the first center")
     if order.reached[row] <= 0:
         return gain
-    reached = tr("reaches a demand of {demand}", demand=weight(order.reached[row]))
-    return f"{reached}; {gain}" if order.gains[row] else reached
+    reached = tr("serves {demand} more", demand=weight(order.reached[row]))
+    return f"{reached}; {gain}" if gain and order.gains[row] else reached
 
 
 def _served(study: Study, centers: Centers, rows: list[int]) -> list[Column]:

@@ -6,7 +6,7 @@ import math
 
 import numpy as np
 
-from ...core.analysis.plans import build_order
+from ...core.analysis.build_order import build_order
 from ...core.analysis.service import reach
 from ...core.progress import Progress
 from ...i18n import tr
@@ -33,7 +33,8 @@ def build(
 ) -> str:
     """The whole page."""
     solution, order = outcome.solution, outcome.order
-    if order is None and len(study.problem.demand) * len(solution.new) <= MOST_RANKED:
+    affordable = len(study.problem.demand) * len(solution.new) <= MOST_RANKED
+    if order is None and affordable and not outcome.unranked:
         order = build_order(study.problem, solution, progress)
     best = outcome.best_centers if outcome.changes else None
     decision = Decision(
@@ -43,7 +44,7 @@ def build(
     plans = _compared(outcome)
     sections = [
         map_section(study, decision, progress.at(1)),
-        plan_tables.figures(study, plans),
+        plan_tables.figures(study, outcome, plans),
         _trips(study, plans),
         plan_tables.loads(study, outcome, legend),
         rest,

@@ -21,9 +21,9 @@ MOST_LOADS = 20
 Measure = tuple[str, list[Optional[float]], Callable[..., str]]  # a title, values, and their form
 
 
-def figures(study: Study, plans: dict[str, Plan]) -> str:
+def figures(study: Study, outcome: Outcome, plans: dict[str, Plan]) -> str:
     """The plans side by side, and for two of them the change."""
-    measures = _measures(study, list(plans.values()))
+    measures = _measures(study, outcome, list(plans.values()))
     columns = [Column("", [title for title, _, _ in measures], "name")]
     columns += [
         Column(name, [text(values[index]) for _, values, text in measures])
@@ -36,6 +36,12 @@ def figures(study: Study, plans: dict[str, Plan]) -> str:
         heading = tr("Before and after")
         caption = tr("Before is today, with all the existing facilities and no new one.")
         columns.append(Column(tr("Change"), list(map(_change, measures))))
+    if outcome.common is not None and outcome.common_demand:
+        common = tr(
+            "Trips and costs are for the demand of {demand} that is served in each case.",
+            demand=weight(outcome.common.sum()),
+        )
+        caption = f"{caption} {common}".strip()
     return figure(heading, caption, table(columns))
 
 
@@ -67,24 +73,28 @@ def loads(study: Study, outcome: Outcome, legend: Legend) -> str:
     return section(tr("Each center's load"), caption, table(columns))
 
 
-def _measures(study: Study, plans: list[Plan]) -> list[Measure]:
-    unit, weights = study.unit, study.problem.given.weights
-    halves, most = zip(*(reach(each.solution, weights, np.array([0.5, 0.95])) for each in plans))
-    services = [each.service for each in plans]
-    measures: list[Measure] = [
-        (unit.mean, [each.mean for each in services], unit.text),
-        (tr("Half of the demand is within"), list(halves), unit.text),
-        (tr("95% of the demand is within"), list(most), unit.text),
-        (unit.longest, [each.longest for each in services], unit.text),
-    ]
+def _measures(study: Study, outcome: Outcome, plans: list[Plan]) -> list[Measure]:
+    unit, total = study.unit, study.demand.weights.sum()
+    unserved = [each.service.unserved for each in plans]
+    measures: list[Measure] = []
+    if not outcome.serves_alike:
+        measures.append((tr("Demand served"), [total - each for each in unserved], weight))
+    if outcome.common_demand:
+        weights = study.problem.given.weights if outcome.common is None else outcome.common
+        shares = np.array([0.5, 0.95])
+        halves, most = zip(*(reach(each.solution, weights, shares) for each in plans))
+        measures += [
+            (unit.mean, [each.compared.mean for each in plans], unit.text),
+            (tr("Half of the demand is within"), list(halves), unit.text),
+            (tr("95% of the demand is within"), list(most), unit.text),
+            (unit.longest, [each.compared.longest for each in plans], unit.text),
+        ]
     if study.inputs.service_distance is not None:
         measures.append((aims.within(study), [each.covered for each in plans], share_of))
-    if any(each.unserved for each in services):
-        measures.append(
-            (tr("Demand without a center"), [each.unserved for each in services], weight)
-        )
-    if study.inputs.money is not None:
-        measures.append((tr("Cost"), [each.cost for each in plans], amount))
+    if any(unserved):
+        measures.append((tr("Demand without a center"), list(unserved), weight))
+    if study.inputs.money is not None and outcome.common_demand:
+        measures.append((tr("Cost"), [each.compared_cost for each in plans], amount))
     return measures
 
 

@@ -19,7 +19,7 @@ from qgis.core import (
 from ...core.arrays import Floats
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.summaries import destinations
+from ..messages.closures import destinations
 from ..naming import Centers, fixed_names
 from ..outcome import Advice, Outcome
 from ..reading.frame import Frame, wgs84
@@ -118,7 +118,12 @@ def _write_closed(
     names, sites = fixed_names(study), [each.site for each in outcome.closures]
     features = (
         _feature(
-            [names[each.site], each.demand, each.harm, destinations(outcome.centers, each)],
+            [
+                names[each.site],
+                each.demand,
+                each.harm and each.harm.gain,
+                destinations(outcome.centers, each),
+            ],
             position,
             [column.value(FACILITIES, each.site) for column in own],
         )
@@ -139,6 +144,9 @@ def _plan_figures(outcome: Outcome) -> Extras:
             "RANK": (int, none + order.ranks.tolist()),
             "GAIN": (float, none + order.gains.tolist()),
         }
+    elif outcome.unranked:
+        none = [None] * len(outcome.centers.names)
+        more |= {"RANK": (int, none), "GAIN": (float, none)}
     return more
 
 

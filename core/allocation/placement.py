@@ -8,7 +8,7 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, sums_by
+from ..arrays import Ints
 from ..errors import NoPacking
 from ..model.options import Options
 from ..model.problem import Problem
@@ -21,7 +21,7 @@ from .packing import check_capacity, overfull
 from .plans import Plan, Whole
 from .relocation import Layout, Level, movable, status
 from .rounding import Start, completed
-from .search import searched
+from .search import has_uneven_sites, searched
 
 
 class Levels(NamedTuple):
@@ -33,12 +33,18 @@ class Levels(NamedTuple):
     candidates: Ints  # the sites that a new center may have
 
 
+def overloads(problem: Problem, solution: Solution) -> bool:
+    """Whether the solution gives some center more than it holds."""
+    capacities = problem.sites.capacity(solution.sites)
+    return bool(overfull(solution.labels, problem.loads, capacities).any())
+
+
 def fits(problem: Problem, uncapped: Solution) -> bool:
     """Whether a solution keeps within capacity.
 
     Raises where it is plain that none can; if a shortfall is allowed, where no row fits at all.
     """
-    if not overfull(uncapped.labels, problem.loads, problem.sites.capacity(uncapped.sites)).any():
+    if not overloads(problem, uncapped):
         return True
     sites, loads = problem.sites, problem.loads * uncapped.served
     new = np.full(problem.new_count, NO_SITE) if sites.anywhere else sites.candidates
@@ -48,13 +54,6 @@ def fits(problem: Problem, uncapped: Solution) -> bool:
     if not problem.shortfall or wanting.min(initial=np.inf) > sites.capacity(most).max():
         check_capacity(loads, sites.capacity(most))
     return False
-
-
-def overcrowded(problem: Problem, rough: Solution) -> bool:
-    """Whether so much is over capacity that a better placement without it would hardly fit."""
-    served, capacities = rough.served, problem.sites.capacity(rough.sites)
-    loads = sums_by(rough.labels[served], problem.loads[served], len(capacities))
-    return bool(np.maximum(loads - capacities, 0).sum() > tuning.HOPELESS * loads.sum())
 
 
 def level_sizes(center_count: int) -> list[int]:
@@ -71,25 +70,33 @@ def place(
     level = Level.of(problem, levels.coarse, layout, tuning.SEARCH_TEMPERATURE)
     layouts = searched(level, layout, options.effort, rng, progress.part(0, 0.5))
 
-    mover, best = levels.fine(layouts[0].centers, progress.at(0.5)), layouts[0]
+    # The coarse cells tell uneven sites apart only roughly, so the fine ones judge the best few.
+    rivals = layouts[: tuning.FINE_LAYOUTS if has_uneven_sites(problem) else 1]
+    together = Centers(*map(np.concatenate, zip(*(each.centers for each in rivals))))
+    mover = levels.fine(together, progress.at(0.5))
     if len(mover.amounts) <= tuning.FEW_ROWS and count:
         search = Whole(problem, level.mover, options, rng)
         plan = search.annealed(level, layouts, progress.part(0.5, 0.7))
         centers, guess = plan.centers, Start(plan.allocation.prices, plan.allocation.labels)
     else:
-        fine = Level.of(problem, mover, best, tuning.FINE_TEMPERATURE)
-        best = fine.relaxed(best, progress.at(0.5))
+        fine = Level.of(problem, mover, rivals[0], tuning.FINE_TEMPERATURE)
+        best = fine.relaxed(rivals[0], progress.at(0.5))
+        for each in rivals[1:]:
+            rival = fine.relaxed(each, progress.at(0.5), best.value)
+            best = rival if rival.value < best.value else best
         centers, guess = best.centers, Start(best.prices)
     last = Whole(problem, levels.rows(centers, progress.at(0.7)), options, rng)
     plan = last.finished(centers, guess, progress.part(0.7, 0.98))
     if plan.allocation.complete or (problem.shortfall and plan.allocation.short):
         return plan
     try:
-        return _completed(last, levels, plan, progress.part(0.98, 1))
+        complete = _completed(last, levels, plan, progress.part(0.98, 1))
     except NoPacking:
         if problem.shortfall:
             return plan
         raise
+    # The sites that hold most may have room for all only because few can reach them.
+    return last.better(complete, plan) if problem.shortfall else complete
 
 
 def _completed(search: Whole, levels: Levels, plan: Plan, progress: Progress) -> Plan:

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import NO_CENTER
-from ..model.options import Options
+from ..arrays import NO_CENTER, Mask
+from ..model.objectives import SHARE_DIGITS
+from ..model.options import Options, Search
 from ..model.problem import Problem
 from ..progress import Progress
 from . import tuning
 from .dual_prices import Parts
 from .movers import Centers, Mover
 from .relocation import Layout, Level, movable
-from .rounding import Allocation, Assignment, Start, allocate
+from .rounding import Allocation, Assignment, Start, allocate, allocate_few
+from .transportation import Amounts
 
 
 class Plan(NamedTuple):
@@ -24,9 +26,24 @@ class Plan(NamedTuple):
 
     centers: Centers
     allocation: Allocation
-    unserved: float
-    cost: float  # with the opening costs
+    rank: tuple[float, float]  # see `rank_of`
     converged: bool = True
+
+
+def rank_of(
+    problem: Problem, amounts: Amounts, served: Mask, reaching: Mask, cost: float
+) -> tuple[float, float]:
+    """How a plan compares with those on other sites. Lower is better.
+
+    First comes the share of the demand that it should have served and did not. Then comes its
+    `cost`, plus the problem's penalty for all the demand that it does not serve.
+    """
+    penalty, missed = problem.demand.objective.cost_of_unserved(problem.penalty), ~served
+    if np.isfinite(penalty):
+        cost += penalty * float(amounts.weights[missed].sum())
+        missed = missed & reaching & amounts.must_fit
+    # Rounded, so that plans that miss as much are told apart by their cost.
+    return round(float(amounts.claims[missed].sum() / amounts.claims.sum()), SHARE_DIGITS), cost
 
 
 @dataclass(frozen=True)
@@ -37,6 +54,7 @@ class Whole:
     mover: Mover
     options: Options
     rng: np.random.Generator
+    exactly: bool = False  # whether to allocate by `allocate_few`
 
     @property
     def effort(self) -> float:
@@ -61,16 +79,32 @@ class Whole:
 
     def plan(self, centers: Centers, found: Allocation) -> Plan:
         """These centers with this allocation."""
-        claims = self.mover.amounts.claims
-        # Rounded, so that plans that leave out as much are told apart by their cost.
-        unserved = round(float(claims[found.labels == NO_CENTER].sum() / claims.sum()), 12)
-        return Plan(centers, found, unserved, found.cost + self.problem.fees(centers.sites).sum())
+        cost = found.cost + float(self.problem.fees(centers.sites).sum())
+        served = found.labels != NO_CENTER
+        rank = rank_of(self.problem, self.mover.amounts, served, found.reaching, cost)
+        return Plan(centers, found, rank)
+
+    def better(self, one: Plan, other: Plan) -> Plan:
+        """The better plan, or the first of equals. Given centers must serve as much as fits."""
+
+        def as_allocation(plan: Plan) -> tuple[float, float]:
+            claims, left_out = self.mover.amounts.claims, plan.allocation.labels == NO_CENTER
+            share = float(claims[left_out].sum() / claims.sum())
+            return round(share, SHARE_DIGITS), plan.allocation.cost
+
+        return min(one, other, key=as_allocation if one.centers.key == other.centers.key else _rank)
+
+    def allocate(self, centers: Centers, start: Start, steps: int, progress: Progress) -> Plan:
+        """These centers with the best allocation that so many steps find."""
+        if self.exactly:
+            return self.plan(centers, allocate_few(self.task(centers), start.prices, progress))
+        return self.plan(centers, allocate(self.task(centers), start, steps, self.rng, progress))
 
     def settled(self, centers: Centers, start: Start, steps: int, progress: Progress) -> Plan:
         """Alternate allocating and moving, until a round saves next to nothing."""
         share = steps / (steps + tuning.STEPS + 1)
-        found = allocate(self.task(centers), start, steps, self.rng, progress.part(0, share))
-        best, progress = self.plan(centers, found), progress.part(share, 1)
+        best = self.allocate(centers, start, steps, progress.part(0, share))
+        progress = progress.part(share, 1)
         for turn in range(1, self.options.max_iterations + 1):
             stretch = progress.part(1 - 1 / turn, 1 - 1 / (turn + 1))
             labels, prices = best.allocation.labels, best.allocation.prices
@@ -81,15 +115,18 @@ class Whole:
                 return best
             # Exchanges move a few rows at a time. Many follow the centers sooner by new prices.
             start = Start(prices, labels if len(labels) <= tuning.WARM_ROWS else None)
-            found = allocate(self.task(centers), start, min(steps, tuning.STEPS), self.rng, stretch)
-            before, best = best, min(best, self.plan(centers, found), key=_rank)
-            if before.cost - best.cost <= tuning.LEAST_SAVING * found.cost:
+            moved = self.allocate(centers, start, min(steps, tuning.STEPS), stretch)
+            before, best = best, self.better(best, moved)
+            if before.rank[1] - best.rank[1] <= tuning.LEAST_SAVING * moved.allocation.cost:
                 return best
         return best._replace(converged=False)
 
     def finished(self, centers: Centers, start: Start, progress: Progress) -> Plan:
         """The same with two long searches, if the rows are few enough to gain by them."""
-        if len(self.mover.amounts) > tuning.WARM_ROWS:
+        count = len(self.mover.amounts)
+        if count <= tuning.EXACT_ROWS:
+            return replace(self, exactly=True).settled(centers, start, tuning.STEPS, progress)
+        if count > tuning.WARM_ROWS or self.options.search is Search.NONE:
             return self.settled(centers, start, tuning.STEPS, progress)
         # The first is long too, or the centers would settle on a poor allocation and hold it fast.
         plan = self.settled(centers, start, self.last_steps, progress.part(0, 0.5))
@@ -98,7 +135,7 @@ class Whole:
     def resumed(self, plan: Plan, steps: int, progress: Progress) -> Plan:
         """A plan after a further search."""
         start = Start(plan.allocation.prices, plan.allocation.labels)
-        return min(self.settled(plan.centers, start, steps, progress), plan, key=_rank)
+        return self.better(self.settled(plan.centers, start, steps, progress), plan)
 
     def annealed(self, level: Level, layouts: list[Layout], progress: Progress) -> Plan:
         """The best of these layouts and of swaps from them, where single rows matter."""
@@ -109,7 +146,8 @@ class Whole:
         tried: dict[object, Plan] = {}
 
         def value(plan: Plan) -> float:
-            return plan.cost + penalty * plan.unserved * self.mover.amounts.claims.sum()
+            missed, cost = plan.rank
+            return cost + penalty * missed * self.mover.amounts.claims.sum()
 
         def whole(layout: Layout, here: Progress) -> Plan:
             plan = self.settled(layout.centers, Start(layout.prices), tuning.TRIAL_STEPS, here)
@@ -144,4 +182,4 @@ class Whole:
 
 
 def _rank(plan: Plan) -> tuple[float, float]:
-    return plan.unserved, plan.cost
+    return plan.rank

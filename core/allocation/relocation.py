@@ -56,7 +56,21 @@ class Level:
         """Who goes to which of these centers."""
         capacities = self.problem.sites.capacity(centers.sites)
         table = self.mover.table(centers)
-        return Transportation.of(table, self.mover.amounts, capacities, self.penalty)
+        return Transportation.of(table, self.mover.amounts, capacities, self._penalties(table))
+
+    def _penalties(self, table: Floats) -> Floats | float:
+        """What a unit of each row's claim pays for not being served."""
+        problem, amounts = self.problem, self.mover.amounts
+        if np.isinf(problem.penalty):
+            return self.penalty
+        # A far larger penalty would rank layouts alike, and keep their prices from settling.
+        long_trip = min(
+            problem.demand.objective.cost_of_unserved(problem.penalty), self.penalty / 2
+        )
+        if not amounts.must_fit:
+            return long_trip
+        reaching = np.isfinite(table).any(axis=0)
+        return np.where(reaching, self.penalty, long_trip * amounts.weights / amounts.claims)
 
     def priced(self, centers: Centers, prices: Floats, progress: Progress) -> tuple[Layout, Flow]:
         """The layout of these centers, from a guess at their prices."""

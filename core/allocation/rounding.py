@@ -14,6 +14,7 @@ from ..model.travel import Block
 from ..progress import Progress
 from . import tuning
 from .dual_prices import Flow, balance, typical_lead
+from .exact import allocate_exactly
 from .exchanges import exchanged
 from .packing import Reach, check_reach, first_fit_decreasing, packed, usable
 from .repair import evicted, filled, reseated
@@ -26,8 +27,13 @@ class Allocation(NamedTuple):
     labels: Ints  # NO_CENTER for a row that is not served
     prices: Floats
     cost: float  # of the rows that are served
-    complete: bool  # whether all are that can reach a center
+    reaching: Mask  # which rows have a route to some center
     short: bool  # whether their loads exceed the capacity in all
+
+    @property
+    def complete(self) -> bool:
+        """Whether every row is served that has a route."""
+        return bool((self.labels[self.reaching] != NO_CENTER).all())
 
 
 class Start(NamedTuple):
@@ -71,6 +77,14 @@ def allocate(
     labels = filled(problem, evicted(problem, labels), searching.at(0))
     labels = exchanged(problem, labels, prices, steps, rng, searching)
     return _finished(problem, evicted(problem, labels), prices, rng, progress.at(0.9))
+
+
+def allocate_few(task: Assignment, prices: Floats, progress: Progress) -> Allocation:
+    """The optimum for at most `EXACT_ROWS` rows. The `prices` are only passed on."""
+    problem = shortlisted(task.blocks(progress), task.amounts, task.capacities, prices)
+    costs = (problem.costs[:-1] * problem.sizes / task.amounts.weights).T
+    labels = allocate_exactly(costs, task.amounts, task.capacities, progress)
+    return _allocation(problem, np.where(labels == NO_CENTER, problem.dummy, labels), prices)
 
 
 def completed(
@@ -175,10 +189,14 @@ def _finished(
     progress: Progress,
 ) -> Allocation:
     labels = filled(problem, reseated(problem, labels, prices, rng, progress), progress)
+    return _allocation(problem, labels, prices)
+
+
+def _allocation(problem: Transportation, labels: Ints, prices: Floats) -> Allocation:
     served = labels != problem.dummy
     cost = float((problem.paid(labels) * problem.sizes)[served].sum())
-    complete = bool(served[problem.reaching].all())
-    return Allocation(np.where(served, labels, NO_CENTER), prices, cost, complete, problem.short)
+    labels = np.where(served, labels, NO_CENTER)
+    return Allocation(labels, prices, cost, problem.reaching, problem.short)
 
 
 def _reach(task: Assignment, progress: Progress) -> Reach:

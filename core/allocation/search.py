@@ -28,6 +28,7 @@ def searched(
     wanted = tuning.TRIALS_PER_CENTER * len(movable(problem, start.centers.sites))
     affordable = tuning.SEARCH_WORK // (len(level.mover.amounts) * count + tuning.OVERHEAD)
     if count <= 2 * tuning.GROUP or wanted <= affordable:
+        wanted *= tuning.UNEVEN_TRIALS if has_uneven_sites(problem) else 1
         return explored(level, best, min(wanted, affordable) * effort, rng, progress.part(0.2, 1))
 
     # Groups arrange themselves cheaply, and only trials on the whole move centers between them.
@@ -38,6 +39,17 @@ def searched(
         swept = level.relaxed(_swept(level, best, rng, stretch.part(0.5, 1)), stretch.at(1))
         best = min(best, swept, key=lambda each: each.value)
     return [best]
+
+
+def has_uneven_sites(problem: Problem) -> bool:
+    """Whether sites differ in capacity or in who can reach them.
+
+    Neighbouring sites can then be worth very different amounts, and good layouts lie far apart.
+    """
+    sites = problem.sites
+    groups = ((sites.candidates, problem.new_count), (sites.closable, problem.close_count))
+    differ = (len(np.unique(sites.capacities[rows])) > 1 for rows, count in groups if count)
+    return bool(np.isfinite(problem.penalty)) or any(differ)
 
 
 def crowded(
@@ -61,12 +73,13 @@ def explored(
     """The distinct layouts met, the cheapest first."""
     count = len(movable(level.problem, start.centers.sites))
     current, found, moves = start, [start], max(count // tuning.CENTERS_PER_MOVE, 1)
+    first_heat = tuning.UNEVEN_HEAT if has_uneven_sites(level.problem) else tuning.HEAT
     for turn, stretch in enumerate(progress.split(trials)):
         stretch()
         trial = current
         for _ in range(moves + (rng.random() < tuning.DOUBLE_SHARE)):
             trial = level.relocated(trial, rng)
-        heat = tuning.HEAT * (1 - turn / trials) * current.travel / count
+        heat = first_heat * (1 - turn / trials) * current.travel / count
         rival = current.value + heat * rng.exponential()
         trial = level.seen.get(trial.centers.key) or level.relaxed(trial, stretch.at(0), rival)
         found.append(trial)

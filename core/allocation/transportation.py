@@ -13,6 +13,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats, Ints, Mask, sums_by
+from ..model.demand import Demand
+from ..model.problem import Problem
 from ..model.travel import Block
 from . import tuning
 
@@ -23,17 +25,24 @@ class Amounts:
 
     weights: Floats  # (n,) positive
     loads: Floats  # (n,) not all 0
+    must_fit: bool = True  # false where a shortfall is allowed
+
+    @classmethod
+    def of(cls, problem: Problem, places: Demand) -> Amounts:
+        """The amounts of places that each stand for one of the problem's rows."""
+        return cls(places.weights, problem.loads[places.rows], not problem.shortfall)
 
     def __len__(self) -> int:
         return len(self.weights)
 
     def merged(self, starts: Ints) -> Amounts:
         """The amounts of the stretches of rows that begin at `starts`."""
-        return Amounts(np.add.reduceat(self.weights, starts), np.add.reduceat(self.loads, starts))
+        weights, loads = (np.add.reduceat(each, starts) for each in (self.weights, self.loads))
+        return Amounts(weights, loads, self.must_fit)
 
     def part(self, rows: Ints, shares: Floats) -> Amounts:
         """The amounts of shares of some rows."""
-        return Amounts(self.weights[rows] * shares, self.loads[rows] * shares)
+        return Amounts(self.weights[rows] * shares, self.loads[rows] * shares, self.must_fit)
 
     @cached_property
     def sizes(self) -> Floats:
@@ -42,8 +51,11 @@ class Amounts:
 
     @cached_property
     def claims(self) -> Floats:
-        """How much it counts that a row is served: its weight, and a little for its load."""
-        return self.weights + tuning.LOAD_CLAIM * self.sizes
+        """How much it counts that a row is served: its weight.
+
+        Where every row must fit, its load counts a little too, so that light rows get room.
+        """
+        return self.weights + tuning.LOAD_CLAIM * self.sizes if self.must_fit else self.weights
 
 
 @dataclass(frozen=True)
@@ -58,9 +70,9 @@ class Transportation:
 
     @classmethod
     def of(
-        cls, table: Floats, amounts: Amounts, capacities: Floats, penalty: float
+        cls, table: Floats, amounts: Amounts, capacities: Floats, penalty: Floats | float
     ) -> Transportation:
-        """From (k, n) costs for a unit of weight."""
+        """From (k, n) costs for a unit of weight, and the dummy's for a unit of claim."""
         costs = np.empty((len(table) + 1, len(amounts)))
         np.multiply(table, amounts.weights / amounts.sizes, out=costs[:-1])
         costs[-1] = penalty * amounts.claims / amounts.sizes

@@ -32,8 +32,6 @@ LEAST_RADIUS, MOST_RADIUS = 1e-3, 1e9  # the range in which the step is neither 
 LEAST_MISFIT = 0.1  # in tolerances: damps even a center that fits
 
 # The start
-ROUGH_STEPS = 10  # Lloyd's steps that show how far a placement without capacity is from fitting
-HOPELESS = 0.1  # with this share of the load too many, the best such placement is not worth finding
 CROWDING_ROUNDS = 6  # of making overloaded demand heavier, to start with centers where it is
 CROWDING_SLACK = 1.2  # a smaller overload is left to the prices
 CROWDING_MOST = 3  # the overload that counts in one round; more would overshoot
@@ -48,6 +46,9 @@ RELAX_STEPS = 60  # of pricing and moving; a layout usually settles in ten
 RELAX_SAVING = 1e-3  # for each unit of temperature: a smaller share is lost in the softmin's blur
 CATCH_UP_STEPS = 8  # a trial that would need more steps like its last to be accepted is dropped
 TRIALS_PER_CENTER = 15  # later ones rarely win
+UNEVEN_TRIALS = 10  # For seeds to agree on uneven sites, it takes this many times the trials,
+UNEVEN_HEAT = 0.15  # this in place of HEAT,
+FINE_LAYOUTS = 8  # and this many of the best layouts judged again on the fine coreset.
 SEARCH_WORK = 16_000_000  # entries of the table, summed over the trials: a few seconds
 OVERHEAD = 30_000  # entries that take as long as a trial's calls themselves
 HEAT = 0.03  # of a center's travel: the loss that is readily accepted at first
@@ -64,6 +65,11 @@ GROUP = 14  # centers that are searched together where there are many: one and t
 SWEEPS = 3  # over all groups, each time with other borders
 GROUP_TRIALS = 1  # for each center in a sweep
 LEAST_TRIALS = 12  # on all the centers before each sweep, whatever they cost
+
+# The exact methods
+EXACT_ROWS = 12  # They have half a million ways to be split in two, which takes some milliseconds.
+EXACT_WORK = 1_000_000_000  # Trying every choice of sites may look at this many splits in all.
+EXACT_OVERHEAD = 50_000  # The calls for one choice take as long as this many splits.
 
 # Whole rows
 FEW_ROWS = 500  # up to here single rows matter, and all are searched

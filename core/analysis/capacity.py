@@ -44,8 +44,7 @@ def usage(problem: Problem, solution: Solution) -> Usage:
 def overruled(problem: Problem, solution: Solution) -> Overruled:
     """Against the same centers without a capacity."""
     weights, detours = problem.given.weights, solution.detours
-    nearest = solution.distances if solution.nearest is None else solution.nearest
-    passing, left_out = detours > 0, np.isfinite(nearest) & ~solution.served
+    passing, left_out = detours > 0, solution.left_out
     return Overruled(
         passing_rows=int(passing.sum()),
         passing=float(weights[passing].sum()),

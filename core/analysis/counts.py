@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ..arrays import Floats, Ints
 from ..geometry.nearest import squared_distances
+from ..model.objectives import Standing, charged
 from ..model.options import Options
 from ..model.problem import Problem
-from ..model.solution import Solution
+from ..model.solution import NO_SITE, Solution, solution_of, standing
 from ..progress import Progress
 from ..solve import series
+from ..travel.straight import to_nearest
 from .service import Loads, Money, Service, covered, loads, money, overall, reach
+
+SMALL_GAIN = 1 / 3  # A center that gains less than this share of the largest gain is one too many.
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,12 @@ class Step:
     loads: Loads
     service: Service
     p95: float
+    compared: Service  # for the demand that every count of the series serves
     covered: float | None
     converged: bool
-    value: float  # the solution's
+    standing: Standing
     money: Money
+    cost_of_all: float  # the money, if demand without a center pays for the problem's penalty
     numbers: Ints  # for each new center, from 0 and all different; one that stays keeps its own
 
 
@@ -40,27 +46,48 @@ def steps_of(
     """A step for each count up to the problem's, or until places or sites run out."""
     weights = problem.given.weights
     steps: list[Step] = []
+    always, ever = weights > 0, np.zeros(len(weights), bool)
     for solution in series(problem, options, progress):
+        service, spent = overall(solution, weights), money(problem, solution)
+        travel = float((weights * charged(solution.distances, problem.penalty)).sum())
         step = Step(
             len(solution.new),
             solution.centers,
             solution.sites,
             loads(problem, solution),
-            overall(solution, weights),
+            service,
             float(reach(solution, weights, np.array([0.95]))[0]),
+            service,
             None if service_distance is None else covered(problem, solution, service_distance),
             solution.converged,
-            solution.value,
-            money(problem, solution),
+            standing(problem, solution),
+            spent,
+            spent.opening + problem.travel_price * travel,
             _numbers(solution, steps[-1] if steps else None),
         )
         steps.append(step)
-    return steps
+        always, ever = always & solution.served, ever | solution.served
+    if not weights[ever & ~always].any():
+        return steps
+    solutions = (solution_at(problem, step, progress.at(1)) for step in steps)
+    return [
+        replace(step, compared=overall(solution, weights * always))
+        for step, solution in zip(steps, solutions)
+    ]
+
+
+def solution_at(problem: Problem, step: Step, progress: Progress) -> Solution:
+    """A step keeps no trips, so they are measured again."""
+    if NO_SITE in step.sites:
+        trips = to_nearest(problem.given, step.centers, progress)
+    else:
+        trips = problem.travel.nearest(problem.given, step.sites, progress)
+    return solution_of(problem, step.centers, step.sites, trips)
 
 
 def cheapest(steps: list[Step]) -> Step:
-    """The first step that costs least, among those that serve as much as the last."""
-    return min(_serving_most(steps), key=lambda step: step.money.total)
+    """The first step that costs least."""
+    return min(_comparable(steps), key=lambda step: step.cost_of_all)
 
 
 def reaching(steps: list[Step], share: float) -> list[Step]:
@@ -68,21 +95,22 @@ def reaching(steps: list[Step], share: float) -> list[Step]:
     return [step for step in steps if (step.covered or 0) >= share - 1e-12]
 
 
-def knee(steps: list[Step], *, longest: bool = False) -> Step:
-    """The step whose mean or `longest` trip lies farthest below the line from first to last.
+def last_worthwhile(steps: list[Step]) -> Step | None:
+    """The step before the first whose gain is small beside the largest so far.
 
-    Up to it a center saves more than the series' average, and after it less. Steps that leave
-    more demand unserved than the last have means that do not compare, and are passed over.
+    If no step gains anything, it is the first. None if the gains are still large at the end.
     """
-    steps = _serving_most(steps)
-    means = np.array([step.service.longest if longest else step.service.mean for step in steps])
-    if len(steps) == 2 and means[1] < means[0]:
-        return steps[1]
-    return steps[int(np.argmax(np.linspace(means[0], means[-1], len(means)) - means))]
+    steps = _comparable(steps)
+    gains = -np.diff([step.standing.loss for step in steps])
+    if len(gains) and gains.max() <= 0:
+        return steps[0]
+    small = np.flatnonzero(gains < SMALL_GAIN * np.maximum.accumulate(gains))
+    return steps[small[0]] if len(small) else None
 
 
-def _serving_most(steps: list[Step]) -> list[Step]:
-    return [step for step in steps if step.service.unserved <= steps[-1].service.unserved]
+def _comparable(steps: list[Step]) -> list[Step]:
+    """Where no penalty stands for unserved demand, a step that serves less is out of the race."""
+    return [step for step in steps if step.standing.unserved <= steps[-1].standing.unserved]
 
 
 def _numbers(solution: Solution, last: Step | None) -> Ints:

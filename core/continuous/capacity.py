@@ -16,10 +16,8 @@ from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import NO_SITE, Solution
 from ..progress import Progress
-from ..travel.averaged import Averaged
 from ..travel.straight import to_nearest
 from .movers import FreeCenters
-from .shapes import AmongShapes
 
 
 def place_within_capacity(
@@ -37,10 +35,7 @@ def place_within_capacity(
     places = unmerged(problem, uncapped.distances, here)
     if places.bends(problem.given.weights, uncapped.distances):
         places = places.on_geodesics()
-    amounts = Amounts(places.weights, problem.loads[places.rows])
-    points = FreeCenters(problem, places, amounts, problem.sites.closable)
-    travel = problem.travel
-    rows = AmongShapes.of(points, travel.spread) if isinstance(travel, Averaged) else points
+    rows = FreeCenters(problem, places, Amounts.of(problem, places), problem.sites.closable)
     blended = replace(places, weights=rows.amounts.sizes)
     coarse, fine = (rows.merged(each) for each in cells(blended, level_sizes(len(sites)), here))
     levels = Levels(coarse, lambda *_: fine, lambda *_: rows, sites[:0])

@@ -15,7 +15,7 @@ from . import tuning
 from .instance import Instance
 from .polish import polish
 from .quotas import Quotas
-from .selection import Effort, shake
+from .selection import Effort, shake, with_penalties
 
 
 class Attempt(NamedTuple):
@@ -55,11 +55,12 @@ class Pursuit(NamedTuple):
         places, travel = instance.places, instance.standing(found.sites, bar.at(0)).travel
         objective = Surcharged.past(found.radius, places.weights, travel)
         if instance.fine is None:
-            costs, reached = objective.cost(instance.unweighted()), np.isfinite(instance.table)
-            # The same again, one level up: reach outweighs every surcharge.
-            most = costs.max(where=reached, initial=0) * places.weights.sum()
-            costs[~reached] = Surcharged.past(0, places.weights, most).surcharge
-            costs *= places.weights[:, None]
+            costs = objective.cost(instance.unweighted())
+            penalty = objective.cost_of_unserved(problem.penalty)
+            if np.isinf(penalty):  # Then serving one more place outweighs every surcharge.
+                most = costs.max(where=np.isfinite(costs), initial=0) * places.weights.sum()
+                penalty = Surcharged.past(0, places.weights, most).surcharge
+            costs = with_penalties(costs, np.full(len(costs), penalty)) * places.weights[:, None]
             quotas, start = Quotas.of(problem, instance.columns), instance.slots(found.sites)
             sites = instance.columns[shake(costs, start, quotas, effort, bar)]
         else:

@@ -12,11 +12,13 @@ from scipy.optimize import linear_sum_assignment
 
 from ..allocation import tuning
 from ..allocation.dual_prices import Parts
+from ..allocation.exact import allocate_exactly
 from ..allocation.movers import Centers
 from ..allocation.placement import Levels, level_sizes, place
-from ..allocation.relocation import movable
+from ..allocation.relocation import Layout, Level, movable
 from ..allocation.transportation import Amounts, penalty_for
 from ..arrays import NO_CENTER, Floats, Ints, sums_by
+from ..errors import NoPacking
 from ..model.loads import allocated, unmerged
 from ..model.options import Options
 from ..model.problem import Problem
@@ -25,6 +27,7 @@ from ..model.solution import Solution
 from ..model.travel import Block
 from ..progress import Progress
 from ..travel.costs import Costs, usable_candidates
+from .enumeration import best_sites, can_enumerate
 from .swaps import descend, swap_table
 
 
@@ -113,19 +116,58 @@ class SiteCenters:
         return self.places.problem.sites.status[self.sites]
 
 
+@dataclass(frozen=True)
+class DivisibleCosts:
+    """Quick estimates of what sites save under capacity, as if rows could be divided."""
+
+    level: Level
+
+    @classmethod
+    def of(cls, problem: Problem, sites: Ints, hint: Floats, progress: Progress) -> DivisibleCosts:
+        """For any of these sites. `hint` is that of `unmerged`."""
+        rows = unmerged(problem, hint, progress)
+        amounts = Amounts.of(problem, rows)
+        blended = Costs.uncapped(problem, replace(rows, weights=amounts.sizes))
+        cells, cuts = blended.coreset(level_sizes(len(sites))[0], progress)
+        mover = SiteCenters.of(cells, amounts.merged(cuts), sites, progress)
+        every = Layout(_on(sites), np.zeros(len(sites) + 1))
+        return cls(Level.of(problem, mover, every, tuning.FINE_TEMPERATURE))
+
+    def gains(self, opened: Ints, more: Ints, progress: Progress) -> Floats:
+        """What each of `more` sites saves if it alone joins those that are `opened`."""
+        level, problem = self.level, self.level.problem
+        penalty = problem.demand.objective.cost_of_unserved(problem.penalty)
+        prices: Floats = np.zeros(len(opened) + 1)
+        before = penalty * float(level.mover.amounts.weights.sum())
+        if len(opened):
+            flow = level.priced(_on(opened), prices, progress)[1]
+            prices, before = flow.prices, flow.bound
+        layouts = (_on(np.append(opened, site)) for site in more)
+        flows = (level.priced(each, np.append(prices, 0), progress)[1] for each in layouts)
+        return before - np.array([flow.bound for flow in flows])
+
+
 def place_within_capacity(
     problem: Problem, uncapped: Solution, options: Options, progress: Progress
 ) -> Solution:
-    """The answer when `uncapped`, the best without capacity, overloads a center."""
-    here, end, rng = progress.at(0), progress.at(1), np.random.default_rng(options.seed)
+    """The answer when `uncapped`, the best without capacity, overloads a center.
+
+    The search starts from its sites.
+    """
+    here, rng = progress.at(0), np.random.default_rng(options.seed)
     rows = Costs.uncapped(problem, unmerged(problem, uncapped.distances, here))
-    amounts = Amounts(rows.weights, problem.loads[rows.demand.rows])
+    amounts = Amounts.of(problem, rows.demand)
+    usable = usable_candidates(problem, capped=True) if problem.new_count else uncapped.new
+    if can_enumerate(problem, len(rows), usable):
+        return _enumerated(rows, amounts, np.append(problem.sites.existing, usable), progress)
     blended = Costs.uncapped(problem, replace(rows.demand, weights=amounts.sizes))
+    # Centers that would have been of no use without a capacity start on any free sites.
+    spare = np.setdiff1d(usable, uncapped.new)[: problem.new_count - len(uncapped.new)]
+    start = np.append(uncapped.sites, spare)
     (coarse, cuts), (fine, fine_cuts) = (
-        _cells(blended, size, uncapped.labels, here) for size in level_sizes(len(uncapped.sites))
+        _cells(blended, size, uncapped.labels, here) for size in level_sizes(len(start))
     )
-    usable = usable_candidates(problem) if problem.new_count else uncapped.new
-    sites = np.concatenate([problem.sites.existing, uncapped.new, _shortlist(coarse, usable)])
+    sites = np.concatenate([problem.sites.existing, start, _shortlist(coarse, usable)])
     search = SiteCenters.of(coarse, amounts.merged(cuts), sites, here)
 
     def finer(centers: Centers, progress: Progress) -> SiteCenters:
@@ -143,13 +185,29 @@ def place_within_capacity(
         return SiteCenters(rows, amounts, np.sort(centers.sites), np.empty((0, 0)))
 
     levels = Levels(search, finer, whole, usable)
-    plan = place(problem, levels, _on(uncapped.sites), options, progress)
-    chosen = plan.centers.sites
+    plan = place(problem, levels, _on(start), options, progress)
+    return _solution(rows, plan.centers.sites, plan.allocation.labels, progress.at(1))
+
+
+def _enumerated(rows: Costs, amounts: Amounts, sites: Ints, progress: Progress) -> Solution:
+    """The optimum among these sites, which is its own bound."""
+    problem, costs = rows.problem, rows.table(sites, progress.at(0))
+    columns = best_sites(problem, sites, costs, amounts, progress)
+    chosen, costs = sites[columns], costs[:, columns]
+    labels = allocate_exactly(costs, amounts, problem.sites.capacity(chosen), progress.at(1))
+    if amounts.must_fit and np.isfinite(costs[labels == NO_CENTER]).any():
+        raise NoPacking(proven=True)
+    found = _solution(rows, chosen, labels, progress.at(1))
+    return replace(found, bound=found.value)
+
+
+def _solution(rows: Costs, chosen: Ints, labels: Ints, progress: Progress) -> Solution:
+    travel = rows.problem.travel
     return allocated(
-        problem,
+        rows.problem,
         chosen,
-        (rows.demand.rows, plan.allocation.labels),
-        lambda some, among: problem.travel.nearest(some, chosen[among], end),
+        (rows.demand.rows, labels),
+        lambda some, among: travel.nearest(some, chosen[among], progress),
     )
 
 

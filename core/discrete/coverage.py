@@ -50,26 +50,14 @@ class Coverage:
 
     def __call__(self, problem: Problem, start: Ints, effort: Effort, bar: Progress) -> Attempt:
         instance, weights = self.instance, self.weights[self.wanted]
-        quotas, reach = Quotas.of(problem, instance.columns), self._to_reach(start, bar.at(0))
-        most = np.einsum("n,nc->c", weights, self.covers).max()
-        heavy = np.full(len(reach), tuning.REACH_WEIGHT * most)
-        covering = Covering(np.vstack([self.covers, reach]), np.append(weights, heavy), quotas)
+        quotas = Quotas.of(problem, instance.columns)
+        covering = Covering(self.covers, weights, quotas)
         first = quotas.best(np.isin(instance.columns, start) * 1.0)
         sites, relaxed = max_cover(covering, first, effort, bar)
         shares = np.zeros(len(self.weights))
-        shares[self.wanted] = relaxed.prices[: len(weights)] / weights
+        shares[self.wanted] = relaxed.prices / weights
         bound = partial(self._bound, problem, shares)
-        return Attempt(instance.columns[sites] if most else start, self.radius, bound)
-
-    def _to_reach(self, start: Ints, progress: Progress) -> Mask:
-        """One row for each kind of cell that `start` serves and that another choice might not."""
-        reaches = np.isfinite(self.instance.table)
-        if not reaches.all():
-            served = np.isfinite(self.instance.cells.paid(start, progress))
-            reaches = reaches[served]
-        reaches = reaches[~reaches.all(axis=1)]
-        kinds = {row.tobytes(): index for index, row in enumerate(reaches)}
-        return reaches[list(kinds.values())]
+        return Attempt(instance.columns[sites] if len(weights) else start, self.radius, bound)
 
     def _bound(self, problem: Problem, shares: Floats, progress: Progress) -> float:
         """The Lagrangian bound on the places, if each offers its cell's share of its weight."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..errors import TooFewPlaces, TooFewSites
+from ..model.objectives import charged
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution
@@ -30,7 +31,7 @@ def place(
     count, candidates = problem.new_count, usable_candidates(problem)
     if count > len(candidates):
         raise TooFewSites(count, len(candidates))
-    if problem.sites.anywhere and count > problem.max_new and not problem.capped:
+    if problem.sites.anywhere and count > problem.max_new:
         raise TooFewPlaces(count, problem.max_new)
     if not len(usable := _usable(problem, candidates)):
         return replace(opened(problem, usable, progress), forced=True)
@@ -38,7 +39,8 @@ def place(
     instance = Instance.of(problem, usable, first.part(0, 0.25))
     effort, rng = Effort(options.seed, options.effort), np.random.default_rng(options.seed)
     quotas = Quotas.of(problem, instance.columns)
-    found = select(instance.table, quotas, instance.cells.weights, effort, first.part(0.25, 0.55))
+    table, weights = instance.penalized, instance.cells.weights
+    found = select(table, quotas, weights, effort, first.part(0.25, 0.55))
     chosen = instance.refined(instance.columns[found.sites], rng, first.part(0.55, 0.85))
     if aim:
         pursuit = Pursuit(instance, aim(instance, first.part(0.85, 1)))
@@ -50,15 +52,9 @@ def place(
     if problem.sites.anywhere and count:
         return solution
     if aim:
-        bound = prove(last)
-    elif instance.fine is None:
-        bound = solution.value - (found.total - found.bound)
-    else:
-        bound = _bound(instance, found, chosen, last)
-    # The table's lengths may differ from the reported ones in the seventh digit.
-    if bound is not None and abs(bound - solution.value) <= tuning.TABLE_ERROR * solution.value:
-        bound = solution.value
-    return replace(solution, bound=bound)
+        return _with_bound(solution, prove(last), 0)
+    bound = found.bound if instance.fine is None else _bound(instance, found, chosen, last)
+    return _with_bound(solution, bound, instance.unavoidable)
 
 
 def improve(
@@ -87,7 +83,8 @@ def series(
     for count, stretch in enumerate(progress.part(0.1, 1).split(most), 1):
         step, (first, second) = problem.asking(count), stretch.split(2)
         quotas, here = Quotas.of(step, instance.columns), second.at(0)
-        found = select(instance.table, quotas, instance.cells.weights, effort, first.part(0, 0.5))
+        table, weights = instance.penalized, instance.cells.weights
+        found = select(table, quotas, weights, effort, first.part(0, 0.5))
         effort, fresh = replace(effort, start=found), instance.columns[found.sites]
         fresh = instance.refined(fresh, rng, first.part(0.5, 1))
         # Judged on the real places, no count can end worse than the one before.
@@ -99,6 +96,17 @@ def series(
             multiple = options.effort * tuning.AIM_SERIES_EFFORT
             chosen = pursuit(step, start, Effort(options.seed, multiple), second).sites
         yield replace(opened(problem, chosen, second.at(1)), forced=count == len(usable))
+
+
+def _with_bound(solution: Solution, bound: float | None, unavoidable: float) -> Solution:
+    """The solution with a bound that left the `unavoidable` penalty out."""
+    if bound is None:
+        return solution
+    bound += unavoidable
+    # The table's lengths may differ from the reported ones in the seventh digit.
+    if abs(bound - solution.value) <= tuning.TABLE_ERROR * (solution.value - unavoidable):
+        bound = solution.value
+    return replace(solution, bound=bound, unavoidable=unavoidable)
 
 
 def _usable(problem: Problem, candidates: Ints) -> Ints:
@@ -115,9 +123,11 @@ def _bound(instance: Instance, found: Selection, chosen: Ints, progress: Progres
     sizes = np.diff(instance.starts, append=len(places))
     paid = places.paid(instance.columns[found.sites], here)
     cell_paid = instance.table[:, found.sites].min(axis=1) / cells.weights
-    more = np.where(np.isinf(paid), 0, paid) - np.repeat(np.nan_to_num(cell_paid, posinf=0), sizes)
+    more = charged(paid, places.penalty) - np.repeat(charged(cell_paid, places.penalty), sizes)
     even = np.repeat(found.prices / cells.weights, sizes)
-    offers = [np.minimum(even + share * more, places.fallback) for share in tuning.PRICE_SHARES]
+    # No place offers more than it would pay without any of the chosen sites.
+    most = np.where(np.isinf(places.fallback), places.penalty, places.fallback)
+    offers = [np.minimum(even + share * more, most) for share in tuning.PRICE_SHARES]
     earned = np.zeros((len(offers), len(instance.usable)))
     for rows, columns, costs in places.blocks(instance.usable, np.max(offers, axis=0), progress):
         weights = places.weights[rows]

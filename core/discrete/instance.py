@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from ..progress import Progress
 from ..travel.costs import Costs
 from . import tuning
 from .polish import polish
+from .selection import with_penalties
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,19 @@ class Instance:
         fine = None if whole else places.coreset(tuning.POLISH_PLACES, progress.at(1))[0]
         return cls(places, usable, cells, starts, columns, table, fine)
 
+    @cached_property
+    def penalized(self) -> Floats:
+        """The table, with the problem's penalty where a cell has no route to a site."""
+        return with_penalties(self.table, self.cells.weights * self.cells.penalty)
+
+    @property
+    def unavoidable(self) -> float:
+        """The penalty of the demand that reaches no site at all, which the table leaves out."""
+        places, demand = self.places, self.places.problem.demand
+        if len(places) == len(demand) or np.isinf(places.penalty):
+            return 0
+        return float(demand.weights.sum() - places.weights.sum()) * places.penalty
+
     def unweighted(self) -> Floats:
         """The table for one unit of demand in each cell."""
         return self.table / self.cells.weights[:, None]
@@ -65,8 +80,9 @@ class Instance:
     def standing(self, sites: Ints, progress: Progress) -> Standing:
         """How a choice compares on the places, for an objective whose cost is the distance."""
         places = self.places
-        paid, resolution = places.paid(sites, progress), places.problem.resolution
-        return places.demand.objective.standing(places.weights, paid, resolution)
+        paid, problem = places.paid(sites, progress), places.problem
+        objective = places.demand.objective
+        return objective.standing(places.weights, paid, problem.resolution, problem.penalty)
 
     def refined(self, chosen: Ints, rng: np.random.Generator, progress: Progress) -> Ints:
         """Sites that are at least as good for the places."""

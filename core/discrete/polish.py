@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 
 from ..arrays import Floats, Ints, run_starts, sums_by
+from ..model.objectives import charged
 from ..progress import Progress
 from ..travel.costs import Costs
 from . import tuning
@@ -19,18 +20,18 @@ from .quotas import Quotas
 
 
 class Score(NamedTuple):
-    """Lower is better: first reach as much demand as possible, and then pay least."""
+    """Lower is better, and `unserved` outranks `total`."""
 
-    unserved: float
+    unserved: float  # 0 where a penalty in the total stands for it
     total: float
 
 
 def score(costs: Costs, chosen: Ints, progress: Progress) -> Score:
     """How good a choice is for these places."""
     paid = costs.paid(chosen, progress)
-    served = np.isfinite(paid)
-    total = (costs.weights[served] * paid[served]).sum() + costs.problem.fees(chosen).sum()
-    return Score(float(costs.weights[~served].sum()), float(total))
+    total = (costs.weights * charged(paid, costs.penalty)).sum() + costs.problem.fees(chosen).sum()
+    unserved = costs.weights[np.isinf(paid)].sum() if np.isinf(costs.penalty) else 0
+    return Score(float(unserved), float(total))
 
 
 def polish(
@@ -74,11 +75,13 @@ def _two_cheapest(costs: Costs, chosen: Ints, progress: Progress) -> tuple[Ints,
 def _rescuers(
     costs: Costs, paid: Floats, among: Ints, rng: np.random.Generator, progress: Progress
 ) -> Ints:
-    """The cheapest site of each of a few places that have no center."""
-    unserved = rng.permutation(np.flatnonzero(np.isinf(paid)))[: tuning.RESCUED]
+    """The cheapest site of each of a few places that have no center, drawn by their weight."""
+    unserved = np.flatnonzero(np.isinf(paid))
     if not len(unserved):
         return among[:0]
-    return among[costs.subset(np.sort(unserved)).table(among, progress).argmin(axis=1)]
+    turns = rng.exponential(size=len(unserved)) / costs.weights[unserved]
+    drawn = np.sort(unserved[np.argsort(turns)[: tuning.RESCUED]])
+    return among[costs.subset(drawn).table(among, progress).argmin(axis=1)]
 
 
 def _best_swaps(
@@ -87,8 +90,11 @@ def _best_swaps(
     """Slots and the distinct `sites` that should take their place, the largest saving first."""
     (labels, first, second), count = ranks, len(chosen)
     leaving, arriving = Quotas.of(costs.problem, chosen), Quotas.of(costs.problem, sites)
-    penalty = tuning.PENALTIES[-1] * (first[np.isfinite(first)].max(initial=0) or 1)
-    first, second, weights = np.minimum(first, penalty), np.minimum(second, penalty), costs.weights
+    penalty, weights = costs.penalty, costs.weights
+    if np.isinf(penalty):
+        penalty = tuning.PENALTIES[-1] * (first[np.isfinite(first)].max(initial=0) or 1)
+    first = charged(first, penalty)
+    second = np.maximum(charged(second, penalty), first)
     gain, entries = -arriving.fees, []
     for rows, columns, offers in costs.blocks(sites, second, progress):
         order = np.argsort(labels[rows], kind="stable")

@@ -37,7 +37,8 @@ def select(
 
     A row's costs include its weight. Cap them at what the row pays today to keep existing
     facilities. An infinite cost is a site that the row cannot reach: then the selection reaches
-    as much of the `weights` as it can, and only then looks at the sum.
+    as much of the `weights` as it can, and only then looks at the sum. To weigh one against the
+    other, pass the costs through `with_penalties` first.
     """
     quotas = count if isinstance(count, Quotas) else Quotas.plain(count, costs.shape[1])
     reachable = np.isfinite(costs)
@@ -62,6 +63,14 @@ def select(
     best = min((found for found, _ in tried), key=lambda found: (found.unserved, found.total))
     bound = max(found.bound - penalty * best.unserved for found, penalty in tried)
     return replace(best, bound=min(bound, best.total))
+
+
+def with_penalties(costs: Floats, penalties: Floats) -> Floats:
+    """The costs, where a row that cannot reach every column never pays more than its penalty."""
+    incomplete = np.isinf(costs).any(axis=1)
+    if not incomplete.any():
+        return costs
+    return np.minimum(costs, np.where(incomplete, penalties, np.inf)[:, None])
 
 
 def greedy(costs: Floats, start: Ints, quotas: Quotas, progress: Progress) -> Ints:

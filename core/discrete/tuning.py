@@ -6,8 +6,8 @@ WIDEST = 2500  # with more sites the table grows instead, or the cells would be 
 CELLS_PER_CENTER = 3  # the fewest that leave a center any choice
 SHORTLIST = 6_000_000  # entries, when the sites are all the spots of a network
 
-# Unreachable pairs pay a penalty, in longest trips. A small one keeps the bound tight, so it is
-# raised only while demand is left out.
+# Where the most demand must be served, a pair without a route pays a penalty, in longest trips. A
+# small one keeps the bound tight, so it is raised only while demand is left out.
 PENALTIES = (4, 4e2, 4e4, 4e6)
 
 # Swaps
@@ -41,7 +41,6 @@ AIM_SERIES_EFFORT = 0.25  # these aims' optima change more from count to count t
 # The most covered
 COVER = 16_000_000  # pairs in a 0/1 table; 4,000 places that are all sites are searched exactly
 CELLS_PER_COVER = 300  # for each center, where the places do not fit: enough to trace its circle
-REACH_WEIGHT = 2  # in best columns: leaving a cell without a center is never the better swap
 COVER_STEPS = 1500  # subgradient steps; the bound is then within 0.1% of the LP's
 COVER_WORK = 500_000_000  # covering pairs that they may read in all: about a second
 COVER_STALL = 20  # steps without a better bound, after which the stride is halved

@@ -61,7 +61,6 @@ def allocated(
         own = rows[labels == center]
         places = Places(everyone.points[own], everyone.weights[own], own, everyone.space)
         trips.distances[own] = nearest(places, np.array([center])).distances
-    trips.labels[np.isinf(trips.distances)] = NO_CENTER  # part of a shape may be cut off
     tied = trips.distances <= least * (1 + SAME_LENGTH) + problem.resolution
     least[tied] = trips.distances[tied]
 

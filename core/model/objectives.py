@@ -20,11 +20,16 @@ LIGHTEST_SHARE = 1e-8  # a surcharge for lighter weights would round the distanc
 
 
 class Standing(NamedTuple):
-    """Lower is better: first reach as much as possible, then pursue the aim, then travel least."""
+    """Lower is better, and an earlier field outranks a later one."""
 
-    unserved: float  # a share of the weight
+    unserved: float  # a share of the weight; 0 where a penalty in `loss` or `travel` stands for it
     loss: float
     travel: float
+
+
+def charged(costs: Floats, penalty: float) -> Floats:
+    """The costs, with `penalty` in place of each infinite one. An infinite penalty adds nothing."""
+    return np.where(np.isinf(costs), penalty if np.isfinite(penalty) else 0, costs)
 
 
 class Objective(ABC):
@@ -35,21 +40,32 @@ class Objective(ABC):
     # Single precision serves while the demand's variance is under so many squared typical trips.
     SINGLE_PRECISION_SPREAD: ClassVar[float]
 
-    def value(self, weights: Floats, distances: Floats, resolution: float) -> float:
-        """What these trips achieve. They are finite, and exact to within `resolution`."""
-        return float((weights * self.cost(distances)).sum())
+    def value(
+        self, weights: Floats, distances: Floats, resolution: float, penalty: float = np.inf
+    ) -> float:
+        """What these trips achieve. They are exact to within `resolution`.
+
+        An infinite trip is not made. It counts as one of length `penalty`, if that is finite.
+        """
+        return float((weights * self.cost(charged(distances, penalty))).sum())
 
     def loss(self, value: float, weight: float) -> float:
         """The value as something to lower, for so much weight in all."""
         return value
 
-    def standing(self, weights: Floats, distances: Floats, resolution: float) -> Standing:
-        """How these trips compare with others. An infinite one is not made."""
-        served, whole = np.isfinite(distances), float(weights.sum())
-        unserved = round(float(weights[~served].sum()) / whole, SHARE_DIGITS)
-        weights, distances = weights[served], distances[served]
-        loss = self.loss(self.value(weights, distances, resolution), whole)
-        return Standing(unserved, loss, float((weights * distances).sum()))
+    def standing(
+        self, weights: Floats, distances: Floats, resolution: float, penalty: float = np.inf
+    ) -> Standing:
+        """How these trips compare with others. The arguments are those of `value`."""
+        whole = float(weights.sum())
+        unserved = float(weights[np.isinf(distances)].sum()) if np.isinf(penalty) else 0
+        loss = self.loss(self.value(weights, distances, resolution, penalty), whole)
+        travel = float((weights * charged(distances, penalty)).sum())
+        return Standing(round(unserved / whole, SHARE_DIGITS), loss, travel)
+
+    def cost_of_unserved(self, penalty: float) -> float:
+        """The cost of one unit of demand without a center, which counts as a trip this long."""
+        return float(self.cost(np.array(penalty))) if np.isfinite(penalty) else np.inf
 
     @abstractmethod
     def cost(self, distances: Floats) -> Floats:
@@ -138,7 +154,9 @@ class CoveredDemand(TotalDistance):
         if not 0 <= self.distance < np.inf:
             raise ValueError("the distance must be finite and not negative")
 
-    def value(self, weights: Floats, distances: Floats, resolution: float) -> float:
+    def value(
+        self, weights: Floats, distances: Floats, resolution: float, penalty: float = np.inf
+    ) -> float:
         return float(weights[distances <= self.distance + resolution].sum())
 
     def loss(self, value: float, weight: float) -> float:
@@ -151,8 +169,10 @@ class LongestDistance(TotalDistance):
 
     NAME = "shortest longest trip"
 
-    def value(self, weights: Floats, distances: Floats, resolution: float) -> float:
-        return float(distances[weights > 0].max(initial=0))
+    def value(
+        self, weights: Floats, distances: Floats, resolution: float, penalty: float = np.inf
+    ) -> float:
+        return float(distances[(weights > 0) & np.isfinite(distances)].max(initial=0))
 
     def loss(self, value: float, weight: float) -> float:
         return float(f"{value:.{LENGTH_DIGITS}g}")
@@ -173,6 +193,9 @@ class Surcharged(TotalDistance):
 
     def cost(self, distances: Floats) -> Floats:
         return distances + self.surcharge * (distances > self.radius)
+
+    def cost_of_unserved(self, penalty: float) -> float:
+        return penalty + self.surcharge
 
     def reach(self, costs: Floats) -> Floats:
         edge = np.nextafter(self.radius, np.inf)

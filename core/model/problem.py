@@ -37,6 +37,10 @@ class Problem:
     row_loads: Floats | None = None  # what each row uses of a capacity, if not its weight
     shortfall: bool = False  # where capacity is short, serve as much as fits and do not refuse
     spread: Spread | None = None  # None if every row is a feature of its own
+    # The length of trip that the caller counts for demand without a center; None for the default.
+    unserved_cost: float | None = None
+    # The length that the solvers charge such demand. `unserved.py` works it out once.
+    unserved_penalty: float | None = None
 
     def asking(self, new_count: int) -> Problem:
         """The same problem with another number of new centers."""
@@ -72,6 +76,11 @@ class Problem:
         if not self.sites.priced_apart:
             return np.zeros(len(sites))
         return self.sites.opening_cost(sites) / self.travel_price
+
+    @property
+    def penalty(self) -> float:
+        """`unserved_penalty`. Where it is infinite, the plan that serves the most comes first."""
+        return np.inf if self.unserved_penalty is None else self.unserved_penalty
 
     @property
     def loads(self) -> Floats:

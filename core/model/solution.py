@@ -27,8 +27,10 @@ class Solution:
     existing_count: int
     labels: Ints  # (n,) a row of `centers`, or NO_CENTER for demand that reaches none
     distances: Floats  # (n,) infinite without a center
-    value: float  # the objective over the demand that is served, plus `Problem.fees`
-    bound: float | None = None  # no choice of sites that serves as much has a better value
+    value: float  # the objective, with `Problem.fees` and any penalty for unserved demand
+    bound: float | None = None  # no choice of sites that ranks higher has a better value
+    # The part of the value, and of the bound, that is the penalty of demand that reaches no site.
+    unavoidable: float = 0.0
     converged: bool = True  # false if the iteration limit stopped the run
     nearest: Floats | None = None  # (n,) to the nearest center, where capacity overrules that
     maximized: bool = False  # whether a higher value is the better one
@@ -67,21 +69,34 @@ class Solution:
         return self.labels != NO_CENTER
 
     @property
+    def reaching(self) -> Mask:
+        """Which rows have a route to some center."""
+        return np.isfinite(self.distances if self.nearest is None else self.nearest)
+
+    @property
+    def left_out(self) -> Mask:
+        """Which rows have a route, but find no room."""
+        return self.reaching & ~self.served
+
+    @property
     def gap(self) -> float | None:
         """The value is at most this fraction from the optimum. None without a proof."""
         if self.maximized and self.bound is not None:
             return max(1 - self.value / self.bound, 0.0) if self.bound else 0.0
-        if self.bound is not None and self.value - self.bound <= 1e-12 * self.value:
+        if self.bound is None:
+            return None
+        if self.value - self.bound <= 1e-12 * self.value:
             return 0.0
-        return self.value / self.bound - 1 if self.bound and self.bound > 0 else None
+        # A penalty that every plan pays would make any gap look small.
+        least = self.bound - self.unavoidable
+        return (self.value - self.bound) / least if least > 0 else None
 
 
 def solution_of(problem: Problem, centers: Floats, sites: Ints, trips: Trips) -> Solution:
     """The solution with these centers, in which the caller's rows make these trips."""
-    objective, served = problem.demand.objective, trips.labels != NO_CENTER
-    weights, travelled = problem.given.weights * served, np.where(served, trips.distances, 0)
+    objective, weights = problem.demand.objective, problem.given.weights
     existing = np.isin(sites, problem.sites.existing)
-    value = objective.value(weights, travelled, problem.resolution)
+    value = objective.value(weights, trips.distances, problem.resolution, problem.penalty)
     value += float(problem.fees(sites[~existing]).sum())
     return Solution(
         centers, sites, int(existing.sum()), *trips, value, maximized=objective.MAXIMIZED
@@ -91,7 +106,7 @@ def solution_of(problem: Problem, centers: Floats, sites: Ints, trips: Trips) ->
 def standing(problem: Problem, solution: Solution) -> Standing:
     """How a solution compares with the problem's others. Lower is better."""
     objective, weights = problem.demand.objective, problem.given.weights
-    measured = objective.standing(weights, solution.distances, problem.resolution)
+    measured = objective.standing(weights, solution.distances, problem.resolution, problem.penalty)
     return measured._replace(loss=objective.loss(solution.value, float(weights.sum())))
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Ints, least_by, members, run_starts, sums_by
+from ..arrays import NO_CENTER, Floats, Ints, least_by, run_starts, sums_by
 from ..geometry.places import Places
 from .travel import Trips
 
@@ -52,13 +52,6 @@ class Spread:
     def row_loads(self) -> Floats | None:
         """What each row uses of a capacity, if not its weight."""
         return None if self.loads is None else self.loads[self.owners] * self.shares
-
-    def samples_of(self, features: Ints) -> tuple[Places, Ints]:
-        """These features' rows, with their shares as weights, and the index of each one's."""
-        owners, rows = members(self.counts, features)
-        return Places(
-            self.samples.points[rows], self.shares[rows], rows, self.samples.space
-        ), owners
 
     def by_feature(self, trips: Trips) -> Trips:
         """Each feature's mean trip where it is served, and the center that serves most of it.

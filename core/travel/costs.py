@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import NO_CENTER, Floats, Ints, Mask, chunks
+from ..arrays import NO_CENTER, Floats, Ints, Mask, chunks, run_starts
 from ..geometry.nearest import nearest
 from ..model.coreset import cells, central_places, coreset
 from ..model.demand import Demand
@@ -51,6 +51,11 @@ class Costs:
     def weights(self) -> Floats:
         """The demand at each place."""
         return self.demand.weights
+
+    @property
+    def penalty(self) -> float:
+        """What a unit of demand pays if it has no center. See `Problem.penalty`."""
+        return self.demand.objective.cost_of_unserved(self.problem.penalty)
 
     def subset(self, which: Ints | Mask) -> Costs:
         """The costs of some of the places."""
@@ -148,21 +153,27 @@ class Costs:
         return among[np.unique(np.concatenate(kept))]
 
 
-def usable_candidates(problem: Problem) -> Ints:
+def usable_candidates(problem: Problem, *, capped: bool = False) -> Ints:
     """The candidates that could serve anybody, in an order that their layer's has no part in.
 
-    A repeated one counts once, as the one that holds most, or costs least. One under a required
-    site is left out, unless that site has a capacity and may need help.
+    Of several on one spot the cheapest counts, and one under a required site is left out. Where
+    centers are `capped` by their capacity, a dearer twin counts too if it holds more, and so does
+    a candidate under a required site that can fill up.
     """
     sites, rows = problem.sites, problem.sites.candidates
     if problem.sites.anywhere or not problem.travel.by_position or not len(rows):
         return rows
-    rows = rows[np.lexsort((sites.opening_cost(rows), -sites.capacities[rows]))]
-    rows = rows[np.unique(sites.points[rows], axis=0, return_index=True)[1]]
-    boundless = problem.required_points[np.isinf(sites.capacities[sites.required])]
-    if len(boundless):
-        apart = nearest(sites.points[rows], boundless)[1]
-        rows = rows[apart > problem.given.space.resolution(boundless)]
+    spots = np.unique(sites.points[rows], axis=0, return_inverse=True)[1].ravel()
+    order = np.lexsort((-sites.capacities[rows], sites.opening_cost(rows), spots))
+    rows, spots = rows[order], spots[order].astype(np.int64)
+    sizes = np.unique(sites.capacities[rows], return_inverse=True)[1] if capped else 0
+    # The key rises with the spot, and within a spot only where a site holds more than all before.
+    rows = rows[run_starts(np.maximum.accumulate(spots * len(rows) + sizes))]
+    required = sites.required
+    enough = sites.points[required[np.isinf(sites.capacities[required])] if capped else required]
+    if len(enough):
+        apart = nearest(sites.points[rows], enough)[1]
+        rows = rows[apart > problem.given.space.resolution(enough)]
     return rows
 
 

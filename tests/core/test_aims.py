@@ -30,23 +30,22 @@ from fckmeans.core.travel.straight import straight_problem
 from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.problems import planar
 
-RADIUS = 14
+RADIUS, LONG_TRIP = 14, 300
 COVERED, LONGEST = CoveredDemand(RADIUS), LongestDistance()
 AIMS = [pytest.param(COVERED, id="covered"), pytest.param(LONGEST, id="longest")]
 EVERY = [*AIMS, pytest.param(TOTAL_DISTANCE, id="total"), pytest.param(SQUARED_DISTANCE, id="sse")]
 
 
 def merit(objective, weights, distances):
-    """Unserved weight, the aim as something to lower, and the tie-break."""
+    """Unserved weight where that comes first, the aim as something to lower, and the tie-break."""
     served = np.isfinite(distances)
-    w, d = weights[served], distances[served]
-    aim = {
-        COVERED: (-w[d <= RADIUS].sum(), w @ d),
-        LONGEST: (d.max(initial=0), w @ d),
-        TOTAL_DISTANCE: (w @ d,),
-        SQUARED_DISTANCE: (w @ d**2,),
-    }
-    return (weights[~served].sum(), *aim[objective])
+    trips = np.where(served, distances, 0 if objective == LONGEST else LONG_TRIP)
+    return {
+        COVERED: (0, -weights[distances <= RADIUS].sum(), weights @ trips),
+        LONGEST: (weights[~served].sum(), trips.max(), weights @ trips),
+        TOTAL_DISTANCE: (0, weights @ trips),
+        SQUARED_DISTANCE: (0, weights @ trips**2),
+    }[objective]
 
 
 def enumerated(problem, costs):
@@ -73,7 +72,8 @@ def town(seed, objective, *, size=60, required=1, closable=0, islands=False):
     costs = costs.round()
     costs[:2, :-2] = costs[2:, -2:] = costs[2] = np.inf
     pairs = np.nonzero(np.isfinite(costs))
-    return prepare(given, sites, objective, Matrix.of(*pairs, costs[pairs], costs.shape)), costs
+    problem = prepare(given, sites, objective, Matrix.of(*pairs, costs[pairs], costs.shape))
+    return replace(problem, unserved_penalty=np.inf if objective == LONGEST else LONG_TRIP), costs
 
 
 def solved(problem):

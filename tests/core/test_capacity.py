@@ -29,6 +29,13 @@ from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.problems import OBJECTIVES, planar
 
 
+@pytest.fixture(params=["exactly", "by search"])
+def either_method(request, monkeypatch):
+    """A few rows are solved exactly, which would leave the search without a test against that."""
+    if request.param == "by search":
+        monkeypatch.setattr(tuning, "EXACT_ROWS", 0)
+
+
 def located(points, fixed, count, weights=None, objective=TOTAL_DISTANCE, **limits):
     result = locate(points, fixed, count, weights=weights, objective=objective, **limits)
     return result, ((1 if weights is None else weights) * objective.cost(result.distances)).sum()
@@ -89,6 +96,7 @@ def test_dual_prices_are_those_of_the_linear_program(seed):
     assert flow.prices[dearest] == pytest.approx(saving, rel=0.02)
 
 
+@pytest.mark.usefixtures("either_method")
 def test_nobody_is_sent_where_there_is_no_way():
     costs = CostMatrix([[1, np.inf], [0, 50], [2, np.inf], [np.inf, np.inf]])
     result = locate(costs, [0, 1], 0, capacity=2)
@@ -100,6 +108,7 @@ def test_nobody_is_sent_where_there_is_no_way():
         locate(costs, [0, 1], 0, capacity=[1, 9, 0])
 
 
+@pytest.mark.usefixtures("either_method")
 def test_a_full_center_decides_which_column_opens():
     costs = CostMatrix([[0, 3, np.inf], [0, 4, np.inf], [1, 2, np.inf], [9, 8, 0]])
     assert locate(costs, [0], 1).sites.tolist() == [2]
@@ -117,6 +126,7 @@ def test_allocation_to_fixed_centers_is_optimal(size):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.usefixtures("either_method")
 def test_capacity_with_sites_against_every_assignment(seed):
     rng = np.random.default_rng(seed)
     points, sites, fixed = rng.random((9, 2)), rng.random((5, 2)), rng.random((1, 2))
@@ -164,6 +174,7 @@ def test_a_hair_over_capacity_is_over():
 @pytest.mark.parametrize(
     ("weights", "error"), [((4, 4, 4), Shortfall), ((6, 1, 1), TooHeavy), ((3, 3, 3), NoPacking)]
 )
+@pytest.mark.usefixtures("either_method")
 def test_impossible_capacity_is_refused(weights, error):
     with pytest.raises(error):
         located([(0, 0), (1, 0), (5, 0)], (), 2, weights, capacity=5)
@@ -219,6 +230,7 @@ def test_packing_is_the_floor_when_the_search_finds_nothing(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(12))
+@pytest.mark.usefixtures("either_method")
 def test_refusals_and_shortfalls_against_every_assignment(seed):
     rng = np.random.default_rng(seed)
     costs, loads = rng.random((7, 3)), rng.integers(2, 12, 7).astype(float)
@@ -232,9 +244,7 @@ def test_refusals_and_shortfalls_against_every_assignment(seed):
         return locate(CostMatrix(costs), range(3), 0, weights=weights, capacity=limits)
 
     unserved, total = score(answer(shortfall=True), weights)
-    assert unserved == best[0]
-    if seed % 2 or not unserved:  # otherwise the load that is served breaks ties first
-        assert total == pytest.approx(best[1])
+    assert (unserved, total) == pytest.approx(best)
     if unserved:
         with pytest.raises((Shortfall, TooHeavy, NoPacking)) as refusal:
             answer(shortfall=False)
@@ -251,6 +261,7 @@ def test_a_refusal_without_a_proof_says_so():
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.usefixtures("either_method")
 def test_own_capacities_and_opening_costs_against_every_assignment(seed):
     rng = np.random.default_rng(seed)
     points, sites, loads = rng.random((7, 2)), rng.random((6, 2)), rng.integers(1, 9, 7) * 1.0
@@ -273,6 +284,7 @@ def test_of_twin_sites_the_one_that_holds_most_counts():
 
 
 @pytest.mark.parametrize("candidates", [None, [(0, 0), (50, 0), (100, 0)]])
+@pytest.mark.usefixtures("either_method")
 def test_a_row_without_weight_takes_room_and_one_without_load_takes_none(candidates):
     points, limits = [(0, 0), (1, 0), (2, 0), (100, 0)], Capacity(1, 2, loads=[1, 0, 1, 1])
     result = locate(
@@ -283,6 +295,7 @@ def test_a_row_without_weight_takes_room_and_one_without_load_takes_none(candida
 
 
 @pytest.mark.parametrize("candidates", [None, [(0, 0), (100, 0), (200, 0)]])
+@pytest.mark.usefixtures("either_method")
 def test_in_a_shortfall_the_new_center_goes_where_it_helps_most(candidates):
     points = [(0, 0)] * 3 + [(100, 0)] * 3 + [(200, 0), (300, 0)]
     limits = Capacity(3, 3, shortfall=True)
@@ -371,6 +384,7 @@ def test_progress_rises_and_a_cancel_leaves_no_work_behind(candidates):
 
 @pytest.mark.parametrize("new", [0, 1])
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.usefixtures("either_method")
 def test_closing_and_moving_against_every_assignment(seed, new):
     rng = np.random.default_rng(seed)
     points, sites, weights = rng.random((7, 2)), rng.random((7, 2)), rng.integers(1, 9, 7) * 1.0
@@ -427,5 +441,63 @@ def test_an_islet_too_small_for_a_cell_of_its_own_keeps_its_center():
     rows, sites = np.nonzero(np.isfinite(costs))
     matrix = Matrix.of(rows, sites, costs[rows, sites], costs.shape)
     sites = Sites.of(points[:0], points[:6]).holding(0, 2000)
-    found = solve(prepare(Places.of(points), sites, TOTAL_DISTANCE, matrix).asking(4))
+    problem = prepare(Places.of(points), sites, TOTAL_DISTANCE, matrix).asking(4)
+    found = solve(replace(problem, unserved_cost=1e4))
     assert np.bincount(found.labels).tolist() == [2000, 2000, 1999, 1]
+    assert np.flatnonzero(~solve(problem).served).tolist() == [7]
+
+
+@pytest.mark.usefixtures("either_method")
+@pytest.mark.parametrize(("demand", "site"), [(2, 0), (20, 1)])
+def test_a_twin_site_is_dropped_only_if_it_is_worse_in_every_way(demand, site):
+    twins = np.array([(0.0, 0), (0, 0), (0, 0), (599, 0)])
+    problem = capped([(0, 0)] * demand, (), 0, np.array([10, 100, 50, 100]), candidates=twins)
+    problem = replace(problem, sites=problem.sites.costing(np.array([1, 1000, 1001, 0])))
+    assert solve(problem.asking(1)).sites.tolist() == [site]
+
+
+def test_a_site_beside_a_full_facility_is_of_use_and_beside_a_roomy_one_is_not():
+    homes, sites = [(0, 0)] * 4, [(0, 0), (9, 0)]
+    assert locate(homes, [(0, 0)], 1, candidates=sites, capacity=2).sites.tolist() == [0]
+    assert locate(homes, [(0, 0)], 1, candidates=sites, capacity=4).sites.tolist() == [1]
+    assert locate(homes, [(0, 0)], 2, candidates=sites, capacity=2).labels.max() == 1
+
+
+@pytest.mark.usefixtures("either_method")
+@pytest.mark.parametrize("island_holds", [80, 200])
+def test_a_large_site_that_few_reach_is_no_way_round_a_shortfall(island_holds):
+    costs = CostMatrix([[1, np.inf]] * 10 + [[np.inf, 1]])
+    limits, weights = Capacity(new=[90, island_holds]), [10] * 11
+    with pytest.raises(Shortfall) as refusal:
+        locate(costs, (), 1, weights=weights, capacity=limits)
+    assert (refusal.value.demand, refusal.value.capacity) == (100, 90)
+    result = locate(costs, (), 1, weights=weights, capacity=replace(limits, shortfall=True))
+    assert (result.sites.tolist(), np.count_nonzero(result.labels < 0)) == ([0], 2)
+
+
+@pytest.mark.usefixtures("either_method")
+def test_a_second_site_in_a_served_town_is_no_way_round_it_either():
+    north, south = [1, np.inf, np.inf], [np.inf, 1, 2]
+    with pytest.raises(ValueError, match="hold only 190"):
+        locate(CostMatrix([north, south] * 100), (), 2, capacity=Capacity(new=[90, 100, 110]))
+
+
+@pytest.mark.usefixtures("either_method")
+def test_a_shortfall_serves_the_most_weight_and_then_travels_least():
+    loads, weights = [15, 21, 22, 29, 16, 25, 23], [28, 28, 28, 21, 7, 40, 21]
+    trips = CostMatrix([[139], [796], [1732], [1477], [895], [919], [1626]])
+    limits = Capacity(46, loads=loads, shortfall=True)
+    result = locate(trips, [0], 0, weights=weights, capacity=limits)
+    assert np.flatnonzero(result.labels == 0).tolist() == [0, 5]
+
+
+@pytest.mark.parametrize("candidates", [False, True])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_capacity_that_the_best_plan_just_meets_changes_nothing(seed, candidates):
+    points, weights, fixed = naive.towns(seed)
+    sites = np.vstack([fixed, points[:30], points[:5]]) if candidates else None
+    free = located(points, fixed, 7, weights, candidates=sites)[0]
+    fullest = np.bincount(free.labels, weights).max()
+    held = located(points, fixed, 7, weights, candidates=sites, capacity=fullest)[0]
+    np.testing.assert_array_equal(held.centers, free.centers)
+    assert (held.labels.tolist(), held.gap) == (free.labels.tolist(), free.gap)

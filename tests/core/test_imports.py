@@ -15,7 +15,7 @@ LAYERS = [
     {"geometry"},
     {"model"},
     {"travel", "allocation", "spreading"},
-    {"continuous", "discrete"},
+    {"continuous", "discrete", "unserved"},
     {"anywhere"},
     {"solve"},
     {"analysis", "api"},

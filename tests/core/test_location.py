@@ -1,5 +1,7 @@
 """`locate` without a capacity, on points and on a cost matrix, against brute force."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.optimize import minimize
@@ -107,8 +109,11 @@ def test_demand_that_reaches_no_center_gets_no_distance():
 
 
 @pytest.mark.parametrize("table", [10**6, 300])
+@pytest.mark.parametrize(("long_trip", "unserved"), [(200, 3), (20_000, 1)])
 @pytest.mark.parametrize("seed", range(4))
-def test_a_few_points_on_an_island_come_first(monkeypatch, seed, table):
+def test_an_island_gets_a_center_if_its_long_trips_outweigh_the_rest(
+    monkeypatch, seed, table, long_trip, unserved
+):
     monkeypatch.setattr(tuning, "TABLE", table)  # so coarse that no cell stands for the island
     points, weights, _ = naive.towns(seed)
     sites = Sites.of(points[:1], points[1:15])
@@ -116,9 +121,10 @@ def test_a_few_points_on_an_island_come_first(monkeypatch, seed, table):
     costs[-2:, :-1] = costs[:-2, -1] = costs[-3] = np.inf
     pairs = np.nonzero(np.isfinite(costs))
     travel = Matrix.of(*pairs, costs[pairs], costs.shape)
-    found = solve(prepare(Places.of(points, weights), sites, TOTAL_DISTANCE, travel).asking(3))
-    assert np.flatnonzero(~found.served).tolist() == [len(points) - 3]
-    best = naive.best_choice(costs, weights, 1, 3)[1]
+    problem = prepare(Places.of(points, weights), sites, TOTAL_DISTANCE, travel)
+    found = solve(replace(problem, unserved_cost=long_trip).asking(3))
+    assert np.count_nonzero(~found.served) == unserved
+    best = naive.best_choice(np.nan_to_num(costs, posinf=long_trip), weights, 1, 3)[1]
     assert found.value == pytest.approx(best)
     assert found.bound <= best * (1 + 1e-12)
 

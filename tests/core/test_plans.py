@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 
 from fckmeans.core import CoveredDemand, LongestDistance
-from fckmeans.core.analysis import plans
+from fckmeans.core.analysis import build_order as ordering
+from fckmeans.core.analysis.build_order import build_order
+from fckmeans.core.analysis.change import demand_before
+from fckmeans.core.analysis.closures import closures
 from fckmeans.core.analysis.counts import cheapest, reaching, steps_of
+from fckmeans.core.analysis.proposals import best_rival, proposal
 from fckmeans.core.analysis.service import coverable
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
@@ -34,23 +38,23 @@ def towns(sites, objective=TOTAL_DISTANCE):
 @pytest.mark.parametrize("candidates", [None, line(30, 100)])
 def test_a_proposal_is_scored_beside_the_best_plan(candidates):
     problem = towns(Sites.of(line(0), candidates).with_proposed(line(20)))
-    proposed = plans.proposal(problem, *HOW)
+    proposed = proposal(problem, *HOW)
     assert (proposed.existing_count, proposed.value, proposed.forced) == (1, 10 + 30 + 160, True)
-    best = plans.best_rival(problem, proposed, *HOW)
+    best = best_rival(problem, proposed, *HOW)
     assert (best.centers[1, 0], best.value, best.forced) == (100, 10 + 90, False)
     assert baseline(problem, *HOW).value == 10 + 90 + 200
 
 
 def test_the_best_plan_is_never_worse_than_a_proposal_off_the_candidates():
     problem = towns(Sites.of(line(0), line(10, 20)).with_proposed(line(100)))
-    proposed = plans.proposal(problem, *HOW)
-    assert plans.best_rival(problem, proposed, *HOW).value == proposed.value == 100
+    proposed = proposal(problem, *HOW)
+    assert best_rival(problem, proposed, *HOW).value == proposed.value == 100
 
 
 def test_no_proposal_is_today():
     problem = towns(Sites.of(line(0)))
-    proposed = plans.proposal(problem, *HOW)
-    assert plans.best_rival(problem, proposed, *HOW).value == proposed.value == 300
+    proposed = proposal(problem, *HOW)
+    assert best_rival(problem, proposed, *HOW).value == proposed.value == 300
 
 
 @pytest.mark.parametrize(
@@ -62,11 +66,11 @@ def test_a_closure_names_its_harm_and_where_its_demand_goes(candidates, objectiv
     sites = Sites.of(line(0, 12, 30), candidates).marking(np.arange(3), Status.CLOSABLE)
     problem = towns(sites, objective).asking(1).closing(1)
     before, after = baseline(problem, *HOW), solve(problem)
-    (closure,) = plans.closures(problem, before, after, *HOW)
-    assert (closure.site, closure.demand, closure.stranded) == (1, 1, 0)
-    assert closure.harm == pytest.approx(harm)
+    (closure,) = closures(problem, before, after, *HOW)
+    assert (closure.site, closure.demand, closure.harm.served) == (1, 1, 0)
+    assert closure.harm.gain == pytest.approx(harm)
     assert closure.goes_to.tolist() == [1, 0, 0]
-    assert plans.demand_before(before, after, WEIGHTS).tolist() == [5, 5, 0]
+    assert demand_before(before, after, WEIGHTS).tolist() == [5, 5, 0]
 
 
 @pytest.mark.parametrize("candidates", [None, line(10, 30, 100)])
@@ -81,7 +85,7 @@ def test_a_closure_names_its_harm_and_where_its_demand_goes(candidates, objectiv
 def test_each_rank_adds_most_to_those_before(candidates, objective, ranks, gains):
     problem = towns(Sites.of(line(0), candidates), objective).asking(3)
     found = solve(problem)
-    order = plans.build_order(problem, found, SILENT)
+    order = build_order(problem, found, SILENT)
     assert found.centers[1:, 0] == pytest.approx([30, 100, 10])
     assert order.ranks.tolist() == ranks
     assert order.gains == pytest.approx(gains)
@@ -89,7 +93,7 @@ def test_each_rank_adds_most_to_those_before(candidates, objective, ranks, gains
 
 def test_the_first_center_of_all_has_nothing_to_gain_on():
     problem = towns(Sites.of(line(), line(0, 100))).asking(2)
-    order = plans.build_order(problem, solve(problem), SILENT)
+    order = build_order(problem, solve(problem), SILENT)
     assert order.gains == pytest.approx([np.nan, 200], nan_ok=True)
     assert order.reached.tolist() == [11, 0]
 
@@ -98,10 +102,10 @@ def test_measuring_few_contenders_gives_the_same_order(monkeypatch):
     points, weights, fixed = naive.towns(1)
     problem = planar(points, fixed, weights, TOTAL_DISTANCE).asking(12)
     found = solve(problem)
-    whole = plans.build_order(problem, found, SILENT)
+    whole = build_order(problem, found, SILENT)
     assert whole.gains.sum() == pytest.approx(baseline(problem, *HOW).value - found.value)
-    monkeypatch.setattr(plans, "CONTENDERS", 6)
-    assert plans.build_order(problem, found, SILENT).ranks.tolist() == whole.ranks.tolist()
+    monkeypatch.setattr(ordering, "CONTENDERS", 6)
+    assert build_order(problem, found, SILENT).ranks.tolist() == whole.ranks.tolist()
 
 
 def test_the_cheapest_count_weighs_both_costs():

@@ -1,11 +1,11 @@
 """Sampling shapes, and features that go whole to a center."""
 
 from dataclasses import replace
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 import pytest
-from scipy.optimize import minimize
+from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 
 from fckmeans.core.geometry.places import Places
@@ -134,50 +134,22 @@ def test_shares_add_up_to_a_whole_weight_exactly_and_the_largest_names_the_cente
     assert (found.labels.tolist(), found.distances.tolist()) == ([4, -1], [4, np.inf])
 
 
-def capped(spread, sites, objective, capacity):
-    problem = straight_problem(spread.samples, sites.holding(capacity, capacity), objective)
-    return replace(problem, spread=spread, new_count=2)
-
-
-def halves(spread, capacity):
-    """Every way to part the features between two centers, as masks of the samples."""
-    weights = spread.features.weights
-    for part in map(np.array, product([True, False], repeat=len(weights))):
-        if max(weights[part].sum(), weights[~part].sum()) <= capacity:
-            yield part[spread.owners]
-
-
 @pytest.mark.parametrize("objective", OBJECTIVES)
-@pytest.mark.parametrize(("seed", "room"), [(0, 0.58), (1, 0.58), (2, 2), (3, 2)])
-def test_whole_features_among_sites_match_enumeration(objective, seed, room):
+@pytest.mark.parametrize("seed", range(2))
+def test_a_capacity_shares_a_shape_among_centers_as_a_linear_program_does(objective, seed):
     rng = np.random.default_rng(seed)
-    spread, sites = clouds(rng, 7), rng.uniform(0, 100, (6, 2))
-    capacity = room * spread.features.weights.sum()
-    found = solve(capped(spread, Sites.of(sites[:0], sites), objective, capacity))
-    costs = objective.cost(cdist(spread.samples.points, sites)) * spread.samples.weights[:, None]
-    best = min(
-        np.where(part, costs[:, one], costs[:, other]).sum()
-        for one, other in combinations(range(len(sites)), 2)
-        for part in halves(spread, capacity)
+    spread, sites = clouds(rng, 3), rng.uniform(0, 100, (4, 2))
+    weights = spread.samples.weights
+    capacity = 0.26 * weights.sum()  # less than the heaviest shape
+    problem = straight_problem(spread.samples, Sites.of(sites).holding(capacity, 0), objective)
+    found = solve(replace(problem, spread=spread))
+    costs = objective.cost(cdist(spread.samples.points, sites)) * weights[:, None]
+    least = linprog(
+        costs.ravel() / costs.mean(),
+        A_ub=np.kron(weights, np.eye(4)),
+        b_ub=np.full(4, capacity),
+        A_eq=np.kron(np.eye(len(weights)), np.ones(4)),
+        b_eq=np.ones(len(weights)),
     )
-    assert found.value == pytest.approx(best)
-    assert np.array_equal(found.labels, found.labels[::30][spread.owners])
-
-
-@pytest.mark.parametrize("objective", OBJECTIVES)
-@pytest.mark.parametrize(("seed", "room"), [(0, 0.58), (2, 2)])
-def test_whole_features_with_free_centers_match_enumeration(objective, seed, room):
-    spread = clouds(np.random.default_rng(seed), 5)
-    capacity, samples = room * spread.features.weights.sum(), spread.samples
-
-    def least(rows):
-        points, weights = samples.points[rows], samples.weights[rows]
-        return minimize(
-            lambda at: weights @ objective.cost(cdist(points, [at])[:, 0]),
-            (50, 50),
-            method="Nelder-Mead",
-        ).fun
-
-    best = min(least(part) + least(~part) for part in halves(spread, capacity) if part[0])
-    found = solve(capped(spread, Sites.of(samples.points[:0]), objective, capacity))
-    assert found.value == pytest.approx(best, rel=1e-4)
+    assert np.bincount(found.labels, weights).max() <= capacity
+    assert found.value == pytest.approx(least.fun * costs.mean(), rel=0.02)
