@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from qgis.PyQt.QtCore import QUrl
 from ...i18n import tr
 from .destinations import Destination, real_path, table_in
 from .formats import GEODATABASE, SHAPEFILE, format_of
+from .stores.disk import list_folder
 
 
 @dataclass(frozen=True)
@@ -90,17 +92,27 @@ def layers_on(output: Destination, project: QgsProject | None) -> tuple[str, ...
 def _same_file(one: Path, other: Path) -> bool:
     one, other = map(_data_file, (one, other))
     try:
-        return one.samefile(other)
+        first, second = one.stat(), other.stat()
+        # Drives such as WebDAV and sshfs give every file and folder the same inode, mostly 0.
+        has_inodes = first.st_ino not in (0, one.parent.stat().st_ino)
     except OSError:  # one of them does not exist yet
         return one == other
+    if has_inodes:
+        return os.path.samestat(first, second)
+    # Such a drive may still ignore case, so two spellings of a name may be one file.
+    return one == other or (_folded(one) == _folded(other) and first.st_size == second.st_size)
 
 
 def _spelled_twice(one: Path | None, other: Path | None) -> bool:
     """Whether two different names may be one file, as `a.gpkg` and `A.gpkg` are on macOS."""
     if one is None or other is None or one == other:
         return False
-    folded = {normalize("NFC", str(_data_file(path))).casefold() for path in (one, other)}
-    return len(folded) == 1 or _same_file(one, other)
+    return _folded(_data_file(one)) == _folded(_data_file(other)) or _same_file(one, other)
+
+
+def _folded(path: Path) -> str:
+    """The path without the differences that macOS ignores: case, and how accents are encoded."""
+    return normalize("NFC", str(path)).casefold()
 
 
 def _data_file(path: Path) -> Path:
@@ -120,7 +132,7 @@ def _places_behind(layer: QgsVectorLayer, project: QgsProject | None) -> Iterato
         files = gdal.OpenEx(str(own.path), gdal.OF_VECTOR).GetFileList()
         yield from (Place(real_path(file)) for file in files)
     elif own.path is not None and own.path.is_dir() and not format_of(own.path).many_tables:
-        yield from (Place(file) for file in own.path.iterdir() if own.table in ("", file.stem))
+        yield from (Place(file) for file in list_folder(own.path) if own.table in ("", file.stem))
     others = [join.joinLayer() for join in layer.vectorJoins()]
     if project is not None:
         others += [project.mapLayer(each.layerId()) for each in layer.dataProvider().dependencies()]

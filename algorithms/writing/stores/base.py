@@ -73,9 +73,14 @@ def explained(titles: list[str]) -> Iterator[None]:
             tr(
                 "Output “{output}” cannot be written: {cause}.",
                 output="”, “".join(titles),
-                cause=" ".join((error.strerror or str(error)).split()).rstrip("."),
+                cause=cause_of(error),
             )
         ) from None
+
+
+def cause_of(error: OSError) -> str:
+    """The error's text on one line, to go inside a sentence."""
+    return " ".join((error.strerror or str(error)).split()).rstrip(".")
 
 
 def staging_name() -> str:

@@ -28,6 +28,7 @@ from ..formats import (
 )
 from ..layouts import Batches, Layout
 from .base import add
+from .disk import rename, retry_while_held
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
     # QGIS adds its own extension to one such as .json, so the file gets its name afterwards.
     usual = table.path.with_suffix(usual_suffix(table.path))
     if table.path.exists():
-        table.path.rename(usual)
+        rename(table.path, usual)
         actions = QgsVectorFileWriter.ActionOnExistingFile
         options.actionOnExistingFile = actions.CreateOrOverwriteLayer
     # QGIS writes a missing point as an empty one, which several formats turn into (0, 0).
@@ -86,7 +87,7 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
         raise
     checked(sip.delete, writer)  # a file is complete, and unlocked, only once its writer is gone
     if usual != table.path:
-        usual.rename(table.path)
+        rename(usual, table.path)
     if unlocated:
         _clear_geometry(table, unlocated)
     return written
@@ -173,7 +174,7 @@ def copy_table(table: Table, dataset: gdal.Dataset, canceled: Callable[[], bool]
 
 def upload(file: Path, address: str) -> None:
     """Copy a file into one of GDAL's virtual file systems."""
-    content, handle = file.read_bytes(), gdal.VSIFOpenL(address, "wb")
+    content, handle = retry_while_held(file.read_bytes), gdal.VSIFOpenL(address, "wb")
     if handle is None:
         raise OSError(tr("GDAL cannot create {file}", file=address))
     checked(gdal.VSIFWriteL, content, 1, len(content), handle)

@@ -6,10 +6,12 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Callable
+
+from qgis.core import QgsProcessingException
 
 from ....i18n import tr
 from ...styles.loading import Style
@@ -18,7 +20,7 @@ from ..destinations import Destination, Destinations, is_virtual
 from ..fields import feature_of
 from ..formats import GEODATABASE, GEOPACKAGE, SHAPEFILE, UNFIT
 from ..layouts import Batches, Layout
-from .base import Store, expect_rows, staging_name
+from .base import Store, cause_of, expect_rows, staging_name
 from .datasets import (
     Table,
     copy_table,
@@ -29,10 +31,12 @@ from .datasets import (
     upload,
     write_table,
 )
+from .disk import flush_folder, is_locked, list_folder, remove_folder, retry_while_held
 from .sidecar import sidecar_of
-from .swap import Swap, is_locked, secure
+from .swap import Swap
 
 LONG_AGO = 1_000_000_000  # a file's time that any write changes, and any file system can hold
+WAIT_BEFORE_REFUSING = 2.0  # seconds; short, since QGIS stands still while destinations are tried
 
 
 class FileStore(Store):
@@ -115,13 +119,13 @@ class FileStore(Store):
 
     def commit(self) -> None:
         if self._virtual:
-            for file in self._new.iterdir():
+            for file in list_folder(self._new):
                 upload(file, self._path.with_name(file.name).as_posix())
             return
         new, home = self._new, self._path.parent
         if self._is_folder:
             new, home = new / self._path.name, self._path
-        names = [file.name for file in new.iterdir()]
+        names = [file.name for file in list_folder(new)]
         for old in self._stale:
             if old.name not in names:
                 self._swap.remove(old)
@@ -133,13 +137,23 @@ class FileStore(Store):
             self._swap.remove(self._qml)
 
     def undo(self) -> None:
-        # If a file cannot be put back, the folder that holds it must not be cleared away.
-        folder, self._folder = self._folder, self._new
-        self._swap.undo()
-        self._folder = folder
+        try:
+            self._swap.undo()
+        except OSError as error:
+            # The folder now holds the only copy of the old files, so `close` must leave it.
+            attic, self._folder = self._folder, self._new
+            raise QgsProcessingException(
+                tr(
+                    "The outputs could not all be saved, and {file} cannot be put back as it "
+                    "was: {cause}. Any earlier files that are missing are in {folder}.",
+                    file=self._path.name,
+                    cause=cause_of(error),
+                    folder=attic,
+                )
+            ) from None
 
     def close(self) -> None:
-        shutil.rmtree(self._folder, ignore_errors=True)
+        remove_folder(self._folder)
 
     def result(self, destination: Destination) -> str:
         address = destination.address
@@ -175,7 +189,7 @@ class FileStore(Store):
         for file in self._old_files():
             if not os.access(file, os.W_OK):
                 raise OSError(tr("{file} is read-only", file=file.name))
-            if not self._format.many_tables and is_locked(file):
+            if not self._format.many_tables and is_locked(file, WAIT_BEFORE_REFUSING):
                 raise OSError(
                     tr(
                         "{file} is open in QGIS or in another program. Close it there, or choose "
@@ -203,13 +217,12 @@ class FileStore(Store):
 
     def _old_files(self) -> list[Path]:
         if self._is_folder:
-            return [file for file in self._path.iterdir() if file.is_file()]
+            return [file for file in list_folder(self._path) if file.is_file()]
         suffixes = [each for low in self._format.sidecars for each in (low, low.upper())]
         names = {self._path.name, *(self._path.stem + suffix for suffix in suffixes)}
         # As listed, since `a.dbf` and `a.DBF` are one file on some systems.
-        return [
-            file for file in self._path.parent.iterdir() if file.name in names and file.is_file()
-        ]
+        listed = list_folder(self._path.parent)
+        return [file for file in listed if file.name in names and file.is_file()]
 
     def _written(self, table: Table, layout: Layout, batches: Batches) -> Table:
         """Write and count, and return the table under the name that the format gave it."""
@@ -229,8 +242,10 @@ class FileStore(Store):
         folder.mkdir(exist_ok=True)
         copies = {old: folder / old.name for old in self._old_files()}
         for old, copy in copies.items():
-            shutil.copyfile(old, copy)
-            os.utime(copy, (LONG_AGO, LONG_AGO))
+            retry_while_held(shutil.copyfile, old, copy)
+            # A share may refuse to set the time. The file then counts as changed, which is safe.
+            with suppress(OSError):
+                os.utime(copy, (LONG_AGO, LONG_AGO))
         if self._format is SHAPEFILE and not dataset.exists():
             dataset = dataset.with_suffix(".dbf")
         for table in self._tables.values():
@@ -239,7 +254,7 @@ class FileStore(Store):
             if not copy.exists():
                 self._stale.append(old)
             elif copy.stat().st_mtime == LONG_AGO:
-                copy.unlink()
+                retry_while_held(copy.unlink)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -248,10 +263,6 @@ class FileStore(Store):
         try:
             yield
         except OSError:
-            self._secure()
+            flush_folder(self._folder)
             raise
-        self._secure()
-
-    def _secure(self) -> None:
-        for file in filter(Path.is_file, self._folder.rglob("*")):
-            secure(file)
+        flush_folder(self._folder)

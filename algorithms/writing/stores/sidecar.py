@@ -13,6 +13,7 @@ from osgeo import gdal
 from ...styles.saving import owner_of
 from ..formats import FORMATS, GEOPACKAGE, SQLITE, format_of, offered_extensions
 from .datasets import opened
+from .disk import list_folder, retry_while_held
 from .layer_styles import all_styled
 
 
@@ -40,14 +41,14 @@ def sidecar_of(parts: list[Path], owner: str, written: Iterable[Path], *, alone:
     }
     others = [
         each
-        for each in path.parent.iterdir()
+        for each in list_folder(path.parent)
         if _same_stem(each, path) and each.name.casefold() not in known
         if not _has_own_styles(each)
     ]
     if path.exists():
         if not (path.is_file() and os.access(path, os.R_OK | os.W_OK)):
             return Sidecar(path, replaceable=False, writable=False)
-        if (made_for := owner_of(path)) == owner:
+        if (made_for := retry_while_held(owner_of, path)) == owner:
             return Sidecar(path, replaceable=True, writable=True)
         layers = any(_may_be_drawn(each) or gdal.IdentifyDriver(str(each)) for each in others)
         if layers or not alone or made_for in {each.name for each in filter(_takes_qml, rivals)}:

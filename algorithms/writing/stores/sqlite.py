@@ -14,9 +14,9 @@ from ..destinations import Destination, Destinations
 from ..formats import STYLES
 from ..layouts import Layout
 from .datasets import checked, copy_table, opened, query
+from .disk import is_locked
 from .files import FileStore
 from .layer_styles import only_ours, save_style
-from .swap import is_locked
 
 BOOKKEEPING = ("gpkg_", "sqlite_", "rtree_", "geometry_columns", "spatial_ref_sys")
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
+
+from .disk import rename
 
 
 class Swap:
@@ -21,7 +23,8 @@ class Swap:
     def put(self, new: Path, place: Path) -> None:
         """Move a file in. It is no more public than the one that it replaces."""
         if place.is_file():
-            shutil.copymode(place, new)
+            with suppress(OSError):  # a share that sets permissions itself refuses chmod
+                shutil.copymode(place, new)
             self.remove(place)
         self._rename(new, place)
 
@@ -29,30 +32,9 @@ class Swap:
         """Put every file back."""
         while self._renames:
             start, end = self._renames[-1]
-            end.rename(start)
+            rename(end, start)
             self._renames.pop()
 
     def _rename(self, start: Path, end: Path) -> None:
-        start.rename(end)
+        rename(start, end)
         self._renames.append((start, end))
-
-
-def is_locked(path: Path) -> bool:
-    """Whether a program holds the file so that it cannot be replaced. Only Windows has that."""
-    try:
-        path.rename(path)
-    except PermissionError:
-        return True
-    return False
-
-
-def secure(path: Path) -> None:
-    """Flush a file to the disk, and fail with the system's reason if it may have been cut short.
-
-    Some of GDAL's drivers say nothing when their last write fails. Such a file cannot grow.
-    """
-    with path.open("r+b", buffering=0) as file:
-        size = file.seek(0, os.SEEK_END)
-        file.write(b"\0")
-        file.truncate(size)
-        os.fsync(file.fileno())
