@@ -37,10 +37,22 @@ def qml_of(style: Style | None, uri: str, provider: str, owner: str = "") -> str
             return ""
         document, looks = QDomDocument(), Category.Symbology | Category.Labeling
         layer.exportNamedStyle(document, QgsReadWriteContext(), looks | Category.Rendering)
+        _remove_font_names(document)
         document.documentElement().setAttribute(MADE_FOR, owner)
         return str(document.toString())
     finally:
         sip.delete(layer)  # it holds the staged file open
+
+
+def _remove_font_names(document: QDomDocument) -> None:
+    """Leave the labels to the interface font of whichever QGIS opens the style.
+
+    QGIS writes the name of its own interface font, which differs between systems, and even between
+    the desktop and qgis_process. A QGIS that lacks the named font downloads it or shows a warning.
+    """
+    formats = document.elementsByTagName("text-style")
+    for index in range(formats.count()):
+        formats.at(index).toElement().removeAttribute("fontFamily")
 
 
 def owner_of(qml: Path) -> str:

@@ -2,12 +2,13 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 from osgeo import gdal
 from qgis.core import QgsProviderRegistry, QgsVectorLayer
-from qgis.PyQt.QtGui import QColor
+from qgis.PyQt.QtGui import QColor, QFont
+from qgis.PyQt.QtWidgets import QApplication
 
 from fckmeans.tests.algorithms.test_all_or_nothing import MANY, Interrupting
 from fckmeans.tests.helpers import SAMPLE, B, CommandLine, depots, layer, refusal, run_b, saved
@@ -69,6 +70,38 @@ def test_one_table_and_its_style_are_still_one_layer(suffix, tmp_path):
     assert [each.name() for each in provider.querySublayers(str(path))] == ["out"]
     assert run_b("fckmeans", INPUT=str(path)).sse == 400
     assert "would overwrite" in refusal("fckmeans", INPUT=str(path), OUTPUT=str(path))
+
+
+@contextmanager
+def interface_font(family):
+    before = QApplication.font()
+    QApplication.setFont(QFont(family))
+    try:
+        yield
+    finally:
+        QApplication.setFont(before)
+
+
+def label_fonts(source, provider="ogr"):
+    """The font of each kind of label in a layer that is opened afresh, and whether it was found."""
+    opened = QgsVectorLayer(str(source), "", provider)
+    formats = [rule.settings().format() for rule in opened.labeling().rootRule().children()]
+    return [(each.font().family(), each.font().bold(), each.fontFound()) for each in formats]
+
+
+# QGIS downloads the first, which is GNOME's. It warns of those of Windows and macOS.
+@pytest.mark.parametrize("family", ["Cantarell", "Segoe UI", ".AppleSystemUIFont"])
+@pytest.mark.parametrize("suffix", ["gpkg", "shp"])
+def test_labels_open_in_the_readers_font_and_not_the_writers(suffix, family, tmp_path):
+    outputs = {
+        name: f"{tmp_path}/{name}.{suffix}" for name in ("OUTPUT_ALL_CENTERS", "OUTPUT_CLOSED")
+    }
+    with interface_font(family):
+        run_b("reorganize", FIXED=depots([(0, 0), (5000, 0)]), NEW_COUNT=1, **outputs)
+    with interface_font("Reader's"):
+        bold, plain = ("Reader's", True, True), ("Reader's", False, True)
+        assert label_fonts(outputs["OUTPUT_ALL_CENTERS"]) == [bold, plain]
+        assert label_fonts(outputs["OUTPUT_CLOSED"]) == [bold]
 
 
 def test_every_output_from_the_command_line(tmp_path):
