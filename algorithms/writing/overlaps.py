@@ -33,12 +33,15 @@ class Place:
 
     path: Path | None = None
     database: str = ""
+    schema: str = ""  # without one, the login or its session role decides, so it may be any
     table: str = ""
 
     def overlaps(self, other: Place) -> bool:
         """Whether writing one changes the other."""
         if self.path is None or other.path is None:
-            return bool(self.database) and self == other
+            same_name = (self.database, self.table) == (other.database, other.table)
+            same_schema = self.schema == other.schema or not (self.schema and other.schema)
+            return bool(self.database) and same_name and same_schema
         apart = format_of(self.path).many_tables and self.table and other.table
         return _same_file(self.path, other.path) and not (apart and self._name != other._name)
 
@@ -150,7 +153,7 @@ def _place(provider: str, uri: str, *, find_table: bool = True) -> Place:
         source = QgsDataSourceUri(uri)
         # The host is left out: one server has many spellings, and a refusal is the safe side.
         database = source.table() and (source.database() or source.service())
-        return Place(database=database, table=f"{source.schema() or 'public'}.{source.table()}")
+        return Place(database=database, schema=source.schema(), table=source.table())
     path, table = real_path(parts["path"]), parts.get("layerName")
     if find_table and not table and format_of(path).many_tables:
         table = table_in(uri)

@@ -8,9 +8,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from qgis.core import QgsFeatureRequest, QgsProviderRegistry, QgsVectorLayer
+from qgis.core import Qgis, QgsFeatureRequest, QgsProviderRegistry, QgsVectorLayer
 
-from fckmeans.tests.algorithms.test_saved_styles import PINK, legend, paint_pink, with_depot
+from fckmeans.tests.algorithms.test_saved_styles import (
+    PINK,
+    interface_font,
+    label_fonts,
+    legend,
+    paint_pink,
+    with_depot,
+)
 from fckmeans.tests.helpers import ALGORITHMS, B, Log, layer, program, refusal, run_b
 from fckmeans.tests.stores import appended_to, snapshot
 
@@ -192,6 +199,14 @@ def test_a_table_reopens_in_its_style_and_the_users_styles_stay(database):
     assert sql(database, rows) == [["mine"], ["FC-Kmeans"]]
 
 
+def test_a_tables_labels_open_in_the_readers_font(database):
+    with interface_font("Cantarell"):
+        run_b("fckmeans", OUTPUT_NEW_CENTERS=into(database, "named"))
+    with interface_font("Reader's"):
+        source = table(database, "named").source()
+        assert label_fonts(source, "postgres") == [("Reader's", True, True)]
+
+
 def test_without_the_right_to_store_a_style_the_table_is_still_written(database):
     sql(database, "CREATE ROLE guest LOGIN; CREATE SCHEMA own AUTHORIZATION guest")
     sql(database, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
@@ -200,6 +215,87 @@ def test_without_the_right_to_store_a_style_the_table_is_still_written(database)
     assert sql(database, "SELECT count(*) FROM own.served") == [[4]]
     assert "is not saved" in answer.warnings
     assert "permission denied" in answer.warnings
+
+
+has_session_roles = pytest.mark.skipif(Qgis.QGIS_VERSION_INT < 32800, reason="needs QGIS 3.28")
+
+
+@pytest.fixture(scope="module")
+def planner(database):
+    """A login in a database of its own, who has rights only in the roles `Team's` and `audit`."""
+    sql(database, "CREATE DATABASE office")
+    office = database.replace("dbname='postgres'", "dbname='office'")
+    sql(
+        office,
+        """CREATE EXTENSION postgis;
+           CREATE ROLE "Team's"; CREATE SCHEMA AUTHORIZATION "Team's";
+           CREATE ROLE audit; CREATE SCHEMA AUTHORIZATION audit;
+           GRANT CREATE ON SCHEMA public TO "Team's";
+           CREATE ROLE planner LOGIN NOINHERIT IN ROLE "Team's", audit;
+           CREATE SCHEMA AUTHORIZATION planner""",
+    )
+    return office.replace("analyst", "planner")
+
+
+def owners(planner):
+    """Who owns each table that runs have made."""
+    rows = sql(
+        planner,
+        """SELECT schemaname || '.' || tablename, tableowner::text FROM pg_tables
+           WHERE tableowner <> 'analyst'""",
+    )
+    return dict(rows)
+
+
+def centers_in(planner, schema, name):
+    """Read as the superuser, since QGIS 3.38 itself forgets the role when it reads rows."""
+    rows = sql(planner.replace("planner", "analyst"), f'SELECT "CENTER" FROM "{schema}"."{name}"')
+    return sorted(center for (center,) in rows)
+
+
+@has_session_roles
+def test_a_session_role_writes_replaces_styles_and_appends(planner):
+    team = rf"postgres://{planner} session_role='Team\'s'"
+    for name in ("Old", "Depot"):
+        answer = with_depot(name, OUTPUT=f'{team} table="served" (geom)')  # in the role's schema
+        assert not answer.warnings
+    source = answer["OUTPUT"].removeprefix("postgres://")
+    assert legend(source, "postgres") == ["Depot", "New 1"]
+    run_b("fckmeans", OUTPUT_NEW_CENTERS=appended_to(answer["OUTPUT"], CENTER='lower("CENTER")'))
+    assert centers_in(planner, "Team's", "served") == ["Depot", "Depot", "New 1", "New 1", "new 1"]
+    made = owners(planner)
+    assert made["Team's.served"] == made["public.layer_styles"] == "Team's"
+    assert not [name for name in made if "fckmeans_" in name]
+
+
+@has_session_roles
+def test_outputs_in_different_roles_are_all_or_nothing(planner):
+    outputs = {
+        "OUTPUT": f'postgres://{planner} session_role=audit table="audit"."homes" (geom)',
+        "OUTPUT_LINES": f'postgres://{planner} table="planner"."trips" (geom)',
+    }
+    before, log = owners(planner), Log()
+    log.progressChanged.connect(lambda done: done > 95 and log.cancel())
+    assert "Canceled" in refusal("fckmeans", log=log, INPUT=layer(B * 1500), **outputs)
+    assert owners(planner) == before
+    run_b("fckmeans", **outputs)
+    assert owners(planner) == {**before, "audit.homes": "audit", "planner.trips": "planner"}
+
+
+def test_a_session_role_counts_wherever_qgis_knows_it(planner):
+    """QGIS 3.22 creates and reads the table as the login, whatever the address says."""
+    run_b("fckmeans", OUTPUT=f'postgres://{planner} session_role=audit table="t" (geom)')
+    role = "audit" if Qgis.QGIS_VERSION_INT >= 32800 else "planner"
+    assert owners(planner)[f"{role}.t"] == role
+    assert centers_in(planner, role, "t") == ["Fixed 1", "Fixed 1", "New 1", "New 1"]
+
+
+def test_a_table_without_a_schema_may_be_the_input(planner):
+    output = f'postgres://{planner} table="demand" (geom)'  # goes to the login's own schema
+    earlier = run_b("kmeans", OUTPUT=output)
+    homes = earlier.layer()
+    assert '"planner"."demand"' in homes.source()
+    assert "would overwrite" in refusal("fckmeans", INPUT=homes, OUTPUT=output)
 
 
 def test_the_store_for_other_databases(database, monkeypatch):

@@ -37,4 +37,5 @@ def store_for(destination: Destination, context: QgsProcessingContext) -> Store:
 
 
 def _connection(destination: Destination) -> str:
+    """The server, the database and the login: all that QGIS connects with, but the session role."""
     return str(QgsDataSourceUri(destination.address).connectionInfo(False))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any, Callable
 
 from qgis.core import (
+    Qgis,
     QgsDataSourceUri,
     QgsProviderConnectionException,
     QgsProviderRegistry,
@@ -22,7 +23,9 @@ from .base import Store, expect_rows, staging_name
 from .provider import export
 
 LOCK_WAIT = "10s"  # long enough for a map to finish drawing the old table
+HAS_SESSION_ROLES = Qgis.QGIS_VERSION_INT >= 32800  # before that, QGIS ignores the setting
 COUNT = "SELECT count(*) FROM {table}"
+CURRENT_SCHEMA = "SELECT current_schema()::text"
 DROP = "DROP TABLE IF EXISTS {table}"
 RENAME = "ALTER TABLE {table} RENAME TO {name}"
 INSERT = "INSERT INTO {table} ({columns}) SELECT {values} FROM {staged}"
@@ -65,14 +68,24 @@ class Name:
         return f"{text(self._quoted)}::regclass"
 
 
+def in_role(uri: QgsDataSourceUri, statement: str) -> str:
+    """The statement, run in the connection's session role, as QGIS writes and reads its table.
+
+    Many releases of QGIS drop the role from a transaction or a query, or keep that of an earlier
+    one. Setting it each time also lets outputs with different roles share one transaction.
+    """
+    role = uri.param("session_role") if HAS_SESSION_ROLES else ""
+    return f"SET LOCAL role TO {text(role) if role else 'DEFAULT'}; {statement}"
+
+
 class PostgisStore(Store):
-    """All the tables that go to one database."""
+    """All the tables that go to one database with one login."""
 
     reversible = False
 
     def __init__(self, connection: str) -> None:
         self._connection = connection
-        self._staged: list[Name] = []
+        self._staged: list[QgsDataSourceUri] = []
         self._statements: list[str] = []
         self._styling: list[str] = []  # more of them, which the user's rights may not allow
         self._uris: dict[str, tuple[QgsDataSourceUri, QgsDataSourceUri]] = {}  # staged, and final
@@ -85,7 +98,7 @@ class PostgisStore(Store):
 
     def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
         final = QgsDataSourceUri(destination.address)
-        final.setSchema(final.schema() or self._query("SELECT current_schema()::text")[0][0])
+        final.setSchema(final.schema() or self._query(final, CURRENT_SCHEMA)[0][0])
         if destination.append is None:
             geometry = unused_name(final.geometryColumn() or "geom", layout.fields.names())
             final.setGeometryColumn(geometry if layout.spatial else "")
@@ -93,17 +106,20 @@ class PostgisStore(Store):
         aside.setTable(staging_name())
         if destination.append is not None:
             aside.setKeyColumn(unused_name("row", layout.fields.names()))
-        self._staged.append(staged := Name(aside.schema(), aside.table()))
+        self._staged.append(aside)
+        staged, table = _table_of(aside), _table_of(final)
         written = export(replace(destination, address=aside.uri(False)), layout, batches)
-        expect_rows(int(self._query(COUNT.format(table=staged))[0][0]), written)
+        expect_rows(int(self._query(aside, COUNT.format(table=staged))[0][0]), written)
 
-        table = Name(final.schema(), final.table())
         if destination.append is None:
-            self._statements.append(DROP.format(table=table))
-            self._statements.append(RENAME.format(table=staged, name=Name(final.table())))
+            steps = [
+                DROP.format(table=table),
+                RENAME.format(table=staged, name=Name(final.table())),
+            ]
         else:
             names = [*layout.fields.names(), *[final.geometryColumn()] * layout.spatial]
-            self._statements.append(self._insert(table, staged, names))
+            steps = [self._insert(final, staged, names)]
+        self._statements += (in_role(final, step) for step in steps)
         self._uris[destination.address] = aside, final
 
     def stage_style(
@@ -111,14 +127,14 @@ class PostgisStore(Store):
     ) -> str:
         aside, final = self._uris[destination.address]
         qml = qml_of(style, aside.uri(False), "postgres")
-        exists = bool(self._styling or self._query(HAS_STYLES))
+        exists = bool(self._styling or self._query(final, HAS_STYLES))
         if not (qml or exists):
             return ""
         place = {"schema": final.schema(), "table": final.table()}
         terms = {**place, "geometry": final.geometryColumn(), "name": STYLE_NAME, "qml": qml}
         steps = [*(OLD_STYLES if exists else [STYLES]), *([NEW_STYLE] if qml else [])]
         constants = {name: text(value) for name, value in terms.items()}
-        styling = [*self._styling, *(step.format(**constants) for step in steps)]
+        styling = [*self._styling, *(in_role(final, step.format(**constants)) for step in steps)]
         try:
             self._begin(styling)
             self._styling = styling
@@ -136,9 +152,9 @@ class PostgisStore(Store):
 
     def close(self) -> None:
         self._roll_back()
-        for staged in self._staged:
+        for aside in self._staged:
             with suppress(OSError):  # a lost connection must not hide the first failure
-                self._query(DROP.format(table=staged))
+                self._query(aside, DROP.format(table=_table_of(aside)))
 
     def result(self, destination: Destination) -> str:
         return f"postgres://{self._uris[destination.address][1].uri(False)}"
@@ -154,19 +170,24 @@ class PostgisStore(Store):
             self._transaction.rollback()  # does nothing after a commit
             self._transaction = None
 
-    def _insert(self, table: Name, staged: Name, names: list[str]) -> str:
+    def _insert(self, final: QgsDataSourceUri, staged: Name, names: list[str]) -> str:
         """With casts, since QGIS stages such types as uuid and enums as text."""
-        types = dict(self._query(TYPES.format(oid=table.oid)))
+        table = _table_of(final)
+        types = dict(self._query(final, TYPES.format(oid=table.oid)))
         values = ", ".join(f"{Name(name)}::{types[name]}" for name in names)
         columns = ", ".join(str(Name(name)) for name in names)
         return INSERT.format(table=table, columns=columns, values=values, staged=staged)
 
-    def _query(self, sql: str) -> list[Any]:
+    def _query(self, uri: QgsDataSourceUri, sql: str) -> list[Any]:
         provider = QgsProviderRegistry.instance().providerMetadata("postgres")
         try:
-            return provider.createConnection(self._connection, {}).executeSql(sql)
+            return provider.createConnection(self._connection, {}).executeSql(in_role(uri, sql))
         except QgsProviderConnectionException as error:
             raise OSError(str(error)) from None
+
+
+def _table_of(uri: QgsDataSourceUri) -> Name:
+    return Name(uri.schema(), uri.table())
 
 
 def _done(outcome: tuple[bool, str]) -> None:
