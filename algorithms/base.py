@@ -23,6 +23,7 @@ from .dependencies import require
 from .parameters.arguments import Arguments
 from .parameters.kinds import optional_if_added
 from .parameters.ranges import out_of_range
+from .parameters.standard_dialog import arrange_for_standard_dialog
 from .questions import Question
 from .reading.layers.unreadable import unreadable_input
 from .styles.loading import reload_layers
@@ -39,6 +40,8 @@ class Algorithm(QgsProcessingAlgorithm):
     """A subclass gives its names, `interface`, `explanation` and `question`."""
 
     instances: ClassVar[WeakSet[Algorithm]] = WeakSet()  # those in dialogs, models and tasks
+    # The dialog that folds each section builds on one that QGIS 4 replaces.
+    folds_sections: ClassVar[bool] = Qgis.QGIS_VERSION_INT < 40000
     _finish: Callable[[QgsProcessingContext, QgsProcessingFeedback], Results] | None = None
     _refusal = ""
     _outdated: tuple[str, ...] = ()  # the ids of layers whose data the run rewrites
@@ -61,11 +64,15 @@ class Algorithm(QgsProcessingAlgorithm):
         return instance
 
     def initAlgorithm(self, configuration: Results | None = None) -> None:
-        for item in self.interface():
+        items = self.interface()
+        parameters = [each for each in items if not isinstance(each, QgsProcessingOutputDefinition)]
+        if not self.folds_sections:
+            parameters = arrange_for_standard_dialog(parameters)
+        for parameter in parameters:
+            self.addParameter(optional_if_added(parameter))
+        for item in items:
             if isinstance(item, QgsProcessingOutputDefinition):
                 self.addOutput(item)
-            else:
-                self.addParameter(optional_if_added(item))
 
     def group(self) -> str:
         return tr("Cluster")
@@ -83,7 +90,7 @@ class Algorithm(QgsProcessingAlgorithm):
         return search_terms("facility location,facilities,depot,warehouse,store,site selection")
 
     def createCustomParametersWidget(self, parent: QWidget | None = None) -> QWidget | None:
-        if Qgis.QGIS_VERSION_INT >= 40000:  # its Processing replaces the dialog that this builds on
+        if not self.folds_sections:
             return None
         from .parameters.dialog import folded_dialog  # only the desktop can import it
 

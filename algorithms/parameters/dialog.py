@@ -33,7 +33,8 @@ def folded_dialog(algorithm: QgsProcessingAlgorithm, parent: QWidget | None) -> 
             QVBoxLayout(boxes[title])
             successor = wrapper.wrappedLabel() if parameter.isDestination() else advanced
             page.insertWidget(page.indexOf(successor), boxes[title])
-        boxes[title].layout().addWidget(wrapper.wrappedLabel())
+        if wrapper.wrappedLabel() is not None:  # a check box is its own label
+            boxes[title].layout().addWidget(wrapper.wrappedLabel())
         boxes[title].layout().addWidget(wrapper.wrappedWidget())
         wrapper.widgetValueHasChanged.connect(partial(_reveal, boxes[title]))
     for box in boxes.values():

@@ -19,10 +19,10 @@ from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 Shape = QgsProcessing.SourceType
 UNLIMITED = 1e15  # a double still holds every whole number up to here
-# Since the first release. Models that it saved have no value for these.
+# Models that an earlier release saved have no value for these.
 ADDED_WITH_DEFAULT = {
     *("TRAVEL_MODE", "STRATEGY", "TRAVEL_DIRECTION", "TOLERANCE", "POINT_TOLERANCE"),
-    *("SHORTFALL", "SPREAD"),
+    *("SHORTFALL", "SPREAD", "FERRIES", "TRAFFIC_FACTOR"),
 }
 
 
@@ -49,7 +49,10 @@ def optional_if_added(parameter: Parameter) -> Parameter:
 
 
 def section(title: str, parameters: Iterable[Parameter]) -> list[Parameter]:
-    """The parameters, folded away under a title of their own. `dialog.py` draws it."""
+    """The parameters, folded away under a title of their own.
+
+    `dialog.py` draws the section in QGIS 3, and `standard_dialog.py` makes it advanced in QGIS 4.
+    """
     parameters = list(parameters)
     for parameter in parameters:
         parameter.setMetadata({**parameter.metadata(), "section": title})

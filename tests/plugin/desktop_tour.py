@@ -16,7 +16,7 @@ from qgis.core import QgsApplication, QgsProcessingModelAlgorithm, QgsProject, Q
 from qgis.gui import QgsProcessingToolboxTreeView
 from qgis.PyQt.QtCore import QTimer
 from qgis.PyQt.QtGui import QColor
-from qgis.PyQt.QtWidgets import QApplication, QDockWidget, QLineEdit, QTextEdit
+from qgis.PyQt.QtWidgets import QApplication, QDockWidget, QGroupBox, QLineEdit, QTextEdit
 
 FOLDER = Path(os.environ["TOUR_FOLDER"])
 iface, project, seen = qgis.utils.iface, QgsProject.instance(), {}
@@ -71,6 +71,40 @@ def log_of(dialog):
 def visible_parameters(dialog):
     wrappers = dialog.mainWidget().wrappers
     return [name for name, wrapper in wrappers.items() if wrapper.wrappedWidget().isVisible()]
+
+
+def fold_everything(dialog, folded):
+    for box in dialog.mainWidget().findChildren(QGroupBox):
+        box.setProperty("collapsed", folded)  # PyQt sees QGIS's own box as a plain QGroupBox
+
+
+def look_at_dialogs(layout):
+    """Note what each algorithm's dialog shows at first, and once everything in it is unfolded."""
+    provider, seen[layout] = QgsApplication.processingRegistry().providerById("fckmeans"), {}
+    for algorithm in provider.algorithms():
+        dialog = processing.createAlgorithmDialog(algorithm.id())
+        dialog.resize(900, 1150)
+        dialog.show()
+        shoot(dialog, f"{layout}-{algorithm.name()}")
+        at_first = visible_parameters(dialog)
+        fold_everything(dialog, False)
+        shoot(
+            dialog.findChild(QGroupBox, "grpAdvanced").parent(), f"{layout}-{algorithm.name()}-all"
+        )
+        every = {each.name() for each in algorithm.parameterDefinitions()}
+        seen[layout][algorithm.name()] = {
+            "at first": at_first,
+            "never": sorted(every.difference(visible_parameters(dialog))),
+        }
+        fold_everything(dialog, True)  # QGIS would remember that “Advanced Parameters” was open
+        dialog.close()
+
+
+def switch_to_the_layout_of_qgis_4():
+    from fckmeans.algorithms.base import Algorithm
+
+    Algorithm.folds_sections = False
+    QgsApplication.processingRegistry().providerById("fckmeans").refreshAlgorithms()
 
 
 def run_dialog(name, algorithm, given, cancel=False):
@@ -160,7 +194,6 @@ def shoot_for_the_manual(given):
     dialog.resize(940, 1090)
     dialog.show()
     shoot(dialog, "dialog")
-    seen["first run"] = visible_parameters(dialog)
     dialog.close()
 
 
@@ -185,6 +218,7 @@ def tour():
         "FIXED_NAME_FIELD": "name",
     }
     shoot_for_the_manual(given)
+    look_at_dialogs("folded")
     extras = dict.fromkeys(("OUTPUT_LINES", "OUTPUT_AREAS"), "TEMPORARY_OUTPUT")
     limits = {"CANDIDATES": sites.id(), "CANDIDATE_NAME_FIELD": "name", "CAPACITY": 18_000}
     for name, more in {
@@ -210,6 +244,11 @@ def tour():
     qgis.utils.loadPlugin("fckmeans")
     qgis.utils.startPlugin("fckmeans")
     run_dialog("enabled", "fckmeans:fckmeans", given)
+
+    switch_to_the_layout_of_qgis_4()
+    look_at_dialogs("standard")
+    by_road = {"NETWORK": streets.id(), "OUTPUT_ROADS": "TEMPORARY_OUTPUT"}
+    run_dialog("by road", "fckmeans:locate", {**given, "NEW_COUNT": 3, **limits, **by_road})
 
 
 def main():

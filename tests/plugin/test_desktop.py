@@ -5,6 +5,8 @@ import os
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from fckmeans.tests.helpers import ALGORITHMS, away_from_the_checkout, program
 
 OFFLINE = r"""
@@ -15,14 +17,26 @@ news-feed\items\httpsfeedqgisorg\disabled=true
 plugin_installer\checkOnStart=false
 [plugin-manager]
 automatically-check-for-updates=false
+[fonts]
+downloadMissingFonts=false
 [PythonPlugins]
 processing=true
 """
-EVERY = [*ALGORITHMS, "reorganize", "evaluate", "matrix"]
+PLANNING = ["locate", "howmany", "reorganize", "evaluate", "matrix"]
+EVERY = sorted({*ALGORITHMS, *PLANNING})
 STYLED = "categorizedSymbol"
+ASKED = [  # by “Locate facilities”, in a first run
+    *("INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD"),
+    *("NEW_COUNT", "OBJECTIVE", "SERVICE_DISTANCE"),
+]
+OFFERED = ["OUTPUT", "OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS", "OUTPUT_HTML_FILE"]
+ROADS = ["NETWORK", "TRAVEL_MODE", "STRATEGY"]
 
 
-def test_a_new_users_first_minutes(package, tmp_path):
+@pytest.fixture(scope="module")
+def seen(package, tmp_path_factory):
+    """What the tour noted."""
+    tmp_path = tmp_path_factory.mktemp("tour")
     settings = tmp_path / "profiles/default/QGIS/QGIS3.ini"
     settings.parent.mkdir(parents=True)
     settings.write_text(OFFLINE)
@@ -40,22 +54,19 @@ def test_a_new_users_first_minutes(package, tmp_path):
         "--code",
         Path(__file__).with_name("desktop_tour.py"),
     ]
-    subprocess.run([*screen, "timeout", "240", desktop, *options], env=environment, check=True)
+    subprocess.run([*screen, "timeout", "360", desktop, *options], env=environment, check=True)
 
-    seen = json.loads((tmp_path / "seen.json").read_text())
-    assert "error" not in seen, seen["error"]
+    notes = json.loads((tmp_path / "seen.json").read_text())
+    assert "error" not in notes, notes["error"]
+    return notes
+
+
+def test_a_new_users_first_minutes(seen):
     assert (seen["installed"], seen["disabled"]) == (9, 0)
     assert seen["found"] == [sorted(f"fckmeans:{name}" for name in EVERY)] * 2
-    for name in (*EVERY, "polygons", "model", "enabled"):
+    for name in (*EVERY, "polygons", "model", "enabled", "by road"):
         assert seen[name]["ok"] == [True], seen[name]["log"]
         assert "Traceback" not in seen[name]["log"]
-    asked = ["INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD", "NEW_COUNT"]
-    asked += ["OBJECTIVE", "SERVICE_DISTANCE", "OUTPUT", "OUTPUT_NEW_CENTERS"]
-    asked += ["OUTPUT_ALL_CENTERS", "OUTPUT_HTML_FILE"]
-    assert seen["first run"] == asked
-    unfolded = set(seen["locate"]["shown"])  # those sections that were given a value
-    assert {"CANDIDATES", "CAPACITY", "OUTPUT_LINES"} <= unfolded
-    assert not {"NETWORK", "OPENING_COST", "MATRIX"} & unfolded
     top_down = [
         "New centers",
         "All centers",
@@ -77,3 +88,34 @@ def test_a_new_users_first_minutes(package, tmp_path):
     assert "Mean distance: 3.81 km before, 1.36 km after." in seen["fckmeans"]["log"]
     assert (seen["canceled"]["ok"], seen["canceled"]["layers"]) == ([False], [])
     assert seen["batch"] == [2, 3]
+
+
+def test_qgis_3_folds_each_section_until_it_has_a_value(seen):
+    assert seen["folded"]["locate"]["at first"] == [*ASKED, *OFFERED]
+    unfolded = set(seen["locate"]["shown"])
+    assert {"CANDIDATES", "CAPACITY", "OUTPUT_LINES"} <= unfolded
+    assert not {"NETWORK", "OPENING_COST", "MATRIX"} & unfolded
+
+
+def test_the_layout_of_qgis_4_adds_only_the_roads_to_a_first_run(seen):
+    more_layers = ["OUTPUT_LINES", "OUTPUT_AREAS", "OUTPUT_ROADS"]
+    assert seen["standard"]["locate"]["at first"] == [*ASKED, *ROADS, *OFFERED, *more_layers]
+    for name in EVERY:
+        folded, standard = (
+            {each for each in seen[layout][name]["at first"] if not each.startswith("OUTPUT")}
+            for layout in ("folded", "standard")
+        )
+        assert standard == folded.union(ROADS if name in PLANNING else []), name
+
+
+def test_in_the_layout_of_qgis_4_advanced_values_reach_the_run(seen):
+    assert not {"CANDIDATES", "CAPACITY"} & set(seen["by road"]["shown"])
+    assert "Lot " in seen["by road"]["log"]
+    assert ["Roads by center", STYLED] in seen["by road"]["layers"]
+
+
+@pytest.mark.parametrize("layout", ["folded", "standard"])
+def test_every_parameter_can_be_reached(seen, layout):
+    assert {name: each["never"] for name, each in seen[layout].items()} == {
+        name: [] for name in EVERY
+    }

@@ -3,8 +3,10 @@
 import re
 
 import pytest
-from qgis.core import QgsProcessingFeatureSourceDefinition, QgsVectorLayer
+from qgis.core import QgsApplication, QgsProcessingFeatureSourceDefinition, QgsVectorLayer
 
+from fckmeans.algorithms.base import Algorithm
+from fckmeans.algorithms.parameters.kinds import section_of
 from fckmeans.tests.helpers import CITY, ROOT, SAMPLE, run
 
 PAGE = (ROOT / "docs/walkthrough.md").read_text(encoding="utf-8")
@@ -47,6 +49,20 @@ def test_every_quoted_line_is_in_its_steps_log(project):
     for quote, log in zip(QUOTES, logs):
         for line in quote.splitlines():
             assert line in log, log
+
+
+def test_each_setting_is_where_the_page_says_in_qgis_3_and_4(plugin, monkeypatch):
+    monkeypatch.setattr(Algorithm, "folds_sections", False)
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById("fckmeans:evaluate")
+    rows = re.findall(r"^\| (\*.*) \| \*(.*)\* \| (.*) \|$", PAGE, re.MULTILINE)
+    assert rows
+    for labels, in_qgis_3, in_qgis_4 in rows:
+        for label in re.findall(r"\*(.*?)\*", labels):
+            (found,) = (
+                each for each in algorithm.parameterDefinitions() if each.description() == label
+            )
+            assert (section_of(found) or "Advanced Parameters") == in_qgis_3, label
+            assert bool(found.flags() & found.Flag.FlagAdvanced) == ("Advanced" in in_qgis_4), label
 
 
 def test_two_of_the_best_places_are_protected(project):

@@ -1,0 +1,62 @@
+"""How sections reach the dialog in QGIS 3, and in the layout of QGIS 4.
+
+test_desktop.py looks at every algorithm's dialog in the real desktop.
+"""
+
+import pytest
+from qgis.core import QgsApplication, QgsProcessingParameterBoolean
+from qgis.PyQt import sip
+from qgis.PyQt.QtWidgets import QGroupBox
+
+from fckmeans.algorithms.base import Algorithm
+from fckmeans.algorithms.locate import Locate
+from fckmeans.algorithms.parameters.kinds import section, section_of
+
+
+class WithCheckBox(Locate):
+    """Has one more parameter in the section of the roads, of a kind that has no label."""
+
+    def interface(self):
+        items = super().interface()
+        (roads,) = (each for each in items if each.name() == "NETWORK")
+        tolls = QgsProcessingParameterBoolean("TOLLS", "Use toll roads", defaultValue=True)
+        return [*items, *section(section_of(roads), [tolls])]
+
+
+@pytest.fixture
+def qgis_4_layout(plugin, monkeypatch):
+    monkeypatch.setattr(Algorithm, "folds_sections", False)
+
+
+def advanced_ids(algorithm):
+    definitions = algorithm.parameterDefinitions()
+    return [each.name() for each in definitions if each.flags() & each.Flag.FlagAdvanced]
+
+
+def test_a_new_parameter_in_a_section_is_advanced_in_qgis_4(qgis_4_layout):
+    algorithm = WithCheckBox().create()
+    assert algorithm.createCustomParametersWidget() is None
+    assert "TOLLS" in advanced_ids(algorithm)
+    assert not {"NETWORK", "TRAVEL_MODE", "STRATEGY"} & set(advanced_ids(algorithm))
+
+
+def test_sites_and_capacity_come_before_the_details_of_roads_in_qgis_4(qgis_4_layout):
+    ids = advanced_ids(QgsApplication.processingRegistry().createAlgorithmById("fckmeans:locate"))
+    order = ["CANDIDATES", "EXCLUDED_AREA", "CAPACITY", "SHORTFALL", "TOLERANCE", "MATRIX", "SEED"]
+    assert [each for each in ids if each in order] == order
+
+
+def test_a_check_box_is_folded_with_its_section_in_qgis_3(plugin, capfd, monkeypatch):
+    for module in ("AlgorithmDialog", "ParametersPanel"):  # pytest-qgis's desktop has no browser
+        monkeypatch.setattr(f"processing.gui.{module}.iface", None)
+    algorithm = WithCheckBox().create()
+    algorithm.setProvider(QgsApplication.processingRegistry().providerById("fckmeans"))
+    dialog = algorithm.createCustomParametersWidget()
+    check_box = dialog.mainWidget().wrappers["TOLLS"].wrappedWidget()
+    box = check_box.parentWidget()
+    assert isinstance(box, QGroupBox)
+    assert (box.title(), box.isCollapsed()) == ("Travel by road", True)
+    assert "null widget" not in capfd.readouterr().err
+    check_box.setChecked(False)
+    assert not box.isCollapsed()
+    sip.delete(dialog)
