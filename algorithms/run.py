@@ -56,8 +56,8 @@ class Run:
         """The last stage."""
         return self._stage(tr("Writing the results…"), start, end)
 
-    def reporting(self) -> Progress:
-        """The bar stands still while the report is made, but a cancel is heard."""
+    def listening(self) -> Progress:
+        """For work outside the stages: the bar stands still, but a cancel is heard."""
         return Progress(self._advance, 0, 0)
 
     def _stage(self, title: str, start: float, end: float) -> Progress:

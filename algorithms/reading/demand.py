@@ -19,9 +19,10 @@ from ...core.progress import Progress
 from ...i18n import tr
 from ..questions import DemandInput
 from ..wording import amount
+from .layers.amounts import AmountReader
 from .layers.identities import identity
 from .layers.sources import Source
-from .layers.values import Fault, amounts, faults, refuse_faults
+from .layers.values import amounts
 from .positions import as_wkb, extents_in, positions, types_in
 
 
@@ -69,25 +70,24 @@ def read_demand(
     """One pass over the layer."""
     fields = [wanted.weight_field, *filter(None, [wanted.load_field])]
     columns, id_column = list(map(source.column, fields)), source.column(wanted.id_field or "")
-    bad: dict[int, list[Fault]] = {column: [] for column in columns if column is not None}
+    readers = {column: AmountReader(source) for column in columns if column is not None}
     types: set[Any] = set()
     parts, identities, shapes, spans = [], [], [], []
-    needed = [*bad] if id_column is None else [*bad, id_column]
+    needed = [*readers] if id_column is None else [*readers, id_column]
     for batch in source.batches(needed, progress, fleeting=True):
         if wanted.id_field is not None:
             identities += [identity(feature, id_column) for feature in batch]
         wkbs = as_wkb(map(QgsFeature.geometry, batch))
         types |= types_in(wkbs)
-        values = {column: _amounts(batch, source, column) for column in columns}
+        values = {column: reader.read(batch, column) for column, reader in readers.items()}
+        counts = [np.ones(len(batch)) if each is None else values[each] for each in columns]
         extents = extents_in(wkbs, source.crs)
-        parts.append((ids_of(batch), extents[:, :2].copy(), *map(values.__getitem__, columns)))
+        parts.append((ids_of(batch), extents[:, :2].copy(), *counts))
         if _has_extent(types):
             shapes += wkbs
             spans.append(extents[:, 2:])
-        for column, found in bad.items():
-            found += faults(batch, column, values[column])
-    for column, found in bad.items():
-        refuse_faults(source, column, found)
+    for reader in readers.values():
+        reader.refuse_faults()
     if all(np.isnan(part[1]).any(axis=1).all() for part in parts):
         raise QgsProcessingException(
             tr(
@@ -112,16 +112,16 @@ def read_demand(
                 count=amount(unlocated),
             )
         )
-    weights, *loads = (_counted(each, field, source, feedback) for each, field in zip(read, fields))
+    weights = _checked_weights(read[0], wanted.weight_field, source, feedback)
+    loads = _checked_loads(read[1], wanted.load_field, source, feedback) if read[1:] else None
     source = replace(source, shape=_type_for(types, source.shape))
-    apart = loads[0] if loads else None
     return DemandLayer(
         source,
         columns,
         ids,
         xy,
         weights,
-        apart,
+        loads,
         located,
         lost,
         id_column,
@@ -136,8 +136,10 @@ def ids_of(features: list[QgsFeature]) -> Ints:
     return np.fromiter(map(QgsFeature.id, features), np.int64)
 
 
-def _counted(values: Floats, field: str, source: Source, feedback: QgsProcessingFeedback) -> Floats:
-    """Weights or loads, with NULL as 0."""
+def _checked_weights(
+    values: Floats, field: str, source: Source, feedback: QgsProcessingFeedback
+) -> Floats:
+    """The weights, with NULL as 0."""
     if blank := int(np.count_nonzero(np.isnan(values))):
         values = np.nan_to_num(values)
         feedback.pushWarning(
@@ -157,6 +159,32 @@ def _counted(values: Floats, field: str, source: Source, feedback: QgsProcessing
             )
         )
     return values
+
+
+def _checked_loads(
+    values: Floats, field: str, source: Source, feedback: QgsProcessingFeedback
+) -> Floats:
+    """The loads, with NULL as 0."""
+    loads = np.nan_to_num(values)
+    if not loads.any():
+        raise QgsProcessingException(
+            tr(
+                "The load field “{field}” of layer “{layer}” is 0 or NULL for every feature, so "
+                "no center would ever fill up. Choose another load field, or none to use the "
+                "weights.",
+                field=field,
+                layer=source.name,
+            )
+        )
+    if blank := int(np.count_nonzero(np.isnan(values))):
+        feedback.pushWarning(
+            tr(
+                "Features with a NULL load in field “{field}”: {count}. They use no capacity.",
+                field=field,
+                count=amount(blank),
+            )
+        )
+    return loads
 
 
 def _has_extent(types: set[Any]) -> bool:
@@ -195,4 +223,7 @@ def _digests(shapes: list[bytes], spans: Floats) -> Floats:
 
 
 def _amounts(features: list[QgsFeature], source: Source, column: int | None) -> Floats:
-    return np.ones(len(features)) if column is None else amounts(features, column, source)
+    if column is None:
+        return np.ones(len(features))
+    cells = [feature.attribute(column) for feature in features]
+    return amounts(cells, decimal_comma=source.decimal_comma)

@@ -14,9 +14,10 @@ from ..parameters.ranges import is_blank
 from ..questions import SitesInput
 from ..wording import listed
 from .frame import Frame
+from .layers.amounts import AmountReader
 from .layers.identities import identity
 from .layers.sources import Source
-from .layers.values import amounts, as_text, faults, flags, refuse_faults
+from .layers.values import as_text, flags
 from .placing import placed
 from .positions import positions
 
@@ -97,8 +98,9 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
 def _own(source: Source, features: list[QgsFeature], field: str) -> Floats:
     if (column := source.column(field)) is None:
         return np.full(len(features), np.nan)
-    values = amounts(features, column, source)
-    refuse_faults(source, column, faults(features, column, values))
+    reader = AmountReader(source)
+    values = reader.read(features, column)
+    reader.refuse_faults()
     return values
 
 

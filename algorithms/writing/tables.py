@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from itertools import compress
 
+import numpy as np
+
 from ...core.analysis.comparison import Record
 from ...core.arrays import chunks
 from ...core.progress import Progress
 from ...core.travel.pairs import Pairs
+from ...i18n import tr
 from ..outcome import Advice
 from ..reading.study import Study
+from ..wording import quoted
 from .fields import Columns, feature_of, fields_of
 from .layouts import Features, Layout
 from .outputs import Outputs
@@ -59,14 +63,30 @@ def write_comparison(outputs: Outputs, records: list[Record], progress: Progress
 
 
 def write_pairs(outputs: Outputs, study: Study, pairs: Pairs, progress: Progress) -> None:
-    """A row for each trip."""
+    """A row for each trip.
+
+    By road, a facility may be the nearest in a straight line and still have no trip in the table.
+    It then gets a row with its name alone, or the matrix would seem to have forgotten it.
+    """
     starts = list(compress(study.demand.identities, study.demand.located))
+    ends, unreached = study.fixed.identities, []
+    if study.inputs.travel is not None:
+        unreached = list(compress(ends, np.bincount(pairs.sites, minlength=len(ends)) == 0))
+    if unreached:
+        outputs.feedback.pushInfo(
+            tr(
+                "No listed trip leads to {names}. Each gets one more row, with only its TO_ID.",
+                names=quoted(unreached),
+            )
+        )
 
     def rows() -> Features:
         for some in chunks(len(pairs.rows), 8):
             progress(some.start / len(pairs.rows))
             for row, site, cost in zip(*(column[some].tolist() for column in pairs)):
-                yield feature_of([starts[row], study.fixed.identities[site], cost])
+                yield feature_of([starts[row], ends[site], cost])
+        for name in unreached:
+            yield feature_of([None, name, None])
 
     outputs.write_layer("OUTPUT", Layout(fields_of(PAIR)), rows(), progress.at(0))
 

@@ -66,7 +66,7 @@ def test_ids_match_where_one_reading_fits(ids, written):
         ([("a", "X", 1), ("z", "X", 1)], {}, "match no single feature: “z”"),
         ([("a", "X", 1), ("b", "Q", 1)], {}, "“Q”. The features have “X”, “Y”"),
         ([("a", "X", 1), ("a", "X", 2)], {}, "more than one cost for some pairs: “a” → “X”"),
-        ([("a", "X", 1), ("b", "X", -1)], {}, "feature 2 has “-1”"),
+        ([("a", "X", 1), ("b", "X", -2)], {}, "feature 2 has “-2”"),
         ([("a", "X", 1)], {"ids": "aa"}, "repeated or missing: “a”"),
         ([("a", "X", 1)], {"names": ["X", None]}, "repeated or missing: “NULL”"),
         ([("a", "X", 1)], {"NEW_COUNT": 1}, "need candidate sites"),
@@ -159,4 +159,5 @@ def test_coverage_is_exact_whatever_the_unit(unit):
 
 def test_positions_draw_no_warning_where_they_decide_nothing():
     homes = layer([(90_000, 0), (90_010, 0), (90_030, 0)], code=list("abc"))
-    assert not by_matrix(matrix(*((code, "X", 1) for code in "abc")), INPUT=homes).warnings
+    rows = [(code, name, cost) for code in "abc" for name, cost in (("X", 1), ("Y", 2))]
+    assert not by_matrix(matrix(*rows), INPUT=homes).warnings

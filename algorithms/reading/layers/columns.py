@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import Callable
 
 from ....i18n import tr
 from ...wording import quoted
@@ -11,19 +12,18 @@ from ...wording import quoted
 LONGITUDE = {"lon", "lng", "long", "longitude", "boylam"}
 LATITUDE = {"lat", "latitude", "enlem"}
 
+Rests = set[tuple[str, ...]]  # what may be left of a column's name without such a term
+
 
 def coordinate_pairs(names: Sequence[str]) -> list[tuple[int, int]]:
-    """The columns of longitude and latitude whose names agree otherwise, as `stop_lon` and
-    `stop_lat` do. Where some need no other word, only those."""
-    rests = [(_rest(name, LONGITUDE), _rest(name, LATITUDE)) for name in names]
-    pairs = [
-        (lon, lat)
-        for lon, (rest, _) in enumerate(rests)
-        if rest is not None
-        for lat, (_, other) in enumerate(rests)
-        if rest == other
-    ]
-    return [(lon, lat) for lon, lat in pairs if not rests[lon][0]] or pairs
+    """The columns of longitude and latitude whose names agree otherwise.
+
+    Plain names come first, then those with other words, such as `stop_lon` and `stop_lat`, and
+    last those whose words run together, such as the US Census Bureau's `INTPTLON` and `INTPTLAT`.
+    """
+    pairs = _pairs_by(_other_words, names)
+    plain = [(lon, lat) for lon, lat in pairs if _other_words(names[lon], LONGITUDE) == {()}]
+    return plain or pairs or _pairs_by(_other_letters, names)
 
 
 def why_no_coordinates(layer: str, names: Sequence[str]) -> str:
@@ -77,8 +77,24 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def _rest(name: str, terms: set[str]) -> list[str] | None:
-    """The other words of a name that has one of the terms."""
+def _pairs_by(
+    rest_of: Callable[[str, set[str]], Rests], names: Sequence[str]
+) -> list[tuple[int, int]]:
+    lons, lats = (
+        {column: rests for column, name in enumerate(names) if (rests := rest_of(name, terms))}
+        for terms in (LONGITUDE, LATITUDE)
+    )
+    return [(lon, lat) for lon in lons for lat in lats if lons[lon] & lats[lat]]
+
+
+def _other_words(name: str, terms: set[str]) -> Rests:
+    """The other words of a name that has one of the terms as a word."""
     words = _words(name)
-    rest = [word for word in words if word not in terms]
-    return rest if len(rest) < len(words) else None
+    rest = tuple(word for word in words if word not in terms)
+    return {rest} if len(rest) < len(words) else set()
+
+
+def _other_letters(name: str, terms: set[str]) -> Rests:
+    """What stands before and after each term that is part of a name."""
+    name = name.lower()
+    return {name.rpartition(term)[::2] for term in terms if term in name}

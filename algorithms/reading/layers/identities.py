@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from decimal import Decimal
+from typing import Callable
+from unicodedata import normalize
 
 from qgis.core import QgsFeature, QgsProcessingException
 
 from ....i18n import tr
 from ...wording import quoted
-from .numbers import number
+from .numbers import PLAIN
 from .values import as_text
 
 UNKNOWN = -1
+# Pasted text brings along zero-width spaces, direction marks, soft hyphens and byte order marks,
+# and autocorrect changes quotation marks and dashes.
+LOOK_ALIKES = str.maketrans("‘’“”–—", "''\"\"--", "\u200b\u200e\u200f\u2060\u00ad\ufeff")
 
 
 def identity(feature: QgsFeature, column: int | None) -> str:
@@ -38,18 +43,36 @@ def require_distinct(ids: Sequence[str], layer: str | None) -> None:
 def matched(written: Sequence[str], known: Sequence[str]) -> list[int]:
     """For each id in a matrix, its row among the distinct `known` ones, or UNKNOWN.
 
-    Where the text is not there, the same number is: a spreadsheet turns 007 into 7.
+    Where the exact text is not there, one that looks the same or is the same number will do: a
+    spreadsheet turns 007 into 7.
     """
     rows = {text: row for row, text in enumerate(known)}
-    if all(text in rows for text in written):
-        return [rows[text] for text in written]
-    by_number = defaultdict(list)
-    for row, text in enumerate(known):
-        by_number[_as_number(text)].append(row)
-    options = ([rows[text]] if text in rows else by_number[_as_number(text)] for text in written)
-    return [each[0] if len(each) == 1 else UNKNOWN for each in options]
+    found = [rows.get(text, UNKNOWN) for text in written]
+    found = _fill_in(found, written, rows, _meaning)
+    # Where the matrix has both “ab” and “AB”, letter case tells ids apart.
+    taken = set(found)
+    free = {text: row for text, row in rows.items() if row not in taken}
+    return _fill_in(found, written, free, lambda text: _meaning(text.casefold()))
 
 
-def _as_number(text: str) -> Decimal | str:
-    """Exact, since long ids differ past the digits that a float holds."""
-    return text if "," in text or number(text, decimal_comma=False) is None else Decimal(text)
+def _fill_in(
+    found: list[int], written: Sequence[str], rows: dict[str, int], key: Callable[[str], Hashable]
+) -> list[int]:
+    """Replace each UNKNOWN by the row whose id has the same key, if there is only one."""
+    if UNKNOWN not in found:
+        return found
+    by_key: dict[Hashable, int] = {}
+    for text, row in rows.items():
+        own = key(text)
+        by_key[own] = UNKNOWN if own in by_key else row
+    return [
+        by_key.get(key(text), UNKNOWN) if row == UNKNOWN else row
+        for text, row in zip(written, found)
+    ]
+
+
+def _meaning(text: str) -> Decimal | str:
+    """The id as a number, or with one way to write each accent, space, quote and dash."""
+    text = " ".join(normalize("NFC", text.translate(LOOK_ALIKES)).split())
+    # A Decimal is exact. Long ids differ past the digits that a float holds.
+    return Decimal(text) if PLAIN.fullmatch(text) else text

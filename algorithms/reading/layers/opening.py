@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,6 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
-    QgsProcessingUtils,
     QgsProviderRegistry,
     QgsVectorLayer,
     QgsVectorLayerFeatureSource,
@@ -24,19 +24,90 @@ from qgis.core import (
 
 from ....i18n import tr
 from ...parameters.arguments import Arguments
-from ...questions import LayerInput, MatrixInput, RoadsInput
+from ...questions import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
 from ...wording import amount, quoted
 from ..frame import wgs84
 from ..travel.osm import CLASS_KEYS
+from .columns import coordinate_pairs
+from .gdal_errors import refusing_gdal_errors
+from .headers import (
+    FIRST_ROWS,
+    HeaderFinder,
+    find_coordinate_header,
+    find_matrix_header,
+    read_header,
+)
 from .sources import Choice, Source
-from .tables import has_coordinates, has_decimal_commas, table_of
-from .unreadable import DELIMITED, as_table, unreadable_input, why_unreadable
+from .tables import table_of
+from .text_files import StrayQuotes, TextFile, describe_text_file, locate_header, open_from_header
+from .unreadable import DELIMITED, as_table, load_layer, unreadable_input, why_unreadable
+from .values import is_number
 
 
 def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     """The input that a parameter names. Places need geometry, or columns of coordinates."""
     layer = _readable_layer(arguments, wanted.parameter)
-    choice, keys = choice_of(arguments, wanted.parameter), layer.primaryKeyAttributes()
+    choice, text_file = choice_of(arguments, wanted.parameter), describe_text_file(layer)
+    find_header = _header_finder(layer, wanted, arguments)
+    if find_header is not None and text_file is not None:
+        layer, text_file = _read_from_header(layer, choice, text_file, find_header)
+    source = _take_source(layer, choice, wanted.most, arguments.context)
+    source = replace(source, text_file=text_file)
+    if find_header is None:
+        return source
+    header = read_header(layer, find_header)
+    source = replace(source, fields=header.fields, preamble=header.preamble)
+    if isinstance(wanted, MatrixInput):
+        return source
+    table, point = table_of(header, source.name), QgsWkbTypes.Type.Point
+    return replace(source, table=table, shape=point, crs=wgs84(), decimal_comma=table.decimal_comma)
+
+
+def _header_finder(
+    layer: QgsVectorLayer, wanted: LayerInput, arguments: Arguments
+) -> HeaderFinder | None:
+    """How to know the header of an input that is read as a table. None for any other input."""
+    if isinstance(wanted, MatrixInput):
+        return partial(find_matrix_header, (wanted.from_field, wanted.to_field, wanted.cost_field))
+    if isinstance(wanted, RoadsInput):
+        return None
+    if layer.wkbType() == QgsWkbTypes.Type.NoGeometry:
+        return find_coordinate_header
+    # GDAL makes geometry of a column named WKT, which has no CRS and so no place on the ground.
+    bare_wkt = layer.storageType() == "CSV" and not layer.crs().isValid() and arguments.ground()
+    of_points = isinstance(wanted, (DemandInput, SitesInput))
+    return find_coordinate_header if bare_wkt and of_points and _has_coordinates(layer) else None
+
+
+def _read_from_header(
+    layer: QgsVectorLayer, choice: Choice, as_loaded: TextFile, find_header: HeaderFinder
+) -> tuple[QgsVectorLayer, TextFile]:
+    """The layer, or a new one of its file if its columns are not those of the header.
+
+    GDAL takes the separator and the number of columns from the first line, which may be a title.
+    """
+    if not as_loaded.separator and layer.providerType() == DELIMITED:
+        return layer, as_loaded  # the user has said how the lines are split
+    file, width = locate_header(as_loaded, find_header)
+    same_separator = file.separator == as_loaded.separator
+    if same_separator and width <= layer.dataProvider().fields().count():
+        return layer, file
+    # A new layer would lose whatever the user has done with this one.
+    customised = (
+        choice != Choice()
+        or layer.subsetString()
+        or layer.isModified()
+        or layer.fields().count() > layer.dataProvider().fields().count()
+    )
+    if customised or not (reopened := open_from_header(file, title_of(layer))).isValid():
+        return layer, as_loaded
+    return reopened, replace(file, stray_quotes=StrayQuotes.ROW_DROPPED)
+
+
+def _take_source(
+    layer: QgsVectorLayer, choice: Choice, most: int, context: QgsProcessingContext
+) -> Source:
+    keys = layer.primaryKeyAttributes()
     snapshot = (
         QgsVectorLayerSelectedFeatureSource if choice.selected else QgsVectorLayerFeatureSource
     )
@@ -46,26 +117,21 @@ def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
         choice=choice,
         narrowed=choice != Choice() or bool(layer.subsetString()),
         count=_count(layer, choice),
-        most=wanted.most,
+        most=most,
         fields=layer.fields(),
+        layer_fields=layer.fields(),
         keys=keys,
         stored_keys=keys if layer.providerType() == "ogr" and not layer.isModified() else [],
         shape=layer.wkbType(),
         # QGIS gives no CRS to a layer of geometry collections, though its file has one.
         crs=layer.crs() if layer.isSpatial() else layer.dataProvider().crs(),
-        transforms=arguments.context.transformContext(),
+        transforms=context.transformContext(),
     )
     source.check_size(source.count)
     _refuse_hidden_rows(layer)
     if layer.providerType() == "virtual":
-        source = replace(source, features=Copy(source.features.getFeatures(choice.request())))
-    of_places = not isinstance(wanted, (MatrixInput, RoadsInput))
-    if of_places and source.shape == QgsWkbTypes.Type.NoGeometry:
-        table, point = table_of(layer, source.name), QgsWkbTypes.Type.Point
-        source = replace(source, table=table, fields=table.fields, shape=point, crs=wgs84())
-        return replace(source, decimal_comma=table.decimal_comma)
-    if isinstance(wanted, MatrixInput):
-        return replace(source, decimal_comma=has_decimal_commas(layer, wanted.cost_field))
+        with refusing_gdal_errors(source.name, source.notices):
+            return replace(source, features=Copy(source.features.getFeatures(choice.request())))
     return source
 
 
@@ -101,7 +167,7 @@ def layer_of(arguments: Arguments, name: str) -> QgsVectorLayer | None:
         value = value.source.value(context.expressionContext())[0]
     if value is None or isinstance(value, QgsMapLayer):
         return value if isinstance(value, QgsVectorLayer) else None
-    layer = _load(str(value), context)
+    layer = load_layer(str(value), context)
     if layer is None or value in (layer.id(), layer.name()) or layer.providerType() != "ogr":
         return layer
     return _only_fitting(layer, name, context)
@@ -116,11 +182,6 @@ def title_of(layer: QgsVectorLayer) -> str:
     return str(layer.name() or file.name)
 
 
-def _load(text: str, context: QgsProcessingContext) -> QgsVectorLayer | None:
-    hint = QgsProcessingUtils.LayerHint.Vector
-    return QgsProcessingUtils.mapLayerFromString(text, context, True, hint)
-
-
 def _only_fitting(
     first: QgsVectorLayer, name: str, context: QgsProcessingContext
 ) -> QgsVectorLayer:
@@ -133,11 +194,13 @@ def _only_fitting(
     fitting = {
         each.name(): layer
         for each in registry.providerMetadata("ogr").querySublayers(first.source())
-        if (layer := _load(each.uri(), context)) is not None and layer.featureCount()
+        if (layer := load_layer(each.uri(), context)) is not None and layer.featureCount()
         if _suits(layer, name)
     }
     if name == "NETWORK":  # a .pbf also has lines that are bus routes and borders
         fitting = {key: layer for key, layer in fitting.items() if _is_osm(layer)} or fitting
+    if name == "MATRIX":  # a workbook may also have a sheet of notes
+        fitting = {key: layer for key, layer in fitting.items() if _has_costs(layer)} or fitting
     if len(fitting) > 1:
         raise QgsProcessingException(
             tr(
@@ -156,8 +219,19 @@ def _suits(layer: QgsVectorLayer, name: str) -> bool:
         return layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry
     if name in ("ALLOWED_AREA", "EXCLUDED_AREA"):
         return layer.geometryType() == QgsWkbTypes.GeometryType.PolygonGeometry
-    placed = layer.wkbType() != QgsWkbTypes.Type.NoGeometry or has_coordinates(layer)
+    placed = layer.wkbType() != QgsWkbTypes.Type.NoGeometry or _has_coordinates(layer)
     return placed != (name == "MATRIX")
+
+
+def _has_coordinates(layer: QgsVectorLayer) -> bool:
+    return bool(coordinate_pairs(read_header(layer, find_coordinate_header).fields.names()))
+
+
+def _has_costs(layer: QgsVectorLayer) -> bool:
+    """Whether a table has several columns, and a number in its first rows."""
+    rows = layer.getFeatures(QgsFeatureRequest().setLimit(FIRST_ROWS))
+    cells = (cell for row in rows for cell in row.attributes())
+    return layer.fields().count() > 1 and any(map(is_number, cells))
 
 
 def _is_osm(layer: QgsVectorLayer) -> bool:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import cycle, islice, takewhile
 from typing import Any
 
@@ -22,7 +22,9 @@ from ....core.progress import Progress
 from ....i18n import tr
 from ...parameters.ranges import is_blank
 from ...wording import amount, quoted
+from .gdal_errors import refusing_gdal_errors
 from .tables import Table
+from .text_files import TextFile
 
 BATCH = 2048
 # Fleeting batches that stay intact while the next is read: one being written, and one waiting.
@@ -58,7 +60,8 @@ class Source:
     narrowed: bool  # whether a filter, a selection or a limit leaves features out
     count: int  # negative where a source cannot count
     most: int  # the stated limit
-    fields: QgsFields
+    fields: QgsFields  # named as in the header, if the layer took that for data
+    layer_fields: QgsFields  # named as in the layer, and so in a dialog's list of fields
     keys: list[int]  # the columns of the primary key
     stored_keys: list[int]  # the same, if a file vouches that they are unique
     shape: Any  # the WKB type
@@ -66,12 +69,16 @@ class Source:
     transforms: QgsCoordinateTransformContext
     table: Table | None = None  # for a layer whose positions are in its columns
     decimal_comma: bool = False  # whether its numbers are written like 1,5
+    preamble: frozenset[int] = frozenset()  # the ids of the rows down to a table's header
+    text_file: TextFile | None = None  # for a CSV or delimited text layer
+    notices: list[str] = field(default_factory=list)  # GDAL's warnings, added while reading
 
     def column(self, name: str) -> int | None:
         """The index of a field that a parameter names, or None if it names none."""
         if not name:
             return None
-        if (index := self.fields.lookupField(name)) < 0:
+        index = self.fields.lookupField(name)
+        if index < 0 and (index := self.layer_fields.lookupField(name)) < 0:
             raise QgsProcessingException(
                 tr(
                     "Layer “{layer}” has no field “{field}”. Choose one of its fields: {fields}.",
@@ -84,8 +91,8 @@ class Source:
 
     def batches(
         self, columns: list[int] | None, progress: Progress, *, fleeting: bool = False
-    ) -> Iterator[list[QgsFeature]]:
-        """The features with some or all of their fields.
+    ) -> Generator[list[QgsFeature], None, None]:
+        """The features with some or all of their fields. A layer that is damaged is refused.
 
         If they are `fleeting`, later ones may be read into the same objects, in half the time.
         """
@@ -101,7 +108,7 @@ class Source:
                 blanks = (QgsFeature() for _ in range((BATCHES_KEPT + 1) * BATCH))
                 stream = takewhile(iterator.nextFeature, cycle(blanks))
             stream = islice(stream, self.choice.limit)
-            while batch := list(islice(stream, BATCH)):
+            while batch := self._next_batch(stream):
                 done += len(batch)
                 progress(done / self.count if self.count > 0 else 0)
                 self.check_size(done)
@@ -115,19 +122,26 @@ class Source:
         keys = [self.fields.lookupField("fid"), *self.keys]
         return all(is_blank(value) or i in keys for i, value in enumerate(feature.attributes()))
 
+    def _next_batch(self, stream: Iterator[QgsFeature]) -> list[QgsFeature]:
+        with refusing_gdal_errors(self.name, self.notices):
+            return list(islice(stream, BATCH))
+
     @property
     def _all_usable(self) -> bool:
-        return self.table is None and self.choice.invalid == Check.GeometryNoCheck
+        unchecked = self.choice.invalid == Check.GeometryNoCheck
+        return bool(unchecked and self.table is None and not self.preamble)
 
     def _usable(self, batch: list[QgsFeature]) -> list[QgsFeature]:
         if self._all_usable:
             return batch
+        rows = [row for row in batch if row.id() not in self.preamble] if self.preamble else batch
         if (table := self.table) is not None:
-            rows = (row for row in batch if row.id() not in table.preamble)
             return [
                 row for row in rows if table.locate(row, self.name) or not self.is_empty_row(row)
             ]
-        return [feature for feature in batch if self._passes_check(feature)]
+        if self.choice.invalid == Check.GeometryNoCheck:
+            return rows
+        return [feature for feature in rows if self._passes_check(feature)]
 
     def _passes_check(self, feature: QgsFeature) -> bool:
         if not feature.hasGeometry() or feature.geometry().isGeosValid():
