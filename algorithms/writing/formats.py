@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 from qgis.core import Qgis, QgsVectorFileWriter
@@ -18,6 +18,7 @@ class Format:
     key: str = ""  # the names of its own columns
     geometry: str = ""
     longest_name: int = 63
+    longest_text: int | None = None  # in bytes of UTF-8; GDAL cuts a longer value short
     tells_case: bool = False  # whether `type` and `TYPE` are two fields
     ascii_names: bool = False  # GDAL would mangle any other letter into invalid text
     holds_json: bool = False
@@ -56,7 +57,9 @@ SHAPEFILE = Format(
         ".idm",
     ),
     longest_name=10,
+    longest_text=254,
 )
+MAPINFO = Format(longest_name=31, longest_text=254, ascii_names=True, typed=False)
 GEOJSON = Format(tells_case=True)
 FORMATS = {
     ".gpkg": GEOPACKAGE,
@@ -72,12 +75,8 @@ FORMATS = {
     ".tsv": Format(options=("SEPARATOR=TAB",), drawn=False),
     **dict.fromkeys((".xlsx", ".ods", ".sql"), Format(drawn=False)),
     ".gml": Format(sidecars=(".xsd", ".gfs")),
-    ".tab": Format(
-        sidecars=(".dat", ".map", ".id", ".ind"), longest_name=31, ascii_names=True, typed=False
-    ),
-    ".mif": Format(
-        sidecars=(".mid",), longest_name=31, ascii_names=True, driver="MapInfo MIF", typed=False
-    ),
+    ".tab": replace(MAPINFO, sidecars=(".dat", ".map", ".id", ".ind")),
+    ".mif": replace(MAPINFO, sidecars=(".mid",), driver="MapInfo MIF", longest_text=None),
     ".kml": Format(typed=False),
 }
 # QGIS offers these, but their fields are fixed by a standard or a schema, or they hold no tables.

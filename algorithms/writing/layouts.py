@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import Any
 
 from qgis.core import (
@@ -62,6 +64,20 @@ def fitted(layout: Layout, batches: Batches, kind: Format) -> tuple[Layout, Batc
             as_text.append(index)
         fields.append(new)
     return replace(layout, fields=fields), _with_text(batches, as_text)
+
+
+def counting_long_texts(
+    layout: Layout, batches: Batches, longest: int, counts: Counter[str]
+) -> Batches:
+    """The same rows. Values of more than `longest` bytes are added to `counts`, by field."""
+    columns = [
+        (index, each.name()) for index, each in enumerate(layout.fields) if not each.isNumeric()
+    ]
+    for batch in batches:
+        for index, name in columns:
+            texts = [value for value in map(itemgetter(index), batch) if type(value) is str]
+            counts[name] += sum(size > longest for size in map(len, map(str.encode, texts)))
+        yield batch
 
 
 def remapped(

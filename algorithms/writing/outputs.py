@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import islice
 
@@ -11,8 +12,9 @@ from ...core.progress import Progress
 from ...i18n import tr
 from ..reading.layers.sources import BATCH
 from ..styles.loading import Style, style_on_load
-from .destinations import REPORT, Destinations
-from .layouts import Batches, Features, Layout, Rows, fitted, remapped
+from ..wording import amount
+from .destinations import REPORT, Destination, Destinations
+from .layouts import Batches, Features, Layout, Rows, counting_long_texts, fitted, remapped
 from .stores.base import Store, explained
 from .stores.choice import stores_for
 
@@ -76,11 +78,15 @@ class Outputs:
                 self.feedback.pushInfo(
                     tr("This format ignores case, so field {name} is {new}.", name=old, new=new)
                 )
+        cut_short: Counter[str] = Counter()
+        if (longest := destination.format.longest_text) is not None:
+            batches = counting_long_texts(fit, batches, longest, cut_short)
         with explained([destination.title]), closing(rows):  # closing lets go of the input
             self._stores[name].stage(destination, fit, batches)
             if destination.append is None:
                 self._stage_style(name, style)
         self._staged[name] = style
+        self._warn_of_cut_texts(destination, +cut_short)
 
     def write_report(self, html: str) -> None:
         """Write the page aside."""
@@ -111,6 +117,19 @@ class Outputs:
         """Remove whatever is still aside."""
         for store in set(self._stores.values()):
             store.close()
+
+    def _warn_of_cut_texts(self, destination: Destination, counts: Counter[str]) -> None:
+        for field, count in counts.items():
+            self.feedback.pushWarning(
+                tr(
+                    "Values of field “{field}” that are cut short in output “{output}”: {count}. "
+                    "Its format holds {longest} bytes of text. A GeoPackage keeps them whole.",
+                    field=field,
+                    output=destination.title,
+                    count=amount(count),
+                    longest=destination.format.longest_text,
+                )
+            )
 
     def _stage_style(self, name: str, style: Style | None) -> None:
         destination = self.destinations[name]

@@ -199,3 +199,16 @@ def test_a_feature_without_a_location_gets_none(suffix, tmp_path):
     answer = run_b("fckmeans", INPUT=demand, OUTPUT=str(tmp_path / f"served.{suffix}"))
     assert [shape.isEmpty() for shape in answer.shapes()] == [False, True, False, False, False]
     assert QgsWkbTypes.flatType(answer.layer().wkbType()) == QgsWkbTypes.Type.Point
+
+
+@pytest.mark.parametrize("suffix", ["shp", "tab", "gpkg"])
+def test_text_that_a_format_cuts_short_is_counted(suffix, tmp_path):
+    notes = ["x" * 254, "x" * 255, "ş" * 128, None]  # the limit is in bytes, and ş takes two
+    answer = clustered(layer(B, note=notes, short=list("abcd")), tmp_path / f"out.{suffix}")
+    stored = answer.column("note")
+    if suffix == "gpkg":
+        assert (stored, answer.warnings) == (notes, "")
+    else:
+        assert stored[:2] == ["x" * 254] * 2
+        (warning,) = answer.log.warnings
+        assert "field “note” that are cut short in output “Demand by center”: 2." in warning
