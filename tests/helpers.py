@@ -49,9 +49,14 @@ ALGORITHMS = {
     "kmeans": {"CLUSTERS": 2},
     "howmany": {"MAX_NEW_COUNT": 1},
     "compare": {"NEW_COUNTS": "1", "RUNS": 1},
+    # These three ask other questions. `run_case` puts the base case to them.
+    "reorganize": {},
+    "evaluate": {},
+    "matrix": {},
 }
 PLACING = ["fckmeans", "fckmeans2", "locate"]
-WITH_FIXED = [*PLACING, "howmany", "compare"]
+WITH_FIXED = [*PLACING, "howmany", "compare", "reorganize", "evaluate", "matrix"]
+WITH_WEIGHTS = [name for name in ALGORITHMS if name != "matrix"]  # these have reports too
 
 
 def layer(shapes, crs=UTM, name="demand", kind="Point", **columns):
@@ -153,6 +158,18 @@ class Answer:
         return self.column("SSE" if "SUGGESTED_COUNT" in self.results else "SSE_MEAN")[-1]
 
     @property
+    def best_sse(self):
+        """Of the best plan for the base case, from whatever the algorithm gives."""
+        if "SSE_BEST" in self.results:
+            return self["SSE_BEST"]
+        if "OUTPUT" not in self.results or "TO_ID" not in self.layer().fields().names():
+            return self.sse
+        # The demand lies on a line from the depot, so its trips to the depot are its positions.
+        trips = np.array(self.column("COST"))
+        near, far = trips[trips < 500], trips[trips >= 500]
+        return (near**2).sum() + ((far - far.mean()) ** 2).sum()
+
+    @property
     def warnings(self):
         return " ".join(self.log.warnings)
 
@@ -184,6 +201,23 @@ def run_b(name, **changes):
     return run(name, **{**base, **changes})
 
 
+def case_terms(name, crs=UTM):
+    """What makes any algorithm look for the base case's two centers."""
+    least_squares = ALGORITHMS["locate"]
+    if name == "reorganize":
+        return {**least_squares, "CLOSE_COUNT": 1, "NEW_COUNT": 2}
+    if name == "evaluate":
+        return {**least_squares, "PROPOSED": layer([(1000, 0)], crs, "proposal")}
+    return ALGORITHMS[name]
+
+
+def run_case(name, **changes):
+    """The base case for every one of ALGORITHMS, whose `best_sse` is then 400."""
+    demand = changes.get("INPUT")
+    bare = isinstance(demand, QgsVectorLayer) and demand.isSpatial() and not demand.crs().isValid()
+    return run_b(name, **{**case_terms(name, None if bare else UTM), **changes})
+
+
 def refusal_by(job, *arguments, **parameters):
     """The message with which a job that runs an algorithm is refused."""
     with pytest.raises(QgsProcessingException) as caught:
@@ -193,6 +227,7 @@ def refusal_by(job, *arguments, **parameters):
 
 
 refusal, refusal_of = partial(refusal_by, run_b), partial(refusal_by, run)
+case_refusal = partial(refusal_by, run_case)
 
 
 def program(name):

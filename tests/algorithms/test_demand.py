@@ -11,11 +11,14 @@ from fckmeans.tests.helpers import (
     ALGORITHMS,
     PLACING,
     WITH_FIXED,
+    WITH_WEIGHTS,
     B,
+    case_refusal,
     depots,
     layer,
     refusal,
     run_b,
+    run_case,
     saved,
 )
 
@@ -24,23 +27,24 @@ def weighted(weights, points=B):
     return {"INPUT": layer(points, people=weights), "WEIGHT_FIELD": "people"}
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_a_weight_is_a_repeated_row(name):
     for change in (
         weighted([1, 1, 1, 3]),
         weighted(["1", "1.0", "1e0", " 3 "]),
         {"INPUT": layer([*B, B[3], B[3]])},
     ):
-        answer = run_b(name, **change)
-        assert answer.sse == 500
-        assert name == "compare" or [1005, 0] in answer.xy().tolist()
+        answer = run_case(name, **change, OUTPUT_BEST_CENTERS="memory:")
+        assert answer.best_sse == 500
+        centers = "OUTPUT_BEST_CENTERS" if name == "evaluate" else "OUTPUT_NEW_CENTERS"
+        assert name == "compare" or [1005, 0] in answer.xy(centers).tolist()
 
 
 @pytest.mark.parametrize("nothing", [0, None])
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_a_point_without_weight_is_labelled_and_pulls_on_nothing(name, nothing):
-    answer = run_b(name, **weighted([1, 1, 1, 1, nothing], [*B, (90_000, 0)]))
-    assert answer.sse == 400
+    answer = run_case(name, **weighted([1, 1, 1, 1, nothing], [*B, (90_000, 0)]))
+    assert answer.best_sse == 400
     assert ("NULL weight in field “people”: 1" in answer.warnings) == (nothing is None)
     if name in PLACING:
         assert answer.column("DISTANCE")[-1] == 89_000
@@ -55,20 +59,33 @@ def test_thousands_that_can_be_nothing_else(text):
 
 
 @pytest.mark.parametrize("bad", [-2.5, float("inf"), "n/a", "1,5", "1,000", "1 0", "nan"])
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_a_bad_weight_names_field_feature_and_value(name, bad):
     good = type(bad)(1)
-    message = refusal(name, **weighted([good, good, bad, good]))
+    message = case_refusal(name, **weighted([good, good, bad, good]))
     assert "“people” of layer “demand”" in message
     assert f"feature 3 has “{bad}”" in message
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_no_weight_at_all(name):
-    assert "0 or NULL for every feature" in refusal(name, **weighted([0, 0, None, 0]))
-    assert "“demand” has no field “pop”" in refusal(
+    assert "0 or NULL for every feature" in case_refusal(name, **weighted([0, 0, None, 0]))
+    assert "“demand” has no field “pop”" in case_refusal(
         name, **{**weighted([1] * 4), "WEIGHT_FIELD": "pop"}
     )
+
+
+def loaded(loads):
+    demand = layer(B, people=[1] * 4, beds=loads)
+    return {"INPUT": demand, "WEIGHT_FIELD": "people", "LOAD_FIELD": "beds", "CAPACITY": 5}
+
+
+def test_a_fault_in_the_loads_is_not_blamed_on_the_weights():
+    message = refusal("locate", **loaded([0, 0, None, 0]))
+    assert "load field “beds” of layer “demand” is 0 or NULL for every feature" in message
+    assert "weight field" not in message
+    warnings = run_b("locate", **loaded([1, 1, None, 1])).warnings
+    assert warnings == "Features with a NULL load in field “beds”: 1. They use no capacity."
 
 
 @pytest.mark.parametrize("name", PLACING)
@@ -124,7 +141,7 @@ def test_no_facilities(name):
 @pytest.mark.parametrize("rows", [[], [None]])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_no_demand(name, rows):
-    assert "“demand” has no features with a location" in refusal(name, INPUT=layer(rows))
+    assert "“demand” has no features with a location" in case_refusal(name, INPUT=layer(rows))
 
 
 @pytest.mark.parametrize("measure", [0, 1])
@@ -165,7 +182,7 @@ def test_a_layer_above_its_limit_is_refused_unread(name, role, limit, tmp_path):
     with sqlite3.connect(path) as package:  # a GeoPackage keeps its own count
         package.execute("UPDATE gpkg_ogr_contents SET feature_count = ?", [limit + 1])
     package.close()
-    assert f"“huge” has more than {limit:,} features" in refusal(name, **{role: str(path)})
+    assert f"“huge” has more than {limit:,} features" in case_refusal(name, **{role: str(path)})
 
 
 def test_capacity_has_limits_of_its_own(monkeypatch):

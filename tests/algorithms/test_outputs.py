@@ -16,6 +16,7 @@ from fckmeans.tests.helpers import (
     refusal,
     run,
     run_b,
+    run_case,
 )
 
 CENTER = ["CLUSTER_ID", "CENTER", "IS_FIXED", "POINTS", "DEMAND", "MEAN_DIST", "MAX_DIST", "SSE"]
@@ -88,7 +89,7 @@ def test_labels_and_distances_agree_with_geodesics_across_a_country():
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_every_output_can_be_skipped(name):
-    answer = run_b(name, OUTPUT=None, OUTPUT_NEW_CENTERS=None, OUTPUT_ALL_CENTERS="")
+    answer = run_case(name, OUTPUT=None, OUTPUT_NEW_CENTERS=None, OUTPUT_ALL_CENTERS="")
     assert not [key for key in answer.results if key.startswith("OUTPUT")]
     assert answer.log.lines
 

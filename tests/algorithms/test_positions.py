@@ -11,11 +11,13 @@ from fckmeans.tests.helpers import (
     UTM,
     WITH_FIXED,
     B,
+    case_refusal,
     depots,
     geodesic,
     layer,
     refusal,
     run_b,
+    run_case,
     transformed,
 )
 
@@ -25,7 +27,7 @@ ON_GROUND = 400 / 0.9996**2
 
 
 def on_ground(name, demand, fixed, crs=DEGREES, **more):
-    return run_b(name, INPUT=layer(demand, crs), FIXED=depots(fixed, crs), MEASURE=0, **more)
+    return run_case(name, INPUT=layer(demand, crs), FIXED=depots(fixed, crs), MEASURE=0, **more)
 
 
 @pytest.mark.parametrize("name", PLACING)
@@ -65,9 +67,9 @@ def test_the_crs_of_either_layer_or_the_project_changes_nothing(name, crs, proje
         ({"INPUT": layer(demand, crs)}, crs),
         ({"FIXED": depots(fixed, crs)}, UTM),
     ):
-        answer = run_b(name, MEASURE=0, **change)
-        assert answer.sse == pytest.approx(ON_GROUND, rel=1e-6)
-        if name != "compare":
+        answer = run_case(name, MEASURE=0, **change)
+        assert answer.best_sse == pytest.approx(ON_GROUND, rel=1e-6)
+        if name not in ("compare", "matrix"):
             assert answer.layer("OUTPUT_NEW_CENTERS").crs() == QgsCoordinateReferenceSystem(shown)
             found = answer.xy() if shown == UTM else transformed(answer.xy(), crs, UTM) - ORIGIN
             assert np.hypot(*(found - (1000, 0)).T).min() < 0.01
@@ -82,8 +84,8 @@ def test_planar_distances_are_in_the_demand_layers_units():
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_missing_crs(name):
     bare = {"INPUT": layer(B, None), "FIXED": depots(crs=None)}
-    assert run_b(name, **bare).sse == 400
-    message = refusal(name, **bare, MEASURE=0)
+    assert run_case(name, **bare).best_sse == 400
+    message = case_refusal(name, **bare, MEASURE=0)
     assert "“demand” has no CRS" in message
     assert "Assign projection" in message
 
@@ -91,14 +93,14 @@ def test_a_missing_crs(name):
 @pytest.mark.parametrize("measure", [0, 1])
 @pytest.mark.parametrize("name", WITH_FIXED)
 def test_only_one_layer_has_a_crs(name, measure):
-    assert "“depots” has no CRS" in refusal(name, FIXED=depots(crs=None), MEASURE=measure)
-    assert "“demand” has no CRS" in refusal(name, INPUT=layer(B, None), MEASURE=measure)
+    assert "“depots” has no CRS" in case_refusal(name, FIXED=depots(crs=None), MEASURE=measure)
+    assert "“demand” has no CRS" in case_refusal(name, INPUT=layer(B, None), MEASURE=measure)
 
 
 @pytest.mark.parametrize("measure", [0, 1])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_metres_labelled_as_degrees(name, measure):
-    message = refusal(name, INPUT=layer(ORIGIN + B, DEGREES), MEASURE=measure)
+    message = case_refusal(name, INPUT=layer(ORIGIN + B, DEGREES), MEASURE=measure)
     assert "“demand” has coordinates that are impossible" in message
     assert "feature 1 at (499990, 5000000)" in message
 
@@ -125,7 +127,7 @@ def test_a_failed_geocode_is_named(name):
 def test_swapped_facilities_are_named(name):
     demand = transformed(ORIGIN + B, UTM, DEGREES)
     swapped = depots([demand[0][::-1]], DEGREES, title=["Depot A"])
-    answer = run_b(
+    answer = run_case(
         name, INPUT=layer(demand, DEGREES), FIXED=swapped, FIXED_NAME_FIELD="title", MEASURE=0
     )
     assert "swapped" in answer.warnings
@@ -143,8 +145,8 @@ def test_delimited_text_as_a_european_spreadsheet_saves_it(name, tmp_path):
     rows = [f"Çarşı {i};{x},0;{y},0;1,5" for i, (x, y) in enumerate(ORIGIN + B)]
     text = "\ufeffnom;x;y;poids\r\n" + "\r\n\r\n".join(rows) + "\r\n;;;\r\n"
     demand = text_layer(tmp_path / "homes.csv", text, "&delimiter=;&decimalPoint=,")
-    answer = run_b(name, INPUT=demand, WEIGHT_FIELD="poids")
-    assert answer.sse == 600
+    answer = run_case(name, INPUT=demand, WEIGHT_FIELD="poids")
+    assert answer.best_sse == (400 if name == "matrix" else 600)  # a matrix has no weights
     if name in PLACING:
         assert answer.column("nom") == [f"Çarşı {i}" for i in range(4)]
 
@@ -162,10 +164,10 @@ def test_rows_that_the_text_provider_drops_are_not_lost_in_silence(role, tmp_pat
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_demand_without_geometry_shifts_nothing(name):
-    answer = run_b(name, INPUT=layer([B[0], None, B[1], "Point EMPTY", *B[2:]], row=[*range(6)]))
-    assert answer.sse == 400
+    answer = run_case(name, INPUT=layer([B[0], None, B[1], "Point EMPTY", *B[2:]], row=[*range(6)]))
+    assert answer.best_sse == 400
     assert "without a location in “demand”: 2" in answer.warnings
-    if name not in ("howmany", "compare"):
+    if name not in ("howmany", "compare", "matrix"):
         assert answer.column("row") == [*range(6)]
         assert answer.column("CLUSTER_ID") == [0, None, 0, None, 1, 1]
         assert answer.column("DISTANCE") == [10, None, 10, None, 10, 10]
@@ -173,10 +175,12 @@ def test_demand_without_geometry_shifts_nothing(name):
 
 @pytest.mark.parametrize("name", WITH_FIXED)
 def test_a_facility_without_geometry(name):
-    assert "“North” (feature 2)" in refusal(
+    assert "“North” (feature 2)" in case_refusal(
         name, FIXED=depots([(0, 0), None], title=["A", "North"])
     )
-    assert run_b(name, FIXED=depots([None, (0, 0)], title=[" ", "A"], fid=[1, 2])).sse == 400
+    assert (
+        run_case(name, FIXED=depots([None, (0, 0)], title=[" ", "A"], fid=[1, 2])).best_sse == 400
+    )
 
 
 @pytest.mark.parametrize(
@@ -193,8 +197,8 @@ def test_a_facility_without_geometry(name):
 def test_other_geometry_counts_at_its_centroid_on_request(name, kind, wkt):
     shapes = [wkt.format(x=x, y=y, w=x - 5, e=x + 5, s=y - 5, n=y + 5) for x, y in ORIGIN + B]
     demand = layer(shapes, kind=kind)
-    answer = run_b(name, INPUT=demand, SPREAD=1)
-    assert answer.sse == pytest.approx(400)
+    answer = run_case(name, INPUT=demand, SPREAD=1)
+    assert answer.best_sse == pytest.approx(400)
     if name in PLACING:
         assert [g.asWkb() for g in answer.shapes()] == [
             f.geometry().asWkb() for f in demand.getFeatures()

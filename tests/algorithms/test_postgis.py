@@ -11,7 +11,16 @@ import pytest
 from qgis.core import QgsFeatureRequest, QgsProviderRegistry, QgsVectorLayer
 
 from fckmeans.tests.algorithms.test_saved_styles import PINK, legend, paint_pink, with_depot
-from fckmeans.tests.helpers import ALGORITHMS, B, Log, layer, program, refusal, run_b
+from fckmeans.tests.helpers import (
+    ALGORITHMS,
+    B,
+    Log,
+    layer,
+    program,
+    refusal,
+    run_b,
+    run_case,
+)
 from fckmeans.tests.stores import appended_to, snapshot
 
 TABLES = """
@@ -65,7 +74,7 @@ def into(database, name):
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_table_as_input(database, name):
-    assert run_b(name, INPUT=table(database, "homes"), WEIGHT_FIELD="people").sse == 400
+    assert run_case(name, INPUT=table(database, "homes"), WEIGHT_FIELD="people").best_sse == 400
 
 
 def test_tables_as_output(database):

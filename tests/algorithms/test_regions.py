@@ -7,15 +7,16 @@ import pytest
 from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsProject
 
 from fckmeans.tests.helpers import (
-    ALGORITHMS,
     ORIGIN,
     UTM,
+    WITH_WEIGHTS,
     depots,
     geodesic,
     layer,
     refusal,
     run,
     run_b,
+    run_case,
     saved,
     transformed,
 )
@@ -66,10 +67,12 @@ SHORE = np.add(ORIGIN, (1000, -30))
 
 
 @MEASURES
-@pytest.mark.parametrize("name", [name for name in ALGORITHMS if name != "compare"])
+@pytest.mark.parametrize(
+    "name", [name for name in WITH_WEIGHTS if name not in ("compare", "evaluate")]
+)
 def test_a_center_goes_to_the_nearest_shore(name, measure):
     lake = area(LAKE)
-    answer = run_b(name, EXCLUDED_AREA=lake, MEASURE=measure)
+    answer = run_case(name, EXCLUDED_AREA=lake, MEASURE=measure)
     assert_obeys(answer, excluded=lake)
     assert max(answer.xy().tolist()) == pytest.approx([1000, -30], abs=0.1)
 

@@ -8,7 +8,18 @@ import numpy as np
 import pytest
 from qgis.PyQt.QtGui import QImage
 
-from fckmeans.tests.helpers import ALGORITHMS, CITY, ORIGIN, SAMPLE, B, depots, layer, run, run_b
+from fckmeans.tests.helpers import (
+    CITY,
+    ORIGIN,
+    SAMPLE,
+    WITH_WEIGHTS,
+    B,
+    depots,
+    layer,
+    run,
+    run_b,
+    run_case,
+)
 
 AWKWARD = "</script><b>\"x'&"
 
@@ -55,10 +66,10 @@ def painted(page):
     return np.mean(pixels != pixels[0])
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_every_report_leads_with_the_answer_and_ends_with_the_settings(name, report):
     fixed = {"FIXED": depots(title=[AWKWARD]), "FIXED_NAME_FIELD": "title"}
-    _, page = report(name, INPUT=layer(B, name=AWKWARD), **fixed, SEED=42)
+    _, page = report(name, run_case, INPUT=layer(B, name=AWKWARD), **fixed, SEED=42)
     (headline,) = texts("h1", page)
     assert re.search(r"(10 m|0%).*\.$", headline)
     assert "SSE" not in headline
@@ -127,10 +138,10 @@ def test_a_large_clustering_is_listed_by_demand_and_claims_no_order(report, monk
     ]
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_the_total_demand_and_every_warning_are_in_the_report(name, report):
     demand = layer([*B, None, (5, 5)], name=AWKWARD, w=[1, 2, 3, 4, 775, None])
-    answer, page = report(name, INPUT=demand, WEIGHT_FIELD="w", OUTPUT_ROADS="memory:")
+    answer, page = report(name, run_case, INPUT=demand, WEIGHT_FIELD="w", OUTPUT_ROADS="memory:")
     assert len(answer.log.warnings) >= (3 if name == "locate" else 2)  # the third is from writing
     assert texts("li", section(page, "Warnings")) == answer.log.warnings
     assert "Total demand: 10 (“w”), in 5 features" in page

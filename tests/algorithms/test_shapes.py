@@ -9,7 +9,16 @@ from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.algorithms.reading.layers import sources
-from fckmeans.tests.helpers import ALGORITHMS, UTM, geodesic, layer, refusal_by, run, saved
+from fckmeans.tests.helpers import (
+    UTM,
+    WITH_WEIGHTS,
+    case_terms,
+    geodesic,
+    layer,
+    refusal_by,
+    run,
+    saved,
+)
 
 SQUARE_MEAN = (math.sqrt(2) + math.asinh(1)) / 6  # from the middle of a unit square
 EVERYTHING = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:"}
@@ -66,12 +75,12 @@ def test_the_distance_is_the_mean_over_the_shape(wkt, mean):
     assert answer.column("DISTANCE") == pytest.approx([answer["MEAN_DISTANCE"]])
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_every_algorithm_spreads_unless_told_not_to(name):
     demand = shapes([box(-6, -6, 6, 6), box(994, -6, 1006, 6)])
-    given = {"NEW_COUNT": 1, **ALGORITHMS[name]}
-    assert plan(demand, [(0, 0)], name, **given).sse == pytest.approx(2 * 12**2 / 6, rel=1e-3)
-    assert plan(demand, [(0, 0)], name, **given, SPREAD=1).sse == 0
+    given = {"NEW_COUNT": 1, **case_terms(name, None)}
+    assert plan(demand, [(0, 0)], name, **given).best_sse == pytest.approx(2 * 12**2 / 6, rel=1e-3)
+    assert plan(demand, [(0, 0)], name, **given, SPREAD=1).best_sse == 0
 
 
 def test_one_polygon_takes_several_centers():

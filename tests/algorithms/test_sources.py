@@ -23,12 +23,15 @@ from fckmeans.tests.helpers import (
     ALGORITHMS,
     ORIGIN,
     UTM,
+    WITH_WEIGHTS,
     B,
     Log,
+    case_refusal,
     layer,
     refusal,
     run,
     run_b,
+    run_case,
     saved,
 )
 
@@ -39,14 +42,17 @@ EXTRA = [*B, (5000, 5000)]
 def test_selected_features_only(name, project):
     demand = project.addMapLayer(layer(EXTRA))
     demand.selectByIds([1, 2, 3, 4])
-    assert run_b(name, INPUT=QgsProcessingFeatureSourceDefinition(demand.id(), True)).sse == 400
+    assert (
+        run_case(name, INPUT=QgsProcessingFeatureSourceDefinition(demand.id(), True)).best_sse
+        == 400
+    )
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_filter(name, tmp_path):
     demand = saved(layer(EXTRA, row=[*range(5)]), tmp_path / "homes.gpkg")
     assert demand.setSubsetString("row < 4")
-    assert run_b(name, INPUT=demand).sse == 400
+    assert run_case(name, INPUT=demand).best_sse == 400
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -57,13 +63,13 @@ def test_unsaved_edits(name, tmp_path):
     added = QgsFeature(demand.fields())
     added.setGeometry(QgsGeometry.fromWkt("Point(501010 5000000)"))
     demand.addFeature(added)
-    answer = run_b(name, INPUT=demand, OUTPUT=str(tmp_path / "out.gpkg"))
-    assert answer.sse == 400
+    answer = run_case(name, INPUT=demand, OUTPUT=str(tmp_path / "out.gpkg"))
+    assert answer.best_sse == 400
     assert demand.isModified()
     demand.rollBack()
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_a_joined_weight(name, project, tmp_path):
     census = layer([None] * 4, kind="None", key=[4, 3, 2, 1], people=[3, 1, 1, 1])
     demand, census = project.addMapLayers(
@@ -75,11 +81,11 @@ def test_a_joined_weight(name, project, tmp_path):
     join.setTargetFieldName("key")
     join.setPrefix("c_")
     assert demand.addJoin(join)
-    assert run_b(name, INPUT=demand, WEIGHT_FIELD="c_people").sse == 500
-    assert "would overwrite" in refusal(name, INPUT=demand, OUTPUT=str(tmp_path / "c.gpkg"))
+    assert run_case(name, INPUT=demand, WEIGHT_FIELD="c_people").best_sse == 500
+    assert "would overwrite" in case_refusal(name, INPUT=demand, OUTPUT=str(tmp_path / "c.gpkg"))
 
 
-@pytest.mark.parametrize("name", ALGORITHMS)
+@pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_a_spreadsheet_made_into_points(name, tmp_path):
     import processing
 
@@ -89,7 +95,7 @@ def test_a_spreadsheet_made_into_points(name, tmp_path):
     )
     given = {"INPUT": sheet, "XFIELD": "x", "YFIELD": "y", "TARGET_CRS": UTM, "OUTPUT": "memory:"}
     points = processing.run("native:createpointslayerfromtable", given)["OUTPUT"]
-    assert run_b(name, INPUT=points, WEIGHT_FIELD="w").sse == 500
+    assert run_case(name, INPUT=points, WEIGHT_FIELD="w").best_sse == 500
 
 
 @pytest.mark.skipif(Qgis.QGIS_VERSION_INT < 33200, reason="source filters came with QGIS 3.32")

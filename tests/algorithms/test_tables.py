@@ -9,7 +9,13 @@ from qgis.core import (
 )
 from qgis.gui import QgsProcessingMapLayerComboBox
 
-from fckmeans.tests.helpers import ALGORITHMS, layer, refusal, run, run_b
+from fckmeans.tests.helpers import (
+    ALGORITHMS,
+    layer,
+    refusal,
+    run,
+    run_case,
+)
 
 ROWS = [("Çarşı", -73.98, 40.75, 1350), ("B", -73.9, 40.7, 2.5), ("C", -73.5, 40.25, 7)]
 HEADER = ("name", "lon", "lat", "people")
@@ -68,6 +74,21 @@ CLEAN = {
     "a year as a name": csv((*HEADER, "2020"), rows=[(*row, 1) for row in ROWS]),
     "beside x and y": csv((*HEADER, "x", "y"), rows=[(*row, 5, 5) for row in ROWS]),
     "a title that a spreadsheet saved": "Homes,,,\n,,,\n" + csv(),
+    "a title": "Our homes\n" + csv(),
+    "a title of one word": "Homes\n\n" + csv(separator="\t"),
+    "details above semicolons": "Exported, 2024\nBy:,me\n" + csv(separator=";", mark=","),
+    "an empty first line": "\n" + csv(),
+    "a line that tells Excel the separator": "sep=;\n" + csv(separator=";"),
+    "bars": csv(separator="|"),
+    "a comma in a name among semicolons": csv((*HEADER, "area, km2"), ";"),
+    "words that run together": csv(("name", "INTPTLON", "INTPTLAT", "people")),
+    "the same with a year": csv(("name", "INTPTLONG20", "INTPTLAT20", "people")),
+    "signs and leading zeros": csv().replace("-73", "-073").replace(",40", ",+40"),
+    "a column of WKT": csv((*HEADER, "WKT"), rows=[(*row, "POINT (5 6)") for row in ROWS]),
+    "a separator after each row": csv(end=",\n").replace("people,", "people"),
+    "rows that stop early": csv((*HEADER, "note")),
+    "a long cell": csv((*HEADER, "note"), rows=[(*row, "x" * 200_000) for row in ROWS]),
+    "quoted text": csv((*HEADER, "note"), rows=[(*row, '"5"" pipe,\nbent"') for row in ROWS]),
 }
 
 
@@ -110,7 +131,11 @@ def test_tables_answer_as_points_do(name, tmp_path):
         role: text_file(tmp_path, csv(("lon", "lat"), rows=xy), f"{role}.csv")
         for role, xy in shapes.items()
     }
-    assert run_b(name, MEASURE=0, **tables).sse == run_b(name, MEASURE=0, **points).sse > 0
+    assert (
+        run_case(name, MEASURE=0, **tables).best_sse
+        == run_case(name, MEASURE=0, **points).best_sse
+        > 0
+    )
 
 
 @pytest.mark.parametrize("parameter", ["INPUT", "FIXED", "CANDIDATES"])
@@ -133,10 +158,12 @@ UNCLEAR = {
     "“lat” of table “homes” must hold decimal degrees, such as -73.98, but feature 2 has “n/a”": (
         csv().replace("40.7,", "n/a,")
     ),
+    "feature 1 has “1.350”, where the point": csv(separator=";")
+    .replace("2.5", "2")
+    .replace("1350", "1.350"),
     "latitudes that are impossible: feature 1": csv().replace("40.75", "4500000"),
     "without columns named like lon and lat": csv(("name", "east", "north", "people")),
     "it is empty": "",
-    "above": "Our homes\n" + csv(),
 }
 
 
@@ -144,6 +171,27 @@ UNCLEAR = {
 def test_a_table_that_is_unclear_is_refused_with_the_cause(message, tmp_path):
     demand = text_file(tmp_path, UNCLEAR[message])
     assert message in refusal("kmeans", INPUT=demand, WEIGHT_FIELD="people", MEASURE=0)
+
+
+def test_a_column_of_wkt_lends_no_position_to_a_row_without_coordinates(tmp_path):
+    path = text_file(tmp_path, CLEAN["a column of WKT"] + "Lost,,,4,POINT (5 6)\n")
+    assert run("kmeans", INPUT=path, CLUSTERS=1).column("CLUSTER_ID") == [0, 0, 0, None]
+
+
+def test_planar_distances_keep_to_the_column_of_wkt(tmp_path):
+    path = text_file(tmp_path, CLEAN["a column of WKT"])
+    assert run("kmeans", INPUT=path, CLUSTERS=1, MEASURE=1).xy().tolist() == [[5, 6]]
+
+
+@pytest.mark.parametrize("form", ["a title", "a title of one word"])
+def test_a_file_with_a_title_is_not_overwritten(form, tmp_path):
+    path = text_file(tmp_path, CLEAN[form])
+    assert "would overwrite" in refusal("kmeans", INPUT=path, OUTPUT=path)
+
+
+def test_a_title_in_a_folder_with_an_awkward_name(tmp_path):
+    (folder := tmp_path / "Çarşı & 50% #1").mkdir()
+    assert_read_whole(text_file(folder, CLEAN["a title of one word"]))
 
 
 def test_a_row_without_coordinates_is_never_dropped(tmp_path):

@@ -15,6 +15,8 @@ from fckmeans.tests.helpers import (
     SAMPLE,
     B,
     Log,
+    case_refusal,
+    case_terms,
     depots,
     layer,
     refusal,
@@ -112,8 +114,9 @@ def test_no_output_may_replace_an_input(name, tmp_path):
         (flat, shapes),
         (flat, tmp_path / "homes.dbf"),
     ]:
-        assert "would overwrite" in refusal(name, INPUT=demand, OUTPUT=str(output))
-    assert "would overwrite" in refusal(name, INPUT=homes, OUTPUT_HTML_FILE=str(package))
+        assert "would overwrite" in case_refusal(name, INPUT=demand, OUTPUT=str(output))
+    if name != "matrix":  # which has no report
+        assert "would overwrite" in case_refusal(name, INPUT=homes, OUTPUT_HTML_FILE=str(package))
     assert (package.read_bytes(), shapes.read_bytes()) == before
 
 
@@ -166,6 +169,8 @@ def test_a_refusal_leaves_an_earlier_output_alone(fault, tmp_path):
 @pytest.mark.parametrize("stage", ["Reading", "Placing", "Writing"])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_cancel_is_never_a_success(name, stage):
+    stage = "Measuring" if (name, stage) == ("matrix", "Placing") else stage
+
     class Impatient(Log):
         def setProgressText(self, text):
             self.lines.append(text)
@@ -174,7 +179,7 @@ def test_a_cancel_is_never_a_success(name, stage):
 
     log = Impatient()
     with pytest.raises(QgsProcessingException, match="Canceled"):
-        run(name, log, **SAMPLE, **ALGORITHMS[name])
+        run(name, log, **SAMPLE, **case_terms(name))
     assert log.lines[-1].startswith(stage)
 
 

@@ -18,7 +18,6 @@ automatically-check-for-updates=false
 [PythonPlugins]
 processing=true
 """
-EVERY = [*ALGORITHMS, "reorganize", "evaluate", "matrix"]
 STYLED = "categorizedSymbol"
 
 
@@ -45,8 +44,8 @@ def test_a_new_users_first_minutes(package, tmp_path):
     seen = json.loads((tmp_path / "seen.json").read_text())
     assert "error" not in seen, seen["error"]
     assert (seen["installed"], seen["disabled"]) == (9, 0)
-    assert seen["found"] == [sorted(f"fckmeans:{name}" for name in EVERY)] * 2
-    for name in (*EVERY, "polygons", "model", "enabled"):
+    assert seen["found"] == [sorted(f"fckmeans:{name}" for name in ALGORITHMS)] * 2
+    for name in (*ALGORITHMS, "polygons", "model", "enabled"):
         assert seen[name]["ok"] == [True], seen[name]["log"]
         assert "Traceback" not in seen[name]["log"]
     asked = ["INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD", "NEW_COUNT"]
