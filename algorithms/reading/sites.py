@@ -12,14 +12,16 @@ from ...core.progress import Progress
 from ...i18n import tr
 from ..parameters.ranges import is_blank
 from ..questions import SitesInput
-from ..wording import listed
+from ..wording import listed, quoted
 from .frame import Frame
 from .layers.amounts import AmountReader
 from .layers.identities import identity
 from .layers.sources import Source
-from .layers.values import as_text, flags
+from .layers.values import as_text
 from .placing import placed
 from .positions import positions
+
+YES, NO = ("true", "t", "yes", "y", "1", "evet"), ("false", "f", "no", "n", "0", "hayır", "")
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
     capacities, costs = (
         _own(source, features, name) for name in (wanted.capacity_field, wanted.cost_field)
     )
-    kept = flags(features, source.column(wanted.keep_field), source)
+    kept = _flags(features, source.column(wanted.keep_field), source)
     names = ["" if name_column is None else as_text(each[name_column]) for each in features]
     points = placed(source, xy, np.array([each.id() for each in features]), frame, progress.at(1))
     if np.isnan(shown := frame.transform(xy, crs, frame.crs)).any():
@@ -102,6 +104,24 @@ def _own(source: Source, features: list[QgsFeature], field: str) -> Floats:
     values = reader.read(features, column)
     reader.refuse_faults()
     return values
+
+
+def _flags(features: list[QgsFeature], column: int | None, source: Source) -> Mask:
+    """A field as yes or no. Blank is no, and so is all without a field."""
+    if column is None:
+        return np.zeros(len(features), bool)
+    words = [as_text(feature.attribute(column)).strip().lower() for feature in features]
+    if unclear := sorted(set(words) - {*YES, *NO}):
+        raise QgsProcessingException(
+            tr(
+                "Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it "
+                "has {values}. Correct those values.",
+                field=source.fields.at(column).name(),
+                layer=source.name,
+                values=quoted(unclear),
+            )
+        )
+    return np.array([word in YES for word in words], bool)
 
 
 def _title(feature: QgsFeature, name_column: int | None) -> str:

@@ -3,22 +3,15 @@
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from qgis.core import QgsFeature, QgsProcessingException
 
-from ....core.arrays import Floats, Mask
-from ....i18n import tr
+from ....core.arrays import Floats
 from ...parameters.ranges import is_blank
-from ...wording import quoted
 from .numbers import number
 
-if TYPE_CHECKING:
-    from .sources import Source
-
 NOT_AN_AMOUNT = -1.0
-YES, NO = ("true", "t", "yes", "y", "1", "evet"), ("false", "f", "no", "n", "0", "hayır", "")
 
 
 def amounts(cells: list[Any], *, decimal_comma: bool) -> Floats:
@@ -29,24 +22,6 @@ def amounts(cells: list[Any], *, decimal_comma: bool) -> Floats:
 def is_number(value: Any) -> bool:
     """Whether a value is a number of 0 or more, with either decimal mark."""
     return any(_amount(value, decimal_comma) >= 0 for decimal_comma in (False, True))
-
-
-def flags(features: list[QgsFeature], column: int | None, source: Source) -> Mask:
-    """A field as yes or no. Blank is no, and so is all without a field."""
-    if column is None:
-        return np.zeros(len(features), bool)
-    words = [as_text(feature.attribute(column)).strip().lower() for feature in features]
-    if unclear := sorted(set(words) - {*YES, *NO}):
-        raise QgsProcessingException(
-            tr(
-                "Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it "
-                "has {values}. Correct those values.",
-                field=source.fields.at(column).name(),
-                layer=source.name,
-                values=quoted(unclear),
-            )
-        )
-    return np.array([word in YES for word in words], bool)
 
 
 def as_text(value: Any) -> str:
