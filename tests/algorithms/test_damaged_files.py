@@ -13,6 +13,7 @@ from qgis.core import (
     QgsApplication,
     QgsProcessingContext,
     QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
     QgsVectorLayer,
 )
 
@@ -231,6 +232,16 @@ def test_a_malformed_geojson_geometry_is_a_feature_without_a_location(broken, tm
     path = tmp_path / "homes.geojson"
     path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
     assert run("kmeans", INPUT=str(path), CLUSTERS=1).column("CLUSTER_ID") == [0, None]
+
+
+@pytest.mark.parametrize("query", ["n < 4", "SELECT * FROM homes WHERE n < 4"])
+@pytest.mark.parametrize("suffix", ["gpkg", "sqlite", "shp", "geojson", "fgb", "gml", "tab"])
+def test_a_filtered_and_selected_layer_is_not_taken_for_damaged(suffix, query, project, tmp_path):
+    homes = saved(layer([*B, (5000, 0)], n=[*range(5)]), tmp_path / f"homes.{suffix}")
+    assert project.addMapLayer(homes).setSubsetString(query)
+    homes.selectAll()
+    for demand in (homes, QgsProcessingFeatureSourceDefinition(homes.id(), True)):
+        assert run_b("fckmeans", INPUT=demand).sse == pytest.approx(400, rel=0.01)
 
 
 def test_an_earlier_error_of_gdals_is_not_blamed_on_the_run():

@@ -11,9 +11,15 @@ from qgis.core import QgsProcessingException
 
 from ....i18n import tr
 
-# Errors that lose no feature. GEOS objects to the rings that GDAL assembles for other layers of
-# an OpenStreetMap file, and a malformed GeoJSON geometry gives a feature without a location.
-HARMLESS = re.compile(r"\w+Exception\b|PROJ\b|OGRGeoJSON|Invalid \w+ object|Invalid .*coord")
+# How the errors begin that lose no feature.
+HARMLESS = re.compile(
+    r"""
+    \w+Exception\b | PROJ\b  # GEOS and PROJ, as about rings in other layers of an OSM file
+    | OGRGeoJSON | Invalid\ \w+\ object | Invalid\ .*coord  # the feature comes without a location
+    | SQL\ Expression\ Parsing  # QGIS 3.44 also tries a layer's SELECT as a filter, and goes on
+    """,
+    re.VERBOSE,
+)
 
 
 @contextmanager
