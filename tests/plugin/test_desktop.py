@@ -23,7 +23,6 @@ downloadMissingFonts=false
 processing=true
 """
 PLANNING = ["locate", "howmany", "reorganize", "evaluate", "matrix"]
-EVERY = sorted({*ALGORITHMS, *PLANNING})
 STYLED = "categorizedSymbol"
 ASKED = [  # by “Locate facilities”, in a first run
     *("INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD"),
@@ -63,8 +62,8 @@ def seen(package, tmp_path_factory):
 
 def test_a_new_users_first_minutes(seen):
     assert (seen["installed"], seen["disabled"]) == (9, 0)
-    assert seen["found"] == [sorted(f"fckmeans:{name}" for name in EVERY)] * 2
-    for name in (*EVERY, "polygons", "model", "enabled", "by road"):
+    assert seen["found"] == [sorted(f"fckmeans:{name}" for name in ALGORITHMS)] * 2
+    for name in (*ALGORITHMS, "polygons", "model", "enabled", "by road"):
         assert seen[name]["ok"] == [True], seen[name]["log"]
         assert "Traceback" not in seen[name]["log"]
     top_down = [
@@ -100,7 +99,7 @@ def test_qgis_3_folds_each_section_until_it_has_a_value(seen):
 def test_the_layout_of_qgis_4_adds_only_the_roads_to_a_first_run(seen):
     more_layers = ["OUTPUT_LINES", "OUTPUT_AREAS", "OUTPUT_ROADS"]
     assert seen["standard"]["locate"]["at first"] == [*ASKED, *ROADS, *OFFERED, *more_layers]
-    for name in EVERY:
+    for name in ALGORITHMS:
         folded, standard = (
             {each for each in seen[layout][name]["at first"] if not each.startswith("OUTPUT")}
             for layout in ("folded", "standard")
@@ -117,5 +116,5 @@ def test_in_the_layout_of_qgis_4_advanced_values_reach_the_run(seen):
 @pytest.mark.parametrize("layout", ["folded", "standard"])
 def test_every_parameter_can_be_reached(seen, layout):
     assert {name: each["never"] for name, each in seen[layout].items()} == {
-        name: [] for name in EVERY
+        name: [] for name in ALGORITHMS
     }
