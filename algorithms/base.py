@@ -25,7 +25,7 @@ from .parameters.kinds import optional_if_added
 from .parameters.ranges import out_of_range
 from .parameters.standard_dialog import arrange_for_standard_dialog
 from .questions import Question
-from .reading.layers.unreadable import unreadable_input
+from .reading.layers.unreadable import unreadable_input, with_text_files_loaded
 from .styles.loading import reload_layers
 
 Results = dict[str, Any]
@@ -109,9 +109,11 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> tuple[bool, str]:
         if complaint := out_of_range(self, parameters, context):
             return False, complaint
-        acceptable, complaint = super().checkParameterValues(parameters, context)
+        arguments = Arguments(self, parameters, context)
+        loaded = with_text_files_loaded(arguments)
+        acceptable, complaint = super().checkParameterValues(loaded, context)
         if not acceptable:
-            complaint = unreadable_input(Arguments(self, parameters, context)) or complaint
+            complaint = unreadable_input(arguments) or complaint
         return acceptable, complaint
 
     def prepareAlgorithm(

@@ -131,8 +131,12 @@ class Advice:
 
     @property
     def serves_alike(self) -> bool:
-        """Whether the same demand has a center at every count."""
-        return all(step.compared is step.service for step in self.steps)
+        """Whether as much demand has a center at every count."""
+        return all(map(self.is_comparable, self.steps))
+
+    def is_comparable(self, step: Step) -> bool:
+        """Whether a step serves as much as the suggested one, so that their trips compare."""
+        return math.isclose(step.service.unserved, self.suggested.service.unserved)
 
     @property
     def gains(self) -> list[float | None]:

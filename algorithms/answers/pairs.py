@@ -8,6 +8,7 @@ from qgis.core import QgsProcessingException
 from ...core.errors import TooManyPairs
 from ...core.travel.pairs import pairs_of
 from ...i18n import tr
+from ..messages import warnings
 from ..parameters import ranges
 from ..questions import Pairs
 from ..reading.layers.identities import require_distinct
@@ -30,6 +31,7 @@ def answer(question: Pairs, run: Run) -> Answer:
         )
     require_distinct(study.demand.identities, study.demand.source.name)
     require_distinct(study.fixed.identities, study.fixed.layer_name)
+    warnings.about_inputs(run.feedback, study)
     cutoff = np.inf if question.cutoff is None else question.cutoff
     try:
         pairs = pairs_of(

@@ -12,6 +12,7 @@ from ..questions import Aim
 from ..reading.placing import located
 from ..reading.study import Study
 from ..wording import amount, new_centers, percent, share_of
+from .headlines import served
 from .summaries import of_unserved_cost
 
 
@@ -76,6 +77,13 @@ def _suggestion(study: Study, advice: Advice) -> str:
             centers=centers,
             share=share_of(step.covered, advice.target_share),
             distance=unit.text(study.inputs.service_distance or 0, 6),
+        )
+    if not (today := advice.steps[0]).count and not advice.is_comparable(today):
+        return tr(
+            "Suggested: {centers}. The demand served goes from {before} to {after}.",
+            centers=centers,
+            before=served(study, today.service),
+            after=served(study, step.service),
         )
     return tr(
         "Suggested: {centers}, for a {measure} of {length}.", centers=centers, **_trip(study, step)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Callable, NamedTuple
 
+from ...core.analysis.service import Service
 from ...i18n import tr
 from ..outcome import Outcome, Plan
 from ..questions import Aim
@@ -21,9 +22,19 @@ class Measure(NamedTuple):
     figure: Callable[[Plan, int], str]
 
 
-def of_plan(study: Study, outcome: Outcome) -> str:
-    """Any change in who is served, then the figure that the aim is about, then the coverage."""
-    first, *others = _measures(study, outcome)
+def of_plan(study: Study, outcome: Outcome) -> tuple[str, list[str]]:
+    """The headline, and any line that goes under it.
+
+    It gives the demand served if that changes, or else the figure that the aim is about. The
+    coverage is in it whatever the aim.
+    """
+    trip, coverage = _trip(study, outcome), _coverage(study)
+    measures, details = [trip, coverage], []
+    if not outcome.serves_alike:
+        demand = Measure(tr("demand served"), lambda plan, n: served(study, plan.service, n))
+        measures = [demand, coverage]
+        details = [" ".join(_sentences(outcome, trip, None))] if trip else []
+    first, *others = filter(None, measures)
     sentences = _sentences(outcome, first, _changes(outcome))
     sentences += [sentence for each in others for sentence in _sentences(outcome, each, None)]
     unserved, total = outcome.after.service.unserved, study.demand.weights.sum()
@@ -35,35 +46,38 @@ def of_plan(study: Study, outcome: Outcome) -> str:
                 share=percent(unserved / total),
             )
         )
-    return " ".join(sentences)
+    return " ".join(sentences), details
 
 
-def served(study: Study, plan: Plan, digits: int = 3) -> str:
+def served(study: Study, service: Service, digits: int = 3) -> str:
     """The demand that has a center, and its share of all."""
     total = study.demand.weights.sum()
-    demand = total - plan.service.unserved
+    demand = total - service.unserved
     return f"{amount(demand, digits)} ({share_of(demand / total, digits=digits)})"
 
 
-def _measures(study: Study, outcome: Outcome) -> list[Measure]:
-    aim, distance, unit = study.inputs.aim, study.inputs.service_distance, study.unit
-    measures = []
+def _trip(study: Study, outcome: Outcome) -> Measure | None:
+    """The trip that the aim is about, for the demand that all the plans serve."""
+    aim, unit = study.inputs.aim, study.unit
+    if aim is Aim.COVERED or not outcome.common_demand:
+        return None
+    name = tr("longest trip") if aim is Aim.LONGEST else unit.noun
     if not outcome.serves_alike:
-        measures.append(Measure(tr("demand served"), lambda plan, n: served(study, plan, n)))
-    if aim is not Aim.COVERED and outcome.common_demand:
-        longest = aim is Aim.LONGEST
-        name = tr("longest trip") if longest else unit.noun
-        if not outcome.serves_alike:
-            name = tr("{measure} of those who are served in each case", measure=name)
+        name = tr("{measure} of those who are served in each case", measure=name)
 
-        def trip(plan: Plan, digits: int) -> str:
-            return unit.text(plan.compared.longest if longest else plan.compared.mean, digits)
+    def figure(plan: Plan, digits: int) -> str:
+        return unit.text(
+            plan.compared.longest if aim is Aim.LONGEST else plan.compared.mean, digits
+        )
 
-        measures.append(Measure(name, trip))
-    if distance is not None:
-        name = tr("share of the demand within {distance}", distance=unit.text(distance, 6))
-        measures.append(Measure(name, lambda plan, n: share_of(plan.covered or 0, digits=n)))
-    return measures
+    return Measure(name, figure)
+
+
+def _coverage(study: Study) -> Measure | None:
+    if (distance := study.inputs.service_distance) is None:
+        return None
+    name = tr("share of the demand within {distance}", distance=study.unit.text(distance, 6))
+    return Measure(name, lambda plan, digits: share_of(plan.covered or 0, digits=digits))
 
 
 def _sentences(outcome: Outcome, measure: Measure, cause: str | None) -> list[str]:

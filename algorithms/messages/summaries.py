@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import partial
 from typing import Callable
 
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
@@ -167,9 +166,18 @@ def _figures(study: Study, outcome: Outcome) -> list[str]:
     if outcome.serves_alike:
         lines += [_figure(title, outcome, text) for title, text in means.items()]
     else:
-        lines.append(_figure(tr("Demand served"), outcome, partial(served, study)))
+        lines.append(
+            _figure(tr("Demand served"), outcome, lambda plan: served(study, plan.service))
+        )
         if outcome.common_demand:
-            lines += [_figure(in_each_case(title), outcome, text) for title, text in means.items()]
+            lines += [
+                _figure(
+                    tr("{figure}, for those who are served in each case", figure=title),
+                    outcome,
+                    text,
+                )
+                for title, text in means.items()
+            ]
         lines += [
             tr("{figure}, for all whom this plan serves: {value}.", figure=title, value=value)
             for title, value in zip(means, alone)
@@ -177,11 +185,6 @@ def _figures(study: Study, outcome: Outcome) -> list[str]:
     if own.covered is not None:
         lines.append(_figure(aims.within(study), outcome, lambda plan: share_of(plan.covered or 0)))
     return lines
-
-
-def in_each_case(title: str) -> str:
-    """The title of a figure that counts only the demand which all the plans serve."""
-    return tr("{figure}, for those who are served in each case", figure=title)
 
 
 def _figure(title: str, outcome: Outcome, text: Callable[[Plan], str]) -> str:

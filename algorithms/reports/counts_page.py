@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...core.analysis.build_order import build_order
-from ...core.analysis.counts import Step, solution_at
+from ...core.analysis.counts import solution_at
 from ...core.progress import Progress
 from ...i18n import tr
 from ..messages.advice import of_advice
 from ..messages.aims import within
-from ..messages.summaries import in_each_case
 from ..outcome import Advice, Verdict
 from ..questions import Aim
 from ..reading.study import Study
@@ -39,6 +38,7 @@ def build(provenance: Provenance, study: Study, advice: Advice, progress: Progre
     first, rest = decision_sections(study, decision)
     sections = [
         _coverage(study, advice),
+        _served(study, advice),
         _costs(study, advice),
         _distances(study, advice),
         map_section(study, decision, progress.at(1)),
@@ -48,16 +48,28 @@ def build(provenance: Provenance, study: Study, advice: Advice, progress: Progre
     return page(provenance, study, Lead(suggestion, rule, first), sections)
 
 
+def _served(study: Study, advice: Advice) -> str:
+    if advice.serves_alike:
+        return ""
+    shares = [1 - step.service.unserved / study.demand.weights.sum() for step in advice.steps]
+    yaxis = axis(tr("Share of the demand"), tickformat=".1~%")
+    return _by_count(advice, tr("Demand served"), shares, yaxis)
+
+
 def _distances(study: Study, advice: Advice) -> str:
     """Only the measure that is aimed at: beside a larger one, its curve would look flat."""
     longest = study.inputs.aim is Aim.LONGEST
-    values = [step.compared.longest if longest else step.compared.mean for step in advice.steps]
-    if math.isnan(values[0]):  # Nobody is served at every count.
-        return ""
+    values = [step.service.longest if longest else step.service.mean for step in advice.steps]
     divisor, unit = study.unit.scale(values[-1])
     title = study.unit.longest if longest else study.unit.mean
-    heading = title if advice.serves_alike else in_each_case(title)
-    return _by_count(advice, heading, [each / divisor for each in values], axis(title, unit))
+    shown = _comparable(advice, [each / divisor for each in values])
+    return _by_count(advice, title, shown, axis(title, unit))
+
+
+def _comparable(advice: Advice, values: Sequence[float]) -> list[float | None]:
+    """A value for each count, but none where other people are served than by the suggested one."""
+    pairs = zip(advice.steps, values)
+    return [value if advice.is_comparable(step) else None for step, value in pairs]
 
 
 def _coverage(study: Study, advice: Advice) -> str:
@@ -73,30 +85,22 @@ def _coverage(study: Study, advice: Advice) -> str:
 def _costs(study: Study, advice: Advice) -> str:
     if study.inputs.money is None:
         return ""
-    totals = [_cost(study, advice, step) for step in advice.steps]
     money = axis(tr("Opening and travel"), exponentformat="none", separatethousands=True)
-    return _by_count(advice, _cost_title(study, advice), totals, money)
+    return _by_count(advice, *_totals(study, advice), money)
 
 
-def _cost(study: Study, advice: Advice, step: Step) -> float:
-    """A cost that compares with the other counts', because it is for the same demand."""
-    if advice.serves_alike:
-        return step.money.total
-    if math.isfinite(study.problem.penalty):
-        return step.cost_of_all
-    return step.money.opening + study.problem.travel_price * step.compared.total
-
-
-def _cost_title(study: Study, advice: Advice) -> str:
-    if advice.serves_alike:
-        return tr("Cost")
-    if math.isfinite(study.problem.penalty):
-        return tr("Cost, with a long trip for demand without a center")
-    return in_each_case(tr("Cost"))
+def _totals(study: Study, advice: Advice) -> tuple[str, Sequence[float | None]]:
+    """A title, and costs that compare because they are for the same demand."""
+    if advice.serves_alike or math.isinf(study.problem.penalty):
+        return tr("Cost"), _comparable(advice, [step.money.total for step in advice.steps])
+    title = tr("Cost, with a long trip for demand without a center")
+    return title, [step.cost_of_all for step in advice.steps]
 
 
 def _by_count(advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *more: Trace) -> str:
     counts, at = [step.count for step in advice.steps], advice.suggested.count
+    if len(counts) > 1 == sum(each is not None for each in values):
+        return ""
     ring = {
         "mode": "markers",
         "marker": {"symbol": "circle-open", "size": 18, "line": {"width": 3}, "color": PALETTE[1]},
@@ -116,16 +120,21 @@ def _by_count(advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *
 
 
 def _figures(study: Study, advice: Advice, chosen: int) -> str:
-    steps, length = advice.steps, study.unit.text
-    means = [step.compared.mean for step in steps]
-    savings = [length(earlier - later) for earlier, later in zip(means, means[1:])]
-    most = [length(step.p95) if advice.serves_alike else "" for step in steps]
+    steps, unit = advice.steps, study.unit
+
+    def lengths(values: Sequence[float | None]) -> list[str]:
+        return ["" if each is None else unit.text(each) for each in values]
+
+    means, most, longest = (
+        lengths(_comparable(advice, values))
+        for values in zip(*((step.service.mean, step.p95, step.service.longest) for step in steps))
+    )
     columns = [
         Column(tr("New centers"), [str(step.count) for step in steps]),
-        Column(study.unit.mean, list(map(length, means))),
-        Column(tr("Saved by the last one"), ["", *savings]),
+        Column(unit.mean, means),
+        Column(tr("Saved by the last one"), lengths(advice.gains)),
         Column(tr("95% of the demand is within"), most),
-        Column(study.unit.longest, [length(step.compared.longest) for step in steps]),
+        Column(unit.longest, longest),
     ]
     if study.inputs.service_distance is not None:
         shares = [share_of(step.covered or 0, advice.target_share) for step in steps]
@@ -134,9 +143,9 @@ def _figures(study: Study, advice: Advice, chosen: int) -> str:
         unserved = [weight(step.service.unserved) for step in steps]
         columns.append(Column(tr("Demand without a center"), unserved))
     if study.inputs.money is not None:
-        costs = [amount(_cost(study, advice, step)) for step in steps]
-        columns.append(Column(_cost_title(study, advice), costs))
-    caption = (
-        "" if advice.serves_alike else tr("Trips are for the demand that every number serves.")
-    )
+        title, totals = _totals(study, advice)
+        columns.append(Column(title, ["" if each is None else amount(each) for each in totals]))
+    caption = ""
+    if not advice.serves_alike:
+        caption = tr("Trips are left blank where other people are served, as they do not compare.")
     return section(tr("The figures"), caption, table(columns, chosen))

@@ -165,7 +165,7 @@ def _closures(study: Study, decision: Decision) -> Listing | None:
         _coordinates(study, study.fixed.points[[each.site for each in closures]]),
         Column(tr("Demand today"), [weight(each.demand) for each in closures]),
         Column(tr("Harm"), [aims.harm(study, each) for each in closures], "words"),
-        Column(tr("More demand without a center"), stranded),
+        Column(tr("Fewer served"), stranded),
         Column(
             tr("Its demand goes to"),
             [destinations(decision.centers, each, most=2) for each in closures],

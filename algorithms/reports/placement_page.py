@@ -49,7 +49,7 @@ def build(
         plan_tables.loads(study, outcome, legend),
         rest,
     ]
-    lead = Lead(of_plan(study, outcome), tables=first, remarks=remarks(study, outcome))
+    lead = Lead(*of_plan(study, outcome), tables=first, remarks=remarks(study, outcome))
     return page(provenance, study, lead, sections)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -31,7 +31,6 @@ class Step:
     loads: Loads
     service: Service
     p95: float
-    compared: Service  # for the demand that every count of the series serves
     covered: float | None
     converged: bool
     standing: Standing
@@ -46,18 +45,16 @@ def steps_of(
     """A step for each count up to the problem's, or until places or sites run out."""
     weights = problem.given.weights
     steps: list[Step] = []
-    always, ever = weights > 0, np.zeros(len(weights), bool)
     for solution in series(problem, options, progress):
-        service, spent = overall(solution, weights), money(problem, solution)
+        spent = money(problem, solution)
         travel = float((weights * charged(solution.distances, problem.penalty)).sum())
         step = Step(
             len(solution.new),
             solution.centers,
             solution.sites,
             loads(problem, solution),
-            service,
+            overall(solution, weights),
             float(reach(solution, weights, np.array([0.95]))[0]),
-            service,
             None if service_distance is None else covered(problem, solution, service_distance),
             solution.converged,
             standing(problem, solution),
@@ -66,14 +63,7 @@ def steps_of(
             _numbers(solution, steps[-1] if steps else None),
         )
         steps.append(step)
-        always, ever = always & solution.served, ever | solution.served
-    if not weights[ever & ~always].any():
-        return steps
-    solutions = (solution_at(problem, step, progress.at(1)) for step in steps)
-    return [
-        replace(step, compared=overall(solution, weights * always))
-        for step, solution in zip(steps, solutions)
-    ]
+    return steps
 
 
 def solution_at(problem: Problem, step: Step, progress: Progress) -> Solution:
