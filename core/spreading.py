@@ -1,4 +1,4 @@
-"""Which shapes need their demand spread, and how finely."""
+"""Which shapes need their demand spread, how finely, and over which part of their ground."""
 
 from __future__ import annotations
 
@@ -7,12 +7,13 @@ from typing import Callable
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask, least_by, sums_by
+from .arrays import Floats, Ints, Mask, least_by, squared_lengths, sums_by
+from .geometry.morton import morton_codes
 from .geometry.nearest import nearest
-from .geometry.sampling import Outlines, Samples, ToSpace, sample
+from .geometry.sampling import POLYGON, Outlines, Samples, ToSpace, sample
 from .model.coreset import cells, coreset, off_centre
 from .model.problem import Problem
-from .progress import Progress
+from .progress import SILENT, Progress
 
 BUDGET = 100_000  # samples that tell a city's coverage to a few thousandths of it
 CAPPED_BUDGET = 20_000  # with a capacity, every one is measured to every site
@@ -24,7 +25,13 @@ FINEST = 0.002  # in trips: smaller cells change no figure
 LEAST_ACROSS = 4  # cells over a shape that is as large as its trip, whatever the budget
 FAINTEST = 0.01  # of the mean weight: a shape with less still needs a distance of its own
 CELLS_PER_NEW = 2  # of the demand; their radius errs below the trips to the new centers
-SPARSEST = 1 / 16  # of a shape: where less is within reach, sampling gets no finer
+SPARSEST = 1 / 16  # of a shape: where less is inhabited, sampling gets no finer
+# Up to this share of a polygon may lie beyond the roads and count as sea or wilderness. If more
+# does, the likelier cause is that the road layer was clipped, and people do live there.
+MOST_BEYOND = 2 / 3
+SURROUNDINGS = 2  # in a polygon's diameters: roads that are farther away do not surround it
+LANDMARKS = 50_000  # points that are enough to show where the roads end
+COMPASS = np.radians(np.arange(0, 360, 10))  # the directions in which roads are looked for
 
 
 @dataclass(frozen=True)
@@ -35,6 +42,14 @@ class Needs:
     counts: Floats  # of samples
     finest: Floats  # the sides between which its cells must be
     coarsest: Floats
+
+
+@dataclass(frozen=True)
+class Reach:
+    """The ground from which a trip can start."""
+
+    includes: Callable[[Floats], Mask]  # tests (n, d) points
+    roads: Floats  # (v, d) points along the roads
 
 
 def needs_of(centroids: Problem, diameters: Floats, progress: Progress) -> Needs:
@@ -58,26 +73,81 @@ def samples_for(
     outlines: Outlines,
     scales: Floats,
     to_space: ToSpace,
-    in_reach: Callable[[Floats], Mask] | None,
+    reach: Reach | None,
+    progress: Progress = SILENT,
 ) -> Samples:
-    """Samples of the shapes, which have (m, 2) `scales`. Only ground `in_reach` gets any."""
+    """Samples of the shapes, which have (m, 2) `scales`.
+
+    With a `reach`, uninhabited ground gets none, and sizes are shares of the whole shape.
+    """
 
     def drawn(counts: Floats) -> Samples:
         sides = outlines.cell_sides(counts, scales).clip(needs.finest, needs.coarsest)
         return sample(outlines, np.where(sides > 0, sides, 1)[:, None] / scales, to_space)
 
     found = drawn(needs.counts)
-    if in_reach is None:
+    if reach is None:
         return found
-    count, near = len(scales), in_reach(to_space(found.xy, found.owners))
-    kept = sums_by(found.owners, found.sizes * near, count)
-    kept /= np.maximum(sums_by(found.owners, found.sizes, count), np.finfo(float).tiny)
-    if kept.min() < 1 / 2:
-        found = drawn(needs.counts / np.maximum(kept, SPARSEST))
-        near = in_reach(to_space(found.xy, found.owners))
-    # A shape that is wholly out of reach keeps one sample, since its centroid may be within.
-    near[least_by(found.owners, 1.0 - near)] = True
-    return Samples._make(column[near] for column in found)
+    is_polygon = outlines.dimensions == POLYGON
+    inhabited = _find_inhabited(found, is_polygon, to_space, reach, progress)
+    shares = _share_of_shapes(found, inhabited, len(scales))
+    if shares.min() < 1 / 2:
+        found = drawn(needs.counts / np.maximum(shares, SPARSEST))
+        inhabited = _find_inhabited(found, is_polygon, to_space, reach, progress)
+    sizes = found.sizes / sums_by(found.owners, found.sizes)[found.owners]
+    # One sample stands for a polygon that is wholly out of reach, since its centroid may be within.
+    firsts = least_by(found.owners, 1.0 - inhabited)
+    lone = firsts[~inhabited[firsts]]
+    inhabited[lone], sizes[lone] = True, 1
+    return Samples(found.xy[inhabited], sizes[inhabited], found.owners[inhabited])
+
+
+def _find_inhabited(
+    samples: Samples, is_polygon: Mask, to_space: ToSpace, reach: Reach, progress: Progress
+) -> Mask:
+    """Which samples hold demand. Those among them that are out of reach will be unserved.
+
+    A polygon's ground that is out of reach is empty if roads surround it, like a forest. Ground
+    beyond the roads is empty too, like the sea, unless it is most of the polygon. Lines and
+    multipoints say exactly where their demand is, so no part of them is empty.
+    """
+    points, count = to_space(samples.xy, samples.owners), len(is_polygon)
+    near = reach.includes(points)
+    inhabited, near_shares = (
+        near | ~is_polygon[samples.owners],
+        _share_of_shapes(samples, near, count),
+    )
+    doubtful = np.flatnonzero(is_polygon & (near_shares > 0) & (near_shares < 1 - MOST_BEYOND))
+    if not len(doubtful):
+        return inhabited
+    order = np.argsort(morton_codes(reach.roads), kind="stable")
+    landmarks = reach.roads[order[:: len(order) // LANDMARKS + 1]]
+    for polygon in doubtful:
+        progress()
+        rows = slice(*np.searchsorted(samples.owners, [polygon, polygon + 1]))
+        beyond = ~near[rows] & ~_are_surrounded(points[rows], landmarks)
+        if np.average(beyond, weights=samples.sizes[rows]) > MOST_BEYOND:
+            inhabited[rows] |= beyond
+    return inhabited
+
+
+def _are_surrounded(points: Floats, landmarks: Floats) -> Mask:
+    """Which of one polygon's points lie in the convex hull of the landmarks around it."""
+    middle, diameter = points.mean(axis=0), np.linalg.norm(np.ptp(points, axis=0))
+    points, landmarks = points - middle, landmarks - middle
+    landmarks = landmarks[squared_lengths(landmarks) <= (SURROUNDINGS * diameter) ** 2]
+    # On the Earth points have three coordinates. Their two main axes span the local horizon.
+    both = np.vstack([points, landmarks])
+    horizon = np.linalg.eigh(both.T @ both)[1][:, -2:]
+    directions = horizon @ np.array([np.cos(COMPASS), np.sin(COMPASS)])
+    farthest = (landmarks @ directions).max(axis=0, initial=-np.inf)
+    return (points @ directions <= farthest).all(axis=1)
+
+
+def _share_of_shapes(samples: Samples, which: Mask, count: int) -> Floats:
+    """How much of each of `count` shapes these samples are, from 0 to 1."""
+    sizes = np.maximum(sums_by(samples.owners, samples.sizes, count), np.finfo(float).tiny)
+    return sums_by(samples.owners, samples.sizes * which, count) / sizes
 
 
 def _trips(centroids: Problem, progress: Progress) -> Floats:

@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Callable
-
 import numpy as np
-from qgis.core import QgsProcessingException
+from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
-from ...core.arrays import Floats, Ints, Mask, squared_lengths
+from ...core.arrays import Floats, Ints, squared_lengths, sums_by
 from ...core.model.problem import Problem
 from ...core.model.spread import Spread
 from ...core.progress import Progress
-from ...core.spreading import needs_of, samples_for
+from ...core.spreading import Reach, needs_of, samples_for
 from ...i18n import tr
 from ..parameters import ranges
 from ..wording import amount
 from .demand import DemandLayer
 from .frame import Frame
 from .outlines import outlines_of
-from .placing import placed
+from .placing import located, placed
 
 PROBE = 0.01  # of a shape's size: the step that measures the CRS's scale there
 
@@ -27,10 +25,11 @@ def spread_of(
     demand: DemandLayer,
     frame: Frame,
     centroids: Problem,
+    feedback: QgsProcessingFeedback,
     progress: Progress,
-    in_reach: Callable[[Floats], Mask] | None = None,
+    reach: Reach | None = None,
 ) -> Spread | None:
-    """Samples on the ground that is `in_reach`. None if every shape is small beside its trip."""
+    """Samples of the inhabited ground. None if every shape is small beside its trip."""
     scales = _scales(demand, frame, centroids.given.points, progress.part(0, 0.2))
     diameters = np.sqrt(squared_lengths(demand.spans * scales))
     needs = needs_of(centroids, diameters, progress.part(0.2, 0.3))
@@ -52,8 +51,28 @@ def spread_of(
         return placed(demand.source, xy, demand.ids[large[owners]], frame, progress.at(0.8))
 
     outlines = outlines_of([demand.shapes[row] for row in large], frame, progress.part(0.3, 0.8))
-    xy, sizes, owners = samples_for(needs, outlines, scales[large], to_space, in_reach)
+    xy, sizes, owners = samples_for(
+        needs, outlines, scales[large], to_space, reach, progress.at(0.8)
+    )
+    if reach is not None:
+        inhabited = sums_by(owners, sizes, len(large))
+        _tell_of_empty_ground(demand, large[(inhabited > 0) & (inhabited < 1 - 1e-9)], feedback)
     return Spread.of(centroids.given, demand.loads, to_space(xy, owners), sizes, large[owners])
+
+
+def _tell_of_empty_ground(demand: DemandLayer, rows: Ints, feedback: QgsProcessingFeedback) -> None:
+    """The sea looks like land that a clipped road layer misses, and only the user can tell."""
+    if len(rows):
+        feedback.pushInfo(
+            tr(
+                "Polygons of “{layer}” with ground far from every road, which counts as "
+                "uninhabited: {count}. If people live there, give more roads or raise “Farthest "
+                "from a road”: {features}.",
+                layer=demand.source.name,
+                count=amount(len(rows)),
+                features=located(demand.ids, demand.xy, rows),
+            )
+        )
 
 
 def _scales(demand: DemandLayer, frame: Frame, points: Floats, progress: Progress) -> Floats:

@@ -88,7 +88,7 @@ def read_study(
     spreading, rest = inputs.demand.spread and bool(demand.shapes), rest.part(0.2, 1)
     ends = Ends(frame, demand, layers, centroids.asking(new_count), spreading)
     if travel is None:
-        problem, unit, note = ends.in_straight_lines(rest)
+        problem, unit, note = ends.in_straight_lines(feedback, rest)
     elif isinstance(travel, RoadsInput):
         problem, unit, note = ends.by_road(sources[travel.parameter], travel, feedback, rest)
     else:

@@ -10,7 +10,8 @@ from qgis.core import QgsProcessingFeedback
 
 from ....core.model.problem import Problem, prepare
 from ....core.progress import Progress
-from ....core.travel.roads.network import road_problem, within_reach
+from ....core.spreading import Reach
+from ....core.travel.roads.network import find_reach, road_problem
 from ....core.travel.straight import straight_problem
 from ....i18n import tr
 from ...questions import MatrixInput, RoadsInput
@@ -42,10 +43,12 @@ class Ends:
     centroids: Problem  # each feature at one point, in straight lines
     spreading: bool  # whether there are shapes to spread demand over
 
-    def in_straight_lines(self, progress: Progress) -> Measured:
+    def in_straight_lines(self, feedback: QgsProcessingFeedback, progress: Progress) -> Measured:
         """On the plane or along the ground."""
         problem = centroids = self.centroids
-        if self.spreading and (spread := spread_of(self.demand, self.frame, centroids, progress)):
+        if self.spreading and (
+            spread := spread_of(self.demand, self.frame, centroids, feedback, progress)
+        ):
             terms = spread.samples, centroids.sites, centroids.demand.objective
             problem = replace(straight_problem(*terms, progress.at(1)), spread=spread)
         return Measured(problem, self.frame.unit, tr("Trips are straight lines."))
@@ -58,9 +61,9 @@ class Ends:
         roads = read_roads(layer, wanted, self.frame, feedback, progress.part(0, 0.6))
         with joining(layer.name, wanted, self.demand.source.name, self.sites):
             if self.spreading:
-                near = within_reach(roads, centroids.sites, progress.at(0.6))
+                reach = Reach(*find_reach(roads, centroids.sites, progress.at(0.6)))
                 stretch = progress.part(0.6, 0.7)
-                spread = spread_of(self.demand, self.frame, centroids, stretch, near)
+                spread = spread_of(self.demand, self.frame, centroids, feedback, stretch, reach)
             given = spread.samples if spread else centroids.given
             terms = given, centroids.sites, centroids.demand.objective
             problem = replace(road_problem(*terms, roads, progress.part(0.7, 1)), spread=spread)

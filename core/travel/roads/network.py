@@ -8,7 +8,7 @@ from typing import Callable
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask, chunks
+from ...arrays import Floats, Ints, Mask, chunks, members
 from ...errors import OffRoad, Unreachable
 from ...geometry.places import Places
 from ...model.objectives import Objective
@@ -88,10 +88,16 @@ def road_problem(
     return prepare(given, sites, objective, Network(graph, rows, at_sites), progress.part(0.9, 1))
 
 
-def within_reach(roads: Roads, sites: Sites, progress: Progress) -> Callable[[Floats], Mask]:
-    """A test of which points would join the roads."""
+def find_reach(
+    roads: Roads, sites: Sites, progress: Progress
+) -> tuple[Callable[[Floats], Mask], Floats]:
+    """A test of which points would join the roads, and the vertices of the roads that they join."""
     graph = _usable(roads, sites, progress)
-    return lambda points: np.isfinite(join(graph, points, roads.point_tolerance, progress).legs)
+
+    def includes(points: Floats) -> Mask:
+        return np.isfinite(join(graph, points, roads.point_tolerance, progress).legs)
+
+    return includes, graph.vertices[members(np.diff(graph.firsts), graph.joinable)[1]]
 
 
 def _usable(roads: Roads, sites: Sites, progress: Progress) -> Graph:
