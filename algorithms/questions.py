@@ -67,6 +67,10 @@ class RoadsInput(LayerInput):
     default_speed: float | None  # km/h
     tolerance: float  # metres
     point_tolerance: float
+    ferries: bool
+    traffic_factor: float  # multiplies minutes on the road; 1 for any mode but driving
+    barriers: LayerInput | None
+    file: str  # the layer's, which may have barrier nodes in another table; empty if it has none
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,8 @@ class Inputs:
     def layers(self) -> list[LayerInput]:
         """Every layer that was given."""
         sites, areas = (self.fixed, self.candidates, self.proposed), (self.allowed, self.excluded)
-        return list(filter(None, (self.demand, *sites, self.travel, *areas)))
+        barriers = self.travel.barriers if isinstance(self.travel, RoadsInput) else None
+        return list(filter(None, (self.demand, *sites, self.travel, barriers, *areas)))
 
     @property
     def capped(self) -> bool:

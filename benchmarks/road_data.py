@@ -13,12 +13,13 @@ from osgeo import gdal, ogr, osr
 from pyproj import Geod, Proj
 
 from fckmeans.algorithms.questions import Mode
-from fckmeans.algorithms.reading.travel import osm
+from fckmeans.algorithms.reading.travel.access import find_way_access
+from fckmeans.algorithms.reading.travel.osm import Tags
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.space import GROUND
 from fckmeans.core.progress import SILENT
-from fckmeans.core.travel.roads.graph import graph_of
-from fckmeans.core.travel.roads.lines import Lines, Paces
+from fckmeans.core.travel.roads.building import build_graph
+from fckmeans.core.travel.roads.lines import Lines, Ways
 from fckmeans.core.travel.roads.network import Roads
 
 EARTH = Geod(ellps="WGS84")
@@ -67,7 +68,7 @@ def saved(ways: list[Way], path: Path) -> str:
 
 def drivable(ways: list[Way]) -> list[Way]:
     """The ways that a car may use."""
-    return [way for way in ways if osm.class_speed(defaultdict(str, way.tags), Mode.DRIVING)]
+    return [way for way in ways if find_way_access(Tags(way.tags), Mode.DRIVING, "forward")]
 
 
 def main_part(ways: list[Way]) -> list[Way]:
@@ -83,8 +84,8 @@ def two_way(ways: list[Way]) -> Roads:
     """The core's roads, straight from arrays."""
     owners = np.repeat(np.arange(len(ways)), [len(way.degrees) for way in ways])
     points = GROUND.from_degrees(np.vstack([way.degrees for way in ways]))
-    lines = Lines(points, owners, Paces(*np.ones((3, len(ways)))))
-    return Roads(graph_of(lines, GROUND, 0.1, 1, SILENT), 2000, to_center=True)
+    lines = Lines(points, owners, Ways.plain(*np.ones((3, len(ways)))))
+    return Roads(build_graph(lines, GROUND, SILENT, tolerance=0.1), 2000, to_center=True)
 
 
 def segments_of(ways: list[Way]) -> Floats:
@@ -115,7 +116,12 @@ def nearest_by_road(ways: list[Way], points: Floats, centers: Floats) -> Floats:
             graph.add_edge(one, other, weight=(after - before) * length)
     graph.add_weighted_edges_from(("centers", row, legs[row]) for row in range(len(centers)))
     found = networkx.single_source_dijkstra_path_length(graph, "centers")
-    return np.array([found[row] + legs[row] for row in range(len(centers), len(ends))])
+    trips = np.array([found[row] + legs[row] for row in range(len(centers), len(ends))])
+    for center, leg in zip(centers, legs):
+        straight = EARTH.inv(*points.T, *np.broadcast_to(center, points.shape).T)[2]
+        may_walk = straight <= leg + legs[len(centers) :]
+        trips[may_walk] = np.minimum(trips, straight)[may_walk]
+    return trips
 
 
 def tiled(ways: list[Way], across: int, up: int) -> tuple[list[Way], Floats]:

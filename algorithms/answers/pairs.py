@@ -8,6 +8,7 @@ from qgis.core import QgsProcessingException
 from ...core.errors import TooManyPairs
 from ...core.travel.pairs import pairs_of
 from ...i18n import tr
+from ..messages.roads import tell_of_ferries
 from ..parameters import ranges
 from ..questions import Pairs
 from ..reading.layers.identities import require_distinct
@@ -48,7 +49,9 @@ def answer(question: Pairs, run: Run) -> Answer:
                 count=amount(alone),
             )
         )
-    write_pairs(run.outputs, study, pairs, run.writing(0.6, 1))
+    problem, writing = study.problem, run.writing(0.6, 1)
+    tell_of_ferries(run.feedback, problem, problem.sites.required, None, writing.at(0))
+    write_pairs(run.outputs, study, pairs, writing)
     summary = tr("Rows in the matrix: {count}.", count=amount(len(pairs.rows)))
     return Answer({"UNIT": study.unit.name}, [summary])
 

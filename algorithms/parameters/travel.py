@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from qgis.core import QgsProcessingException
+from qgis.core import (
+    QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProcessingParameterBoolean,
+    QgsProcessingParameterFeatureSource,
+)
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from ..questions import MatrixInput, Mode, RoadsInput
+from ..questions import LayerInput, MatrixInput, Mode, RoadsInput
 from . import ranges
 from .arguments import Arguments
-from .kinds import Shape, advanced, choice, field, layer, number, section, text
+from .kinds import Shape, advanced, choice, explained, field, layer, number, section, text
 
 DIRECTION_VALUES = ("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH")
 MATRIX_COLUMNS = {
@@ -33,8 +38,8 @@ def roads(*, folded: bool = True) -> list[Parameter]:
         "NETWORK",
         tr("Roads"),
         tr(
-            "Trips follow these lines. An OpenStreetMap layer needs no further settings. Without "
-            "roads, trips are straight lines."
+            "Trips follow these lines. A layer from OpenStreetMap, OSMnx or Overture needs no "
+            "further settings. Without roads, trips are straight lines."
         ),
         optional=True,
         shape=Shape.TypeVectorLine,
@@ -52,8 +57,10 @@ def roads(*, folded: bool = True) -> list[Parameter]:
         [tr("Shortest, in metres"), tr("Fastest, in minutes")],
     )
     usual = [network, mode, strategy]
+    conditions = _conditions()
     return [
-        *(section(tr("Travel by road"), usual) if folded else usual),
+        *([] if folded else usual),
+        *section(tr("Travel by road"), [*usual, *conditions] if folded else conditions),
         *section(tr("Road details"), map(advanced, _road_details())),
     ]
 
@@ -102,6 +109,7 @@ def matrix() -> list[Parameter]:
 def roads_of(arguments: Arguments) -> RoadsInput | None:
     """The values of the road parameters, if there are roads."""
     if not arguments.has("NETWORK"):
+        _refuse_barriers(arguments)
         if arguments.choice("STRATEGY") == 1:  # or a service distance in minutes becomes metres
             raise QgsProcessingException(
                 tr("The fastest route needs roads. Choose their layer, or the shortest route.")
@@ -112,10 +120,23 @@ def roads_of(arguments: Arguments) -> RoadsInput | None:
             tr("The default speed is 0, so nobody would arrive. Raise it, or leave it unset.")
         )
     forward, backward, both = (arguments.text(name).strip() for name in DIRECTION_VALUES)
+    if any((forward, backward, both)) and not arguments.has("DIRECTION_FIELD"):
+        raise QgsProcessingException(
+            tr(
+                "Values for the directions are given, but no field that holds them. Choose it as "
+                "“Direction field” (DIRECTION_FIELD), or clear the values."
+            )
+        )
+    if (traffic_factor := arguments.number("TRAFFIC_FACTOR")) == 0:
+        raise QgsProcessingException(
+            tr("The traffic factor is 0, so driving would take no time. Raise it, or set it to 1.")
+        )
+    mode = Mode(arguments.choice("TRAVEL_MODE"))
+    algorithm, has_barriers = arguments.algorithm, arguments.has("BARRIERS")
     return RoadsInput(
         "NETWORK",
         ranges.MOST_SEGMENTS,
-        mode=Mode(arguments.choice("TRAVEL_MODE")),
+        mode=mode,
         fastest=arguments.choice("STRATEGY") == 1,
         to_center=arguments.choice("TRAVEL_DIRECTION") == 0,
         direction_field=arguments.text("DIRECTION_FIELD"),
@@ -124,6 +145,10 @@ def roads_of(arguments: Arguments) -> RoadsInput | None:
         default_speed=arguments.number("DEFAULT_SPEED"),
         tolerance=arguments.number("TOLERANCE") or 0,
         point_tolerance=arguments.number("POINT_TOLERANCE") or 0,
+        ferries=algorithm.parameterAsBoolean(arguments.parameters, "FERRIES", arguments.context),
+        traffic_factor=(traffic_factor or 1) if mode is Mode.DRIVING else 1,
+        barriers=LayerInput("BARRIERS", ranges.MOST_AREAS) if has_barriers else None,
+        file=_find_file(arguments),
     )
 
 
@@ -133,6 +158,7 @@ def travel_of(arguments: Arguments, *, placing: bool) -> RoadsInput | MatrixInpu
         return roads_of(arguments)
     if arguments.has("NETWORK"):
         raise QgsProcessingException(tr("Both roads and a travel matrix are given. Keep one."))
+    _refuse_barriers(arguments)
     if placing and not arguments.has("CANDIDATES"):
         raise QgsProcessingException(
             tr(
@@ -147,6 +173,55 @@ def travel_of(arguments: Arguments, *, placing: bool) -> RoadsInput | MatrixInpu
 def id_field(arguments: Arguments) -> str | None:
     """INPUT_ID_FIELD, if there is a matrix to need it."""
     return arguments.text("INPUT_ID_FIELD") if arguments.has("MATRIX") else None
+
+
+def _refuse_barriers(arguments: Arguments) -> None:
+    """Without roads they would be ignored, and the answer would pass for one with a flood."""
+    if arguments.has("BARRIERS"):
+        raise QgsProcessingException(
+            tr(
+                "Barriers close roads, and neither straight lines nor a travel matrix can go round "
+                "them. Give a layer of roads (NETWORK), or leave the barriers out."
+            )
+        )
+
+
+def _find_file(arguments: Arguments) -> str:
+    """The file that holds the roads, or an empty text."""
+    layer, context = arguments.value("NETWORK"), arguments.context
+    if isinstance(layer, QgsProcessingFeatureSourceDefinition):
+        layer = layer.source.value(context.expressionContext())[0]
+    layer = arguments.algorithm.parameterAsVectorLayer({"NETWORK": layer}, "NETWORK", context)
+    is_file = layer is not None and layer.providerType() == "ogr"
+    return str(layer.source()).partition("|")[0] if is_file else ""
+
+
+def _conditions() -> list[Parameter]:
+    """What a planner varies from one run to the next."""
+    shapes = [Shape.TypeVectorLine, Shape.TypeVectorPolygon]
+    return [
+        number(
+            "TRAFFIC_FACTOR",
+            tr("Traffic factor"),
+            tr(
+                "Multiplies driving minutes, which are for free-flowing traffic. Trips in a city "
+                "often take 1.5 to 2 times as long. Walking and ferries are not slowed."
+            ),
+            default=1,
+            most=100,
+        ),
+        explained(
+            QgsProcessingParameterBoolean("FERRIES", tr("Use ferries"), True),
+            tr("Routes may take the ferries in the road layer, with ten minutes' wait for each."),
+        ),
+        explained(
+            QgsProcessingParameterFeatureSource("BARRIERS", tr("Barriers"), shapes, optional=True),
+            tr(
+                "Lines or polygons, such as a flood or a bridge under repair. Roads are closed "
+                "where they touch one."
+            ),
+        ),
+    ]
 
 
 def _road_details() -> list[Parameter]:
@@ -178,7 +253,7 @@ def _road_details() -> list[Parameter]:
         field(
             "SPEED_FIELD",
             tr("Speed field"),
-            tr("In km/h, or written like 30 mph. It takes the place of OpenStreetMap's maxspeed."),
+            tr("In km/h, or written like 30 mph. It is taken as it is, in place of any limit."),
             "NETWORK",
         ),
         number(

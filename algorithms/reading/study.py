@@ -90,7 +90,7 @@ def read_study(
     if travel is None:
         problem, unit, note = ends.in_straight_lines(feedback, rest)
     elif isinstance(travel, RoadsInput):
-        problem, unit, note = ends.by_road(sources[travel.parameter], travel, feedback, rest)
+        problem, unit, note = ends.by_road(sources, travel, feedback, rest)
     else:
         problem, unit, note = ends.by_matrix(sources[travel.parameter], travel, feedback, rest)
     if travel is not None:

@@ -7,12 +7,16 @@ from configparser import ConfigParser
 from dataclasses import dataclass
 from pathlib import Path
 
-from qgis.core import QgsProcessingParameterEnum, QgsProcessingParameterFeatureSource
+from qgis.core import (
+    QgsProcessingParameterBoolean,
+    QgsProcessingParameterEnum,
+    QgsProcessingParameterFeatureSource,
+)
 
 from ...i18n import tr
 from ..parameters import travel
 from ..parameters.arguments import Arguments
-from ..questions import MatrixInput, RoadsInput
+from ..questions import MatrixInput, Mode, RoadsInput
 from ..reading.layers.opening import choice_of, layer_of, title_of
 from ..reading.layers.sources import Check
 from ..reading.layers.values import as_text
@@ -48,6 +52,7 @@ def _idle(study: Study) -> set[str]:
     needs = [
         (roads, [each.name() for each in travel.roads()]),
         (roads and roads.fastest, ["SPEED_FIELD", "DEFAULT_SPEED"]),
+        (roads and roads.fastest and roads.mode is Mode.DRIVING, ["TRAFFIC_FACTOR"]),
         (roads and roads.direction_field, travel.DIRECTION_VALUES),
         (isinstance(inputs.travel, MatrixInput), [each.name() for each in travel.matrix()]),
         (inputs.capped, ["SHORTFALL", "LOAD_FIELD"]),
@@ -79,6 +84,10 @@ def _settings(arguments: Arguments) -> list[tuple[str, str, str]]:
         elif isinstance(definition, QgsProcessingParameterEnum):
             index = arguments.choice(name)
             value = f"{index}: {definition.options()[index]}"
+        elif isinstance(definition, QgsProcessingParameterBoolean):
+            algorithm = arguments.algorithm
+            is_on = algorithm.parameterAsBoolean(arguments.parameters, name, arguments.context)
+            value = "true" if is_on else "false"  # as qgis_process takes it
         else:
             value = as_text(arguments.value(name))
         rows.append((definition.description(), name, value))

@@ -206,25 +206,26 @@ def test_the_mode_decides_which_ways_are_usable(tags, usable):
 
 
 def test_a_field_named_like_a_tag_does_not_make_a_layer_openstreetmap():
-    network = roads(SIDE, ROUND, fclass=[3, 5], oneway=["yes", "yes"])
+    network = roads(SIDE, ROUND, fclass=[3, 5], access=["no", "yes"])
     assert trips(network, [(1000, 0)]) == [1000]
 
 
 @pytest.mark.parametrize("own_field", [True, False])
 def test_speeds(own_field):
-    values = [None, "0", "none", "walk", "DE:urban", "50;70", "30 mph", "60"]
+    values = [None, "0", "none", "walk", "DE:rural", "50;70", "30 mph", "60"]
     lines = [[(1000 * i, 0), (1000 * i + 1000, 0)] for i in range(8)]
     columns = {"kmh": values} if own_field else {"maxspeed": values, "highway": ["primary"] * 8}
     given = {"STRATEGY": 1, "DEFAULT_SPEED": 20, "SPEED_FIELD": "kmh" * own_field}
     answer = by_road(roads(*lines, **columns), [(8000, 0)], **given)
-    assert answer["MEAN_DISTANCE"] == pytest.approx(6 * 3 + 60 / (30 * 1.609344) + 1)
+    share = 1 if own_field else 0.8  # of a speed, and of a limit
+    assert answer["MEAN_DISTANCE"] == pytest.approx(6 * 3 + (60 / (30 * 1.609344) + 1) / share)
     assert len(answer.log.warnings) == 1
     assert "without a usable speed: 6" in answer.warnings
 
 
 def test_the_fastest_route_is_not_the_shortest():
     network = roads(SIDE, ROUND, highway=["living_street", "trunk"], maxspeed=[0, 90])
-    assert trips(network, [(1000, 0)], STRATEGY=1) == [pytest.approx(2)]
+    assert trips(network, [(1000, 0)], STRATEGY=1) == [pytest.approx(2.5)]
 
 
 @pytest.mark.parametrize(

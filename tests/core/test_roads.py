@@ -95,7 +95,15 @@ def test_a_grid_whose_lines_only_cross_is_refused():
     with pytest.raises(UnjoinedLines) as caught:
         naive_roads.graph(grid)
     assert (caught.value.crossings, caught.value.junctions) == (25, 0)
-    assert len(naive_roads.graph(grid[1:]).nodes) == 9
+    with pytest.raises(UnjoinedLines):
+        naive_roads.graph(grid[3:7])
+
+
+def test_a_few_bridges_are_not_taken_for_a_grid():
+    serpentine = [(100, -50), (100, 50), (200, 50), (200, -50), (300, -50), (300, 50), (400, 50)]
+    roads = [road((0, 0), (500, 0)), road(*serpentine, (400, -50), (500, -50), (500, 0))]
+    assert trips(roads, [(100, -50)], [(0, 0)]) == [1350]
+    assert trips([roads[0], road((100, -50), (100, 50))], [(100, -50), (0, 0)], [(0, 0)])[0] > 1e9
 
 
 @pytest.mark.parametrize(
@@ -132,7 +140,13 @@ def test_a_facility_on_an_islet_serves_that_islet_alone():
     assert trips(roads, points, [mainland, (-1300, 0)]) == [200, 9000]
     assert trips(roads, points, [mainland]) == [10_500, 9000]  # it may be a gap in the data
     roads[1] = road((-900, 0), (-1500, 0))
-    assert trips(roads, points, [mainland, (-1300, 0)]) == [2800, 1300]
+    assert trips(roads, points, [mainland, (-1300, 0)]) == [200, 1300]  # both are off the road
+
+
+def test_an_islet_counts_for_a_candidate_as_for_a_facility():
+    roads = [road(*np.multiply(SQUARE, 30)), road((-1200, 0), (-1500, 0), (-1500, 900))]
+    asked = problem(roads, [(-1500, 900), (0, 0)], [(9000, 0)], None, np.array([(-1300.0, 0)]))
+    assert solve(asked.asking(1)).distances.tolist() == [1100, 9000]
 
 
 def test_points_far_from_the_roads():
@@ -189,7 +203,7 @@ def test_squared_distance_stops_between_junctions():
 @pytest.mark.parametrize("nearest", [True, False])
 @pytest.mark.parametrize("seed", range(3))
 def test_routes_are_unbroken_and_as_long_as_the_trips(seed, nearest):
-    roads = [(shape, *np.where(np.isinf(paces), np.inf, 1)) for shape, *paces in town(seed)]
+    roads = naive_roads.in_metres(town(seed))
     points, sites = np.split(scattered(seed, 123), [120])
     asked = problem(roads, points, sites)
     network = asked.travel
@@ -204,6 +218,9 @@ def test_routes_are_unbroken_and_as_long_as_the_trips(seed, nearest):
         vertices, stretch = polylines(network.graph, stretches, network.graph.vertices)
         for index, row in enumerate(rows):
             line = vertices[owners[stretch] == index]
+            if not len(line):
+                lengths[row] = np.linalg.norm(points[row] - sites[found.labels[row]])
+                continue
             lengths[row] += np.linalg.norm(np.diff(line, axis=0), axis=1).sum()
             assert np.linalg.norm(line[-1] - points[row]) == pytest.approx(network.rows.legs[row])
     np.testing.assert_allclose(lengths, found.distances)

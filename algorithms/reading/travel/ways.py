@@ -1,156 +1,182 @@
-"""From the attributes of road lines to who may use them, which way and how fast."""
+"""From a line's attributes to how it is travelled, by its tags and the user's own fields."""
 
 from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import harmonic_mean
 from typing import NamedTuple
 
-from qgis.core import QgsFeature, QgsHstoreUtils, QgsProcessingFeedback
+from qgis.core import QgsProcessingException
 
 from ....i18n import tr
 from ...questions import Mode, RoadsInput
-from ...wording import amount, quoted
-from ..layers.sources import Source
-from ..layers.values import as_text
-from . import osm
+from . import access, geofabrik, osm, overture, speeds
+from .access import Access
+from .drawn import Attributes
+from .osm import Tags
+from .schemas import GEOFABRIK, OVERTURE, PLAIN, Schema
 
-LEG_SPEED = 20  # km/h at most, between a point and its road: a drive, a yard or a car park
-
-
-class Attributes(NamedTuple):
-    """All that matters of a line's fields. Many lines have the same."""
-
-    tags: tuple[str, ...]  # in the order of `osm.KEYS`
-    direction: str
-    speed: str
+DIRECTION_WORDS = access.ONE_WAY | {
+    letter: access.ONE_WAY[word] for letter, word in geofabrik.DIRECTIONS.items()
+}
 
 
 class Way(NamedTuple):
-    """Speeds in km/h. 0 where a line may not be used that way, or may not be joined."""
+    """Speeds in km/h, which are 0 where a line may not be used that way, or not be joined."""
 
-    forward: float
-    backward: float
-    leg: float
+    forward: float = 0
+    backward: float = 0
+    leg: float = 0
+    delay: float = 0  # minutes for giving way at a junction, or waiting for a ferry
+    access_only: bool = False
+    ferry: bool = False
+    duration: float = 0  # the minutes that a ferry takes, in place of its speed; 0 if unknown
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether the mode may go in either direction."""
+        return bool(self.forward or self.backward)
 
 
-class AttributeReader:
-    """Reads the attributes of a road layer's features, whichever form its tags have."""
+@dataclass
+class Tally:
+    """How many lines of each kind a layer has, for the log."""
 
-    def __init__(self, source: Source, wanted: RoadsInput) -> None:
-        names = [name.lower() for name in source.fields.names()]
-        self._tags = {key: names.index(key) for key in (*osm.KEYS, "other_tags") if key in names}
-        self._own = source.column(wanted.direction_field), source.column(wanted.speed_field)
-        self.columns = [*self._tags.values(), *(each for each in self._own if each is not None)]
-
-    def __call__(self, feature: QgsFeature) -> Attributes:
-        values = feature.attributes()
-        tags = {key: values[column] for key, column in self._tags.items()}
-        if more := tags.pop("other_tags", None):  # a .pbf keeps most tags in one field
-            more = more if isinstance(more, dict) else QgsHstoreUtils.parse(str(more))
-            tags = {**more, **{key: value for key, value in tags.items() if value}}
-        direction, speed = ("" if each is None else as_text(values[each]) for each in self._own)
-        found = tuple(as_text(tags[key]).strip().lower() if key in tags else "" for key in osm.KEYS)
-        return Attributes(found, direction.strip(), speed.strip().lower())
+    lines: int = 0
+    usable: int = 0
+    one_way: int = 0
+    access_only: int = 0
+    ferries: int = 0
+    cut_short: int = 0
+    odd_directions: Counter[str] = field(default_factory=Counter)
+    odd_speeds: Counter[str] = field(default_factory=Counter)
 
 
 @dataclass
 class Rules:
-    """Turns attributes into ways, and counts the lines whose values it cannot use."""
+    """Turns attributes into ways, and keeps a tally."""
 
     wanted: RoadsInput
-    is_osm: bool
-    usable: int = 0
-    one_way: int = 0
-    odd_directions: Counter[str] = field(default_factory=Counter)
-    odd_speeds: Counter[str] = field(default_factory=Counter)
+    schema: Schema
+    tally: Tally = field(default_factory=Tally)
 
-    @classmethod
-    def for_layer(cls, wanted: RoadsInput, counts: Counter[Attributes]) -> Rules:
-        """Another layer's `highway` or `fclass` field may hold anything, so the values decide."""
-        classes: Counter[str] = Counter()
-        for attributes, count in counts.items():
-            classes[osm.class_of(dict(zip(osm.KEYS, attributes.tags)))] += count
-        del classes[""]
-        known = sum(count for name, count in classes.items() if name in osm.CLASS_SPEEDS)
-        return cls(wanted, is_osm=known > 0 and 2 * known >= sum(classes.values()))
+    def find_ways(self, attributes: Attributes, count: int) -> list[tuple[float, Way]]:
+        """The sections of `count` lines with these attributes: where each ends, and its way."""
+        fields, odd = attributes.tags, Tally()
+        sections = self.schema.translate(fields)
+        ways = [
+            _merge([self._find_way(attributes, tags, odd) for tags in section.ways])
+            for section in sections
+        ]
+        usable, tally = [way for way in ways if way.is_usable], self.tally
+        tally.lines += count
+        if usable:
+            tally.usable += count
+            tally.one_way += count * any(not (way.forward and way.backward) for way in usable)
+            tally.access_only += count * any(way.access_only for way in usable)
+            tally.ferries += count * any(way.ferry for way in usable)
+            unreadable = self.schema is OVERTURE and overture.has_unreadable_rules(fields)
+            tally.cut_short += count * (attributes.is_cut or unreadable)
+        # However many sections a line has, it is counted once.
+        tally.odd_directions.update(dict.fromkeys(list(odd.odd_directions)[:1], count))
+        tally.odd_speeds.update(dict.fromkeys(list(odd.odd_speeds)[:1], count))
+        return [(section.end, way) for section, way in zip(sections, ways)]
 
-    def way(self, attributes: Attributes, count: int) -> Way:
-        """The way of `count` lines with these attributes."""
-        tags, mode = dict(zip(osm.KEYS, attributes.tags)), self.wanted.mode
-        usual = osm.class_speed(tags, mode) if self.is_osm else osm.MODE_SPEEDS[mode]
-        forward, backward = self._directions(attributes, tags, count) if usual else osm.CLOSED
-        if not (forward or backward):
-            return Way(0, 0, 0)
-        self.usable += count
-        self.one_way += count * (forward != backward)
-        speed = self._speed(attributes, tags, count) or self.wanted.default_speed or usual
-        joinable = not self.is_osm or osm.has_frontage(tags)
-        return Way(speed * forward, speed * backward, min(speed, LEG_SPEED) * joinable)
+    def _find_way(self, attributes: Attributes, tags: Tags, odd: Tally) -> Way:
+        mode, is_plain = self.wanted.mode, self.schema is PLAIN
+        rights = [
+            Access.YES if is_plain else access.find_way_access(tags, mode, heading)
+            for heading in osm.HEADINGS
+        ]
+        if not any(rights):
+            return Way()
+        directions = self._find_directions(attributes, tags, odd)
+        rights = [right if is_open else Access.NO for right, is_open in zip(rights, directions)]
+        if not any(rights):
+            return Way()
+        found = [
+            self._find_speed(attributes, tags, heading, odd) if right else (0.0, False)
+            for heading, right in zip(osm.HEADINGS, rights)
+        ]
+        (forward, backward), is_estimated = (each[0] for each in found), any(e[1] for e in found)
+        if osm.get_class(tags) == osm.FERRY:
+            duration = osm.parse_duration(tags["duration"]) * is_estimated
+            return Way(forward, backward, 0, speeds.FERRY_WAIT_MINUTES, False, True, duration)
+        return Way(
+            forward,
+            backward,
+            leg=min(max(forward, backward), speeds.LEG_SPEED) * access.has_frontage(tags),
+            delay=speeds.GIVE_WAY_MINUTES * (is_estimated and mode is Mode.DRIVING),
+            access_only=max(rights) is Access.DESTINATION,
+        )
 
-    def _directions(self, attributes: Attributes, tags: osm.Tags, count: int) -> osm.Directions:
-        wanted, words = self.wanted, osm.ONE_WAY
-        value, implied = osm.one_way(tags, wanted.mode) if self.is_osm else ("", osm.BOTH)
-        if wanted.direction_field:
-            value, implied = attributes.direction.lower(), osm.BOTH
-        if wanted.direction_field and any(wanted.direction_values):
-            meanings = zip(wanted.direction_values, (osm.FORWARD, osm.BACKWARD, osm.BOTH))
+    def _find_directions(self, attributes: Attributes, tags: Tags, odd: Tally) -> access.Directions:
+        wanted, words = self.wanted, DIRECTION_WORDS
+        value = access.get_one_way(tags, wanted.mode)
+        if any(wanted.direction_values):
+            meanings = zip(wanted.direction_values, (access.FORWARD, access.BACKWARD, access.BOTH))
             value, words = attributes.direction, {word: each for word, each in meanings if word}
+        elif wanted.direction_field:
+            value = attributes.direction.lower()
         if value and value not in words:
-            self.odd_directions[value] += count
-        return words.get(value, implied)
+            odd.odd_directions[value] += 1
+        return words.get(value, access.find_implied_directions(tags, wanted.mode))
 
-    def _speed(self, attributes: Attributes, tags: osm.Tags, count: int) -> float:
-        """The line's own speed, or 0."""
-        limited = self.is_osm and self.wanted.mode is Mode.DRIVING
-        if not (self.wanted.speed_field or limited):
-            return 0
-        text = attributes.speed if self.wanted.speed_field else tags["maxspeed"]
-        if not 0 < (speed := osm.speed_of(text)) < math.inf:
-            self.odd_speeds[text] += count
-            return 0
-        return speed
+    def _find_speed(
+        self, attributes: Attributes, tags: Tags, heading: str, odd: Tally
+    ) -> tuple[float, bool]:
+        """The speed, and whether it is estimated from tags. The user's own is taken as it is."""
+        wanted, is_ferry, limit = self.wanted, osm.get_class(tags) == osm.FERRY, 0.0
+        if wanted.speed_field:
+            if 0 < (own := osm.parse_speed(attributes.speed)) < math.inf:
+                return own, False
+            if not is_ferry:
+                odd.odd_speeds[attributes.speed] += 1
+        elif wanted.mode is Mode.DRIVING and self.schema is not PLAIN and not is_ferry:
+            text = speeds.get_limit(tags, heading)
+            if not 0 < (limit := osm.parse_limit(text)) < math.inf:
+                odd.odd_speeds[text], limit = 1, 0
+        if self.schema is PLAIN or (wanted.default_speed and not (limit or is_ferry)):
+            return wanted.default_speed or speeds.PLAIN_SPEEDS[wanted.mode], False
+        return speeds.estimate_speed(tags, wanted.mode, limit), True
 
-    def tell(self, feedback: QgsProcessingFeedback, layer: str, lines: int) -> None:
-        """Say what was recognised, and what was not."""
-        kind = tr("OpenStreetMap roads") if self.is_osm else tr("plain lines")
-        feedback.pushInfo(
+
+def refuse_ambiguous_letters(
+    lines: Sequence[Attributes], wanted: RoadsInput, schema: Schema, layer: str
+) -> None:
+    """T and F are true and false to most programs, but Geofabrik's F marks a one-way street.
+
+    They are Geofabrik's beside its third letter B, or beside OpenStreetMap's own values.
+    """
+    if schema is GEOFABRIK or any(wanted.direction_values):
+        return
+    if wanted.direction_field:
+        values = {each.direction.lower() for each in lines}
+    else:
+        values = {each.tags["oneway"] for each in lines if wanted.mode is not Mode.WALKING}
+    others = values - {"t", "f"}
+    if others != values and ("b" not in others if schema is PLAIN else not others):
+        raise QgsProcessingException(
             tr(
-                "Layer “{layer}” is read as {kind}. Usable for {mode}: {usable} of {lines}, of "
-                "which {one_way} are one-way.",
+                "Field “{field}” of layer “{layer}” is ambiguous: T and F may mean true and false, "
+                "or backward and forward as in Geofabrik's files. Choose it as “Direction field”, "
+                "and give its values for forward only, backward only and both ways.",
+                field=wanted.direction_field or "oneway",
                 layer=layer,
-                kind=kind,
-                mode=mode_name(self.wanted.mode),
-                usable=amount(self.usable),
-                lines=amount(lines),
-                one_way=amount(self.one_way),
             )
         )
-        if self.odd_directions:
-            feedback.pushWarning(
-                tr(
-                    "Roads with an unknown direction: {count}, with {values}. They count as if "
-                    "they had none.",
-                    **_counted(self.odd_directions),
-                )
-            )
-        if self.wanted.fastest and self.odd_speeds:
-            # Most ways in OpenStreetMap have no speed limit, which is nothing to warn of.
-            usual = not self.wanted.speed_field and set(self.odd_speeds) <= {"", "0"}
-            (feedback.pushInfo if usual else feedback.pushWarning)(
-                tr(
-                    "Roads without a usable speed: {count}, with {values}. They take the default.",
-                    **_counted(self.odd_speeds),
-                )
-            )
 
 
-def mode_name(mode: Mode) -> str:
-    """Within a sentence."""
-    return (tr("driving"), tr("walking"), tr("cycling"))[mode]
-
-
-def _counted(values: Counter[str]) -> dict[str, str]:
-    commonest = [value or "NULL" for value, _ in values.most_common()]
-    return {"count": amount(sum(values.values())), "values": quoted(commonest)}
+def _merge(ways: Sequence[Way]) -> Way:
+    """One way for several in a row, taken to be equally long. A route must use them all."""
+    if len(ways) == 1:
+        return ways[0]
+    forward, backward, leg, delay, access_only, ferry, duration = zip(*ways)
+    return Way(
+        harmonic_mean(forward),
+        harmonic_mean(backward),
+        *map(max, (leg, delay, access_only, ferry, duration)),
+    )

@@ -20,7 +20,17 @@ from ..decision import Decision
 from ..page import WIDTH, figure
 from .marks import Mark, Symbol, key_symbol, overlay
 from .outlines import corners, demand_outlines
-from .picture import BARRED, OUTLINE, ROAD, Context, Dots, picture
+from .picture import (
+    BARRED,
+    FERRY,
+    OUTLINE,
+    ROAD,
+    Context,
+    Dots,
+    picture,
+    select_closed_roads,
+    select_running_ferries,
+)
 from .view import Projection, View
 
 MOST_DOTS = 20_000
@@ -147,11 +157,13 @@ def _key(study: Study, marks: list[Mark], dots: Dots, context: Context) -> str:
         for symbol, (title, colour) in symbols.items()
         if symbol in drawn
     ]
-    distance = study.unit.text(study.inputs.service_distance or 0, 6)
+    distance, roads = study.unit.text(study.inputs.service_distance or 0, 6), context.roads
     signs = [
         (GREY in dots.colours, "●", GREY, tr("Beyond {distance}", distance=distance)),
         ("" in dots.colours, "×", ALERT, tr("No center")),
-        (context.roads, "━", ROAD, tr("Roads")),
+        (roads, "━", ROAD, tr("Roads")),
+        (roads and select_running_ferries(roads).any(), "━", FERRY, tr("Ferries")),
+        (roads and select_closed_roads(roads).any(), "━", ALERT, tr("Closed roads")),
         (context.outlines, "━", OUTLINE, study.demand.source.name),
         (context.region, "▨", BARRED, tr("Off limits")),
     ]

@@ -10,7 +10,7 @@ from qgis.core import QgsGeometry
 from qgis.PyQt.QtCore import QBuffer, QPointF, Qt
 from qgis.PyQt.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
-from ....core.arrays import Floats, chunks
+from ....core.arrays import Floats, Ints, Mask, chunks
 from ....core.geometry.regions import Region
 from ....core.progress import Progress
 from ....core.travel.roads.graph import Graph
@@ -19,6 +19,7 @@ from .view import View
 
 PIXELS = 1400  # across: twice the page's width, for sharp screens and for print
 PAPER, LAND, OUTLINE, ROAD = "#f3f6f8", "#ffffff", "#8d99a6", "#56626f"
+FERRY, FERRY_WIDTH, CLOSED_WIDTH = "#7fb2dd", 2, 6  # widths in pixels
 BARRED, BARRED_ALPHAS, HATCH = "#5a463c", (190, 30), 7  # stripes on a tint, so many pixels apart
 # Roads lie over the dots, which would hide them, and are fainter where they would hide the dots.
 ROAD_OPACITY, DENSE_OPACITY, DENSE = 0.55, 0.28, 50_000  # the last in segments drawn
@@ -110,24 +111,54 @@ def _draw_dots(painter: QPainter, dots: Dots) -> None:
             painter.drawLine(QPointF(x - arm, y - rise), QPointF(x + arm, y + rise))
 
 
+def select_closed_roads(graph: Graph) -> Mask:
+    """The edges that are drawn as closed. A ferry that does not run is not drawn at all."""
+    return graph.closed & ~graph.ferry
+
+
+def select_running_ferries(graph: Graph) -> Mask:
+    """The edges that are drawn as ferries."""
+    return graph.ferry & ~graph.closed
+
+
 def _draw_roads(painter: QPainter, view: View, graph: Graph, progress: Progress) -> None:
-    """Segments that join the same two pixels are drawn once."""
     xy = np.empty((len(graph.vertices), 2))
     for rows in chunks(len(xy)):
         progress()
         xy[rows] = view(graph.vertices[rows])
-    tails = np.delete(np.arange(len(xy)), graph.firsts[1:] - 1)
+    roads, ferries, closed = (
+        _find_pixels(view, xy, graph, edges)
+        for edges in (
+            ~graph.ferry & ~graph.closed,
+            select_running_ferries(graph),
+            select_closed_roads(graph),
+        )
+    )
+    # A barrier line closes less than a pixel of road, which a wide, round pen still shows.
+    marker = QPen(QColor(ALERT), CLOSED_WIDTH, cap=Qt.PenCapStyle.RoundCap)
+    roads = roads[(roads[:, :2] != roads[:, 2:]).any(axis=1)]
+    for ends, pen, opacity in (
+        (roads, QPen(QColor(ROAD)), DENSE_OPACITY if len(roads) > DENSE else ROAD_OPACITY),
+        (ferries, QPen(QColor(FERRY), FERRY_WIDTH), 1),
+        (closed, marker, 1),
+    ):
+        painter.setPen(pen)
+        painter.setOpacity(opacity)
+        for rows in chunks(len(ends), 4):
+            progress()
+            for segment in ends[rows].tolist():
+                painter.drawLine(*segment)
+
+
+def _find_pixels(view: View, xy: Floats, graph: Graph, edges: Mask) -> Ints:
+    """(s, 4): the ends of some edges' segments in view. Those between the same pixels come once."""
+    is_tail = np.repeat(edges, np.diff(graph.firsts))
+    is_tail[graph.firsts[1:] - 1] = False
+    tails = np.flatnonzero(is_tail)
     low, high = np.minimum(xy[tails], xy[tails + 1]), np.maximum(xy[tails], xy[tails + 1])
     # The ends of a segment under 20 maps long fit 16 bits.
     seen = ((high >= 0) & (low <= [1, view.aspect]) & (high - low < 20)).all(axis=1)
     if not view.projection.to_scale:  # a very long one crosses the edge of the world
         seen &= high[:, 0] - low[:, 0] < 0.5
     ends = np.rint(PIXELS * np.hstack([xy[tails[seen]], xy[tails[seen] + 1]])).astype(np.int16)
-    ends = ends[(ends[:, :2] != ends[:, 2:]).any(axis=1)]
-    ends = np.unique(ends.view(np.int64)).view(np.int16).reshape(-1, 4)
-    painter.setPen(QColor(ROAD))
-    painter.setOpacity(DENSE_OPACITY if len(ends) > DENSE else ROAD_OPACITY)
-    for rows in chunks(len(ends), 4):
-        progress()
-        for segment in ends[rows].tolist():
-            painter.drawLine(*segment)
+    return np.unique(ends.view(np.int64)).view(np.int16).reshape(-1, 4)

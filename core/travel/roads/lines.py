@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
 
 from ...arrays import GOLDEN, Floats, Ints, Mask, expand, least_by, run_starts
 from ...errors import UnjoinedLines
@@ -17,18 +19,33 @@ from ...progress import Progress
 # A town may have this many bridges and few junctions. More crossings than that, and than
 # junctions, mean that the lines were drawn across each other.
 MOST_BRIDGES = 20
+# Lines that also fall into separate pieces get less benefit of the doubt. The smallest grid has
+# four crossings.
+MOST_BRIDGES_IN_PIECES = 3
 
 
-class Paces(NamedTuple):
-    """The cost of a unit of length on each of some roads. Infinite where there is no way."""
+class Ways(NamedTuple):
+    """How each of some roads is travelled. A pace is the cost of a unit of length.
 
-    forward: Floats
+    Where roads are drawn on top of each other, the least of each value holds.
+    """
+
+    forward: Floats  # the pace in the direction of drawing; infinite where that is forbidden
     backward: Floats
-    leg: Floats  # of the straight leg between a point and this road
+    leg: Floats  # the pace between this road and a point beside it; infinite if none may join
+    delay: Floats  # the cost of giving way at a junction, or of waiting for a ferry
+    access_only: Mask  # open only to trips that begin or end there
+    ferry: Mask
+    closed: Mask  # for this run: it still shows which roads belong together, but carries nobody
 
-    def of(self, which: Ints | Mask) -> Paces:
+    @classmethod
+    def plain(cls, forward: Floats, backward: Floats, leg: Floats) -> Ways:
+        """Open, public roads without delays."""
+        return cls(forward, backward, leg, np.zeros(len(leg)), *np.zeros((3, len(leg)), bool))
+
+    def of(self, which: Ints | Mask) -> Ways:
         """Those of some of the roads."""
-        return Paces(self.forward[which], self.backward[which], self.leg[which])
+        return Ways._make(column[which] for column in self)
 
 
 @dataclass(frozen=True)
@@ -37,7 +54,10 @@ class Lines:
 
     vertices: Floats  # (v, d)
     line_of_vertex: Ints  # (v,) ascending
-    paces: Paces  # one of each for each line
+    ways: Ways  # one for each line
+    # Whether their source gives lines a common vertex wherever they meet. A line that ends on
+    # such a vertex is then complete, and whatever else passes close by is on another level.
+    noded: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,12 +67,16 @@ class Segments:
     vertices: Floats  # (v, d) in Morton order
     tails: Ints
     heads: Ints
-    paces: Paces
+    ways: Ways
 
     @property
     def degrees(self) -> Ints:
         """How many segments meet at each vertex."""
         return np.bincount(np.append(self.tails, self.heads), minlength=len(self.vertices))
+
+    def of(self, which: Ints | Mask) -> Segments:
+        """Some of the segments, between the same vertices."""
+        return Segments(self.vertices, self.tails[which], self.heads[which], self.ways.of(which))
 
 
 def densified(vertices: Floats, added: Ints) -> tuple[Floats, Ints]:
@@ -76,17 +100,51 @@ def segments_of(lines: Lines, space: Space, tolerance: float, progress: Progress
     vertices, ids = _numbered(lines.vertices, space, progress.part(0, 0.2))
     owners = lines.line_of_vertex
     steps = np.flatnonzero((owners[1:] == owners[:-1]) & (ids[1:] != ids[:-1]))
-    drawn = Segments(vertices, ids[steps], ids[steps + 1], lines.paces.of(owners[steps]))
+    drawn = Segments(vertices, ids[steps], ids[steps + 1], lines.ways.of(owners[steps]))
     if not len(steps):
         return drawn
     index = SegmentIndex.of(vertices[drawn.tails], vertices[drawn.heads])
-    gaps = _gaps(drawn, owners[steps], index, tolerance, progress.part(0.4, 0.7))
+    firsts = run_starts(owners[steps])
+    ends = np.union1d(drawn.tails[firsts], drawn.heads[np.append(firsts[1:], len(steps)) - 1])
+    if lines.noded:
+        ends = ends[drawn.degrees[ends] == 1]
+    gaps = _gaps(drawn, ends, owners[steps], index, tolerance, progress.part(0.4, 0.7))
     segments = _distinct(_bridged(drawn, *gaps, space, progress.part(0.7, 0.9)))
     progress(1)
     crossings, junctions = index.crossings(), int(np.count_nonzero(segments.degrees > 2))
-    if crossings > max(junctions, MOST_BRIDGES):
+    if crossings > max(junctions, MOST_BRIDGES_IN_PIECES) and (
+        crossings > MOST_BRIDGES or _count_pieces(segments) > 1
+    ):
         raise UnjoinedLines(crossings, junctions)
     return segments
+
+
+def split_segments(
+    segments: Segments, which: Ints, fractions: Floats, space: Space, progress: Progress
+) -> tuple[Segments, Ints, Ints]:
+    """Cut some segments at these fractions of their length. A piece may have no length.
+
+    Also returns the new number of each old vertex, and the vertex at each cut.
+    """
+    start, end = (segments.vertices[side[which]] for side in (segments.tails, segments.heads))
+    points = np.where(fractions[:, None] < 1, start + fractions[:, None] * (end - start), end)
+    vertices, ids = _numbered(np.vstack([segments.vertices, points]), space, progress)
+    old, cuts = np.split(ids, [len(segments.vertices)])
+
+    every = np.arange(len(segments.tails))
+    parents = np.append(every, which)
+    order = np.lexsort((np.append(np.full(len(every), -1.0), fractions), parents))
+    parents, tails = parents[order], np.append(old[segments.tails], cuts)[order]
+    last = np.append(parents[1:] != parents[:-1], True)
+    heads = np.where(last, old[segments.heads[parents]], np.roll(tails, -1))
+    return Segments(vertices, tails, heads, segments.ways.of(parents)), old, cuts
+
+
+def _count_pieces(segments: Segments) -> int:
+    links = np.ones(len(segments.tails)), (segments.tails, segments.heads)
+    size = len(segments.vertices)
+    pieces = connected_components(sparse.csr_matrix(links, (size, size)), directed=False)[1]
+    return len(np.unique(pieces[segments.tails]))
 
 
 def _numbered(points: Floats, space: Space, progress: Progress) -> tuple[Floats, Ints]:
@@ -98,11 +156,16 @@ def _numbered(points: Floats, space: Space, progress: Progress) -> tuple[Floats,
 
 
 def _gaps(
-    drawn: Segments, owners: Ints, index: SegmentIndex, tolerance: float, progress: Progress
+    drawn: Segments,
+    ends: Ints,
+    owners: Ints,
+    index: SegmentIndex,
+    tolerance: float,
+    progress: Progress,
 ) -> tuple[Ints, Feet]:
-    """Each line's end that nearly meets another line, and the nearest point of that one."""
-    firsts = run_starts(owners)
-    ends = np.union1d(drawn.tails[firsts], drawn.heads[np.append(firsts[1:], len(owners)) - 1])
+    """Each of the `ends` that nearly meets another line, and the nearest point of that one."""
+    if not len(ends):
+        return ends, Feet(ends, np.empty(0), np.empty(0))
     rows, feet = zip(*index.within(drawn.vertices[ends], tolerance, progress))
     ends, found = ends[np.concatenate(rows)], Feet._make(map(np.concatenate, zip(*feet)))
     pairs = ends * (owners[-1] + 1) + owners[found.segments]
@@ -116,38 +179,29 @@ def _bridged(drawn: Segments, ends: Ints, feet: Feet, space: Space, progress: Pr
     """Segments split at the `feet`, and a two-way link to each of those from its end."""
     if not len(ends):
         return drawn
-    start, end = (drawn.vertices[side[feet.segments]] for side in (drawn.tails, drawn.heads))
-    points = np.where(
-        feet.fractions[:, None] < 1, start + feet.fractions[:, None] * (end - start), end
-    )
-    vertices, ids = _numbered(np.vstack([drawn.vertices, points]), space, progress)
-    old, new = np.split(ids, [len(drawn.vertices)])
-
-    every = np.arange(len(drawn.tails))
-    parents = np.append(every, feet.segments)
-    order = np.lexsort((np.append(np.full(len(every), -1.0), feet.fractions), parents))
-    parents, tails = parents[order], np.append(old[drawn.tails], new)[order]
-    last = np.append(parents[1:] != parents[:-1], True)
-    heads = np.where(last, old[drawn.heads[parents]], np.roll(tails, -1))
-
-    joined = drawn.paces.of(feet.segments)
+    split, old, cuts = split_segments(drawn, feet.segments, feet.fractions, space, progress)
+    joined = drawn.ways.of(feet.segments)
     pace = np.minimum(joined.forward, joined.backward)
-    links = Paces(pace, pace, np.full(len(pace), np.inf))
-    paces = Paces._make(map(np.append, drawn.paces.of(parents), links))
-    return Segments(vertices, np.append(tails, old[ends]), np.append(heads, new), paces)
+    links = joined._replace(forward=pace, backward=pace, leg=np.full(len(pace), np.inf))
+    return Segments(
+        split.vertices,
+        np.append(split.tails, old[ends]),
+        np.append(split.heads, cuts),
+        Ways._make(map(np.append, split.ways, links)),
+    )
 
 
 def _distinct(segments: Segments) -> Segments:
     """One segment for all that join the same two vertices, as quick as the quickest each way."""
-    tails, heads, paces = segments.tails, segments.heads, segments.paces
+    tails, heads = segments.tails, segments.heads
     keys = np.minimum(tails, heads) * len(segments.vertices) + np.maximum(tails, heads)
     order = np.argsort(keys, kind="stable")
     starts = run_starts(keys[order])
     firsts = order[starts]
     same = tails[order] == np.repeat(tails[firsts], np.diff(starts, append=len(order)))
-    forward, backward, leg = paces.of(order)
-    aligned = (np.where(same, forward, backward), np.where(same, backward, forward), leg)
-    merged = Paces._make(np.minimum.reduceat(pace, starts) for pace in aligned)
+    forward, backward, *others = segments.ways.of(order)
+    aligned = (np.where(same, forward, backward), np.where(same, backward, forward), *others)
+    merged = Ways._make(np.minimum.reduceat(column, starts) for column in aligned)
     kept = np.argsort(firsts)
     kept = kept[tails[firsts[kept]] != heads[firsts[kept]]]
     return Segments(segments.vertices, tails[firsts[kept]], heads[firsts[kept]], merged.of(kept))

@@ -11,8 +11,9 @@ import numpy as np
 from ...arrays import NO_CENTER, Floats, Ints, chunks, expand, sums_by
 from ...model.solution import Solution
 from ...progress import Progress
+from .arcs import NO_EDGE
 from .graph import Graph
-from .network import Network
+from .network import Journeys, Network
 from .search import ALONG, Forest, arrivals, forest_of
 from .spots import Spots, on_road, to_nodes
 
@@ -28,7 +29,7 @@ class Stretches(NamedTuple):
 
 
 class Routes(NamedTuple):
-    """The way from the center to each of some rows."""
+    """The way from the center to each of some rows. A row that walks straight has no stretch."""
 
     rows: Ints
     owners: Ints  # for each stretch, an index into `rows`; ascending
@@ -56,17 +57,19 @@ def routes(network: Network, solution: Solution, progress: Progress) -> Iterator
             for center in np.unique(solution.labels[served])
         ]
     for sites, rows in groups:
-        forest = forest_of(network.graph, network.sites[sites])
+        journeys = network.find_journeys(rows, sites, progress.at(done / max(len(served), 1)))
         for some in chunks(len(rows), ROUTE_EDGES):
             progress(done / len(served))
             done += len(rows[some])
-            yield Routes(rows[some], *_traced(network.graph, forest, network.rows[rows[some]]))
+            yield Routes(
+                rows[some], *_traced(network.graph, journeys, some, network.rows[rows[some]])
+            )
 
 
 def catchments(
     network: Network, solution: Solution, weights: Floats, progress: Progress
 ) -> Catchments:
-    """Every road that reaches a center, cut where the nearest center changes.
+    """Every road that reaches a center, cut where the nearest center changes, and the ferries used.
 
     Where capacity overrules nearness, a stretch goes to the center that most of its flow has.
     """
@@ -90,7 +93,7 @@ def catchments(
         forest = forest_of(graph, network.sites[solution.sites[[center]]])
         ends = (on_road(stretches.edges[taken], offsets[taken]) for offsets in stretches[1:])
         distances[taken] = np.maximum(*(arrivals(graph, forest, end)[0].distances for end in ends))
-    kept = owners != NO_CENTER
+    kept = (owners != NO_CENTER) & ((flows > 0) | ~graph.ferry[stretches.edges])
     stretches = Stretches._make(column[kept] for column in stretches)
     return Catchments(graph, stretches, owners[kept], distances[kept], flows[kept])
 
@@ -114,32 +117,34 @@ def polylines(graph: Graph, stretches: Stretches, vertices: Floats) -> tuple[Flo
     return points, owners
 
 
-def _traced(graph: Graph, forest: Forest, targets: Spots) -> tuple[Ints, Stretches]:
-    """Walk back from all the targets at once, an edge at a time."""
-    (labels, _), ways = arrivals(graph, forest, targets)
-    origins, arcs = forest.origins[labels], graph.arcs
+def _traced(
+    graph: Graph, journeys: Journeys, some: slice, targets: Spots
+) -> tuple[Ints, Stretches]:
+    """Follow `some` of the journeys back from their `targets`, all at once, an edge at a time."""
+    by_road = np.flatnonzero(~journeys.walked[some])
+    forest, ways, targets = journeys.forest, journeys.entries[some][by_road], targets[by_road]
+    origins, arcs = forest.origins[journeys.trips.labels[some][by_road]], graph.arcs
     entries = np.where(ways == ALONG, origins.offsets, ways * graph.lengths[targets.edges])
     parts = [(np.arange(len(targets)), targets.edges, entries, targets.offsets)]
-    walking = np.flatnonzero(ways != ALONG)
-    nodes, roots = (
-        graph.nodes[targets.edges[walking], ways[walking]],
-        np.zeros(len(targets), np.intp),
-    )
-    while len(walking):
-        roots[walking], parents = nodes, forest.parents[nodes]
-        walking, nodes, parents = (each[parents != nodes] for each in (walking, nodes, parents))
-        arc = np.searchsorted(arcs.keys, parents.astype(np.int64) * graph.node_count + nodes)
-        lengths, forward = graph.lengths[arcs.edges[arc]], arcs.forward[arc]
-        parts.append((walking, arcs.edges[arc], lengths * ~forward, lengths * forward))
+    tracing, roots = np.flatnonzero(ways != ALONG), np.zeros(len(targets), np.intp)
+    nodes = arcs.arrivals[targets.edges[tracing], ways[tracing]]
+    while len(tracing):
+        roots[tracing], parents = nodes, forest.parents[nodes]
+        tracing, nodes, parents = (each[parents != nodes] for each in (tracing, nodes, parents))
+        arc = arcs.find(parents, nodes)
+        on_edge = arcs.edges[arc] != NO_EDGE
+        edges, forward = arcs.edges[arc[on_edge]], arcs.forward[arc[on_edge]]
+        lengths = graph.lengths[edges]
+        parts.append((tracing[on_edge], edges, lengths * ~forward, lengths * forward))
         nodes = parents
     # A loop has the same node at both ends, so the cheaper one is the exit.
-    exits = np.where(roots == graph.nodes[origins.edges].T, to_nodes(graph, origins), np.inf)
+    exits = np.where(roots == arcs.departures[origins.edges].T, to_nodes(graph, origins), np.inf)
     left = np.flatnonzero(ways != ALONG)
     ends = exits.argmin(axis=0) * graph.lengths[origins.edges]
     parts.append((left, origins.edges[left], origins.offsets[left], ends[left]))
     owners, *columns = map(np.concatenate, zip(*reversed(parts)))
     order = np.argsort(owners, kind="stable")
-    return owners[order], Stretches._make(column[order] for column in columns)
+    return by_road[owners[order]], Stretches._make(column[order] for column in columns)
 
 
 def _by_nearest(graph: Graph, forest: Forest) -> tuple[Stretches, Ints, Floats]:

@@ -35,22 +35,22 @@ class Forest(NamedTuple):
 
 def forest_of(graph: Graph, origins: Spots) -> Forest:
     """One search from all the `origins` together."""
-    nodes, costs = graph.nodes[origins.edges].ravel(), to_nodes(graph, origins).T.ravel()
-    best = least_by(nodes, costs)
+    nodes, costs = graph.arcs.departures[origins.edges].ravel(), to_nodes(graph, origins).T.ravel()
+    best, count = least_by(nodes, costs), graph.arcs.node_count
     source = _with_sources(graph.arcs.costs, np.zeros(len(best), np.intp), nodes[best], costs[best])
-    distances, parents = dijkstra(source, indices=graph.node_count, return_predecessors=True)
-    every, parents = np.arange(graph.node_count), parents[:-1]
-    roots = parents = np.where((parents < 0) | (parents == graph.node_count), every, parents)
+    distances, parents = dijkstra(source, indices=count, return_predecessors=True)
+    every, parents = np.arange(count), parents[:-1]
+    roots = parents = np.where((parents < 0) | (parents == count), every, parents)
     while ((higher := roots[roots]) != roots).any():
         roots = higher
-    labels = np.full(graph.node_count, NO_CENTER)
+    labels = np.full(count, NO_CENTER)
     labels[nodes[best]] = best // 2
     return Forest(origins, distances[:-1], labels[roots], parents)
 
 
 def arrivals(graph: Graph, forest: Forest, targets: Spots) -> tuple[Trips, Ints]:
     """Each target's trip from its nearest origin, and the way by which it arrives."""
-    nodes = graph.nodes[targets.edges].T
+    nodes = graph.arcs.arrivals[targets.edges].T
     costs = [*(forest.distances[nodes] + to_nodes(graph.reverse, targets))]
     labels = [*forest.labels[nodes]]
     for sign, paces in ((1, graph.paces.forward), (-1, graph.paces.backward)):
@@ -69,25 +69,33 @@ def blocks_between(
     """Blocks of origins by targets, with every pair nearer than the sum of their `reach`.
 
     A node matters only if some origin gets there with enough reach left for some target. So a
-    few neighbouring origins are searched on the small subgraph of those nodes.
+    few neighbouring origins are searched on the small subgraph of those nodes. Each origin is in
+    exactly one block, which has no columns if it reaches no target.
     """
     leaving, arriving = to_nodes(graph, origins), to_nodes(graph.reverse, targets)
-    starts, ends = graph.nodes[origins.edges].T, np.ascontiguousarray(graph.nodes[targets.edges].T)
+    arcs, slack = graph.arcs, graph.resolution
+    starts = arcs.departures[origins.edges].T
+    ends = np.ascontiguousarray(arcs.arrivals[targets.edges].T)
     # No trip is longer than this, so it can stand for an infinite reach.
     legs = np.append(leaving, arriving)
-    horizon = graph.arcs.costs.data.sum() + 2 * legs.max(where=np.isfinite(legs), initial=0)
+    horizon = arcs.costs.data.sum() + 2 * legs.max(where=np.isfinite(legs), initial=0)
     outset = leaving - np.minimum(reach[0], horizon)
-    needed = _spread(graph.reverse, ends, arriving - np.minimum(reach[1], horizon), np.inf)
+    needed = _spread(arcs.transposed, ends, arriving - np.minimum(reach[1], horizon), np.inf, slack)
     order = np.argsort(starts[0], kind="stable")
     for first in range(0, len(order), NEIGHBOURS):
         some = order[first : first + NEIGHBOURS]
-        spent = _spread(graph, starts[:, some], outset[:, some], -needed.min())
-        inside = spent + needed <= graph.resolution
-        inside[starts[:, some]] = True
+        spent = _spread(arcs.costs, starts[:, some], outset[:, some], -needed.min(), slack)
+        inside = spent + needed <= slack
+        # A target on an origin's own edge may be near it, however far both are from any node.
+        inside[starts[:, some]] = inside[arcs.arrivals[origins.edges[some]]] = True
         nodes, columns = np.flatnonzero(inside), np.flatnonzero(inside[ends[0]] | inside[ends[1]])
+        if not len(columns):
+            progress(first / len(order))
+            yield Block(some, columns, np.empty((len(some), 0)))
+            continue
         local = np.cumsum(inside) - 1
         subgraph = _with_sources(
-            graph.arcs.costs[nodes][:, nodes],
+            arcs.costs[nodes][:, nodes],
             np.repeat(np.arange(len(some)), 2),
             local[starts[:, some].T.ravel()],
             leaving[:, some].T.ravel(),
@@ -95,7 +103,7 @@ def blocks_between(
         near, entries = targets[columns], local[ends[:, columns]]
         last = np.where(inside[ends[:, columns]], arriving[:, columns], np.inf)
         size = max(BATCH // (len(nodes) + len(columns)), 1)
-        for batch in range(0, len(some) * bool(len(columns)), size):
+        for batch in range(0, len(some), size):
             progress((first + batch) / len(order))
             rows = some[batch : batch + size]
             found = dijkstra(subgraph, indices=len(nodes) + batch + np.arange(len(rows)))
@@ -106,15 +114,15 @@ def blocks_between(
             yield Block(rows, columns, table)
 
 
-def _spread(graph: Graph, nodes: Ints, costs: Floats, limit: float) -> Floats:
+def _spread(
+    arcs: sparse.csr_matrix, nodes: Ints, costs: Floats, limit: float, slack: float
+) -> Floats:
     """The least cost at each node, from starting `costs` of any sign. Infinite past `limit`."""
     nodes, costs = nodes.ravel(), costs.ravel()
     best, lowest = least_by(nodes, costs), costs.min(initial=0)
-    source = _with_sources(
-        graph.arcs.costs, np.zeros(len(best), np.intp), nodes[best], costs[best] - lowest
-    )
-    limit = max(limit - lowest, 0) + graph.resolution
-    return dijkstra(source, indices=graph.node_count, limit=limit)[:-1] + lowest
+    source = _with_sources(arcs, np.zeros(len(best), np.intp), nodes[best], costs[best] - lowest)
+    limit = max(limit - lowest, 0) + slack
+    return dijkstra(source, indices=arcs.shape[0], limit=limit)[:-1] + lowest
 
 
 def _with_sources(

@@ -7,9 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask, expand, least_by, sums_by
+from ...geometry.regions import Region
 from ...geometry.segments import SegmentIndex
 from ...progress import Progress
-from .graph import KEPT, Graph
+from .graph import Graph
+from .parts import KEPT
 
 # Spots between the junctions, for objectives whose best center is not on one: so many for an
 # edge of mean length, and on a small network at least so many in all.
@@ -17,6 +19,8 @@ BETWEEN_JUNCTIONS = 2
 LEAST_BETWEEN = 1000
 # A scrap this far from every other road is an islet, not a gap in the data.
 ISLET_METRES = 1000
+# So much of a leg is a drive, a yard or a car park, and takes the road's pace. The rest is walked.
+DRIVEWAY_METRES = 100
 
 
 @dataclass(frozen=True)
@@ -26,21 +30,24 @@ class Spots:
     edges: Ints
     offsets: Floats  # the length from the edge's tail
     legs: Floats  # the cost between the point itself and its spot
+    gaps: Floats  # the length of that leg
 
     def __len__(self) -> int:
         return len(self.edges)
 
     def __getitem__(self, which: Ints | Mask | slice) -> Spots:
-        return Spots(self.edges[which], self.offsets[which], self.legs[which])
+        return Spots(self.edges[which], self.offsets[which], self.legs[which], self.gaps[which])
 
     def __add__(self, more: Spots) -> Spots:
         offsets, legs = np.append(self.offsets, more.offsets), np.append(self.legs, more.legs)
-        return Spots(np.append(self.edges, more.edges), offsets, legs)
+        return Spots(
+            np.append(self.edges, more.edges), offsets, legs, np.append(self.gaps, more.gaps)
+        )
 
 
 def on_road(edges: Ints, offsets: Floats) -> Spots:
     """Spots without a leg."""
-    return Spots(edges, offsets, np.zeros(len(edges)))
+    return Spots(edges, offsets, *np.zeros((2, len(edges))))
 
 
 def cost_along(graph: Graph, edges: Ints, starts: Floats, ends: Floats) -> Floats:
@@ -62,14 +69,59 @@ def to_nodes(graph: Graph, spots: Spots) -> Floats:
 def join(graph: Graph, points: Floats, limit: float, progress: Progress) -> Spots:
     """Each point's nearest spot on a road that may be joined, if one is within `limit`."""
     if not len(graph.joinable) or not len(points):
-        return Spots(
-            np.zeros(len(points), np.intp), np.zeros(len(points)), np.full(len(points), np.inf)
-        )
+        nowhere = np.full((2, len(points)), np.inf)
+        return Spots(np.zeros(len(points), np.intp), np.zeros(len(points)), *nowhere)
     edges, vertices, index = _segments(graph)
-    segments, fractions, distances = index.nearest(points, limit, progress.part(0.2, 1))
+    segments, fractions, gaps = index.nearest(points, limit, progress.part(0.2, 1))
     edges, vertices = edges[segments], vertices[segments]
-    offsets = _offsets(graph, edges, vertices, fractions)
-    return Spots(edges, offsets, distances * graph.paces.leg[edges])
+    edges, offsets = _prefer_public_roads(graph, edges, _offsets(graph, edges, vertices, fractions))
+    driven = np.minimum(gaps, DRIVEWAY_METRES * graph.metre)
+    legs = driven * np.minimum(graph.paces.leg[edges], graph.walking)
+    return Spots(edges, offsets, legs + (gaps - driven) * graph.walking, gaps)
+
+
+def join_around_barriers(
+    graph: Graph, points: Floats, limit: float, open_ground: Region | None, progress: Progress
+) -> Spots:
+    """Like `join`, but a point whose road is closed takes the nearest open one if it can.
+
+    It cannot if it lies in a barrier, or its leg would cross one. It then stays on the closed road.
+    """
+    spots = join(graph, points, limit, progress)
+    rows = np.flatnonzero(graph.closed[spots.edges] & np.isfinite(spots.legs))
+    if open_ground is None or not len(rows):
+        return spots
+    here = progress.at(1)
+    rows = rows[open_ground.contains(points[rows], here)]
+    others = join(graph.joining_open_roads(), points[rows], limit, here)
+    free = np.isfinite(others.legs)
+    if len(tested := np.flatnonzero(free & (others.gaps > graph.resolution))):
+        starts = points[rows[tested]]
+        feet = graph.positions(others.edges[tested], others.offsets[tested], graph.vertices)
+        # The open road often begins right at the barrier, so the leg's very end does not count.
+        legs = SegmentIndex.of(starts, starts + 0.999 * (feet - starts))
+        free[tested[legs.cuts(open_ground.border, here)[0]]] = False
+    chosen = np.arange(len(spots))
+    chosen[rows[free]] = len(spots) + np.flatnonzero(free)
+    return (spots + others)[chosen]
+
+
+def _prefer_public_roads(graph: Graph, edges: Ints, offsets: Floats) -> tuple[Ints, Floats]:
+    """Move spots at the very mouth of an access-only way onto the public road that it meets.
+
+    Such a point is not on that way, and so has no right to drive through it.
+    """
+    at_head = graph.lengths[edges] - offsets <= graph.resolution
+    rows = np.flatnonzero(graph.access_only[edges] & (at_head | (offsets <= graph.resolution)))
+    if not len(rows):
+        return edges, offsets
+    public = graph.joinable[~graph.access_only[graph.joinable]]
+    end_at_node = np.full(graph.nodes.max() + 1, -1)  # 2 × edge, plus 1 for its head
+    end_at_node[graph.nodes[public]] = 2 * public[:, None] + np.arange(2)
+    ends = end_at_node[graph.nodes[edges[rows], at_head[rows].astype(np.intp)]]
+    rows, ends, edges, offsets = rows[ends >= 0], ends[ends >= 0], edges.copy(), offsets.copy()
+    edges[rows], offsets[rows] = ends // 2, ends % 2 * graph.lengths[ends // 2]
+    return edges, offsets
 
 
 def on_border(graph: Graph, border: SegmentIndex, progress: Progress) -> Spots:
@@ -93,13 +145,13 @@ def _offsets(graph: Graph, edges: Ints, vertices: Ints, fractions: Floats) -> Fl
     return offsets + fractions * (mileage[vertices + 1] - mileage[vertices])
 
 
-def islets(graph: Graph, facilities: Floats, progress: Progress) -> Ints:
-    """The scraps that are far from all other roads and have one of the `facilities`.
+def islets(graph: Graph, sites: Floats, progress: Progress) -> Ints:
+    """The scraps that are far from all other roads and have one of the `sites`.
 
-    Such a facility serves its own islet. Its leg to the mainland would cross the sea.
+    A center there serves its own islet. Its leg to the mainland would cross the sea.
     """
     apart, scraps = ISLET_METRES * graph.metre, np.unique(graph.scraps[graph.scraps > KEPT])
-    remote = facilities[np.isinf(join(graph, facilities, apart, progress).legs)]
+    remote = sites[np.isinf(join(graph, sites, apart, progress).legs)]
     spots = join(graph.keeping(scraps), remote, apart, progress)
     scraps = np.unique(graph.scraps[spots.edges[np.isfinite(spots.legs)]])
     of_vertex = np.repeat(graph.scraps, np.diff(graph.firsts))
@@ -120,12 +172,14 @@ def everywhere(graph: Graph, demand: Spots, progress: Progress) -> Spots:
     speeds = sums_by(
         graph.nodes.ravel(), np.repeat(1 / graph.paces.forward + 1 / graph.paces.backward, 2)
     )
-    distinct = least_by(nodes, np.zeros(len(nodes)))
+    distinct = least_by(nodes, graph.access_only[ends.edges] * 1.0)  # on a public road, if any
     junctions = ends[distinct[np.argsort(-speeds[nodes[distinct]], kind="stable")]]
 
     progress()
     inner = np.minimum(demand.offsets, graph.lengths[demand.edges] - demand.offsets)
-    demand = demand[np.isfinite(demand.legs) & (inner > graph.resolution)]
+    demand = demand[
+        np.isfinite(demand.legs) & ~graph.closed[demand.edges] & (inner > graph.resolution)
+    ]
     marks = graph.mileage[graph.firsts[demand.edges]] + demand.offsets
     demand = demand[np.unique(marks, return_index=True)[1]]
 

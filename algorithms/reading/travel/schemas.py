@@ -1,0 +1,76 @@
+"""Telling which source a road layer comes from, and what that source cannot tell."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Callable
+
+from ....i18n import tr
+from . import geofabrik, osm, osmnx, overture
+from .access import is_known_class
+from .osm import Section, Tags
+
+# Every field that some source has. `other_tags` may hold any of them.
+FIELDS = tuple(dict.fromkeys((*osm.WAY_KEYS, *geofabrik.FIELDS, *overture.FIELDS)))
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The fields of one source."""
+
+    title: Callable[[], str]  # as it stands in a sentence
+    translate: Callable[[Tags], list[Section]]  # from a line's fields to OpenStreetMap's tags
+
+
+OSM = Schema(lambda: tr("OpenStreetMap roads"), osm.translate)
+GEOFABRIK = Schema(lambda: tr("Geofabrik's OpenStreetMap roads"), geofabrik.translate)
+OSMNX = Schema(lambda: tr("OpenStreetMap roads from OSMnx"), osmnx.translate)
+OVERTURE = Schema(lambda: tr("Overture segments"), overture.translate)
+PLAIN = Schema(
+    lambda: tr("plain lines"), lambda fields: osm.translate(Tags(oneway=fields["oneway"]))
+)
+
+
+def recognize_schema(names: Collection[str], lines: list[tuple[Tags, int]]) -> Schema:
+    """From the `names` of the layer's fields, and their distinct values with a count of lines.
+
+    Another layer's `highway` or `class` may hold anything, so most values must be classes of way.
+    """
+    has_lists = any(osmnx.is_list(value) for fields, _ in lines for value in fields.values())
+    likely = {
+        OVERTURE: "class" in names and any(mark in names for mark in overture.MARKS),
+        GEOFABRIK: any(fields["fclass"] for fields, _ in lines),
+        OSMNX: has_lists or all(mark in names for mark in osmnx.MARKS),
+        OSM: True,
+    }
+    for schema in filter(likely.get, likely):
+        known: Counter[bool] = Counter()
+        for fields, count in lines:
+            if name := osm.get_class(schema.translate(fields)[0].ways[0]):
+                known[is_known_class(name)] += count
+        if known[True] and known[True] >= known[False]:
+            return schema
+    return PLAIN
+
+
+def list_unknowns(schema: Schema, keys: Collection[str], *, has_obstacles: bool) -> list[str]:
+    """What bears on routes, but is not in a layer with these `keys`."""
+    if schema is PLAIN:
+        return []
+    topics = {
+        tr("who may use a way"): (*osm.ACCESS_KEYS, "access_restrictions"),
+        tr("one-way streets"): ("oneway", "access_restrictions"),
+        tr("speed limits"): ("maxspeed", "speed_limits"),
+        tr("surfaces"): ("surface", "road_surface"),
+        tr("ferries"): ("route", "subtype"),
+    }
+    unknowns = [
+        topic
+        for topic, telling in topics.items()
+        if not any(key in keys for key in (*telling, "other_tags"))
+    ]
+    if schema is OSMNX:
+        unknowns.append(tr("how far steps, bridges and tunnels reach"))
+    return unknowns if has_obstacles else [*unknowns, tr("gates and bollards")]
