@@ -6,7 +6,19 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import aims, capacity, layers, location, quality, regions, road_aims, roads, shapes, speed
+from . import (
+    aims,
+    capacity,
+    layers,
+    location,
+    quality,
+    regions,
+    road_aims,
+    road_trips,
+    roads,
+    shapes,
+    speed,
+)
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
@@ -36,6 +48,10 @@ BENCHMARKS = {
         roads.sao_paulo,
         roads.road_matrix,
         roads.tenfold,
+        road_trips.osrm,
+        road_trips.taxis,
+        road_trips.osmnx,
+        road_trips.ferries,
         aims.published,
         aims.cover,
         aims.cover_spopt,

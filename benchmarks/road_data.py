@@ -32,8 +32,8 @@ class Way(NamedTuple):
     tags: dict[str, str]
 
 
-def read(path: Path | str) -> list[Way]:
-    """The features of a layer of points or of simple lines."""
+def read(path: Path | str, table: str | None = None) -> list[Way]:
+    """The features of a layer of points or of simple lines. By default, of a file's first."""
     copy = gdal.VectorTranslate(
         f"/vsimem/{Path(path).stem}.gpkg", str(path), format="GPKG", dstSRS="EPSG:4326"
     )
@@ -44,7 +44,7 @@ def read(path: Path | str) -> list[Way]:
             ),
             {key: str(value) for key, value in each.items().items() if value},
         )
-        for each in copy.GetLayer(0)
+        for each in copy.GetLayer(table or 0)
     ]
 
 

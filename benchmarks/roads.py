@@ -53,7 +53,8 @@ def routes(data: Path) -> Iterator[Row]:
                 for each in (demand, fixed)
             )
             expected = road_data.nearest_by_road(lines, points, centers)
-            worst = np.abs(datasets.columns(table, "DISTANCE")[:, 0] / expected - 1).max()
+            errors = np.abs(datasets.columns(table, "DISTANCE")[:, 0] - expected)
+            worst = (errors / np.maximum(expected, 1)).max()  # a home may be at a depot
             yield Row(
                 f"{name}, {len(points):,} trips on plain two-way lines",
                 "within 0.01% of GEOS, PROJ and NetworkX",
