@@ -73,7 +73,7 @@ def tell_of_layer(
         feedback.pushInfo(
             tr(
                 "This layer tells nothing of: {topics}. An OpenStreetMap .pbf file has them all.",
-                topics=", ".join(unknowns),
+                topics="; ".join(unknowns),
             )
         )
     if tally.cut_short:

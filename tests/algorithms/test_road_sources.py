@@ -132,7 +132,7 @@ def test_geofabriks_letters_and_what_its_files_cannot_tell(tmp_path):
     network = convert(write_geojson(tmp_path, *lines), "shp")
     assert trips(network) == [5000]
     assert trips(network, **FROM_THE_CENTER, DIRECTION_FIELD="oneway") == [2000]
-    expected = "tells nothing of: who may use a way, surfaces, ferries, gates and bollards."
+    expected = "tells nothing of: who may use a way; surfaces; ferries; gates and bollards."
     assert expected in log_of(travel(network))
 
 
@@ -154,3 +154,8 @@ def test_other_tags_that_a_shapefile_has_cut_are_counted(tmp_path):
     whole = write_osm(tmp_path, (DIRECT, {**STREET, **names, "oneway": "yes"}), (DETOUR, STREET))
     assert (trips(whole), travel(whole).warnings) == ([5000], "")
     assert "cut short or unreadable: 1." in travel(convert(whole, "shp", layers=["lines"])).warnings
+
+
+def test_one_ferry_does_not_make_plain_lines_openstreetmaps(tmp_path):
+    network = write_geojson(tmp_path, (DIRECT, {"route": "A1"}), (DETOUR, {"route": "ferry"}))
+    assert trips(network) == [2000]

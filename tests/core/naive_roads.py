@@ -152,6 +152,22 @@ def join(roads, point):
     return min(feet, key=lambda foot: (foot.gap, foot.road.access_only))
 
 
+def search(arcs, start, leg):
+    """For each node and stage that is reached, the cost and whether a ferry was taken."""
+    stage = LEAVING if start.road.access_only else ON_PUBLIC_ROADS
+    known, heap = {}, [(leg, start.position, stage, False)]
+    while heap:
+        cost, node, stage, sailed = heapq.heappop(heap)
+        if (node, stage) not in known and np.isfinite(cost):
+            known[node, stage] = cost, sailed
+            if stage != ARRIVING:
+                heapq.heappush(heap, (cost, node, stage + 1, sailed))
+            for other, more, way in arcs[node]:
+                if way.access_only == (stage != ON_PUBLIC_ROADS):
+                    heapq.heappush(heap, (cost + more, other, stage, sailed or way.ferry))
+    return known
+
+
 def routes(roads, starts, ends, walking=1):
     """Three tables from each start to each end: the cost by road, whether that takes a ferry, and
     the cost of walking straight, which is infinite where that is not allowed.
@@ -173,23 +189,9 @@ def routes(roads, starts, ends, walking=1):
     def leg(foot):
         return min(foot.gap, 100) * min(foot.road.leg, walking) + max(foot.gap - 100, 0) * walking
 
-    def search(start):
-        stage = LEAVING if start.road.access_only else ON_PUBLIC_ROADS
-        known, heap = {}, [(leg(start), start.position, stage, False)]
-        while heap:
-            cost, node, stage, sailed = heapq.heappop(heap)
-            if (node, stage) not in known and np.isfinite(cost):
-                known[node, stage] = cost, sailed
-                if stage != ARRIVING:
-                    heapq.heappush(heap, (cost, node, stage + 1, sailed))
-                for other, more, way in arcs[node]:
-                    if way.access_only == (stage != ON_PUBLIC_ROADS):
-                        heapq.heappush(heap, (cost + more, other, stage, sailed or way.ferry))
-        return known
-
     by_road, by_ferry, on_foot = np.zeros((3, len(starts), len(ends)))
     for row, start in enumerate(feet[: len(starts)]):
-        known = search(start)
+        known = search(arcs, start, leg(start))
         for column, end in enumerate(feet[len(starts) :]):
             stage = ARRIVING if end.road.access_only else ON_PUBLIC_ROADS
             cost, by_ferry[row, column] = known.get((end.position, stage), (np.inf, False))

@@ -93,7 +93,7 @@ def _apply_rule(tags: Tags, field: str, rule: Rule) -> None:
     elif field == "speed_limits":
         limit, modes = rule.get("max_speed"), when.get("mode") or ["car"]
         if limit and {"car", "motor_vehicle", "vehicle"}.intersection(modes):
-            tags[_with_heading("maxspeed", when)] = f"{limit['value']} {limit['unit']}"
+            tags[_with_heading("maxspeed", when)] = f"{limit.get('value')} {limit.get('unit')}"
     elif field == "road_surface":
         tags["surface"] = rule.get("value") or ""
     else:
@@ -107,7 +107,7 @@ def _apply_access(tags: Tags, value: str, when: Rule) -> None:
         value = ";".join(USERS.get(user, "private") for user in users)
     if modes := when.get("mode"):
         tags.update((_with_heading(MODES[mode], when), value) for mode in modes if mode in MODES)
-    elif when.get("heading") and value == "no":
+    elif when.get("heading") in ONE_WAY_IF_DENIED and value == "no":
         # This is how Overture writes a one-way street, which does not bind people on foot.
         one_way = ONE_WAY_IF_DENIED[when["heading"]]
         if {tags["oneway"], one_way} == {*ONE_WAY_IF_DENIED.values()}:

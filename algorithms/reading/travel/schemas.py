@@ -10,6 +10,7 @@ from typing import Callable
 from ....i18n import tr
 from . import geofabrik, osm, osmnx, overture
 from .access import is_known_class
+from .fields import OTHER_TAGS
 from .osm import Section, Tags
 
 # Every field that some source has. `other_tags` may hold any of them.
@@ -41,14 +42,15 @@ def recognize_schema(names: Collection[str], lines: list[tuple[Tags, int]]) -> S
     has_lists = any(osmnx.is_list(value) for fields, _ in lines for value in fields.values())
     likely = {
         OVERTURE: "class" in names and any(mark in names for mark in overture.MARKS),
-        GEOFABRIK: any(fields["fclass"] for fields, _ in lines),
-        OSMNX: has_lists or all(mark in names for mark in osmnx.MARKS),
+        GEOFABRIK: "fclass" in names,
+        OSMNX: (has_lists and OTHER_TAGS not in names)
+        or all(mark in names for mark in osmnx.MARKS),
         OSM: True,
     }
     for schema in filter(likely.get, likely):
         known: Counter[bool] = Counter()
         for fields, count in lines:
-            if name := osm.get_class(schema.translate(fields)[0].ways[0]):
+            if name := schema.translate(fields)[0].ways[0]["highway"].partition(";")[0]:
                 known[is_known_class(name)] += count
         if known[True] and known[True] >= known[False]:
             return schema
@@ -69,7 +71,7 @@ def list_unknowns(schema: Schema, keys: Collection[str], *, has_obstacles: bool)
     unknowns = [
         topic
         for topic, telling in topics.items()
-        if not any(key in keys for key in (*telling, "other_tags"))
+        if not any(key in keys for key in (*telling, OTHER_TAGS))
     ]
     if schema is OSMNX:
         unknowns.append(tr("how far steps, bridges and tunnels reach"))

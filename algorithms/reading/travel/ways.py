@@ -65,7 +65,7 @@ class Rules:
 
     def find_ways(self, attributes: Attributes, count: int) -> list[tuple[float, Way]]:
         """The sections of `count` lines with these attributes: where each ends, and its way."""
-        fields, odd = attributes.tags, Tally()
+        fields, odd = attributes.tags, Tally()  # `odd` collects this line's unusable values
         sections = self.schema.translate(fields)
         ways = [
             _merge([self._find_way(attributes, tags, odd) for tags in section.ways])
@@ -101,10 +101,13 @@ class Rules:
             self._find_speed(attributes, tags, heading, odd) if right else (0.0, False)
             for heading, right in zip(osm.HEADINGS, rights)
         ]
-        (forward, backward), is_estimated = (each[0] for each in found), any(e[1] for e in found)
+        (forward, backward), estimates = zip(*found)
+        is_estimated = any(estimates)
         if osm.get_class(tags) == osm.FERRY:
             duration = osm.parse_duration(tags["duration"]) * is_estimated
-            return Way(forward, backward, 0, speeds.FERRY_WAIT_MINUTES, False, True, duration)
+            return Way(
+                forward, backward, delay=speeds.FERRY_WAIT_MINUTES, ferry=True, duration=duration
+            )
         return Way(
             forward,
             backward,
@@ -138,7 +141,8 @@ class Rules:
         elif wanted.mode is Mode.DRIVING and self.schema is not PLAIN and not is_ferry:
             text = speeds.get_limit(tags, heading)
             if not 0 < (limit := osm.parse_limit(text)) < math.inf:
-                odd.odd_speeds[text], limit = 1, 0
+                odd.odd_speeds[text] += 1
+                limit = 0
         if self.schema is PLAIN or (wanted.default_speed and not (limit or is_ferry)):
             return wanted.default_speed or speeds.PLAIN_SPEEDS[wanted.mode], False
         return speeds.estimate_speed(tags, wanted.mode, limit), True

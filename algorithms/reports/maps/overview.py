@@ -22,6 +22,7 @@ from .marks import Mark, Symbol, key_symbol, overlay
 from .outlines import corners, demand_outlines
 from .picture import (
     BARRED,
+    CLOSED,
     FERRY,
     OUTLINE,
     ROAD,
@@ -163,7 +164,7 @@ def _key(study: Study, marks: list[Mark], dots: Dots, context: Context) -> str:
         ("" in dots.colours, "×", ALERT, tr("No center")),
         (roads, "━", ROAD, tr("Roads")),
         (roads and select_running_ferries(roads).any(), "━", FERRY, tr("Ferries")),
-        (roads and select_closed_roads(roads).any(), "━", ALERT, tr("Closed roads")),
+        (roads and select_closed_roads(roads).any(), "━", CLOSED, tr("Closed roads")),
         (context.outlines, "━", OUTLINE, study.demand.source.name),
         (context.region, "▨", BARRED, tr("Off limits")),
     ]

@@ -14,12 +14,14 @@ from ....core.arrays import Floats, Ints, Mask, chunks
 from ....core.geometry.regions import Region
 from ....core.progress import Progress
 from ....core.travel.roads.graph import Graph
+from ....core.travel.roads.parts import KEPT
 from ...styles.symbols import ALERT
 from .view import View
 
 PIXELS = 1400  # across: twice the page's width, for sharp screens and for print
 PAPER, LAND, OUTLINE, ROAD = "#f3f6f8", "#ffffff", "#8d99a6", "#56626f"
-FERRY, FERRY_WIDTH, CLOSED_WIDTH = "#7fb2dd", 2, 6  # widths in pixels
+FERRY, CLOSED = "#7fb2dd", "#14181d"
+FEW_CLOSED = 200  # segments, up to which closed roads are drawn so wide that they are found
 BARRED, BARRED_ALPHAS, HATCH = "#5a463c", (190, 30), 7  # stripes on a tint, so many pixels apart
 # Roads lie over the dots, which would hide them, and are fainter where they would hide the dots.
 ROAD_OPACITY, DENSE_OPACITY, DENSE = 0.55, 0.28, 50_000  # the last in segments drawn
@@ -117,8 +119,8 @@ def select_closed_roads(graph: Graph) -> Mask:
 
 
 def select_running_ferries(graph: Graph) -> Mask:
-    """The edges that are drawn as ferries."""
-    return graph.ferry & ~graph.closed
+    """The edges that are drawn as ferries. A cruise that no road leads to is not one of them."""
+    return graph.ferry & ~graph.closed & (graph.scraps == KEPT)
 
 
 def _draw_roads(painter: QPainter, view: View, graph: Graph, progress: Progress) -> None:
@@ -134,12 +136,14 @@ def _draw_roads(painter: QPainter, view: View, graph: Graph, progress: Progress)
             select_closed_roads(graph),
         )
     )
-    # A barrier line closes less than a pixel of road, which a wide, round pen still shows.
-    marker = QPen(QColor(ALERT), CLOSED_WIDTH, cap=Qt.PenCapStyle.RoundCap)
+    # A barrier line closes less than a pixel of road, which a round pen still shows as a dot.
+    marker = QPen(
+        QColor(CLOSED), 9 if len(closed) <= FEW_CLOSED else 1.5, cap=Qt.PenCapStyle.RoundCap
+    )
     roads = roads[(roads[:, :2] != roads[:, 2:]).any(axis=1)]
     for ends, pen, opacity in (
         (roads, QPen(QColor(ROAD)), DENSE_OPACITY if len(roads) > DENSE else ROAD_OPACITY),
-        (ferries, QPen(QColor(FERRY), FERRY_WIDTH), 1),
+        (ferries, QPen(QColor(FERRY), 2), 1),
         (closed, marker, 1),
     ):
         painter.setPen(pen)

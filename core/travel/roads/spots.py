@@ -126,6 +126,8 @@ def _prefer_public_roads(graph: Graph, edges: Ints, offsets: Floats) -> tuple[In
 
 def on_border(graph: Graph, border: SegmentIndex, progress: Progress) -> Spots:
     """Where the roads that may be joined cross a border."""
+    if not len(graph.joinable):
+        return on_road(graph.joinable, np.empty(0))
     edges, vertices, index = _segments(graph)
     segments, fractions = index.cuts(border, progress)
     return on_road(edges[segments], _offsets(graph, edges[segments], vertices[segments], fractions))
@@ -155,7 +157,7 @@ def islets(graph: Graph, sites: Floats, progress: Progress) -> Ints:
     spots = join(graph.keeping(scraps), remote, apart, progress)
     scraps = np.unique(graph.scraps[spots.edges[np.isfinite(spots.legs)]])
     of_vertex = np.repeat(graph.scraps, np.diff(graph.firsts))
-    own = np.isin(of_vertex, scraps)
+    own = np.isin(of_vertex, scraps) & np.repeat(~graph.ferry, np.diff(graph.firsts))
     near = np.isfinite(join(graph, graph.vertices[own], apart, progress).legs)
     return np.setdiff1d(scraps, of_vertex[own][near])
 
@@ -167,6 +169,8 @@ def everywhere(graph: Graph, demand: Spots, progress: Progress) -> Spots:
     junctions of quick roads come first, then where the `demand` joins, and then spots between.
     """
     joinable = graph.joinable
+    if not len(joinable):
+        return demand[:0]
     lengths, nodes = graph.lengths[joinable], graph.nodes[joinable].T.ravel()
     ends = on_road(np.tile(joinable, 2), np.append(np.zeros(len(joinable)), lengths))
     speeds = sums_by(
