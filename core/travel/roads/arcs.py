@@ -61,7 +61,10 @@ def build_arcs(nodes: Ints, costs: Floats, access_only: Mask) -> Arcs:
     free = np.append(public[is_copied] - 1, public[is_copied])
     tails = np.concatenate([ends[:, 0], ends[:, 1], free])
     heads = np.concatenate([ends[:, 1], ends[:, 0], free + 1])
-    values = np.append(costs[:, edges], np.zeros(len(free)))
+    # No route leads through a dead end, and a spot on its edge is reached from the other node.
+    # Leaving out the arcs into dead ends saves every search those nodes.
+    into_dead_end = (np.bincount(nodes.ravel()) == 1)[nodes.T[::-1]]
+    values = np.append(np.where(into_dead_end, np.inf, costs)[:, edges], np.zeros(len(free)))
     owners = np.concatenate([edges, edges, np.full(len(free), NO_EDGE)])
 
     count = len(public) + len(free)

@@ -51,16 +51,22 @@ def forest_of(graph: Graph, origins: Spots) -> Forest:
 def arrivals(graph: Graph, forest: Forest, targets: Spots) -> tuple[Trips, Ints]:
     """Each target's trip from its nearest origin, and the way by which it arrives."""
     nodes = graph.arcs.arrivals[targets.edges].T
-    costs = [*(forest.distances[nodes] + to_nodes(graph.reverse, targets))]
-    labels = [*forest.labels[nodes]]
+    costs, labels = forest.distances[nodes] + to_nodes(graph.reverse, targets), forest.labels[nodes]
+    origins, least, winners = forest.origins, costs[TAIL], labels[TAIL]
+    ways = np.full(len(targets), TAIL)
+
+    def offer(way: int, rows: Ints, cost: Floats, label: Ints) -> None:
+        """Take this way onto some targets if it is cheaper, or as cheap from an earlier origin."""
+        better = (cost < least[rows]) | ((cost == least[rows]) & (label < winners[rows]))
+        rows = rows[better]
+        least[rows], winners[rows], ways[rows] = cost[better], label[better], way
+
+    offer(HEAD, np.arange(len(targets)), costs[HEAD], labels[HEAD])
+    sharing = np.flatnonzero(np.bincount(origins.edges, minlength=len(graph.nodes))[targets.edges])
     for sign, paces in ((1, graph.paces.forward), (-1, graph.paces.backward)):
-        before = _best_before(graph, forest.origins, targets, sign, paces)
-        costs.append(_direct(graph, forest.origins[before], targets))
-        labels.append(before)
-    least = np.min(costs, axis=0)
-    ways = np.where(costs == least, labels, len(forest.origins)).argmin(axis=0)
-    winners = np.where(np.isinf(least), NO_CENTER, np.choose(ways, labels)).astype(np.int32)
-    return Trips(winners, least), np.minimum(ways, ALONG)
+        before = _best_before(graph, origins, targets[sharing], sign, paces)
+        offer(ALONG, sharing, _direct(graph, origins[before], targets[sharing]), before)
+    return Trips(np.where(np.isinf(least), NO_CENTER, winners).astype(np.int32), least), ways
 
 
 def blocks_between(
@@ -157,10 +163,5 @@ def _best_before(graph: Graph, origins: Spots, targets: Spots, sign: int, paces:
     # Later edges rank first, so the running minimum starts afresh on each.
     order = np.argsort(marks(origins), kind="stable")
     best = ranked[np.minimum.accumulate(np.argsort(ranked)[order])]
-    found = np.zeros(len(targets), np.intp)
-    sharing = np.flatnonzero(np.bincount(origins.edges, minlength=len(paces))[targets.edges])
-    behind = np.searchsorted(
-        marks(origins)[order], marks(targets[sharing]) + graph.resolution, "right"
-    )
-    found[sharing] = best[behind - 1]
-    return found
+    behind = np.searchsorted(marks(origins)[order], marks(targets) + graph.resolution, "right")
+    return best[behind - 1]
