@@ -219,7 +219,7 @@ def test_a_barrier_over_all_the_roads_and_lines_without_length(loop, tmp_path):
     everything = {"BARRIERS": shapes("Polygon", box(-99, -99, 2999, 2999))}
     assert "can reach" in refused(loop, **everything)
     allowed = shapes("Polygon", box(-99, -99, 999, 999))
-    for more in ({}, {"ALLOWED_AREA": allowed}):
-        assert "too few sites" in refused(loop, name="locate", NEW_COUNT=1, **everything, **more)
+    for more, words in (({}, "too few sites"), ({"ALLOWED_AREA": allowed}, "leave 0 spots")):
+        assert words in refused(loop, name="locate", NEW_COUNT=1, **everything, **more)
     for line in (([HOME, HOME], STREET), (DIRECT, {**FERRY, **STREET})):
         assert "of a usable road" in refused(write_geojson(tmp_path, line), **everything)

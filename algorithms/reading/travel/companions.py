@@ -21,11 +21,27 @@ from ..geometries import parsed
 from . import osm
 from .access import Access, find_node_access
 from .drawn import AttributeReader, DrawnLines, list_lines, to_vertices
-from .fields import OTHER_TAGS, TagReader, to_texts
+from .fields import TagReader, to_texts
 
-NODE_TABLES = ("points", "nodes")
-AREA_TABLES = ("multipolygons",)
-IS_WAY = f"""{OTHER_TAGS} LIKE '%"highway"=>%' OR {OTHER_TAGS} LIKE '%"railway"=>"platform"%'"""
+
+class Query(NamedTuple):
+    """What is wanted of one table."""
+
+    table: str
+    needs: tuple[str, ...]  # the fields that the statement names
+    sql: str  # a query makes GDAL skip the other tables of a .pbf, which QGIS would assemble too
+
+
+BARRIER_QUERIES = (
+    Query("points", ("barrier",), "SELECT * FROM points WHERE barrier <> ''"),
+    Query("nodes", ("barrier",), "SELECT * FROM nodes WHERE barrier <> ''"),
+)
+AREA_QUERY = Query(
+    "multipolygons",
+    ("man_made", "other_tags"),
+    """SELECT * FROM multipolygons WHERE man_made = 'pier'
+    OR other_tags LIKE '%"highway"=>%' OR other_tags LIKE '%"railway"=>"platform"%'""",
+)
 
 
 class BarrierNodes(NamedTuple):
@@ -41,15 +57,12 @@ class Table:
     """Another table of the roads' file."""
 
     dataset: gdal.Dataset
-    name: str
+    query: Query
     fields: QgsFields
 
-    def select(
-        self, condition: str, progress: Progress
-    ) -> Iterator[tuple[int, list[Any], QgsGeometry]]:
-        """The id, values and geometry of each feature that meets a condition."""
-        # A query makes GDAL skip the other tables of a .pbf, which QGIS would assemble too.
-        rows = self.dataset.ExecuteSQL(f"SELECT * FROM {self.name} WHERE {condition}")
+    def select(self, progress: Progress) -> Iterator[tuple[int, list[Any], QgsGeometry]]:
+        """The id, values and geometry of each feature that the query finds."""
+        rows = self.dataset.ExecuteSQL(self.query.sql)
         try:
             for row in rows:
                 progress()
@@ -67,31 +80,31 @@ def read_companions(
     dataset = gdal.OpenEx(file, gdal.OF_VECTOR) if file else None
     if dataset is None:
         return None
-    if areas := _find_table(dataset, AREA_TABLES, OTHER_TAGS, crs):
+    if areas := _find_table(dataset, AREA_QUERY, crs):
         _add_areas(drawn, areas, progress)
-    nodes = _find_table(dataset, NODE_TABLES, "barrier", crs)
-    return _read_barrier_nodes(nodes, mode, progress) if nodes else None
+    for query in BARRIER_QUERIES:
+        if nodes := _find_table(dataset, query, crs):
+            return _read_barrier_nodes(nodes, mode, progress)
+    return None
 
 
 def _find_table(
-    dataset: gdal.Dataset, names: tuple[str, ...], field: str, crs: QgsCoordinateReferenceSystem
+    dataset: gdal.Dataset, query: Query, crs: QgsCoordinateReferenceSystem
 ) -> Table | None:
-    """A table with one of the names, and with this field and CRS."""
-    for name in names:
-        layer, fields = dataset.GetLayerByName(name), QgsFields()
-        if layer is None or layer.GetSpatialRef() is None:
-            continue
-        for definition in layer.schema:
-            fields.append(QgsField(definition.GetName()))
-        own_crs = QgsCoordinateReferenceSystem.fromWkt(layer.GetSpatialRef().ExportToWkt())
-        if fields.lookupField(field) >= 0 and own_crs == crs:
-            return Table(dataset, name, fields)
-    return None
+    """The query's table, if the file has it, with the fields that it needs and in this CRS."""
+    layer, fields = dataset.GetLayerByName(query.table), QgsFields()
+    if layer is None or layer.GetSpatialRef() is None:
+        return None
+    for definition in layer.schema:
+        fields.append(QgsField(definition.GetName()))
+    own_crs = QgsCoordinateReferenceSystem.fromWkt(layer.GetSpatialRef().ExportToWkt())
+    fits = own_crs == crs and all(fields.lookupField(name) >= 0 for name in query.needs)
+    return Table(dataset, query, fields) if fits else None
 
 
 def _read_barrier_nodes(table: Table, mode: Mode, progress: Progress) -> BarrierNodes:
     reader, xy, ids, blocks = TagReader(table.fields, osm.NODE_KEYS), [], [], []
-    for node_id, values, point in table.select("barrier <> ''", progress):
+    for node_id, values, point in table.select(progress):
         tags, _ = reader.read(to_texts(values, list(reader.columns.values())))
         if (access := find_node_access(tags, mode)) is not Access.YES:
             xy.append((point.vertexAt(0).x(), point.vertexAt(0).y()))
@@ -102,10 +115,8 @@ def _read_barrier_nodes(table: Table, mode: Mode, progress: Progress) -> Barrier
 
 def _add_areas(drawn: DrawnLines, table: Table, progress: Progress) -> None:
     """Add the outlines of the squares and piers that the lines lead to, for routes to follow."""
-    reader, outlines, condition = AttributeReader(table.fields), DrawnLines(), IS_WAY
-    if table.fields.lookupField("man_made") >= 0:
-        condition += " OR man_made = 'pier'"
-    for area_id, values, area in table.select(condition, progress):
+    reader, outlines = AttributeReader(table.fields), DrawnLines()
+    for area_id, values, area in table.select(progress):
         for shape in list_lines(QgsGeometry(area.constGet().boundary())):
             outlines.add(shape, area_id, reader.read(values))
     # An area that no line touches is of no use, and may lie outside the lines that were selected.
