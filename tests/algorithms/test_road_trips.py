@@ -1,8 +1,13 @@
 """Ferries, walks off the road, traffic and barriers, through the algorithms and their outputs."""
 
+import base64
+import re
+
 import pytest
 from qgis.core import QgsPointXY, QgsVectorLayer
+from qgis.PyQt.QtGui import QImage
 
+from fckmeans.algorithms.reports.maps.picture import CLOSED
 from fckmeans.tests.algorithms.road_layers import (
     CLINIC,
     CYCLING,
@@ -186,6 +191,15 @@ def test_a_flood_strands_homes_and_a_clinic_and_is_on_the_map(loop, tmp_path):
     drawn = sum(each.length() for each in answer.shapes("OUTPUT_ROADS"))
     assert drawn * 111_000 == pytest.approx(6000, rel=0.01)
     assert "Closed roads</li>" in page.read_text(encoding="utf-8")
+
+
+def test_the_map_shows_where_a_line_closes_a_road(loop, tmp_path):
+    page, line = tmp_path / "report.html", shapes("LineString", [(950, -50), (950, 50)])
+    travel(loop, BARRIERS=line, OUTPUT_HTML_FILE=str(page))
+    (picture,) = re.findall(r'alt="Map" src="[^,]+,([^"]+)', page.read_text(encoding="utf-8"))
+    image = QImage.fromData(base64.b64decode(picture))
+    middle = (image.pixelColor(x, image.height() // 2).name() for x in range(image.width()))
+    assert CLOSED in middle
 
 
 def test_the_river_as_a_barrier_closes_every_bridge_of_the_city():

@@ -136,11 +136,12 @@ def _draw_roads(painter: QPainter, view: View, graph: Graph, progress: Progress)
             select_closed_roads(graph),
         )
     )
-    # A barrier line closes less than a pixel of road, which a round pen still shows as a dot.
     marker = QPen(
         QColor(CLOSED), 9 if len(closed) <= FEW_CLOSED else 1.5, cap=Qt.PenCapStyle.RoundCap
     )
     roads = roads[(roads[:, :2] != roads[:, 2:]).any(axis=1)]
+    # A barrier line closes less than a pixel of road, and Qt draws no line without length.
+    closed[(closed[:, :2] == closed[:, 2:]).all(axis=1), 2] += 1
     for ends, pen, opacity in (
         (roads, QPen(QColor(ROAD)), DENSE_OPACITY if len(roads) > DENSE else ROAD_OPACITY),
         (ferries, QPen(QColor(FERRY), 2), 1),
