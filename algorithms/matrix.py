@@ -27,8 +27,7 @@ class TravelMatrix(Planning):
         return [
             tr(
                 "It follows roads if you give them, and straight lines otherwise. A pair with no "
-                "way between them gets no row. By road, a facility that no listed trip leads to "
-                "gets one row with its name alone."
+                "way between them gets no row."
             ),
             tr(
                 "“Locate facilities” and its neighbours take the table as their travel "

@@ -102,6 +102,7 @@ class Inputs:
     aim: Aim = Aim.SQUARED
     service_distance: float | None = None
     money: Money | None = None
+    unserved_cost: float | None = None  # the trip that demand without a center counts as
     shortfall: bool = False  # whether to serve as much as fits
     capacity: float | None = None
     travel: RoadsInput | MatrixInput | None = None  # None for straight lines

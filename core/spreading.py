@@ -16,7 +16,6 @@ from .model.problem import Problem
 from .progress import SILENT, Progress
 
 BUDGET = 100_000  # samples that tell a city's coverage to a few thousandths of it
-CAPPED_BUDGET = 20_000  # with a capacity, every one is measured to every site
 PER_CENTER = 200  # more samples, so that a center's area is never a handful of points
 LARGEST_BUDGET = 1_000_000
 SMALL = 0.2  # in trips: across so little, the centroid's trip is the mean to 0.2%
@@ -61,7 +60,7 @@ def needs_of(centroids: Problem, diameters: Floats, progress: Progress) -> Needs
     trips, diameters = trips[large], diameters[large]
 
     centers = len(sites.existing) + len(sites.proposed) + centroids.new_count
-    budget = (CAPPED_BUDGET if centroids.capped else BUDGET) + PER_CENTER * centers
+    budget = BUDGET + PER_CENTER * centers
     # A shape's error grows with its weight and size, and falls as one over its samples.
     claims = np.sqrt(np.maximum(given.weights[large], FAINTEST * given.weights.mean()) * diameters)
     counts = min(budget, LARGEST_BUDGET) * claims / (claims.sum() or 1)

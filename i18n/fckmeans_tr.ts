@@ -164,8 +164,8 @@
       <translation>Eklenen her merkezin ne kazandırdığını gösterir ve bir sayı önerir.</translation>
     </message>
     <message>
-      <source>With a service distance, it suggests the first number that brings the target share of demand within that distance. With opening costs and a price of travel, it suggests the cheapest. With neither, it suggests the knee of the curve, after which another center saves little.</source>
-      <translation>Hizmet mesafesi verilirse, talebin hedef payını o mesafe içine getiren ilk sayıyı önerir. Açılış maliyetleri ve yolculuk fiyatı verilirse en ucuzunu önerir. İkisi de yoksa eğrinin dirseğini, yani bir merkez daha eklemenin az kazandırdığı noktayı önerir.</translation>
+      <source>With a service distance, it suggests the first number that brings the target share of demand within that distance. With opening costs and a price of travel, it suggests the cheapest. With neither, it suggests the last number before one more center gains under a third of the largest gain so far. If no number tried meets the rule, it says so.</source>
+      <translation>Hizmet mesafesi verilirse, talebin hedef payını o mesafe içine getiren ilk sayıyı önerir. Açılış maliyetleri ve yolculuk fiyatı verilirse en ucuzunu önerir. İkisi de yoksa, bir merkez daha eklemenin o ana kadarki en büyük kazancın üçte birinden az kazandırmasından önceki son sayıyı önerir. Denenen hiçbir sayı kuralı sağlamazsa bunu belirtir.</translation>
     </message>
     <message>
       <source>Then run “Locate facilities” with that number and the same aim, to see who is served by which center. In a model, the suggestion can feed it directly.</source>
@@ -268,8 +268,8 @@
       <translation>Mevcut tesisler yerinde kalır. Aday yerler ve kapasite isteğe bağlıdır. Aday yerler verilip kapasite verilmezse günlük, sonucun olabilecek en iyi seçimden en çok ne kadar uzak olabileceğini belirtir.</translation>
     </message>
     <message>
-      <source>A capacity is never exceeded and no feature is split, so some demand may pass its nearest center.</source>
-      <translation>Kapasite hiçbir zaman aşılmaz ve hiçbir obje bölünmez; bu yüzden talebin bir kısmı en yakın merkezden başkasına gidebilir.</translation>
+      <source>A capacity is never exceeded, so some demand may pass its nearest center. A point goes whole to one center, and a shape that is spread may be shared.</source>
+      <translation>Kapasite hiçbir zaman aşılmaz; bu yüzden talebin bir kısmı en yakın merkezden başkasına gidebilir. Bir nokta bütün olarak tek merkeze gider; talebi yayılan bir şekil ise paylaşılabilir.</translation>
     </message>
     <message>
       <source>To choose the number first, use “How many new centers?”. To give up existing facilities, use “Close or move facilities”, and to judge sites that somebody has picked, “Evaluate a plan”. For plain clustering, use “FC-Kmeans”.</source>
@@ -344,20 +344,40 @@
       <translation>Her çift için FROM_ID, TO_ID ve COST içeren bir satır; en yakını başta.</translation>
     </message>
     <message>
-      <source>Suggested: {centers}, for a {measure} of {mean}.</source>
-      <translation>Öneri: {centers}; {measure} {mean} olur.</translation>
+      <source>No number can be suggested yet: the gains have not fallen off by {centers}, the most that was tried, with a {measure} of {length}. Try more centers.</source>
+      <translation>Henüz bir sayı önerilemiyor: denenen en büyük sayı olan {centers} ile kazançlar hâlâ azalmadı; {measure} {length}. Daha fazla merkez deneyin.</translation>
     </message>
     <message>
-      <source>Rule: the knee of the curve. Further centers shorten the {measure} by less, on average, than those up to it.</source>
-      <translation>Kural: eğrinin dirseği. Sonraki merkezler {measure} değerini, dirseğe kadar olanlardan ortalamada daha az düşürür.</translation>
+      <source>Suggested: {centers}, for a {measure} of {length}.</source>
+      <translation>Öneri: {centers}; {measure} {length} olur.</translation>
+    </message>
+    <message>
+      <source>Rule: the last number before one more center gains under a third of the largest gain so far.</source>
+      <translation>Kural: bir merkez daha eklemenin o ana kadarki en büyük kazancın üçte birinden az kazandırmasından önceki son sayı.</translation>
     </message>
     <message>
       <source>No number can: with every site open, {share} would be covered. Features that no site covers: {count}, namely {features}.</source>
       <translation>Hiçbir sayı yetmez: bütün yerler açık olsa {share} kapsanırdı. Hiçbir yerin kapsamadığı objeler: {count}; bunlar {features}.</translation>
     </message>
     <message>
+      <source>The result SUGGESTED_COUNT holds the largest number tried, which is no advice.</source>
+      <translation>SUGGESTED_COUNT sonucu denenen en büyük sayıyı içerir; bu bir öneri değildir.</translation>
+    </message>
+    <message>
+      <source>No number tried reaches the target of {target} within {distance}. With {centers}, the most that was tried, it is {share}.</source>
+      <translation>Denenen hiçbir sayı {distance} içinde {target} hedefine ulaşmıyor. Denenen en büyük sayı olan {centers} ile bu pay {share}.</translation>
+    </message>
+    <message>
+      <source>No number can be suggested yet: the cost is still falling at {centers}, the most that was tried. Try more centers.</source>
+      <translation>Henüz bir sayı önerilemiyor: denenen en büyük sayı olan {centers} ile maliyet hâlâ düşüyor. Daha fazla merkez deneyin.</translation>
+    </message>
+    <message>
       <source>Suggested: {centers}, with {share} of the demand within {distance}.</source>
       <translation>Öneri: {centers}; {distance} içindeki talep payı {share} olur.</translation>
+    </message>
+    <message>
+      <source>Suggested: {centers}. The demand served goes from {before} to {after}.</source>
+      <translation>Öneri: {centers}. Karşılanan talep {before} iken {after} oluyor.</translation>
     </message>
     <message>
       <source>Rule: the first number that brings {target} of the demand within {distance}.</source>
@@ -372,20 +392,16 @@
       <translation>Daha çok merkez deneyin.</translation>
     </message>
     <message>
-      <source>No number tried reaches the target. The largest brings {share} within that distance, and is suggested for want of a better one.</source>
-      <translation>Denenen hiçbir sayı hedefe ulaşmıyor. En büyüğü bu mesafe içine {share} getiriyor ve daha iyisi olmadığı için öneriliyor.</translation>
-    </message>
-    <message>
-      <source>The suggested number costs {total}: {opening} to open and {travel} in travel.</source>
-      <translation>Önerilen sayının maliyeti {total}: açılış için {opening}, yolculuk için {travel}.</translation>
-    </message>
-    <message>
-      <source>Rule: the cheapest number that brings {target} of the demand within {distance}.</source>
-      <translation>Kural: talebin {target} kadarını {distance} içine getiren en ucuz sayı.</translation>
+      <source>With {centers}, the cost is {total}: {opening} to open and {travel} in travel.</source>
+      <translation>{centers} ile maliyet {total}: açılış için {opening}, yolculuk için {travel}.</translation>
     </message>
     <message>
       <source>longest trip</source>
       <translation>en uzun yolculuk</translation>
+    </message>
+    <message>
+      <source>Rule: the cheapest number that brings {target} of the demand within {distance}.</source>
+      <translation>Kural: talebin {target} kadarını {distance} içine getiren en ucuz sayı.</translation>
     </message>
     <message>
       <source>Demand within {distance}</source>
@@ -396,12 +412,44 @@
       <translation>{amount} {measure}</translation>
     </message>
     <message>
+      <source>{amount} of covered demand</source>
+      <translation>kapsanan talepte {amount}</translation>
+    </message>
+    <message>
       <source>{amount} on the longest trip</source>
       <translation>en uzun yolculukta {amount}</translation>
     </message>
     <message>
-      <source>{amount} of covered demand</source>
-      <translation>kapsanan talepte {amount}</translation>
+      <source>“{name}” closes.</source>
+      <translation>“{name}” kapanıyor.</translation>
+    </message>
+    <message>
+      <source>Of its demand of {demand}, {unserved} is left without a center, and the rest goes to {centers}.</source>
+      <translation>{demand} birim talebinin {unserved} birimi merkezsiz kalıyor; kalanı şuralara gidiyor: {centers}.</translation>
+    </message>
+    <message>
+      <source>Keeping it would serve {demand} more in all.</source>
+      <translation>Açık kalsaydı toplamda {demand} birim daha fazla talep karşılanırdı.</translation>
+    </message>
+    <message>
+      <source>Keeping it would cover {demand} more.</source>
+      <translation>Açık kalsaydı {demand} birim daha fazla talep kapsanırdı.</translation>
+    </message>
+    <message>
+      <source>Keeping it would shorten the {measure} by {length}.</source>
+      <translation>Açık kalsaydı {measure} {length} kısalırdı.</translation>
+    </message>
+    <message>
+      <source>Its demand of {demand} is left without a center.</source>
+      <translation>{demand} birim talebi merkezsiz kalıyor.</translation>
+    </message>
+    <message>
+      <source>For those who are served either way, the {measure} would be {length} less.</source>
+      <translation>Her iki durumda da hizmet alanlar için {measure} {length} daha az olurdu.</translation>
+    </message>
+    <message>
+      <source>Its demand of {demand} goes to {centers}.</source>
+      <translation>{demand} birim talebi şuralara gidiyor: {centers}.</translation>
     </message>
     <message>
       <source>Default search</source>
@@ -412,44 +460,60 @@
       <translation>{centers} ile (sabit oranı {ratio}) ortalama SSE'nin K-means'inkine oranı: {ratios}.</translation>
     </message>
     <message>
-      <source>With the existing facilities, the {measure} is {after}.</source>
-      <translation>Mevcut tesislerle {measure} {after}.</translation>
-    </message>
-    <message>
       <source>share of the demand within {distance}</source>
       <translation>{distance} içindeki talep payı</translation>
     </message>
     <message>
-      <source>the proposal</source>
-      <translation>öneri</translation>
+      <source>{measure} of those who are served in each case</source>
+      <translation>her durumda hizmet alanlar için {measure}</translation>
     </message>
     <message>
       <source>With {centers}, the {measure} is {after}.</source>
       <translation>{centers} ile {measure} {after}.</translation>
     </message>
     <message>
-      <source>Demand without a center goes from {before} to {after}.</source>
-      <translation>Merkezi olmayan talep {before} iken {after} oluyor.</translation>
+      <source>The {measure} is {after}.</source>
+      <translation>Ayrıca {measure} {after}.</translation>
     </message>
     <message>
-      <source>The best plan gives {best}, with {demand} unserved.</source>
-      <translation>En iyi plan {best} veriyor; {demand} birim talep hizmetsiz kalıyor.</translation>
+      <source>the existing facilities</source>
+      <translation>mevcut tesisler</translation>
     </message>
     <message>
-      <source> and </source>
-      <translation> ve </translation>
+      <source>the proposal</source>
+      <translation>öneri</translation>
+    </message>
+    <message>
+      <source>demand served</source>
+      <translation>karşılanan talep</translation>
+    </message>
+    <message>
+      <source>A demand of {demand} ({share}) has no center.</source>
+      <translation>{demand} birim talebin ({share}) merkezi yok.</translation>
     </message>
     <message>
       <source>With {centers}, the {measure} stays at {after}.</source>
       <translation>{centers} ile {measure} {after} olarak kalıyor.</translation>
     </message>
     <message>
+      <source>The {measure} stays at {after}.</source>
+      <translation>Ayrıca {measure} {after} olarak kalıyor.</translation>
+    </message>
+    <message>
       <source>With {centers}, the {measure} goes from {before} to {after}.</source>
       <translation>{centers} ile {measure} {before} iken {after} oluyor.</translation>
     </message>
     <message>
+      <source>The {measure} goes from {before} to {after}.</source>
+      <translation>Ayrıca {measure} {before} iken {after} oluyor.</translation>
+    </message>
+    <message>
       <source>The best plan gives {best}.</source>
       <translation>En iyi plan {best} veriyor.</translation>
+    </message>
+    <message>
+      <source> and </source>
+      <translation> ve </translation>
     </message>
     <message>
       <source>1 closure</source>
@@ -532,6 +596,110 @@
       <translation>Kapasiteyi biraz artırın, bir merkez ekleyin veya en büyük objeleri bölün.</translation>
     </message>
     <message>
+      <source>Driving minutes are {factor} times those in free-flowing traffic.</source>
+      <translation>Sürüş süreleri, serbest akan trafiktekilerin {factor} katıdır.</translation>
+    </message>
+    <message>
+      <source>Trips follow the roads of “{layer}”: the {route} route for {mode}, {way}.</source>
+      <translation>Yolculuklar “{layer}” katmanının yollarını izliyor: {mode}, {way}, {route} rota.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” is read as {kind}. Usable for {mode}: {usable} of {lines}, of which {one_way} are one-way.</source>
+      <translation>“{layer}” katmanı {kind} olarak okunuyor. {lines} çizgiden {usable} tanesi {mode} kullanılabilir; bunların {one_way} tanesi tek yönlü.</translation>
+    </message>
+    <message>
+      <source>Demand that takes a ferry to its nearest center: {weight} ({share}).</source>
+      <translation>En yakın merkezine feribotla giden talep: {weight} ({share}).</translation>
+    </message>
+    <message>
+      <source>Demand that takes a ferry: {weight} ({share}).</source>
+      <translation>Feribot kullanan talep: {weight} ({share}).</translation>
+    </message>
+    <message>
+      <source>Speeds are those of field “{field}”.</source>
+      <translation>Hızlar “{field}” alanındaki hızlardır.</translation>
+    </message>
+    <message>
+      <source>Driving minutes are {factor} times those at the speeds of field “{field}”.</source>
+      <translation>Sürüş süreleri, “{field}” alanındaki hızlarla bulunanların {factor} katıdır.</translation>
+    </message>
+    <message>
+      <source>Minutes are for free-flowing traffic, so real trips often take longer.</source>
+      <translation>Süreler serbest akan trafik içindir; gerçek yolculuklar çoğu zaman daha uzun sürer.</translation>
+    </message>
+    <message>
+      <source>Ferries are left out.</source>
+      <translation>Feribotlar kullanılmıyor.</translation>
+    </message>
+    <message>
+      <source>Roads are closed where they touch “{layer}”.</source>
+      <translation>Yollar “{layer}” katmanına değdikleri yerde kapalıdır.</translation>
+    </message>
+    <message>
+      <source>Ways without through traffic: {access_only}. Ferry lines: {ferries}.</source>
+      <translation>Transit geçişe kapalı yollar: {access_only}. Feribot hatları: {ferries}.</translation>
+    </message>
+    <message>
+      <source>This layer tells nothing of: {topics}. An OpenStreetMap .pbf file has them all.</source>
+      <translation>Bu katman şunlar hakkında bilgi vermiyor: {topics}. Bir OpenStreetMap .pbf dosyasında hepsi bulunur.</translation>
+    </message>
+    <message>
+      <source>Roads of “{layer}” whose tags are cut short or unreadable: {count}. They may have lost a direction, a speed limit or an access rule. A Shapefile keeps only 254 characters of a text, so use the original file or export it as a GeoPackage.</source>
+      <translation>“{layer}” katmanında etiketleri kesilmiş ya da okunamayan yollar: {count}. Bunlar bir yönü, hız sınırını ya da erişim kuralını yitirmiş olabilir. Shapefile bir metnin yalnızca 254 karakterini saklar; bu yüzden özgün dosyayı kullanın ya da onu GeoPackage olarak dışa aktarın.</translation>
+    </message>
+    <message>
+      <source>Roads with an unknown direction: {count}, with {values}. They count as if they had none.</source>
+      <translation>Yönü bilinmeyen yollar: {count}; değerleri {values}. Yönleri yokmuş gibi sayılırlar.</translation>
+    </message>
+    <message>
+      <source>Roads without a usable speed: {count}, with {values}. They take the default.</source>
+      <translation>Kullanılabilir hızı olmayan yollar: {count}; değerleri {values}. Varsayılan hızı alırlar.</translation>
+    </message>
+    <message>
+      <source>Stretches of road closed by “{layer}”: {count}.</source>
+      <translation>“{layer}” katmanının kapattığı yol kesimleri: {count}.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” touches no usable road, so it closes nothing. Check the layer, its filter and its CRS.</source>
+      <translation>“{layer}” katmanı kullanılabilir hiçbir yola değmiyor, bu yüzden hiçbir şeyi kapatmıyor. Katmanı, filtresini ve KRS'sini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Some facilities or sites are on a closed road, which nobody can take: {names}.</source>
+      <translation>Bazı tesisler ya da yerler kimsenin kullanamadığı kapalı bir yolun üzerinde: {names}.</translation>
+    </message>
+    <message>
+      <source>driving</source>
+      <translation>araçla</translation>
+    </message>
+    <message>
+      <source>walking</source>
+      <translation>yürüyerek</translation>
+    </message>
+    <message>
+      <source>cycling</source>
+      <translation>bisikletle</translation>
+    </message>
+    <message>
+      <source>fastest</source>
+      <translation>en hızlı</translation>
+    </message>
+    <message>
+      <source>shortest</source>
+      <translation>en kısa</translation>
+    </message>
+    <message>
+      <source>to the center</source>
+      <translation>merkeze doğru</translation>
+    </message>
+    <message>
+      <source>from the center</source>
+      <translation>merkezden dışa</translation>
+    </message>
+    <message>
+      <source>In GAIN and HARM, demand without a center counts as a trip of {length}. UNSERVED_COST sets that length.</source>
+      <translation>GAIN ve HARM alanlarında, merkezi olmayan talep {length} uzunluğunda bir yolculuk sayılır. Bu uzunluğu UNSERVED_COST belirler.</translation>
+    </message>
+    <message>
       <source>This choice of sites is proven to be within {gap} of the best possible.</source>
       <translation>Bu yer seçiminin, olabilecek en iyi seçimden en çok {gap} uzak olduğu kanıtlanmıştır.</translation>
     </message>
@@ -548,6 +716,10 @@
       <translation>Merkezi olmayan ve hiçbir mesafeye katılmayan talep</translation>
     </message>
     <message>
+      <source>In the choice of sites, demand without a center counts as a trip of {length}. UNSERVED_COST sets that length.</source>
+      <translation>Yer seçiminde, merkezi olmayan talep {length} uzunluğunda bir yolculuk sayılır. Bu uzunluğu UNSERVED_COST belirler.</translation>
+    </message>
+    <message>
       <source>Every site had to be used, so there was nothing to choose.</source>
       <translation>Bütün yerlerin kullanılması gerekti, bu yüzden seçilecek bir şey yoktu.</translation>
     </message>
@@ -558,10 +730,6 @@
     <message>
       <source>This choice of sites is proven to be the best possible.</source>
       <translation>Bu yer seçiminin olabilecek en iyi seçim olduğu kanıtlanmıştır.</translation>
-    </message>
-    <message>
-      <source>{name} closes, which costs {harm}.</source>
-      <translation>{name} kapanıyor; bedeli {harm}.</translation>
     </message>
     <message>
       <source>The silhouette is estimated from a sample of {size}.</source>
@@ -600,6 +768,22 @@
       <translation>Kapasiteyi aşmamak için {demand} birim talep ({share}) en yakın merkezini geçiyor. Bu, {measure} değerine {extra}, tek bir yolculuğa en çok {longest} ekliyor.</translation>
     </message>
     <message>
+      <source>There is no build order, and RANK and GAIN are empty. Under this capacity, working them out for so many centers would take too long.</source>
+      <translation>Yapım sırası yok; RANK ve GAIN boş. Bu kapasiteyle bu kadar çok merkez için hesaplanmaları çok uzun sürerdi.</translation>
+    </message>
+    <message>
+      <source>HARM is empty where capacity bears on it. Working it out for so many closures would take too long.</source>
+      <translation>Kapasitenin etkilediği yerlerde HARM boş. Bu kadar çok kapanış için hesaplanması çok uzun sürerdi.</translation>
+    </message>
+    <message>
+      <source>Cost</source>
+      <translation>Maliyet</translation>
+    </message>
+    <message>
+      <source>{figure}, for all whom this plan serves: {value}.</source>
+      <translation>{figure}, bu planın hizmet verdiği herkes için: {value}.</translation>
+    </message>
+    <message>
       <source>{figure} proposed</source>
       <translation>öneriyle {figure}</translation>
     </message>
@@ -608,20 +792,12 @@
       <translation>en iyi planla {figure}</translation>
     </message>
     <message>
-      <source>Its demand of {demand} goes to {centers}.</source>
-      <translation>{demand} birim talebi şuralara gidiyor: {centers}.</translation>
-    </message>
-    <message>
-      <source>A demand of {demand} is left without a center.</source>
-      <translation>{demand} birim talep merkezsiz kalıyor.</translation>
-    </message>
-    <message>
-      <source>Cost</source>
-      <translation>Maliyet</translation>
-    </message>
-    <message>
       <source>No demand goes past its nearest center.</source>
       <translation>Hiçbir talep en yakın merkezini geçmiyor.</translation>
+    </message>
+    <message>
+      <source>Demand served</source>
+      <translation>Karşılanan talep</translation>
     </message>
     <message>
       <source>{figure} today</source>
@@ -632,8 +808,8 @@
       <translation>önce {before}, sonra {after}</translation>
     </message>
     <message>
-      <source>The cheapest number is the largest that was tried. More centers may cost less still.</source>
-      <translation>En ucuz sayı, denenenlerin en büyüğü. Daha çok merkez daha da ucuza gelebilir.</translation>
+      <source>{figure}, for those who are served in each case</source>
+      <translation>{figure}, her durumda hizmet alanlar için</translation>
     </message>
     <message>
       <source>The iteration limit of {limit} stopped the run while centers were still moving. Raise it to let them settle.</source>
@@ -656,8 +832,8 @@
       <translation>“{layer}” katmanında kullanılabilir her yola çok uzak olan objeler: {count}. Onlara hizmet vermek için “Yola en büyük uzaklık” değerini artırın.</translation>
     </message>
     <message>
-      <source>A few features of “{layer}” lie far from the rest and dominate the result: {features}. If they are mistakes, such as failed geocodes, filter them out.</source>
-      <translation>“{layer}” katmanının birkaç objesi diğerlerinden çok uzakta ve sonucu belirliyor: {features}. Bunlar başarısız adres eşleştirmesi gibi hatalarsa filtreyle çıkarın.</translation>
+      <source>A few features of “{layer}” lie far from the rest and can dominate the result: {features}. If they are mistakes, such as failed geocodes, filter them out.</source>
+      <translation>“{layer}” katmanının birkaç objesi diğerlerinden çok uzakta ve sonucu belirleyebilir: {features}. Bunlar başarısız adres eşleştirmesi gibi hatalarsa filtreyle çıkarın.</translation>
     </message>
     <message>
       <source>Features of “{layer}” for which no center has room: {count}, with a demand of {weight} ({share}). They are kept, with no center, and count in no distance.</source>
@@ -676,12 +852,24 @@
       <translation>Tablo {count} yeni merkezde bitiyor: kullanılacak başka konum veya yer yok.</translation>
     </message>
     <message>
+      <source>The service distance of {distance} is far below the mean trip of {mean}. Check its unit. For minutes, give roads and set “Route” to the fastest.</source>
+      <translation>{distance} olan hizmet mesafesi, {mean} olan ortalama yolculuğun çok altında. Birimini denetleyin. Dakika için yolları verin ve “Rota” ayarını en hızlı yapın.</translation>
+    </message>
+    <message>
+      <source>Demand without a center counts as a trip of {length}, but some trips are as long as {longest}. A plan can then look better for not serving them. Raise UNSERVED_COST, unless that is meant.</source>
+      <translation>Merkezi olmayan talep {length} uzunluğunda bir yolculuk sayılıyor, ancak bazı yolculuklar {longest} kadar uzun. Bu durumda bir plan onlara hizmet vermediği için daha iyi görünebilir. Amacınız bu değilse UNSERVED_COST değerini yükseltin.</translation>
+    </message>
+    <message>
       <source>Features of “{layer}” that cannot reach any center: {count}, with a demand of {weight} ({share}). They are kept, with no center, and count in no distance: {features}.</source>
       <translation>“{layer}” katmanında hiçbir merkeze ulaşamayan objeler: {count}; talepleri {weight} ({share}). Merkezsiz olarak korunurlar ve hiçbir mesafeye katılmazlar: {features}.</translation>
     </message>
     <message>
       <source>Features of “{layer}” with a part that cannot reach any center: {count}. Those parts have a demand of {weight} ({share}), and count in no distance: {features}.</source>
       <translation>“{layer}” katmanında bir bölümü hiçbir merkeze ulaşamayan objeler: {count}. Bu bölümlerin talebi {weight} ({share}) ve hiçbir mesafeye katılmıyor: {features}.</translation>
+    </message>
+    <message>
+      <source>The service distance of {distance} is far above every trip, whose mean is {mean}. Check its unit. For metres, set “Route” to the shortest.</source>
+      <translation>{distance} olan hizmet mesafesi, ortalaması {mean} olan bütün yolculukların çok üstünde. Birimini denetleyin. Metre için “Rota” ayarını en kısa yapın.</translation>
     </message>
     <message>
       <source>A new center lies outside what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326.</source>
@@ -968,20 +1156,20 @@
       <translation>Kapasite</translation>
     </message>
     <message>
-      <source>Unset, it is coverage with a service distance, total distance with a price of travel, and otherwise squared distance.</source>
-      <translation>Boş bırakılırsa hizmet mesafesi varken kapsama, yolculuk fiyatı varken toplam mesafe, yoksa mesafenin karesi kullanılır.</translation>
+      <source>Unset, it is coverage with a service distance, and otherwise total distance.</source>
+      <translation>Boş bırakılırsa hizmet mesafesi varken kapsama, yoksa toplam mesafe kullanılır.</translation>
     </message>
     <message>
       <source>Aim</source>
       <translation>Amaç</translation>
     </message>
     <message>
-      <source>Service distance</source>
-      <translation>Hizmet mesafesi</translation>
+      <source>Service distance, in metres (minutes for the fastest route)</source>
+      <translation>Hizmet mesafesi, metre (en hızlı rota için dakika)</translation>
     </message>
     <message>
-      <source>Demand this close to its center counts as covered. It is in the run's unit: metres, minutes for the fastest route, or that of a matrix or a plane.</source>
-      <translation>Merkezine bu kadar yakın olan talep kapsanmış sayılır. Çalıştırmanın birimindedir: metre, en hızlı rotada dakika, ya da matrisin veya düzlemin birimi.</translation>
+      <source>Demand this close to its center counts as covered. With a matrix or planar distances, it is in their unit.</source>
+      <translation>Merkezine bu kadar yakın olan talep kapsanmış sayılır. Matris veya düzlemsel mesafe kullanılıyorsa onların birimindedir.</translation>
     </message>
     <message>
       <source>Cost of a new center</source>
@@ -1006,6 +1194,14 @@
     <message>
       <source>Money for one unit of weight travelling a kilometre, a minute, or one unit of a matrix or a plane.</source>
       <translation>Bir birim ağırlığın bir kilometre, bir dakika ya da matrisin veya düzlemin bir birimi kadar yol almasının bedeli.</translation>
+    </message>
+    <message>
+      <source>Trip that demand without a center counts as</source>
+      <translation>Merkezi olmayan talebin sayıldığı yolculuk</translation>
+    </message>
+    <message>
+      <source>For total and squared distance, in the unit of the service distance. A longer one favours reaching more demand, and a shorter one shorter trips. Unset, it is about twice the longest trip across the area.</source>
+      <translation>Toplam mesafe ve mesafenin karesi için, hizmet mesafesinin biriminde. Uzun olması daha çok talebe ulaşmayı, kısa olması daha kısa yolculukları öne çıkarır. Boş bırakılırsa alandaki en uzun yolculuğun yaklaşık iki katıdır.</translation>
     </message>
     <message>
       <source>To cover the most demand, give the service distance within which it counts.</source>
@@ -1092,8 +1288,8 @@
       <translation>Yollar</translation>
     </message>
     <message>
-      <source>Trips follow these lines. An OpenStreetMap layer needs no further settings. Without roads, trips are straight lines.</source>
-      <translation>Yolculuklar bu çizgileri izler. OpenStreetMap katmanı başka ayar gerektirmez. Yol yoksa yolculuklar kuş uçuşudur.</translation>
+      <source>Trips follow these lines. A layer from OpenStreetMap, OSMnx or Overture needs no further settings. Without roads, trips are straight lines.</source>
+      <translation>Yolculuklar bu çizgileri izler. OpenStreetMap, OSMnx ya da Overture katmanı başka ayar gerektirmez. Yol yoksa yolculuklar kuş uçuşudur.</translation>
     </message>
     <message>
       <source>Travel by</source>
@@ -1152,8 +1348,8 @@
       <translation>En hızlı, dakika</translation>
     </message>
     <message>
-      <source>In place of roads: a table with a row for each pair of a demand feature and a facility or site. A pair that is missing or NULL cannot be reached.</source>
-      <translation>Yolların yerine: her talep objesi ile tesis ya da yer çifti için bir satırı olan tablo. Eksik ya da NULL olan çifte ulaşılamaz.</translation>
+      <source>In place of roads: a table with a row for each pair of a demand feature and a facility or site. A pair that is missing or NULL cannot be reached. It may also have a row for each demand feature and a column for each site.</source>
+      <translation>Yolların yerine: her talep objesi ile tesis ya da yer çifti için bir satırı olan tablo. Eksik ya da NULL olan çifte ulaşılamaz. Her talep objesi için bir satır ve her yer için bir sütun da içerebilir.</translation>
     </message>
     <message>
       <source>Matrix field of the demand</source>
@@ -1184,12 +1380,40 @@
       <translation>Varsayılan hız 0, bu yüzden kimse varamaz. Artırın ya da boş bırakın.</translation>
     </message>
     <message>
+      <source>Values for the directions are given, but no field that holds them. Choose it as “Direction field” (DIRECTION_FIELD), or clear the values.</source>
+      <translation>Yön değerleri verilmiş, ancak onları içeren alan verilmemiş. Alanı “Yön alanı” (DIRECTION_FIELD) olarak seçin ya da değerleri silin.</translation>
+    </message>
+    <message>
+      <source>The traffic factor is 0, so driving would take no time. Raise it, or set it to 1.</source>
+      <translation>Trafik çarpanı 0, bu yüzden sürüş hiç zaman almaz. Artırın ya da 1 yapın.</translation>
+    </message>
+    <message>
       <source>Both roads and a travel matrix are given. Keep one.</source>
       <translation>Hem yollar hem de yolculuk matrisi verilmiş. Birini bırakın.</translation>
     </message>
     <message>
       <source>A travel matrix knows only the places that it lists, so new centers need candidate sites. Choose their layer, or use roads.</source>
       <translation>Yolculuk matrisi yalnızca listelediği yerleri bilir, bu yüzden yeni merkezler için aday yerler gerekir. Katmanlarını seçin ya da yolları kullanın.</translation>
+    </message>
+    <message>
+      <source>Barriers close roads, and neither straight lines nor a travel matrix can go round them. Give a layer of roads (NETWORK), or leave the barriers out.</source>
+      <translation>Engeller yolları kapatır; ne kuş uçuşu çizgiler ne de yolculuk matrisi onların çevresinden dolaşabilir. Bir yol katmanı (NETWORK) verin ya da engelleri çıkarın.</translation>
+    </message>
+    <message>
+      <source>Traffic factor</source>
+      <translation>Trafik çarpanı</translation>
+    </message>
+    <message>
+      <source>Multiplies driving minutes, which are for free-flowing traffic. Trips in a city often take 1.5 to 2 times as long. Walking and ferries are not slowed.</source>
+      <translation>Serbest akan trafik için olan sürüş sürelerini çarpar. Kentte yolculuklar çoğu zaman 1,5 ile 2 kat uzun sürer. Yürüyüş ve feribotlar yavaşlamaz.</translation>
+    </message>
+    <message>
+      <source>Routes may take the ferries in the road layer, with ten minutes' wait for each.</source>
+      <translation>Rotalar yol katmanındaki feribotları, her biri için on dakika bekleyerek kullanabilir.</translation>
+    </message>
+    <message>
+      <source>Lines or polygons, such as a flood or a bridge under repair. Roads are closed where they touch one.</source>
+      <translation>Sel ya da onarımdaki bir köprü gibi çizgiler ya da çokgenler. Yollar bunlara değdikleri yerde kapanır.</translation>
     </message>
     <message>
       <source>Who travels</source>
@@ -1212,8 +1436,8 @@
       <translation>Hız alanı</translation>
     </message>
     <message>
-      <source>In km/h, or written like 30 mph. It takes the place of OpenStreetMap's maxspeed.</source>
-      <translation>Km/sa olarak ya da 30 mph biçiminde. OpenStreetMap'in maxspeed etiketinin yerini alır.</translation>
+      <source>In km/h, or written like 30 mph. It is taken as it is, in place of any limit.</source>
+      <translation>Km/sa olarak ya da 30 mph biçiminde. Olduğu gibi alınır ve hız sınırının yerine geçer.</translation>
     </message>
     <message>
       <source>Default speed, in km/h</source>
@@ -1240,12 +1464,24 @@
       <translation>Kullanılabilir her yola bundan uzak olan talebe hizmet verilmez.</translation>
     </message>
     <message>
+      <source>Travel by road</source>
+      <translation>Yol ağıyla yolculuk</translation>
+    </message>
+    <message>
       <source>Road details</source>
       <translation>Yol ayrıntıları</translation>
     </message>
     <message>
       <source>The fastest route needs roads. Choose their layer, or the shortest route.</source>
       <translation>En hızlı rota için yollar gerekir. Katmanlarını ya da en kısa rotayı seçin.</translation>
+    </message>
+    <message>
+      <source>Use ferries</source>
+      <translation>Feribotları kullan</translation>
+    </message>
+    <message>
+      <source>Barriers</source>
+      <translation>Engeller</translation>
     </message>
     <message>
       <source>The demand, to the center</source>
@@ -1256,16 +1492,16 @@
       <translation>Merkez, talebe</translation>
     </message>
     <message>
-      <source>Travel by road</source>
-      <translation>Yol ağıyla yolculuk</translation>
-    </message>
-    <message>
       <source>As it stands in the direction field.</source>
       <translation>Yön alanında yazıldığı gibi.</translation>
     </message>
     <message>
       <source>Canceled. No output was changed.</source>
       <translation>İptal edildi. Hiçbir çıktı değişmedi.</translation>
+    </message>
+    <message>
+      <source>GDAL notes about “{layer}”: {message}</source>
+      <translation>GDAL'ın “{layer}” için notu: {message}</translation>
     </message>
     <message>
       <source>Candidate sites of “{layer}” dropped for lying outside the allowed area or in the excluded one: {count} of {total}.</source>
@@ -1308,6 +1544,30 @@
       <translation>“{layer}” katmanının “{field}” alanı her objede 0 veya NULL; yani karşılanacak talep yok. Başka bir ağırlık alanı seçin veya hiç seçmeyin.</translation>
     </message>
     <message>
+      <source>The load field “{field}” of layer “{layer}” is 0 or NULL for every feature, so no center would ever fill up. Choose another load field, or none to use the weights.</source>
+      <translation>“{layer}” katmanının “{field}” yük alanı her objede 0 ya da NULL; bu yüzden hiçbir merkez dolmaz. Başka bir yük alanı seçin ya da ağırlıkları kullanmak için hiç seçmeyin.</translation>
+    </message>
+    <message>
+      <source>Features with a NULL load in field “{field}”: {count}. They use no capacity.</source>
+      <translation>“{field}” alanında yükü NULL olan obje sayısı: {count}. Bunlar kapasite kullanmaz.</translation>
+    </message>
+    <message>
+      <source>feature {id} has “{value}”</source>
+      <translation>obje {id} için “{value}”</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could be for thousands or for decimals. Write the numbers without a thousands separator, and with one decimal mark throughout the file.</source>
+      <translation>“{layer}” katmanının “{field}” alanı belirsiz: {faults}; işaret binlik ya da ondalık ayırıcı olabilir. Sayıları binlik ayırıcı olmadan ve dosya boyunca tek bir ondalık işaretiyle yazın.</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like 12 or 1.5, but {faults}. Correct those values or filter the features out.</source>
+      <translation>“{layer}” katmanının “{field}” alanı, 12 veya 1.5 biçiminde yazılmış, 0 veya daha büyük sayılar içermeli; oysa bulunanlar: {faults}. Bu değerleri düzeltin veya objeleri filtreyle çıkarın.</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the point could be for thousands or for decimals. Write thousands without a separator, or give the decimals a fourth digit, as in 1.3500.</source>
+      <translation>“{layer}” katmanının “{field}” alanı belirsiz: {faults}; nokta binlik ya da ondalık ayırıcı olabilir. Binleri ayırıcı olmadan yazın ya da ondalıklara 1.3500 gibi dördüncü bir basamak ekleyin.</translation>
+    </message>
+    <message>
       <source>“{layer}” is a table without geometry, and without columns named like lon and lat. {cause}</source>
       <translation>“{layer}” geometrisi olmayan bir tablo ve lon ile lat gibi adlandırılmış sütunları yok. {cause}</translation>
     </message>
@@ -1330,6 +1590,10 @@
     <message>
       <source>tabs</source>
       <translation>sekme</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” cannot be read in full, so its file may be cut off or damaged. Download or export it again. GDAL says: {message}</source>
+      <translation>“{layer}” katmanı sonuna kadar okunamıyor; dosyası yarım ya da bozuk olabilir. Yeniden indirin ya da dışa aktarın. GDAL'ın iletisi: {message}</translation>
     </message>
     <message>
       <source>For a travel matrix, each feature of layer “{layer}” needs an id or name of its own, but some are repeated or missing: {ids}. Correct them or choose another field.</source>
@@ -1364,6 +1628,26 @@
       <translation>“{layer}” tablosunun “{column}” sütunu -73.98 gibi ondalık dereceler içermeli, ancak obje {id} için “{value}” yazıyor. O hücreyi düzeltin ya da boşaltın.</translation>
     </message>
     <message>
+      <source>“{file}” is not UTF-8 text, as line {line} shows. Save it as “CSV UTF-8”, or load it with “Add Delimited Text Layer” and choose its encoding there, such as windows-1252 or UTF-16.</source>
+      <translation>“{file}” UTF-8 metni değil; {line}. satır bunu gösteriyor. Dosyayı “CSV UTF-8” olarak kaydedin ya da “Ayrılmış Metin Katmanı Ekle” ile yükleyip kodlamasını orada seçin, örneğin windows-1254 ya da UTF-16.</translation>
+    </message>
+    <message>
+      <source>Line {line} of “{file}” has a NUL character, so the file is damaged. Export it again, or delete that character in a text editor.</source>
+      <translation>“{file}” dosyasının {line}. satırında NUL karakteri var, yani dosya bozuk. Yeniden dışa aktarın ya da o karakteri bir metin düzenleyicide silin.</translation>
+    </message>
+    <message>
+      <source>“{file}” cannot be opened.</source>
+      <translation>“{file}” açılamıyor.</translation>
+    </message>
+    <message>
+      <source>Line {line} of “{file}” has {count} cells, but the header has {width}: {text}. Write numbers without a thousands separator, and put quotation marks around a value that holds the file's separator.</source>
+      <translation>“{file}” dosyasının {line}. satırında {count} hücre var, oysa başlıkta {width} var: {text}. Sayıları binlik ayırıcı olmadan yazın ve dosyanın ayırıcısını içeren değeri tırnak içine alın.</translation>
+    </message>
+    <message>
+      <source>Line {line} of “{file}” has a quotation mark that is not closed, or stands inside a value: {text}. Rows would be lost. Delete the mark, or put quotation marks around the whole value and double those inside it.</source>
+      <translation>“{file}” dosyasının {line}. satırında kapatılmamış ya da bir değerin içinde duran bir tırnak işareti var: {text}. Satırlar kaybolurdu. İşareti silin ya da değerin tamamını tırnak içine alıp içindeki tırnakları ikişer kez yazın.</translation>
+    </message>
+    <message>
       <source>QGIS cannot read “{file}”: it is empty, damaged or no vector format.</source>
       <translation>QGIS “{file}” dosyasını okuyamıyor: boş, bozuk ya da vektör biçiminde değil.</translation>
     </message>
@@ -1372,28 +1656,8 @@
       <translation>QGIS “{file}” dosyasından “{layer}” adlı bir katman okuyamıyor.</translation>
     </message>
     <message>
-      <source>QGIS cannot read “{file}”. A text file must end in .csv, be saved as UTF-8 and start with its header, with no title or empty line above it.</source>
-      <translation>QGIS “{file}” dosyasını okuyamıyor. Metin dosyası .csv ile bitmeli, UTF-8 olarak kaydedilmeli ve üstünde başlık ya da boş satır olmadan sütun adlarıyla başlamalıdır.</translation>
-    </message>
-    <message>
       <source>QGIS cannot read “{file}”, because it finds no column “{column}”. {cause}</source>
       <translation>QGIS “{file}” dosyasını okuyamıyor, çünkü “{column}” sütununu bulamıyor. {cause}</translation>
-    </message>
-    <message>
-      <source>feature {id} has “{value}”</source>
-      <translation>obje {id} için “{value}”</translation>
-    </message>
-    <message>
-      <source>Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like 12 or 1.5, but {faults}. Correct those values or filter the features out.</source>
-      <translation>“{layer}” katmanının “{field}” alanı, 12 veya 1.5 biçiminde yazılmış, 0 veya daha büyük sayılar içermeli; oysa bulunanlar: {faults}. Bu değerleri düzeltin veya objeleri filtreyle çıkarın.</translation>
-    </message>
-    <message>
-      <source>Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it has {values}. Correct those values.</source>
-      <translation>“{layer}” katmanının “{field}” alanı true ya da false, veya 1 ya da 0 içermeli, ancak şunlar var: {values}. Bu değerleri düzeltin.</translation>
-    </message>
-    <message>
-      <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could be for thousands or for decimals. Write the numbers without a thousands separator, and with one decimal mark throughout the file.</source>
-      <translation>“{layer}” katmanının “{field}” alanı belirsiz: {faults}; işaret binlik ya da ondalık ayırıcı olabilir. Sayıları binlik ayırıcı olmadan ve dosya boyunca tek bir ondalık işaretiyle yazın.</translation>
     </message>
     <message>
       <source>feature {id} at ({x}, {y})</source>
@@ -1436,8 +1700,16 @@
       <translation>“{layer}” katmanının bazı objeleri, talep katmanının KRS'sinin gösterebildiği alanın dışında. Koordinatlarını denetleyin veya talebi EPSG:4326'ya dönüştürün.</translation>
     </message>
     <message>
+      <source>Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it has {values}. Correct those values.</source>
+      <translation>“{layer}” katmanının “{field}” alanı true ya da false, veya 1 ya da 0 içermeli, ancak şunlar var: {values}. Bu değerleri düzeltin.</translation>
+    </message>
+    <message>
       <source>Layer “{layer}” has {count} shapes that are large beside their trips, and the limit is {most}. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
       <translation>“{layer}” katmanında yolculuklarına göre büyük {count} şekil var; sınır {most}. Her seferinde bir bölgeyi çözün ya da talebi ağırlık merkezlerinde saydırın (SPREAD).</translation>
+    </message>
+    <message>
+      <source>Polygons of “{layer}” with ground far from every road, which counts as uninhabited: {count}. If people live there, give more roads or raise “Farthest from a road”: {features}.</source>
+      <translation>“{layer}” katmanında, her yola uzak olduğu için ıssız sayılan bir bölümü bulunan çokgenler: {count}. Orada insanlar yaşıyorsa daha fazla yol verin ya da “Yola en büyük uzaklık” değerini artırın: {features}.</translation>
     </message>
     <message>
       <source>Table “{layer}” is read as points in WGS 84, from “{lon}” and “{lat}”.</source>
@@ -1448,64 +1720,116 @@
       <translation>“{layer}” katmanındaki bazı yerlerin açılış maliyeti yok: {names}. Her birine maliyet verin ya da olmayanlar için “Yeni bir merkezin maliyeti” değerini ayarlayın.</translation>
     </message>
     <message>
-      <source>Matrix “{layer}” gives more than one cost for some pairs: {pairs}. Keep one row for each, for instance with “Statistics by categories”.</source>
-      <translation>“{layer}” matrisi bazı çiftler için birden çok maliyet veriyor: {pairs}. Her biri için tek satır bırakın, örneğin “Kategorilere göre istatistikler” ile.</translation>
-    </message>
-    <message>
-      <source>Ids in field “{field}” of matrix “{layer}” that the filter or selection leaves out: {count}.</source>
-      <translation>“{layer}” matrisinin “{field}” alanında filtrenin ya da seçimin dışarıda bıraktığı kimlikler: {count}.</translation>
-    </message>
-    <message>
-      <source>Some candidate sites have the name of a facility elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields that differ.</source>
-      <translation>Bazı aday yerler başka yerdeki bir tesisin adını taşıyor, bu yüzden matris onları ayırt edemez: {names}. Birbirinden farklı ad alanları seçin.</translation>
-    </message>
-    <message>
-      <source>Field “{field}” of matrix “{layer}” has ids that match no single feature: {ids}. The features have {known}. Choose the id and name fields that the matrix was made with, or filter those rows out.</source>
-      <translation>“{layer}” matrisinin “{field}” alanında tek bir objeyle eşleşmeyen kimlikler var: {ids}. Objelerde şunlar var: {known}. Matrisin yapıldığı kimlik ve ad alanlarını seçin ya da o satırları filtreleyin.</translation>
-    </message>
-    <message>
-      <source>Trips follow the roads of “{layer}”: the {route} route for {mode}, {way}.</source>
-      <translation>Yolculuklar “{layer}” katmanının yollarını izliyor: {mode}, {way}, {route} rota.</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” has no lines that this mode of travel may use. Check the layer, its filter and “Travel by”.</source>
-      <translation>“{layer}” katmanında bu ulaşım türünün kullanabileceği çizgi yok. Katmanı, filtresini ve “Ulaşım türü” ayarını denetleyin.</translation>
-    </message>
-    <message>
-      <source>No demand of layer “{layer}” is within {distance} m of a usable road of “{roads}”. Check that the roads are of the same area, and both layers' CRS.</source>
-      <translation>“{layer}” katmanındaki hiçbir talep “{roads}” katmanının kullanılabilir bir yoluna {distance} m kadar yakın değil. Yolların aynı bölgeye ait olduğunu ve iki katmanın KRS'sini denetleyin.</translation>
-    </message>
-    <message>
-      <source>Some facilities or sites are over {distance} m from every usable road of “{roads}”: {names}. Move them or filter them out, or raise “Farthest from a road”.</source>
-      <translation>Bazı tesisler ya da yerler “{roads}” katmanının kullanılabilir her yoluna {distance} m'den uzak: {names}. Onları taşıyın, filtreleyin ya da “Yola en büyük uzaklık” değerini artırın.</translation>
+      <source>Layer “{layer}” has points, but barriers must be lines or polygons. Run “Buffer” on them, wide enough to cover the road, and use the result.</source>
+      <translation>“{layer}” katmanında noktalar var, ancak engeller çizgi ya da çokgen olmalıdır. Noktalara yolu örtecek genişlikte “Tampon” uygulayın ve sonucu kullanın.</translation>
     </message>
     <message>
       <source>Layer “{layer}” has more than {most} segments, which is the limit. Cut it to the study area with “Extract/clip by extent”, or filter out the smallest ways.</source>
       <translation>“{layer}” katmanında sınır olan {most} parçadan fazlası var. “Kapsama göre çıkar/kırp” ile çalışma alanına kesin ya da en küçük yolları filtreleyin.</translation>
     </message>
     <message>
+      <source>Matrix “{layer}” gives more than one cost for some pairs: {pairs}. Keep one row for each, for instance with “Statistics by categories”.</source>
+      <translation>“{layer}” matrisi bazı çiftler için birden çok maliyet veriyor: {pairs}. Her biri için tek satır bırakın, örneğin “Kategorilere göre istatistikler” ile.</translation>
+    </message>
+    <message>
+      <source>Some candidate sites have the name of a facility elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields that differ.</source>
+      <translation>Bazı aday yerler başka yerdeki bir tesisin adını taşıyor, bu yüzden matris onları ayırt edemez: {names}. Birbirinden farklı ad alanları seçin.</translation>
+    </message>
+    <message>
+      <source>In matrix “{layer}”, a cost of {cost} or more is taken to mean that there is no route. Pairs with such a cost: {count}.</source>
+      <translation>“{layer}” matrisinde {cost} ve üzeri bir maliyet, rota olmadığı anlamında alındı. Böyle maliyeti olan çiftler: {count}.</translation>
+    </message>
+    <message>
+      <source>Matrix “{matrix}” has no trips to {names} of layer “{layer}”, though that is the nearest for some of the demand. Add those trips, or filter it out of its layer. If nobody can reach it, give it one row with an empty cost.</source>
+      <translation>“{matrix}” matrisinde, talebin bir bölümüne en yakın olduğu halde, “{layer}” katmanındaki {names} için hiç yolculuk yok. O yolculukları ekleyin ya da onu katmanından filtreleyin. Ona kimse ulaşamıyorsa maliyeti boş bir satır ekleyin.</translation>
+    </message>
+    <message>
+      <source>Features of “{layer}” without a row in matrix “{matrix}”, or without any cost: {count}. No demand can travel to them: {names}.</source>
+      <translation>“{layer}” katmanında, “{matrix}” matrisinde satırı ya da hiçbir maliyeti olmayan objeler: {count}. Hiçbir talep onlara gidemez: {names}.</translation>
+    </message>
+    <message>
+      <source>The header of matrix “{layer}”</source>
+      <translation>“{layer}” matrisinin başlığı</translation>
+    </message>
+    <message>
+      <source>Field “{field}” of matrix “{layer}”</source>
+      <translation>“{layer}” matrisinin “{field}” alanı</translation>
+    </message>
+    <message>
+      <source>{place} has ids that the filter or selection leaves out: {count}.</source>
+      <translation>{place}, filtrenin ya da seçimin dışarıda bıraktığı kimlikler içeriyor: {count}.</translation>
+    </message>
+    <message>
+      <source>The ids in matrix “{matrix}” are ambiguous: they could be the feature numbers of “{layer}”, or its field “{field}”, which has the same numbers in another order. Choose the id or name field that the matrix was made with. If it was made with feature numbers, put $id into a field and choose that.</source>
+      <translation>“{matrix}” matrisindeki kimlikler belirsiz: “{layer}” katmanının obje numaraları da olabilir, aynı sayıları başka sırada içeren “{field}” alanı da. Matrisin yapıldığı kimlik ya da ad alanını seçin. Obje numaralarıyla yapıldıysa $id değerini bir alana yazıp onu seçin.</translation>
+    </message>
+    <message>
+      <source>{place} has ids that match no single feature: {ids}. The features have {known}. Choose the id and name fields that the matrix was made with, or take those ids out of the matrix.</source>
+      <translation>{place}, tek bir objeyle eşleşmeyen kimlikler içeriyor: {ids}. Objelerde şunlar var: {known}. Matrisin yapıldığı kimlik ve ad alanlarını seçin ya da o kimlikleri matristen çıkarın.</translation>
+    </message>
+    <message>
+      <source>The ids in matrix “{matrix}” are taken to be the feature numbers of “{layer}”. Its field “{field}” has the same numbers in another order, but fits the costs less well. If the matrix was made with that field, choose it.</source>
+      <translation>“{matrix}” matrisindeki kimlikler “{layer}” katmanının obje numaraları olarak alındı. Katmanın “{field}” alanı aynı sayıları başka sırada içeriyor, ancak maliyetlere daha az uyuyor. Matris o alanla yapıldıysa onu seçin.</translation>
+    </message>
+    <message>
+      <source>Matrix “{layer}” has more than {most} pairs, which is the limit. Use a table with a row for each pair, and leave out the longest trips.</source>
+      <translation>“{layer}” matrisindeki çift sayısı, sınır olan {most} değerini aşıyor. Her çift için bir satırı olan bir tablo kullanın ve en uzun yolculukları çıkarın.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has no lines that this mode of travel may use. Check the layer, its filter and “Travel by”.</source>
+      <translation>“{layer}” katmanında bu ulaşım türünün kullanabileceği çizgi yok. Katmanı, filtresini ve “Ulaşım türü” ayarını denetleyin.</translation>
+    </message>
+    <message>
       <source>The lines of layer “{layer}” cross {crossings} times but meet only {junctions} times, and lines that only cross count as a bridge. Run “Split with lines”, with this layer as both inputs, and use the result.</source>
       <translation>“{layer}” katmanının çizgileri {crossings} kez kesişiyor ama yalnızca {junctions} kez birleşiyor; yalnızca kesişen çizgiler köprü sayılır. İki girdisi de bu katman olacak şekilde “Çizgilerle böl” aracını çalıştırıp sonucu kullanın.</translation>
     </message>
     <message>
-      <source>“{name}” of “{layer}”</source>
-      <translation>“{layer}” içindeki “{name}”</translation>
+      <source>OpenStreetMap roads</source>
+      <translation>OpenStreetMap yolları</translation>
     </message>
     <message>
-      <source>fastest</source>
-      <translation>en hızlı</translation>
+      <source>Geofabrik's OpenStreetMap roads</source>
+      <translation>Geofabrik'in OpenStreetMap yolları</translation>
     </message>
     <message>
-      <source>shortest</source>
-      <translation>en kısa</translation>
+      <source>OpenStreetMap roads from OSMnx</source>
+      <translation>OSMnx'ten gelen OpenStreetMap yolları</translation>
     </message>
     <message>
-      <source>to the center</source>
-      <translation>merkeze doğru</translation>
+      <source>Overture segments</source>
+      <translation>Overture segmentleri</translation>
     </message>
     <message>
-      <source>from the center</source>
-      <translation>merkezden dışa</translation>
+      <source>plain lines</source>
+      <translation>yalın çizgiler</translation>
+    </message>
+    <message>
+      <source>who may use a way</source>
+      <translation>bir yolu kimlerin kullanabileceği</translation>
+    </message>
+    <message>
+      <source>one-way streets</source>
+      <translation>tek yönlü sokaklar</translation>
+    </message>
+    <message>
+      <source>speed limits</source>
+      <translation>hız sınırları</translation>
+    </message>
+    <message>
+      <source>surfaces</source>
+      <translation>yol yüzeyleri</translation>
+    </message>
+    <message>
+      <source>ferries</source>
+      <translation>feribotlar</translation>
+    </message>
+    <message>
+      <source>how far steps, bridges and tunnels reach</source>
+      <translation>merdiven, köprü ve tünellerin nereye kadar uzandığı</translation>
+    </message>
+    <message>
+      <source>gates and bollards</source>
+      <translation>kapılar ve babalar</translation>
     </message>
     <message>
       <source>Trips cost what field “{field}” of “{layer}” says.</source>
@@ -1516,36 +1840,20 @@
       <translation>Yolculuklar kuş uçuşudur.</translation>
     </message>
     <message>
-      <source>OpenStreetMap roads</source>
-      <translation>OpenStreetMap yolları</translation>
+      <source>“{name}” of “{layer}”</source>
+      <translation>“{layer}” içindeki “{name}”</translation>
     </message>
     <message>
-      <source>plain lines</source>
-      <translation>yalın çizgiler</translation>
+      <source>No demand of layer “{layer}” is within {distance} m of a usable road of “{roads}”. Check that the roads are of the same area, and both layers' CRS. If people do live that far from a road, raise “Farthest from a road”.</source>
+      <translation>“{layer}” katmanındaki hiçbir talep “{roads}” katmanının kullanılabilir bir yoluna {distance} m kadar yakın değil. Yolların aynı bölgeye ait olduğunu ve iki katmanın KRS'sini denetleyin. İnsanlar gerçekten yoldan bu kadar uzakta yaşıyorsa “Yola en büyük uzaklık” değerini artırın.</translation>
     </message>
     <message>
-      <source>Layer “{layer}” is read as {kind}. Usable for {mode}: {usable} of {lines}, of which {one_way} are one-way.</source>
-      <translation>“{layer}” katmanı {kind} olarak okunuyor. {lines} çizgiden {usable} tanesi {mode} kullanılabilir; bunların {one_way} tanesi tek yönlü.</translation>
+      <source>Some facilities or sites are over {distance} m from every usable road of “{roads}”: {names}. Move them or filter them out, or raise “Farthest from a road”.</source>
+      <translation>Bazı tesisler ya da yerler “{roads}” katmanının kullanılabilir her yoluna {distance} m'den uzak: {names}. Onları taşıyın, filtreleyin ya da “Yola en büyük uzaklık” değerini artırın.</translation>
     </message>
     <message>
-      <source>driving</source>
-      <translation>araçla</translation>
-    </message>
-    <message>
-      <source>walking</source>
-      <translation>yürüyerek</translation>
-    </message>
-    <message>
-      <source>cycling</source>
-      <translation>bisikletle</translation>
-    </message>
-    <message>
-      <source>Roads with an unknown direction: {count}, with {values}. They count as if they had none.</source>
-      <translation>Yönü bilinmeyen yollar: {count}; değerleri {values}. Yönleri yokmuş gibi sayılırlar.</translation>
-    </message>
-    <message>
-      <source>Roads without a usable speed: {count}, with {values}. They take the default.</source>
-      <translation>Kullanılabilir hızı olmayan yollar: {count}; değerleri {values}. Varsayılan hızı alırlar.</translation>
+      <source>Field “{field}” of layer “{layer}” is ambiguous: T and F may mean true and false, or backward and forward as in Geofabrik's files. Choose it as “Direction field”, and give its values for forward only, backward only and both ways.</source>
+      <translation>“{layer}” katmanının “{field}” alanı belirsiz: T ve F doğru ve yanlış anlamına da, Geofabrik dosyalarındaki gibi geri ve ileri anlamına da gelebilir. Bu alanı “Yön alanı” olarak seçin ve yalnızca ileri yön, yalnızca geri yön ve iki yön değerlerini verin.</translation>
     </message>
     <message>
       <source>Close or move facilities</source>
@@ -1636,20 +1944,24 @@
       <translation>Saniye</translation>
     </message>
     <message>
-      <source>Target</source>
-      <translation>Hedef</translation>
+      <source>Cost, with a long trip for demand without a center</source>
+      <translation>Maliyet, merkezi olmayan talep için uzun bir yolculukla</translation>
     </message>
     <message>
       <source>Share of the demand</source>
       <translation>Talep payı</translation>
     </message>
     <message>
+      <source>Target</source>
+      <translation>Hedef</translation>
+    </message>
+    <message>
       <source>Opening and travel</source>
       <translation>Açılış ve yolculuk</translation>
     </message>
     <message>
-      <source>Suggested</source>
-      <translation>Öneri</translation>
+      <source>Trips are left blank where other people are served, as they do not compare.</source>
+      <translation>Başka kişilere hizmet verilen satırlarda yolculuklar karşılaştırılamadığı için boş bırakıldı.</translation>
     </message>
     <message>
       <source>Saved by the last one</source>
@@ -1660,16 +1972,24 @@
       <translation>Talebin %95'ini kapsayan mesafe</translation>
     </message>
     <message>
+      <source>Suggested</source>
+      <translation>Öneri</translation>
+    </message>
+    <message>
       <source>The harm is how much better the plan would be with that one facility kept.</source>
       <translation>Zarar, yalnızca o tesis korunsaydı planın ne kadar daha iyi olacağıdır.</translation>
     </message>
     <message>
-      <source>reaches a demand of {demand}</source>
-      <translation>{demand} birim talebe ulaşır</translation>
+      <source>serves {demand} more</source>
+      <translation>{demand} birim daha fazla talebi karşılar</translation>
     </message>
     <message>
       <source>Where to build</source>
       <translation>Nereye kurulmalı</translation>
+    </message>
+    <message>
+      <source>The largest number tried</source>
+      <translation>Denenen en büyük sayı</translation>
     </message>
     <message>
       <source>The busiest first.</source>
@@ -1712,10 +2032,6 @@
       <translation>Kazançlar kapatmalardan sonraki duruma göredir.</translation>
     </message>
     <message>
-      <source>Gains leave capacity aside.</source>
-      <translation>Kazançlarda kapasite dikkate alınmaz.</translation>
-    </message>
-    <message>
       <source>Facility</source>
       <translation>Tesis</translation>
     </message>
@@ -1728,16 +2044,16 @@
       <translation>Zarar</translation>
     </message>
     <message>
+      <source>Fewer served</source>
+      <translation>Karşılanan talepte azalma</translation>
+    </message>
+    <message>
       <source>Its demand goes to</source>
       <translation>Talebinin gittiği yer</translation>
     </message>
     <message>
       <source>the first center</source>
       <translation>ilk merkez</translation>
-    </message>
-    <message>
-      <source>Demand served</source>
-      <translation>Karşılanan talep</translation>
     </message>
     <message>
       <source>Share</source>
@@ -1794,6 +2110,14 @@
     <message>
       <source>No center</source>
       <translation>Merkezsiz</translation>
+    </message>
+    <message>
+      <source>Ferries</source>
+      <translation>Feribotlar</translation>
+    </message>
+    <message>
+      <source>Closed roads</source>
+      <translation>Kapalı yollar</translation>
     </message>
     <message>
       <source>Off limits</source>
@@ -1856,6 +2180,10 @@
       <translation>Yan yana</translation>
     </message>
     <message>
+      <source>Trips and costs are for the demand of {demand} that is served in each case.</source>
+      <translation>Yolculuklar ve maliyetler, her durumda karşılanan {demand} birim talep içindir.</translation>
+    </message>
+    <message>
       <source>The {shown} busiest of {count} centers.</source>
       <translation>{count} merkezin en yoğun {shown} tanesi.</translation>
     </message>
@@ -1876,12 +2204,12 @@
       <translation>Önce, bütün mevcut tesislerin olduğu ve hiç yenisinin olmadığı bugündür.</translation>
     </message>
     <message>
-      <source>Half of the demand is within</source>
-      <translation>Talebin yarısını kapsayan mesafe</translation>
-    </message>
-    <message>
       <source>{number} point</source>
       <translation>{number} puan</translation>
+    </message>
+    <message>
+      <source>Half of the demand is within</source>
+      <translation>Talebin yarısını kapsayan mesafe</translation>
     </message>
     <message>
       <source>Change</source>
@@ -1996,6 +2324,10 @@
       <translation>“{layer}” katmanı çalıştırma sırasında değişti; bu yüzden çıktı eksik. Katmanı bir dosyaya aktarın ve onunla çalıştırın.</translation>
     </message>
     <message>
+      <source>Values of field “{field}” that are cut short in output “{output}”: {count}. Its format holds {longest} bytes of text. A GeoPackage keeps them whole.</source>
+      <translation>“{output}” çıktısında “{field}” alanının kısaltılan değerleri: {count}. Bu biçim {longest} bayt metin alır. GeoPackage onları eksiksiz saklar.</translation>
+    </message>
+    <message>
       <source>The style of output “{output}” is not saved with it: {cause}.</source>
       <translation>“{output}” çıktısının stili onunla birlikte kaydedilmedi: {cause}.</translation>
     </message>
@@ -2060,6 +2392,10 @@
       <translation>{suffix} dosyası bütün olarak yazılır, bu yüzden tablo adını çıkarın</translation>
     </message>
     <message>
+      <source>The outputs could not all be saved, and {file} cannot be put back as it was: {cause}. Any earlier files that are missing are in {folder}.</source>
+      <translation>Çıktıların tümü kaydedilemedi ve {file} eski haline getirilemiyor: {cause}. Eksik olan önceki dosyalar {folder} klasöründedir.</translation>
+    </message>
+    <message>
       <source>{file} is read-only</source>
       <translation>{file} salt okunur</translation>
     </message>
@@ -2070,6 +2406,10 @@
     <message>
       <source>QGIS keeps its styles in the table {name}</source>
       <translation>QGIS stillerini {name} tablosunda tutar</translation>
+    </message>
+    <message>
+      <source>No listed trip leads to {names}. Each gets one more row, with only its TO_ID.</source>
+      <translation>Listelenen hiçbir yolculuk şunlara varmıyor: {names}. Her biri, yalnızca TO_ID değerini içeren bir satır daha alır.</translation>
     </message>
     <message>
       <source>The service areas reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or skip that output.</source>

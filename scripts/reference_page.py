@@ -95,6 +95,8 @@ def _takes(parameter: Any) -> str:
     elif kind == "number":
         least, most = amount(parameter.minimum()), amount(parameter.maximum())
         facts = [f"{least} or more" if parameter.maximum() == UNLIMITED else f"{least} to {most}"]
+    elif kind == "boolean":
+        return f"true or false; default {str(parameter.defaultValue()).lower()}"
     else:
         facts = [{"source": "layer", "field": "field", "string": "text"}[kind]]
     if parameter.flags() & parameter.Flag.FlagOptional and is_blank(parameter.defaultValue()):

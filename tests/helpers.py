@@ -47,7 +47,7 @@ ALGORITHMS = {
     "fckmeans2": {},
     "locate": {"OBJECTIVE": 1},
     "kmeans": {"CLUSTERS": 2},
-    "howmany": {"MAX_NEW_COUNT": 1},
+    "howmany": {"MAX_NEW_COUNT": 1, "OBJECTIVE": 1},
     "compare": {"NEW_COUNTS": "1", "RUNS": 1},
     # These three ask other questions. `run_case` puts the base case to them.
     "reorganize": {},

@@ -13,6 +13,7 @@ from ...core.solve import most_new
 from ...core.unserved import with_unserved_penalty
 from ..messages import refusals, warnings
 from ..messages.advice import of_advice
+from ..messages.roads import tell_of_ferries
 from ..messages.summaries import of_spread
 from ..naming import named
 from ..outcome import Advice, Verdict
@@ -39,7 +40,9 @@ def answer(question: Counts, run: Run) -> Answer:
     warnings.about_unserved(run.feedback, study, advice.suggested.service.unserved)
     if not all(step.converged for step in advice.steps):
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
-    _write(run, study, advice, run.writing(0.95, 1))
+    writing = run.writing(0.95, 1)
+    tell_of_ferries(run.feedback, study.problem, advice.suggested.sites, None, writing.at(0))
+    _write(run, study, advice, writing)
     report = partial(counts_page.build, run.provenance, study, advice)
     return Answer(advice.numbers(study), [*of_spread(study), *of_advice(study, advice)], report)
 

@@ -21,6 +21,7 @@ from ...core.progress import Progress
 from ...core.solve import baseline, solve
 from ...core.unserved import long_trip, with_unserved_penalty
 from ..messages import refusals, summaries, warnings
+from ..messages.roads import tell_of_ferries
 from ..naming import Centers, named
 from ..outcome import Outcome, Plan
 from ..questions import Aim, Placement
@@ -59,9 +60,11 @@ def answer(question: Placement, run: Run) -> Answer:
     warnings.about_outcome(run.feedback, study, outcome)
     if not outcome.solution.converged:
         warnings.about_iteration_limit(run.feedback, question.effort.max_iterations)
+    solution, writing = outcome.solution, run.writing(0.6, 1)
+    tell_of_ferries(run.feedback, study.problem, solution.sites, solution.labels, writing.at(0))
     centers = outcome.centers
     legend = Legend(centers.names, centers.points, centers.fixed_count)
-    _write(run, study, outcome, legend, run.writing(0.6, 1))
+    _write(run, study, outcome, legend, writing)
     report = partial(placement_page.build, run.provenance, study, outcome, legend)
     return Answer(outcome.numbers(study), summaries.of_outcome(study, outcome), report)
 

@@ -39,13 +39,16 @@ def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
                 layer=demand.source.name,
             )
         )
-    if isinstance(network := study.problem.travel, Network) and network.off_road.any():
+    network = study.problem.travel
+    if isinstance(network, Network) and (
+        off_road := np.count_nonzero(shares_of(study.problem, network.off_road) == 1)
+    ):
         warn(
             tr(
                 "Features of “{layer}” that are too far from every usable road: {count}. To serve "
                 "them, raise “Farthest from a road”.",
                 layer=demand.source.name,
-                count=amount(np.count_nonzero(network.off_road)),
+                count=amount(off_road),
             )
         )
     if not study.problem.travel.by_position:  # with a matrix, positions are only for the map

@@ -42,8 +42,7 @@ def aims(default: Aim | None) -> list[Parameter]:
     )
     if default is None:
         help_text += " " + tr(
-            "Unset, it is coverage with a service distance, total distance with a price of travel, "
-            "and otherwise squared distance."
+            "Unset, it is coverage with a service distance, and otherwise total distance."
         )
     options = [
         tr("Least total distance"),
@@ -57,17 +56,17 @@ def aims(default: Aim | None) -> list[Parameter]:
         ),
         number(
             "SERVICE_DISTANCE",
-            tr("Service distance"),
+            tr("Service distance, in metres (minutes for the fastest route)"),
             tr(
-                "Demand this close to its center counts as covered. It is in the run's unit: "
-                "metres, minutes for the fastest route, or that of a matrix or a plane."
+                "Demand this close to its center counts as covered. With a matrix or planar "
+                "distances, it is in their unit."
             ),
         ),
     ]
 
 
 def money() -> list[Parameter]:
-    """OPENING_COST, CANDIDATE_COST_FIELD and TRAVEL_PRICE."""
+    """OPENING_COST, CANDIDATE_COST_FIELD, TRAVEL_PRICE and UNSERVED_COST."""
     parameters = [
         number(
             "OPENING_COST",
@@ -88,15 +87,24 @@ def money() -> list[Parameter]:
                 "matrix or a plane."
             ),
         ),
+        number(
+            "UNSERVED_COST",
+            tr("Trip that demand without a center counts as"),
+            tr(
+                "For total and squared distance, in the unit of the service distance. A longer one "
+                "favours reaching more demand, and a shorter one shorter trips. Unset, it is about "
+                "twice the longest trip across the area."
+            ),
+        ),
     ]
-    parameters[-1].setMetadata({"widget_wrapper": {"decimals": 6}})
+    parameters[2].setMetadata({"widget_wrapper": {"decimals": 6}})
     return section(tr("Costs"), map(advanced, parameters))
 
 
 def terms_of(arguments: Arguments, *, placing: bool) -> Inputs:
     """The layers, the travel, the aim and the money. `placing` says whether centers are added."""
     distance, costs = arguments.number("SERVICE_DISTANCE"), _money_of(arguments)
-    aim = Aim.COVERED if distance is not None else Aim.TOTAL if costs else Aim.SQUARED
+    aim = Aim.TOTAL if distance is None else Aim.COVERED
     if arguments.has("OBJECTIVE"):
         aim = Aim(arguments.choice("OBJECTIVE"))
     if aim is Aim.COVERED and distance is None:
@@ -111,6 +119,7 @@ def terms_of(arguments: Arguments, *, placing: bool) -> Inputs:
         travel=travel.travel_of(arguments, placing=placing),
         service_distance=distance,
         money=costs,
+        unserved_cost=arguments.number("UNSERVED_COST"),
     )
 
 

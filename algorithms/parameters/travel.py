@@ -79,7 +79,8 @@ def matrix() -> list[Parameter]:
             tr("Travel matrix"),
             tr(
                 "In place of roads: a table with a row for each pair of a demand feature and a "
-                "facility or site. A pair that is missing or NULL cannot be reached."
+                "facility or site. A pair that is missing or NULL cannot be reached. It may also "
+                "have a row for each demand feature and a column for each site."
             ),
             optional=True,
         ),

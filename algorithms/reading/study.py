@@ -97,6 +97,7 @@ def read_study(
         feedback.pushInfo(note)
     loads = problem.spread.row_loads if problem.spread else demand.loads
     problem = replace(problem, new_count=new_count, row_loads=loads, shortfall=inputs.shortfall)
+    problem = replace(problem, unserved_cost=inputs.unserved_cost)
     if inputs.money is not None:
         per = 1000 if frame.ground and unit.name == METRES else 1
         problem = replace(problem, travel_price=inputs.money.travel / per)

@@ -55,7 +55,7 @@ def _of_polygons(study: Study, outcome: Outcome, progress: Progress) -> dict[int
     """A polygon is cut where its demand may part, and otherwise goes whole to its center."""
     labels, spread = outcome.after.features.labels, study.problem.spread
     divisible = np.zeros(len(labels), bool)
-    if spread is not None and outcome.usage is None:
+    if spread is not None:
         divisible = spread.counts > 1
     parts: dict[int, list[QgsGeometry]] = defaultdict(list)
     to_cut: list[QgsGeometry] = []

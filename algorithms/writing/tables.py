@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from itertools import compress
 
-import numpy as np
-
 from ...core.analysis.comparison import Record
 from ...core.arrays import chunks
 from ...core.progress import Progress
@@ -13,6 +11,7 @@ from ...core.travel.pairs import Pairs
 from ...i18n import tr
 from ..outcome import Advice
 from ..reading.study import Study
+from ..reading.travel import matrix_gaps
 from ..wording import quoted
 from .fields import Columns, feature_of, fields_of
 from .layouts import Features, Layout
@@ -65,13 +64,14 @@ def write_comparison(outputs: Outputs, records: list[Record], progress: Progress
 def write_pairs(outputs: Outputs, study: Study, pairs: Pairs, progress: Progress) -> None:
     """A row for each trip.
 
-    By road, a facility may be the nearest in a straight line and still have no trip in the table.
+    By road, a facility may be near in a straight line and still have no trip in the table.
     It then gets a row with its name alone, or the matrix would seem to have forgotten it.
     """
     starts = list(compress(study.demand.identities, study.demand.located))
     ends, unreached = study.fixed.identities, []
     if study.inputs.travel is not None:
-        unreached = list(compress(ends, np.bincount(pairs.sites, minlength=len(ends)) == 0))
+        listed = matrix_gaps.Pairs(study.problem.given.points, study.fixed.points, *pairs)
+        unreached = [ends[site] for site in matrix_gaps.find_seemingly_forgotten(listed)]
     if unreached:
         outputs.feedback.pushInfo(
             tr(

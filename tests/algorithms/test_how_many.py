@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from fckmeans.algorithms.questions import Aim
 from fckmeans.tests.helpers import CITY, SAMPLE, run, run_b
 
 
@@ -41,10 +42,10 @@ def test_a_target_out_of_reach_is_said():
     assert any("No number tried reaches the target" in line for line in answer.log.lines)
 
 
-def test_the_knee_is_at_the_sample_citys_four_suburbs_and_rows_match_single_runs():
-    answer = run("howmany", **SAMPLE)
+def test_the_gains_fall_off_after_the_sample_citys_four_suburbs_and_rows_match_single_runs():
+    answer = run("howmany", **SAMPLE, OBJECTIVE=int(Aim.SQUARED))
     assert answer["SUGGESTED_COUNT"] == 4
-    assert "knee" in answer.log.lines[0]
+    assert "a third of the largest gain" in answer.log.lines[0]
     sses = answer.column("SSE")
     assert (np.diff(sses) < 0).all()
     for count in (2, 7, 10):
@@ -55,7 +56,8 @@ def test_the_knee_is_at_the_sample_citys_four_suburbs_and_rows_match_single_runs
 
 @pytest.mark.parametrize("seed", range(3))
 def test_sse_never_rises_even_without_the_search(seed):
-    assert (np.diff(run("howmany", **SAMPLE, SEARCH=2, SEED=seed).column("SSE")) < 0).all()
+    answer = run("howmany", **SAMPLE, OBJECTIVE=int(Aim.SQUARED), SEARCH=2, SEED=seed)
+    assert (np.diff(answer.column("SSE")) < 0).all()
 
 
 @pytest.mark.parametrize("sites", [None, f"{CITY}|layername=sites"])

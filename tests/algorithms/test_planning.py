@@ -2,6 +2,7 @@
 
 import pytest
 
+from fckmeans.algorithms.questions import Aim
 from fckmeans.algorithms.wording import share_of
 from fckmeans.tests.helpers import depots, layer, refusal_of, run
 
@@ -197,8 +198,14 @@ def test_a_proposal_beside_today_and_the_best(travel, sites, tmp_path):
 def test_a_proposal_that_serves_less_than_the_best_plan_has_no_gap():
     given = town("matrix", sites=[3000], proposed=[1000])
     assert given["MATRIX"].setSubsetString("FROM_ID != 'at 3000' or TO_ID = 'at 3000'")
-    answer = run("evaluate", **given)
+    answer = run("evaluate", **given, OBJECTIVE=int(Aim.LONGEST))
     assert (answer["UNSERVED"], answer["UNSERVED_BEST"], answer["GAP"]) == (1, 0, None)
+
+
+def test_a_proposals_gap_counts_the_long_trips_of_those_it_leaves_out():
+    given = town("matrix", sites=[3000], proposed=[1000], UNSERVED_COST=50_000)
+    assert given["MATRIX"].setSubsetString("FROM_ID != 'at 3000' or TO_ID = 'at 3000'")
+    assert run("evaluate", **given)["GAP"] == pytest.approx((800 + 50_000) / 12_000 - 1)
 
 
 def test_a_matrix_without_sites_has_no_rival_to_the_proposal():
@@ -277,9 +284,10 @@ def test_closing_within_capacity(travel):
 def test_closing_is_no_gain_where_capacity_is_short():
     homes = layer([(x, 0) for x in (600, 500, 500, 900)], people=[1, 3, 3, 1])
     given = town(fixed=(0, 500), INPUT=homes, CAPACITY=3, SHORTFALL=1, OUTPUT_CLOSED="memory:")
-    answer = run("reorganize", **given)
-    assert answer.column("HARM", "OUTPUT_CLOSED") == [0]
-    assert "A demand of 3 is left without a center." in log(answer)
+    answer = run("reorganize", **given, UNSERVED_COST=2000)
+    # Kept, the facility at 0 would serve 3 more, each 500 away.
+    assert answer.column("HARM", "OUTPUT_CLOSED") == [3 * (2000 - 500)]
+    assert "Keeping it would serve 3 more in all." in log(answer)
 
 
 def test_minutes_without_roads_are_not_taken_for_metres():
@@ -290,7 +298,7 @@ def test_minutes_without_roads_are_not_taken_for_metres():
 def test_a_series_that_ends_at_its_cheapest_says_so(most, warned):
     answer = run("howmany", **town(OPENING_COST=5000, TRAVEL_PRICE=1, MAX_NEW_COUNT=most))
     assert answer["SUGGESTED_COUNT"] == 1
-    assert ("may cost less still" in answer.warnings) == warned
+    assert ("the cost is still falling" in answer.log.lines[-1]) == warned
 
 
 def test_two_full_centers_on_one_spot_share_its_area():

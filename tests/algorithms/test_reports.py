@@ -154,7 +154,9 @@ def test_the_headline_tells_close_figures_apart_and_names_a_change_in_who_is_ser
     assert "goes from 1 km to 0.9995 km." in report("locate", INPUT=demand, **sites)[1]
     assert "stays at 10 m." in report("locate", INPUT=layer(B[:2]), CANDIDATES=depots([(0, 99)]))[1]
     _, page = report("locate", CAPACITY=2, SHORTFALL=1)
-    assert texts("h1", page)[0].endswith("Demand without a center goes from 2 to 0.")
+    assert texts("h1", page)[0].startswith(
+        "With 1 new center, the demand served goes from 2 (50%) to 4 (100%)."
+    )
 
 
 def test_only_settings_that_played_a_part_are_listed(report):

@@ -178,7 +178,7 @@ def test_service_areas_are_exactly_the_polygons(more):
     demand = shapes([lake, box(0.02, 0, 0.05, 0.01), box(0.03, 0.05, 0.09, 0.06)], "EPSG:4326")
     if "NETWORK" in more:
         network = layer([f"LineString({more['NETWORK']})"], "EPSG:4326", kind="LineString")
-        more = {"NETWORK": network, "POINT_TOLERANCE": 5000}
+        more = {"NETWORK": network, "POINT_TOLERANCE": 9000}
     areas = run("locate", INPUT=demand, NEW_COUNT=2, **more, **EVERYTHING).shapes("OUTPUT_AREAS")
     whole = QgsGeometry.unaryUnion([each.geometry() for each in demand.getFeatures()])
     assert len(areas) == 2
@@ -187,29 +187,37 @@ def test_service_areas_are_exactly_the_polygons(more):
     assert QgsGeometry.unaryUnion(areas).symDifference(whole).area() < 1e-9 * whole.area()
 
 
-def test_with_a_capacity_a_feature_goes_whole_at_its_mean_distance():
+def test_with_a_capacity_a_shape_is_shared_unless_it_counts_at_its_centroid():
     demand = shapes(["LineString(0 0,1000 0)", "LineString(1000 0,1200 0)"], n=[70, 30])
-    for capacity, labels, distances in ((500, [1, 1], [260, 500]), (70, [0, 1], [500, 500])):
-        answer = plan(demand, [(0, 0), (600, 0)], WEIGHT_FIELD="n", CAPACITY=capacity)
-        assert answer.column("CLUSTER_ID") == labels
-        assert answer.column("DISTANCE") == pytest.approx(distances, rel=1e-4)
-        loads = np.bincount(labels, [70, 30]).tolist()
-        assert answer.column("DEMAND", "OUTPUT_ALL_CENTERS") == loads
+    # The border between the two centers is at 300, or where the second one is full.
+    for more, loads in (({"CAPACITY": 500}, [21, 79]), ({"CAPACITY": 60}, [40, 60])):
+        answer = plan(demand, [(0, 0), (600, 0)], WEIGHT_FIELD="n", **more)
+        assert answer.column("DEMAND", "OUTPUT_ALL_CENTERS") == pytest.approx(loads, abs=0.05)
+    answer = plan(demand, [(0, 0), (600, 0)], WEIGHT_FIELD="n", CAPACITY=70, SPREAD=1)
+    assert answer.column("DEMAND", "OUTPUT_ALL_CENTERS") == [30, 70]
+
+
+def test_a_full_centers_area_is_the_part_of_a_polygon_that_it_serves():
+    demand, fixed = shapes([box(0, 0, 1000, 100)], n=[100]), [(0, 50), (600, 50)]
+    answer = plan(demand, fixed, WEIGHT_FIELD="n", CAPACITY=60, **EVERYTHING)
+    areas = [each.area() for each in answer.shapes("OUTPUT_AREAS")]
+    assert areas == pytest.approx([40_000, 60_000], rel=0.02)
 
 
 def test_capacity_counts_features_and_their_loads():
     demand = shapes([box(0, 0, 9, 9), box(9, 0, 18, 9)], beds=[3, 8])
     given = {"LOAD_FIELD": "beds", "CAPACITY": 6}
-    assert "Feature 2 of layer “demand” weighs 8" in refusal_by(plan, demand, NEW_COUNT=2, **given)
+    refusal = refusal_by(plan, demand, NEW_COUNT=2, SPREAD=1, **given)
+    assert "Feature 2 of layer “demand” weighs 8" in refusal
     answer = plan(demand, [(0, 0)], SHORTFALL=1, **given)
-    assert answer.column("CLUSTER_ID") == [0, None]
-    assert answer.column("USED", "OUTPUT_ALL_CENTERS") == [0.5]
-    assert "no center has room: 1, with a demand of 1 (50%)" in answer.warnings
+    assert answer["UNSERVED"] == pytest.approx(5 / 8, abs=1e-3)
+    assert answer.column("USED", "OUTPUT_ALL_CENTERS") == pytest.approx([1], abs=1e-3)
+    assert "no center has room: 1, with a demand of 0.62" in answer.warnings
 
 
 @pytest.mark.parametrize("more", [{}, {"CAPACITY": 5}])
 def test_by_road_demand_is_only_within_reach_of_one(more):
-    demand = shapes([box(0, 0, 1000, 9000), box(0, 20_000, 1000, 21_000)])
+    demand = shapes([box(0, 0, 1000, 200), box(0, 20_000, 1000, 21_000)])
     network = {"NETWORK": roads("0 0,1000 0"), "POINT_TOLERANCE": 100, "OUTPUT_ROADS": "memory:"}
     answer = plan(demand, [(0, 0)], **network, **more, **EVERYTHING)
     assert answer.column("DISTANCE") == pytest.approx([550, None], rel=0.01)

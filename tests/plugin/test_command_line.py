@@ -116,7 +116,7 @@ def test_without_a_package_the_provider_loads_and_says_what_to_install(
 
 def test_the_demo_prints_the_answer_and_leaves_layers_and_a_map(tmp_path):
     printed = subprocess.check_output([ROOT / "scripts/demo", tmp_path], text=True)
-    assert "Mean travel time: 7.73 min before, 3.25 min after." in printed
+    assert "Mean travel time: 7.04 min before, 3.23 min after." in printed
     assert QgsVectorLayer(f"{tmp_path}/result.gpkg|layername=demand").featureCount() == 1600
     picture = QImage(str(tmp_path / "map.png"))
     seen = {picture.pixelColor(x, y).name() for x in range(0, 1100, 3) for y in range(0, 900, 3)}

@@ -217,6 +217,8 @@ def _only_fitting(
 def _suits(layer: QgsVectorLayer, name: str) -> bool:
     if name == "NETWORK":
         return layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry
+    if name == "BARRIERS":
+        return layer.isSpatial() and layer.geometryType() != QgsWkbTypes.GeometryType.PointGeometry
     if name in ("ALLOWED_AREA", "EXCLUDED_AREA"):
         return layer.geometryType() == QgsWkbTypes.GeometryType.PolygonGeometry
     placed = layer.wkbType() != QgsWkbTypes.Type.NoGeometry or _has_coordinates(layer)

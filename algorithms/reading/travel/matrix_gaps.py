@@ -79,6 +79,15 @@ def find_forgotten(pairs: Pairs, facilities: Ints, listed: Mask, own_sites: Ints
     return suspects[[tuple(point) not in spots for point in pairs.site_points[suspects].tolist()]]
 
 
+def find_seemingly_forgotten(pairs: Pairs) -> Ints:
+    """The sites without a trip that `find_forgotten` could name, whichever are the facilities."""
+    has_trips = np.bincount(pairs.site_rows, minlength=len(pairs.site_points)) > 0
+    listed, no_own_sites = has_trips.copy(), np.full(len(pairs.demand_points), UNKNOWN)
+    while len(found := find_forgotten(pairs, np.flatnonzero(~listed), listed, no_own_sites)):
+        listed[found] = True
+    return np.flatnonzero(listed & ~has_trips)
+
+
 def refuse_forgotten(matrix: str, layer: str | None, names: Sequence[str]) -> None:
     """Without its trips, a facility would seem to serve nobody and to close at no harm."""
     if names:
