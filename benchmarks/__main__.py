@@ -42,6 +42,7 @@ BENCHMARKS = {
         capacity.full_cases,
         capacity.capacity_optima,
         capacity.capacity_seeds,
+        capacity.uneven_sites,
         capacity.many_full,
         roads.routes,
         roads.porto,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -182,6 +183,28 @@ def capacity_seeds(data: Path) -> Iterator[Row]:
         values = [each.value if _sound(problem, each) else np.inf for each in answers]
         spread = max(values) / min(values) - 1
         yield Row(name, "five seeds within 1%", f"{spread:.2%}", spread <= 0.01)
+
+
+def uneven_sites(data: Path) -> Iterator[Row]:
+    """Sites that differ in capacity, on a matrix that is cut short, so some demand has no route."""
+    pickups, spreads = datasets.metres(datasets.pickup_sample(data)), []
+    for case, (new, shortfall) in enumerate(product((3, 5, 8), (False, True))):
+        rng, points = np.random.default_rng(case), pickups[2000 * case :]
+        weights, trips = rng.integers(1, 200, 1500), cdist(points[:1500], points[1500:1540])
+        costs = CostMatrix(np.where(trips <= 4000, trips, np.inf))
+        holds = weights.sum() / new * rng.uniform(0.5, 1.5, 40)
+        values = []
+        for seed in range(5):
+            limits = Capacity(new=holds, shortfall=shortfall)
+            found = locate(costs, (), new, capacity=limits, weights=weights, seed=seed)
+            values.append(weights @ np.minimum(found.distances, found.unserved_cost or np.inf))
+        spreads.append(max(values) / min(values) - 1)
+    yield Row(
+        f"{len(spreads)} cases of 3 to 8 among 40 sites that differ in capacity and reach",
+        "five seeds within 1%",
+        f"at most {max(spreads):.2%}",
+        max(spreads) <= 0.01,
+    )
 
 
 def many_full(data: Path) -> Iterator[Row]:

@@ -51,19 +51,19 @@ def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SI
     if not problem.capped:
         return engine.place(problem, options, progress)
 
-    # A full center leaves room for another on the same place, which only capacity can use.
     if not stands_free(problem) and count > (free := len(usable_candidates(problem, capped=True))):
         raise TooFewSites(count, free)
+    # A full center leaves room for another on the same place, which only capacity can use.
     apart = min(count, most_new(problem))
-    uncapped = _engine(problem.asking(apart)).place(
-        problem.asking(apart), options, progress.part(0, 0.2)
-    )
-    if not fits(problem, uncapped):
-        found = _within_capacity(engine, problem, uncapped, options, progress.part(0.2, 1))
-        return replace(found, forced=uncapped.forced and _no_twins(problem))
-    if apart < count:
-        raise (TooFewPlaces if problem.sites.anywhere else TooFewSites)(count, apart)
-    return uncapped
+    fewer = problem.asking(apart)
+    uncapped = _engine(fewer).place(fewer, options, progress.part(0, 0.2))
+    if fits(problem, uncapped):
+        if apart == count:
+            return uncapped
+        if stands_free(problem):
+            raise TooFewPlaces(count, apart)
+    found = _within_capacity(engine, problem, uncapped, options, progress.part(0.2, 1))
+    return replace(found, forced=uncapped.forced and _no_twins(problem))
 
 
 def baseline(problem: Problem, options: Options, progress: Progress) -> Solution | None:

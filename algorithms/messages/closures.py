@@ -9,7 +9,7 @@ from ...i18n import tr
 from ..naming import Centers, fixed_names
 from ..questions import Aim
 from ..reading.study import Study
-from ..wording import listed, percent, weight
+from ..wording import listed, share_of, weight
 
 
 def of_closure(study: Study, centers: Centers, closure: Closure) -> str:
@@ -37,7 +37,7 @@ def destinations(centers: Centers, closure: Closure, most: int = 5) -> str:
     rows = [row for row in np.argsort(-closure.goes_to, kind="stable") if closure.goes_to[row]]
     return listed(
         [
-            f"{centers.names[row]} ({percent(closure.goes_to[row] / closure.demand, 2)})"
+            f"{centers.names[row]} ({share_of(closure.goes_to[row] / closure.demand, digits=2)})"
             for row in rows
         ],
         most=most,

@@ -110,7 +110,7 @@ def test_a_point_passes_a_road_that_it_cannot_join(line, tags):
     assert trips(roads(SQUARE, line, **columns), [(500, 40)]) == [pytest.approx(540)]
 
 
-def test_an_island_is_kept_counted_shown_and_served_first(tmp_path):
+def test_an_island_is_kept_counted_shown_and_served_if_that_is_worth_it(tmp_path):
     network, points = roads(SQUARE, [(5000, 0), (5400, 0)]), [(900, 0), (5000, 0), (5400, 0)]
     given = {"INPUT": layer([*points, None], w=[100, 2, 1, 4]), "WEIGHT_FIELD": "w", **SHAPES}
     today = by_road(network, (), **given, OUTPUT_HTML_FILE=str(tmp_path / "r.html"))
@@ -123,6 +123,8 @@ def test_an_island_is_kept_counted_shown_and_served_first(tmp_path):
     assert [area.contains(QgsPointXY(*(ORIGIN + each).tolist())) for each in points] == [1, 0, 0]
     assert "No center</li>" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
+    assert by_road(network, (), **given, NEW_COUNT=1).xy().tolist() == [[900, 0]]
+    given["UNSERVED_COST"] = 50_000
     after = by_road(network, (), **given, NEW_COUNT=1)
     assert after.xy().tolist() == [[5000, 0]]
     assert (after["UNSERVED_BEFORE"], after["UNSERVED"]) == (7, 4)

@@ -124,12 +124,13 @@ def test_doubled_and_empty_lines_change_nothing():
     assert trips(halves + extra, [(100, 0), (300, 0), (0, 50)], [(200, 0)]) == [100, 100, 250]
 
 
-def test_an_island_is_unserved_until_it_gets_the_first_new_center():
+def test_an_island_is_unserved_until_it_outweighs_the_shorter_trips_of_the_rest():
     roads = [road(*SQUARE), road((5000, 0), (5400, 0))]
     points, weights = [(1000, 1000), (5000, 0), (5400, 0), (0, 9000)], np.array([1e4, 2, 1, 5])
     asked = problem(roads, points, [(0, 0)], weights)
     assert solve(asked).labels.tolist() == [0, -1, -1, -1]
-    found = solve(asked.asking(1))
+    assert solve(asked.asking(1)).distances.tolist() == [0, np.inf, np.inf, np.inf]
+    found = solve(replace(asked, unserved_cost=1e7).asking(1))
     assert found.centers[1].tolist() == [5000, 0]
     assert found.distances.tolist() == [2000, 0, 400, np.inf]
 
