@@ -198,7 +198,7 @@ def uneven_sites(data: Path) -> Iterator[Row]:
             limits = Capacity(new=holds, shortfall=shortfall)
             found = locate(costs, (), new, capacity=limits, weights=weights, seed=seed)
             values.append(weights @ np.minimum(found.distances, found.unserved_cost or np.inf))
-        spreads.append(max(values) / min(values) - 1)
+        spreads.append(float(max(values) / min(values) - 1))
     yield Row(
         f"{len(spreads)} cases of 3 to 8 among 40 sites that differ in capacity and reach",
         "five seeds within 1%",
