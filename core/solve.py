@@ -10,7 +10,8 @@ from typing import Callable, NamedTuple
 import numpy as np
 
 from .allocation.packing import check_capacity
-from .allocation.placement import fits
+from .allocation.placement import fits, overcrowded, overloads
+from .allocation.tuning import CLEAR_COST, ROUGH_STEPS
 from .anywhere import Anywhere, place_and_close
 from .continuous import capacity as continuous_capacity
 from .continuous import engine as continuous
@@ -21,7 +22,7 @@ from .discrete.coverage import Coverage
 from .discrete.minimax import Minimax
 from .errors import NoPacking, TooFewClosable, TooFewPlaces, TooFewSites, TooHeavy, Unsupported
 from .model.objectives import TOTAL_DISTANCE, CoveredDemand, LongestDistance
-from .model.options import Options
+from .model.options import Options, Search
 from .model.problem import Problem
 from .model.solution import Solution
 from .progress import SILENT, Progress
@@ -56,6 +57,11 @@ def solve(problem: Problem, options: Options = DEFAULTS, progress: Progress = SI
     # A full center leaves room for another on the same place, which only capacity can use.
     apart = min(count, most_new(problem))
     fewer = problem.asking(apart)
+    if engine is CONTINUOUS and apart == count > 0:
+        quickly = replace(options, search=Search.NONE, max_iterations=ROUGH_STEPS)
+        rough = engine.place(problem, quickly, progress.at(0))
+        if overcrowded(problem, rough) and not fits(problem, rough):
+            return _from_rough_start(problem, rough, options, progress)
     uncapped = _engine(fewer).place(fewer, options, progress.part(0, 0.2))
     if fits(problem, uncapped):
         if apart == count:
@@ -110,6 +116,23 @@ def _no_twins(problem: Problem) -> bool:
     """Whether a capacity gives no more sites to choose from."""
     capped, plain = (usable_candidates(problem, capped=each) for each in (True, False))
     return not problem.new_count or len(capped) == len(plain)
+
+
+def _from_rough_start(
+    problem: Problem, rough: Solution, options: Options, progress: Progress
+) -> Solution:
+    """Free centers, where even a `rough` placement is far from fitting.
+
+    The best placement without capacity takes long to find, and would most likely not fit either.
+    It is looked for only if the answer leaves it in doubt that capacity costs anything.
+    """
+    found = CONTINUOUS.place_within_capacity(problem, rough, options, progress.part(0, 0.95))
+    new = found.centers[found.existing_count :]
+    released = continuous.finish(problem, new, ROUGH_STEPS, progress.at(0.95))
+    if released.value < (1 - CLEAR_COST) * found.value:
+        return found
+    uncapped = CONTINUOUS.place(problem, options, progress.part(0.95, 1))
+    return found if overloads(problem, uncapped) else uncapped
 
 
 def _within_capacity(

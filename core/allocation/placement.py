@@ -8,7 +8,7 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Ints, sums_by
 from ..errors import NoPacking
 from ..model.options import Options
 from ..model.problem import Problem
@@ -54,6 +54,13 @@ def fits(problem: Problem, uncapped: Solution) -> bool:
     if not problem.shortfall or wanting.min(initial=np.inf) > sites.capacity(most).max():
         check_capacity(loads, sites.capacity(most))
     return False
+
+
+def overcrowded(problem: Problem, rough: Solution) -> bool:
+    """Whether so much is over capacity that a better placement without it would hardly fit."""
+    served, capacities = rough.served, problem.sites.capacity(rough.sites)
+    loads = sums_by(rough.labels[served], problem.loads[served], len(capacities))
+    return bool(np.maximum(loads - capacities, 0).sum() > tuning.HOPELESS * loads.sum())
 
 
 def level_sizes(center_count: int) -> list[int]:

@@ -32,6 +32,11 @@ LEAST_RADIUS, MOST_RADIUS = 1e-3, 1e9  # the range in which the step is neither 
 LEAST_MISFIT = 0.1  # in tolerances: damps even a center that fits
 
 # The start
+ROUGH_STEPS = 10  # Lloyd's steps that show how far a placement without capacity is from fitting
+HOPELESS = 0.1  # with this share of the load too many, the best such placement is not worth finding
+CLEAR_COST = (
+    0.02  # A capacity that adds this share to the travel binds, since searches err by less.
+)
 CROWDING_ROUNDS = 6  # of making overloaded demand heavier, to start with centers where it is
 CROWDING_SLACK = 1.2  # a smaller overload is left to the prices
 CROWDING_MOST = 3  # the overload that counts in one round; more would overshoot

@@ -501,3 +501,13 @@ def test_a_capacity_that_the_best_plan_just_meets_changes_nothing(seed, candidat
     held = located(points, fixed, 7, weights, candidates=sites, capacity=fullest)[0]
     np.testing.assert_array_equal(held.centers, free.centers)
     assert (held.labels.tolist(), held.gap) == (free.labels.tolist(), free.gap)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_poor_first_placement_does_not_make_a_capacity_seem_to_bind(seed):
+    rng = np.random.default_rng(seed)
+    points = np.repeat(np.column_stack([np.arange(8), np.zeros(8)]) * 9, 30, axis=0)
+    points = points + rng.normal(size=points.shape)
+    free, held = (locate(points, (), 8, capacity=each, seed=seed) for each in (np.inf, 30))
+    assert np.bincount(free.labels).tolist() == [30] * 8
+    np.testing.assert_array_equal(held.centers, free.centers)
