@@ -41,13 +41,16 @@ SAMPLE = {
 UTM, ORIGIN = "EPSG:32633", np.array([500_000, 5_000_000])
 B = [(-10, 0), (10, 0), (990, 0), (1010, 0)]
 
+# The indexes of OBJECTIVE's options, which saved models and scripts rely on.
+TOTAL_DISTANCE, SQUARED_DISTANCE, COVERAGE, LONGEST_TRIP = range(4)
+
 # What makes each algorithm answer the base case.
 ALGORITHMS = {
     "fckmeans": {},
     "fckmeans2": {},
-    "locate": {"OBJECTIVE": 1},
+    "locate": {"OBJECTIVE": SQUARED_DISTANCE},
     "kmeans": {"CLUSTERS": 2},
-    "howmany": {"MAX_NEW_COUNT": 1, "OBJECTIVE": 1},
+    "howmany": {"MAX_NEW_COUNT": 1, "OBJECTIVE": SQUARED_DISTANCE},
     "compare": {"NEW_COUNTS": "1", "RUNS": 1},
     # These three ask other questions. `run_case` puts the base case to them.
     "reorganize": {},
@@ -195,7 +198,7 @@ def run(name, log=None, **parameters):
     return Answer(results, log, context)
 
 
-def run_b(name, **changes):
+def run_base_case(name, **changes):
     """The base case, planar, with some parameters changed."""
     base = {"INPUT": layer(B), "FIXED": depots(), "MEASURE": 1, **ALGORITHMS.get(name, {})}
     return run(name, **{**base, **changes})
@@ -215,7 +218,7 @@ def run_case(name, **changes):
     """The base case for every one of ALGORITHMS, whose `best_sse` is then 400."""
     demand = changes.get("INPUT")
     bare = isinstance(demand, QgsVectorLayer) and demand.isSpatial() and not demand.crs().isValid()
-    return run_b(name, **{**case_terms(name, None if bare else UTM), **changes})
+    return run_base_case(name, **{**case_terms(name, None if bare else UTM), **changes})
 
 
 def refusal_by(job, *arguments, **parameters):
@@ -226,7 +229,7 @@ def refusal_by(job, *arguments, **parameters):
     return str(caught.value)
 
 
-refusal, refusal_of = partial(refusal_by, run_b), partial(refusal_by, run)
+refusal, refusal_of = partial(refusal_by, run_base_case), partial(refusal_by, run)
 case_refusal = partial(refusal_by, run_case)
 
 

@@ -14,7 +14,17 @@ from qgis.core import (
     QgsProcessingContext,
 )
 
-from fckmeans.tests.helpers import UTM, B, Log, depots, layer, refusal, run_b, saved, table_in
+from fckmeans.tests.helpers import (
+    UTM,
+    B,
+    Log,
+    depots,
+    layer,
+    refusal,
+    run_base_case,
+    saved,
+    table_in,
+)
 from fckmeans.tests.stores import GDB, names, snapshot, tables
 
 MANY = B * 1500  # several batches
@@ -48,7 +58,7 @@ def with_roads(path):
 @pytest.mark.parametrize("mark", [65, 95])
 def test_a_cancel_while_writing_changes_nothing(mark, suffix, tmp_path):
     earlier = {"OUTPUT": f"{tmp_path}/old.{suffix}", "OUTPUT_HTML_FILE": f"{tmp_path}/old.html"}
-    run_b("fckmeans", **earlier)
+    run_base_case("fckmeans", **earlier)
     before = snapshot(tmp_path)
     given = {"INPUT": layer(MANY), "OUTPUT_LINES": f"{tmp_path}/new.{suffix}", **earlier}
     assert refusal("fckmeans", log=Interrupting(mark), **given).startswith("Canceled")
@@ -71,7 +81,7 @@ def test_a_cancel_leaves_no_temporary_layer_and_loads_nothing():
 def test_a_later_output_that_fails_takes_back_the_earlier_ones(tmp_path):
     package, report = with_roads(tmp_path / "project.gpkg"), tmp_path / "report.html"
     given = {"OUTPUT": f"{tmp_path}/old.csv", "OUTPUT_NEW_CENTERS": table_in(package, "new")}
-    run_b("fckmeans", **given)
+    run_base_case("fckmeans", **given)
     before = snapshot(tmp_path)
     message = refusal(
         "fckmeans",
@@ -89,9 +99,9 @@ def test_a_later_output_that_fails_takes_back_the_earlier_ones(tmp_path):
 @pytest.mark.parametrize("suffix", [*DATABASES, "shp", "csv", "geojson", "xlsx", "fgb", "gml"])
 def test_no_file_size_limit_lets_a_cut_file_through(suffix, tmp_path):
     path, demand = tmp_path / f"out.{suffix}", layer(B * 500)
-    run_b("fckmeans", INPUT=demand, OUTPUT=str(path))
+    run_base_case("fckmeans", INPUT=demand, OUTPUT=str(path))
     needed = max(each.stat().st_size for each in tmp_path.rglob("*"))
-    run_b("fckmeans", OUTPUT=str(path))
+    run_base_case("fckmeans", OUTPUT=str(path))
     before = snapshot(tmp_path)
     for size in (needed // 3, needed * 9 // 10, needed - 3):
         with file_size_limit(size):
@@ -104,7 +114,7 @@ def test_a_geopackage_that_cannot_grow_keeps_its_tables_and_the_other_outputs(tm
     path = tmp_path / "project.gpkg"
     saved(layer(MANY * 3), path, "roads")
     given = {"OUTPUT": table_in(path, "served"), "OUTPUT_NEW_CENTERS": f"{tmp_path}/new.csv"}
-    run_b("fckmeans", **given, NEW_COUNT=2)
+    run_base_case("fckmeans", **given, NEW_COUNT=2)
     before = snapshot(tmp_path)
     with file_size_limit(path.stat().st_size + 8192):
         assert "disk" in refusal("fckmeans", INPUT=layer(MANY), **given)
@@ -115,7 +125,7 @@ def test_a_geopackage_that_cannot_grow_keeps_its_tables_and_the_other_outputs(tm
 def test_a_plain_path_writes_only_the_table_of_that_name(suffix, tmp_path):
     path = with_roads(tmp_path / f"project.{suffix}")
     for count in (2, 1):
-        answer = run_b("fckmeans", INPUT=layer(B * count), OUTPUT=str(path))
+        answer = run_base_case("fckmeans", INPUT=layer(B * count), OUTPUT=str(path))
         assert tables(path) == {"roads": 3, "project": 4 * count}
         assert answer["OUTPUT"] == f"{path}|layername=project"
     assert answer.column("CLUSTER_ID") == [0, 0, 1, 1]
@@ -128,7 +138,7 @@ def test_tables_named_as_layers_are(exists, suffix, tmp_path):
     path = tmp_path / f"project.{suffix}"
     if exists:
         with_roads(path)
-    answer = run_b("fckmeans", OUTPUT=str(path), OUTPUT_NEW_CENTERS=f"{path}|layername=New")
+    answer = run_base_case("fckmeans", OUTPUT=str(path), OUTPUT_NEW_CENTERS=f"{path}|layername=New")
     assert tables(path) == {"project": 4, "New": 1, **({"roads": 3} if exists else {})}
     assert names(tmp_path) == [path.name]
     assert answer.xy().tolist() == [[1000, 0]]
@@ -144,7 +154,7 @@ def test_names_that_are_not_ascii(exists, suffix, tmp_path):
         saved(layer(B), path, "yollar_ğ")
     for count in (2, 1):
         outputs = {"OUTPUT": str(path), "OUTPUT_NEW_CENTERS": f"{path}|layername=depo'ş"}
-        answer = run_b("fckmeans", INPUT=layer(B * count), **outputs)
+        answer = run_base_case("fckmeans", INPUT=layer(B * count), **outputs)
     assert answer.column("CLUSTER_ID") == [0, 0, 1, 1]
     assert answer.xy().tolist() == [[1000, 0]]
 
@@ -156,7 +166,7 @@ def test_what_gdal_lists_no_layer_for_survives_too(tmp_path):
         gdal.GetDriverByName("MEM").Create("", 4, 4),
         options="-a_srs EPSG:4326 -a_ullr 0 1 1 0 -co RASTER_TABLE=relief",
     )
-    run_b("fckmeans", OUTPUT=str(path))
+    run_base_case("fckmeans", OUTPUT=str(path))
     assert tables(path) == {"out": 4}
     assert gdal.Open(str(path)).RasterXSize == 4
 
@@ -164,7 +174,7 @@ def test_what_gdal_lists_no_layer_for_survives_too(tmp_path):
 def test_a_copied_table_keeps_its_keys_and_has_a_spatial_index(tmp_path):
     path = with_roads(tmp_path / "project.gpkg")
     demand = saved(layer(B, fid=[5, 7, 8, 20], note=list("abcd")), tmp_path / "in.gpkg")
-    answer = run_b("fckmeans", INPUT=demand, OUTPUT=str(path))
+    answer = run_base_case("fckmeans", INPUT=demand, OUTPUT=str(path))
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("SELECT count(*) FROM rtree_project_geom").fetchone() == (4,)
     assert {f.id(): f["note"] for f in answer.layer().getFeatures()} == dict(
@@ -181,7 +191,7 @@ def test_a_geopackage_that_is_open_in_qgis(others, project, tmp_path):
         roads = project.addMapLayer(saved(layer(B[:3]), path, "roads"))
         assert roads.startEditing()
         assert roads.addFeature(QgsFeature(roads.fields()))
-    assert run_b("fckmeans", OUTPUT=str(path)).column("CLUSTER_ID") == [0, 0, 1, 1]
+    assert run_base_case("fckmeans", OUTPUT=str(path)).column("CLUSTER_ID") == [0, 0, 1, 1]
     assert len(list(shown.getFeatures())) == 4
     if others:
         assert roads.commitChanges()
@@ -192,17 +202,17 @@ def test_a_geopackage_that_is_open_in_qgis(others, project, tmp_path):
 @pytest.mark.parametrize("suffix", ["gpkg", "shp", "geojson", "csv"])
 def test_a_script_that_still_holds_the_old_result_gets_the_new_one(suffix, tmp_path):
     path = f"{tmp_path}/out.{suffix}"
-    first = run_b("fckmeans", OUTPUT=path)
+    first = run_base_case("fckmeans", OUTPUT=path)
     assert len(first.column("CENTER")) == 4
-    assert len(run_b("fckmeans", INPUT=layer(B * 2), OUTPUT=path).column("CENTER")) == 8
+    assert len(run_base_case("fckmeans", INPUT=layer(B * 2), OUTPUT=path).column("CENTER")) == 8
 
 
 def test_a_single_table_is_not_written_twice(tmp_path):
     path = tmp_path / "out.gpkg"
-    run_b("fckmeans", OUTPUT=str(path))
+    run_base_case("fckmeans", OUTPUT=str(path))
     path.chmod(0o600)
     old = path.stat()
-    assert run_b("fckmeans", OUTPUT=str(path))["OUTPUT"] == str(path)
+    assert run_base_case("fckmeans", OUTPUT=str(path))["OUTPUT"] == str(path)
     assert path.stat().st_ino != old.st_ino  # renamed into place
     assert path.stat().st_mode == old.st_mode
 
@@ -214,7 +224,7 @@ def test_a_single_table_is_not_written_twice(tmp_path):
 def test_stale_sidecars_go_and_other_files_stay(suffix, stale, tmp_path):
     for each in [*stale, "txt", "qml"]:
         (tmp_path / f"out.{each}").write_text("old")
-    run_b("fckmeans", OUTPUT=f"{tmp_path}/out.{suffix}")
+    run_base_case("fckmeans", OUTPUT=f"{tmp_path}/out.{suffix}")
     old = [name for name, content in snapshot(tmp_path).items() if content == b"old"]
     assert sorted(old) == ["out.txt"]
 
@@ -222,15 +232,15 @@ def test_stale_sidecars_go_and_other_files_stay(suffix, stale, tmp_path):
 def test_a_link_stays_a_link(tmp_path):
     (tmp_path / "real.csv").write_text("old")
     (tmp_path / "latest.csv").symlink_to("real.csv")
-    run_b("fckmeans", OUTPUT=f"{tmp_path}/latest.csv")
+    run_base_case("fckmeans", OUTPUT=f"{tmp_path}/latest.csv")
     assert (tmp_path / "latest.csv").is_symlink()
     assert tables(tmp_path / "real.csv") == {"real": 4}
 
 
 def test_gdals_memory_files():
     path = "/vsimem/run/out.gpkg"
-    run_b("fckmeans", OUTPUT_NEW_CENTERS=table_in(path, "new"))
-    answer = run_b("fckmeans", OUTPUT=path, OUTPUT_LINES="/vsimem/run/lines.shp")
+    run_base_case("fckmeans", OUTPUT_NEW_CENTERS=table_in(path, "new"))
+    answer = run_base_case("fckmeans", OUTPUT=path, OUTPUT_LINES="/vsimem/run/lines.shp")
     assert tables(path) == {"new": 1, "out": 4}
     assert answer["OUTPUT"] == f"{path}|layername=out"
     assert tables(answer["OUTPUT_LINES"]) == {"lines": 4}
@@ -305,10 +315,10 @@ def test_a_cancel_while_a_table_is_copied_in(suffix, tmp_path, monkeypatch):
         remove(folder, **options)
 
     path, held, remove = with_roads(tmp_path / f"project.{suffix}"), [], shutil.rmtree
-    run_b("fckmeans", OUTPUT=str(path))
+    run_base_case("fckmeans", OUTPUT=str(path))
     before = snapshot(tmp_path)
     monkeypatch.setattr(shutil, "rmtree", watched)
     assert "Canceled" in refusal("fckmeans", log=Watchful(), INPUT=layer(MANY), OUTPUT=str(path))
     assert snapshot(tmp_path) == before
-    run_b("fckmeans", OUTPUT=str(path))
+    run_base_case("fckmeans", OUTPUT=str(path))
     assert held == [[]] * 4

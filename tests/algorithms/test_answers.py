@@ -10,7 +10,7 @@ from qgis.core import QgsFeature, QgsFeatureRequest, QgsGeometry, QgsVectorLayer
 
 from fckmeans.algorithms.questions import Aim, Mode
 from fckmeans.core.analysis import change
-from fckmeans.tests.helpers import CITY, SAMPLE, depots, layer, run
+from fckmeans.tests.helpers import CITY, COVERAGE, LONGEST_TRIP, SAMPLE, depots, layer, run
 
 SERVE_WHAT_FITS = 1
 SITES = {"CANDIDATES": f"{CITY}|layername=sites", "CANDIDATE_NAME_FIELD": "name"}
@@ -102,7 +102,7 @@ def test_one_islander_does_not_take_the_citys_only_new_center(aim):
 
 @pytest.mark.parametrize(
     ("residents", "more"),
-    [(12_000, {}), (1, {"OBJECTIVE": int(Aim.LONGEST)}), (1, {"UNSERVED_COST": 1e9})],
+    [(12_000, {}), (1, {"OBJECTIVE": LONGEST_TRIP}), (1, {"UNSERVED_COST": 1e9})],
 )
 def test_an_island_gets_it_if_it_is_large_or_the_worst_off_count_most(residents, more):
     assert run("locate", **with_island(residents), **more)["UNSERVED"] == 0
@@ -133,7 +133,7 @@ def test_a_long_trip_that_is_shorter_than_real_ones_draws_a_warning():
 
 
 def test_a_proposal_never_covers_more_than_the_best_plan():
-    given = {**with_island(1), "OBJECTIVE": int(Aim.COVERED), "SERVICE_DISTANCE": 3000}
+    given = {**with_island(1), "OBJECTIVE": COVERAGE, "SERVICE_DISTANCE": 3000}
     good = run("locate", **{**given, "INPUT": city("homes")})
     proposed = layer(good.xy(), city("homes").crs().authid())
     answer = run("evaluate", **given, PROPOSED=proposed)
@@ -143,7 +143,7 @@ def test_a_proposal_never_covers_more_than_the_best_plan():
 def test_a_matrix_that_is_cut_beyond_the_service_distance_covers_as_much():
     given, trips = by_matrix([city("depots"), city("sites")], 5000)
     given |= {"FIXED": SAMPLE["FIXED"], "FIXED_NAME_FIELD": "name", **SITES}
-    answer = run("locate", **given, OBJECTIVE=int(Aim.COVERED), SERVICE_DISTANCE=2000, NEW_COUNT=3)
+    answer = run("locate", **given, OBJECTIVE=COVERAGE, SERVICE_DISTANCE=2000, NEW_COUNT=3)
     near, weights = trips <= 2000, people()
     best = max(weights @ near[:, [0, 1, 2, *new]].any(1) for new in combinations(range(3, 33), 3))
     assert answer["COVERED"] == pytest.approx(best / weights.sum())

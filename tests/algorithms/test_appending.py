@@ -2,7 +2,7 @@
 
 import pytest
 
-from fckmeans.tests.helpers import UTM, B, Log, layer, refusal, run_b, saved, transformed
+from fckmeans.tests.helpers import UTM, B, Log, layer, refusal, run_base_case, saved, transformed
 from fckmeans.tests.stores import GDB, appended_to, names, snapshot, tables
 
 
@@ -20,7 +20,7 @@ def test_rows_are_mapped_and_added(suffix, tmp_path):
     before = names(tmp_path)
     output = appended_to(source, fid="1", depot='"CENTER"', metres='"MEAN_DIST" * 2')
     for _ in range(2):
-        answer = run_b("fckmeans", OUTPUT_NEW_CENTERS=output)
+        answer = run_base_case("fckmeans", OUTPUT_NEW_CENTERS=output)
     assert names(tmp_path) == before
     book = answer.layer("OUTPUT_NEW_CENTERS")
     rows = [(f["note"] or None, float(f["metres"]), f["depot"]) for f in book.getFeatures()]
@@ -42,7 +42,7 @@ def test_a_cancel_appends_nothing(suffix, tmp_path):
 def test_appending_and_replacing_in_one_geopackage(tmp_path):
     path = tmp_path / "book.gpkg"
     output = appended_to(log_book(path), depot='"CENTER"')
-    run_b("fckmeans", OUTPUT=f"{path}|layername=served", OUTPUT_NEW_CENTERS=output)
+    run_base_case("fckmeans", OUTPUT=f"{path}|layername=served", OUTPUT_NEW_CENTERS=output)
     assert tables(path) == {"book": 2, "served": 4}
 
 

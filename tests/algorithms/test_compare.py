@@ -2,7 +2,7 @@ from statistics import mean, stdev
 
 import pytest
 
-from fckmeans.tests.helpers import SAMPLE, refusal, run, run_b
+from fckmeans.tests.helpers import SAMPLE, refusal, run, run_base_case
 
 SAME_AS = {
     "K-means": ("kmeans", {"CLUSTERS": 5, "INIT": 1, "SEARCH": 2}),
@@ -27,7 +27,7 @@ def test_each_row_sums_up_single_runs():
 
 
 def test_counts_as_people_type_them():
-    answer = run_b("compare", NEW_COUNTS=" 2; 1, 2,")
+    answer = run_base_case("compare", NEW_COUNTS=" 2; 1, 2,")
     assert answer.column("NEW_COUNT") == [1] * 5 + [2] * 5
     assert answer.column("SSE_SD") == [None] * 10
 

@@ -17,7 +17,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from fckmeans.tests.helpers import B, Log, layer, refusal, refusal_of, run, run_b, saved
+from fckmeans.tests.helpers import B, Log, layer, refusal, refusal_of, run, run_base_case, saved
 
 HEADER = "name,lon,lat,people\n"
 FIRST, LAST = "A,10,50,1\n", "D,10.3,50,1000\n"
@@ -241,7 +241,7 @@ def test_a_filtered_and_selected_layer_is_not_taken_for_damaged(suffix, query, p
     assert project.addMapLayer(homes).setSubsetString(query)
     homes.selectAll()
     for demand in (homes, QgsProcessingFeatureSourceDefinition(homes.id(), True)):
-        assert run_b("fckmeans", INPUT=demand).sse == pytest.approx(400, rel=0.01)
+        assert run_base_case("fckmeans", INPUT=demand).sse == pytest.approx(400, rel=0.01)
 
 
 def test_an_earlier_error_of_gdals_is_not_blamed_on_the_run():
@@ -251,4 +251,4 @@ def test_an_earlier_error_of_gdals_is_not_blamed_on_the_run():
             gdal.Error(gdal.CE_Failure, 1, "from another plugin")
     finally:
         gdal.PopErrorHandler()
-    assert run_b("fckmeans").sse == 400
+    assert run_base_case("fckmeans").sse == 400

@@ -17,7 +17,7 @@ from fckmeans.tests.helpers import (
     depots,
     layer,
     refusal,
-    run_b,
+    run_base_case,
     run_case,
     saved,
 )
@@ -54,7 +54,7 @@ def test_a_point_without_weight_is_labelled_and_pulls_on_nothing(name, nothing):
 
 @pytest.mark.parametrize("text", ["1 000", "1'000", "1,000.0"])
 def test_thousands_that_can_be_nothing_else(text):
-    answer = run_b("fckmeans", **weighted(["1", "1", "1", text]))
+    answer = run_base_case("fckmeans", **weighted(["1", "1", "1", text]))
     assert answer.column("DEMAND", "OUTPUT_NEW_CENTERS") == [1001]
 
 
@@ -84,14 +84,14 @@ def test_a_fault_in_the_loads_is_not_blamed_on_the_weights():
     message = refusal("locate", **loaded([0, 0, None, 0]))
     assert "load field “beds” of layer “demand” is 0 or NULL for every feature" in message
     assert "weight field" not in message
-    warnings = run_b("locate", **loaded([1, 1, None, 1])).warnings
+    warnings = run_base_case("locate", **loaded([1, 1, None, 1])).warnings
     assert warnings == "Features with a NULL load in field “beds”: 1. They use no capacity."
 
 
 @pytest.mark.parametrize("name", PLACING)
 def test_extreme_weights(name):
     points = [(0, 0), (1000, 0), (2000, 0), (100_000, 0)]
-    answer = run_b(name, **weighted([1e8, 1e8, 1e8, 1e-8], points), NEW_COUNT=2)
+    answer = run_base_case(name, **weighted([1e8, 1e8, 1e8, 1e-8], points), NEW_COUNT=2)
     np.testing.assert_allclose(sorted(answer.xy()[:, 0]), [1000, 2000])
 
 
@@ -102,7 +102,7 @@ def test_too_few_places(measure):
         assert "at most 1" in refusal(name, **few, NEW_COUNT=2)
     assert "at most 2" in refusal("kmeans", **few, CLUSTERS=3)
     assert "at most 1" in refusal("compare", **few, NEW_COUNTS="1,2")
-    series = run_b("howmany", **few, MAX_NEW_COUNT=5)
+    series = run_base_case("howmany", **few, MAX_NEW_COUNT=5)
     assert series.column("NEW_COUNT") == [0, 1]
     assert "ends at 1 new" in series.warnings
 
@@ -114,7 +114,7 @@ def test_too_few_places(measure):
 )
 def test_just_enough_places(name, search, measure):
     grid = layer([*product(range(0, 50, 10), repeat=2)] * 2)
-    answer = run_b(name, INPUT=grid, NEW_COUNT=24, SEARCH=search, MEASURE=measure)
+    answer = run_base_case(name, INPUT=grid, NEW_COUNT=24, SEARCH=search, MEASURE=measure)
     assert len(np.unique(answer.xy().round(3), axis=0)) == 24
     assert answer["SSE"] == (0 if measure else pytest.approx(0, abs=1e-9))
 
@@ -123,14 +123,14 @@ def test_just_enough_places(name, search, measure):
 @pytest.mark.parametrize("name", ["fckmeans", "fckmeans2"])
 def test_more_facilities_than_demand(name, search):
     far = depots([(5000 + 100 * i, 9000) for i in range(10)])
-    answer = run_b(name, FIXED=far, NEW_COUNT=2, SEARCH=search)
+    answer = run_base_case(name, FIXED=far, NEW_COUNT=2, SEARCH=search)
     assert answer.xy().tolist() == [[0, 0], [1000, 0]]
     assert "“depots”" in answer.warnings
 
 
 @pytest.mark.parametrize("name", PLACING)
 def test_no_facilities(name):
-    answer = run_b(name, FIXED=depots([]), NEW_COUNT=2)
+    answer = run_base_case(name, FIXED=depots([]), NEW_COUNT=2)
     assert (answer.sse, answer["SSE_BEFORE"]) == (400, None)
     assert "plain K-means" in answer.warnings
     assert "no existing facilities and no new centers" in refusal(
@@ -148,7 +148,7 @@ def test_no_demand(name, rows):
 @pytest.mark.parametrize("name", PLACING)
 def test_idle_and_twin_facilities_are_listed_exactly(name, measure):
     fixed = depots([(0.123456789, 0), (0.123456789, 0), (7e3, 1 / 3)])
-    answer = run_b(name, FIXED=fixed, MEASURE=measure)
+    answer = run_base_case(name, FIXED=fixed, MEASURE=measure)
     exact = [feature.geometry().asWkb() for feature in fixed.getFeatures()]
     assert [shape.asWkb() for shape in answer.shapes("OUTPUT_ALL_CENTERS")[:3]] == exact
     assert answer.column("POINTS", "OUTPUT_ALL_CENTERS") == [2, 0, 0, 2]
@@ -162,7 +162,7 @@ def test_row_order_and_reruns_change_nothing(name, search):
     points = rng.uniform(0, 1000, (200, 2))
     counts = {"NEW_COUNT": 4, "CLUSTERS": 4, "MAX_NEW_COUNT": 3, "SEARCH": search, "SEED": 0}
     first, *others = (
-        run_b(name, INPUT=layer(rows), **counts).xy().tolist()
+        run_base_case(name, INPUT=layer(rows), **counts).xy().tolist()
         for rows in (points, points, rng.permutation(points))
     )
     assert others == [first, first]

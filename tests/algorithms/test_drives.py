@@ -15,7 +15,7 @@ import pytest
 from fckmeans.tests.algorithms.test_all_or_nothing import MANY, Interrupting
 from fckmeans.tests.algorithms.test_appending import log_book
 from fckmeans.tests.algorithms.test_saved_styles import legend, with_depot
-from fckmeans.tests.helpers import B, layer, refusal, run_b, saved
+from fckmeans.tests.helpers import B, layer, refusal, run_base_case, saved
 from fckmeans.tests.stores import GDB, appended_to, names, snapshot, tables
 
 FORMATS = ["gpkg", "shp", "json", GDB]  # a .json is also renamed while it is written
@@ -39,7 +39,7 @@ def save_twice(path):
 
 
 def append_a_row(source, folder):
-    answer = run_b("fckmeans", OUTPUT_NEW_CENTERS=appended_to(source, depot='"CENTER"'))
+    answer = run_base_case("fckmeans", OUTPUT_NEW_CENTERS=appended_to(source, depot='"CENTER"'))
     assert answer.column("depot", "OUTPUT_NEW_CENTERS") == ["Old", "New 1"]
     assert not [name for name in names(folder) if "fckmeans_" in name]
 
@@ -68,7 +68,12 @@ def test_without_inodes_a_rerun_is_not_taken_for_the_input(suffix, no_inodes, tm
         "OUTPUT_LINES": f"{tmp_path}/lines.{suffix}",
     }
     for _ in range(2):
-        assert run_b("fckmeans", INPUT=homes, **outputs).column("CLUSTER_ID") == [0, 0, 1, 1]
+        assert run_base_case("fckmeans", INPUT=homes, **outputs).column("CLUSTER_ID") == [
+            0,
+            0,
+            1,
+            1,
+        ]
 
 
 def test_without_inodes_the_input_is_still_protected(no_inodes, tmp_path):
@@ -124,7 +129,7 @@ def test_a_scanner_does_not_lose_appended_rows(suffix, tmp_path, monkeypatch):
 
 
 def test_a_file_that_stays_open_is_refused_before_solving(tmp_path, monkeypatch):
-    run_b("fckmeans", OUTPUT=f"{tmp_path}/out.csv")
+    run_base_case("fckmeans", OUTPUT=f"{tmp_path}/out.csv")
     before = snapshot(tmp_path)
     Scanner(monkeypatch).never_lets_go = lambda path: path == tmp_path / "out.csv"
     assert "out.csv is open in QGIS" in refusal("fckmeans", OUTPUT=f"{tmp_path}/out.csv")
@@ -134,7 +139,7 @@ def test_a_file_that_stays_open_is_refused_before_solving(tmp_path, monkeypatch)
 def rerun_while_held(held, folder, monkeypatch):
     """The refusal of a rerun during which a program takes these files for good."""
     outputs = {"OUTPUT": f"{folder}/out.shp", "OUTPUT_HTML_FILE": f"{folder}/report.html"}
-    run_b("fckmeans", **outputs)
+    run_base_case("fckmeans", **outputs)
     before, scanner = snapshot(folder), Scanner(monkeypatch)
     log = Interrupting(65, lambda: setattr(scanner, "never_lets_go", held))
     return refusal("fckmeans", log=log, INPUT=layer(MANY), **outputs), before
@@ -201,7 +206,7 @@ def test_appending_on_exfat(suffix, exfat, tmp_path):
 
 
 def test_an_output_that_is_itself_named_like_such_a_file(tmp_path):
-    run_b("fckmeans", OUTPUT=f"{tmp_path}/._out.csv")
+    run_base_case("fckmeans", OUTPUT=f"{tmp_path}/._out.csv")
     assert tables(tmp_path / "._out.csv") == {"._out": 4}
 
 

@@ -14,7 +14,7 @@ from fckmeans.tests.helpers import (
     layer,
     refusal,
     run,
-    run_b,
+    run_base_case,
     saved,
     transformed,
 )
@@ -48,7 +48,7 @@ def clustered(demand, output):
     ],
 )
 def test_centers_in_a_spreadsheet_carry_their_coordinates(name, output, suffix, tmp_path):
-    answer = run_b(name, **{output: f"{tmp_path}/centers.{suffix}"})
+    answer = run_base_case(name, **{output: f"{tmp_path}/centers.{suffix}"})
     names = answer.layer(output).fields().names()
     assert names[names.index("X") :][:4] == POSITION
     found = [float(answer.column(field, output)[-1]) for field in POSITION]
@@ -57,7 +57,7 @@ def test_centers_in_a_spreadsheet_carry_their_coordinates(name, output, suffix, 
 
 @pytest.mark.parametrize("crs", [None, 'WKT:LOCAL_CS["Mine grid",UNIT["metre",1]]'])
 def test_a_plane_that_is_nowhere_has_no_longitude(crs):
-    answer = run_b("fckmeans", INPUT=layer(B, crs), FIXED=depots(crs=crs))
+    answer = run_base_case("fckmeans", INPUT=layer(B, crs), FIXED=depots(crs=crs))
     found = [answer.column(field, "OUTPUT_NEW_CENTERS") for field in POSITION]
     assert found == [[1000], [0], [None], [None]]
 
@@ -70,8 +70,8 @@ def test_longitude_is_the_usual_one_on_a_map_from_0_to_360():
 
 @pytest.mark.parametrize("suffix", ["shp", "dbf"])
 def test_a_table_as_a_shapefile(suffix, tmp_path):
-    run_b("fckmeans", OUTPUT=f"{tmp_path}/out.shp")
-    answer = run_b("howmany", OUTPUT=f"{tmp_path}/out.{suffix}")
+    run_base_case("fckmeans", OUTPUT=f"{tmp_path}/out.shp")
+    answer = run_base_case("howmany", OUTPUT=f"{tmp_path}/out.{suffix}")
     assert answer.column("NEW_COUNT") == [0, 1]
     assert names(tmp_path) == ["out.cpg", "out.dbf"]
 
@@ -85,7 +85,7 @@ def test_every_offered_format_holds_layers_and_tables(tmp_path):
         table, centers = tmp_path / f"table.{suffix}", tmp_path / f"centers.{suffix}"
         if suffix == "fgb":  # older releases of GDAL drop its rows without geometry
             table = table.with_suffix(".csv")
-        answer = run_b("howmany", OUTPUT=str(table), OUTPUT_NEW_CENTERS=str(centers))
+        answer = run_base_case("howmany", OUTPUT=str(table), OUTPUT_NEW_CENTERS=str(centers))
         if suffix == "sql":
             assert "New 1" in centers.read_text()
         else:
@@ -95,7 +95,7 @@ def test_every_offered_format_holds_layers_and_tables(tmp_path):
 
 @pytest.mark.parametrize("name", ["out.json", "out.db", "out.mif", "OUT.CSV", "a.b ş.gpkg"])
 def test_a_file_gets_the_name_that_was_asked_for(name, tmp_path):
-    answer = run_b("fckmeans", OUTPUT=str(tmp_path / name))
+    answer = run_base_case("fckmeans", OUTPUT=str(tmp_path / name))
     assert answer["OUTPUT"] == str(tmp_path / name)
     assert len(answer.column("CENTER")) == 4
 
@@ -105,7 +105,7 @@ def test_a_table_joins_a_spatialite_database(tmp_path):
     gdal.VectorTranslate(str(path), homes, options="-f SQLite -dsco SPATIALITE=YES")
     for count in (2, 1):
         output = f"spatialite://dbname='{path}' table=\"served\" (geom)"
-        answer = run_b("fckmeans", INPUT=layer(B * count), OUTPUT=output)
+        answer = run_base_case("fckmeans", INPUT=layer(B * count), OUTPUT=output)
     assert tables(path) == {"homes": 4, "served": 4}
     assert answer.layer().crs().authid() == UTM
 
@@ -113,7 +113,7 @@ def test_a_table_joins_a_spatialite_database(tmp_path):
 def test_a_custom_crs_goes_to_geojson_as_wgs_84(tmp_path):
     custom = "PROJ:+proj=aeqd +lat_0=45 +lon_0=15 +datum=WGS84"
     given = {"INPUT": layer(B, custom), "FIXED": depots(crs=custom)}
-    answer = run_b("fckmeans", **given, OUTPUT_NEW_CENTERS=f"{tmp_path}/new.geojson")
+    answer = run_base_case("fckmeans", **given, OUTPUT_NEW_CENTERS=f"{tmp_path}/new.geojson")
     assert answer.layer("OUTPUT_NEW_CENTERS").crs().isGeographic()
     assert answer.xy() == pytest.approx(transformed([(1000, 0)], custom, "EPSG:4326"), abs=1e-9)
 
@@ -123,8 +123,8 @@ def test_a_custom_crs_goes_to_geojson_as_wgs_84(tmp_path):
 def test_a_repeated_objectid_in_a_geodatabase(exists, tmp_path):
     path = tmp_path / "out.gdb"
     if exists:
-        run_b("fckmeans", OUTPUT=f"{path}|layername=earlier")
-    answer = run_b("fckmeans", INPUT=layer(B, OBJECTID=[1, 1, 2, 2]), OUTPUT=str(path))
+        run_base_case("fckmeans", OUTPUT=f"{path}|layername=earlier")
+    answer = run_base_case("fckmeans", INPUT=layer(B, OBJECTID=[1, 1, 2, 2]), OUTPUT=str(path))
     # GDAL 3.6 calls the field OBJECTID_.
     assert answer.column(answer.layer().fields().names()[1]) == [1, 1, 2, 2]
 
@@ -196,7 +196,7 @@ def test_a_format_that_cannot_hold_the_shapes_does_not_blame_the_disk(tmp_path):
 @pytest.mark.parametrize("suffix", ["gpkg", "sqlite", "shp", "geojson", "gml", "kml", "tab", "mif"])
 def test_a_feature_without_a_location_gets_none(suffix, tmp_path):
     demand = layer([B[0], None, *B[1:]], name="homes", n=[1, 2, 3, 4, 5])
-    answer = run_b("fckmeans", INPUT=demand, OUTPUT=str(tmp_path / f"served.{suffix}"))
+    answer = run_base_case("fckmeans", INPUT=demand, OUTPUT=str(tmp_path / f"served.{suffix}"))
     assert [shape.isEmpty() for shape in answer.shapes()] == [False, True, False, False, False]
     assert QgsWkbTypes.flatType(answer.layer().wkbType()) == QgsWkbTypes.Type.Point
 

@@ -1,12 +1,18 @@
 import numpy as np
 import pytest
 
-from fckmeans.algorithms.questions import Aim
-from fckmeans.tests.helpers import CITY, SAMPLE, run, run_b
+from fckmeans.tests.helpers import (
+    CITY,
+    SAMPLE,
+    SQUARED_DISTANCE,
+    TOTAL_DISTANCE,
+    run,
+    run_base_case,
+)
 
 
 def test_the_base_case():
-    answer = run_b("howmany", MAX_NEW_COUNT=2, SERVICE_DISTANCE=10)
+    answer = run_base_case("howmany", MAX_NEW_COUNT=2, SERVICE_DISTANCE=10)
     names = ["NEW_COUNT", "SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN", "UNSERVED"]
     assert answer.layer().fields().names() == names
     assert [answer.column(name) for name in names] == [
@@ -26,24 +32,24 @@ def test_the_base_case():
 
 
 def test_the_facilities_may_be_enough_already():
-    assert run_b("howmany", SERVICE_DISTANCE=10, TARGET_SHARE=50)["SUGGESTED_COUNT"] == 0
+    assert run_base_case("howmany", SERVICE_DISTANCE=10, TARGET_SHARE=50)["SUGGESTED_COUNT"] == 0
 
 
 def test_without_facilities_it_starts_at_one():
-    answer = run_b("howmany", FIXED=None, MAX_NEW_COUNT=4)
+    answer = run_base_case("howmany", FIXED=None, MAX_NEW_COUNT=4)
     assert answer.column("NEW_COUNT") == [1, 2, 3, 4]
     assert answer.column("COVERED") == [None] * 4
     assert answer["SUGGESTED_COUNT"] == 2
 
 
 def test_a_target_out_of_reach_is_said():
-    answer = run_b("howmany", MAX_NEW_COUNT=2, SERVICE_DISTANCE=1)
+    answer = run_base_case("howmany", MAX_NEW_COUNT=2, SERVICE_DISTANCE=1)
     assert answer["SUGGESTED_COUNT"] == 2
     assert any("No number tried reaches the target" in line for line in answer.log.lines)
 
 
 def test_the_gains_fall_off_after_the_sample_citys_four_suburbs_and_rows_match_single_runs():
-    answer = run("howmany", **SAMPLE, OBJECTIVE=int(Aim.SQUARED))
+    answer = run("howmany", **SAMPLE, OBJECTIVE=SQUARED_DISTANCE)
     assert answer["SUGGESTED_COUNT"] == 4
     assert "a third of the largest gain" in answer.log.lines[0]
     sses = answer.column("SSE")
@@ -56,13 +62,18 @@ def test_the_gains_fall_off_after_the_sample_citys_four_suburbs_and_rows_match_s
 
 @pytest.mark.parametrize("seed", range(3))
 def test_sse_never_rises_even_without_the_search(seed):
-    answer = run("howmany", **SAMPLE, OBJECTIVE=int(Aim.SQUARED), SEARCH=2, SEED=seed)
+    answer = run("howmany", **SAMPLE, OBJECTIVE=SQUARED_DISTANCE, SEARCH=2, SEED=seed)
     assert (np.diff(answer.column("SSE")) < 0).all()
 
 
 @pytest.mark.parametrize("sites", [None, f"{CITY}|layername=sites"])
 def test_objective_and_candidates_as_in_locate(sites):
-    given = {**SAMPLE, "OBJECTIVE": 0, "CANDIDATES": sites, "CANDIDATE_NAME_FIELD": "name"}
+    given = {
+        **SAMPLE,
+        "OBJECTIVE": TOTAL_DISTANCE,
+        "CANDIDATES": sites,
+        "CANDIDATE_NAME_FIELD": "name",
+    }
     series, single = run("howmany", **given, MAX_NEW_COUNT=3), run("locate", **given, NEW_COUNT=3)
     assert series.column("MEAN_DIST")[3] == pytest.approx(single["MEAN_DISTANCE"])
     names = single.column("CENTER", "OUTPUT_NEW_CENTERS")

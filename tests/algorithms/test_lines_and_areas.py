@@ -3,7 +3,7 @@ import pytest
 from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.core.geometry import voronoi
-from fckmeans.tests.helpers import B, depots, geodesic, layer, run, run_b, transformed
+from fckmeans.tests.helpers import B, depots, geodesic, layer, run, run_base_case, transformed
 
 DEGREES = "EPSG:4326"
 BOTH = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:"}
@@ -26,7 +26,9 @@ def assert_areas_hold_their_demand(answer, *, overlapping=False):
 
 @pytest.mark.parametrize("name", ["fckmeans", "fckmeans2", "kmeans", "locate"])
 def test_the_base_case(name):
-    answer = run_b(name, INPUT=layer([*B, None], w=[1, 1, 2, 2, 5]), WEIGHT_FIELD="w", **BOTH)
+    answer = run_base_case(
+        name, INPUT=layer([*B, None], w=[1, 1, 2, 2, 5]), WEIGHT_FIELD="w", **BOTH
+    )
     ends = [
         [point.x() - 500_000 for point in line.vertices()] for line in answer.shapes("OUTPUT_LINES")
     ]
@@ -92,14 +94,16 @@ def test_a_border_at_latitude_60_is_equally_far_from_both_centers():
 def test_facilities_in_a_ring_a_row_a_grid_or_far_apart(fixed, measure):
     demand = layer(scatter((0, 0), (1000, 1000)))
     assert_areas_hold_their_demand(
-        run_b("fckmeans", INPUT=demand, FIXED=depots(fixed), NEW_COUNT=0, MEASURE=measure, **BOTH)
+        run_base_case(
+            "fckmeans", INPUT=demand, FIXED=depots(fixed), NEW_COUNT=0, MEASURE=measure, **BOTH
+        )
     )
 
 
 @pytest.mark.parametrize("measure", [0, 1])
 def test_a_single_place_has_an_area(measure):
     assert_areas_hold_their_demand(
-        run_b("kmeans", INPUT=layer([(5, 5)]), CLUSTERS=1, MEASURE=measure, **BOTH)
+        run_base_case("kmeans", INPUT=layer([(5, 5)]), CLUSTERS=1, MEASURE=measure, **BOTH)
     )
 
 
@@ -108,7 +112,7 @@ def test_with_a_capacity_areas_follow_the_labels(measure):
     points = np.vstack(
         [scatter((0, 0), (300, 300)), scatter((0, 0), (2000, 2000), 100), [(150, 150)] * 140]
     )
-    answer = run_b(
+    answer = run_base_case(
         "locate", INPUT=layer(points), NEW_COUNT=4, CAPACITY=130, MEASURE=measure, **BOTH
     )
     assert "past its nearest" in " ".join(answer.log.lines)
@@ -157,7 +161,9 @@ def test_areas_drawn_from_a_few_of_many_points_still_hold_them_all(monkeypatch):
     monkeypatch.setattr(voronoi, "EXACT_SITES", 30)
     points = np.random.default_rng(0).random((900, 2)) ** 2 * 10_000
     fixed = depots([(1000, 1000), (9000, 2000), (4000, 8000)])
-    answer = run_b("locate", INPUT=layer(points), FIXED=fixed, NEW_COUNT=0, CAPACITY=301, **BOTH)
+    answer = run_base_case(
+        "locate", INPUT=layer(points), FIXED=fixed, NEW_COUNT=0, CAPACITY=301, **BOTH
+    )
     areas = answer.shapes("OUTPUT_AREAS")
     for point, label in zip(answer.shapes(), answer.column("CLUSTER_ID")):
         assert [area.contains(point) for area in areas] == [row == label for row in range(3)]

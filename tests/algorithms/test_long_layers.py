@@ -8,7 +8,7 @@ from qgis.core import QgsGeometry, QgsVectorLayerJoinInfo
 
 from fckmeans.algorithms.reading.layers import sources
 from fckmeans.algorithms.writing.stores import choice, datasets, provider
-from fckmeans.tests.helpers import B, Log, layer, plain, refusal, run, run_b, saved
+from fckmeans.tests.helpers import B, Log, layer, plain, refusal, run, run_base_case, saved
 
 COUNT = 100
 PLACES = [None if row % 7 == 3 else B[row % 4] for row in range(COUNT)]
@@ -37,7 +37,7 @@ def test_every_kind_of_source_to_a_slow_disk(suffix, tmp_path, monkeypatch):
     add = datasets.add
     monkeypatch.setattr(datasets, "add", lambda *given: time.sleep(0.003) or add(*given))
     demand = saved(homes(), tmp_path / f"in.{suffix}") if suffix else homes()
-    answer = run_b("fckmeans", INPUT=demand, OUTPUT=f"{tmp_path}/out.gpkg")
+    answer = run_base_case("fckmeans", INPUT=demand, OUTPUT=f"{tmp_path}/out.gpkg")
     assert_intact(answer.layer().getFeatures())
 
 
@@ -49,7 +49,7 @@ def test_a_join_that_only_some_rows_have(project, tmp_path):
     join.setJoinFieldName("row")
     join.setTargetFieldName("row")
     assert demand.addJoin(join)
-    answer = run_b("fckmeans", INPUT=demand)
+    answer = run_base_case("fckmeans", INPUT=demand)
     assert answer.column("x_tag") == ["first", *[None] * (COUNT - 1)]
     assert_intact(answer.layer().getFeatures())
 
@@ -76,7 +76,7 @@ def test_a_store_that_waits_for_the_commit(monkeypatch):
 
     monkeypatch.setattr(choice, "MemoryStore", lambda _: choice.ProviderStore())
     monkeypatch.setattr(provider, "export", export)
-    run_b("fckmeans", INPUT=homes(), OUTPUT_NEW_CENTERS=None, OUTPUT_ALL_CENTERS=None)
+    run_base_case("fckmeans", INPUT=homes(), OUTPUT_NEW_CENTERS=None, OUTPUT_ALL_CENTERS=None)
     assert_intact(exported)
 
 

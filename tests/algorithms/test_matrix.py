@@ -6,7 +6,7 @@ import pytest
 from qgis.core import QgsProcessingException
 
 from fckmeans.algorithms.parameters import ranges
-from fckmeans.tests.helpers import CITY, SAMPLE, depots, layer, refusal_by, run
+from fckmeans.tests.helpers import CITY, SAMPLE, TOTAL_DISTANCE, depots, layer, refusal_by, run
 
 STREETS = {"NETWORK": f"{CITY}|layername=streets"}
 SITES = f"{CITY}|layername=sites"
@@ -124,7 +124,7 @@ def test_feeding_the_matrix_back_gives_the_same_answer(travel, tmp_path):
     direct, fed = run("locate", **given, **travel), run("locate", **given, MATRIX=table)
     assert fed.column("CENTER") == direct.column("CENTER")
     assert fed.column("DISTANCE") == pytest.approx(direct.column("DISTANCE"), rel=1e-6)
-    series = run("howmany", **given, MATRIX=table, MAX_NEW_COUNT=3, OBJECTIVE=0)
+    series = run("howmany", **given, MATRIX=table, MAX_NEW_COUNT=3, OBJECTIVE=TOTAL_DISTANCE)
     assert series.column("MEAN_DIST")[-1] == pytest.approx(direct["MEAN_DISTANCE"])
 
 

@@ -15,7 +15,7 @@ from fckmeans.tests.helpers import (
     layer,
     refusal,
     run,
-    run_b,
+    run_base_case,
     run_case,
 )
 
@@ -25,7 +25,7 @@ POSITION = ["X", "Y", "LON", "LAT"]
 
 @pytest.mark.parametrize("name", PLACING)
 def test_the_base_case(name):
-    answer = run_b(name, INPUT=layer(B, note=list("abcd")))
+    answer = run_base_case(name, INPUT=layer(B, note=list("abcd")))
     assert [f.attributes() for f in answer.layer().getFeatures()] == [
         ["a", 0, "Fixed 1", 1, 10, "Fixed 1", 10],
         ["b", 0, "Fixed 1", 1, 10, "Fixed 1", 10],
@@ -59,7 +59,7 @@ def test_the_base_case(name):
 @pytest.mark.parametrize("start", [0, 1])
 @pytest.mark.parametrize("search", [0, 1, 2])
 def test_kmeans_has_no_before(start, search):
-    answer = run_b("kmeans", INIT=start, SEARCH=search)
+    answer = run_base_case("kmeans", INIT=start, SEARCH=search)
     assert answer.xy().tolist() == [[0, 0], [1000, 0]]
     assert answer["SSE_BEFORE"] is None
     assert answer.column("DEMAND_OLD", "OUTPUT_ALL_CENTERS") == [None, None]
@@ -68,8 +68,8 @@ def test_kmeans_has_no_before(start, search):
 def test_the_two_methods_differ_as_published():
     groups = layer([(-11, 0), (10, 0), (0, 3)])
     given = {"INPUT": groups, "FIXED": depots([(-10, 0), (10, 0)]), "SEARCH": 2}
-    assert run_b("fckmeans", **given).xy().tolist() == [[-11, 0]]
-    assert run_b("fckmeans2", **given).xy().tolist() == [[0, 3]]
+    assert run_base_case("fckmeans", **given).xy().tolist() == [[-11, 0]]
+    assert run_base_case("fckmeans2", **given).xy().tolist() == [[0, 3]]
 
 
 def test_labels_and_distances_agree_with_geodesics_across_a_country():
@@ -104,7 +104,7 @@ def test_the_log_says_when_the_iteration_limit_stopped_the_run():
 def test_progress_runs_through_all_three_stages():
     log, heard = Log(), []
     log.progressChanged.connect(heard.append)
-    run_b("fckmeans", log=log, INPUT=layer(B * 2000))
+    run_base_case("fckmeans", log=log, INPUT=layer(B * 2000))
     assert heard == sorted(heard)
     assert np.histogram(heard, [1, 20, 60, 100, 101])[0].all()
 

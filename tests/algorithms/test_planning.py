@@ -2,9 +2,16 @@
 
 import pytest
 
-from fckmeans.algorithms.questions import Aim
 from fckmeans.algorithms.wording import share_of
-from fckmeans.tests.helpers import depots, layer, refusal_of, run
+from fckmeans.tests.helpers import (
+    COVERAGE,
+    LONGEST_TRIP,
+    SQUARED_DISTANCE,
+    depots,
+    layer,
+    refusal_of,
+    run,
+)
 
 # A town at the depot, a larger one at 1000, and a hamlet at 3000.
 XS, PEOPLE = [0, 900, 1000, 1100, 3000], [5, 4, 4, 4, 1]
@@ -63,10 +70,10 @@ def test_each_aim_has_its_own_site(travel, aim, site, longest):
 
 @pytest.mark.parametrize("travel", TRAVEL[:2])
 def test_covering_anywhere_marks_who_is_outside(travel):
-    answer = run("locate", **town(travel, OBJECTIVE=2, SERVICE_DISTANCE=100))
+    answer = run("locate", **town(travel, OBJECTIVE=COVERAGE, SERVICE_DISTANCE=100))
     assert answer.column("COVERED") == [1, 1, 1, 1, 0]
     assert "Demand within 100 m: 27.8% before, 94.4% after." in answer.log.lines
-    longest = run("locate", **town(travel, OBJECTIVE=3))
+    longest = run("locate", **town(travel, OBJECTIVE=LONGEST_TRIP))
     assert longest["MAX_DISTANCE"] == pytest.approx(1000, abs=0.5)
     assert "COVERED" not in longest.layer().fields().names()
 
@@ -74,8 +81,8 @@ def test_covering_anywhere_marks_who_is_outside(travel):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"OBJECTIVE": 2}, "give the service distance"),
-        ({"OBJECTIVE": 3, "CAPACITY": 99}, "do not work with a capacity"),
+        ({"OBJECTIVE": COVERAGE}, "give the service distance"),
+        ({"OBJECTIVE": LONGEST_TRIP, "CAPACITY": 99}, "do not work with a capacity"),
         ({"OPENING_COST": 5}, "give a price of travel"),
         ({"CANDIDATE_COST_FIELD": "rent", "TRAVEL_PRICE": 1}, "but no “Candidate sites”"),
     ],
@@ -89,7 +96,7 @@ def test_how_many_buys_the_fewest_that_cover(travel):
     given = town(travel, sites=[1000, 1200, 3000], SERVICE_DISTANCE=100, TARGET_SHARE=90)
     answer = run("howmany", **given)
     assert (answer["SUGGESTED_COUNT"], answer["COVERED"]) == (1, 17 / 18)
-    assert run("howmany", **given, OBJECTIVE=1)["SUGGESTED_COUNT"] == 2
+    assert run("howmany", **given, OBJECTIVE=SQUARED_DISTANCE)["SUGGESTED_COUNT"] == 2
 
 
 def test_a_target_that_no_count_can_reach():
@@ -125,7 +132,9 @@ def test_money_decides_the_site_and_the_count(tmp_path):
     given["OPENING_COST"] = 1000
     answer = run("locate", **given)
     assert (answer.xy().tolist(), answer["COST"], answer["COST_BEFORE"]) == ([[900, 0]], 1750, 7500)
-    assert "only with the aim “Least total" in refusal_of("locate", **given, OBJECTIVE=1)
+    assert "only with the aim “Least total" in refusal_of(
+        "locate", **given, OBJECTIVE=SQUARED_DISTANCE
+    )
 
     series = run("howmany", **given, OUTPUT_HTML_FILE=str(tmp_path / "r.html"))
     assert series.column("COST") == [7500, 1750, 1700, 2200]
@@ -198,7 +207,7 @@ def test_a_proposal_beside_today_and_the_best(travel, sites, tmp_path):
 def test_a_proposal_that_serves_less_than_the_best_plan_has_no_gap():
     given = town("matrix", sites=[3000], proposed=[1000])
     assert given["MATRIX"].setSubsetString("FROM_ID != 'at 3000' or TO_ID = 'at 3000'")
-    answer = run("evaluate", **given, OBJECTIVE=int(Aim.LONGEST))
+    answer = run("evaluate", **given, OBJECTIVE=LONGEST_TRIP)
     assert (answer["UNSERVED"], answer["UNSERVED_BEST"], answer["GAP"]) == (1, 0, None)
 
 
@@ -264,7 +273,7 @@ def test_each_site_has_its_own_capacity_and_each_feature_its_load():
 def test_the_log_says_how_much_passes_its_nearest_center():
     homes = layer([(x, 0) for x in (0, 10, 20, 1000)])
     given = {"INPUT": homes, "CANDIDATES": on_a_line([0, 10, 25, 1000]), "MEASURE": 1}
-    answer = run("locate", **given, NEW_COUNT=2, CAPACITY=2, OBJECTIVE=1)
+    answer = run("locate", **given, NEW_COUNT=2, CAPACITY=2, OBJECTIVE=SQUARED_DISTANCE)
     assert "No demand goes past its nearest center." in answer.log.lines
     passing = run(
         "locate", INPUT=homes, FIXED=on_a_line([0, 1000]), MEASURE=1, NEW_COUNT=0, CAPACITY=2

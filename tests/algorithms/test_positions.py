@@ -16,7 +16,7 @@ from fckmeans.tests.helpers import (
     geodesic,
     layer,
     refusal,
-    run_b,
+    run_base_case,
     run_case,
     transformed,
 )
@@ -76,7 +76,7 @@ def test_the_crs_of_either_layer_or_the_project_changes_nothing(name, crs, proje
 
 
 def test_planar_distances_are_in_the_demand_layers_units():
-    answer = run_b("fckmeans", INPUT=layer(transformed(ORIGIN + B, UTM, FEET), FEET))
+    answer = run_base_case("fckmeans", INPUT=layer(transformed(ORIGIN + B, UTM, FEET), FEET))
     assert answer["MAX_DISTANCE"] == pytest.approx(32.8, abs=0.1)
     assert "32.8 ft" in answer.log.lines[0]
 
@@ -207,7 +207,9 @@ def test_other_geometry_counts_at_its_centroid_on_request(name, kind, wkt):
 
 def test_a_lopsided_self_crossing_polygon_counts_inside_itself():
     bow = layer(["Polygon((0 0, 10 11, 10 0, 0 10, 0 0))"], None, kind="Polygon")
-    np.testing.assert_allclose(run_b("kmeans", INPUT=bow, CLUSTERS=1).xy(), [(5.3, 5.3)], atol=0.2)
+    np.testing.assert_allclose(
+        run_base_case("kmeans", INPUT=bow, CLUSTERS=1).xy(), [(5.3, 5.3)], atol=0.2
+    )
 
 
 def test_an_island_cut_by_the_antimeridian_counts_where_it_is():
@@ -216,5 +218,5 @@ def test_an_island_cut_by_the_antimeridian_counts_where_it_is():
         "((-180 -17, -178 -17, -178 -16, -180 -16, -180 -17)))"
     )
     island = layer([halves], "EPSG:4326", kind="MultiPolygon")
-    answer = run_b("kmeans", INPUT=island, CLUSTERS=1, MEASURE=0, SPREAD=1)
+    answer = run_base_case("kmeans", INPUT=island, CLUSTERS=1, MEASURE=0, SPREAD=1)
     assert geodesic(answer.xy()[0], (-179.5, -16.5)) < 1

@@ -18,7 +18,16 @@ from fckmeans.tests.algorithms.test_saved_styles import (
     paint_pink,
     with_depot,
 )
-from fckmeans.tests.helpers import ALGORITHMS, B, Log, layer, program, refusal, run_b, run_case
+from fckmeans.tests.helpers import (
+    ALGORITHMS,
+    B,
+    Log,
+    layer,
+    program,
+    refusal,
+    run_base_case,
+    run_case,
+)
 from fckmeans.tests.stores import appended_to, snapshot
 
 TABLES = """
@@ -77,7 +86,7 @@ def test_a_table_as_input(database, name):
 
 def test_tables_as_output(database):
     outputs = {"OUTPUT": into(database, "served"), "OUTPUT_NEW_CENTERS": into(database, "new")}
-    run_b("fckmeans", INPUT=table(database, "homes"), **outputs)
+    run_base_case("fckmeans", INPUT=table(database, "homes"), **outputs)
     served = {
         f["id"]: (f["CENTER"], f["DISTANCE"]) for f in table(database, "served").getFeatures()
     }
@@ -86,7 +95,7 @@ def test_tables_as_output(database):
 
 
 def test_a_view_whose_order_and_ids_change_on_every_pass(database):
-    answer = run_b("fckmeans", INPUT=table(database, "shuffled"))
+    answer = run_base_case("fckmeans", INPUT=table(database, "shuffled"))
     x = np.array(answer.column("x"))
     assert sorted(x) == [*range(1, 3001)]
     np.testing.assert_allclose(answer.column("DISTANCE"), np.minimum(x, abs(x - answer.xy()[0, 0])))
@@ -110,13 +119,13 @@ def contents(database):
 
 
 def test_a_cancel_leaves_the_old_tables_and_no_new_ones(database):
-    run_b("fckmeans", OUTPUT=into(database, "kept"))
+    run_base_case("fckmeans", OUTPUT=into(database, "kept"))
     before, log = contents(database), Log()
     log.progressChanged.connect(lambda done: done > 95 and log.cancel())
     outputs = {"OUTPUT": into(database, "kept"), "OUTPUT_LINES": into(database, "never")}
     assert "Canceled" in refusal("fckmeans", log=log, INPUT=layer(B * 1500), **outputs)
     assert contents(database) == before
-    answer = run_b("fckmeans", INPUT=layer(B * 2), OUTPUT=into(database, "kept"))
+    answer = run_base_case("fckmeans", INPUT=layer(B * 2), OUTPUT=into(database, "kept"))
     assert contents(database) == {**before, "kept": 8}
     assert answer.column("CLUSTER_ID") == [0, 0, 1, 1] * 2
 
@@ -127,7 +136,7 @@ def test_a_table_that_cannot_be_replaced_holds_back_every_output(database, tmp_p
         "OUTPUT_LINES": f"{tmp_path}/lines.csv",
         "OUTPUT_NEW_CENTERS": into(database, "viewed"),
     }
-    run_b("fckmeans", **outputs)
+    run_base_case("fckmeans", **outputs)
     before, log = (contents(database), snapshot(tmp_path)), Log()
     view = "CREATE OR REPLACE VIEW dashboard AS SELECT * FROM viewed"
     log.setProgressText = lambda _: sql(database, view) and None  # once the run has begun
@@ -150,7 +159,7 @@ def test_a_missing_schema_is_refused_before_solving(database):
 def test_estimated_metadata(database):
     estimated = f"{database} estimatedmetadata=true"
     outputs = {"OUTPUT": into(estimated, "counts"), "OUTPUT_NEW_CENTERS": into(estimated, "each")}
-    answer = run_b("howmany", **outputs)
+    answer = run_base_case("howmany", **outputs)
     assert answer.column("NEW_COUNT") == [0, 1]
     assert answer.xy().tolist() == [[1000, 0]]
 
@@ -165,7 +174,7 @@ def test_a_second_geometry_column_and_json(database, output, tmp_path):
     )
     places = {"memory": "memory:", "postgis": into(database, "with_doors")}
     target = places.get(output, f"{tmp_path}/out.{output}")
-    answer = run_b("fckmeans", INPUT=table(database, "doors"), OUTPUT=target)
+    answer = run_base_case("fckmeans", INPUT=table(database, "doors"), OUTPUT=target)
     assert {door.upper().replace(" (", "(") for door in answer.column("door")} == {"POINT(1 2)"}
     assert answer.column("tags")[0] in ({"a": 1}, '{"a": 1}')
 
@@ -177,7 +186,7 @@ def test_appending(database):
                               run uuid, geom geometry(MultiPoint, 4326))""",
     )
     output = appended_to(into(database, "book"), id="NULL", run=f"'{'0' * 32}'", depot='"CENTER"')
-    run_b("fckmeans", OUTPUT_NEW_CENTERS=output)
+    run_base_case("fckmeans", OUTPUT_NEW_CENTERS=output)
     rows = "SELECT id, note, depot, round(ST_X(ST_Centroid(geom)))::int FROM book"
     assert sql(database, rows) == [[1, "new", "New 1", 15]]
     before = contents(database)
@@ -201,7 +210,7 @@ def test_a_table_reopens_in_its_style_and_the_users_styles_stay(database):
 
 def test_a_tables_labels_open_in_the_readers_font(database):
     with interface_font("Cantarell"):
-        run_b("fckmeans", OUTPUT_NEW_CENTERS=into(database, "named"))
+        run_base_case("fckmeans", OUTPUT_NEW_CENTERS=into(database, "named"))
     with interface_font("Reader's"):
         source = table(database, "named").source()
         assert label_fonts(source, "postgres") == [("Reader's", True, True)]
@@ -211,7 +220,7 @@ def test_without_the_right_to_store_a_style_the_table_is_still_written(database)
     sql(database, "CREATE ROLE guest LOGIN; CREATE SCHEMA own AUTHORIZATION guest")
     sql(database, "REVOKE CREATE ON SCHEMA public FROM PUBLIC")
     guest = database.replace("analyst", "guest")
-    answer = run_b("fckmeans", OUTPUT=f'postgres://{guest} table="own"."served" (geom)')
+    answer = run_base_case("fckmeans", OUTPUT=f'postgres://{guest} table="own"."served" (geom)')
     assert sql(database, "SELECT count(*) FROM own.served") == [[4]]
     assert "is not saved" in answer.warnings
     assert "permission denied" in answer.warnings
@@ -261,7 +270,9 @@ def test_a_session_role_writes_replaces_styles_and_appends(planner):
         assert not answer.warnings
     source = answer["OUTPUT"].removeprefix("postgres://")
     assert legend(source, "postgres") == ["Depot", "New 1"]
-    run_b("fckmeans", OUTPUT_NEW_CENTERS=appended_to(answer["OUTPUT"], CENTER='lower("CENTER")'))
+    run_base_case(
+        "fckmeans", OUTPUT_NEW_CENTERS=appended_to(answer["OUTPUT"], CENTER='lower("CENTER")')
+    )
     assert centers_in(planner, "Team's", "served") == ["Depot", "Depot", "New 1", "New 1", "new 1"]
     made = owners(planner)
     assert made["Team's.served"] == made["public.layer_styles"] == "Team's"
@@ -278,13 +289,13 @@ def test_outputs_in_different_roles_are_all_or_nothing(planner):
     log.progressChanged.connect(lambda done: done > 95 and log.cancel())
     assert "Canceled" in refusal("fckmeans", log=log, INPUT=layer(B * 1500), **outputs)
     assert owners(planner) == before
-    run_b("fckmeans", **outputs)
+    run_base_case("fckmeans", **outputs)
     assert owners(planner) == {**before, "audit.homes": "audit", "planner.trips": "planner"}
 
 
 def test_a_session_role_counts_wherever_qgis_knows_it(planner):
     """QGIS 3.22 creates and reads the table as the login, whatever the address says."""
-    run_b("fckmeans", OUTPUT=f'postgres://{planner} session_role=audit table="t" (geom)')
+    run_base_case("fckmeans", OUTPUT=f'postgres://{planner} session_role=audit table="t" (geom)')
     role = "audit" if Qgis.QGIS_VERSION_INT >= 32800 else "planner"
     assert owners(planner)[f"{role}.t"] == role
     assert centers_in(planner, role, "t") == ["Fixed 1", "Fixed 1", "New 1", "New 1"]
@@ -292,7 +303,7 @@ def test_a_session_role_counts_wherever_qgis_knows_it(planner):
 
 def test_a_table_without_a_schema_may_be_the_input(planner):
     output = f'postgres://{planner} table="demand" (geom)'  # goes to the login's own schema
-    earlier = run_b("kmeans", OUTPUT=output)
+    earlier = run_base_case("kmeans", OUTPUT=output)
     homes = earlier.layer()
     assert '"planner"."demand"' in homes.source()
     assert "would overwrite" in refusal("fckmeans", INPUT=homes, OUTPUT=output)
@@ -303,16 +314,21 @@ def test_the_store_for_other_databases(database, monkeypatch):
     from fckmeans.algorithms.writing.stores import choice
 
     monkeypatch.setattr(choice, "PostgisStore", lambda _: choice.ProviderStore())
-    assert run_b("fckmeans", OUTPUT=into(database, "other")).column("IS_FIXED") == [1, 1, 0, 0]
+    assert run_base_case("fckmeans", OUTPUT=into(database, "other")).column("IS_FIXED") == [
+        1,
+        1,
+        0,
+        0,
+    ]
     output = appended_to(into(database, "other"), CENTER='lower("CENTER")')
-    run_b("fckmeans", OUTPUT_NEW_CENTERS=output)
+    run_base_case("fckmeans", OUTPUT_NEW_CENTERS=output)
     assert sql(database, 'SELECT "CENTER" FROM other ORDER BY id')[3:] == [["New 1"], ["new 1"]]
 
 
 def test_a_facilitys_id_does_not_become_the_key_of_the_centers(database):
     fixed, keyed = table(database, "homes"), into(f"{database} key='id'", "centers")
     for _ in range(3):
-        run_b(
+        run_base_case(
             "fckmeans",
             INPUT=layer([(0, 500), (0, 900), (0, 2000)]),
             FIXED=fixed,

@@ -7,7 +7,10 @@ import pytest
 from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsProject
 
 from fckmeans.tests.helpers import (
+    COVERAGE,
+    LONGEST_TRIP,
     ORIGIN,
+    SQUARED_DISTANCE,
     UTM,
     WITH_WEIGHTS,
     depots,
@@ -15,7 +18,7 @@ from fckmeans.tests.helpers import (
     layer,
     refusal,
     run,
-    run_b,
+    run_base_case,
     run_case,
     saved,
     transformed,
@@ -78,7 +81,7 @@ def test_a_center_goes_to_the_nearest_shore(name, measure):
 
 
 def test_every_compared_method_keeps_out():
-    errors = run_b("compare", EXCLUDED_AREA=area(LAKE)).column("SSE_MEAN")
+    errors = run_base_case("compare", EXCLUDED_AREA=area(LAKE)).column("SSE_MEAN")
     assert errors == pytest.approx([400 + 2 * 30**2] * 5, abs=1)
 
 
@@ -86,11 +89,11 @@ def test_every_compared_method_keeps_out():
 @pytest.mark.parametrize(
     "terms",
     [
-        {"OBJECTIVE": 0},
-        {"OBJECTIVE": 1},
-        {"OBJECTIVE": 2, "SERVICE_DISTANCE": 300},
-        {"OBJECTIVE": 3},
-        {"OBJECTIVE": 0, "CAPACITY": 21},
+        {"OBJECTIVE": TOTAL_DISTANCE},
+        {"OBJECTIVE": SQUARED_DISTANCE},
+        {"OBJECTIVE": COVERAGE, "SERVICE_DISTANCE": 300},
+        {"OBJECTIVE": LONGEST_TRIP},
+        {"OBJECTIVE": TOTAL_DISTANCE, "CAPACITY": 21},
     ],
     ids=["total", "squared", "covered", "longest", "capacity"],
 )
@@ -99,20 +102,22 @@ def test_both_areas_in_other_crss_hold_for_every_aim(terms, measure):
     allowed = reprojected(area(box(-100, -900, 900, 900) + "," + box(0, -200, 500, 200)), WGS84)
     excluded = reprojected(area(box(-500, 300, 400, 700), box(300, 100, 600, 500)), MERCATOR)
     areas = {"ALLOWED_AREA": allowed, "EXCLUDED_AREA": excluded}
-    answer = run_b("locate", INPUT=homes, NEW_COUNT=3, MEASURE=measure, **areas, **terms)
+    answer = run_base_case("locate", INPUT=homes, NEW_COUNT=3, MEASURE=measure, **areas, **terms)
     assert_obeys(answer, allowed, excluded)
     assert answer.xy("OUTPUT_ALL_CENTERS")[0].tolist() == [0, 0]  # in the hole, and exempt
 
 
 @pytest.mark.parametrize("name", ["fckmeans", "fckmeans2", "kmeans"])
 def test_one_published_run_keeps_out(name):
-    answer = run_b(name, EXCLUDED_AREA=area(LAKE), SEARCH=2)
+    answer = run_base_case(name, EXCLUDED_AREA=area(LAKE), SEARCH=2)
     assert max(answer.xy().tolist()) == pytest.approx([1000, -30], abs=0.1)
 
 
 def test_a_facility_moves_only_to_allowed_ground():
     fixed, lake = depots([(0, 0), (0, 500)]), area(LAKE)
-    answer = run_b("reorganize", FIXED=fixed, CLOSE_COUNT=1, NEW_COUNT=1, EXCLUDED_AREA=lake)
+    answer = run_base_case(
+        "reorganize", FIXED=fixed, CLOSE_COUNT=1, NEW_COUNT=1, EXCLUDED_AREA=lake
+    )
     assert answer.xy() == pytest.approx(np.array([[1000, -30]]), abs=0.1)
 
 
@@ -140,14 +145,14 @@ SHAPES = {
 @pytest.mark.parametrize("case", SHAPES)
 def test_shapes_as_people_draw_them(case, measure):
     polygons, y = SHAPES[case]
-    answer = run_b("fckmeans", EXCLUDED_AREA=area(*polygons), MEASURE=measure)
+    answer = run_base_case("fckmeans", EXCLUDED_AREA=area(*polygons), MEASURE=measure)
     assert answer.xy()[0] == pytest.approx([1000, y], abs=0.5)
 
 
 @MEASURES
 def test_no_center_stands_in_the_sliver_between_two_layers_with_one_border(measure):
     town, lake = area(box(0, -500, 2000, 5)), reprojected(area(box(800, -30, 1200, 5)), WGS84)
-    answer = run_b("fckmeans", ALLOWED_AREA=town, EXCLUDED_AREA=lake, MEASURE=measure)
+    answer = run_base_case("fckmeans", ALLOWED_AREA=town, EXCLUDED_AREA=lake, MEASURE=measure)
     assert answer.xy()[0] == pytest.approx([1000, -30], abs=0.2)
 
 
@@ -158,7 +163,7 @@ def test_a_long_edge_is_straight_in_its_own_crs(crs, measure):
     far = 9 if abs(middle[0]) < 180 else 700_000
     corners = np.array([(-1, -0.3), (1.2, 0.36), (0, 1)]) * far
     sea = area(ring(corners, middle), crs=crs)
-    answer = run_b("fckmeans", EXCLUDED_AREA=sea, MEASURE=measure)
+    answer = run_base_case("fckmeans", EXCLUDED_AREA=sea, MEASURE=measure)
     assert_obeys(answer, excluded=sea)
     assert 26 < np.hypot(*(answer.xy()[0] - (1000, 0))) < 30
 
@@ -210,7 +215,7 @@ def test_an_area_may_hold_a_pole():
 def test_an_area_may_reach_where_the_demands_crs_does_not(measure):
     ((_, lat),) = transformed([SHORE], UTM, WGS84)
     north = area(box(-180, lat, 180, 90, 0), crs=WGS84)
-    answer = run_b("fckmeans", EXCLUDED_AREA=north, MEASURE=measure)
+    answer = run_base_case("fckmeans", EXCLUDED_AREA=north, MEASURE=measure)
     assert_obeys(answer, excluded=north)
     assert answer.xy()[0] == pytest.approx([1000, -30], abs=0.2)
 
@@ -234,12 +239,14 @@ def test_nowhere_left_is_refused(measure):
     assert "“lake”" in message
     world = area(box(-180, -90, 180, 90, 0), crs=WGS84)
     assert "No ground is left" in refusal("locate", EXCLUDED_AREA=world, MEASURE=measure)
-    assert run_b("locate", ALLOWED_AREA=world, MEASURE=measure).sse == pytest.approx(400, abs=1)
+    assert run_base_case("locate", ALLOWED_AREA=world, MEASURE=measure).sse == pytest.approx(
+        400, abs=1
+    )
 
 
 def test_an_empty_layer_allows_nothing_and_excludes_nothing():
     assert "has no polygons" in refusal("locate", ALLOWED_AREA=area())
-    answer = run_b("locate", EXCLUDED_AREA=area(crs=None))
+    answer = run_base_case("locate", EXCLUDED_AREA=area(crs=None))
     assert answer.sse == 400
     assert "excludes nothing" in answer.warnings
 
@@ -259,8 +266,13 @@ def test_candidates_outside_are_dropped_and_counted():
     rng = np.random.default_rng(1)
     homes, sites = rng.uniform(0, 1000, (40, 2)), rng.uniform(0, 1000, (14, 2))
     town = area(box(0, 0, 1000, 600))
-    terms = {"INPUT": layer(homes.tolist()), "FIXED": None, "ALLOWED_AREA": town, "OBJECTIVE": 0}
-    answer = run_b("locate", CANDIDATES=layer(sites.tolist()), NEW_COUNT=3, **terms)
+    terms = {
+        "INPUT": layer(homes.tolist()),
+        "FIXED": None,
+        "ALLOWED_AREA": town,
+        "OBJECTIVE": TOTAL_DISTANCE,
+    }
+    answer = run_base_case("locate", CANDIDATES=layer(sites.tolist()), NEW_COUNT=3, **terms)
     inside = sites[sites[:, 1] < 600]
     table = np.linalg.norm(homes[:, None] - inside, axis=2)
     best = min(table[:, each].min(axis=1).sum() for each in combinations(range(len(inside)), 3))
@@ -272,8 +284,13 @@ def test_candidates_outside_are_dropped_and_counted():
 
 def test_a_candidate_is_judged_exactly_and_needs_no_cost_if_dropped():
     sites = layer([(1000, 0), (1000, -30), (1000, -30.001), (1000, -99)], cost=[None, 1, 1, 1])
-    terms = {"CANDIDATES": sites, "CANDIDATE_COST_FIELD": "cost", "OBJECTIVE": 0, "MEASURE": 0}
-    answer = run_b("locate", EXCLUDED_AREA=area(LAKE), TRAVEL_PRICE=1, **terms)
+    terms = {
+        "CANDIDATES": sites,
+        "CANDIDATE_COST_FIELD": "cost",
+        "OBJECTIVE": TOTAL_DISTANCE,
+        "MEASURE": 0,
+    }
+    answer = run_base_case("locate", EXCLUDED_AREA=area(LAKE), TRAVEL_PRICE=1, **terms)
     assert answer.xy()[0] == pytest.approx([1000, -30.001], abs=1e-6)
 
 
@@ -284,7 +301,9 @@ def test_a_matrix_may_list_dropped_candidates():
     matrix = layer([None] * 6, None, "trips", "None", a=starts, b=ends, c=[1, 1, 5, 5, 9, 9])
     terms = {"MATRIX_FROM_FIELD": "a", "MATRIX_TO_FIELD": "b", "MATRIX_COST_FIELD": "c"}
     terms |= {"INPUT_ID_FIELD": "id", "CANDIDATE_NAME_FIELD": "site", "EXCLUDED_AREA": area(LAKE)}
-    answer = run_b("locate", INPUT=homes, FIXED=None, CANDIDATES=sites, MATRIX=matrix, **terms)
+    answer = run_base_case(
+        "locate", INPUT=homes, FIXED=None, CANDIDATES=sites, MATRIX=matrix, **terms
+    )
     assert answer.column("CENTER", "OUTPUT_NEW_CENTERS") == ["dry"]
 
 
@@ -293,7 +312,7 @@ def test_districts_as_demand_keep_their_centers_on_the_shore(capacity):
     squares = [box(x - 100, -100, x + 100, 100) for x in (0, 1000)]
     districts = layer([f"Polygon({each})" for each in squares], kind="Polygon", people=[10, 10])
     terms = {"INPUT": districts, "WEIGHT_FIELD": "people", "CAPACITY": capacity}
-    answer = run_b("locate", EXCLUDED_AREA=area(LAKE), **terms)
+    answer = run_base_case("locate", EXCLUDED_AREA=area(LAKE), **terms)
     assert_obeys(answer, excluded=area(LAKE))
     assert answer.xy()[0] == pytest.approx([1000, -30], abs=1)
     assert answer.sse == pytest.approx(10 * (4 * 200**2 / 12 + 30**2), rel=0.01)
@@ -308,7 +327,9 @@ def street():
 @pytest.mark.parametrize("aim", [0, 1, 3])
 def test_by_road_a_center_may_stand_where_the_road_crosses_the_border(aim, measure):
     park = area(box(876.5, -50, 1300, 50))
-    answer = run_b("locate", NETWORK=street(), EXCLUDED_AREA=park, OBJECTIVE=aim, MEASURE=measure)
+    answer = run_base_case(
+        "locate", NETWORK=street(), EXCLUDED_AREA=park, OBJECTIVE=aim, MEASURE=measure
+    )
     assert_obeys(answer, excluded=park)
     assert answer.xy()[0] == pytest.approx([876.5, 0], abs=0.1)
 
@@ -321,7 +342,7 @@ def test_by_road_an_area_without_roads_is_refused():
 def test_a_dropped_candidate_may_be_off_the_roads():
     sites, town = layer([(1000, 90_000), (700, 0)]), area(box(0, -50, 2000, 50))
     assert "from every usable road" in refusal("locate", NETWORK=street(), CANDIDATES=sites)
-    answer = run_b("locate", NETWORK=street(), CANDIDATES=sites, ALLOWED_AREA=town)
+    answer = run_base_case("locate", NETWORK=street(), CANDIDATES=sites, ALLOWED_AREA=town)
     assert answer.xy().tolist() == [[700, 0]]
 
 
@@ -333,7 +354,7 @@ def test_a_proposal_outside_is_judged_as_given_but_the_best_plan_keeps_out(way):
         "roads": {"NETWORK": street()},
     }[way]
     lake, plan = area(LAKE), layer([(1000, 0)], name="plan")
-    answer = run_b(
+    answer = run_base_case(
         "evaluate", PROPOSED=plan, EXCLUDED_AREA=lake, OUTPUT_BEST_CENTERS="memory:", **terms
     )
     assert answer["TOTAL_DISTANCE"] == pytest.approx(40)
@@ -348,5 +369,7 @@ def test_a_proposal_with_no_allowed_rival_and_no_facility_is_refused():
 
 
 def test_demand_too_deep_in_an_excluded_area_is_named_as_out_of_reach():
-    answer = run_b("howmany", EXCLUDED_AREA=area(LAKE), SERVICE_DISTANCE=20, TARGET_SHARE=100)
+    answer = run_base_case(
+        "howmany", EXCLUDED_AREA=area(LAKE), SERVICE_DISTANCE=20, TARGET_SHARE=100
+    )
     assert any("No number can" in line for line in answer.log.lines)

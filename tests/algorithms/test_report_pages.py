@@ -10,7 +10,7 @@ from html import unescape
 import numpy as np
 import pytest
 
-from fckmeans.tests.helpers import CITY, SAMPLE, UTM, layer, program, run
+from fckmeans.tests.helpers import CITY, SAMPLE, TOTAL_DISTANCE, UTM, layer, program, run
 
 AWKWARD = "</script><b>\"x'&"
 NAMES = [AWKWARD, "Şişli Büyükşehir Belediyesi Çağlayan Sağlık Müdürlüğü Ek Binası", "W" * 70]
@@ -58,7 +58,12 @@ def proposal():
 
 
 def series():
-    terms = {"SERVICE_DISTANCE": 3000, "OBJECTIVE": 0, "OPENING_COST": 1e9, "TRAVEL_PRICE": 1e5}
+    terms = {
+        "SERVICE_DISTANCE": 3000,
+        "OBJECTIVE": TOTAL_DISTANCE,
+        "OPENING_COST": 1e9,
+        "TRAVEL_PRICE": 1e5,
+    }
     return {**SAMPLE, **terms, "MAX_NEW_COUNT": 5, "NETWORK": f"{CITY}|layername=streets"}
 
 

@@ -12,12 +12,13 @@ from fckmeans.tests.helpers import (
     CITY,
     ORIGIN,
     SAMPLE,
+    SQUARED_DISTANCE,
     WITH_WEIGHTS,
     B,
     depots,
     layer,
     run,
-    run_b,
+    run_base_case,
     run_case,
 )
 
@@ -28,7 +29,7 @@ AWKWARD = "</script><b>\"x'&"
 def report(tmp_path):
     """Runs an algorithm, and gives its answer and the body of its report."""
 
-    def make(name, runner=run_b, **parameters):
+    def make(name, runner=run_base_case, **parameters):
         path = tmp_path / "report.html"
         answer = runner(name, **parameters, OUTPUT_HTML_FILE=str(path))
         assert answer["OUTPUT_HTML_FILE"] == str(path)
@@ -86,7 +87,7 @@ def test_the_sites_come_first_in_order_with_coordinates_and_gains(name, report):
     demand = layer([(0, 0), (1000, 0), (0, -9000)], w=[5, 4, 1])
     given = {"INPUT": demand, "WEIGHT_FIELD": "w", "NEW_COUNT": 2, "MAX_NEW_COUNT": 2}
     if name == "howmany":
-        given |= {"SERVICE_DISTANCE": 1, "OBJECTIVE": 1}
+        given |= {"SERVICE_DISTANCE": 1, "OBJECTIVE": SQUARED_DISTANCE}
     _, page = report(name, **given)
     assert texts("h2", page)[0] == "Where to build"
     far, near = rows(page, "Where to build")
@@ -110,7 +111,7 @@ def test_what_closes_comes_first_with_its_place_and_harm(report):
     fixed = depots([(0, 0), (1000, 0)], title=["West", "East"])
     demand = layer([(0, 0), (1000, 0)], w=[3, 1])
     given = {"INPUT": demand, "WEIGHT_FIELD": "w", "FIXED": fixed, "FIXED_NAME_FIELD": "title"}
-    _, page = report("reorganize", **given, OBJECTIVE=1)
+    _, page = report("reorganize", **given, OBJECTIVE=SQUARED_DISTANCE)
     assert texts("h2", page)[0] == "What closes"
     assert rows(page, "What closes") == [
         ["East", "501000, 5000000", "1", "250 m of mean distance", "West (100%)"]

@@ -10,6 +10,7 @@ from qgis.core import QgsGeometry, QgsPointXY
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.tests.helpers import (
     ORIGIN,
+    TOTAL_DISTANCE,
     UTM,
     depots,
     geodesic,
@@ -128,7 +129,9 @@ def test_an_island_is_kept_counted_shown_and_served_if_that_is_worth_it(tmp_path
     after = by_road(network, (), **given, NEW_COUNT=1)
     assert after.xy().tolist() == [[5000, 0]]
     assert (after["UNSERVED_BEFORE"], after["UNSERVED"]) == (7, 4)
-    series = by_road(network, (), name="howmany", **given, MAX_NEW_COUNT=2, OBJECTIVE=0)
+    series = by_road(
+        network, (), name="howmany", **given, MAX_NEW_COUNT=2, OBJECTIVE=TOTAL_DISTANCE
+    )
     assert series.column("UNSERVED") == [7, 4, 4]
     assert series["SUGGESTED_COUNT"] >= 1
 
@@ -137,7 +140,9 @@ def test_before_has_no_mean_if_nobody_reaches_a_facility(tmp_path):
     network, page = roads(SQUARE, [(5000, 0), (5400, 0)]), str(tmp_path / "r.html")
     answer = by_road(network, [(5000, 0)], NEW_COUNT=1, OUTPUT_HTML_FILE=page)
     assert (answer["MEAN_DISTANCE_BEFORE"], answer["MEAN_DISTANCE"]) == (None, 0)
-    series = by_road(network, [(5000, 0)], name="howmany", OUTPUT_HTML_FILE=page, OBJECTIVE=0)
+    series = by_road(
+        network, [(5000, 0)], name="howmany", OUTPUT_HTML_FILE=page, OBJECTIVE=TOTAL_DISTANCE
+    )
     assert (series.column("MEAN_DIST"), series["SUGGESTED_COUNT"]) == ([None, 0], 1)
     assert "can reach any facility" in refused(network, [(5000, 0)])
 

@@ -11,7 +11,16 @@ from qgis.PyQt.QtGui import QColor, QFont
 from qgis.PyQt.QtWidgets import QApplication
 
 from fckmeans.tests.algorithms.test_all_or_nothing import MANY, Interrupting
-from fckmeans.tests.helpers import SAMPLE, B, CommandLine, depots, layer, refusal, run_b, saved
+from fckmeans.tests.helpers import (
+    SAMPLE,
+    B,
+    CommandLine,
+    depots,
+    layer,
+    refusal,
+    run_base_case,
+    saved,
+)
 from fckmeans.tests.stores import GDB, appended_to, names, snapshot
 
 DATABASES = ["gpkg", "sqlite"]
@@ -47,7 +56,7 @@ def stored(path):
 
 def with_depot(name, **outputs):
     fixed = {"FIXED": depots(title=[name]), "FIXED_NAME_FIELD": "title"}
-    return run_b("fckmeans", **fixed, **{key: str(value) for key, value in outputs.items()})
+    return run_base_case("fckmeans", **fixed, **{key: str(value) for key, value in outputs.items()})
 
 
 @pytest.mark.parametrize("suffix", [*DATABASES, GDB, "shp", "geojson", "json", "fgb", "gml"])
@@ -64,11 +73,11 @@ def test_a_file_reopens_in_the_style_of_its_latest_run(suffix, tmp_path):
 def test_one_table_and_its_style_are_still_one_layer(suffix, tmp_path):
     path = tmp_path / f"out.{suffix}"
     for _ in range(2):
-        assert run_b("fckmeans", OUTPUT=str(path))["OUTPUT"] == str(path)
+        assert run_base_case("fckmeans", OUTPUT=str(path))["OUTPUT"] == str(path)
     assert stored(path) == [("out", "FC-Kmeans", 1)]
     provider = QgsProviderRegistry.instance().providerMetadata("ogr")
     assert [each.name() for each in provider.querySublayers(str(path))] == ["out"]
-    assert run_b("fckmeans", INPUT=str(path)).sse == 400
+    assert run_base_case("fckmeans", INPUT=str(path)).sse == 400
     assert "would overwrite" in refusal("fckmeans", INPUT=str(path), OUTPUT=str(path))
 
 
@@ -97,7 +106,7 @@ def test_labels_open_in_the_readers_font_and_not_the_writers(suffix, family, tmp
         name: f"{tmp_path}/{name}.{suffix}" for name in ("OUTPUT_ALL_CENTERS", "OUTPUT_CLOSED")
     }
     with interface_font(family):
-        run_b("reorganize", FIXED=depots([(0, 0), (5000, 0)]), NEW_COUNT=1, **outputs)
+        run_base_case("reorganize", FIXED=depots([(0, 0), (5000, 0)]), NEW_COUNT=1, **outputs)
     with interface_font("Reader's"):
         bold, plain = ("Reader's", True, True), ("Reader's", False, True)
         assert label_fonts(outputs["OUTPUT_ALL_CENTERS"]) == [bold, plain]
@@ -141,7 +150,7 @@ def test_other_tables_styles_and_the_users_named_ones_stay(suffix, tmp_path):
 def test_a_table_without_geometry_takes_the_old_style_away(tmp_path):
     path = tmp_path / "out.gpkg"
     with_depot("Old", OUTPUT=path, OUTPUT_LINES=f"{path}|layername=lines")
-    run_b("howmany", OUTPUT=str(path))
+    run_base_case("howmany", OUTPUT=str(path))
     assert stored(path) == [("lines", "FC-Kmeans", 1)]
 
 
@@ -211,7 +220,7 @@ def test_two_outputs_with_one_stem(outputs, other, tmp_path):
 def test_appending_leaves_the_style(suffix, tmp_path):
     source = saved(layer(B, cluster_id=[0] * 4), tmp_path / f"book.{suffix}").source()
     paint_pink(source, None if suffix == "shp" else "book")
-    answer = run_b("fckmeans", OUTPUT=appended_to(source, cluster_id='"CLUSTER_ID"'))
+    answer = run_base_case("fckmeans", OUTPUT=appended_to(source, cluster_id='"CLUSTER_ID"'))
     assert len(answer.column("cluster_id")) == 8
     assert legend(source) == PINK
 

@@ -30,7 +30,7 @@ from fckmeans.tests.helpers import (
     layer,
     refusal,
     run,
-    run_b,
+    run_base_case,
     run_case,
     saved,
 )
@@ -102,9 +102,9 @@ def test_a_spreadsheet_made_into_points(name, tmp_path):
 def test_a_source_that_cannot_count(project, monkeypatch):
     filtered = QgsProcessingFeatureSourceDefinition(project.addMapLayer(layer(EXTRA)).id())
     filtered.filterExpression = "$y = 5000000"
-    assert run_b("fckmeans", INPUT=filtered).column("CLUSTER_ID") == [0, 0, 1, 1]
+    assert run_base_case("fckmeans", INPUT=filtered).column("CLUSTER_ID") == [0, 0, 1, 1]
     monkeypatch.setattr(ranges, "MOST_DEMAND", 4)  # all five would be refused, had it counted
-    assert run_b("fckmeans", INPUT=filtered).sse == 400
+    assert run_base_case("fckmeans", INPUT=filtered).sse == 400
     monkeypatch.setattr(ranges, "MOST_DEMAND", 3)
     assert "more than 3 features" in refusal("fckmeans", INPUT=filtered)
 
@@ -121,7 +121,7 @@ def test_labels_land_on_the_right_rows_of_a_source_that_shuffles(capacity, tmp_p
     points, weights = rng.integers(0, 30, (1500, 2)) * 50, rng.integers(0, 3, 1500).tolist()
     shuffling = saved(layer(points, row=[*range(1500)], w=weights), tmp_path / "homes.gpkg")
     assert shuffling.setSubsetString('SELECT geom, "row", w FROM homes ORDER BY random()')
-    answer = run_b("locate", INPUT=shuffling, WEIGHT_FIELD="w", CAPACITY=capacity)
+    answer = run_base_case("locate", INPUT=shuffling, WEIGHT_FIELD="w", CAPACITY=capacity)
     rows, labels = answer.column("row"), answer.column("CLUSTER_ID")
     assert rows != sorted(rows) == [*range(1500)]
     centers = answer.xy("OUTPUT_ALL_CENTERS")
@@ -150,7 +150,7 @@ def test_a_source_that_changes_between_the_passes_is_an_error(tmp_path):
                 demand.dataProvider().deleteFeatures([2])
 
     with pytest.raises(QgsProcessingException, match="changed during the run"):
-        run_b("fckmeans", INPUT=demand, log=Meddler())
+        run_base_case("fckmeans", INPUT=demand, log=Meddler())
 
 
 def test_a_file_with_several_layers_needs_one_named(project, tmp_path):
@@ -165,7 +165,10 @@ def test_a_file_with_several_layers_needs_one_named(project, tmp_path):
     assert "“depots.kml” holds several layers: “A”, “B”" in refusal("fckmeans", FIXED=str(path))
     loaded = project.addMapLayer(QgsVectorLayer(str(path), "first"))
     for named in (f"{path}|layername=B", loaded, loaded.id()):
-        assert run_b("fckmeans", FIXED=named).column("IS_FIXED", "OUTPUT_ALL_CENTERS") == [1, 0]
+        assert run_base_case("fckmeans", FIXED=named).column("IS_FIXED", "OUTPUT_ALL_CENTERS") == [
+            1,
+            0,
+        ]
 
 
 def test_the_only_layer_with_positions_needs_no_name(tmp_path):
@@ -173,7 +176,7 @@ def test_the_only_layer_with_positions_needs_no_name(tmp_path):
     saved(layer([]), path, "empty")
     saved(layer([None], kind="None", note=["census"]), path, "notes")
     saved(layer(B), path, "homes")
-    assert run_b("fckmeans", INPUT=str(path)).sse == 400
+    assert run_base_case("fckmeans", INPUT=str(path)).sse == 400
 
 
 POINT = {"type": "Point", "coordinates": [15, 45]}
@@ -200,7 +203,7 @@ def test_geojson_of_mixed_shapes(shapes, tmp_path):
 
 
 def test_a_missing_geometry_leaves_the_type_alone():
-    answer = run_b("fckmeans", INPUT=layer([*B, None]))
+    answer = run_base_case("fckmeans", INPUT=layer([*B, None]))
     assert answer.layer().wkbType() == QgsWkbTypes.Type.Point
 
 
@@ -213,18 +216,20 @@ def test_an_inputs_own_rule_for_invalid_geometry_is_obeyed(project):
         {"INPUT": chosen, "CLUSTERS": 1, "SPREAD": 1},
     )
     chosen.geometryCheck = check.GeometryAbortOnInvalid  # without the flag, it is not a choice
-    assert run_b("kmeans", **terms).xy().tolist() == [[6, 1]]
+    assert run_base_case("kmeans", **terms).xy().tolist() == [[6, 1]]
     chosen.flags = chosen.Flag.FlagOverrideDefaultGeometryCheck
     assert "Feature 2 of layer “demand” has an invalid geometry" in refusal("kmeans", **terms)
     chosen.geometryCheck = check.GeometrySkipInvalid
-    answer = run_b("kmeans", **terms)
+    answer = run_base_case("kmeans", **terms)
     assert (answer.xy().tolist(), answer.column("CLUSTER_ID")) == ([[1, 1]], [0])
 
 
 def test_a_limit_on_a_selection(project):
     demand = project.addMapLayer(layer([(9000, 0), *EXTRA]))
     demand.selectByIds([2, 3, 4, 5])
-    answer = run_b("fckmeans", INPUT=QgsProcessingFeatureSourceDefinition(demand.id(), True, 3))
+    answer = run_base_case(
+        "fckmeans", INPUT=QgsProcessingFeatureSourceDefinition(demand.id(), True, 3)
+    )
     assert len(answer.xy("OUTPUT")) == 3
     assert {*map(tuple, answer.xy("OUTPUT").tolist())} < {*B}
 
@@ -235,7 +240,7 @@ def test_a_filter_on_a_selection(project):
     demand.selectByIds([1, 2, 3, 4, 5])
     chosen = QgsProcessingFeatureSourceDefinition(demand.id(), True)
     chosen.filterExpression = "$y = 5000000"
-    assert run_b("fckmeans", INPUT=chosen).sse == 400
+    assert run_base_case("fckmeans", INPUT=chosen).sse == 400
 
 
 @pytest.mark.parametrize(
@@ -249,4 +254,4 @@ def test_an_expression_without_a_value_is_refused(parameter, expression):
 
 def test_expressions_that_can_be_followed():
     count, capacity = map(QgsProperty.fromExpression, ("1 + 1", "NULL"))
-    assert len(run_b("locate", NEW_COUNT=count, CAPACITY=capacity).xy()) == 2
+    assert len(run_base_case("locate", NEW_COUNT=count, CAPACITY=capacity).xy()) == 2

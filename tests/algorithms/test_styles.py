@@ -17,7 +17,7 @@ from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtXml import QDomDocument
 from scipy.spatial import Delaunay
 
-from fckmeans.tests.helpers import ORIGIN, B, Log, depots, layer, run_b, saved
+from fckmeans.tests.helpers import ORIGIN, B, Log, depots, layer, run_base_case, saved
 
 OUTPUTS = ["OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS", "OUTPUT", "OUTPUT_LINES", "OUTPUT_AREAS"]
 HOSTILE = "<b>\"x'&"
@@ -32,7 +32,7 @@ def loaded(project, name, outputs=OUTPUTS, **given):
         key: QgsProcessingOutputLayerDefinition(given.pop(key, "TEMPORARY_OUTPUT"), project)
         for key in outputs
     }
-    answer = run_b(name, **targets, **given)
+    answer = run_base_case(name, **targets, **given)
     algorithm = QgsApplication.processingRegistry().algorithmById(f"fckmeans:{name}")
     assert Postprocessing.handleAlgorithmResults(algorithm, answer.context, Log())
     layers = {key: answer.layer(key) for key in outputs}
@@ -146,7 +146,7 @@ def test_files_are_loaded_and_styled_under_their_final_names_every_time(project,
     algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:fckmeans")
     for count in (1, 2):
         targets = {k: QgsProcessingOutputLayerDefinition(v, project) for k, v in paths.items()}
-        answer = run_b("fckmeans", NEW_COUNT=count, **targets)
+        answer = run_base_case("fckmeans", NEW_COUNT=count, **targets)
         assert Postprocessing.handleAlgorithmResults(algorithm, answer.context, Log())
         by_source = {each.source(): each for each in project.mapLayers().values()}
         for name in paths:

@@ -21,7 +21,7 @@ from fckmeans.tests.helpers import (
     layer,
     refusal,
     run,
-    run_b,
+    run_base_case,
     saved,
     table_in,
 )
@@ -35,7 +35,7 @@ LABELLING = [*PLACING, "kmeans"]
 def test_the_output_fed_back_in_twice_keeps_every_old_column(name, suffix, tmp_path):
     demand = layer(B, distance=[1, 2, 3, 4])
     for turn in range(3):
-        answer = run_b(name, INPUT=demand, OUTPUT=str(tmp_path / f"{turn}.{suffix}"))
+        answer = run_base_case(name, INPUT=demand, OUTPUT=str(tmp_path / f"{turn}.{suffix}"))
         demand = answer.layer().clone()
     names = [each for each in demand.fields().names() if each != "fid"]
     added = 4 if name == "kmeans" else 6
@@ -53,19 +53,21 @@ def test_the_output_fed_back_in_twice_keeps_every_old_column(name, suffix, tmp_p
 def test_a_fid_that_is_no_key_keeps_its_rows_and_values(name, in_table, values, tmp_path):
     path = tmp_path / "out.gpkg"
     output = table_in(path, "served") if in_table else str(path)
-    answer = run_b(name, INPUT=layer(B, fid=values), OUTPUT=output)
+    answer = run_base_case(name, INPUT=layer(B, fid=values), OUTPUT=output)
     assert answer.column("fid") == values
     assert answer.column("CLUSTER_ID") == [0, 0, 1, 1]
 
 
 def test_a_real_fid_stays_the_key(tmp_path):
     demand = saved(layer(B, fid=[5, 7, 8, 20]), tmp_path / "in.gpkg")
-    answer = run_b("fckmeans", INPUT=demand, OUTPUT=str(tmp_path / "out.gpkg"))
+    answer = run_base_case("fckmeans", INPUT=demand, OUTPUT=str(tmp_path / "out.gpkg"))
     assert [feature.id() for feature in answer.layer().getFeatures()] == [5, 7, 8, 20]
 
 
 def test_a_field_named_geom(tmp_path):
-    answer = run_b("fckmeans", INPUT=layer(B, geom=list("abcd")), OUTPUT=str(tmp_path / "o.gpkg"))
+    answer = run_base_case(
+        "fckmeans", INPUT=layer(B, geom=list("abcd")), OUTPUT=str(tmp_path / "o.gpkg")
+    )
     assert answer.column("geom") == list("abcd")
 
 
@@ -75,20 +77,20 @@ def test_a_shapefile_keeps_each_value_in_its_column(name, tmp_path):
     output = QgsProcessingOutputLayerDefinition(str(tmp_path / "out.shp"))
     output.createOptions = {"fileEncoding": "ISO-8859-1"}  # as the dialog does on some systems
     fixed = {"FIXED": depots(title=["Şişli Depo"]), "FIXED_NAME_FIELD": "title"}
-    answer = run_b(name, INPUT=demand, OUTPUT=output, **fixed)
+    answer = run_base_case(name, INPUT=demand, OUTPUT=output, **fixed)
     expected = [1, 2, 9, 0, "Şişli Depo", 1, 10, "Şişli Depo", 10]
     assert next(answer.layer().getFeatures()).attributes() == expected
 
 
 @pytest.mark.parametrize("suffix", ["csv", "geojson", "xlsx", "fgb", "sqlite", "kml", "gml", "ods"])
 def test_other_formats_hold_every_row(suffix, tmp_path):
-    answer = run_b("fckmeans", OUTPUT=str(tmp_path / f"out.{suffix}"))
+    answer = run_base_case("fckmeans", OUTPUT=str(tmp_path / f"out.{suffix}"))
     assert sorted(answer.column("CENTER")) == ["Fixed 1", "Fixed 1", "New 1", "New 1"]
 
 
 def test_a_formula_stays_text_in_a_spreadsheet(tmp_path):
     path = tmp_path / "centers.xlsx"
-    run_b(
+    run_base_case(
         "fckmeans",
         FIXED=depots(title=["=1+1"]),
         FIXED_NAME_FIELD="title",
@@ -142,7 +144,7 @@ def test_new_tables_in_the_inputs_geopackage(tmp_path):
         "OUTPUT": table_in(package, "served"),
         "OUTPUT_NEW_CENTERS": table_in(package, "new"),
     }
-    run_b("fckmeans", INPUT=homes, **outputs)
+    run_base_case("fckmeans", INPUT=homes, **outputs)
     counts = [
         QgsVectorLayer(f"{package}|layername={t}").featureCount()
         for t in ("homes", "served", "new")
@@ -193,7 +195,7 @@ def test_the_files_behind_a_folder_or_a_vrt_are_protected(tmp_path):
     for source in (f"{tmp_path}|layername=homes", f"{tmp_path}/view.vrt"):
         demand = QgsVectorLayer(source, "demand")
         assert "would overwrite" in refusal("kmeans", INPUT=demand, OUTPUT=f"{tmp_path}/homes.shp")
-        assert run_b("kmeans", INPUT=demand, OUTPUT=f"{tmp_path}/other.SHP").sse == 400
+        assert run_base_case("kmeans", INPUT=demand, OUTPUT=f"{tmp_path}/other.SHP").sse == 400
 
 
 @pytest.mark.parametrize("in_table", [False, True])
@@ -201,6 +203,8 @@ def test_sqlite_keeps_fields_named_like_its_own(in_table, tmp_path):
     path = tmp_path / "out.sqlite"
     saved(layer(B), path, "earlier")
     demand = layer(B, ogc_fid=[1, 1, 2, 2], geometry=list("abcd"))
-    answer = run_b("fckmeans", INPUT=demand, OUTPUT=table_in(path, "t") if in_table else str(path))
+    answer = run_base_case(
+        "fckmeans", INPUT=demand, OUTPUT=table_in(path, "t") if in_table else str(path)
+    )
     rows = [feature.attributes()[-8:-2] for feature in answer.layer().getFeatures()]
     assert rows[1:3] == [[1, "b", 0, "Fixed 1", 1, 10], [2, "c", 1, "New 1", 0, 10]]

@@ -13,7 +13,7 @@ from qgis.core import QgsVectorLayer
 from qgis.PyQt.QtGui import QImage
 
 from fckmeans.algorithms.styles.legend import NEW_HUES, STRONG
-from fckmeans.tests.helpers import ROOT, SAMPLE, B, layer, run, run_b, saved
+from fckmeans.tests.helpers import ROOT, SAMPLE, B, layer, run, run_base_case, saved
 from fckmeans.tests.stores import snapshot, tables
 
 ARGUMENTS = [f"{name}={value}" for name, value in SAMPLE.items()]
@@ -46,7 +46,7 @@ def test_a_full_disk_is_a_failure(command_line, project, output, tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
     name, _, file = output.partition("=")
-    run_b("fckmeans", **{name: str(tmp_path / file)})
+    run_base_case("fckmeans", **{name: str(tmp_path / file)})
     before = snapshot(tmp_path)
     size = 50_000 if output.endswith("csv") else 160_000
     quiet = replace(
@@ -72,7 +72,7 @@ def test_a_kill_while_writing_leaves_the_old_results(command_line, project, outp
     saved(layer(B * 20_000), demand)
     if output == "project.gpkg":
         saved(layer(B), path, "roads")
-    run_b("kmeans", OUTPUT=str(path))
+    run_base_case("kmeans", OUTPUT=str(path))
     before = tables(path)
     command = [os.environ["QGIS_PROCESS"], "run", "fckmeans:kmeans", "--", "CLUSTERS=2"]
     given = [f"INPUT={demand}", f"OUTPUT={path}", f"OUTPUT_NEW_CENTERS={folder}/new.csv"]

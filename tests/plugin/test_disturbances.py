@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from qgis.core import QgsProcessingException
 
-from fckmeans.tests.helpers import Log, layer, run_b
+from fckmeans.tests.helpers import Log, layer, run_base_case
 
 
 @pytest.mark.parametrize("removed", ["layer", "join", "query", "plugin"])
@@ -45,7 +45,7 @@ def test_a_run_that_ends_early_is_freed(ending, project):
     def end_early():
         changes = {"CAPACITY": 1} if ending == "refusal" else {"log": Canceling()}
         with pytest.raises(QgsProcessingException, match=r"shortfall|Canceled"):
-            run_b("locate", INPUT=demand, **changes)
+            run_base_case("locate", INPUT=demand, **changes)
         gc.collect()
 
     end_early()  # imports and caches

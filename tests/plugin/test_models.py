@@ -2,7 +2,7 @@
 
 from qgis.core import QgsProcessingModelAlgorithm
 
-from fckmeans.tests.helpers import ROOT, SAMPLE, depots, layer, run
+from fckmeans.tests.helpers import COVERAGE, ROOT, SAMPLE, depots, layer, run
 
 EXAMPLE = ROOT / "examples/suggest_and_place.model3"
 SAVED = ROOT / "tests/plugin/saved_by_1.0.0"
@@ -41,7 +41,7 @@ def test_the_example_has_every_value_that_the_designer_of_3_22_asks_for(project)
 def test_the_example_places_the_fewest_that_cover(project):
     given = dict(zip(("demand", "weight", "facilities", "names"), SAMPLE.values()))
     answer, centers = run_model(EXAMPLE, **given, distance=3000)
-    covering = {**SAMPLE, "OBJECTIVE": 2, "SERVICE_DISTANCE": 3000}
+    covering = {**SAMPLE, "OBJECTIVE": COVERAGE, "SERVICE_DISTANCE": 3000}
     count = len(answer.xy(centers))
     enough, fewer = (run("locate", **covering, NEW_COUNT=each) for each in (count, count - 1))
     assert answer.xy(centers).tolist() == enough.xy().tolist()

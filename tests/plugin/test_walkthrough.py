@@ -7,7 +7,7 @@ from qgis.core import QgsApplication, QgsProcessingFeatureSourceDefinition, QgsV
 
 from fckmeans.algorithms.base import Algorithm
 from fckmeans.algorithms.parameters.kinds import section_of
-from fckmeans.tests.helpers import CITY, ROOT, SAMPLE, run
+from fckmeans.tests.helpers import CITY, COVERAGE, ROOT, SAMPLE, run
 
 PAGE = (ROOT / "docs/walkthrough.md").read_text(encoding="utf-8")
 QUOTES = re.findall(r"```\n(.*?)\n```", PAGE, re.DOTALL)
@@ -24,7 +24,7 @@ def steps(project):
     yield run("locate", **four)
     yield run("locate", **four, **by_road, OUTPUT_ROADS="memory:")
     yield run("locate", **four, **by_road, SERVICE_DISTANCE=5)
-    yield run("locate", **four, **by_road, SERVICE_DISTANCE=5, OBJECTIVE=2)
+    yield run("locate", **four, **by_road, SERVICE_DISTANCE=5, OBJECTIVE=COVERAGE)
     yield run("howmany", **SAMPLE, **by_road, SERVICE_DISTANCE=5)
     yield run("reorganize", **SAMPLE, **by_road, CLOSE_COUNT=1, NEW_COUNT=1)
 
