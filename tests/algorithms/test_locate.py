@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from fckmeans.tests.helpers import 
-from fckmeans.tests.helpers import CITY, SAMPLE, B, depots, layer, refusal, run, run_base_case
+from fckmeans.tests.helpers import CITY, SAMPLE, TOTAL_DISTANCE, B, depots, layer, refusal, run, run_base_case
 
 TOWNS = {"WEIGHT_FIELD": "people", "FIXED": None}
 

@@ -7,6 +7,7 @@ import pytest
 from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsProject
 
 from fckmeans.tests.helpers import (
+    TOTAL_DISTANCE,
     COVERAGE,
     LONGEST_TRIP,
     ORIGIN,
