@@ -9,13 +9,8 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from .allocation.packing import check_capacity
-from .allocation.placement import fits, overcrowded, overloads
-from .allocation.tuning import CLEAR_COST, ROUGH_STEPS
 from .anywhere import Anywhere, place_and_close
-from .continuous import capacity as continuous_capacity
 from .continuous import engine as continuous
-from .discrete import capacity as discrete_capacity
 from .discrete import engine as discrete
 from .discrete.aims import Aim
 from .discrete.coverage import Coverage
@@ -26,6 +21,11 @@ from .model.options import Options, Search
 from .model.problem import Problem
 from .model.solution import Solution
 from .progress import SILENT, Progress
+from .solvers.capacity import anywhere as continuous_capacity
+from .solvers.capacity import on_sites as discrete_capacity
+from .solvers.capacity.packing import check_capacity
+from .solvers.capacity.placement import fits, overcrowded, overloads
+from .solvers.capacity.tuning import CLEAR_COST, ROUGH_STEPS
 from .travel.costs import usable_candidates
 from .travel.straight import Straight
 from .unserved import with_unserved_penalty

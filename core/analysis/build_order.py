@@ -8,16 +8,16 @@ from functools import partial
 
 import numpy as np
 
-from ..allocation.packing import overfull
-from ..allocation.tuning import EXACT_ROWS
 from ..arrays import NO_CENTER, Floats, Ints
-from ..discrete.capacity import DivisibleCosts
 from ..model.objectives import TOTAL_DISTANCE
 from ..model.options import Options, Search
 from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
 from ..solve import baseline
+from ..solvers.capacity.on_sites import DivisibleCosts
+from ..solvers.capacity.packing import overfull
+from ..solvers.capacity.tuning import EXACT_ROWS
 from ..travel.costs import Costs
 from ..unserved import long_trip
 from .change import Change, can_reallocate, change, on_sites

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..allocation.placement import overloads
 from ..arrays import NO_CENTER, Floats, sums_by
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
 from ..solve import solve
+from ..solvers.capacity.placement import overloads
 from .change import Change, can_reallocate, change, on_sites
 
 

@@ -9,10 +9,6 @@ import pytest
 from scipy.optimize import linear_sum_assignment, linprog
 
 from fckmeans.core import Canceled, Capacity, CostMatrix, locate
-from fckmeans.core.allocation import tuning
-from fckmeans.core.allocation.dual_prices import balance
-from fckmeans.core.allocation.packing import packed
-from fckmeans.core.allocation.transportation import Amounts, Transportation
 from fckmeans.core.analysis.capacity import overruled, usage
 from fckmeans.core.errors import NoPacking, Shortfall, TooHeavy
 from fckmeans.core.geometry.places import Places
@@ -22,6 +18,10 @@ from fckmeans.core.model.problem import prepare
 from fckmeans.core.model.sites import Sites, Status
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import baseline, solve
+from fckmeans.core.solvers.capacity import tuning
+from fckmeans.core.solvers.capacity.dual_prices import balance
+from fckmeans.core.solvers.capacity.packing import packed
+from fckmeans.core.solvers.capacity.transportation import Amounts, Transportation
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.matrix import Matrix
 from fckmeans.core.travel.straight import straight_problem

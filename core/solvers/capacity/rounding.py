@@ -8,10 +8,10 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ..arrays import GOLDEN, NO_CENTER, Floats, Ints, Mask, run_starts, sums_by
-from ..errors import NoPacking
-from ..model.travel import Block
-from ..progress import Progress
+from ...arrays import GOLDEN, NO_CENTER, Floats, Ints, Mask, run_starts, sums_by
+from ...errors import NoPacking
+from ...model.travel import Block
+from ...progress import Progress
 from . import tuning
 from .dual_prices import Flow, balance, typical_lead
 from .exact import allocate_exactly

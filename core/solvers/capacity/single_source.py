@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Mask
-from ..model.objectives import SHARE_DIGITS
-from ..model.options import Options, Search
-from ..model.problem import Problem
-from ..progress import Progress
+from ...arrays import NO_CENTER, Mask
+from ...model.objectives import SHARE_DIGITS
+from ...model.options import Options, Search
+from ...model.problem import Problem
+from ...progress import Progress
 from . import tuning
 from .dual_prices import Parts
 from .movers import Centers, Mover

@@ -7,9 +7,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..model.travel import Block
-from ..progress import Progress
+from ...arrays import Floats, Ints
+from ...model.travel import Block
+from ...progress import Progress
 from .dual_prices import Parts
 from .transportation import Amounts
 

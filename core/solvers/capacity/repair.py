@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ..arrays import Floats, Ints, ranks_within, running_within
-from ..progress import Progress
+from ...arrays import Floats, Ints, ranks_within, running_within
+from ...progress import Progress
 from . import tuning
 from .exchanges import leads
 from .transportation import Transportation

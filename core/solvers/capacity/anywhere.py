@@ -6,18 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..allocation.movers import Centers
-from ..allocation.packing import overfull
-from ..allocation.placement import Levels, level_sizes, place
-from ..allocation.transportation import Amounts
-from ..model.coreset import cells
-from ..model.loads import allocated, unmerged
-from ..model.options import Options
-from ..model.problem import Problem
-from ..model.solution import NO_SITE, Solution
-from ..progress import Progress
-from ..travel.straight import to_nearest
-from .movers import FreeCenters
+from ...model.coreset import cells
+from ...model.loads import allocated, unmerged
+from ...model.options import Options
+from ...model.problem import Problem
+from ...model.solution import NO_SITE, Solution
+from ...progress import Progress
+from ...travel.straight import to_nearest
+from .free_mover import FreeCenters
+from .movers import Centers
+from .packing import overfull
+from .placement import Levels, level_sizes, place
+from .transportation import Amounts
 
 
 def place_within_capacity(

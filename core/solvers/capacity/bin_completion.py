@@ -11,9 +11,9 @@ from typing import Any, Optional
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Mask
-from ..errors import NoPacking
-from ..progress import Progress
+from ...arrays import NO_CENTER, Floats, Mask
+from ...errors import NoPacking
+from ...progress import Progress
 from . import tuning
 
 # A node of the search yields its children. None is a packing.

@@ -6,9 +6,9 @@ from typing import Callable
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Ints, Mask, sums_by
-from ..errors import NoPacking, Shortfall, TooHeavy
-from ..progress import Progress
+from ...arrays import NO_CENTER, Floats, Ints, Mask, sums_by
+from ...errors import NoPacking, Shortfall, TooHeavy
+from ...progress import Progress
 from . import tuning
 from .bin_completion import bin_completion
 

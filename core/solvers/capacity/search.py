@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Ints, sums_by
-from ..model.problem import Problem
-from ..progress import Progress
+from ...arrays import Floats, Ints, sums_by
+from ...model.problem import Problem
+from ...progress import Progress
 from . import tuning
 from .movers import Centers, Mover
 from .relocation import Layout, Level, movable

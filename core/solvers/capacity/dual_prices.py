@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
-from ..arrays import Floats, Ints, Mask, chunks, sums_by
-from ..progress import Progress
+from ...arrays import Floats, Ints, Mask, chunks, sums_by
+from ...progress import Progress
 from . import tuning
 from .transportation import Transportation
 

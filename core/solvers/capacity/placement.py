@@ -8,20 +8,20 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints, sums_by
-from ..errors import NoPacking
-from ..model.options import Options
-from ..model.problem import Problem
-from ..model.sites import Status
-from ..model.solution import NO_SITE, Solution
-from ..progress import Progress
+from ...arrays import Ints, sums_by
+from ...errors import NoPacking
+from ...model.options import Options
+from ...model.problem import Problem
+from ...model.sites import Status
+from ...model.solution import NO_SITE, Solution
+from ...progress import Progress
 from . import tuning
 from .movers import Centers, Mover
 from .packing import check_capacity, overfull
-from .plans import Plan, Whole
 from .relocation import Layout, Level, movable, status
 from .rounding import Start, completed
 from .search import has_uneven_sites, searched
+from .single_source import Plan, Whole
 
 
 class Levels(NamedTuple):

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask, chunks, expand, ranks_within, sums_by
-from ..progress import Progress
+from ...arrays import Floats, Ints, Mask, chunks, expand, ranks_within, sums_by
+from ...progress import Progress
 from . import tuning
 from .dual_prices import typical_lead
 from .transportation import Transportation

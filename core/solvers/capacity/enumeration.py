@@ -7,12 +7,12 @@ from math import comb
 
 import numpy as np
 
-from ..allocation import exact, tuning
-from ..allocation.plans import rank_of
-from ..allocation.transportation import Amounts
-from ..arrays import Floats, Ints
-from ..model.problem import Problem
-from ..progress import Progress
+from ...arrays import Floats, Ints
+from ...model.problem import Problem
+from ...progress import Progress
+from . import exact, tuning
+from .single_source import rank_of
+from .transportation import Amounts
 
 
 def can_enumerate(problem: Problem, row_count: int, candidates: Ints) -> bool:

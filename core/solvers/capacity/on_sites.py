@@ -10,25 +10,25 @@ import numpy as np
 from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
-from ..allocation import tuning
-from ..allocation.dual_prices import Parts
-from ..allocation.exact import allocate_exactly
-from ..allocation.movers import Centers
-from ..allocation.placement import Levels, level_sizes, place
-from ..allocation.relocation import Layout, Level, movable
-from ..allocation.transportation import Amounts, penalty_for
-from ..arrays import NO_CENTER, Floats, Ints, sums_by
-from ..errors import NoPacking
-from ..model.loads import allocated, unmerged
-from ..model.options import Options
-from ..model.problem import Problem
-from ..model.sites import Status
-from ..model.solution import Solution
-from ..model.travel import Block
-from ..progress import Progress
-from ..travel.costs import Costs, usable_candidates
+from ...arrays import NO_CENTER, Floats, Ints, sums_by
+from ...discrete.swaps import descend, swap_table
+from ...errors import NoPacking
+from ...model.loads import allocated, unmerged
+from ...model.options import Options
+from ...model.problem import Problem
+from ...model.sites import Status
+from ...model.solution import Solution
+from ...model.travel import Block
+from ...progress import Progress
+from ...travel.costs import Costs, usable_candidates
+from . import tuning
+from .dual_prices import Parts
 from .enumeration import best_sites, can_enumerate
-from .swaps import descend, swap_table
+from .exact import allocate_exactly
+from .movers import Centers
+from .placement import Levels, level_sizes, place
+from .relocation import Layout, Level, movable
+from .transportation import Amounts, penalty_for
 
 
 @dataclass(frozen=True)

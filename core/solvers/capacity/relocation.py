@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints, draw, sums_by
-from ..model.problem import Problem
-from ..model.sites import Status
-from ..progress import Progress
+from ...arrays import Floats, Ints, draw, sums_by
+from ...model.problem import Problem
+from ...model.sites import Status
+from ...progress import Progress
 from . import tuning
 from .dual_prices import Flow, balance, typical_lead
 from .movers import Centers, Mover

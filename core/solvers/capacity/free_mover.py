@@ -7,19 +7,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..allocation import tuning
-from ..allocation.dual_prices import Parts
-from ..allocation.movers import Centers
-from ..allocation.transportation import Amounts
-from ..arrays import Floats, Ints, chunks
-from ..geometry.nearest import nearest
-from ..model.coreset import coreset
-from ..model.demand import Demand
-from ..model.problem import Problem
-from ..model.solution import NO_SITE
-from ..model.travel import Block
-from ..progress import Progress
-from .local_search import local_search
+from ...arrays import Floats, Ints, chunks
+from ...continuous.local_search import local_search
+from ...geometry.nearest import nearest
+from ...model.coreset import coreset
+from ...model.demand import Demand
+from ...model.problem import Problem
+from ...model.solution import NO_SITE
+from ...model.travel import Block
+from ...progress import Progress
+from . import tuning
+from .dual_prices import Parts
+from .movers import Centers
+from .transportation import Amounts
 
 
 @dataclass(frozen=True)

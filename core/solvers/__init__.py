@@ -1,0 +1,1 @@
+"""The solvers. Each places centers for one family of problems."""
