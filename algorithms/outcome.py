@@ -10,10 +10,10 @@ from typing import Any
 from ..core.analysis.build_order import BuildOrder
 from ..core.analysis.capacity import Overruled, Usage
 from ..core.analysis.closures import Closure
-from ..core.analysis.counts import Step
-from ..core.analysis.features import FeatureTrips, by_feature
+from ..core.analysis.counts import CountResult
+from ..core.analysis.features import FeatureTrips, summarize_features
 from ..core.analysis.indices import Indices
-from ..core.analysis.service import Service, covered, money, overall
+from ..core.analysis.service import Service, covered_share, measure_service, price_solution
 from ..core.arrays import Floats, Mask
 from ..core.model.solution import Solution
 from .naming import Centers
@@ -37,14 +37,14 @@ class Plan:
     def of(cls, study: Study, solution: Solution, common: Floats | None) -> Plan:
         """Measure a solution. `common` is that of `Outcome`."""
         problem, distance = study.problem, study.inputs.service_distance
-        service = overall(solution, problem.given.weights)
-        compared = service if common is None else overall(solution, common)
+        service = measure_service(solution, problem.given.weights)
+        compared = service if common is None else measure_service(solution, common)
         cost = compared_cost = None
         if study.inputs.money:
-            spent = money(problem, solution)
+            spent = price_solution(problem, solution)
             cost, compared_cost = spent.total, spent.opening + problem.travel_price * compared.total
-        share = None if distance is None else covered(problem, solution, distance)
-        features = by_feature(problem, solution, distance)
+        share = None if distance is None else covered_share(problem, solution, distance)
+        features = summarize_features(problem, solution, distance)
         return cls(solution, features, service, share, cost, compared, compared_cost)
 
 
@@ -122,9 +122,9 @@ class Verdict(Enum):
 class Advice:
     """A placement for each count, and the one to take."""
 
-    steps: list[Step]
+    steps: list[CountResult]
     centers: list[Centers]  # one for each step
-    suggested: Step  # the largest count, unless the verdict is FOUND
+    suggested: CountResult  # the largest count, unless the verdict is FOUND
     verdict: Verdict
     target_share: float
     uncoverable: Mask | None  # if the target is missed, the rows that no site at all would cover
@@ -134,7 +134,7 @@ class Advice:
         """Whether as much demand has a center at every count."""
         return all(map(self.is_comparable, self.steps))
 
-    def is_comparable(self, step: Step) -> bool:
+    def is_comparable(self, step: CountResult) -> bool:
         """Whether a step serves as much as the suggested one, so that their trips compare."""
         return math.isclose(step.service.unserved, self.suggested.service.unserved)
 

@@ -14,13 +14,16 @@ from scipy.spatial.distance import cdist
 from spopt.locate import MCLP
 
 from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, locate
-from fckmeans.core.analysis.counts import cheapest, reaching, steps_of
+from fckmeans.core.analysis.counts import cheapest_count, counts_reaching, solve_counts
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE, Objective
 from fckmeans.core.model.options import Options
-from fckmeans.core.model.problem import Problem, prepare
+from fckmeans.core.model.problem import Problem, prepare_problem
 from fckmeans.core.model.sites import Sites, Status
+from fckmeans.core.objectives.base import Objective
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
+from fckmeans.core.objectives.visits import Visits
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.travel.matrix import Matrix
@@ -37,12 +40,14 @@ def published(data: Path) -> Iterator[Row]:
     """The four optima that spopt's documentation gives for San Francisco's road matrix."""
     costs, weights = _san_francisco(data)
     covering = _on_matrix(costs, weights, CoveredDemand(5000))
-    fewest = reaching(steps_of(covering.asking(16), Options(), 5000, SILENT), 1)[0]
+    fewest = counts_reaching(solve_counts(covering.with_new_count(16), Options(), 5000, SILENT), 1)[
+        0
+    ]
     found = {
         "LSCP": fewest.count if fewest else np.nan,
-        "MCLP": solve(covering.asking(4)).value,
-        "p-median": solve(_on_matrix(costs, weights, TOTAL_DISTANCE).asking(4)).value,
-        "p-center": solve(_on_matrix(costs, weights, LongestDistance()).asking(4)).value,
+        "MCLP": solve(covering.with_new_count(4)).value,
+        "p-median": solve(_on_matrix(costs, weights, TOTAL_DISTANCE).with_new_count(4)).value,
+        "p-center": solve(_on_matrix(costs, weights, LongestDistance()).with_new_count(4)).value,
     }
     for row in datasets.table(data / "san_francisco/optima.csv"):
         target, value = (f"{each:,.2f}" for each in (float(row["published"]), found[row["model"]]))
@@ -134,9 +139,9 @@ def opening(data: Path) -> Iterator[Row]:
         count = int(words[0])
         money = np.array(words[3 : 2 + 2 * count : 2], float)
         costs = np.array(words[2 + 2 * count :], float).reshape(-1, count + 1)[:, 1:]
-        problem = _on_matrix(costs, np.ones(len(costs)), TOTAL_DISTANCE).asking(count)
-        problem = replace(problem, sites=problem.sites.costing(money))
-        sites = cheapest(steps_of(problem, Options(), None, SILENT)).sites
+        problem = _on_matrix(costs, np.ones(len(costs)), TOTAL_DISTANCE).with_new_count(count)
+        problem = replace(problem, sites=problem.sites.with_opening_costs(money))
+        sites = cheapest_count(solve_counts(problem, Options(), None, SILENT)).sites
         total = money[sites].sum() + costs[:, sites].min(axis=1).sum()
         excesses.append(total / float(row["optimum"]) - 1)
     hits = sum(abs(excess) < 1e-8 for excess in excesses)
@@ -148,19 +153,25 @@ def opening(data: Path) -> Iterator[Row]:
 def closing(data: Path) -> Iterator[Row]:
     """San Francisco's 16 sites by road. To move, each half in turn exists and the rest are free."""
     (costs, weights), equal = _san_francisco(data), []
-    aims = (TOTAL_DISTANCE, SQUARED_DISTANCE, CoveredDemand(3000), LongestDistance())
+    aims = (TOTAL_DISTANCE, SQUARED_DISTANCE, CoveredDemand(3000), LongestDistance(), Visits(5000))
     cases = [(costs, 16, close, 0) for close in (1, 2, 3)]
     cases += [(each, 8, move, move) for each, move in product((costs, costs[:, ::-1]), (1, 2))]
     for objective, (table, existing, close, new) in product(aims, cases):
-        problem = _on_matrix(table, weights, objective, existing).asking(new).closing(close)
+        problem = (
+            _on_matrix(table, weights, objective, existing)
+            .with_new_count(new)
+            .with_close_count(close)
+        )
         choices = product(
             combinations(range(existing), existing - close), combinations(range(existing, 16), new)
         )
-        best = min(
-            objective.standing(weights, table[:, kept + added].min(axis=1), 0)
-            for kept, added in choices
+        best, found = (
+            min(objective.score(weights, t, objective.value(weights, t, 0), np.inf) for t in trips)
+            for trips in (
+                (table[:, kept + added].min(axis=1) for kept, added in choices),
+                [table[:, solve(problem).sites].min(axis=1)],
+            )
         )
-        found = objective.standing(weights, table[:, solve(problem).sites].min(axis=1), 0)
         equal.append(found == best)
     yield Row(
         "San Francisco, closing 1 to 3 and moving 1 or 2, every objective",
@@ -190,7 +201,9 @@ def _san_francisco(data: Path) -> tuple[Floats, Floats]:
 
 def _on_matrix(costs: Floats, weights: Floats, objective: Objective, closable: int = 0) -> Problem:
     """The first columns exist and may close. The others are candidates."""
-    sites = Sites.of(costs.T[:0, :0], costs.T[:, :0]).marking(np.arange(closable), Status.CLOSABLE)
+    sites = Sites.of(costs.T[:0, :0], costs.T[:, :0]).with_status(
+        np.arange(closable), Status.CLOSABLE
+    )
     rows, columns = np.nonzero(np.isfinite(costs))
     travel = Matrix.of(rows, columns, costs[rows, columns], (len(costs), costs.shape[1]))
-    return prepare(Places.of(costs[:, :0], weights), sites, objective, travel)
+    return prepare_problem(Places.of(costs[:, :0], weights), sites, objective, travel)

@@ -18,13 +18,15 @@ from fckmeans.core import Capacity, CostMatrix, locate
 from fckmeans.core.analysis.capacity import usage
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE, Objective
 from fckmeans.core.model.options import Options
 from fckmeans.core.model.problem import Problem
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.model.solution import Solution
+from fckmeans.core.objectives.base import Objective
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solve import baseline, solve
+from fckmeans.core.solve import solve, solve_existing
 from fckmeans.core.travel.straight import straight_problem
 
 from . import datasets
@@ -62,7 +64,9 @@ class Setting(NamedTuple):
         sites = Sites.of(fixed, others[: self.candidates] if self.candidates else None)
         limit = np.ceil(weights.sum() / (self.fixed + self.new) / self.full)
         given = Places.of(pickups[: self.size], weights.astype(float))
-        return straight_problem(given, sites.holding(limit, limit), self.objective).asking(self.new)
+        return straight_problem(
+            given, sites.with_capacities(limit, limit), self.objective
+        ).with_new_count(self.new)
 
 
 # Where a plain search stalls, or its seeds differ by a tenth
@@ -135,7 +139,7 @@ def full_cases(data: Path) -> Iterator[Row]:
     heavy = _capped(pickups, weights, pickups[-20:], 6000)
     cases = {
         **{
-            f"60,000 pickups, ten very heavy, 20 fixed, {new} new": heavy.asking(new)
+            f"60,000 pickups, ten very heavy, 20 fixed, {new} new": heavy.with_new_count(new)
             for new in (0, 3)
         },
         **_tracts(data),
@@ -224,17 +228,18 @@ def _tracts(data: Path) -> dict[str, Problem]:
     points = datasets.metres(tracts[:, :2])
     problem = _capped(points, tracts[:, 2], points[::7], 32_159)
     return {
-        f"205 tracts, 30 fixed that are 99% full, {new} new": problem.asking(new) for new in (0, 10)
+        f"205 tracts, 30 fixed that are 99% full, {new} new": problem.with_new_count(new)
+        for new in (0, 10)
     }
 
 
 def _capped(points: Floats, weights: Floats, fixed: Floats, limit: float) -> Problem:
-    sites = Sites.of(fixed).holding(limit, limit)
+    sites = Sites.of(fixed).with_capacities(limit, limit)
     return straight_problem(Places.of(points, weights), sites, TOTAL_DISTANCE)
 
 
 def _after_and_before(problem: Problem) -> list[Solution]:
-    before = baseline(problem, Options(), SILENT) if problem.new_count else None
+    before = solve_existing(problem, Options(), SILENT) if problem.new_count else None
     return [solve(problem), *([before] if before else [])]
 
 

@@ -12,9 +12,10 @@ from scipy.sparse.csgraph import shortest_path
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.space import GROUND
-from fckmeans.core.model.objectives import SQUARED_DISTANCE, Objective
 from fckmeans.core.model.problem import Problem
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.base import Objective
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.travel.straight import straight_problem
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from fckmeans.core.analysis.indices import indices
+from fckmeans.core.analysis.indices import compute_indices
 from fckmeans.core.arrays import group_sums
 from fckmeans.core.geometry.space import GROUND
 from fckmeans.core.model.options import Options, Search
@@ -132,9 +132,9 @@ def many_facilities(data: Path) -> Iterator[Row]:
             OUTPUT=f"{name}/out.gpkg",
         )
     sites = Sites.of(GROUND.from_degrees(facilities))
-    problem = datasets.on_the_ground(GROUND.from_degrees(pickups), sites).asking(5)
+    problem = datasets.on_the_ground(GROUND.from_degrees(pickups), sites).with_new_count(5)
     solution = solve(problem, Options(Search.NONE), SILENT)
-    _, seconds = timed(lambda: indices(problem, solution, 0, SILENT), 3)
+    _, seconds = timed(lambda: compute_indices(problem, solution, 0, SILENT), 3)
     yield Row(
         "564,516 pickups, 100,000 facilities, 5 new, end to end",
         "Davies-Bouldin and the silhouette take at most 10% of the run",

@@ -16,14 +16,16 @@ from spopt.locate import PMedian
 
 from fckmeans.core import locate
 from fckmeans.core.arrays import Floats, group_sums
-from fckmeans.core.discrete.selection import select
 from fckmeans.core.geometry.space import GROUND
-from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
 from fckmeans.core.model.options import Options
 from fckmeans.core.model.problem import Problem
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solve import series, solve
+from fckmeans.core.solve import solve
+from fckmeans.core.solvers.p_median.selection import select
+from fckmeans.core.solvers.series import solve_series
 
 from . import datasets
 from .measure import Row, timed
@@ -88,7 +90,7 @@ def enumeration(data: Path) -> Iterator[Row]:
         problem = datasets.on_the_ground(
             points, Sites.of(*np.split(sites, [fixed])), weights, objective
         )
-        found = solve(problem.asking(new))
+        found = solve(problem.with_new_count(new))
         equal.append(abs((weights * objective.cost(found.distances)).sum() / best - 1) < 1e-12)
     yield Row(
         "San Francisco, 0, 2 or 5 fixed, 1 to 7 new, both objectives",
@@ -103,10 +105,10 @@ def site_counts(data: Path) -> Iterator[Row]:
     points = GROUND.from_degrees(datasets.pickup_sample(data))
     sites = Sites.of(points[:0], points[-300:])
     for objective, name in zip(OBJECTIVES, ("total", "squared")):
-        problem = datasets.on_the_ground(points[:1500], sites, None, objective).asking(40)
+        problem = datasets.on_the_ground(points[:1500], sites, None, objective).with_new_count(40)
         values, seconds = timed(partial(_values, problem), 3)
         single = timed(partial(solve, problem), 3)[1]
-        alone = [solve(problem.asking(count)).value for count in range(1, 41)]
+        alone = [solve(problem.with_new_count(count)).value for count in range(1, 41)]
         falls = bool((np.diff(values) < 0).all())
         yield Row(
             f"40 counts, 1,500 pickups, 300 candidates, {name} distance",
@@ -128,7 +130,7 @@ def world(data: Path) -> Iterator[Row]:
         ours, peers = (
             weights @ _geodesics(points, centers) ** power
             for centers in (
-                solve(problem.asking(count)).centers,
+                solve(problem.with_new_count(count)).centers,
                 _on_a_sphere(points, weights / weights.sum(), count, power),
             )
         )
@@ -167,7 +169,7 @@ def _geodesics(points: Floats, centers: Floats) -> Floats:
 
 
 def _values(problem: Problem) -> list[float]:
-    return [solution.value for solution in series(problem, Options(), SILENT)]
+    return [solution.value for solution in solve_series(problem, Options(), SILENT)]
 
 
 def _spopt(costs: Floats, count: int) -> None:

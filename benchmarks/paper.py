@@ -7,7 +7,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from fckmeans.core.analysis.comparison import CONTENDERS, Record, compare
+from fckmeans.core.analysis.comparison import METHODS, MethodResult, compare_methods
 from fckmeans.core.geometry.space import GROUND
 from fckmeans.core.model.options import Options
 from fckmeans.core.model.sites import Sites
@@ -20,7 +20,7 @@ RUNS = 30
 COUNTS = {3: [1, 2, 4, 7, 12], 4: [1, 3, 5, 9, 16], 5: [2, 3, 7, 12, 20]}
 COLOURS = ("#9aa6b2", "#a56a45", "#2f7fd1", "#2fa65a", "#f08a1d")
 
-Setting = list[Record]  # a record for each contender, K-means first
+Setting = list[MethodResult]  # a record for each contender, K-means first
 
 
 def main(data: Path, picture: Path) -> None:
@@ -29,17 +29,17 @@ def main(data: Path, picture: Path) -> None:
     depots = GROUND.from_degrees(datasets.depots(data))
     print(
         "| Fixed + new | Ratio | K-means SSE |",
-        " | ".join([*CONTENDERS][1:]),
+        " | ".join([*METHODS][1:]),
         "| DB | Silhouette |",
     )
-    print("|---" * (len(CONTENDERS) + 4) + "|")
+    print("|---" * (len(METHODS) + 4) + "|")
     figure = Figure(figsize=(10, 3.6), layout="constrained")
     for axes, (fixed, counts) in zip(figure.subplots(1, len(COUNTS), sharey=True), COUNTS.items()):
         problem = datasets.on_the_ground(points, Sites.of(depots[:fixed]))
-        settings = [compare(problem, [count], RUNS, Options(), SILENT) for count in counts]
+        settings = [compare_methods(problem, [count], RUNS, Options(), SILENT) for count in counts]
         print(*map(_line, settings), sep="\n", flush=True)
         ratios = [100 * setting[0].fixed_ratio for setting in settings]
-        for name, colour, line in zip(CONTENDERS, COLOURS, zip(*map(_relative, settings))):
+        for name, colour, line in zip(METHODS, COLOURS, zip(*map(_relative, settings))):
             axes.plot(ratios, line, "o-", color=colour, label=name)
         axes.axvline(43, color="black", linestyle=":", linewidth=1)
         axes.set(title=f"{fixed} depots", xlabel="Fixed ratio (%)")

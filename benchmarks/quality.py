@@ -27,7 +27,9 @@ def best_known(data: Path) -> Iterator[Row]:
     depots = GROUND.from_degrees(datasets.depots(data))
     excesses, beaten = [], []
     for fixed, new, best in datasets.columns(data / "uber/best_known.csv", "fixed", "new", "sse"):
-        problem = datasets.on_the_ground(points, Sites.of(depots[: int(fixed)])).asking(int(new))
+        problem = datasets.on_the_ground(points, Sites.of(depots[: int(fixed)])).with_new_count(
+            int(new)
+        )
         found = [
             solve(problem, Options(seed=seed, method=method)).value
             for method, seed in product((Method.FC_KMEANS, Method.FC_KMEANS2), SEEDS)

@@ -15,9 +15,11 @@ from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.regions import Region
 from fckmeans.core.geometry.rings import Rings
 from fckmeans.core.geometry.space import GROUND
-from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE, Objective
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.model.solution import Solution
+from fckmeans.core.objectives.base import Objective
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.solve import solve
 from fckmeans.core.travel.straight import straight_problem
 
@@ -40,7 +42,7 @@ def checkerboard(data: Path) -> Iterator[Row]:
         found, seconds = timed(partial(_placed, points, objective, squares), 5)
         free = timed(partial(_placed, points, objective, None), 5)[1]
         sites = Sites.of(points[:0], GROUND.from_degrees(_white_grid(degrees, side)))
-        rival = solve(datasets.on_the_ground(points, sites, None, objective).asking(NEW))
+        rival = solve(datasets.on_the_ground(points, sites, None, objective).with_new_count(NEW))
         allowed = _white(GROUND.to_degrees(found.centers), side).all()
         yield Row(
             f"60,000 pickups, {NEW} new, {objective.NAME}, every other {side}° square excluded",
@@ -54,7 +56,7 @@ def checkerboard(data: Path) -> Iterator[Row]:
 def _placed(points: Floats, objective: Objective, excluded: Rings | None) -> Solution:
     region = Region.of(excluded, GROUND, inverted=True) if excluded else None
     given = Places.of(points, None, replace(GROUND, region=region))
-    return solve(straight_problem(given, Sites.of(points[:0]), objective).asking(NEW))
+    return solve(straight_problem(given, Sites.of(points[:0]), objective).with_new_count(NEW))
 
 
 def _black_squares(degrees: Floats, side: float) -> Rings:

@@ -16,14 +16,15 @@ import pandas
 from pandarm import Network as PandarmNetwork
 
 from fckmeans.core.arrays import Floats
-from fckmeans.core.discrete.selection import Effort, select
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.space import GROUND
-from fckmeans.core.model.objectives import TOTAL_DISTANCE
 from fckmeans.core.model.problem import Problem
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
+from fckmeans.core.solvers.effort import Effort
+from fckmeans.core.solvers.p_median.selection import select
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.roads.network import Roads, road_problem
 
@@ -111,7 +112,7 @@ def sao_paulo(data: Path) -> Iterator[Row]:
     costs = Costs.of(problem, problem.demand, SILENT)
     table = costs.table(junctions, SILENT) * costs.weights[:, None]
     excesses = [
-        solve(problem.asking(count)).value
+        solve(problem.with_new_count(count)).value
         / select(table, count, costs.weights, Effort(multiple=5)).total
         - 1
         for count in (3, 5, 10, 20, 30)

@@ -15,9 +15,9 @@ from osgeo import gdal, ogr, osr
 from fckmeans.core.arrays import Floats, Mask
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.space import GROUND
-from fckmeans.core.model.objectives import TOTAL_DISTANCE
 from fckmeans.core.model.options import Options, Search
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.travel.straight import straight_problem, to_nearest
@@ -86,7 +86,7 @@ def istanbul(data: Path) -> Iterator[Row]:
                 ("COVERED", lambda trips: np.mean(trips <= SERVICE_DISTANCE)),
             )
         )
-        problem = straight_problem(people, Sites.of(fixed), TOTAL_DISTANCE).asking(5)
+        problem = straight_problem(people, Sites.of(fixed), TOTAL_DISTANCE).with_new_count(5)
         excess = after.sum() / solve(problem, Options(Search.THOROUGH)).value - 1
         yield Row(
             f"Istanbul's districts, {len(facilities)} facilities, 5 new",

@@ -12,11 +12,11 @@ from sklearn.cluster import KMeans
 
 from fckmeans.core import fc_kmeans, fc_kmeans2, kmeans
 from fckmeans.core.arrays import Floats, Ints
-from fckmeans.core.continuous.lloyd import lloyd
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.model.objectives import SQUARED_DISTANCE
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.progress import SILENT
+from fckmeans.core.solvers.kmeans.fc_kmeans import lloyd
 from fckmeans.core.travel.straight import straight_problem
 
 from . import datasets

@@ -3,8 +3,12 @@
 from .api import CostMatrix, fc_kmeans, fc_kmeans2, kmeans, locate
 from .errors import Canceled, CoreError, TooFewPlaces
 from .model.capacity import Capacity
-from .model.objectives import CoveredDemand, LongestDistance, SquaredDistance, TotalDistance
 from .model.options import Search
+from .objectives.coverage import CoveredDemand
+from .objectives.longest_trip import LongestDistance
+from .objectives.squared_distance import SquaredDistance
+from .objectives.total_distance import TotalDistance
+from .objectives.visits import Visits
 from .result import Result
 
 __all__ = [
@@ -19,6 +23,7 @@ __all__ = [
     "SquaredDistance",
     "TooFewPlaces",
     "TotalDistance",
+    "Visits",
     "fc_kmeans",
     "fc_kmeans2",
     "kmeans",

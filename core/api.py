@@ -11,10 +11,12 @@ import numpy as np
 from .arrays import Floats, Ints
 from .geometry.places import Places
 from .model.capacity import Capacity, limited
-from .model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE, Objective
 from .model.options import Method, Options, Search
-from .model.problem import Problem, prepare
+from .model.problem import Problem, prepare_problem
 from .model.sites import Sites
+from .objectives.base import Objective
+from .objectives.squared_distance import SQUARED_DISTANCE
+from .objectives.total_distance import TOTAL_DISTANCE
 from .progress import Callback, Progress
 from .result import Result
 from .solve import solve
@@ -128,7 +130,8 @@ def locate(
             fixed center and then one for all the new. A `Capacity` can say more.
         objective: `TotalDistance()`, `SquaredDistance()`, `CoveredDemand(distance)` for the most
             weight within that distance, or `LongestDistance()` for the shortest longest trip.
-            The last two take the least total distance among equals, and no capacity.
+            `Visits(distance)` is for the most visits, which fall evenly to none at that distance.
+            The last three take the least total distance among equals, and no capacity.
         unserved_cost: the length of trip that a unit of weight without a center counts as. By
             default it is about twice the longest trip. `LongestDistance` takes no notice of it,
             and first reaches as much weight as it can.
@@ -144,7 +147,7 @@ def locate(
         costs = np.asarray(demand.costs, float)
         columns, sites = _columns(costs, fixed, candidates)
         given, listed = _weighted(costs[:, :0], weights), costs.shape[1]
-        problem = prepare(given, sites, objective, _matrix(costs[:, columns]), bar.part(0, 0.1))
+        problem = prepare_problem(given, sites, objective, _matrix(costs[:, columns]), bar)
     else:
         given = _demand(demand, weights)
         width = given.points.shape[1]
@@ -152,12 +155,12 @@ def locate(
         sites = Sites.of(_positions(fixed, "fixed", width), allowed)
         listed = len(sites.candidates)
         columns = np.arange(len(sites.points)) - len(sites.required)
-        problem = straight_problem(given, sites, objective, bar.part(0, 0.1))
+        problem = straight_problem(given, sites, objective, bar)
     problem = limited(problem, capacity, columns[sites.candidates], listed)
     if unserved_cost is not None and not 0 <= unserved_cost < np.inf:
         raise ValueError("unserved_cost must be finite and not negative")
     problem = replace(problem, unserved_cost=unserved_cost)
-    result = _answer(problem, new_count, options, bar.part(0.1, 1))
+    result = _answer(problem, new_count, options, bar)
     return result if result.sites is None else replace(result, sites=columns[result.sites])
 
 
@@ -165,15 +168,16 @@ def _cluster(
     given: Places, fixed: ArrayLike, count: int, options: Options, progress: Progress
 ) -> Result:
     sites = Sites.of(_positions(fixed, "fixed", given.points.shape[1]))
-    problem = straight_problem(given, sites, SQUARED_DISTANCE, progress.part(0, 0.1))
-    return _answer(problem, count, options, progress.part(0.1, 1))
+    problem = straight_problem(given, sites, SQUARED_DISTANCE, progress)
+    return _answer(problem, count, options, progress)
 
 
 def _answer(problem: Problem, count: int, options: Options, progress: Progress) -> Result:
     if operator.index(count) < 0:
         raise ValueError("the number of centers must not be negative")
-    problem = with_unserved_penalty(problem.asking(count), progress.at(0))
+    problem = with_unserved_penalty(problem.with_new_count(count), progress)
     found = solve(problem, options, progress)
+    progress.finish()
     sse = (problem.given.weights * np.where(found.served, found.distances, 0) ** 2).sum()
     return Result(
         found.centers,

@@ -41,7 +41,7 @@ def run_starts(values: Ints) -> Ints:
 
 
 def expand(counts: Ints) -> tuple[Ints, Ints]:
-    """Each row `counts` times, and which of its repeats each is."""
+    """Repeat each index `counts` times. Returns the indices, and the number of each repeat."""
     rows = np.repeat(np.arange(len(counts), dtype=np.intp), counts)
     return rows, np.arange(len(rows)) - (np.cumsum(counts, dtype=np.intp) - counts)[rows]
 
@@ -59,7 +59,10 @@ def running_within(groups: Ints, values: Floats) -> Floats:
 
 
 def members(counts: Ints, groups: Ints) -> tuple[Ints, Ints]:
-    """The rows of some consecutive groups of `counts` rows: an index into `groups`, and the row."""
+    """List the rows of some `groups`, if all groups are consecutive and have `counts` rows.
+
+    Returns for each listed row its group's index in `groups`, and the row itself.
+    """
     which, nth = expand(counts[groups])
     return which, (np.cumsum(counts, dtype=np.intp) - counts)[groups][which] + nth
 

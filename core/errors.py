@@ -57,8 +57,8 @@ class TooFewClosable(CoreError, ValueError):
 class Unsupported(CoreError, ValueError):
     """An objective was asked for with something that it cannot be done well with."""
 
-    objective: str  # its NAME
-    feature: str  # CAPACITY or OPENING_COSTS
+    objective: str  # This is its NAME.
+    feature: str  # This is CAPACITY or OPENING_COSTS.
 
     CAPACITY = "a capacity"
     OPENING_COSTS = "opening costs that differ between sites"

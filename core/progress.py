@@ -62,7 +62,8 @@ class Progress:
         return [self] * count
 
     def _begin_step(self, start: float, end: float) -> None:
-        self._start, self._end, self._done, self._began = start, end, start, monotonic()
+        self._start, self._end, self._done = start, end, start
+        self._began: float = monotonic()
 
 
 SILENT = Progress()

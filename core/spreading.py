@@ -11,7 +11,7 @@ from .arrays import Floats, Ints, Mask, least_by, squared_lengths, sums_by
 from .geometry.morton import morton_codes
 from .geometry.nearest import nearest
 from .geometry.sampling import POLYGON, Outlines, Samples, ToSpace, sample
-from .model.coreset import cells, coreset, off_centre
+from .model.coreset import build_coreset, split_into_cells, squares_from_means
 from .model.problem import Problem
 from .progress import SILENT, Progress
 
@@ -156,9 +156,9 @@ def _trips(centroids: Problem, progress: Progress) -> Floats:
     trips = nearest(points, known, progress)[1] if len(known) else np.full(len(points), np.inf)
     # A proposal is compared with as many centers that may stand elsewhere.
     if new := centroids.new_count + len(sites.proposed):
-        (starts,) = cells(demand, [CELLS_PER_NEW * new], progress.at(1))
-        summary = coreset(demand, starts)
-        squares = off_centre(demand, starts, summary.points)
+        (starts,) = split_into_cells(demand, [CELLS_PER_NEW * new], progress.at(1))
+        summary = build_coreset(demand, starts)
+        squares = squares_from_means(demand, starts, summary.points)
         radii = np.sqrt(np.add.reduceat(demand.weights * squares, starts) / summary.weights)
         cell, apart = nearest(points, summary.points, progress.at(1))
         trips = np.minimum(trips, np.maximum(radii[cell], apart))

@@ -14,7 +14,6 @@ import numpy as np
 from .arrays import Floats, Ints, squared_lengths
 from .geometry.nearest import nearest
 from .geometry.strays import far_from_the_middle, strays
-from .model.objectives import LongestDistance
 from .model.problem import Problem
 from .progress import Progress
 from .travel.straight import Straight
@@ -28,15 +27,17 @@ def with_unserved_penalty(problem: Problem, progress: Progress) -> Problem:
     """The problem with its `unserved_penalty` set, unless it already is."""
     if problem.unserved_penalty is not None:
         return problem
-    if isinstance(problem.demand.objective, LongestDistance):  # It is about the worst off.
+    if not problem.objective.CHARGES_UNSERVED:
         return replace(problem, unserved_penalty=np.inf)
-    set_for_a_shortfall = problem.unserved_cost is not None and problem.shortfall and problem.capped
+    set_for_a_shortfall = (
+        problem.unserved_cost is not None and problem.shortfall and problem.has_capacity
+    )
     if set_for_a_shortfall or _choice_decides_routes(problem, progress):
-        return replace(problem, unserved_penalty=long_trip(problem, progress))
+        return replace(problem, unserved_penalty=unserved_trip_length(problem, progress))
     return replace(problem, unserved_penalty=np.inf)
 
 
-def long_trip(problem: Problem, progress: Progress) -> float:
+def unserved_trip_length(problem: Problem, progress: Progress) -> float:
     """The caller's `unserved_cost`, or else about twice the longest trip across the area."""
     if problem.unserved_cost is not None:
         return problem.unserved_cost

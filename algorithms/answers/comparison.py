@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...core.analysis.comparison import Record, compare
+from ...core.analysis.comparison import MethodResult, compare_methods
 from ...core.progress import Progress
 from ..messages import refusals, warnings
 from ..messages.comparison import of_comparison
@@ -36,8 +36,8 @@ def answer(question: Comparison, run: Run) -> Answer:
     )
 
 
-def _solve(question: Comparison, study: Study, progress: Progress) -> list[Record]:
+def _solve(question: Comparison, study: Study, progress: Progress) -> list[MethodResult]:
     """Every method at every count."""
     options = options_for(question.effort)
     with refusals.explained(study):
-        return compare(study.problem, question.counts, question.runs, options, progress)
+        return compare_methods(study.problem, question.counts, question.runs, options, progress)

@@ -5,11 +5,16 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import partial
 
-from ...core.analysis.counts import cheapest, last_worthwhile, reaching, steps_of
-from ...core.analysis.service import coverable
+from ...core.analysis.counts import (
+    cheapest_count,
+    counts_reaching,
+    last_worthwhile_count,
+    solve_counts,
+)
+from ...core.analysis.service import coverable_rows
 from ...core.errors import Unreachable
 from ...core.progress import Progress
-from ...core.solve import most_new
+from ...core.solvers.choice import count_useful_centers
 from ...core.unserved import with_unserved_penalty
 from ..messages import refusals, warnings
 from ..messages.advice import of_advice
@@ -50,25 +55,29 @@ def answer(question: Counts, run: Run) -> Answer:
 def _solve(question: Counts, study: Study, progress: Progress) -> Advice:
     """Solve every count, and pick one."""
     inputs, share = question.inputs, question.target_share
-    problem, options = study.problem.asking(question.most), options_for(question.effort)
+    problem, options = study.problem.with_new_count(question.most), options_for(question.effort)
     distance = inputs.service_distance
     with refusals.explained(study):
-        steps = steps_of(problem, options, distance, progress)
+        steps = solve_counts(problem, options, distance, progress)
         if not steps[-1].loads.demand.any():
             raise Unreachable
     centers = [named(study, step.centers, step.sites, step.loads, step.numbers) for step in steps]
-    if distance is not None and not reaching(steps, share):
-        uncoverable = ~coverable(problem, distance, progress.at(1)) & (problem.given.weights > 0)
+    if distance is not None and not counts_reaching(steps, share):
+        uncoverable = ~coverable_rows(problem, distance, progress.at(1)) & (
+            problem.given.weights > 0
+        )
         return Advice(steps, centers, steps[-1], Verdict.TARGET_MISSED, share, uncoverable)
-    eligible = steps if distance is None else reaching(steps, share)
-    more_possible = steps[-1].count < most_new(problem.asking(question.most + 1))
+    eligible = steps if distance is None else counts_reaching(steps, share)
+    more_possible = steps[-1].count < count_useful_centers(
+        problem.with_new_count(question.most + 1)
+    )
     picked, verdict = eligible[0], Verdict.FOUND
     if inputs.pays_to_open:
-        picked = cheapest(eligible)
-        if more_possible and cheapest(steps[-2:]) is steps[-1] and picked is steps[-1]:
+        picked = cheapest_count(eligible)
+        if more_possible and cheapest_count(steps[-2:]) is steps[-1] and picked is steps[-1]:
             verdict = Verdict.STILL_CHEAPER
     elif distance is None:
-        worthwhile = last_worthwhile(steps)
+        worthwhile = last_worthwhile_count(steps)
         picked = worthwhile or steps[-1]
         if more_possible and worthwhile is None:
             verdict = Verdict.STILL_GAINING

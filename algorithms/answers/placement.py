@@ -11,15 +11,15 @@ import numpy as np
 from ...core.analysis import capacity
 from ...core.analysis.build_order import BuildOrder, build_order
 from ...core.analysis.change import demand_before, served_by_all
-from ...core.analysis.closures import Closure, closures
-from ...core.analysis.indices import indices
-from ...core.analysis.proposals import best_rival, proposal, with_gap
-from ...core.analysis.service import loads
+from ...core.analysis.closures import Closure, assess_closures
+from ...core.analysis.indices import compute_indices
+from ...core.analysis.proposals import evaluate_proposal, solve_best_alternative, with_gap
+from ...core.analysis.service import measure_loads
 from ...core.errors import Unreachable
 from ...core.model.solution import Solution
 from ...core.progress import Progress
-from ...core.solve import baseline, solve
-from ...core.unserved import long_trip, with_unserved_penalty
+from ...core.solve import solve, solve_existing
+from ...core.unserved import unserved_trip_length, with_unserved_penalty
 from ..messages import refusals, summaries, warnings
 from ..messages.roads import tell_of_ferries
 from ..naming import Centers, named
@@ -53,7 +53,10 @@ def answer(question: Placement, run: Run) -> Answer:
     count = len(study.proposed.names) if question.count is None else question.count
     refusals.check_count(study, count)
     warnings.about_inputs(run.feedback, study)
-    solving, problem = run.solving(0.2, 0.6), study.problem.asking(count).closing(question.closing)
+    solving, problem = (
+        run.solving(0.2, 0.6),
+        study.problem.with_new_count(count).with_close_count(question.closing),
+    )
     study = replace(study, problem=with_unserved_penalty(problem, solving.at(0)))
     with refusals.explained(study):
         outcome = _solve(question, study, solving)
@@ -74,9 +77,9 @@ def _solve(question: Placement, study: Study, progress: Progress) -> Outcome:
     problem, options = study.problem, options_for(question.effort, question.method)
     weights, best = problem.given.weights, None
     if question.count is None:
-        after = best = proposal(problem, options, progress.part(0, 0.1))
+        after = best = evaluate_proposal(problem, options, progress.part(0, 0.1))
         if problem.new_count:
-            best = best_rival(problem, after, options, progress.part(0.1, 0.6))
+            best = solve_best_alternative(problem, after, options, progress.part(0.1, 0.6))
         after = with_gap(problem, after, best)
     else:
         after = solve(problem, options, progress.part(0, 0.6))
@@ -84,8 +87,8 @@ def _solve(question: Placement, study: Study, progress: Progress) -> Outcome:
         raise Unreachable
     before: Solution | None = after
     if problem.new_count or problem.close_count:
-        before = baseline(problem, options, progress.part(0.6, 0.7))
-    closed = closures(problem, before or after, after, options, progress.part(0.7, 0.8))
+        before = solve_existing(problem, options, progress.part(0.6, 0.7))
+    closed = assess_closures(problem, before or after, after, options, progress.part(0.7, 0.8))
     order = (
         build_order(problem, after, progress.part(0.8, 0.95), before) if question.ranked else None
     )
@@ -95,7 +98,7 @@ def _solve(question: Placement, study: Study, progress: Progress) -> Outcome:
         after=Plan.of(study, after, common),
         before=Plan.of(study, before, common) if before else None,
         demand_before=demand_before(before, after, weights) if before else None,
-        indices=indices(problem, after, options.seed, progress.part(0.95, 1)),
+        indices=compute_indices(problem, after, options.seed, progress.part(0.95, 1)),
         order=order,
         closures=closed,
         usage=capacity.usage(problem, after) if study.inputs.capped else None,
@@ -117,12 +120,12 @@ def _unserved_cost(
     in_gains = order is not None and order.reached[np.isfinite(order.gains)].any()
     in_harms = any(each.harm and each.harm.served for each in closed)
     if np.isfinite(study.problem.penalty) or in_gains or in_harms:
-        return long_trip(study.problem, progress)
+        return unserved_trip_length(study.problem, progress)
     return None
 
 
 def _named(study: Study, solution: Solution) -> Centers:
-    return named(study, solution.centers, solution.sites, loads(study.problem, solution))
+    return named(study, solution.centers, solution.sites, measure_loads(study.problem, solution))
 
 
 def _write(run: Run, study: Study, outcome: Outcome, legend: Legend, progress: Progress) -> None:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...core.analysis.counts import Step
-from ...core.analysis.features import shares_of
+from ...core.analysis.counts import CountResult
+from ...core.analysis.features import feature_shares
 from ...i18n import tr
 from ..outcome import Advice, Verdict
 from ..questions import Aim
@@ -90,7 +90,7 @@ def _suggestion(study: Study, advice: Advice) -> str:
     )
 
 
-def _trip(study: Study, step: Step) -> dict[str, str]:
+def _trip(study: Study, step: CountResult) -> dict[str, str]:
     """The name and the length of the trip that the aim is about."""
     unit = study.unit
     if study.inputs.aim is Aim.LONGEST:
@@ -121,7 +121,7 @@ def _rule(study: Study, advice: Advice) -> str:
 
 def _out_of_reach(study: Study, advice: Advice) -> str:
     demand, mask = study.demand, advice.uncoverable
-    shares = np.zeros(len(demand.weights)) if mask is None else shares_of(study.problem, mask)
+    shares = np.zeros(len(demand.weights)) if mask is None else feature_shares(study.problem, mask)
     rows, most = np.flatnonzero(shares), 1 - np.average(shares, weights=demand.weights)
     if most >= advice.target_share:
         return tr("Try more centers.")

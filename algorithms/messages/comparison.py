@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ...core.analysis.comparison import Record
+from ...core.analysis.comparison import MethodResult
 from ...core.model.options import Method
 from ...i18n import tr
 from ..wording import new_centers, percent
 
 
-def of_comparison(records: list[Record]) -> list[str]:
+def of_comparison(records: list[MethodResult]) -> list[str]:
     """For each count, every method's mean SSE as a share of K-means'."""
     lines = []
     for base in (record for record in records if record.method == Method.KMEANS.value):
@@ -28,7 +28,7 @@ def of_comparison(records: list[Record]) -> list[str]:
     return lines
 
 
-def method_title(record: Record) -> str:
+def method_title(record: MethodResult) -> str:
     """The published methods keep their names in every language."""
     published = {method.value for method in Method}
     return record.method if record.method in published else tr("Default search")

@@ -34,7 +34,7 @@ def check_count(study: Study, count: int) -> None:
                 layer=study.demand.source.name,
             )
         )
-    if study.problem.asking(count).capped and centers > MOST_CENTERS_WITH_CAPACITY:
+    if study.problem.with_new_count(count).has_capacity and centers > MOST_CENTERS_WITH_CAPACITY:
         raise QgsProcessingException(
             tr(
                 "With a capacity the limit is {most} centers, existing and new together, and this "

@@ -6,7 +6,7 @@ import math
 from typing import Callable
 
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
-from ...core.discrete.tuning import PROVEN
+from ...core.solvers.subgradient import PROVEN
 from ...i18n import tr
 from ..outcome import Outcome, Plan
 from ..reading.study import Study

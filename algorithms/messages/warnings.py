@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from qgis.core import QgsProcessingFeedback
 
-from ...core.analysis.features import shares_of
+from ...core.analysis.features import feature_shares
 from ...core.analysis.service import Service
 from ...core.arrays import Floats, Ints
 from ...core.travel.roads.network import Network
@@ -41,7 +41,7 @@ def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
         )
     network = study.problem.travel
     if isinstance(network, Network) and (
-        off_road := np.count_nonzero(shares_of(study.problem, network.off_road) == 1)
+        off_road := np.count_nonzero(feature_shares(study.problem, network.off_road) == 1)
     ):
         warn(
             tr(
@@ -71,7 +71,7 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
     warn, centers = feedback.pushWarning, outcome.centers
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
     solution, passed = outcome.solution, outcome.overruled
-    _about_cut_off(feedback, study, shares_of(study.problem, ~solution.reaching))
+    _about_cut_off(feedback, study, feature_shares(study.problem, ~solution.reaching))
     about_service_distance(feedback, study, outcome.after.service)
     _about_unserved_cost(feedback, study, outcome)
     if passed.left_out_features:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from qgis.core import QgsProcessingFeedback, QgsWkbTypes
 
-from ...core.analysis.outliers import Outliers, outliers
+from ...core.analysis.outliers import Outliers, find_outliers
 from ...core.arrays import Floats
 from ...core.geometry.places import Places
 from ...core.geometry.regions import Region
@@ -86,7 +86,7 @@ def read_study(
     given = Places.of(points, demand.weights, replace(frame.space, region=region))
     centroids = straight_problem(given, sites, objective_of(inputs), rest.part(0, 0.2))
     spreading, rest = inputs.demand.spread and bool(demand.shapes), rest.part(0.2, 1)
-    ends = Ends(frame, demand, layers, centroids.asking(new_count), spreading)
+    ends = Ends(frame, demand, layers, centroids.with_new_count(new_count), spreading)
     if travel is None:
         problem, unit, note = ends.in_straight_lines(feedback, rest)
     elif isinstance(travel, RoadsInput):
@@ -102,7 +102,7 @@ def read_study(
         per = 1000 if frame.ground and unit.name == METRES else 1
         problem = replace(problem, travel_price=inputs.money.travel / per)
     fixed, candidates, proposed = layers
-    remote = outliers(centroids.keeping_all())
+    remote = find_outliers(centroids.without_closures())
     return Study(
         inputs, frame, demand, fixed, candidates, proposed, problem, remote, unit, note, region
     )

@@ -7,8 +7,8 @@ from qgis.core import QgsProcessingException
 
 from ...core.arrays import Floats, Mask
 from ...core.geometry.nearest import nearest
-from ...core.model import objectives
 from ...core.model.sites import Sites, Status
+from ...core.objectives import base, coverage, longest_trip, squared_distance, total_distance
 from ...i18n import tr
 from ..questions import Aim, Inputs, MatrixInput
 from ..wording import quoted
@@ -16,13 +16,13 @@ from .frame import Frame
 from .sites import SiteLayer
 
 
-def objective_of(inputs: Inputs) -> objectives.Objective:
+def objective_of(inputs: Inputs) -> base.Objective:
     """The core's objective for the aim."""
     return {
-        Aim.TOTAL: objectives.TOTAL_DISTANCE,
-        Aim.SQUARED: objectives.SQUARED_DISTANCE,
-        Aim.COVERED: objectives.CoveredDemand(inputs.service_distance or 0),
-        Aim.LONGEST: objectives.LONGEST_DISTANCE,
+        Aim.TOTAL: total_distance.TOTAL_DISTANCE,
+        Aim.SQUARED: squared_distance.SQUARED_DISTANCE,
+        Aim.COVERED: coverage.CoveredDemand(inputs.service_distance or 0),
+        Aim.LONGEST: longest_trip.LONGEST_DISTANCE,
     }[inputs.aim]
 
 
@@ -34,11 +34,13 @@ def sites_of(
     anywhere = inputs.candidates is None and not isinstance(inputs.travel, MatrixInput)
     sites = Sites.of(fixed.points, None if anywhere else candidates.points)
     if closing:
-        sites = sites.marking(np.flatnonzero(~fixed.kept), Status.CLOSABLE)
+        sites = sites.with_status(np.flatnonzero(~fixed.kept), Status.CLOSABLE)
     general = np.inf if inputs.capacity is None else inputs.capacity
     held = _filled(candidates.capacities, general)
     opening = inputs.money.opening if inputs.money else None
-    sites = sites.holding(_filled(fixed.capacities, general), held if len(held) else general)
+    sites = sites.with_capacities(
+        _filled(fixed.capacities, general), held if len(held) else general
+    )
 
     # A proposed center on a candidate site has that site's capacity and cost.
     capacities, costs = np.full((2, len(proposed.names)), np.nan)
@@ -48,13 +50,13 @@ def sites_of(
         capacities[on_site] = candidates.capacities[site[on_site]]
         costs[on_site] = candidates.costs[site[on_site]]
     if inputs.candidates is None or not inputs.candidates.cost_field:
-        sites, costs = sites.costing(opening or 0), np.zeros(len(costs))
+        sites, costs = sites.with_opening_costs(opening or 0), np.zeros(len(costs))
     else:
         own = np.where(barred[0], 0, candidates.costs)  # a dropped site needs no cost
-        sites = sites.costing(_costs(candidates, own, opening))
+        sites = sites.with_opening_costs(_costs(candidates, own, opening))
         costs = _costs(proposed, costs, opening)
     sites = sites.with_proposed(proposed.points, _filled(capacities, general), costs)
-    return sites.barring(len(fixed.points) + np.flatnonzero(np.concatenate(barred)))
+    return sites.with_barred(len(fixed.points) + np.flatnonzero(np.concatenate(barred)))
 
 
 def _filled(own: Floats, general: float) -> Floats:

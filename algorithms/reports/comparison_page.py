@@ -6,7 +6,7 @@ from dataclasses import astuple
 from statistics import fmean
 from typing import Callable
 
-from ...core.analysis.comparison import CONTENDERS, Record, Statistic
+from ...core.analysis.comparison import METHODS, MethodResult, Statistic
 from ...core.model.options import Method
 from ...i18n import tr
 from ..messages.comparison import method_title
@@ -21,9 +21,9 @@ COLOURS = (GREY, PALETTE[8], PALETTE[0], PALETTE[2], PALETTE[1])
 APART = 0.12  # between two methods, as a share of the way from one count to the next
 
 
-def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
+def build(provenance: Provenance, study: Study, records: list[MethodResult]) -> str:
     """The whole page."""
-    series = {name: [each for each in records if each.method == name] for name in CONTENDERS}
+    series = {name: [each for each in records if each.method == name] for name in METHODS}
     *_, searched = series.values()
 
     def excess(method: Method) -> str:
@@ -46,7 +46,7 @@ def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
     ]
     scores = {each.new_count: each.sse.mean for each in searched}
 
-    def relative(record: Record) -> Statistic:
+    def relative(record: MethodResult) -> Statistic:
         """The SSE falls so much with the count that it would hide how the methods differ."""
         base, (mean, deviation) = scores[record.new_count], astuple(record.sse)
         return (
@@ -71,7 +71,9 @@ def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
     return page(provenance, study, Lead(answer, remarks), sections)
 
 
-def _chart(lines: list[list[Record]], pick: Callable[[Record], Statistic], form: str = "") -> str:
+def _chart(
+    lines: list[list[MethodResult]], pick: Callable[[MethodResult], Statistic], form: str = ""
+) -> str:
     """At each count the methods stand side by side, so that no whisker hides another."""
     places = list(range(len(lines[0])))
     traces = [
@@ -98,7 +100,7 @@ def _chart(lines: list[list[Record]], pick: Callable[[Record], Statistic], form:
     return chart(traces, 330, xaxis=xaxis, yaxis=axis("", tickformat=form))
 
 
-def _figures(records: list[Record]) -> str:
+def _figures(records: list[MethodResult]) -> str:
     columns = [
         Column(tr("Method"), list(map(method_title, records)), "name"),
         Column(tr("New centers"), [amount(each.new_count) for each in records]),

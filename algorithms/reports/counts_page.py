@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ...core.analysis.build_order import build_order
-from ...core.analysis.counts import solution_at
+from ...core.analysis.counts import rebuild_solution
 from ...core.progress import Progress
 from ...i18n import tr
 from ..messages.advice import of_advice
@@ -32,7 +32,7 @@ def build(provenance: Provenance, study: Study, advice: Advice, progress: Progre
     chosen = advice.suggested.count - advice.steps[0].count
     centers = advice.centers[chosen]
     legend = Legend(centers.names, centers.points, centers.fixed_count)
-    solution = solution_at(study.problem, advice.suggested, progress.at(0))
+    solution = rebuild_solution(study.problem, advice.suggested, progress.at(0))
     order, advised = build_order(study.problem, solution, progress), advice.verdict is Verdict.FOUND
     decision = Decision(centers, legend, solution, order, advised=advised)
     first, rest = decision_sections(study, decision)

@@ -7,7 +7,7 @@ import math
 import numpy as np
 
 from ...core.analysis.build_order import build_order
-from ...core.analysis.service import reach
+from ...core.analysis.service import trip_quantiles
 from ...core.progress import Progress
 from ...i18n import tr
 from ..messages.headlines import of_plan
@@ -69,7 +69,9 @@ def _compared(outcome: Outcome) -> dict[str, Plan]:
 def _trips(study: Study, plans: dict[str, Plan]) -> str:
     """The demand by length of trip, in round bands that hold 95% of it in every plan."""
     weights, solutions = study.problem.given.weights, [each.solution for each in plans.values()]
-    widest = np.nanmax([reach(each, weights, np.array([0.95])) for each in solutions]) or 1.0
+    widest = (
+        np.nanmax([trip_quantiles(each, weights, np.array([0.95])) for each in solutions]) or 1.0
+    )
     power = 10.0 ** math.floor(math.log10(widest / MOST_BANDS))
     step = next(power * each for each in (1, 2, 5, 10, 20) if power * each * MOST_BANDS >= widest)
     edges = step * np.arange(math.ceil(widest / step) + 1)

@@ -7,7 +7,7 @@ from typing import Callable, Optional
 
 import numpy as np
 
-from ...core.analysis.service import reach
+from ...core.analysis.service import trip_quantiles
 from ...i18n import tr
 from ..messages import aims
 from ..outcome import Outcome, Plan
@@ -82,7 +82,7 @@ def _measures(study: Study, outcome: Outcome, plans: list[Plan]) -> list[Measure
     if outcome.common_demand:
         weights = study.problem.given.weights if outcome.common is None else outcome.common
         shares = np.array([0.5, 0.95])
-        halves, most = zip(*(reach(each.solution, weights, shares) for each in plans))
+        halves, most = zip(*(trip_quantiles(each.solution, weights, shares) for each in plans))
         measures += [
             (unit.mean, [each.compared.mean for each in plans], unit.text),
             (tr("Half of the demand is within"), list(halves), unit.text),

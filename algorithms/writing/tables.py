@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import compress
 
-from ...core.analysis.comparison import Record
+from ...core.analysis.comparison import MethodResult
 from ...core.arrays import chunks
 from ...core.progress import Progress
 from ...core.travel.pairs import Pairs
@@ -55,7 +55,7 @@ def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progr
     outputs.write_layer("OUTPUT", Layout(fields_of(columns)), rows, progress)
 
 
-def write_comparison(outputs: Outputs, records: list[Record], progress: Progress) -> None:
+def write_comparison(outputs: Outputs, records: list[MethodResult], progress: Progress) -> None:
     """A row for each method and count."""
     rows = (feature_of(_values(record)) for record in records)
     outputs.write_layer("OUTPUT", Layout(fields_of(RECORD)), rows, progress)
@@ -91,7 +91,7 @@ def write_pairs(outputs: Outputs, study: Study, pairs: Pairs, progress: Progress
     outputs.write_layer("OUTPUT", Layout(fields_of(PAIR)), rows(), progress.at(0))
 
 
-def _values(record: Record) -> list[object]:
+def _values(record: MethodResult) -> list[object]:
     statistics = (record.sse, record.davies_bouldin, record.silhouette, record.seconds)
     figures = [value for each in statistics for value in (each.mean, each.deviation)]
     return [record.method, record.new_count, record.k, record.fixed_ratio, *figures]

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
-from .features import shares_of
+from .features import feature_shares
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,6 @@ def overruled(problem: Problem, solution: Solution) -> Overruled:
         passing=float(weights[passing].sum()),
         detour=float((weights * detours).sum()),
         longest_detour=float(detours.max()),
-        left_out_features=int(np.count_nonzero(shares_of(problem, left_out))),
+        left_out_features=int(np.count_nonzero(feature_shares(problem, left_out))),
         left_out=float(weights[left_out].sum()),
     )

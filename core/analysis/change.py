@@ -6,51 +6,55 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..anywhere import with_spots
-from ..arrays import NO_CENTER, Floats, Ints, sums_by
-from ..model.objectives import LongestDistance
+from ..arrays import Floats, Ints
 from ..model.problem import Problem
 from ..model.solution import NO_SITE, Solution
 from ..progress import SILENT
-from ..unserved import long_trip
+from ..solvers.spots import with_spots
+from ..unserved import unserved_trip_length
 
 # Under a capacity that binds, every plan that is compared needs an allocation of its own.
 FEW_REALLOCATED = 4  # So few new centers or closures take no longer than the search for them.
-MOST_REALLOCATED = 30  # This many take some tens of seconds,
-REALLOCATION_WORK = 60_000_000  # and so do this many pairs of a row and a center in all.
+MOST_REALLOCATED = 30  # This many allocations take some tens of seconds.
+REALLOCATION_WORK = 60_000_000  # So do this many pairs of a row and a center, in all of them.
+
+
+class Access(NamedTuple):
+    """How each row fares under a plan."""
+
+    distances: Floats  # They are infinite where there is no center.
+    states: Floats  # What the objective judges by. For most objectives these are the distances.
+
+    @classmethod
+    def of(cls, solution: Solution) -> Access:
+        """The access that a solution gives."""
+        return cls(solution.distances, solution.states)
 
 
 class Change(NamedTuple):
     """How much better one plan is than another."""
 
-    gain: float  # in the objective's value; NaN if the other plan serves nobody
-    served: float  # how much more weight has a center
-    shortening: float  # of the mean trip of the demand that both serve; NaN if there is none
+    gain: float  # In the objective's value. It is NaN if the other plan has no value to compare.
+    served: float  # How much more weight has a center.
+    shortening: float  # Of the mean trip of the demand that both serve; NaN if there is none.
 
 
-def change(problem: Problem, weights: Floats, before: Floats, after: Floats) -> Change:
-    """From the trips `before` to those `after`, which are infinite where there is no center.
-
-    In a sum of trips, demand without a center counts as one long trip. The longest trip is
-    compared among the demand that has a center both times.
-    """
-    objective, penalty = problem.demand.objective, np.inf
-    had, has = np.isfinite(before) & (weights > 0), np.isfinite(after) & (weights > 0)
+def measure_change(problem: Problem, weights: Floats, before: Access, after: Access) -> Change:
+    """Compare two plans. In a sum of trips, demand without a center counts as one long trip."""
+    objective, penalty = problem.objective, np.inf
+    had, has = (np.isfinite(each.distances) & (weights > 0) for each in (before, after))
     served, both = float(weights[has & ~had].sum() - weights[had & ~has].sum()), had & has
     shortening = np.nan
     if both.any():
-        shortening = float(np.average(before[both] - after[both], weights=weights[both]))
+        saved = before.distances[both] - after.distances[both]
+        shortening = float(np.average(saved, weights=weights[both]))
     if not objective.MAXIMIZED:
         if not had.any():
             return Change(np.nan, served, shortening)
-        if isinstance(objective, LongestDistance):
-            weights = weights * both
-        elif (had != has).any():
-            penalty = long_trip(problem, SILENT)
-    old, new = (
-        objective.value(weights, trips, problem.resolution, penalty) for trips in (before, after)
-    )
-    return Change(new - old if objective.MAXIMIZED else old - new, served, shortening)
+        if objective.CHARGES_UNSERVED and (had != has).any():
+            penalty = unserved_trip_length(problem, SILENT)
+    gain = objective.gain(weights, before.states, after.states, problem.resolution, penalty)
+    return Change(gain, served, shortening)
 
 
 def can_reallocate(problem: Problem, solution: Solution, times: int) -> bool:
@@ -68,13 +72,13 @@ def served_by_all(solutions: list[Solution], weights: Floats) -> Floats | None:
 
 def demand_before(before: Solution, after: Solution, weights: Floats) -> Floats:
     """What each of the centers `after` served `before`. A new one served nothing."""
-    loads = sums_by(before.labels - NO_CENTER, weights, len(before.sites) + 1)[1:]
+    loads = before.demand_by_center(weights)
     return np.append(loads[np.searchsorted(before.kept, after.kept)], np.zeros(len(after.new)))
 
 
-def on_sites(problem: Problem, solution: Solution) -> tuple[Problem, Ints]:
-    """The problem with a site for each new center, and those sites."""
+def place_on_sites(problem: Problem, solution: Solution) -> tuple[Problem, Ints]:
+    """Give each free center a site. Returns the problem with those, and the new centers' sites."""
     if NO_SITE not in solution.new:
         return problem, solution.new
-    built = with_spots(problem, solution.centers[solution.existing_count :])
+    built = with_spots(problem, solution.new_centers)
     return built, built.sites.candidates

@@ -13,7 +13,7 @@ from ..model.solution import Solution
 from ..progress import Progress
 from ..solve import solve
 from ..solvers.capacity.placement import overloads
-from .change import Change, can_reallocate, change, on_sites
+from .change import Access, Change, can_reallocate, measure_change, place_on_sites
 
 
 @dataclass(frozen=True)
@@ -21,29 +21,29 @@ class Closure:
     """What closing one facility does, given the rest of the plan."""
 
     site: int
-    demand: float  # the weight that it serves today
-    goes_to: Floats  # (k,) how much of that each of the plan's centers takes
-    unserved: float  # how much of it none takes
+    demand: float  # The weight that it serves today.
+    goes_to: Floats  # (k,) How much of that each of the plan's centers takes.
+    unserved: float  # How much of it no center takes.
     # How much better the plan would be with this facility kept. None if that is too dear to find.
     harm: Change | None
 
 
-def closures(
+def assess_closures(
     problem: Problem, before: Solution, after: Solution, options: Options, progress: Progress
 ) -> list[Closure]:
-    """One for each facility that closes, in the sites' order. `before` is the `baseline`."""
+    """Assess each facility that closes, in the sites' order. `before` is today's solution."""
     closed, weights, found = after.closed(problem), problem.given.weights, []
-    built, new = on_sites(problem, after)
+    built, new = place_on_sites(problem, after)
     # A facility that is kept may give a route to more demand than it holds.
-    built = replace(built.keeping(new).asking(0), shortfall=True)
+    built = replace(built.requiring(new).with_new_count(0), shortfall=True)
     affordable = can_reallocate(problem, after, len(closed))
-    for site, stretch in zip(closed, progress.split(len(closed))):
+    for site in closed:
         own = weights * (before.served & (before.sites[before.labels] == site))
         unserved, *moved = sums_by(after.labels - NO_CENTER, own, len(after.sites) + 1)
-        with_it, harm = built.without(closed[closed != site]), None
-        if affordable or not _needs_allocation(with_it, options, stretch.at(0)):
-            kept = solve(with_it, options, stretch)
-            harm = change(problem, weights, after.distances, kept.distances)
+        with_it, harm = built.after_closing(closed[closed != site]), None
+        if affordable or not _needs_allocation(with_it, options, progress):
+            kept = solve(with_it, options, progress)
+            harm = measure_change(problem, weights, Access.of(after), Access.of(kept))
             # Allocation is a search, so the plan with one more center may seem a hair worse.
             harm = harm._replace(gain=max(harm.gain, 0), served=max(harm.served, 0))
         found.append(Closure(int(site), float(own.sum()), np.array(moved), float(unserved), harm))
@@ -52,7 +52,7 @@ def closures(
 
 def _needs_allocation(problem: Problem, options: Options, progress: Progress) -> bool:
     """Whether some center is overloaded when everybody goes to the nearest."""
-    if not problem.capped:
+    if not problem.has_capacity:
         return False
-    unlimited = replace(problem, sites=problem.sites.holding(np.inf, np.inf))
+    unlimited = replace(problem, sites=problem.sites.with_capacities(np.inf, np.inf))
     return overloads(problem, solve(unlimited, options, progress))

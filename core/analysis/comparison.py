@@ -14,9 +14,9 @@ from ..model.sites import Sites
 from ..progress import Progress
 from ..solve import solve
 from ..travel.straight import straight_problem
-from .indices import indices
+from .indices import compute_indices
 
-CONTENDERS = {
+METHODS = {
     **{method.value: (method, Search.NONE) for method in Method},
     "Default search": (Method.FC_KMEANS, Search.STANDARD),
 }
@@ -31,8 +31,8 @@ class Statistic:
 
 
 @dataclass(frozen=True)
-class Record:
-    """One method at one count."""
+class MethodResult:
+    """How one method did at one count."""
 
     method: str
     new_count: int
@@ -41,7 +41,7 @@ class Record:
     davies_bouldin: Statistic
     silhouette: Statistic
     seconds: Statistic
-    stopped: int  # runs that the iteration limit ended
+    stopped: int  # How many runs the iteration limit ended.
 
     @property
     def fixed_ratio(self) -> float:
@@ -49,37 +49,37 @@ class Record:
         return (self.k - self.new_count) / self.k
 
 
-def compare(
+def compare_methods(
     problem: Problem, counts: list[int], runs: int, options: Options, progress: Progress
-) -> list[Record]:
-    """A record for each count and contender, over the seeds from `options.seed` on."""
+) -> list[MethodResult]:
+    """Run each method at each count, with the seeds from `options.seed` on."""
     fixed_count, demand = len(problem.sites.required), problem.demand
-    most = max(min(problem.asking(max(counts)).max_new, len(demand) - fixed_count), 0)
+    most = max(min(problem.with_new_count(max(counts)).max_new, len(demand) - fixed_count), 0)
     if max(counts) > most:
         raise TooFewPlaces(max(counts), most)
-    free = straight_problem(
-        problem.given, Sites.of(demand.points[:0]), demand.objective, progress.at(0)
-    )
-    jobs = list(product(counts, CONTENDERS))
+    free = straight_problem(problem.given, Sites.of(demand.points[:0]), problem.objective, progress)
     records = []
-    for job, (count, name) in enumerate(jobs):
-        method, search = CONTENDERS[name]
+    for count, name in progress.over(list(product(counts, METHODS))):
+        method, search = METHODS[name]
         keeps_fixed = method in (Method.FC_KMEANS, Method.FC_KMEANS2)
-        question = problem.asking(count) if keeps_fixed else free.asking(fixed_count + count)
+        posed = (
+            problem.with_new_count(count)
+            if keeps_fixed
+            else free.with_new_count(fixed_count + count)
+        )
         figures, stopped = [], 0
-        for run in range(runs):
-            here, seed = progress.at((job + run / runs) / len(jobs)), options.seed + run
+        for seed in range(options.seed, options.seed + runs):
             began = time.perf_counter()
             solution = solve(
-                question, replace(options, search=search, seed=seed, method=method), here
+                posed, replace(options, search=search, seed=seed, method=method), progress
             )
             seconds = time.perf_counter() - began
-            judged = indices(question, solution, seed, here)
+            judged = compute_indices(posed, solution, seed, progress)
             figures.append((solution.value, judged.davies_bouldin, judged.silhouette, seconds))
             stopped += not solution.converged
         sse, davies_bouldin, silhouette, times = map(_statistic, zip(*figures))
         records.append(
-            Record(
+            MethodResult(
                 name, count, fixed_count + count, sse, davies_bouldin, silhouette, times, stopped
             )
         )

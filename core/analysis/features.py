@@ -9,25 +9,27 @@ import numpy as np
 from ..arrays import Floats, Ints, Mask, least_by, squared_lengths, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
-from .service import trips_by_feature, within
+from .service import is_within, trips_by_feature
 
 
 class FeatureTrips(NamedTuple):
     """One value for each feature."""
 
-    labels: Ints  # the center that serves most of it, or NO_CENTER if none serves any
-    distances: Floats  # the mean over what is served of it; infinite without a center
-    covered: Floats | None  # the share of it within the service distance, if there is one
+    labels: Ints  # The center that serves most of it, or NO_CENTER if none serves any.
+    distances: Floats  # The mean over what is served of it; infinite without a center.
+    covered: Floats | None  # The share of it within the service distance, if there is one.
 
 
-def by_feature(problem: Problem, solution: Solution, distance: float | None) -> FeatureTrips:
-    """The features' trips."""
-    near = None if distance is None else within(problem, solution.distances, distance)
-    covered = None if near is None else shares_of(problem, near)
+def summarize_features(
+    problem: Problem, solution: Solution, distance: float | None
+) -> FeatureTrips:
+    """Sum up each feature's rows. `distance` is the service distance, if there is one."""
+    near = None if distance is None else is_within(problem, solution.distances, distance)
+    covered = None if near is None else feature_shares(problem, near)
     return FeatureTrips(*trips_by_feature(problem, solution), covered)
 
 
-def shares_of(problem: Problem, rows: Mask) -> Floats:
+def feature_shares(problem: Problem, rows: Mask) -> Floats:
     """How much of each feature these rows are, from 0 to 1."""
     spread = problem.spread
     return rows * 1.0 if spread is None else sums_by(spread.owners, spread.shares * rows)

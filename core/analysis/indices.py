@@ -21,11 +21,11 @@ from ..progress import Progress
 
 # Above this many places, the silhouette is the mean over a sample of this size.
 SILHOUETTE_SAMPLE = 4000
-# These change the time alone.
-NEIGHBOURS = 7  # a cluster and the six that usually surround it
-SPREAD_BAND = 4  # spreads within this factor are searched together
-BLOCK = 16  # points that share one table of distances, which then stays in the cache
-TINY = 1e-100  # stands for a length of 0, and overflows nothing that it divides
+# These three change the time that it takes, but not the result.
+NEIGHBOURS = 7  # This is a cluster and the six that usually surround it.
+SPREAD_BAND = 4  # Clusters whose spreads are within this factor are searched together.
+BLOCK = 16  # This many points share one table of distances, which then stays in the cache.
+TINY = 1e-100  # This stands for a length of 0, and overflows nothing that it divides.
 
 
 @dataclass(frozen=True)
@@ -41,32 +41,32 @@ class Indices:
 class Clusters:
     """The demand sorted by cluster. A place that a capacity shares out is in each of its own."""
 
-    points: Floats  # of all the places
-    rows: Ints  # among `points`
+    points: Floats  # The positions of all the places.
+    rows: Ints  # Indices into `points`.
     weights: Floats
-    labels: Ints  # ascending from 0 without gaps
+    labels: Ints  # They ascend from 0 without gaps.
 
     def positions(self, entries: Ints | slice) -> Floats:
-        """Near the origin, where sums lose least to rounding."""
+        """The entries' positions, moved near the origin so that sums lose least to rounding."""
         return self.points.take(self.rows[entries], axis=0) - self.points[0]
 
 
-class Peers(NamedTuple):
+class ClusterSample(NamedTuple):
     """The points that stand for each cluster in the silhouette."""
 
     points: Floats
-    shares: Floats  # of its cluster's weight
-    labels: Ints  # ascending
+    shares: Floats  # Each one's share of its cluster's weight.
+    labels: Ints  # They ascend.
 
 
-def indices(problem: Problem, solution: Solution, seed: int, progress: Progress) -> Indices:
+def compute_indices(problem: Problem, solution: Solution, seed: int, progress: Progress) -> Indices:
     """Both indices, over the clusters that have demand."""
-    clusters = _clusters(problem, solution, progress.part(0, 0.4))
+    clusters = _clusters(problem, solution, progress)
     if clusters.labels[-1] == 0:
         return Indices(None, None, sampled=False)
     return Indices(
-        davies_bouldin(clusters, progress.part(0.4, 0.6)),
-        silhouette(clusters, np.random.default_rng(seed), progress.part(0.6, 1)),
+        davies_bouldin(clusters, progress),
+        silhouette(clusters, np.random.default_rng(seed), progress),
         sampled=len(clusters.rows) > SILHOUETTE_SAMPLE,
     )
 
@@ -96,7 +96,7 @@ def _worst_ratios(means: Floats, spreads: Floats, progress: Progress) -> Floats:
     """
     worst, everyone = np.zeros(len(means)), np.arange(len(means))
 
-    def meet(rows: Ints, rivals: Ints, tree: cKDTree, count: int) -> Floats:
+    def compare_nearest(rows: Ints, rivals: Ints, tree: cKDTree, count: int) -> Floats:
         """Compare with the nearest rivals, and return how far off the others are at least."""
         count, horizons = min(count, len(rivals)), np.empty(len(rows))
         for some in chunks(len(rows), count):
@@ -112,14 +112,17 @@ def _worst_ratios(means: Floats, spreads: Floats, progress: Progress) -> Floats:
         reach = (spreads[rows] + widest) / np.maximum(horizons, TINY)
         return rows[reach > worst[rows]]
 
-    horizons = meet(everyone, everyone, _tree(means), NEIGHBOURS)
+    horizons = compare_nearest(everyone, everyone, _tree(means), NEIGHBOURS)
     bands = np.log(np.maximum(spreads, TINY)) // np.log(SPREAD_BAND)
     for band in np.unique(bands)[::-1]:
         rivals = np.flatnonzero(bands == band)
         tree, widest, count = _tree(means[rivals]), spreads[rivals].max(), 1
         rows = unsettled(everyone, widest, horizons)
         while len(rows):
-            rows, count = unsettled(rows, widest, meet(rows, rivals, tree, count)), 4 * count
+            rows, count = (
+                unsettled(rows, widest, compare_nearest(rows, rivals, tree, count)),
+                4 * count,
+            )
     return worst
 
 
@@ -136,24 +139,24 @@ def silhouette(clusters: Clusters, rng: np.random.Generator, progress: Progress)
     if len(labels) > SILHOUETTE_SAMPLE:
         running = np.cumsum(weights)
         each = max(SILHOUETTE_SAMPLE // len(sizes), 8)
-        asked = _evenly(running, np.array([0, len(labels)]), SILHOUETTE_SAMPLE, rng)
-        peers = _evenly(running, np.append(run_starts(labels), len(labels)), each, rng)
+        asked = _sample_evenly(running, np.array([0, len(labels)]), SILHOUETTE_SAMPLE, rng)
+        peers = _sample_evenly(running, np.append(run_starts(labels), len(labels)), each, rng)
         shares, peer_shares = np.ones(len(asked)), np.full(len(peers), 1 / each)
     else:
         asked = peers = np.arange(len(labels))
         shares, peer_shares = weights, weights / sizes[labels]
 
     own, scores = labels[asked], np.zeros(len(asked))
-    sample = Peers(clusters.positions(peers), peer_shares, labels[peers])
+    sample = ClusterSample(clusters.positions(peers), peer_shares, labels[peers])
     for rows, inside, outside in _mean_distances(clusters.positions(asked), own, sample):
-        progress(rows.start / len(asked))
+        progress()
         inside *= sizes[own[rows]] / np.where(others[own[rows]], others[own[rows]], 1)
         scores[rows] = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300)
     return float(np.average(np.where(others[own] > 0, scores, 0), weights=shares))
 
 
 def _mean_distances(
-    points: Floats, own: Ints, peers: Peers
+    points: Floats, own: Ints, peers: ClusterSample
 ) -> Iterator[tuple[slice, Floats, Floats]]:
     """Some rows at a time: the mean distance to the own cluster, and the least to another.
 
@@ -179,27 +182,27 @@ def _mean_distances(
 
 
 def _tree(points: Floats) -> cKDTree:
-    return cKDTree(points, balanced_tree=False)  # built in half the time
+    return cKDTree(points, balanced_tree=False)  # This is built in half the time.
 
 
 def _clusters(problem: Problem, solution: Solution, progress: Progress) -> Clusters:
     counted, places = (problem.place_of_row >= 0) & solution.served, len(problem.demand)
     keys = solution.labels[counted].astype(np.int64) * places + problem.place_of_row[counted]
     order = np.argsort(keys)
-    progress(0.5)
+    progress()
     keys, weights = keys[order], problem.given.weights[counted][order]
     del order
     starts = run_starts(keys)
     keys, weights = keys[starts], np.add.reduceat(weights, starts)
     del starts
-    progress(0.8)
+    progress()
     labels = np.zeros(len(keys), np.int32)
     np.cumsum(np.diff(keys // places) > 0, out=labels[1:])
     return Clusters(problem.demand.points, (keys % places).astype(np.int32), weights, labels)
 
 
-def _evenly(running: Floats, edges: Ints, count: int, rng: np.random.Generator) -> Ints:
-    """From each stretch of rows, one row out of each of `count` slices of equal weight."""
+def _sample_evenly(running: Floats, edges: Ints, count: int, rng: np.random.Generator) -> Ints:
+    """From each range of rows, draw one out of each of `count` slices of equal weight."""
     low, high = np.where(edges[:-1], running[edges[:-1] - 1], 0), running[edges[1:] - 1]
     fractions = (np.arange(count) + rng.random((len(low), count))) / count
     rows = np.searchsorted(running, low[:, None] + fractions * (high - low)[:, None])

@@ -10,29 +10,29 @@ from ..arrays import Ints
 from ..geometry.strays import SAMPLE, far_from_the_middle, strays
 from ..model.problem import Problem
 
-FAR = 20  # times the radius that holds three quarters of the places
+FAR = 20  # A place is far off at this many times the radius that holds three quarters of them.
 
 
 @dataclass(frozen=True)
 class Outliers:
     """What lies far from the bulk of the demand."""
 
-    rows: Ints  # a few that lie beyond a wide gap, or that outweigh all the rest in SSE
-    required: bool  # whether every required site does
+    rows: Ints  # A few that lie beyond a wide gap, or that outweigh all the rest in SSE.
+    required: bool  # Whether every required site is far off.
 
 
-def outliers(problem: Problem) -> Outliers:
-    """Judged in straight lines, whatever the travel."""
+def find_outliers(problem: Problem) -> Outliers:
+    """Find what is far off in straight lines, whatever the travel."""
     demand = problem.demand
     distances = far_from_the_middle(demand.points)
     sample = np.sort(distances[:: len(demand) // SAMPLE + 1])
     far_off = FAR * sample[3 * (len(sample) - 1) // 4]
-    required = bool(0 < far_off < demand.fallback.min() < np.inf)
+    required = bool(0 < far_off < demand.existing_distance.min() < np.inf)
 
     # A remote place that has a facility nearby is no mistake.
     found = strays(distances)
-    found &= demand.fallback > distances[~found].max()
-    distances = np.minimum(distances, demand.fallback)
+    found &= demand.existing_distance > distances[~found].max()
+    distances = np.minimum(distances, demand.existing_distance)
     far, squares = distances > far_off, demand.weights * distances**2
     if far_off and far.sum() <= max(3, len(far) / 100) and squares[far].sum() > squares.sum() / 2:
         found |= far

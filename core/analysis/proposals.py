@@ -10,40 +10,47 @@ from ..errors import NoPacking, Shortfall, TooFewPlaces, TooFewSites, TooHeavy
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.sites import Status
-from ..model.solution import Solution, solution_of, standing
+from ..model.solution import Solution, score_solution, solution_from_trips
 from ..model.travel import Trips
 from ..progress import Progress
-from ..solve import solve, stands_free
+from ..solve import solve
+from ..solvers.choice import has_free_centers
 
 
-def proposal(problem: Problem, options: Options, progress: Progress) -> Solution:
-    """The existing facilities, and the proposed sites in their own order as the new centers."""
-    built = problem.keeping_all().keeping(problem.sites.proposed).asking(0)
+def evaluate_proposal(problem: Problem, options: Options, progress: Progress) -> Solution:
+    """Open the existing facilities, and the proposed sites in their order as the new centers."""
+    built = problem.without_closures().requiring(problem.sites.proposed).with_new_count(0)
     found = solve(built, options, progress)
-    planned = solution_of(problem, found.centers, found.sites, Trips(found.labels, found.distances))
+    planned = solution_from_trips(
+        problem, found.centers, found.sites, Trips(found.labels, found.distances)
+    )
     return replace(planned, nearest=found.nearest, converged=found.converged, forced=True)
 
 
-def best_rival(
+def solve_best_alternative(
     problem: Problem, proposed: Solution, options: Options, progress: Progress
 ) -> Solution:
     """The best plan with as many new centers. It may use the proposed sites that are not barred.
 
     If none is, it is never worse than the proposal.
     """
-    rival = problem.asking(len(proposed.new)).keeping_all()
+    alternative = problem.with_new_count(len(proposed.new)).without_closures()
     allowed = np.setdiff1d(proposed.new, problem.sites.barred).astype(np.intp)
-    if not stands_free(problem):
-        rival = replace(rival, sites=rival.sites.marking(allowed, Status.CANDIDATE))
-    found = _best(rival, options, progress)
-    if len(allowed) == len(proposed.new) and standing(problem, proposed) < standing(problem, found):
+    if not has_free_centers(problem):
+        alternative = replace(
+            alternative, sites=alternative.sites.with_status(allowed, Status.CANDIDATE)
+        )
+    found = _solve_leniently(alternative, options, progress)
+    if len(allowed) == len(proposed.new) and score_solution(problem, proposed) < score_solution(
+        problem, found
+    ):
         return replace(with_bound_of(proposed, found), forced=found.forced)
     return found
 
 
 def with_gap(problem: Problem, proposed: Solution, best: Solution) -> Solution:
     """The proposal with the best plan's bound, unless it saves travel by serving less."""
-    if standing(problem, proposed).unserved > standing(problem, best).unserved:
+    if score_solution(problem, proposed).unserved > score_solution(problem, best).unserved:
         return proposed
     return with_bound_of(proposed, best)
 
@@ -53,14 +60,14 @@ def with_bound_of(solution: Solution, other: Solution) -> Solution:
     return replace(solution, bound=other.bound, unavoidable=other.unavoidable)
 
 
-def _best(rival: Problem, options: Options, progress: Progress) -> Solution:
+def _solve_leniently(problem: Problem, options: Options, progress: Progress) -> Solution:
     try:
-        return solve(rival, options, progress)
+        return solve(problem, options, progress)
     except (TooFewPlaces, TooFewSites) as error:  # Some of the proposed centers are of no use.
-        if not (error.most or len(rival.sites.existing)):
+        if not (error.most or len(problem.sites.existing)):
             raise
-        return _best(rival.asking(error.most), options, progress)
+        return _solve_leniently(problem.with_new_count(error.most), options, progress)
     except (Shortfall, TooHeavy, NoPacking):  # The proposal may fit only because few reach it.
-        if rival.shortfall:
+        if problem.shortfall:
             raise
-        return _best(replace(rival, shortfall=True), options, progress)
+        return _solve_leniently(replace(problem, shortfall=True), options, progress)

@@ -20,7 +20,7 @@ from ..progress import Progress
 class Loads:
     """One value for each center. Distances are NaN for a center without demand."""
 
-    points: Ints  # the features of which it serves most
+    points: Ints  # How many features it is the main center of.
     demand: Floats
     mean_distance: Floats
     max_distance: Floats
@@ -35,15 +35,15 @@ class Service:
     total: float
     mean: float
     longest: float
-    unserved: float  # the weight without a center
+    unserved: float  # The weight without a center.
 
 
 @dataclass(frozen=True)
 class Money:
     """What a solution costs."""
 
-    opening: float  # for its new centers
-    travel: float  # for the total distance of the demand that is served
+    opening: float  # For its new centers.
+    travel: float  # For the total distance of the demand that is served.
 
     @property
     def total(self) -> float:
@@ -57,23 +57,23 @@ def trips_by_feature(problem: Problem, solution: Solution) -> Trips:
     return trips if problem.spread is None else problem.spread.by_feature(trips)
 
 
-def loads(problem: Problem, solution: Solution) -> Loads:
+def measure_loads(problem: Problem, solution: Solution) -> Loads:
     """What each center serves."""
     labels, distances, weights = _served(solution, problem.given.weights)
     count, main = len(solution.centers), trips_by_feature(problem, solution).labels
-    demand, longest = sums_by(labels, weights, count), np.zeros(count)
+    served, longest = sums_by(labels, weights, count), np.zeros(count)
     np.maximum.at(longest, labels, distances * (weights > 0))
     return Loads(
         points=np.bincount(main - NO_CENTER, minlength=count + 1)[1:],
-        demand=demand,
+        demand=solution.demand_by_center(problem.given.weights),
         mean_distance=sums_by(labels, weights * distances, count)
-        / np.where(demand > 0, demand, np.nan),
-        max_distance=np.where(demand > 0, longest, np.nan),
+        / np.where(served > 0, served, np.nan),
+        max_distance=np.where(served > 0, longest, np.nan),
         sse=sums_by(labels, weights * distances**2, count),
     )
 
 
-def overall(solution: Solution, weights: Floats) -> Service:
+def measure_service(solution: Solution, weights: Floats) -> Service:
     """The headline figures. The mean and the longest are NaN if no weight is served."""
     unserved = float(weights[~solution.served].sum())
     _, distances, weights = _served(solution, weights)
@@ -84,7 +84,7 @@ def overall(solution: Solution, weights: Floats) -> Service:
     return Service(sse, total, total / float(weights.sum()), longest, unserved)
 
 
-def reach(solution: Solution, weights: Floats, shares: Floats) -> Floats:
+def trip_quantiles(solution: Solution, weights: Floats, shares: Floats) -> Floats:
     """For each of `shares` above 0, the least distance that holds so much of what is served."""
     _, distances, weights = _served(solution, weights)
     if not weights.any():
@@ -94,33 +94,33 @@ def reach(solution: Solution, weights: Floats, shares: Floats) -> Floats:
     return distances[order[np.searchsorted(running, shares * running[-1] * (1 - 1e-12))]]
 
 
-def covered(problem: Problem, solution: Solution, distance: float) -> float:
-    """The share of all demand that is at most `distance` from its center, rounding aside."""
+def covered_share(problem: Problem, solution: Solution, distance: float) -> float:
+    """The share of all demand that is at most `distance` from its center, allowing for rounding."""
     weights = problem.given.weights
-    return float((weights * within(problem, solution.distances, distance)).sum() / weights.sum())
+    return float((weights * is_within(problem, solution.distances, distance)).sum() / weights.sum())
 
 
-def within(problem: Problem, distances: Floats, distance: float) -> Mask:
-    """Which of the `distances` are at most `distance`, rounding aside."""
+def is_within(problem: Problem, distances: Floats, distance: float) -> Mask:
+    """Which of the `distances` are at most `distance`, allowing for rounding."""
     return distances <= distance + problem.resolution
 
 
-def coverable(problem: Problem, distance: float, progress: Progress) -> Mask:
+def coverable_rows(problem: Problem, distance: float, progress: Progress) -> Mask:
     """The rows that would be within `distance` of a center, were there one on every site."""
     sites = np.append(problem.sites.existing, problem.sites.candidates)
     if problem.sites.anywhere and not len(problem.sites.candidates):
         space, points = problem.given.space, problem.given.points
-        trips = space.distance(points, space.confine(points, progress.at(0)))
+        trips = space.distance(points, space.confine(points, progress))
         if len(sites):
             trips = np.minimum(trips, problem.travel.nearest(problem.given, sites, progress)[1])
-        return within(problem, trips, distance)
-    return within(
+        return is_within(problem, trips, distance)
+    return is_within(
         problem, problem.travel.nearest(problem.given, sites, progress).distances, distance
     )
 
 
-def money(problem: Problem, solution: Solution) -> Money:
-    """By the sites' opening costs and the problem's price of travel."""
+def price_solution(problem: Problem, solution: Solution) -> Money:
+    """Price a solution by the sites' opening costs and the problem's price of travel."""
     _, distances, weights = _served(solution, problem.given.weights)
     opening = float(problem.sites.opening_cost(solution.new).sum())
     return Money(opening, problem.travel_price * float((weights * distances).sum()))

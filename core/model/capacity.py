@@ -45,7 +45,7 @@ def limited(problem: Problem, capacity: ArrayLike | Capacity, rows: Ints, listed
         loads = _amounts(capacity.loads, "loads", len(problem.given))
         if np.isinf(loads).any():
             raise ValueError("loads must be finite")
-    sites = problem.sites.holding(fixed, new[rows] if listed else float(new[0]))
+    sites = problem.sites.with_capacities(fixed, new[rows] if listed else float(new[0]))
     return replace(problem, sites=sites, row_loads=loads, shortfall=capacity.shortfall)
 
 

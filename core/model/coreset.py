@@ -9,18 +9,18 @@ from ..geometry.morton import halfway
 from ..progress import Progress
 from .demand import Demand
 
-MEDIAN_SAMPLE = 256  # places that tell where the bulk of the demand is
+MEDIAN_SAMPLE = 256  # This many places are enough to tell where the bulk of the demand is.
 
 
-def cells(demand: Demand, sizes: list[int], progress: Progress) -> list[Ints]:
-    """For each of the ascending `sizes`, the first rows of that many cells.
+def split_into_cells(demand: Demand, sizes: list[int], progress: Progress) -> list[Ints]:
+    """For each of the ascending `sizes`, the first place of each of that many cells.
 
     The cells that would cost most to serve from their own mean are halved again and again,
-    which keeps far outliers apart. A cell is a box, and so a stretch of the Morton order.
+    which keeps far outliers apart. A cell is a box, and so a range of places in Morton order.
     """
     if len(demand) <= sizes[0]:
         return [np.arange(len(demand))] * len(sizes)
-    # Running sums give any stretch's SSE at once. Taken around the bulk, they round least.
+    # Running sums give the SSE of any range at once. Taken from the median, they round least.
     middle = np.median(demand.points[:: len(demand) // MEDIAN_SAMPLE + 1], axis=0)
     running = np.zeros((len(middle) + 3, len(demand) + 1))
     for axis, column in enumerate(demand.points.T):
@@ -28,8 +28,8 @@ def cells(demand: Demand, sizes: list[int], progress: Progress) -> list[Ints]:
         running[axis, 1:] = (column - middle[axis]) * demand.weights
         running[-3, 1:] += (column - middle[axis]) * running[axis, 1:]
     running[-2, 1:] = demand.weights
-    if has_fallback := np.isfinite(demand.fallback[0]):
-        running[-1, 1:] = demand.weights * demand.fallback**2
+    if has_fixed := np.isfinite(demand.existing_distance[0]):
+        running[-1, 1:] = demand.weights * demand.existing_distance**2
     np.cumsum(running, axis=1, out=running)
 
     edges, found = np.array([0, len(demand)], np.intp), []
@@ -39,9 +39,9 @@ def cells(demand: Demand, sizes: list[int], progress: Progress) -> list[Ints]:
             *moments, squares, weights, today = np.diff(running.take(edges, axis=1))
             weights = np.maximum(weights, 1e-300)
             sse = squares - np.square(moments).sum(axis=0) / weights
-            if has_fallback:  # detail is wasted where the required sites leave little to gain
+            if has_fixed:  # Detail is wasted where the fixed centers leave little to gain.
                 sse = np.minimum(sse, today)
-            costs = weights * demand.objective.cost(np.sqrt(np.maximum(sse, 0)) / np.sqrt(weights))
+            costs = weights * demand.trip_sum.cost(np.sqrt(np.maximum(sse, 0)) / np.sqrt(weights))
             costs = np.where(np.diff(edges) > 1, costs, -1)
             worst = np.flatnonzero(costs >= costs.max() / 2)
             worst = worst[np.argsort(-costs[worst], kind="stable")[: size + 1 - len(edges)]]
@@ -51,31 +51,34 @@ def cells(demand: Demand, sizes: list[int], progress: Progress) -> list[Ints]:
     return found
 
 
-def coreset(demand: Demand, starts: Ints) -> Demand:
-    """One place at the mean of each cell."""
+def build_coreset(demand: Demand, starts: Ints) -> Demand:
+    """Replace each cell by one place at its mean. `starts` are the cells' first places."""
     if len(starts) == len(demand):
         return demand
     sums = np.add.reduceat(demand.moments, starts, axis=1)
     weights = sums[-1]
     means = demand.points[0] + np.ascontiguousarray((sums[:-1] / weights).T)
-    fallback: Floats = np.full(len(starts), np.inf)
-    if np.isfinite(demand.fallback[0]):
-        # Without the cell's own spread, the fallback compares with distances from its mean.
-        excess = demand.weights * (demand.fallback**2 - off_centre(demand, starts, means))
-        fallback = np.sqrt(np.maximum(np.add.reduceat(excess, starts) / weights, 0))
+    existing: Floats = np.full(len(starts), np.inf)
+    if np.isfinite(demand.existing_distance[0]):
+        # Trips to new centers start at the cell's mean and so lack the cell's own variance. It is
+        # taken out of the trips to the fixed centers too, or those would seem too long.
+        excess = demand.weights * (
+            demand.existing_distance**2 - squares_from_means(demand, starts, means)
+        )
+        existing = np.sqrt(np.maximum(np.add.reduceat(excess, starts) / weights, 0))
     rows, codes = demand.rows[starts], demand.codes[starts]
-    return Demand(means, weights, rows, demand.space, codes, fallback, demand.objective)
+    return Demand(means, weights, rows, demand.space, codes, existing, demand.trip_sum)
 
 
 def central_places(demand: Demand, starts: Ints, means: Floats) -> Ints:
     """In each cell, the place nearest to its mean."""
-    squares = off_centre(demand, starts, means)
+    squares = squares_from_means(demand, starts, means)
     least = np.repeat(np.minimum.reduceat(squares, starts), np.diff(starts, append=len(demand)))
     central = np.flatnonzero(squares == least)
     return central[np.searchsorted(central, starts)]
 
 
-def off_centre(demand: Demand, starts: Ints, means: Floats) -> Floats:
+def squares_from_means(demand: Demand, starts: Ints, means: Floats) -> Floats:
     """Each place's squared distance from the mean of its cell."""
     offsets = np.repeat(means, np.diff(starts, append=len(demand)), axis=0)
     offsets -= demand.points

@@ -13,7 +13,7 @@ from ..geometry.places import Places
 from ..progress import Progress
 from .demand import Demand
 from .problem import Problem
-from .solution import Solution, numbering, renumbered, solution_of
+from .solution import Solution, order_centers, renumber, solution_from_trips
 from .travel import Trips
 
 # Of the usual weight for its load: enough for a row without weight to prefer a near center.
@@ -35,7 +35,7 @@ def unmerged(problem: Problem, hint: Floats, progress: Progress) -> Demand:
         rows = rows[np.argsort(key[rows], kind="stable")]
     weights = given.weights[rows]
     weights = np.where(weights, weights, loads[rows] * (FAINT * weights.sum() / loads[rows].sum()))
-    fallback, objective = np.full(len(rows), np.inf), problem.demand.objective
+    fallback, objective = np.full(len(rows), np.inf), problem.demand.trip_sum
     return Demand(given.points[rows], weights, rows, given.space, codes[rows], fallback, objective)
 
 
@@ -64,6 +64,6 @@ def allocated(
     tied = trips.distances <= least * (1 + SAME_LENGTH) + problem.resolution
     least[tied] = trips.distances[tied]
 
-    order = numbering(problem, centers, sites, trips.labels, everyone.weights)
-    trips = trips._replace(labels=renumbered(trips.labels, 0, order).astype(np.int32))
-    return replace(solution_of(problem, centers[order], sites[order], trips), nearest=least)
+    order = order_centers(problem, centers, sites, trips.labels, everyone.weights)
+    trips = trips._replace(labels=renumber(trips.labels, order).astype(np.int32))
+    return replace(solution_from_trips(problem, centers[order], sites[order], trips), nearest=least)

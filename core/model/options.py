@@ -1,11 +1,11 @@
-"""How to solve, as opposed to what."""
+"""The settings of a search, which are no part of the problem itself."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import Enum, IntEnum
 
-# A thorough search's work, in standard ones. It then hits every proven optimum in the benchmarks.
+# A thorough search does this many times the work. It then finds every proven benchmark optimum.
 THOROUGH_EFFORT = 5
 
 

@@ -14,24 +14,24 @@ from ..arrays import Floats, Ints
 class Status(IntEnum):
     """What may become of a site."""
 
-    REQUIRED = 0  # an existing facility that stays open
-    CANDIDATE = 1  # may get a new center
-    CLOSABLE = 2  # an existing facility that may close
-    CLOSED = 3  # one that has closed, or a barred candidate; it takes no further part
-    PROPOSED = 4  # a new center of somebody's plan; only judging that plan looks at it
+    REQUIRED = 0  # An existing facility that stays open.
+    CANDIDATE = 1  # A site that may get a new center.
+    CLOSABLE = 2  # An existing facility that may close.
+    CLOSED = 3  # A closed facility or a barred candidate, which takes no further part.
+    PROPOSED = 4  # A new center in a plan that is to be evaluated. Searches ignore it.
 
 
 @dataclass(frozen=True)
 class Sites:
-    """Existing facilities, then candidates. Everything else knows a site by its row here."""
+    """Existing facilities, then candidates. All other code knows a site by its index here."""
 
     points: Floats  # (s, d)
     status: Ints  # (s,)
-    capacities: Floats  # (s,) infinite where there is no limit
-    anywhere: bool  # false if new centers must stand on candidates that the caller named
-    new_capacity: float = np.inf  # of a new center that stands anywhere
-    opening_costs: Floats | float = 0.0  # money for a new center: one for all, or (s,)
-    barred: tuple[int, ...] = ()  # candidates and proposed sites where no new center may stand
+    capacities: Floats  # (s,) They are infinite where there is no limit.
+    anywhere: bool  # It is false if new centers must stand on candidates that the caller named.
+    new_capacity: float = np.inf  # The capacity of a new center that may stand anywhere.
+    opening_costs: Floats | float = 0.0  # The money for a new center: one for all, or (s,).
+    barred: tuple[int, ...] = ()  # The candidates and proposed sites that no search may choose.
 
     @classmethod
     def of(cls, existing: Floats, candidates: Floats | None = None) -> Sites:
@@ -40,18 +40,18 @@ class Sites:
         status = np.where(np.arange(len(points)) < len(existing), Status.REQUIRED, Status.CANDIDATE)
         return cls(points, status, np.full(len(points), np.inf), anywhere=candidates is None)
 
-    def holding(self, existing: Floats | float, new: Floats | float) -> Sites:
-        """The same sites, with these capacities: in each case one for all, or one for each."""
+    def with_capacities(self, existing: Floats | float, new: Floats | float) -> Sites:
+        """A copy with these capacities. Each argument is one number for all, or one for each."""
         capacities, is_new = np.empty(len(self.points)), self.status == Status.CANDIDATE
         capacities[~is_new], capacities[is_new] = existing, new
         return replace(self, capacities=capacities, new_capacity=float(np.max(new, initial=0)))
 
     def capacity(self, rows: Ints) -> Floats:
-        """What a center on each of these rows holds. They are NO_SITE if it stands free."""
+        """The capacity of a center on each of these sites, which are NO_SITE for a free one."""
         return np.append(self.capacities, self.new_capacity)[rows]
 
-    def costing(self, money: Floats | float) -> Sites:
-        """The same sites, with one opening cost for any new center, or one for each candidate."""
+    def with_opening_costs(self, money: Floats | float) -> Sites:
+        """A copy with one opening cost for any new center, or one for each candidate."""
         if not np.ndim(money):
             return replace(self, opening_costs=float(money))
         costs = np.zeros(len(self.points))
@@ -61,7 +61,7 @@ class Sites:
     def with_proposed(
         self, points: Floats, capacities: Floats | None = None, money: Floats | float = 0.0
     ) -> Sites:
-        """The same sites, and after them a plan's new centers.
+        """A copy with the new centers of a proposed plan added at the end.
 
         They hold what any new center does, unless they have `capacities`. `money` is their
         opening cost where the candidates have their own.
@@ -76,45 +76,45 @@ class Sites:
             opening_costs=np.append(costs, money * each) if np.ndim(costs) else costs,
         )
 
-    def marking(self, rows: Ints, status: Status) -> Sites:
-        """The same sites, with another status for some."""
+    def with_status(self, rows: Ints, status: Status) -> Sites:
+        """A copy in which some sites have another status."""
         marked = self.status.copy()
         marked[rows] = status
         return replace(self, status=marked)
 
-    def barring(self, rows: Ints) -> Sites:
-        """The same sites, where no search may choose these."""
-        left = self.marking(np.intersect1d(rows, self.candidates), Status.CLOSED)
+    def with_barred(self, rows: Ints) -> Sites:
+        """A copy in which no search may choose these sites."""
+        left = self.with_status(np.intersect1d(rows, self.candidates), Status.CLOSED)
         return replace(left, barred=tuple(rows.tolist()))
 
     def opening_cost(self, new: Ints) -> Floats:
-        """The money for a new center on each of these rows, which are NO_SITE if it stands free."""
+        """The money for a new center on each of these sites, which are NO_SITE for a free one."""
         costs = np.asarray(self.opening_costs)
         return costs[new] if costs.ndim else np.full(len(new), costs)
 
     @cached_property
-    def priced_apart(self) -> bool:
+    def opening_costs_differ(self) -> bool:
         """Whether the sites for new centers differ in their opening costs."""
         costs = np.asarray(self.opening_costs)
         return bool(costs.ndim) and len({*costs[self.candidates], *costs[self.proposed]}) > 1
 
     @property
     def proposed(self) -> Ints:
-        """The rows of a plan's new centers."""
+        """The indices of a proposed plan's new centers."""
         return np.flatnonzero(self.status == Status.PROPOSED)
 
     @property
     def existing(self) -> Ints:
-        """The rows of the facilities that are open today."""
+        """The indices of the facilities that are open today."""
         return np.flatnonzero(np.isin(self.status, (Status.REQUIRED, Status.CLOSABLE)))
 
     @property
     def closable(self) -> Ints:
-        """The rows of the existing facilities that may close."""
+        """The indices of the existing facilities that may close."""
         return np.flatnonzero(self.status == Status.CLOSABLE)
 
     def with_candidates(self, points: Floats) -> Sites:
-        """The same sites, and candidates at these points that stand for anywhere."""
+        """A copy with candidates at these points, as a sample of anywhere."""
         return replace(
             self,
             points=np.vstack([self.points, points]),
@@ -124,10 +124,10 @@ class Sites:
 
     @property
     def required(self) -> Ints:
-        """The rows of the sites that are open in every solution."""
+        """The indices of the sites that are open in every solution."""
         return np.flatnonzero(self.status == Status.REQUIRED)
 
     @property
     def candidates(self) -> Ints:
-        """The rows of the sites that may get a new center."""
+        """The indices of the sites that may get a new center."""
         return np.flatnonzero(self.status == Status.CANDIDATE)

@@ -1,4 +1,4 @@
-"""The one solution that both engines return."""
+"""The solution that every solver returns, and how one is built from a choice of centers."""
 
 from __future__ import annotations
 
@@ -7,38 +7,55 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import NO_CENTER, Floats, Ints, Mask, sums_by
-from .objectives import Standing
+from ..objectives.base import Score, SharedObjective
+from ..progress import SILENT, Progress
 from .problem import Problem
+from .sites import Status
 from .travel import Trips
 
-NO_SITE = -1  # the site of a center that stands free
+NO_SITE = -1  # A center that may stand anywhere has this in place of a site.
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
-    """The open centers, and the trip of each of the caller's rows.
+    """The k open centers, and the trips of the n rows.
 
-    The existing facilities that stay come first, in their own order, and then new centers by
-    falling demand.
+    The existing facilities that stay come first, in their own order. The new centers follow, the
+    busiest first.
     """
 
     centers: Floats  # (k, d)
-    sites: Ints  # (k,) each center's row in the problem's sites, or NO_SITE
+    sites: Ints  # (k,) Each center's index in the problem's sites, or NO_SITE.
     existing_count: int
-    labels: Ints  # (n,) a row of `centers`, or NO_CENTER for demand that reaches none
-    distances: Floats  # (n,) infinite without a center
-    value: float  # the objective, with `Problem.fees` and any penalty for unserved demand
-    bound: float | None = None  # no choice of sites that ranks higher has a better value
+    labels: Ints  # (n,) Each row's index in `centers`, or NO_CENTER.
+    distances: Floats  # (n,) They are infinite without a center.
+    value: float  # The objective's, with `Problem.fees` and any penalty for unserved demand.
+    bound: float | None = None  # No choice of sites that ranks higher has a better value.
     # The part of the value, and of the bound, that is the penalty of demand that reaches no site.
     unavoidable: float = 0.0
-    converged: bool = True  # false if the iteration limit stopped the run
-    nearest: Floats | None = None  # (n,) to the nearest center, where capacity overrules that
-    maximized: bool = False  # whether a higher value is the better one
-    forced: bool = False  # true if there was nothing to choose, so that a proof says nothing
+    converged: bool = True  # It is false if the iteration limit stopped the run.
+    nearest: Floats | None = None  # (n,) The distances to the nearest center, under a capacity.
+    maximized: bool = False  # It is true if a higher value is the better one.
+    forced: bool = False  # It is true if there was nothing to choose, so a proof says nothing.
+    # (n, k) The pull of each center on each row, if the objective shares demand among centers.
+    # Otherwise a row goes whole to the center in `labels`, and no table is made.
+    pulls: Floats | None = None
+
+    @property
+    def states(self) -> Floats:
+        """What the objective judges each row by."""
+        return self.distances if self.pulls is None else self.pulls.sum(axis=1)
+
+    def demand_by_center(self, weights: Floats) -> Floats:
+        """How much of the weights each center serves."""
+        if self.pulls is None:
+            return sums_by(self.labels - NO_CENTER, weights, len(self.centers) + 1)[1:]
+        shares = self.pulls / np.maximum(self.states, 1e-300)[:, None]
+        return weights @ shares
 
     @property
     def detours(self) -> Floats:
-        """How much farther than to its nearest center capacity sends each row that is served."""
+        """How much farther than to its nearest center a capacity sends each served row."""
         detours = np.zeros(len(self.labels))
         if self.nearest is not None:
             np.subtract(self.distances, self.nearest, out=detours, where=self.served)
@@ -46,7 +63,7 @@ class Solution:
 
     @property
     def nearest_served(self) -> bool:
-        """False if capacity sends some row past its nearest center."""
+        """False if a capacity sends some row past its nearest center."""
         return self.nearest is None or not self.detours.any()
 
     @property
@@ -58,6 +75,11 @@ class Solution:
     def new(self) -> Ints:
         """The sites of the new centers."""
         return self.sites[self.existing_count :]
+
+    @property
+    def new_centers(self) -> Floats:
+        """The positions of the new centers."""
+        return self.centers[self.existing_count :]
 
     def closed(self, problem: Problem) -> Ints:
         """The sites of the problem's existing facilities that close."""
@@ -80,11 +102,11 @@ class Solution:
 
     @property
     def gap(self) -> float | None:
-        """The value is at most this fraction from the optimum. None without a proof."""
-        if self.maximized and self.bound is not None:
-            return max(1 - self.value / self.bound, 0.0) if self.bound else 0.0
+        """The value is at most this fraction from the optimum. It is None without a proof."""
         if self.bound is None:
             return None
+        if self.maximized:
+            return max(1 - self.value / self.bound, 0.0) if self.bound else 0.0
         if self.value - self.bound <= 1e-12 * self.value:
             return 0.0
         # A penalty that every plan pays would make any gap look small.
@@ -92,50 +114,79 @@ class Solution:
         return (self.value - self.bound) / least if least > 0 else None
 
 
-def solution_of(problem: Problem, centers: Floats, sites: Ints, trips: Trips) -> Solution:
-    """The solution with these centers, in which the caller's rows make these trips."""
-    objective, weights = problem.demand.objective, problem.given.weights
+def build_solution(problem: Problem, chosen: Ints, progress: Progress) -> Solution:
+    """Open the required and the `chosen` sites, and send every row to the nearest.
+
+    The chosen sites are the new ones and the closable ones that stay, in any order.
+    """
+    demand, travel, points = problem.demand, problem.travel, problem.sites.points
+    sites = np.append(problem.sites.required, chosen)
+    sites = sites[np.lexsort((sites, problem.sites.status[sites] == Status.CANDIDATE))]
+    trips = travel.nearest(demand, sites, progress)
+    order = order_centers(problem, points[sites], sites, trips.labels, demand.weights)
+    # A tie goes to the center with the lower number, so a new order needs new labels.
+    if (np.diff(order) < 0).any():
+        sites = sites[order]
+        trips = travel.nearest(demand, sites, progress)
+    trips = trips_by_row(problem, trips, travel.nearest(problem.weightless, sites, progress))
+    return solution_from_trips(problem, points[sites], sites, trips)
+
+
+def solution_from_trips(problem: Problem, centers: Floats, sites: Ints, trips: Trips) -> Solution:
+    """The solution with these centers, in which the rows make these trips."""
+    objective, pulls, states = problem.objective, None, trips.distances
+    if isinstance(objective, SharedObjective):
+        pulls = objective.pull(_measure_all_pairs(problem, centers, sites))
+        states = pulls.sum(axis=1)
     existing = np.isin(sites, problem.sites.existing)
-    value = objective.value(weights, trips.distances, problem.resolution, problem.penalty)
+    value = objective.value(problem.given.weights, states, problem.resolution, problem.penalty)
     value += float(problem.fees(sites[~existing]).sum())
-    return Solution(
-        centers, sites, int(existing.sum()), *trips, value, maximized=objective.MAXIMIZED
-    )
+    existing_count, maximized = int(existing.sum()), objective.MAXIMIZED
+    return Solution(centers, sites, existing_count, *trips, value, maximized=maximized, pulls=pulls)
 
 
-def standing(problem: Problem, solution: Solution) -> Standing:
-    """How a solution compares with the problem's others. Lower is better."""
-    objective, weights = problem.demand.objective, problem.given.weights
-    measured = objective.standing(weights, solution.distances, problem.resolution, problem.penalty)
-    return measured._replace(loss=objective.loss(solution.value, float(weights.sum())))
+def score_solution(problem: Problem, solution: Solution) -> Score:
+    """How a solution ranks among the problem's others. Lower is better."""
+    weights = problem.given.weights
+    return problem.objective.score(weights, solution.distances, solution.value, problem.penalty)
 
 
-def by_row(problem: Problem, trips: Trips, weightless: Trips) -> Trips:
-    """The trips of the caller's rows, from those of the places and of the rows without weight."""
+def trips_by_row(problem: Problem, trips: Trips, weightless: Trips) -> Trips:
+    """The trips of all rows, from those of the places and those of the rows without weight."""
     index = problem.place_of_row
     labels, distances = trips.labels.take(index).astype(np.int32), trips.distances.take(index)
-    idle = problem.place_of_row < 0
-    labels[idle], distances[idle] = weightless
+    labels[index < 0], distances[index < 0] = weightless
     return Trips(labels, distances)
 
 
-def by_falling_demand(centers: Floats, labels: Ints, weights: Floats) -> Ints:
-    """The order of `centers`: busiest first, then by position. Negative labels are others'."""
+def order_by_demand(centers: Floats, labels: Ints, weights: Floats) -> Ints:
+    """The order of `centers`: the busiest first, then by position. Negative labels are ignored."""
     loads = sums_by(np.maximum(labels, NO_CENTER) - NO_CENTER, weights, len(centers) + 1)
-    # Rounded, so that the order in which weights were added decides nothing.
+    # The shares are rounded, so that the order in which weights were added decides nothing.
     return np.lexsort((*centers.T[::-1], -np.round(loads[1:] / loads.sum(), 12)))
 
 
-def numbering(
+def order_centers(
     problem: Problem, centers: Floats, sites: Ints, labels: Ints, weights: Floats
 ) -> Ints:
-    """The order of open `centers`: the existing by their `sites`, the new by falling demand."""
-    order = by_falling_demand(centers, labels, weights)
+    """The order that `Solution` asks for: the existing centers by site, then the new by demand."""
+    order = order_by_demand(centers, labels, weights)
     is_new = (sites[order] == NO_SITE) | np.isin(sites[order], problem.sites.candidates)
     existing = order[~is_new]
     return np.append(existing[np.argsort(sites[existing])], order[is_new])
 
 
-def renumbered(labels: Ints, first: int, order: Ints) -> Ints:
-    """The labels once the centers from `first` on are put in `order`."""
-    return np.concatenate([np.arange(first), first + order.argsort(), [NO_CENTER]])[labels]
+def renumber(labels: Ints, order: Ints) -> Ints:
+    """The labels once the centers are put in `order`."""
+    return np.append(order.argsort(), NO_CENTER)[labels]
+
+
+def _measure_all_pairs(problem: Problem, centers: Floats, sites: Ints) -> Floats:
+    """The (n, k) distances from every row to every center."""
+    rows = problem.given
+    if NO_SITE in sites:
+        return rows.space.table(rows.points, centers)
+    distances = np.full((len(rows), len(sites)), np.inf)
+    for block in problem.travel.blocks(rows, sites, np.full(len(rows), np.inf), SILENT):
+        distances[np.ix_(block.rows, block.columns)] = block.values
+    return distances

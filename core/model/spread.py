@@ -19,17 +19,17 @@ GRAIN = 2.0**-24
 class Spread:
     """Which feature each row samples. A row has its share of the feature's weight and load."""
 
-    features: Places  # each at one point
-    loads: Floats | None  # what each uses of a capacity, if not its weight
-    samples: Places  # the rows
-    owners: Ints  # (n,) ascending; every feature has a row
-    shares: Floats  # (n,) a feature's add up to 1
+    features: Places  # Each feature stands at one point here.
+    loads: Floats | None  # What each feature uses of a capacity, if that is not its weight.
+    samples: Places  # These are the problem's rows.
+    owners: Ints  # (n,) The feature of each row, ascending. Every feature has a row.
+    shares: Floats  # (n,) The shares of one feature add up to 1.
 
     @classmethod
     def of(
         cls, features: Places, loads: Floats | None, points: Floats, sizes: Floats, owners: Ints
     ) -> Spread:
-        """From samples in any order. A feature that has none stays at its point."""
+        """Build it from samples in any order. A feature that has none stays at its point."""
         whole = np.flatnonzero(np.bincount(owners, minlength=len(features)) == 0)
         order = np.argsort(owners := np.append(owners, whole), kind="stable")
         owners, sizes = owners[order], np.append(sizes, np.ones(len(whole)))[order]

@@ -1,4 +1,4 @@
-"""What the engines ask of any kind of travel.
+"""What the solvers ask of any kind of travel.
 
 A distance is in the travel's own unit, whichever way the trip runs. Between a place and a site
 with no way between them it is infinite.
@@ -30,11 +30,11 @@ class Block(NamedTuple):
 
 
 class Travel(Protocol):
-    """Distances between places and sites. `sites` are rows of the problem's `Sites`."""
+    """Distances between places and sites. `sites` are indices into the problem's `Sites`."""
 
     @property
     def by_position(self) -> bool:
-        """Whether all that shares a position shares its distances."""
+        """Whether distances follow from positions. In a matrix they belong to each row."""
 
     def resolution(self, length: float) -> float:
         """How far rounding can move a distance, if it can move a position by `length`."""
@@ -45,7 +45,8 @@ class Travel(Protocol):
     def blocks(
         self, places: Places, sites: Ints, within: Floats, progress: Progress
     ) -> Iterator[Block]:
-        """Blocks that hold, once, every pair that is nearer than the place's `within`.
+        """Yield blocks that together hold each pair that is nearer than the place's `within`.
 
-        Columns index `sites`. Any other pair in a block may be given as too far.
+        No pair comes twice, and columns index `sites`. A block may hold farther pairs too, and
+        may overstate their distances.
         """

@@ -1,1 +1,1 @@
-"""The solvers. Each places centers for one family of problems."""
+"""The solvers. `choice.py` picks one for a problem, and `series.py` runs it for each count."""

@@ -10,10 +10,10 @@ import numpy as np
 from ..arrays import Floats, Ints, chunks
 from ..geometry.nearest import nearest, squared_distances
 from ..geometry.places import Places
-from ..model.objectives import Objective
-from ..model.problem import Problem, prepare
+from ..model.problem import Problem, prepare_problem
 from ..model.sites import Sites
 from ..model.travel import Block, Trips
+from ..objectives.base import Objective
 from ..progress import SILENT, Progress
 
 # Blocks are cut as if this wide: a few hundred neighbouring places have few sites within reach.
@@ -50,7 +50,7 @@ def straight_problem(
     given: Places, sites: Sites, objective: Objective, progress: Progress = SILENT
 ) -> Problem:
     """The problem in which the `given` rows travel in straight lines."""
-    return prepare(given, sites, objective, Straight(sites.points), progress)
+    return prepare_problem(given, sites, objective, Straight(sites.points), progress)
 
 
 def to_nearest(places: Places, centers: Floats, progress: Progress) -> Trips:

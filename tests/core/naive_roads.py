@@ -10,8 +10,8 @@ from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.regions import Region
 from fckmeans.core.geometry.rings import Rings
 from fckmeans.core.geometry.space import PLANE
-from fckmeans.core.model.objectives import TOTAL_DISTANCE
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.travel.roads.building import build_graph
 from fckmeans.core.travel.roads.lines import Lines, Ways

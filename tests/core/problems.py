@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.travel.straight import straight_problem
 
 OBJECTIVES = [

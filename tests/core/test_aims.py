@@ -1,4 +1,4 @@
-"""Covering, the longest trip, closures and opening costs, against every possible choice."""
+"""Covering, the longest trip, visits, closures and opening costs, against every possible choice."""
 
 from dataclasses import replace
 from itertools import combinations, product
@@ -6,23 +6,26 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, locate
-from fckmeans.core.discrete import tuning
-from fckmeans.core.discrete.cover import Cover
-from fckmeans.core.discrete.max_cover import Covering, relax
-from fckmeans.core.discrete.p_center import least_radius
-from fckmeans.core.discrete.quotas import Quotas
+from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, Visits, locate
 from fckmeans.core.errors import TooFewClosable, Unsupported
 from fckmeans.core.geometry.circles import one_center, rim_centers
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.space import GROUND
-from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
 from fckmeans.core.model.options import Options
-from fckmeans.core.model.problem import prepare
+from fckmeans.core.model.problem import prepare_problem
 from fckmeans.core.model.sites import Sites, Status
-from fckmeans.core.model.solution import standing
+from fckmeans.core.model.solution import score_solution
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT, Progress
-from fckmeans.core.solve import baseline, series, solve
+from fckmeans.core.solve import solve, solve_existing
+from fckmeans.core.solvers import cost_table
+from fckmeans.core.solvers.covering import search as covering
+from fckmeans.core.solvers.covering.cover import Cover
+from fckmeans.core.solvers.covering.max_cover import Covering, relax
+from fckmeans.core.solvers.p_center.set_covers import least_radius
+from fckmeans.core.solvers.quotas import Quotas
+from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.matrix import Matrix
 from fckmeans.core.travel.roads.network import Roads, road_problem
@@ -31,8 +34,12 @@ from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.problems import planar
 
 RADIUS, LONG_TRIP = 14, 300
-COVERED, LONGEST = CoveredDemand(RADIUS), LongestDistance()
-AIMS = [pytest.param(COVERED, id="covered"), pytest.param(LONGEST, id="longest")]
+COVERED, LONGEST, VISITS = CoveredDemand(RADIUS), LongestDistance(), Visits(2 * RADIUS)
+AIMS = [
+    pytest.param(COVERED, id="covered"),
+    pytest.param(LONGEST, id="longest"),
+    pytest.param(VISITS, id="visits"),
+]
 EVERY = [*AIMS, pytest.param(TOTAL_DISTANCE, id="total"), pytest.param(SQUARED_DISTANCE, id="sse")]
 
 
@@ -43,6 +50,11 @@ def merit(objective, weights, distances):
     return {
         COVERED: (0, -weights[distances <= RADIUS].sum(), weights @ trips),
         LONGEST: (weights[~served].sum(), trips.max(), weights @ trips),
+        VISITS: (
+            0,
+            -round(weights @ np.maximum(1 - distances / (2 * RADIUS), 0), 9),
+            weights @ trips,
+        ),
         TOTAL_DISTANCE: (0, weights @ trips),
         SQUARED_DISTANCE: (0, weights @ trips**2),
     }[objective]
@@ -55,14 +67,14 @@ def enumerated(problem, costs):
         combinations(sites.candidates, problem.new_count),
     )
     paid = (costs[:, [*sites.required, *kept, *new]].min(axis=1) for kept, new in choices)
-    return min(merit(problem.demand.objective, problem.given.weights, each) for each in paid)
+    return min(merit(problem.objective, problem.given.weights, each) for each in paid)
 
 
 def town(seed, objective, *, size=60, required=1, closable=0, islands=False):
     """A problem with 12 sites, and its table. With islands it travels by a matrix."""
     points, weights, _ = naive.towns(seed, size + 12)
     sites = Sites.of(*np.split(points[size:], [required + closable]))
-    sites = sites.marking(np.arange(closable), Status.CLOSABLE)
+    sites = sites.with_status(np.arange(closable), Status.CLOSABLE)
     given, costs = (
         Places.of(points[:size], weights[:size]),
         naive.table(points[:size], sites.points),
@@ -72,7 +84,7 @@ def town(seed, objective, *, size=60, required=1, closable=0, islands=False):
     costs = costs.round()
     costs[:2, :-2] = costs[2:, -2:] = costs[2] = np.inf
     pairs = np.nonzero(np.isfinite(costs))
-    problem = prepare(given, sites, objective, Matrix.of(*pairs, costs[pairs], costs.shape))
+    problem = prepare_problem(given, sites, objective, Matrix.of(*pairs, costs[pairs], costs.shape))
     return replace(problem, unserved_penalty=np.inf if objective == LONGEST else LONG_TRIP), costs
 
 
@@ -85,7 +97,7 @@ def solved(problem):
 
 def check(problem, costs):
     found, best = solved(problem), enumerated(problem, costs)
-    objective = problem.demand.objective
+    objective = problem.objective
     assert found.distances == pytest.approx(costs[:, found.sites].min(axis=1))
     assert merit(objective, problem.given.weights, found.distances) == pytest.approx(best)
     assert found.value == pytest.approx(abs(best[1]))
@@ -100,7 +112,7 @@ def check(problem, costs):
 @pytest.mark.parametrize(("seed", "count"), list(product(range(3), (1, 2, 4, 10))))
 def test_the_aim_and_then_the_travel_are_the_best(seed, count, objective, islands):
     problem, costs = town(seed, objective, required=seed, islands=islands)
-    found = check(problem.asking(count), costs)
+    found = check(problem.with_new_count(count), costs)
     assert found.forced == (seed + count == 12)
     if not islands:
         assert 0 <= found.gap < 0.2
@@ -111,18 +123,18 @@ def test_the_aim_and_then_the_travel_are_the_best(seed, count, objective, island
 @pytest.mark.parametrize(("close", "new"), [(0, 1), (1, 0), (3, 0), (1, 1), (2, 2), (5, 1), (4, 0)])
 def test_closures_and_new_sites_are_chosen_together(close, new, objective, islands):
     problem, costs = town(close, objective, required=close % 2, closable=5, islands=islands)
-    problem = problem.asking(new).closing(close)
+    problem = problem.with_new_count(new).with_close_count(close)
     check(problem, costs)
-    assert baseline(problem, Options(), SILENT).sites.tolist() == list(range(5 + close % 2))
+    assert solve_existing(problem, Options(), SILENT).sites.tolist() == list(range(5 + close % 2))
 
 
 @pytest.mark.parametrize("objective", EVERY)
 @pytest.mark.parametrize(("seed", "close"), list(product(range(3), (0, 1))))
 def test_cells_lead_to_the_same_and_their_bound_holds(monkeypatch, seed, close, objective):
-    monkeypatch.setattr(tuning, "TABLE", 600)
-    monkeypatch.setattr(tuning, "COVER", 1200)
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", 600)
+    monkeypatch.setattr(covering, "COVER_ENTRIES", 1200)
     problem, costs = town(seed, objective, size=400, closable=3, islands=seed == 2)
-    found = check(problem.asking(3).closing(close), costs)
+    found = check(problem.with_new_count(3).with_close_count(close), costs)
     assert (found.bound - found.value) * (-1 if found.maximized else 1) <= 0
 
 
@@ -131,17 +143,17 @@ def test_cells_lead_to_the_same_and_their_bound_holds(monkeypatch, seed, close, 
 def test_moving_anywhere_on_the_roads_is_as_good_as_trying_every_spot(
     monkeypatch, objective, table
 ):
-    monkeypatch.setattr(tuning, "SHORTLIST", table)
+    monkeypatch.setattr(cost_table, "SHORTLIST_ENTRIES", table)
     rng = np.random.default_rng(0)
     roads = [(shape / 10, *paces) for shape, *paces in naive_roads.town(0)]
     points, fixed = rng.uniform(0, 50, (60, 2)), rng.uniform(0, 50, (3, 2))
-    sites = Sites.of(fixed).marking(np.arange(3), Status.CLOSABLE)
+    sites = Sites.of(fixed).with_status(np.arange(3), Status.CLOSABLE)
     used = Roads(naive_roads.graph(roads), 2000, to_center=True)
     problem = road_problem(Places.of(points), sites, objective, used)
     costs = np.empty((60, len(problem.sites.points)))
     table = Costs.uncapped(problem, problem.demand).table(np.arange(costs.shape[1]), SILENT)
-    costs[problem.demand.rows] = objective.reach(table)
-    check(problem.asking(1).closing(1), costs)
+    costs[problem.demand.rows] = problem.demand.trip_sum.reach(table)
+    check(problem.with_new_count(1).with_close_count(1), costs)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -149,9 +161,9 @@ def test_no_bound_passes_the_optimum_when_the_search_knows_less(seed):
     rng, quotas = np.random.default_rng(seed), Quotas.plain(3, 12)
     costs, weights = rng.random((40, 12)), rng.random(40)
     choices = [np.array(choice) for choice in combinations(range(12), 3)]
-    covering = Covering(costs < 0.2, weights, quotas)
-    most = max(map(covering.covered, choices))
-    assert most - 1e-9 <= relax(covering, most / 2, 0, SILENT).bound <= weights.sum()
+    model = Covering(costs < 0.2, weights, quotas)
+    most = max(map(model.covered, choices))
+    assert most - 1e-9 <= relax(model, most / 2, 0, SILENT).bound <= weights.sum()
     least = min(costs[:, choice].min(axis=1).max() for choice in choices)
     assert costs.min(axis=1).max() <= least_radius(costs, quotas, 1.0, SILENT) <= least
 
@@ -171,13 +183,13 @@ def test_a_cover_prices_every_swap_after_any_swaps():
 @pytest.mark.parametrize("table", [10**6, 600])
 @pytest.mark.parametrize("seed", range(4))
 def test_opening_costs_count_beside_the_travel(monkeypatch, seed, table):
-    monkeypatch.setattr(tuning, "TABLE", table)
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", table)
     problem, costs = town(seed, TOTAL_DISTANCE, size=200)
     money, weights = np.random.default_rng(seed).uniform(0, 2000, 11), problem.given.weights
-    problem = replace(problem, sites=problem.sites.costing(money), travel_price=0.5)
+    problem = replace(problem, sites=problem.sites.with_opening_costs(money), travel_price=0.5)
     for found in [
-        solve(problem.asking(3)),
-        *list(series(problem.asking(3), Options(), SILENT))[1:],
+        solve(problem.with_new_count(3)),
+        *list(solve_series(problem.with_new_count(3), Options(), SILENT))[1:],
     ]:
         least = min(
             0.5 * weights @ costs[:, [0, *new]].min(axis=1) + money[np.array(new) - 1].sum()
@@ -212,8 +224,10 @@ def test_anywhere_reaches_the_optimum_of_a_few_points(seed):
     costs = naive.table(points, np.array(spots))
     paid = np.minimum(costs[:, :, None], costs[:, None]).reshape(9, -1)
     most, least = (weights @ (paid <= RADIUS)).max(), paid.max(axis=0).min()
-    assert solve(planar(points, (), weights, COVERED).asking(2)).value == most
-    assert solve(planar(points, (), weights, LONGEST).asking(2)).value == pytest.approx(least)
+    assert solve(planar(points, (), weights, COVERED).with_new_count(2)).value == most
+    assert solve(planar(points, (), weights, LONGEST).with_new_count(2)).value == pytest.approx(
+        least
+    )
 
 
 def test_a_center_with_room_to_spare_sits_where_travel_is_least():
@@ -226,10 +240,10 @@ def test_a_center_with_room_to_spare_sits_where_travel_is_least():
 @pytest.mark.parametrize("seed", range(2))
 def test_moving_anywhere_is_as_good_as_trying_each_closure(seed, objective):
     points, weights, _ = naive.towns(seed, 40)
-    sites = Sites.of(points[:4] + 3).marking(np.arange(4), Status.CLOSABLE)
-    problem = straight_problem(Places.of(points, weights), sites, objective).asking(1)
-    found = solved(problem.closing(1))
-    each = [solve(problem.without(np.array([site]))).value for site in range(4)]
+    sites = Sites.of(points[:4] + 3).with_status(np.arange(4), Status.CLOSABLE)
+    problem = straight_problem(Places.of(points, weights), sites, objective).with_new_count(1)
+    found = solved(problem.with_close_count(1))
+    each = [solve(problem.after_closing(np.array([site]))).value for site in range(4)]
     assert found.value == pytest.approx(max(each) if found.maximized else min(each), rel=1e-4)
     assert found.distances == pytest.approx(naive.table(points, found.centers).min(axis=1))
 
@@ -241,13 +255,13 @@ def test_a_series_never_gets_worse_and_its_progress_never_falls(objective, anywh
     if anywhere:
         problem = straight_problem(problem.given, Sites.of(problem.required_points), objective)
     heard = []
-    found = list(series(problem.asking(5), Options(), Progress(heard.append)))
-    standings = [standing(problem, each) for each in found]
+    found = list(solve_series(problem.with_new_count(5), Options(), Progress(heard.append)))
+    standings = [score_solution(problem, each) for each in found]
     assert [len(each.new) for each in found] == list(range(6))
     assert standings == sorted(standings, reverse=True)
     assert np.diff(heard).min() > -1e-12
     for count, each in enumerate(found):
-        best = enumerated(town(1, objective, size=30)[0].asking(count), costs)
+        best = enumerated(town(1, objective, size=30)[0].with_new_count(count), costs)
         assert merit(objective, problem.given.weights, each.distances)[1] <= best[1] + 1e-9
 
 
@@ -280,10 +294,14 @@ def test_what_cannot_be_done_is_named():
         locate([[0, 0], [1, 1]], (), 1, objective=COVERED, capacity=5)
     problem = town(0, LONGEST, required=0, closable=2)[0]
     with pytest.raises(Unsupported, match="longest trip cannot be combined with opening costs"):
-        solve(replace(problem, sites=problem.sites.costing(np.arange(10.0))).asking(1))
+        solve(
+            replace(
+                problem, sites=problem.sites.with_opening_costs(np.arange(10.0))
+            ).with_new_count(1)
+        )
     with pytest.raises(TooFewClosable, match="at most 1"):
-        solve(problem.closing(2))
+        solve(problem.with_close_count(2))
     with pytest.raises(TooFewClosable, match="at most 2"):
-        solve(problem.closing(3).asking(4))
+        solve(problem.with_close_count(3).with_new_count(4))
     with pytest.raises(ValueError, match="finite"):
         CoveredDemand(np.nan)

@@ -12,12 +12,12 @@ from fckmeans.core import Canceled, Capacity, CostMatrix, locate
 from fckmeans.core.analysis.capacity import overruled, usage
 from fckmeans.core.errors import NoPacking, Shortfall, TooHeavy
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.model.objectives import TOTAL_DISTANCE
 from fckmeans.core.model.options import Options
-from fckmeans.core.model.problem import prepare
+from fckmeans.core.model.problem import prepare_problem
 from fckmeans.core.model.sites import Sites, Status
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solve import baseline, solve
+from fckmeans.core.solve import solve, solve_existing
 from fckmeans.core.solvers.capacity import tuning
 from fckmeans.core.solvers.capacity.dual_prices import balance
 from fckmeans.core.solvers.capacity.packing import packed
@@ -43,7 +43,7 @@ def located(points, fixed, count, weights=None, objective=TOTAL_DISTANCE, **limi
 
 def capped(points, fixed, existing, new=np.inf, weights=None, candidates=None):
     problem = planar(points, fixed, weights, TOTAL_DISTANCE, candidates)
-    return replace(problem, sites=problem.sites.holding(existing, new))
+    return replace(problem, sites=problem.sites.with_capacities(existing, new))
 
 
 def best_labels(costs, weights, loads, capacities):
@@ -272,8 +272,10 @@ def test_own_capacities_and_opening_costs_against_every_assignment(seed):
         for pair in combinations(range(6), 2)
     }
     best = min(total + money[list(p)].sum() / 2 for p, (out, total) in scores.items() if not out)
-    problem = capped(points, (), 0, holds, weights, sites).asking(2)
-    problem = replace(problem, sites=problem.sites.costing(money), travel_price=2, row_loads=loads)
+    problem = capped(points, (), 0, holds, weights, sites).with_new_count(2)
+    problem = replace(
+        problem, sites=problem.sites.with_opening_costs(money), travel_price=2, row_loads=loads
+    )
     found = solve(problem)
     assert weights @ found.distances + money[found.sites].sum() / 2 == pytest.approx(best)
 
@@ -316,17 +318,20 @@ def test_an_island_that_is_short_leaves_the_mainland_alone():
 
 
 def test_the_baseline_is_what_todays_facilities_can_serve():
-    problem = capped([(1, 0), (2, 0), (3, 0), (9, 0)], [(0, 0)], 2, 2).asking(1)
-    today = baseline(problem, Options(), SILENT)
+    problem = capped([(1, 0), (2, 0), (3, 0), (9, 0)], [(0, 0)], 2, 2).with_new_count(1)
+    today = solve_existing(problem, Options(), SILENT)
     assert (today.labels.tolist(), today.value) == ([0, 0, -1, -1], 3)
     assert (overruled(problem, today).left_out, overruled(problem, today).passing) == (2, 0)
-    assert baseline(capped([(1, 0)], [(0, 0)], 0, 2).asking(1), Options(), SILENT) is None
+    assert (
+        solve_existing(capped([(1, 0)], [(0, 0)], 0, 2).with_new_count(1), Options(), SILENT)
+        is None
+    )
 
 
 def test_who_passes_the_nearest_center_is_told_exactly():
     points = np.array([(0.0, 0), (10, 0), (20, 0), (1000, 0)])
     sites = np.array([(0.0, 0), (10, 0), (25, 0), (1000, 0)])
-    problem = capped(points, (), 0, 2, candidates=sites).asking(2)
+    problem = capped(points, (), 0, 2, candidates=sites).with_new_count(2)
     found = solve(problem)
     nearest = naive.table(points, found.centers).min(axis=1)
     assert found.value == 990
@@ -395,8 +400,8 @@ def test_closing_and_moving_against_every_assignment(seed, new):
         for chosen in ([0, *kept, *opened] for kept, opened in choices)
     )
     problem = capped(points, sites[:4], holds[:4], holds[4:], weights, sites[4:])
-    problem = replace(problem, sites=problem.sites.marking(np.arange(1, 4), Status.CLOSABLE))
-    found = solve(problem.asking(new).closing(1 + new))
+    problem = replace(problem, sites=problem.sites.with_status(np.arange(1, 4), Status.CLOSABLE))
+    found = solve(problem.with_new_count(new).with_close_count(1 + new))
     assert (0, found.value) == pytest.approx(best)
     assert (found.kept[0], len(found.kept), len(found.new)) == (0, 3 - new, new)
 
@@ -404,8 +409,8 @@ def test_closing_and_moving_against_every_assignment(seed, new):
 def test_moving_anywhere_closes_the_facility_that_holds_too_little():
     points = [(0, 0)] * 4 + [(100, 0)] * 4
     problem = capped(points, [(0, 0), (101, 0)], [1, 4], 4)
-    given = problem.given, problem.sites.marking(np.arange(2), Status.CLOSABLE)
-    found = solve(straight_problem(*given, TOTAL_DISTANCE).asking(1).closing(1))
+    given = problem.given, problem.sites.with_status(np.arange(2), Status.CLOSABLE)
+    found = solve(straight_problem(*given, TOTAL_DISTANCE).with_new_count(1).with_close_count(1))
     assert (found.kept.tolist(), found.centers[1].tolist(), found.value) == ([1], [0, 0], 4)
 
 
@@ -414,11 +419,11 @@ def test_by_road_the_allocation_is_optimal_and_a_new_center_helps(to_center):
     roads, rng = naive_roads.town(0), np.random.default_rng(0)
     points, fixed = rng.uniform(0, 300, (60, 2)), rng.uniform(0, 500, (3, 2))
     problem = naive_roads.problem(roads, points, fixed, to_center=to_center)
-    problem = replace(problem, sites=problem.sites.holding(20, 20))
+    problem = replace(problem, sites=problem.sites.with_capacities(20, 20))
     table = Costs.uncapped(problem, problem.demand).table(np.arange(3), SILENT)
     seats, today = np.repeat(table, 20, axis=1), solve(problem)
     assert today.value == pytest.approx(seats[linear_sum_assignment(seats)].sum())
-    found = solve(problem.asking(1))
+    found = solve(problem.with_new_count(1))
     assert np.bincount(found.labels).max() == 20
     assert found.value < 0.8 * today.value
 
@@ -440,8 +445,8 @@ def test_an_islet_too_small_for_a_cell_of_its_own_keeps_its_center():
     costs[:, 0], costs[7] = np.inf, [1, *[np.inf] * 5]
     rows, sites = np.nonzero(np.isfinite(costs))
     matrix = Matrix.of(rows, sites, costs[rows, sites], costs.shape)
-    sites = Sites.of(points[:0], points[:6]).holding(0, 2000)
-    problem = prepare(Places.of(points), sites, TOTAL_DISTANCE, matrix).asking(4)
+    sites = Sites.of(points[:0], points[:6]).with_capacities(0, 2000)
+    problem = prepare_problem(Places.of(points), sites, TOTAL_DISTANCE, matrix).with_new_count(4)
     found = solve(replace(problem, unserved_cost=1e4))
     assert np.bincount(found.labels).tolist() == [2000, 2000, 1999, 1]
     assert np.flatnonzero(~solve(problem).served).tolist() == [7]
@@ -452,8 +457,8 @@ def test_an_islet_too_small_for_a_cell_of_its_own_keeps_its_center():
 def test_a_twin_site_is_dropped_only_if_it_is_worse_in_every_way(demand, site):
     twins = np.array([(0.0, 0), (0, 0), (0, 0), (599, 0)])
     problem = capped([(0, 0)] * demand, (), 0, np.array([10, 100, 50, 100]), candidates=twins)
-    problem = replace(problem, sites=problem.sites.costing(np.array([1, 1000, 1001, 0])))
-    assert solve(problem.asking(1)).sites.tolist() == [site]
+    problem = replace(problem, sites=problem.sites.with_opening_costs(np.array([1, 1000, 1001, 0])))
+    assert solve(problem.with_new_count(1)).sites.tolist() == [site]
 
 
 def test_a_site_beside_a_full_facility_is_of_use_and_beside_a_roomy_one_is_not():

@@ -13,10 +13,11 @@ LAYERS = [
     {"arrays", "errors"},
     {"progress", "result"},
     {"geometry"},
+    {"objectives"},
     {"model"},
     {"travel", "spreading"},
-    {"continuous", "discrete", "unserved"},
-    {"anywhere", "solvers"},
+    {"unserved"},
+    {"solvers"},
     {"solve"},
     {"analysis", "api"},
     {"__init__"},
@@ -65,10 +66,10 @@ def test_the_core_imports_downward_and_never_qgis(path):
     assert not packages & {"qgis", "osgeo", "fckmeans"}
 
 
-@pytest.mark.parametrize("part", ["discrete", "solvers/capacity"])
+@pytest.mark.parametrize("part", ["swap_search", "p_median", "covering", "p_center", "capacity"])
 def test_costs_alone_reach(part):
-    for path in (ROOT / "core" / part).glob("*.py"):
-        if path.stem in ("anywhere", "free_mover"):
+    for path in (ROOT / "core/solvers" / part).glob("*.py"):
+        if path.stem in ("anywhere", "free_mover", "free_centers"):
             continue
         text = path.read_text(encoding="utf-8")
         assert not re.search(

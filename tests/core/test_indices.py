@@ -6,8 +6,8 @@ from sklearn.metrics import davies_bouldin_score, silhouette_score
 from fckmeans.core.analysis.indices import (
     SILHOUETTE_SAMPLE,
     Clusters,
+    compute_indices,
     davies_bouldin,
-    indices,
     silhouette,
 )
 from fckmeans.core.model.options import Options, Search
@@ -18,9 +18,9 @@ from fckmeans.tests.core.problems import planar
 
 
 def judged(points, fixed, weights=None, count=4):
-    problem = planar(points, fixed, weights).asking(count)
+    problem = planar(points, fixed, weights).with_new_count(count)
     solution = solve(problem, Options(Search.NONE))
-    return solution.labels, indices(problem, solution, 0, SILENT)
+    return solution.labels, compute_indices(problem, solution, 0, SILENT)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -7,17 +7,20 @@ import pytest
 from scipy.optimize import minimize
 
 from fckmeans.core import CostMatrix, locate
-from fckmeans.core.analysis.service import covered
-from fckmeans.core.discrete import tuning
+from fckmeans.core.analysis.service import covered_share
 from fckmeans.core.errors import TooFewSites
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.space import GROUND, PLANE
-from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
 from fckmeans.core.model.options import Options
-from fckmeans.core.model.problem import prepare
+from fckmeans.core.model.problem import prepare_problem
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solve import series, solve
+from fckmeans.core.solve import solve
+from fckmeans.core.solvers import cost_table
+from fckmeans.core.solvers.series import solve_series
+from fckmeans.core.solvers.swap_search import polish
 from fckmeans.core.travel.matrix import Matrix
 from fckmeans.core.travel.straight import Straight, straight_problem
 from fckmeans.tests.core import naive
@@ -54,7 +57,7 @@ def test_each_new_center_is_its_points_median(seed):
 def test_chosen_sites_are_the_best_and_the_gap_is_honest(
     monkeypatch, seed, count, table, objective
 ):
-    monkeypatch.setattr(tuning, "TABLE", table)  # a small table makes it use a coreset
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", table)  # a small table makes it use a coreset
     points, weights, fixed = naive.towns(seed, 1500)
     sites = np.random.default_rng(seed).uniform(0, 100, (14, 2))
     costs = objective.cost(naive.table(points, np.vstack([fixed, sites])))
@@ -68,14 +71,14 @@ def test_chosen_sites_are_the_best_and_the_gap_is_honest(
 @pytest.mark.parametrize("objective", OBJECTIVES)
 @pytest.mark.parametrize("seed", range(6))
 def test_the_bound_holds_where_the_search_falls_short(monkeypatch, seed, objective):
-    monkeypatch.setattr(tuning, "TABLE", 1)
-    monkeypatch.setattr(tuning, "CELLS_PER_CENTER", 1)
-    monkeypatch.setattr(tuning, "POLISH_ROUNDS", 0)
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", 1)
+    monkeypatch.setattr(cost_table, "CELLS_PER_CENTER", 1)
+    monkeypatch.setattr(polish, "ROUNDS", 0)
     points, weights, fixed = naive.towns(seed, 400)
     sites = points[:16]
     costs = objective.cost(naive.table(points, np.vstack([fixed, sites])))
     best = naive.best_choice(costs, weights, len(fixed), 4)[1]
-    found = solve(planar(points, fixed, weights, objective, sites).asking(4))
+    found = solve(planar(points, fixed, weights, objective, sites).with_new_count(4))
     assert found.bound <= best < found.value
 
 
@@ -114,15 +117,17 @@ def test_demand_that_reaches_no_center_gets_no_distance():
 def test_an_island_gets_a_center_if_its_long_trips_outweigh_the_rest(
     monkeypatch, seed, table, long_trip, unserved
 ):
-    monkeypatch.setattr(tuning, "TABLE", table)  # so coarse that no cell stands for the island
+    monkeypatch.setattr(
+        cost_table, "TABLE_ENTRIES", table
+    )  # so coarse that no cell stands for the island
     points, weights, _ = naive.towns(seed)
     sites = Sites.of(points[:1], points[1:15])
     costs = naive.table(points, sites.points)
     costs[-2:, :-1] = costs[:-2, -1] = costs[-3] = np.inf
     pairs = np.nonzero(np.isfinite(costs))
     travel = Matrix.of(*pairs, costs[pairs], costs.shape)
-    problem = prepare(Places.of(points, weights), sites, TOTAL_DISTANCE, travel)
-    found = solve(replace(problem, unserved_cost=long_trip).asking(3))
+    problem = prepare_problem(Places.of(points, weights), sites, TOTAL_DISTANCE, travel)
+    found = solve(replace(problem, unserved_cost=long_trip).with_new_count(3))
     assert np.count_nonzero(~found.served) == unserved
     best = naive.best_choice(np.nan_to_num(costs, posinf=long_trip), weights, 1, 3)[1]
     assert found.value == pytest.approx(best)
@@ -131,9 +136,9 @@ def test_an_island_gets_a_center_if_its_long_trips_outweigh_the_rest(
 
 @pytest.mark.parametrize("table", [10**6, 1000])
 def test_a_series_never_rises_and_builds_its_table_once(monkeypatch, table):
-    monkeypatch.setattr(tuning, "TABLE", table)
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", table)
     points, weights, fixed = naive.towns(1, 600)
-    problem = planar(points, fixed, weights, TOTAL_DISTANCE, points[:30]).asking(99)
+    problem = planar(points, fixed, weights, TOTAL_DISTANCE, points[:30]).with_new_count(99)
     asked, blocks = [], Straight.blocks
 
     def noted(self, places, sites, *rest):
@@ -141,12 +146,12 @@ def test_a_series_never_rises_and_builds_its_table_once(monkeypatch, table):
         return blocks(self, places, sites, *rest)
 
     monkeypatch.setattr(Straight, "blocks", noted)
-    values = [each.value for each in series(problem, Options(), SILENT)]
+    values = [each.value for each in solve_series(problem, Options(), SILENT)]
     assert asked.count(30) == 1
     assert len(values) == 31
     assert (np.diff(values) < 0).all()
     for count in (1, 4, 12):
-        assert values[count] == pytest.approx(solve(problem.asking(count)).value, rel=1e-3)
+        assert values[count] == pytest.approx(solve(problem.with_new_count(count)).value, rel=1e-3)
 
 
 @pytest.mark.parametrize("space", [PLANE, GROUND])
@@ -156,8 +161,10 @@ def test_a_center_on_every_point_covers_all_at_distance_zero(space):
     given = Places.of(
         GROUND.from_degrees(points) if space is GROUND else points, rng.random(12), space
     )
-    problem = straight_problem(given, Sites.of(given.points[:0]), SQUARED_DISTANCE).asking(12)
-    assert covered(problem, solve(problem), 0) == 1
+    problem = straight_problem(given, Sites.of(given.points[:0]), SQUARED_DISTANCE).with_new_count(
+        12
+    )
+    assert covered_share(problem, solve(problem), 0) == 1
 
 
 @pytest.mark.parametrize(

@@ -11,11 +11,13 @@ from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.regions import Region
 from fckmeans.core.geometry.rings import Rings
 from fckmeans.core.geometry.space import GROUND
-from fckmeans.core.model.objectives import SQUARED_DISTANCE, TOTAL_DISTANCE
 from fckmeans.core.model.options import Options, Search
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solve import series, solve
+from fckmeans.core.solve import solve
+from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.travel.straight import straight_problem
 from fckmeans.tests.core.problems import OBJECTIVES
 
@@ -46,8 +48,8 @@ def least(objective, start, rows=slice(None)):
 @pytest.mark.parametrize("objective", OBJECTIVES)
 def test_one_center_is_the_best_by_geodesics(objective):
     best = min(least(objective, start) for start in CITIES[:6])
-    problem = problem_of(objective).asking(1)
-    for found in (solve(problem), next(series(problem, Options(), SILENT))):
+    problem = problem_of(objective).with_new_count(1)
+    for found in (solve(problem), next(solve_series(problem, Options(), SILENT))):
         assert found.converged
         assert cost(objective, GROUND.to_degrees(found.centers)[0]) < best * (1 + 1e-5)
 
@@ -55,7 +57,7 @@ def test_one_center_is_the_best_by_geodesics(objective):
 @pytest.mark.parametrize("search", [Search.STANDARD, Search.NONE])
 @pytest.mark.parametrize("objective", OBJECTIVES)
 def test_each_of_several_centers_is_the_best_for_its_own_cities(objective, search):
-    found = solve(problem_of(objective, fixed=[(0, 0)]).asking(2), Options(search))
+    found = solve(problem_of(objective, fixed=[(0, 0)]).with_new_count(2), Options(search))
     assert found.converged
     for row, center in enumerate(GROUND.to_degrees(found.centers[1:]), 1):
         own = found.labels == row
@@ -65,7 +67,9 @@ def test_each_of_several_centers_is_the_best_for_its_own_cities(objective, searc
 @pytest.mark.parametrize("objective", OBJECTIVES)
 def test_so_is_each_of_two_full_centers(objective):
     problem, half = problem_of(objective), 0.505 * PEOPLE.sum()
-    found = solve(replace(problem, sites=problem.sites.holding(half, half)).asking(2))
+    found = solve(
+        replace(problem, sites=problem.sites.with_capacities(half, half)).with_new_count(2)
+    )
     assert not found.nearest_served
     for row, center in enumerate(GROUND.to_degrees(found.centers)):
         own = found.labels == row
@@ -75,7 +79,7 @@ def test_so_is_each_of_two_full_centers(objective):
 def test_the_mean_and_the_median_of_two_cities_on_the_equator():
     cities, people = np.array([(0.0, 0), (120, 0)]), np.array([3.0, 1])
     for objective, lon in ((SQUARED_DISTANCE, 30), (TOTAL_DISTANCE, 0)):
-        found = solve(problem_of(objective, cities, people).asking(1))
+        found = solve(problem_of(objective, cities, people).with_new_count(1))
         assert GROUND.to_degrees(found.centers)[0] == pytest.approx([lon, 0], abs=1e-3)
 
 
@@ -83,14 +87,14 @@ def test_long_trips_keep_to_a_region():
     sea = Rings.of([np.array([(15.0, -60), (35, -60), (35, 60), (15, 60), (15, -60)])])
     space = replace(GROUND, region=Region.of(sea, GROUND, inverted=True, step=0.1))
     cities, people = np.array([(0.0, 0), (120, 0)]), np.array([3.0, 1])
-    found = solve(problem_of(SQUARED_DISTANCE, cities, people, space=space).asking(1))
+    found = solve(problem_of(SQUARED_DISTANCE, cities, people, space=space).with_new_count(1))
     # By chords the free best is at 19°, and the nearer shore the western one.
     assert GROUND.to_degrees(found.centers)[0] == pytest.approx([35, 0], abs=1e-2)
 
 
 def test_short_trips_far_apart_stay_on_chords():
     cities = np.vstack([CITIES[:3], CITIES[:3] + 0.3])
-    found = solve(problem_of(SQUARED_DISTANCE, cities, None).asking(3))
+    found = solve(problem_of(SQUARED_DISTANCE, cities, None).with_new_count(3))
     points = GROUND.from_degrees(cities)
     means = GROUND.project((points[:3] + points[3:]) / 2)
     assert found.centers[found.labels[:3]] == pytest.approx(means, abs=1e-6)

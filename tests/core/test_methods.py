@@ -9,10 +9,9 @@ import pytest
 
 from fckmeans.core import Search, fc_kmeans, fc_kmeans2, kmeans
 from fckmeans.core.arrays import NO_CENTER
-from fckmeans.core.continuous.lloyd import lloyd
-from fckmeans.core.continuous.seeding import seed_centers
 from fckmeans.core.model.options import Method, Options
 from fckmeans.core.progress import SILENT
+from fckmeans.core.solvers.kmeans.fc_kmeans import lloyd, start_centers
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.problems import planar
 
@@ -99,7 +98,7 @@ def test_starts_are_drawn_with_the_published_odds(method, fixed):
     problem, rng, draws = planar(points, fixed, weights), np.random.default_rng(0), 3000
     options, fixed = Options(method=method), problem.required_points
     seen = Counter(
-        tuple(seed_centers(problem.demand, fixed, 3, options, rng, SILENT)[:, 0])
+        tuple(start_centers(problem.demand, fixed, 3, options, rng, SILENT)[:, 0])
         for _ in range(draws)
     )
     for rows in permutations(range(4), 3):

@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from fckmeans.core import Canceled, Search, fc_kmeans, fc_kmeans2, kmeans
-from fckmeans.core.continuous.lloyd import lloyd
 from fckmeans.core.progress import SILENT
+from fckmeans.core.solvers.kmeans.fc_kmeans import lloyd
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.problems import planar
 

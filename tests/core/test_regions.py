@@ -13,16 +13,15 @@ from fckmeans.core.geometry.regions import Region
 from fckmeans.core.geometry.rings import Rings
 from fckmeans.core.geometry.segments import SegmentIndex
 from fckmeans.core.geometry.space import GROUND, PLANE
-from fckmeans.core.model.objectives import (
-    LONGEST_DISTANCE,
-    SQUARED_DISTANCE,
-    TOTAL_DISTANCE,
-    CoveredDemand,
-)
 from fckmeans.core.model.options import Method, Options, Search
 from fckmeans.core.model.sites import Sites
+from fckmeans.core.objectives.coverage import CoveredDemand
+from fckmeans.core.objectives.longest_trip import LONGEST_DISTANCE
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solve import series, solve
+from fckmeans.core.solve import solve
+from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.travel.straight import straight_problem
 from fckmeans.tests.core.problems import OBJECTIVES
 
@@ -140,7 +139,7 @@ def test_one_or_two_centers_beat_every_choice_of_allowed_spots(seed, objective, 
         for density in ((150, 200), (25, 8))
     )
     for count, trips in ((1, fine), (2, np.minimum(coarse[:, None], coarse[..., None]))):
-        found = solve(problem.asking(count))
+        found = solve(problem.with_new_count(count))
         assert found.converged
         assert_allowed(rings, inverted, found.centers[len(fixed) :])
         assert losses(objective, found.distances) <= losses(objective, trips).min() * (1 + 1e-6)
@@ -150,7 +149,7 @@ def test_one_or_two_centers_beat_every_choice_of_allowed_spots(seed, objective, 
 def test_the_search_does_better_than_snapping_afterwards(objective):
     points = [(0.5, 0.5)] * 5 + [(0.5, 0.52)] * 5 + [(3, 0), (3.1, 0), (0, 3), (0, 3.1)]
     lake, fixed = [SQUARE * 2 - 0.5], [(1.51, 0.5)]
-    found = solve(problem_in(lake, True, points, objective, fixed).asking(2))
+    found = solve(problem_in(lake, True, points, objective, fixed).with_new_count(2))
     assert found.centers[1:].max(axis=1).min() >= 3
 
 
@@ -159,7 +158,7 @@ def test_the_search_does_better_than_snapping_afterwards(objective):
 def test_one_published_run_leaves_each_center_nearest_to_its_mean(method, seed):
     rng = np.random.default_rng(seed)
     rings, points = lakes(rng), rng.uniform(-1, 2, (200, 2))
-    problem = problem_in(rings, False, points, SQUARED_DISTANCE, [(0.5, 0.5)]).asking(9)
+    problem = problem_in(rings, False, points, SQUARED_DISTANCE, [(0.5, 0.5)]).with_new_count(9)
     found = solve(problem, Options(Search.NONE, seed, method=method))
     means = np.array([points[found.labels == row].mean(axis=0) for row in range(1, 10)])
     assert_allowed(rings, False, found.centers[1:])
@@ -170,8 +169,8 @@ def test_one_published_run_leaves_each_center_nearest_to_its_mean(method, seed):
 @pytest.mark.parametrize("objective", AIMS)
 def test_a_series_keeps_inside_and_ends_when_no_spot_helps(objective):
     points = [(5, 5), (6, 4), (0.3, -2), (0.3, -3), (0.5, 0.5), (-9, 0.5)]
-    problem = problem_in([SQUARE], False, points, objective, [(-8, 0)]).asking(5)
-    found = list(series(problem, Options(), SILENT))
+    problem = problem_in([SQUARE], False, points, objective, [(-8, 0)]).with_new_count(5)
+    found = list(solve_series(problem, Options(), SILENT))
     assert [len(each.new) for each in found] == [0, 1, 2, 3]
     for each in found:
         assert_allowed([SQUARE], False, each.centers[1:])
@@ -184,7 +183,7 @@ def test_a_series_keeps_inside_and_ends_when_no_spot_helps(objective):
 def test_many_centers_keep_inside():
     rng = np.random.default_rng(0)
     rings = lakes(rng)
-    found = solve(problem_in(rings, True, rng.random((900, 2)), TOTAL_DISTANCE).asking(30))
+    found = solve(problem_in(rings, True, rng.random((900, 2)), TOTAL_DISTANCE).with_new_count(30))
     assert_allowed(rings, True, found.centers)
     assert len(set(found.labels)) == 30
 
@@ -194,7 +193,7 @@ def test_with_a_capacity_it_beats_every_split_on_allowed_spots(seed):
     rng = np.random.default_rng(seed)
     rings, points = lakes(rng), rng.normal(0.3, 0.12, (8, 2))
     problem = problem_in(rings, True, points, SQUARED_DISTANCE)
-    found = solve(replace(problem, sites=problem.sites.holding(4, 4)).asking(2))
+    found = solve(replace(problem, sites=problem.sites.with_capacities(4, 4)).with_new_count(2))
     costs = cdist(points, allowed_spots(rings, True, 80, 60), "sqeuclidean")
     halves = (costs[list(half)].sum(axis=0) for half in combinations(range(8), 4))
     assert found.value <= min(half.min() + (costs.sum(axis=0) - half).min() for half in halves)
@@ -203,5 +202,5 @@ def test_with_a_capacity_it_beats_every_split_on_allowed_spots(seed):
 
 def test_full_centers_share_the_only_useful_corner():
     problem = problem_in([SQUARE], False, [(5, 5), (6, 5), (5, 6)], TOTAL_DISTANCE, [(5, 5)])
-    found = solve(replace(problem, sites=problem.sites.holding(1, 1)).asking(2))
+    found = solve(replace(problem, sites=problem.sites.with_capacities(1, 1)).with_new_count(2))
     assert found.centers[1:] == pytest.approx(np.ones((2, 2)))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fckmeans.core.model.objectives import TOTAL_DISTANCE
+from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.travel.costs import Costs
@@ -56,7 +56,7 @@ def test_every_trip_is_the_naive_one(monkeypatch, seed, site_count, to_center):
     expected = expected[asked.demand.rows]
     np.testing.assert_allclose(Costs.uncapped(asked, asked.demand).table(every, SILENT), expected)
     caps = rng.choice([0, 900, 2500], 90)
-    capped = Costs(asked, asked.demand, caps * 1.0).table(every, SILENT)
+    capped = Costs(asked, asked.demand, caps * 1.0, asked.objective).table(every, SILENT)
     np.testing.assert_allclose(capped, np.minimum(expected, caps[:, None]))
 
 
@@ -79,14 +79,14 @@ def test_the_best_sites_are_chosen_with_the_walks_in_mind():
     costs = TOTAL_DISTANCE.cost(naive_roads.table(roads, points, sites, WALKING))
     best = naive.best_choice(costs, np.ones(100), 1, 3)[1]
     asked = problem(roads, points, sites[:1], None, sites[1:], walking=WALKING)
-    assert solve(asked.asking(3)).value == pytest.approx(best)
+    assert solve(asked.with_new_count(3)).value == pytest.approx(best)
 
 
 def test_capacity_allocates_on_the_same_trips():
     roads, (points, sites) = countryside(5), np.split(scattered(5, 68), [60])
     by_road, _, on_foot = naive_roads.routes(roads, points, sites, WALKING)
     asked = problem(roads, points, sites, walking=WALKING)
-    found = solve(replace(asked, sites=asked.sites.holding(8, np.inf)))
+    found = solve(replace(asked, sites=asked.sites.with_capacities(8, np.inf)))
     taken = np.arange(60), found.labels
     assert not found.nearest_served
     assert (on_foot < by_road)[taken].any()
@@ -178,7 +178,7 @@ def test_no_new_center_stands_on_a_closed_road():
     points, weights = [(1000, 0), (0, 1500)], np.array([100.0, 1])
     flood = obstacles(flood=(900, -50, 1100, 50))
     asked = problem([road(*DIRECT), DETOUR], points, [(0, 0)], weights, obstacles=flood)
-    assert solve(asked.asking(1)).centers[1].tolist() == [0, 1500]
+    assert solve(asked.with_new_count(1)).centers[1].tolist() == [0, 1500]
 
 
 def test_a_ferry_in_two_pieces_has_one_wait_and_nothing_joins_it():

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fckmeans.core.discrete import tuning
 from fckmeans.core.errors import OffRoad, TooManyPairs, UnjoinedLines, Unreachable
 from fckmeans.core.geometry.segments import SegmentIndex
-from fckmeans.core.model.objectives import SQUARED_DISTANCE
+from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
+from fckmeans.core.solvers import cost_table
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.pairs import pairs_of
 from fckmeans.core.travel.roads.lines import densified
@@ -52,7 +52,7 @@ def test_every_trip_is_the_naive_one(seed, site_count, to_center):
     costs, expected = Costs.uncapped(asked, asked.demand), expected[asked.demand.rows]
     np.testing.assert_allclose(costs.table(np.arange(site_count), SILENT), expected)
     caps = np.random.default_rng(seed).choice([0, 60, 300, np.inf], 100, p=[0.3, 0.5, 0.19, 0.01])
-    capped = Costs(asked, asked.demand, caps).table(np.arange(site_count), SILENT)
+    capped = Costs(asked, asked.demand, caps, asked.objective).table(np.arange(site_count), SILENT)
     np.testing.assert_allclose(capped, np.minimum(expected, caps[:, None]))
 
 
@@ -129,8 +129,8 @@ def test_an_island_is_unserved_until_it_outweighs_the_shorter_trips_of_the_rest(
     points, weights = [(1000, 1000), (5000, 0), (5400, 0), (0, 9000)], np.array([1e4, 2, 1, 5])
     asked = problem(roads, points, [(0, 0)], weights)
     assert solve(asked).labels.tolist() == [0, -1, -1, -1]
-    assert solve(asked.asking(1)).distances.tolist() == [0, np.inf, np.inf, np.inf]
-    found = solve(replace(asked, unserved_cost=1e7).asking(1))
+    assert solve(asked.with_new_count(1)).distances.tolist() == [0, np.inf, np.inf, np.inf]
+    found = solve(replace(asked, unserved_cost=1e7).with_new_count(1))
     assert found.centers[1].tolist() == [5000, 0]
     assert found.distances.tolist() == [2000, 0, 400, np.inf]
 
@@ -147,7 +147,7 @@ def test_a_facility_on_an_islet_serves_that_islet_alone():
 def test_an_islet_counts_for_a_candidate_as_for_a_facility():
     roads = [road(*np.multiply(SQUARE, 30)), road((-1200, 0), (-1500, 0), (-1500, 900))]
     asked = problem(roads, [(-1500, 900), (0, 0)], [(9000, 0)], None, np.array([(-1300.0, 0)]))
-    assert solve(asked.asking(1)).distances.tolist() == [1100, 9000]
+    assert solve(asked.with_new_count(1)).distances.tolist() == [1100, 9000]
 
 
 def test_points_far_from_the_roads():
@@ -172,23 +172,25 @@ def test_the_nearest_segment_is_found_among_long_and_short_ones():
 @pytest.mark.parametrize("objective", OBJECTIVES)
 @pytest.mark.parametrize("table", [10**6, 600])
 def test_chosen_sites_are_the_best_and_the_gap_is_honest(monkeypatch, objective, table):
-    monkeypatch.setattr(tuning, "TABLE", table)
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", table)
     roads, (points, sites) = town(4), np.split(scattered(4, 213), [200])
     costs = objective.cost(naive_roads.table(roads, points, sites))
     best = naive.best_choice(costs, np.ones(200), 1, 3)[1]
-    found = solve(problem(roads, points, sites[:1], None, sites[1:], objective=objective).asking(3))
+    found = solve(
+        problem(roads, points, sites[:1], None, sites[1:], objective=objective).with_new_count(3)
+    )
     assert found.value == pytest.approx(best)
     assert 0.8 * best < found.bound <= best * (1 + 1e-12)
 
 
 @pytest.mark.parametrize("shortlist", [10**6, 500])
 def test_anywhere_is_as_good_as_all_junctions_and_homes(monkeypatch, shortlist):
-    monkeypatch.setattr(tuning, "SHORTLIST", shortlist)
+    monkeypatch.setattr(cost_table, "SHORTLIST_ENTRIES", shortlist)
     roads, points = town(5, 4), scattered(5, 200)
     points = points[(points < 320).all(axis=1)][:40]
     spots = np.vstack([*(shape[::2] for shape, *_ in roads[:4]), points])
     best = naive.best_choice(naive_roads.table(roads, points, spots), np.ones(len(points)), 0, 2)[1]
-    found = solve(problem(roads, points, ()).asking(2))
+    found = solve(problem(roads, points, ()).with_new_count(2))
     assert found.value <= best * (1 + 1e-9)
     assert found.gap is None
     np.testing.assert_allclose(
@@ -198,7 +200,7 @@ def test_anywhere_is_as_good_as_all_junctions_and_homes(monkeypatch, shortlist):
 
 def test_squared_distance_stops_between_junctions():
     asked = problem([road(*SQUARE[:3])], [(0, 0), (1000, 400)], (), objective=SQUARED_DISTANCE)
-    np.testing.assert_allclose(solve(asked.asking(1)).centers, [(700, 0)], atol=1)
+    np.testing.assert_allclose(solve(asked.with_new_count(1)).centers, [(700, 0)], atol=1)
 
 
 @pytest.mark.parametrize("nearest", [True, False])
@@ -270,11 +272,11 @@ def test_the_table_of_pairs(cutoff, count, by_road):
 
 
 def test_memory_does_not_grow_as_demand_times_junctions(monkeypatch):
-    monkeypatch.setattr(tuning, "TABLE", 100_000)
-    monkeypatch.setattr(tuning, "SHORTLIST", 100_000)
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", 100_000)
+    monkeypatch.setattr(cost_table, "SHORTLIST_ENTRIES", 100_000)
     points = np.random.default_rng(0).uniform(0, 5900, (20_000, 2))
     tracemalloc.start()
-    solve(problem(town(0, 60), points, points[:9]).asking(2))
+    solve(problem(town(0, 60), points, points[:9]).with_new_count(2))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < len(points) * 60**2 * 8 / 10

@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 import pytest
 
-from fckmeans.core.discrete.lagrangian import lower_bound, profits
-from fckmeans.core.discrete.quotas import Quotas
-from fckmeans.core.discrete.selection import select
-from fckmeans.core.discrete.swaps import swap, swap_table
+from fckmeans.core.solvers.p_median.lagrangian import lower_bound
+from fckmeans.core.solvers.p_median.selection import select
+from fckmeans.core.solvers.quotas import Quotas
+from fckmeans.core.solvers.swap_search.prices import NearestPrices
 from fckmeans.tests.core import naive
 
 
@@ -32,7 +32,7 @@ def test_no_prices_give_a_bound_past_the_optimum(seed):
     costs, rng = random_costs(seed), np.random.default_rng(seed)
     best, found = naive.best_choice(costs, np.ones(40), 0, 4)[1], select(costs, 4)
     bounds = [
-        lower_bound(prices, profits(costs, prices), Quotas.plain(4, 12))
+        lower_bound(prices, column_savings(costs, prices), Quotas.plain(4, 12))
         for prices in found.prices + rng.normal(0, 1, (200, 40)) * np.linspace(0, 9, 200)[:, None]
     ]
     assert bounds[0] == pytest.approx(found.bound)
@@ -52,9 +52,9 @@ def test_unreachable_pairs_are_never_used_and_reach_comes_first(seed, count, sha
 
 def test_the_swap_table_prices_every_swap_after_any_swaps():
     costs = random_costs(0)
-    table = swap_table(costs, np.array([0, 1, 2]))
+    table = NearestPrices(costs, np.array([0, 1, 2]))
     for slot, site in [(0, 5), (2, 7), (0, 0)]:
-        swap(table, slot, site)
+        table.swap(slot, site)
     for slot, site in product(range(3), np.setdiff1d(range(12), table.sites)):
         after = costs[:, [*np.delete(table.sites, slot), site]].min(axis=1).sum()
         assert table.loss[slot, site] - table.gain[site] == pytest.approx(after - table.total)

@@ -95,7 +95,7 @@ def test_the_budget_is_kept_and_goes_to_the_heavy_and_the_large():
     sliver = [[(0, 0), (900, 900), (900, 901), (0, 0)]]
     shapes = [box(0, 0, 100), box(100, 0, 100), box(200, 0, 400), sliver]
     middles, sides = [(50, 50), (150, 50), (400, 200), (600, 600)], np.array([100, 100, 400, 900])
-    problem = planar(middles, weights=np.array([1.0, 16, 1, 1])).asking(4)
+    problem = planar(middles, weights=np.array([1.0, 16, 1, 1])).with_new_count(4)
     needs = needs_of(problem, sides * 2**0.5, SILENT)
     counts = np.bincount(samples_for(needs, outlines(shapes), np.ones((4, 2)), flat, None).owners)
     assert counts.sum() == pytest.approx(BUDGET + 4 * PER_CENTER, rel=0.05)
@@ -105,7 +105,7 @@ def test_the_budget_is_kept_and_goes_to_the_heavy_and_the_large():
 def test_only_shapes_near_a_center_or_heavy_are_spread_among_many_small_ones():
     points, weights = np.random.default_rng(0).uniform(0, 10_000, (20_000, 2)), np.ones(20_000)
     points[7], weights[7] = (2000, 2000), 500
-    problem = planar(points, [(5000, 5000)], weights).asking(3)
+    problem = planar(points, [(5000, 5000)], weights).with_new_count(3)
     spread = needs_of(problem, np.full(len(points), 15.0), SILENT).features
     near = np.flatnonzero(cdist(points, [(5000, 5000)])[:, 0] < 90)
     assert len(near)
@@ -141,7 +141,9 @@ def test_a_capacity_shares_a_shape_among_centers_as_a_linear_program_does(object
     spread, sites = clouds(rng, 3), rng.uniform(0, 100, (4, 2))
     weights = spread.samples.weights
     capacity = 0.26 * weights.sum()  # less than the heaviest shape
-    problem = straight_problem(spread.samples, Sites.of(sites).holding(capacity, 0), objective)
+    problem = straight_problem(
+        spread.samples, Sites.of(sites).with_capacities(capacity, 0), objective
+    )
     found = solve(replace(problem, spread=spread))
     costs = objective.cost(cdist(spread.samples.points, sites)) * weights[:, None]
     least = linprog(

@@ -11,7 +11,7 @@ import numpy as np
 from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
 from ....core.errors import OffRoad, Unreachable
-from ....core.model.problem import Problem, prepare
+from ....core.model.problem import Problem, prepare_problem
 from ....core.progress import Progress
 from ....core.spreading import Reach
 from ....core.travel.roads.network import Network, find_reach, road_problem
@@ -55,7 +55,7 @@ class Ends:
         if self.spreading and (
             spread := spread_of(self.demand, self.frame, centroids, feedback, progress)
         ):
-            terms = spread.samples, centroids.sites, centroids.demand.objective
+            terms = spread.samples, centroids.sites, centroids.objective
             problem = replace(straight_problem(*terms, progress.at(1)), spread=spread)
         return Measured(problem, self.frame.unit, tr("Trips are straight lines."))
 
@@ -79,7 +79,7 @@ class Ends:
                 stretch = progress.part(0.6, 0.7)
                 spread = spread_of(self.demand, self.frame, centroids, feedback, stretch, reach)
             given = spread.samples if spread else centroids.given
-            terms = given, centroids.sites, centroids.demand.objective
+            terms = given, centroids.sites, centroids.objective
             problem = replace(road_problem(*terms, roads, progress.part(0.7, 1)), spread=spread)
         if barriers is not None and isinstance(network := problem.travel, Network):
             # Ferries that are left out are closed too, but not by a barrier.
@@ -102,13 +102,13 @@ class Ends:
         matrix = read_matrix(
             layer, wanted, self.demand, self.sites, feedback, progress.part(0, 0.9)
         )
-        terms = self.centroids.given, self.centroids.sites, self.centroids.demand.objective
+        terms = self.centroids.given, self.centroids.sites, self.centroids.objective
         note = tr(
             "Trips cost what field “{field}” of “{layer}” says.",
             field=wanted.cost_field,
             layer=layer.name,
         )
-        return Measured(prepare(*terms, matrix, progress.part(0.9, 1)), Unit(MATRIX), note)
+        return Measured(prepare_problem(*terms, matrix, progress.part(0.9, 1)), Unit(MATRIX), note)
 
     @contextmanager
     def _refusing_far_points(self, roads: str, wanted: RoadsInput) -> Iterator[None]:

@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 
-from ....core.analysis.service import within
+from ....core.analysis.service import is_within
 from ....core.arrays import NO_CENTER, Floats, Ints, draw
 from ....core.progress import Progress
 from ....core.travel.roads.network import Network
@@ -108,7 +108,7 @@ def _dots(study: Study, decision: Decision, view: View, rows: Ints) -> Dots:
     labels = solution.labels[rows]
     colours = np.array(PALETTE)[np.array(decision.legend.shades)[labels]]
     if (distance := study.inputs.service_distance) is not None:
-        colours[~within(study.problem, solution.distances[rows], distance)] = GREY
+        colours[~is_within(study.problem, solution.distances[rows], distance)] = GREY
     colours[labels == NO_CENTER] = ""
     return Dots(view(given.points[rows]), radii, colours.tolist())
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...model.coreset import cells
+from ...model.coreset import split_into_cells
 from ...model.loads import allocated, unmerged
 from ...model.options import Options
 from ...model.problem import Problem
@@ -33,11 +33,13 @@ def place_within_capacity(
     start = Centers(sites, np.vstack([uncapped.centers, beside]))
 
     places = unmerged(problem, uncapped.distances, here)
-    if places.bends(problem.given.weights, uncapped.distances):
+    if places.needs_geodesics(problem.given.weights, uncapped.distances):
         places = places.on_geodesics()
     rows = FreeCenters(problem, places, Amounts.of(problem, places), problem.sites.closable)
     blended = replace(places, weights=rows.amounts.sizes)
-    coarse, fine = (rows.merged(each) for each in cells(blended, level_sizes(len(sites)), here))
+    coarse, fine = (
+        rows.merged(each) for each in split_into_cells(blended, level_sizes(len(sites)), here)
+    )
     levels = Levels(coarse, lambda *_: fine, lambda *_: rows, sites[:0])
     plan = place(problem, levels, start, options, progress)
     sites, spots = plan.centers

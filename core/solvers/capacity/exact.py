@@ -15,7 +15,7 @@ from functools import cache
 import numpy as np
 
 from ...arrays import NO_CENTER, Floats, Ints, Mask, run_starts
-from ...model.objectives import SHARE_DIGITS
+from ...objectives.base import SHARE_DIGITS
 from ...progress import Progress
 from . import tuning
 from .transportation import Amounts

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Ints, chunks
-from ...continuous.local_search import local_search
 from ...geometry.nearest import nearest
-from ...model.coreset import coreset
+from ...model.coreset import build_coreset
 from ...model.demand import Demand
 from ...model.problem import Problem
 from ...model.solution import NO_SITE
 from ...model.travel import Block
 from ...progress import Progress
+from ..kmeans.local_search import local_search
 from . import tuning
 from .dual_prices import Parts
 from .movers import Centers
@@ -34,17 +34,17 @@ class FreeCenters:
     def merged(self, starts: Ints) -> FreeCenters:
         """The same for cells of the places."""
         amounts = self.amounts.merged(starts)
-        places = coreset(replace(self.places, weights=self.amounts.sizes), starts)
+        places = build_coreset(replace(self.places, weights=self.amounts.sizes), starts)
         return replace(self, places=replace(places, weights=amounts.weights), amounts=amounts)
 
     def table(self, centers: Centers) -> Floats:
-        return self.places.objective.table(centers.spots, self.places.points)
+        return self.places.trip_sum.table(centers.spots, self.places.points)
 
     def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
         places, columns = self.places, np.arange(len(centers.sites))
         for some in chunks(len(places), len(columns)):
             progress(some.start / len(places))
-            costs = places.objective.table(places.points[some], centers.spots)
+            costs = places.trip_sum.table(places.points[some], centers.spots)
             yield Block(np.arange(some.start, some.start + len(costs)), columns, costs)
 
     def part(self, rows: Ints, shares: Floats, taken: Ints) -> FreeCenters:
@@ -73,7 +73,7 @@ class FreeCenters:
         places, spots = replace(places, weights=places.weights * parts.shares[free]), centers.spots
         for _ in range(tuning.EXACT_STEPS if exactly else 1):
             progress()
-            spots, before = places.objective.recenter(places, labels, spots), spots
+            spots, before = places.trip_sum.recenter(places, labels, spots), spots
             if np.array_equal(spots, before):
                 break
         return centers._replace(spots=spots)
@@ -83,7 +83,9 @@ class FreeCenters:
     ) -> Centers:
         places, free = replace(self.places, weights=weights), centers.sites == NO_SITE
         if not free.all():
-            places = replace(places, fallback=nearest(places.points, centers.spots[~free])[1])
+            places = replace(
+                places, existing_distance=nearest(places.points, centers.spots[~free])[1]
+            )
         spots = centers.spots.copy()
         spots[free] = local_search(places, spots[free], tuning.CROWDING_SWEEPS, rng, progress)
         return centers._replace(spots=spots)

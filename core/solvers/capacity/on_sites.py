@@ -11,8 +11,8 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from ...arrays import NO_CENTER, Floats, Ints, sums_by
-from ...discrete.swaps import descend, swap_table
 from ...errors import NoPacking
+from ...model.candidates import usable_candidates
 from ...model.loads import allocated, unmerged
 from ...model.options import Options
 from ...model.problem import Problem
@@ -20,7 +20,10 @@ from ...model.sites import Status
 from ...model.solution import Solution
 from ...model.travel import Block
 from ...progress import Progress
-from ...travel.costs import Costs, usable_candidates
+from ...travel.costs import Costs
+from ..site_samples import sample_around, shortlist_sites
+from ..swap_search.prices import NearestPrices
+from ..swap_search.search import descend
 from . import tuning
 from .dual_prices import Parts
 from .enumeration import best_sites, can_enumerate
@@ -51,7 +54,7 @@ class SiteCenters:
 
     def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
         if not self.costs.size:
-            yield from self.places.blocks(centers.sites, self.places.fallback, progress)
+            yield from self.places.blocks(centers.sites, self.places.existing_distance, progress)
         else:
             rows, columns = np.arange(len(self.places)), np.arange(len(centers.sites))
             yield Block(rows, columns, self.table(centers).T)
@@ -108,7 +111,7 @@ class SiteCenters:
         costs *= weights[:, None]
         if len(slots) == 1:
             return centers.replaced(slots, _on(sites[[costs.sum(axis=0).argmin()]]))
-        table = swap_table(costs, np.searchsorted(sites, centers.sites[slots]))
+        table = NearestPrices(costs, np.searchsorted(sites, centers.sites[slots]))
         return centers.replaced(slots, _on(sites[descend(table, progress).sites]))
 
     @cached_property
@@ -136,7 +139,7 @@ class DivisibleCosts:
     def gains(self, opened: Ints, more: Ints, progress: Progress) -> Floats:
         """What each of `more` sites saves if it alone joins those that are `opened`."""
         level, problem = self.level, self.level.problem
-        penalty = problem.demand.objective.cost_of_unserved(problem.penalty)
+        penalty = problem.demand.trip_sum.cost_of_unserved(problem.penalty)
         prices: Floats = np.zeros(len(opened) + 1)
         before = penalty * float(level.mover.amounts.weights.sum())
         if len(opened):
@@ -172,7 +175,7 @@ def place_within_capacity(
 
     def finer(centers: Centers, progress: Progress) -> SiteCenters:
         new = np.setdiff1d(centers.sites, problem.sites.existing)
-        nearby = fine.around(new, usable, rng) if len(new) else new
+        nearby = sample_around(problem, new, usable, rng) if len(new) else new
         nearby = rng.permutation(nearby)[: tuning.FINE_TABLE // len(fine)]
         sites = np.concatenate([problem.sites.existing, new, nearby])
         return SiteCenters.of(fine, amounts.merged(fine_cuts), sites, progress)
@@ -230,7 +233,7 @@ def _shortlist(places: Costs, usable: Ints) -> Ints:
         for ranking in rankings
         if len(usable) > most and ranking.min() < ranking.max()
     ]
-    return np.concatenate([places.shortlist(usable, most), *best])
+    return np.concatenate([shortlist_sites(places, usable, most), *best])
 
 
 def _on(sites: Ints) -> Centers:

@@ -64,9 +64,7 @@ class Level:
         if np.isinf(problem.penalty):
             return self.penalty
         # A far larger penalty would rank layouts alike, and keep their prices from settling.
-        long_trip = min(
-            problem.demand.objective.cost_of_unserved(problem.penalty), self.penalty / 2
-        )
+        long_trip = min(problem.demand.trip_sum.cost_of_unserved(problem.penalty), self.penalty / 2)
         if not amounts.must_fit:
             return long_trip
         reaching = np.isfinite(table).any(axis=0)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import NO_CENTER, Mask
-from ...model.objectives import SHARE_DIGITS
 from ...model.options import Options, Search
 from ...model.problem import Problem
+from ...objectives.base import SHARE_DIGITS
 from ...progress import Progress
 from . import tuning
 from .dual_prices import Parts
@@ -38,7 +38,7 @@ def rank_of(
     First comes the share of the demand that it should have served and did not. Then comes its
     `cost`, plus the problem's penalty for all the demand that it does not serve.
     """
-    penalty, missed = problem.demand.objective.cost_of_unserved(problem.penalty), ~served
+    penalty, missed = problem.demand.trip_sum.cost_of_unserved(problem.penalty), ~served
     if np.isfinite(penalty):
         cost += penalty * float(amounts.weights[missed].sum())
         missed = missed & reaching & amounts.must_fit

@@ -16,10 +16,10 @@ from ...arrays import Floats, Ints, Mask, chunks, members
 from ...errors import OffRoad, Unreachable
 from ...geometry.places import Places
 from ...geometry.regions import Region
-from ...model.objectives import Objective
-from ...model.problem import Problem, prepare
+from ...model.problem import Problem, prepare_problem
 from ...model.sites import Sites, Status
 from ...model.travel import Block, Trips
+from ...objectives.base import Objective
 from ...progress import SILENT, Progress
 from .graph import Graph
 from .search import Forest, arrivals, blocks_between, forest_of
@@ -118,7 +118,7 @@ def road_problem(
         positions = _positions(graph, free, here)
         sites, at_sites = sites.with_candidates(positions), at_sites + free
     network = Network(graph, rows, at_sites, *walkers)
-    return prepare(given, sites, objective, network, progress.part(0.9, 1))
+    return prepare_problem(given, sites, objective, network, progress.part(0.9, 1))
 
 
 def find_reach(

@@ -1,0 +1,84 @@
+"""The build order under a capacity, where every stage needs an allocation of its own."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import NO_CENTER, Ints
+from ..model.options import Options, Search
+from ..model.problem import Problem
+from ..model.solution import Solution
+from ..progress import Progress
+from ..solve import solve_existing
+from ..solvers.capacity.on_sites import DivisibleCosts
+from ..solvers.capacity.packing import overfull
+from ..solvers.capacity.tuning import EXACT_ROWS
+from ..unserved import unserved_trip_length
+from .change import Access, Change, measure_change
+
+# Treating demand as divisible ranks the centers only roughly. So up to three of them are allocated
+# in full, if their gains come within a tenth of the best.
+FINALISTS, CLOSE_CALL = 3, 0.9
+QUICKLY = Options(Search.NONE)
+
+
+def ever_overloaded(built: Problem, new: Ints, progress: Progress) -> bool:
+    """Whether a center overflows at any stage of building, if everybody goes to the nearest."""
+    rows, existing = built.given, built.sites.required
+    capacities = built.sites.capacity(np.append(existing, new))
+    labels, trips = np.full(len(rows), NO_CENTER), np.full(len(rows), np.inf)
+    if len(existing):
+        labels, trips = built.travel.nearest(rows, existing, progress)
+    for center, site in enumerate(new, len(existing)):
+        if overfull(labels, built.loads, capacities).any():
+            return True
+        to_new = built.travel.nearest(rows, np.array([site]), progress).distances
+        labels, trips = np.where(to_new < trips, center, labels), np.minimum(to_new, trips)
+    return bool(overfull(labels, built.loads, capacities).any())
+
+
+def order_within_capacity(
+    built: Problem, new: Ints, today: Solution | None, final: Solution, progress: Progress
+) -> tuple[Ints, list[Change]]:
+    """The order of the `new` sites, and what each changes, if every stage serves all that fits."""
+    before = Access.of(today) if today else _allocate(built, progress)
+    penalty, weights = unserved_trip_length(built, progress), built.given.weights
+    built = replace(built, unserved_cost=penalty, unserved_penalty=penalty, shortfall=True)
+    existing, value = built.sites.required, built.objective.value
+    divisible = DivisibleCosts.of(built, np.append(existing, new), final.distances, progress)
+    order: list[int] = []
+    changes = []
+    while len(left := np.setdiff1d(np.arange(len(new)), order)):
+        stages = {int(left[0]): Access.of(final)}
+        if len(left) > 1:
+            if len(weights) > EXACT_ROWS:
+                gains = divisible.gains(np.append(existing, new[order]), new[left], progress)
+                ranked = np.argsort(-gains, kind="stable")[:FINALISTS]
+                left = left[ranked[gains[ranked] >= min(gains.max(), CLOSE_CALL * gains.max())]]
+            stages = {
+                center: _allocate(built.requiring(new[[*order, center]]), progress)
+                for center in left.tolist()
+            }
+        values = {key: value(weights, stage.states, 0, penalty) for key, stage in stages.items()}
+        order.append(best := min(values, key=values.__getitem__))
+        changes.append(measure_change(built, weights, before, stages[best]))
+        before = stages[best]
+    return np.array(order), _without_negative_gains(changes)
+
+
+def _allocate(stage: Problem, progress: Progress) -> Access:
+    """Serve as much as fits at the sites that are required at this stage."""
+    found, nowhere = solve_existing(stage, QUICKLY, progress), np.full(len(stage.given), np.inf)
+    return Access.of(found) if found else Access(nowhere, nowhere)
+
+
+def _without_negative_gains(changes: list[Change]) -> list[Change]:
+    """Allocation is a search, so a stage may seem worse than the last. The total gain is kept."""
+    running = np.nancumsum([each.gain for each in changes])
+    running = np.minimum(np.maximum.accumulate(np.append(0, running)), max(running[-1], 0))
+    return [
+        each if np.isnan(each.gain) else each._replace(gain=float(gain))
+        for each, gain in zip(changes, np.diff(running))
+    ]

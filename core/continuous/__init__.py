@@ -1,1 +1,0 @@
-"""The engine for centers that may stand anywhere, with travel in straight lines."""

@@ -1,1 +1,0 @@
-"""The engine that chooses among sites. It sees costs, never coordinates."""

@@ -1,0 +1,1 @@
+"""What makes one plan better than another. Each objective has a file; `base.py` has the rules."""

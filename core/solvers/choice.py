@@ -1,0 +1,71 @@
+"""Which solver takes which problem. This is the one place that tells objectives apart."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from ..model.candidates import usable_candidates
+from ..model.options import Options
+from ..model.problem import Problem
+from ..model.solution import Solution
+from ..objectives.base import LloydObjective, Objective
+from ..objectives.coverage import CoveredDemand
+from ..objectives.longest_trip import LongestDistance
+from ..progress import Progress
+from ..travel.straight import Straight
+from .anywhere import AnywhereSolver
+from .covering.search import COVERING
+from .kmeans.solver import KMeansSolver
+from .on_sites import SiteSolver
+from .p_center.search import P_CENTER
+from .relocation import close_and_place
+from .specialist import Specialist
+
+# An objective need not be listed here. The swap search then solves it alone.
+SPECIALISTS: dict[type[Objective], Specialist] = {
+    CoveredDemand: COVERING,
+    LongestDistance: P_CENTER,
+}
+
+
+class Solver(Protocol):
+    """A solver that has been prepared for one problem. It leaves capacity aside."""
+
+    def solve(self, progress: Progress) -> Solution:
+        """Solve that problem."""
+
+    def solve_next(self, problem: Problem, progress: Progress) -> Solution:
+        """Solve it for 1, 2, … new centers in turn, each time starting from the last answer."""
+
+
+def choose_solver(problem: Problem, options: Options, progress: Progress) -> Solver:
+    """Prepare the most specialised solver that supports the problem."""
+    specialist = SPECIALISTS.get(type(problem.objective))
+    if not places_free_centers(problem):
+        return SiteSolver(problem, options, specialist, progress)
+    if isinstance(problem.objective, LloydObjective) or not problem.new_count:
+        return KMeansSolver(problem, options)
+    return AnywhereSolver(problem, options, specialist, progress)
+
+
+def solve_without_capacity(problem: Problem, options: Options, progress: Progress) -> Solution:
+    """Open the new centers and make the closures, as if no center ever filled up."""
+    lloyd = isinstance(problem.objective, LloydObjective)
+    if lloyd and problem.close_count and places_free_centers(problem):
+        return close_and_place(problem, options, progress)
+    return choose_solver(problem, options, progress).solve(progress)
+
+
+def has_free_centers(problem: Problem) -> bool:
+    """Whether new centers need no site, but may stand anywhere in the space."""
+    return problem.sites.anywhere and isinstance(problem.travel, Straight)
+
+
+def places_free_centers(problem: Problem) -> bool:
+    """Whether a solver for free centers applies. Closures alone are a choice among sites."""
+    return has_free_centers(problem) and bool(problem.new_count or not problem.close_count)
+
+
+def count_useful_centers(problem: Problem) -> int:
+    """How many new centers could be of use, if none ever filled up."""
+    return problem.max_new if problem.sites.anywhere else len(usable_candidates(problem))

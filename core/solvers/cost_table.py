@@ -1,0 +1,77 @@
+"""A table of distances that is small enough to search, and the places that it stands for."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..errors import Unreachable
+from ..model.problem import Problem
+from ..objectives.base import TripSum
+from ..objectives.total_distance import TOTAL_DISTANCE
+from ..progress import Progress
+from ..travel.costs import Costs
+from .site_samples import shortlist_sites
+
+TABLE_ENTRIES = 3_000_000  # So many are searched in seconds. More places than fit become cells.
+WIDEST_TABLE = 2500  # With more sites the table grows instead, or its cells would be too coarse.
+CELLS_PER_CENTER = 3  # With fewer cells than this, a center would have no choice.
+SHORTLIST_ENTRIES = 6_000_000  # The table's size when the sites are a sample of anywhere.
+POLISH_PLACES = 200_000  # Finer cells than these no longer change the choice.
+TABLE_ERROR = 2e-7  # A table gives lengths on the ground to within this share.
+
+
+@dataclass(frozen=True)
+class CostTable:
+    """The distances from cells of demand to sites, measured once for any number of new centers.
+
+    Where the problem is small, every place is a cell and every usable site a column.
+    """
+
+    places: Costs  # The places that can reach some site. Their costs are plain distances.
+    usable: Ints  # The sites that may be chosen: candidates, and closable facilities to keep.
+    cells: Costs  # The table's rows.
+    starts: Ints  # The first place of each cell.
+    columns: Ints  # The table's sites.
+    distances: Floats  # (cells, columns), capped at the distance to the nearest required site.
+    fine: Costs | None  # The places that a choice is polished on; None if the table is complete.
+
+    @classmethod
+    def of(cls, problem: Problem, usable: Ints, progress: Progress) -> CostTable:
+        """Measure a table that serves for up to the problem's number of new centers."""
+        places = Costs.of(problem, problem.demand, progress).priced_by(TOTAL_DISTANCE)
+        if np.isinf(places.existing_distance).any():
+            reached = np.isfinite(places.trips(usable, progress))
+            if not reached.any():
+                raise Unreachable
+            places = places if reached.all() else places.subset(reached)
+        least = CELLS_PER_CENTER * (problem.new_count + problem.kept_count)
+        size = max(TABLE_ENTRIES // min(len(usable), WIDEST_TABLE), least)
+        cells, starts = places.coreset(size, progress)
+        columns = usable
+        if problem.sites.anywhere and problem.new_count:
+            closable = np.intersect1d(usable, problem.sites.closable)
+            spots = np.setdiff1d(usable, closable)
+            columns = shortlist_sites(cells, spots, max(SHORTLIST_ENTRIES // len(cells), least))
+            # A shortlist alone could hold fewer sites than there are new centers.
+            columns = np.union1d(columns, np.append(closable, spots[: problem.new_count]))
+        complete = len(cells) == len(places) and len(columns) == len(usable)
+        fine = None if complete else places.coreset(POLISH_PLACES, progress)[0]
+        return cls(places, usable, cells, starts, columns, cells.table(columns, progress), fine)
+
+    def weighted_costs(self, trip_sum: TripSum, penalty: float) -> Floats:
+        """What each cell pays at each column.
+
+        A cell that lacks a route to some column never pays more than `penalty` for a unit of
+        demand. If the penalty is infinite, so is the cost of a missing route.
+        """
+        costs = trip_sum.cost(self.distances)
+        if (incomplete := np.isinf(costs).any(axis=1)).any():
+            costs = np.minimum(costs, np.where(incomplete, penalty, np.inf)[:, None])
+        return costs * self.cells.weights[:, None]
+
+    def find_columns(self, sites: Ints) -> Ints:
+        """The positions of these sites among the columns."""
+        return np.flatnonzero(np.isin(self.columns, sites))

@@ -1,0 +1,1 @@
+"""The maximal covering problem: sites with the most demand within a distance."""

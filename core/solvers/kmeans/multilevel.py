@@ -1,0 +1,61 @@
+"""The multilevel search: local search on ever finer coresets."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...arrays import Floats
+from ...model.coreset import build_coreset, split_into_cells
+from ...model.demand import Demand
+from ...model.problem import Problem
+from ...progress import Progress
+from .fc_kmeans import lloyd
+from .local_search import local_search
+
+LEAST_CELLS = 300  # The coarsest coreset needs this many cells to show the shape of a city.
+CELLS_PER_NEW = 20  # This many more show where in its area a new center belongs.
+CELLS_PER_REQUIRED = 4  # These only mark where little is to be gained.
+# Each level has a size, as a multiple of the coarsest, and a number of sweeps. Coarse levels find
+# the layout cheaply, and fine ones tell close layouts apart.
+LEVELS = ((1, 10), (3, 2), (12, 0))
+LAST_ITERATIONS = 100  # Each iteration on the finest level saves a far dearer one on the places.
+
+FULL_SIZE = 200_000  # With fewer places the search is quick, and gets more sweeps.
+SIZE_EXPONENT = 0.75  # This is under 1, so that a smaller problem is still a quicker one.
+LARGEST_MULTIPLE = 6  # More sweeps than this multiple no longer find better placements.
+PLACES_PER_MULTIPLE = 10  # A handful of places has few placements to try, and gets fewer sweeps.
+LEAST_SHARE = 0.3  # A few centers have few ways to go wrong, and get only this share of the sweeps.
+CENTERS_PER_SHARE = 25  # The share grows with each center, and is full at 18.
+MANY_CENTERS = 100  # With more centers each sweep is long, so there are fewer.
+MANY_EXPONENT = 0.4  # With this, 1,000 centers take about ten times as long as 50.
+
+
+def build_coresets(problem: Problem, progress: Progress) -> list[Demand]:
+    """Build a coreset for each level, the coarsest first."""
+    required = len(problem.sites.required)
+    size = LEAST_CELLS + CELLS_PER_NEW * problem.new_count + CELLS_PER_REQUIRED * required
+    levels = split_into_cells(problem.demand, [size * finer for finer, _ in LEVELS], progress)
+    return [build_coreset(problem.demand, starts) for starts in levels]
+
+
+def sweep_multiple(problem: Problem) -> float:
+    """How many times the sweeps of `LEVELS` this problem gets."""
+    places, count = len(problem.demand), problem.new_count
+    for_few_places = max((FULL_SIZE / places) ** SIZE_EXPONENT, 1)
+    for_few_centers = min(LEAST_SHARE + count / CENTERS_PER_SHARE, 1)
+    for_many_centers = min((MANY_CENTERS / count) ** MANY_EXPONENT, 1)
+    useful = min(max(places / PLACES_PER_MULTIPLE, 1), LARGEST_MULTIPLE)
+    return float(min(for_few_centers * for_few_places, useful) * for_many_centers)
+
+
+def search_coresets(
+    coresets: list[Demand],
+    centers: Floats,
+    multiple: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Floats:
+    """Search on each coreset in turn, with this `multiple` of its level's sweeps."""
+    for coreset, (_, sweeps) in zip(coresets, LEVELS):
+        centers = local_search(coreset, centers, round(multiple * sweeps), rng, progress)
+    return lloyd(coresets[-1], centers, LAST_ITERATIONS, progress).centers

@@ -1,0 +1,131 @@
+"""Choosing among sites: candidates, the spots on a road network, or the columns of a matrix.
+
+1. Measure a table of distances that is small enough to search.
+2. Solve the p-median problem, for the objective itself if it is a sum of trips, and otherwise for
+   the least total distance, as a start.
+3. If the objective has a specialised solver, run that from there.
+4. Run the swap search for the objective and its tie-break, unless step 2 left it nothing to do.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Ints
+from ..errors import TooFewPlaces, TooFewSites
+from ..model.candidates import usable_candidates
+from ..model.options import Options
+from ..model.problem import Problem
+from ..model.solution import Solution, build_solution
+from ..objectives.base import LloydObjective, TripSum
+from ..objectives.total_distance import TOTAL_DISTANCE
+from ..progress import Progress
+from .cost_table import TABLE_ERROR, CostTable
+from .effort import Effort
+from .p_median.search import PMedianSearch
+from .specialist import SearchResult, Specialist
+from .swap_search.on_sites import improve_by_swaps
+
+# In a series each count starts from the one before, and needs only this share of the work.
+SERIES_P_MEDIAN_EFFORT = 0.07
+# The optima of the other objectives change more from count to count.
+SERIES_OBJECTIVE_EFFORT = 0.25
+
+
+class SiteSolver:
+    """Chooses new sites and closures together, for any objective and any kind of travel."""
+
+    def __init__(
+        self, problem: Problem, options: Options, specialist: Specialist | None, progress: Progress
+    ) -> None:
+        self.problem, self._effort = problem, Effort(options.seed, options.effort)
+        candidates = usable_candidates(problem)
+        if problem.new_count > len(candidates):
+            raise TooFewSites(problem.new_count, len(candidates))
+        if problem.sites.anywhere and problem.new_count > problem.max_new:
+            raise TooFewPlaces(problem.new_count, problem.max_new)
+        closable = problem.sites.closable if problem.kept_count else candidates[:0]
+        self._usable = np.append(closable, candidates if problem.new_count else candidates[:0])
+        if not len(self._usable):
+            return
+        self._table = CostTable.of(problem, self._usable, progress)
+        trip_sum = problem.objective if isinstance(problem.objective, TripSum) else TOTAL_DISTANCE
+        self._p_median = PMedianSearch(self._table, trip_sum, options.seed)
+        self._search = specialist.prepare_search(self._table, progress) if specialist else None
+        self._last_p_median = self._last = self._usable[:0]
+
+    def solve(self, progress: Progress) -> Solution:
+        """Solve the whole problem. Where the caller named the sites, the answer has a bound."""
+        problem = self.problem
+        if not len(self._usable):
+            return self._build(problem, self._usable, progress)
+        start = self._p_median.choose(problem, self._effort, progress)
+        chosen, prove = self._improve(problem, start, self._effort, progress)
+        solution = self._build(problem, chosen, progress)
+        if problem.sites.anywhere and problem.new_count:
+            return solution
+        if self._p_median.trip_sum is not problem.objective:
+            return _with_bound(solution, prove(progress), 0)
+        bound, places = self._p_median.bound(start, progress), self._table.places
+        if bound is not None and problem.objective.MAXIMIZED:
+            return _with_bound(solution, float(places.weights.sum()) - bound, 0)
+        # The table leaves out the demand that reaches no site at all.
+        penalty, unavoidable = problem.objective.cost_of_unserved(problem.penalty), 0.0
+        if len(places) < len(problem.demand) and np.isfinite(penalty):
+            unavoidable = float(problem.demand.weights.sum() - places.weights.sum()) * penalty
+        return _with_bound(solution, bound, unavoidable)
+
+    def solve_next(self, problem: Problem, progress: Progress) -> Solution:
+        """Solve for one more new center than in the last call. The answer is never worse."""
+        rank, p_median = partial(self._table.places.score, progress=progress), self._p_median
+        fresh = p_median.choose(problem, self._effort.scaled(SERIES_P_MEDIAN_EFFORT), progress)
+        grown = _with_one_more(self._last_p_median, fresh)
+        start = self._last_p_median = min(fresh, grown, key=partial(rank, p_median.trip_sum))
+        if not isinstance(problem.objective, LloydObjective):
+            grown = _with_one_more(self._last, start)
+            start = min(start, grown, key=partial(rank, problem.objective))
+        effort = self._effort.scaled(SERIES_OBJECTIVE_EFFORT)
+        self._last = self._improve(problem, start, effort, progress).sites
+        return self._build(problem, self._last, progress)
+
+    def solve_from(self, start: Ints, effort: Effort, progress: Progress) -> Solution:
+        """Improve on these sites, in place of the p-median's."""
+        chosen = self._improve(self.problem, start, effort, progress).sites
+        return self._build(self.problem, chosen, progress)
+
+    def _improve(
+        self, problem: Problem, start: Ints, effort: Effort, progress: Progress
+    ) -> SearchResult:
+        """Steps 3 and 4. The result scores no worse than `start`."""
+        found = SearchResult(start, lambda _: None)
+        if isinstance(problem.objective, LloydObjective):
+            return found
+        if self._search:
+            found = self._search(problem, start, effort, progress)
+        sites = improve_by_swaps(self._table, problem, found.sites, effort, progress)
+        rank = partial(self._table.places.score, problem.objective, progress=progress)
+        if rank(start) < rank(sites):  # The table's cells misled the specialised solver.
+            sites = improve_by_swaps(self._table, problem, start, effort, progress)
+        return found._replace(sites=sites)
+
+    def _build(self, problem: Problem, chosen: Ints, progress: Progress) -> Solution:
+        solution = build_solution(problem, chosen, progress)
+        return replace(solution, forced=len(chosen) == len(self._usable))
+
+
+def _with_one_more(sites: Ints, others: Ints) -> Ints:
+    return np.append(sites, np.setdiff1d(others, sites)[0])
+
+
+def _with_bound(solution: Solution, bound: float | None, unavoidable: float) -> Solution:
+    """Add a bound that leaves out the `unavoidable` penalty to the solution."""
+    if bound is None:
+        return solution
+    bound += unavoidable
+    # The table's lengths may differ from the reported ones in the seventh digit.
+    if abs(bound - solution.value) <= TABLE_ERROR * (solution.value - unavoidable):
+        bound = solution.value
+    return replace(solution, bound=bound, unavoidable=unavoidable)

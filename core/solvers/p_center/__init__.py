@@ -1,0 +1,1 @@
+"""The p-center problem: sites for the shortest longest trip."""

@@ -1,0 +1,79 @@
+"""The p-median problem on any number of places.
+
+1. Select sites on the cost table, whose rows may be cells of many places.
+2. If they are, polish the selection by swaps on the places.
+3. The cells' prices prove nothing about the places. So derive prices for the places from them, and
+   compute the bound again from those.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...arrays import Ints
+from ...model.problem import Problem
+from ...objectives.base import TripSum, charge_unserved
+from ...progress import Progress
+from ..cost_table import CostTable
+from ..effort import Effort
+from ..quotas import Quotas
+from ..swap_search.polish import polish
+from ..swap_search.search import column_savings
+from .lagrangian import Selection, lower_bound
+from .selection import select
+
+# A place's price is its cell's, plus one of these shares of what it pays more than its cell does.
+# Which gives the better bound depends on the objective, so both are tried.
+PRICE_SHARES = (0.25, 1)
+
+
+class PMedianSearch:
+    """Chooses sites for a sum of trips. Each search starts from the one before, if there is one."""
+
+    def __init__(self, table: CostTable, trip_sum: TripSum, seed: int) -> None:
+        self._table, self._places = table, table.places.priced_by(trip_sum)
+        self._costs = table.weighted_costs(trip_sum, self._places.penalty)
+        self._rng, self.trip_sum = np.random.default_rng(seed), trip_sum
+        self._selection: Selection | None = None
+
+    def choose(self, problem: Problem, effort: Effort, progress: Progress) -> Ints:
+        """Choose sites for the problem's counts, which are no lower than in the last call."""
+        table, quotas = self._table, Quotas.of(problem, self._table.columns)
+        weights, last = table.cells.weights, self._selection
+        self._selection = select(self._costs, quotas, weights, effort, progress, last)
+        chosen = table.columns[self._selection.sites]
+        if table.fine is None:
+            return chosen
+        return polish(
+            table.fine.priced_by(self.trip_sum), chosen, table.usable, self._rng, progress
+        )
+
+    def bound(self, chosen: Ints, progress: Progress) -> float | None:
+        """A lower bound on the cost of the table's places, from the last choice's prices."""
+        table, places, found = self._table, self._places, self._selection
+        if found is None or table.fine is None:
+            return None if found is None else found.bound
+        if found.unserved or places.score(self.trip_sum, chosen, progress).unserved:
+            return None
+        sizes = np.diff(table.starts, append=len(places))
+        place_trips = places.trips(table.columns[found.sites], progress)
+        cell_trips = np.repeat(table.distances[:, found.sites].min(axis=1), sizes)
+        place_paid, cell_paid = (
+            charge_unserved(self.trip_sum.cost(trips), places.penalty)
+            for trips in (place_trips, cell_trips)
+        )
+        cell_prices = np.repeat(found.prices / table.cells.weights, sizes)
+        # No place offers more than it would pay without any of the chosen sites.
+        most = np.where(np.isinf(places.existing_cost), places.penalty, places.existing_cost)
+        more = place_paid - cell_paid
+        offers = [np.minimum(cell_prices + share * more, most) for share in PRICE_SHARES]
+        earned = np.zeros((len(offers), len(table.usable)))
+        for rows, columns, costs in places.blocks(table.usable, np.max(offers, axis=0), progress):
+            weights = places.weights[rows]
+            for total, prices in zip(earned, offers):
+                total[columns] += column_savings(weights[:, None] * costs, weights * prices[rows])
+        quotas = Quotas.of(places.problem, table.usable)
+        return max(
+            lower_bound(places.weights * prices, total, quotas)
+            for total, prices in zip(earned, offers)
+        )

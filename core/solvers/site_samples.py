@@ -1,0 +1,57 @@
+"""Samples of promising sites, for when there are too many to try them all."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.spatial import cKDTree
+
+from ..arrays import Ints, chunks
+from ..model.problem import Problem
+from ..model.sites import Status
+from ..travel.costs import Costs
+
+# Around a center, this many sites are tried from its nearest 16, as many from its nearest 64, and
+# so on up to its nearest 1,024. The cost table has already tried what lies farther out.
+SITES_PER_RING = 16
+RING_GROWTH = 4
+WIDEST_RING = 1024
+
+
+def sample_around(problem: Problem, chosen: Ints, among: Ints, rng: np.random.Generator) -> Ints:
+    """Draw some of the sites `among`: densely beside the `chosen`, and thinly farther out."""
+    points = problem.sites.points
+    if not points.size:
+        return among
+    centers = len(chosen) + len(problem.sites.required)
+    widest = min(max(RING_GROWTH * len(among) // centers, SITES_PER_RING), len(among), WIDEST_RING)
+    ranked = cKDTree(points[among]).query(points[chosen], widest)[1].reshape(len(chosen), -1)
+    # Sites with a low index are drawn more often, since roads list their promising spots first.
+    turns = (ranked + 1) * rng.exponential(size=ranked.shape)
+    sample, outer = [ranked[:, :SITES_PER_RING]], SITES_PER_RING
+    while outer < widest:
+        ring = slice(outer, outer := RING_GROWTH * outer)
+        drawn = np.argsort(turns[:, ring], axis=1, kind="stable")[:, :SITES_PER_RING]
+        sample.append(np.take_along_axis(ranked[:, ring], drawn, axis=1))
+    return among[np.unique(np.hstack(sample))]
+
+
+def sample_replacements(
+    problem: Problem, chosen: Ints, among: Ints, rng: np.random.Generator
+) -> Ints:
+    """Sites that may replace a chosen one: all closable ones, and some around the new centers."""
+    is_new = problem.sites.status == Status.CANDIDATE
+    new, spots, closable = chosen[is_new[chosen]], among[is_new[among]], among[~is_new[among]]
+    return np.append(closable, sample_around(problem, new, spots, rng)) if len(new) else closable
+
+
+def shortlist_sites(places: Costs, among: Ints, most: int) -> Ints:
+    """About `most` of the sites `among`: each place's nearest, and others near it by low index."""
+    points = places.problem.sites.points
+    if len(among) <= most or not points.size:
+        return among
+    tree, each = cKDTree(points[among]), max(most // len(places), 1)
+    pool, kept = min(max(len(among) // len(places), 2 * each), len(among)), []
+    for rows in chunks(len(places), pool):
+        ranked = tree.query(places.demand.points[rows], pool)[1].reshape(-1, pool)
+        kept += [ranked[:, 0], np.sort(ranked, axis=1)[:, : each - 1].ravel()]
+    return among[np.unique(np.concatenate(kept))]

@@ -1,0 +1,94 @@
+"""The search's last stage for free centers: move one at a time, for any objective.
+
+Each center in turn does a pattern search. It tries random positions around its own, takes the best,
+and looks closer whenever none is better. The edge of a service area must be exact, so all lengths
+here run along the ground.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...arrays import Floats, chunks
+from ...model.demand import Demand
+from ...objectives.base import Objective, SharedObjective
+from ...objectives.total_distance import TOTAL_DISTANCE
+from ...progress import Progress
+
+LEAST_SWEEPS = 2  # The second sweep uses the room that the neighbours' moves have made.
+MOST_SWEEPS = 12  # Further sweeps are made only while each saves `LEAST_SWEEP_SAVING` of the total.
+LEAST_SWEEP_SAVING = 1e-4
+FIRST_STEP = 0.2  # As a share of a center's radius. Longer moves are swaps, which have been tried.
+LONGEST_DRIFT = 5  # In first steps. Places that a center could not win by then are not looked at.
+TRIALS_PER_STEP = 15  # This gives enough directions to slide along the rim of a circle.
+STEPS = 24  # About half of them find nothing and halve the step, so the last is very short.
+
+
+def measure_states(
+    demand: Demand, objective: Objective, existing: Floats, centers: Floats
+) -> Floats:
+    """Each place's state when these centers join those that gave it the `existing` state."""
+    states = np.empty(len(demand))
+    for rows in chunks(len(demand), len(centers)):
+        distances = demand.space.table(demand.points[rows], centers)
+        states[rows] = objective.add_centers(existing[rows], distances)
+    return states
+
+
+def measure_trips(demand: Demand, centers: Floats) -> Floats:
+    """How far each place is from its nearest center, required or new."""
+    return measure_states(demand, TOTAL_DISTANCE, demand.existing_distance, centers)
+
+
+def move_centers(
+    demand: Demand,
+    objective: Objective,
+    existing: Floats,
+    centers: Floats,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Floats:
+    """Return centers that cost no more. `existing` is each place's state without them."""
+    trips, centers, saving = measure_trips(demand, centers), centers.copy(), 0.0
+    total = objective.cost(measure_states(demand, objective, existing, centers)) @ demand.weights
+    for sweep in range(MOST_SWEEPS):
+        if sweep >= LEAST_SWEEPS and saving <= LEAST_SWEEP_SAVING * total:
+            break
+        saving = 0.0
+        for center, spot in enumerate(centers):
+            away = demand.space.table(demand.points, spot[None])[:, 0]
+            step = FIRST_STEP * min(objective.radius, away[away <= trips].max(initial=0))
+            near = away <= trips + LONGEST_DRIFT * step
+            rows = np.flatnonzero(near | isinstance(objective, SharedObjective))
+            if not (step and len(rows)):
+                continue
+            local, others = demand.subset(rows), np.delete(centers, center, axis=0)
+            without = measure_states(local, objective, existing[rows], others)
+            moved, saved = _search_around(local, objective, without, spot, step, rng, progress)
+            centers[center], saving = moved, saving + saved
+            trips[rows] = measure_trips(local, centers)
+        total -= saving
+    return centers
+
+
+def _search_around(
+    demand: Demand,
+    objective: Objective,
+    without: Floats,
+    spot: Floats,
+    step: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> tuple[Floats, float]:
+    """The pattern search of one center. Returns its best position, and what that saves."""
+    space, saved = demand.space, 0.0
+    for _ in range(STEPS):
+        progress()
+        trials = spot + step * rng.standard_normal((TRIALS_PER_STEP, len(spot)))
+        trials = np.vstack([spot, space.confine(space.project(trials))])
+        distances = space.table(trials, demand.points)[..., None]
+        costs = objective.cost(objective.add_centers(without, distances))
+        changes = np.einsum("sn,n->s", costs - costs[0], demand.weights)
+        best = changes.argmin()
+        spot, step, saved = trials[best], step if best else step / 2, saved - changes[best]
+    return spot, saved

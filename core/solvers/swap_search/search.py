@@ -1,0 +1,94 @@
+"""The swap search on a table: greedy choice, best swaps, and perturbation.
+
+The model is to choose a set number of columns so that the total cost is least.
+
+1. `choose_greedily` adds the column that saves most, again and again.
+2. `descend` makes the best swap until none helps. This is Teitz and Bart's interchange heuristic.
+3. `perturb` forces a few random swaps, descends again, and keeps the result if it is no worse.
+   This is iterated local search.
+"""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+import numpy as np
+
+from ...arrays import Floats, Ints, chunks
+from ...progress import Progress
+from ..effort import Effort
+from ..quotas import Quotas
+from .prices import NearestPrices, SwapPrices
+
+LEAST_SAVING = 1e-10  # A saving of a smaller share of the total may be due to rounding.
+PERTURBATIONS = 300  # With this many, all of OR-Library's p-median instances are solved.
+PERTURBATIONS_PER_CENTER = 20  # A few centers have few ways to go wrong, and so need fewer.
+PERTURBATION_WORK = 8_000_000  # Large tables get fewer: this many entries, over those of one swap.
+# A perturbation makes 2 to 6 swaps. One would be undone at once, and more would lose what was good.
+FORCED_SWAPS = (2, 7)
+
+Prices = TypeVar("Prices", bound=SwapPrices)
+
+
+def column_savings(costs: Floats, paid: Floats) -> Floats:
+    """For each column, the sum of what the rows would save there against what they have `paid`."""
+    savings = np.zeros(costs.shape[1])
+    for rows in chunks(*costs.shape):
+        # This takes one pass fewer than forming the positive differences.
+        savings += paid[rows].sum() - np.minimum(costs[rows], paid[rows, None]).sum(axis=0)
+    return savings
+
+
+def choose_greedily(costs: Floats, start: Ints, quotas: Quotas, progress: Progress) -> Ints:
+    """Add the column that saves most to `start`, until the quotas are met. Costs are finite."""
+    paid = costs[:, start].min(axis=1) if len(start) else costs.max(axis=1)
+    savings, sites = column_savings(costs, paid) - quotas.fees, start
+    while len(allowed := quotas.addable(sites)):
+        progress()
+        sites = np.append(sites, site := allowed[savings[allowed].argmax()])
+        rows = np.flatnonzero(costs[:, site] < paid)
+        table, now = costs[rows], costs[rows, site]
+        savings -= column_savings(table, paid[rows]) - column_savings(table, now)
+        paid[rows] = now
+    return sites
+
+
+def descend(prices: Prices, progress: Progress) -> Prices:
+    """Make the best swap, in place, until none helps."""
+    while True:
+        progress()
+        change = prices.loss.min(axis=0) - prices.gain
+        change[prices.sites] = np.inf
+        site, before = int(change.argmin()), prices.total
+        if change[site] >= -LEAST_SAVING * before:
+            return prices
+        prices.swap(int(prices.loss[:, site].argmin()), site)
+        if prices.total >= before:  # The promised saving was only rounding.
+            return prices
+
+
+def perturb(start: SwapPrices, effort: Effort, progress: Progress) -> Ints:
+    """Run the iterated local search, and return sites that cost no more than those of `start`."""
+    rng, columns = np.random.default_rng(effort.seed), np.arange(len(start.gain))
+    best = descend(start, progress)
+    if len(best.sites) in (1, len(columns)):  # One swap reaches every other choice.
+        return best.sites
+    affordable = PERTURBATION_WORK // best.swap_work + 1
+    rounds = min(PERTURBATIONS, PERTURBATIONS_PER_CENTER * len(best.sites), affordable)
+    for _ in range(round(effort.multiple * rounds)):
+        trial = best.copy()
+        for _ in range(rng.integers(*FORCED_SWAPS)):
+            site = rng.choice(np.setdiff1d(columns, trial.sites))
+            trial.swap(int(trial.loss[:, site].argmin()), site)
+        if descend(trial, progress).total <= best.total:
+            best = trial
+    return best.sites
+
+
+def search_table(
+    costs: Floats, start: Ints, quotas: Quotas, effort: Effort, progress: Progress
+) -> Ints:
+    """Improve on `start`, when each row pays its least among the chosen of these finite costs."""
+    if len(start) == 1:
+        return quotas.best(-costs.sum(axis=0) - quotas.fees)
+    return perturb(NearestPrices(costs, start, quotas), effort, progress)
