@@ -18,6 +18,7 @@ from . import (
     roads,
     shapes,
     speed,
+    visits,
 )
 
 BENCHMARKS = {
@@ -57,6 +58,7 @@ BENCHMARKS = {
         aims.cover,
         aims.cover_spopt,
         aims.p_center,
+        visits.visits,
         aims.opening,
         aims.closing,
         road_aims.porto_cover,

@@ -9,6 +9,7 @@ from fckmeans.core.solvers.p_median.lagrangian import lower_bound
 from fckmeans.core.solvers.p_median.selection import select
 from fckmeans.core.solvers.quotas import Quotas
 from fckmeans.core.solvers.swap_search.prices import NearestPrices
+from fckmeans.core.solvers.swap_search.search import column_savings
 from fckmeans.tests.core import naive
 
 
