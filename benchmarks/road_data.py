@@ -84,7 +84,8 @@ def two_way(ways: list[Way]) -> Roads:
     """The core's roads, straight from arrays."""
     owners = np.repeat(np.arange(len(ways)), [len(way.degrees) for way in ways])
     points = GROUND.from_degrees(np.vstack([way.degrees for way in ways]))
-    lines = Lines(points, owners, Ways.plain(*np.ones((3, len(ways)))))
+    ones, no = np.ones(len(ways)), np.zeros(len(ways), bool)
+    lines = Lines(points, owners, Ways(ones, ones, ones, np.zeros(len(ways)), no, no, no))
     return Roads(build_graph(lines, GROUND, SILENT, tolerance=0.1), 2000, to_center=True)
 
 

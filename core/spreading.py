@@ -1,4 +1,7 @@
-"""Which shapes need their demand spread, how finely, and over which part of their ground."""
+"""Deciding which polygons, lines and multipoints are sampled, how finely, and on which ground.
+
+A shape that is small beside its trip to a center counts at its centroid, and any other is sampled.
+"""
 
 from __future__ import annotations
 
@@ -15,86 +18,103 @@ from .model.coreset import cells, coreset, off_centre
 from .model.problem import Problem
 from .progress import SILENT, Progress
 
-BUDGET = 100_000  # samples that tell a city's coverage to a few thousandths of it
-PER_CENTER = 200  # more samples, so that a center's area is never a handful of points
-LARGEST_BUDGET = 1_000_000
-SMALL = 0.2  # in trips: across so little, the centroid's trip is the mean to 0.2%
-LIGHT = 1e-3  # of the demand: a heavier shape would tip a center's load, or the coverage
-FINEST = 0.002  # in trips: smaller cells change no figure
-LEAST_ACROSS = 4  # cells over a shape that is as large as its trip, whatever the budget
-FAINTEST = 0.01  # of the mean weight: a shape with less still needs a distance of its own
-CELLS_PER_NEW = 2  # of the demand; their radius errs below the trips to the new centers
-SPARSEST = 1 / 16  # of a shape: where less is inhabited, sampling gets no finer
+# The shapes share this many samples, which give a city's coverage to a few thousandths.
+BUDGET = 100_000
+PER_CENTER = 200  # Each center adds this many, so that its area is never a handful of samples.
+MAX_BUDGET = 1_000_000
+# A shape whose diameter is under this share of its trip is not sampled, and no cell needs to be
+# smaller for accuracy. The centroid's trip is then within 0.2% of the mean trip.
+SMALL_DIAMETER = 0.2
+# A shape with over this share of the demand is sampled even if it is small. As one point, it could
+# tip a center's load or the coverage.
+HEAVY_SHARE = 1e-3
+MIN_CELL = 0.002  # A cell is at least this share of the trip. Smaller cells change no figure.
+MIN_CELLS_ACROSS = 4  # A shape as large as its trip gets this many cells across, on any budget.
+# A shape counts as having at least this share of the mean weight, since it needs a trip of its own.
+MIN_WEIGHT = 0.01
+MAX_REFINEMENT = 16  # A mostly empty polygon is sampled at most this many times as densely.
 # Up to this share of a polygon may lie beyond the roads and count as sea or wilderness. If more
 # does, the likelier cause is that the road layer was clipped, and people do live there.
-MOST_BEYOND = 2 / 3
-SURROUNDINGS = 2  # in a polygon's diameters: roads that are farther away do not surround it
-LANDMARKS = 50_000  # points that are enough to show where the roads end
-COMPASS = np.radians(np.arange(0, 360, 10))  # the directions in which roads are looked for
+MAX_SHARE_BEYOND = 2 / 3
+SURROUNDING_DIAMETERS = 2  # Roads more than this many diameters away do not surround a polygon.
+MAX_ROAD_POINTS = 50_000  # This many road vertices show where the roads end. More only take time.
 
 
 @dataclass(frozen=True)
-class Needs:
-    """The features that are too large for one point, and what each should get."""
+class SamplingPlan:
+    """The features that are to be sampled, and how finely."""
 
     features: Ints
-    counts: Floats  # of samples
-    finest: Floats  # the sides between which its cells must be
-    coarsest: Floats
+    counts: Floats  # About how many samples each should get.
+    min_sides: Floats  # The range for the side of its cells, which overrules the count.
+    max_sides: Floats
 
 
 @dataclass(frozen=True)
 class Reach:
-    """The ground from which a trip can start."""
+    """The ground that is near enough to a road for a trip to start there."""
 
-    includes: Callable[[Floats], Mask]  # tests (n, d) points
-    roads: Floats  # (v, d) points along the roads
+    includes: Callable[[Floats], Mask]  # This tests (n, d) points.
+    roads: Floats  # (v, d) The vertices of the roads.
 
 
-def needs_of(centroids: Problem, diameters: Floats, progress: Progress) -> Needs:
-    """For the problem in which each feature is one point, in straight lines."""
+def needs_of(centroids: Problem, diameters: Floats, progress: Progress) -> SamplingPlan:
+    """Choose the features to sample, given the straight-line problem with each at its centroid.
+
+    1. Estimate each feature's trip, and select those that are large or heavy beside it.
+    2. Share the budget in proportion to √(weight × diameter). That minimizes the total error,
+       since a shape's error is about its weight × diameter / samples.
+    """
     given, sites = centroids.given, centroids.sites
-    trips = np.maximum(_trips(centroids, progress) - diameters, 0)
-    light = given.weights <= LIGHT * given.weights.sum()
-    large = np.flatnonzero(diameters > trips * np.where(light, SMALL, FINEST))
+    trips = np.maximum(_estimate_trips(centroids, progress) - diameters, 0)
+    light = given.weights <= HEAVY_SHARE * given.weights.sum()
+    large = np.flatnonzero(diameters > trips * np.where(light, SMALL_DIAMETER, MIN_CELL))
     trips, diameters = trips[large], diameters[large]
 
     centers = len(sites.existing) + len(sites.proposed) + centroids.new_count
     budget = BUDGET + PER_CENTER * centers
-    # A shape's error grows with its weight and size, and falls as one over its samples.
-    claims = np.sqrt(np.maximum(given.weights[large], FAINTEST * given.weights.mean()) * diameters)
-    counts = min(budget, LARGEST_BUDGET) * claims / (claims.sum() or 1)
-    return Needs(large, counts, FINEST * trips, np.maximum(SMALL * trips, diameters / LEAST_ACROSS))
+    priorities = np.sqrt(
+        np.maximum(given.weights[large], MIN_WEIGHT * given.weights.mean()) * diameters
+    )
+    counts = min(budget, MAX_BUDGET) * priorities / (priorities.sum() or 1)
+    return SamplingPlan(
+        large,
+        counts,
+        MIN_CELL * trips,
+        np.maximum(SMALL_DIAMETER * trips, diameters / MIN_CELLS_ACROSS),
+    )
 
 
 def samples_for(
-    needs: Needs,
+    plan: SamplingPlan,
     outlines: Outlines,
     scales: Floats,
     to_space: ToSpace,
     reach: Reach | None,
     progress: Progress = SILENT,
 ) -> Samples:
-    """Samples of the shapes, which have (m, 2) `scales`.
+    """Sample the m shapes. The (m, 2) `scales` are the true lengths of a unit of x and of y.
 
-    With a `reach`, uninhabited ground gets none, and sizes are shares of the whole shape.
+    With a `reach`, uninhabited ground gets no samples, and sizes are shares of the whole shape. If
+    most of any shape is uninhabited, all are sampled again so that each keeps about its count.
     """
 
-    def drawn(counts: Floats) -> Samples:
-        sides = outlines.cell_sides(counts, scales).clip(needs.finest, needs.coarsest)
+    def sample_with(counts: Floats) -> Samples:
+        sides = outlines.find_cell_sides(counts, scales).clip(plan.min_sides, plan.max_sides)
         return sample(outlines, np.where(sides > 0, sides, 1)[:, None] / scales, to_space)
 
-    found = drawn(needs.counts)
+    found = sample_with(plan.counts)
     if reach is None:
         return found
     is_polygon = outlines.dimensions == POLYGON
     inhabited = _find_inhabited(found, is_polygon, to_space, reach, progress)
     shares = _share_of_shapes(found, inhabited, len(scales))
     if shares.min() < 1 / 2:
-        found = drawn(needs.counts / np.maximum(shares, SPARSEST))
+        found = sample_with(plan.counts / np.maximum(shares, 1 / MAX_REFINEMENT))
         inhabited = _find_inhabited(found, is_polygon, to_space, reach, progress)
     sizes = found.sizes / sums_by(found.owners, found.sizes)[found.owners]
-    # One sample stands for a polygon that is wholly out of reach, since its centroid may be within.
+    # A polygon that is wholly out of reach keeps one sample. Without any it would count at its
+    # centroid, which may be within reach.
     firsts = least_by(found.owners, 1.0 - inhabited)
     lone = firsts[~inhabited[firsts]]
     inhabited[lone], sizes[lone] = True, 1
@@ -104,7 +124,7 @@ def samples_for(
 def _find_inhabited(
     samples: Samples, is_polygon: Mask, to_space: ToSpace, reach: Reach, progress: Progress
 ) -> Mask:
-    """Which samples hold demand. Those among them that are out of reach will be unserved.
+    """Mark the samples that hold demand. Those of them that are out of reach will be unserved.
 
     A polygon's ground that is out of reach is empty if roads surround it, like a forest. Ground
     beyond the roads is empty too, like the sea, unless it is most of the polygon. Lines and
@@ -112,54 +132,58 @@ def _find_inhabited(
     """
     points, count = to_space(samples.xy, samples.owners), len(is_polygon)
     near = reach.includes(points)
-    inhabited, near_shares = (
-        near | ~is_polygon[samples.owners],
-        _share_of_shapes(samples, near, count),
-    )
-    doubtful = np.flatnonzero(is_polygon & (near_shares > 0) & (near_shares < 1 - MOST_BEYOND))
+    inhabited = near | ~is_polygon[samples.owners]
+    near_shares = _share_of_shapes(samples, near, count)
+    doubtful = np.flatnonzero(is_polygon & (near_shares > 0) & (near_shares < 1 - MAX_SHARE_BEYOND))
     if not len(doubtful):
         return inhabited
     order = np.argsort(morton_codes(reach.roads), kind="stable")
-    landmarks = reach.roads[order[:: len(order) // LANDMARKS + 1]]
+    roads = reach.roads[order[:: len(order) // MAX_ROAD_POINTS + 1]]
     for polygon in doubtful:
         progress()
         rows = slice(*np.searchsorted(samples.owners, [polygon, polygon + 1]))
-        beyond = ~near[rows] & ~_are_surrounded(points[rows], landmarks)
-        if np.average(beyond, weights=samples.sizes[rows]) > MOST_BEYOND:
+        beyond = ~near[rows] & ~_are_surrounded(points[rows], roads)
+        if np.average(beyond, weights=samples.sizes[rows]) > MAX_SHARE_BEYOND:
             inhabited[rows] |= beyond
     return inhabited
 
 
-def _are_surrounded(points: Floats, landmarks: Floats) -> Mask:
-    """Which of one polygon's points lie in the convex hull of the landmarks around it."""
+def _are_surrounded(points: Floats, roads: Floats) -> Mask:
+    """Test which of one polygon's points lie in the convex hull of the roads around it."""
     middle, diameter = points.mean(axis=0), np.linalg.norm(np.ptp(points, axis=0))
-    points, landmarks = points - middle, landmarks - middle
-    landmarks = landmarks[squared_lengths(landmarks) <= (SURROUNDINGS * diameter) ** 2]
+    points, roads = points - middle, roads - middle
+    roads = roads[squared_lengths(roads) <= (SURROUNDING_DIAMETERS * diameter) ** 2]
     # On the Earth points have three coordinates. Their two main axes span the local horizon.
-    both = np.vstack([points, landmarks])
+    both = np.vstack([points, roads])
     horizon = np.linalg.eigh(both.T @ both)[1][:, -2:]
-    directions = horizon @ np.array([np.cos(COMPASS), np.sin(COMPASS)])
-    farthest = (landmarks @ directions).max(axis=0, initial=-np.inf)
+    # The hull is approximated by its extent in 36 directions.
+    angles = np.radians(np.arange(0, 360, 10))
+    directions = horizon @ np.array([np.cos(angles), np.sin(angles)])
+    farthest = (roads @ directions).max(axis=0, initial=-np.inf)
     return (points @ directions <= farthest).all(axis=1)
 
 
 def _share_of_shapes(samples: Samples, which: Mask, count: int) -> Floats:
-    """How much of each of `count` shapes these samples are, from 0 to 1."""
+    """Find the share of each of `count` shapes that the samples in `which` stand for."""
     sizes = np.maximum(sums_by(samples.owners, samples.sizes, count), np.finfo(float).tiny)
     return sums_by(samples.owners, samples.sizes * which, count) / sizes
 
 
-def _trips(centroids: Problem, progress: Progress) -> Floats:
-    """A low guess at each feature's trip, before any center is placed."""
+def _estimate_trips(centroids: Problem, progress: Progress) -> Floats:
+    """Estimate each feature's trip before any center is placed, erring on the short side.
+
+    Existing and proposed centers are measured directly. For new ones, the demand is cut into twice
+    as many cells, and the trip is the cell's root-mean-square radius or the distance to its mean.
+    """
     points, sites, demand = centroids.given.points, centroids.sites, centroids.demand
     known = sites.points[np.append(sites.existing, sites.proposed)]
     trips = nearest(points, known, progress)[1] if len(known) else np.full(len(points), np.inf)
     # A proposal is compared with as many centers that may stand elsewhere.
     if new := centroids.new_count + len(sites.proposed):
-        (starts,) = cells(demand, [CELLS_PER_NEW * new], progress.at(1))
+        (starts,) = cells(demand, [2 * new], progress)
         summary = coreset(demand, starts)
         squares = off_centre(demand, starts, summary.points)
         radii = np.sqrt(np.add.reduceat(demand.weights * squares, starts) / summary.weights)
-        cell, apart = nearest(points, summary.points, progress.at(1))
-        trips = np.minimum(trips, np.maximum(radii[cell], apart))
+        cell, to_mean = nearest(points, summary.points, progress)
+        trips = np.minimum(trips, np.maximum(radii[cell], to_mean))
     return trips

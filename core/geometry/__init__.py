@@ -1,1 +1,1 @@
-"""Positions and what can be said of them alone: the Earth, nearness, order and borders."""
+"""Computational geometry on the plane and on the Earth. Nothing here knows of facilities."""

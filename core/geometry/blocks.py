@@ -1,8 +1,7 @@
-"""Exact assignment of places to centers, a whole block at a time.
+"""Exact assignment of places to their nearest centers, with a ball tree.
 
-A block lies in a ball. If the ball is clear of every Voronoi border, one
-measurement labels the block; otherwise its quarters are looked at. So the work grows with
-the length of the borders, not with the number of places.
+The places are in Morton order, so consecutive ones lie close together. The finest level of the
+tree has a bounding ball for every four places, the next for every four of those balls, and so on.
 """
 
 from __future__ import annotations
@@ -11,72 +10,88 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Ints, chunks, squared_lengths
+from ..arrays import NO_CENTER, Floats, Ints, chunks
 from ..progress import Progress
 from .nearest import nearest, two_nearest
+from .vectors import norm
 
-BRANCHES = 4  # blocks in the next larger one: two bits of a Morton code
-FEW_PLACES = 4096  # up to here, measuring every place is as quick
-TOP_BLOCKS = 1024  # larger blocks than these are rarely clear of every border
+BRANCHES = 4  # Each ball has this many children.
+MIN_PLACES = 4096  # Up to this many places, measuring each is as fast as using a tree.
+MAX_TOP_BALLS = 1024  # A coarser level is wasted, since nearly all its balls touch a border.
 
 
 @dataclass(frozen=True)
 class Level:
-    """Blocks of equally many consecutive places."""
+    """One level of the tree. Each ball bounds the same number of consecutive places."""
 
-    middles: Floats  # (blocks, d)
+    middles: Floats  # (balls, d)
     radii: Floats
-    lowest: Floats  # the range of the places' fallbacks
-    highest: Floats
+    min_existing: Floats  # The range of `existing_distance` among the ball's places.
+    max_existing: Floats
 
 
-def build_levels(points: Floats, fallback: Floats) -> list[Level]:
-    """Levels from the coarsest to the finest; none where single places are as quick."""
+def build_levels(points: Floats, existing_distance: Floats) -> list[Level]:
+    """Build the tree of (n, d) points, coarsest level first. A few points get no levels."""
     levels: list[Level] = []
     low = high = points
-    lowest = highest = fallback
-    finer = Level(points, np.zeros(len(points)), fallback, fallback)
-    while len(low) > (TOP_BLOCKS if levels else FEW_PLACES):
-        low, lowest = _fold(np.minimum, low), _fold(np.minimum, lowest)
-        high, highest = _fold(np.maximum, high), _fold(np.maximum, highest)
+    finer = Level(points, np.zeros(len(points)), existing_distance, existing_distance)
+    while len(low) > (MAX_TOP_BALLS if levels else MIN_PLACES):
+        low, high = _reduce_children(np.minimum, low), _reduce_children(np.maximum, high)
         middles = (low + high) / 2
         offsets = finer.middles - np.repeat(middles, BRANCHES, axis=0)[: len(finer.radii)]
-        radii = _fold(np.maximum, np.sqrt(squared_lengths(offsets)) + finer.radii)
-        corners = np.sqrt(squared_lengths(np.maximum(high - middles, middles - low)))
-        finer = Level(middles, np.minimum(radii, corners), lowest, highest)
+        around_children = _reduce_children(np.maximum, norm(offsets) + finer.radii)
+        around_box = norm(np.maximum(high - middles, middles - low))
+        finer = Level(
+            middles,
+            np.minimum(around_children, around_box),
+            _reduce_children(np.minimum, finer.min_existing),
+            _reduce_children(np.maximum, finer.max_existing),
+        )
         levels.insert(0, finer)
     return levels
 
 
 def assign(
-    points: Floats, fallback: Floats, levels: list[Level], centers: Floats, progress: Progress
+    points: Floats,
+    existing_distance: Floats,
+    tree: list[Level],
+    centers: Floats,
+    progress: Progress,
 ) -> Ints:
-    """Each place's nearest center, or NO_CENTER where none is nearer than its fallback."""
-    labels = np.empty(len(levels[0].radii) if levels else len(points), np.int32)
-    unsure = np.arange(len(labels))
-    for level in levels:
-        unsure = unsure[unsure < len(level.radii)]
-        clear = np.empty(len(unsure), bool)
-        for rows in chunks(len(unsure)):
+    """Label each point with its nearest center, or NO_CENTER if an existing facility is as near.
+
+    1. Find the two nearest centers to the middle of each ball of the coarsest level.
+    2. If the triangle inequality gives every point in a ball the same label, the ball is done.
+    3. Repeat with the children of the other balls, and at last measure single points.
+
+    The work grows with the length of the Voronoi borders, not with the number of points.
+    """
+    labels = np.empty(len(tree[0].radii) if tree else len(points), np.int32)
+    pending = np.arange(len(labels))
+    for level in tree:
+        pending = pending[pending < len(level.radii)]
+        done = np.empty(len(pending), bool)
+        for rows in chunks(len(pending)):
             progress()
-            blocks = unsure[rows]
-            closest, first, second = two_nearest(level.middles.take(blocks, axis=0), centers)
-            radii = level.radii[blocks] + 1e-12 * first  # rounding must not settle a tie
-            fixed = first - radii > level.highest[blocks]
-            clear[rows] = fixed | (first + radii < np.minimum(second - radii, level.lowest[blocks]))
-            labels[blocks] = np.where(fixed, NO_CENTER, closest)
+            balls = pending[rows]
+            closest, first, second = two_nearest(level.middles.take(balls, axis=0), centers)
+            radii = level.radii[balls] + 1e-12 * first  # Rounding must not decide a tie.
+            all_existing = first - radii > level.max_existing[balls]
+            all_closest = first + radii < np.minimum(second - radii, level.min_existing[balls])
+            done[rows] = all_existing | all_closest
+            labels[balls] = np.where(all_existing, NO_CENTER, closest)
         labels = np.repeat(labels, BRANCHES)
-        unsure = (unsure[~clear, None] * BRANCHES + np.arange(BRANCHES)).ravel()
-    unsure = unsure[unsure < len(points)]
-    closest, distances = nearest(points.take(unsure, axis=0), centers, progress)
-    labels[unsure] = np.where(distances < fallback[unsure], closest, NO_CENTER)
+        pending = (pending[~done, None] * BRANCHES + np.arange(BRANCHES)).ravel()
+    pending = pending[pending < len(points)]
+    closest, distances = nearest(points.take(pending, axis=0), centers, progress)
+    labels[pending] = np.where(distances < existing_distance[pending], closest, NO_CENTER)
     return labels[: len(points)]
 
 
-def _fold(combine: np.ufunc, values: Floats) -> Floats:
-    """Combine each BRANCHES consecutive rows; the last block may be short."""
-    folded = values[::BRANCHES].copy()
+def _reduce_children(combine: np.ufunc, values: Floats) -> Floats:
+    """Combine every BRANCHES consecutive rows into one. `reduceat` does that more slowly."""
+    reduced = values[::BRANCHES].copy()
     for branch in range(1, BRANCHES):
         part = values[branch::BRANCHES]
-        combine(folded[: len(part)], part, out=folded[: len(part)])
-    return folded
+        combine(reduced[: len(part)], part, out=reduced[: len(part)])
+    return reduced

@@ -1,103 +1,111 @@
-"""The circles of `circles.py`, where their middle must stay within the space's region."""
+"""The problems of `circles.py` when a circle's center must lie in the space's allowed region."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from ..arrays import Floats, Ints, squared_lengths
-from .circles import MOST_PIVOTS, one_center, rim_centers
+from .circles import MAX_PIVOTS, one_center, rim_centers
 from .segments import SegmentIndex
 from .space import Space
+from .vectors import dot, norm
 
-MOST_PAIRS = 500_000  # of a circle and a segment of the border, in one round of rim spots
-CORRECTIONS = 2  # on the ground, the second makes up for a chord being shorter than its arc
+MAX_PAIRS = 500_000  # This bounds the memory for intersecting circles with border segments.
 
 
-def one_center_in(space: Space, points: Floats, fallback: Floats, start: Floats) -> Floats:
-    """An allowed spot from which the farthest of `points` is near. See `one_center`.
+def one_center_in(space: Space, points: Floats, existing_distance: Floats, start: Floats) -> Floats:
+    """Find an allowed center that makes the longest trip short, and is no worse than `start`.
 
-    The longest trip never falls on the way from the free best, so if that is out of bounds, the
-    best is on the border. It is found for a few of the points, and the farthest is added.
+    1. Solve without the region, by `one_center`, and return that center if it is allowed.
+    2. Otherwise the optimum is on the border, because the longest trip is convex. Add the
+       farthest point to a support set, and find the best border point for that set alone.
+    3. Drop the border segments that cannot beat the best center so far, and repeat from 2.
     """
-    middle = space.project(one_center(points, fallback, start))
-    if space.region is None or space.region.contains(middle[None])[0]:
-        return middle
+    free = space.project(one_center(points, existing_distance, start))
+    if space.region is None or space.region.contains(free[None])[0]:
+        return free
 
     def trips(center: Floats) -> Floats:
-        return np.minimum(np.sqrt(squared_lengths(points - center)), fallback)
+        return np.minimum(norm(points - center), existing_distance)
 
-    border, center, radius, rim = space.region.border, space.confine(middle), 0.0, points[:0]
-    best = min(start, center, key=lambda spot: trips(spot).max())
-    least = trips(best).max()
-    segments = border.near(points[trips(best).argmax()], least)  # no other spot shortens that trip
-    for _ in range(MOST_PIVOTS):
+    border, center, radius, support = space.region.border, space.confine(free), 0.0, points[:0]
+    best = min(start, center, key=lambda each: trips(each).max())
+    best_radius = trips(best).max()
+    # A better center must be nearer to the point that now has the longest trip.
+    segments = border.find_near(points[trips(best).argmax()], best_radius)
+    for _ in range(MAX_PIVOTS):
         worst = trips(center).argmax()
-        if (longest := trips(center)[worst]) < least:
-            best, least = center, longest
+        if (longest := trips(center)[worst]) < best_radius:
+            best, best_radius = center, longest
         if longest <= radius * (1 + 1e-10) or not len(segments):
             break
-        rim = np.vstack([rim, points[worst]])
-        spots, radii = _least_radii(border, segments, rim)
-        center, radius = spots[radii.argmin()], radii.min()
-        segments = segments[radii < least]
+        support = np.vstack([support, points[worst]])
+        centers, radii = _enclose_from_segments(border, segments, support)
+        center, radius = centers[radii.argmin()], radii.min()
+        segments = segments[radii < best_radius]
     return space.project(best)
 
 
 def rim_centers_in(
-    space: Space, points: Floats, radius: float, most: int, rng: np.random.Generator
+    space: Space, points: Floats, radius: float, limit: int, rng: np.random.Generator
 ) -> Floats:
-    """Allowed spots that hold whatever an allowed circle holds. See `rim_centers`.
+    """Find allowed candidate centers for covering the points within `radius`.
 
-    Beside the spots that are `radius` from two points, these are where the border is that far
-    from one, and some corners, for a part of the region that no circle cuts.
+    They are the allowed `rim_centers`, the intersections of the border with the circle around
+    each point, and some border vertices for parts of the region that no circle cuts. Each kind is
+    thinned at random to at most `limit`.
     """
-    spots = rim_centers(points, space, radius, most, rng)
+    centers = rim_centers(points, space, radius, limit, rng)
     if space.region is None:
-        return spots
-    border, found, pairs = space.region.border, [], 0
-    for point in points[rng.permutation(len(points))[:most]]:
-        found.append((point, border.near(point, radius)))
-        if (pairs := pairs + len(found[-1][1])) > MOST_PAIRS:
+        return centers
+    border, near, pair_count = space.region.border, [], 0
+    points = points[rng.permutation(len(points))[:limit]]
+    for point in points:
+        near.append(border.find_near(point, radius))
+        if (pair_count := pair_count + len(near[-1])) > MAX_PAIRS:
             break
-    middles = np.repeat([point for point, _ in found], [len(each) for _, each in found], axis=0)
-    segments = np.concatenate([each for _, each in found])
-    cuts = _cuts(space, border, segments, middles, radius)
-    corners = border.starts[np.unique(segments)]
-    on_border = (rng.permutation(cuts)[:most], rng.permutation(corners)[: most // 4])
-    return np.vstack([spots[space.region.contains(spots)], *on_border])
+    segments, middles = np.concatenate(near), points[: len(near)].repeat(list(map(len, near)), 0)
+    crossings = _intersect_circles(space, border, segments, middles, radius)
+    vertices = border.starts[np.unique(segments)]
+    on_border = (rng.permutation(crossings)[:limit], rng.permutation(vertices)[: limit // 4])
+    return np.vstack([centers[space.region.contains(centers)], *on_border])
 
 
-def _least_radii(border: SegmentIndex, segments: Ints, rim: Floats) -> tuple[Floats, Floats]:
-    """On each segment, the spot from which the farthest of a few points is nearest, and how far.
+def _enclose_from_segments(
+    border: SegmentIndex, segments: Ints, points: Floats
+) -> tuple[Floats, Floats]:
+    """Find, on each segment, the center and radius of the smallest circle around a few points.
 
-    That is the foot of one of the points, or where two are equally far, or an end.
+    That center is the projection of a point, or is equally far from two, or is an end.
     """
     along = border.ends[segments] - border.starts[segments]
-    offsets, lengths = rim[:, None] - border.starts[segments], squared_lengths(along)
-    squares, ahead = squared_lengths(offsets), np.einsum("rsd,sd->rs", offsets, along)
-    ones, others = np.triu_indices(len(rim), 1)
-    slopes = 2 * (ahead[ones] - ahead[others])
-    ties = (squares[ones] - squares[others]) / np.where(slopes == 0, np.inf, slopes)
-    fractions = np.vstack([ahead / lengths, ties]).clip(0, 1)
-    farthest = np.zeros_like(fractions)
-    for square, lead in zip(squares, ahead):
-        farthest = np.maximum(farthest, square + fractions * (fractions * lengths - 2 * lead))
-    best = farthest.argmin(axis=0), np.arange(len(segments))
-    return border.at(segments, fractions[best]), np.sqrt(farthest[best])
+    offsets, along2 = points[:, None] - border.starts[segments], squared_lengths(along)
+    offsets2, dots = squared_lengths(offsets), dot(offsets, along)  # (points, segments)
+    ones, others = np.triu_indices(len(points), 1)
+    slopes = 2 * (dots[ones] - dots[others])
+    equidistant = (offsets2[ones] - offsets2[others]) / np.where(slopes == 0, np.inf, slopes)
+    fractions = np.vstack([dots / along2, equidistant]).clip(0, 1)
+    radii2 = np.zeros_like(fractions)
+    for square, product in zip(offsets2, dots):
+        radii2 = np.maximum(radii2, square + fractions * (fractions * along2 - 2 * product))
+    best = radii2.argmin(axis=0), np.arange(len(segments))
+    return border.interpolate(segments, fractions[best]), np.sqrt(radii2[best])
 
 
-def _cuts(
+def _intersect_circles(
     space: Space, border: SegmentIndex, segments: Ints, middles: Floats, radius: float
 ) -> Floats:
-    """Where each segment crosses the circle about its middle."""
+    """Find where each segment crosses the circle of `radius` around its row of `middles`."""
     along = border.ends[segments] - border.starts[segments]
-    offsets, lengths = middles - border.starts[segments], squared_lengths(along)
-    feet = np.einsum("sd,sd->s", offsets, along) / lengths
-    aside = squared_lengths(offsets - feet[:, None] * along)
+    offsets, along2 = middles - border.starts[segments], squared_lengths(along)
+    projected = dot(offsets, along) / along2
+    aside2 = squared_lengths(offsets - projected[:, None] * along)
     chords, sides = np.full((2, len(segments)), radius), np.array([[-1], [1]])
-    for _ in range(CORRECTIONS):
-        fractions = feet + sides * np.sqrt(np.maximum(chords**2 - aside, 0) / lengths)
-        spots = space.project(border.starts[segments] + fractions[..., None] * along)
-        reached = chords**2 > aside
-        chords = chords * radius / np.maximum(space.distance(spots, middles), radius / 2)
-    return spots[reached & (fractions >= 0) & (fractions <= 1)]
+    for _ in range(
+        2
+    ):  # On the Earth, the second pass allows for a chord being shorter than its arc.
+        fractions = projected + sides * np.sqrt(np.maximum(chords**2 - aside2, 0) / along2)
+        crossings = space.project(border.starts[segments] + fractions[..., None] * along)
+        reached = chords**2 > aside2
+        chords = chords * radius / np.maximum(space.distance(crossings, middles), radius / 2)
+    return crossings[reached & (fractions >= 0) & (fractions <= 1)]

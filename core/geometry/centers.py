@@ -1,4 +1,8 @@
-"""Moving centers to the best spot for their places: the mean, or the geometric median."""
+"""Steps that move each center toward the mean or the geometric median of its places.
+
+Each takes n places, their (n,) labels and the (k, d) centers, and returns the moved centers.
+Neighbouring places mostly share a label, so sums are taken over runs of equal labels first.
+"""
 
 from __future__ import annotations
 
@@ -6,83 +10,87 @@ from typing import Callable
 
 import numpy as np
 
-from ..arrays import NO_CENTER, Floats, Ints, group_sums, run_starts, squared_lengths, sums_by
+from ..arrays import NO_CENTER, Floats, Ints, group_sums, run_starts, sums_by
 from .places import Places
-from .space import upward
+from .space import AXES
+from .vectors import dot, norm, unit
 
-# Any step under twice Weiszfeld's still lowers the total (Ostresh 1978), and gets there sooner.
+# The Weiszfeld step is lengthened by this factor, to converge sooner. Any factor under 2 still
+# lowers the total distance (Ostresh 1978).
 OVER_RELAXATION = 1.8
-# A center has arrived when the net pull on it is below this share of its demand.
-SETTLED = 1e-5
-LEAST_GAIN = 1e-12  # a step that saves a smaller share may owe it to rounding
+GRADIENT_TOLERANCE = 1e-5  # A center stops when its gradient is under this share of its weight.
+MIN_GAIN = 1e-12  # A step that saves a smaller share of the cost may owe that to rounding.
 
 
 def to_means(places: Places, labels: Ints, centers: Floats) -> Floats:
-    """Lloyd's step: each center that has places goes to their weighted mean."""
-    # Neighbouring rows mostly share a label, so whole runs are summed first.
+    """Take Lloyd's step: move each center that has places to their weighted mean."""
     starts = run_starts(labels)
     runs = np.add.reduceat(places.moments, starts, axis=1)
     sums = group_sums(labels[starts] - NO_CENTER, runs.T, len(centers) + 1)[1:]
-    busy = sums[:, -1] > 0
+    used = sums[:, -1] > 0
     moved = centers.copy()
-    means = places.space.project(places.points[0] + sums[busy, :-1] / sums[busy, -1:])
-    # The sum of squares grows with the distance from the mean alone, so this is the exact best.
-    moved[busy] = places.space.confine(means)
+    means = places.space.project(places.points[0] + sums[used, :-1] / sums[used, -1:])
+    # The sum of squares depends only on the distance from the mean, so the nearest allowed point
+    # is the best one.
+    moved[used] = places.space.confine(means)
     return moved
 
 
 def toward_medians(places: Places, labels: Ints, centers: Floats) -> Floats:
-    """Weiszfeld's step for each center; one that has arrived stays as it is, to the bit.
+    """Take one Weiszfeld step for each center. One that has converged stays exactly where it is.
 
-    The step only creeps toward a median that lies on a place, so each center's
-    closest place is tried as well, and the cheaper of the two is taken.
+    1. Aim at the mean of the center's places, each weighted by its weight over its distance.
+    2. Shorten the step for any weight that lies on the center itself (Vardi and Zhang 2000), and
+       lengthen it by OVER_RELAXATION.
+    3. Also try the center's closest place, since the step only creeps toward a median on a place.
+    4. Confine both to the allowed region, and take the cheaper if it lowers the total distance.
     """
     served = np.flatnonzero(labels != NO_CENTER)
     if not len(served):
         return centers
     points, weights, labels = places.points.take(served, 0), places.weights[served], labels[served]
-    count, starts = len(centers), run_starts(labels)
-    owners = labels[starts]
+    space, count, starts = places.space, len(centers), run_starts(labels)
+    run_labels = labels[starts]
 
-    def sums(values: Floats) -> Floats:
-        return sums_by(owners, np.add.reduceat(values, starts), count)
+    def sum_by_center(values: Floats) -> Floats:
+        return sums_by(run_labels, np.add.reduceat(values, starts), count)
 
-    def totals(spots: Floats) -> Floats:
-        return sums(weights * np.sqrt(squared_lengths(points - spots.take(labels, 0))))
+    def total_distances(moved: Floats) -> Floats:
+        return sum_by_center(weights * norm(points - moved.take(labels, 0)))
 
     offsets = points - centers.take(labels, 0)
-    distances = np.sqrt(squared_lengths(offsets))
-    on_center = distances <= places.space.resolution(centers)
-    pulls = weights / np.where(on_center, np.inf, distances)
-    force = group_sums(owners, np.add.reduceat(offsets * pulls[:, None], starts), count)
-    stiffness = np.maximum(sums(pulls), 1e-300)[:, None]
-    step = places.space.project(centers + force / stiffness) - centers
+    distances = norm(offsets)
+    on_center = distances <= space.resolution(centers)
+    ratios = weights / np.where(on_center, np.inf, distances)
+    descent = group_sums(run_labels, np.add.reduceat(offsets * ratios[:, None], starts), count)
+    ratio_sums = np.maximum(sum_by_center(ratios), 1e-300)[:, None]
+    step = space.project(centers + descent / ratio_sums) - centers
 
-    # Demand under the center holds it back by its weight (Vardi and Zhang 2000).
-    pull = np.sqrt(squared_lengths(step * stiffness))
-    net_pull = pull - sums(weights * on_center)
-    moving = net_pull > SETTLED * sums(weights)
-    share = OVER_RELAXATION * net_pull / np.where(moving, pull, np.inf)
-    stepped = places.space.project(centers + share[:, None] * step)
+    gradient, tolerance = norm(step * ratio_sums), GRADIENT_TOLERANCE * sum_by_center(weights)
+    net_gradient = gradient - sum_by_center(weights * on_center)
+    moving = net_gradient > tolerance
+    scale = (OVER_RELAXATION * net_gradient / np.where(moving, gradient, np.inf))[:, None]
+    stepped = space.project(centers + scale * step)
 
-    least = np.full(count, np.inf)
-    np.minimum.at(least, owners, np.minimum.reduceat(distances, starts))
-    closest = np.flatnonzero(distances == least[labels])
+    shortest = np.full(count, np.inf)
+    np.minimum.at(shortest, run_labels, np.minimum.reduceat(distances, starts))
+    closest = np.flatnonzero(distances == shortest[labels])
     snapped = centers.copy()
     snapped[labels[closest]] = points[closest]
 
-    if places.space.region is not None:
-        # Only the plain step is sure to gain at a border: the longer one may leap a gap.
-        plain = places.space.project(centers + share[:, None] / OVER_RELAXATION * step)
-        plain, stepped, snapped = places.space.confine(np.stack([plain, stepped, snapped]))
-        stepped = np.where((totals(plain) < totals(stepped))[:, None], plain, stepped)
-        # The border bears the rest of the pull.
-        pull = np.sqrt(squared_lengths((stepped - centers) * stiffness))
-        stepped = np.where((pull > SETTLED * sums(weights))[:, None], stepped, centers)
+    if space.region is not None:
+        # At a border only the plain step is sure to gain. The longer one may jump across a gap.
+        plain = space.project(centers + scale / OVER_RELAXATION * step)
+        plain, stepped, snapped = space.confine(np.stack([plain, stepped, snapped]))
+        plain_wins = total_distances(plain) < total_distances(stepped)
+        stepped = np.where(plain_wins[:, None], plain, stepped)
+        # The gradient need not vanish at a border, so convergence is judged by the confined step.
+        gradient = norm((stepped - centers) * ratio_sums)
+        stepped = np.where((gradient > tolerance)[:, None], stepped, centers)
 
-    step_total, snap_total = totals(stepped), totals(snapped)
-    best = np.where((snap_total <= step_total)[:, None], snapped, stepped)
-    moving &= np.minimum(step_total, snap_total) < sums(weights * distances) * (1 - LEAST_GAIN)
+    step_cost, snap_cost = total_distances(stepped), total_distances(snapped)
+    best = np.where((snap_cost <= step_cost)[:, None], snapped, stepped)
+    moving &= np.minimum(step_cost, snap_cost) < sum_by_center(weights * distances) * (1 - MIN_GAIN)
     return np.where(moving[:, None], best, centers)
 
 
@@ -93,24 +101,23 @@ def along_geodesics(
     step: Callable[[Places, Ints, Floats], Floats],
     cost: Callable[[Floats], Floats],
 ) -> Floats:
-    """A planar `step`, taken on each center's own azimuthal equidistant map of the Earth.
+    """Take a planar `step` on the Earth, in each center's own azimuthal equidistant projection.
 
-    That map is true to the trips as they are and overstates those from anywhere else, so what
-    is gained on it is gained on the ground. A center that gains nothing stays, to the bit.
+    That projection is exact for trips from the center and overstates all others, so a gain in it
+    is a gain on the ground. A center whose total `cost` does not fall stays exactly where it is.
     """
     served = np.flatnonzero(labels != NO_CENTER)
     if not len(served):
         return centers
     points, weights, labels = places.points[served], places.weights[served], labels[served]
     space, starts = places.space, places.space.project(centers)
-    homes, ups = starts[labels], upward(starts)[labels]
-    lengths, offsets = space.distance(points, homes), points - homes
-    offsets -= ups * np.einsum("nd,nd->n", offsets, ups)[:, None]
-    offsets *= (lengths / np.maximum(np.sqrt(squared_lengths(offsets)), 1e-300))[:, None]
-    moved = space.project(step(Places.of(homes + offsets, weights), labels, starts))
-    moved = space.confine(moved)
-    before, after = (
-        sums_by(labels, weights * cost(each), len(centers))
-        for each in (lengths, space.distance(points, moved[labels]))
+    origins, normals = starts[labels], unit(starts / AXES**2)[labels]
+    lengths, offsets = space.distance(points, origins), points - origins
+    offsets -= normals * dot(offsets, normals)[:, None]
+    offsets *= (lengths / np.maximum(norm(offsets), 1e-300))[:, None]
+    moved = space.confine(
+        space.project(step(Places.of(origins + offsets, weights), labels, starts))
     )
-    return np.where((after < before * (1 - LEAST_GAIN))[:, None], moved, centers)
+    before = sums_by(labels, weights * cost(lengths), len(centers))
+    after = sums_by(labels, weights * cost(space.distance(points, moved[labels])), len(centers))
+    return np.where((after < before * (1 - MIN_GAIN))[:, None], moved, centers)

@@ -1,88 +1,97 @@
-"""Circles around points: the smallest that holds them, and those of a radius through two."""
+"""The minimum enclosing circle, and circles of a given radius through two points."""
 
 from __future__ import annotations
 
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats, squared_lengths
+from ..arrays import Floats
 from .space import Space
+from .vectors import dot, norm, unit
 
-RIDGE = 1e-13  # keeps the system solvable when the points on the rim are dependent
-MOST_PIVOTS = 100  # a ball is known after about ten; rounding could go round for ever
-CORRECTIONS = 4  # on the ground, each makes the distance to the rim far more exact
-TANGENT = 1e-4  # in radii: two points that a circle only just holds get their midpoint
-STRIDE = 1e-3  # in radii: short enough that a step on the ground is a tangent
+MAX_PIVOTS = 100  # About ten are needed. Without a limit, rounding could cycle for ever.
 
 
-def one_center(points: Floats, fallback: Floats, start: Floats) -> Floats:
-    """A spot from which the farthest of `points` is near, if none counts past its `fallback`.
+def one_center(points: Floats, existing_distance: Floats, start: Floats) -> Floats:
+    """Find the center of the minimum enclosing circle of (n, d) points, after Elzinga and Hearn.
 
-    Without fallbacks that is the middle of the smallest enclosing ball. The farthest point is put
-    on the rim again and again, after Elzinga and Hearn. The spot is no worse than `start`.
+    1. Add the point with the longest trip to the support set, the points that define the circle.
+    2. Find the minimum enclosing circle of that set, and drop the points that are inside it.
+    3. Repeat until no trip is longer than the radius.
+
+    A trip counts as at most the point's `existing_distance`. With that cap the method is a
+    heuristic, whose result is never worse than `start`.
     """
-    center, best, least = start, start, np.inf
-    shares: Floats = np.zeros(0)
-    rim, radius = points[:0], 0.0
-    for _ in range(MOST_PIVOTS):
-        trips = np.minimum(np.sqrt(squared_lengths(points - center)), fallback)
+    center, best, best_radius = start, start, np.inf
+    barycentric: Floats = np.zeros(0)
+    support, radius = points[:0], 0.0
+    for _ in range(MAX_PIVOTS):
+        trips = np.minimum(norm(points - center), existing_distance)
         worst = trips.argmax()
-        if trips[worst] < least:
-            best, least = center, trips[worst]
+        if trips[worst] < best_radius:
+            best, best_radius = center, trips[worst]
         if trips[worst] <= radius * (1 + 1e-10):
             break
-        rim = np.vstack([rim, points[worst]])
-        rim, shares = _ball(rim, np.append(shares, 0.0 if len(shares) else 1.0))
-        center = rim[0] + shares @ (rim - rim[0])
-        radius = np.sqrt(squared_lengths(rim - center).max())
+        barycentric = np.append(barycentric, 0.0 if len(support) else 1.0)
+        support, barycentric = _reduce_support(np.vstack([support, points[worst]]), barycentric)
+        center = support[0] + barycentric @ (support - support[0])
+        radius = norm(support - center).max()
     return best
 
 
 def rim_centers(
-    points: Floats, space: Space, radius: float, most: int, rng: np.random.Generator
+    points: Floats, space: Space, radius: float, limit: int, rng: np.random.Generator
 ) -> Floats:
-    """Spots that are `radius` from two of the points: all of them, or about `most` at random.
+    """Find the positions that are `radius` from two of the points, or `limit` of them at random.
 
-    In the plane, whatever one circle holds, one about such a spot or a point holds (Church 1984).
+    This is the circle intersection point set. In the plane, it and the points themselves contain
+    an optimal solution of the maximal covering problem (Church 1984).
     """
-    if 2 * len(points) > most:  # all their pairs would not fit
-        points = points[rng.choice(len(points), most // 2, replace=False)]
-    pairs = cKDTree(points).query_pairs(2 * radius * (1 + TANGENT), output_type="ndarray")
+    if 2 * len(points) > limit:  # All their pairs might not fit in memory.
+        points = points[rng.choice(len(points), limit // 2, replace=False)]
+    # The margin keeps the pairs whose circles only just touch. They get their midpoint.
+    pairs = cKDTree(points).query_pairs(2 * radius * (1 + 1e-4), output_type="ndarray")
     pairs = pairs[np.lexsort(pairs.T)]
-    if 2 * len(pairs) > most:
-        pairs = pairs[rng.choice(len(pairs), most // 2, replace=False)]
+    if 2 * len(pairs) > limit:
+        pairs = pairs[rng.choice(len(pairs), limit // 2, replace=False)]
     start, end = points[pairs[:, 0]], points[pairs[:, 1]]
-    middles, along = space.project((start + end) / 2), _unit(end - start)
-    nudges = STRIDE * radius * rng.standard_normal(start.shape)
-    across: Floats = space.project(middles + nudges) - middles
-    for _ in range(2):  # what is left of a direction that was nearly `along` is mostly rounding
-        across = _unit(across - along * np.einsum("nd,nd->n", across, along)[:, None])
-    centers, sides = np.stack([middles, middles]), np.stack([across, -across])
-    squares = np.zeros(centers.shape[:2])
-    for _ in range(CORRECTIONS):
+    midpoints, along = space.project((start + end) / 2), unit(end - start)
+
+    # A short random step gives a tangent of the surface, and Gram-Schmidt makes it perpendicular
+    # to the pair. The second pass removes the rounding of the first.
+    nudges = 1e-3 * radius * rng.standard_normal(start.shape)
+    across: Floats = space.project(midpoints + nudges) - midpoints
+    for _ in range(2):
+        across = unit(across - along * dot(across, along)[:, None])
+
+    # Pythagoras gives the height above the midpoint. Later passes correct for the Earth's curve.
+    centers, sides = np.stack([midpoints, midpoints]), np.stack([across, -across])
+    heights2 = np.zeros(centers.shape[:2])
+    for _ in range(4):
         farther = np.maximum(space.distance(centers, start), space.distance(centers, end))
-        squares = np.maximum(squares + radius**2 - farther**2, 0)
-        centers = space.project(middles + np.sqrt(squares)[..., None] * sides)
+        heights2 = np.maximum(heights2 + radius**2 - farther**2, 0)
+        centers = space.project(midpoints + np.sqrt(heights2)[..., None] * sides)
     return np.vstack(list(centers))
 
 
-def _ball(rim: Floats, shares: Floats) -> tuple[Floats, Floats]:
-    """The points that hold the smallest ball in place, and its middle as their weighted mean."""
-    while len(rim) > 1:
-        edges = rim[1:] - rim[0]
+def _reduce_support(support: Floats, barycentric: Floats) -> tuple[Floats, Floats]:
+    """Keep the points that define the minimum enclosing circle, by an active-set method.
+
+    The (m,) `barycentric` weights give the center as a weighted mean of the (m, d) points. They
+    move toward those of the circumcenter, and a point is dropped when its weight reaches 0.
+    """
+    while len(support) > 1:
+        edges = support[1:] - support[0]
         gram = edges @ edges.T
-        ridge = (RIDGE * gram.trace() or 1) * np.eye(len(edges))
+        # The ridge keeps the system solvable when the points are collinear.
+        ridge = (1e-13 * gram.trace() or 1) * np.eye(len(edges))
         others = np.linalg.solve(gram + ridge, gram.diagonal() / 2)
         target = np.append(1 - others.sum(), others)
         if (target >= 0).all():
-            return rim, target
-        # Move toward the middle of the sphere through them all, until one has no share left.
+            return support, target
         falling = np.flatnonzero(target < 0)
-        steps = shares[falling] / (shares - target)[falling]
-        stays = np.arange(len(rim)) != falling[steps.argmin()]
-        rim, shares = rim[stays], np.maximum(shares + steps.min() * (target - shares), 0)[stays]
-    return rim, np.ones(1)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.sqrt(squared_lengths(vectors)), 1e-300)[:, None]
+        steps = barycentric[falling] / (barycentric - target)[falling]
+        stays = np.arange(len(support)) != falling[steps.argmin()]
+        barycentric = np.maximum(barycentric + steps.min() * (target - barycentric), 0)
+        support, barycentric = support[stays], barycentric[stays]
+    return support, np.ones(1)

@@ -1,4 +1,4 @@
-"""Weighted places, in an order that keeps neighbours together."""
+"""Weighted points, and sorting them into Morton order."""
 
 from __future__ import annotations
 
@@ -15,16 +15,16 @@ from .space import PLANE, Space
 
 @dataclass(frozen=True)
 class Places:
-    """Positions with a weight. Each stands for one or more of the caller's rows."""
+    """Locations with a weight. Each stands for one or more rows of the demand."""
 
     points: Floats  # (n, d)
     weights: Floats  # (n,)
-    rows: Ints  # (n,) one of the caller's rows that each stands for
+    rows: Ints  # (n,) One of the rows that each place stands for.
     space: Space
 
     @classmethod
     def of(cls, points: Floats, weights: Floats | None = None, space: Space = PLANE) -> Places:
-        """The caller's rows themselves, by default with a weight of 1."""
+        """Make one place of each row, with a weight of 1 unless one is given."""
         weights = np.ones(len(points)) if weights is None else weights
         return cls(points, weights, np.arange(len(points), dtype=np.int32), space)
 
@@ -33,7 +33,7 @@ class Places:
 
     @cached_property
     def moments(self) -> Floats:
-        """(d + 1, n): the weighted offsets from the first place, then the weights."""
+        """The (d + 1, n) terms of a weighted mean: weight × offset from place 0, then weight."""
         moments = np.empty((self.points.shape[1] + 1, len(self)))
         np.subtract(self.points.T, self.points[0, :, None], out=moments[:-1])
         moments[:-1] *= self.weights
@@ -42,41 +42,43 @@ class Places:
 
 
 def in_morton_order(given: Places, progress: Progress, *, merge: bool) -> tuple[Places, Ints, Ints]:
-    """The places sorted, their codes, and where each of the `given` went.
+    """Sort the places. Return them, their Morton codes, and the new index of each given place.
 
-    With `merge`, coincident places become one, and the order they came in leaves no trace.
+    With `merge`, coincident places become one with their summed weight, and the result does not
+    depend on the order in which they were given.
     """
     codes = morton_codes(given.points)
-    progress(0.2)
+    progress()
     order = np.argsort(codes, kind=None if merge else "stable")
     codes = codes[order]
-    progress(0.7)
+    progress()
     points, weights = given.points.take(order, axis=0), given.weights[order]
-    apart = np.ones(len(order) - 1, bool)
+    is_last = np.ones(len(order) - 1, bool)
     if merge:
-        apart = _differs(points)
-        # Unlike rows that share a code are sorted by value, so even their sum is reproducible.
-        unlike = (codes[1:] == codes[:-1]) & (apart | (weights[1:] != weights[:-1]))
-        if unlike.any():
+        is_last = _differs_from_next(points)
+        # Places that share a code but differ are sorted by value, so that even the rounding of
+        # their summed weight is reproducible.
+        is_tied = (codes[1:] == codes[:-1]) & (is_last | (weights[1:] != weights[:-1]))
+        if is_tied.any():
             run = np.concatenate([[0], np.cumsum(codes[1:] != codes[:-1])])
-            rows = np.flatnonzero(np.bincount(run[1:][unlike], minlength=run[-1] + 1)[run])
+            rows = np.flatnonzero(np.bincount(run[1:][is_tied], minlength=run[-1] + 1)[run])
             by_value = rows[np.lexsort((weights[rows], *points[rows].T, codes[rows]))]
             for column in (order, points, weights):
                 column[rows] = column[by_value]
-            apart = _differs(points)
+            is_last = _differs_from_next(points)
 
-    progress(0.9)
-    starts = np.concatenate([[0], np.flatnonzero(apart) + 1])
-    went = np.zeros(len(order), np.int32)
-    went[order[1:]] = np.cumsum(apart, dtype=np.int32)
+    progress()
+    starts = np.concatenate([[0], np.flatnonzero(is_last) + 1])
+    new_index = np.zeros(len(order), np.int32)
+    new_index[order[1:]] = np.cumsum(is_last, dtype=np.int32)
     places = Places(
         points.take(starts, axis=0),
         np.add.reduceat(weights, starts),
         given.rows[order[starts]],
         given.space,
     )
-    return places, codes[starts], went
+    return places, codes[starts], new_index
 
 
-def _differs(points: Floats) -> Mask:
+def _differs_from_next(points: Floats) -> Mask:
     return np.logical_or.reduce([column[1:] != column[:-1] for column in points.T])

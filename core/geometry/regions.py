@@ -1,42 +1,41 @@
-"""The part of a space in which new centers may stand."""
+"""A polygonal region of a space, such as the area in which new centers may stand."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from ..arrays import Floats, Mask, chunks
 from ..progress import SILENT, Progress
-from .rings import Grid, Rings
+from .rings import EdgeGrid, Rings
 from .segments import SegmentIndex
 from .space import Ground, Space
 
-# Degrees for which an edge on the map is the straight line on the ground, to about a centimetre.
+# An edge that is straight in degrees is curved on the ground. Cut into pieces of this many
+# degrees, it is followed to about a centimetre.
 STEP = 0.004
-TRIED = 14  # nearest pieces of the border: for a few centers, a second round costs more than these
-CELL_EDGES = 8  # that a point near the border is expected to test
 
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """What some rings enclose or, if `inverted`, all that they do not. The border belongs to it."""
+    """The inside of some rings or, if `inverted`, their outside. It includes its border."""
 
     space: Space
-    grid: Grid
+    grid: EdgeGrid
     inverted: bool
-    border: SegmentIndex  # in the space, ring after ring
+    border: SegmentIndex  # In the space's coordinates, ring after ring.
 
     @classmethod
     def of(
         cls, rings: Rings, space: Space, *, inverted: bool = False, step: float = STEP
     ) -> Region | None:
-        """From rings that do not cross. None if they have no border, as around the whole Earth.
+        """Build a region from rings that do not cross. Return None if it has no border.
 
-        On the ground they are in degrees, from -180 to 180, and are followed in such steps.
+        On the Earth, the rings are in degrees from -180 to 180, and their edges are cut into
+        pieces of `step` degrees. A ring around the whole map has no border.
         """
-        grid, points, edges = Grid.of(rings), rings.xy, rings.edges
+        grid, points, edges = EdgeGrid.of(rings), rings.xy, rings.edges
         if isinstance(space, Ground):
             rings = rings.followed(step)
             points, edges = space.from_degrees(rings.xy), rings.edges[~_on_map_edge(rings)]
@@ -45,35 +44,28 @@ class Region:
             return None
         return cls(space, grid, inverted, SegmentIndex.of(points[edges], points[edges + 1]))
 
-    @cached_property
-    def outline(self) -> list[Floats]:
-        """The border as lines of points in the space."""
-        starts, ends = self.border.starts, self.border.ends
-        breaks = np.flatnonzero((starts[1:] != ends[:-1]).any(axis=1)) + 1
-        lasts = ends[np.append(breaks, len(ends)) - 1]
-        return [np.vstack(line) for line in zip(np.split(starts, breaks), lasts)]
-
     def contains(self, points: Floats, progress: Progress = SILENT) -> Mask:
-        """Which of the (n, d) points are inside. One on the border may be either."""
+        """Test which of the (n, d) points are inside. One on the border may count as either."""
         inside = np.empty(len(points), bool)
-        for rows in chunks(len(points), CELL_EDGES):
-            progress(rows.start / len(points))
+        for rows in chunks(len(points), 8):  # A point near the border tests about 8 edges.
+            progress()
             some = points[rows]
             xy = self.space.to_degrees(some) if isinstance(self.space, Ground) else some
-            inside[rows] = self.grid.enclose(xy) != self.inverted
+            inside[rows] = self.grid.contains(xy) != self.inverted
         return inside
 
     def nearest(self, points: Floats, progress: Progress = SILENT) -> Floats:
-        """The nearest point of the region to each. One that is inside stays, to the bit."""
-        outside = np.flatnonzero(~self.contains(points, progress.at(0)))
+        """Move each point to the nearest point of the region. One that is inside is unchanged."""
+        outside = np.flatnonzero(~self.contains(points, progress))
         if not len(outside):
             return points
-        feet, moved = self.border.nearest(points[outside], np.inf, progress, TRIED), points.copy()
-        moved[outside] = self.space.project(self.border.at(feet.segments, feet.fractions))
+        segments, fractions, _ = self.border.nearest(points[outside], np.inf, progress, tried=14)
+        moved = points.copy()
+        moved[outside] = self.space.project(self.border.interpolate(segments, fractions))
         return moved
 
 
 def _on_map_edge(rings: Rings) -> Mask:
-    """Which edges only close a ring along the antimeridian or a pole, and so border on nothing."""
+    """Find the edges along the antimeridian or a pole, which are no border on the Earth."""
     starts, ends = rings.xy[rings.edges], rings.xy[rings.edges + 1]
     return ((starts == ends) & (np.abs(starts) >= (180, 90))).any(axis=1)

@@ -1,4 +1,4 @@
-"""Closed rings on a flat chart, and which points they enclose by the even-odd rule."""
+"""Polygon rings in flat coordinates, and the point-in-polygon test by ray casting."""
 
 from __future__ import annotations
 
@@ -10,121 +10,127 @@ import numpy as np
 
 from ..arrays import Floats, Ints, Mask, expand, run_starts
 
-LEAST_CUTS = 4096  # times that edges pass from cell to cell, so that a few rings get small ones
-MOST_CELLS = 1 << 30  # in a row or a column, so that a key fits 64 bits
-OFFSET = 2**0.5  # cells from the grid's corner to the rings: no round coordinate is on a grid line
-POLAR_STRETCH = 100  # as much as a Mercator map stretches at 89.4°; nearer a pole it has no end
+# A grid has about one cell for each edge, plus this many, so that simple rings get small cells too.
+EXTRA_CELLS = 4096
+MAX_CELLS = 1 << 30  # A row or column has at most this many cells, so that a key fits in 64 bits.
 
 
 @dataclass(frozen=True)
 class Rings:
-    """Each ring's last vertex repeats its first. An edge is straight on the chart."""
+    """Closed rings with straight edges. The last vertex of each repeats its first."""
 
     xy: Floats  # (v, 2)
-    owners: Ints  # (v,) each vertex's ring, ascending
+    owners: Ints  # (v,) The ring of each vertex, ascending.
 
     @classmethod
     def of(cls, rings: Sequence[Floats]) -> Rings:
-        """From at least one (v, 2) ring."""
+        """Join one or more (v, 2) arrays of vertices."""
         return cls(np.vstack(rings), np.repeat(np.arange(len(rings)), list(map(len, rings))))
 
     @cached_property
     def edges(self) -> Ints:
-        """The first vertex of each edge."""
+        """The index of the first vertex of each edge."""
         return np.flatnonzero(self.owners[1:] == self.owners[:-1])
 
     @property
     def spans(self) -> Floats:
-        """The width or the height of each edge, whichever is more."""
+        """The width or the height of each edge, whichever is larger."""
         return np.maximum(*np.abs(np.diff(self.xy, axis=0)[self.edges]).T)
 
     def split(self) -> list[Floats]:
-        """The vertices of each ring."""
+        """Return the vertices of each ring."""
         return np.split(self.xy, run_starts(self.owners)[1:])
 
     def divided(self, lengths: Floats) -> Rings:
-        """The same rings, where each of the `edges` is in equal parts of at most 1 of `lengths`."""
-        counts, ways = np.ones(len(self.xy), np.intp), np.diff(self.xy, axis=0, append=0)
+        """Cut each edge into equal pieces, as many as its entry in `lengths` rounded up."""
+        counts, along = np.ones(len(self.xy), np.intp), np.diff(self.xy, axis=0, append=0)
         counts[self.edges] = np.maximum(np.ceil(lengths), 1)
         old, nth = expand(counts)
-        return Rings(self.xy[old] + ways[old] * (nth / counts[old])[:, None], self.owners[old])
+        return Rings(self.xy[old] + along[old] * (nth / counts[old])[:, None], self.owners[old])
 
     def followed(self, step: float) -> Rings:
-        """Rings in degrees, with a vertex at every `step` of `turns`."""
-        rings = self.divided(self.spans)  # or a long edge would count as all near its pole
+        """Cut edges in degrees into pieces that are at most `step` long, as `turns` measures."""
+        # Whole degrees come first, or all of a long edge would get the scale of its polar end.
+        rings = self.divided(self.spans)
         return rings.divided(turns(rings.xy[rings.edges], rings.xy[rings.edges + 1]) / step)
 
 
 def turns(starts: Floats, ends: Floats) -> Floats:
-    """Degrees between (n, 2) longitudes and latitudes on a Mercator map.
+    """Measure edges between (n, 2) longitudes and latitudes, in degrees of a Mercator map.
 
-    A line that is straight on one map strays from that on another by the square of this.
+    A line that is straight in one projection bends in another by about the square of this. The
+    map's scale is capped at 100, which it reaches at 89.4°.
     """
     across, up = np.abs(ends - starts).T
     polemost = np.radians(np.maximum(np.abs(starts[:, 1]), np.abs(ends[:, 1])))
-    return np.maximum(across, up / np.maximum(np.cos(polemost), 1 / POLAR_STRETCH))
+    return np.maximum(across, up / np.maximum(np.cos(polemost), 1 / 100))
 
 
 @dataclass(frozen=True)
-class Grid:
-    """The edges by the square cells that they touch. Only those cells are kept, by their key.
+class EdgeGrid:
+    """A sparse grid that lists the edges in each cell, for ray casting by the even-odd rule.
 
-    A point's ray comes along the middle line of its row of cells, and then straight up or down.
-    The crossings before its cell are counted once for all, so it tests only that cell's edges.
+    The ray to a point comes from the left along the midline of the point's row of cells, and turns
+    up or down within the point's cell. The crossings left of each cell are counted in advance, so
+    a point tests only the edges in its edge_of cell. There is one entry for each edge in each cell.
     """
 
     origin: Floats
     size: float
-    keys: Ints  # (e,) ascending: row × MOST_CELLS + column
-    edges: Floats  # (e, 4) x and y of the lower end, then of the upper
-    crosses: Mask  # (e,) whether the edge crosses the middle line in this very cell
-    odd: Mask  # (e + 1,) whether an odd number of those before do
+    keys: Ints  # (e,) The cell, as row × MAX_CELLS + column, ascending.
+    edges: Floats  # (e, 4) The x and y of the edge's lower end, then of its upper end.
+    crosses: Mask  # (e,) Whether the edge crosses the midline within this cell.
+    odd: Mask  # (e + 1,) Whether an odd number of the earlier entries do so.
 
     @classmethod
-    def of(cls, rings: Rings) -> Grid:
-        """For rings that enclose something."""
+    def of(cls, rings: Rings) -> EdgeGrid:
+        """Index rings that enclose some area."""
         edges = np.hstack([rings.xy[rings.edges], rings.xy[rings.edges + 1]])
         edges = np.where((edges[:, 1] > edges[:, 3])[:, None], np.roll(edges, 2, axis=1), edges)
         length = np.abs(edges[:, 2:] - edges[:, :2]).sum()
-        size = max(
-            length / (len(edges) + LEAST_CUTS), np.ptp(rings.xy, axis=0).max() / (MOST_CELLS - 4)
-        )
-        origin = rings.xy.min(axis=0) - OFFSET * size
-        left, low, right, high = ((edges - np.tile(origin, 2)) / size).T
-        slopes = (right - left) / np.where(high > low, high - low, np.inf)
+        extent = np.ptp(rings.xy, axis=0).max()
+        size = max(length / (len(edges) + EXTRA_CELLS), extent / (MAX_CELLS - 4))
+        # The irrational margin keeps round coordinates off the grid lines.
+        origin = rings.xy.min(axis=0) - 2**0.5 * size
+        x0, y0, x1, y1 = ((edges - np.tile(origin, 2)) / size).T
+        slopes = (x1 - x0) / np.where(y1 > y0, y1 - y0, np.inf)
 
-        own, nth = expand(high.astype(np.intp) - low.astype(np.intp) + 1)
-        left, low, right, high, slopes = (each[own] for each in (left, low, right, high, slopes))
-        rows = low.astype(np.int64) + nth
+        # Cut each edge into one piece for each row, and find the columns that each piece covers.
+        edge_of, nth = expand(y1.astype(np.intp) - y0.astype(np.intp) + 1)
+        x0, y0, x1, y1, slopes = (each[edge_of] for each in (x0, y0, x1, y1, slopes))
+        rows = y0.astype(np.int64) + nth
         entry, middle, leaving = (
-            left + ((rows + up).clip(low, high) - low) * slopes for up in (0, 0.5, 1)
+            x0 + ((rows + up).clip(y0, y1) - y0) * slopes for up in (0, 0.5, 1)
         )
-        leaving = np.where(high < rows + 1, right, leaving)
+        leaving = np.where(y1 < rows + 1, x1, leaving)
         first, last = (pick(entry, leaving).astype(np.intp) for pick in (np.minimum, np.maximum))
-        spans = (low <= rows + 0.5) & (rows + 0.5 < high)
-        crossed = np.where(spans, middle.astype(np.intp).clip(first, last), -1)
+        meets_midline = (y0 <= rows + 0.5) & (rows + 0.5 < y1)
+        crossed = np.where(meets_midline, middle.astype(np.intp).clip(first, last), -1)
 
-        parts, nth = expand(last - first + 1)
-        columns = first[parts] + nth
-        keys = rows[parts] * MOST_CELLS + columns
+        # Make one entry for each of those columns.
+        piece_of, nth = expand(last - first + 1)
+        columns = first[piece_of] + nth
+        keys = rows[piece_of] * MAX_CELLS + columns
         order = np.argsort(keys, kind="stable")
-        crosses = (columns == crossed[parts])[order]
-        # Every middle line crosses an even number of edges, so one running count serves all rows.
+        crosses = (columns == crossed[piece_of])[order]
+        # Every midline crosses an even number of edges, so one running count serves all rows.
         odd = np.logical_xor.accumulate(np.append(False, crosses))
-        return cls(origin, size, keys[order], edges[own[parts[order]]], crosses, odd)
+        return cls(origin, size, keys[order], edges[edge_of[piece_of[order]]], crosses, odd)
 
-    def enclose(self, xy: Floats) -> Mask:
-        """Which of the (n, 2) points are inside. One on an edge may be either."""
-        cells = np.minimum(np.maximum((xy - self.origin) / self.size, 0), MOST_CELLS - 1)
+    def contains(self, xy: Floats) -> Mask:
+        """Test which of the (n, 2) points are inside. One on an edge may count as either."""
+        cells = np.minimum(np.maximum((xy - self.origin) / self.size, 0), MAX_CELLS - 1)
         columns, rows = cells.astype(np.int64).T
-        keys = rows * MOST_CELLS + columns
+        keys = rows * MAX_CELLS + columns
         firsts = self.keys.searchsorted(keys)
         points, nth = expand(self.keys.searchsorted(keys, "right") - firsts)
         if not len(points):
             return self.odd[firsts]
         tested = firsts[points] + nth
         (x0, y0, x1, y1), (x, y) = self.edges.take(tested, 0).T, xy.take(points, 0).T
-        middle, ahead = self.origin[1] + (rows[points] + 0.5) * self.size, (x - x0) * (y1 - y0)
-        past, point_past = ahead > (middle - y0) * (x1 - x0), ahead > (y - y0) * (x1 - x0)
-        crossed = (self.crosses[tested] & past) ^ (((x0 < x) != (x1 < x)) & (past != point_past))
+        midline, term = self.origin[1] + (rows[points] + 0.5) * self.size, (x - x0) * (y1 - y0)
+        # These say whether the ray's corner and the point lie to the right of the edge's line.
+        corner_right, point_right = term > (midline - y0) * (x1 - x0), term > (y - y0) * (x1 - x0)
+        crosses_vertical = ((x0 < x) != (x1 < x)) & (corner_right != point_right)
+        crossed = (self.crosses[tested] & corner_right) ^ crosses_vertical
         return self.odd[firsts] ^ (np.bincount(points[crossed], minlength=len(xy)) % 2 == 1)

@@ -1,7 +1,9 @@
 """Deterministic weighted samples of polygons, lines and multipoints.
 
-A grid is laid over each shape, and what a cell holds of it becomes one sample at its centroid.
-So the samples have the shape's exact size and centroid, and err only in the second order.
+A grid is laid over each shape, and the part of the shape in each cell becomes one sample, at that
+part's centroid. So the samples have the shape's exact size and centroid, and the error of a mean
+distance falls with the square of the cell size. A position "in cells" is measured from the lower
+left corner of the shape's bounding box, with a cell as the unit.
 """
 
 from __future__ import annotations
@@ -12,13 +14,11 @@ from typing import Callable, NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Ints, Mask, expand, run_starts, squared_lengths, sums_by
+from .vectors import dot, norm
 
-POINTS, LINE, POLYGON = 0, 1, 2  # a shape's dimension
-EMPTY = 1e-9  # a cell that holds a smaller share holds only rounding
-CELLS_PER_LENGTH = 2**0.5  # that a line crosses at most, on the diagonal
-PROBE = 0.25  # in cells: the step that measures how a cell is stretched on the ground
+POINTS, LINE, POLYGON = 0, 1, 2  # These are the dimensions that a shape can have.
 
-# Flat (n, 2) coordinates of these shapes as points of the space in which lengths are true.
+# This converts (n, 2) coordinates of the given (n,) shapes to the space, where lengths are true.
 ToSpace = Callable[[Floats, Ints], Floats]
 
 
@@ -26,73 +26,77 @@ class Samples(NamedTuple):
     """Points that stand for parts of shapes."""
 
     xy: Floats  # (n, 2)
-    sizes: Floats  # of each part; only those of one shape compare
-    owners: Ints
+    sizes: Floats  # The area or length of each part, comparable only within one shape.
+    owners: Ints  # The shape of each sample.
 
 
 @dataclass(frozen=True)
 class Outlines:
-    """Shapes as segments in flat coordinates, each with at least one.
+    """The segments of m shapes, in flat coordinates. Every shape has at least one.
 
-    A polygon lies to the left of its segments. Those of a multipoint have no length.
+    A polygon lies to the left of its segments. A multipoint has segments of length 0.
     """
 
     starts: Floats  # (s, 2)
     ends: Floats
-    owners: Ints  # (s,) ascending
+    owners: Ints  # (s,) The shape of each segment, ascending.
     dimensions: Ints  # (m,)
 
-    def boxes(self) -> tuple[Floats, Floats]:
-        """Each shape's lower left corner, and its width and height."""
+    def find_boxes(self) -> tuple[Floats, Floats]:
+        """Find the (m, 2) lower left corners and (m, 2) extents of the bounding boxes."""
         firsts = run_starts(self.owners)
         low = np.minimum.reduceat(np.minimum(self.starts, self.ends), firsts)
         return low, np.maximum.reduceat(np.maximum(self.starts, self.ends), firsts) - low
 
-    def cell_sides(self, counts: Floats, scales: Floats) -> Floats:
-        """The side of the cells that give about so many samples, where x and y have `scales`."""
-        low, scale = self.boxes()[0][self.owners], scales[self.owners]
+    def find_cell_sides(self, counts: Floats, scales: Floats) -> Floats:
+        """Find the cell side that gives each shape about its `counts` of samples.
+
+        This solves count = area / side² + outline / side. The (m, 2) `scales` are the true lengths
+        of one unit of x and of y.
+        """
+        low, scale = self.find_boxes()[0][self.owners], scales[self.owners]
         starts, ends = (self.starts - low) * scale, (self.ends - low) * scale
         filled = self.dimensions == POLYGON
         areas = filled * sums_by(self.owners, signed_areas(starts, ends))
-        lengths = sums_by(self.owners, np.sqrt(squared_lengths(ends - starts)))
-        # A polygon's area already counts half of the cells on its outline.
-        edge = CELLS_PER_LENGTH * np.where(filled, lengths / 2, lengths)
-        return (edge + np.sqrt(edge**2 + 4 * counts * np.abs(areas))) / (2 * counts)
+        lengths = sums_by(self.owners, norm(ends - starts))
+        # A unit of line crosses up to √2 cells. A polygon's area already counts half of those.
+        outline = 2**0.5 * np.where(filled, lengths / 2, lengths)
+        return (outline + np.sqrt(outline**2 + 4 * counts * np.abs(areas))) / (2 * counts)
 
 
 class _Pieces(NamedTuple):
     """Segments that lie within one cell each, sorted by shape, row and column."""
 
-    starts: Floats  # (p, 2) from 0 to 1 within the cell
+    starts: Floats  # (p, 2) From 0 to 1 within the cell.
     ends: Floats
-    cell_of: Ints  # (p,) a row of the following
-    corners: Floats  # (c, 2) each cell's column and row
+    cell_of: Ints  # (p,) An index into `corners` and `owners`.
+    corners: Floats  # (c, 2) The column and row of each cell.
     owners: Ints  # (c,)
 
 
 def signed_areas(starts: Floats, ends: Floats) -> Floats:
-    """Each segment's term in the shoelace formula."""
+    """Compute each segment's term in the shoelace formula."""
     return (starts[:, 0] * ends[:, 1] - starts[:, 1] * ends[:, 0]) / 2
 
 
 def sample(outlines: Outlines, steps: Floats, to_space: ToSpace) -> Samples:
-    """On cells that are at most (m, 2) `steps` large, by shape. A sliver may get no sample."""
-    low, spans = outlines.boxes()
+    """Sample the shapes on cells no larger than their (m, 2) `steps`. A sliver may get none."""
+    low, spans = outlines.find_boxes()
     across = np.maximum(np.ceil(spans / steps), 1)
     steps, kinds = np.where(spans > 0, spans / across, steps), outlines.dimensions[outlines.owners]
 
-    def placed(cells: Floats, owners: Ints) -> Floats:
+    def cells_to_space(cells: Floats, owners: Ints) -> Floats:
         return to_space(low[owners] + cells * steps[owners], owners)
 
     dots = kinds == POINTS
     found = [Samples(outlines.starts[dots], np.ones(dots.sum()), outlines.owners[dots])]
     for kind in np.setdiff1d(kinds, POINTS):
-        pieces = _cut(outlines, kinds == kind, low, steps)
+        pieces = _cut_at_grid(outlines, kinds == kind, low, steps)
         if kind == LINE:
-            cells, sizes, owners = _along(pieces, placed)
+            cells, sizes, owners = _sample_lines(pieces, cells_to_space)
         else:
-            cells, sizes, owners = _within(pieces)
-            sizes = sizes * _stretch(cells, owners, across, placed)
+            cells, sizes, owners = _sample_polygons(pieces)
+            sizes = sizes * _measure_cell_areas(cells, owners, across, cells_to_space)
         found.append(Samples(low[owners] + cells * steps[owners], sizes, owners))
     xy, sizes, owners = map(np.concatenate, zip(*found))
     order = np.argsort(owners, kind="stable")
@@ -100,8 +104,8 @@ def sample(outlines: Outlines, steps: Floats, to_space: ToSpace) -> Samples:
     return Samples(xy[order], sizes[order], owners[order])
 
 
-def _cut(outlines: Outlines, which: Mask, low: Floats, steps: Floats) -> _Pieces:
-    """Some of the segments, cut at every grid line."""
+def _cut_at_grid(outlines: Outlines, which: Mask, low: Floats, steps: Floats) -> _Pieces:
+    """Cut the segments in `which` at every grid line."""
     owners = outlines.owners[which]
     starts, ends = (
         (each[which] - low[owners]) / steps[owners] for each in (outlines.starts, outlines.ends)
@@ -126,38 +130,42 @@ def _cut(outlines: Outlines, which: Mask, low: Floats, steps: Floats) -> _Pieces
     return _Pieces(tails, heads, np.cumsum(new) - 1, corners[new], owners[rows[order]][new])
 
 
-def _along(pieces: _Pieces, placed: ToSpace) -> Samples:
-    """The length of line in each cell, and its centroid."""
+def _sample_lines(pieces: _Pieces, to_space: ToSpace) -> Samples:
+    """Find the true length of line in each cell, and its centroid in cells."""
     corners, owners = pieces.corners[pieces.cell_of], pieces.owners[pieces.cell_of]
-    tails, heads = (placed(corners + each, owners) for each in (pieces.starts, pieces.ends))
-    lengths = np.sqrt(squared_lengths(heads - tails))
+    tails, heads = (to_space(corners + each, owners) for each in (pieces.starts, pieces.ends))
+    lengths = norm(heads - tails)
     sizes, middles = sums_by(pieces.cell_of, lengths), (pieces.starts + pieces.ends) / 2
     moments = np.add.reduceat(middles * lengths[:, None], run_starts(pieces.cell_of))
     centroids = moments / np.where(sizes > 0, sizes, 1)[:, None]
     return Samples(pieces.corners + centroids, sizes, pieces.owners)
 
 
-def _within(pieces: _Pieces) -> Samples:
-    """The area of polygon in each cell, and its centroid, by Green's theorem.
+def _sample_polygons(pieces: _Pieces) -> Samples:
+    """Find the area of polygon in each cell, and its centroid in cells, by Green's theorem.
 
-    A piece adds what lies left of it in its row: part of its own cell, and all of those before.
+    1. Each piece adds the signed area and moments of the strip to its left: part of its own cell,
+       and the full width of every earlier cell in its row.
+    2. The cells between two that have pieces are either all inside or all outside. Those inside
+       get a sample in their middle.
     """
     (x0, y0), (x1, y1) = pieces.starts.T, pieces.ends.T
     rise = y1 - y0
+    # These are the area, x moment and y moment of a strip, for each unit of rise.
     own = (
         (x0 + x1) / 2,
         (x0**2 + x0 * x1 + x1**2) / 6,
         (x0 * (2 * y0 + y1) + x1 * (y0 + 2 * y1)) / 6,
     )
-    before = (1, 1 / 2, (y0 + y1) / 2)
-    # Rings are closed, so each row sums to nothing, and what follows a cell is minus the rest.
-    beyond = [-np.cumsum(sums_by(pieces.cell_of, rise * each)) for each in before]
-    areas, *moments = (sums_by(pieces.cell_of, rise * a) + b for a, b in zip(own, beyond))
-    held = areas > EMPTY
+    full = (1, 1 / 2, (y0 + y1) / 2)
+    # Rings are closed, so a row sums to 0, and its later pieces sum to minus the earlier ones.
+    from_later = [-np.cumsum(sums_by(pieces.cell_of, rise * each)) for each in full]
+    areas, *moments = (sums_by(pieces.cell_of, rise * a) + b for a, b in zip(own, from_later))
+    held = areas > 1e-9  # Anything smaller is rounding.
     centroids = (np.column_stack(moments)[held] / areas[held, None]).clip(0, 1)
 
     gaps = np.diff(pieces.corners[:, 0], append=0) - 1
-    cells, nth = expand(np.where(beyond[0] > 1 / 2, gaps, 0).astype(np.intp))
+    cells, nth = expand(np.where(from_later[0] > 1 / 2, gaps, 0).astype(np.intp))
     inner = pieces.corners[cells] + 1 / 2
     inner[:, 0] += nth + 1
     return Samples(
@@ -167,10 +175,11 @@ def _within(pieces: _Pieces) -> Samples:
     )
 
 
-def _stretch(cells: Floats, owners: Ints, across: Floats, placed: ToSpace) -> Floats:
-    """The true area of a cell at each of these spots, but for a common factor."""
-    inward = np.where(cells < across[owners] / 2, PROBE, -PROBE)  # the CRS may end at the shape
-    here = placed(cells, owners)
-    east, north = (placed(cells + inward * axis, owners) - here for axis in np.eye(2))
-    skew = np.einsum("ni,ni->n", east, north)
-    return np.sqrt(np.maximum(squared_lengths(east) * squared_lengths(north) - skew**2, 0))
+def _measure_cell_areas(cells: Floats, owners: Ints, across: Floats, to_space: ToSpace) -> Floats:
+    """Measure the true area of a cell at each position in `cells`, up to a common factor."""
+    # The probes go a quarter of a cell inward, because the CRS may end at the edge of the shape.
+    inward = np.where(cells < across[owners] / 2, 0.25, -0.25)
+    here = to_space(cells, owners)
+    east, north = (to_space(cells + inward * axis, owners) - here for axis in np.eye(2))
+    areas2 = squared_lengths(east) * squared_lengths(north) - dot(east, north) ** 2
+    return np.sqrt(np.maximum(areas2, 0))

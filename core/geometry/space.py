@@ -1,7 +1,8 @@
-"""Where points live: on a plane, or on the WGS 84 ellipsoid in geocentric x, y, z.
+"""The two spaces in which points lie: a plane, and the surface of the WGS 84 ellipsoid.
 
-Nearness is judged by straight lines through the space. On the ellipsoid those are chords,
-which rank places as geodesics do; `distance` and `table` give lengths along the surface.
+Points on the ellipsoid have Earth-centred (ECEF) coordinates x, y, z in metres, so a k-d tree works
+on them, across the antimeridian and at the poles too. It compares chords, the straight lines
+through the Earth, which rank neighbours as geodesics do. `distance` and `table` give geodesics.
 """
 
 from __future__ import annotations
@@ -15,41 +16,37 @@ from scipy.spatial.distance import cdist
 from ..arrays import Floats, Mask, chunks, squared_lengths
 from ..progress import SILENT, Progress
 from .segments import SegmentIndex
+from .vectors import norm
 
 EQUATOR_RADIUS = 6378137.0
 FLATTENING = 1 / 298.257223563
 ECCENTRICITY2 = FLATTENING * (2 - FLATTENING)
 AXES = EQUATOR_RADIUS * np.array([1, 1, 1 - FLATTENING])
-# The largest radius of curvature. An arc drawn with it is never longer than the geodesic.
-POLAR_CURVATURE = EQUATOR_RADIUS / (1 - FLATTENING)
-# Metres up to which that arc is the geodesic to seven digits, at a tenth of the work.
-SHORT = 100_000
-# Metres from which the ends are so nearly opposite that the geodesic may run any way round.
+# This is the largest radius of curvature. An arc drawn with it is never longer than the geodesic.
+POLAR_RADIUS_OF_CURVATURE = EQUATOR_RADIUS / (1 - FLATTENING)
+# Up to this many metres, that arc equals the geodesic to seven digits, at a tenth of the work.
+SHORT_GEODESIC = 100_000
+# Beyond this many metres, two points are so nearly opposite that the geodesic may run any way.
 NEAR_ANTIPODAL = 19_400_000
 
 
-class Limit(Protocol):
-    """Where new centers may stand. See `regions.Region`."""
+class AllowedRegion(Protocol):
+    """What a space needs of `regions.Region`, which itself depends on a space."""
 
     @property
-    def border(self) -> SegmentIndex:
-        """The segments at which it ends."""
-
-    def contains(self, points: Floats, progress: Progress = SILENT) -> Mask:
-        """Which of the (n, d) points are inside."""
-
-    def nearest(self, points: Floats, progress: Progress = SILENT) -> Floats:
-        """The nearest allowed point to each of (n, d) points."""
+    def border(self) -> SegmentIndex: ...
+    def contains(self, points: Floats, progress: Progress = SILENT) -> Mask: ...
+    def nearest(self, points: Floats, progress: Progress = SILENT) -> Floats: ...
 
 
 @dataclass(frozen=True)
-class Limited:
-    """A space may have a region that holds its new centers. Trips cross the border freely."""
+class _SpaceWithRegion:
+    """A space may have a region in which new centers must stand. Trips may leave it."""
 
-    region: Limit | None = field(default=None, compare=False)
+    region: AllowedRegion | None = field(default=None, compare=False)
 
     def confine(self, centers: Floats, progress: Progress = SILENT) -> Floats:
-        """The nearest allowed point to each of (..., d) centers."""
+        """Move each of the (..., d) centers to the nearest allowed point."""
         if self.region is None:
             return centers
         flat = centers.reshape(-1, centers.shape[-1])
@@ -57,101 +54,98 @@ class Limited:
 
 
 @dataclass(frozen=True)
-class Plane(Limited):
+class Plane(_SpaceWithRegion):
     """Flat space of any dimension, in the units of the coordinates."""
 
     def project(self, centers: Floats) -> Floats:
-        """Every position is in the plane."""
+        """Return the centers unchanged, since every position is in the plane."""
         return centers
 
     def distance(self, start: Floats, end: Floats) -> Floats:
-        """Euclidean distance between (..., d) arrays that broadcast."""
-        return np.sqrt(squared_lengths(start - end))
+        """Measure Euclidean distances between (..., d) arrays that broadcast."""
+        return norm(start - end)
 
     def table(self, starts: Floats, ends: Floats) -> Floats:
-        """The (n, k) distances from each start to each end."""
+        """Measure the (n, k) distances from each start to each end."""
         return cdist(starts, ends)
 
     def resolution(self, points: Floats) -> float:
-        """The distance under which two positions differ only by rounding."""
+        """Return the distance under which two positions differ only by rounding."""
         return 1e-13 * float(np.abs(points).max(initial=0))
 
 
 @dataclass(frozen=True)
-class Ground(Limited):
+class Ground(_SpaceWithRegion):
     """The surface of the Earth, in metres."""
 
     def from_degrees(self, degrees: Floats, progress: Progress = SILENT) -> Floats:
-        """(n, 2) longitudes and latitudes as (n, 3) points."""
+        """Convert (n, 2) longitudes and latitudes to (n, 3) ECEF points."""
         points = np.empty((len(degrees), 3))
         for rows in chunks(len(degrees), 3):
-            progress(rows.start / len(degrees))
+            progress()
             lon, lat = np.radians(degrees[rows].T)
             sine = np.sin(lat)
             normal = EQUATOR_RADIUS / np.sqrt(1 - ECCENTRICITY2 * sine**2)
             ring, height = normal * np.cos(lat), normal * (1 - ECCENTRICITY2) * sine
             xyz = np.column_stack([ring * np.cos(lon), ring * np.sin(lon), height])
-            # A micrometre grid makes one place of longitudes -180 and 180, and of each pole.
+            # Rounding to a micrometre makes longitudes -180 and 180 equal, and each pole one point.
             points[rows] = np.rint(xyz * 2**20) / 2**20
         return points
 
     def to_degrees(self, points: Floats) -> Floats:
-        """Longitude and latitude where the rays through (n, 3) `points` meet the surface."""
+        """Convert (n, 3) ECEF points to the longitude and latitude of their direction."""
         x, y, z = points.T
         lat = np.arctan2(z, (1 - ECCENTRICITY2) * np.hypot(x, y))
         return np.degrees(np.column_stack([np.arctan2(y, x), lat]))
 
     def project(self, centers: Floats) -> Floats:
-        """The closest surface point to each center: a mean of surface points lies below."""
-        # The Earth's middle is equally far from everywhere; the nudge picks one place.
-        unit = centers / AXES + 1e-30
-        squared = squared_lengths(unit)
-        rise = (np.sqrt(squared) - 1) * squared / squared_lengths(unit / AXES)
-        unit = unit / np.maximum(1 + rise[..., None] / AXES**2, 0.05)
-        return AXES * unit / np.sqrt(squared_lengths(unit))[..., None]
+        """Move (..., 3) points, such as means that lie underground, to the nearest surface point.
+
+        This takes one Newton step for the point's height, and then scales it onto the ellipsoid.
+        """
+        # The Earth's middle has no nearest surface point, so a tiny offset picks one.
+        scaled = centers / AXES + 1e-30
+        squared = squared_lengths(scaled)
+        rise = (np.sqrt(squared) - 1) * squared / squared_lengths(scaled / AXES)
+        scaled = scaled / np.maximum(1 + rise[..., None] / AXES**2, 0.05)
+        return AXES * scaled / norm(scaled)[..., None]
 
     def distance(self, start: Floats, end: Floats) -> Floats:
-        """Geodesic length between (..., 3) arrays that broadcast, to within 0.01%."""
-        lengths = _arc(start, end)
+        """Measure geodesics between (..., 3) arrays that broadcast, to within 0.01%."""
+        lengths = _measure_arc(start, end)
         if (opposite := lengths > NEAR_ANTIPODAL).any():
             starts, ends = (each[opposite] for each in np.broadcast_arrays(start, end))
-            lengths[opposite] = [_detour(*pair) for pair in zip(starts, ends)]
+            lengths[opposite] = [_measure_antipodal(*pair) for pair in zip(starts, ends)]
         return lengths
 
     def table(self, starts: Floats, ends: Floats) -> Floats:
-        """The (n, k) geodesic lengths from each start to each end."""
+        """Measure the (n, k) geodesic lengths from each start to each end."""
         squares = cdist(starts, ends, "sqeuclidean")
-        lengths = np.sqrt(squares) * (1 + squares / (24 * POLAR_CURVATURE**2))
-        if lengths.max(initial=0) > SHORT:
-            start, end = np.nonzero(lengths > SHORT)
+        lengths = np.sqrt(squares) * (1 + squares / (24 * POLAR_RADIUS_OF_CURVATURE**2))
+        if lengths.max(initial=0) > SHORT_GEODESIC:
+            start, end = np.nonzero(lengths > SHORT_GEODESIC)
             lengths[start, end] = self.distance(starts[start], ends[end])
         return lengths
 
     def resolution(self, points: Floats) -> float:
-        """A millimetre: what a trip between two coordinate systems can lose."""
+        """Return a millimetre, which a transformation between two CRSs can lose."""
         return 1e-3
 
 
-def upward(points: Floats) -> Floats:
-    """The unit normals of the ground at (..., 3) points."""
-    normals = points / AXES**2
-    return normals / np.sqrt(squared_lengths(normals))[..., None]
-
-
 def arcs_over(chords: Floats) -> Floats:
-    """About how long the geodesics over these chords are, by a sphere. It never stops rising."""
+    """Convert chords to arcs on a sphere. Beyond the diameter, the result goes on rising."""
     within = np.minimum(chords, 2 * EQUATOR_RADIUS)
     return 2 * EQUATOR_RADIUS * np.arcsin(within / (2 * EQUATOR_RADIUS)) + (chords - within)
 
 
 def chords_under(arcs: Floats) -> Floats:
-    """The inverse of `arcs_over`."""
+    """Convert arcs to chords, as the inverse of `arcs_over`."""
     within = np.minimum(arcs, np.pi * EQUATOR_RADIUS)
     return 2 * EQUATOR_RADIUS * np.sin(within / (2 * EQUATOR_RADIUS)) + (arcs - within)
 
 
-def _arc(start: Floats, end: Floats) -> Floats:
-    """Along the great ellipse: the angle on the auxiliary sphere, less the mean flattening."""
+def _measure_arc(start: Floats, end: Floats) -> Floats:
+    """Measure the great ellipse: its angle on the auxiliary sphere, corrected for flattening."""
     across, middle = (end - start) / AXES, (end + start) / AXES
     across2, middle2 = squared_lengths(across) + 1e-300, squared_lengths(middle) + 1e-300
     angle = 2 * np.arctan2(np.sqrt(across2), np.sqrt(middle2))
@@ -162,12 +156,12 @@ def _arc(start: Floats, end: Floats) -> Floats:
     return np.where(across2 > 1e-300, length, 0.0)
 
 
-def _detour(start: Floats, end: Floats) -> float:
-    """The shortest way through any of a ring of points halfway between two far ones."""
+def _measure_antipodal(start: Floats, end: Floats) -> float:
+    """Measure between nearly opposite points, by way of the best of 180 points halfway."""
     angles = np.radians(np.arange(0, 360, 2))
     sideways = np.linalg.svd(((end - start) / AXES)[None])[2][1:]
     ring = AXES * (np.column_stack([np.cos(angles), np.sin(angles)]) @ sideways)
-    return float((_arc(start, ring) + _arc(ring, end)).min())
+    return float((_measure_arc(start, ring) + _measure_arc(ring, end)).min())
 
 
 Space = Union[Plane, Ground]

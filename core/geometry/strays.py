@@ -7,22 +7,22 @@ import numpy as np
 from ..arrays import Floats, Mask
 from .nearest import nearest
 
-GAP = 3  # A stray is at least this many times as far out as the farthest point that is none.
-SAMPLE = 10_000  # This many points tell the middle well enough.
+MIN_GAP_RATIO = 3  # A stray is over this many times as far out as the farthest ordinary point.
+SAMPLE = 10_000  # The median is estimated from about this many points, which is faster.
 
 
 def far_from_the_middle(points: Floats) -> Floats:
-    """Each point's distance from the median of all."""
+    """Measure the distance of (n, d) points from their coordinate-wise median."""
     middle = np.median(points[:: len(points) // SAMPLE + 1], axis=0)
     return nearest(points, middle[None])[1]
 
 
 def strays(lengths: Floats) -> Mask:
-    """Which of the lengths lie beyond a wide gap. A long tail without a gap has none.
+    """Mark the lengths that lie beyond a wide gap. A long tail without a gap has no strays.
 
-    At most three and a hundredth of them do, and at most a tenth.
+    At most 3 plus 1% of the lengths are marked, and never more than 10%.
     """
     most = min(3 + len(lengths) // 100, len(lengths) // 10)
     top = np.sort(np.partition(lengths, -most - 1)[-most - 1 :])
-    gaps = np.flatnonzero((top[1:] > GAP * top[:-1]) & (top[:-1] > 0))
+    gaps = np.flatnonzero((top[1:] > MIN_GAP_RATIO * top[:-1]) & (top[:-1] > 0))
     return lengths > (top[gaps[0]] if len(gaps) else np.inf)

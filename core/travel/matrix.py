@@ -1,4 +1,4 @@
-"""Travel by the caller's own table."""
+"""Travel by a table of distances that the user supplies."""
 
 from __future__ import annotations
 
@@ -14,29 +14,29 @@ from ..geometry.places import Places
 from ..model.travel import Block, Trips
 from ..progress import Progress
 
-# Blocks are cut as if at most this wide, since a table of many sites lists few for each row.
+# A block's height is chosen for at most this many columns, since a row lists few of many sites.
 BLOCK_WIDTH = 256
-ROUNDING = 1e-9  # of a short trip. Positions say nothing here: the unit may be hours, or money.
 
 
 @dataclass(frozen=True)
 class Matrix:
-    """A distance for each listed pair of one of the caller's rows and a site."""
+    """A sparse table of distances from the rows to the sites."""
 
-    pairs: sparse.csr_matrix  # a stored 0 is a distance; what is not stored is unreachable
+    pairs: sparse.csr_matrix  # A stored 0 is a distance. A pair that is not stored is unreachable.
     by_position = False
 
     @classmethod
     def of(cls, rows: Ints, sites: Ints, distances: Floats, shape: tuple[int, int]) -> Matrix:
-        """From distinct pairs."""
+        """Build the table from distinct pairs of a row and a site."""
         return cls(sparse.csr_matrix((distances, (rows, sites)), shape=shape))
 
     def resolution(self, length: float) -> float:
-        return ROUNDING * self._short_trip
+        # Positions say nothing about the rounding here, since the unit may be hours or money.
+        return 1e-9 * self._short_trip
 
     @cached_property
     def _short_trip(self) -> float:
-        """A low quantile, since some tables give a huge cost where there is no way."""
+        """The lowest decile, since some tables give a huge cost where there is no way."""
         costs = self.pairs.data
         return float(np.quantile(costs, 0.1)) if len(costs) else 0
 
@@ -52,7 +52,7 @@ class Matrix:
     ) -> Iterator[Block]:
         wanted = self.pairs[:, sites]
         for some in chunks(len(places), min(len(sites), BLOCK_WIDTH)):
-            progress(some.start / len(places))
+            progress()
             listed = wanted[places.rows[some]].tocoo()
             if listed.nnz:
                 used = np.bincount(listed.col) > 0

@@ -16,13 +16,13 @@ from ..model.sites import Sites
 from ..model.travel import Block, Trips
 from ..progress import SILENT, Progress
 
-# Blocks are cut as if this wide: a few hundred neighbouring places have few sites within reach.
+# A block's height is chosen for at most this many columns, since few sites are near its places.
 BLOCK_WIDTH = 256
 
 
 @dataclass(frozen=True)
 class Straight:
-    """Straight lines to sites at these points."""
+    """The `Travel` in straight lines to sites at these (s, d) points."""
 
     points: Floats
     by_position = True
@@ -38,8 +38,9 @@ class Straight:
     ) -> Iterator[Block]:
         ends = self.points[sites]
         for some in chunks(len(places), min(len(sites), BLOCK_WIDTH)):
-            progress(some.start / len(places))
+            progress()
             starts = places.points[some]
+            # By the triangle inequality, no wanted site is farther than this from the first place.
             reach = within[some].max() + np.sqrt(squared_distances(starts, starts[:1]).max())
             near = np.flatnonzero(np.sqrt(squared_distances(ends, starts[:1])[:, 0]) <= reach)
             rows = np.arange(some.start, some.start + len(starts))
@@ -49,21 +50,21 @@ class Straight:
 def straight_problem(
     given: Places, sites: Sites, objective: Objective, progress: Progress = SILENT
 ) -> Problem:
-    """The problem in which the `given` rows travel in straight lines."""
+    """Build the problem in which the `given` rows travel in straight lines."""
     return prepare(given, sites, objective, Straight(sites.points), progress)
 
 
 def to_nearest(places: Places, centers: Floats, progress: Progress) -> Trips:
-    """Each place's trip to its nearest center."""
-    labels = nearest(places.points, centers, progress.part(0, 0.5))[0]
-    return to_centers(places, centers, labels, progress.part(0.5, 1))
+    """Measure each place's trip to its nearest center."""
+    labels = nearest(places.points, centers, progress)[0]
+    return to_centers(places, centers, labels, progress)
 
 
 def to_centers(places: Places, centers: Floats, labels: Ints, progress: Progress) -> Trips:
-    """Each place's trip to the center that its label names."""
+    """Measure each place's trip to the center that its label names."""
     distances = np.empty(len(places))
     for rows in chunks(len(places), 4):
-        progress(rows.start / len(places))
+        progress()
         ends = centers.take(labels[rows], axis=0)
         distances[rows] = places.space.distance(places.points[rows], ends)
     return Trips(labels, distances)

@@ -102,7 +102,7 @@ def test_inside_and_nearest_agree_with_every_edge(seed):
     assert np.array_equal(region.contains(points), inside)
     moves = np.linalg.norm(region.nearest(points) - points, axis=1)
     assert moves == pytest.approx(np.where(inside, 0, to_border(rings, points)), abs=1e-12)
-    assert all(map(np.array_equal, region.outline, rings))
+    assert np.array_equal(region.border.starts, np.vstack([ring[:-1] for ring in rings]))
 
 
 def test_on_the_ground_an_edge_follows_its_parallel():

@@ -164,7 +164,7 @@ def test_the_nearest_segment_is_found_among_long_and_short_ones():
     index = SegmentIndex.of(
         starts, starts + rng.normal(size=(400, 2)) * rng.lognormal(0, 1.5, (400, 1))
     )
-    expected = index.feet(points[:, None], np.arange(400)).distances.min(axis=1)
+    expected = index.project(points[:, None], np.arange(400)).distances.min(axis=1)
     found = index.nearest(points, 60, SILENT).distances
     np.testing.assert_allclose(found, np.where(expected > 60, np.inf, expected))
 
@@ -233,7 +233,8 @@ def test_roads_are_cut_where_catchments_meet_and_carry_their_flow():
     asked = problem(roads, [(400, 300), (450, 0), (700, 0), (0, 0)], [(100, 0), (1000, 0)], weights)
     graph, found = asked.travel.graph, catchments(asked.travel, solve(asked), weights, SILENT)
     ends = (
-        graph.positions(found.stretches.edges, each, graph.vertices) for each in found.stretches[1:]
+        graph.interpolate(found.stretches.edges, each, graph.vertices)
+        for each in found.stretches[1:]
     )
     assert np.column_stack([*ends, found.labels, found.distances, found.flows]).round(
         6

@@ -8,7 +8,7 @@ from ...arrays import Floats, Ints, chunks
 from ...geometry.space import Space
 from ...progress import Progress
 from .graph import Graph, Paces
-from .lines import Lines, Segments, Ways, segments_of
+from .lines import Lines, Segments, Ways, join_lines
 from .obstacles import Obstacles, apply_obstacles
 from .parts import find_access_only, find_scraps
 
@@ -23,35 +23,41 @@ def build_graph(
     walking: float = 1,
     obstacles: Obstacles | None = None,
 ) -> Graph:
-    """The graph of the lines, which join where an end is within `tolerance` of another.
+    """Build the graph of the lines. `metre` is a metre in their unit, and `walking` is a pace.
 
-    A `metre` is so many units of length, and `walking` is the pace off the road.
+    1. Join the lines at shared vertices, and where an end is within `tolerance` of another line.
+    2. Cut or close the segments at the obstacles.
+    3. Contract the vertices of degree 2, so that each chain of like segments becomes one edge.
+    4. Spread the delays at junctions and ferries over their edges.
+    5. Find the strongly connected components, to mark the scraps and the access-only edges.
     """
-    segments = segments_of(lines, space, tolerance, progress.part(0, 0.7))
+    segments = join_lines(lines, space, tolerance, progress)
     if obstacles is not None and len(segments.tails):
-        segments = apply_obstacles(segments, obstacles, space, metre, progress.at(0.7))
+        segments = apply_obstacles(segments, obstacles, space, metre, progress)
     tails, heads = segments.tails, segments.heads
     starts = _find_edge_starts(segments)
     ends = np.append(starts, len(tails))[1:]
-    spans = np.empty(len(tails))
+    segment_lengths = np.empty(len(tails))
     for rows in chunks(len(tails), 4):
-        progress(0.7 + 0.2 * rows.start / len(tails))
-        spans[rows] = space.distance(*segments.vertices[np.array([tails[rows], heads[rows]])])
+        progress()
+        segment_lengths[rows] = space.distance(
+            *segments.vertices[np.array([tails[rows], heads[rows]])]
+        )
     junctions = np.append(tails[starts], heads[ends - 1])
     nodes = np.unique(junctions, return_inverse=True)[1].reshape(2, -1).T.astype(np.intp, order="C")
-    mileage = np.cumsum(np.insert(spans, starts, 0))
+    mileage = np.cumsum(np.insert(segment_lengths, starts, 0))
     firsts = np.append(starts, len(tails)) + np.arange(len(starts) + 1)
-    # An edge so short that the mileage rounds it away still has a pace.
+    # The floor prevents a division by 0 for an edge whose length is lost in rounding.
     lengths = np.maximum(mileage[firsts[1:] - 1] - mileage[firsts[:-1]], 1e-9 * metre)
 
-    progress(0.95)
-    ways = segments.ways.of(starts)
-    added = np.where(ways.closed, np.inf, _find_delays(nodes, ways) / lengths)
+    progress()
+    ways = segments.ways.subset(starts)
+    delay_paces = np.where(ways.closed, np.inf, _find_delays(nodes, ways) / lengths)
     on_land = np.append(ways.forward[~ways.ferry], ways.backward[~ways.ferry])
     return Graph(
         space=space,
         nodes=nodes,
-        paces=Paces(ways.forward + added[0], ways.backward + added[1], ways.leg),
+        paces=Paces(ways.forward + delay_paces[0], ways.backward + delay_paces[1], ways.leg),
         vertices=segments.vertices[np.insert(heads, starts, tails[starts])],
         mileage=mileage,
         firsts=firsts,
@@ -65,19 +71,19 @@ def build_graph(
 
 
 def _find_edge_starts(segments: Segments) -> Ints:
-    """The first segment of each edge, which runs on until a junction or any other change."""
+    """Find the first segment of each edge. An edge ends at a junction or where `ways` change."""
     tails, heads = segments.tails, segments.heads
-    onward = (tails[1:] == heads[:-1]) & (segments.degrees[tails[1:]] == 2)
+    continues = (tails[1:] == heads[:-1]) & (segments.degrees[tails[1:]] == 2)
     for column in segments.ways:
-        onward &= column[1:] == column[:-1]
-    return np.flatnonzero(np.append(True, ~onward)[: len(tails)])
+        continues &= column[1:] == column[:-1]
+    return np.flatnonzero(np.append(True, ~continues)[: len(tails)])
 
 
 def _find_delays(nodes: Ints, ways: Ways) -> Floats:
-    """(2, e): what it costs to travel each edge forward and backward, besides its length.
+    """Find the (2, e) fixed costs of travelling each edge forward and backward.
 
-    A road has its delay where it comes to a junction with a faster one, and must give way. A
-    ferry has its delay where it leaves the land, so one that is drawn in pieces has it only once.
+    A road has its delay where it must give way to a faster one at a junction. A ferry has its
+    delay where it leaves the land, so a ferry that is drawn in pieces has it only once.
     """
     count = nodes.max(initial=-1) + 1
     is_landing = np.bincount(nodes[~ways.ferry].ravel(), minlength=count) > 0

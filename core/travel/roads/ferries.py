@@ -1,4 +1,4 @@
-"""Who takes a ferry."""
+"""Finding the demand whose route takes a ferry."""
 
 from __future__ import annotations
 
@@ -6,18 +6,16 @@ import numpy as np
 
 from ...arrays import NO_CENTER, Ints, Mask
 from ...progress import Progress
+from ..shortest_paths import find_roots
 from .arcs import NO_EDGE
 from .network import Network
-from .search import ALONG, HEAD
+from .search import HEAD, SAME_EDGE
 
 
 def find_ferry_riders(
     network: Network, sites: Ints, labels: Ints | None, progress: Progress
 ) -> Mask:
-    """Which rows take a ferry to the one of the `sites` that their label names.
-
-    Without `labels`, every row goes to its nearest.
-    """
+    """Mark the rows that take a ferry to `sites[labels]`, or without labels to the nearest site."""
     riders, nearest = _ride_to_nearest(network, np.arange(len(network.rows)), sites, progress)
     if labels is None:
         return riders
@@ -32,17 +30,15 @@ def find_ferry_riders(
 def _ride_to_nearest(
     network: Network, rows: Ints, sites: Ints, progress: Progress
 ) -> tuple[Mask, Ints]:
-    """Which rows take a ferry to the nearest of the `sites`, and which site that is."""
+    """Mark the rows that take a ferry to the nearest of the `sites`, and label that site."""
     graph, arcs = network.graph, network.graph.arcs
-    forest, trips, entries, walked = network.find_journeys(rows, sites, progress)
-    ancestors = forest.parents
-    children = np.flatnonzero(ancestors != np.arange(arcs.node_count))
-    edges = arcs.edges[arcs.find(ancestors[children], children)]
-    after_ferry = np.zeros(arcs.node_count, bool)
-    after_ferry[children] = graph.ferry[edges] & (edges != NO_EDGE)
-    # Each round doubles how far back along its path a node has looked.
-    while ((higher := ancestors[ancestors]) != ancestors).any():
-        after_ferry, ancestors = after_ferry | after_ferry[ancestors], higher
-    last_nodes = arcs.arrivals[network.rows.edges[rows], (entries == HEAD).astype(np.intp)]
-    routed = (trips.labels != NO_CENTER) & (entries != ALONG) & ~walked
-    return after_ferry[last_nodes] & routed, trips.labels
+    trips, walked, entries, forest = network.find_journeys(rows, sites, progress)
+    nodes, by_ferry = np.arange(arcs.node_count), np.zeros(arcs.node_count, bool)
+    children = np.flatnonzero(forest.parents != nodes)
+    edges = arcs.edges[arcs.find(forest.parents[children], children)]
+    by_ferry[children] = graph.ferry[edges] & (edges != NO_EDGE)
+    # Once the forest is cut at every ferry, a node that lies beyond one has a landing as its root.
+    beyond_ferry = by_ferry[find_roots(np.where(by_ferry, nodes, forest.parents))]
+    last_nodes = arcs.arrivals[(entries == HEAD).astype(np.intp), network.rows.edges[rows]]
+    passes_node = (trips.labels != NO_CENTER) & (entries != SAME_EDGE) & ~walked
+    return beyond_ferry[last_nodes] & passes_node, trips.labels

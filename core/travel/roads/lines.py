@@ -1,4 +1,4 @@
-"""Road lines as they were drawn, and as segments that share a vertex wherever they join."""
+"""Noding: turning road lines as they were drawn into segments that meet at shared vertices."""
 
 from __future__ import annotations
 
@@ -9,42 +9,32 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ...arrays import GOLDEN, Floats, Ints, Mask, expand, least_by, run_starts
+from ...arrays import GOLDEN, Floats, Ints, Mask, chunks, expand, least_by, run_starts
 from ...errors import UnjoinedLines
 from ...geometry.places import Places, in_morton_order
-from ...geometry.segments import Feet, SegmentIndex
+from ...geometry.segments import SegmentIndex
 from ...geometry.space import Space
 from ...progress import Progress
 
-# A town may have this many bridges and few junctions. More crossings than that, and than
-# junctions, mean that the lines were drawn across each other.
-MOST_BRIDGES = 20
-# Lines that also fall into separate pieces get less benefit of the doubt. The smallest grid has
-# four crossings.
-MOST_BRIDGES_IN_PIECES = 3
+# Lines that cross without a shared vertex count as bridges. If there are more than this many, and
+# more than there are junctions, the lines are refused as a grid that was never noded.
+MAX_BRIDGES = 20
+# This lower limit holds if the lines are also disconnected. The smallest grid has four crossings.
+MAX_BRIDGES_IF_DISCONNECTED = 3
 
 
 class Ways(NamedTuple):
-    """How each of some roads is travelled. A pace is the cost of a unit of length.
+    """How each of some lines, segments or edges may be travelled."""
 
-    Where roads are drawn on top of each other, the least of each value holds.
-    """
-
-    forward: Floats  # the pace in the direction of drawing; infinite where that is forbidden
+    forward: Floats  # The pace in the direction of drawing, or infinity where that is forbidden.
     backward: Floats
-    leg: Floats  # the pace between this road and a point beside it; infinite if none may join
-    delay: Floats  # the cost of giving way at a junction, or of waiting for a ferry
-    access_only: Mask  # open only to trips that begin or end there
+    leg: Floats  # The pace of a leg to this road. If it is infinite, no point may snap there.
+    delay: Floats  # The cost of giving way at a junction, or of waiting for a ferry.
+    access_only: Mask  # Whether it is open only to trips that begin or end there.
     ferry: Mask
-    closed: Mask  # for this run: it still shows which roads belong together, but carries nobody
+    closed: Mask  # A closed road carries nobody, but still counts when scraps are found.
 
-    @classmethod
-    def plain(cls, forward: Floats, backward: Floats, leg: Floats) -> Ways:
-        """Open, public roads without delays."""
-        return cls(forward, backward, leg, np.zeros(len(leg)), *np.zeros((3, len(leg)), bool))
-
-    def of(self, which: Ints | Mask) -> Ways:
-        """Those of some of the roads."""
+    def subset(self, which: Ints | Mask) -> Ways:
         return Ways._make(column[which] for column in self)
 
 
@@ -53,10 +43,10 @@ class Lines:
     """Polylines, one after the other."""
 
     vertices: Floats  # (v, d)
-    line_of_vertex: Ints  # (v,) ascending
-    ways: Ways  # one for each line
-    # Whether their source gives lines a common vertex wherever they meet. A line that ends on
-    # such a vertex is then complete, and whatever else passes close by is on another level.
+    line_of_vertex: Ints  # (v,) Ascending.
+    ways: Ways  # One entry for each line.
+    # Whether the source already has a shared vertex wherever lines meet. Then only dead ends are
+    # snapped, since a line that passes close to any other end is on another level.
     noded: bool = False
 
 
@@ -64,7 +54,7 @@ class Lines:
 class Segments:
     """Distinct segments between distinct vertices, in the order of their lines."""
 
-    vertices: Floats  # (v, d) in Morton order
+    vertices: Floats  # (v, d) In Morton order.
     tails: Ints
     heads: Ints
     ways: Ways
@@ -74,15 +64,16 @@ class Segments:
         """How many segments meet at each vertex."""
         return np.bincount(np.append(self.tails, self.heads), minlength=len(self.vertices))
 
-    def of(self, which: Ints | Mask) -> Segments:
-        """Some of the segments, between the same vertices."""
-        return Segments(self.vertices, self.tails[which], self.heads[which], self.ways.of(which))
+    def subset(self, which: Ints | Mask) -> Segments:
+        """Select some segments, and keep all the vertices."""
+        ways = self.ways.subset(which)
+        return Segments(self.vertices, self.tails[which], self.heads[which], ways)
 
 
 def densified(vertices: Floats, added: Ints) -> tuple[Floats, Ints]:
-    """The vertices with so many `added` after each, and the old vertex that each follows.
+    """Insert `added[i]` vertices after vertex i. Also return the old vertex at or before each.
 
-    A segment gets the same ones whichever way it is drawn.
+    A segment gets the same vertices whichever way it is drawn.
     """
     old, nth = expand(added + 1)
     dense, new = vertices[old], np.flatnonzero(nth)
@@ -95,12 +86,17 @@ def densified(vertices: Floats, added: Ints) -> tuple[Floats, Ints]:
     return dense, old
 
 
-def segments_of(lines: Lines, space: Space, tolerance: float, progress: Progress) -> Segments:
-    """Lines join at shared vertices, and where an end is within `tolerance` of another line."""
-    vertices, ids = _numbered(lines.vertices, space, progress.part(0, 0.2))
+def join_lines(lines: Lines, space: Space, tolerance: float, progress: Progress) -> Segments:
+    """Turn the lines into distinct segments, or raise `UnjoinedLines` if they only cross.
+
+    1. Merge the vertices that coincide.
+    2. Link each end of a line to the nearest point of every other line within `tolerance`.
+    3. Merge the segments that coincide.
+    """
+    vertices, ids = _merge_vertices(lines.vertices, space, progress)
     owners = lines.line_of_vertex
     steps = np.flatnonzero((owners[1:] == owners[:-1]) & (ids[1:] != ids[:-1]))
-    drawn = Segments(vertices, ids[steps], ids[steps + 1], lines.ways.of(owners[steps]))
+    drawn = Segments(vertices, ids[steps], ids[steps + 1], lines.ways.subset(owners[steps]))
     if not len(steps):
         return drawn
     index = SegmentIndex.of(vertices[drawn.tails], vertices[drawn.heads])
@@ -108,12 +104,14 @@ def segments_of(lines: Lines, space: Space, tolerance: float, progress: Progress
     ends = np.union1d(drawn.tails[firsts], drawn.heads[np.append(firsts[1:], len(steps)) - 1])
     if lines.noded:
         ends = ends[drawn.degrees[ends] == 1]
-    gaps = _gaps(drawn, ends, owners[steps], index, tolerance, progress.part(0.4, 0.7))
-    segments = _distinct(_bridged(drawn, *gaps, space, progress.part(0.7, 0.9)))
-    progress(1)
-    crossings, junctions = index.crossings(), int(np.count_nonzero(segments.degrees > 2))
-    if crossings > max(junctions, MOST_BRIDGES_IN_PIECES) and (
-        crossings > MOST_BRIDGES or _count_pieces(segments) > 1
+    linked = _link_ends(drawn, ends, owners[steps], index, tolerance, space, progress)
+    segments = _merge_duplicates(linked)
+    crossings, junctions = (
+        index.count_crossings(),
+        int(np.count_nonzero(segments.degrees > 2)),
+    )
+    if crossings > max(junctions, MAX_BRIDGES_IF_DISCONNECTED) and (
+        crossings > MAX_BRIDGES or _count_components(segments) > 1
     ):
         raise UnjoinedLines(crossings, junctions)
     return segments
@@ -122,13 +120,13 @@ def segments_of(lines: Lines, space: Space, tolerance: float, progress: Progress
 def split_segments(
     segments: Segments, which: Ints, fractions: Floats, space: Space, progress: Progress
 ) -> tuple[Segments, Ints, Ints]:
-    """Cut some segments at these fractions of their length. A piece may have no length.
+    """Cut the segments in `which` at these fractions of their length. A piece may have length 0.
 
-    Also returns the new number of each old vertex, and the vertex at each cut.
+    Also returns the new index of each old vertex, and the vertex at each cut.
     """
     start, end = (segments.vertices[side[which]] for side in (segments.tails, segments.heads))
     points = np.where(fractions[:, None] < 1, start + fractions[:, None] * (end - start), end)
-    vertices, ids = _numbered(np.vstack([segments.vertices, points]), space, progress)
+    vertices, ids = _merge_vertices(np.vstack([segments.vertices, points]), space, progress)
     old, cuts = np.split(ids, [len(segments.vertices)])
 
     every = np.arange(len(segments.tails))
@@ -137,50 +135,51 @@ def split_segments(
     parents, tails = parents[order], np.append(old[segments.tails], cuts)[order]
     last = np.append(parents[1:] != parents[:-1], True)
     heads = np.where(last, old[segments.heads[parents]], np.roll(tails, -1))
-    return Segments(vertices, tails, heads, segments.ways.of(parents)), old, cuts
+    return Segments(vertices, tails, heads, segments.ways.subset(parents)), old, cuts
 
 
-def _count_pieces(segments: Segments) -> int:
+def _count_components(segments: Segments) -> int:
     links = np.ones(len(segments.tails)), (segments.tails, segments.heads)
     size = len(segments.vertices)
-    pieces = connected_components(sparse.csr_matrix(links, (size, size)), directed=False)[1]
-    return len(np.unique(pieces[segments.tails]))
+    components = connected_components(sparse.csr_matrix(links, (size, size)), directed=False)[1]
+    return len(np.unique(components[segments.tails]))
 
 
-def _numbered(points: Floats, space: Space, progress: Progress) -> tuple[Floats, Ints]:
-    """The distinct points, and which of them each is."""
+def _merge_vertices(points: Floats, space: Space, progress: Progress) -> tuple[Floats, Ints]:
+    """Return the distinct points in Morton order, and the index of each point among them."""
     if not len(points):
         return points, np.empty(0, np.intp)
     places, _, ids = in_morton_order(Places.of(points, None, space), progress, merge=True)
     return places.points, ids.astype(np.intp)
 
 
-def _gaps(
+def _link_ends(
     drawn: Segments,
     ends: Ints,
-    owners: Ints,
+    line_of_segment: Ints,
     index: SegmentIndex,
     tolerance: float,
+    space: Space,
     progress: Progress,
-) -> tuple[Ints, Feet]:
-    """Each of the `ends` that nearly meets another line, and the nearest point of that one."""
-    if not len(ends):
-        return ends, Feet(ends, np.empty(0), np.empty(0))
-    rows, feet = zip(*index.within(drawn.vertices[ends], tolerance, progress))
-    ends, found = ends[np.concatenate(rows)], Feet._make(map(np.concatenate, zip(*feet)))
-    pairs = ends * (owners[-1] + 1) + owners[found.segments]
-    shared = (drawn.tails[found.segments] == ends) | (drawn.heads[found.segments] == ends)
-    nearest = least_by(pairs, np.where(shared, -1, found.distances))
-    gaps = nearest[~shared[nearest]]
-    return ends[gaps], Feet._make(column[gaps] for column in found)
-
-
-def _bridged(drawn: Segments, ends: Ints, feet: Feet, space: Space, progress: Progress) -> Segments:
-    """Segments split at the `feet`, and a two-way link to each of those from its end."""
-    if not len(ends):
+) -> Segments:
+    """Add a two-way link from each end to every line within `tolerance` that lacks its vertex."""
+    gaps = []
+    for some in chunks(len(ends), 8):
+        progress()
+        rows, near = index.find_pairs(drawn.vertices[ends[some]], tolerance)
+        starts = ends[some][rows]
+        _, fractions, distances = index.project(drawn.vertices[starts], near)
+        shared = (drawn.tails[near] == starts) | (drawn.heads[near] == starts)
+        end_and_line = starts * (line_of_segment[-1] + 1) + line_of_segment[near]
+        close = np.flatnonzero(distances <= tolerance)
+        nearest = close[least_by(end_and_line[close], np.where(shared, -1, distances)[close])]
+        if len(unshared := nearest[~shared[nearest]]):
+            gaps.append((starts[unshared], near[unshared], fractions[unshared]))
+    if not gaps:
         return drawn
-    split, old, cuts = split_segments(drawn, feet.segments, feet.fractions, space, progress)
-    joined = drawn.ways.of(feet.segments)
+    ends, near, fractions = map(np.concatenate, zip(*gaps))
+    split, old, cuts = split_segments(drawn, near, fractions, space, progress)
+    joined = drawn.ways.subset(near)
     pace = np.minimum(joined.forward, joined.backward)
     links = joined._replace(forward=pace, backward=pace, leg=np.full(len(pace), np.inf))
     return Segments(
@@ -191,17 +190,19 @@ def _bridged(drawn: Segments, ends: Ints, feet: Feet, space: Space, progress: Pr
     )
 
 
-def _distinct(segments: Segments) -> Segments:
-    """One segment for all that join the same two vertices, as quick as the quickest each way."""
+def _merge_duplicates(segments: Segments) -> Segments:
+    """Merge the segments between the same two vertices, taking the least of each of `ways`."""
     tails, heads = segments.tails, segments.heads
     keys = np.minimum(tails, heads) * len(segments.vertices) + np.maximum(tails, heads)
     order = np.argsort(keys, kind="stable")
     starts = run_starts(keys[order])
     firsts = order[starts]
     same = tails[order] == np.repeat(tails[firsts], np.diff(starts, append=len(order)))
-    forward, backward, *others = segments.ways.of(order)
+    forward, backward, *others = segments.ways.subset(order)
     aligned = (np.where(same, forward, backward), np.where(same, backward, forward), *others)
     merged = Ways._make(np.minimum.reduceat(column, starts) for column in aligned)
     kept = np.argsort(firsts)
     kept = kept[tails[firsts[kept]] != heads[firsts[kept]]]
-    return Segments(segments.vertices, tails[firsts[kept]], heads[firsts[kept]], merged.of(kept))
+    return Segments(
+        segments.vertices, tails[firsts[kept]], heads[firsts[kept]], merged.subset(kept)
+    )

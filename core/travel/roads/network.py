@@ -1,7 +1,7 @@
-"""Travel by road.
+"""The `Travel` of a problem on roads.
 
-A trip is a straight leg to the road, the route, and a leg at the other end. Between two points
-that are both off the road, it may be a straight walk instead.
+A trip is a leg to the road, a route along it, and a leg at the other end. Between two points that
+are both off the road, it may be a straight walk instead.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask, chunks, members
+from ...arrays import Floats, Ints, Mask
 from ...errors import OffRoad, Unreachable
 from ...geometry.places import Places
 from ...geometry.regions import Region
@@ -21,38 +21,40 @@ from ...model.problem import Problem, prepare
 from ...model.sites import Sites, Status
 from ...model.travel import Block, Trips
 from ...progress import SILENT, Progress
+from ..shortest_paths import Forest
+from .candidates import generate_candidates
 from .graph import Graph
-from .search import Forest, arrivals, blocks_between, forest_of
-from .spots import Spots, everywhere, islets, join, join_around_barriers, on_border
+from .search import find_blocks_by_road, find_nearest_by_road
+from .snapping import EdgePoints, keep_islets, snap, snap_around_barriers
 from .walks import Walkers, add_walks, find_walkers, prefer_walks
 
 
 @dataclass(frozen=True)
 class Roads:
-    """A graph, and how it is used."""
+    """A road graph, and the user's settings for trips on it."""
 
     graph: Graph
-    point_tolerance: float  # a point that is farther from every road is not on the network
-    to_center: bool  # whether the demand travels, or the center
-    open_ground: Region | None = None  # what the barriers leave; None without any
+    point_tolerance: float  # A point that is farther from every road is not snapped.
+    to_center: bool  # Whether trips run from the demand to the center, and not the other way.
+    open_ground: Region | None = None  # The ground outside the barriers, if there are any.
 
 
 class Journeys(NamedTuple):
     """How each of some rows gets to the nearest of some sites."""
 
-    forest: Forest
     trips: Trips
-    entries: Ints  # by road, how the route gets onto the row's spot: TAIL, HEAD or ALONG
-    walked: Mask  # which rows walk straight there instead
+    walked: Mask  # Whether the row walks straight there.
+    entries: Ints  # How the route by road enters the row's edge: TAIL, HEAD or SAME_EDGE.
+    forest: Forest
 
 
 @dataclass(frozen=True)
 class Network:
-    """The caller's rows and the sites, on the roads."""
+    """The rows and the sites of a problem, snapped to the roads."""
 
-    graph: Graph  # turned so that every search runs from the sites to the rows
-    rows: Spots
-    sites: Spots
+    graph: Graph  # Reversed if need be, so that every search runs from the sites to the rows.
+    rows: EdgePoints
+    sites: EdgePoints
     walking_rows: Walkers
     walking_sites: Walkers
     by_position = True
@@ -69,25 +71,27 @@ class Network:
         return self.find_journeys(places.rows, sites, progress).trips
 
     def find_journeys(self, rows: Ints, sites: Ints, progress: Progress) -> Journeys:
-        """One search from all the `sites`, which the labels index."""
+        """Find each row's journey to the nearest of the `sites`, which the labels index."""
         progress()
-        forest = forest_of(self.graph, self.sites[sites])
-        by_road, entries = arrivals(self.graph, forest, self.rows[rows])
+        by_road, entries, forest = find_nearest_by_road(
+            self.graph, self.sites[sites], self.rows[rows]
+        )
         walkers = self.walking_sites.among(sites), self.walking_rows.among(rows)
-        trips, walked = prefer_walks(self.graph, by_road, *walkers, progress.at(0))
-        return Journeys(forest, trips, entries, walked)
+        return Journeys(*prefer_walks(self.graph, by_road, *walkers, progress), entries, forest)
 
     def blocks(
         self, places: Places, sites: Ints, within: Floats, progress: Progress
     ) -> Iterator[Block]:
-        ends, starts, nothing = self.rows[places.rows], self.sites[sites], np.zeros(len(sites))
+        ends, starts, zeros = self.rows[places.rows], self.sites[sites], np.zeros(len(sites))
         walkers = self.walking_rows.among(places.rows), self.walking_sites.among(sites)
-        # Each origin costs a search, so the fewer side is taken for the origins.
+        # Each origin costs a search, so the searches start from the smaller side.
         if len(ends) < len(starts):
-            by_road = blocks_between(self.graph.reverse, ends, starts, (within, nothing), progress)
+            by_road = find_blocks_by_road(
+                self.graph.reverse, ends, starts, (within, zeros), progress
+            )
             yield from add_walks(self.graph, by_road, *walkers)
         else:
-            by_road = blocks_between(self.graph, starts, ends, (nothing, within), progress)
+            by_road = find_blocks_by_road(self.graph, starts, ends, (zeros, within), progress)
             for block in add_walks(self.graph, by_road, *reversed(walkers)):
                 yield Block(block.columns, block.rows, block.values.T)
 
@@ -95,56 +99,44 @@ class Network:
 def road_problem(
     given: Places, sites: Sites, objective: Objective, roads: Roads, progress: Progress = SILENT
 ) -> Problem:
-    """The problem in which the `given` rows travel by road. Anywhere means on the open roads."""
-    graph = _usable(roads, sites, progress.at(0))
+    """Build the problem in which the `given` rows travel by road.
+
+    If centers may stand anywhere, candidates along the open roads are added to the `sites`.
+    """
+    graph = _prepare_graph(roads, sites, progress)
     points = np.vstack([given.points, sites.points])
-    spots = join_around_barriers(
-        graph, points, roads.point_tolerance, roads.open_ground, progress.part(0, 0.8)
+    snapped = snap_around_barriers(
+        graph, points, roads.point_tolerance, roads.open_ground, progress
     )
-    rows, at_sites = spots[: len(given)], spots[len(given) :]
+    rows, at_sites = snapped[: len(given)], snapped[len(given) :]
     if np.isinf(rows.legs[given.weights > 0]).all():
         raise Unreachable
     if (off_road := np.isinf(at_sites.legs) & (sites.status != Status.CLOSED)).any():
         raise OffRoad(np.flatnonzero(off_road).tolist())
-    walkers = find_walkers(graph, points, spots.gaps, len(given), progress.at(0.8))
+    walkers = find_walkers(graph, points, snapped.leg_lengths, len(given), progress)
     if sites.anywhere:
-        open_roads = graph.joining_open_roads()
-        free = everywhere(open_roads, rows[given.weights > 0], progress.at(0.8))
-        here = progress.at(0.85)
-        if (region := given.space.region) is not None:
-            # A border ends a road as a junction does, so it may be the best spot.
-            inside = region.contains(_positions(graph, free, here), here)
-            free = on_border(open_roads, region.border, here) + free[inside]
-        positions = _positions(graph, free, here)
-        sites, at_sites = sites.with_candidates(positions), at_sites + free
+        demand, region = rows[given.weights > 0], given.space.region
+        candidates, positions = generate_candidates(graph, demand, region, progress)
+        sites, at_sites = sites.with_candidates(positions), at_sites + candidates
     network = Network(graph, rows, at_sites, *walkers)
-    return prepare(given, sites, objective, network, progress.part(0.9, 1))
+    return prepare(given, sites, objective, network, progress)
 
 
 def find_reach(
     roads: Roads, sites: Sites, progress: Progress
 ) -> tuple[Callable[[Floats], Mask], Floats]:
-    """A test of which points would join the roads, and the vertices of the roads that they join."""
-    graph = _usable(roads, sites, progress)
+    """Return a test of which points can snap to a road, and the vertices of those roads."""
+    graph = _prepare_graph(roads, sites, progress)
 
     def includes(points: Floats) -> Mask:
-        return np.isfinite(join(graph, points, roads.point_tolerance, progress).legs)
+        return np.isfinite(snap(graph, points, roads.point_tolerance, progress).legs)
 
-    return includes, graph.vertices[members(np.diff(graph.firsts), graph.joinable)[1]]
+    return includes, graph.vertices[graph.list_vertices(graph.snappable)[1]]
 
 
-def _usable(roads: Roads, sites: Sites, progress: Progress) -> Graph:
-    """The graph as a `Network` searches it, with the islets that have a facility or site."""
+def _prepare_graph(roads: Roads, sites: Sites, progress: Progress) -> Graph:
+    """Orient the graph from the sites to the rows, and keep the islets that have a site."""
     graph = roads.graph.reverse if roads.to_center else roads.graph
     if not len(graph.nodes):
         raise Unreachable
-    return graph.keeping(islets(graph, sites.points[sites.status != Status.CLOSED], progress))
-
-
-def _positions(graph: Graph, spots: Spots, progress: Progress) -> Floats:
-    positions = np.empty((len(spots), graph.vertices.shape[1]))
-    for some in chunks(len(spots), 4):
-        progress()
-        on_edges = graph.positions(spots.edges[some], spots.offsets[some], graph.vertices)
-        positions[some] = graph.space.project(on_edges)
-    return positions
+    return keep_islets(graph, sites.points[sites.status != Status.CLOSED], progress)

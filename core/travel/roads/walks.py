@@ -1,7 +1,7 @@
 """Straight walks between two points that are both off the road.
 
-A trip may go straight if that is no longer than its two legs together, so it never crosses more
-open ground than the trip by road would. It does if that costs no more.
+A walk is allowed if it is no longer than the two points' legs together, so that it never crosses
+more open ground than the trip by road. It replaces that trip if it costs no more.
 """
 
 from __future__ import annotations
@@ -20,43 +20,45 @@ from ...model.travel import Block, Trips
 from ...progress import SILENT, Progress
 from .graph import Graph
 
-BATCH = 1 << 20  # pairs that are tested at once
+BATCH = 1 << 20  # About this many pairs are tested at once, which bounds the memory.
 
 
 class Band(NamedTuple):
-    """Walkers whose gaps are within a factor of two, so that one radius suits them all."""
+    """Walkers whose legs are within a factor of two, so that one search radius suits them all."""
 
     members: Ints
     tree: cKDTree
-    widest: float
+    longest_leg: float
 
 
 @dataclass(frozen=True)
 class Walkers:
-    """Those of some points that may have a straight walk."""
+    """The rows, or the sites, that may have a straight walk."""
 
-    indices: Ints  # which of the points they are, ascending
+    indices: Ints  # Which of all the rows or sites they are, ascending.
     points: Floats
-    gaps: Floats  # from each to its road
+    leg_lengths: Floats
 
     def __len__(self) -> int:
         return len(self.indices)
 
     def among(self, selection: Ints) -> Walkers:
-        """The walkers in a selection of the points, indexed by their place in it."""
+        """Return the walkers in a `selection` of rows or sites, with indices into the selection."""
         if not len(self):
             return self
         slots = np.searchsorted(self.indices, selection).clip(max=len(self) - 1)
-        places = np.flatnonzero(self.indices[slots] == selection)
-        return Walkers(places, self.points[slots[places]], self.gaps[slots[places]])
+        selected = np.flatnonzero(self.indices[slots] == selection)
+        return Walkers(selected, self.points[slots[selected]], self.leg_lengths[slots[selected]])
 
     @cached_property
     def bands(self) -> list[Band]:
-        """An index for finding them."""
-        magnitudes = np.frexp(self.gaps)[1]
+        """A k-d tree for each length of leg. In one tree, a long leg would widen every query."""
+        magnitudes = np.frexp(self.leg_lengths)[1]
         groups = (np.flatnonzero(magnitudes == each) for each in np.unique(magnitudes))
         return [
-            Band(each, cKDTree(self.points[each], balanced_tree=False), self.gaps[each].max())
+            Band(
+                each, cKDTree(self.points[each], balanced_tree=False), self.leg_lengths[each].max()
+            )
             for each in groups
         ]
 
@@ -70,19 +72,22 @@ class Walks(NamedTuple):
 
 
 def find_walkers(
-    graph: Graph, points: Floats, gaps: Floats, row_count: int, progress: Progress
+    graph: Graph, points: Floats, leg_lengths: Floats, row_count: int, progress: Progress
 ) -> tuple[Walkers, Walkers]:
-    """The rows and the sites that have any walk, from the `points` of the rows and then the sites.
+    """Find the rows and the sites that have any walk. `points` has the rows, and then the sites.
 
-    Among streets there are hardly any, so searches lose no time on them. A point on a road has
-    none: no other is nearer to it than to its own road.
+    In a town there are hardly any, so later searches lose no time on walks. A point on a road
+    needs none, since no other point is nearer to it than to its own road.
     """
 
     def select(part: slice, which: Mask) -> Walkers:
-        return Walkers(np.flatnonzero(which), points[part][which], gaps[part][which])
+        return Walkers(np.flatnonzero(which), points[part][which], leg_lengths[part][which])
 
     rows, sites = slice(row_count), slice(row_count, None)
-    off_road, walks = np.isfinite(gaps) & (gaps > graph.resolution), np.zeros(len(gaps), bool)
+    off_road, walks = (
+        np.isfinite(leg_lengths) & (leg_lengths > graph.resolution),
+        np.zeros(len(leg_lengths), bool),
+    )
     origins, targets = select(sites, off_road[sites]), select(rows, off_road[rows])
     for found in _find_walks(graph, origins, targets, progress):
         walks[row_count + found.origins] = walks[found.targets] = True
@@ -92,7 +97,7 @@ def find_walkers(
 def prefer_walks(
     graph: Graph, by_road: Trips, origins: Walkers, targets: Walkers, progress: Progress
 ) -> tuple[Trips, Mask]:
-    """Each target's better trip, and whether it is a walk. A tie goes to the lower label."""
+    """Replace trips by walks that cost no more, and mark those. A tie goes to the lower label."""
     labels, distances = by_road.labels.copy(), by_road.distances.copy()
     walked = np.zeros(len(labels), bool)
     for found in _find_walks(graph, origins, targets, progress):
@@ -108,7 +113,7 @@ def prefer_walks(
 def add_walks(
     graph: Graph, by_road: Iterator[Block], origins: Walkers, targets: Walkers
 ) -> Iterator[Block]:
-    """Blocks of origins by targets, with the walks put in. Each origin must be in one block."""
+    """Put the walks into blocks of origins by targets. Each origin must be in exactly one block."""
     for rows, columns, costs in by_road:
         for found in _find_walks(graph, origins.among(rows), targets, SILENT):
             if len(missing := np.setdiff1d(found.targets, columns)):
@@ -124,18 +129,18 @@ def add_walks(
 def _find_walks(
     graph: Graph, origins: Walkers, targets: Walkers, progress: Progress
 ) -> Iterator[Walks]:
-    """Every walk that is allowed, in batches. The origins ascend within each."""
+    """Yield every allowed walk, in batches. The origins ascend within each batch."""
     if not (len(origins) and len(targets)):
         return
-    reaches = origins.gaps + graph.resolution
-    radii = [reaches + band.widest for band in targets.bands]
+    own_legs = origins.leg_lengths + graph.resolution
+    radii = [own_legs + band.longest_leg for band in targets.bands]
     counts = sum(
         band.tree.query_ball_point(origins.points, radius, return_length=True)
         for band, radius in zip(targets.bands, radii)
     )
     batches = np.cumsum(counts, dtype=np.int64) // BATCH
     for some in np.split(np.arange(len(origins)), run_starts(batches)[1:]):
-        progress(some[0] / len(origins))
+        progress()
         pairs = []
         for band, radius in zip(targets.bands, radii):
             near = band.tree.query_ball_point(origins.points[some], radius[some])
@@ -143,7 +148,7 @@ def _find_walks(
             pairs.append([np.repeat(some, [len(each) for each in near]), members])
         starts, ends = np.hstack(pairs)
         lengths = graph.space.distance(origins.points[starts], targets.points[ends])
-        allowed = np.flatnonzero(lengths <= reaches[starts] + targets.gaps[ends])
+        allowed = np.flatnonzero(lengths <= own_legs[starts] + targets.leg_lengths[ends])
         allowed = allowed[np.argsort(starts[allowed], kind="stable")]
         yield Walks(
             origins.indices[starts[allowed]],

@@ -1,0 +1,148 @@
+"""Shortest paths between many origins and many targets in any directed graph, by Dijkstra.
+
+Origins and targets are *terminals*. They are linked to nodes but are no part of the graph, so a
+million of them do not enlarge it. A search starts at an added node that has an origin's links.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import dijkstra
+
+from ..arrays import NO_CENTER, Floats, Ints, least_by
+from ..model.travel import Block
+from ..progress import Progress
+
+# This many origins share a subgraph. Fewer would pay more often for the search that finds it, and
+# more would make it larger.
+GROUP_SIZE = 48
+# One call of Dijkstra computes about this many distances, in 0.2 s. It cannot be canceled.
+MAX_DISTANCES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Digraph:
+    """A directed graph. Searches are fastest if nodes that lie close have close numbers."""
+
+    costs: sparse.csr_matrix  # (nodes, nodes) The cost of each arc. A stored 0 is a free arc.
+
+    @property
+    def node_count(self) -> int:
+        return int(self.costs.shape[0])
+
+    @cached_property
+    def reversed_costs(self) -> sparse.csr_matrix:
+        return self.costs.T.tocsr()
+
+
+class Terminals(NamedTuple):
+    """The links between n origins or targets and the graph. Each has the same number of them."""
+
+    nodes: Ints  # (links, n)
+    costs: Floats  # (links, n) From an origin to the node, or from the node to a target.
+
+
+class Forest(NamedTuple):
+    """The shortest path to every node from its nearest origin."""
+
+    distances: Floats
+    labels: Ints  # That origin, wherever the distance is finite.
+    parents: Ints  # The previous node on the path. A root is its own parent.
+
+
+def search_from_all(graph: Digraph, origins: Terminals) -> Forest:
+    """Run multi-source Dijkstra: one search from all the origins together."""
+    nodes, costs, count = origins.nodes.T.ravel(), origins.costs.T.ravel(), graph.node_count
+    links = least_by(nodes, costs)
+    arcs = _add_sources(graph.costs, nodes[links, None], costs[links, None])
+    distances, parents = dijkstra(arcs, indices=count, return_predecessors=True)
+    parents = parents[:-1]
+    parents = np.where((parents < 0) | (parents == count), np.arange(count), parents)
+    labels = np.full(count, NO_CENTER)
+    labels[nodes[links]] = links // len(origins.nodes)
+    return Forest(distances[:-1], labels[find_roots(parents)], parents)
+
+
+def find_roots(parents: Ints) -> Ints:
+    """Find the root of each node in a forest, by pointer jumping."""
+    while ((higher := parents[parents]) != parents).any():
+        parents = higher
+    return parents
+
+
+def search_from_each(
+    graph: Digraph,
+    origins: Terminals,
+    targets: Terminals,
+    radii: tuple[Floats, Floats],
+    margin: float,
+    progress: Progress,
+    keep: Ints | None = None,
+) -> Iterator[Block]:
+    """Yield blocks of the table of distances from each origin to each target.
+
+    A pair is wanted if its distance is at most the sum of its origin's and its target's `radii`,
+    plus a `margin` for rounding. Any other pair may be left out or given as too far.
+
+    1. Search backward from all targets, for each node's least distance to one minus its radius.
+    2. Search forward in the same way from a group of neighbouring origins.
+    3. Keep the nodes at which the two sum to at most 0, since no wanted path passes any other.
+    4. Search that small subgraph from each origin of the group, and go on with the next group.
+
+    `keep` has (any, origins) more nodes whose targets get a column in that origin's block. Each
+    origin is in exactly one block, which may have no columns.
+    """
+    # No path is longer than this, so it can stand for an infinite radius.
+    links = np.append(origins.costs, targets.costs)
+    longest = graph.costs.data.sum() + 2 * links.max(where=np.isfinite(links), initial=0)
+    start_costs = origins.costs - np.minimum(radii[0], longest)
+    end_costs = targets.costs - np.minimum(radii[1], longest)
+    backward = _search_signed(graph.reversed_costs, targets.nodes, end_costs, np.inf)
+    kept = origins.nodes if keep is None else np.vstack([origins.nodes, keep])
+    order, limit = np.argsort(origins.nodes[0], kind="stable"), margin - backward.min()
+    for first in range(0, len(order), GROUP_SIZE):
+        progress()
+        group = order[first : first + GROUP_SIZE]
+        starts = origins.nodes[:, group]
+        forward = _search_signed(graph.costs, starts, start_costs[:, group], limit)
+        inside = forward + backward <= margin
+        inside[kept[:, group]] = True
+        nodes, columns = np.flatnonzero(inside), np.flatnonzero(inside[targets.nodes].any(axis=0))
+        if not len(columns):
+            yield Block(group, columns, np.empty((len(group), 0)))
+            continue
+        local, ends = np.cumsum(inside) - 1, targets.nodes[:, columns]
+        arcs = _add_sources(graph.costs[nodes][:, nodes], local[starts], origins.costs[:, group])
+        last_links = local[ends], np.where(inside[ends], targets.costs[:, columns], np.inf)
+        size = max(MAX_DISTANCES // (len(nodes) + len(columns)), 1)
+        for batch in np.split(np.arange(len(group)), range(size, len(group), size)):
+            progress()
+            found = dijkstra(arcs, indices=len(nodes) + batch)
+            tables = (found.take(end, axis=1) + cost for end, cost in zip(*last_links))
+            yield Block(group[batch], columns, reduce(np.minimum, tables))
+
+
+def _search_signed(arcs: sparse.csr_matrix, nodes: Ints, costs: Floats, limit: float) -> Floats:
+    """Find each node's least cost from `nodes` whose starting `costs` may be negative.
+
+    A cost above `limit` may be given as infinite.
+    """
+    nodes, costs = nodes.ravel(), costs.ravel()
+    links, lowest = least_by(nodes, costs), costs.min(initial=0)
+    arcs = _add_sources(arcs, nodes[links, None], costs[links, None] - lowest)
+    return dijkstra(arcs, indices=arcs.shape[0] - 1, limit=max(limit - lowest, 0))[:-1] + lowest
+
+
+def _add_sources(arcs: sparse.csr_matrix, nodes: Ints, costs: Floats) -> sparse.csr_matrix:
+    """Append a node for each column of the (links, sources) arrays, with arcs to those `nodes`."""
+    usable, size = np.isfinite(costs.T), arcs.shape[0] + nodes.shape[1]
+    data = np.append(arcs.data, costs.T[usable])
+    indices = np.append(arcs.indices, nodes.T[usable].astype(np.int32))
+    indptr = np.append(arcs.indptr, arcs.nnz + np.cumsum(usable.sum(axis=1)))
+    return sparse.csr_matrix((data, indices, indptr), (size, size))
