@@ -22,15 +22,15 @@ from .progress import SILENT, Progress
 BUDGET = 100_000
 PER_CENTER = 200  # Each center adds this many, so that its area is never a handful of samples.
 MAX_BUDGET = 1_000_000
-# A shape whose diameter is under this share of its trip is not sampled, and no cell needs to be
-# smaller for accuracy. The centroid's trip is then within 0.2% of the mean trip.
+# A shape whose diameter is under this share of its trip is not sampled, since the trip from its
+# centroid is within 0.2% of its mean trip.
 SMALL_DIAMETER = 0.2
 # A shape with over this share of the demand is sampled even if it is small. As one point, it could
 # tip a center's load or the coverage.
 HEAVY_SHARE = 1e-3
 MIN_CELL = 0.002  # A cell is at least this share of the trip. Smaller cells change no figure.
 MIN_CELLS_ACROSS = 4  # A shape as large as its trip gets this many cells across, on any budget.
-# A shape counts as having at least this share of the mean weight, since it needs a trip of its own.
+# A shape gets samples for at least this share of the mean weight, so that its own trip is accurate.
 MIN_WEIGHT = 0.01
 MAX_REFINEMENT = 16  # A mostly empty polygon is sampled at most this many times as densely.
 # Up to this share of a polygon may lie beyond the roads and count as sea or wilderness. If more
@@ -73,16 +73,11 @@ def needs_of(centroids: Problem, diameters: Floats, progress: Progress) -> Sampl
 
     centers = len(sites.existing) + len(sites.proposed) + centroids.new_count
     budget = BUDGET + PER_CENTER * centers
-    priorities = np.sqrt(
-        np.maximum(given.weights[large], MIN_WEIGHT * given.weights.mean()) * diameters
-    )
+    weights = np.maximum(given.weights[large], MIN_WEIGHT * given.weights.mean())
+    priorities = np.sqrt(weights * diameters)
     counts = min(budget, MAX_BUDGET) * priorities / (priorities.sum() or 1)
-    return SamplingPlan(
-        large,
-        counts,
-        MIN_CELL * trips,
-        np.maximum(SMALL_DIAMETER * trips, diameters / MIN_CELLS_ACROSS),
-    )
+    max_sides = np.maximum(SMALL_DIAMETER * trips, diameters / MIN_CELLS_ACROSS)
+    return SamplingPlan(large, counts, MIN_CELL * trips, max_sides)
 
 
 def samples_for(

@@ -71,12 +71,8 @@ def in_morton_order(given: Places, progress: Progress, *, merge: bool) -> tuple[
     starts = np.concatenate([[0], np.flatnonzero(is_last) + 1])
     new_index = np.zeros(len(order), np.int32)
     new_index[order[1:]] = np.cumsum(is_last, dtype=np.int32)
-    places = Places(
-        points.take(starts, axis=0),
-        np.add.reduceat(weights, starts),
-        given.rows[order[starts]],
-        given.space,
-    )
+    points, weights = points.take(starts, axis=0), np.add.reduceat(weights, starts)
+    places = Places(points, weights, given.rows[order[starts]], given.space)
     return places, codes[starts], new_index
 
 

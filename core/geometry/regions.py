@@ -59,6 +59,7 @@ class Region:
         outside = np.flatnonzero(~self.contains(points, progress))
         if not len(outside):
             return points
+        # For a few centers, trying more pieces at once costs less than a second round would.
         segments, fractions, _ = self.border.nearest(points[outside], np.inf, progress, tried=14)
         moved = points.copy()
         moved[outside] = self.space.project(self.border.interpolate(segments, fractions))

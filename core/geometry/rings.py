@@ -72,7 +72,7 @@ class EdgeGrid:
 
     The ray to a point comes from the left along the midline of the point's row of cells, and turns
     up or down within the point's cell. The crossings left of each cell are counted in advance, so
-    a point tests only the edges in its edge_of cell. There is one entry for each edge in each cell.
+    a point tests only the edges in its own cell. There is one entry for each edge in each cell.
     """
 
     origin: Floats
@@ -99,13 +99,11 @@ class EdgeGrid:
         edge_of, nth = expand(y1.astype(np.intp) - y0.astype(np.intp) + 1)
         x0, y0, x1, y1, slopes = (each[edge_of] for each in (x0, y0, x1, y1, slopes))
         rows = y0.astype(np.int64) + nth
-        entry, middle, leaving = (
-            x0 + ((rows + up).clip(y0, y1) - y0) * slopes for up in (0, 0.5, 1)
-        )
+        entry, mid, leaving = (x0 + ((rows + y).clip(y0, y1) - y0) * slopes for y in (0, 0.5, 1))
         leaving = np.where(y1 < rows + 1, x1, leaving)
         first, last = (pick(entry, leaving).astype(np.intp) for pick in (np.minimum, np.maximum))
         meets_midline = (y0 <= rows + 0.5) & (rows + 0.5 < y1)
-        crossed = np.where(meets_midline, middle.astype(np.intp).clip(first, last), -1)
+        crossed = np.where(meets_midline, mid.astype(np.intp).clip(first, last), -1)
 
         # Make one entry for each of those columns.
         piece_of, nth = expand(last - first + 1)

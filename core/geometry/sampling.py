@@ -122,6 +122,7 @@ def _cut_at_grid(outlines: Outlines, which: Mask, low: Floats, steps: Floats) ->
     stops = np.where(np.diff(rows, append=-1) == 0, np.roll(begins, -1), 1)
     tails, heads = (starts[rows] + at[:, None] * (ends - starts)[rows] for at in (begins, stops))
 
+    # Sort the pieces by the cell that holds their midpoint.
     keys = np.column_stack([np.floor((tails + heads) / 2), owners[rows]])
     order = np.lexsort(keys.T)
     keys, corners = keys[order], keys[order, :2]
@@ -152,11 +153,8 @@ def _sample_polygons(pieces: _Pieces) -> Samples:
     (x0, y0), (x1, y1) = pieces.starts.T, pieces.ends.T
     rise = y1 - y0
     # These are the area, x moment and y moment of a strip, for each unit of rise.
-    own = (
-        (x0 + x1) / 2,
-        (x0**2 + x0 * x1 + x1**2) / 6,
-        (x0 * (2 * y0 + y1) + x1 * (y0 + 2 * y1)) / 6,
-    )
+    y_moment = (x0 * (2 * y0 + y1) + x1 * (y0 + 2 * y1)) / 6
+    own = ((x0 + x1) / 2, (x0**2 + x0 * x1 + x1**2) / 6, y_moment)
     full = (1, 1 / 2, (y0 + y1) / 2)
     # Rings are closed, so a row sums to 0, and its later pieces sum to minus the earlier ones.
     from_later = [-np.cumsum(sums_by(pieces.cell_of, rise * each)) for each in full]

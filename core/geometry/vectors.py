@@ -12,7 +12,7 @@ def dot(one: Floats, other: Floats) -> Floats:
 
 
 def norm(vectors: Floats) -> Floats:
-    """Return the lengths, several times faster than `np.linalg.norm` does for short vectors."""
+    """Return the lengths, about twice as fast as `np.linalg.norm` does for short vectors."""
     return np.sqrt(dot(vectors, vectors))
 
 

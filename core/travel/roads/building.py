@@ -40,9 +40,8 @@ def build_graph(
     segment_lengths = np.empty(len(tails))
     for rows in chunks(len(tails), 4):
         progress()
-        segment_lengths[rows] = space.distance(
-            *segments.vertices[np.array([tails[rows], heads[rows]])]
-        )
+        start, end = segments.vertices[np.array([tails[rows], heads[rows]])]
+        segment_lengths[rows] = space.distance(start, end)
     junctions = np.append(tails[starts], heads[ends - 1])
     nodes = np.unique(junctions, return_inverse=True)[1].reshape(2, -1).T.astype(np.intp, order="C")
     mileage = np.cumsum(np.insert(segment_lengths, starts, 0))

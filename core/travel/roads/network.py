@@ -24,7 +24,7 @@ from ...progress import SILENT, Progress
 from ..shortest_paths import Forest
 from .candidates import generate_candidates
 from .graph import Graph
-from .search import find_blocks_by_road, find_nearest_by_road
+from .search import find_nearest_by_road, find_road_blocks
 from .snapping import EdgePoints, keep_islets, snap, snap_around_barriers
 from .walks import Walkers, add_walks, find_walkers, prefer_walks
 
@@ -73,9 +73,8 @@ class Network:
     def find_journeys(self, rows: Ints, sites: Ints, progress: Progress) -> Journeys:
         """Find each row's journey to the nearest of the `sites`, which the labels index."""
         progress()
-        by_road, entries, forest = find_nearest_by_road(
-            self.graph, self.sites[sites], self.rows[rows]
-        )
+        origins, targets = self.sites[sites], self.rows[rows]
+        by_road, entries, forest = find_nearest_by_road(self.graph, origins, targets)
         walkers = self.walking_sites.among(sites), self.walking_rows.among(rows)
         return Journeys(*prefer_walks(self.graph, by_road, *walkers, progress), entries, forest)
 
@@ -86,12 +85,10 @@ class Network:
         walkers = self.walking_rows.among(places.rows), self.walking_sites.among(sites)
         # Each origin costs a search, so the searches start from the smaller side.
         if len(ends) < len(starts):
-            by_road = find_blocks_by_road(
-                self.graph.reverse, ends, starts, (within, zeros), progress
-            )
+            by_road = find_road_blocks(self.graph.reverse, ends, starts, (within, zeros), progress)
             yield from add_walks(self.graph, by_road, *walkers)
         else:
-            by_road = find_blocks_by_road(self.graph, starts, ends, (zeros, within), progress)
+            by_road = find_road_blocks(self.graph, starts, ends, (zeros, within), progress)
             for block in add_walks(self.graph, by_road, *reversed(walkers)):
                 yield Block(block.columns, block.rows, block.values.T)
 
@@ -104,10 +101,8 @@ def road_problem(
     If centers may stand anywhere, candidates along the open roads are added to the `sites`.
     """
     graph = _prepare_graph(roads, sites, progress)
-    points = np.vstack([given.points, sites.points])
-    snapped = snap_around_barriers(
-        graph, points, roads.point_tolerance, roads.open_ground, progress
-    )
+    points, limit = np.vstack([given.points, sites.points]), roads.point_tolerance
+    snapped = snap_around_barriers(graph, points, limit, roads.open_ground, progress)
     rows, at_sites = snapped[: len(given)], snapped[len(given) :]
     if np.isinf(rows.legs[given.weights > 0]).all():
         raise Unreachable

@@ -27,9 +27,8 @@ def find_scraps(nodes: Ints, ways: Ways, lengths: Floats, metre: float) -> Ints:
     labels, sizes = _find_components(nodes, ways, on_land, np.ones(len(nodes), bool))
     tails, heads = labels[nodes.T]
     min_length = min(SCRAP_SHARE * on_land.sum(), SCRAP_METRES * metre)
-    scraps = np.where(
-        tails != heads, BETWEEN_COMPONENTS, np.where(sizes[tails] < min_length, tails, KEPT)
-    )
+    scraps = np.where(sizes[tails] < min_length, tails, KEPT)
+    scraps[tails != heads] = BETWEEN_COMPONENTS
     # Where no trip has a way back, as on a river, there is no better road to prefer.
     return scraps if KEPT in scraps else np.full(len(nodes), KEPT)
 

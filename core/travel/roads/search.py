@@ -60,7 +60,7 @@ def find_nearest_by_road(
     return Trips(best_labels.astype(np.int32), best_costs), entries, forest
 
 
-def find_blocks_by_road(
+def find_road_blocks(
     graph: Graph,
     origins: EdgePoints,
     targets: EdgePoints,

@@ -1,0 +1,61 @@
+"""The graph search without any roads, against Floyd and Warshall's on a grid of random costs."""
+
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.sparse.csgraph import floyd_warshall
+
+from fckmeans.core.progress import SILENT
+from fckmeans.core.travel.shortest_paths import (
+    Digraph,
+    Terminals,
+    search_from_all,
+    search_from_each,
+)
+
+SIDE = 14
+
+
+def make_grid(rng):
+    """Join each cell to its eight neighbours, but leave out a third of the arcs."""
+    cells = np.argwhere(np.ones((SIDE, SIDE)))
+    touching = np.abs(cells[:, None] - cells).max(axis=2) == 1
+    kept = touching & (rng.random(touching.shape) > 1 / 3)
+    return Digraph(sparse.csr_matrix(kept * rng.uniform(1, 3, kept.shape)))
+
+
+def make_terminals(rng, links, count):
+    return Terminals(rng.integers(SIDE**2, size=(links, count)), rng.random((links, count)))
+
+
+def to_every_node(graph, origins):
+    return (floyd_warshall(graph.costs)[origins.nodes] + origins.costs[..., None]).min(axis=0)
+
+
+@pytest.mark.parametrize("links", [1, 3])
+def test_every_node_gets_its_nearest_origin(links):
+    rng = np.random.default_rng(links)
+    graph, origins = make_grid(rng), make_terminals(rng, links, 9)
+    expected, forest = to_every_node(graph, origins), search_from_all(graph, origins)
+    np.testing.assert_allclose(forest.distances, expected.min(axis=0))
+    reached = np.isfinite(forest.distances)
+    np.testing.assert_array_equal(forest.labels[reached], expected.argmin(axis=0)[reached])
+
+
+@pytest.mark.parametrize("radius", [2, 6, np.inf])
+@pytest.mark.parametrize("links", [1, 3])
+def test_blocks_hold_every_pair_within_the_radii(links, radius):
+    rng = np.random.default_rng(links)
+    graph = make_grid(rng)
+    origins, targets = make_terminals(rng, links, 110), make_terminals(rng, links, 40)
+    expected = (to_every_node(graph, origins)[:, targets.nodes] + targets.costs).min(axis=1)
+    radii = rng.random(110), radius * rng.uniform(0.5, 1, 40)
+    found, blocks_of_origin = np.full(expected.shape, np.inf), np.zeros(110)
+    for rows, columns, table in search_from_each(graph, origins, targets, radii, 1e-9, SILENT):
+        found[np.ix_(rows, columns)] = table
+        blocks_of_origin[rows] += 1
+    wanted = expected <= radii[0][:, None] + radii[1]
+    assert wanted.any()
+    assert (blocks_of_origin == 1).all()
+    np.testing.assert_allclose(found[wanted], expected[wanted])
+    assert (found >= expected - 1e-9).all()
