@@ -51,8 +51,8 @@ def rim_centers_in(
 ) -> Floats:
     """Find allowed candidate centers for covering the points within `radius`.
 
-    They are the allowed `rim_centers`, the intersections of the border with the circle around
-    each point, and some border vertices for parts of the region that no circle cuts. Each kind is
+    They are the allowed intersections of the circles around the points, those of the circles with
+    the border, and some border vertices for parts of the region that no circle cuts. Each kind is
     thinned at random to at most `limit`.
     """
     centers = rim_centers(points, space, radius, limit, rng)

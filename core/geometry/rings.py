@@ -49,7 +49,7 @@ class Rings:
         return Rings(self.xy[old] + along[old] * (nth / counts[old])[:, None], self.owners[old])
 
     def followed(self, step: float) -> Rings:
-        """Cut edges in degrees into pieces that are at most `step` long, as `turns` measures."""
+        """Cut edges in degrees into pieces that are at most `step` long on a Mercator map."""
         # Whole degrees come first, or all of a long edge would get the scale of its polar end.
         rings = self.divided(self.spans)
         return rings.divided(turns(rings.xy[rings.edges], rings.xy[rings.edges + 1]) / step)
