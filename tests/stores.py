@@ -1,14 +1,69 @@
 """Aiming an output at a store, and seeing what the store holds afterwards."""
 
 import sqlite3
+from collections import Counter
 from contextlib import closing
+from inspect import currentframe
+from traceback import walk_stack
 
 import pytest
 from osgeo import gdal
-from qgis.core import QgsProcessingOutputLayerDefinition, QgsProperty, QgsRemappingSinkDefinition
+from qgis.core import (
+    QgsProcessingException,
+    QgsProcessingOutputLayerDefinition,
+    QgsProperty,
+    QgsRemappingSinkDefinition,
+)
 
+from fckmeans.tests.helpers import B, Log
+
+TWO_BATCHES = B * 520  # Features are written 2,048 at a time.
 writes_gdb = pytest.mark.skipif(int(gdal.VersionInfo()) < 3060000, reason="needs GDAL 3.6")
 GDB = pytest.param("gdb", marks=writes_gdb)
+
+
+class Interrupting(Log):
+    """Cancels, or calls `act`, when the run looks for a cancel for the n-th time while writing.
+
+    GDAL looks once for each feature that it copies, so only eight looks from one call count.
+    """
+
+    def __init__(self, act=None, nth=1):
+        super().__init__()
+        self.act, self.nth = act or self.cancel, nth
+        self.writing, self.looks, self.by_stack = False, 0, Counter()
+
+    def setProgressText(self, text):
+        self.writing |= text.startswith("Writing")
+
+    def isCanceled(self):
+        stack = tuple((frame.f_code, line) for frame, line in walk_stack(currentframe()))
+        if self.writing and self.by_stack[stack] < 8:
+            self.by_stack[stack] += 1
+            self.looks += 1
+            if self.looks == self.nth:
+                self.act()
+        return super().isCanceled()
+
+
+def cancel_at_every_chance(start_run, see_state):
+    """Cancel one run at each look for a cancel, from the start of writing to the commit.
+
+    None of them may change the state. Returns the answer of a last run, which is not canceled.
+    """
+    before, nth = see_state(), 0
+    while True:
+        nth += 1
+        log, message = Interrupting(nth=nth), ""
+        try:
+            answer = start_run(log=log)
+        except QgsProcessingException as error:
+            message = str(error)
+        if log.looks < nth:
+            assert (message, log.looks > 3) == ("", True)
+            return answer
+        assert message.startswith("Canceled"), f"look {nth}"
+        assert see_state() == before, f"look {nth}"
 
 
 def snapshot(folder):

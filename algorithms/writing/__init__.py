@@ -1,1 +1,1 @@
-"""Arrays to layers: the one way out."""
+"""Turns results into layers. Every output goes through `Outputs`, which saves all or none."""

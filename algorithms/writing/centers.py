@@ -1,20 +1,13 @@
-"""The layers of centers: new, all, closed, and those of the best plan."""
+"""Writes the layers of centers: all, new, closed, and those of the best plan."""
 
 from __future__ import annotations
 
-from bisect import bisect_right
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from qgis.core import (
-    QgsCoordinateTransform,
-    QgsDataSourceUri,
-    QgsFeature,
-    QgsGeometry,
-    QgsPointXY,
-    QgsWkbTypes,
-)
+from qgis.core import QgsCoordinateTransform, QgsDataSourceUri, QgsGeometry, QgsPointXY, QgsWkbTypes
 
 from ...core.arrays import Floats
 from ...core.progress import Progress
@@ -26,191 +19,170 @@ from ..reading.frame import Frame, wgs84
 from ..reading.study import Study
 from ..styles.centers import best_style, centers_style, closed_style, counts_style
 from ..styles.legend import Legend
-from .carried import SOURCE_KEY, Column, carried_columns
+from ..styles.loading import Style
 from .fields import Columns, feature_of, fields_of
 from .formats import SERVER
 from .layouts import Features, Layout
 from .outputs import Outputs
+from .site_fields import SOURCE_KEY, CarriedField, carry_fields
 
 CENTER: Columns = {
-    "CLUSTER_ID": int,
-    "CENTER": str,
-    "IS_FIXED": int,
-    "POINTS": int,
-    "DEMAND": float,
-    "MEAN_DIST": float,
-    "MAX_DIST": float,
-    "SSE": float,
+    **{"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "POINTS": int},
+    **dict.fromkeys(("DEMAND", "MEAN_DIST", "MAX_DIST", "SSE"), float),
 }
-# As fields too, since a spreadsheet has no geometry.
+# The position is also written as fields, since a spreadsheet has no geometry.
 POSITION: Columns = dict.fromkeys(("X", "Y", "LON", "LAT"), float)
 CLOSED: Columns = {"CENTER": str, "DEMAND_OLD": float, "HARM": float, "GOES_TO": str}
-Extras = dict[str, tuple[type, list[Any]]]  # further fields, with a value for each center
+PLAN: Columns = {"CAPACITY": float, "USED": float, "RANK": int, "GAIN": float}
 LAYERS = ("OUTPUT_ALL_CENTERS", "OUTPUT_NEW_CENTERS", "OUTPUT_BEST_CENTERS", "OUTPUT_CLOSED")
-FACILITIES = 0  # their number among the layers of sites
+FACILITIES = 0  # The existing facilities are the first of the layers of sites.
 
 
-class Added(NamedTuple):
-    """What one layer has besides CENTER and POSITION."""
+class CenterRecord(NamedTuple):
+    """What is written about one center. Each layer picks the values that it has fields for."""
 
-    first: Extras  # before the position
-    last: Extras
-    own: list[Column]
+    xy: Floats
+    site: int
+    values: dict[str, Any]
 
 
-def center_values(centers: Centers, row: int) -> list[Any]:
-    """The values of CENTER's fields."""
+def center_values(centers: Centers, index: int) -> list[Any]:
+    """Return one center's values for the fields that every layer of open centers has."""
     loads = centers.loads
     figures = (loads.points, loads.demand, loads.mean_distance, loads.max_distance, loads.sse)
-    fixed = int(row < centers.fixed_count)
-    return [row, centers.names[row], fixed, *(column[row].item() for column in figures)]
+    is_fixed = int(index < centers.fixed_count)
+    return [index, centers.names[index], is_fixed, *(each[index].item() for each in figures)]
 
 
 def write_centers(
     outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
 ) -> None:
-    """The layers of centers: all, new, closed, and those of the best plan."""
-    centers, every = outcome.centers, range(len(outcome.centers.names))
-    before = np.full(len(every), np.nan) if outcome.demand_before is None else outcome.demand_before
-    old: Extras = {"DEMAND_OLD": (float, before.tolist())}
-    more = _plan_figures(outcome)
-    own = _own_columns(outputs, study, [*more])
-    of_sites = [column for column in own if column.parts.keys() - {FACILITIES}]
-    for name, rows, first, carried in (
-        ("OUTPUT_ALL_CENTERS", every, old, own),
-        ("OUTPUT_NEW_CENTERS", centers.new, {}, of_sites),
-    ):
-        added, style = Added(first, more, carried), centers_style(legend, existing=rows is every)
-        features = _features(study, centers, rows, added)
-        outputs.write_layer(name, _layout(study, added), features, progress, style)
+    """Write those layers of one plan's centers that were asked for."""
+    centers, figures = outcome.centers, _collect_plan_figures(outcome)
+    plan = {name: PLAN[name] for name in figures}
+    carried = _choose_carried_fields(outputs, study, plan)
+    of_new_sites = [each for each in carried if each.sources.keys() - {FACILITIES}]
+    if outcome.demand_before is not None:
+        figures["DEMAND_OLD"] = outcome.demand_before.tolist()
+    write = partial(_write_points, outputs, study, progress)
+
+    records = _describe_centers(centers, range(len(centers.names)), figures)
+    columns = {**CENTER, "DEMAND_OLD": float, **POSITION, **plan}
+    write("OUTPUT_ALL_CENTERS", columns, carried, records, centers_style(legend, existing=True))
+    records = _describe_centers(centers, centers.new, figures)
+    style = centers_style(legend, existing=False)
+    write("OUTPUT_NEW_CENTERS", {**CENTER, **POSITION, **plan}, of_new_sites, records, style)
     if (best := outcome.best_centers) is not None:
-        added, style = Added({}, {}, of_sites), best_style(len(best.new))
-        features = _features(study, best, best.new, added)
-        outputs.write_layer("OUTPUT_BEST_CENTERS", _layout(study, added), features, progress, style)
-    _write_closed(outputs, study, outcome, [c for c in own if FACILITIES in c.parts], progress)
+        records, style = _describe_centers(best, best.new, {}), best_style(len(best.new))
+        write("OUTPUT_BEST_CENTERS", {**CENTER, **POSITION}, of_new_sites, records, style)
+    of_facilities = [each for each in carried if FACILITIES in each.sources]
+    records, style = _describe_closures(study, outcome), closed_style(len(outcome.closures))
+    write("OUTPUT_CLOSED", {**CLOSED, **POSITION}, of_facilities, records, style)
 
 
 def write_centers_by_count(
     outputs: Outputs, study: Study, advice: Advice, progress: Progress
 ) -> None:
-    """The new centers of every count in one layer."""
-    own = [each for each in _own_columns(outputs, study, []) if each.parts.keys() - {FACILITIES}]
-    added = [
-        Added({"NEW_COUNT": (int, [len(each.new)] * len(each.names))}, {}, own)
-        for each in advice.centers
-    ]
-    features = (
-        feature
-        for each, extras in zip(advice.centers, added)
-        for feature in _features(study, each, each.new, extras)
+    """Write the new centers of every count into one layer."""
+    carried = _choose_carried_fields(outputs, study, {})
+    carried = [each for each in carried if each.sources.keys() - {FACILITIES}]
+    records = (
+        record._replace(values=record.values | {"NEW_COUNT": len(centers.new)})
+        for centers in advice.centers
+        for record in _describe_centers(centers, centers.new, {})
     )
-    style = counts_style(
-        [step.count for step in advice.steps if step.count], advice.suggested.count
-    )
-    outputs.write_layer("OUTPUT_NEW_CENTERS", _layout(study, added[0]), features, progress, style)
+    counts = [step.count for step in advice.steps if step.count]
+    style = counts_style(counts, advice.suggested.count)
+    columns = {**CENTER, "NEW_COUNT": int, **POSITION}
+    _write_points(outputs, study, progress, "OUTPUT_NEW_CENTERS", columns, carried, records, style)
 
 
-def _write_closed(
-    outputs: Outputs, study: Study, outcome: Outcome, own: list[Column], progress: Progress
-) -> None:
-    if not outputs.wants("OUTPUT_CLOSED"):
-        return
-    names, sites = fixed_names(study), [each.site for each in outcome.closures]
-    features = (
-        _feature(
-            [
-                names[each.site],
-                each.demand,
-                each.harm and each.harm.gain,
-                destinations(outcome.centers, each),
-            ],
-            position,
-            [column.value(FACILITIES, each.site) for column in own],
-        )
-        for each, position in zip(outcome.closures, _positions(study.frame, study.fixed.xy[sites]))
-    )
-    layout = _points(study, {**CLOSED, **POSITION}, own)
-    outputs.write_layer("OUTPUT_CLOSED", layout, features, progress, closed_style(len(sites)))
-
-
-def _plan_figures(outcome: Outcome) -> Extras:
-    more: Extras = {}
+def _collect_plan_figures(outcome: Outcome) -> dict[str, list[Any]]:
+    """Return every center's values for those fields of PLAN that apply to this run."""
+    figures: dict[str, list[Any]] = {}
     if (usage := outcome.usage) is not None:
-        limits = np.where(np.isinf(usage.capacity), np.nan, usage.capacity)
-        more |= {"CAPACITY": (float, limits.tolist()), "USED": (float, usage.used.tolist())}
+        figures["CAPACITY"] = np.where(np.isinf(usage.capacity), np.nan, usage.capacity).tolist()
+        figures["USED"] = usage.used.tolist()
     if (order := outcome.order) is not None:
-        none = [None] * outcome.centers.fixed_count
-        more |= {
-            "RANK": (int, none + order.ranks.tolist()),
-            "GAIN": (float, none + order.gains.tolist()),
-        }
+        existing = [None] * outcome.centers.fixed_count
+        figures["RANK"] = existing + order.ranks.tolist()
+        figures["GAIN"] = existing + order.gains.tolist()
     elif outcome.unranked:
-        none = [None] * len(outcome.centers.names)
-        more |= {"RANK": (int, none), "GAIN": (float, none)}
-    return more
+        figures["RANK"] = figures["GAIN"] = [None] * len(outcome.centers.names)
+    return figures
 
 
-def _own_columns(outputs: Outputs, study: Study, more: list[str]) -> list[Column]:
-    """The same for all of a run's layers, so that those can be merged."""
-    places = [outputs.destinations[name] for name in LAYERS if outputs.wants(name)]
-    if not places:
+def _choose_carried_fields(outputs: Outputs, study: Study, plan: Columns) -> list[CarriedField]:
+    """Name the sites' fields once for all layers of centers, so that those can be merged."""
+    wanted = [outputs.destinations[name] for name in LAYERS if outputs.wants(name)]
+    if not wanted:
         return []
-    # A server would make a field of its key's name the key, though its values repeat.
-    keys = [QgsDataSourceUri(each.address).keyColumn() for each in places if each.format is SERVER]
-    columns = carried_columns(study.site_layers, [*CENTER, *CLOSED, *POSITION, *more, *keys])
-    for column in columns:
-        for layer, part in column.parts.items():
-            name, new = part.field.name(), column.field.name()
-            if name.casefold() != new.casefold() and new != SOURCE_KEY:
+    # A field named like a database table's key would become the key, though its values repeat.
+    keys = [QgsDataSourceUri(each.address).keyColumn() for each in wanted if each.format is SERVER]
+    carried = carry_fields(study.site_layers, [*CENTER, *CLOSED, *POSITION, *plan, *keys])
+    for each in carried:
+        for index, source in each.sources.items():
+            old, new, layer = source.field.name(), each.field.name(), study.site_layers[index]
+            if old.casefold() != new.casefold() and new != SOURCE_KEY:
                 outputs.feedback.pushInfo(
                     tr(
                         "Field {name} of “{layer}” is {new} in the centers.",
-                        name=name,
-                        layer=study.site_layers[layer].layer_name,
+                        name=old,
+                        layer=layer.layer_name,
                         new=new,
                     )
                 )
-    return columns
+    return carried
 
 
-def _layout(study: Study, added: Added) -> Layout:
-    first, last = ({name: kind for name, (kind, _) in each.items()} for each in added[:2])
-    return _points(study, {**CENTER, **first, **POSITION, **last}, added.own)
+def _describe_centers(
+    centers: Centers, indexes: range, figures: dict[str, list[Any]]
+) -> Iterator[CenterRecord]:
+    for index in indexes:
+        values = dict(zip(CENTER, center_values(centers, index)))
+        values |= {name: column[index] for name, column in figures.items()}
+        yield CenterRecord(centers.xy[index], centers.sites.item(index), values)
 
 
-def _points(study: Study, columns: Columns, own: list[Column]) -> Layout:
+def _describe_closures(study: Study, outcome: Outcome) -> Iterator[CenterRecord]:
+    names = fixed_names(study)
+    for each in outcome.closures:
+        harm, goes_to = each.harm and each.harm.gain, destinations(outcome.centers, each)
+        values = dict(zip(CLOSED, (names[each.site], each.demand, harm, goes_to)))
+        yield CenterRecord(study.fixed.xy[each.site], int(each.site), values)
+
+
+def _write_points(
+    outputs: Outputs,
+    study: Study,
+    progress: Progress,
+    name: str,
+    columns: Columns,
+    carried: list[CarriedField],
+    records: Iterable[CenterRecord],
+    style: Style,
+) -> None:
+    def make_features() -> Features:
+        listed = list(records)
+        xy = np.array([each.xy for each in listed]).reshape(-1, 2)
+        for record, position in zip(listed, np.hstack([xy, _to_degrees(study.frame, xy)]).tolist()):
+            values = record.values | dict(zip(POSITION, position))
+            yield feature_of(
+                [*map(values.get, columns), *(each.get_value(record.site) for each in carried)],
+                QgsGeometry.fromPointXY(QgsPointXY(*position[:2])),
+            )
+
     fields = fields_of(columns)
-    for column in own:
-        fields.append(column.field)
-    return Layout(fields, QgsWkbTypes.Type.Point, study.frame.crs)
+    for each in carried:
+        fields.append(each.field)
+    layout = Layout(fields, QgsWkbTypes.Type.Point, study.frame.crs)
+    outputs.write_layer(name, layout, make_features(), progress, style)
 
 
-def _features(study: Study, centers: Centers, rows: range, added: Added) -> Features:
-    """The centers in these rows."""
-    starts = [0, *accumulate(len(layer.names) for layer in study.site_layers)]
-    for row, position in zip(rows, _positions(study.frame, centers.xy[list(rows)])):
-        first, last = ([values[row] for _, values in each.values()] for each in added[:2])
-        site = centers.sites.item(row)
-        layer = bisect_right(starts, site) - 1  # no layer's number, if it stands on no listed site
-        own = [column.value(layer, site - starts[layer]) for column in added.own]
-        yield _feature([*center_values(centers, row), *first], position, [*last, *own])
-
-
-def _feature(before: list[Any], position: list[float], after: list[Any]) -> QgsFeature:
-    return feature_of(
-        [*before, *position, *after], QgsGeometry.fromPointXY(QgsPointXY(*position[:2]))
-    )
-
-
-def _positions(frame: Frame, xy: Floats) -> list[list[float]]:
-    return np.hstack([xy, _degrees(frame, xy)]).tolist()
-
-
-def _degrees(frame: Frame, xy: Floats) -> Floats:
-    """WGS 84 longitude and latitude, or NaN for a plane that has no place on the Earth."""
-    if not QgsCoordinateTransform(frame.crs, wgs84(), frame.transforms).isValid():
-        return np.full_like(xy, np.nan)
-    degrees = frame.transform(xy, frame.crs, wgs84())
-    if np.isnan(degrees).any():
-        return np.full_like(xy, np.nan)
-    return np.where(degrees > 180, degrees - 360, degrees)
+def _to_degrees(frame: Frame, xy: Floats) -> Floats:
+    """Return WGS 84 longitudes and latitudes, or NaN if the CRS is not tied to the Earth."""
+    if QgsCoordinateTransform(frame.crs, wgs84(), frame.transforms).isValid():
+        degrees = frame.transform(xy, frame.crs, wgs84())
+        if not np.isnan(degrees).any():
+            return np.where(degrees > 180, degrees - 360, degrees)
+    return np.full_like(xy, np.nan)

@@ -1,4 +1,4 @@
-"""Refusing a destination that cannot work, before any feature is read."""
+"""Refuses a destination that cannot work, before any feature is read."""
 
 from __future__ import annotations
 
@@ -6,42 +6,29 @@ from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
-from qgis.core import (
-    QgsProcessing,
-    QgsProcessingParameterFeatureSink,
-    QgsProcessingParameterFeatureSource,
-    QgsWkbTypes,
-)
+from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSource, QgsWkbTypes
 
 from ..dependencies import require
 from ..parameters.arguments import Arguments
 from ..reading.layers.opening import layer_of, title_of
 from ..reading.layers.sources import Source
-from .destinations import REPORT, Destinations, destination_of
+from .destinations import REPORT, Destination, Destinations, read_destination
 from .fields import fields_of
-from .layouts import Layout, layout_of
-from .overlaps import layers_on, refuse_overlaps
-from .stores.base import explained
-from .stores.choice import store_for
-
-Kind = QgsProcessing.SourceType
-SHAPES = {
-    Kind.TypeVector: QgsWkbTypes.Type.NoGeometry,
-    Kind.TypeVectorPoint: QgsWkbTypes.Type.Point,
-    Kind.TypeVectorLine: QgsWkbTypes.Type.MultiLineString,
-    Kind.TypeVectorPolygon: QgsWkbTypes.Type.MultiPolygon,
-}
+from .layouts import Layout
+from .overlaps import find_open_layers, refuse_overlaps
+from .stores.base import refuse_on_failure
+from .stores.choice import choose_stores
 
 
 def checked_destinations(arguments: Arguments, demand: Source) -> Destinations:
-    """The outputs that are not skipped. Each has been tried with an empty table."""
+    """Return the destinations that were asked for, after staging an empty table for each."""
     algorithm, context = arguments.algorithm, arguments.context
     destinations = {}
     for definition in algorithm.destinationParameterDefinitions():
-        with explained([definition.description()]):
-            found = destination_of(definition, arguments.parameters, context)
+        with refuse_on_failure([definition.description()]):
+            found = read_destination(definition, arguments.parameters, context)
         if found is not None:
-            shown_by = layers_on(found, context.project())
+            shown_by = find_open_layers(found, context.project())
             destinations[definition.name()] = replace(found, shown_by=shown_by)
     inputs = [
         (title_of(layer), layer)
@@ -51,18 +38,21 @@ def checked_destinations(arguments: Arguments, demand: Source) -> Destinations:
     ]
     refuse_overlaps(list(destinations.values()), inputs, context.project())
     for name, destination in destinations.items():
-        sample = _sample(algorithm.parameterDefinition(name), demand)
-        with explained([destination.title]), closing(store_for(destination, context)) as store:
-            store.check(
-                destination, layout_of(destination.append) if destination.append else sample
-            )
+        layout = _make_trial_layout(algorithm.parameterDefinition(name), destination, demand)
+        store = choose_stores({name: destination}, context)[name]
+        with refuse_on_failure([destination.title]), closing(store):
+            store.check(destination, layout)
     if REPORT in destinations:
         require("plotly", "Plotly")
     return destinations
 
 
-def _sample(definition: Any, demand: Source) -> Layout:
-    """A layout with the output's geometry. One that may have any has the demand's."""
-    sink = isinstance(definition, QgsProcessingParameterFeatureSink)
-    shape = SHAPES.get(definition.dataType() if sink else Kind.TypeVector, demand.shape)
-    return Layout(fields_of({"CLUSTER_ID": int}), shape, demand.crs)
+def _make_trial_layout(definition: Any, destination: Destination, demand: Source) -> Layout:
+    """Points stand in for lines and polygons, which every format with geometry can hold too."""
+    if destination.append is not None:
+        return Layout.for_appending(destination.append)
+    fields, kinds = fields_of({"CLUSTER_ID": int}), QgsProcessing.SourceType
+    if not destination.provider or definition.dataType() == kinds.TypeVector:
+        return Layout(fields)
+    copies_demand = definition.dataType() == kinds.TypeVectorAnyGeometry
+    return Layout(fields, demand.shape if copies_demand else QgsWkbTypes.Type.Point, demand.crs)

@@ -1,4 +1,4 @@
-"""OUTPUT: every input feature, with its center."""
+"""Writes OUTPUT: a copy of every demand feature, with its center."""
 
 from __future__ import annotations
 
@@ -11,25 +11,26 @@ from ...core.arrays import NO_CENTER, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
 from ..naming import fixed_names
-from ..outcome import Outcome, Plan
+from ..outcome import Outcome
 from ..reading.demand import DemandLayer
 from ..reading.study import Study
 from ..styles.demand import demand_style
 from ..styles.legend import Legend
-from .fields import Columns, fields_of, unused_name
-from .layouts import Layout, Rows
-from .matching import Matcher
+from .field_names import choose_free_name
+from .fields import Columns, fields_of
+from .layouts import BatchSource, Layout
+from .matching import FeatureMatcher
 from .outputs import Outputs
 
 LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
 
 
-class Added(NamedTuple):
-    """A new field."""
+class NewField(NamedTuple):
+    """A field that is added to the demand. Indexes count the features that have a location."""
 
     kind: type
-    known: Mask  # for each located feature; the others get NULL
-    values: Callable[[Ints], Any]  # an array, for some of those rows
+    has_value: Mask  # The other features get NULL.
+    get_values: Callable[[Ints], Any]  # This returns an array of the values at some indexes.
 
 
 def write_demand(
@@ -39,62 +40,57 @@ def write_demand(
     if not outputs.wants("OUTPUT"):
         return
     source, longest = study.demand.source, outputs.destinations["OUTPUT"].format.longest_name
-    old, added = source.fields, _added(study, outcome)
-    names = {name: unused_name(name, old.names(), longest) for name in added}
+    old, new = source.fields, _define_new_fields(study, outcome)
+    names = {name: choose_free_name(name, old.names(), longest) for name in new}
     for name, free in names.items():
         if free != name:
             outputs.feedback.pushInfo(
                 tr("The demand has a field {name}, so the new one is {new}.", name=name, new=free)
             )
-    fields = fields_of({names[name]: each.kind for name, each in added.items()}, old)
+    fields = fields_of({names[name]: each.kind for name, each in new.items()}, old)
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
     layout = Layout(fields, source.shape, study.frame.crs, key)
-    rows = _labelled(study.demand, list(added.values()), progress)
-    style = demand_style(study, outcome, legend, names)
-    outputs.write_batches("OUTPUT", layout, rows, progress.at(0), style)
+    batches = _copy_features(study.demand, list(new.values()), progress)
+    outputs.write_batches("OUTPUT", layout, batches, demand_style(study, outcome, legend, names))
 
 
-def _added(study: Study, outcome: Outcome) -> dict[str, Added]:
+def _define_new_fields(study: Study, outcome: Outcome) -> dict[str, NewField]:
     labels, distances, covered = outcome.after.features
     served, names = labels != NO_CENTER, np.array(outcome.centers.names, object)
     is_fixed = (np.arange(len(names)) < outcome.centers.fixed_count).astype(int)
-    added = {
-        "CLUSTER_ID": Added(int, served, labels.take),
-        "CENTER": Added(str, served, lambda rows: names[labels[rows]]),
-        "IS_FIXED": Added(int, served, lambda rows: is_fixed[labels[rows]]),
-        "DISTANCE": Added(float, served, distances.take),
+    new = {
+        "CLUSTER_ID": NewField(int, served, labels.take),
+        "CENTER": NewField(str, served, lambda indexes: names[labels[indexes]]),
+        "IS_FIXED": NewField(int, served, lambda indexes: is_fixed[labels[indexes]]),
+        "DISTANCE": NewField(float, served, distances.take),
     }
     if covered is not None:
-        added["COVERED"] = Added(float, served, covered.take)
-    return {**added, **_today(study, outcome.before)} if study.fixed.names else added
+        new["COVERED"] = NewField(float, served, covered.take)
+    # The old trips go to the existing facilities alone, including those that the plan closes.
+    if study.fixed.names and (before := outcome.before) is not None:
+        old_labels, old_distances, _ = before.features
+        old_names = np.array(fixed_names(study), object)[before.solution.sites]
+        served = old_labels != NO_CENTER
+        new["CENTER_OLD"] = NewField(str, served, lambda indexes: old_names[old_labels[indexes]])
+        new["DIST_OLD"] = NewField(float, served, old_distances.take)
+    elif study.fixed.names:
+        new["CENTER_OLD"] = NewField(str, np.zeros_like(served), np.asarray)
+        new["DIST_OLD"] = NewField(float, np.zeros_like(served), np.asarray)
+    return new
 
 
-def _today(study: Study, before: Plan | None) -> dict[str, Added]:
-    """The trips to the existing facilities alone, those that close included."""
-    if before is None:
-        nobody = np.zeros(len(study.demand.xy), bool)
-        return {
-            "CENTER_OLD": Added(str, nobody, np.asarray),
-            "DIST_OLD": Added(float, nobody, np.asarray),
-        }
-    labels, distances, _ = before.features
-    served, names = labels != NO_CENTER, np.array(fixed_names(study), object)[before.solution.sites]
-    return {
-        "CENTER_OLD": Added(str, served, lambda rows: names[labels[rows]]),
-        "DIST_OLD": Added(float, served, distances.take),
-    }
-
-
-def _labelled(demand: DemandLayer, added: list[Added], progress: Progress) -> Rows:
-    first, matcher = len(demand.source.fields), Matcher(demand)
+def _copy_features(demand: DemandLayer, new: list[NewField], progress: Progress) -> BatchSource:
+    """Read the layer a second time, and yield its features in batches with the new values."""
+    old_count, matcher = len(demand.source.fields), FeatureMatcher(demand)
     for batch in demand.source.batches(None, progress, fleeting=True):
-        located, rows = matcher.match(batch)
+        located, indexes = matcher.match(batch)
         for feature in batch:
-            feature.resizeAttributes(first + len(added))
+            feature.resizeAttributes(old_count + len(new))
         # The old values never pass through Python, so none can change on the way.
-        for column, (_, known, values) in enumerate(added, first):
-            has = known[rows]
-            for feature, value in zip(compress(located, has.tolist()), values(rows[has]).tolist()):
+        for column, field in enumerate(new, old_count):
+            filled = field.has_value[indexes]
+            values = field.get_values(indexes[filled]).tolist()
+            for feature, value in zip(compress(located, filled.tolist()), values):
                 feature[column] = value
         yield batch
-    matcher.finish()
+    matcher.require_all_matched()

@@ -1,4 +1,4 @@
-"""Where an output goes, from the many ways in which Processing can say it."""
+"""Reads where each output goes, from the many ways in which Processing can specify that."""
 
 from __future__ import annotations
 
@@ -23,49 +23,48 @@ from qgis.core import (
 
 from ...i18n import tr
 from ..parameters.ranges import given
-from .formats import MEMORY, SERVER, Format, format_of
+from .formats import MEMORY, SERVER, Format, get_format
 
 REPORT = "OUTPUT_HTML_FILE"
 
 
 @dataclass(frozen=True)
 class Destination:
-    """One output's place."""
+    """The file, database table or temporary layer that one output goes to."""
 
     title: str
-    provider: str  # "ogr" for any file, and empty for the report
-    address: str  # a file's path, a database's URI, or a temporary layer's name
-    table: str = ""  # in a file, if one was named
+    provider: str  # This is "ogr" for a layer in any file, and empty for the report.
+    address: str  # This is a file's path, a database's URI, or a temporary layer's name.
+    table: str = ""  # This is set only if the user named a table within a file.
     options: dict[str, Any] = field(default_factory=dict)
     append: QgsRemappingSinkDefinition | None = None
-    shown_by: tuple[str, ...] = ()  # the ids of the project's layers that have it open
-    details: QgsProcessingContext.LayerDetails | None = None  # if it is to be loaded afterwards
+    shown_by: tuple[str, ...] = ()  # These are the ids of the project's layers that have it open.
+    load_details: QgsProcessingContext.LayerDetails | None = None  # If set, it is to be loaded.
 
     @property
     def path(self) -> Path | None:
-        """The file, with links followed."""
-        return real_path(self.address) if self.provider in ("ogr", "") else None
+        """Return the file with links followed, or None if the output is not a file."""
+        return resolve_path(self.address) if self.provider in ("ogr", "") else None
 
     @property
     def format(self) -> Format:
-        """What it can hold."""
         if self.provider == "ogr":
-            return format_of(Path(self.address))
+            return get_format(Path(self.address))
         return {"": Format(), "memory": MEMORY}.get(self.provider, SERVER)
 
     @property
     def layer_name(self) -> str:
-        """The table's name in a file."""
+        """Return the table's name within its file, which defaults to the file's stem."""
         return self.table or Path(self.address).stem
 
 
-Destinations = dict[str, Destination]  # by output id
+Destinations = dict[str, Destination]  # The keys are the ids of the outputs.
 
 
-def destination_of(
+def read_destination(
     definition: Any, parameters: dict[str, Any], context: QgsProcessingContext
 ) -> Destination | None:
-    """Where the parameter's value points, or None if the output is skipped."""
+    """Return where an output parameter's value points, or None if the output is skipped."""
     text, title = str(given(definition, parameters, context) or ""), definition.description()
     if not text:
         return None
@@ -73,7 +72,7 @@ def destination_of(
         text = definition.generateTemporaryDestination()
     if not isinstance(definition, QgsProcessingParameterFeatureSink):
         return Destination(title, "", text)
-    found, value = Destination(title, *_parsed(text)), parameters.get(definition.name())
+    found, value = Destination(title, *_parse_destination(text)), parameters.get(definition.name())
     if found.path and not QgsVectorFileWriter.driverForExtension(Path(found.address).suffix):
         found = replace(found, address=f"{found.address}.{definition.defaultFileExtension()}")
     if not isinstance(value, QgsProcessingOutputLayerDefinition):
@@ -86,24 +85,24 @@ def destination_of(
             definition.name(),
             QgsProcessingUtils.LayerHint.Vector,
         )
-        found = replace(found, details=details)
+        found = replace(found, load_details=details)
     if value.useRemapping() and found.provider != "memory":
-        return _appending(found, value.remappingDefinition())
+        return _prepare_appending(found, value.remappingDefinition())
     return replace(found, table=found.table or found.options.get("layerName", ""))
 
 
-def real_path(address: str) -> Path:
-    """An absolute path without links. Windows would give GDAL's virtual paths a drive."""
+def resolve_path(address: str) -> Path:
+    """Make a path absolute and follow its links, unless it is one of GDAL's virtual paths."""
     return Path(address if is_virtual(address) else os.path.realpath(address))
 
 
 def is_virtual(address: str) -> bool:
-    """Whether the path is in one of GDAL's own file systems, such as /vsimem."""
+    """Return whether the path is in one of GDAL's own file systems, such as /vsimem."""
     return address.startswith("/vsi")
 
 
-def table_in(uri: str) -> str:
-    """The name of the table that a layer with this source shows."""
+def find_table_name(uri: str) -> str:
+    """Return the name of the table that a layer with this source shows."""
     registry = QgsProviderRegistry.instance()
     parts = registry.decodeUri("ogr", uri)
     if parts.get("layerName"):
@@ -113,10 +112,10 @@ def table_in(uri: str) -> str:
     return next((each.name() for each in tables if each.layerNumber() == number), "")
 
 
-def _parsed(text: str) -> tuple[str, str, str]:
-    """The provider, the address and the table."""
+def _parse_destination(text: str) -> tuple[str, str, str]:
+    """Split a destination's text into the provider, the address and the table."""
     provider, colon, uri = text.partition(":")
-    if not (colon and provider.isalnum() and len(provider) > 2):  # a drive has one letter
+    if not (colon and provider.isalnum() and len(provider) > 2):  # A drive has only one letter.
         provider, uri = "ogr", text
     elif provider != "memory":
         uri = uri.removeprefix("//")
@@ -128,15 +127,15 @@ def _parsed(text: str) -> tuple[str, str, str]:
     return "ogr", uri.partition("|")[0], parts.get("layerName") or ""
 
 
-def _appending(found: Destination, asked: QgsRemappingSinkDefinition) -> Destination:
-    """The destination with a mapping onto the layer as it is now."""
+def _prepare_appending(found: Destination, asked: QgsRemappingSinkDefinition) -> Destination:
+    """Complete the user's field mapping from the layer that the output is appended to."""
     uri = f"{found.address}|layername={found.table}" if found.table else found.address
     layer = QgsVectorLayer(uri, "", found.provider)
     if not layer.isValid():
         raise OSError(tr("there is no such layer to append to"))
     fields, source = QgsFields(), layer.dataProvider()
     for index, column in enumerate(layer.fields()):
-        # The layer numbers its new rows itself, and fills in its own defaults.
+        # The layer numbers its new features itself, and fills in its own defaults.
         numbered = index in layer.primaryKeyAttributes() and source.defaultValueClause(index)
         if column.name() in asked.fieldMap() and not numbered:
             fields.append(column)
@@ -146,4 +145,4 @@ def _appending(found: Destination, asked: QgsRemappingSinkDefinition) -> Destina
     mapping.setDestinationFields(fields)
     mapping.setDestinationCrs(layer.crs())
     mapping.setDestinationWkbType(layer.wkbType())
-    return replace(found, append=mapping, table=table_in(uri) if found.path else "")
+    return replace(found, append=mapping, table=find_table_name(uri) if found.path else "")

@@ -1,140 +1,156 @@
-"""An output's fields and geometry, and what must change for a store to hold them."""
+"""Describes an output's fields and geometry, and adapts its features to their destination."""
 
 from __future__ import annotations
 
 import json
 import re
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field, replace
 from operator import itemgetter
 from typing import Any
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
-    QgsCoordinateTransformContext,
     QgsExpressionContext,
     QgsFeature,
     QgsFeatureStore,
     QgsField,
     QgsFields,
     QgsGeometry,
+    QgsProcessingContext,
+    QgsProcessingFeedback,
     QgsRemappingProxyFeatureSink,
     QgsRemappingSinkDefinition,
     QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QByteArray, QMetaType
 
+from ...i18n import tr
 from ..parameters.ranges import is_blank
-from .fields import fields_of, unused_name
+from ..wording import amount
+from .destinations import Destination
+from .field_names import choose_free_name, is_taken
+from .fields import QT_TYPES
 from .formats import Format
 
 Features = Generator[QgsFeature, None, None]
-Rows = Generator[list[QgsFeature], None, None]
-Batches = Iterable[list[QgsFeature]]  # fleeting: to keep more than BATCHES_KEPT, see `gathered`
+# Later batches may reuse the feature objects of earlier ones. To keep more than BATCHES_KEPT
+# batches, copy their features.
+Batches = Iterable[list[QgsFeature]]
+BatchSource = Generator[list[QgsFeature], None, None]  # Closing one releases what it reads from.
 
 
 @dataclass(frozen=True)
 class Layout:
-    """An output's fields and geometry."""
+    """The fields, geometry type and CRS of an output layer."""
 
     fields: QgsFields
     shape: Any = QgsWkbTypes.Type.NoGeometry
     crs: QgsCoordinateReferenceSystem = field(default_factory=QgsCoordinateReferenceSystem)
-    key: str = ""  # a field that is sure to hold unique whole numbers
+    key: str = ""  # This names a field that is sure to hold unique whole numbers, if there is one.
 
     @property
-    def spatial(self) -> bool:
-        """Whether it has geometry."""
+    def has_geometry(self) -> bool:
         return bool(self.shape != QgsWkbTypes.Type.NoGeometry)
 
-
-def fitted(layout: Layout, batches: Batches, kind: Format) -> tuple[Layout, Batches]:
-    """The same rows, with fields renamed or turned into text where the format needs it."""
-    fields, as_text = QgsFields(), []
-    for index, old in enumerate(layout.fields):
-        name = re.sub(r"[^\0-\x7f]", "_", old.name()) if kind.ascii_names else old.name()
-        if not kind.tells_case and name.casefold() in map(str.casefold, fields.names()):
-            name = unused_name(name, [*layout.fields.names(), *fields.names()])
-        if _holds(kind, old):
-            new = QgsField(old)
-            new.setName(name)
-        else:
-            new = fields_of({name: str}).at(0)
-            as_text.append(index)
-        fields.append(new)
-    return replace(layout, fields=fields), _with_text(batches, as_text)
+    @staticmethod
+    def for_appending(mapping: QgsRemappingSinkDefinition) -> Layout:
+        """Return the layout of the features that a mapping appends to its layer."""
+        fields, crs = mapping.destinationFields(), mapping.destinationCrs()
+        return Layout(fields, mapping.destinationWkbType(), crs)
 
 
-def counting_long_texts(
-    layout: Layout, batches: Batches, longest: int, counts: Counter[str]
-) -> Batches:
-    """The same rows. Values of more than `longest` bytes are added to `counts`, by field."""
-    columns = [
-        (index, each.name()) for index, each in enumerate(layout.fields) if not each.isNumeric()
-    ]
-    for batch in batches:
-        for index, name in columns:
-            texts = [value for value in map(itemgetter(index), batch) if type(value) is str]
-            counts[name] += sum(size > longest for size in map(len, map(str.encode, texts)))
-        yield batch
-
-
-def remapped(
+def map_for_appending(
     layout: Layout,
     batches: Batches,
     mapping: QgsRemappingSinkDefinition,
-    contexts: tuple[QgsExpressionContext, QgsCoordinateTransformContext],
-) -> tuple[Layout, Batches]:
-    """The rows in the fields, geometry and CRS of the layer that they are appended to."""
+    context: QgsProcessingContext,
+) -> Batches:
+    """Convert features to the fields, geometry and CRS of the layer that they are appended to."""
     mapping = QgsRemappingSinkDefinition(mapping)
     mapping.setSourceCrs(layout.crs)
-    expressions = QgsExpressionContext(contexts[0])
+    expressions = QgsExpressionContext(context.expressionContext())
     expressions.setFields(layout.fields)
-
-    def rows() -> Iterator[list[QgsFeature]]:
-        for batch in batches:
-            for feature in batch:
-                feature.setFields(layout.fields, False)
-            sink = QgsRemappingProxyFeatureSink(mapping, mapped := QgsFeatureStore())
-            sink.setExpressionContext(expressions)
-            sink.setTransformContext(contexts[1])
-            sink.addFeatures(batch)
-            yield mapped.features()
-
-    return layout_of(mapping), rows()
-
-
-def gathered(batches: Batches) -> list[list[QgsFeature]]:
-    """Copies that last."""
-    return [list(map(QgsFeature, batch)) for batch in batches]
-
-
-def layout_of(mapping: QgsRemappingSinkDefinition) -> Layout:
-    """That of the rows which are appended to a layer."""
-    fields, crs = mapping.destinationFields(), mapping.destinationCrs()
-    return Layout(fields, mapping.destinationWkbType(), crs)
-
-
-def _holds(kind: Format, column: QgsField) -> bool:
-    if column.typeName() in ("geometry", "geography"):  # a table's second geometry column
-        return False
-    needs = {
-        QMetaType.Type.QVariantMap: kind.holds_json,
-        QMetaType.Type.QByteArray: kind.holds_bytes,
-    }
-    return needs.get(column.type(), True)
-
-
-def _with_text(batches: Batches, columns: list[int]) -> Batches:
     for batch in batches:
-        for column in columns:
+        for feature in batch:
+            feature.setFields(layout.fields, False)
+        sink = QgsRemappingProxyFeatureSink(mapping, mapped := QgsFeatureStore())
+        sink.setExpressionContext(expressions)
+        sink.setTransformContext(context.transformContext())
+        sink.addFeatures(batch)
+        yield mapped.features()
+
+
+def fit_to_format(
+    layout: Layout, batches: Batches, destination: Destination, feedback: QgsProcessingFeedback
+) -> tuple[Layout, Batches]:
+    """Rename fields and turn values into text where the format needs it, and tell the user."""
+    kind, fields, to_text = destination.format, QgsFields(), []
+    for index, old in enumerate(layout.fields):
+        name = old.name()
+        new = re.sub(r"[^\0-\x7f]", "_", name) if kind.ascii_names else name
+        if not kind.case_sensitive and is_taken(new, fields.names()):
+            new = choose_free_name(new, [*layout.fields.names(), *fields.names()])
+        if kind.ascii_names and not name.isascii():
+            feedback.pushInfo(
+                tr("This format's names are ASCII, so field {name} is {new}.", name=name, new=new)
+            )
+        elif new != name:
+            feedback.pushInfo(
+                tr("This format ignores case, so field {name} is {new}.", name=name, new=new)
+            )
+        if _supports_type(kind, old):
+            renamed = QgsField(old)
+            renamed.setName(new)
+            fields.append(renamed)
+        else:
+            fields.append(QgsField(new, QT_TYPES[str]))
+            to_text.append(index)
+    batches = _fit_values(fields, batches, to_text, destination, feedback)
+    return replace(layout, fields=fields), batches
+
+
+def _supports_type(kind: Format, column: QgsField) -> bool:
+    if column.typeName() in ("geometry", "geography"):  # This is a second geometry column.
+        return False
+    if column.type() == QMetaType.Type.QVariantMap:
+        return kind.holds_json
+    return kind.holds_bytes or column.type() != QMetaType.Type.QByteArray
+
+
+def _fit_values(
+    fields: QgsFields,
+    batches: Batches,
+    to_text: list[int],
+    destination: Destination,
+    feedback: QgsProcessingFeedback,
+) -> Batches:
+    """Turn the fields at `to_text` into text, and warn of texts that the format will cut short."""
+    longest, too_long = destination.format.longest_text, Counter[int]()
+    limited = [index for index, each in enumerate(fields) if longest and not each.isNumeric()]
+    for batch in batches:
+        for index in to_text:
             for feature in batch:
-                feature[column] = _text(feature[column])
+                feature[index] = _convert_to_text(feature[index])
+        for index in limited:
+            texts = [value for value in map(itemgetter(index), batch) if type(value) is str]
+            too_long[index] += sum(size > longest for size in map(len, map(str.encode, texts)))
         yield batch
+    for index, count in (+too_long).items():
+        feedback.pushWarning(
+            tr(
+                "Values of field “{field}” that are cut short in output “{output}”: {count}. "
+                "Its format holds {longest} bytes of text. A GeoPackage keeps them whole.",
+                field=fields.at(index).name(),
+                output=destination.title,
+                count=amount(count),
+                longest=longest,
+            )
+        )
 
 
-def _text(value: Any) -> str | None:
+def _convert_to_text(value: Any) -> str | None:
     if isinstance(value, str):
         return value
     if isinstance(value, QgsGeometry):
@@ -143,4 +159,4 @@ def _text(value: Any) -> str | None:
         return None
     if isinstance(value, QByteArray):
         return str(value.data().hex())
-    return json.dumps(value, ensure_ascii=False, default=_text)
+    return json.dumps(value, ensure_ascii=False, default=_convert_to_text)

@@ -1,8 +1,11 @@
-"""A run's outputs, all or nothing. Writers hand it layers and the report, and `commit` ends it."""
+"""Saves all of a run's outputs or none of them.
+
+Each output is first staged, which means written where nobody sees it. `Outputs.commit` then
+moves them all to their destinations.
+"""
 
 from __future__ import annotations
 
-from collections import Counter
 from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import islice
 
@@ -12,11 +15,10 @@ from ...core.progress import Progress
 from ...i18n import tr
 from ..reading.layers.sources import BATCH
 from ..styles.loading import Style, style_on_load
-from ..wording import amount
-from .destinations import REPORT, Destination, Destinations
-from .layouts import Batches, Features, Layout, Rows, counting_long_texts, fitted, remapped
-from .stores.base import Store, explained
-from .stores.choice import stores_for
+from .destinations import REPORT, Destinations
+from .layouts import Batches, BatchSource, Features, Layout, fit_to_format, map_for_appending
+from .stores.base import Store, as_clause, refuse_on_failure
+from .stores.choice import choose_stores
 
 
 class Outputs:
@@ -29,11 +31,12 @@ class Outputs:
         feedback: QgsProcessingFeedback,
     ) -> None:
         self.destinations, self._context, self.feedback = destinations, context, feedback
-        self._stores = stores_for(destinations, context)
+        self._stores = choose_stores(destinations, context)
         self._staged: dict[str, Style | None] = {}
+        self._stop_if_canceled = Progress(lambda _: feedback.isCanceled())
 
     def wants(self, name: str) -> bool:
-        """Whether this output was asked for."""
+        """Return whether the output with this id was asked for."""
         return name in self.destinations
 
     def write_layer(
@@ -44,120 +47,78 @@ class Outputs:
         progress: Progress,
         style: Style | None = None,
     ) -> None:
-        """Write a layer aside, unless it is skipped."""
-        self.write_batches(name, layout, _batches(features, progress), progress, style)
+        """Stage a layer, if it was asked for."""
+        if self.wants(name):
+            self.write_batches(name, layout, _split_into_batches(features, progress), style)
 
     def write_batches(
-        self,
-        name: str,
-        layout: Layout,
-        rows: Rows,
-        progress: Progress,
-        style: Style | None = None,
+        self, name: str, layout: Layout, source: BatchSource, style: Style | None
     ) -> None:
-        """The same, for features that come in batches already."""
-        if not self.wants(name):
-            return
-        progress()
-        destination = self.destinations[name]
-        batches: Batches = rows
+        """Stage a layer that was asked for, from features that already come in batches."""
+        self._stop_if_canceled()
+        destination, store = self.destinations[name], self._stores[name]
+        batches: Batches = source
         if destination.append is not None:
-            contexts = self._context.expressionContext(), self._context.transformContext()
-            layout, batches = remapped(layout, batches, destination.append, contexts)
-        fit, batches = fitted(layout, batches, destination.format)
-        for old, new in zip(layout.fields.names(), fit.fields.names()):
-            if destination.format.ascii_names and not old.isascii():
-                self.feedback.pushInfo(
+            batches = map_for_appending(layout, batches, destination.append, self._context)
+            layout = Layout.for_appending(destination.append)
+        layout, batches = fit_to_format(layout, batches, destination, self.feedback)
+        with refuse_on_failure([destination.title]), closing(source):
+            store.stage(destination, layout, batches)
+            if destination.append is None and (cause := store.stage_style(destination, style)):
+                self.feedback.pushWarning(
                     tr(
-                        "This format's names are ASCII, so field {name} is {new}.",
-                        name=old,
-                        new=new,
+                        "The style of output “{output}” is not saved with it: {cause}.",
+                        output=destination.title,
+                        cause=as_clause(cause),
                     )
                 )
-            elif old != new:
-                self.feedback.pushInfo(
-                    tr("This format ignores case, so field {name} is {new}.", name=old, new=new)
-                )
-        cut_short: Counter[str] = Counter()
-        if (longest := destination.format.longest_text) is not None:
-            batches = counting_long_texts(fit, batches, longest, cut_short)
-        with explained([destination.title]), closing(rows):  # closing lets go of the input
-            self._stores[name].stage(destination, fit, batches)
-            if destination.append is None:
-                self._stage_style(name, style)
         self._staged[name] = style
-        self._warn_of_cut_texts(destination, +cut_short)
 
     def write_report(self, html: str) -> None:
-        """Write the page aside."""
-        with explained([self.destinations[REPORT].title]):
-            self._stores[REPORT].stage_page(html)
+        """Stage the report."""
+        with refuse_on_failure([self.destinations[REPORT].title]):
+            self._stores[REPORT].stage_report(html)
         self._staged[REPORT] = None
 
     def commit(self) -> dict[str, str]:
-        """Put everything in place, and return where each output is, by its id."""
+        """Move all that is staged to its destination. Return each output's address by its id."""
         stores = list(dict.fromkeys(self._stores[name] for name in self._staged))
-        stop_if_canceled = Progress(lambda _: self.feedback.isCanceled())
         for store in stores:
             try:
-                with self._explained(store):
+                with self._refuse_on_failure(store):
                     store.prepare(self.feedback.isCanceled)
             finally:
-                stop_if_canceled()  # GDAL reports a cancel as a failure
-        # Renames can be taken back and a database's commit cannot, so those come last.
-        with ExitStack() as failure:
+                self._stop_if_canceled()  # GDAL reports a cancel as a failure.
+        # Renames can be undone and a database's commit cannot, so databases come last.
+        with ExitStack() as on_failure:
             for store in sorted(stores, key=lambda each: not each.reversible):
-                failure.callback(store.undo)
-                with self._explained(store):
+                on_failure.callback(store.undo)
+                with self._refuse_on_failure(store):
                     store.commit()
-            failure.pop_all()
-        return {name: self._announced(name, style) for name, style in self._staged.items()}
+            on_failure.pop_all()
+        return {name: self._announce(name, style) for name, style in self._staged.items()}
 
     def close(self) -> None:
-        """Remove whatever is still aside."""
+        """Remove whatever is still staged."""
         for store in set(self._stores.values()):
             store.close()
 
-    def _warn_of_cut_texts(self, destination: Destination, counts: Counter[str]) -> None:
-        for field, count in counts.items():
-            self.feedback.pushWarning(
-                tr(
-                    "Values of field “{field}” that are cut short in output “{output}”: {count}. "
-                    "Its format holds {longest} bytes of text. A GeoPackage keeps them whole.",
-                    field=field,
-                    output=destination.title,
-                    count=amount(count),
-                    longest=destination.format.longest_text,
-                )
-            )
-
-    def _stage_style(self, name: str, style: Style | None) -> None:
-        destination = self.destinations[name]
-        if cause := self._stores[name].stage_style(destination, style, self.destinations):
-            self.feedback.pushWarning(
-                tr(
-                    "The style of output “{output}” is not saved with it: {cause}.",
-                    output=destination.title,
-                    cause=" ".join(cause.split()).rstrip("."),
-                )
-            )
-
-    def _explained(self, store: Store) -> AbstractContextManager[None]:
+    def _refuse_on_failure(self, store: Store) -> AbstractContextManager[None]:
         names = (name for name, each in self._stores.items() if each is store)
-        return explained([self.destinations[name].title for name in names])
+        return refuse_on_failure([self.destinations[name].title for name in names])
 
-    def _announced(self, name: str, style: Style | None) -> str:
-        """An output's result. Processing hears of it if it is to be loaded."""
+    def _announce(self, name: str, style: Style | None) -> str:
+        """Return a saved output's address, and have Processing load it if the user asked so."""
         destination = self.destinations[name]
-        result = self._stores[name].result(destination)
-        if destination.details is not None:
-            self._context.addLayerToLoadOnCompletion(result, destination.details)
+        address = self._stores[name].get_address(destination)
+        if destination.load_details is not None:
+            self._context.addLayerToLoadOnCompletion(address, destination.load_details)
             if style is not None:
-                style_on_load(self._context, result, style)
-        return result
+                style_on_load(self._context, address, style)
+        return address
 
 
-def _batches(features: Features, progress: Progress) -> Rows:
+def _split_into_batches(features: Features, progress: Progress) -> BatchSource:
     with closing(features):
         while batch := list(islice(features, BATCH)):
             progress()

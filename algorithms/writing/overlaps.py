@@ -1,4 +1,4 @@
-"""Refusing outputs that would destroy an input or each other."""
+"""Refuses outputs that would overwrite an input or each other."""
 
 from __future__ import annotations
 
@@ -22,33 +22,34 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QUrl
 
 from ...i18n import tr
-from .destinations import Destination, real_path, table_in
-from .formats import GEODATABASE, SHAPEFILE, format_of
+from .destinations import Destination, find_table_name, resolve_path
+from .formats import GEODATABASE, SHAPEFILE, get_format
 from .stores.disk import list_folder
 
 
 @dataclass(frozen=True)
-class Place:
-    """Where data lives: a file or a database, or one table in it."""
+class Storage:
+    """Where data is kept: a file, a table in a file, or a table on a server."""
 
     path: Path | None = None
     database: str = ""
-    schema: str = ""  # without one, the login or its session role decides, so it may be any
+    schema: str = ""  # If it is empty, the login or its session role decides, so it may be any.
     table: str = ""
 
-    def overlaps(self, other: Place) -> bool:
-        """Whether writing one changes the other."""
+    def overlaps(self, other: Storage) -> bool:
+        """Return whether writing to one changes the other."""
         if self.path is None or other.path is None:
             same_name = (self.database, self.table) == (other.database, other.table)
             same_schema = self.schema == other.schema or not (self.schema and other.schema)
             return bool(self.database) and same_name and same_schema
-        apart = format_of(self.path).many_tables and self.table and other.table
-        return _same_file(self.path, other.path) and not (apart and self._name != other._name)
+        are_tables = get_format(self.path).many_tables and self.table and other.table
+        differ = are_tables and self._table_key != other._table_key
+        return not differ and _is_same_file(self.path, other.path)
 
     @property
-    def _name(self) -> str:
+    def _table_key(self) -> str:
         # A geodatabase turns the table `my-sites` into `my_sites`.
-        if self.path and format_of(self.path) is GEODATABASE:
+        if self.path and get_format(self.path) is GEODATABASE:
             return re.sub(r"\W", "_", self.table).strip("_").casefold()
         return self.table.casefold()
 
@@ -56,11 +57,11 @@ class Place:
 def refuse_overlaps(
     outputs: list[Destination], inputs: list[tuple[str, QgsVectorLayer]], project: QgsProject | None
 ) -> None:
-    """Refuse an output over one of the named inputs, and two outputs to one place."""
+    """Refuse an output over one of the named inputs, and two outputs with one destination."""
     for name, layer in inputs:
-        sources = list(_places_behind(layer, project))
+        sources = list(_locate_input(layer, project))
         for output in outputs:
-            if any(_place_of(output).overlaps(source) for source in sources):
+            if any(map(_locate_output(output).overlaps, sources)):
                 raise QgsProcessingException(
                     tr(
                         "Output “{output}” would overwrite the data of input layer “{layer}”. "
@@ -70,7 +71,8 @@ def refuse_overlaps(
                     )
                 )
     for first, second in combinations(outputs, 2):
-        if _place_of(first).overlaps(_place_of(second)) or _spelled_twice(first.path, second.path):
+        one, other = _locate_output(first), _locate_output(second)
+        if one.overlaps(other) or _may_be_aliases(one.path, other.path):
             raise QgsProcessingException(
                 tr(
                     "Outputs “{first}” and “{second}” go to the same place, so one would "
@@ -81,80 +83,83 @@ def refuse_overlaps(
             )
 
 
-def layers_on(output: Destination, project: QgsProject | None) -> tuple[str, ...]:
-    """The ids of the project's layers that have the output's file, or its server's table, open."""
-    place = _place_of(output) if output.path is None else Place(output.path)
+def find_open_layers(output: Destination, project: QgsProject | None) -> tuple[str, ...]:
+    """Return the ids of the project's layers that have the output's file or server table open."""
+    storage = _locate_output(output) if output.path is None else Storage(output.path)
     layers = {} if project is None or output.provider == "memory" else project.mapLayers()
     return tuple(
         key
         for key, layer in layers.items()
-        if place.overlaps(_place(layer.providerType(), layer.source(), find_table=False))
+        if storage.overlaps(_locate_uri(layer.providerType(), layer.source(), find_table=False))
     )
 
 
-def _same_file(one: Path, other: Path) -> bool:
-    one, other = map(_data_file, (one, other))
+def _is_same_file(one: Path, other: Path) -> bool:
+    one, other = map(_get_data_file, (one, other))
     try:
         first, second = one.stat(), other.stat()
         # Drives such as WebDAV and sshfs give every file and folder the same inode, mostly 0.
         has_inodes = first.st_ino not in (0, one.parent.stat().st_ino)
-    except OSError:  # one of them does not exist yet
+    except OSError:  # One of them does not exist yet.
         return one == other
     if has_inodes:
         return os.path.samestat(first, second)
     # Such a drive may still ignore case, so two spellings of a name may be one file.
-    return one == other or (_folded(one) == _folded(other) and first.st_size == second.st_size)
+    return _fold_name(one) == _fold_name(other) and first.st_size == second.st_size
 
 
-def _spelled_twice(one: Path | None, other: Path | None) -> bool:
-    """Whether two different names may be one file, as `a.gpkg` and `A.gpkg` are on macOS."""
+def _may_be_aliases(one: Path | None, other: Path | None) -> bool:
+    """Return whether two different names may be one file, like `a.gpkg` and `A.gpkg` on macOS."""
     if one is None or other is None or one == other:
         return False
-    return _folded(_data_file(one)) == _folded(_data_file(other)) or _same_file(one, other)
+    return _fold_name(one) == _fold_name(other) or _is_same_file(one, other)
 
 
-def _folded(path: Path) -> str:
-    """The path without the differences that macOS ignores: case, and how accents are encoded."""
-    return normalize("NFC", str(path)).casefold()
+def _fold_name(path: Path) -> str:
+    """Remove the differences that macOS ignores: case, and how accents are encoded."""
+    return normalize("NFC", str(_get_data_file(path))).casefold()
 
 
-def _data_file(path: Path) -> Path:
-    return path.with_suffix(".dbf") if format_of(path) is SHAPEFILE else path
+def _get_data_file(path: Path) -> Path:
+    """Identify a Shapefile by its .dbf, which is the one part that it always has."""
+    return path.with_suffix(".dbf") if get_format(path) is SHAPEFILE else path
 
 
-def _place_of(output: Destination) -> Place:
+def _locate_output(output: Destination) -> Storage:
     if output.path is not None:
-        return Place(output.path, table=output.layer_name if output.provider else "")
-    return Place() if output.provider == "memory" else _place(output.provider, output.address)
+        return Storage(output.path, table=output.layer_name if output.provider else "")
+    return (
+        Storage() if output.provider == "memory" else _locate_uri(output.provider, output.address)
+    )
 
 
-def _places_behind(layer: QgsVectorLayer, project: QgsProject | None) -> Iterator[Place]:
-    """The layer's own data, and that of whatever it joins, queries or wraps."""
-    yield (own := _place(layer.providerType(), layer.source()))
+def _locate_input(layer: QgsVectorLayer, project: QgsProject | None) -> Iterator[Storage]:
+    """Yield where the layer keeps its data, and where any layer that it depends on does."""
+    yield (own := _locate_uri(layer.providerType(), layer.source()))
     if own.path is not None and own.path.suffix.lower() == ".vrt":
         files = gdal.OpenEx(str(own.path), gdal.OF_VECTOR).GetFileList()
-        yield from (Place(real_path(file)) for file in files)
-    elif own.path is not None and own.path.is_dir() and not format_of(own.path).many_tables:
-        yield from (Place(file) for file in list_folder(own.path) if own.table in ("", file.stem))
+        yield from (Storage(resolve_path(file)) for file in files)
+    elif own.path is not None and own.path.is_dir() and not get_format(own.path).many_tables:
+        yield from (Storage(file) for file in list_folder(own.path) if own.table in ("", file.stem))
     others = [join.joinLayer() for join in layer.vectorJoins()]
     if project is not None:
         others += [project.mapLayer(each.layerId()) for each in layer.dataProvider().dependencies()]
     for other in filter(None, others):
-        yield from _places_behind(other, project)
+        yield from _locate_input(other, project)
     if layer.providerType() == "virtual":
         definition = QgsVirtualLayerDefinition.fromUrl(QUrl.fromEncoded(layer.source().encode()))
         for part in definition.sourceLayers():
-            yield _place(part.provider(), part.source())
+            yield _locate_uri(part.provider(), part.source())
 
 
-def _place(provider: str, uri: str, *, find_table: bool = True) -> Place:
+def _locate_uri(provider: str, uri: str, *, find_table: bool = True) -> Storage:
     parts = QgsProviderRegistry.instance().decodeUri(provider, uri)
     if not parts.get("path"):
         source = QgsDataSourceUri(uri)
-        # The host is left out: one server has many spellings, and a refusal is the safe side.
+        # The host is left out: one server has many spellings, and a needless refusal is safer.
         database = source.table() and (source.database() or source.service())
-        return Place(database=database, schema=source.schema(), table=source.table())
-    path, table = real_path(parts["path"]), parts.get("layerName")
-    if find_table and not table and format_of(path).many_tables:
-        table = table_in(uri)
-    return Place(path, table=table or "")
+        return Storage(database=database, schema=source.schema(), table=source.table())
+    path, table = resolve_path(parts["path"]), parts.get("layerName")
+    if find_table and not table and get_format(path).many_tables:
+        table = find_table_name(uri)
+    return Storage(path, table=table or "")

@@ -1,4 +1,4 @@
-"""The outputs that are tables: of counts, of methods and of trips."""
+"""Writes the outputs without geometry: the tables of counts, of methods and of trips."""
 
 from __future__ import annotations
 
@@ -17,31 +17,26 @@ from .fields import Columns, feature_of, fields_of
 from .layouts import Features, Layout
 from .outputs import Outputs
 
-COUNT: Columns = {
+COUNT_FIELDS: Columns = {
     "NEW_COUNT": int,
-    **dict.fromkeys(
-        ("SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN", "UNSERVED"), float
-    ),
+    **dict.fromkeys(("SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST"), float),
+    **dict.fromkeys(("COVERED", "GAIN", "UNSERVED"), float),
 }
-MONEY: Columns = dict.fromkeys(("OPENING", "TRAVEL", "COST"), float)
-PAIR: Columns = {"FROM_ID": str, "TO_ID": str, "COST": float}
-RECORD: Columns = {
+MONEY_FIELDS: Columns = dict.fromkeys(("OPENING", "TRAVEL", "COST"), float)
+PAIR_FIELDS: Columns = {"FROM_ID": str, "TO_ID": str, "COST": float}
+COMPARISON_FIELDS: Columns = {
     "METHOD": str,
     "NEW_COUNT": int,
     "K": int,
     "FIXED_RATIO": float,
-    **{
-        f"{figure}_{part}": float
-        for figure in ("SSE", "DB", "SIL", "SECS")
-        for part in ("MEAN", "SD")
-    },
+    **{f"{name}_{part}": float for name in ("SSE", "DB", "SIL", "SECS") for part in ("MEAN", "SD")},
 }
 
 
 def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progress) -> None:
-    """A row for each count."""
+    """Write the figures of each count of new centers."""
     priced, unlocated = study.inputs.money is not None, study.demand.unlocated_weight
-    rows = (
+    features = (
         feature_of(
             [
                 *(s.count, s.service.sse, s.service.mean, s.p95, s.service.longest),
@@ -51,21 +46,21 @@ def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progr
         )
         for s, gain in zip(advice.steps, advice.gains)
     )
-    columns = {**COUNT, **MONEY} if priced else COUNT
-    outputs.write_layer("OUTPUT", Layout(fields_of(columns)), rows, progress)
+    columns = {**COUNT_FIELDS, **MONEY_FIELDS} if priced else COUNT_FIELDS
+    outputs.write_layer("OUTPUT", Layout(fields_of(columns)), features, progress)
 
 
 def write_comparison(outputs: Outputs, records: list[Record], progress: Progress) -> None:
-    """A row for each method and count."""
-    rows = (feature_of(_values(record)) for record in records)
-    outputs.write_layer("OUTPUT", Layout(fields_of(RECORD)), rows, progress)
+    """Write the statistics of each method at each count."""
+    features = (feature_of(_list_statistics(record)) for record in records)
+    outputs.write_layer("OUTPUT", Layout(fields_of(COMPARISON_FIELDS)), features, progress)
 
 
 def write_pairs(outputs: Outputs, study: Study, pairs: Pairs, progress: Progress) -> None:
-    """A row for each trip.
+    """Write a travel matrix, with one feature for each trip.
 
-    By road, a facility may be near in a straight line and still have no trip in the table.
-    It then gets a row with its name alone, or the matrix would seem to have forgotten it.
+    By road, a facility may be near in a straight line and still have no trip in the table. It then
+    gets a feature with its name alone, or a run that reads the matrix would take it as missing.
     """
     starts = list(compress(study.demand.identities, study.demand.located))
     ends, unreached = study.fixed.identities, []
@@ -80,18 +75,17 @@ def write_pairs(outputs: Outputs, study: Study, pairs: Pairs, progress: Progress
             )
         )
 
-    def rows() -> Features:
-        for some in chunks(len(pairs.rows), 8):
-            progress(some.start / len(pairs.rows))
+    def make_features() -> Features:
+        for some in progress.over(list(chunks(len(pairs.rows), 8))):
             for row, site, cost in zip(*(column[some].tolist() for column in pairs)):
                 yield feature_of([starts[row], ends[site], cost])
         for name in unreached:
             yield feature_of([None, name, None])
 
-    outputs.write_layer("OUTPUT", Layout(fields_of(PAIR)), rows(), progress.at(0))
+    outputs.write_layer("OUTPUT", Layout(fields_of(PAIR_FIELDS)), make_features(), progress)
 
 
-def _values(record: Record) -> list[object]:
+def _list_statistics(record: Record) -> list[object]:
     statistics = (record.sse, record.davies_bouldin, record.silhouette, record.seconds)
     figures = [value for each in statistics for value in (each.mean, each.deviation)]
     return [record.method, record.new_count, record.k, record.fixed_ratio, *figures]

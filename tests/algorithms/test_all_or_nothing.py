@@ -4,6 +4,7 @@ import resource
 import shutil
 import sqlite3
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -25,18 +26,18 @@ from fckmeans.tests.helpers import (
     saved,
     table_in,
 )
-from fckmeans.tests.stores import GDB, names, snapshot, tables
+from fckmeans.tests.stores import (
+    GDB,
+    TWO_BATCHES,
+    Interrupting,
+    cancel_at_every_chance,
+    names,
+    snapshot,
+    tables,
+)
 
 MANY = B * 1500  # several batches
 DATABASES = ["gpkg", "sqlite", GDB]
-
-
-class Interrupting(Log):
-    """Acts once the progress bar passes a mark. Writing takes it from 60 to 100."""
-
-    def __init__(self, mark, act=None):
-        super().__init__()
-        self.progressChanged.connect(lambda done: done >= mark and (act or self.cancel)())
 
 
 @contextmanager
@@ -55,27 +56,39 @@ def with_roads(path):
 
 
 @pytest.mark.parametrize("suffix", [*DATABASES, "shp", "csv", "xlsx", "geojson"])
-@pytest.mark.parametrize("mark", [65, 95])
-def test_a_cancel_while_writing_changes_nothing(mark, suffix, tmp_path):
+def test_a_cancel_while_writing_changes_nothing(suffix, tmp_path):
     earlier = {"OUTPUT": f"{tmp_path}/old.{suffix}", "OUTPUT_HTML_FILE": f"{tmp_path}/old.html"}
     run_base_case("fckmeans", **earlier)
-    before = snapshot(tmp_path)
-    given = {"INPUT": layer(MANY), "OUTPUT_LINES": f"{tmp_path}/new.{suffix}", **earlier}
-    assert refusal("fckmeans", log=Interrupting(mark), **given).startswith("Canceled")
-    assert snapshot(tmp_path) == before
+    given = {"INPUT": layer(TWO_BATCHES), "OUTPUT_LINES": f"{tmp_path}/new.{suffix}", **earlier}
+    rerun = partial(run_base_case, "fckmeans", **given)
+    answer = cancel_at_every_chance(rerun, lambda: snapshot(tmp_path))
+    assert answer.layer().featureCount() == len(TWO_BATCHES)
+
+
+def test_a_cancel_is_still_heard_when_everything_is_staged(tmp_path):
+    class Watchful(Log):
+        def isCanceled(self):
+            if any(page.stat().st_size for page in tmp_path.glob(".*/new/report.html")):
+                self.cancel()
+            return super().isCanceled()
+
+    outputs = {"OUTPUT": f"{tmp_path}/out.shp", "OUTPUT_HTML_FILE": f"{tmp_path}/report.html"}
+    assert refusal("fckmeans", log=Watchful(), **outputs).startswith("Canceled")
+    assert not names(tmp_path)
 
 
 def test_a_cancel_leaves_no_temporary_layer_and_loads_nothing():
     algorithm = QgsApplication.processingRegistry().createAlgorithmById("fckmeans:fckmeans")
     given = {
-        "INPUT": layer(MANY),
+        "INPUT": layer(TWO_BATCHES),
         "FIXED": depots(),
         "OUTPUT": "memory:",
         "OUTPUT_LINES": "memory:",
     }
     context = QgsProcessingContext()
-    assert not algorithm.run(given, context, Interrupting(95))[1]
-    assert not context.temporaryLayerStore().mapLayers()
+    layers = context.temporaryLayerStore().mapLayers
+    cancel_at_every_chance(lambda log: algorithm.run(given, context, log, {}, False), layers)
+    assert len(layers()) == 2
 
 
 def test_a_later_output_that_fails_takes_back_the_earlier_ones(tmp_path):
@@ -85,7 +98,7 @@ def test_a_later_output_that_fails_takes_back_the_earlier_ones(tmp_path):
     before = snapshot(tmp_path)
     message = refusal(
         "fckmeans",
-        log=Interrupting(65, lambda: report.mkdir(exist_ok=True)),
+        log=Interrupting(lambda: report.mkdir(exist_ok=True)),
         INPUT=layer(MANY),
         OUTPUT_LINES=f"{tmp_path}/lines.shp",
         OUTPUT_HTML_FILE=str(report),

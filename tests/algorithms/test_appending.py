@@ -1,9 +1,19 @@
 """“Append to Layer”, as the dialog sets it up."""
 
+from functools import partial
+
 import pytest
 
-from fckmeans.tests.helpers import UTM, B, Log, layer, refusal, run_base_case, saved, transformed
-from fckmeans.tests.stores import GDB, appended_to, names, snapshot, tables
+from fckmeans.tests.helpers import UTM, layer, refusal, run_base_case, saved, transformed
+from fckmeans.tests.stores import (
+    GDB,
+    TWO_BATCHES,
+    appended_to,
+    cancel_at_every_chance,
+    names,
+    snapshot,
+    tables,
+)
 
 
 def log_book(path):
@@ -33,10 +43,9 @@ def test_rows_are_mapped_and_added(suffix, tmp_path):
 @pytest.mark.parametrize("suffix", ["gpkg", "shp", "csv"])
 def test_a_cancel_appends_nothing(suffix, tmp_path):
     output = appended_to(log_book(tmp_path / f"book.{suffix}"), depot='"CENTER"')
-    before, log = snapshot(tmp_path), Log()
-    log.progressChanged.connect(lambda done: done > 95 and log.cancel())
-    assert "Canceled" in refusal("fckmeans", log=log, INPUT=layer(B * 1500), OUTPUT=output)
-    assert snapshot(tmp_path) == before
+    append = partial(run_base_case, "fckmeans", INPUT=layer(TWO_BATCHES), OUTPUT=output)
+    cancel_at_every_chance(append, lambda: snapshot(tmp_path))
+    assert tables(tmp_path / f"book.{suffix}") == {"book": 1 + len(TWO_BATCHES)}
 
 
 def test_appending_and_replacing_in_one_geopackage(tmp_path):

@@ -12,11 +12,11 @@ from pathlib import Path
 
 import pytest
 
-from fckmeans.tests.algorithms.test_all_or_nothing import MANY, Interrupting
+from fckmeans.tests.algorithms.test_all_or_nothing import MANY
 from fckmeans.tests.algorithms.test_appending import log_book
 from fckmeans.tests.algorithms.test_saved_styles import legend, with_depot
 from fckmeans.tests.helpers import B, layer, refusal, run_base_case, saved
-from fckmeans.tests.stores import GDB, appended_to, names, snapshot, tables
+from fckmeans.tests.stores import GDB, Interrupting, appended_to, names, snapshot, tables
 
 FORMATS = ["gpkg", "shp", "json", GDB]  # a .json is also renamed while it is written
 APPENDABLE = ["shp", "csv", GDB]  # those that are copied aside for it
@@ -141,7 +141,7 @@ def rerun_while_held(held, folder, monkeypatch):
     outputs = {"OUTPUT": f"{folder}/out.shp", "OUTPUT_HTML_FILE": f"{folder}/report.html"}
     run_base_case("fckmeans", **outputs)
     before, scanner = snapshot(folder), Scanner(monkeypatch)
-    log = Interrupting(65, lambda: setattr(scanner, "never_lets_go", held))
+    log = Interrupting(lambda: setattr(scanner, "never_lets_go", held))
     return refusal("fckmeans", log=log, INPUT=layer(MANY), **outputs), before
 
 

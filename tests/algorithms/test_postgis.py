@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ from fckmeans.tests.helpers import (
     run_base_case,
     run_case,
 )
-from fckmeans.tests.stores import appended_to, snapshot
+from fckmeans.tests.stores import TWO_BATCHES, appended_to, cancel_at_every_chance, snapshot
 
 TABLES = """
 CREATE EXTENSION postgis;
@@ -120,14 +121,13 @@ def contents(database):
 
 def test_a_cancel_leaves_the_old_tables_and_no_new_ones(database):
     run_base_case("fckmeans", OUTPUT=into(database, "kept"))
-    before, log = contents(database), Log()
-    log.progressChanged.connect(lambda done: done > 95 and log.cancel())
-    outputs = {"OUTPUT": into(database, "kept"), "OUTPUT_LINES": into(database, "never")}
-    assert "Canceled" in refusal("fckmeans", log=log, INPUT=layer(B * 1500), **outputs)
-    assert contents(database) == before
-    answer = run_base_case("fckmeans", INPUT=layer(B * 2), OUTPUT=into(database, "kept"))
-    assert contents(database) == {**before, "kept": 8}
-    assert answer.column("CLUSTER_ID") == [0, 0, 1, 1] * 2
+    before = contents(database)
+    outputs = {"OUTPUT": into(database, "kept"), "OUTPUT_LINES": into(database, "lines")}
+    rerun = partial(run_base_case, "fckmeans", INPUT=layer(TWO_BATCHES), **outputs)
+    answer = cancel_at_every_chance(rerun, lambda: contents(database))
+    rows, styles = len(TWO_BATCHES), before["layer_styles"] + 1
+    assert contents(database) == {**before, "kept": rows, "lines": rows, "layer_styles": styles}
+    assert answer.column("CLUSTER_ID") == [0, 0, 1, 1] * (rows // 4)
 
 
 def test_a_table_that_cannot_be_replaced_holds_back_every_output(database, tmp_path):
@@ -285,11 +285,9 @@ def test_outputs_in_different_roles_are_all_or_nothing(planner):
         "OUTPUT": f'postgres://{planner} session_role=audit table="audit"."homes" (geom)',
         "OUTPUT_LINES": f'postgres://{planner} table="planner"."trips" (geom)',
     }
-    before, log = owners(planner), Log()
-    log.progressChanged.connect(lambda done: done > 95 and log.cancel())
-    assert "Canceled" in refusal("fckmeans", log=log, INPUT=layer(B * 1500), **outputs)
-    assert owners(planner) == before
-    run_base_case("fckmeans", **outputs)
+    before = owners(planner)
+    rerun = partial(run_base_case, "fckmeans", INPUT=layer(TWO_BATCHES), **outputs)
+    cancel_at_every_chance(rerun, lambda: owners(planner))
     assert owners(planner) == {**before, "audit.homes": "audit", "planner.trips": "planner"}
 
 

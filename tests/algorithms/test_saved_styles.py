@@ -10,7 +10,7 @@ from qgis.core import QgsProviderRegistry, QgsVectorLayer
 from qgis.PyQt.QtGui import QColor, QFont
 from qgis.PyQt.QtWidgets import QApplication
 
-from fckmeans.tests.algorithms.test_all_or_nothing import MANY, Interrupting
+from fckmeans.tests.algorithms.test_all_or_nothing import MANY
 from fckmeans.tests.helpers import (
     SAMPLE,
     B,
@@ -21,7 +21,7 @@ from fckmeans.tests.helpers import (
     run_base_case,
     saved,
 )
-from fckmeans.tests.stores import GDB, appended_to, names, snapshot
+from fckmeans.tests.stores import GDB, Interrupting, appended_to, names, snapshot
 
 DATABASES = ["gpkg", "sqlite"]
 PINK = "#ff00aa"
@@ -230,7 +230,7 @@ def test_a_failure_at_the_very_end_leaves_every_old_style(tmp_path):
     saved(layer(B), path, "roads")
     given = {"OUTPUT": f"{tmp_path}/homes.shp", "OUTPUT_LINES": str(path)}
     with_depot("Old", **given)
-    before, log = snapshot(tmp_path), Interrupting(65, lambda: report.mkdir(exist_ok=True))
+    before, log = snapshot(tmp_path), Interrupting(lambda: report.mkdir(exist_ok=True))
     assert "“Report”" in refusal(
         "fckmeans", log=log, INPUT=layer(MANY), OUTPUT_HTML_FILE=str(report), **given
     )

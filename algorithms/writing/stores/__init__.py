@@ -1,1 +1,1 @@
-"""One way of writing aside and putting in place for each kind of store."""
+"""One class for each kind of destination, which stages outputs and then commits them."""

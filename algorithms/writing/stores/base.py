@@ -1,4 +1,4 @@
-"""The steps that every store goes through."""
+"""Defines the steps that every store goes through, and what their code shares."""
 
 from __future__ import annotations
 
@@ -13,90 +13,89 @@ from qgis.core import QgsFeature, QgsFeatureSink, QgsProcessingException
 from ....i18n import tr
 from ...styles.loading import Style
 from ...wording import amount
-from ..destinations import Destination, Destinations
+from ..destinations import Destination
 from ..layouts import Batches, Layout
 
 
 class Store:
-    """Takes the outputs that go to one file or database. A failure is an OSError with the cause.
+    """Saves the outputs that go to one file or database. Any failure is raised as an OSError.
 
-    The order is `stage` and `stage_style` for each output, `prepare`, `commit`, and always `close`.
+    The steps are `stage` and `stage_style` for each output, then `prepare` and `commit`. `close`
+    always follows, and `undo` comes before it if any store's commit fails.
     """
 
-    reversible = True  # whether `undo` can take back a commit
+    reversible = True  # If so, `undo` can take back a commit.
 
-    def check(self, destination: Destination, sample: Layout) -> None:
-        """Fail now if the destination cannot work, and leave it as it is."""
+    def check(self, destination: Destination, layout: Layout) -> None:
+        """Fail now if the destination cannot work, without changing it."""
 
     def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
-        """Write the rows where nobody sees them, and make sure that all arrived."""
+        """Write the features where nobody sees them, and make sure that all arrived."""
         raise NotImplementedError
 
-    def stage_style(
-        self, destination: Destination, style: Style | None, everywhere: Destinations
-    ) -> str:
-        """Let the style take the old one's place. Returns why it cannot, if it should have."""
+    def stage_style(self, destination: Destination, style: Style | None) -> str:
+        """Stage a layer's style in place of its old one. Return the reason if it is left out."""
         return ""
 
-    def stage_page(self, html: str) -> None:
-        """The same for the report, which only a file can hold."""
+    def stage_report(self, html: str) -> None:
+        """Write the report where nobody sees it. Only a store of files can do this."""
         raise NotImplementedError
 
     def prepare(self, canceled: Callable[[], bool]) -> None:
         """Do all that is slow or likely to fail, short of changing the destination."""
 
     def commit(self) -> None:
-        """Put what is staged in place."""
+        """Move what is staged to the destination."""
         raise NotImplementedError
 
     def undo(self) -> None:
         """Take back a commit, or as much of one as was done."""
 
     def close(self) -> None:
-        """Remove whatever is still aside."""
+        """Remove whatever is still staged."""
 
-    def result(self, destination: Destination) -> str:
-        """The text by which Processing finds the committed output."""
+    def get_address(self, destination: Destination) -> str:
+        """Return the text by which Processing finds the committed output."""
         return f"{destination.provider}://{destination.address}"
 
 
 @contextmanager
-def explained(titles: list[str]) -> Iterator[None]:
-    """Tell the user which outputs a store's failure is about."""
+def refuse_on_failure(titles: list[str]) -> Iterator[None]:
+    """Turn a store's failure into a message to the user that names these outputs."""
     try:
         yield
     except OSError as error:
-        # The frames hold staged files open, and Windows cannot delete those.
+        # The traceback's frames hold staged files open, and Windows cannot delete those.
         for each in filter(None, (error, error.__context__)):
             clear_frames(each.__traceback__)
         raise QgsProcessingException(
             tr(
                 "Output “{output}” cannot be written: {cause}.",
                 output="”, “".join(titles),
-                cause=cause_of(error),
+                cause=as_clause(error),
             )
         ) from None
 
 
-def cause_of(error: OSError) -> str:
-    """The error's text on one line, to go inside a sentence."""
-    return " ".join((error.strerror or str(error)).split()).rstrip(".")
+def as_clause(cause: OSError | str) -> str:
+    """Return the cause of a failure on one line and without a period, to go inside a sentence."""
+    return " ".join((getattr(cause, "strerror", "") or str(cause)).split()).rstrip(".")
 
 
-def staging_name() -> str:
-    """A name that nothing else has, and that says where it came from if a kill leaves it."""
+def make_staging_name() -> str:
+    """Make a unique name, which shows where it came from if a killed run leaves it behind."""
     return f"fckmeans_{uuid4().hex[:12]}"
 
 
 def add(sink: QgsFeatureSink, batch: list[QgsFeature]) -> int:
-    """Write the features, and count them."""
+    """Add the features to the sink, and return their number."""
     if not sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert):
         raise OSError(sink.lastError())
     return len(batch)
 
 
-def expect_rows(stored: int, written: int) -> None:
-    """Fail if rows are missing: writers report no failure of their last flush."""
+def require_all_stored(stored: int, written: int) -> None:
+    """Fail if features are missing, since writers do not report a failure of their last flush."""
     if stored < written:
         raise OSError(
             tr(

@@ -1,10 +1,10 @@
-"""Which store takes which destination."""
+"""Chooses the store for each destination."""
 
 from __future__ import annotations
 
 from qgis.core import QgsDataSourceUri, QgsProcessingContext
 
-from ..destinations import Destination, Destinations
+from ..destinations import Destinations
 from ..formats import GEOPACKAGE, SQLITE
 from .base import Store
 from .files import FileStore
@@ -14,28 +14,19 @@ from .provider import ProviderStore
 from .sqlite import SqliteStore
 
 
-def stores_for(destinations: Destinations, context: QgsProcessingContext) -> dict[str, Store]:
-    """A store for each output. Tables of one file or one database share theirs."""
+def choose_stores(destinations: Destinations, context: QgsProcessingContext) -> dict[str, Store]:
+    """Return a store for each output id. The tables of one file or one database share a store."""
     shared: dict[object, Store] = {}
     stores = {}
     for name, destination in destinations.items():
-        home: object = destination.path or name
-        if destination.provider == "postgres":
-            home = _connection(destination)
-        stores[name] = shared.setdefault(home, store_for(destination, context))
+        if (path := destination.path) is not None:
+            kind = SqliteStore if destination.format in (GEOPACKAGE, SQLITE) else FileStore
+            stores[name] = shared.setdefault(path, kind(destination, path, destinations))
+        elif destination.provider == "postgres":
+            # This names the server, the database and the login, but not the session role.
+            connection = QgsDataSourceUri(destination.address).connectionInfo(False)
+            stores[name] = shared.setdefault(connection, PostgisStore(connection))
+        else:
+            is_memory = destination.provider == "memory"
+            stores[name] = MemoryStore(context) if is_memory else ProviderStore()
     return stores
-
-
-def store_for(destination: Destination, context: QgsProcessingContext) -> Store:
-    """A store that has touched nothing yet."""
-    if destination.path is not None:
-        kind = SqliteStore if destination.format in (GEOPACKAGE, SQLITE) else FileStore
-        return kind(destination, destination.path)
-    if destination.provider == "postgres":
-        return PostgisStore(_connection(destination))
-    return MemoryStore(context) if destination.provider == "memory" else ProviderStore()
-
-
-def _connection(destination: Destination) -> str:
-    """The server, the database and the login: all that QGIS connects with, but the session role."""
-    return str(QgsDataSourceUri(destination.address).connectionInfo(False))

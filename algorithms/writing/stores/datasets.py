@@ -1,4 +1,4 @@
-"""Writing, counting and copying the tables of a file, through QGIS and GDAL."""
+"""Writes, counts and copies the tables of a file, through QGIS and GDAL."""
 
 from __future__ import annotations
 
@@ -9,56 +9,49 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable
 
-from osgeo import gdal
+from osgeo import gdal, ogr
 from qgis.core import QgsCoordinateTransformContext, QgsFeature, QgsVectorFileWriter, QgsWkbTypes
 from qgis.PyQt import sip
 
 from ....i18n import tr
 from ...reading.layers.sources import BATCHES_KEPT
-from ..fields import unused_name
-from ..formats import (
-    GEOJSON,
-    GEOPACKAGE,
-    SQLITE,
-    STYLES,
-    Format,
-    driver_of,
-    format_of,
-    usual_suffix,
-)
+from ..field_names import choose_free_name
+from ..formats import GEOJSON, GEOPACKAGE, SQLITE, Format, get_driver, get_format, get_usual_suffix
 from ..layouts import Batches, Layout
 from .base import add
 from .disk import rename, retry_while_held
 
 
 @dataclass(frozen=True)
-class Table:
+class StagedTable:
     """A table in a staged file."""
 
     path: Path
     name: str
-    options: list[str]  # those that a copy of it needs too
+    options: list[str]  # These layer creation options also apply when the table is copied.
     append: bool = False
 
 
-def own_options(kind: Format, layout: Layout) -> list[str]:
-    """The layer creation options that keep this layout intact in the format."""
-    options, names = list(kind.options), layout.fields.names()
-    if kind.key:
-        stays_key = kind is GEOPACKAGE and layout.key.casefold() == kind.key
-        options.append(f"FID={layout.key if stays_key else unused_name(kind.key, names)}")
-        options.append(f"GEOMETRY_NAME={unused_name(kind.geometry, names)}")
+def choose_layer_options(kind: Format, layout: Layout) -> list[str]:
+    """Return the layer creation options that keep this layout intact in the format."""
+    options, names = list(kind.layer_options), layout.fields.names()
+    if kind.key_column:
+        stays_key = kind is GEOPACKAGE and layout.key.casefold() == kind.key_column
+        options.append(
+            f"FID={layout.key if stays_key else choose_free_name(kind.key_column, names)}"
+        )
+        options.append(f"GEOMETRY_NAME={choose_free_name(kind.geometry_column, names)}")
     # GeoJSON can only name a CRS by its code, and without one is read as WGS 84.
     if kind is GEOJSON and layout.crs.isValid() and not layout.crs.authid().startswith("EPSG:"):
         options.append("RFC7946=YES")
     return options
 
 
-def write_table(table: Table, layout: Layout, batches: Batches) -> int:
-    """Add the table to its file, and return the number of rows."""
+def write_table(table: StagedTable, layout: Layout, batches: Batches) -> int:
+    """Add the table to its file, and return the number of features."""
     options = QgsVectorFileWriter.SaveVectorOptions()
-    options.driverName = driver = driver_of(table.path)
-    options.fileEncoding = "UTF-8"  # QGIS's default, the system's, can lose letters
+    options.driverName = driver = get_driver(table.path)
+    options.fileEncoding = "UTF-8"  # QGIS defaults to the system's, which can lose letters.
     options.layerName = table.name
     options.datasourceOptions = QgsVectorFileWriter.defaultDatasetOptions(driver)
     # With its default `SRID=`, QGIS 3.22 would leave an SQLite table without a CRS.
@@ -66,26 +59,26 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
     every = [*defaults, *table.options]
     options.layerOptions = list({each.partition("=")[0]: each for each in every}.values())
     # QGIS adds its own extension to one such as .json, so the file gets its name afterwards.
-    usual = table.path.with_suffix(usual_suffix(table.path))
+    usual = table.path.with_suffix(get_usual_suffix(table.path))
     if table.path.exists():
         rename(table.path, usual)
         actions = QgsVectorFileWriter.ActionOnExistingFile
         options.actionOnExistingFile = actions.CreateOrOverwriteLayer
     # QGIS writes a missing point as an empty one, which several formats turn into (0, 0).
-    kind, shape, unlocated = format_of(table.path), layout.shape, list[int]()
+    kind, shape, unlocated = get_format(table.path), layout.shape, list[int]()
     if QgsWkbTypes.flatType(shape) == QgsWkbTypes.Type.Point:
-        shape = shape if kind.typed else QgsWkbTypes.Type.Unknown
-        batches = _noting_unlocated(batches, unlocated) if kind is SQLITE else batches
+        shape = shape if kind.declares_geometry_type else QgsWkbTypes.Type.Unknown
+        batches = _note_unlocated(batches, unlocated) if kind is SQLITE else batches
     arguments = layout.fields, shape, layout.crs, QgsCoordinateTransformContext(), options
     writer = QgsVectorFileWriter.create(str(usual), *arguments)
     try:
         if writer.hasError():
             raise OSError(writer.errorMessage())
-        written = _added_meanwhile(writer, batches)
+        written = _write_in_background(writer, batches)
     except BaseException:
         sip.delete(writer)
         raise
-    checked(sip.delete, writer)  # a file is complete, and unlocked, only once its writer is gone
+    call_gdal(sip.delete, writer)  # Only deleting the writer completes and unlocks the file.
     if usual != table.path:
         rename(usual, table.path)
     if unlocated:
@@ -93,27 +86,28 @@ def write_table(table: Table, layout: Layout, batches: Batches) -> int:
     return written
 
 
-def _noting_unlocated(batches: Batches, numbers: list[int]) -> Batches:
-    count = 1  # as SQLite numbers its rows
+def _note_unlocated(batches: Batches, numbers: list[int]) -> Batches:
+    """Pass the batches on, and add the number of each feature without geometry to `numbers`."""
+    count = 1  # SQLite numbers from 1.
     for batch in batches:
         numbers += (number for number, each in enumerate(batch, count) if not each.hasGeometry())
         count += len(batch)
         yield batch
 
 
-def _clear_geometry(table: Table, numbers: list[int]) -> None:
-    dataset = opened(table.path, update=True)
+def _clear_geometry(table: StagedTable, numbers: list[int]) -> None:
+    dataset = open_dataset(table.path, update=True)
     layer = dataset.GetLayerByName(table.name)
-    checked(dataset.StartTransaction)
+    call_gdal(dataset.StartTransaction)
     for feature in map(layer.GetFeature, numbers):
         feature.SetGeometry(None)
-        checked(layer.SetFeature, feature)
-    checked(dataset.CommitTransaction)
+        call_gdal(layer.SetFeature, feature)
+    call_gdal(dataset.CommitTransaction)
 
 
-def _added_meanwhile(writer: QgsVectorFileWriter, batches: Batches) -> int:
-    """Write on a second thread while Python prepares the next batches, and count the rows."""
-    # Each batch is kept, so that it is this thread that frees it, and the writer never pauses.
+def _write_in_background(writer: QgsVectorFileWriter, batches: Batches) -> int:
+    """Write on a second thread while Python prepares the next batches, and count the features."""
+    # Each batch is kept here so that this thread frees it, and the writing thread never pauses.
     waiting: deque[tuple[Future[int], list[QgsFeature]]] = deque()
     written = 0
     with ThreadPoolExecutor(1) as thread:
@@ -124,38 +118,36 @@ def _added_meanwhile(writer: QgsVectorFileWriter, batches: Batches) -> int:
     return written + sum(job.result() for job, _ in waiting)
 
 
-def opened(path: Path | str, *, update: bool = False) -> gdal.Dataset:
-    """The file's dataset, which closes when it is let go."""
+def open_dataset(path: Path | str, *, update: bool = False) -> gdal.Dataset:
+    """Open a file with GDAL. It closes when the last reference to the dataset goes."""
     flags = gdal.OF_VECTOR | gdal.OF_VERBOSE_ERROR | (gdal.OF_UPDATE if update else 0)
-    dataset = checked(gdal.OpenEx, str(path), flags)
+    dataset = call_gdal(gdal.OpenEx, str(path), flags)
     # Where SQLite is built with ICU, GDAL reports a harmless failure on first reading the fields
     # of a table whose name is not ASCII. Later it could not be told from a real one.
-    for index in range(dataset.GetLayerCount()):
+    for layer in list_layers(dataset):
         with suppress(OSError):
-            checked(dataset.GetLayer(index).GetLayerDefn)
+            call_gdal(layer.GetLayerDefn)
     return dataset
 
 
-def newest_table(path: Path, name: str) -> tuple[str, int]:
-    """The name that the format gave the table just written, and the rows that can be read."""
+def inspect_new_table(path: Path, name: str) -> tuple[str, int]:
+    """Return the name that the format gave the table just written, and its number of features."""
     try:
-        dataset = opened(path)
-    except OSError:  # such as a file that is empty because the driver dropped every row
+        dataset = open_dataset(path)
+    except OSError:  # The file may be empty because the driver dropped every feature.
         return name, 0
-    layer = checked(dataset.GetLayerByName, name)
+    layer = call_gdal(dataset.GetLayerByName, name)
     if layer is None:
-        layer = checked(dataset.GetLayer, dataset.GetLayerCount() - 1)
-    return (name, 0) if layer is None else (layer.GetName(), checked(layer.GetFeatureCount))
+        layer = call_gdal(dataset.GetLayer, dataset.GetLayerCount() - 1)
+    return (name, 0) if layer is None else (layer.GetName(), call_gdal(layer.GetFeatureCount))
 
 
-def table_names(path: str) -> list[str]:
-    """The layers that QGIS would list for the file."""
-    dataset = opened(path)
-    names = (dataset.GetLayer(index).GetName() for index in range(dataset.GetLayerCount()))
-    return [name for name in names if name != STYLES]
+def list_layers(dataset: gdal.Dataset) -> list[ogr.Layer]:
+    """Return the dataset's layers, which are valid only while it stays open."""
+    return [dataset.GetLayer(index) for index in range(dataset.GetLayerCount())]
 
 
-def copy_table(table: Table, dataset: gdal.Dataset, canceled: Callable[[], bool]) -> None:
+def copy_table(table: StagedTable, dataset: gdal.Dataset, canceled: Callable[[], bool]) -> None:
     """Replace the table of that name in an open dataset, or append to it."""
     arguments = ["-append"] if table.append else ["-overwrite", "-preserve_fid"]
     options = gdal.VectorTranslateOptions(
@@ -165,11 +157,11 @@ def copy_table(table: Table, dataset: gdal.Dataset, canceled: Callable[[], bool]
         layerCreationOptions=[] if table.append else table.options,
         callback=lambda *_: int(not canceled()),
     )
-    source = opened(table.path)
-    if not checked(gdal.VectorTranslate, dataset, source, options=options):
+    source = open_dataset(table.path)
+    if not call_gdal(gdal.VectorTranslate, dataset, source, options=options):
         raise OSError(gdal.GetLastErrorMsg())
-    checked(dataset.GetLayerByName(table.name).SyncToDisk)  # builds the spatial index
-    checked(dataset.FlushCache)
+    call_gdal(dataset.GetLayerByName(table.name).SyncToDisk)  # This builds the spatial index.
+    call_gdal(dataset.FlushCache)
 
 
 def upload(file: Path, address: str) -> None:
@@ -177,13 +169,13 @@ def upload(file: Path, address: str) -> None:
     content, handle = retry_while_held(file.read_bytes), gdal.VSIFOpenL(address, "wb")
     if handle is None:
         raise OSError(tr("GDAL cannot create {file}", file=address))
-    checked(gdal.VSIFWriteL, content, 1, len(content), handle)
-    checked(gdal.VSIFCloseL, handle)
+    call_gdal(gdal.VSIFWriteL, content, 1, len(content), handle)
+    call_gdal(gdal.VSIFCloseL, handle)
 
 
 def query(dataset: gdal.Dataset, sql: str) -> list[Any]:
-    """The first column of what a statement returns."""
-    rows = checked(dataset.ExecuteSQL, sql)
+    """Run an SQL statement, and return the first column of its result."""
+    rows = call_gdal(dataset.ExecuteSQL, sql)
     if rows is None:
         return []
     values = [row.GetField(0) for row in rows]
@@ -191,7 +183,7 @@ def query(dataset: gdal.Dataset, sql: str) -> list[Any]:
     return values
 
 
-def checked(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+def call_gdal(function: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
     """Call into GDAL, and fail with its first error, which caused the others.
 
     Whether GDAL raises by itself is a global setting that any plugin may change.

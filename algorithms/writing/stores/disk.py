@@ -1,4 +1,4 @@
-"""File operations that also work on the drives people really use, and beside a virus scanner."""
+"""File operations that also work on network and removable drives, and beside a virus scanner."""
 
 from __future__ import annotations
 
@@ -14,14 +14,14 @@ Result = TypeVar("Result")
 
 # A file that another program holds gives EACCES on Windows, and any of these on a mounted share.
 HELD = (errno.EACCES, errno.EPERM, errno.EBUSY, errno.ETXTBSY)
-PAUSE = 0.1  # seconds between two attempts
-LONGEST_WAIT = 10.0  # seconds; a scanner may need several for a large file
+PAUSE = 0.1  # This many seconds pass between two attempts.
+LONGEST_WAIT = 10.0  # This is in seconds. A scanner may need several for a large file.
 
 
 def retry_while_held(
     action: Callable[..., Result], *arguments: Any, seconds: float = LONGEST_WAIT
 ) -> Result:
-    """Call the action, and again for so many seconds while another program holds its file.
+    """Call the action, and retry it for up to `seconds` while another program holds its file.
 
     Virus scanners, search indexers and sync clients open each file that is new or has changed.
     """
@@ -40,8 +40,35 @@ def rename(start: Path, end: Path) -> None:
     retry_while_held(start.rename, end)
 
 
+class FileSwap:
+    """Replaces files in a way that can be undone. The old ones go to `backup`, on the same disk."""
+
+    def __init__(self, backup: Path) -> None:
+        self._backup = backup
+        self._renames: list[tuple[Path, Path]] = []
+
+    def replace(self, target: Path, new: Path | None) -> None:
+        """Put the new file at `target` with the old one's permissions, or only remove the old."""
+        if target.is_file():
+            if new is not None:
+                with suppress(OSError):  # A share that sets permissions itself refuses chmod.
+                    shutil.copymode(target, new)
+            self._rename(target, self._backup / f"old-{len(self._renames)}-{target.name}")
+        if new is not None:
+            self._rename(new, target)
+
+    def undo(self) -> None:
+        """Put every file back."""
+        for start, end in reversed(self._renames):
+            rename(end, start)
+
+    def _rename(self, start: Path, end: Path) -> None:
+        rename(start, end)
+        self._renames.append((start, end))
+
+
 def is_locked(path: Path, seconds: float = 0) -> bool:
-    """Whether a program holds the file for so long that it cannot be replaced, as on Windows."""
+    """Return whether a program keeps the file from being replaced, as on Windows."""
     try:
         retry_while_held(path.rename, path, seconds=seconds)
     except OSError as error:
@@ -65,7 +92,7 @@ def remove_folder(folder: Path) -> None:
 
 
 def list_folder(folder: Path) -> list[Path]:
-    """What is in the folder, without the files `._name` that macOS adds on exFAT and on shares.
+    """List the folder, without the files `._name` that macOS adds on exFAT and on shares.
 
     Such a file holds the attributes of `name`, and macOS moves and deletes the two together.
     """
@@ -84,9 +111,9 @@ def flush_folder(folder: Path) -> None:
 
 
 def _flush(path: Path) -> None:
-    """Some of GDAL's drivers say nothing when their last write fails.
+    """Flush a file, and fail if it cannot grow by a byte.
 
-    Such a file cannot grow, so writing one more byte brings out the system's reason.
+    Some of GDAL's drivers say nothing when their last write fails. This raises the system's error.
     """
     with retry_while_held(lambda: path.open("r+b", buffering=0)) as file:
         size = file.seek(0, os.SEEK_END)

@@ -1,4 +1,4 @@
-"""Files, which are written in a hidden folder beside their place and then renamed into it."""
+"""Stages files in a hidden folder beside their destination, and commits them by renaming."""
 
 from __future__ import annotations
 
@@ -18,104 +18,100 @@ from ...styles.loading import Style
 from ...styles.saving import qml_of
 from ..destinations import Destination, Destinations, is_virtual
 from ..fields import feature_of
-from ..formats import GEODATABASE, GEOPACKAGE, SHAPEFILE, UNFIT
+from ..formats import GEODATABASE, GEOPACKAGE, SHAPEFILE, STYLE_TABLE, UNSUITABLE
 from ..layouts import Batches, Layout
-from .base import Store, cause_of, expect_rows, staging_name
+from .base import Store, as_clause, make_staging_name, require_all_stored
 from .datasets import (
-    Table,
+    StagedTable,
+    choose_layer_options,
     copy_table,
-    newest_table,
-    opened,
-    own_options,
-    table_names,
+    inspect_new_table,
+    list_layers,
+    open_dataset,
     upload,
     write_table,
 )
-from .disk import flush_folder, is_locked, list_folder, remove_folder, retry_while_held
-from .sidecar import sidecar_of
-from .swap import Swap
+from .disk import FileSwap, flush_folder, is_locked, list_folder, remove_folder, retry_while_held
+from .style_file import check_style_file
 
-LONG_AGO = 1_000_000_000  # a file's time that any write changes, and any file system can hold
-WAIT_BEFORE_REFUSING = 2.0  # seconds; short, since QGIS stands still while destinations are tried
+LONG_AGO = 1_000_000_000  # A copied file gets this time, so that any later write shows.
+WAIT_BEFORE_REFUSING = 2.0  # This is in seconds, and short since QGIS freezes meanwhile.
 
 
 class FileStore(Store):
-    """One file with its sidecars, or a geodatabase's folder.
+    """Saves one file with its sidecars, or the tables of one geodatabase.
 
-    What must keep its present content is copied aside, and changed there.
+    A destination that must keep its content is copied to the hidden folder and changed there.
     """
 
-    def __init__(self, destination: Destination, path: Path) -> None:
+    def __init__(self, destination: Destination, path: Path, all_outputs: Destinations) -> None:
         self._format, self._virtual = destination.format, is_virtual(destination.address)
+        self._all_layers = [each for each in all_outputs.values() if each.provider]
         self._path = path.with_suffix(".shp") if self._format is SHAPEFILE else path
         home = Path(tempfile.gettempdir()) if self._virtual else path.parent
-        self._folder = home / f".{staging_name()}"
-        self._new = self._folder / "new"
-        self._tables: dict[str, Table] = {}  # by the name that was asked for
-        self._stale: list[Path] = []  # old files that go even if no new one takes their name
-        self._qml: Path | None = None  # the style beside the file, if that is to change
-        self._swap = Swap(self._folder)
+        self._folder = home / f".{make_staging_name()}"
+        self._new, self._new_qml = self._folder / "new", self._folder / "style.qml"
+        self._tables: dict[str, StagedTable] = {}  # The keys are the names that were asked for.
+        self._obsolete: list[Path] = []  # These old files go even if no new one takes their name.
+        self._qml: Path | None = None  # This is set if the style beside the file is to change.
+        self._swap = FileSwap(self._folder)
 
-    def check(self, destination: Destination, sample: Layout) -> None:
-        self._check_place()
+    def check(self, destination: Destination, layout: Layout) -> None:
+        self._check_path()
         if destination.provider:
             self._check_format(destination)
-            # Some formats drop a row without geometry, which only shows with a row.
-            rows = [] if sample.spatial or destination.append else [[feature_of([0])]]
-            self.stage(destination, sample, rows)
+            # Some formats drop a feature without geometry, which only shows if one is written.
+            batches = [] if layout.has_geometry or destination.append else [[feature_of([0])]]
+            self.stage(destination, layout, batches)
         else:
-            self.stage_page("")
+            self.stage_report("")
 
     def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
         name, asked = destination.layer_name, destination.options.get("layerOptions", [])
         if destination.append is None:
-            options = [*asked, *own_options(self._format, layout)]
-            table = Table(self._new / self._path.name, name, options)
-        else:  # a GeoPackage holds the rows as they are, whatever format they are bound for
-            options = own_options(GEOPACKAGE, layout)
-            table = Table(self._folder / "rows.gpkg", name, options, append=True)
-        with self._writing():
-            self._tables[name] = self._written(table, layout, batches)
+            options = [*asked, *choose_layer_options(self._format, layout)]
+            table = StagedTable(self._new / self._path.name, name, options)
+        else:  # A GeoPackage holds the features unchanged until they are appended.
+            options = choose_layer_options(GEOPACKAGE, layout)
+            table = StagedTable(self._folder / "rows.gpkg", name, options, append=True)
+        with self._write_safely():
+            self._tables[name] = self._write_and_count(table, layout, batches)
 
-    def stage_style(
-        self, destination: Destination, style: Style | None, everywhere: Destinations
-    ) -> str:
-        if self._virtual:  # QGIS looks for no .qml there
+    def stage_style(self, destination: Destination, style: Style | None) -> str:
+        if self._virtual:  # QGIS does not look for a .qml there.
             return ""
-        table, owner, tables = self._tables[destination.layer_name], self._path.name, set()
+        table, owner, others = self._tables[destination.layer_name], self._path.name, set()
         if self._format.many_tables:
             owner += f"|{table.name}"
-            tables = {each.layer_name for each in everywhere.values() if each.path == self._path}
-            tables -= {destination.layer_name}
-            tables |= set(table_names(str(self._path)) if self._is_folder else ()) - {table.name}
-        files = [each.path for each in everywhere.values() if each.path and each.provider]
-        parts = [self._path, *map(self._path.with_suffix, self._format.sidecars)]
-        sidecar = sidecar_of(parts, owner, files, alone=not tables)
-        qml = self._qml_of(table, style, owner)
-        if sidecar.replaceable:
-            self._qml = sidecar.path
-        if qml and sidecar.writable:
-            with self._writing():
+            others = {each.layer_name for each in self._all_layers if each.path == self._path}
+            others -= {destination.layer_name}
+            others |= set(_list_table_names(self._path) if self._is_folder else ()) - {table.name}
+        files = [each.path for each in self._all_layers if each.path]
+        removable, writable = check_style_file(self._path, owner, files, others)
+        path, qml = self._path.with_suffix(".qml"), self._make_qml(table, style, owner)
+        self._qml = path if removable else self._qml
+        if qml and writable:
+            with self._write_safely():
                 self._new_qml.write_text(qml, encoding="utf-8")
         elif qml:
             return tr(
                 "{file} would serve another layer too, or is read-only. Choose another name, or a "
                 "GeoPackage",
-                file=sidecar.path.name,
+                file=path.name,
             )
         return ""
 
-    def stage_page(self, html: str) -> None:
-        with self._writing():
+    def stage_report(self, html: str) -> None:
+        with self._write_safely():
             (self._new / self._path.name).write_text(html, encoding="utf-8")
 
     def prepare(self, canceled: Callable[[], bool]) -> None:
         if self._is_folder or any(table.append for table in self._tables.values()):
             self._new = self._folder / "copy"
-            with self._writing():
-                self._change_a_copy(canceled)
+            with self._write_safely():
+                self._change_copy(canceled)
         elif not self._virtual:
-            self._stale = self._old_files()
+            self._obsolete = self._list_old_files()
 
     def commit(self) -> None:
         if self._virtual:
@@ -126,67 +122,61 @@ class FileStore(Store):
         if self._is_folder:
             new, home = new / self._path.name, self._path
         names = [file.name for file in list_folder(new)]
-        for old in self._stale:
+        for old in self._obsolete:
             if old.name not in names:
-                self._swap.remove(old)
+                self._swap.replace(old, None)
         for name in names:
-            self._swap.put(new / name, home / name)
-        if self._qml is not None and self._new_qml.exists():
-            self._swap.put(self._new_qml, self._qml)
-        elif self._qml is not None and self._qml.exists():
-            self._swap.remove(self._qml)
+            self._swap.replace(home / name, new / name)
+        if self._qml is not None:
+            self._swap.replace(self._qml, self._new_qml if self._new_qml.exists() else None)
 
     def undo(self) -> None:
         try:
             self._swap.undo()
         except OSError as error:
             # The folder now holds the only copy of the old files, so `close` must leave it.
-            attic, self._folder = self._folder, self._new
+            backup, self._folder = self._folder, self._new
             raise QgsProcessingException(
                 tr(
                     "The outputs could not all be saved, and {file} cannot be put back as it "
                     "was: {cause}. Any earlier files that are missing are in {folder}.",
                     file=self._path.name,
-                    cause=cause_of(error),
-                    folder=attic,
+                    cause=as_clause(error),
+                    folder=backup,
                 )
             ) from None
 
     def close(self) -> None:
         remove_folder(self._folder)
 
-    def result(self, destination: Destination) -> str:
+    def get_address(self, destination: Destination) -> str:
         address = destination.address
         if self._format is SHAPEFILE and not self._virtual:
             # GDAL spells the extension in lower case, and writes a table as the .dbf alone.
             return address[:-4] + (".shp" if self._path.exists() else ".dbf")
         if self._format.many_tables:
             name = self._tables[destination.layer_name].name
-            if destination.table or table_names(address) != [name]:
+            if destination.table or _list_table_names(address) != [name]:
                 return f"{address}|layername={name}"
         return f"{address}|layername={destination.table}" if destination.append else address
 
     @property
     def _is_folder(self) -> bool:
-        """Whether the place is a geodatabase that exists already."""
+        """Return whether the destination is a geodatabase that exists already."""
         return self._format is GEODATABASE and self._path.is_dir()
 
-    @property
-    def _new_qml(self) -> Path:
-        return self._folder / "style.qml"
-
-    def _qml_of(self, table: Table, style: Style | None, owner: str = "") -> str:
+    def _make_qml(self, table: StagedTable, style: Style | None, owner: str = "") -> str:
         uri = f"{table.path}|layername={table.name}" if self._format.many_tables else table.path
-        return qml_of(style, str(uri), "ogr", owner) if self._format.drawn else ""
+        return qml_of(style, str(uri), "ogr", owner) if self._format.opens_with_geometry else ""
 
-    def _check_place(self) -> None:
+    def _check_path(self) -> None:
         if self._virtual:
             return
         if not self._path.parent.is_dir():
             raise OSError(tr("the folder does not exist"))
         if self._path.exists() and self._path.is_dir() != (self._format is GEODATABASE):
             raise OSError(tr("something of another kind has that name"))
-        for file in self._old_files():
+        for file in self._list_old_files():
             if not os.access(file, os.W_OK):
                 raise OSError(tr("{file} is read-only", file=file.name))
             if not self._format.many_tables and is_locked(file, WAIT_BEFORE_REFUSING):
@@ -198,11 +188,11 @@ class FileStore(Store):
                     )
                 )
         if self._is_folder:
-            opened(self._path, update=True)
+            open_dataset(self._path, update=True)
 
     def _check_format(self, destination: Destination) -> None:
         suffix = self._path.suffix.lower()
-        if suffix[1:] in UNFIT:
+        if suffix[1:] in UNSUITABLE:
             raise OSError(
                 tr("a {suffix} file cannot hold the results. Choose a GeoPackage", suffix=suffix)
             )
@@ -215,32 +205,35 @@ class FileStore(Store):
                 tr("a {suffix} file is written whole, so leave out the table's name", suffix=suffix)
             )
 
-    def _old_files(self) -> list[Path]:
+    def _list_old_files(self) -> list[Path]:
         if self._is_folder:
             return [file for file in list_folder(self._path) if file.is_file()]
         suffixes = [each for low in self._format.sidecars for each in (low, low.upper())]
         names = {self._path.name, *(self._path.stem + suffix for suffix in suffixes)}
-        # As listed, since `a.dbf` and `a.DBF` are one file on some systems.
+        # The folder is listed, since both `a.dbf` and `a.DBF` would seem to exist on some systems.
         listed = list_folder(self._path.parent)
         return [file for file in listed if file.name in names and file.is_file()]
 
-    def _written(self, table: Table, layout: Layout, batches: Batches) -> Table:
-        """Write and count, and return the table under the name that the format gave it."""
+    def _write_and_count(self, table: StagedTable, layout: Layout, batches: Batches) -> StagedTable:
+        """Write the table, check its size, and return it under the name that the format gave it."""
         count, path = write_table(table, layout, batches), table.path
         if self._format is SHAPEFILE and not table.append:
-            path = path.with_suffix(".dbf")  # a table without geometry has no .shp
+            path = path.with_suffix(".dbf")  # A table without geometry has no .shp.
         if not self._format.many_tables and (not count or path.suffix.lower() == ".sql"):
-            return table  # GDAL cannot read its own dumps, or some formats when they are empty
-        name, stored = newest_table(path, table.name)
-        expect_rows(stored, count)
+            return table  # GDAL cannot read its own SQL dumps, or some formats when they are empty.
+        name, stored = inspect_new_table(path, table.name)
+        require_all_stored(stored, count)
         return replace(table, name=name)
 
-    def _change_a_copy(self, canceled: Callable[[], bool]) -> None:
-        """Leave only the files that GDAL changed, so a geodatabase's other tables never move."""
+    def _change_copy(self, canceled: Callable[[], bool]) -> None:
+        """Copy the destination's files, and put the staged tables into the copy.
+
+        Only the files that change are kept, so a geodatabase's other tables are never moved.
+        """
         dataset = self._new / self._path.name
         folder = dataset if self._is_folder else self._new
         folder.mkdir(exist_ok=True)
-        copies = {old: folder / old.name for old in self._old_files()}
+        copies = {old: folder / old.name for old in self._list_old_files()}
         for old, copy in copies.items():
             retry_while_held(shutil.copyfile, old, copy)
             # A share may refuse to set the time. The file then counts as changed, which is safe.
@@ -249,16 +242,16 @@ class FileStore(Store):
         if self._format is SHAPEFILE and not dataset.exists():
             dataset = dataset.with_suffix(".dbf")
         for table in self._tables.values():
-            copy_table(table, opened(dataset, update=True), canceled)
+            copy_table(table, open_dataset(dataset, update=True), canceled)
         for old, copy in copies.items():
             if not copy.exists():
-                self._stale.append(old)
+                self._obsolete.append(old)
             elif copy.stat().st_mtime == LONG_AGO:
                 retry_while_held(copy.unlink)
 
     @contextmanager
-    def _writing(self) -> Iterator[None]:
-        """Write in the folder. If the disk is at fault, its reason replaces a driver's."""
+    def _write_safely(self) -> Iterator[None]:
+        """Flush the hidden folder after the block. A disk's error takes the place of GDAL's."""
         self._new.mkdir(parents=True, exist_ok=True)
         try:
             yield
@@ -266,3 +259,9 @@ class FileStore(Store):
             flush_folder(self._folder)
             raise
         flush_folder(self._folder)
+
+
+def _list_table_names(path: Path | str) -> list[str]:
+    """Return the names of the layers that QGIS would list for the file."""
+    dataset = open_dataset(path)
+    return [each.GetName() for each in list_layers(dataset) if each.GetName() != STYLE_TABLE]

@@ -1,4 +1,4 @@
-"""Temporary layers, which nothing can find until the context has them."""
+"""Saves temporary layers. Nothing can find one until the commit adds it to the context."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ from qgis.core import (
 )
 
 from ..destinations import Destination
-from ..layouts import Batches, Layout, gathered
+from ..layouts import Batches, Layout
 from .base import Store
 
 
 class MemoryStore(Store):
-    """One temporary layer."""
+    """Saves one temporary layer."""
 
     def __init__(self, context: QgsProcessingContext) -> None:
         self._context = context
@@ -28,14 +28,14 @@ class MemoryStore(Store):
     def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
         shape = layout.shape
         if QgsWkbTypes.flatType(shape) == QgsWkbTypes.Type.Unknown:
-            # It must have a type to be drawn, so it takes its first shape's, as a file does.
-            batches = gathered(batches)
+            # A layer needs a geometry type to be drawn, so it takes that of its first shape.
+            batches = [list(map(QgsFeature, batch)) for batch in batches]
             located = (each for batch in batches for each in batch if each.hasGeometry())
             shape = next(located).geometry().wkbType()
         self._layer = QgsMemoryProviderUtils.createMemoryLayer(
             destination.address or "output", layout.fields, shape, layout.crs
         )
-        self._layer.setCrs(layout.crs)  # a layer of collections is made without it
+        self._layer.setCrs(layout.crs)  # QGIS drops the CRS of a layer of geometry collections.
         self._id, provider = self._layer.id(), self._layer.dataProvider()
         for batch in batches:
             if not provider.addFeatures(batch, QgsFeatureSink.Flag.RollBackOnErrors)[0]:
@@ -50,12 +50,12 @@ class MemoryStore(Store):
     def close(self) -> None:
         self._layer = None
 
-    def result(self, destination: Destination) -> str:
+    def get_address(self, destination: Destination) -> str:
         return self._id
 
 
 def _add_mixed(provider: QgsVectorDataProvider, batch: list[QgsFeature]) -> None:
-    """The provider refuses to add a line to a layer of points, but lets a feature become one."""
+    """Add shapes of any type. The provider checks a new feature's type, but not a changed one's."""
     shapes = [feature.geometry() for feature in batch]
     for feature in batch:
         feature.clearGeometry()

@@ -1,4 +1,4 @@
-"""GeoPackage and SQLite files, whose other tables and other users must not be disturbed."""
+"""Saves tables in GeoPackage and SQLite files, without disturbing their other tables or users."""
 
 from __future__ import annotations
 
@@ -11,56 +11,56 @@ from osgeo import gdal
 from ....i18n import tr
 from ...styles.loading import Style
 from ..destinations import Destination, Destinations
-from ..formats import STYLES
+from ..formats import STYLE_TABLE
 from ..layouts import Layout
-from .datasets import checked, copy_table, opened, query
+from .datasets import call_gdal, copy_table, open_dataset, query
 from .disk import is_locked
 from .files import FileStore
-from .layer_styles import only_ours, save_style
+from .style_table import has_other_styles, save_style
 
-BOOKKEEPING = ("gpkg_", "sqlite_", "rtree_", "geometry_columns", "spatial_ref_sys")
+SYSTEM_TABLES = ("gpkg_", "sqlite_", "rtree_", "geometry_columns", "spatial_ref_sys")
 
 
 class SqliteStore(FileStore):
-    """The staged tables and their styles are copied in within one transaction.
+    """Copies the staged tables and their styles into the database, in one transaction.
 
-    A file that nobody has open, and that holds nothing to keep, is replaced like any other.
+    A file that nobody has open, and that holds nothing to keep, is replaced by renaming instead.
     That saves writing a large table twice.
     """
 
-    def __init__(self, destination: Destination, path: Path) -> None:
-        super().__init__(destination, path)
+    def __init__(self, destination: Destination, path: Path, all_outputs: Destinations) -> None:
+        super().__init__(destination, path, all_outputs)
         self._loaded = bool(destination.shown_by)
-        self._name = destination.address if self._virtual else str(path)
-        self._styles: dict[str, str] = {}  # QML by table, empty for one that has none
+        self._address = destination.address if self._virtual else str(path)
+        self._styles: dict[
+            str, str
+        ] = {}  # This has each table's QML, which is empty if it has none.
         self._transaction: gdal.Dataset = None
 
-    def check(self, destination: Destination, sample: Layout) -> None:
-        if destination.layer_name.casefold() == STYLES:
-            raise OSError(tr("QGIS keeps its styles in the table {name}", name=STYLES))
-        super().check(destination, sample)
+    def check(self, destination: Destination, layout: Layout) -> None:
+        if destination.layer_name.casefold() == STYLE_TABLE:
+            raise OSError(tr("QGIS keeps its styles in the table {name}", name=STYLE_TABLE))
+        super().check(destination, layout)
         if self._exists():
-            # Fails if it is no database, or if another program is in the middle of changing it.
-            dataset = opened(self._name, update=True)
+            # This fails if the file is not a database, or if another program is changing it.
+            dataset = open_dataset(self._address, update=True)
             query(dataset, "BEGIN IMMEDIATE")
             query(dataset, "END")
 
-    def stage_style(
-        self, destination: Destination, style: Style | None, everywhere: Destinations
-    ) -> str:
+    def stage_style(self, destination: Destination, style: Style | None) -> str:
         table = self._tables[destination.layer_name]
-        self._styles[table.name] = self._qml_of(table, style)
+        self._styles[table.name] = self._make_qml(table, style)
         return ""
 
     def prepare(self, canceled: Callable[[], bool]) -> None:
         appends = any(table.append for table in self._tables.values())
-        if not (appends or (self._exists() and (self._in_use() or self._holds_others()))):
-            with self._writing():
-                self._save_styles(opened(self._new / self._path.name, update=True))
+        if not (appends or (self._exists() and (self._is_in_use() or self._holds_others()))):
+            with self._write_safely():
+                self._save_styles(open_dataset(self._new / self._path.name, update=True))
             return
         self.reversible = False
-        self._transaction = opened(self._name, update=True)
-        checked(self._transaction.StartTransaction)
+        self._transaction = open_dataset(self._address, update=True)
+        call_gdal(self._transaction.StartTransaction)
         for table in self._tables.values():
             copy_table(table, self._transaction, canceled)
         self._save_styles(self._transaction)
@@ -69,13 +69,13 @@ class SqliteStore(FileStore):
         if self._transaction is None:
             super().commit()
         else:
-            checked(self._transaction.CommitTransaction)
+            call_gdal(self._transaction.CommitTransaction)
             self._transaction = None
 
     def close(self) -> None:
         if self._transaction is not None:
-            with suppress(OSError):  # SQLite has rolled back by itself if the disk was full
-                checked(self._transaction.RollbackTransaction)
+            with suppress(OSError):  # SQLite has rolled back by itself if the disk was full.
+                call_gdal(self._transaction.RollbackTransaction)
             self._transaction = None
         super().close()
 
@@ -84,22 +84,19 @@ class SqliteStore(FileStore):
             save_style(dataset, table, qml)
 
     def _exists(self) -> bool:
-        found = gdal.VSIStatL(self._name)
+        found = gdal.VSIStatL(self._address)
         return found is not None and found.size > 0
 
-    def _in_use(self) -> bool:
-        journals = (Path(self._name + suffix) for suffix in ("-wal", "-shm", "-journal"))
-        return (
-            self._loaded
-            or self._virtual
-            or any(map(Path.exists, journals))
-            or is_locked(self._path)
-        )
+    def _is_in_use(self) -> bool:
+        journals = (Path(self._address + suffix) for suffix in ("-wal", "-shm", "-journal"))
+        is_open = self._loaded or any(map(Path.exists, journals))
+        return self._virtual or is_open or is_locked(self._path)
 
     def _holds_others(self) -> bool:
-        """Rasters, views, projects and others' styles count, though they are listed as no layer."""
+        """Return whether the file has anything to keep, be it a raster, view, project or style."""
         sql = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')"
-        dataset = opened(self._name, update=True)
-        names, ours = query(dataset, sql), {each.name.casefold() for each in self._tables.values()}
-        others = {name.casefold() for name in names if not name.startswith(BOOKKEEPING)}
-        return bool(others - ours - {STYLES}) or not only_ours(dataset, ours)
+        dataset = open_dataset(self._address, update=True)
+        names = query(dataset, sql)
+        staged = {each.name.casefold() for each in self._tables.values()}
+        others = {name.casefold() for name in names if not name.startswith(SYSTEM_TABLES)}
+        return bool(others - staged - {STYLE_TABLE}) or has_other_styles(dataset, staged)

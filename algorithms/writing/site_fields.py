@@ -1,0 +1,146 @@
+"""Carries the user's fields of facilities and other sites over to the layers of centers.
+
+Fields of several layers share one output field if they have the same name and compatible values.
+That also holds for a name that an earlier run changed, so fields do not pile up from run to run.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from typing import Any
+
+from qgis.core import QgsField
+from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
+
+from ..parameters.ranges import is_blank
+from ..reading.layers.columns import coordinate_pairs
+from ..reading.layers.numbers import PLAIN
+from ..reading.layers.values import as_text
+from ..reading.sites import SiteLayer
+from .earlier_run import UserField, find_optional_figures, read_user_fields
+from .field_names import choose_free_name, is_taken, may_be_saved_as
+from .fields import QT_TYPES
+
+# A site's `fid` gets this name. Otherwise it would become the key, though its values may repeat.
+SOURCE_KEY = "SOURCE_FID"
+TEXT = QT_TYPES[str]
+
+
+@dataclass
+class CarriedField:
+    """One field of the centers, and the user's fields that fill it."""
+
+    field: QgsField
+    sources: dict[int, UserField]  # The keys are indexes among the layers of sites.
+
+    def get_value(self, site: int) -> Any:
+        """Return the site's value in this field's type, or None if its layer lacks the field."""
+        source = next((each for each in self.sources.values() if site in each.sites), None)
+        if source is None:
+            return None
+        value = source.values[site - source.sites.start]
+        if source.field.type() == self.field.type():
+            return value
+        if is_blank(value):
+            return None
+        if self.field.type() != TEXT:
+            return self.field.convertCompatible(value)
+        is_time = isinstance(value, (QDate, QDateTime, QTime))
+        return value.toString(Qt.DateFormat.ISODate) if is_time else as_text(value)
+
+
+def carry_fields(layers: list[SiteLayer], written: Iterable[str]) -> list[CarriedField]:
+    """Merge the user's fields of all layers, under names that differ from those in `written`."""
+    ends = [0, *accumulate(len(layer.names) for layer in layers)]
+    by_layer = list(map(read_user_fields, layers, map(range, ends, ends[1:])))
+    given = [each.field.name() for each in chain(*by_layer) if not each.from_earlier_run]
+    reserved = [*written, *_find_misleading_names(chain(*by_layer), given)]
+    carried: list[CarriedField] = []
+    for layer, fields in enumerate(by_layer):
+        # A numbered name avoids the user's own names. It may be one that an earlier run gave in
+        # another layer, since that is probably this very field.
+        avoided = [*given, *(each.field.name() for each in fields)]
+        # Fields with an exact match go first, so that no inexact match takes their output field.
+        known = [each.field.name() for each in carried]
+        for source in sorted(fields, key=lambda each: not is_taken(each.field.name(), known)):
+            name = SOURCE_KEY if source.field.name().casefold() == "fid" else source.field.name()
+            taken = [*reserved, *(each.field.name() for each in carried)]
+            clashes = is_taken(name, taken)
+            free = (each for each in carried if layer not in each.sources)
+            matches = [each for each in free if _names_match(each, source, name, clashes=clashes)]
+            if not _join_any(matches, layer, source):
+                name = choose_free_name(name, [*taken, *avoided]) if clashes else name
+                carried.append(CarriedField(_copy_type(source.field, name), {layer: source}))
+    return carried
+
+
+def _find_misleading_names(fields: Iterable[UserField], given: list[str]) -> list[str]:
+    """Return the names that a later reader of the centers would take for figures or geometry."""
+    figures = find_optional_figures({each.field.name().casefold() for each in fields})
+    # A spreadsheet of centers must have only one position, and GDAL reads WKT as the geometry.
+    names = ["LON", "LAT", *given]
+    return [*figures, *(names[index] for index in chain(*coordinate_pairs(names))), "WKT"]
+
+
+def _names_match(carried: CarriedField, source: UserField, name: str, *, clashes: bool) -> bool:
+    """Return whether both are the same field, of which an earlier run may have renamed either."""
+    current, sources = carried.field.name(), carried.sources.values()
+    known = [current, *(each.field.name() for each in sources)]
+    if is_taken(name, known):
+        return True
+    was_saved = any(each.from_earlier_run for each in sources)
+    return (was_saved and may_be_saved_as(name, current, clashes=clashes)) or (
+        source.from_earlier_run
+        and any(may_be_saved_as(each, name, clashes=each != current) for each in known)
+    )
+
+
+def _join_any(matches: list[CarriedField], layer: int, source: UserField) -> bool:
+    """Add the source to one of the matching fields. Return False if none can hold its values."""
+    target = next((each for each in matches if _can_hold(each.field, source)), None)
+    if target is None:
+        others = matches[-1].sources.values() if matches else ()
+        if not any(_may_be_retyped(a, source) or _may_be_retyped(source, a) for a in others):
+            return False
+        target = matches[-1]
+        target.field = QgsField(target.field.name(), TEXT)
+    target.sources[layer], field = source, target.field
+    if (field.length(), field.precision()) != (source.field.length(), source.field.precision()):
+        field.setLength(0)  # Zero means no limit.
+        field.setPrecision(0)
+    return True
+
+
+def _can_hold(field: QgsField, source: UserField) -> bool:
+    """Return whether all the source's values fit the field's type unchanged.
+
+    The type is never widened, so that the centers can be merged with the layer that it came from.
+    """
+    if source.field.type() == field.type():
+        return True
+    values = [value for value in source.values if not is_blank(value)]
+    if TEXT in (field.type(), source.field.type()):
+        return not values
+    there, back = (QgsField("", each.type()) for each in (field, source.field))
+    try:
+        return all(back.convertCompatible(there.convertCompatible(v)) == v for v in values)
+    except ValueError:
+        return False
+
+
+def _may_be_retyped(saved: UserField, original: UserField) -> bool:
+    """Return whether saving may have turned the original field into the type of `saved`."""
+    if not (saved.from_earlier_run and saved.field.isNumeric()):
+        return saved.from_earlier_run
+    # Some formats read the text “7” back as a number.
+    is_text = original.field.type() == TEXT
+    return is_text and all(is_blank(value) or PLAIN.fullmatch(value) for value in original.values)
+
+
+def _copy_type(field: QgsField, name: str) -> QgsField:
+    """Copy a field without alias or constraints, since a center's value may repeat or be NULL."""
+    return QgsField(
+        name, field.type(), field.typeName(), field.length(), field.precision(), "", field.subType()
+    )
