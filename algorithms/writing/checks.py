@@ -48,7 +48,7 @@ def checked_destinations(arguments: Arguments, demand: Source) -> Destinations:
 
 
 def _make_trial_layout(definition: Any, destination: Destination, demand: Source) -> Layout:
-    """Points stand in for lines and polygons, which every format with geometry can hold too."""
+    """Return a layout like the output's. Points stand in for lines and polygons."""
     if destination.append is not None:
         return Layout.for_appending(destination.append)
     fields, kinds = fields_of({"CLUSTER_ID": int}), QgsProcessing.SourceType

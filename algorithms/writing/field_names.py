@@ -13,7 +13,7 @@ from itertools import count
 from .formats import MAPINFO, SHAPEFILE
 
 NUMBER = re.compile(r"_\d+$")
-FORMAT_KEYS = ("fid", "ogc_fid", "objectid", "gml_id", "id")
+FORMAT_KEY = re.compile(r"(fid|ogc_fid|objectid|gml_id|id)(_\d+)*", re.IGNORECASE)
 
 
 def is_taken(name: str, taken: Iterable[str]) -> bool:
@@ -30,7 +30,7 @@ def choose_free_name(name: str, taken: Iterable[str], longest: int = 63) -> str:
 
 def is_format_key(saved: str) -> bool:
     """Return whether a format may have added a field of this name to number the features."""
-    return is_taken(NUMBER.sub("", saved), FORMAT_KEYS)
+    return bool(FORMAT_KEY.fullmatch(saved))
 
 
 def may_be_saved_as(name: str, saved: str, *, clashes: bool) -> bool:

@@ -128,9 +128,8 @@ def _get_data_file(path: Path) -> Path:
 def _locate_output(output: Destination) -> Storage:
     if output.path is not None:
         return Storage(output.path, table=output.layer_name if output.provider else "")
-    return (
-        Storage() if output.provider == "memory" else _locate_uri(output.provider, output.address)
-    )
+    is_memory = output.provider == "memory"
+    return Storage() if is_memory else _locate_uri(output.provider, output.address)
 
 
 def _locate_input(layer: QgsVectorLayer, project: QgsProject | None) -> Iterator[Storage]:

@@ -102,7 +102,7 @@ def _join_any(matches: list[CarriedField], layer: int, source: UserField) -> boo
     target = next((each for each in matches if _can_hold(each.field, source)), None)
     if target is None:
         others = matches[-1].sources.values() if matches else ()
-        if not any(_may_be_retyped(a, source) or _may_be_retyped(source, a) for a in others):
+        if not any(_may_be_retyped(other, source) for other in others):
             return False
         target = matches[-1]
         target.field = QgsField(target.field.name(), TEXT)
@@ -130,13 +130,15 @@ def _can_hold(field: QgsField, source: UserField) -> bool:
         return False
 
 
-def _may_be_retyped(saved: UserField, original: UserField) -> bool:
-    """Return whether saving may have turned the original field into the type of `saved`."""
-    if not (saved.from_earlier_run and saved.field.isNumeric()):
-        return saved.from_earlier_run
-    # Some formats read the text “7” back as a number.
-    is_text = original.field.type() == TEXT
-    return is_text and all(is_blank(value) or PLAIN.fullmatch(value) for value in original.values)
+def _may_be_retyped(one: UserField, other: UserField) -> bool:
+    """Return whether the two may differ in type only because an earlier run saved one of them."""
+    for saved, original in ((one, other), (other, one)):
+        if saved.from_earlier_run and not saved.field.isNumeric():
+            return True
+        if saved.from_earlier_run and original.field.type() == TEXT:
+            # Some formats read the text “7” back as a number.
+            return all(is_blank(value) or PLAIN.fullmatch(value) for value in original.values)
+    return False
 
 
 def _copy_type(field: QgsField, name: str) -> QgsField:

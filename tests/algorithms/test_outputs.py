@@ -1,5 +1,7 @@
 """The contract: ids, fields, numbers and the log."""
 
+from itertools import count
+
 import numpy as np
 import pytest
 from qgis.core import QgsApplication, QgsDistanceArea, QgsPointXY
@@ -101,7 +103,9 @@ def test_the_log_says_when_the_iteration_limit_stopped_the_run():
     )
 
 
-def test_progress_runs_through_all_three_stages():
+def test_progress_runs_through_all_three_stages(monkeypatch):
+    # The bar moves with the time, so a second passes at each look at the clock.
+    monkeypatch.setattr("fckmeans.core.progress.monotonic", count().__next__)
     log, heard = Log(), []
     log.progressChanged.connect(heard.append)
     run_base_case("fckmeans", log=log, INPUT=layer(B * 2000))

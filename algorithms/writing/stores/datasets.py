@@ -37,10 +37,8 @@ def choose_layer_options(kind: Format, layout: Layout) -> list[str]:
     options, names = list(kind.layer_options), layout.fields.names()
     if kind.key_column:
         stays_key = kind is GEOPACKAGE and layout.key.casefold() == kind.key_column
-        options.append(
-            f"FID={layout.key if stays_key else choose_free_name(kind.key_column, names)}"
-        )
-        options.append(f"GEOMETRY_NAME={choose_free_name(kind.geometry_column, names)}")
+        key = layout.key if stays_key else choose_free_name(kind.key_column, names)
+        options += [f"FID={key}", f"GEOMETRY_NAME={choose_free_name(kind.geometry_column, names)}"]
     # GeoJSON can only name a CRS by its code, and without one is read as WGS 84.
     if kind is GEOJSON and layout.crs.isValid() and not layout.crs.authid().startswith("EPSG:"):
         options.append("RFC7946=YES")
@@ -56,9 +54,9 @@ def write_table(table: StagedTable, layout: Layout, batches: Batches) -> int:
     options.datasourceOptions = QgsVectorFileWriter.defaultDatasetOptions(driver)
     # With its default `SRID=`, QGIS 3.22 would leave an SQLite table without a CRS.
     defaults = [each for each in QgsVectorFileWriter.defaultLayerOptions(driver) if each[-1] != "="]
-    every = [*defaults, *table.options]
-    options.layerOptions = list({each.partition("=")[0]: each for each in every}.values())
-    # QGIS adds its own extension to one such as .json, so the file gets its name afterwards.
+    by_name = {each.partition("=")[0]: each for each in (*defaults, *table.options)}
+    options.layerOptions = list(by_name.values())
+    # QGIS would write `a.json` as `a.json.geojson`, so such a file gets its name afterwards.
     usual = table.path.with_suffix(get_usual_suffix(table.path))
     if table.path.exists():
         rename(table.path, usual)
@@ -190,11 +188,11 @@ def call_gdal(function: Callable[..., Any], *arguments: Any, **options: Any) -> 
     """
     errors: list[str] = []
 
-    def hear(level: int, _: int, text: str) -> None:
+    def note_error(level: int, _: int, text: str) -> None:
         if level >= gdal.CE_Failure:
             errors.append(text)
 
-    gdal.PushErrorHandler(hear)
+    gdal.PushErrorHandler(note_error)
     try:
         result = function(*arguments, **options)
     except RuntimeError as error:
