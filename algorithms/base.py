@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from html import escape
-from typing import Any, Callable, ClassVar
+from typing import TYPE_CHECKING, Any, Callable, ClassVar, NamedTuple
 from weakref import WeakSet
 
 from qgis.core import (
@@ -14,26 +14,31 @@ from qgis.core import (
     QgsProcessingFeedback,
     QgsProcessingOutputDefinition,
 )
-from qgis.PyQt.QtCore import QCoreApplication
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QWidget
 
-from ..i18n import CONTEXT, tr
+from ..i18n import tr
 from .dependencies import require
 from .parameters.arguments import Arguments
 from .parameters.kinds import optional_if_added
 from .parameters.ranges import out_of_range
 from .parameters.standard_dialog import arrange_for_standard_dialog
-from .questions import Question
+from .questions import Inputs
 from .reading.layers.unreadable import unreadable_input, with_text_files_loaded
 from .styles.loading import reload_layers
+from .wording import search_terms
+
+if TYPE_CHECKING:
+    from .run import Answer, Run
 
 Results = dict[str, Any]
 
 
-def search_terms(terms: str) -> list[str]:
-    """Words with commas between them, translated and as they are: the literature is in English."""
-    return list(dict.fromkeys(f"{terms},{QCoreApplication.translate(CONTEXT, terms)}".split(",")))
+class Task(NamedTuple):
+    """What one run reads, and what it then does."""
+
+    inputs: Inputs
+    work: Callable[[Run], Answer]
 
 
 class Algorithm(QgsProcessingAlgorithm):
@@ -54,8 +59,11 @@ class Algorithm(QgsProcessingAlgorithm):
         """The help's paragraphs, after the short description."""
         raise NotImplementedError
 
-    def question(self, arguments: Arguments) -> Question:
-        """What a run with these values reads and asks."""
+    def define_task(self, arguments: Arguments) -> Task:
+        """Read the parameters, and spell out the run.
+
+        The work runs later and on any thread, so it must use neither `arguments` nor `self`.
+        """
         raise NotImplementedError
 
     def createInstance(self) -> Algorithm:
@@ -123,15 +131,15 @@ class Algorithm(QgsProcessingAlgorithm):
         try:
             require("numpy", "NumPy")
             require("scipy", "SciPy")
-            # Not at the top: the Toolbox must list the algorithms even without SciPy.
-            from .pipeline import prepare
+            # This import is not at the top because the Toolbox must load without SciPy.
+            from .run import prepare_job
 
             # A model runs its steps without checkParameterValues.
             if complaint := out_of_range(self, parameters, context):
                 raise QgsProcessingException(complaint)
             arguments = Arguments(self, parameters, context)
-            job = prepare(self.question(arguments), arguments)
-            self._finish, self._outdated = job.finish, job.outdated
+            job = prepare_job(arguments, *self.define_task(arguments))
+            self._finish, self._outdated = job.finish, job.outdated_layers
         except QgsProcessingException as refusal:
             # Raised from here, it would reach a script or a model without its message.
             self._refusal = str(refusal)

@@ -8,12 +8,11 @@ from typing import Any
 from qgis.core import QgsProcessingException, QgsProcessingParameterString
 
 from ..i18n import tr
-from .base import Algorithm, search_terms
-from .parameters import inputs, kinds, outputs
+from .base import Algorithm, Task
+from .parameters import common, kinds, outputs
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .questions import Comparison
-from .wording import amount
+from .wording import amount, search_terms
 
 
 class Compare(Algorithm):
@@ -44,8 +43,8 @@ class Compare(Algorithm):
     def interface(self) -> list[Any]:
         counts = QgsProcessingParameterString("NEW_COUNTS", tr("Numbers of new centers"), "1,2,4,7")
         return [
-            *inputs.demand(),
-            inputs.facilities(),
+            *common.demand(),
+            common.facilities(),
             kinds.explained(counts, tr("Whole numbers with commas between them, such as 1,2,4,7.")),
             kinds.integer(
                 "RUNS",
@@ -54,9 +53,9 @@ class Compare(Algorithm):
                 30,
                 (1, 1000),
             ),
-            *inputs.places(),
-            inputs.spread(),
-            *inputs.solving(),
+            *common.places(),
+            common.spread(),
+            *common.solving(),
             kinds.sink(
                 "OUTPUT",
                 tr("Comparison"),
@@ -67,13 +66,23 @@ class Compare(Algorithm):
             outputs.report(),
         ]
 
-    def question(self, arguments: Arguments) -> Comparison:
-        return Comparison(
-            arguments.inputs(arguments.facilities()),
-            arguments.effort(),
-            parse_counts(arguments.text("NEW_COUNTS")),
-            arguments.integer("RUNS"),
+    def define_task(self, arguments: Arguments) -> Task:
+        from .run import Answer, Run
+        from .steps import comparison
+
+        inputs, options = (
+            arguments.read_inputs(arguments.read_facilities()),
+            arguments.read_options(),
         )
+        counts, seeds = parse_counts(arguments.text("NEW_COUNTS")), arguments.integer("RUNS")
+
+        def work(run: Run) -> Answer:
+            study = comparison.read(run, inputs, max(counts))
+            records = comparison.solve(run, study, counts, seeds, options)
+            comparison.write(run, records)
+            return comparison.report(run, study, records)
+
+        return Task(inputs, work)
 
 
 def parse_counts(text: str) -> list[int]:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from qgis.core import QgsProcessingOutputNumber
-
 from ..i18n import tr
-from .base import Planning, search_terms
+from .aims import list_search_terms
+from .base import Planning, Task
 from .parameters import kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .questions import Placement, SitesInput
+from .questions import SitesInput
+from .wording import search_terms
 
 
 class Evaluate(Planning):
@@ -42,10 +42,11 @@ class Evaluate(Planning):
         ]
 
     def tags(self) -> list[str]:
-        return super().tags() + search_terms(
+        terms = search_terms(
             "proposal,scenario,what if,score,accessibility,coverage,roads,network,drive time,"
             "service area,catchment"
         )
+        return [*super().tags(), *terms, *list_search_terms()]
 
     def interface(self) -> list[Any]:
         proposed = kinds.layer(
@@ -66,15 +67,24 @@ class Evaluate(Planning):
             tr("Where as many new centers would do most good."),
             kinds.Shape.TypeVectorPoint,
         )
-        numbers = [
-            QgsProcessingOutputNumber(f"{name}_BEST", tr("{figure}, best plan", figure=label))
-            for name, label in outputs.plan_figures().items()
-        ]
+        numbers = outputs.numbers_of_best_plan()
         return [*planning.interface(proposed, names), *outputs.plan(best), *numbers]
 
-    def question(self, arguments: Arguments) -> Placement:
-        given = planning.inputs_of(arguments, placing=False)
+    def define_task(self, arguments: Arguments) -> Task:
+        from .run import Answer, Run
+        from .steps import placement
+
+        inputs = planning.read_inputs_with_capacity(arguments, adds_centers=False)
         if arguments.has("PROPOSED"):
-            proposed = SitesInput("PROPOSED", MOST_NEW, arguments.text("PROPOSED_NAME_FIELD"))
-            given = replace(given, proposed=proposed)
-        return Placement(given, arguments.effort(arguments.choice("SEARCH")), None, ranked=True)
+            name_field = arguments.text("PROPOSED_NAME_FIELD")
+            inputs = replace(inputs, proposed=SitesInput("PROPOSED", MOST_NEW, name_field))
+        options = arguments.read_options()
+
+        def work(run: Run) -> Answer:
+            study = placement.read(run, inputs)
+            proposed, best = placement.solve_proposal(run, study, options)
+            outcome = placement.analyse(run, study, proposed, options, ranked=True, best=best)
+            placement.write(run, study, outcome)
+            return placement.report(run, study, outcome)
+
+        return Task(inputs, work)

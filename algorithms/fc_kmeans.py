@@ -5,16 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Algorithm, search_terms
-from .parameters import inputs, outputs
+from .base import Algorithm, Task
+from .parameters import common, outputs
 from .parameters.arguments import Arguments
-from .questions import Method, Placement
+from .wording import search_terms
 
 
 class FcKmeans(Algorithm):
     """New centers beside fixed ones, started from a free clustering."""
 
-    METHOD: Method = "FC-Kmeans"
+    METHOD = "FC-Kmeans"
 
     def name(self) -> str:
         return "fckmeans"
@@ -43,22 +43,29 @@ class FcKmeans(Algorithm):
 
     def interface(self) -> list[Any]:
         return [
-            *inputs.demand(),
-            inputs.facilities(),
-            inputs.facility_names(),
-            inputs.new_count(),
-            *inputs.places(),
-            inputs.spread(),
-            inputs.search(),
-            *inputs.solving(),
+            *common.demand(),
+            common.facilities(),
+            common.facility_names(),
+            common.new_count(),
+            *common.places(),
+            common.spread(),
+            common.search(),
+            *common.solving(),
             *outputs.placement(),
         ]
 
-    def question(self, arguments: Arguments) -> Placement:
-        fixed = arguments.facilities(arguments.text("FIXED_NAME_FIELD"))
-        return Placement(
-            arguments.inputs(fixed),
-            arguments.effort(arguments.choice("SEARCH")),
-            arguments.integer("NEW_COUNT"),
-            self.METHOD,
-        )
+    def define_task(self, arguments: Arguments) -> Task:
+        from .run import Answer, Run
+        from .steps import placement
+
+        inputs = arguments.read_inputs(arguments.read_facilities())
+        count, options = arguments.integer("NEW_COUNT"), arguments.read_options(self.METHOD)
+
+        def work(run: Run) -> Answer:
+            study = placement.read(run, inputs, count)
+            solution = placement.solve(run, study, options)
+            outcome = placement.analyse(run, study, solution, options)
+            placement.write(run, study, outcome)
+            return placement.report(run, study, outcome)
+
+        return Task(inputs, work)

@@ -7,11 +7,13 @@ from typing import Any
 from qgis.core import QgsProcessingOutputNumber
 
 from ..i18n import tr
-from .base import Planning, search_terms
-from .parameters import inputs, kinds, outputs, planning, travel
+from .aims import OWN_FIGURES, list_search_terms
+from .base import Planning, Task
+from .figures import COST, COVERED, UNSERVED
+from .parameters import common, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_COUNTS
-from .questions import Counts
+from .wording import search_terms
 
 
 class HowMany(Planning):
@@ -43,16 +45,16 @@ class HowMany(Planning):
         ]
 
     def tags(self) -> list[str]:
-        return super().tags() + search_terms(
+        terms = search_terms(
             "location-allocation,set covering,coverage,elbow,knee,budget,number of clusters"
         )
+        return [*super().tags(), *terms, *list_search_terms()]
 
     def interface(self) -> list[Any]:
-        labels = outputs.plan_figures()
         return [
-            *inputs.demand(),
-            inputs.facilities(optional=True),
-            inputs.facility_names(),
+            *common.demand(),
+            common.facilities(optional=True),
+            common.facility_names(),
             kinds.integer(
                 "MAX_NEW_COUNT",
                 tr("Most new centers to try"),
@@ -60,7 +62,7 @@ class HowMany(Planning):
                 10,
                 (1, MOST_COUNTS),
             ),
-            *planning.aims(None),
+            *planning.aim(default=None),
             kinds.number(
                 "TARGET_SHARE",
                 tr("Target share, in percent"),
@@ -69,12 +71,12 @@ class HowMany(Planning):
                 most=100,
             ),
             *travel.roads(),
-            *inputs.places(*inputs.candidates()),
+            *common.places(*common.candidates()),
             *planning.money(),
             *travel.matrix(),
-            inputs.spread(),
-            inputs.search(),
-            *inputs.solving(),
+            common.spread(),
+            common.search(),
+            *common.solving(),
             kinds.sink(
                 "OUTPUT",
                 tr("Gain by number of centers"),
@@ -91,20 +93,24 @@ class HowMany(Planning):
             ),
             outputs.report(),
             QgsProcessingOutputNumber("SUGGESTED_COUNT", tr("Suggested number of new centers")),
-            *(
-                QgsProcessingOutputNumber(name, labels[name])
-                for name in ("UNSERVED", "COVERED", "COST")
-            ),
-            QgsProcessingOutputNumber(
-                "COVERED_BEFORE", tr("{figure} before", figure=labels["COVERED"])
-            ),
+            *outputs.numbers([UNSERVED, COVERED, COST, *OWN_FIGURES]),
+            *outputs.numbers_before([COVERED, *OWN_FIGURES]),
             outputs.unit(),
         ]
 
-    def question(self, arguments: Arguments) -> Counts:
-        return Counts(
-            planning.terms_of(arguments, placing=True),
-            arguments.effort(arguments.choice("SEARCH")),
-            arguments.integer("MAX_NEW_COUNT"),
-            (arguments.number("TARGET_SHARE") or 0) / 100,
-        )
+    def define_task(self, arguments: Arguments) -> Task:
+        from .run import Answer, Run
+        from .steps import counts
+
+        inputs = planning.read_inputs(arguments, adds_centers=True)
+        largest_count, options = arguments.integer("MAX_NEW_COUNT"), arguments.read_options()
+        target_share = (arguments.number("TARGET_SHARE") or 0) / 100
+
+        def work(run: Run) -> Answer:
+            study = counts.read(run, inputs, largest_count)
+            series = counts.solve(run, study, options)
+            advice = counts.analyse(run, study, series, target_share)
+            counts.write(run, study, advice)
+            return counts.report(run, study, advice)
+
+        return Task(inputs, work)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Algorithm, search_terms
-from .parameters import inputs, kinds, outputs
+from .base import Algorithm, Task
+from .parameters import common, kinds, outputs
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .questions import Placement
+from .wording import search_terms
 
 
 class Kmeans(Algorithm):
@@ -46,20 +46,28 @@ class Kmeans(Algorithm):
             [tr("K-means++"), tr("Random")],
         )
         return [
-            *inputs.demand(),
+            *common.demand(),
             clusters,
-            *inputs.places(),
-            inputs.spread(),
+            *common.places(),
+            common.spread(),
             kinds.advanced(start),
-            inputs.search(),
-            *inputs.solving(),
+            common.search(),
+            *common.solving(),
             *outputs.placement(existing=False),
         ]
 
-    def question(self, arguments: Arguments) -> Placement:
-        return Placement(
-            arguments.inputs(),
-            arguments.effort(arguments.choice("SEARCH")),
-            arguments.integer("CLUSTERS"),
-            "K-means" if arguments.choice("INIT") else "K-means++",
-        )
+    def define_task(self, arguments: Arguments) -> Task:
+        from .run import Answer, Run
+        from .steps import placement
+
+        inputs, count = arguments.read_inputs(), arguments.integer("CLUSTERS")
+        options = arguments.read_options("K-means" if arguments.choice("INIT") else "K-means++")
+
+        def work(run: Run) -> Answer:
+            study = placement.read(run, inputs, count)
+            solution = placement.solve(run, study, options)
+            outcome = placement.analyse(run, study, solution, options)
+            placement.write(run, study, outcome)
+            return placement.report(run, study, outcome)
+
+        return Task(inputs, work)

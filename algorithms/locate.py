@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning, search_terms
-from .parameters import inputs, outputs, planning, travel
+from .aims import list_search_terms
+from .base import Planning, Task
+from .parameters import common, outputs, planning, travel
 from .parameters.arguments import Arguments
-from .questions import Placement
+from .wording import search_terms
 
 
 class Locate(Planning):
@@ -45,16 +46,27 @@ class Locate(Planning):
         ]
 
     def tags(self) -> list[str]:
-        return super().tags() + search_terms(
+        terms = search_terms(
             "location-allocation,p-median,p-center,Weber,maximal coverage,capacity,candidate sites,"
             "roads,network,drive time,service area,catchment"
         )
+        return [*super().tags(), *terms, *list_search_terms()]
 
     def interface(self) -> list[Any]:
-        return [*planning.interface(inputs.new_count()), *outputs.plan()]
+        return [*planning.interface(common.new_count()), *outputs.plan()]
 
-    def question(self, arguments: Arguments) -> Placement:
-        count, effort = arguments.integer("NEW_COUNT"), arguments.effort(arguments.choice("SEARCH"))
-        return Placement(
-            planning.inputs_of(arguments, placing=count > 0), effort, count, ranked=True
-        )
+    def define_task(self, arguments: Arguments) -> Task:
+        from .run import Answer, Run
+        from .steps import placement
+
+        count, options = arguments.integer("NEW_COUNT"), arguments.read_options()
+        inputs = planning.read_inputs_with_capacity(arguments, adds_centers=count > 0)
+
+        def work(run: Run) -> Answer:
+            study = placement.read(run, inputs, count)
+            solution = placement.solve(run, study, options)
+            outcome = placement.analyse(run, study, solution, options, ranked=True)
+            placement.write(run, study, outcome)
+            return placement.report(run, study, outcome)
+
+        return Task(inputs, work)

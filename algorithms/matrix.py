@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning, search_terms
-from .parameters import inputs, kinds, outputs, ranges, travel
+from .base import Planning, Task
+from .parameters import common, kinds, outputs, ranges, travel
 from .parameters.arguments import Arguments
-from .questions import DemandInput, Inputs, Pairs
+from .questions import DemandInput, Inputs
+from .wording import search_terms
 
 
 class TravelMatrix(Planning):
@@ -69,7 +70,7 @@ class TravelMatrix(Planning):
                 None,
                 (1, ranges.MOST_FIXED),
             ),
-            inputs.measure(),
+            common.measure(),
             kinds.sink(
                 "OUTPUT",
                 tr("Travel matrix"),
@@ -80,11 +81,21 @@ class TravelMatrix(Planning):
             outputs.unit(),
         ]
 
-    def question(self, arguments: Arguments) -> Pairs:
+    def define_task(self, arguments: Arguments) -> Task:
+        from .run import Answer, Run
+        from .steps import pairs
+
         demand = DemandInput("INPUT", ranges.MOST_DEMAND, "", arguments.text("INPUT_ID_FIELD"))
-        fixed = arguments.facilities(arguments.text("FIXED_NAME_FIELD"))
-        return Pairs(
-            Inputs(demand, arguments.ground(), fixed, travel=travel.roads_of(arguments)),
-            arguments.number("SERVICE_DISTANCE"),
-            arguments.integer("NEAREST_COUNT") if arguments.has("NEAREST_COUNT") else None,
-        )
+        fixed, roads = arguments.read_facilities(), travel.read_roads_input(arguments)
+        inputs = Inputs(demand, arguments.ground(), fixed, travel=roads)
+        longest = arguments.number("SERVICE_DISTANCE")
+        nearest = arguments.integer("NEAREST_COUNT") if arguments.has("NEAREST_COUNT") else None
+
+        def work(run: Run) -> Answer:
+            pairs.check_size(run, longest, nearest)
+            study = pairs.read(run, inputs)
+            trips = pairs.measure(run, study, longest, nearest)
+            pairs.write(run, study, trips)
+            return pairs.report(study, trips)
+
+        return Task(inputs, work)

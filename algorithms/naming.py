@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, islice
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..core.analysis.service import Loads
 from ..core.arrays import Floats, Ints
 from ..i18n import tr
 from .reading.study import Study
+from .styles.legend import Legend
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,18 @@ class Centers:
         """The rows of the new centers."""
         return range(self.fixed_count, len(self.names))
 
+    @cached_property
+    def legend(self) -> Legend:
+        """The centers' colours, which the layers and the report share."""
+        return Legend(self.names, self.points, self.fixed_count)
+
 
 def fixed_names(study: Study) -> list[str]:
     """The existing facilities' own names, or their numbers."""
     return [name or f"Fixed {row}" for row, name in enumerate(study.fixed.names, 1)]
 
 
-def named(
+def name_centers(
     study: Study, points: Floats, sites: Ints, loads: Loads, numbers: Ints | None = None
 ) -> Centers:
     """New centers without a name of their own are numbered in order, or by their `numbers`."""

@@ -1,9 +1,9 @@
-"""What the core found, with the figures and names that users will see."""
+"""What a run found, in the form that the log, the layers and the report need."""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
@@ -13,49 +13,55 @@ from ..core.analysis.closures import Closure
 from ..core.analysis.counts import Step
 from ..core.analysis.features import FeatureTrips, by_feature
 from ..core.analysis.indices import Indices
-from ..core.analysis.service import Service, covered, money, overall
+from ..core.analysis.service import covered, money, overall
 from ..core.arrays import Floats, Mask
 from ..core.model.solution import Solution
+from .figures import SERVED, UNSERVED, Figure, Totals
 from .naming import Centers
 from .reading.study import Study
 
 
 @dataclass(frozen=True)
 class Plan:
-    """A solution and its headline figures."""
+    """A solution with its totals: today's facilities, the run's answer, or the best plan."""
 
     solution: Solution
     features: FeatureTrips
-    service: Service
-    covered: float | None  # the share within the service distance, if there is one
-    cost: float | None  # if travel has a price
-    # Only these two may stand beside another plan's. They are for the demand that all serve.
-    compared: Service
-    compared_cost: float | None
+    totals: Totals
+    common_totals: Totals  # Its trips and cost count only the demand that all the plans serve.
 
-    @classmethod
-    def of(cls, study: Study, solution: Solution, common: Floats | None) -> Plan:
-        """Measure a solution. `common` is that of `Outcome`."""
-        problem, distance = study.problem, study.inputs.service_distance
-        service = overall(solution, problem.given.weights)
-        compared = service if common is None else overall(solution, common)
-        cost = compared_cost = None
-        if study.inputs.money:
-            spent = money(problem, solution)
-            cost, compared_cost = spent.total, spent.opening + problem.travel_price * compared.total
-        share = None if distance is None else covered(problem, solution, distance)
-        features = by_feature(problem, solution, distance)
-        return cls(solution, features, service, share, cost, compared, compared_cost)
+    def compare_on(self, study: Study, figure: Figure) -> float | None:
+        """Compute the value of a figure that may be shown beside another plan's."""
+        totals = self.common_totals if figure.needs_same_demand else self.totals
+        return figure.compute(study, totals)
+
+
+def measure_plan(study: Study, solution: Solution, common_weights: Floats | None) -> Plan:
+    """Add up a solution's trips. For `common_weights`, see `Outcome`."""
+    problem, distance = study.problem, study.inputs.service_distance
+    spent = money(problem, solution) if study.inputs.money else None
+    totals = common = Totals(
+        overall(solution, problem.given.weights),
+        solution.value,
+        covered=None if distance is None else covered(problem, solution, distance),
+        cost=spent.total if spent else None,
+        gap=solution.gap,
+    )
+    if common_weights is not None:
+        service = overall(solution, common_weights)
+        cost = spent.opening + problem.travel_price * service.total if spent else None
+        common = replace(totals, service=service, cost=cost)
+    return Plan(solution, by_feature(problem, solution, distance), totals, common)
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """One plan, what it is compared with, and what else there is to say of it."""
+    """One plan, the plans that it is compared with, and its analysis."""
 
     centers: Centers
     after: Plan
     before: Plan | None  # today, if any facility serves anyone
-    demand_before: Floats | None  # for each center
+    demand_before: Floats | None  # what each center serves today
     indices: Indices
     order: BuildOrder | None
     closures: list[Closure]
@@ -63,54 +69,57 @@ class Outcome:
     overruled: Overruled
     best: Plan | None  # if `after` is somebody's proposal
     best_centers: Centers | None
-    # The weight of each row that all these plans serve, or 0. None if they serve the same rows.
-    common: Floats | None
+    # The rows' weights, with 0 where some plan gives no center. None if all serve the same rows.
+    common_weights: Floats | None
     unserved_cost: float | None  # the trip that demand without a center counted as, if it did
-    unranked: bool  # whether capacity made a build order too dear to find
+    unranked: bool  # true if a capacity would have made the build order too slow to find
 
     @property
-    def serves_alike(self) -> bool:
+    def serves_same_demand(self) -> bool:
         """Whether the same demand has a center in all the plans."""
-        return self.common is None
+        return self.common_weights is None
 
     @property
-    def common_demand(self) -> bool:
+    def has_common_demand(self) -> bool:
         """Whether any demand has a center in all the plans."""
-        return self.common is None or bool(self.common.any())
+        return self.common_weights is None or bool(self.common_weights.any())
 
     @property
     def solution(self) -> Solution:
-        """The plan's."""
+        """The solution of the plan `after`."""
         return self.after.solution
 
     @property
-    def changes(self) -> bool:
-        """Whether the plan differs from today."""
+    def differs_from_today(self) -> bool:
+        """Whether any center opens or closes."""
         return bool(self.centers.new or self.closures)
 
-    def numbers(self, study: Study) -> dict[str, Any]:
-        """Every number that some algorithm offers as an output."""
-        numbers: dict[str, Any] = {
+    def list_printed_figures(self, study: Study) -> list[Figure]:
+        """List the figures that the log and the report show for this run."""
+        figures = [
+            figure
+            for figure in study.inputs.aim.figures
+            if figure.printer and figure.compute(study, self.after.totals) is not None
+        ]
+        plans = filter(None, (self.before, self.after, self.best))
+        if not any(plan.compare_on(study, UNSERVED) for plan in plans):
+            figures.remove(UNSERVED)
+        return figures if self.serves_same_demand else [SERVED, *figures]
+
+    def collect_results(self, study: Study) -> dict[str, Any]:
+        """Collect every number that some algorithm declares as an output, by its id."""
+        return {
+            **_compute_figures(study, self.after.totals),
+            **_compute_figures(study, self.before.totals if self.before else None, "_BEFORE"),
+            **_compute_figures(study, self.best.totals if self.best else None, "_BEST"),
             "DAVIES_BOULDIN": self.indices.davies_bouldin,
             "SILHOUETTE": self.indices.silhouette,
+            "UNIT": study.unit.name,
         }
-        for suffix, plan in (("", self.after), ("_BEFORE", self.before), ("_BEST", self.best)):
-            figures = {
-                "SSE": plan and plan.service.sse,
-                "TOTAL_DISTANCE": plan and plan.service.total,
-                "MEAN_DISTANCE": plan and plan.service.mean,
-                "MAX_DISTANCE": plan and plan.service.longest,
-                "UNSERVED": plan and plan.service.unserved + study.demand.unlocated_weight,
-                "COVERED": plan and plan.covered,
-                "COST": plan and plan.cost,
-                "GAP": plan and plan.solution.gap,
-            }
-            numbers |= {name + suffix: value for name, value in figures.items()}
-        return {**numbers, "UNIT": study.unit.name}
 
 
 class Verdict(Enum):
-    """Whether a series of counts holds the answer, or else why not."""
+    """Whether the counts that were tried hold the answer, or else why not."""
 
     FOUND = auto()
     TARGET_MISSED = auto()
@@ -120,42 +129,52 @@ class Verdict(Enum):
 
 @dataclass(frozen=True)
 class Advice:
-    """A placement for each count, and the one to take."""
+    """A placement for each count of new centers, and the one to take."""
 
     steps: list[Step]
     centers: list[Centers]  # one for each step
+    totals: list[Totals]  # one for each step
+    gains: list[float | None]  # what each step gains over the one before, where they compare
     suggested: Step  # the largest count, unless the verdict is FOUND
     verdict: Verdict
-    target_share: float
+    target_share: float | None  # None if no target bears on the suggestion
     uncoverable: Mask | None  # if the target is missed, the rows that no site at all would cover
 
     @property
-    def serves_alike(self) -> bool:
+    def suggested_index(self) -> int:
+        """The position of the suggested step in the lists."""
+        return self.suggested.count - self.steps[0].count
+
+    @property
+    def serves_same_demand(self) -> bool:
         """Whether as much demand has a center at every count."""
         return all(map(self.is_comparable, self.steps))
 
     def is_comparable(self, step: Step) -> bool:
-        """Whether a step serves as much as the suggested one, so that their trips compare."""
+        """Tell whether a step serves as much as the suggested one, so that their trips compare."""
         return math.isclose(step.service.unserved, self.suggested.service.unserved)
 
-    @property
-    def gains(self) -> list[float | None]:
-        """The mean distance that each step saves over the one before, if they serve as many."""
-        services = [step.service for step in self.steps]
-        gains = (
-            earlier.mean - later.mean if earlier.unserved == later.unserved else math.nan
-            for earlier, later in zip(services, services[1:])
-        )
-        return [None, *(None if math.isnan(gain) else gain for gain in gains)]
+    def compare_on(self, study: Study, figure: Figure) -> list[float | None]:
+        """Compute a figure at each count. It is None where it does not compare."""
+        return [
+            figure.compute(study, totals)
+            if self.is_comparable(step) or not figure.needs_same_demand
+            else None
+            for step, totals in zip(self.steps, self.totals)
+        ]
 
-    def numbers(self, study: Study) -> dict[str, Any]:
-        """The algorithm's numeric outputs."""
-        first = self.steps[0]
+    def collect_results(self, study: Study) -> dict[str, Any]:
+        """Collect the numbers of the suggested count and of today, by their output ids."""
+        today = None if self.steps[0].count else self.totals[0]
         return {
+            **_compute_figures(study, self.totals[self.suggested_index]),
+            **_compute_figures(study, today, "_BEFORE"),
             "SUGGESTED_COUNT": self.suggested.count,
-            "COVERED": self.suggested.covered,
-            "COVERED_BEFORE": None if first.count else first.covered,
-            "COST": study.inputs.money and self.suggested.money.total,
-            "UNSERVED": self.suggested.service.unserved + study.demand.unlocated_weight,
             "UNIT": study.unit.name,
         }
+
+
+def _compute_figures(study: Study, totals: Totals | None, suffix: str = "") -> dict[str, Any]:
+    if totals is None:
+        return {}
+    return {each.id + suffix: each.compute(study, totals) for each in study.inputs.aim.figures}

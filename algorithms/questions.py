@@ -2,20 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal, Union
 
-Method = Literal["K-means", "K-means++", "FC-Kmeans", "FC-Kmeans 2"]
-
-
-class Aim(IntEnum):
-    """What is made as good as possible, by its index in OBJECTIVE."""
-
-    TOTAL = 0
-    SQUARED = 1
-    COVERED = 2
-    LONGEST = 3
+from .aims.base import Aim
+from .aims.squared_distance import LeastSquaredDistance
 
 
 @dataclass(frozen=True)
@@ -83,7 +74,7 @@ class MatrixInput(LayerInput):
 
 
 @dataclass(frozen=True)
-class Money:
+class Prices:
     """What centers and trips cost."""
 
     opening: float | None  # of a new center without a cost of its own
@@ -99,9 +90,9 @@ class Inputs:
     fixed: SitesInput | None = None
     candidates: SitesInput | None = None
     proposed: SitesInput | None = None
-    aim: Aim = Aim.SQUARED
+    aim: Aim = field(default_factory=LeastSquaredDistance)
     service_distance: float | None = None
-    money: Money | None = None
+    money: Prices | None = None
     unserved_cost: float | None = None  # the trip that demand without a center counts as
     shortfall: bool = False  # whether to serve as much as fits
     capacity: float | None = None
@@ -123,60 +114,12 @@ class Inputs:
         return self.capacity is not None or any(own)
 
     @property
-    def pays_to_open(self) -> bool:
+    def has_coverage_target(self) -> bool:
+        """Whether “How many new centers?” looks for a count that covers the target share."""
+        return self.service_distance is not None and self.aim.uses_target_share
+
+    @property
+    def has_opening_costs(self) -> bool:
         """Whether any opening cost is given."""
         general = self.money is not None and self.money.opening is not None
         return general or bool(self.candidates and self.candidates.cost_field)
-
-
-@dataclass(frozen=True)
-class Effort:
-    """How hard to search."""
-
-    seed: int
-    max_iterations: int
-    search: int = 0  # an index in SEARCH
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Where should so many new centers go, and which facilities close? Or is a proposal good?"""
-
-    inputs: Inputs
-    effort: Effort
-    count: int | None  # None to judge the proposed centers
-    method: Method = "FC-Kmeans 2"
-    closing: int = 0
-    ranked: bool = False  # whether the new centers get a build order
-
-
-@dataclass(frozen=True)
-class Counts:
-    """How many new centers are worth having?"""
-
-    inputs: Inputs
-    effort: Effort
-    most: int
-    target_share: float  # from 0 to 1
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """How do the published methods compare?"""
-
-    inputs: Inputs
-    effort: Effort
-    counts: list[int]
-    runs: int
-
-
-@dataclass(frozen=True)
-class Pairs:
-    """How far is each demand feature from each facility?"""
-
-    inputs: Inputs
-    cutoff: float | None
-    nearest: int | None
-
-
-Question = Union[Placement, Counts, Comparison, Pairs]

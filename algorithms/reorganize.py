@@ -6,11 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning, search_terms
-from .parameters import inputs, kinds, outputs, planning, travel
+from .aims import list_search_terms
+from .base import Planning, Task
+from .parameters import common, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .questions import Placement
+from .wording import search_terms
 
 
 class Reorganize(Planning):
@@ -42,7 +43,8 @@ class Reorganize(Planning):
         ]
 
     def tags(self) -> list[str]:
-        return super().tags() + search_terms("close,closure,move,relocate,consolidate")
+        terms = search_terms("close,closure,move,relocate,consolidate")
+        return [*super().tags(), *terms, *list_search_terms()]
 
     def interface(self) -> list[Any]:
         closures = kinds.integer(
@@ -61,12 +63,26 @@ class Reorganize(Planning):
             kinds.Shape.TypeVectorPoint,
             on=True,
         )
-        asked = (closures, inputs.new_count(default=0), keep)
+        asked = (closures, common.new_count(default=0), keep)
         return [*planning.interface(*asked, need_facilities=True), *outputs.plan(closed)]
 
-    def question(self, arguments: Arguments) -> Placement:
-        count, effort = arguments.integer("NEW_COUNT"), arguments.effort(arguments.choice("SEARCH"))
-        given = planning.inputs_of(arguments, placing=count > 0)
-        fixed = planning.with_field(arguments, given.fixed, keep_field="FIXED_KEEP_FIELD")
-        closing = arguments.integer("CLOSE_COUNT")
-        return Placement(replace(given, fixed=fixed), effort, count, closing=closing, ranked=True)
+    def define_task(self, arguments: Arguments) -> Task:
+        from .run import Answer, Run
+        from .steps import placement
+
+        new_count, close_count = arguments.integer("NEW_COUNT"), arguments.integer("CLOSE_COUNT")
+        inputs = planning.read_inputs_with_capacity(arguments, adds_centers=new_count > 0)
+        keep_field = arguments.read_field("FIXED_KEEP_FIELD")
+        inputs = replace(
+            inputs, fixed=inputs.fixed and replace(inputs.fixed, keep_field=keep_field)
+        )
+        options = arguments.read_options()
+
+        def work(run: Run) -> Answer:
+            study = placement.read(run, inputs, new_count, close_count)
+            solution = placement.solve(run, study, options)
+            outcome = placement.analyse(run, study, solution, options, ranked=True)
+            placement.write(run, study, outcome)
+            return placement.report(run, study, outcome)
+
+        return Task(inputs, work)

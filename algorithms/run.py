@@ -1,18 +1,27 @@
-"""What an answer works with: the inputs as they were taken, the outputs, the log and the bar."""
+"""What every run goes through: `prepare_job` takes the layers, and `Job.finish` does the work."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Callable
+from dataclasses import dataclass, replace
+from typing import Any, Callable, NamedTuple
 
-from qgis.core import QgsProcessingFeedback
+from qgis.core import QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
 
+from ..core.errors import Canceled
 from ..core.progress import Progress
 from ..i18n import tr
+from .parameters.arguments import Arguments
+from .questions import Inputs
+from .reading.layers.opening import open_source
 from .reading.layers.sources import Source
-from .reports.provenance import Provenance
+from .reading.layers.text_rows import check_rows
+from .reports.provenance import Provenance, record_provenance
+from .writing.checks import checked_destinations
+from .writing.destinations import REPORT, Destinations
 from .writing.outputs import Outputs
+
+MOST_GDAL_NOTICES = 3  # for each layer, since a damaged file can give one for every feature
 
 
 class Log:
@@ -33,47 +42,116 @@ class Log:
 
 @dataclass(frozen=True)
 class Run:
-    """Nothing in here reaches a layer, the project or the provider."""
+    """What an algorithm's steps work with. Nothing here reaches a layer or the project.
 
-    sources: Mapping[str, Source]  # by parameter
+    Each `start_…` method announces a stage and returns its fixed share of the progress bar.
+    """
+
+    sources: Mapping[str, Source]  # by parameter id
     provenance: Provenance
     outputs: Outputs
     feedback: Log
 
-    def reading(self, start: float, end: float) -> Progress:
-        """Announce the first stage, and return its stretch of the progress bar."""
-        return self._stage(tr("Reading the layers…"), start, end)
+    def start_reading(self) -> Progress:
+        """Begin to read the layers."""
+        return self._start_stage(tr("Reading the layers…"), 0.02, 0.2)
 
-    def solving(self, start: float, end: float) -> Progress:
-        """The second stage."""
-        return self._stage(tr("Placing the centers…"), start, end)
+    def start_solving(self) -> Progress:
+        """Begin to place the centers."""
+        return self._start_stage(tr("Placing the centers…"), 0.2, 0.5)
 
-    def measuring(self, start: float, end: float) -> Progress:
-        """The second stage, where no center is placed."""
-        return self._stage(tr("Measuring the trips…"), start, end)
+    def start_measuring(self) -> Progress:
+        """Begin to measure the trips, and to analyse a plan."""
+        return self._start_stage(tr("Measuring the trips…"), 0.5, 0.6)
 
-    def writing(self, start: float, end: float) -> Progress:
-        """The last stage."""
-        return self._stage(tr("Writing the results…"), start, end)
+    def start_writing(self) -> Progress:
+        """Begin to write the outputs."""
+        return self._start_stage(tr("Writing the results…"), 0.6, 1)
 
-    def listening(self) -> Progress:
-        """For work outside the stages: the bar stands still, but a cancel is heard."""
-        return Progress(self._advance, 0, 0)
+    def listen_for_cancel(self) -> Progress:
+        """Return a `Progress` that leaves the bar where it is, for work outside the stages."""
+        return Progress(self._move_bar, 0, 0)
 
-    def _stage(self, title: str, start: float, end: float) -> Progress:
+    def write_report(self, build_page: Callable[[Progress], str]) -> None:
+        """Build the report if it was asked for. Call this last, as the page lists the warnings."""
+        if self.outputs.wants(REPORT):
+            self.outputs.write_report(build_page(self.listen_for_cancel()))
+
+    def _start_stage(self, title: str, start: float, end: float) -> Progress:
         self.feedback.setProgressText(title)
-        return Progress(self._advance, start, end)
+        return Progress(self._move_bar, start, end)
 
-    def _advance(self, fraction: float) -> bool:
+    def _move_bar(self, fraction: float) -> bool:
+        """Move the bar forward, by half a percent or more. Return whether the user canceled."""
         if 100 * fraction >= self.feedback.progress() + 0.5:
             self.feedback.setProgress(100 * fraction)
         return bool(self.feedback.isCanceled())
 
 
-@dataclass(frozen=True)
-class Answer:
-    """What is told once the outputs are in place."""
+class Answer(NamedTuple):
+    """What the user is told once the outputs are in place."""
 
-    numbers: dict[str, Any]  # by output id; an algorithm returns those that it offers
+    numbers: dict[str, Any]  # by output id; a declared number that is missing here is null
     summary: list[str]  # the log's last lines
-    report: Callable[[Progress], str] | None = None  # makes the page, if one is asked for
+
+
+@dataclass(frozen=True)
+class Job:
+    """An algorithm's work, with all that it needs from the layers and the project."""
+
+    work: Callable[[Run], Answer]
+    sources: dict[str, Source]
+    destinations: Destinations
+    provenance: Provenance
+    number_ids: list[str]  # of the declared outputs that are no layer and no file
+
+    @property
+    def outdated_layers(self) -> tuple[str, ...]:
+        """The ids of the project's layers that show data which the job overwrites."""
+        return tuple({key for each in self.destinations.values() for key in each.shown_by})
+
+    def finish(
+        self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
+        """Do the work, on any thread, and commit the outputs. A cancel raises an exception."""
+        feedback.setProgress(0)
+        log = Log(feedback)
+        outputs = Outputs(self.destinations, context, log)
+        run = Run(self.sources, replace(self.provenance, warnings=log.warnings), outputs, log)
+        try:
+            for source in self.sources.values():
+                if source.text_file is not None:
+                    check_rows(source.text_file, run.listen_for_cancel())
+            numbers, summary = self.work(run)
+            results = outputs.commit()
+        except Canceled:
+            raise QgsProcessingException(tr("Canceled. No output was changed.")) from None
+        finally:
+            outputs.close()
+            self._log_gdal_notices(feedback)
+        for line in summary:
+            feedback.pushInfo(line)
+        feedback.setProgress(100)
+        return {**results, **{name: numbers.get(name) for name in self.number_ids}}
+
+    def _log_gdal_notices(self, feedback: QgsProcessingFeedback) -> None:
+        """Pass on GDAL's warnings, which may explain a missing value or a refusal."""
+        for source in self.sources.values():
+            for message in list(dict.fromkeys(source.notices))[:MOST_GDAL_NOTICES]:
+                feedback.pushInfo(
+                    tr("GDAL notes about “{layer}”: {message}", layer=source.name, message=message)
+                )
+
+
+def prepare_job(arguments: Arguments, inputs: Inputs, work: Callable[[Run], Answer]) -> Job:
+    """Open the inputs and check the destinations, without reading a feature."""
+    sources = {each.parameter: open_source(arguments, each) for each in inputs.layers}
+    algorithm = arguments.algorithm
+    declared = [output.name() for output in algorithm.outputDefinitions()]
+    return Job(
+        work,
+        sources,
+        checked_destinations(arguments, sources["INPUT"]),
+        record_provenance(arguments),
+        [name for name in declared if algorithm.parameterDefinition(name) is None],
+    )

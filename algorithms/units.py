@@ -36,25 +36,25 @@ class Unit:
         return f"{amount(rounded / divisor, digits)} {symbol}".rstrip()
 
     @property
-    def mean(self) -> str:
+    def mean_title(self) -> str:
         """The title of the mean."""
         titles = {MINUTES: tr("Mean travel time"), MATRIX: tr("Mean travel cost")}
         return titles.get(self.name, tr("Mean distance"))
 
     @property
-    def longest(self) -> str:
+    def longest_title(self) -> str:
         """The title of the largest."""
         titles = {MINUTES: tr("Longest travel time"), MATRIX: tr("Highest travel cost")}
         return titles.get(self.name, tr("Longest distance"))
 
     @property
-    def trip(self) -> str:
+    def trip_title(self) -> str:
         """The title of an axis."""
         titles = {MINUTES: tr("Travel time"), MATRIX: tr("Travel cost")}
         return titles.get(self.name, tr("Distance to the center"))
 
     @property
-    def noun(self) -> str:
+    def mean_noun(self) -> str:
         """The mean, within a sentence."""
         nouns = {MINUTES: tr("mean travel time"), MATRIX: tr("mean travel cost")}
         return nouns.get(self.name, tr("mean distance"))

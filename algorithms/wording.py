@@ -6,7 +6,9 @@ import math
 from collections.abc import Sequence
 from typing import SupportsFloat
 
-from ..i18n import language, tr
+from qgis.PyQt.QtCore import QCoreApplication
+
+from ..i18n import CONTEXT, language, tr
 
 
 def amount(number: SupportsFloat, digits: int = 6) -> str:
@@ -51,3 +53,8 @@ def quoted(names: Sequence[str]) -> str:
 def new_centers(count: int) -> str:
     """A count with its noun."""
     return tr("1 new center") if count == 1 else tr("{count} new centers", count=amount(count))
+
+
+def search_terms(terms: str) -> list[str]:
+    """Split Toolbox search terms at commas. The English ones stay beside their translations."""
+    return list(dict.fromkeys(f"{terms},{QCoreApplication.translate(CONTEXT, terms)}".split(",")))

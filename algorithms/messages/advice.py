@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...core.analysis.counts import Step
 from ...core.analysis.features import shares_of
 from ...i18n import tr
+from ..figures import SERVED, format_service_distance
 from ..outcome import Advice, Verdict
-from ..questions import Aim
 from ..reading.placing import located
 from ..reading.study import Study
 from ..wording import amount, new_centers, percent, share_of
-from .headlines import served
-from .summaries import of_unserved_cost
+from .summaries import describe_unserved_cost
 
 
-def of_advice(study: Study, advice: Advice) -> list[str]:
+def describe_advice(study: Study, advice: Advice) -> list[str]:
     """The rule, and last the suggestion or why there is none."""
     step, lines = advice.suggested, [_rule(study, advice)]
-    decided_by_trips = study.inputs.aim is not Aim.COVERED or study.inputs.pays_to_open
+    decided_by_trips = study.inputs.aim.sums_trips or study.inputs.has_opening_costs
     if np.isfinite(study.problem.penalty) and decided_by_trips:
-        lines.append(of_unserved_cost(study, study.problem.penalty))
+        lines.append(describe_unserved_cost(study, study.problem.penalty))
     if advice.verdict is Verdict.TARGET_MISSED:
         lines.append(_out_of_reach(study, advice))
     if study.inputs.money is not None:
@@ -35,7 +33,7 @@ def of_advice(study: Study, advice: Advice) -> list[str]:
             )
         )
     if advice.verdict is Verdict.FOUND:
-        return [*lines, _suggestion(study, advice)]
+        return [*lines, _describe_suggestion(study, advice)]
     lines.append(
         tr("The result SUGGESTED_COUNT holds the largest number tried, which is no advice.")
     )
@@ -43,16 +41,15 @@ def of_advice(study: Study, advice: Advice) -> list[str]:
 
 
 def _no_suggestion(study: Study, advice: Advice) -> str:
-    step = advice.suggested
+    step, target = advice.suggested, advice.target_share or 0
     centers = new_centers(step.count)
     if advice.verdict is Verdict.TARGET_MISSED:
         return tr(
             "No number tried reaches the target of {target} within {distance}. With {centers}, "
             "the most that was tried, it is {share}.",
-            target=percent(advice.target_share, 6),
-            distance=study.unit.text(study.inputs.service_distance or 0, 6),
             centers=centers,
-            share=share_of(step.covered or 0, advice.target_share),
+            share=share_of(step.covered or 0, target),
+            **_format_target(study, target),
         )
     if advice.verdict is Verdict.STILL_CHEAPER:
         return tr(
@@ -62,48 +59,49 @@ def _no_suggestion(study: Study, advice: Advice) -> str:
         )
     return tr(
         "No number can be suggested yet: the gains have not fallen off by {centers}, the most "
-        "that was tried, with a {measure} of {length}. Try more centers.",
+        "that was tried, with {figure}. Try more centers.",
         centers=centers,
-        **_trip(study, step),
+        figure=_describe_suggested_value(study, advice),
     )
 
 
-def _suggestion(study: Study, advice: Advice) -> str:
-    """With the figure that decided it."""
-    step, unit, centers = advice.suggested, study.unit, new_centers(advice.suggested.count)
-    if step.covered is not None:
+def _describe_suggestion(study: Study, advice: Advice) -> str:
+    """Give the suggested count, with the figure that decided it."""
+    centers, today = new_centers(advice.suggested.count), advice.steps[0]
+    if advice.target_share is not None:
         return tr(
             "Suggested: {centers}, with {share} of the demand within {distance}.",
             centers=centers,
-            share=share_of(step.covered, advice.target_share),
-            distance=unit.text(study.inputs.service_distance or 0, 6),
+            share=share_of(advice.suggested.covered or 0, advice.target_share),
+            distance=format_service_distance(study),
         )
-    if not (today := advice.steps[0]).count and not advice.is_comparable(today):
+    serves_more = not today.count and not advice.is_comparable(today)
+    if serves_more and study.inputs.aim.series_figure.needs_same_demand:
+        served = advice.compare_on(study, SERVED)
         return tr(
             "Suggested: {centers}. The demand served goes from {before} to {after}.",
             centers=centers,
-            before=served(study, today.service),
-            after=served(study, step.service),
+            before=SERVED.format(study, served[0]),
+            after=SERVED.format(study, served[advice.suggested_index]),
         )
-    return tr(
-        "Suggested: {centers}, for a {measure} of {length}.", centers=centers, **_trip(study, step)
-    )
+    figure = _describe_suggested_value(study, advice)
+    return tr("Suggested: {centers}, for {figure}.", centers=centers, figure=figure)
 
 
-def _trip(study: Study, step: Step) -> dict[str, str]:
-    """The name and the length of the trip that the aim is about."""
-    unit = study.unit
-    if study.inputs.aim is Aim.LONGEST:
-        return {"measure": tr("longest trip"), "length": unit.text(step.service.longest)}
-    return {"measure": unit.noun, "length": unit.text(step.service.mean)}
+def _describe_suggested_value(study: Study, advice: Advice) -> str:
+    aim, totals = study.inputs.aim, advice.totals[advice.suggested_index]
+    return aim.describe_series_value(study, aim.series_figure.compute(study, totals))
+
+
+def _format_target(study: Study, target: float) -> dict[str, str]:
+    return {"target": percent(target, 6), "distance": format_service_distance(study)}
 
 
 def _rule(study: Study, advice: Advice) -> str:
     inputs = study.inputs
-    if inputs.service_distance is not None:
-        distance = study.unit.text(inputs.service_distance, 6)
-        terms = {"target": percent(advice.target_share, 6), "distance": distance}
-        if inputs.pays_to_open:
+    if advice.target_share is not None:
+        terms = _format_target(study, advice.target_share)
+        if inputs.has_opening_costs:
             return tr(
                 "Rule: the cheapest number that brings {target} of the demand within {distance}.",
                 **terms,
@@ -111,7 +109,7 @@ def _rule(study: Study, advice: Advice) -> str:
         return tr(
             "Rule: the first number that brings {target} of the demand within {distance}.", **terms
         )
-    if inputs.pays_to_open:
+    if inputs.has_opening_costs:
         return tr("Rule: the number at which opening and travel together cost least.")
     return tr(
         "Rule: the last number before one more center gains under a third of the largest gain "
@@ -120,15 +118,15 @@ def _rule(study: Study, advice: Advice) -> str:
 
 
 def _out_of_reach(study: Study, advice: Advice) -> str:
-    demand, mask = study.demand, advice.uncoverable
+    demand, mask, target = study.demand, advice.uncoverable, advice.target_share or 0
     shares = np.zeros(len(demand.weights)) if mask is None else shares_of(study.problem, mask)
     rows, most = np.flatnonzero(shares), 1 - np.average(shares, weights=demand.weights)
-    if most >= advice.target_share:
+    if most >= target:
         return tr("Try more centers.")
     return tr(
         "No number can: with every site open, {share} would be covered. Features that no site "
         "covers: {count}, namely {features}.",
-        share=share_of(most, advice.target_share),
+        share=share_of(most, target),
         count=amount(len(rows)),
         features=located(demand.ids, demand.xy, rows),
     )

@@ -7,12 +7,11 @@ import numpy as np
 from ...core.analysis.closures import Closure
 from ...i18n import tr
 from ..naming import Centers, fixed_names
-from ..questions import Aim
 from ..reading.study import Study
 from ..wording import listed, share_of, weight
 
 
-def of_closure(study: Study, centers: Centers, closure: Closure) -> str:
+def describe_closure(study: Study, centers: Centers, closure: Closure) -> str:
     """What becomes of the facility's own demand, and what keeping it would change."""
     sentences = [tr("“{name}” closes.", name=fixed_names(study)[closure.site])]
     terms = {"demand": weight(closure.demand), "centers": destinations(centers, closure)}
@@ -29,7 +28,13 @@ def of_closure(study: Study, centers: Centers, closure: Closure) -> str:
         sentences.append(tr("Its demand of {demand} is left without a center.", **terms))
     elif closure.demand:
         sentences.append(tr("Its demand of {demand} goes to {centers}.", **terms))
-    return " ".join([*sentences, *_if_kept(study, closure)])
+    if (harm := closure.harm) is not None:
+        if harm.served:
+            sentences.append(
+                tr("Keeping it would serve {demand} more in all.", demand=weight(harm.served))
+            )
+        sentences.append(study.inputs.aim.describe_harm(study, harm))
+    return " ".join(filter(None, sentences))
 
 
 def destinations(centers: Centers, closure: Closure, most: int = 5) -> str:
@@ -42,29 +47,3 @@ def destinations(centers: Centers, closure: Closure, most: int = 5) -> str:
         ],
         most=most,
     )
-
-
-def _if_kept(study: Study, closure: Closure) -> list[str]:
-    if (harm := closure.harm) is None:
-        return []
-    aim, unit, sentences = study.inputs.aim, study.unit, []
-    if harm.served:
-        sentences.append(
-            tr("Keeping it would serve {demand} more in all.", demand=weight(harm.served))
-        )
-    if aim is Aim.COVERED:
-        sentences.append(tr("Keeping it would cover {demand} more.", demand=weight(harm.gain)))
-        return sentences
-    longest = aim is Aim.LONGEST
-    length = harm.gain if longest else harm.shortening
-    terms = {"measure": tr("longest trip") if longest else unit.noun, "length": unit.text(length)}
-    if not harm.served and length >= 0:
-        sentences.append(tr("Keeping it would shorten the {measure} by {length}.", **terms))
-    elif length > 0:
-        sentences.append(
-            tr(
-                "For those who are served either way, the {measure} would be {length} less.",
-                **terms,
-            )
-        )
-    return sentences

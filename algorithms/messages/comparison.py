@@ -8,7 +8,7 @@ from ...i18n import tr
 from ..wording import new_centers, percent
 
 
-def of_comparison(records: list[Record]) -> list[str]:
+def summarize_comparison(records: list[Record]) -> list[str]:
     """For each count, every method's mean SSE as a share of K-means'."""
     lines = []
     for base in (record for record in records if record.method == Method.KMEANS.value):

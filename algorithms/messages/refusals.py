@@ -23,9 +23,9 @@ from ..reading.study import Study
 from ..wording import amount
 
 
-def check_count(study: Study, count: int) -> None:
+def check_centers(study: Study) -> None:
     """Refuse a run with no centers at all, or with a capacity that cannot be handled."""
-    centers = len(study.fixed.names) + count
+    centers, aim = len(study.fixed.names) + study.problem.new_count, study.inputs.aim
     if not centers:
         raise QgsProcessingException(
             tr(
@@ -34,7 +34,15 @@ def check_count(study: Study, count: int) -> None:
                 layer=study.demand.source.name,
             )
         )
-    if study.problem.asking(count).capped and centers > MOST_CENTERS_WITH_CAPACITY:
+    if study.problem.capped and not aim.allows_capacity:
+        raise QgsProcessingException(
+            tr(
+                "The aim “{aim}” does not work with a capacity. Remove the capacity, or aim for "
+                "the least total distance: a service distance still reports the coverage.",
+                aim=aim.label(),
+            )
+        )
+    if study.problem.capped and centers > MOST_CENTERS_WITH_CAPACITY:
         raise QgsProcessingException(
             tr(
                 "With a capacity the limit is {most} centers, existing and new together, and this "
@@ -46,7 +54,7 @@ def check_count(study: Study, count: int) -> None:
 
 
 @contextmanager
-def explained(study: Study) -> Iterator[None]:
+def as_refusals(study: Study) -> Iterator[None]:
     """Turn the core's refusals into translated ones."""
     layer, spread = study.demand.source.name, study.problem.spread
     try:
@@ -99,18 +107,10 @@ def explained(study: Study) -> Iterator[None]:
             asked=amount(error.asked),
             most=amount(error.most),
         )
-    except Unsupported as error:
-        message = (
-            tr(
-                "The aims “Most demand covered” and “Shortest longest trip” do not work with a "
-                "capacity. Remove the capacity, or aim for the least total distance: a service "
-                "distance still reports the coverage."
-            )
-            if error.feature == Unsupported.CAPACITY
-            else tr(
-                "Opening costs that differ between sites work only with the aim “Least total "
-                "distance”. Choose that aim, or give all sites one cost."
-            )
+    except Unsupported:  # `check_centers` has already refused a capacity that the aim cannot take.
+        message = tr(
+            "Opening costs that differ between sites work only with the aim “Least total "
+            "distance”. Choose that aim, or give all sites one cost."
         )
     except Unreachable:
         message = tr(

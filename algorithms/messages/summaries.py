@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import math
-from typing import Callable
 
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
 from ...core.discrete.tuning import PROVEN
 from ...i18n import tr
+from ..figures import UNSERVED, Figure
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
-from ..wording import amount, listed, percent, share_of, weight
-from . import aims
-from .closures import of_closure
-from .headlines import served
+from ..wording import amount, listed, percent, weight
+from .closures import describe_closure
 
 MOST_LISTED = 20
 
 
-def of_outcome(study: Study, outcome: Outcome) -> list[str]:
+def summarize_outcome(study: Study, outcome: Outcome) -> list[str]:
     """The figures before and after, what closes, and what each new center serves."""
     length, centers = study.unit.text, outcome.centers
-    lines = [*of_spread(study), *remarks(study, outcome)]
+    lines = [*describe_spread(study), *remarks(study, outcome)]
     if outcome.indices.sampled:
         lines.append(
             tr(
@@ -29,8 +27,8 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
                 size=amount(SILHOUETTE_SAMPLE),
             )
         )
-    lines += _figures(study, outcome)
-    lines += [of_closure(study, centers, each) for each in outcome.closures[:MOST_LISTED]]
+    lines += _describe_figures(study, outcome)
+    lines += [describe_closure(study, centers, each) for each in outcome.closures[:MOST_LISTED]]
     if (more := len(outcome.closures) - MOST_LISTED) > 0:
         lines.append(tr("Closures not listed here: {count}.", count=amount(more)))
 
@@ -70,12 +68,12 @@ def of_demand(study: Study) -> list[str]:
     ]
     if lost := demand.unlocated_weight:
         lines.append(
-            tr("A further {demand} has no location and counts in no figure.", demand=amount(lost))
+            tr("A further {demand} has no location, so it has no center.", demand=amount(lost))
         )
-    return lines + of_spread(study)
+    return lines + describe_spread(study)
 
 
-def of_spread(study: Study) -> list[str]:
+def describe_spread(study: Study) -> list[str]:
     """How shapes count, if any is spread."""
     if (spread := study.problem.spread) is None or not len(
         counts := spread.counts[spread.counts > 1]
@@ -93,11 +91,11 @@ def of_spread(study: Study) -> list[str]:
 def remarks(study: Study, outcome: Outcome) -> list[str]:
     """Who is left out, what a capacity did, and what is proven about a choice of sites."""
     lines, passed = [], outcome.overruled
-    if any(plan and plan.service.unserved for plan in (outcome.before, outcome.after)):
+    if UNSERVED in outcome.list_printed_figures(study):
         title = tr("Demand without a center, which counts in no distance")
-        lines.append(_figure(title, outcome, lambda plan: weight(plan.service.unserved)))
+        lines.append(_compare_plans(study, outcome, UNSERVED, title))
     if outcome.unserved_cost is not None:
-        lines.append(of_unserved_cost(study, outcome.unserved_cost))
+        lines.append(describe_unserved_cost(study, outcome.unserved_cost))
     if study.fixed.names and outcome.before is None:
         lines.append(tr("The existing facilities alone serve nobody, so there is no “before”."))
     if passed.passing_rows:
@@ -108,7 +106,7 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
                 demand=weight(passed.passing),
                 share=percent(passed.passing / study.demand.weights.sum()),
                 extra=study.unit.text(passed.detour / outcome.centers.loads.demand.sum()),
-                measure=study.unit.noun,
+                measure=study.unit.mean_noun,
                 longest=study.unit.text(passed.longest_detour),
             )
         )
@@ -129,14 +127,14 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
             )
         )
     among_sites = study.inputs.candidates is not None or not outcome.centers.new
-    if outcome.best is None and outcome.changes and among_sites:
+    if outcome.best is None and outcome.differs_from_today and among_sites:
         lines.append(_proof(outcome.after))
-    elif outcome.changes and outcome.best is not None and outcome.best.solution.forced:
+    elif outcome.differs_from_today and outcome.best is not None and outcome.best.solution.forced:
         lines.append(_proof(outcome.best))
     return lines
 
 
-def of_unserved_cost(study: Study, length: float) -> str:
+def describe_unserved_cost(study: Study, length: float) -> str:
     """How demand without a center was weighed."""
     text = study.unit.text(length, 6)
     if math.isfinite(study.problem.penalty):
@@ -152,51 +150,40 @@ def of_unserved_cost(study: Study, length: float) -> str:
     )
 
 
-def _figures(study: Study, outcome: Outcome) -> list[str]:
-    """The plans side by side. Trips and costs are compared only over the same demand."""
-    unit, own, lines = study.unit, outcome.after, []
-    means = {
-        unit.mean: lambda plan: unit.text(plan.compared.mean),
-        unit.longest: lambda plan: unit.text(plan.compared.longest),
-    }
-    alone = [unit.text(own.service.mean), unit.text(own.service.longest)]
-    if own.cost is not None:
-        means[tr("Cost")] = lambda plan: amount(plan.compared_cost or 0)
-        alone.append(amount(own.cost))
-    if outcome.serves_alike:
-        lines += [_figure(title, outcome, text) for title, text in means.items()]
-    else:
+def _describe_figures(study: Study, outcome: Outcome) -> list[str]:
+    """Give a line for each figure, with the plans side by side."""
+    lines = []
+    for figure in outcome.list_printed_figures(study):
+        title = figure.title(study)
+        if figure is UNSERVED:  # It is among the remarks.
+            continue
+        if outcome.serves_same_demand or not figure.needs_same_demand:
+            lines.append(_compare_plans(study, outcome, figure, title))
+            continue
+        if outcome.has_common_demand:
+            common = tr("{figure}, for those who are served in each case", figure=title)
+            lines.append(_compare_plans(study, outcome, figure, common))
+        value = figure.format(study, figure.compute(study, outcome.after.totals))
         lines.append(
-            _figure(tr("Demand served"), outcome, lambda plan: served(study, plan.service))
-        )
-        if outcome.common_demand:
-            lines += [
-                _figure(
-                    tr("{figure}, for those who are served in each case", figure=title),
-                    outcome,
-                    text,
-                )
-                for title, text in means.items()
-            ]
-        lines += [
             tr("{figure}, for all whom this plan serves: {value}.", figure=title, value=value)
-            for title, value in zip(means, alone)
-        ]
-    if own.covered is not None:
-        lines.append(_figure(aims.within(study), outcome, lambda plan: share_of(plan.covered or 0)))
+        )
     return lines
 
 
-def _figure(title: str, outcome: Outcome, text: Callable[[Plan], str]) -> str:
-    """One figure for each plan that there is to compare."""
+def _compare_plans(study: Study, outcome: Outcome, figure: Figure, title: str) -> str:
+    """Give one figure's value in each plan that there is to compare."""
+
+    def text(plan: Plan) -> str:
+        return figure.format(study, plan.compare_on(study, figure))
+
     parts = [text(outcome.after)]
-    if outcome.changes and outcome.best is not None:
+    if outcome.differs_from_today and outcome.best is not None:
         parts = [
             tr("{figure} proposed", figure=parts[0]),
             tr("{figure} in the best plan", figure=text(outcome.best)),
         ]
         parts[:0] = [tr("{figure} today", figure=text(outcome.before))] if outcome.before else []
-    elif outcome.changes and outcome.before is not None:
+    elif outcome.differs_from_today and outcome.before is not None:
         parts = [tr("{before} before, {after} after", before=text(outcome.before), after=parts[0])]
     return f"{title}: {', '.join(parts)}."
 

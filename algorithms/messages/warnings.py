@@ -21,7 +21,7 @@ from ..wording import amount, percent, quoted
 OTHER_UNIT = 20
 
 
-def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
+def warn_of_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
     """What can be seen before solving."""
     warn, demand = feedback.pushWarning, study.demand
     if study.fixed.layer_name is not None and not study.fixed.names:
@@ -66,13 +66,13 @@ def about_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
         )
 
 
-def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
+def warn_of_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
     """What only the result shows."""
     warn, centers = feedback.pushWarning, outcome.centers
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
     solution, passed = outcome.solution, outcome.overruled
     _about_cut_off(feedback, study, shares_of(study.problem, ~solution.reaching))
-    about_service_distance(feedback, study, outcome.after.service)
+    warn_of_service_distance(feedback, study, outcome.after.totals.service)
     _about_unserved_cost(feedback, study, outcome)
     if passed.left_out_features:
         warn(
@@ -97,7 +97,7 @@ def about_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcom
         )
 
 
-def about_unserved(feedback: QgsProcessingFeedback, study: Study, weight: float) -> None:
+def warn_of_unserved(feedback: QgsProcessingFeedback, study: Study, weight: float) -> None:
     """Demand that reaches no center."""
     if weight:
         feedback.pushWarning(
@@ -109,7 +109,7 @@ def about_unserved(feedback: QgsProcessingFeedback, study: Study, weight: float)
         )
 
 
-def about_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:
+def warn_of_short_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:
     """A series that ends early."""
     if last < most:
         feedback.pushWarning(
@@ -120,7 +120,9 @@ def about_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:
         )
 
 
-def about_service_distance(feedback: QgsProcessingFeedback, study: Study, service: Service) -> None:
+def warn_of_service_distance(
+    feedback: QgsProcessingFeedback, study: Study, service: Service
+) -> None:
     """A service distance that is out of all proportion to the trips is in another unit."""
     distance, unit = study.inputs.service_distance, study.unit
     if not distance or not service.mean:
@@ -144,7 +146,7 @@ def about_service_distance(feedback: QgsProcessingFeedback, study: Study, servic
         )
 
 
-def about_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
+def warn_of_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
     """The centers were still moving."""
     feedback.pushWarning(
         tr(
@@ -156,7 +158,7 @@ def about_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
 
 
 def _about_unserved_cost(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
-    length, longest = outcome.unserved_cost, outcome.after.service.longest
+    length, longest = outcome.unserved_cost, outcome.after.totals.service.longest
     if length is not None and length < longest:
         feedback.pushWarning(
             tr(

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext
+from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext, QgsProcessingException
 
-from ..questions import DemandInput, Effort, Inputs, LayerInput, SitesInput
+from ...i18n import tr
+from ..questions import DemandInput, Inputs, LayerInput, SitesInput
 from . import ranges
+
+if TYPE_CHECKING:
+    from ...core.model.options import Options
 
 
 @dataclass(frozen=True)
@@ -20,8 +24,12 @@ class Arguments:
     context: QgsProcessingContext
 
     def value(self, name: str) -> Any:
-        """The value or the default, with any expression evaluated. None if it was left out."""
-        return ranges.given(self.algorithm.parameterDefinition(name), self.parameters, self.context)
+        """Return the value or the default, with any expression evaluated.
+
+        It is None if the parameter was left out, or if the algorithm has no such parameter.
+        """
+        definition = self.algorithm.parameterDefinition(name)
+        return definition and ranges.given(definition, self.parameters, self.context)
 
     def has(self, name: str) -> bool:
         """Whether the parameter has a value."""
@@ -47,8 +55,27 @@ class Arguments:
             return ""
         return str(self.algorithm.parameterAsString(self.parameters, name, self.context))
 
-    def inputs(self, fixed: SitesInput | None = None, id_field: str | None = None) -> Inputs:
-        """What every algorithm that places centers reads: the demand, the areas and MEASURE."""
+    def boolean(self, name: str) -> bool:
+        """Return whether a check box is ticked."""
+        return bool(self.algorithm.parameterAsBoolean(self.parameters, name, self.context))
+
+    def read_field(self, name: str) -> str:
+        """Return a field's name, or an empty text. Refuse a field whose layer was left out."""
+        if self.has(name):
+            definition = self.algorithm.parameterDefinition(name)
+            layer = self.algorithm.parameterDefinition(definition.parentLayerParameterName())
+            if not self.has(layer.name()):
+                raise QgsProcessingException(
+                    tr(
+                        "“{field}” is given, but no “{layer}”. Choose their layer too.",
+                        field=definition.description(),
+                        layer=layer.description(),
+                    )
+                )
+        return self.text(name)
+
+    def read_inputs(self, fixed: SitesInput | None = None, id_field: str | None = None) -> Inputs:
+        """Read what every algorithm that places centers takes: demand, areas and MEASURE."""
         weight, spread = self.text("WEIGHT_FIELD"), self.choice("SPREAD") == 0
         demand = DemandInput("INPUT", ranges.MOST_DEMAND, weight, id_field, spread=spread)
         allowed, excluded = (
@@ -57,22 +84,19 @@ class Arguments:
         )
         return Inputs(demand, self.ground(), fixed, allowed=allowed, excluded=excluded)
 
-    def facilities(self, name_field: str = "") -> SitesInput | None:
-        """FIXED, if it was given."""
+    def read_facilities(self) -> SitesInput | None:
+        """Read FIXED and FIXED_NAME_FIELD, if the layer was given."""
         if not self.has("FIXED"):
             return None
-        return SitesInput("FIXED", ranges.MOST_FIXED, name_field)
-
-    def candidates(self) -> SitesInput | None:
-        """CANDIDATES and CANDIDATE_NAME_FIELD, if the layer was given."""
-        if not self.has("CANDIDATES"):
-            return None
-        return SitesInput("CANDIDATES", ranges.MOST_CANDIDATES, self.text("CANDIDATE_NAME_FIELD"))
+        return SitesInput("FIXED", ranges.MOST_FIXED, self.text("FIXED_NAME_FIELD"))
 
     def ground(self) -> bool:
-        """MEASURE."""
+        """Tell whether MEASURE asks for distances on the Earth, and not on the layer's plane."""
         return self.choice("MEASURE") == 0
 
-    def effort(self, search: int = 0) -> Effort:
-        """SEED and MAX_ITERATIONS."""
-        return Effort(self.integer("SEED"), self.integer("MAX_ITERATIONS"), search)
+    def read_options(self, method: str = "FC-Kmeans 2") -> Options:
+        """Read SEARCH, SEED and MAX_ITERATIONS into the core's options."""
+        from ...core.model.options import Method, Options, Search  # The core needs SciPy.
+
+        search = Search(self.choice("SEARCH") if self.has("SEARCH") else 0)
+        return Options(search, self.integer("SEED"), self.integer("MAX_ITERATIONS"), Method(method))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 from qgis.core import (
@@ -12,21 +13,16 @@ from qgis.core import (
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
+from ..aims import OWN_FIGURES
+from ..figures import GAP, MAX_DISTANCE, MEAN_DISTANCE, SHARED, SSE, Figure
 from .kinds import Shape, explained, section, sink
+
+ALL_FIGURES = (*SHARED, *OWN_FIGURES)
+CLUSTERING_FIGURES = (SSE, MEAN_DISTANCE, MAX_DISTANCE)
 
 
 def placement(*more: Parameter, existing: bool = True) -> list[Any]:
     """The layers, with any `more`, the report and the numbers of one placement."""
-    numbers = {
-        "SSE": tr("Sum of squared distances (SSE)"),
-        "MEAN_DISTANCE": tr("Mean distance"),
-        "MAX_DISTANCE": tr("Longest distance"),
-        "SSE_BEFORE": tr("SSE before"),
-        "MEAN_DISTANCE_BEFORE": tr("Mean distance before"),
-        "MAX_DISTANCE_BEFORE": tr("Longest distance before"),
-        "DAVIES_BOULDIN": tr("Davies-Bouldin index"),
-        "SILHOUETTE": tr("Silhouette"),
-    }
     demand = sink(
         "OUTPUT",
         tr("Demand by center"),
@@ -71,33 +67,37 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
         *(each for each in others if each.createByDefault()),
         report(),
         *section(tr("More layers"), (each for each in others if not each.createByDefault())),
-        *(QgsProcessingOutputNumber(name, label) for name, label in numbers.items()),
+        *numbers(CLUSTERING_FIGURES),
+        *numbers_before(CLUSTERING_FIGURES),
+        QgsProcessingOutputNumber("DAVIES_BOULDIN", tr("Davies-Bouldin index")),
+        QgsProcessingOutputNumber("SILHOUETTE", tr("Silhouette")),
     ]
 
 
-def plan_figures() -> dict[str, str]:
-    """The labels of the numbers that describe any plan, by their ids."""
-    return {
-        "SSE": "SSE",
-        "MEAN_DISTANCE": tr("Mean distance"),
-        "MAX_DISTANCE": tr("Longest distance"),
-        "TOTAL_DISTANCE": tr("Total distance"),
-        "UNSERVED": tr("Demand without a center"),
-        "COVERED": tr("Share within the service distance"),
-        "COST": tr("Cost"),
-        "GAP": tr("Proven gap to the optimum"),
-    }
+def numbers(figures: Iterable[Figure]) -> list[QgsProcessingOutputNumber]:
+    """Declare some figures of the plan as outputs."""
+    return [QgsProcessingOutputNumber(each.id, each.label()) for each in figures]
+
+
+def numbers_before(figures: Iterable[Figure]) -> list[QgsProcessingOutputNumber]:
+    """Declare today's values of some figures as outputs."""
+    return [
+        QgsProcessingOutputNumber(f"{each.id}_BEFORE", tr("{figure} before", figure=each.label()))
+        for each in figures
+    ]
+
+
+def numbers_of_best_plan() -> list[QgsProcessingOutputNumber]:
+    """Declare every figure of the plan that a proposal is compared with."""
+    return [
+        QgsProcessingOutputNumber(f"{each.id}_BEST", tr("{figure}, best plan", figure=each.label()))
+        for each in ALL_FIGURES
+    ]
 
 
 def plan(*more: Parameter) -> list[Any]:
     """The outputs of a plan with any kind of travel, with any `more` layers."""
-    labels = plan_figures()
-    numbers = {"GAP": labels["GAP"]}
-    for name in ("TOTAL_DISTANCE", "UNSERVED", "COVERED", "COST"):
-        numbers |= {
-            name: labels[name],
-            f"{name}_BEFORE": tr("{figure} before", figure=labels[name]),
-        }
+    figures = [each for each in ALL_FIGURES if each not in CLUSTERING_FIGURES]
     roads = sink(
         "OUTPUT_ROADS",
         tr("Roads by center"),
@@ -106,7 +106,8 @@ def plan(*more: Parameter) -> list[Any]:
     )
     return [
         *placement(roads, *more),
-        *(QgsProcessingOutputNumber(name, label) for name, label in numbers.items()),
+        *numbers(figures),
+        *numbers_before(each for each in figures if each is not GAP),
         unit(),
     ]
 

@@ -8,8 +8,9 @@ from qgis.core import QgsProcessingException
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from ..questions import Aim, Inputs, Money, SitesInput
-from . import inputs, ranges, travel
+from ..aims import AIMS, choose_aim
+from ..questions import Inputs, Prices, SitesInput
+from . import common, ranges, travel
 from .arguments import Arguments
 from .kinds import advanced, choice, field, number, section
 
@@ -17,43 +18,31 @@ from .kinds import advanced, choice, field, number, section
 def interface(*asked: Parameter, need_facilities: bool = False) -> list[Parameter]:
     """The parameters of an algorithm that gives one plan, around those that say what is `asked`."""
     return [
-        *inputs.demand(),
-        inputs.facilities(optional=not need_facilities),
-        inputs.facility_names(),
+        *common.demand(),
+        common.facilities(optional=not need_facilities),
+        common.facility_names(),
         *asked,
-        *aims(Aim.TOTAL),
+        *aim(default=0),
         *travel.roads(),
-        *inputs.places(*inputs.candidates()),
+        *common.places(*common.candidates()),
         *_capacity(),
         *money(),
         *travel.matrix(),
-        inputs.spread(),
-        inputs.search(published=False),
-        *inputs.solving(),
+        common.spread(),
+        common.search(published=False),
+        *common.solving(),
     ]
 
 
-def aims(default: Aim | None) -> list[Parameter]:
-    """OBJECTIVE and SERVICE_DISTANCE."""
-    help_text = tr(
-        "Total distance gives the least travel and favours the busiest places. Squared distance, "
-        "as in FC-Kmeans, accepts more travel to shorten long trips. The last two aims take the "
-        "least travel among answers that are equally good."
-    )
+def aim(default: int | None) -> list[Parameter]:
+    """Define OBJECTIVE and SERVICE_DISTANCE."""
+    help_text = " ".join(each.explain() for each in AIMS)
     if default is None:
         help_text += " " + tr(
             "Unset, it is coverage with a service distance, and otherwise total distance."
         )
-    options = [
-        tr("Least total distance"),
-        tr("Least squared distance"),
-        tr("Most demand covered"),
-        tr("Shortest longest trip"),
-    ]
     return [
-        choice(
-            "OBJECTIVE", tr("Aim"), help_text, options, None if default is None else int(default)
-        ),
+        choice("OBJECTIVE", tr("Aim"), help_text, [each.label() for each in AIMS], default),
         number(
             "SERVICE_DISTANCE",
             tr("Service distance, in metres (minutes for the fastest route)"),
@@ -83,7 +72,7 @@ def money() -> list[Parameter]:
             "TRAVEL_PRICE",
             tr("Price of travel"),
             tr(
-                "Money for one unit of weight travelling a kilometre, a minute, or one unit of a "
+                "Prices for one unit of weight travelling a kilometre, a minute, or one unit of a "
                 "matrix or a plane."
             ),
         ),
@@ -101,62 +90,47 @@ def money() -> list[Parameter]:
     return section(tr("Costs"), map(advanced, parameters))
 
 
-def terms_of(arguments: Arguments, *, placing: bool) -> Inputs:
-    """The layers, the travel, the aim and the money. `placing` says whether centers are added."""
-    distance, costs = arguments.number("SERVICE_DISTANCE"), _money_of(arguments)
-    aim = Aim.TOTAL if distance is None else Aim.COVERED
-    if arguments.has("OBJECTIVE"):
-        aim = Aim(arguments.choice("OBJECTIVE"))
-    if aim is Aim.COVERED and distance is None:
-        raise QgsProcessingException(
-            tr("To cover the most demand, give the service distance within which it counts.")
-        )
-    fixed = arguments.facilities(arguments.text("FIXED_NAME_FIELD"))
+def read_inputs(arguments: Arguments, *, adds_centers: bool) -> Inputs:
+    """Read the parameters for the layers, the travel, the aim and the costs."""
+    distance, prices = arguments.number("SERVICE_DISTANCE"), _read_prices(arguments)
+    index = arguments.choice("OBJECTIVE") if arguments.has("OBJECTIVE") else None
+    id_field = arguments.text("INPUT_ID_FIELD") if arguments.has("MATRIX") else None
     return replace(
-        arguments.inputs(fixed, travel.id_field(arguments)),
-        candidates=with_field(arguments, arguments.candidates(), cost_field="CANDIDATE_COST_FIELD"),
-        aim=aim,
-        travel=travel.travel_of(arguments, placing=placing),
+        arguments.read_inputs(arguments.read_facilities(), id_field),
+        aim=choose_aim(index, distance),
+        candidates=_read_candidates(arguments),
+        travel=travel.read_travel(arguments, adds_centers=adds_centers),
         service_distance=distance,
-        money=costs,
+        money=prices,
         unserved_cost=arguments.number("UNSERVED_COST"),
     )
 
 
-def inputs_of(arguments: Arguments, *, placing: bool) -> Inputs:
-    """All that `interface` shares."""
-    terms, capacity = terms_of(arguments, placing=placing), arguments.number("CAPACITY")
-    found = replace(
-        terms,
-        fixed=with_field(arguments, terms.fixed, capacity_field="FIXED_CAPACITY_FIELD"),
-        candidates=with_field(
-            arguments, terms.candidates, capacity_field="CANDIDATE_CAPACITY_FIELD"
-        ),
-        capacity=capacity,
+def read_inputs_with_capacity(arguments: Arguments, *, adds_centers: bool) -> Inputs:
+    """Read all the parameters that `interface` defines, apart from the search's."""
+    inputs = read_inputs(arguments, adds_centers=adds_centers)
+    capacity_field = arguments.read_field("FIXED_CAPACITY_FIELD")
+    inputs = replace(
+        inputs,
+        fixed=inputs.fixed and replace(inputs.fixed, capacity_field=capacity_field),
+        capacity=arguments.number("CAPACITY"),
         shortfall=arguments.choice("SHORTFALL") == 1,
     )
-    if not found.capped:
-        return found
-    most, loads = ranges.MOST_DEMAND_WITH_CAPACITY, arguments.text("LOAD_FIELD")
-    return replace(found, demand=replace(found.demand, most=most, load_field=loads))
+    if not inputs.capped:
+        return inputs
+    most, load_field = ranges.MOST_DEMAND_WITH_CAPACITY, arguments.text("LOAD_FIELD")
+    return replace(inputs, demand=replace(inputs.demand, most=most, load_field=load_field))
 
 
-def with_field(arguments: Arguments, sites: SitesInput | None, **role: str) -> SitesInput | None:
-    """The sites, with the field that a parameter names in that role."""
-    ((key, name),) = role.items()
-    if not arguments.has(name):
-        return sites
-    if sites is None:
-        definition = arguments.algorithm.parameterDefinition(name)
-        parent = arguments.algorithm.parameterDefinition(definition.parentLayerParameterName())
-        raise QgsProcessingException(
-            tr(
-                "“{field}” is given, but no “{layer}”. Choose their layer too.",
-                field=definition.description(),
-                layer=parent.description(),
-            )
-        )
-    return replace(sites, **{key: arguments.text(name)})  # type: ignore[arg-type]
+def _read_candidates(arguments: Arguments) -> SitesInput | None:
+    candidates = SitesInput(
+        "CANDIDATES",
+        ranges.MOST_CANDIDATES,
+        name_field=arguments.text("CANDIDATE_NAME_FIELD"),
+        cost_field=arguments.read_field("CANDIDATE_COST_FIELD"),
+        capacity_field=arguments.read_field("CANDIDATE_CAPACITY_FIELD"),
+    )
+    return candidates if arguments.has("CANDIDATES") else None
 
 
 def _capacity() -> list[Parameter]:
@@ -196,10 +170,10 @@ def _capacity() -> list[Parameter]:
     return section(tr("Capacity"), [*usual, *map(advanced, rare)])
 
 
-def _money_of(arguments: Arguments) -> Money | None:
+def _read_prices(arguments: Arguments) -> Prices | None:
     opening, price = arguments.number("OPENING_COST"), arguments.number("TRAVEL_PRICE")
     if not price and (price == 0 or opening is not None or arguments.has("CANDIDATE_COST_FIELD")):
         raise QgsProcessingException(
             tr("Opening costs are set against travel, so give a price of travel above 0.")
         )
-    return None if price is None else Money(opening, price)
+    return None if price is None else Prices(opening, price)

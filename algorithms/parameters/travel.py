@@ -107,7 +107,7 @@ def matrix() -> list[Parameter]:
     return section(tr("Your own travel matrix"), map(advanced, parameters))
 
 
-def roads_of(arguments: Arguments) -> RoadsInput | None:
+def read_roads_input(arguments: Arguments) -> RoadsInput | None:
     """The values of the road parameters, if there are roads."""
     if not arguments.has("NETWORK"):
         _refuse_barriers(arguments)
@@ -133,7 +133,6 @@ def roads_of(arguments: Arguments) -> RoadsInput | None:
             tr("The traffic factor is 0, so driving would take no time. Raise it, or set it to 1.")
         )
     mode = Mode(arguments.choice("TRAVEL_MODE"))
-    algorithm, has_barriers = arguments.algorithm, arguments.has("BARRIERS")
     return RoadsInput(
         "NETWORK",
         ranges.MOST_SEGMENTS,
@@ -146,21 +145,21 @@ def roads_of(arguments: Arguments) -> RoadsInput | None:
         default_speed=arguments.number("DEFAULT_SPEED"),
         tolerance=arguments.number("TOLERANCE") or 0,
         point_tolerance=arguments.number("POINT_TOLERANCE") or 0,
-        ferries=algorithm.parameterAsBoolean(arguments.parameters, "FERRIES", arguments.context),
+        ferries=arguments.boolean("FERRIES"),
         traffic_factor=(traffic_factor or 1) if mode is Mode.DRIVING else 1,
-        barriers=LayerInput("BARRIERS", ranges.MOST_AREAS) if has_barriers else None,
+        barriers=LayerInput("BARRIERS", ranges.MOST_AREAS) if arguments.has("BARRIERS") else None,
         file=_find_file(arguments),
     )
 
 
-def travel_of(arguments: Arguments, *, placing: bool) -> RoadsInput | MatrixInput | None:
-    """The roads or the matrix. `placing` says whether the run adds centers."""
+def read_travel(arguments: Arguments, *, adds_centers: bool) -> RoadsInput | MatrixInput | None:
+    """The roads or the matrix. `adds_centers` says whether the run adds centers."""
     if not arguments.has("MATRIX"):
-        return roads_of(arguments)
+        return read_roads_input(arguments)
     if arguments.has("NETWORK"):
         raise QgsProcessingException(tr("Both roads and a travel matrix are given. Keep one."))
     _refuse_barriers(arguments)
-    if placing and not arguments.has("CANDIDATES"):
+    if adds_centers and not arguments.has("CANDIDATES"):
         raise QgsProcessingException(
             tr(
                 "A travel matrix knows only the places that it lists, so new centers need "
@@ -169,11 +168,6 @@ def travel_of(arguments: Arguments, *, placing: bool) -> RoadsInput | MatrixInpu
         )
     start, end, cost = (arguments.text(name) or usual for name, usual in MATRIX_COLUMNS.items())
     return MatrixInput("MATRIX", ranges.MOST_MATRIX_ROWS, start, end, cost)
-
-
-def id_field(arguments: Arguments) -> str | None:
-    """INPUT_ID_FIELD, if there is a matrix to need it."""
-    return arguments.text("INPUT_ID_FIELD") if arguments.has("MATRIX") else None
 
 
 def _refuse_barriers(arguments: Arguments) -> None:

@@ -23,8 +23,8 @@ from .demand import DemandLayer, read_demand
 from .frame import Frame, western_edge
 from .layers.sources import Source
 from .placing import placed, require_crs
+from .site_table import build_sites
 from .sites import SiteLayer, no_sites, read_sites
-from .terms import objective_of, sites_of
 from .travel.trips import Ends
 
 
@@ -68,39 +68,38 @@ def read_study(
     """Read the layers into one frame, for at most `new_count` new centers and any closures."""
     travel = inputs.travel
     _check_layers(inputs, sources, feedback)
-    source, share = sources[inputs.demand.parameter], 0.9 if travel is None else 0.3
-    first, rest = progress.part(0, share), progress.part(share, 1)
-    demand = read_demand(source, inputs.demand, feedback, first.part(0, 0.9))
+    source = sources[inputs.demand.parameter]
+    demand = read_demand(source, inputs.demand, feedback, progress)
     frame = Frame(source.crs, source.transforms, inputs.ground, western_edge(source.crs, demand.xy))
-    points = placed(source, demand.xy, demand.ids, frame, first.part(0.9, 1))
+    points = placed(source, demand.xy, demand.ids, frame, progress)
     layers = [
-        read_sites(sources[wanted.parameter], wanted, frame, rest.at(0))
+        read_sites(sources[wanted.parameter], wanted, frame, progress)
         if wanted
         else no_sites(frame)
         for wanted in (inputs.fixed, inputs.candidates, inputs.proposed)
     ]
-    areas = read_areas(inputs, sources, frame, feedback, rest.at(0))
-    region = region_of(areas, frame, demand.xy, rest.at(0))
+    areas = read_areas(inputs, sources, frame, feedback, progress)
+    region = region_of(areas, frame, demand.xy, progress)
     barred = barred_sites(areas, layers[1:], frame, feedback)
-    sites = sites_of(inputs, layers, barred, frame, closing=closing)
+    sites = build_sites(inputs, layers, barred, frame, closing=closing)
     given = Places.of(points, demand.weights, replace(frame.space, region=region))
-    centroids = straight_problem(given, sites, objective_of(inputs), rest.part(0, 0.2))
-    spreading, rest = inputs.demand.spread and bool(demand.shapes), rest.part(0.2, 1)
+    centroids = straight_problem(given, sites, inputs.aim.objective, progress)
+    spreading = inputs.demand.spread and bool(demand.shapes)
     ends = Ends(frame, demand, layers, centroids.asking(new_count), spreading)
     if travel is None:
-        problem, unit, note = ends.in_straight_lines(feedback, rest)
+        problem, unit, note = ends.in_straight_lines(feedback, progress)
     elif isinstance(travel, RoadsInput):
-        problem, unit, note = ends.by_road(sources, travel, feedback, rest)
+        problem, unit, note = ends.by_road(sources, travel, feedback, progress)
     else:
-        problem, unit, note = ends.by_matrix(sources[travel.parameter], travel, feedback, rest)
+        problem, unit, note = ends.by_matrix(sources[travel.parameter], travel, feedback, progress)
     if travel is not None:
         feedback.pushInfo(note)
     loads = problem.spread.row_loads if problem.spread else demand.loads
     problem = replace(problem, new_count=new_count, row_loads=loads, shortfall=inputs.shortfall)
     problem = replace(problem, unserved_cost=inputs.unserved_cost)
     if inputs.money is not None:
-        per = 1000 if frame.ground and unit.name == METRES else 1
-        problem = replace(problem, travel_price=inputs.money.travel / per)
+        units_per_price = 1000 if frame.ground and unit.name == METRES else 1
+        problem = replace(problem, travel_price=inputs.money.travel / units_per_price)
     fixed, candidates, proposed = layers
     remote = outliers(centroids.keeping_all())
     return Study(

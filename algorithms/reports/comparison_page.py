@@ -21,7 +21,7 @@ COLOURS = (GREY, PALETTE[8], PALETTE[0], PALETTE[2], PALETTE[1])
 APART = 0.12  # between two methods, as a share of the way from one count to the next
 
 
-def build(provenance: Provenance, study: Study, records: list[Record]) -> str:
+def build_page(provenance: Provenance, study: Study, records: list[Record]) -> str:
     """The whole page."""
     series = {name: [each for each in records if each.method == name] for name in CONTENDERS}
     *_, searched = series.values()

@@ -6,17 +6,14 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from ...core.analysis.build_order import build_order
-from ...core.analysis.counts import solution_at
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.advice import of_advice
-from ..messages.aims import within
+from ..figures import COST, COVERED, MAX_DISTANCE, MEAN_DISTANCE, UNSERVED, Figure
+from ..messages.advice import describe_advice
 from ..outcome import Advice, Verdict
-from ..questions import Aim
 from ..reading.study import Study
-from ..styles.legend import INK, PALETTE, Legend
-from ..wording import amount, share_of, weight
+from ..styles.legend import INK, PALETTE
+from ..wording import share_of
 from .charts import Trace, axis, chart, curve
 from .decision import Decision, decision_sections
 from .maps.overview import map_section
@@ -26,78 +23,73 @@ from .provenance import Provenance
 MOST_TICKS = 12  # on the axis of counts, so that a phone shows them all
 
 
-def build(provenance: Provenance, study: Study, advice: Advice, progress: Progress) -> str:
-    """The whole page."""
-    *rule, suggestion = of_advice(study, advice)
-    chosen = advice.suggested.count - advice.steps[0].count
-    centers = advice.centers[chosen]
-    legend = Legend(centers.names, centers.points, centers.fixed_count)
-    solution = solution_at(study.problem, advice.suggested, progress.at(0))
-    order, advised = build_order(study.problem, solution, progress), advice.verdict is Verdict.FOUND
-    decision = Decision(centers, legend, solution, order, advised=advised)
+def build_page(
+    provenance: Provenance, study: Study, advice: Advice, decision: Decision, progress: Progress
+) -> str:
+    """Build the whole page. `decision` is the plan at the suggested count."""
+    *rule, suggestion = describe_advice(study, advice)
     first, rest = decision_sections(study, decision)
     sections = [
-        _coverage(study, advice),
-        _served(study, advice),
-        _costs(study, advice),
-        _distances(study, advice),
-        map_section(study, decision, progress.at(1)),
-        _figures(study, advice, chosen if advised else -1),
+        _chart_coverage(study, advice),
+        _chart_served(study, advice),
+        _chart_costs(study, advice),
+        _chart_aim(study, advice),
+        map_section(study, decision, progress),
+        _tabulate(study, advice),
         rest,
     ]
     return page(provenance, study, Lead(suggestion, rule, first), sections)
 
 
-def _served(study: Study, advice: Advice) -> str:
-    if advice.serves_alike:
+def _chart_served(study: Study, advice: Advice) -> str:
+    if advice.serves_same_demand:
         return ""
     shares = [1 - step.service.unserved / study.demand.weights.sum() for step in advice.steps]
     yaxis = axis(tr("Share of the demand"), tickformat=".1~%")
-    return _by_count(advice, tr("Demand served"), shares, yaxis)
+    return _chart_by_count(advice, tr("Demand served"), shares, yaxis)
 
 
-def _distances(study: Study, advice: Advice) -> str:
-    """Only the measure that is aimed at: beside a larger one, its curve would look flat."""
-    longest = study.inputs.aim is Aim.LONGEST
-    values = [step.service.longest if longest else step.service.mean for step in advice.steps]
-    divisor, unit = study.unit.scale(values[-1])
-    title = study.unit.longest if longest else study.unit.mean
-    shown = _comparable(advice, [each / divisor for each in values])
-    return _by_count(advice, title, shown, axis(title, unit))
+def _chart_aim(study: Study, advice: Advice) -> str:
+    """Chart the aim's figure alone. Beside a larger one, its curve would look flat."""
+    shown = study.inputs.aim.series_figure
+    title, values = shown.title(study), advice.compare_on(study, shown)
+    divisor, symbol = 1.0, ""
+    if shown in (MEAN_DISTANCE, MAX_DISTANCE):
+        divisor, symbol = study.unit.scale(shown.compute(study, advice.totals[-1]) or 0)
+    scaled = [value and value / divisor for value in values]
+    return _chart_by_count(advice, title, scaled, axis(title, symbol))
 
 
-def _comparable(advice: Advice, values: Sequence[float]) -> list[float | None]:
-    """A value for each count, but none where other people are served than by the suggested one."""
-    pairs = zip(advice.steps, values)
-    return [value if advice.is_comparable(step) else None for step, value in pairs]
-
-
-def _coverage(study: Study, advice: Advice) -> str:
-    if study.inputs.service_distance is None:
+def _chart_coverage(study: Study, advice: Advice) -> str:
+    if advice.target_share is None:
         return ""
     ends = [advice.steps[0].count, advice.steps[-1].count]
     dashed = {"mode": "lines", "line": {"color": INK, "dash": "dash", "width": 1}}
     target = curve(tr("Target"), ends, [advice.target_share] * 2, INK, **dashed)
     shares = axis(tr("Share of the demand"), tickformat=".1~%")
-    return _by_count(advice, within(study), [each.covered for each in advice.steps], shares, target)
+    return _chart_by_count(
+        advice, COVERED.title(study), advice.compare_on(study, COVERED), shares, target
+    )
 
 
-def _costs(study: Study, advice: Advice) -> str:
+def _chart_costs(study: Study, advice: Advice) -> str:
     if study.inputs.money is None:
         return ""
     money = axis(tr("Opening and travel"), exponentformat="none", separatethousands=True)
-    return _by_count(advice, *_totals(study, advice), money)
+    return _chart_by_count(advice, *_compare_costs(study, advice), money)
 
 
-def _totals(study: Study, advice: Advice) -> tuple[str, Sequence[float | None]]:
+def _compare_costs(study: Study, advice: Advice) -> tuple[str, Sequence[float | None]]:
     """A title, and costs that compare because they are for the same demand."""
-    if advice.serves_alike or math.isinf(study.problem.penalty):
-        return tr("Cost"), _comparable(advice, [step.money.total for step in advice.steps])
+    if not study.inputs.money or advice.serves_same_demand or math.isinf(study.problem.penalty):
+        return COST.title(study), advice.compare_on(study, COST)
     title = tr("Cost, with a long trip for demand without a center")
     return title, [step.cost_of_all for step in advice.steps]
 
 
-def _by_count(advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *more: Trace) -> str:
+def _chart_by_count(
+    advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *more: Trace
+) -> str:
     counts, at = [step.count for step in advice.steps], advice.suggested.count
     if len(counts) > 1 == sum(each is not None for each in values):
         return ""
@@ -119,33 +111,36 @@ def _by_count(advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *
     return figure(title, "", chart(traces, 270, xaxis=xaxis, yaxis=yaxis, showlegend=True))
 
 
-def _figures(study: Study, advice: Advice, chosen: int) -> str:
-    steps, unit = advice.steps, study.unit
+def _tabulate(study: Study, advice: Advice) -> str:
+    """Build the table that has a row for each count."""
+    steps, aim = advice.steps, study.inputs.aim
 
-    def lengths(values: Sequence[float | None]) -> list[str]:
-        return ["" if each is None else unit.text(each) for each in values]
+    def build_column(shown: Figure) -> Column:
+        values = advice.compare_on(study, shown)
+        return Column(shown.title(study), [shown.format(study, value) for value in values])
 
-    means, most, longest = (
-        lengths(_comparable(advice, values))
-        for values in zip(*((step.service.mean, step.p95, step.service.longest) for step in steps))
-    )
+    gains = ["" if gain is None else aim.format_count_gain(study, gain) for gain in advice.gains]
+    p95 = [study.unit.text(step.p95) if advice.is_comparable(step) else "" for step in steps]
+    shares = [
+        "" if step.covered is None else share_of(step.covered, advice.target_share or 1)
+        for step in steps
+    ]
+    leading, *others = map(build_column, [*aim.own_figures, MEAN_DISTANCE])
     columns = [
         Column(tr("New centers"), [str(step.count) for step in steps]),
-        Column(unit.mean, means),
-        Column(tr("Saved by the last one"), lengths(advice.gains)),
-        Column(tr("95% of the demand is within"), most),
-        Column(unit.longest, longest),
+        leading,
+        Column(tr("Gained by the last one"), gains),
+        *others,
+        Column(tr("95% of the demand is within"), p95),
+        build_column(MAX_DISTANCE),
+        Column(COVERED.title(study), shares),
     ]
-    if study.inputs.service_distance is not None:
-        shares = [share_of(step.covered or 0, advice.target_share) for step in steps]
-        columns.append(Column(within(study), shares))
-    if any(step.service.unserved for step in steps):
-        unserved = [weight(step.service.unserved) for step in steps]
-        columns.append(Column(tr("Demand without a center"), unserved))
-    if study.inputs.money is not None:
-        title, totals = _totals(study, advice)
-        columns.append(Column(title, ["" if each is None else amount(each) for each in totals]))
+    if any(advice.compare_on(study, UNSERVED)):
+        columns.append(build_column(UNSERVED))
+    title, costs = _compare_costs(study, advice)
+    columns.append(Column(title, [COST.format(study, cost) for cost in costs]))
     caption = ""
-    if not advice.serves_alike:
+    if not advice.serves_same_demand:
         caption = tr("Trips are left blank where other people are served, as they do not compare.")
+    chosen = advice.suggested_index if advice.verdict is Verdict.FOUND else -1
     return section(tr("The figures"), caption, table(columns, chosen))

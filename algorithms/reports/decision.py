@@ -8,15 +8,14 @@ from dataclasses import dataclass
 
 from ...core.analysis.build_order import BuildOrder
 from ...core.analysis.capacity import Usage
+from ...core.analysis.change import Change
 from ...core.analysis.closures import Closure
 from ...core.arrays import Floats
 from ...core.geometry.space import GROUND
 from ...core.model.solution import Solution
 from ...i18n import tr
-from ..messages import aims
 from ..messages.closures import destinations
 from ..naming import Centers, fixed_names
-from ..questions import Aim
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..wording import amount, percent, share_of, weight
@@ -33,13 +32,17 @@ class Decision:
     """A plan, as the first page and the map show it."""
 
     centers: Centers
-    legend: Legend
     solution: Solution
     order: BuildOrder | None
     closures: Sequence[Closure] = ()
     usage: Usage | None = None
     best: Centers | None = None  # if the plan is somebody's proposal
     advised: bool = True  # false for the largest count of a series that holds no answer
+
+    @property
+    def legend(self) -> Legend:
+        """The centers' colours."""
+        return self.centers.legend
 
     @property
     def new(self) -> list[int]:
@@ -131,13 +134,13 @@ def _new(study: Study, decision: Decision) -> Listing | None:
 def _about_order(study: Study, decision: Decision) -> str:
     if decision.order is None:
         return tr("The busiest first.")
-    several, squared = len(decision.centers.new) > 1, study.inputs.aim is Aim.SQUARED
+    several = len(decision.centers.new) > 1
     sentences = [
         (several, tr("In the order to build them. Each gain adds to those above it.")),
-        (several and squared, tr("Shortening long trips comes first.")),
+        (several, study.inputs.aim.describe_build_order()),
         (decision.closures, tr("Gains count from after the closures.")),
     ]
-    return " ".join(sentence for holds, sentence in sentences if holds)
+    return " ".join(sentence for holds, sentence in sentences if holds and sentence)
 
 
 def _rivals(study: Study, decision: Decision) -> Listing | None:
@@ -164,7 +167,7 @@ def _closures(study: Study, decision: Decision) -> Listing | None:
         Column(tr("Facility"), [names[each.site] for each in closures], "name"),
         _coordinates(study, study.fixed.points[[each.site for each in closures]]),
         Column(tr("Demand today"), [weight(each.demand) for each in closures]),
-        Column(tr("Harm"), [aims.harm(study, each) for each in closures], "words"),
+        Column(tr("Harm"), [_describe_change(study, each.harm) for each in closures], "words"),
         Column(tr("Fewer served"), stranded),
         Column(
             tr("Its demand goes to"),
@@ -183,13 +186,20 @@ def used(usage: Usage, rows: list[int]) -> Column:
 
 
 def _gain(study: Study, order: BuildOrder, row: int) -> str:
-    gain = aims.gain(study, order, row)
+    change = Change(order.gains[row], order.reached[row], order.shortening[row])
+    gain = _describe_change(study, change)
     if math.isnan(order.shortening[row]):  # Nobody had a center before this one.
         return gain or tr("the first center")
     if order.reached[row] <= 0:
         return gain
     reached = tr("serves {demand} more", demand=weight(order.reached[row]))
     return f"{reached}; {gain}" if gain and order.gains[row] else reached
+
+
+def _describe_change(study: Study, change: Change | None) -> str:
+    if change is None or math.isnan(change.gain):
+        return ""
+    return study.inputs.aim.describe_change(study, change)
 
 
 def _served(study: Study, centers: Centers, rows: list[int]) -> list[Column]:

@@ -10,11 +10,11 @@ from ...core.analysis.build_order import build_order
 from ...core.analysis.service import reach
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.headlines import of_plan
+from ..messages.headlines import compose_headline
 from ..messages.summaries import remarks
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
-from ..styles.legend import PALETTE, Legend
+from ..styles.legend import PALETTE
 from ..wording import amount
 from . import plan_tables
 from .charts import GREY, axis, chart, plain
@@ -28,33 +28,29 @@ MOST_RANKED = 50_000_000
 MOST_BANDS = 7  # and one for longer trips; a phone has room for no more
 
 
-def build(
-    provenance: Provenance, study: Study, outcome: Outcome, legend: Legend, progress: Progress
-) -> str:
+def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress: Progress) -> str:
     """The whole page."""
     solution, order = outcome.solution, outcome.order
     affordable = len(study.problem.demand) * len(solution.new) <= MOST_RANKED
     if order is None and affordable and not outcome.unranked:
         order = build_order(study.problem, solution, progress)
-    best = outcome.best_centers if outcome.changes else None
-    decision = Decision(
-        outcome.centers, legend, solution, order, outcome.closures, outcome.usage, best
-    )
+    best = outcome.best_centers if outcome.differs_from_today else None
+    decision = Decision(outcome.centers, solution, order, outcome.closures, outcome.usage, best)
     first, rest = decision_sections(study, decision)
     plans = _compared(outcome)
     sections = [
-        map_section(study, decision, progress.at(1)),
+        map_section(study, decision, progress),
         plan_tables.figures(study, outcome, plans),
         _trips(study, plans),
-        plan_tables.loads(study, outcome, legend),
+        plan_tables.loads(study, outcome),
         rest,
     ]
-    lead = Lead(*of_plan(study, outcome), tables=first, remarks=remarks(study, outcome))
+    lead = Lead(*compose_headline(study, outcome), tables=first, remarks=remarks(study, outcome))
     return page(provenance, study, lead, sections)
 
 
 def _compared(outcome: Outcome) -> dict[str, Plan]:
-    if not outcome.changes:
+    if not outcome.differs_from_today:
         return {tr("Today"): outcome.after}
     plans = {tr("Before"): outcome.before, tr("After"): outcome.after}
     if outcome.best is not None:
@@ -76,7 +72,7 @@ def _trips(study: Study, plans: dict[str, Plan]) -> str:
     divisor, unit = study.unit.scale(edges[-1])
     ends = [amount(each / divisor) for each in edges]
     bands = [*(f"{low}–{high}" for low, high in zip(ends, ends[1:])), f"> {ends[-1]}"]
-    if max(each.service.longest for each in plans.values()) <= edges[-1]:
+    if max(each.totals.service.longest for each in plans.values()) <= edges[-1]:
         bands.pop()
     colours = {tr("Before"): GREY, tr("Best plan"): PALETTE[2]}
     colours |= {tr("Today"): GREY} if len(plans) > 1 else {}
@@ -93,7 +89,7 @@ def _trips(study: Study, plans: dict[str, Plan]) -> str:
     drawing = chart(
         traces,
         260,
-        xaxis=axis(study.unit.trip, unit, type="category"),
+        xaxis=axis(study.unit.trip_title, unit, type="category"),
         yaxis=axis(tr("Share of the demand"), tickformat=".0%", hoverformat=".1%"),
     )
     return figure(tr("How long the trips are"), "", drawing)

@@ -3,30 +3,37 @@
 from __future__ import annotations
 
 import math
-from typing import Callable, Optional
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from ...core.analysis.service import reach
 from ...i18n import tr
-from ..messages import aims
+from ..figures import COVERED, MEAN_DISTANCE, Figure
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
-from ..styles.legend import Legend
-from ..wording import amount, percent, share_of, weight
+from ..wording import amount, percent, weight
 from .decision import used
 from .page import Column, figure, section, table
 
 MOST_LOADS = 20
-Measure = tuple[str, list[Optional[float]], Callable[..., str]]  # a title, values, and their form
+
+
+class FigureRow(NamedTuple):
+    """One row of the table that sets the plans side by side."""
+
+    title: str
+    values: Sequence[float | None]  # one for each plan
+    figure: Figure  # prints the values
 
 
 def figures(study: Study, outcome: Outcome, plans: dict[str, Plan]) -> str:
     """The plans side by side, and for two of them the change."""
-    measures = _measures(study, outcome, list(plans.values()))
-    columns = [Column("", [title for title, _, _ in measures], "name")]
+    rows = _list_rows(study, outcome, list(plans.values()))
+    columns = [Column("", [row.title for row in rows], "name")]
     columns += [
-        Column(name, [text(values[index]) for _, values, text in measures])
+        Column(name, [row.figure.format(study, row.values[index]) for row in rows])
         for index, name in enumerate(plans)
     ]
     heading, caption = tr("Distances"), ""
@@ -35,36 +42,36 @@ def figures(study: Study, outcome: Outcome, plans: dict[str, Plan]) -> str:
     elif len(plans) > 1:
         heading = tr("Before and after")
         caption = tr("Before is today, with all the existing facilities and no new one.")
-        columns.append(Column(tr("Change"), list(map(_change, measures))))
-    if outcome.common is not None and outcome.common_demand:
+        columns.append(Column(tr("Change"), list(map(_change, rows))))
+    if outcome.common_weights is not None and outcome.has_common_demand:
         common = tr(
             "Trips and costs are for the demand of {demand} that is served in each case.",
-            demand=weight(outcome.common.sum()),
+            demand=weight(outcome.common_weights.sum()),
         )
         caption = f"{caption} {common}".strip()
     return figure(heading, caption, table(columns))
 
 
-def loads(study: Study, outcome: Outcome, legend: Legend) -> str:
+def loads(study: Study, outcome: Outcome) -> str:
     """What the busiest centers serve."""
     centers, usage, unit = outcome.centers, outcome.usage, study.unit
     served, total = centers.loads, study.demand.weights.sum()
     rows = np.argsort(-served.demand, kind="stable")[:MOST_LOADS].tolist()
-    bars = [(served.demand[row] / served.demand.max(), legend.colour(row)) for row in rows]
+    bars = [(served.demand[row] / served.demand.max(), centers.legend.colour(row)) for row in rows]
     columns = [
         Column(tr("Center"), [centers.names[row] for row in rows], "name", bars),
         Column(tr("Demand served"), list(map(weight, served.demand[rows]))),
         Column(tr("Share"), [percent(each / total) for each in served.demand[rows]]),
     ]
-    if (before := outcome.demand_before) is not None and outcome.changes:
+    if (before := outcome.demand_before) is not None and outcome.differs_from_today:
         old = ["" if row in centers.new else weight(before[row]) for row in rows]
         columns.append(Column(tr("Demand today"), old))
     if usage is not None:
         limits = ["" if math.isinf(each) else amount(each) for each in usage.capacity[rows]]
         columns += [Column(tr("Capacity"), limits), used(usage, rows)]
     columns += [
-        Column(unit.mean, list(map(unit.text, served.mean_distance[rows]))),
-        Column(unit.longest, list(map(unit.text, served.max_distance[rows]))),
+        Column(unit.mean_title, list(map(unit.text, served.mean_distance[rows]))),
+        Column(unit.longest_title, list(map(unit.text, served.max_distance[rows]))),
     ]
     caption = ""
     if len(rows) < len(centers.names):
@@ -73,37 +80,29 @@ def loads(study: Study, outcome: Outcome, legend: Legend) -> str:
     return section(tr("Each center's load"), caption, table(columns))
 
 
-def _measures(study: Study, outcome: Outcome, plans: list[Plan]) -> list[Measure]:
-    unit, total = study.unit, study.demand.weights.sum()
-    unserved = [each.service.unserved for each in plans]
-    measures: list[Measure] = []
-    if not outcome.serves_alike:
-        measures.append((tr("Demand served"), [total - each for each in unserved], weight))
-    if outcome.common_demand:
-        weights = study.problem.given.weights if outcome.common is None else outcome.common
-        shares = np.array([0.5, 0.95])
-        halves, most = zip(*(reach(each.solution, weights, shares) for each in plans))
-        measures += [
-            (unit.mean, [each.compared.mean for each in plans], unit.text),
-            (tr("Half of the demand is within"), list(halves), unit.text),
-            (tr("95% of the demand is within"), list(most), unit.text),
-            (unit.longest, [each.compared.longest for each in plans], unit.text),
-        ]
-    if study.inputs.service_distance is not None:
-        measures.append((aims.within(study), [each.covered for each in plans], share_of))
-    if any(unserved):
-        measures.append((tr("Demand without a center"), list(unserved), weight))
-    if study.inputs.money is not None and outcome.common_demand:
-        measures.append((tr("Cost"), [each.compared_cost for each in plans], amount))
-    return measures
+def _list_rows(study: Study, outcome: Outcome, plans: list[Plan]) -> list[FigureRow]:
+    """List the run's figures. Two percentiles of the trips follow the mean."""
+    rows = []
+    for each in outcome.list_printed_figures(study):
+        if each.needs_same_demand and not outcome.has_common_demand:
+            continue
+        values = [plan.compare_on(study, each) for plan in plans]
+        rows.append(FigureRow(each.title(study), values, each))
+        if each is MEAN_DISTANCE:
+            common, shares = outcome.common_weights, np.array([0.5, 0.95])
+            weights = study.problem.given.weights if common is None else common
+            median, p95 = zip(*(reach(plan.solution, weights, shares) for plan in plans))
+            rows.append(FigureRow(tr("Half of the demand is within"), median, each))
+            rows.append(FigureRow(tr("95% of the demand is within"), p95, each))
+    return rows
 
 
-def _change(measure: Measure) -> str:
+def _change(row: FigureRow) -> str:
     """In percent, but for a share, whose change in percent is taken for its difference."""
-    _, (before, after), text = measure
+    before, after = row.values
     if before is None or after is None:
         return ""
-    if text is share_of:
+    if row.figure is COVERED:
         change = round(100 * (after - before), 1)
         number = "+" * int(change > 0) + amount(change)
         if abs(change) == 1:

@@ -39,7 +39,7 @@ class Provenance:
         return [row for row in self.settings if row[1] not in idle]
 
 
-def provenance_of(arguments: Arguments) -> Provenance:
+def record_provenance(arguments: Arguments) -> Provenance:
     """Taken before the run, while the layers and the provider are sure to exist."""
     algorithm = arguments.algorithm
     return Provenance(algorithm.displayName(), algorithm.id(), _version(), _settings(arguments))
@@ -56,7 +56,7 @@ def _idle(study: Study) -> set[str]:
         (roads and roads.direction_field, travel.DIRECTION_VALUES),
         (isinstance(inputs.travel, MatrixInput), [each.name() for each in travel.matrix()]),
         (inputs.capped, ["SHORTFALL", "LOAD_FIELD"]),
-        (inputs.service_distance is not None, ["TARGET_SHARE"]),
+        (inputs.has_coverage_target, ["TARGET_SHARE"]),
         (inputs.fixed, ["FIXED_NAME_FIELD"]),
         (inputs.candidates, ["CANDIDATE_NAME_FIELD"]),
         (inputs.proposed, ["PROPOSED_NAME_FIELD"]),
@@ -85,9 +85,7 @@ def _settings(arguments: Arguments) -> list[tuple[str, str, str]]:
             index = arguments.choice(name)
             value = f"{index}: {definition.options()[index]}"
         elif isinstance(definition, QgsProcessingParameterBoolean):
-            algorithm = arguments.algorithm
-            is_on = algorithm.parameterAsBoolean(arguments.parameters, name, arguments.context)
-            value = "true" if is_on else "false"  # as qgis_process takes it
+            value = "true" if arguments.boolean(name) else "false"  # as qgis_process takes it
         else:
             value = as_text(arguments.value(name))
         rows.append((definition.description(), name, value))

@@ -8,9 +8,19 @@ import numpy as np
 import pytest
 from qgis.core import QgsFeature, QgsFeatureRequest, QgsGeometry, QgsVectorLayer
 
-from fckmeans.algorithms.questions import Aim, Mode
+from fckmeans.algorithms.questions import Mode
 from fckmeans.core.analysis import change
-from fckmeans.tests.helpers import CITY, COVERAGE, LONGEST_TRIP, SAMPLE, depots, layer, run
+from fckmeans.tests.helpers import (
+    CITY,
+    COVERAGE,
+    LONGEST_TRIP,
+    SAMPLE,
+    SQUARED_DISTANCE,
+    TOTAL_DISTANCE,
+    depots,
+    layer,
+    run,
+)
 
 SERVE_WHAT_FITS = 1
 SITES = {"CANDIDATES": f"{CITY}|layername=sites", "CANDIDATE_NAME_FIELD": "name"}
@@ -87,7 +97,7 @@ def reported(tmp_path):
     return run_with_report
 
 
-@pytest.mark.parametrize("aim", [Aim.TOTAL, Aim.SQUARED, Aim.COVERED])
+@pytest.mark.parametrize("aim", [TOTAL_DISTANCE, SQUARED_DISTANCE, COVERAGE])
 def test_one_islander_does_not_take_the_citys_only_new_center(aim):
     given = {"OBJECTIVE": int(aim), "SERVICE_DISTANCE": 3000}
     alone = run("locate", **SAMPLE, NETWORK=f"{CITY}|layername=streets", **given)
@@ -97,7 +107,7 @@ def test_one_islander_does_not_take_the_citys_only_new_center(aim):
     assert answer["COVERED"] == pytest.approx(alone["COVERED"], rel=2e-3)
     assert "cannot reach any center: 1, with a demand of 1 " in answer.warnings
     assert "feature 1601" in answer.warnings
-    assert ("counts as a trip of" in log(answer)) == (aim is not Aim.COVERED)
+    assert ("counts as a trip of" in log(answer)) == (aim != COVERAGE)
 
 
 @pytest.mark.parametrize(
@@ -281,7 +291,7 @@ def test_a_centers_share_is_of_all_the_demand(reported):
     assert headline.endswith("A demand of 1 (50%) has no center.")
 
 
-@pytest.mark.parametrize("aim", list(Aim))
+@pytest.mark.parametrize("aim", [TOTAL_DISTANCE, SQUARED_DISTANCE, COVERAGE, LONGEST_TRIP])
 def test_coverage_is_in_the_headline_whatever_the_aim(aim, reported):
     given = {**SAMPLE, **SITES, "OBJECTIVE": int(aim), "SERVICE_DISTANCE": 2000}
     answer, headline, _ = reported("locate", **given)
@@ -345,7 +355,7 @@ def test_a_service_distance_in_the_wrong_unit_draws_a_warning(name, fastest, dis
     assert bool(words) == bool(answer.warnings)
 
 
-@pytest.mark.parametrize("aim", [Aim.SQUARED, Aim.LONGEST])
+@pytest.mark.parametrize("aim", [SQUARED_DISTANCE, LONGEST_TRIP])
 def test_one_stray_home_is_named(aim):
     x, y = xy(city("homes")).mean(axis=0)
     homes = with_more("homes", f"Point({x + 100_000} {y})", people=60)

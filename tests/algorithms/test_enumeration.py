@@ -12,8 +12,15 @@ import numpy as np
 import pytest
 from qgis.core import QgsProcessingException
 
-from fckmeans.algorithms.questions import Aim
-from fckmeans.tests.helpers import ORIGIN, layer, run
+from fckmeans.tests.helpers import (
+    COVERAGE,
+    LONGEST_TRIP,
+    ORIGIN,
+    SQUARED_DISTANCE,
+    TOTAL_DISTANCE,
+    layer,
+    run,
+)
 
 RADIUS, STREETS_APART, PRICE = 250, 10_000, 0.5
 
@@ -21,7 +28,7 @@ RADIUS, STREETS_APART, PRICE = 250, 10_000, 0.5
 @dataclass
 class Case:
     travel: str
-    aim: Aim
+    aim: int
     homes: np.ndarray
     sites: np.ndarray  # the existing facilities first
     costs: np.ndarray
@@ -47,7 +54,7 @@ def random_case(seed):
     rng = np.random.default_rng(seed)
     travel = ("straight", "roads", "matrix", "matrix")[seed % 4]
     capped = seed // 4 % 3 > 0
-    aim = Aim(int(rng.integers(2 if capped else 4)))
+    aim = int(rng.integers(2 if capped else 4))
     existing, candidates = int(rng.integers(4)), 4
     close = int(rng.integers(existing + 1) * (rng.random() < 0.5))
     new = int(rng.integers(close == existing or not close, 3 if existing - close > 1 else 4))
@@ -71,7 +78,7 @@ def random_case(seed):
     loads = rng.integers(1, 30, size) * 1.0 if rng.random() < 0.5 else weights
     share = loads.sum() / (existing - close + new) * rng.choice([0.7, 1.1, 1.5])
     holds = np.ceil(share * rng.uniform(0.7, 1.4, len(sites))) if capped else np.inf
-    priced = aim is Aim.TOTAL and rng.random() < 0.3
+    priced = aim == TOTAL_DISTANCE and rng.random() < 0.3
     return Case(
         travel,
         aim,
@@ -110,7 +117,7 @@ def parameters(case):
         "MEASURE": 1,
         "CANDIDATES": site_layer(slice(case.existing, None)),
         "CANDIDATE_NAME_FIELD": "id",
-        "OBJECTIVE": int(case.aim),
+        "OBJECTIVE": case.aim,
         "SERVICE_DISTANCE": RADIUS,
         "NEW_COUNT": case.new,
         "UNSERVED_COST": case.unserved_cost,
@@ -145,7 +152,7 @@ def parameters(case):
 
 def allocate(case, sites):
     """Of all ways to give each row a center or none, the one that serves most and costs least."""
-    power, costs = 2 if case.aim is Aim.SQUARED else 1, case.costs[:, sites]
+    power, costs = 2 if case.aim == SQUARED_DISTANCE else 1, case.costs[:, sites]
     if np.isinf(case.holds).all():
         return Plan(sites, tuple(costs.min(axis=1)), True)
     rooms, trips = case.holds[None, sites], np.empty((1, 0))
@@ -179,10 +186,10 @@ def merit(case, plan, long_trip):
     counted = np.where(np.isinf(trips), long_trip or 0, trips)
     rent = case.rents[list(plan.sites)].sum() / PRICE
     return {
-        Aim.TOTAL: (missed, weights @ counted + rent),
-        Aim.SQUARED: (missed, weights @ counted**2),
-        Aim.COVERED: (-weights[trips <= RADIUS].sum(),),
-        Aim.LONGEST: (missed, counted.max(), weights @ counted),
+        TOTAL_DISTANCE: (missed, weights @ counted + rent),
+        SQUARED_DISTANCE: (missed, weights @ counted**2),
+        COVERAGE: (-weights[trips <= RADIUS].sum(),),
+        LONGEST_TRIP: (missed, counted.max(), weights @ counted),
     }[case.aim]
 
 
@@ -201,7 +208,7 @@ def default_long_trip(case):
 
 
 def long_trip_of(case):
-    if case.aim is Aim.LONGEST:
+    if case.aim == LONGEST_TRIP:
         return None
     if routes_depend_on_the_choice(case):
         return case.unserved_cost or default_long_trip(case)
@@ -253,10 +260,10 @@ def test_the_answer_is_the_best_of_all_plans(seed):
     assert merit(case, found, long_trip) == pytest.approx(best)
     assert served(case, found) == served(case, allocate(case, found.sites))
     assert served(case, found) >= served(case, best_of_all) * (1 - 0.5 / len(found.sites)) or (
-        case.aim is Aim.COVERED
+        case.aim == COVERAGE
     )
     assert answer["UNSERVED"] == case.weights.sum() - served(case, found)
-    if case.aim in (Aim.TOTAL, Aim.SQUARED):
+    if case.aim in (TOTAL_DISTANCE, SQUARED_DISTANCE):
         assert 0 <= answer["GAP"] < 0.2
         if long_trip:
             (logged,) = re.findall(r"as a trip of ([\d.,]+) ?(k?)", " ".join(answer.log.lines))

@@ -7,26 +7,15 @@ from qgis.core import QgsProcessingException
 
 from ...core.arrays import Floats, Mask
 from ...core.geometry.nearest import nearest
-from ...core.model import objectives
 from ...core.model.sites import Sites, Status
 from ...i18n import tr
-from ..questions import Aim, Inputs, MatrixInput
+from ..questions import Inputs, MatrixInput
 from ..wording import quoted
 from .frame import Frame
 from .sites import SiteLayer
 
 
-def objective_of(inputs: Inputs) -> objectives.Objective:
-    """The core's objective for the aim."""
-    return {
-        Aim.TOTAL: objectives.TOTAL_DISTANCE,
-        Aim.SQUARED: objectives.SQUARED_DISTANCE,
-        Aim.COVERED: objectives.CoveredDemand(inputs.service_distance or 0),
-        Aim.LONGEST: objectives.LONGEST_DISTANCE,
-    }[inputs.aim]
-
-
-def sites_of(
+def build_sites(
     inputs: Inputs, layers: list[SiteLayer], barred: list[Mask], frame: Frame, *, closing: bool
 ) -> Sites:
     """From the facilities, candidates and proposed centers. Of the last two some are `barred`."""
@@ -36,9 +25,9 @@ def sites_of(
     if closing:
         sites = sites.marking(np.flatnonzero(~fixed.kept), Status.CLOSABLE)
     general = np.inf if inputs.capacity is None else inputs.capacity
-    held = _filled(candidates.capacities, general)
+    held = _fill_gaps(candidates.capacities, general)
     opening = inputs.money.opening if inputs.money else None
-    sites = sites.holding(_filled(fixed.capacities, general), held if len(held) else general)
+    sites = sites.holding(_fill_gaps(fixed.capacities, general), held if len(held) else general)
 
     # A proposed center on a candidate site has that site's capacity and cost.
     capacities, costs = np.full((2, len(proposed.names)), np.nan)
@@ -51,17 +40,17 @@ def sites_of(
         sites, costs = sites.costing(opening or 0), np.zeros(len(costs))
     else:
         own = np.where(barred[0], 0, candidates.costs)  # a dropped site needs no cost
-        sites = sites.costing(_costs(candidates, own, opening))
-        costs = _costs(proposed, costs, opening)
-    sites = sites.with_proposed(proposed.points, _filled(capacities, general), costs)
+        sites = sites.costing(_complete_costs(candidates, own, opening))
+        costs = _complete_costs(proposed, costs, opening)
+    sites = sites.with_proposed(proposed.points, _fill_gaps(capacities, general), costs)
     return sites.barring(len(fixed.points) + np.flatnonzero(np.concatenate(barred)))
 
 
-def _filled(own: Floats, general: float) -> Floats:
+def _fill_gaps(own: Floats, general: float) -> Floats:
     return np.where(np.isnan(own), general, own)
 
 
-def _costs(layer: SiteLayer, own: Floats, general: float | None) -> Floats:
+def _complete_costs(layer: SiteLayer, own: Floats, general: float | None) -> Floats:
     """A site without a cost must not pass for a free one."""
     if general is None and np.isnan(own).any():
         raise QgsProcessingException(
@@ -72,4 +61,4 @@ def _costs(layer: SiteLayer, own: Floats, general: float | None) -> Floats:
                 names=quoted([layer.identities[row] for row in np.flatnonzero(np.isnan(own))]),
             )
         )
-    return _filled(own, general or 0)
+    return _fill_gaps(own, general or 0)

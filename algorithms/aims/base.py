@@ -1,0 +1,125 @@
+"""What the algorithms need to know about an aim."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar
+
+from ...i18n import tr
+from ..figures import MEAN_DISTANCE, SHARED, Figure, Totals
+
+if TYPE_CHECKING:
+    from ...core.analysis.change import Change
+    from ...core.model.objectives import Objective
+    from ..reading.study import Study
+
+
+class Aim(ABC):
+    """An objective as the user meets it. The class serves the dialog, and an instance one run."""
+
+    headline: ClassVar[Figure]  # The report's headline is about this figure.
+    own_figures: ClassVar[tuple[Figure, ...]] = ()  # These results are null for every other aim.
+    allows_capacity: ClassVar[bool] = False
+    # If true, demand without a center counts as one long trip, and the log says how long.
+    sums_trips: ClassVar[bool] = False
+
+    # The rest is for “How many new centers?”. It draws this figure and quotes it in its advice.
+    series_figure: ClassVar[Figure] = MEAN_DISTANCE
+    # If true, a service distance makes it suggest the first count that covers the target share.
+    uses_target_share: ClassVar[bool] = True
+
+    def __init__(self, service_distance: float | None = None) -> None:
+        self.objective = self.build_objective(service_distance)
+
+    @property
+    def figures(self) -> tuple[Figure, ...]:
+        """All the figures of a run with this aim, its own first."""
+        return (*self.own_figures, *SHARED)
+
+    @staticmethod
+    @abstractmethod
+    def label() -> str:
+        """Name the aim in the dialog's list."""
+
+    @staticmethod
+    @abstractmethod
+    def explain() -> str:
+        """Say in a sentence or two, for the tooltip, when to choose this aim."""
+
+    @staticmethod
+    def tags() -> list[str]:
+        """List the words for this aim that someone may search the Toolbox for."""
+        return []
+
+    @abstractmethod
+    def build_objective(self, service_distance: float | None) -> Objective:
+        """Build the core's objective, or refuse a service distance that does not suit it.
+
+        Import the core inside this method. The Toolbox loads the aims, also without SciPy.
+        """
+
+    @abstractmethod
+    def describe_change(self, study: Study, change: Change) -> str:
+        """Word a new center's gain or a closure's harm for a cell of a table. It may be empty."""
+
+    @abstractmethod
+    def describe_harm(self, study: Study, harm: Change) -> str:
+        """Word the harm of a closure as a sentence for the log. It may be empty."""
+
+    def describe_build_order(self) -> str:
+        """Return any sentence that a reader needs to make sense of the build order."""
+        return ""
+
+    def measure_count_gain(self, fewer: Totals, more: Totals) -> float:
+        """Compute GAIN in the table of counts, or NaN. By default it is the mean trip saved."""
+        if fewer.service.unserved != more.service.unserved:
+            return math.nan
+        return fewer.service.mean - more.service.mean
+
+    def format_count_gain(self, study: Study, gain: float) -> str:
+        """Print what `measure_count_gain` gives."""
+        return study.unit.text(gain)
+
+    def describe_series_value(self, study: Study, value: float | None) -> str:
+        """Word a value of `series_figure` so that it can follow “for” or “with”."""
+        figure = self.series_figure
+        return tr(
+            "a {measure} of {length}",
+            measure=figure.mention(study),
+            length=figure.format(study, value),
+        )
+
+
+class TripSumAim(Aim):
+    """An aim that adds up the trips.
+
+    Nobody can picture a sum of trips, so its gains and harms are worded as changes of the mean.
+    """
+
+    headline = MEAN_DISTANCE
+    allows_capacity = True
+    sums_trips = True
+
+    def describe_change(self, study: Study, change: Change) -> str:
+        # If more demand is served, that is the gain, and the trips of the rest may even grow.
+        if change.served > 0 and not change.shortening > 0:
+            return ""
+        length = study.unit.text(change.shortening)
+        return tr("{amount} of {measure}", amount=length, measure=study.unit.mean_noun)
+
+    def describe_harm(self, study: Study, harm: Change) -> str:
+        return describe_longer_trip(study, tr("mean trip"), harm.shortening, harm.served)
+
+
+def describe_longer_trip(study: Study, trip: str, length: float, stranded: float) -> str:
+    """Say that a closure adds `length` to a `trip`. It also takes `stranded` demand's center."""
+    words = {"trip": trip, "length": study.unit.text(length)}
+    if not stranded and length >= 0:
+        return tr("Closing it makes the {trip} {length} longer.", **words)
+    if length > 0:
+        return tr(
+            "For those who are served either way, closing it makes the {trip} {length} longer.",
+            **words,
+        )
+    return ""

@@ -1,0 +1,44 @@
+"""The aim “Shortest longest trip”: the p-center problem."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...i18n import tr
+from ..figures import MAX_DISTANCE
+from .base import Aim, describe_longer_trip
+
+if TYPE_CHECKING:
+    from ...core.analysis.change import Change
+    from ...core.model.objectives import Objective
+    from ..reading.study import Study
+
+
+class ShortestLongestTrip(Aim):
+    """Minimizes the longest trip of any demand that has a weight."""
+
+    headline = series_figure = MAX_DISTANCE
+
+    @staticmethod
+    def label() -> str:
+        return tr("Shortest longest trip")
+
+    @staticmethod
+    def explain() -> str:
+        return tr(
+            "The longest trip looks after the worst off, and among equal answers takes the least "
+            "travel."
+        )
+
+    def build_objective(self, service_distance: float | None) -> Objective:
+        from ...core import LongestDistance
+
+        return LongestDistance()
+
+    def describe_change(self, study: Study, change: Change) -> str:
+        if change.served > 0 and not change.gain > 0:  # Serving more demand is then the whole gain.
+            return ""
+        return tr("{amount} on the longest trip", amount=study.unit.text(change.gain))
+
+    def describe_harm(self, study: Study, harm: Change) -> str:
+        return describe_longer_trip(study, tr("longest trip"), harm.gain, harm.served)

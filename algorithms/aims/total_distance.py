@@ -1,0 +1,28 @@
+"""The aim “Least total distance”: the p-median problem among sites, and Weber's anywhere."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...i18n import tr
+from .base import TripSumAim
+
+if TYPE_CHECKING:
+    from ...core.model.objectives import Objective
+
+
+class LeastTotalDistance(TripSumAim):
+    """Minimizes the sum of weight × trip."""
+
+    @staticmethod
+    def label() -> str:
+        return tr("Least total distance")
+
+    @staticmethod
+    def explain() -> str:
+        return tr("Total distance gives the least travel and favours the busiest places.")
+
+    def build_objective(self, service_distance: float | None) -> Objective:
+        from ...core import TotalDistance
+
+        return TotalDistance()

@@ -1,0 +1,135 @@
+"""The figures that describe a plan: how each is computed, named and printed.
+
+The declared outputs, the results, the log and the report all take their figures from here. An aim
+may add figures of its own. The Toolbox imports this file, so it must not import NumPy.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Callable
+
+from ..i18n import tr
+from .wording import amount, share_of
+
+if TYPE_CHECKING:
+    from ..core.analysis.service import Service
+    from .reading.study import Study
+
+
+@dataclass(frozen=True)
+class Totals:
+    """The sums over a plan's demand from which every figure is computed."""
+
+    service: Service
+    value: float  # of the objective
+    covered: float | None  # the share within the service distance, if there is one
+    cost: float | None  # if travel has a price
+    gap: float | None = None
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One number about a plan. Its names are functions, so that they are translated when used."""
+
+    id: str  # of the result
+    label: Callable[[], str]  # of the declared output
+    compute: Callable[[Study, Totals], float | None]  # gives None if the run has no such figure
+    # Prints a value with some significant digits. The log and the report skip a figure without it.
+    printer: Callable[[Study, float, int], str] | None = None
+    heading: Callable[[Study], str] | None = None  # replaces the label in the log and the report
+    noun: Callable[[Study], str] | None = None  # names the figure within a sentence
+    # A plan could lower such a figure by serving fewer people. So plans are compared on it only
+    # over the demand that they all serve.
+    needs_same_demand: bool = False
+
+    def format(self, study: Study, value: float | None, digits: int = 3) -> str:
+        """Print a value, or nothing for None."""
+        return "" if value is None or self.printer is None else self.printer(study, value, digits)
+
+    def title(self, study: Study) -> str:
+        """Name the figure at the start of a line, or above a column."""
+        return self.heading(study) if self.heading else self.label()
+
+    def mention(self, study: Study) -> str:
+        """Name the figure within a sentence."""
+        return self.noun(study) if self.noun else self.title(study)
+
+
+def format_amount(study: Study, value: float, digits: int) -> str:
+    """Print a figure that has no unit."""
+    return amount(value, digits)
+
+
+def format_service_distance(study: Study) -> str:
+    """Print the service distance with all the digits that the user may have typed."""
+    return study.unit.text(study.inputs.service_distance or 0, 6)
+
+
+def _format_length(study: Study, value: float, digits: int) -> str:
+    return study.unit.text(value, digits)
+
+
+def _format_with_share(study: Study, value: float, digits: int) -> str:
+    share = share_of(value / study.demand.weights.sum(), digits=digits)
+    return f"{amount(value, digits)} ({share})"
+
+
+SSE = Figure("SSE", lambda: tr("Sum of squared distances (SSE)"), lambda _, t: t.service.sse)
+TOTAL_DISTANCE = Figure(
+    "TOTAL_DISTANCE", lambda: tr("Total distance"), lambda _, totals: totals.service.total
+)
+MEAN_DISTANCE = Figure(
+    "MEAN_DISTANCE",
+    label=lambda: tr("Mean distance"),
+    compute=lambda _, totals: totals.service.mean,
+    printer=_format_length,
+    heading=lambda study: study.unit.mean_title,
+    noun=lambda study: study.unit.mean_noun,
+    needs_same_demand=True,
+)
+MAX_DISTANCE = Figure(
+    "MAX_DISTANCE",
+    label=lambda: tr("Longest distance"),
+    compute=lambda _, totals: totals.service.longest,
+    printer=_format_length,
+    heading=lambda study: study.unit.longest_title,
+    noun=lambda _: tr("longest trip"),
+    needs_same_demand=True,
+)
+COVERED = Figure(
+    "COVERED",
+    label=lambda: tr("Share within the service distance"),
+    compute=lambda _, totals: totals.covered,
+    printer=lambda _, value, digits: share_of(value, digits=digits),
+    heading=lambda study: tr("Demand within {distance}", distance=format_service_distance(study)),
+    noun=lambda study: tr(
+        "share of the demand within {distance}", distance=format_service_distance(study)
+    ),
+)
+UNSERVED = Figure(
+    "UNSERVED",
+    label=lambda: tr("Demand without a center"),
+    compute=lambda study, totals: totals.service.unserved + study.demand.unlocated_weight,
+    printer=format_amount,
+)
+COST = Figure(
+    "COST",
+    label=lambda: tr("Cost"),
+    compute=lambda _, totals: totals.cost,
+    printer=lambda _, value, digits: amount(value),
+    needs_same_demand=True,
+)
+GAP = Figure("GAP", lambda: tr("Proven gap to the optimum"), lambda _, totals: totals.gap)
+
+# Every aim has these figures. The log and the report print them in this order.
+SHARED = (SSE, TOTAL_DISTANCE, MEAN_DISTANCE, MAX_DISTANCE, COVERED, UNSERVED, COST, GAP)
+
+# This one is no result. It is printed first where the plans of a run serve different demand.
+SERVED = Figure(
+    "SERVED",
+    label=lambda: tr("Demand served"),
+    compute=lambda study, totals: study.demand.weights.sum() - totals.service.unserved,
+    printer=_format_with_share,
+    noun=lambda _: tr("demand served"),
+)

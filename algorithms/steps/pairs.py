@@ -1,0 +1,79 @@
+"""The steps of “Travel matrix”."""
+
+from __future__ import annotations
+
+import numpy as np
+from qgis.core import QgsProcessingException
+
+from ...core.errors import TooManyPairs
+from ...core.travel.pairs import Pairs, pairs_of
+from ...i18n import tr
+from ..messages import warnings
+from ..messages.roads import tell_of_ferries
+from ..parameters import ranges
+from ..questions import Inputs
+from ..reading.layers.identities import require_distinct
+from ..reading.study import Study, read_study
+from ..run import Answer, Run
+from ..wording import amount
+from ..writing.tables import write_pairs
+
+
+def check_size(run: Run, longest: float | None, nearest_count: int | None) -> None:
+    """Refuse a matrix that is sure to be too large, before any layer is read."""
+    demand, sites = (max(run.sources[name].count, 0) for name in ("INPUT", "FIXED"))
+    if longest is None and demand * min(sites, nearest_count or sites) > ranges.MOST_MATRIX_ROWS:
+        raise _build_size_refusal()
+
+
+def read(run: Run, inputs: Inputs) -> Study:
+    """Read the layers, and check that the ids on each side are distinct."""
+    study = read_study(inputs, run.sources, run.feedback, run.start_reading())
+    if not study.fixed.names:
+        raise QgsProcessingException(
+            tr("Layer “{layer}” is empty, so there are no trips.", layer=study.fixed.layer_name)
+        )
+    require_distinct(study.demand.identities, study.demand.source.name)
+    require_distinct(study.fixed.identities, study.fixed.layer_name)
+    warnings.warn_of_inputs(run.feedback, study)
+    return study
+
+
+def measure(run: Run, study: Study, longest: float | None, nearest_count: int | None) -> Pairs:
+    """Measure the trips up to `longest`, from each demand feature to its nearest facilities."""
+    problem, progress = study.problem, run.start_measuring()
+    cutoff = np.inf if longest is None else longest
+    try:
+        pairs = pairs_of(problem, cutoff, nearest_count, ranges.MOST_MATRIX_ROWS, progress)
+    except TooManyPairs:
+        raise _build_size_refusal() from None
+    if unlisted := len(study.demand.xy) - np.count_nonzero(np.bincount(pairs.rows)):
+        run.feedback.pushWarning(
+            tr(
+                "Demand features that reach no facility, and get no row: {count}.",
+                count=amount(unlisted),
+            )
+        )
+    tell_of_ferries(run.feedback, problem, problem.sites.required, None, progress)
+    return pairs
+
+
+def write(run: Run, study: Study, pairs: Pairs) -> None:
+    """Write the table."""
+    write_pairs(run.outputs, study, pairs, run.start_writing())
+
+
+def report(study: Study, pairs: Pairs) -> Answer:
+    """Return the unit and the log's summary."""
+    summary = tr("Rows in the matrix: {count}.", count=amount(len(pairs.rows)))
+    return Answer({"UNIT": study.unit.name}, [summary])
+
+
+def _build_size_refusal() -> QgsProcessingException:
+    return QgsProcessingException(
+        tr(
+            "The matrix would have more than {most} rows, which is the limit. List only the "
+            "nearest facilities, or set a longest trip.",
+            most=amount(ranges.MOST_MATRIX_ROWS),
+        )
+    )

@@ -1,0 +1,143 @@
+"""The steps of a run that gives one plan."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ...core import solve as solver
+from ...core.analysis import capacity
+from ...core.analysis.build_order import BuildOrder, build_order
+from ...core.analysis.change import demand_before, served_by_all
+from ...core.analysis.closures import Closure, closures
+from ...core.analysis.indices import indices
+from ...core.analysis.proposals import best_rival, proposal, with_gap
+from ...core.analysis.service import loads
+from ...core.errors import Unreachable
+from ...core.model.options import Options
+from ...core.model.solution import Solution
+from ...core.progress import Progress
+from ...core.unserved import long_trip, with_unserved_penalty
+from ..messages import warnings
+from ..messages.refusals import as_refusals, check_centers
+from ..messages.roads import tell_of_ferries
+from ..messages.summaries import summarize_outcome
+from ..naming import Centers, name_centers
+from ..outcome import Outcome, measure_plan
+from ..questions import Inputs
+from ..reading.study import Study, read_study
+from ..reports import placement_page
+from ..run import Answer, Run
+from ..writing.areas import service_areas, write_areas
+from ..writing.centers import write_centers
+from ..writing.demand import write_demand
+from ..writing.lines import write_lines
+from ..writing.roads import write_roads
+
+
+def read(run: Run, inputs: Inputs, new_count: int = 0, close_count: int = 0) -> Study:
+    """Read the layers into a problem. Any proposed centers count as new ones."""
+    progress = run.start_reading()
+    study = read_study(
+        inputs, run.sources, run.feedback, progress, new_count=new_count, closing=close_count > 0
+    )
+    problem = study.problem.asking(new_count + len(study.proposed.names)).closing(close_count)
+    check_centers(replace(study, problem=problem))
+    warnings.warn_of_inputs(run.feedback, study)
+    return replace(study, problem=with_unserved_penalty(problem, progress))
+
+
+def solve(run: Run, study: Study, options: Options) -> Solution:
+    """Choose the new centers and the closures."""
+    with as_refusals(study):
+        return solver.solve(study.problem, options, run.start_solving())
+
+
+def solve_proposal(run: Run, study: Study, options: Options) -> tuple[Solution, Solution]:
+    """Return the proposed plan, and the best plan with as many new centers."""
+    problem, progress = study.problem, run.start_solving()
+    with as_refusals(study):
+        proposed = best = proposal(problem, options, progress)
+        if problem.new_count:
+            best = best_rival(problem, proposed, options, progress)
+    return with_gap(problem, proposed, best), best
+
+
+def analyse(
+    run: Run,
+    study: Study,
+    after: Solution,
+    options: Options,
+    *,
+    ranked: bool = False,
+    best: Solution | None = None,
+) -> Outcome:
+    """Compare a plan with today and with any `best` plan. If `ranked`, find its build order."""
+    problem, progress = study.problem, run.start_measuring()
+    weights = problem.given.weights
+    with as_refusals(study):
+        if not weights[after.served].any():
+            raise Unreachable
+        before: Solution | None = after
+        if problem.new_count or problem.close_count:
+            before = solver.baseline(problem, options, progress)
+        closed = closures(problem, before or after, after, options, progress)
+        order = build_order(problem, after, progress, before) if ranked else None
+    common = served_by_all([each for each in (before, after, best) if each], weights)
+    outcome = Outcome(
+        centers=_name_centers(study, after),
+        after=measure_plan(study, after, common),
+        before=measure_plan(study, before, common) if before else None,
+        demand_before=demand_before(before, after, weights) if before else None,
+        indices=indices(problem, after, options.seed, progress),
+        order=order,
+        closures=closed,
+        usage=capacity.usage(problem, after) if study.inputs.capped else None,
+        overruled=capacity.overruled(problem, after),
+        best=measure_plan(study, best, common) if best else None,
+        best_centers=_name_centers(study, best) if best else None,
+        common_weights=common,
+        unserved_cost=_find_unserved_cost(study, order, closed, progress),
+        unranked=ranked and order is None,
+    )
+    warnings.warn_of_outcome(run.feedback, study, outcome)
+    if not after.converged:
+        warnings.warn_of_iteration_limit(run.feedback, options.max_iterations)
+    tell_of_ferries(run.feedback, problem, after.sites, after.labels, progress)
+    return outcome
+
+
+def write(run: Run, study: Study, outcome: Outcome) -> None:
+    """Write the layers that were asked for. The large ones share the progress bar."""
+    outputs, progress, legend = run.outputs, run.start_writing(), outcome.centers.legend
+    areas = service_areas(study, outcome, progress) if outputs.wants("OUTPUT_AREAS") else {}
+    large = {"OUTPUT": write_demand, "OUTPUT_LINES": write_lines, "OUTPUT_ROADS": write_roads}
+    for name in progress.over([name for name in large if outputs.wants(name)]):
+        large[name](outputs, study, outcome, legend, progress)
+    write_areas(outputs, study, outcome.centers, areas, legend, progress)
+    write_centers(outputs, study, outcome, legend, progress)
+
+
+def report(run: Run, study: Study, outcome: Outcome) -> Answer:
+    """Write the report, and return the results and the log's summary."""
+    run.write_report(partial(placement_page.build_page, run.provenance, study, outcome))
+    return Answer(outcome.collect_results(study), summarize_outcome(study, outcome))
+
+
+def _find_unserved_cost(
+    study: Study, order: BuildOrder | None, closed: list[Closure], progress: Progress
+) -> float | None:
+    """Find the trip that unserved demand counted as, if it bore on the choice or on a gain."""
+    if not study.inputs.aim.sums_trips:
+        return None
+    in_gains = order is not None and order.reached[np.isfinite(order.gains)].any()
+    in_harms = any(each.harm and each.harm.served for each in closed)
+    if np.isfinite(study.problem.penalty) or in_gains or in_harms:
+        return long_trip(study.problem, progress)
+    return None
+
+
+def _name_centers(study: Study, solution: Solution) -> Centers:
+    return name_centers(study, solution.centers, solution.sites, loads(study.problem, solution))
