@@ -1,4 +1,4 @@
-"""The Processing algorithms: one file each, and what they share in sub-packages."""
+"""The Processing algorithms, one file each. The sub-packages hold what they share."""
 
 from .compare import Compare
 from .evaluate import Evaluate

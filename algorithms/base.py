@@ -1,4 +1,4 @@
-"""What every algorithm does alike."""
+"""The base classes of the algorithms, which join them to QGIS's Processing framework."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from ..i18n import tr
 from .dependencies import require
 from .parameters.arguments import Arguments
 from .parameters.kinds import optional_if_added
-from .parameters.ranges import out_of_range
+from .parameters.ranges import find_invalid_value
 from .parameters.standard_dialog import arrange_for_standard_dialog
 from .questions import Inputs
 from .reading.layers.unreadable import unreadable_input, with_text_files_loaded
@@ -42,21 +42,21 @@ class Task(NamedTuple):
 
 
 class Algorithm(QgsProcessingAlgorithm):
-    """A subclass gives its names, `interface`, `explanation` and `question`."""
+    """A subclass gives its names and defines `interface`, `explanation` and `define_task`."""
 
-    instances: ClassVar[WeakSet[Algorithm]] = WeakSet()  # those in dialogs, models and tasks
-    # The dialog that folds each section builds on one that QGIS 4 replaces.
+    instances: ClassVar[WeakSet[Algorithm]] = WeakSet()  # alive in dialogs, models or tasks
+    # Our dialog with folded sections builds on Processing's, which QGIS 4 replaces.
     folds_sections: ClassVar[bool] = Qgis.QGIS_VERSION_INT < 40000
     _finish: Callable[[QgsProcessingContext, QgsProcessingFeedback], Results] | None = None
     _refusal = ""
     _outdated: tuple[str, ...] = ()  # the ids of layers whose data the run rewrites
 
     def interface(self) -> list[Any]:
-        """The parameters in the dialog's order, and the numbers that come out."""
+        """List the parameters in the dialog's order, and the numbers that come out."""
         raise NotImplementedError
 
     def explanation(self) -> list[str]:
-        """The help's paragraphs, after the short description."""
+        """List the paragraphs of the help that follow the short description."""
         raise NotImplementedError
 
     def define_task(self, arguments: Arguments) -> Task:
@@ -100,9 +100,9 @@ class Algorithm(QgsProcessingAlgorithm):
     def createCustomParametersWidget(self, parent: QWidget | None = None) -> QWidget | None:
         if not self.folds_sections:
             return None
-        from .parameters.dialog import folded_dialog  # only the desktop can import it
+        from .parameters.dialog import build_folded_dialog  # only the desktop can import it
 
-        return folded_dialog(self, parent)
+        return build_folded_dialog(self, parent)
 
     def shortHelpString(self) -> str:
         paragraphs = [self.shortDescription(), *self.explanation()]
@@ -115,7 +115,7 @@ class Algorithm(QgsProcessingAlgorithm):
     def checkParameterValues(
         self, parameters: Results, context: QgsProcessingContext
     ) -> tuple[bool, str]:
-        if complaint := out_of_range(self, parameters, context):
+        if complaint := find_invalid_value(self, parameters, context):
             return False, complaint
         arguments = Arguments(self, parameters, context)
         loaded = with_text_files_loaded(arguments)
@@ -127,7 +127,7 @@ class Algorithm(QgsProcessingAlgorithm):
     def prepareAlgorithm(
         self, parameters: Results, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> bool:
-        """On the thread that owns the layers, take all that the run needs."""
+        """Take all that the run needs. This is on the thread that owns the layers."""
         try:
             require("numpy", "NumPy")
             require("scipy", "SciPy")
@@ -135,40 +135,42 @@ class Algorithm(QgsProcessingAlgorithm):
             from .run import prepare_job
 
             # A model runs its steps without checkParameterValues.
-            if complaint := out_of_range(self, parameters, context):
+            if complaint := find_invalid_value(self, parameters, context):
                 raise QgsProcessingException(complaint)
             arguments = Arguments(self, parameters, context)
             job = prepare_job(arguments, *self.define_task(arguments))
             self._finish, self._outdated = job.finish, job.outdated_layers
         except QgsProcessingException as refusal:
-            # Raised from here, it would reach a script or a model without its message.
+            # An exception from this method reaches a script or a model without its message, so
+            # processAlgorithm raises it.
             self._refusal = str(refusal)
         return True
 
     def processAlgorithm(
         self, parameters: Results, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Results:
-        """On any thread, finish with what was taken."""
+        """Do the work that was prepared. This may be on any thread."""
         finish, refusal, self._finish = self._finish, self._refusal, None
         if finish is not None:
             try:
                 return finish(context, feedback or QgsProcessingFeedback())
             except QgsProcessingException as error:
                 refusal = str(error)
-        # PyQGIS never frees what is raised from here, so it must lead to nothing but its message.
+        # PyQGIS never frees an exception from this method. Its traceback would keep these
+        # variables alive, and with them all the run's data.
         del self, parameters, context, feedback, finish
         raise QgsProcessingException(refusal)
 
     def postProcessAlgorithm(
         self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> Results:
-        """Back on the thread that owns the layers, show them what was written."""
+        """Reload the layers whose data was overwritten, back on the thread that owns them."""
         reload_layers(self._outdated, context)
         return {}
 
 
 class Planning(Algorithm):
-    """An algorithm that knows roads."""
+    """An algorithm of the group “Plan facilities”. Its trips can follow roads."""
 
     def group(self) -> str:
         return tr("Plan facilities")

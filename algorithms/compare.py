@@ -1,4 +1,4 @@
-"""fckmeans:compare"""
+"""The algorithm “Compare methods” (fckmeans:compare)."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .wording import amount, search_terms
 
 
 class Compare(Algorithm):
-    """The paper's experiment on the user's layers."""
+    """Repeats the FC-Kmeans paper's experiment on the user's layers."""
 
     def name(self) -> str:
         return "compare"
@@ -45,7 +45,7 @@ class Compare(Algorithm):
         return [
             *common.demand(),
             common.facilities(),
-            kinds.explained(counts, tr("Whole numbers with commas between them, such as 1,2,4,7.")),
+            kinds.with_help(counts, tr("Whole numbers with commas between them, such as 1,2,4,7.")),
             kinds.integer(
                 "RUNS",
                 tr("Runs of each method"),
@@ -86,7 +86,7 @@ class Compare(Algorithm):
 
 
 def parse_counts(text: str) -> list[int]:
-    """The distinct numbers in a list such as `1,2,4,7`, ascending."""
+    """Return the distinct numbers in a list such as `1,2,4,7`, in ascending order."""
     words = re.findall(r"[^,;\s]+", text)
     if not words or not all(word.isdecimal() and 1 <= int(word) <= MOST_NEW for word in words):
         raise QgsProcessingException(

@@ -1,4 +1,4 @@
-"""The Python packages that some builds of QGIS lack."""
+"""A check for the Python packages that some builds of QGIS lack."""
 
 from __future__ import annotations
 

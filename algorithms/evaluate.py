@@ -1,4 +1,4 @@
-"""fckmeans:evaluate"""
+"""The algorithm “Evaluate a plan” (fckmeans:evaluate)."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from .wording import search_terms
 
 
 class Evaluate(Planning):
-    """Today, a proposal, and the best plan with as many new centers."""
+    """Compares a proposal with today, and with the best plan that has as many new centers."""
 
     def name(self) -> str:
         return "evaluate"

@@ -1,4 +1,4 @@
-"""fckmeans:fckmeans"""
+"""The algorithm “FC-Kmeans” (fckmeans:fckmeans)."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from .wording import search_terms
 
 
 class FcKmeans(Algorithm):
-    """New centers beside fixed ones, started from a free clustering."""
+    """Adds centers beside fixed ones, starting from a clustering in which all are free."""
 
     METHOD = "FC-Kmeans"
 

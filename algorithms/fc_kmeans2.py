@@ -1,4 +1,4 @@
-"""fckmeans:fckmeans2"""
+"""The algorithm “FC-Kmeans 2” (fckmeans:fckmeans2)."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from .fc_kmeans import FcKmeans
 
 
 class FcKmeans2(FcKmeans):
-    """FC-Kmeans's question and dialog, started from the fixed centers."""
+    """Has the parameters and the run of FC-Kmeans, but starts from the fixed centers."""
 
     METHOD = "FC-Kmeans 2"
 

@@ -1,4 +1,4 @@
-"""fckmeans:howmany"""
+"""The algorithm “How many new centers?” (fckmeans:howmany)."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from .wording import search_terms
 
 
 class HowMany(Planning):
-    """The best placement for each count, and a suggestion."""
+    """Solves each count of new centers up to a limit, and suggests one."""
 
     def name(self) -> str:
         return "howmany"

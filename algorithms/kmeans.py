@@ -1,4 +1,4 @@
-"""fckmeans:kmeans"""
+"""The algorithm “K-means” (fckmeans:kmeans)."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .wording import search_terms
 
 
 class Kmeans(Algorithm):
-    """All centers free."""
+    """Places centers where there are no existing facilities."""
 
     def name(self) -> str:
         return "kmeans"

@@ -1,4 +1,4 @@
-"""fckmeans:locate"""
+"""The algorithm “Locate facilities” (fckmeans:locate)."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .wording import search_terms
 
 
 class Locate(Planning):
-    """New centers for any aim, with candidate sites, capacity and money."""
+    """Places new centers for any aim, with optional candidate sites, capacities and costs."""
 
     def name(self) -> str:
         return "locate"

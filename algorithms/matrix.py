@@ -1,4 +1,4 @@
-"""fckmeans:matrix"""
+"""The algorithm “Travel matrix” (fckmeans:matrix)."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from .wording import search_terms
 
 
 class TravelMatrix(Planning):
-    """The trip between each demand feature and each facility."""
+    """Lists the trip between each demand feature and each facility."""
 
     def name(self) -> str:
         return "matrix"

@@ -1,4 +1,7 @@
-"""The core's centers with names and layer coordinates. Names are data, so never translated."""
+"""Gives the core's centers their names and their coordinates in the demand layer's CRS.
+
+Names are stored in the outputs, so they are never translated.
+"""
 
 from __future__ import annotations
 
@@ -18,18 +21,18 @@ from .styles.legend import Legend
 
 @dataclass(frozen=True)
 class Centers:
-    """Fixed centers, then new ones. A center's row is its CLUSTER_ID."""
+    """A plan's existing centers, then its new ones. A center's index is its CLUSTER_ID."""
 
     names: list[str]
     xy: Floats  # in the demand layer's CRS
     points: Floats  # in the core's space
-    sites: Ints  # their rows among the core's sites
+    sites: Ints  # their indexes among the core's sites
     fixed_count: int
     loads: Loads
 
     @property
     def new(self) -> range:
-        """The rows of the new centers."""
+        """The indexes of the new centers."""
         return range(self.fixed_count, len(self.names))
 
     @cached_property
@@ -39,20 +42,23 @@ class Centers:
 
 
 def fixed_names(study: Study) -> list[str]:
-    """The existing facilities' own names, or their numbers."""
+    """List the existing facilities' names. One without a name is “Fixed 1”, and so on."""
     return [name or f"Fixed {row}" for row, name in enumerate(study.fixed.names, 1)]
 
 
 def name_centers(
     study: Study, points: Floats, sites: Ints, loads: Loads, numbers: Ints | None = None
 ) -> Centers:
-    """New centers without a name of their own are numbered in order, or by their `numbers`."""
+    """Give each center the name and position of its site, if it stands on one.
+
+    Other new centers are “New 1”, “New 2”, … in their order, or in that of `numbers`.
+    """
     facilities = fixed_names(study)
-    known = facilities + [name for layer in study.site_layers[1:] for name in layer.names]
-    listed = (sites >= 0) & (sites < len(known))
+    site_names = facilities + [name for layer in study.site_layers[1:] for name in layer.names]
+    on_site = (sites >= 0) & (sites < len(site_names))
     xy = np.empty((len(sites), 2))
-    xy[listed] = np.vstack([layer.xy for layer in study.site_layers])[sites[listed]]
-    xy[~listed] = study.frame.to_layer(points[~listed])
+    xy[on_site] = np.vstack([layer.xy for layer in study.site_layers])[sites[on_site]]
+    xy[~on_site] = study.frame.to_layer(points[~on_site])
     if np.isnan(xy).any():
         raise QgsProcessingException(
             tr(
@@ -61,11 +67,13 @@ def name_centers(
                 layer=study.demand.source.name,
             )
         )
-    names = [known[site] if has else "" for site, has in zip(sites.tolist(), listed)]
-    fixed_count, taken = int(np.count_nonzero(listed & (sites < len(facilities)))), set(facilities)
+    names = [
+        site_names[site] if is_on_site else "" for site, is_on_site in zip(sites.tolist(), on_site)
+    ]
+    fixed_count, taken = int(np.count_nonzero(on_site & (sites < len(facilities)))), set(facilities)
     # An earlier run's "New 1" may be among the fixed centers by now.
-    free = (name for name in map("New {}".format, count(1)) if name not in taken)
-    defaults = list(islice(free, len(sites) - fixed_count))
+    unused = (name for name in map("New {}".format, count(1)) if name not in taken)
+    defaults = list(islice(unused, len(sites) - fixed_count))
     for row, number in enumerate(range(len(defaults)) if numbers is None else numbers, fixed_count):
         names[row] = names[row] or defaults[number]
     return Centers(names, xy, points, sites, fixed_count, loads)

@@ -1,4 +1,7 @@
-"""What an algorithm reads and asks, in plain values. The Toolbox loads this without NumPy."""
+"""What a run reads, as plain values taken from its parameters.
+
+The Toolbox imports this file, so it must not import NumPy.
+"""
 
 from __future__ import annotations
 
@@ -19,17 +22,17 @@ class LayerInput:
 
 @dataclass(frozen=True)
 class DemandInput(LayerInput):
-    """Who is to be served. A field that was left out is an empty text."""
+    """The layer of demand. The name of a field that was left out is an empty text."""
 
     weight_field: str
-    id_field: str | None = None  # None where no matrix needs ids; empty for the features' own
+    id_field: str | None = None  # None if no matrix needs ids, empty to use the feature ids
     load_field: str = ""
     spread: bool = False  # whether a shape's demand is spread over it, or counts at its centroid
 
 
 @dataclass(frozen=True)
 class SitesInput(LayerInput):
-    """Existing facilities, candidate sites or proposed centers."""
+    """A layer of existing facilities, candidate sites or proposed centers."""
 
     name_field: str = ""
     capacity_field: str = ""
@@ -47,7 +50,7 @@ class Mode(IntEnum):
 
 @dataclass(frozen=True)
 class RoadsInput(LayerInput):
-    """Road lines, whose limit counts segments, and how they are used."""
+    """A layer of roads, and how they are travelled. Its limit `most` counts segments."""
 
     mode: Mode
     fastest: bool
@@ -56,17 +59,17 @@ class RoadsInput(LayerInput):
     direction_values: tuple[str, str, str]  # forward, backward, both
     speed_field: str
     default_speed: float | None  # km/h
-    tolerance: float  # metres
-    point_tolerance: float
+    tolerance: float  # metres; a line that ends this close to another joins it
+    point_tolerance: float  # metres; a point farther than this from every road cannot travel
     ferries: bool
     traffic_factor: float  # multiplies minutes on the road; 1 for any mode but driving
     barriers: LayerInput | None
-    file: str  # the layer's, which may have barrier nodes in another table; empty if it has none
+    file: str  # the layer's file, if any; another of its tables may hold gates and bollards
 
 
 @dataclass(frozen=True)
 class MatrixInput(LayerInput):
-    """A table of costs."""
+    """A table of travel costs between demand features and sites."""
 
     from_field: str
     to_field: str
@@ -75,15 +78,15 @@ class MatrixInput(LayerInput):
 
 @dataclass(frozen=True)
 class Prices:
-    """What centers and trips cost."""
+    """What it costs to open a center and to travel."""
 
-    opening: float | None  # of a new center without a cost of its own
-    travel: float  # of a unit of weight for a kilometre, a minute, or a unit of a matrix or plane
+    opening: float | None  # for a new center whose site has no cost of its own
+    travel: float  # for each unit of weight and each kilometre, minute, or matrix or plane unit
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """The layers to read, and the terms of the problem that they make."""
+    """The layers to read, and the settings that turn them into a problem."""
 
     demand: DemandInput
     ground: bool  # whether distances are measured on the Earth
@@ -94,11 +97,11 @@ class Inputs:
     service_distance: float | None = None
     money: Prices | None = None
     unserved_cost: float | None = None  # the trip that demand without a center counts as
-    shortfall: bool = False  # whether to serve as much as fits
+    shortfall: bool = False  # whether to serve as much as fits when capacity is short
     capacity: float | None = None
     travel: RoadsInput | MatrixInput | None = None  # None for straight lines
     allowed: LayerInput | None = None  # polygons that new centers must stay in
-    excluded: LayerInput | None = None  # or out of
+    excluded: LayerInput | None = None  # polygons that they must stay out of
 
     @property
     def layers(self) -> list[LayerInput]:

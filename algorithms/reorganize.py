@@ -1,4 +1,4 @@
-"""fckmeans:reorganize"""
+"""The algorithm “Close or move facilities” (fckmeans:reorganize)."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from .wording import search_terms
 
 
 class Reorganize(Planning):
-    """Closures and new sites, chosen together."""
+    """Chooses closures and new centers together."""
 
     def name(self) -> str:
         return "reorganize"
@@ -63,8 +63,8 @@ class Reorganize(Planning):
             kinds.Shape.TypeVectorPoint,
             on=True,
         )
-        asked = (closures, common.new_count(default=0), keep)
-        return [*planning.interface(*asked, need_facilities=True), *outputs.plan(closed)]
+        own = (closures, common.new_count(default=0), keep)
+        return [*planning.interface(*own, need_facilities=True), *outputs.plan(closed)]
 
     def define_task(self, arguments: Arguments) -> Task:
         from .run import Answer, Run

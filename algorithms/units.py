@@ -16,19 +16,19 @@ class Unit:
     """Metres, minutes, a plane's own unit, or whatever a matrix holds."""
 
     name: str  # as the result UNIT gives it; empty for a plane without a CRS
-    decimals: int | None = None  # beyond these, a distance is only rounding
+    decimals: int | None = None  # further decimals are rounding error, and are never printed
 
     @property
     def symbol(self) -> str:
-        """What stands after a number."""
+        """The text that follows a number, such as “m”."""
         return "" if self.name == MATRIX else self.name
 
     def scale(self, distance: float) -> tuple[float, str]:
-        """A divisor and a symbol in which distances of this size read well."""
+        """Return a divisor and a symbol in which distances of this size read well."""
         return (1000, "km") if self.name == METRES and distance >= 999.5 else (1, self.symbol)
 
     def text(self, distance: float, digits: int = 3) -> str:
-        """A distance with its symbol, such as 850 m, 2.31 km or 7.5 min."""
+        """Print a distance with its symbol, such as 850 m, 2.31 km or 7.5 min."""
         if math.isnan(distance):
             return "–"
         divisor, symbol = self.scale(distance)
@@ -37,24 +37,24 @@ class Unit:
 
     @property
     def mean_title(self) -> str:
-        """The title of the mean."""
+        """The heading for the mean trip."""
         titles = {MINUTES: tr("Mean travel time"), MATRIX: tr("Mean travel cost")}
         return titles.get(self.name, tr("Mean distance"))
 
     @property
     def longest_title(self) -> str:
-        """The title of the largest."""
+        """The heading for the longest trip."""
         titles = {MINUTES: tr("Longest travel time"), MATRIX: tr("Highest travel cost")}
         return titles.get(self.name, tr("Longest distance"))
 
     @property
     def trip_title(self) -> str:
-        """The title of an axis."""
+        """The title of a chart's axis of trip lengths."""
         titles = {MINUTES: tr("Travel time"), MATRIX: tr("Travel cost")}
         return titles.get(self.name, tr("Distance to the center"))
 
     @property
     def mean_noun(self) -> str:
-        """The mean, within a sentence."""
+        """The name of the mean trip within a sentence."""
         nouns = {MINUTES: tr("mean travel time"), MATRIX: tr("mean travel cost")}
         return nouns.get(self.name, tr("mean distance"))

@@ -1,1 +1,1 @@
-"""What a run says: refusals, warnings and the closing summary."""
+"""The sentences of the log and the reports: summaries, warnings and refusals."""

@@ -15,13 +15,13 @@ from .summaries import describe_unserved_cost
 
 
 def describe_advice(study: Study, advice: Advice) -> list[str]:
-    """The rule, and last the suggestion or why there is none."""
-    step, lines = advice.suggested, [_rule(study, advice)]
+    """State the rule that was applied. The last line is the suggestion, or why there is none."""
+    step, lines = advice.suggested, [_describe_rule(study, advice)]
     decided_by_trips = study.inputs.aim.sums_trips or study.inputs.has_opening_costs
     if np.isfinite(study.problem.penalty) and decided_by_trips:
         lines.append(describe_unserved_cost(study, study.problem.penalty))
     if advice.verdict is Verdict.TARGET_MISSED:
-        lines.append(_out_of_reach(study, advice))
+        lines.append(_explain_missed_target(study, advice))
     if study.inputs.money is not None:
         lines.append(
             tr(
@@ -37,10 +37,10 @@ def describe_advice(study: Study, advice: Advice) -> list[str]:
     lines.append(
         tr("The result SUGGESTED_COUNT holds the largest number tried, which is no advice.")
     )
-    return [*lines, _no_suggestion(study, advice)]
+    return [*lines, _explain_no_suggestion(study, advice)]
 
 
-def _no_suggestion(study: Study, advice: Advice) -> str:
+def _explain_no_suggestion(study: Study, advice: Advice) -> str:
     step, target = advice.suggested, advice.target_share or 0
     centers = new_centers(step.count)
     if advice.verdict is Verdict.TARGET_MISSED:
@@ -97,17 +97,17 @@ def _format_target(study: Study, target: float) -> dict[str, str]:
     return {"target": percent(target, 6), "distance": format_service_distance(study)}
 
 
-def _rule(study: Study, advice: Advice) -> str:
+def _describe_rule(study: Study, advice: Advice) -> str:
     inputs = study.inputs
     if advice.target_share is not None:
-        terms = _format_target(study, advice.target_share)
+        words = _format_target(study, advice.target_share)
         if inputs.has_opening_costs:
             return tr(
                 "Rule: the cheapest number that brings {target} of the demand within {distance}.",
-                **terms,
+                **words,
             )
         return tr(
-            "Rule: the first number that brings {target} of the demand within {distance}.", **terms
+            "Rule: the first number that brings {target} of the demand within {distance}.", **words
         )
     if inputs.has_opening_costs:
         return tr("Rule: the number at which opening and travel together cost least.")
@@ -117,16 +117,17 @@ def _rule(study: Study, advice: Advice) -> str:
     )
 
 
-def _out_of_reach(study: Study, advice: Advice) -> str:
+def _explain_missed_target(study: Study, advice: Advice) -> str:
+    """Say whether more centers could reach the target, and if not, which demand no site covers."""
     demand, mask, target = study.demand, advice.uncoverable, advice.target_share or 0
     shares = np.zeros(len(demand.weights)) if mask is None else shares_of(study.problem, mask)
-    rows, most = np.flatnonzero(shares), 1 - np.average(shares, weights=demand.weights)
-    if most >= target:
+    rows, best_share = np.flatnonzero(shares), 1 - np.average(shares, weights=demand.weights)
+    if best_share >= target:
         return tr("Try more centers.")
     return tr(
         "No number can: with every site open, {share} would be covered. Features that no site "
         "covers: {count}, namely {features}.",
-        share=share_of(most, target),
+        share=share_of(best_share, target),
         count=amount(len(rows)),
         features=located(demand.ids, demand.xy, rows),
     )

@@ -1,4 +1,4 @@
-"""Closures in words."""
+"""What the log and the outputs say about a facility that closes."""
 
 from __future__ import annotations
 
@@ -12,22 +12,22 @@ from ..wording import listed, share_of, weight
 
 
 def describe_closure(study: Study, centers: Centers, closure: Closure) -> str:
-    """What becomes of the facility's own demand, and what keeping it would change."""
+    """Say where the facility's demand goes, and what harm its closure does."""
     sentences = [tr("“{name}” closes.", name=fixed_names(study)[closure.site])]
-    terms = {"demand": weight(closure.demand), "centers": destinations(centers, closure)}
+    words = {"demand": weight(closure.demand), "centers": destinations(centers, closure)}
     if closure.unserved and closure.goes_to.any():
         sentences.append(
             tr(
                 "Of its demand of {demand}, {unserved} is left without a center, and the rest "
                 "goes to {centers}.",
                 unserved=weight(closure.unserved),
-                **terms,
+                **words,
             )
         )
     elif closure.unserved:
-        sentences.append(tr("Its demand of {demand} is left without a center.", **terms))
+        sentences.append(tr("Its demand of {demand} is left without a center.", **words))
     elif closure.demand:
-        sentences.append(tr("Its demand of {demand} goes to {centers}.", **terms))
+        sentences.append(tr("Its demand of {demand} goes to {centers}.", **words))
     if (harm := closure.harm) is not None:
         if harm.served:
             sentences.append(
@@ -38,7 +38,7 @@ def describe_closure(study: Study, centers: Centers, closure: Closure) -> str:
 
 
 def destinations(centers: Centers, closure: Closure, most: int = 5) -> str:
-    """Where a closed facility's demand goes, the largest share first."""
+    """List the centers that take over a closed facility's demand, the largest share first."""
     rows = [row for row in np.argsort(-closure.goes_to, kind="stable") if closure.goes_to[row]]
     return listed(
         [

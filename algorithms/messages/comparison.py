@@ -9,11 +9,11 @@ from ..wording import new_centers, percent
 
 
 def summarize_comparison(records: list[Record]) -> list[str]:
-    """For each count, every method's mean SSE as a share of K-means'."""
+    """Give a line for each count, with every method's mean SSE as a share of K-means'."""
     lines = []
     for base in (record for record in records if record.method == Method.KMEANS.value):
         ratios = [
-            f"{method_title(record)} {percent((record.sse.mean or 0) / base.sse.mean)}"
+            f"{name_method(record)} {percent((record.sse.mean or 0) / base.sse.mean)}"
             for record in records
             if record.new_count == base.new_count and record is not base and base.sse.mean
         ]
@@ -28,7 +28,7 @@ def summarize_comparison(records: list[Record]) -> list[str]:
     return lines
 
 
-def method_title(record: Record) -> str:
-    """The published methods keep their names in every language."""
+def name_method(record: Record) -> str:
+    """Name a record's method. The published ones keep their names in every language."""
     published = {method.value for method in Method}
     return record.method if record.method in published else tr("Default search")

@@ -1,4 +1,4 @@
-"""Questions that have no answer: the core's errors as messages with a remedy."""
+"""Refuses a run that has no answer, with a message that says what to change."""
 
 from __future__ import annotations
 
@@ -55,12 +55,12 @@ def check_centers(study: Study) -> None:
 
 @contextmanager
 def as_refusals(study: Study) -> Iterator[None]:
-    """Turn the core's refusals into translated ones."""
+    """Turn the core's errors into translated messages that name the layer and a remedy."""
     layer, spread = study.demand.source.name, study.problem.spread
     try:
         yield
     except TooFewPlaces as error:
-        message = _too_little_room(study, error) or tr(
+        message = _blame_areas_for_places(study, error) or tr(
             "Layer “{layer}” has too few distinct places with demand for {asked} new centers. Ask "
             "for at most {most}.",
             layer=layer,
@@ -68,7 +68,7 @@ def as_refusals(study: Study) -> Iterator[None]:
             most=amount(error.most),
         )
     except TooFewSites as error:
-        message = _too_few_allowed(study, error) or tr(
+        message = _blame_areas_for_sites(study, error) or tr(
             "Layer “{layer}” has too few sites for {asked} new centers, not counting repeats and "
             "those under an existing facility. Ask for at most {most}, or add sites.",
             layer=study.candidates.layer_name or layer,
@@ -85,7 +85,7 @@ def as_refusals(study: Study) -> Iterator[None]:
                 capacity=amount(error.capacity),
                 shortfall=amount(error.demand - error.capacity),
             )
-            + _or_serve_what_fits()
+            + _suggest_shortfall()
         )
     except TooHeavy as error:
         message = (
@@ -97,7 +97,7 @@ def as_refusals(study: Study) -> Iterator[None]:
                 weight=amount(error.weight),
                 capacity=amount(error.capacity),
             )
-            + _or_serve_what_fits()
+            + _suggest_shortfall()
         )
     except TooFewClosable as error:
         message = tr(
@@ -128,15 +128,15 @@ def as_refusals(study: Study) -> Iterator[None]:
             cause
             + " "
             + tr("Raise the capacity a little, add a center, or split the largest features.")
-            + _or_serve_what_fits()
+            + _suggest_shortfall()
         )
     else:
         return
     raise QgsProcessingException(message)
 
 
-def _too_little_room(study: Study, error: TooFewPlaces) -> str | None:
-    """The refusal if the areas may be the cause."""
+def _blame_areas_for_places(study: Study, error: TooFewPlaces) -> str | None:
+    """Word the refusal if the allowed and excluded areas may leave too few useful places."""
     if study.region is None:
         return None
     if not error.most:
@@ -155,8 +155,8 @@ def _too_little_room(study: Study, error: TooFewPlaces) -> str | None:
     )
 
 
-def _too_few_allowed(study: Study, error: TooFewSites) -> str | None:
-    """The refusal if the areas may be the cause."""
+def _blame_areas_for_sites(study: Study, error: TooFewSites) -> str | None:
+    """Word the refusal if the allowed and excluded areas may leave too few sites."""
     sites = study.problem.sites
     if sites.anywhere and study.region is not None:
         return tr(
@@ -177,7 +177,7 @@ def _too_few_allowed(study: Study, error: TooFewSites) -> str | None:
     )
 
 
-def _or_serve_what_fits() -> str:
+def _suggest_shortfall() -> str:
     return " " + tr(
         "To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as "
         "fits”."

@@ -21,7 +21,7 @@ from ..wording import amount, listed, percent, quoted, weight
 
 
 def describe_trips(roads: str, wanted: RoadsInput, barriers: str | None) -> str:
-    """A few sentences on how trips are measured. `roads` and `barriers` are names of layers."""
+    """Say how trips by road are measured. `roads` and `barriers` are names of layers."""
     sentences = [
         tr(
             "Trips follow the roads of “{layer}”: the {route} route for {mode}, {way}.",
@@ -137,16 +137,19 @@ def tell_of_ferries(
     labels: Ints | None,
     progress: Progress,
 ) -> None:
-    """Say how much demand takes a ferry, if any runs. Without `labels`, to the nearest site."""
+    """Say how much demand takes a ferry, if any ferry runs.
+
+    Without `labels`, everybody goes to the nearest of the `sites`.
+    """
     network, weights = problem.travel, problem.given.weights
     if not (isinstance(network, Network) and _has_ferries(network.graph) and len(sites)):
         return
     riding = float(weights[find_ferry_riders(network, sites, labels, progress)].sum())
-    terms = {"weight": weight(riding), "share": percent(riding / weights.sum())}
+    words = {"weight": weight(riding), "share": percent(riding / weights.sum())}
     if labels is None:
-        text = tr("Demand that takes a ferry to its nearest center: {weight} ({share}).", **terms)
+        text = tr("Demand that takes a ferry to its nearest center: {weight} ({share}).", **words)
     else:
-        text = tr("Demand that takes a ferry: {weight} ({share}).", **terms)
+        text = tr("Demand that takes a ferry: {weight} ({share}).", **words)
     feedback.pushInfo(text)
 
 
@@ -170,7 +173,7 @@ def _describe_traffic(wanted: RoadsInput) -> str:
 
 
 def _name_mode(mode: Mode) -> str:
-    """As it stands within a sentence."""
+    """Name a way of travelling within a sentence."""
     return (tr("driving"), tr("walking"), tr("cycling"))[mode]
 
 

@@ -13,13 +13,13 @@ from ..reading.study import Study
 from ..wording import amount, listed, percent, weight
 from .closures import describe_closure
 
-MOST_LISTED = 20
+MOST_LISTED = 20  # The log names only so many new centers, and so many closures.
 
 
 def summarize_outcome(study: Study, outcome: Outcome) -> list[str]:
-    """The figures before and after, what closes, and what each new center serves."""
+    """Give the figures before and after, what closes, and what each new center serves."""
     length, centers = study.unit.text, outcome.centers
-    lines = [*describe_spread(study), *remarks(study, outcome)]
+    lines = [*describe_spread(study), *list_remarks(study, outcome)]
     if outcome.indices.sampled:
         lines.append(
             tr(
@@ -53,18 +53,18 @@ def summarize_outcome(study: Study, outcome: Outcome) -> list[str]:
 
 
 def of_demand(study: Study) -> list[str]:
-    """How much demand there is, and how it counts."""
+    """Say how much demand there is, and how it counts."""
     demand, field = study.demand, study.inputs.demand.weight_field
-    terms = {"count": amount(len(demand.weights)), "layer": demand.source.name}
+    words = {"count": amount(len(demand.weights)), "layer": demand.source.name}
     lines = [
         tr(
             "Total demand: {total} (“{field}”), in {count} features of “{layer}”.",
             total=amount(demand.weights.sum()),
             field=field,
-            **terms,
+            **words,
         )
         if field
-        else tr("Total demand: {count}, one for each feature of “{layer}”.", **terms)
+        else tr("Total demand: {count}, one for each feature of “{layer}”.", **words)
     ]
     if lost := demand.unlocated_weight:
         lines.append(
@@ -74,11 +74,11 @@ def of_demand(study: Study) -> list[str]:
 
 
 def describe_spread(study: Study) -> list[str]:
-    """How shapes count, if any is spread."""
-    if (spread := study.problem.spread) is None or not len(
-        counts := spread.counts[spread.counts > 1]
-    ):
+    """Say how many shapes have their demand spread over them, if any has."""
+    spread = study.problem.spread
+    if spread is None or not (spread.counts > 1).any():
         return []
+    counts = spread.counts[spread.counts > 1]
     return [
         tr(
             "Shapes whose demand is spread evenly over them: {count}, as {points} points in all.",
@@ -88,9 +88,9 @@ def describe_spread(study: Study) -> list[str]:
     ]
 
 
-def remarks(study: Study, outcome: Outcome) -> list[str]:
-    """Who is left out, what a capacity did, and what is proven about a choice of sites."""
-    lines, passed = [], outcome.overruled
+def list_remarks(study: Study, outcome: Outcome) -> list[str]:
+    """Say who is left out, what a capacity did, and what is proven about a choice of sites."""
+    lines, overruled = [], outcome.overruled
     if UNSERVED in outcome.list_printed_figures(study):
         title = tr("Demand without a center, which counts in no distance")
         lines.append(_compare_plans(study, outcome, UNSERVED, title))
@@ -98,16 +98,16 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
         lines.append(describe_unserved_cost(study, outcome.unserved_cost))
     if study.fixed.names and outcome.before is None:
         lines.append(tr("The existing facilities alone serve nobody, so there is no “before”."))
-    if passed.passing_rows:
+    if overruled.passing_rows:
         lines.append(
             tr(
                 "To stay within capacity, a demand of {demand} ({share}) goes past its nearest "
                 "center. That adds {extra} to the {measure}, and at most {longest} to one trip.",
-                demand=weight(passed.passing),
-                share=percent(passed.passing / study.demand.weights.sum()),
-                extra=study.unit.text(passed.detour / outcome.centers.loads.demand.sum()),
+                demand=weight(overruled.passing),
+                share=percent(overruled.passing / study.demand.weights.sum()),
+                extra=study.unit.text(overruled.detour / outcome.centers.loads.demand.sum()),
                 measure=study.unit.mean_noun,
-                longest=study.unit.text(passed.longest_detour),
+                longest=study.unit.text(overruled.longest_detour),
             )
         )
     elif outcome.usage is not None:
@@ -128,14 +128,14 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
         )
     among_sites = study.inputs.candidates is not None or not outcome.centers.new
     if outcome.best is None and outcome.differs_from_today and among_sites:
-        lines.append(_proof(outcome.after))
+        lines.append(_describe_proof(outcome.after))
     elif outcome.differs_from_today and outcome.best is not None and outcome.best.solution.forced:
-        lines.append(_proof(outcome.best))
+        lines.append(_describe_proof(outcome.best))
     return lines
 
 
 def describe_unserved_cost(study: Study, length: float) -> str:
-    """How demand without a center was weighed."""
+    """Say how long a trip the demand without a center counted as, and where that mattered."""
     text = study.unit.text(length, 6)
     if math.isfinite(study.problem.penalty):
         return tr(
@@ -188,7 +188,7 @@ def _compare_plans(study: Study, outcome: Outcome, figure: Figure, title: str) -
     return f"{title}: {', '.join(parts)}."
 
 
-def _proof(plan: Plan) -> str:
+def _describe_proof(plan: Plan) -> str:
     gap = plan.solution.gap
     if plan.solution.forced:
         return tr("Every site had to be used, so there was nothing to choose.")

@@ -17,12 +17,13 @@ from ..reading.study import Study
 from ..units import MINUTES
 from ..wording import amount, percent, quoted
 
-# A minute is some 80 m on foot and more by any other means, so a slip of unit is at least this.
-OTHER_UNIT = 20
+# A service distance this many times off the trips is taken for a mix-up of metres and minutes.
+# That is safe, because even on foot a minute is some 80 m.
+WRONG_UNIT_RATIO = 20
 
 
 def warn_of_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
-    """What can be seen before solving."""
+    """Warn of likely mistakes that show before solving."""
     warn, demand = feedback.pushWarning, study.demand
     if study.fixed.layer_name is not None and not study.fixed.names:
         warn(
@@ -54,7 +55,7 @@ def warn_of_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
     if not study.problem.travel.by_position:  # with a matrix, positions are only for the map
         return
     if study.outliers.required:
-        _about_remote_facilities(feedback, study)
+        _warn_of_remote_facilities(feedback, study)
     if len(rows := study.outliers.rows):
         warn(
             tr(
@@ -67,27 +68,27 @@ def warn_of_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
 
 
 def warn_of_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
-    """What only the result shows."""
+    """Warn of likely mistakes that only the plan shows."""
     warn, centers = feedback.pushWarning, outcome.centers
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
-    solution, passed = outcome.solution, outcome.overruled
-    _about_cut_off(feedback, study, shares_of(study.problem, ~solution.reaching))
+    solution, overruled = outcome.solution, outcome.overruled
+    _warn_of_cut_off(feedback, study, shares_of(study.problem, ~solution.reaching))
     warn_of_service_distance(feedback, study, outcome.after.totals.service)
-    _about_unserved_cost(feedback, study, outcome)
-    if passed.left_out_features:
+    _warn_of_unserved_cost(feedback, study, outcome)
+    if overruled.left_out_features:
         warn(
             tr(
                 "Features of “{layer}” for which no center has room: {count}, with a demand of "
                 "{weight} ({share}). They are kept, with no center, and count in no distance.",
                 layer=study.demand.source.name,
-                count=amount(passed.left_out_features),
-                weight=amount(passed.left_out),
-                share=percent(passed.left_out / study.demand.weights.sum()),
+                count=amount(overruled.left_out_features),
+                weight=amount(overruled.left_out),
+                share=percent(overruled.left_out / study.demand.weights.sum()),
             )
         )
     all_idle = fixed_count and idle[:fixed_count].all()
     if all_idle and study.problem.travel.by_position and not study.outliers.required:
-        _about_remote_facilities(feedback, study)
+        _warn_of_remote_facilities(feedback, study)
     if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:
         warn(
             tr(
@@ -98,7 +99,7 @@ def warn_of_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outc
 
 
 def warn_of_unserved(feedback: QgsProcessingFeedback, study: Study, weight: float) -> None:
-    """Demand that reaches no center."""
+    """Warn if any demand, of this `weight` in all, reaches no center."""
     if weight:
         feedback.pushWarning(
             tr(
@@ -110,7 +111,7 @@ def warn_of_unserved(feedback: QgsProcessingFeedback, study: Study, weight: floa
 
 
 def warn_of_short_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:
-    """A series that ends early."""
+    """Warn if the series of counts ends before the largest that was asked for."""
     if last < most:
         feedback.pushWarning(
             tr(
@@ -123,31 +124,31 @@ def warn_of_short_series(feedback: QgsProcessingFeedback, last: int, most: int) 
 def warn_of_service_distance(
     feedback: QgsProcessingFeedback, study: Study, service: Service
 ) -> None:
-    """A service distance that is out of all proportion to the trips is in another unit."""
+    """Warn if the service distance is so far from the trips that it must be in another unit."""
     distance, unit = study.inputs.service_distance, study.unit
     if not distance or not service.mean:
         return
-    terms = {"distance": unit.text(distance, 6), "mean": unit.text(service.mean)}
-    if distance * OTHER_UNIT < service.mean:
+    words = {"distance": unit.text(distance, 6), "mean": unit.text(service.mean)}
+    if distance * WRONG_UNIT_RATIO < service.mean:
         feedback.pushWarning(
             tr(
                 "The service distance of {distance} is far below the mean trip of {mean}. Check "
                 "its unit. For minutes, give roads and set “Route” to the fastest.",
-                **terms,
+                **words,
             )
         )
-    elif unit.name == MINUTES and distance > OTHER_UNIT * service.longest:
+    elif unit.name == MINUTES and distance > WRONG_UNIT_RATIO * service.longest:
         feedback.pushWarning(
             tr(
                 "The service distance of {distance} is far above every trip, whose mean is {mean}. "
                 "Check its unit. For metres, set “Route” to the shortest.",
-                **terms,
+                **words,
             )
         )
 
 
 def warn_of_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
-    """The centers were still moving."""
+    """Warn that the run stopped while the centers were still moving."""
     feedback.pushWarning(
         tr(
             "The iteration limit of {limit} stopped the run while centers were still moving. "
@@ -157,7 +158,7 @@ def warn_of_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None
     )
 
 
-def _about_unserved_cost(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
+def _warn_of_unserved_cost(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
     length, longest = outcome.unserved_cost, outcome.after.totals.service.longest
     if length is not None and length < longest:
         feedback.pushWarning(
@@ -171,11 +172,11 @@ def _about_unserved_cost(feedback: QgsProcessingFeedback, study: Study, outcome:
         )
 
 
-def _about_cut_off(feedback: QgsProcessingFeedback, study: Study, shares: Floats) -> None:
-    """The features that reach no center, or of which these `shares` reach none."""
+def _warn_of_cut_off(feedback: QgsProcessingFeedback, study: Study, shares: Floats) -> None:
+    """Warn of features that reach no center. `shares` is the part of each that reaches none."""
     demand = study.demand
 
-    def terms(rows: Ints) -> dict[str, str]:
+    def describe(rows: Ints) -> dict[str, str]:
         weight = float(demand.weights[rows] @ shares[rows])
         return {
             "layer": demand.source.name,
@@ -191,7 +192,7 @@ def _about_cut_off(feedback: QgsProcessingFeedback, study: Study, shares: Floats
                 "Features of “{layer}” that cannot reach any center: {count}, with a demand of "
                 "{weight} ({share}). They are kept, with no center, and count in no distance: "
                 "{features}.",
-                **terms(rows),
+                **describe(rows),
             )
         )
     if len(rows := np.flatnonzero((shares > 0) & (shares < 1))):
@@ -199,12 +200,12 @@ def _about_cut_off(feedback: QgsProcessingFeedback, study: Study, shares: Floats
             tr(
                 "Features of “{layer}” with a part that cannot reach any center: {count}. Those "
                 "parts have a demand of {weight} ({share}), and count in no distance: {features}.",
-                **terms(rows),
+                **describe(rows),
             )
         )
 
 
-def _about_remote_facilities(feedback: QgsProcessingFeedback, study: Study) -> None:
+def _warn_of_remote_facilities(feedback: QgsProcessingFeedback, study: Study) -> None:
     feedback.pushWarning(
         tr(
             "No facility of “{layer}” is near enough to serve the demand well: {names}. Check the "

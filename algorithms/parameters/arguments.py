@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Arguments:
-    """It reaches the project and the provider, so it is for `prepareAlgorithm` only."""
+    """Reads a run's parameter values.
+
+    It reaches the project and the provider, so use it only while the run is being prepared.
+    """
 
     algorithm: QgsProcessingAlgorithm
     parameters: dict[str, Any]
@@ -32,25 +35,25 @@ class Arguments:
         return definition and ranges.given(definition, self.parameters, self.context)
 
     def has(self, name: str) -> bool:
-        """Whether the parameter has a value."""
+        """Tell whether the parameter has a value."""
         return self.value(name) is not None
 
     def integer(self, name: str) -> int:
-        """A whole number."""
+        """Return a whole number."""
         return int(self.algorithm.parameterAsInt(self.parameters, name, self.context))
 
     def choice(self, name: str) -> int:
-        """An option's index."""
+        """Return the index of the chosen option."""
         return int(self.algorithm.parameterAsEnum(self.parameters, name, self.context))
 
     def number(self, name: str) -> float | None:
-        """A number, or None if it was left out."""
+        """Return a number, or None if it was left out."""
         if not self.has(name):
             return None
         return float(self.algorithm.parameterAsDouble(self.parameters, name, self.context))
 
     def text(self, name: str) -> str:
-        """A text or a field's name, empty if it was left out."""
+        """Return a text or a field's name. It is empty if it was left out."""
         if not self.has(name):
             return ""
         return str(self.algorithm.parameterAsString(self.parameters, name, self.context))

@@ -1,4 +1,4 @@
-"""What goes in."""
+"""The input parameters that clustering and planning algorithms have in common."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from .ranges import MOST_NEW
 
 
 def demand() -> list[Parameter]:
-    """INPUT and WEIGHT_FIELD."""
+    """Define INPUT and WEIGHT_FIELD."""
     return [
         layer(
             "INPUT",
@@ -26,7 +26,8 @@ def demand() -> list[Parameter]:
             tr("Demand weight"),
             tr(
                 "How much demand each feature has, such as people or orders. Without it each "
-                "counts as 1. A feature with 0 or NULL gets a center but pulls on none."
+                "counts as 1. A feature with 0 or NULL gets a center, but does not affect where "
+                "centers go."
             ),
             "INPUT",
         ),
@@ -34,25 +35,25 @@ def demand() -> list[Parameter]:
 
 
 def facilities(*, optional: bool = False) -> Parameter:
-    """FIXED."""
+    """Define FIXED."""
     help_text = tr("The centers that you already have. They serve demand and never move.")
     return layer("FIXED", tr("Existing facilities"), help_text, optional=optional)
 
 
 def facility_names() -> Parameter:
-    """FIXED_NAME_FIELD."""
+    """Define FIXED_NAME_FIELD."""
     help_text = tr("Names the facilities in the results. Without it they are Fixed 1, Fixed 2, …")
     return field("FIXED_NAME_FIELD", tr("Facility name"), help_text, "FIXED")
 
 
 def new_count(default: int = 1) -> Parameter:
-    """NEW_COUNT."""
+    """Define NEW_COUNT."""
     help_text = tr("How many centers to add. With 0, demand is only assigned to the existing ones.")
     return integer("NEW_COUNT", tr("Number of new centers"), help_text, default, (0, MOST_NEW))
 
 
 def candidates() -> list[Parameter]:
-    """CANDIDATES and CANDIDATE_NAME_FIELD."""
+    """Define CANDIDATES and CANDIDATE_NAME_FIELD."""
     return [
         layer(
             "CANDIDATES",
@@ -70,7 +71,7 @@ def candidates() -> list[Parameter]:
 
 
 def places(*sites: Parameter) -> list[Parameter]:
-    """ALLOWED_AREA and EXCLUDED_AREA, after any parameters for `sites`."""
+    """Define the section with any parameters for `sites`, ALLOWED_AREA and EXCLUDED_AREA."""
     allowed = layer(
         "ALLOWED_AREA",
         tr("Allowed area"),
@@ -89,7 +90,7 @@ def places(*sites: Parameter) -> list[Parameter]:
 
 
 def spread() -> Parameter:
-    """SPREAD."""
+    """Define SPREAD."""
     return advanced(
         choice(
             "SPREAD",
@@ -101,7 +102,7 @@ def spread() -> Parameter:
 
 
 def search(*, published: bool = True) -> Parameter:
-    """SEARCH, with or without the option of one run as published."""
+    """Define SEARCH, with or without the option of one run as published."""
     help_text = tr(
         "After the method's own run, a search moves centers while that lowers the total, so the "
         "answer hardly depends on the seed. Thorough searches about nine times as long."
@@ -111,7 +112,7 @@ def search(*, published: bool = True) -> Parameter:
 
 
 def measure() -> Parameter:
-    """MEASURE."""
+    """Define MEASURE."""
     return advanced(
         choice(
             "MEASURE",
@@ -126,7 +127,7 @@ def measure() -> Parameter:
 
 
 def solving() -> list[Parameter]:
-    """MEASURE, SEED and MAX_ITERATIONS."""
+    """Define MEASURE, SEED and MAX_ITERATIONS."""
     parameters = [
         integer(
             "SEED",

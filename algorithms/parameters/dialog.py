@@ -1,6 +1,6 @@
-"""Processing's own dialog, with the parameters' sections folded away.
+"""Processing's own dialog in QGIS 3, with each section of parameters in a folded box.
 
-By itself it has one box for all that is advanced, and shows every output.
+Unchanged, that dialog has one box for all advanced parameters, and shows every output.
 """
 
 from __future__ import annotations
@@ -17,8 +17,10 @@ from .kinds import section_of
 from .ranges import is_blank
 
 
-def folded_dialog(algorithm: QgsProcessingAlgorithm, parent: QWidget | None) -> AlgorithmDialog:
-    """Sections of inputs come before “Advanced Parameters”, and those of outputs last."""
+def build_folded_dialog(
+    algorithm: QgsProcessingAlgorithm, parent: QWidget | None
+) -> AlgorithmDialog:
+    """Build the dialog. Sections of inputs go before “Advanced Parameters”, and outputs last."""
     dialog = AlgorithmDialog(algorithm, parent=parent)
     wrappers = dialog.mainWidget().wrappers
     advanced = dialog.findChild(QWidget, "grpAdvanced")
@@ -43,7 +45,7 @@ def folded_dialog(algorithm: QgsProcessingAlgorithm, parent: QWidget | None) -> 
 
 
 def _reveal(box: QgsCollapsibleGroupBoxBasic, wrapper: Any) -> None:
-    """A value from the history or from pasted settings must not act unseen."""
+    """Unfold a box when a value in it is set, as from the history, so that none acts unseen."""
     value = wrapper.parameterValue()
     if not is_blank(value) and value != wrapper.parameterDefinition().defaultValue():
         box.setCollapsed(False)

@@ -26,22 +26,22 @@ ADDED_WITH_DEFAULT = {
 }
 
 
-def explained(parameter: Parameter, help_text: str) -> Parameter:
-    """The parameter, with its tooltip."""
+def with_help(parameter: Parameter, help_text: str) -> Parameter:
+    """Give the parameter a tooltip, and return it."""
     parameter.setHelp(help_text)
     return parameter
 
 
 def advanced(parameter: Parameter) -> Parameter:
-    """The parameter, folded away under “Advanced Parameters”."""
+    """Fold the parameter away under “Advanced Parameters”, and return it."""
     parameter.setFlags(parameter.flags() | Parameter.Flag.FlagAdvanced)
     return parameter
 
 
 def optional_if_added(parameter: Parameter) -> Parameter:
-    """The parameter, such that a saved model without a value for it stays valid.
+    """Keep a saved model valid that has no value for this parameter, and return the parameter.
 
-    The model designer of older releases of QGIS looks at this flag alone, and not at the default.
+    Before QGIS 3.34, the model designer looks only at the optional flag, and not at the default.
     """
     if parameter.name() in ADDED_WITH_DEFAULT and Qgis.QGIS_VERSION_INT < 33400:
         parameter.setFlags(parameter.flags() | Parameter.Flag.FlagOptional)
@@ -49,7 +49,7 @@ def optional_if_added(parameter: Parameter) -> Parameter:
 
 
 def section(title: str, parameters: Iterable[Parameter]) -> list[Parameter]:
-    """The parameters, folded away under a title of their own.
+    """Fold the parameters away under a title of their own, and return them.
 
     `dialog.py` draws the section in QGIS 3, and `standard_dialog.py` makes it advanced in QGIS 4.
     """
@@ -60,37 +60,40 @@ def section(title: str, parameters: Iterable[Parameter]) -> list[Parameter]:
 
 
 def section_of(parameter: Parameter) -> str:
-    """The title that the parameter is folded under, if any."""
+    """Return the title that the parameter is folded under, or an empty text."""
     return parameter.metadata().get("section", "")
 
 
 def layer(
     name: str, label: str, help_text: str, *, optional: bool = False, shape: Any = Shape.TypeVector
 ) -> Parameter:
-    """By default, features of any geometry, or a table that may have columns of coordinates."""
+    """Define an input layer. By default it has any geometry, or columns of coordinates."""
     source = QgsProcessingParameterFeatureSource(name, label, [shape], optional=optional)
-    return explained(source, help_text)
+    return with_help(source, help_text)
 
 
 def field(name: str, label: str, help_text: str, parent: str) -> Parameter:
-    """An optional field of any type: spreadsheets often hold their numbers as text."""
+    """Define an optional field.
+
+    It may be of any type, as spreadsheets often hold numbers as text.
+    """
     column = QgsProcessingParameterField(
         name, label, parentLayerParameterName=parent, optional=True
     )
-    return explained(column, help_text)
+    return with_help(column, help_text)
 
 
 def text(name: str, label: str, help_text: str) -> Parameter:
-    """An optional line of text."""
-    return explained(QgsProcessingParameterString(name, label, optional=True), help_text)
+    """Define an optional line of text."""
+    return with_help(QgsProcessingParameterString(name, label, optional=True), help_text)
 
 
 def integer(
     name: str, label: str, help_text: str, default: int | None, span: tuple[int, int]
 ) -> Parameter:
-    """A whole number within `span`, optional unless it has a default."""
+    """Define a whole number within `span`. It is optional unless it has a default."""
     kind = QgsProcessingParameterNumber.Type.Integer
-    return explained(
+    return with_help(
         QgsProcessingParameterNumber(name, label, kind, default, default is None, *span), help_text
     )
 
@@ -98,25 +101,28 @@ def integer(
 def number(
     name: str, label: str, help_text: str, default: float | None = None, most: float = UNLIMITED
 ) -> Parameter:
-    """A number from 0 to `most`, optional unless it has a default."""
+    """Define a number from 0 to `most`. It is optional unless it has a default."""
     kind = QgsProcessingParameterNumber.Type.Double
     parameter = QgsProcessingParameterNumber(name, label, kind, default, default is None, 0, most)
     parameter.setMetadata({"widget_wrapper": {"decimals": 2}})
-    return explained(parameter, help_text)
+    return with_help(parameter, help_text)
 
 
 def choice(
     name: str, label: str, help_text: str, options: list[str], default: int | None = 0
 ) -> Parameter:
-    """One of several options, optional without a default. Models store the index: only append."""
-    return explained(
+    """Define a list of options, which is optional unless it has a default.
+
+    Saved models store the index, so only ever append an option.
+    """
+    return with_help(
         QgsProcessingParameterEnum(name, label, options, False, default, default is None), help_text
     )
 
 
 def sink(name: str, label: str, help_text: str, shape: Any, *, on: bool = False) -> Parameter:
-    """An output layer that can be skipped, and is unless `on`."""
+    """Define an output layer. It is skipped by default unless `on` is true."""
     output = QgsProcessingParameterFeatureSink(
         name, label, shape, optional=True, createByDefault=on
     )
-    return explained(output, help_text)
+    return with_help(output, help_text)

@@ -1,4 +1,4 @@
-"""What comes out."""
+"""The output layers, the report and the numbers that the algorithms declare."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from qgis.core import QgsProcessingParameterDefinition as Parameter
 from ...i18n import tr
 from ..aims import OWN_FIGURES
 from ..figures import GAP, MAX_DISTANCE, MEAN_DISTANCE, SHARED, SSE, Figure
-from .kinds import Shape, explained, section, sink
+from .kinds import Shape, section, sink, with_help
 
 ALL_FIGURES = (*SHARED, *OWN_FIGURES)
 CLUSTERING_FIGURES = (SSE, MEAN_DISTANCE, MAX_DISTANCE)
 
 
 def placement(*more: Parameter, existing: bool = True) -> list[Any]:
-    """The layers, with any `more`, the report and the numbers of one placement."""
+    """Define the layers of one placement, any `more` layers, the report and the numbers."""
     demand = sink(
         "OUTPUT",
         tr("Demand by center"),
@@ -43,7 +43,7 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
             tr("All centers"),
             tr("Existing and new centers, with what each serves now and served before."),
             Shape.TypeVectorPoint,
-            on=existing,  # or the demand would hide the existing facilities
+            on=existing,  # Without this layer, the demand hides the existing facilities.
         ),
         sink(
             "OUTPUT_LINES",
@@ -96,7 +96,7 @@ def numbers_of_best_plan() -> list[QgsProcessingOutputNumber]:
 
 
 def plan(*more: Parameter) -> list[Any]:
-    """The outputs of a plan with any kind of travel, with any `more` layers."""
+    """Define what a planning algorithm gives: a placement, the roads and further numbers."""
     figures = [each for each in ALL_FIGURES if each not in CLUSTERING_FIGURES]
     roads = sink(
         "OUTPUT_ROADS",
@@ -113,12 +113,12 @@ def plan(*more: Parameter) -> list[Any]:
 
 
 def unit() -> QgsProcessingOutputString:
-    """UNIT."""
+    """Define UNIT."""
     return QgsProcessingOutputString("UNIT", tr("Unit of the distances"))
 
 
 def report() -> Parameter:
-    """OUTPUT_HTML_FILE."""
+    """Define OUTPUT_HTML_FILE."""
     page = QgsProcessingParameterFileDestination(
         "OUTPUT_HTML_FILE",
         tr("Report"),
@@ -126,4 +126,4 @@ def report() -> Parameter:
         optional=True,
         createByDefault=False,
     )
-    return explained(page, tr("One page with the answer, a map and charts. It opens offline."))
+    return with_help(page, tr("One page with the answer, a map and charts. It opens offline."))

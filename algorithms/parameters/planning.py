@@ -1,4 +1,4 @@
-"""What the algorithms that plan facilities share: aims, capacity and money."""
+"""The parameters that the planning algorithms share: the aim, capacities and costs."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from .arguments import Arguments
 from .kinds import advanced, choice, field, number, section
 
 
-def interface(*asked: Parameter, need_facilities: bool = False) -> list[Parameter]:
-    """The parameters of an algorithm that gives one plan, around those that say what is `asked`."""
+def interface(*own: Parameter, need_facilities: bool = False) -> list[Parameter]:
+    """Define the inputs of an algorithm that gives one plan, with its `own` ones among them."""
     return [
         *common.demand(),
         common.facilities(optional=not need_facilities),
         common.facility_names(),
-        *asked,
+        *own,
         *aim(default=0),
         *travel.roads(),
         *common.places(*common.candidates()),
@@ -55,7 +55,7 @@ def aim(default: int | None) -> list[Parameter]:
 
 
 def money() -> list[Parameter]:
-    """OPENING_COST, CANDIDATE_COST_FIELD, TRAVEL_PRICE and UNSERVED_COST."""
+    """Define OPENING_COST, CANDIDATE_COST_FIELD, TRAVEL_PRICE and UNSERVED_COST."""
     parameters = [
         number(
             "OPENING_COST",
@@ -72,7 +72,7 @@ def money() -> list[Parameter]:
             "TRAVEL_PRICE",
             tr("Price of travel"),
             tr(
-                "Prices for one unit of weight travelling a kilometre, a minute, or one unit of a "
+                "Money for one unit of weight travelling a kilometre, a minute, or one unit of a "
                 "matrix or a plane."
             ),
         ),

@@ -1,4 +1,4 @@
-"""The stated limits, and a clear word when a number is outside its range."""
+"""The documented limits on the size of a run, and the check that numbers are in range."""
 
 from __future__ import annotations
 
@@ -24,17 +24,17 @@ MOST_FIXED = 100_000
 MOST_NEW = 5_000
 MOST_CANDIDATES = 10_000
 MOST_AREAS = 1_000_000
-MOST_SPREAD = 500_000  # shapes that are large beside their trips
+MOST_SPREAD = 500_000  # shapes that are large enough, beside their trips, to be sampled
 MOST_COUNTS = 200
 MOST_SEGMENTS = 4_500_000
 MOST_MATRIX_ROWS = 10_000_000
-MOST_TOLERANCE = 100  # metres; a wider gap joins whole blocks to each other
+MOST_TOLERANCE = 100  # metres; closing wider gaps between roads would join parallel streets
 MOST_DEMAND_WITH_CAPACITY = 1_000_000
 MOST_CENTERS_WITH_CAPACITY = 200
 
 
 def is_blank(value: Any) -> bool:
-    """Whether a parameter or an attribute is NULL, or nothing but spaces."""
+    """Tell whether a parameter or an attribute is NULL, or nothing but spaces."""
     return value is None or (not value.strip() if isinstance(value, str) else bool(value == NULL))
 
 
@@ -43,7 +43,7 @@ def given(
     parameters: dict[str, Any],
     context: QgsProcessingContext,
 ) -> Any:
-    """A parameter's value or its default, with any expression evaluated. None if blank."""
+    """Return a parameter's value or its default, with any expression evaluated. None if blank."""
     value = parameters.get(definition.name())
     if isinstance(value, QgsProcessingOutputLayerDefinition):
         value = value.sink
@@ -54,17 +54,20 @@ def given(
     return None if is_blank(value) else value
 
 
-def out_of_range(
+def find_invalid_value(
     algorithm: QgsProcessingAlgorithm, parameters: dict[str, Any], context: QgsProcessingContext
 ) -> str:
-    """The complaint about the first value that is out of range or missing, or an empty text."""
+    """Word a complaint about the first value that is out of range or missing. Empty if none is."""
     for definition in algorithm.parameterDefinitions():
-        if complaint := _failed_expression(definition, parameters.get(definition.name()), context):
+        if complaint := _check_expression(definition, parameters.get(definition.name()), context):
             return complaint
         if not isinstance(definition, QgsProcessingParameterNumber):
             continue
         value = given(definition, parameters, context)
-        if value is not None and not definition.minimum() <= _number(value) <= definition.maximum():
+        if (
+            value is not None
+            and not definition.minimum() <= _to_number(value) <= definition.maximum()
+        ):
             return tr(
                 "“{parameter}” ({id}) must be a number from {least} to {most}, not {value}.",
                 parameter=definition.description(),
@@ -76,10 +79,13 @@ def out_of_range(
     return ""
 
 
-def _failed_expression(
+def _check_expression(
     definition: QgsProcessingParameterDefinition, value: Any, context: QgsProcessingContext
 ) -> str:
-    """QGIS would take the default for an expression that fails or gives NULL."""
+    """Word a complaint about an expression that fails or gives NULL.
+
+    Without this check, QGIS would silently use the parameter's default.
+    """
     if not isinstance(value, QgsProperty) or not value.isActive() or definition.isDestination():
         return ""
     if not is_blank(value.value(context.expressionContext())[0]):
@@ -98,8 +104,8 @@ def _failed_expression(
     )
 
 
-def _number(value: Any) -> float:
-    """NaN for what is not one. QGIS would take “2km” in an optional parameter for 0."""
+def _to_number(value: Any) -> float:
+    """Convert a value to a number, or to NaN. QGIS would read an optional “2km” as 0."""
     try:
         return float(value)
     except (TypeError, ValueError):

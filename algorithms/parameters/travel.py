@@ -14,7 +14,7 @@ from ...i18n import tr
 from ..questions import LayerInput, MatrixInput, Mode, RoadsInput
 from . import ranges
 from .arguments import Arguments
-from .kinds import Shape, advanced, choice, explained, field, layer, number, section, text
+from .kinds import Shape, advanced, choice, field, layer, number, section, text, with_help
 
 DIRECTION_VALUES = ("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH")
 MATRIX_COLUMNS = {
@@ -25,7 +25,7 @@ MATRIX_COLUMNS = {
 
 
 def explanation() -> str:
-    """The help's paragraph on travel."""
+    """Return the help's paragraph on travel."""
     return tr(
         "Give it roads, such as an OpenStreetMap layer, and trips follow them, in metres or "
         "minutes. Or give it a travel matrix of your own. With neither, trips are straight lines."
@@ -33,7 +33,7 @@ def explanation() -> str:
 
 
 def roads(*, folded: bool = True) -> list[Parameter]:
-    """NETWORK, and how it is used."""
+    """Define NETWORK and the parameters that say how its roads are used."""
     network = layer(
         "NETWORK",
         tr("Roads"),
@@ -66,13 +66,13 @@ def roads(*, folded: bool = True) -> list[Parameter]:
 
 
 def demand_ids() -> Parameter:
-    """INPUT_ID_FIELD."""
+    """Define INPUT_ID_FIELD."""
     help_text = tr("Names each demand feature in a matrix. Without it, the feature's own id does.")
     return field("INPUT_ID_FIELD", tr("Demand id"), help_text, "INPUT")
 
 
 def matrix() -> list[Parameter]:
-    """MATRIX, and the fields that tie it to the layers."""
+    """Define MATRIX, and the fields that tie it to the layers."""
     parameters = [
         layer(
             "MATRIX",
@@ -108,10 +108,11 @@ def matrix() -> list[Parameter]:
 
 
 def read_roads_input(arguments: Arguments) -> RoadsInput | None:
-    """The values of the road parameters, if there are roads."""
+    """Read the road parameters, and refuse those that contradict each other. None without roads."""
     if not arguments.has("NETWORK"):
         _refuse_barriers(arguments)
-        if arguments.choice("STRATEGY") == 1:  # or a service distance in minutes becomes metres
+        # If this were ignored, a service distance in minutes would be read as metres.
+        if arguments.choice("STRATEGY") == 1:
             raise QgsProcessingException(
                 tr("The fastest route needs roads. Choose their layer, or the shortest route.")
             )
@@ -153,7 +154,7 @@ def read_roads_input(arguments: Arguments) -> RoadsInput | None:
 
 
 def read_travel(arguments: Arguments, *, adds_centers: bool) -> RoadsInput | MatrixInput | None:
-    """The roads or the matrix. `adds_centers` says whether the run adds centers."""
+    """Read the parameters of the roads or of the matrix. None means straight lines."""
     if not arguments.has("MATRIX"):
         return read_roads_input(arguments)
     if arguments.has("NETWORK"):
@@ -171,7 +172,7 @@ def read_travel(arguments: Arguments, *, adds_centers: bool) -> RoadsInput | Mat
 
 
 def _refuse_barriers(arguments: Arguments) -> None:
-    """Without roads they would be ignored, and the answer would pass for one with a flood."""
+    """Refuse barriers without roads. Ignoring them would give an answer that only seems right."""
     if arguments.has("BARRIERS"):
         raise QgsProcessingException(
             tr(
@@ -182,7 +183,7 @@ def _refuse_barriers(arguments: Arguments) -> None:
 
 
 def _find_file(arguments: Arguments) -> str:
-    """The file that holds the roads, or an empty text."""
+    """Find the path of the file that holds the roads. It is empty if they are in no file."""
     layer, context = arguments.value("NETWORK"), arguments.context
     if isinstance(layer, QgsProcessingFeatureSourceDefinition):
         layer = layer.source.value(context.expressionContext())[0]
@@ -192,7 +193,7 @@ def _find_file(arguments: Arguments) -> str:
 
 
 def _conditions() -> list[Parameter]:
-    """What a planner varies from one run to the next."""
+    """Define the road parameters that a planner varies from one run to the next."""
     shapes = [Shape.TypeVectorLine, Shape.TypeVectorPolygon]
     return [
         number(
@@ -205,11 +206,11 @@ def _conditions() -> list[Parameter]:
             default=1,
             most=100,
         ),
-        explained(
+        with_help(
             QgsProcessingParameterBoolean("FERRIES", tr("Use ferries"), True),
             tr("Routes may take the ferries in the road layer, with ten minutes' wait for each."),
         ),
-        explained(
+        with_help(
             QgsProcessingParameterFeatureSource("BARRIERS", tr("Barriers"), shapes, optional=True),
             tr(
                 "Lines or polygons, such as a flood or a bridge under repair. Roads are closed "

@@ -1,4 +1,4 @@
-"""The terms of a problem, from the layers and the parameters: its objective and its sites."""
+"""Joins the facilities, the candidates and the proposed centers into the core's `Sites`."""
 
 from __future__ import annotations
 
@@ -18,16 +18,22 @@ from .sites import SiteLayer
 def build_sites(
     inputs: Inputs, layers: list[SiteLayer], barred: list[Mask], frame: Frame, *, closing: bool
 ) -> Sites:
-    """From the facilities, candidates and proposed centers. Of the last two some are `barred`."""
+    """Build the sites from the three layers, with their capacities and opening costs.
+
+    `barred` marks the candidates and the proposed centers that the areas rule out.
+    """
     fixed, candidates, proposed = layers
     anywhere = inputs.candidates is None and not isinstance(inputs.travel, MatrixInput)
     sites = Sites.of(fixed.points, None if anywhere else candidates.points)
     if closing:
         sites = sites.marking(np.flatnonzero(~fixed.kept), Status.CLOSABLE)
-    general = np.inf if inputs.capacity is None else inputs.capacity
-    held = _fill_gaps(candidates.capacities, general)
+    default = np.inf if inputs.capacity is None else inputs.capacity
+    candidate_capacities = _fill_gaps(candidates.capacities, default)
     opening = inputs.money.opening if inputs.money else None
-    sites = sites.holding(_fill_gaps(fixed.capacities, general), held if len(held) else general)
+    sites = sites.holding(
+        _fill_gaps(fixed.capacities, default),
+        candidate_capacities if len(candidate_capacities) else default,
+    )
 
     # A proposed center on a candidate site has that site's capacity and cost.
     capacities, costs = np.full((2, len(proposed.names)), np.nan)
@@ -42,17 +48,17 @@ def build_sites(
         own = np.where(barred[0], 0, candidates.costs)  # a dropped site needs no cost
         sites = sites.costing(_complete_costs(candidates, own, opening))
         costs = _complete_costs(proposed, costs, opening)
-    sites = sites.with_proposed(proposed.points, _fill_gaps(capacities, general), costs)
+    sites = sites.with_proposed(proposed.points, _fill_gaps(capacities, default), costs)
     return sites.barring(len(fixed.points) + np.flatnonzero(np.concatenate(barred)))
 
 
-def _fill_gaps(own: Floats, general: float) -> Floats:
-    return np.where(np.isnan(own), general, own)
+def _fill_gaps(own: Floats, default: float) -> Floats:
+    return np.where(np.isnan(own), default, own)
 
 
-def _complete_costs(layer: SiteLayer, own: Floats, general: float | None) -> Floats:
-    """A site without a cost must not pass for a free one."""
-    if general is None and np.isnan(own).any():
+def _complete_costs(layer: SiteLayer, own: Floats, default: float | None) -> Floats:
+    """Give sites without a cost the general one. If there is none, refuse: they are not free."""
+    if default is None and np.isnan(own).any():
         raise QgsProcessingException(
             tr(
                 "Some sites of layer “{layer}” have no opening cost: {names}. Give each one, or "
@@ -61,4 +67,4 @@ def _complete_costs(layer: SiteLayer, own: Floats, general: float | None) -> Flo
                 names=quoted([layer.identities[row] for row in np.flatnonzero(np.isnan(own))]),
             )
         )
-    return _fill_gaps(own, general or 0)
+    return _fill_gaps(own, default or 0)

@@ -30,7 +30,7 @@ from .travel.trips import Ends
 
 @dataclass(frozen=True)
 class Study:
-    """The layers as arrays, and the core's view of them."""
+    """A run's layers as arrays, together with the problem that the core solves."""
 
     inputs: Inputs
     frame: Frame
@@ -52,7 +52,7 @@ class Study:
 
     @property
     def site_layers(self) -> list[SiteLayer]:
-        """In the order of the core's sites."""
+        """The three layers of sites, in the order that their sites have in the problem."""
         return [self.fixed, self.candidates, self.proposed]
 
 
@@ -110,14 +110,16 @@ def read_study(
 def _check_layers(
     inputs: Inputs, sources: Mapping[str, Source], feedback: QgsProcessingFeedback
 ) -> None:
-    """Every layer with positions needs a CRS. The log says how a table gets its positions."""
-    drawn = [sources[each.parameter] for each in inputs.layers if not isinstance(each, MatrixInput)]
+    """Refuse a layer that has positions but no CRS, and log how each table gets its positions."""
+    positioned = [
+        sources[each.parameter] for each in inputs.layers if not isinstance(each, MatrixInput)
+    ]
     # An empty layer has no positions to misplace, and often no CRS.
     require_crs(
-        [each for each in drawn if each.count and each.shape != QgsWkbTypes.Type.NoGeometry],
+        [each for each in positioned if each.count and each.shape != QgsWkbTypes.Type.NoGeometry],
         ground=inputs.ground,
     )
-    for each in drawn:
+    for each in positioned:
         if each.table is not None:
             feedback.pushInfo(
                 tr(

@@ -9,7 +9,7 @@ from typing import Callable
 from ...core.analysis.comparison import CONTENDERS, Record, Statistic
 from ...core.model.options import Method
 from ...i18n import tr
-from ..messages.comparison import method_title
+from ..messages.comparison import name_method
 from ..reading.study import Study
 from ..styles.legend import PALETTE
 from ..wording import amount, percent
@@ -18,15 +18,15 @@ from .page import Column, Lead, figure, page, section, table
 from .provenance import Provenance
 
 COLOURS = (GREY, PALETTE[8], PALETTE[0], PALETTE[2], PALETTE[1])
-APART = 0.12  # between two methods, as a share of the way from one count to the next
+METHOD_SPACING = 0.12  # between two methods, as a share of the way from one count to the next
 
 
 def build_page(provenance: Provenance, study: Study, records: list[Record]) -> str:
-    """The whole page."""
+    """Build the whole page."""
     series = {name: [each for each in records if each.method == name] for name in CONTENDERS}
     *_, searched = series.values()
 
-    def excess(method: Method) -> str:
+    def format_excess(method: Method) -> str:
         pairs = zip(series[method.value], searched)
         ratios = [(one.sse.mean or 0) / other.sse.mean for one, other in pairs if other.sse.mean]
         return percent(round(fmean(ratios or [1]) - 1, 3))
@@ -34,8 +34,8 @@ def build_page(provenance: Provenance, study: Study, records: list[Record]) -> s
     answer = tr(
         "On average, one run of FC-Kmeans scores {first} worse than the default search, and "
         "FC-Kmeans 2 scores {second} worse.",
-        first=excess(Method.FC_KMEANS),
-        second=excess(Method.FC_KMEANS2),
+        first=format_excess(Method.FC_KMEANS),
+        second=format_excess(Method.FC_KMEANS2),
     )
     remarks = [
         tr("The score, SSE, adds up the squared distances from the demand to its centers."),
@@ -46,8 +46,8 @@ def build_page(provenance: Provenance, study: Study, records: list[Record]) -> s
     ]
     scores = {each.new_count: each.sse.mean for each in searched}
 
-    def relative(record: Record) -> Statistic:
-        """The SSE falls so much with the count that it would hide how the methods differ."""
+    def scale_sse(record: Record) -> Statistic:
+        """Scale the SSE by the default search's, as its fall with the count hides all else."""
         base, (mean, deviation) = scores[record.new_count], astuple(record.sse)
         return (
             Statistic(mean / base - 1, deviation and deviation / base)
@@ -59,25 +59,25 @@ def build_page(provenance: Provenance, study: Study, records: list[Record]) -> s
     shape = tr("How compact and apart the clusters are.")
     lines = list(series.values())
     sections = [
-        figure(tr("Score against the default search"), lower, _chart(lines, relative, "+.1~%")),
+        figure(tr("Score against the default search"), lower, _chart(lines, scale_sse, "+.1~%")),
         figure(
             tr("Davies-Bouldin index"),
             f"{shape} {lower}",
             _chart(lines, lambda each: each.davies_bouldin),
         ),
         figure(tr("Silhouette"), f"{shape} {higher}", _chart(lines, lambda each: each.silhouette)),
-        section(tr("The figures"), "", _figures(records)),
+        section(tr("The figures"), "", _tabulate(records)),
     ]
     return page(provenance, study, Lead(answer, remarks), sections)
 
 
 def _chart(lines: list[list[Record]], pick: Callable[[Record], Statistic], form: str = "") -> str:
-    """At each count the methods stand side by side, so that no whisker hides another."""
+    """Chart a statistic. At each count the methods stand apart, so no whisker hides another."""
     places = list(range(len(lines[0])))
     traces = [
         curve(
-            method_title(line[0]),
-            [place + APART * (index - (len(lines) - 1) / 2) for place in places],
+            name_method(line[0]),
+            [place + METHOD_SPACING * (index - (len(lines) - 1) / 2) for place in places],
             [pick(each).mean for each in line],
             colour,
             mode="markers",
@@ -98,20 +98,22 @@ def _chart(lines: list[list[Record]], pick: Callable[[Record], Statistic], form:
     return chart(traces, 330, xaxis=xaxis, yaxis=axis("", tickformat=form))
 
 
-def _figures(records: list[Record]) -> str:
+def _tabulate(records: list[Record]) -> str:
     columns = [
-        Column(tr("Method"), list(map(method_title, records)), "name"),
+        Column(tr("Method"), list(map(name_method, records)), "name"),
         Column(tr("New centers"), [amount(each.new_count) for each in records]),
         Column(tr("Fixed"), [percent(each.fixed_ratio, 2) for each in records]),
-        Column("SSE", [_cell(each.sse) for each in records]),
-        Column(tr("Davies-Bouldin index"), [_cell(each.davies_bouldin) for each in records]),
-        Column(tr("Silhouette"), [_cell(each.silhouette) for each in records]),
+        Column("SSE", [_format_statistic(each.sse) for each in records]),
+        Column(
+            tr("Davies-Bouldin index"), [_format_statistic(each.davies_bouldin) for each in records]
+        ),
+        Column(tr("Silhouette"), [_format_statistic(each.silhouette) for each in records]),
         Column(tr("Seconds"), [amount(each.seconds.mean or 0, 2) for each in records]),
     ]
     return table(columns)
 
 
-def _cell(statistic: Statistic) -> str:
+def _format_statistic(statistic: Statistic) -> str:
     if statistic.mean is None:
         return ""
     mean = f"{statistic.mean:.2e}" if statistic.mean >= 1e6 else amount(statistic.mean, 3)

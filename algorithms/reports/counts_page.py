@@ -15,12 +15,12 @@ from ..reading.study import Study
 from ..styles.legend import INK, PALETTE
 from ..wording import share_of
 from .charts import Trace, axis, chart, curve
-from .decision import Decision, decision_sections
+from .decision import Decision, render_decision
 from .maps.overview import map_section
 from .page import Column, Lead, figure, page, section, table
 from .provenance import Provenance
 
-MOST_TICKS = 12  # on the axis of counts, so that a phone shows them all
+MOST_TICKS = 12  # More labels on the axis of counts would not fit on a phone.
 
 
 def build_page(
@@ -28,7 +28,7 @@ def build_page(
 ) -> str:
     """Build the whole page. `decision` is the plan at the suggested count."""
     *rule, suggestion = describe_advice(study, advice)
-    first, rest = decision_sections(study, decision)
+    first, rest = render_decision(study, decision)
     sections = [
         _chart_coverage(study, advice),
         _chart_served(study, advice),
@@ -80,7 +80,7 @@ def _chart_costs(study: Study, advice: Advice) -> str:
 
 
 def _compare_costs(study: Study, advice: Advice) -> tuple[str, Sequence[float | None]]:
-    """A title, and costs that compare because they are for the same demand."""
+    """Return a title, and the cost at each count where it is for the same demand."""
     if not study.inputs.money or advice.serves_same_demand or math.isinf(study.problem.penalty):
         return COST.title(study), advice.compare_on(study, COST)
     title = tr("Cost, with a long trip for demand without a center")
@@ -90,6 +90,7 @@ def _compare_costs(study: Study, advice: Advice) -> tuple[str, Sequence[float | 
 def _chart_by_count(
     advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *more: Trace
 ) -> str:
+    """Chart a value for each count, with a ring around the suggested one."""
     counts, at = [step.count for step in advice.steps], advice.suggested.count
     if len(counts) > 1 == sum(each is not None for each in values):
         return ""

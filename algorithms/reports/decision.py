@@ -21,10 +21,10 @@ from ..styles.legend import Legend
 from ..wording import amount, percent, share_of, weight
 from .page import Column, section, table
 
-# What the first printed page holds of all these tables together, under a long headline.
+# Under a long headline, the first printed page holds this much of all these tables together.
 FIRST_ROWS, FIRST_LINES = 14, 26
-LINE = 36  # characters of names and words that a line of a table has room for
-MOST_ROWS = 500  # of each, with those that follow at the end
+LINE_LENGTH = 36  # characters of names and words that a line of a table has room for
+MOST_ROWS = 500  # A table lists no more than this, its continuation at the end included.
 
 
 @dataclass(frozen=True)
@@ -46,19 +46,19 @@ class Decision:
 
     @property
     def new(self) -> list[int]:
-        """The rows of the new centers, in the order in which to build them or else by demand."""
+        """The new centers' indexes, in their build order or else by falling demand."""
         if self.order is None:
             return list(self.centers.new)
         return (self.centers.fixed_count + self.order.ranks.argsort()).tolist()
 
     @property
     def closed(self) -> list[int]:
-        """The facilities that close."""
+        """The indexes of the facilities that close."""
         return [each.site for each in self.closures]
 
     @property
     def rivals(self) -> list[int]:
-        """The rows of the best plan's new centers."""
+        """The indexes of the best plan's new centers."""
         return list(self.best.new) if self.best else []
 
 
@@ -71,23 +71,31 @@ class Listing:
     columns: list[Column]
     count: int  # of all its rows; the columns stop at MOST_ROWS
 
-    def lines(self, rows: int) -> int:
-        """About how many lines of print its first rows take."""
+    def count_lines(self, rows: int) -> int:
+        """Estimate how many printed lines the first `rows` rows take."""
         texts = zip(*(each.cells[:rows] for each in self.columns if each.wraps))
-        return sum(math.ceil(len("".join(row)) / LINE) for row in texts)
+        return sum(math.ceil(len("".join(row)) / LINE_LENGTH) for row in texts)
 
-    def part(self, rows: slice, heading: str, caption: str) -> str:
-        """A section with some of the rows."""
+    def render(self, rows: slice, heading: str, caption: str) -> str:
+        """Render some of the rows as a section."""
         return section(heading, caption, table([each.cut(rows) for each in self.columns]))
 
 
-def decision_sections(study: Study, decision: Decision) -> tuple[str, str]:
-    """The tables for the first page, and the rest of those that are long."""
-    listings = list(filter(None, (each(study, decision) for each in (_closures, _new, _rivals))))
+def render_decision(study: Study, decision: Decision) -> tuple[str, str]:
+    """Render the tables for the first page, and the rest of those that are too long for it."""
+    listings = list(
+        filter(
+            None,
+            (
+                each(study, decision)
+                for each in (_list_closures, _list_new_centers, _list_best_centers)
+            ),
+        )
+    )
     shown = FIRST_ROWS
     while shown > 1 and (
         sum(min(each.count, shown) for each in listings) > FIRST_ROWS
-        or sum(each.lines(shown) for each in listings) > FIRST_LINES
+        or sum(each.count_lines(shown) for each in listings) > FIRST_LINES
     ):
         shown -= 1
     first = rest = ""
@@ -103,35 +111,35 @@ def decision_sections(study: Study, decision: Decision) -> tuple[str, str]:
             left = each.count - MOST_ROWS
             ending = tr("Not listed: {count}.", count=amount(left)) if left > 0 else ""
             heading = tr("{heading}, continued", heading=each.heading)
-            rest += each.part(slice(shown, None), heading, ending)
-        first += each.part(slice(shown), each.heading, caption)
+            rest += each.render(slice(shown, None), heading, ending)
+        first += each.render(slice(shown), each.heading, caption)
     return first, rest
 
 
-def _new(study: Study, decision: Decision) -> Listing | None:
+def _list_new_centers(study: Study, decision: Decision) -> Listing | None:
     centers, order, rows = decision.centers, decision.order, decision.new[:MOST_ROWS]
     if not rows:
         return None
     names, gains = [centers.names[row] for row in rows], [""] * len(rows)
     if order is not None:
-        gains = [_gain(study, order, row - centers.fixed_count) for row in rows]
+        gains = [_describe_gain(study, order, row - centers.fixed_count) for row in rows]
         if len(rows) > 1:
             names = [f"{rank}. {name}" for rank, name in enumerate(names, 1)]
     columns = [
         Column(tr("Center"), names, "name"),
-        _coordinates(study, centers.points[rows]),
+        _build_position_column(study, centers.points[rows]),
         Column(tr("Gain"), gains, "words"),
-        *_served(study, centers, rows),
+        *_build_served_columns(study, centers, rows),
     ]
     if decision.usage is not None:
-        columns.append(used(decision.usage, rows))
+        columns.append(build_usage_column(decision.usage, rows))
     heading = tr("Proposed centers") if decision.best else tr("Where to build")
     if not decision.advised:
         heading = tr("The largest number tried")
-    return Listing(heading, _about_order(study, decision), columns, len(centers.new))
+    return Listing(heading, _describe_order(study, decision), columns, len(centers.new))
 
 
-def _about_order(study: Study, decision: Decision) -> str:
+def _describe_order(study: Study, decision: Decision) -> str:
     if decision.order is None:
         return tr("The busiest first.")
     several = len(decision.centers.new) > 1
@@ -143,19 +151,19 @@ def _about_order(study: Study, decision: Decision) -> str:
     return " ".join(sentence for holds, sentence in sentences if holds and sentence)
 
 
-def _rivals(study: Study, decision: Decision) -> Listing | None:
+def _list_best_centers(study: Study, decision: Decision) -> Listing | None:
     best, rows = decision.best, decision.rivals[:MOST_ROWS]
     if best is None or not rows:
         return None
     columns = [
         Column(tr("Center"), [best.names[row] for row in rows], "name"),
-        _coordinates(study, best.points[rows]),
-        *_served(study, best, rows),
+        _build_position_column(study, best.points[rows]),
+        *_build_served_columns(study, best, rows),
     ]
     return Listing(tr("New centers of the best plan"), "", columns, len(best.new))
 
 
-def _closures(study: Study, decision: Decision) -> Listing | None:
+def _list_closures(study: Study, decision: Decision) -> Listing | None:
     if not decision.closures:
         return None
     closures = sorted(decision.closures, key=lambda each: -each.demand)[:MOST_ROWS]
@@ -165,7 +173,7 @@ def _closures(study: Study, decision: Decision) -> Listing | None:
     ]
     columns = [
         Column(tr("Facility"), [names[each.site] for each in closures], "name"),
-        _coordinates(study, study.fixed.points[[each.site for each in closures]]),
+        _build_position_column(study, study.fixed.points[[each.site for each in closures]]),
         Column(tr("Demand today"), [weight(each.demand) for each in closures]),
         Column(tr("Harm"), [_describe_change(study, each.harm) for each in closures], "words"),
         Column(tr("Fewer served"), stranded),
@@ -179,13 +187,13 @@ def _closures(study: Study, decision: Decision) -> Listing | None:
     return Listing(tr("What closes"), caption, columns, len(decision.closures))
 
 
-def used(usage: Usage, rows: list[int]) -> Column:
-    """How full some centers are."""
+def build_usage_column(usage: Usage, rows: list[int]) -> Column:
+    """Build the column that says how full some centers are."""
     shares = ["" if math.isnan(each) else share_of(each) for each in usage.used[rows]]
     return Column(tr("Capacity used"), shares)
 
 
-def _gain(study: Study, order: BuildOrder, row: int) -> str:
+def _describe_gain(study: Study, order: BuildOrder, row: int) -> str:
     change = Change(order.gains[row], order.reached[row], order.shortening[row])
     gain = _describe_change(study, change)
     if math.isnan(order.shortening[row]):  # Nobody had a center before this one.
@@ -202,7 +210,7 @@ def _describe_change(study: Study, change: Change | None) -> str:
     return study.inputs.aim.describe_change(study, change)
 
 
-def _served(study: Study, centers: Centers, rows: list[int]) -> list[Column]:
+def _build_served_columns(study: Study, centers: Centers, rows: list[int]) -> list[Column]:
     demand, total = centers.loads.demand[rows], study.demand.weights.sum()
     return [
         Column(tr("Demand served"), list(map(weight, demand))),
@@ -210,11 +218,11 @@ def _served(study: Study, centers: Centers, rows: list[int]) -> list[Column]:
     ]
 
 
-def _coordinates(study: Study, points: Floats) -> Column:
-    """With a decimal point in any language, as a map's search box takes them."""
+def _build_position_column(study: Study, points: Floats) -> Column:
+    """Build the column of positions. They have a decimal point, as a map's search box needs."""
     if study.frame.ground:
         title, xy, form = tr("Latitude, longitude"), GROUND.to_degrees(points)[:, ::-1], ".5f"
-        xy = xy.round(5) + 0.0  # no minus before a zero
+        xy = xy.round(5) + 0.0  # Adding 0 turns -0.0 into 0.0.
     else:
         crs = study.frame.crs.authid()
         title, xy, form = f"x, y ({crs})" if crs else "x, y", points, ".9g"

@@ -11,45 +11,49 @@ from ...core.analysis.service import reach
 from ...core.progress import Progress
 from ...i18n import tr
 from ..messages.headlines import compose_headline
-from ..messages.summaries import remarks
+from ..messages.summaries import list_remarks
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..styles.legend import PALETTE
 from ..wording import amount
 from . import plan_tables
 from .charts import GREY, axis, chart, plain
-from .decision import Decision, decision_sections
+from .decision import Decision, render_decision
 from .maps.overview import map_section
 from .page import Lead, figure, page
 from .provenance import Provenance
 
-# Places times new centers. Past this, ranking them for the report alone outlasts the clustering.
+# The report finds a missing build order up to this many places times new centers. Beyond that,
+# it would take longer than the clustering did.
 MOST_RANKED = 50_000_000
-MOST_BANDS = 7  # and one for longer trips; a phone has room for no more
+MOST_BANDS = 7  # With one more band for longer trips, this is all that fits on a phone.
 
 
 def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress: Progress) -> str:
-    """The whole page."""
+    """Build the whole page."""
     solution, order = outcome.solution, outcome.order
     affordable = len(study.problem.demand) * len(solution.new) <= MOST_RANKED
     if order is None and affordable and not outcome.unranked:
         order = build_order(study.problem, solution, progress)
     best = outcome.best_centers if outcome.differs_from_today else None
     decision = Decision(outcome.centers, solution, order, outcome.closures, outcome.usage, best)
-    first, rest = decision_sections(study, decision)
-    plans = _compared(outcome)
+    first, rest = render_decision(study, decision)
+    plans = _title_plans(outcome)
     sections = [
         map_section(study, decision, progress),
-        plan_tables.figures(study, outcome, plans),
-        _trips(study, plans),
-        plan_tables.loads(study, outcome),
+        plan_tables.render_figures(study, outcome, plans),
+        _chart_trips(study, plans),
+        plan_tables.render_loads(study, outcome),
         rest,
     ]
-    lead = Lead(*compose_headline(study, outcome), tables=first, remarks=remarks(study, outcome))
+    lead = Lead(
+        *compose_headline(study, outcome), tables=first, remarks=list_remarks(study, outcome)
+    )
     return page(provenance, study, lead, sections)
 
 
-def _compared(outcome: Outcome) -> dict[str, Plan]:
+def _title_plans(outcome: Outcome) -> dict[str, Plan]:
+    """Return the plans that the page compares, by their titles."""
     if not outcome.differs_from_today:
         return {tr("Today"): outcome.after}
     plans = {tr("Before"): outcome.before, tr("After"): outcome.after}
@@ -62,8 +66,8 @@ def _compared(outcome: Outcome) -> dict[str, Plan]:
     return {name: plan for name, plan in plans.items() if plan is not None}
 
 
-def _trips(study: Study, plans: dict[str, Plan]) -> str:
-    """The demand by length of trip, in round bands that hold 95% of it in every plan."""
+def _chart_trips(study: Study, plans: dict[str, Plan]) -> str:
+    """Chart the demand by length of trip, in round bands that hold 95% of it in every plan."""
     weights, solutions = study.problem.given.weights, [each.solution for each in plans.values()]
     widest = np.nanmax([reach(each, weights, np.array([0.95])) for each in solutions]) or 1.0
     power = 10.0 ** math.floor(math.log10(widest / MOST_BANDS))

@@ -14,10 +14,10 @@ from ..figures import COVERED, MEAN_DISTANCE, Figure
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..wording import amount, percent, weight
-from .decision import used
+from .decision import build_usage_column
 from .page import Column, figure, section, table
 
-MOST_LOADS = 20
+MOST_LOADS = 20  # The table of loads lists only so many centers.
 
 
 class FigureRow(NamedTuple):
@@ -28,8 +28,8 @@ class FigureRow(NamedTuple):
     figure: Figure  # prints the values
 
 
-def figures(study: Study, outcome: Outcome, plans: dict[str, Plan]) -> str:
-    """The plans side by side, and for two of them the change."""
+def render_figures(study: Study, outcome: Outcome, plans: dict[str, Plan]) -> str:
+    """Render the plans' figures side by side. For two plans, add the change."""
     rows = _list_rows(study, outcome, list(plans.values()))
     columns = [Column("", [row.title for row in rows], "name")]
     columns += [
@@ -42,7 +42,7 @@ def figures(study: Study, outcome: Outcome, plans: dict[str, Plan]) -> str:
     elif len(plans) > 1:
         heading = tr("Before and after")
         caption = tr("Before is today, with all the existing facilities and no new one.")
-        columns.append(Column(tr("Change"), list(map(_change, rows))))
+        columns.append(Column(tr("Change"), list(map(_format_change, rows))))
     if outcome.common_weights is not None and outcome.has_common_demand:
         common = tr(
             "Trips and costs are for the demand of {demand} that is served in each case.",
@@ -52,8 +52,8 @@ def figures(study: Study, outcome: Outcome, plans: dict[str, Plan]) -> str:
     return figure(heading, caption, table(columns))
 
 
-def loads(study: Study, outcome: Outcome) -> str:
-    """What the busiest centers serve."""
+def render_loads(study: Study, outcome: Outcome) -> str:
+    """Render what the busiest centers serve."""
     centers, usage, unit = outcome.centers, outcome.usage, study.unit
     served, total = centers.loads, study.demand.weights.sum()
     rows = np.argsort(-served.demand, kind="stable")[:MOST_LOADS].tolist()
@@ -68,7 +68,7 @@ def loads(study: Study, outcome: Outcome) -> str:
         columns.append(Column(tr("Demand today"), old))
     if usage is not None:
         limits = ["" if math.isinf(each) else amount(each) for each in usage.capacity[rows]]
-        columns += [Column(tr("Capacity"), limits), used(usage, rows)]
+        columns += [Column(tr("Capacity"), limits), build_usage_column(usage, rows)]
     columns += [
         Column(unit.mean_title, list(map(unit.text, served.mean_distance[rows]))),
         Column(unit.longest_title, list(map(unit.text, served.max_distance[rows]))),
@@ -97,8 +97,8 @@ def _list_rows(study: Study, outcome: Outcome, plans: list[Plan]) -> list[Figure
     return rows
 
 
-def _change(row: FigureRow) -> str:
-    """In percent, but for a share, whose change in percent is taken for its difference."""
+def _format_change(row: FigureRow) -> str:
+    """Print a change in percent. A share changes in points, as a percent of a percent misleads."""
     before, after = row.values
     if before is None or after is None:
         return ""

@@ -30,23 +30,25 @@ class Provenance:
     title: str
     algorithm: str  # its id
     version: str
-    settings: list[tuple[str, str, str]]
+    settings: list[tuple[str, str, str]]  # each a label, an id and a value
     warnings: Sequence[str] = ()  # the log's own list, which grows as the run goes on
 
     def settings_of(self, study: Study) -> list[tuple[str, str, str]]:
-        """The settings that played a part."""
-        idle = _idle(study)
+        """List the settings that played a part in this study."""
+        idle = _find_idle_parameters(study)
         return [row for row in self.settings if row[1] not in idle]
 
 
 def record_provenance(arguments: Arguments) -> Provenance:
-    """Taken before the run, while the layers and the provider are sure to exist."""
+    """Record the settings before the run, while the layers and the provider still exist."""
     algorithm = arguments.algorithm
-    return Provenance(algorithm.displayName(), algorithm.id(), _version(), _settings(arguments))
+    return Provenance(
+        algorithm.displayName(), algorithm.id(), _read_version(), _list_settings(arguments)
+    )
 
 
-def _idle(study: Study) -> set[str]:
-    """The parameters that cannot have changed this study's answer, whatever their values."""
+def _find_idle_parameters(study: Study) -> set[str]:
+    """Find the parameters that cannot have changed this study's answer, whatever their values."""
     inputs = study.inputs
     roads = inputs.travel if isinstance(inputs.travel, RoadsInput) else None
     needs = [
@@ -65,22 +67,22 @@ def _idle(study: Study) -> set[str]:
     return {name for given, names in needs if not given for name in names}
 
 
-def _version() -> str:
-    """The plugin's version."""
+def _read_version() -> str:
+    """Read the plugin's version from its metadata."""
     metadata = ConfigParser()
     metadata.read(Path(__file__).parents[2] / "metadata.txt", encoding="utf-8")
     return metadata["general"]["version"]
 
 
-def _settings(arguments: Arguments) -> list[tuple[str, str, str]]:
-    """The label, id and value of every input parameter that has a value."""
+def _list_settings(arguments: Arguments) -> list[tuple[str, str, str]]:
+    """List the label, id and value of every input parameter that has a value."""
     rows = []
     for definition in arguments.algorithm.parameterDefinitions():
         name = definition.name()
         if definition.isDestination() or not arguments.has(name):
             continue
         if isinstance(definition, QgsProcessingParameterFeatureSource):
-            value = _layer(arguments, name)
+            value = _describe_layer(arguments, name)
         elif isinstance(definition, QgsProcessingParameterEnum):
             index = arguments.choice(name)
             value = f"{index}: {definition.options()[index]}"
@@ -92,8 +94,8 @@ def _settings(arguments: Arguments) -> list[tuple[str, str, str]]:
     return rows
 
 
-def _layer(arguments: Arguments, name: str) -> str:
-    """Its name and what narrows it. Never its source, which may hold a password."""
+def _describe_layer(arguments: Arguments, name: str) -> str:
+    """Give a layer's name, CRS and filters. Its source is left out, as it may hold a password."""
     layer, choice = layer_of(arguments, name), choice_of(arguments, name)
     if layer is None:
         return ""
