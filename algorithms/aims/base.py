@@ -67,6 +67,10 @@ class Aim(ABC):
     def describe_harm(self, study: Study, harm: Change) -> str:
         """Word the harm of a closure as a sentence for the log. It may be empty."""
 
+    def define_own_figures(self, study: Study) -> list[str]:
+        """Return the sentences that tell a reader of the log or report what `own_figures` mean."""
+        return []
+
     def describe_build_order(self) -> str:
         """Return any sentence that a reader needs to make sense of the build order."""
         return ""

@@ -19,7 +19,7 @@ MOST_LISTED = 20  # The log names only so many new centers, and so many closures
 def summarize_outcome(study: Study, outcome: Outcome) -> list[str]:
     """Give the figures before and after, what closes, and what each new center serves."""
     length, centers = study.unit.text, outcome.centers
-    lines = [*describe_spread(study), *list_remarks(study, outcome)]
+    lines = [*describe_counting(study), *list_remarks(study, outcome)]
     if outcome.indices.sampled:
         lines.append(
             tr(
@@ -70,22 +70,22 @@ def of_demand(study: Study) -> list[str]:
         lines.append(
             tr("A further {demand} has no location, so it has no center.", demand=amount(lost))
         )
-    return lines + describe_spread(study)
+    return lines + describe_counting(study)
 
 
-def describe_spread(study: Study) -> list[str]:
-    """Say how many shapes have their demand spread over them, if any has."""
-    spread = study.problem.spread
-    if spread is None or not (spread.counts > 1).any():
-        return []
-    counts = spread.counts[spread.counts > 1]
-    return [
-        tr(
-            "Shapes whose demand is spread evenly over them: {count}, as {points} points in all.",
-            count=amount(len(counts)),
-            points=amount(counts.sum()),
+def describe_counting(study: Study) -> list[str]:
+    """Say how many shapes have their demand spread, if any has, and what the aim counts."""
+    lines, spread = [], study.problem.spread
+    if spread is not None and len(counts := spread.counts[spread.counts > 1]):
+        lines.append(
+            tr(
+                "Shapes whose demand is spread evenly over them: {count}, as {points} points in "
+                "all.",
+                count=amount(len(counts)),
+                points=amount(counts.sum()),
+            )
         )
-    ]
+    return lines + study.inputs.aim.define_own_figures(study)
 
 
 def list_remarks(study: Study, outcome: Outcome) -> list[str]:

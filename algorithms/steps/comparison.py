@@ -7,7 +7,7 @@ from ...core.model.options import Options
 from ..messages import warnings
 from ..messages.comparison import summarize_comparison
 from ..messages.refusals import as_refusals
-from ..messages.summaries import describe_spread
+from ..messages.summaries import describe_counting
 from ..questions import Inputs
 from ..reading.study import Study, read_study
 from ..reports import comparison_page
@@ -40,4 +40,4 @@ def write(run: Run, records: list[Record]) -> None:
 def report(run: Run, study: Study, records: list[Record]) -> Answer:
     """Write the report, and return the log's summary."""
     run.write_report(lambda _: comparison_page.build_page(run.provenance, study, records))
-    return Answer({}, [*describe_spread(study), *summarize_comparison(records)])
+    return Answer({}, [*describe_counting(study), *summarize_comparison(records)])

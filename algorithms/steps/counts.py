@@ -25,7 +25,7 @@ from ..messages import warnings
 from ..messages.advice import describe_advice
 from ..messages.refusals import as_refusals
 from ..messages.roads import tell_of_ferries
-from ..messages.summaries import describe_spread
+from ..messages.summaries import describe_counting
 from ..naming import name_centers
 from ..outcome import Advice, Verdict
 from ..questions import Inputs
@@ -94,7 +94,7 @@ def report(run: Run, study: Study, advice: Advice) -> Answer:
         return counts_page.build_page(run.provenance, study, advice, decision, progress)
 
     run.write_report(build_page)
-    summary = [*describe_spread(study), *describe_advice(study, advice)]
+    summary = [*describe_counting(study), *describe_advice(study, advice)]
     return Answer(advice.collect_results(study), summary)
 
 

@@ -47,11 +47,13 @@ def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progr
                 *(s.count, s.service.sse, s.service.mean, s.p95, s.service.longest),
                 *(s.covered, gain, s.service.unserved + unlocated),
                 *[s.money.opening, s.money.travel, s.money.total] * priced,
+                *(figure.compute(study, totals) for figure in study.inputs.aim.own_figures),
             ]
         )
-        for s, gain in zip(advice.steps, advice.gains)
+        for s, gain, totals in zip(advice.steps, advice.gains, advice.totals)
     )
     columns = {**COUNT, **MONEY} if priced else COUNT
+    columns = {**columns, **{figure.id: float for figure in study.inputs.aim.own_figures}}
     outputs.write_layer("OUTPUT", Layout(fields_of(columns)), rows, progress)
 
 
