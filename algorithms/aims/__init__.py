@@ -7,6 +7,7 @@ from .coverage import MostDemandCovered
 from .longest_trip import ShortestLongestTrip
 from .squared_distance import LeastSquaredDistance
 from .total_distance import LeastTotalDistance
+from .visits import MostVisits
 
 # These are the options of OBJECTIVE. Saved models store the index, so only ever append.
 AIMS: tuple[type[Aim], ...] = (
@@ -14,6 +15,7 @@ AIMS: tuple[type[Aim], ...] = (
     LeastSquaredDistance,
     MostDemandCovered,
     ShortestLongestTrip,
+    MostVisits,
 )
 OWN_FIGURES = tuple(figure for aim in AIMS for figure in aim.own_figures)
 

@@ -5,7 +5,7 @@ All costs come from this file's own arithmetic.
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 
 import numpy as np
@@ -23,6 +23,7 @@ from fckmeans.tests.helpers import (
 )
 
 RADIUS, STREETS_APART, PRICE = 250, 10_000, 0.5
+MOST_VISITS = 4
 
 
 @dataclass
@@ -189,6 +190,7 @@ def merit(case, plan, long_trip):
         TOTAL_DISTANCE: (missed, weights @ counted + rent),
         SQUARED_DISTANCE: (missed, weights @ counted**2),
         COVERAGE: (-weights[trips <= RADIUS].sum(),),
+        MOST_VISITS: (-weights @ np.maximum(1 - trips / RADIUS, 0),),
         LONGEST_TRIP: (missed, counted.max(), weights @ counted),
     }[case.aim]
 
@@ -271,3 +273,14 @@ def test_the_answer_is_the_best_of_all_plans(seed):
                 float(logged[0].replace(",", "").rstrip(".")) * (1000 if logged[1] else 1)
                 == long_trip
             )
+
+
+# These are the seeds whose cases have no capacity.
+@pytest.mark.parametrize("seed", [seed for seed in range(144) if seed // 4 % 3 == 0])
+def test_no_plan_has_more_visits_than_the_answer(seed):
+    case = random_case(seed)
+    case = replace(case, aim=MOST_VISITS, rents=0 * case.rents)
+    answer = run("reorganize" if case.close else "locate", **parameters(case))
+    best = min(merit(case, plan, None) for plan in every_plan(case))
+    assert merit(case, plan_of(case, answer), None) == pytest.approx(best)
+    assert answer["VISITS"] == pytest.approx(-best[0])

@@ -16,6 +16,7 @@ FINDS = {
     "close": {"reorganize"},
     "OD matrix": {"matrix"},
     "p-median": {"locate"},
+    **dict.fromkeys(["Maximize Attendance", "visits", "library", "park"], PLAN - {"matrix"}),
     "depot": PLAN | CLUSTER,
 }
 

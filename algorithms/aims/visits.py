@@ -1,0 +1,88 @@
+"""The aim “Most visits”, which ArcGIS calls Maximize Attendance."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from qgis.core import QgsProcessingException
+
+from ...i18n import tr
+from ..figures import Figure, Totals, format_amount, format_service_distance
+from ..wording import search_terms, weight
+from .base import Aim
+
+if TYPE_CHECKING:
+    from ...core.analysis.change import Change
+    from ...core.model.objectives import Objective
+    from ..reading.study import Study
+
+VISITS = Figure(
+    "VISITS",
+    label=lambda: tr("Visits"),
+    compute=lambda _, totals: totals.value,
+    printer=format_amount,
+    noun=lambda _: tr("number of visits"),
+)
+
+
+class MostVisits(Aim):
+    """Maximizes the sum of weight × (1 − trip ÷ service distance), with 0 for longer trips."""
+
+    headline = series_figure = VISITS
+    own_figures = (VISITS,)
+    uses_target_share = False  # Demand at the service distance is covered, but makes no visits.
+
+    @staticmethod
+    def label() -> str:
+        return tr("Most visits")
+
+    @staticmethod
+    def explain() -> str:
+        return tr(
+            "Visits suit libraries, clinics and parks: they fall evenly with the trip, to none at "
+            "the service distance. No target share applies to them."
+        )
+
+    @staticmethod
+    def tags() -> list[str]:
+        return search_terms("Maximize Attendance,attendance,visits,library,park,distance decay")
+
+    def build_objective(self, service_distance: float | None) -> Objective:
+        from ...core.model.objectives import Visits
+
+        if not service_distance:
+            raise QgsProcessingException(
+                tr(
+                    "The aim “Most visits” needs a service distance above 0: the trip at which "
+                    "nobody comes any more."
+                )
+            )
+        return Visits(service_distance)
+
+    def define_own_figures(self, study: Study) -> list[str]:
+        definition = tr(
+            "Visits are estimated from the trips: a unit of demand makes one if it is right at its "
+            "center, fewer the farther away it is, and none from {distance} on.",
+            distance=format_service_distance(study),
+        )
+        return [definition]
+
+    def describe_change(self, study: Study, change: Change) -> str:
+        return _format_visits(change.gain)
+
+    def describe_harm(self, study: Study, harm: Change) -> str:
+        return tr("Closing it loses {visits}.", visits=_format_visits(harm.gain))
+
+    def measure_count_gain(self, fewer: Totals, more: Totals) -> float:
+        return more.value - fewer.value
+
+    def format_count_gain(self, study: Study, gain: float) -> str:
+        return weight(gain)
+
+    def describe_series_value(self, study: Study, value: float | None) -> str:
+        return tr("{visits} in all", visits=_format_visits(value or 0))
+
+
+def _format_visits(count: float) -> str:
+    text = weight(count)
+    return tr("1 visit") if text == "1" else tr("{count} visits", count=text)
