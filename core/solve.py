@@ -189,7 +189,7 @@ def _checked(problem: Problem) -> Problem:
     if problem.close_count > (most := min(len(problem.sites.closable), centers - 1)):
         raise TooFewClosable(problem.close_count, most)
     _check_opening_costs(problem)
-    if problem.capped and (_aim(problem) or problem.demand.objective.MAXIMIZED):
+    if problem.capped and _aim(problem):
         raise Unsupported(problem.demand.objective.NAME, Unsupported.CAPACITY)
     return problem if problem.close_count else problem.keeping_all()
 

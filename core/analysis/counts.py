@@ -32,7 +32,6 @@ class Step:
     service: Service
     p95: float
     covered: float | None
-    value: float  # of the objective
     converged: bool
     standing: Standing
     money: Money
@@ -57,7 +56,6 @@ def steps_of(
             overall(solution, weights),
             float(reach(solution, weights, np.array([0.95]))[0]),
             None if service_distance is None else covered(problem, solution, service_distance),
-            solution.value,
             solution.converged,
             standing(problem, solution),
             spent,

@@ -53,8 +53,6 @@ def place(
         return solution
     if aim:
         return _with_bound(solution, prove(last), 0)
-    if solution.maximized:
-        return solution
     bound = found.bound if instance.fine is None else _bound(instance, found, chosen, last)
     return _with_bound(solution, bound, instance.unavoidable)
 

@@ -164,37 +164,6 @@ class CoveredDemand(TotalDistance):
 
 
 @dataclass(frozen=True)
-class Visits(TotalDistance):
-    """The most visits, which fall evenly with the trip, to none at `distance`."""
-
-    distance: float
-
-    NAME = "most visits"
-    MAXIMIZED = True
-
-    def value(
-        self, weights: Floats, distances: Floats, resolution: float, penalty: float = np.inf
-    ) -> float:
-        return float(weights @ np.maximum(1 - distances / self.distance, 0))
-
-    def loss(self, value: float, weight: float) -> float:
-        return round(1 - value / weight, SHARE_DIGITS)
-
-    def cost(self, distances: Floats) -> Floats:
-        return np.where(np.isinf(distances), np.inf, np.minimum(distances, self.distance))
-
-    def reach(self, costs: Floats) -> Floats:
-        return np.where(costs >= self.distance, np.inf, costs)
-
-    def table(self, points: Floats, centers: Floats) -> Floats:
-        return self.cost(super().table(points, centers))
-
-    def recenter(self, places: Places, labels: Ints, centers: Floats) -> Floats:
-        near = np.linalg.norm(places.points - centers[labels], axis=1) < self.distance
-        return toward_medians(places, np.where(near, labels, -1), centers)
-
-
-@dataclass(frozen=True)
 class LongestDistance(TotalDistance):
     """The shortest longest trip of any weight, and then the least total distance."""
 
