@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import math
-from typing import Callable
 
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
 from ...core.solvers.subgradient import PROVEN
 from ...i18n import tr
+from ..figures import UNSERVED, Figure
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
-from ..wording import amount, listed, percent, share_of, weight
-from . import aims
-from .closures import of_closure
-from .headlines import served
+from ..wording import amount, listed, percent, weight
+from .closures import describe_closure
 
-MOST_LISTED = 20
+MOST_LISTED = 20  # The log names only so many new centers, and so many closures.
 
 
-def of_outcome(study: Study, outcome: Outcome) -> list[str]:
-    """The figures before and after, what closes, and what each new center serves."""
+def summarize_outcome(study: Study, outcome: Outcome) -> list[str]:
+    """Give the figures before and after, what closes, and what each new center serves."""
     length, centers = study.unit.text, outcome.centers
-    lines = [*of_spread(study), *remarks(study, outcome)]
+    lines = [*describe_counting(study), *list_remarks(study, outcome)]
     if outcome.indices.sampled:
         lines.append(
             tr(
@@ -29,8 +27,8 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
                 size=amount(SILHOUETTE_SAMPLE),
             )
         )
-    lines += _figures(study, outcome)
-    lines += [of_closure(study, centers, each) for each in outcome.closures[:MOST_LISTED]]
+    lines += _describe_figures(study, outcome)
+    lines += [describe_closure(study, centers, each) for each in outcome.closures[:MOST_LISTED]]
     if (more := len(outcome.closures) - MOST_LISTED) > 0:
         lines.append(tr("Closures not listed here: {count}.", count=amount(more)))
 
@@ -55,61 +53,61 @@ def of_outcome(study: Study, outcome: Outcome) -> list[str]:
 
 
 def of_demand(study: Study) -> list[str]:
-    """How much demand there is, and how it counts."""
+    """Say how much demand there is, and how it counts."""
     demand, field = study.demand, study.inputs.demand.weight_field
-    terms = {"count": amount(len(demand.weights)), "layer": demand.source.name}
+    words = {"count": amount(len(demand.weights)), "layer": demand.source.name}
     lines = [
         tr(
             "Total demand: {total} (“{field}”), in {count} features of “{layer}”.",
             total=amount(demand.weights.sum()),
             field=field,
-            **terms,
+            **words,
         )
         if field
-        else tr("Total demand: {count}, one for each feature of “{layer}”.", **terms)
+        else tr("Total demand: {count}, one for each feature of “{layer}”.", **words)
     ]
     if lost := demand.unlocated_weight:
         lines.append(
-            tr("A further {demand} has no location and counts in no figure.", demand=amount(lost))
+            tr("A further {demand} has no location, so it has no center.", demand=amount(lost))
         )
-    return lines + of_spread(study)
+    return lines + describe_counting(study)
 
 
-def of_spread(study: Study) -> list[str]:
-    """How shapes count, if any is spread."""
-    if (spread := study.problem.spread) is None or not len(
-        counts := spread.counts[spread.counts > 1]
-    ):
-        return []
-    return [
-        tr(
-            "Shapes whose demand is spread evenly over them: {count}, as {points} points in all.",
-            count=amount(len(counts)),
-            points=amount(counts.sum()),
+def describe_counting(study: Study) -> list[str]:
+    """Say how many shapes have their demand spread, if any has, and what the aim counts."""
+    lines, spread = [], study.problem.spread
+    if spread is not None and len(counts := spread.counts[spread.counts > 1]):
+        lines.append(
+            tr(
+                "Shapes whose demand is spread evenly over them: {count}, as {points} points in "
+                "all.",
+                count=amount(len(counts)),
+                points=amount(counts.sum()),
+            )
         )
-    ]
+    return lines + study.inputs.aim.define_own_figures(study)
 
 
-def remarks(study: Study, outcome: Outcome) -> list[str]:
-    """Who is left out, what a capacity did, and what is proven about a choice of sites."""
-    lines, passed = [], outcome.overruled
-    if any(plan and plan.service.unserved for plan in (outcome.before, outcome.after)):
+def list_remarks(study: Study, outcome: Outcome) -> list[str]:
+    """Say who is left out, what a capacity did, and what is proven about a choice of sites."""
+    lines, overruled = [], outcome.overruled
+    if UNSERVED in outcome.list_printed_figures(study):
         title = tr("Demand without a center, which counts in no distance")
-        lines.append(_figure(title, outcome, lambda plan: weight(plan.service.unserved)))
+        lines.append(_compare_plans(study, outcome, UNSERVED, title))
     if outcome.unserved_cost is not None:
-        lines.append(of_unserved_cost(study, outcome.unserved_cost))
+        lines.append(describe_unserved_cost(study, outcome.unserved_cost))
     if study.fixed.names and outcome.before is None:
         lines.append(tr("The existing facilities alone serve nobody, so there is no “before”."))
-    if passed.passing_rows:
+    if overruled.passing_rows:
         lines.append(
             tr(
                 "To stay within capacity, a demand of {demand} ({share}) goes past its nearest "
                 "center. That adds {extra} to the {measure}, and at most {longest} to one trip.",
-                demand=weight(passed.passing),
-                share=percent(passed.passing / study.demand.weights.sum()),
-                extra=study.unit.text(passed.detour / outcome.centers.loads.demand.sum()),
-                measure=study.unit.noun,
-                longest=study.unit.text(passed.longest_detour),
+                demand=weight(overruled.passing),
+                share=percent(overruled.passing / study.demand.weights.sum()),
+                extra=study.unit.text(overruled.detour / outcome.centers.loads.demand.sum()),
+                measure=study.unit.mean_noun,
+                longest=study.unit.text(overruled.longest_detour),
             )
         )
     elif outcome.usage is not None:
@@ -129,15 +127,15 @@ def remarks(study: Study, outcome: Outcome) -> list[str]:
             )
         )
     among_sites = study.inputs.candidates is not None or not outcome.centers.new
-    if outcome.best is None and outcome.changes and among_sites:
-        lines.append(_proof(outcome.after))
-    elif outcome.changes and outcome.best is not None and outcome.best.solution.forced:
-        lines.append(_proof(outcome.best))
+    if outcome.best is None and outcome.differs_from_today and among_sites:
+        lines.append(_describe_proof(outcome.after))
+    elif outcome.differs_from_today and outcome.best is not None and outcome.best.solution.forced:
+        lines.append(_describe_proof(outcome.best))
     return lines
 
 
-def of_unserved_cost(study: Study, length: float) -> str:
-    """How demand without a center was weighed."""
+def describe_unserved_cost(study: Study, length: float) -> str:
+    """Say how long a trip the demand without a center counted as, and where that mattered."""
     text = study.unit.text(length, 6)
     if math.isfinite(study.problem.penalty):
         return tr(
@@ -152,56 +150,45 @@ def of_unserved_cost(study: Study, length: float) -> str:
     )
 
 
-def _figures(study: Study, outcome: Outcome) -> list[str]:
-    """The plans side by side. Trips and costs are compared only over the same demand."""
-    unit, own, lines = study.unit, outcome.after, []
-    means = {
-        unit.mean: lambda plan: unit.text(plan.compared.mean),
-        unit.longest: lambda plan: unit.text(plan.compared.longest),
-    }
-    alone = [unit.text(own.service.mean), unit.text(own.service.longest)]
-    if own.cost is not None:
-        means[tr("Cost")] = lambda plan: amount(plan.compared_cost or 0)
-        alone.append(amount(own.cost))
-    if outcome.serves_alike:
-        lines += [_figure(title, outcome, text) for title, text in means.items()]
-    else:
+def _describe_figures(study: Study, outcome: Outcome) -> list[str]:
+    """Give a line for each figure, with the plans side by side."""
+    lines = []
+    for figure in outcome.list_printed_figures(study):
+        title = figure.title(study)
+        if figure is UNSERVED:  # It is among the remarks.
+            continue
+        if outcome.serves_same_demand or not figure.needs_same_demand:
+            lines.append(_compare_plans(study, outcome, figure, title))
+            continue
+        if outcome.has_common_demand:
+            common = tr("{figure}, for those who are served in each case", figure=title)
+            lines.append(_compare_plans(study, outcome, figure, common))
+        value = figure.format(study, figure.compute(study, outcome.after.totals))
         lines.append(
-            _figure(tr("Demand served"), outcome, lambda plan: served(study, plan.service))
-        )
-        if outcome.common_demand:
-            lines += [
-                _figure(
-                    tr("{figure}, for those who are served in each case", figure=title),
-                    outcome,
-                    text,
-                )
-                for title, text in means.items()
-            ]
-        lines += [
             tr("{figure}, for all whom this plan serves: {value}.", figure=title, value=value)
-            for title, value in zip(means, alone)
-        ]
-    if own.covered is not None:
-        lines.append(_figure(aims.within(study), outcome, lambda plan: share_of(plan.covered or 0)))
+        )
     return lines
 
 
-def _figure(title: str, outcome: Outcome, text: Callable[[Plan], str]) -> str:
-    """One figure for each plan that there is to compare."""
+def _compare_plans(study: Study, outcome: Outcome, figure: Figure, title: str) -> str:
+    """Give one figure's value in each plan that there is to compare."""
+
+    def text(plan: Plan) -> str:
+        return figure.format(study, plan.compare_on(study, figure))
+
     parts = [text(outcome.after)]
-    if outcome.changes and outcome.best is not None:
+    if outcome.differs_from_today and outcome.best is not None:
         parts = [
             tr("{figure} proposed", figure=parts[0]),
             tr("{figure} in the best plan", figure=text(outcome.best)),
         ]
         parts[:0] = [tr("{figure} today", figure=text(outcome.before))] if outcome.before else []
-    elif outcome.changes and outcome.before is not None:
+    elif outcome.differs_from_today and outcome.before is not None:
         parts = [tr("{before} before, {after} after", before=text(outcome.before), after=parts[0])]
     return f"{title}: {', '.join(parts)}."
 
 
-def _proof(plan: Plan) -> str:
+def _describe_proof(plan: Plan) -> str:
     gap = plan.solution.gap
     if plan.solution.forced:
         return tr("Every site had to be used, so there was nothing to choose.")

@@ -10,51 +10,51 @@ from ...core.analysis.build_order import build_order
 from ...core.analysis.service import trip_quantiles
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.headlines import of_plan
-from ..messages.summaries import remarks
+from ..messages.headlines import compose_headline
+from ..messages.summaries import list_remarks
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
-from ..styles.legend import PALETTE, Legend
+from ..styles.legend import PALETTE
 from ..wording import amount
 from . import plan_tables
 from .charts import GREY, axis, chart, plain
-from .decision import Decision, decision_sections
+from .decision import Decision, render_decision
 from .maps.overview import map_section
 from .page import Lead, figure, page
 from .provenance import Provenance
 
-# Places times new centers. Past this, ranking them for the report alone outlasts the clustering.
+# The report finds a missing build order up to this many places times new centers. Beyond that,
+# it would take longer than the clustering did.
 MOST_RANKED = 50_000_000
-MOST_BANDS = 7  # and one for longer trips; a phone has room for no more
+MOST_BANDS = 7  # With one more band for longer trips, this is all that fits on a phone.
 
 
-def build(
-    provenance: Provenance, study: Study, outcome: Outcome, legend: Legend, progress: Progress
-) -> str:
-    """The whole page."""
+def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress: Progress) -> str:
+    """Build the whole page."""
     solution, order = outcome.solution, outcome.order
     affordable = len(study.problem.demand) * len(solution.new) <= MOST_RANKED
     if order is None and affordable and not outcome.unranked:
         order = build_order(study.problem, solution, progress)
-    best = outcome.best_centers if outcome.changes else None
-    decision = Decision(
-        outcome.centers, legend, solution, order, outcome.closures, outcome.usage, best
-    )
-    first, rest = decision_sections(study, decision)
-    plans = _compared(outcome)
+    best = outcome.best_centers if outcome.differs_from_today else None
+    decision = Decision(outcome.centers, solution, order, outcome.closures, outcome.usage, best)
+    first, rest = render_decision(study, decision)
+    plans = _title_plans(outcome)
     sections = [
-        map_section(study, decision, progress.at(1)),
-        plan_tables.figures(study, outcome, plans),
-        _trips(study, plans),
-        plan_tables.loads(study, outcome, legend),
+        map_section(study, decision, progress),
+        plan_tables.render_figures(study, outcome, plans),
+        _chart_trips(study, plans),
+        plan_tables.render_loads(study, outcome),
         rest,
     ]
-    lead = Lead(*of_plan(study, outcome), tables=first, remarks=remarks(study, outcome))
+    lead = Lead(
+        *compose_headline(study, outcome), tables=first, remarks=list_remarks(study, outcome)
+    )
     return page(provenance, study, lead, sections)
 
 
-def _compared(outcome: Outcome) -> dict[str, Plan]:
-    if not outcome.changes:
+def _title_plans(outcome: Outcome) -> dict[str, Plan]:
+    """Return the plans that the page compares, by their titles."""
+    if not outcome.differs_from_today:
         return {tr("Today"): outcome.after}
     plans = {tr("Before"): outcome.before, tr("After"): outcome.after}
     if outcome.best is not None:
@@ -66,8 +66,8 @@ def _compared(outcome: Outcome) -> dict[str, Plan]:
     return {name: plan for name, plan in plans.items() if plan is not None}
 
 
-def _trips(study: Study, plans: dict[str, Plan]) -> str:
-    """The demand by length of trip, in round bands that hold 95% of it in every plan."""
+def _chart_trips(study: Study, plans: dict[str, Plan]) -> str:
+    """Chart the demand by length of trip, in round bands that hold 95% of it in every plan."""
     weights, solutions = study.problem.given.weights, [each.solution for each in plans.values()]
     widest = (
         np.nanmax([trip_quantiles(each, weights, np.array([0.95])) for each in solutions]) or 1.0
@@ -78,7 +78,7 @@ def _trips(study: Study, plans: dict[str, Plan]) -> str:
     divisor, unit = study.unit.scale(edges[-1])
     ends = [amount(each / divisor) for each in edges]
     bands = [*(f"{low}–{high}" for low, high in zip(ends, ends[1:])), f"> {ends[-1]}"]
-    if max(each.service.longest for each in plans.values()) <= edges[-1]:
+    if max(each.totals.service.longest for each in plans.values()) <= edges[-1]:
         bands.pop()
     colours = {tr("Before"): GREY, tr("Best plan"): PALETTE[2]}
     colours |= {tr("Today"): GREY} if len(plans) > 1 else {}
@@ -95,7 +95,7 @@ def _trips(study: Study, plans: dict[str, Plan]) -> str:
     drawing = chart(
         traces,
         260,
-        xaxis=axis(study.unit.trip, unit, type="category"),
+        xaxis=axis(study.unit.trip_title, unit, type="category"),
         yaxis=axis(tr("Share of the demand"), tickformat=".0%", hoverformat=".1%"),
     )
     return figure(tr("How long the trips are"), "", drawing)

@@ -42,6 +42,7 @@ class CountResult:
     p95: float
     covered: float | None
     converged: bool
+    value: float  # The objective's value.
     score: Score
     money: Money
     cost_of_all: float  # The money, if demand without a center pays for the problem's penalty.
@@ -68,6 +69,7 @@ def solve_counts(
             if service_distance is None
             else covered_share(problem, solution, service_distance),
             solution.converged,
+            solution.value,
             score_solution(problem, solution),
             spent,
             spent.opening + problem.travel_price * travel,
