@@ -84,7 +84,7 @@ def analyse(
             raise Unreachable
         before: Solution | None = after
         if problem.new_count or problem.close_count:
-            before = solver.baseline(problem, options, progress)
+            before = solver.solve_existing(problem, options, progress)
         closed = assess_closures(problem, before or after, after, options, progress)
         order = build_order(problem, after, progress, before) if ranked else None
     common = served_by_all([each for each in (before, after, best) if each], weights)

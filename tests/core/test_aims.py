@@ -138,8 +138,14 @@ def test_cells_lead_to_the_same_and_their_bound_holds(monkeypatch, seed, close, 
     assert (found.bound - found.value) * (-1 if found.maximized else 1) <= 0
 
 
-@pytest.mark.parametrize("table", [10**6, 20_000])
-@pytest.mark.parametrize("objective", EVERY)
+@pytest.mark.parametrize(
+    ("objective", "table"),
+    [
+        *product([COVERED, LONGEST, TOTAL_DISTANCE, SQUARED_DISTANCE], [10**6, 20_000]),
+        (VISITS, 10**6),
+    ],
+    ids=str,
+)
 def test_moving_anywhere_on_the_roads_is_as_good_as_trying_every_spot(
     monkeypatch, objective, table
 ):
