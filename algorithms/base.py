@@ -19,11 +19,11 @@ from qgis.PyQt.QtWidgets import QWidget
 
 from ..i18n import tr
 from .dependencies import require
+from .inputs import Inputs
 from .parameters.arguments import Arguments
 from .parameters.kinds import optional_if_added
 from .parameters.ranges import find_invalid_value
 from .parameters.standard_dialog import arrange_for_standard_dialog
-from .questions import Inputs
 from .reading.layers.unreadable import unreadable_input, with_text_files_loaded
 from .styles.loading import reload_layers
 from .wording import search_terms

@@ -8,10 +8,10 @@ from typing import Any
 from ..i18n import tr
 from .aims import list_search_terms
 from .base import Planning, Task
+from .inputs import SitesInput
 from .parameters import kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .questions import SitesInput
 from .wording import search_terms
 
 

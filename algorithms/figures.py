@@ -63,11 +63,11 @@ def format_amount(study: Study, value: float, digits: int) -> str:
 
 def format_service_distance(study: Study) -> str:
     """Print the service distance with all the digits that the user may have typed."""
-    return study.unit.text(study.inputs.service_distance or 0, 6)
+    return study.unit.format(study.inputs.service_distance or 0, 6)
 
 
 def _format_length(study: Study, value: float, digits: int) -> str:
-    return study.unit.text(value, digits)
+    return study.unit.format(value, digits)
 
 
 def _format_with_share(study: Study, value: float, digits: int) -> str:

@@ -6,9 +6,9 @@ from typing import Any
 
 from ..i18n import tr
 from .base import Planning, Task
+from .inputs import DemandInput, Inputs
 from .parameters import common, kinds, outputs, ranges, travel
 from .parameters.arguments import Arguments
-from .questions import DemandInput, Inputs
 from .wording import search_terms
 
 
@@ -87,7 +87,7 @@ class TravelMatrix(Planning):
 
         demand = DemandInput("INPUT", ranges.MOST_DEMAND, "", arguments.text("INPUT_ID_FIELD"))
         fixed, roads = arguments.read_facilities(), travel.read_roads_input(arguments)
-        inputs = Inputs(demand, arguments.ground(), fixed, travel=roads)
+        inputs = Inputs(demand, arguments.measures_on_ground(), fixed, travel=roads)
         longest = arguments.number("SERVICE_DISTANCE")
         nearest = arguments.integer("NEAREST_COUNT") if arguments.has("NEAREST_COUNT") else None
 

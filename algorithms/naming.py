@@ -20,7 +20,7 @@ from .styles.legend import Legend
 
 
 @dataclass(frozen=True)
-class Centers:
+class NamedCenters:
     """A plan's existing centers, then its new ones. A center's index is its CLUSTER_ID."""
 
     names: list[str]
@@ -41,19 +41,19 @@ class Centers:
         return Legend(self.names, self.points, self.fixed_count)
 
 
-def fixed_names(study: Study) -> list[str]:
+def list_facility_names(study: Study) -> list[str]:
     """List the existing facilities' names. One without a name is “Fixed 1”, and so on."""
     return [name or f"Fixed {row}" for row, name in enumerate(study.fixed.names, 1)]
 
 
 def name_centers(
     study: Study, points: Floats, sites: Ints, loads: Loads, numbers: Ints | None = None
-) -> Centers:
+) -> NamedCenters:
     """Give each center the name and position of its site, if it stands on one.
 
     Other new centers are “New 1”, “New 2”, … in their order, or in that of `numbers`.
     """
-    facilities = fixed_names(study)
+    facilities = list_facility_names(study)
     site_names = facilities + [name for layer in study.site_layers[1:] for name in layer.names]
     on_site = (sites >= 0) & (sites < len(site_names))
     xy = np.empty((len(sites), 2))
@@ -76,4 +76,4 @@ def name_centers(
     defaults = list(islice(unused, len(sites) - fixed_count))
     for row, number in enumerate(range(len(defaults)) if numbers is None else numbers, fixed_count):
         names[row] = names[row] or defaults[number]
-    return Centers(names, xy, points, sites, fixed_count, loads)
+    return NamedCenters(names, xy, points, sites, fixed_count, loads)

@@ -17,7 +17,7 @@ from ..core.analysis.service import covered_share, measure_service, price_soluti
 from ..core.arrays import Floats, Mask
 from ..core.model.solution import Solution
 from .figures import SERVED, UNSERVED, Figure, Totals
-from .naming import Centers
+from .naming import NamedCenters
 from .reading.study import Study
 
 
@@ -39,7 +39,7 @@ class Plan:
 def measure_plan(study: Study, solution: Solution, common_weights: Floats | None) -> Plan:
     """Add up a solution's trips. For `common_weights`, see `Outcome`."""
     problem, distance = study.problem, study.inputs.service_distance
-    spent = price_solution(problem, solution) if study.inputs.money else None
+    spent = price_solution(problem, solution) if study.inputs.prices else None
     totals = common = Totals(
         measure_service(solution, problem.given.weights),
         solution.value,
@@ -58,7 +58,7 @@ def measure_plan(study: Study, solution: Solution, common_weights: Floats | None
 class Outcome:
     """One plan, the plans that it is compared with, and its analysis."""
 
-    centers: Centers
+    centers: NamedCenters
     after: Plan
     before: Plan | None  # today, if any facility serves anyone
     demand_before: Floats | None  # what each center serves today
@@ -68,7 +68,7 @@ class Outcome:
     usage: Usage | None  # with a capacity
     overruled: Overruled
     best: Plan | None  # if `after` is somebody's proposal
-    best_centers: Centers | None
+    best_centers: NamedCenters | None
     # The rows' weights, with 0 where some plan gives no center. None if all serve the same rows.
     common_weights: Floats | None
     unserved_cost: float | None  # the trip that demand without a center counted as, if it did
@@ -132,7 +132,7 @@ class Advice:
     """A placement for each count of new centers, and the one to take."""
 
     steps: list[CountResult]
-    centers: list[Centers]  # one for each step
+    centers: list[NamedCenters]  # one for each step
     totals: list[Totals]  # one for each step
     gains: list[float | None]  # what each step gains over the one before, where they compare
     suggested: CountResult  # the largest count, unless the verdict is FOUND

@@ -11,13 +11,13 @@ from qgis.core import QgsProcessingContext, QgsProcessingException, QgsProcessin
 from ..core.errors import Canceled
 from ..core.progress import Progress
 from ..i18n import tr
+from .inputs import Inputs
 from .parameters.arguments import Arguments
-from .questions import Inputs
 from .reading.layers.opening import open_source
 from .reading.layers.sources import Source
 from .reading.layers.text_rows import check_rows
 from .reports.provenance import Provenance, record_provenance
-from .writing.checks import checked_destinations
+from .writing.checks import check_destinations
 from .writing.destinations import REPORT, Destinations
 from .writing.outputs import Outputs
 
@@ -108,7 +108,7 @@ class Job:
     @property
     def outdated_layers(self) -> tuple[str, ...]:
         """The ids of the project's layers that show data which the job overwrites."""
-        return tuple({key for each in self.destinations.values() for key in each.shown_by})
+        return tuple({key for each in self.destinations.values() for key in each.open_layer_ids})
 
     def finish(
         self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
@@ -151,7 +151,7 @@ def prepare_job(arguments: Arguments, inputs: Inputs, work: Callable[[Run], Answ
     return Job(
         work,
         sources,
-        checked_destinations(arguments, sources["INPUT"]),
+        check_destinations(arguments, sources["INPUT"]),
         record_provenance(arguments),
         [name for name in declared if algorithm.parameterDefinition(name) is None],
     )

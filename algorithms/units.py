@@ -27,7 +27,7 @@ class Unit:
         """Return a divisor and a symbol in which distances of this size read well."""
         return (1000, "km") if self.name == METRES and distance >= 999.5 else (1, self.symbol)
 
-    def text(self, distance: float, digits: int = 3) -> str:
+    def format(self, distance: float, digits: int = 3) -> str:
         """Print a distance with its symbol, such as 850 m, 2.31 km or 7.5 min."""
         if math.isnan(distance):
             return "–"

@@ -27,7 +27,7 @@ from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve, solve_existing
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.travel.straight import build_straight_problem
 
 from . import datasets
 from .measure import Row, timed
@@ -64,7 +64,7 @@ class Setting(NamedTuple):
         sites = Sites.of(fixed, others[: self.candidates] if self.candidates else None)
         limit = np.ceil(weights.sum() / (self.fixed + self.new) / self.full)
         given = Places.of(pickups[: self.size], weights.astype(float))
-        return straight_problem(
+        return build_straight_problem(
             given, sites.with_capacities(limit, limit), self.objective
         ).with_new_count(self.new)
 
@@ -235,7 +235,7 @@ def _tracts(data: Path) -> dict[str, Problem]:
 
 def _capped(points: Floats, weights: Floats, fixed: Floats, limit: float) -> Problem:
     sites = Sites.of(fixed).with_capacities(limit, limit)
-    return straight_problem(Places.of(points, weights), sites, TOTAL_DISTANCE)
+    return build_straight_problem(Places.of(points, weights), sites, TOTAL_DISTANCE)
 
 
 def _after_and_before(problem: Problem) -> list[Solution]:

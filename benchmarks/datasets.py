@@ -16,7 +16,7 @@ from fckmeans.core.model.problem import Problem
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.base import Objective
 from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.travel.straight import build_straight_problem
 
 
 def table(path: Path) -> list[dict[str, str]]:
@@ -69,7 +69,7 @@ def on_the_ground(
     objective: Objective = SQUARED_DISTANCE,
 ) -> Problem:
     """The problem of geocentric points that travel in straight lines."""
-    return straight_problem(Places.of(points, weights, GROUND), sites, objective)
+    return build_straight_problem(Places.of(points, weights, GROUND), sites, objective)
 
 
 def planar(data: Path, name: str) -> Floats:

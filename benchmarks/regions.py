@@ -21,7 +21,7 @@ from fckmeans.core.objectives.base import Objective
 from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.solve import solve
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.travel.straight import build_straight_problem
 
 from . import datasets
 from .measure import Row, timed
@@ -56,7 +56,7 @@ def checkerboard(data: Path) -> Iterator[Row]:
 def _placed(points: Floats, objective: Objective, excluded: Rings | None) -> Solution:
     region = Region.of(excluded, GROUND, inverted=True) if excluded else None
     given = Places.of(points, None, replace(GROUND, region=region))
-    return solve(straight_problem(given, Sites.of(points[:0]), objective).with_new_count(NEW))
+    return solve(build_straight_problem(given, Sites.of(points[:0]), objective).with_new_count(NEW))
 
 
 def _black_squares(degrees: Floats, side: float) -> Rings:

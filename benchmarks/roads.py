@@ -26,7 +26,7 @@ from fckmeans.core.solve import solve
 from fckmeans.core.solvers.effort import Effort
 from fckmeans.core.solvers.p_median.selection import select
 from fckmeans.core.travel.costs import Costs
-from fckmeans.core.travel.roads.network import Roads, road_problem
+from fckmeans.core.travel.roads.network import Roads, build_road_problem
 
 from . import datasets, road_data
 from .measure import Row, timed
@@ -190,7 +190,7 @@ def _porto_points(data: Path) -> tuple[Floats, Floats]:
 
 def _by_road(roads: Roads, points: Floats, fixed: Floats, weights: Floats | None = None) -> Problem:
     given = Places.of(GROUND.from_degrees(points), weights, GROUND)
-    return road_problem(given, Sites.of(GROUND.from_degrees(fixed)), TOTAL_DISTANCE, roads)
+    return build_road_problem(given, Sites.of(GROUND.from_degrees(fixed)), TOTAL_DISTANCE, roads)
 
 
 def _against_pandarm(ways: list[road_data.Way], homes: Floats, depots: Floats) -> Row:

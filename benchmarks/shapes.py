@@ -20,7 +20,7 @@ from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
-from fckmeans.core.travel.straight import straight_problem, to_nearest
+from fckmeans.core.travel.straight import build_straight_problem, measure_to_nearest
 
 from . import datasets
 from .measure import Row
@@ -74,8 +74,10 @@ def istanbul(data: Path) -> Iterator[Row]:
             with closing(sqlite3.connect(new)) as database:
                 sites = np.array(database.execute("SELECT LON, LAT FROM new").fetchall())
         fixed = GROUND.from_degrees(facilities)
-        before = to_nearest(people, fixed, SILENT).distances
-        after = to_nearest(people, np.vstack([fixed, GROUND.from_degrees(sites)]), SILENT).distances
+        before = measure_to_nearest(people, fixed, SILENT).distances
+        after = measure_to_nearest(
+            people, np.vstack([fixed, GROUND.from_degrees(sites)]), SILENT
+        ).distances
         mean, covered = (
             max(
                 abs(results[name + suffix] / figure(trips) - 1)
@@ -86,7 +88,7 @@ def istanbul(data: Path) -> Iterator[Row]:
                 ("COVERED", lambda trips: np.mean(trips <= SERVICE_DISTANCE)),
             )
         )
-        problem = straight_problem(people, Sites.of(fixed), TOTAL_DISTANCE).with_new_count(5)
+        problem = build_straight_problem(people, Sites.of(fixed), TOTAL_DISTANCE).with_new_count(5)
         excess = after.sum() / solve(problem, Options(Search.THOROUGH)).value - 1
         yield Row(
             f"Istanbul's districts, {len(facilities)} facilities, 5 new",

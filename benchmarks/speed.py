@@ -17,7 +17,7 @@ from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solvers.kmeans.fc_kmeans import lloyd
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.travel.straight import build_straight_problem
 
 from . import datasets
 from .measure import Row, timed
@@ -88,5 +88,5 @@ def yardstick(data: Path) -> float:
 
 
 def _iterated(points: Floats) -> Ints:
-    problem = straight_problem(Places.of(points), Sites.of(points[:0]), SQUARED_DISTANCE)
+    problem = build_straight_problem(Places.of(points), Sites.of(points[:0]), SQUARED_DISTANCE)
     return lloyd(problem.demand, points[:50], STEPS, SILENT).labels[problem.place_of_row]

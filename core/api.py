@@ -21,7 +21,7 @@ from .progress import Callback, Progress
 from .result import Result
 from .solve import solve
 from .travel.matrix import Matrix
-from .travel.straight import straight_problem
+from .travel.straight import build_straight_problem
 from .unserved import with_unserved_penalty
 
 if TYPE_CHECKING:
@@ -155,7 +155,7 @@ def locate(
         sites = Sites.of(_positions(fixed, "fixed", width), allowed)
         listed = len(sites.candidates)
         columns = np.arange(len(sites.points)) - len(sites.required)
-        problem = straight_problem(given, sites, objective, bar)
+        problem = build_straight_problem(given, sites, objective, bar)
     problem = limited(problem, capacity, columns[sites.candidates], listed)
     if unserved_cost is not None and not 0 <= unserved_cost < np.inf:
         raise ValueError("unserved_cost must be finite and not negative")
@@ -168,7 +168,7 @@ def _cluster(
     given: Places, fixed: ArrayLike, count: int, options: Options, progress: Progress
 ) -> Result:
     sites = Sites.of(_positions(fixed, "fixed", given.points.shape[1]))
-    problem = straight_problem(given, sites, SQUARED_DISTANCE, progress)
+    problem = build_straight_problem(given, sites, SQUARED_DISTANCE, progress)
     return _answer(problem, count, options, progress)
 
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from .arrays import Floats, Ints, Mask, least_by, squared_lengths, sums_by
 from .geometry.morton import morton_codes
-from .geometry.nearest import nearest
-from .geometry.sampling import POLYGON, Outlines, Samples, ToSpace, sample
+from .geometry.nearest import find_nearest
+from .geometry.sampling import POLYGON, Outlines, Samples, ToSpace, sample_shapes
 from .model.coreset import build_coreset, split_into_cells, squares_from_means
 from .model.problem import Problem
 from .progress import SILENT, Progress
@@ -51,14 +51,14 @@ class SamplingPlan:
 
 
 @dataclass(frozen=True)
-class Reach:
+class RoadReach:
     """The ground that is near enough to a road for a trip to start there."""
 
     includes: Callable[[Floats], Mask]  # This tests (n, d) points.
     roads: Floats  # (v, d) The vertices of the roads.
 
 
-def needs_of(centroids: Problem, diameters: Floats, progress: Progress) -> SamplingPlan:
+def plan_sampling(centroids: Problem, diameters: Floats, progress: Progress) -> SamplingPlan:
     """Choose the features to sample, given the straight-line problem with each at its centroid.
 
     1. Estimate each feature's trip, and select those that are large or heavy beside it.
@@ -80,12 +80,12 @@ def needs_of(centroids: Problem, diameters: Floats, progress: Progress) -> Sampl
     return SamplingPlan(large, counts, MIN_CELL * trips, max_sides)
 
 
-def samples_for(
+def sample_demand(
     plan: SamplingPlan,
     outlines: Outlines,
     scales: Floats,
     to_space: ToSpace,
-    reach: Reach | None,
+    reach: RoadReach | None,
     progress: Progress = SILENT,
 ) -> Samples:
     """Sample the m shapes. The (m, 2) `scales` are the true lengths of a unit of x and of y.
@@ -96,7 +96,7 @@ def samples_for(
 
     def sample_with(counts: Floats) -> Samples:
         sides = outlines.find_cell_sides(counts, scales).clip(plan.min_sides, plan.max_sides)
-        return sample(outlines, np.where(sides > 0, sides, 1)[:, None] / scales, to_space)
+        return sample_shapes(outlines, np.where(sides > 0, sides, 1)[:, None] / scales, to_space)
 
     found = sample_with(plan.counts)
     if reach is None:
@@ -117,7 +117,7 @@ def samples_for(
 
 
 def _find_inhabited(
-    samples: Samples, is_polygon: Mask, to_space: ToSpace, reach: Reach, progress: Progress
+    samples: Samples, is_polygon: Mask, to_space: ToSpace, reach: RoadReach, progress: Progress
 ) -> Mask:
     """Mark the samples that hold demand. Those of them that are out of reach will be unserved.
 
@@ -172,13 +172,13 @@ def _estimate_trips(centroids: Problem, progress: Progress) -> Floats:
     """
     points, sites, demand = centroids.given.points, centroids.sites, centroids.demand
     known = sites.points[np.append(sites.existing, sites.proposed)]
-    trips = nearest(points, known, progress)[1] if len(known) else np.full(len(points), np.inf)
+    trips = find_nearest(points, known, progress)[1] if len(known) else np.full(len(points), np.inf)
     # A proposal is compared with as many centers that may stand elsewhere.
     if new := centroids.new_count + len(sites.proposed):
         (starts,) = split_into_cells(demand, [2 * new], progress)
         summary = build_coreset(demand, starts)
         squares = squares_from_means(demand, starts, summary.points)
         radii = np.sqrt(np.add.reduceat(demand.weights * squares, starts) / summary.weights)
-        cell, to_mean = nearest(points, summary.points, progress)
+        cell, to_mean = find_nearest(points, summary.points, progress)
         trips = np.minimum(trips, np.maximum(radii[cell], to_mean))
     return trips

@@ -12,8 +12,8 @@ from dataclasses import replace
 import numpy as np
 
 from .arrays import Floats, Ints, squared_lengths
-from .geometry.nearest import nearest
-from .geometry.strays import far_from_the_middle, strays
+from .geometry.nearest import find_nearest
+from .geometry.strays import find_strays, measure_from_median
 from .model.problem import Problem
 from .progress import Progress
 from .travel.straight import Straight
@@ -53,7 +53,7 @@ def unserved_trip_length(problem: Problem, progress: Progress) -> float:
     for rows, _, trips in travel.blocks(problem.demand, sites, everywhere, progress):
         found = trips.max(axis=1, where=np.isfinite(trips), initial=0)
         longest[rows] = np.maximum(longest[rows], found)
-    return _rounded_up(LONGEST_TRIPS * float(longest[~strays(longest)].max()) or 1)
+    return _rounded_up(LONGEST_TRIPS * float(longest[~find_strays(longest)].max()) or 1)
 
 
 def _choice_decides_routes(problem: Problem, progress: Progress) -> bool:
@@ -90,7 +90,7 @@ def _area(problem: Problem, sites: Ints) -> Floats:
     """The positions of the demand and of the sites that the caller named, without strays."""
     named = np.intersect1d(sites, problem.sites.existing) if problem.sites.anywhere else sites
     points = np.vstack([problem.demand.points, problem.sites.points[named]])
-    return points[~strays(far_from_the_middle(points))]
+    return points[~find_strays(measure_from_median(points))]
 
 
 def _probes(problem: Problem, sites: Ints) -> Ints:
@@ -98,12 +98,12 @@ def _probes(problem: Problem, sites: Ints) -> Ints:
     if not problem.travel.by_position:
         return sites
     corners = _spread_out(_area(problem, sites))
-    return sites[np.unique(nearest(corners, problem.sites.points[sites])[0])]
+    return sites[np.unique(find_nearest(corners, problem.sites.points[sites])[0])]
 
 
 def _spread_out(points: Floats) -> Floats:
     """The most central point, and then again and again the one farthest from those chosen."""
-    chosen, apart = [int(far_from_the_middle(points).argmin())], np.full(len(points), np.inf)
+    chosen, apart = [int(measure_from_median(points).argmin())], np.full(len(points), np.inf)
     for _ in range(PROBES - 1):
         apart = np.minimum(apart, squared_lengths(points - points[chosen[-1]]))
         chosen.append(int(apart.argmax()))

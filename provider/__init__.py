@@ -10,7 +10,7 @@ from qgis.PyQt.QtGui import QIcon
 
 from ..algorithms import ALGORITHMS
 from ..algorithms.base import Algorithm
-from ..algorithms.writing.formats import offered_extensions
+from ..algorithms.writing.formats import list_offered_extensions
 
 
 class Provider(QgsProcessingProvider):
@@ -31,7 +31,7 @@ class Provider(QgsProcessingProvider):
         return QIcon(self.svgIconPath())
 
     def supportedOutputVectorLayerExtensions(self) -> list[str]:
-        return offered_extensions()
+        return list_offered_extensions()
 
     def unload(self) -> None:
         """QGIS deletes the provider next, and running algorithms would go on pointing at it."""

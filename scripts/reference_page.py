@@ -11,7 +11,7 @@ from typing import Any
 from qgis.core import QgsApplication
 
 from fckmeans.algorithms import ALGORITHMS
-from fckmeans.algorithms.parameters.kinds import UNLIMITED, section_of
+from fckmeans.algorithms.parameters.kinds import UNLIMITED, get_section
 from fckmeans.algorithms.parameters.ranges import is_blank
 from fckmeans.algorithms.wording import amount
 from fckmeans.scripts.headless import qgis
@@ -70,7 +70,7 @@ def _heading(parameter: Any) -> str:
     if parameter.isDestination():
         return "Outputs"
     advanced = parameter.flags() & parameter.Flag.FlagAdvanced
-    return section_of(parameter) or ("Advanced" if advanced else "Main")
+    return get_section(parameter) or ("Advanced" if advanced else "Main")
 
 
 def _ids(definitions: list[Any]) -> str:

@@ -83,7 +83,7 @@ class Aim(ABC):
 
     def format_count_gain(self, study: Study, gain: float) -> str:
         """Print what `measure_count_gain` gives."""
-        return study.unit.text(gain)
+        return study.unit.format(gain)
 
     def describe_series_value(self, study: Study, value: float | None) -> str:
         """Word a value of `series_figure` so that it can follow “for” or “with”."""
@@ -109,7 +109,7 @@ class TripSumAim(Aim):
         # If more demand is served, that is the gain, and the trips of the rest may even grow.
         if change.served > 0 and not change.shortening > 0:
             return ""
-        length = study.unit.text(change.shortening)
+        length = study.unit.format(change.shortening)
         return tr("{amount} of {measure}", amount=length, measure=study.unit.mean_noun)
 
     def describe_harm(self, study: Study, harm: Change) -> str:
@@ -118,7 +118,7 @@ class TripSumAim(Aim):
 
 def describe_longer_trip(study: Study, trip: str, length: float, stranded: float) -> str:
     """Say that a closure adds `length` to a `trip`. It also takes `stranded` demand's center."""
-    words = {"trip": trip, "length": study.unit.text(length)}
+    words = {"trip": trip, "length": study.unit.format(length)}
     if not stranded and length >= 0:
         return tr("Closing it makes the {trip} {length} longer.", **words)
     if length > 0:

@@ -38,7 +38,7 @@ class ShortestLongestTrip(Aim):
     def describe_change(self, study: Study, change: Change) -> str:
         if change.served > 0 and not change.gain > 0:  # Serving more demand is then the whole gain.
             return ""
-        return tr("{amount} on the longest trip", amount=study.unit.text(change.gain))
+        return tr("{amount} on the longest trip", amount=study.unit.format(change.gain))
 
     def describe_harm(self, study: Study, harm: Change) -> str:
         return describe_longer_trip(study, tr("longest trip"), harm.gain, harm.served)

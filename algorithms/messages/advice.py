@@ -22,7 +22,7 @@ def describe_advice(study: Study, advice: Advice) -> list[str]:
         lines.append(describe_unserved_cost(study, study.problem.penalty))
     if advice.verdict is Verdict.TARGET_MISSED:
         lines.append(_explain_missed_target(study, advice))
-    if study.inputs.money is not None:
+    if study.inputs.prices is not None:
         lines.append(
             tr(
                 "With {centers}, the cost is {total}: {opening} to open and {travel} in travel.",

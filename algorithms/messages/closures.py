@@ -6,15 +6,15 @@ import numpy as np
 
 from ...core.analysis.closures import Closure
 from ...i18n import tr
-from ..naming import Centers, fixed_names
+from ..naming import NamedCenters, list_facility_names
 from ..reading.study import Study
 from ..wording import listed, share_of, weight
 
 
-def describe_closure(study: Study, centers: Centers, closure: Closure) -> str:
+def describe_closure(study: Study, centers: NamedCenters, closure: Closure) -> str:
     """Say where the facility's demand goes, and what harm its closure does."""
-    sentences = [tr("“{name}” closes.", name=fixed_names(study)[closure.site])]
-    words = {"demand": weight(closure.demand), "centers": destinations(centers, closure)}
+    sentences = [tr("“{name}” closes.", name=list_facility_names(study)[closure.site])]
+    words = {"demand": weight(closure.demand), "centers": describe_destinations(centers, closure)}
     if closure.unserved and closure.goes_to.any():
         sentences.append(
             tr(
@@ -37,7 +37,7 @@ def describe_closure(study: Study, centers: Centers, closure: Closure) -> str:
     return " ".join(filter(None, sentences))
 
 
-def destinations(centers: Centers, closure: Closure, most: int = 5) -> str:
+def describe_destinations(centers: NamedCenters, closure: Closure, most: int = 5) -> str:
     """List the centers that take over a closed facility's demand, the largest share first."""
     rows = [row for row in np.argsort(-closure.goes_to, kind="stable") if closure.goes_to[row]]
     return listed(

@@ -15,7 +15,7 @@ from ...core.travel.roads.ferries import find_ferry_riders
 from ...core.travel.roads.graph import Graph
 from ...core.travel.roads.network import Network
 from ...i18n import tr
-from ..questions import Mode, RoadsInput
+from ..inputs import Mode, RoadsInput
 from ..reading.travel.ways import Tally
 from ..wording import amount, listed, percent, quoted, weight
 

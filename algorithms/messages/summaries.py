@@ -18,7 +18,7 @@ MOST_LISTED = 20  # The log names only so many new centers, and so many closures
 
 def summarize_outcome(study: Study, outcome: Outcome) -> list[str]:
     """Give the figures before and after, what closes, and what each new center serves."""
-    length, centers = study.unit.text, outcome.centers
+    length, centers = study.unit.format, outcome.centers
     lines = [*describe_counting(study), *list_remarks(study, outcome)]
     if outcome.indices.sampled:
         lines.append(
@@ -52,7 +52,7 @@ def summarize_outcome(study: Study, outcome: Outcome) -> list[str]:
     return lines
 
 
-def of_demand(study: Study) -> list[str]:
+def describe_demand(study: Study) -> list[str]:
     """Say how much demand there is, and how it counts."""
     demand, field = study.demand, study.inputs.demand.weight_field
     words = {"count": amount(len(demand.weights)), "layer": demand.source.name}
@@ -105,9 +105,9 @@ def list_remarks(study: Study, outcome: Outcome) -> list[str]:
                 "center. That adds {extra} to the {measure}, and at most {longest} to one trip.",
                 demand=weight(overruled.passing),
                 share=percent(overruled.passing / study.demand.weights.sum()),
-                extra=study.unit.text(overruled.detour / outcome.centers.loads.demand.sum()),
+                extra=study.unit.format(overruled.detour / outcome.centers.loads.demand.sum()),
                 measure=study.unit.mean_noun,
-                longest=study.unit.text(overruled.longest_detour),
+                longest=study.unit.format(overruled.longest_detour),
             )
         )
     elif outcome.usage is not None:
@@ -136,7 +136,7 @@ def list_remarks(study: Study, outcome: Outcome) -> list[str]:
 
 def describe_unserved_cost(study: Study, length: float) -> str:
     """Say how long a trip the demand without a center counted as, and where that mattered."""
-    text = study.unit.text(length, 6)
+    text = study.unit.format(length, 6)
     if math.isfinite(study.problem.penalty):
         return tr(
             "In the choice of sites, demand without a center counts as a trip of {length}. "

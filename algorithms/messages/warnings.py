@@ -10,7 +10,7 @@ from ...core.analysis.service import Service
 from ...core.arrays import Floats, Ints
 from ...core.travel.roads.network import Network
 from ...i18n import tr
-from ..naming import fixed_names
+from ..naming import list_facility_names
 from ..outcome import Outcome
 from ..reading.placing import located
 from ..reading.study import Study
@@ -128,7 +128,7 @@ def warn_of_service_distance(
     distance, unit = study.inputs.service_distance, study.unit
     if not distance or not service.mean:
         return
-    words = {"distance": unit.text(distance, 6), "mean": unit.text(service.mean)}
+    words = {"distance": unit.format(distance, 6), "mean": unit.format(service.mean)}
     if distance * WRONG_UNIT_RATIO < service.mean:
         feedback.pushWarning(
             tr(
@@ -166,8 +166,8 @@ def _warn_of_unserved_cost(feedback: QgsProcessingFeedback, study: Study, outcom
                 "Demand without a center counts as a trip of {length}, but some trips are as long "
                 "as {longest}. A plan can then look better for not serving them. Raise "
                 "UNSERVED_COST, unless that is meant.",
-                length=study.unit.text(length),
-                longest=study.unit.text(longest),
+                length=study.unit.format(length),
+                longest=study.unit.format(longest),
             )
         )
 
@@ -211,6 +211,6 @@ def _warn_of_remote_facilities(feedback: QgsProcessingFeedback, study: Study) ->
             "No facility of “{layer}” is near enough to serve the demand well: {names}. Check the "
             "layer's CRS, and that x and y are not swapped.",
             layer=study.fixed.layer_name,
-            names=quoted(fixed_names(study)),
+            names=quoted(list_facility_names(study)),
         )
     )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext, QgsProcessingException
 
 from ...i18n import tr
-from ..questions import DemandInput, Inputs, LayerInput, SitesInput
+from ..inputs import DemandInput, Inputs, LayerInput, SitesInput
 from . import ranges
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class Arguments:
         It is None if the parameter was left out, or if the algorithm has no such parameter.
         """
         definition = self.algorithm.parameterDefinition(name)
-        return definition and ranges.given(definition, self.parameters, self.context)
+        return definition and ranges.evaluate_parameter(definition, self.parameters, self.context)
 
     def has(self, name: str) -> bool:
         """Tell whether the parameter has a value."""
@@ -85,7 +85,7 @@ class Arguments:
             LayerInput(name, ranges.MOST_AREAS) if self.has(name) else None
             for name in ("ALLOWED_AREA", "EXCLUDED_AREA")
         )
-        return Inputs(demand, self.ground(), fixed, allowed=allowed, excluded=excluded)
+        return Inputs(demand, self.measures_on_ground(), fixed, allowed=allowed, excluded=excluded)
 
     def read_facilities(self) -> SitesInput | None:
         """Read FIXED and FIXED_NAME_FIELD, if the layer was given."""
@@ -93,7 +93,7 @@ class Arguments:
             return None
         return SitesInput("FIXED", ranges.MOST_FIXED, self.text("FIXED_NAME_FIELD"))
 
-    def ground(self) -> bool:
+    def measures_on_ground(self) -> bool:
         """Tell whether MEASURE asks for distances on the Earth, and not on the layer's plane."""
         return self.choice("MEASURE") == 0
 

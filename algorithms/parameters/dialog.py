@@ -13,7 +13,7 @@ from qgis.core import QgsProcessingAlgorithm
 from qgis.gui import QgsCollapsibleGroupBoxBasic
 from qgis.PyQt.QtWidgets import QVBoxLayout, QWidget
 
-from .kinds import section_of
+from .kinds import get_section
 from .ranges import is_blank
 
 
@@ -27,7 +27,7 @@ def build_folded_dialog(
     page = advanced.parentWidget().layout()
     boxes: dict[str, QgsCollapsibleGroupBoxBasic] = {}
     for parameter in algorithm.parameterDefinitions():
-        if not (title := section_of(parameter)):
+        if not (title := get_section(parameter)):
             continue
         wrapper = wrappers[parameter.name()]
         if title not in boxes:

@@ -59,7 +59,7 @@ def section(title: str, parameters: Iterable[Parameter]) -> list[Parameter]:
     return parameters
 
 
-def section_of(parameter: Parameter) -> str:
+def get_section(parameter: Parameter) -> str:
     """Return the title that the parameter is folded under, or an empty text."""
     return parameter.metadata().get("section", "")
 

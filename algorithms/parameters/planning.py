@@ -9,7 +9,7 @@ from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
 from ..aims import AIMS, choose_aim
-from ..questions import Inputs, Prices, SitesInput
+from ..inputs import Inputs, Prices, SitesInput
 from . import common, ranges, travel
 from .arguments import Arguments
 from .kinds import advanced, choice, field, number, section
@@ -101,7 +101,7 @@ def read_inputs(arguments: Arguments, *, adds_centers: bool) -> Inputs:
         candidates=_read_candidates(arguments),
         travel=travel.read_travel(arguments, adds_centers=adds_centers),
         service_distance=distance,
-        money=prices,
+        prices=prices,
         unserved_cost=arguments.number("UNSERVED_COST"),
     )
 

@@ -38,7 +38,7 @@ def is_blank(value: Any) -> bool:
     return value is None or (not value.strip() if isinstance(value, str) else bool(value == NULL))
 
 
-def given(
+def evaluate_parameter(
     definition: QgsProcessingParameterDefinition,
     parameters: dict[str, Any],
     context: QgsProcessingContext,
@@ -63,7 +63,7 @@ def find_invalid_value(
             return complaint
         if not isinstance(definition, QgsProcessingParameterNumber):
             continue
-        value = given(definition, parameters, context)
+        value = evaluate_parameter(definition, parameters, context)
         if (
             value is not None
             and not definition.minimum() <= _to_number(value) <= definition.maximum()

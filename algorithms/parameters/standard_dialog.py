@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
-from .kinds import advanced, section_of
+from .kinds import advanced, get_section
 
 # These are in a section, but a new user must see at once that trips can follow roads.
 ALWAYS_SHOWN = {"NETWORK", "TRAVEL_MODE", "STRATEGY"}
@@ -21,10 +21,10 @@ def arrange_for_standard_dialog(parameters: list[Parameter]) -> list[Parameter]:
     capacity are at the top of the box, and not below the details of roads.
     """
     inputs = [each for each in parameters if not each.isDestination()]
-    common = {section_of(each) for each in inputs if section_of(each) and not _is_advanced(each)}
-    inputs.sort(key=lambda each: _is_advanced(each) and section_of(each) not in common)
+    common = {get_section(each) for each in inputs if get_section(each) and not _is_advanced(each)}
+    inputs.sort(key=lambda each: _is_advanced(each) and get_section(each) not in common)
     for parameter in inputs:
-        if section_of(parameter) and parameter.name() not in ALWAYS_SHOWN:
+        if get_section(parameter) and parameter.name() not in ALWAYS_SHOWN:
             advanced(parameter)
     return [*inputs, *(each for each in parameters if each.isDestination())]
 

@@ -11,7 +11,7 @@ from qgis.core import (
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from ..questions import LayerInput, MatrixInput, Mode, RoadsInput
+from ..inputs import LayerInput, MatrixInput, Mode, RoadsInput
 from . import ranges
 from .arguments import Arguments
 from .kinds import Shape, advanced, choice, field, layer, number, section, text, with_help

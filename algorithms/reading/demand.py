@@ -17,7 +17,7 @@ from qgis.core import (
 from ...core.arrays import Floats, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
-from ..questions import DemandInput
+from ..inputs import DemandInput
 from ..wording import amount
 from .layers.amounts import AmountReader
 from .layers.identities import identity

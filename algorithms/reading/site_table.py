@@ -6,10 +6,10 @@ import numpy as np
 from qgis.core import QgsProcessingException
 
 from ...core.arrays import Floats, Mask
-from ...core.geometry.nearest import nearest
+from ...core.geometry.nearest import find_nearest
 from ...core.model.sites import Sites, Status
 from ...i18n import tr
-from ..questions import Inputs, MatrixInput
+from ..inputs import Inputs, MatrixInput
 from ..wording import quoted
 from .frame import Frame
 from .sites import SiteLayer
@@ -29,7 +29,7 @@ def build_sites(
         sites = sites.with_status(np.flatnonzero(~fixed.kept), Status.CLOSABLE)
     default = np.inf if inputs.capacity is None else inputs.capacity
     candidate_capacities = _fill_gaps(candidates.capacities, default)
-    opening = inputs.money.opening if inputs.money else None
+    opening = inputs.prices.opening if inputs.prices else None
     sites = sites.with_capacities(
         _fill_gaps(fixed.capacities, default),
         candidate_capacities if len(candidate_capacities) else default,
@@ -38,7 +38,7 @@ def build_sites(
     # A proposed center on a candidate site has that site's capacity and cost.
     capacities, costs = np.full((2, len(proposed.names)), np.nan)
     if candidates.names and proposed.names:
-        site, apart = nearest(proposed.points, candidates.points)
+        site, apart = find_nearest(proposed.points, candidates.points)
         on_site = apart <= frame.space.resolution(candidates.points)
         capacities[on_site] = candidates.capacities[site[on_site]]
         costs[on_site] = candidates.costs[site[on_site]]

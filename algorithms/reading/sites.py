@@ -10,8 +10,8 @@ from qgis.core import QgsFeature, QgsFields, QgsProcessingException
 from ...core.arrays import Floats, Mask
 from ...core.progress import Progress
 from ...i18n import tr
+from ..inputs import SitesInput
 from ..parameters.ranges import is_blank
-from ..questions import SitesInput
 from ..wording import listed, quoted
 from .frame import Frame
 from .layers.amounts import AmountReader

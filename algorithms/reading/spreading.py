@@ -9,7 +9,7 @@ from ...core.arrays import Floats, Ints, squared_lengths, sums_by
 from ...core.model.problem import Problem
 from ...core.model.spread import Spread
 from ...core.progress import Progress
-from ...core.spreading import Reach, needs_of, samples_for
+from ...core.spreading import RoadReach, plan_sampling, sample_demand
 from ...i18n import tr
 from ..parameters import ranges
 from ..wording import amount
@@ -27,12 +27,12 @@ def spread_of(
     centroids: Problem,
     feedback: QgsProcessingFeedback,
     progress: Progress,
-    reach: Reach | None = None,
+    reach: RoadReach | None = None,
 ) -> Spread | None:
     """Samples of the inhabited ground. None if every shape is small beside its trip."""
     scales = _scales(demand, frame, centroids.given.points, progress.part(0, 0.2))
     diameters = np.sqrt(squared_lengths(demand.spans * scales))
-    needs = needs_of(centroids, diameters, progress.part(0.2, 0.3))
+    needs = plan_sampling(centroids, diameters, progress.part(0.2, 0.3))
     if not len(large := needs.features):
         return None
     if len(large) > ranges.MOST_SPREAD:
@@ -51,7 +51,7 @@ def spread_of(
         return placed(demand.source, xy, demand.ids[large[owners]], frame, progress.at(0.8))
 
     outlines = outlines_of([demand.shapes[row] for row in large], frame, progress.part(0.3, 0.8))
-    xy, sizes, owners = samples_for(
+    xy, sizes, owners = sample_demand(
         needs, outlines, scales[large], to_space, reach, progress.at(0.8)
     )
     if reach is not None:

@@ -13,9 +13,9 @@ from ...core.geometry.places import Places
 from ...core.geometry.regions import Region
 from ...core.model.problem import Problem
 from ...core.progress import Progress
-from ...core.travel.straight import straight_problem
+from ...core.travel.straight import build_straight_problem
 from ...i18n import tr
-from ..questions import Inputs, MatrixInput, RoadsInput
+from ..inputs import Inputs, MatrixInput, RoadsInput
 from ..units import METRES, Unit
 from .areas.layers import barred_sites, read_areas
 from .areas.region import region_of
@@ -83,7 +83,7 @@ def read_study(
     barred = barred_sites(areas, layers[1:], frame, feedback)
     sites = build_sites(inputs, layers, barred, frame, closing=closing)
     given = Places.of(points, demand.weights, replace(frame.space, region=region))
-    centroids = straight_problem(given, sites, inputs.aim.objective, progress)
+    centroids = build_straight_problem(given, sites, inputs.aim.objective, progress)
     spreading = inputs.demand.spread and bool(demand.shapes)
     ends = Ends(frame, demand, layers, centroids.with_new_count(new_count), spreading)
     if travel is None:
@@ -97,9 +97,9 @@ def read_study(
     loads = problem.spread.row_loads if problem.spread else demand.loads
     problem = replace(problem, new_count=new_count, row_loads=loads, shortfall=inputs.shortfall)
     problem = replace(problem, unserved_cost=inputs.unserved_cost)
-    if inputs.money is not None:
+    if inputs.prices is not None:
         units_per_price = 1000 if frame.ground and unit.name == METRES else 1
-        problem = replace(problem, travel_price=inputs.money.travel / units_per_price)
+        problem = replace(problem, travel_price=inputs.prices.travel / units_per_price)
     fixed, candidates, proposed = layers
     remote = find_outliers(centroids.without_closures())
     return Study(

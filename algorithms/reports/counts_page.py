@@ -73,7 +73,7 @@ def _chart_coverage(study: Study, advice: Advice) -> str:
 
 
 def _chart_costs(study: Study, advice: Advice) -> str:
-    if study.inputs.money is None:
+    if study.inputs.prices is None:
         return ""
     money = axis(tr("Opening and travel"), exponentformat="none", separatethousands=True)
     return _chart_by_count(advice, *_compare_costs(study, advice), money)
@@ -81,7 +81,7 @@ def _chart_costs(study: Study, advice: Advice) -> str:
 
 def _compare_costs(study: Study, advice: Advice) -> tuple[str, Sequence[float | None]]:
     """Return a title, and the cost at each count where it is for the same demand."""
-    if not study.inputs.money or advice.serves_same_demand or math.isinf(study.problem.penalty):
+    if not study.inputs.prices or advice.serves_same_demand or math.isinf(study.problem.penalty):
         return COST.title(study), advice.compare_on(study, COST)
     title = tr("Cost, with a long trip for demand without a center")
     return title, [step.cost_of_all for step in advice.steps]
@@ -121,7 +121,7 @@ def _tabulate(study: Study, advice: Advice) -> str:
         return Column(shown.title(study), [shown.format(study, value) for value in values])
 
     gains = ["" if gain is None else aim.format_count_gain(study, gain) for gain in advice.gains]
-    p95 = [study.unit.text(step.p95) if advice.is_comparable(step) else "" for step in steps]
+    p95 = [study.unit.format(step.p95) if advice.is_comparable(step) else "" for step in steps]
     shares = [
         "" if step.covered is None else share_of(step.covered, advice.target_share or 1)
         for step in steps

@@ -14,8 +14,8 @@ from ...core.arrays import Floats
 from ...core.geometry.space import GROUND
 from ...core.model.solution import Solution
 from ...i18n import tr
-from ..messages.closures import destinations
-from ..naming import Centers, fixed_names
+from ..messages.closures import describe_destinations
+from ..naming import NamedCenters, list_facility_names
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..wording import amount, percent, share_of, weight
@@ -31,12 +31,12 @@ MOST_ROWS = 500  # A table lists no more than this, its continuation at the end 
 class Decision:
     """A plan, as the first page and the map show it."""
 
-    centers: Centers
+    centers: NamedCenters
     solution: Solution
     order: BuildOrder | None
     closures: Sequence[Closure] = ()
     usage: Usage | None = None
-    best: Centers | None = None  # if the plan is somebody's proposal
+    best: NamedCenters | None = None  # if the plan is somebody's proposal
     advised: bool = True  # false for the largest count of a series that holds no answer
 
     @property
@@ -167,7 +167,7 @@ def _list_closures(study: Study, decision: Decision) -> Listing | None:
     if not decision.closures:
         return None
     closures = sorted(decision.closures, key=lambda each: -each.demand)[:MOST_ROWS]
-    names = fixed_names(study)
+    names = list_facility_names(study)
     stranded = [
         weight(each.harm.served) if each.harm and each.harm.served else "" for each in closures
     ]
@@ -179,7 +179,7 @@ def _list_closures(study: Study, decision: Decision) -> Listing | None:
         Column(tr("Fewer served"), stranded),
         Column(
             tr("Its demand goes to"),
-            [destinations(decision.centers, each, most=2) for each in closures],
+            [describe_destinations(decision.centers, each, most=2) for each in closures],
             "name",
         ),
     ]
@@ -210,7 +210,7 @@ def _describe_change(study: Study, change: Change | None) -> str:
     return study.inputs.aim.describe_change(study, change)
 
 
-def _build_served_columns(study: Study, centers: Centers, rows: list[int]) -> list[Column]:
+def _build_served_columns(study: Study, centers: NamedCenters, rows: list[int]) -> list[Column]:
     demand, total = centers.loads.demand[rows], study.demand.weights.sum()
     return [
         Column(tr("Demand served"), list(map(weight, demand))),

@@ -8,7 +8,7 @@ from html import escape
 from pathlib import Path
 
 from ...i18n import language, tr
-from ..messages.summaries import of_demand
+from ..messages.summaries import describe_demand
 from ..reading.study import Study
 from .provenance import Provenance
 
@@ -52,7 +52,7 @@ def page(provenance: Provenance, study: Study, lead: Lead, sections: list[str]) 
     from plotly.offline import get_plotlyjs
 
     title = f"{provenance.title} · {study.demand.source.name}"
-    basis = " ".join([*of_demand(study), study.travel_note])
+    basis = " ".join([*describe_demand(study), study.travel_note])
     reasons, remarks = (map(_paragraph, each) for each in ([*lead.reasons, basis], lead.remarks))
     return f"""<!DOCTYPE html>
 <html lang="{language().bcp47Name()}">
@@ -118,7 +118,10 @@ def _settings(provenance: Provenance, study: Study) -> str:
         id=provenance.algorithm,
         version=provenance.version,
     )
-    titles, cells = (tr("Setting"), tr("Id"), tr("Value")), zip(*provenance.settings_of(study))
+    titles, cells = (
+        (tr("Setting"), tr("Id"), tr("Value")),
+        zip(*provenance.list_relevant_settings(study)),
+    )
     columns = list(map(Column, titles, cells, ("name", "name id", "name")))
     return section(tr("How to repeat this run"), made, table(columns), "settings")
 

@@ -70,8 +70,8 @@ def render_loads(study: Study, outcome: Outcome) -> str:
         limits = ["" if math.isinf(each) else amount(each) for each in usage.capacity[rows]]
         columns += [Column(tr("Capacity"), limits), build_usage_column(usage, rows)]
     columns += [
-        Column(unit.mean_title, list(map(unit.text, served.mean_distance[rows]))),
-        Column(unit.longest_title, list(map(unit.text, served.max_distance[rows]))),
+        Column(unit.mean_title, list(map(unit.format, served.mean_distance[rows]))),
+        Column(unit.longest_title, list(map(unit.format, served.max_distance[rows]))),
     ]
     caption = ""
     if len(rows) < len(centers.names):

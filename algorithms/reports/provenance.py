@@ -14,9 +14,9 @@ from qgis.core import (
 )
 
 from ...i18n import tr
+from ..inputs import MatrixInput, Mode, RoadsInput
 from ..parameters import travel
 from ..parameters.arguments import Arguments
-from ..questions import MatrixInput, Mode, RoadsInput
 from ..reading.layers.opening import choice_of, layer_of, title_of
 from ..reading.layers.sources import Check
 from ..reading.layers.values import as_text
@@ -33,7 +33,7 @@ class Provenance:
     settings: list[tuple[str, str, str]]  # each a label, an id and a value
     warnings: Sequence[str] = ()  # the log's own list, which grows as the run goes on
 
-    def settings_of(self, study: Study) -> list[tuple[str, str, str]]:
+    def list_relevant_settings(self, study: Study) -> list[tuple[str, str, str]]:
         """List the settings that played a part in this study."""
         idle = _find_idle_parameters(study)
         return [row for row in self.settings if row[1] not in idle]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from ...core.analysis.comparison import MethodResult, compare_methods
 from ...core.model.options import Options
+from ..inputs import Inputs
 from ..messages import warnings
 from ..messages.comparison import summarize_comparison
 from ..messages.refusals import as_refusals
 from ..messages.summaries import describe_counting
-from ..questions import Inputs
 from ..reading.study import Study, read_study
 from ..reports import comparison_page
 from ..run import Answer, Run

@@ -21,6 +21,7 @@ from ...core.progress import Progress
 from ...core.solvers.choice import count_useful_centers
 from ...core.unserved import with_unserved_penalty
 from ..figures import Totals
+from ..inputs import Inputs
 from ..messages import warnings
 from ..messages.advice import describe_advice
 from ..messages.refusals import as_refusals
@@ -28,7 +29,6 @@ from ..messages.roads import tell_of_ferries
 from ..messages.summaries import describe_counting
 from ..naming import name_centers
 from ..outcome import Advice, Verdict
-from ..questions import Inputs
 from ..reading.study import Study, read_study
 from ..reports import counts_page
 from ..reports.decision import Decision
@@ -73,7 +73,7 @@ def analyse(run: Run, study: Study, steps: list[CountResult], target_share: floa
     tell_of_ferries(run.feedback, problem, suggested.sites, None, progress)
     centers = [name_centers(study, s.centers, s.sites, s.loads, s.numbers) for s in steps]
     totals = [
-        Totals(step.service, step.value, step.covered, step.money.total if inputs.money else None)
+        Totals(step.service, step.value, step.covered, step.money.total if inputs.prices else None)
         for step in steps
     ]
     gains = [math.nan, *map(inputs.aim.measure_count_gain, totals, totals[1:])]

@@ -6,12 +6,12 @@ import numpy as np
 from qgis.core import QgsProcessingException
 
 from ...core.errors import TooManyPairs
-from ...core.travel.pairs import Pairs, pairs_of
+from ...core.travel.pairs import TripTable, build_trip_table
 from ...i18n import tr
+from ..inputs import Inputs
 from ..messages import warnings
 from ..messages.roads import tell_of_ferries
 from ..parameters import ranges
-from ..questions import Inputs
 from ..reading.layers.identities import require_distinct
 from ..reading.study import Study, read_study
 from ..run import Answer, Run
@@ -39,12 +39,12 @@ def read(run: Run, inputs: Inputs) -> Study:
     return study
 
 
-def measure(run: Run, study: Study, longest: float | None, nearest_count: int | None) -> Pairs:
+def measure(run: Run, study: Study, longest: float | None, nearest_count: int | None) -> TripTable:
     """Measure the trips up to `longest`, from each demand feature to its nearest facilities."""
     problem, progress = study.problem, run.start_measuring()
     cutoff = np.inf if longest is None else longest
     try:
-        pairs = pairs_of(problem, cutoff, nearest_count, ranges.MOST_MATRIX_ROWS, progress)
+        pairs = build_trip_table(problem, cutoff, nearest_count, ranges.MOST_MATRIX_ROWS, progress)
     except TooManyPairs:
         raise _build_size_refusal() from None
     if unlisted := len(study.demand.xy) - np.count_nonzero(np.bincount(pairs.rows)):
@@ -58,12 +58,12 @@ def measure(run: Run, study: Study, longest: float | None, nearest_count: int | 
     return pairs
 
 
-def write(run: Run, study: Study, pairs: Pairs) -> None:
+def write(run: Run, study: Study, pairs: TripTable) -> None:
     """Write the table."""
     write_pairs(run.outputs, study, pairs, run.start_writing())
 
 
-def report(study: Study, pairs: Pairs) -> Answer:
+def report(study: Study, pairs: TripTable) -> Answer:
     """Return the unit and the log's summary."""
     summary = tr("Rows in the matrix: {count}.", count=amount(len(pairs.rows)))
     return Answer({"UNIT": study.unit.name}, [summary])

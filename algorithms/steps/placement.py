@@ -20,13 +20,13 @@ from ...core.model.options import Options
 from ...core.model.solution import Solution
 from ...core.progress import Progress
 from ...core.unserved import unserved_trip_length, with_unserved_penalty
+from ..inputs import Inputs
 from ..messages import warnings
 from ..messages.refusals import as_refusals, check_centers
 from ..messages.roads import tell_of_ferries
 from ..messages.summaries import summarize_outcome
-from ..naming import Centers, name_centers
+from ..naming import NamedCenters, name_centers
 from ..outcome import Outcome, measure_plan
-from ..questions import Inputs
 from ..reading.study import Study, read_study
 from ..reports import placement_page
 from ..run import Answer, Run
@@ -141,7 +141,7 @@ def _find_unserved_cost(
     return None
 
 
-def _name_centers(study: Study, solution: Solution) -> Centers:
+def _name_centers(study: Study, solution: Solution) -> NamedCenters:
     return name_centers(
         study, solution.centers, solution.sites, measure_loads(study.problem, solution)
     )

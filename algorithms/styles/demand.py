@@ -84,7 +84,7 @@ def demand_style(study: Study, outcome: Outcome, legend: Legend, names: Mapping[
     size = min(max(10 / count**0.23, 0.6), 3.0)
     weight, id_field = _weight(study.demand, size), names["CLUSTER_ID"]
     beyond = (
-        "" if distance is None else tr("Beyond {distance}", distance=study.unit.text(distance, 6))
+        "" if distance is None else tr("Beyond {distance}", distance=study.unit.format(distance, 6))
     )
     covered_field = names["COVERED"] if beyond else id_field
     unserved = bool((outcome.after.features.labels == NO_CENTER).any())

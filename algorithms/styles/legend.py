@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ...core.arrays import Floats
-from ...core.geometry.voronoi import lift, neighbours, unit
+from ...core.geometry.vectors import unit
+from ...core.geometry.voronoi import find_voronoi_neighbours, lift_to_paraboloid
 
 INK = "#1c2733"
 # Neither very light nor very dark, so they show on white, on black and on imagery. None is
@@ -93,7 +94,7 @@ def _touching(points: Floats) -> list[list[int]]:
     members: list[list[int]] = [[] for _ in distinct]
     for center, spot in enumerate(place.ravel().tolist()):
         members[spot].append(center)
-    pairs = neighbours(_as_sites(distinct)).tolist() if len(distinct) > 1 else []
+    pairs = find_voronoi_neighbours(_as_sites(distinct)).tolist() if len(distinct) > 1 else []
     for one, other in pairs + [[spot, spot] for spot, on in enumerate(members) if len(on) > 1]:
         for here, there in ((one, other), (other, one)):
             for center in members[here]:
@@ -104,4 +105,4 @@ def _touching(points: Floats) -> list[list[int]]:
 def _as_sites(points: Floats) -> Floats:
     if points.shape[1] == 3:
         return unit(points)
-    return lift((points - points.mean(axis=0)) / (np.ptp(points, axis=0).max() or 1))
+    return lift_to_paraboloid((points - points.mean(axis=0)) / (np.ptp(points, axis=0).max() or 1))

@@ -9,15 +9,15 @@ from qgis.core import QgsGeometry, QgsSpatialIndex, QgsWkbTypes
 
 from ...core.arrays import NO_CENTER, Floats
 from ...core.progress import Progress
-from ..naming import Centers
+from ..naming import NamedCenters
 from ..outcome import Outcome
 from ..reading.geometries import mended, unpacked
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import areas_style
-from .centers import CENTER, center_values
-from .fields import feature_of, fields_of
-from .layouts import Layout
+from .centers import CENTER_FIELDS, list_center_values
+from .fields import make_feature, make_fields
+from .layouts import LayerSchema
 from .outputs import Outputs
 from .territories import territories
 
@@ -40,14 +40,14 @@ def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[in
 def write_areas(
     outputs: Outputs,
     study: Study,
-    centers: Centers,
+    centers: NamedCenters,
     areas: dict[int, QgsGeometry],
     legend: Legend,
     progress: Progress,
 ) -> None:
     """The areas, each with its center's fields."""
-    layout = Layout(fields_of(CENTER), QgsWkbTypes.Type.MultiPolygon, study.frame.crs)
-    features = (feature_of(center_values(centers, row), area) for row, area in areas.items())
+    layout = LayerSchema(make_fields(CENTER_FIELDS), QgsWkbTypes.Type.MultiPolygon, study.frame.crs)
+    features = (make_feature(list_center_values(centers, row), area) for row, area in areas.items())
     outputs.write_layer("OUTPUT_AREAS", layout, features, progress, areas_style(legend))
 
 

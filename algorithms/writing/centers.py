@@ -12,21 +12,21 @@ from qgis.core import QgsCoordinateTransform, QgsDataSourceUri, QgsGeometry, Qgs
 from ...core.arrays import Floats
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.closures import destinations
-from ..naming import Centers, fixed_names
+from ..messages.closures import describe_destinations
+from ..naming import NamedCenters, list_facility_names
 from ..outcome import Advice, Outcome
 from ..reading.frame import Frame, wgs84
 from ..reading.study import Study
 from ..styles.centers import best_style, centers_style, closed_style, counts_style
 from ..styles.legend import Legend
 from ..styles.loading import Style
-from .fields import Columns, feature_of, fields_of
+from .fields import Columns, make_feature, make_fields
 from .formats import SERVER
-from .layouts import Features, Layout
+from .layouts import Features, LayerSchema
 from .outputs import Outputs
 from .site_fields import SOURCE_KEY, CarriedField, carry_fields
 
-CENTER: Columns = {
+CENTER_FIELDS: Columns = {
     **{"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "POINTS": int},
     **dict.fromkeys(("DEMAND", "MEAN_DIST", "MAX_DIST", "SSE"), float),
 }
@@ -46,7 +46,7 @@ class CenterRecord(NamedTuple):
     values: dict[str, Any]
 
 
-def center_values(centers: Centers, index: int) -> list[Any]:
+def list_center_values(centers: NamedCenters, index: int) -> list[Any]:
     """Return one center's values for the fields that every layer of open centers has."""
     loads = centers.loads
     figures = (loads.points, loads.demand, loads.mean_distance, loads.max_distance, loads.sse)
@@ -67,14 +67,14 @@ def write_centers(
     write = partial(_write_points, outputs, study, progress)
 
     records = _describe_centers(centers, range(len(centers.names)), figures)
-    columns = {**CENTER, "DEMAND_OLD": float, **POSITION, **plan}
+    columns = {**CENTER_FIELDS, "DEMAND_OLD": float, **POSITION, **plan}
     write("OUTPUT_ALL_CENTERS", columns, carried, records, centers_style(legend, existing=True))
     records = _describe_centers(centers, centers.new, figures)
     style = centers_style(legend, existing=False)
-    write("OUTPUT_NEW_CENTERS", {**CENTER, **POSITION, **plan}, of_new_sites, records, style)
+    write("OUTPUT_NEW_CENTERS", {**CENTER_FIELDS, **POSITION, **plan}, of_new_sites, records, style)
     if (best := outcome.best_centers) is not None:
         records, style = _describe_centers(best, best.new, {}), best_style(len(best.new))
-        write("OUTPUT_BEST_CENTERS", {**CENTER, **POSITION}, of_new_sites, records, style)
+        write("OUTPUT_BEST_CENTERS", {**CENTER_FIELDS, **POSITION}, of_new_sites, records, style)
     of_facilities = [each for each in carried if FACILITIES in each.sources]
     records, style = _describe_closures(study, outcome), closed_style(len(outcome.closures))
     write("OUTPUT_CLOSED", {**CLOSED, **POSITION}, of_facilities, records, style)
@@ -93,7 +93,7 @@ def write_centers_by_count(
     )
     counts = [step.count for step in advice.steps if step.count]
     style = counts_style(counts, advice.suggested.count)
-    columns = {**CENTER, "NEW_COUNT": int, **POSITION}
+    columns = {**CENTER_FIELDS, "NEW_COUNT": int, **POSITION}
     _write_points(outputs, study, progress, "OUTPUT_NEW_CENTERS", columns, carried, records, style)
 
 
@@ -119,7 +119,7 @@ def _choose_carried_fields(outputs: Outputs, study: Study, plan: Columns) -> lis
         return []
     # A field named like a database table's key would become the key, though its values repeat.
     keys = [QgsDataSourceUri(each.address).keyColumn() for each in wanted if each.format is SERVER]
-    carried = carry_fields(study.site_layers, [*CENTER, *CLOSED, *POSITION, *plan, *keys])
+    carried = carry_fields(study.site_layers, [*CENTER_FIELDS, *CLOSED, *POSITION, *plan, *keys])
     for each in carried:
         for index, source in each.sources.items():
             old, new, layer = source.field.name(), each.field.name(), study.site_layers[index]
@@ -136,18 +136,18 @@ def _choose_carried_fields(outputs: Outputs, study: Study, plan: Columns) -> lis
 
 
 def _describe_centers(
-    centers: Centers, indexes: range, figures: dict[str, list[Any]]
+    centers: NamedCenters, indexes: range, figures: dict[str, list[Any]]
 ) -> Iterator[CenterRecord]:
     for index in indexes:
-        values = dict(zip(CENTER, center_values(centers, index)))
+        values = dict(zip(CENTER_FIELDS, list_center_values(centers, index)))
         values |= {name: column[index] for name, column in figures.items()}
         yield CenterRecord(centers.xy[index], centers.sites.item(index), values)
 
 
 def _describe_closures(study: Study, outcome: Outcome) -> Iterator[CenterRecord]:
-    names = fixed_names(study)
+    names = list_facility_names(study)
     for each in outcome.closures:
-        harm, goes_to = each.harm and each.harm.gain, destinations(outcome.centers, each)
+        harm, goes_to = each.harm and each.harm.gain, describe_destinations(outcome.centers, each)
         values = dict(zip(CLOSED, (names[each.site], each.demand, harm, goes_to)))
         yield CenterRecord(study.fixed.xy[each.site], int(each.site), values)
 
@@ -167,15 +167,15 @@ def _write_points(
         xy = np.array([each.xy for each in listed]).reshape(-1, 2)
         for record, position in zip(listed, np.hstack([xy, _to_degrees(study.frame, xy)]).tolist()):
             values = record.values | dict(zip(POSITION, position))
-            yield feature_of(
+            yield make_feature(
                 [*map(values.get, columns), *(each.get_value(record.site) for each in carried)],
                 QgsGeometry.fromPointXY(QgsPointXY(*position[:2])),
             )
 
-    fields = fields_of(columns)
+    fields = make_fields(columns)
     for each in carried:
         fields.append(each.field)
-    layout = Layout(fields, QgsWkbTypes.Type.Point, study.frame.crs)
+    layout = LayerSchema(fields, QgsWkbTypes.Type.Point, study.frame.crs)
     outputs.write_layer(name, layout, make_features(), progress, style)
 
 

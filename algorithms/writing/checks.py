@@ -13,14 +13,14 @@ from ..parameters.arguments import Arguments
 from ..reading.layers.opening import layer_of, title_of
 from ..reading.layers.sources import Source
 from .destinations import REPORT, Destination, Destinations, read_destination
-from .fields import fields_of
-from .layouts import Layout
+from .fields import make_fields
+from .layouts import LayerSchema
 from .overlaps import find_open_layers, refuse_overlaps
 from .stores.base import refuse_on_failure
 from .stores.choice import choose_stores
 
 
-def checked_destinations(arguments: Arguments, demand: Source) -> Destinations:
+def check_destinations(arguments: Arguments, demand: Source) -> Destinations:
     """Return the destinations that were asked for, after staging an empty table for each."""
     algorithm, context = arguments.algorithm, arguments.context
     destinations = {}
@@ -29,7 +29,7 @@ def checked_destinations(arguments: Arguments, demand: Source) -> Destinations:
             found = read_destination(definition, arguments.parameters, context)
         if found is not None:
             shown_by = find_open_layers(found, context.project())
-            destinations[definition.name()] = replace(found, shown_by=shown_by)
+            destinations[definition.name()] = replace(found, open_layer_ids=shown_by)
     inputs = [
         (title_of(layer), layer)
         for definition in algorithm.parameterDefinitions()
@@ -47,12 +47,14 @@ def checked_destinations(arguments: Arguments, demand: Source) -> Destinations:
     return destinations
 
 
-def _make_trial_layout(definition: Any, destination: Destination, demand: Source) -> Layout:
+def _make_trial_layout(definition: Any, destination: Destination, demand: Source) -> LayerSchema:
     """Return a layout like the output's. Points stand in for lines and polygons."""
     if destination.append is not None:
-        return Layout.for_appending(destination.append)
-    fields, kinds = fields_of({"CLUSTER_ID": int}), QgsProcessing.SourceType
+        return LayerSchema.for_appending(destination.append)
+    fields, kinds = make_fields({"CLUSTER_ID": int}), QgsProcessing.SourceType
     if not destination.provider or definition.dataType() == kinds.TypeVector:
-        return Layout(fields)
+        return LayerSchema(fields)
     copies_demand = definition.dataType() == kinds.TypeVectorAnyGeometry
-    return Layout(fields, demand.shape if copies_demand else QgsWkbTypes.Type.Point, demand.crs)
+    return LayerSchema(
+        fields, demand.shape if copies_demand else QgsWkbTypes.Type.Point, demand.crs
+    )

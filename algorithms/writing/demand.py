@@ -10,19 +10,19 @@ import numpy as np
 from ...core.arrays import NO_CENTER, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
-from ..naming import fixed_names
+from ..naming import list_facility_names
 from ..outcome import Outcome
 from ..reading.demand import DemandLayer
 from ..reading.study import Study
 from ..styles.demand import demand_style
 from ..styles.legend import Legend
 from .field_names import choose_free_name
-from .fields import Columns, fields_of
-from .layouts import BatchSource, Layout
+from .fields import Columns, make_fields
+from .layouts import BatchSource, LayerSchema
 from .matching import FeatureMatcher
 from .outputs import Outputs
 
-LABEL: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
+LABEL_FIELDS: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
 
 
 class NewField(NamedTuple):
@@ -47,9 +47,9 @@ def write_demand(
             outputs.feedback.pushInfo(
                 tr("The demand has a field {name}, so the new one is {new}.", name=name, new=free)
             )
-    fields = fields_of({names[name]: each.kind for name, each in new.items()}, old)
+    fields = make_fields({names[name]: each.kind for name, each in new.items()}, old)
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
-    layout = Layout(fields, source.shape, study.frame.crs, key)
+    layout = LayerSchema(fields, source.shape, study.frame.crs, key)
     batches = _copy_features(study.demand, list(new.values()), progress)
     outputs.write_batches("OUTPUT", layout, batches, demand_style(study, outcome, legend, names))
 
@@ -69,7 +69,7 @@ def _define_new_fields(study: Study, outcome: Outcome) -> dict[str, NewField]:
     # The old trips go to the existing facilities alone, including those that the plan closes.
     if study.fixed.names and (before := outcome.before) is not None:
         old_labels, old_distances, _ = before.features
-        old_names = np.array(fixed_names(study), object)[before.solution.sites]
+        old_names = np.array(list_facility_names(study), object)[before.solution.sites]
         served = old_labels != NO_CENTER
         new["CENTER_OLD"] = NewField(str, served, lambda indexes: old_names[old_labels[indexes]])
         new["DIST_OLD"] = NewField(float, served, old_distances.take)

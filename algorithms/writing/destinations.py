@@ -22,7 +22,7 @@ from qgis.core import (
 )
 
 from ...i18n import tr
-from ..parameters.ranges import given
+from ..parameters.ranges import evaluate_parameter
 from .formats import MEMORY, SERVER, Format, get_format
 
 REPORT = "OUTPUT_HTML_FILE"
@@ -38,7 +38,9 @@ class Destination:
     table: str = ""  # This is set only if the user named a table within a file.
     options: dict[str, Any] = field(default_factory=dict)
     append: QgsRemappingSinkDefinition | None = None
-    shown_by: tuple[str, ...] = ()  # These are the ids of the project's layers that have it open.
+    open_layer_ids: tuple[
+        str, ...
+    ] = ()  # These are the ids of the project's layers that have it open.
     load_details: QgsProcessingContext.LayerDetails | None = None  # If set, it is to be loaded.
 
     @property
@@ -65,7 +67,10 @@ def read_destination(
     definition: Any, parameters: dict[str, Any], context: QgsProcessingContext
 ) -> Destination | None:
     """Return where an output parameter's value points, or None if the output is skipped."""
-    text, title = str(given(definition, parameters, context) or ""), definition.description()
+    text, title = (
+        str(evaluate_parameter(definition, parameters, context) or ""),
+        definition.description(),
+    )
     if not text:
         return None
     if text == QgsProcessing.TEMPORARY_OUTPUT:

@@ -16,7 +16,7 @@ else:
     QT_TYPES = {int: QVariant.Int, float: QVariant.Double, str: QVariant.String}  # noqa: QGS402
 
 
-def fields_of(columns: Columns, first: QgsFields | None = None) -> QgsFields:
+def make_fields(columns: Columns, first: QgsFields | None = None) -> QgsFields:
     """Make a field for each column, after any fields in `first`."""
     fields = QgsFields() if first is None else QgsFields(first)
     for name, kind in columns.items():
@@ -24,7 +24,7 @@ def fields_of(columns: Columns, first: QgsFields | None = None) -> QgsFields:
     return fields
 
 
-def feature_of(values: list[Any], geometry: QgsGeometry | None = None) -> QgsFeature:
+def make_feature(values: list[Any], geometry: QgsGeometry | None = None) -> QgsFeature:
     """Make a feature with these values. NaN becomes NULL."""
     feature = QgsFeature()
     feature.setAttributes([None if isinstance(v, float) and math.isnan(v) else v for v in values])

@@ -85,7 +85,7 @@ def get_usual_suffix(path: PurePath) -> str:
     return path.suffix if not accepted or path.suffix.lower() in accepted else accepted[0]
 
 
-def offered_extensions() -> list[str]:
+def list_offered_extensions() -> list[str]:
     """Return the extensions of those of QGIS's formats that can hold the outputs."""
     return [
         extension

@@ -42,7 +42,7 @@ BatchSource = Generator[list[QgsFeature], None, None]  # Closing one releases wh
 
 
 @dataclass(frozen=True)
-class Layout:
+class LayerSchema:
     """The fields, geometry type and CRS of an output layer."""
 
     fields: QgsFields
@@ -55,14 +55,14 @@ class Layout:
         return bool(self.shape != QgsWkbTypes.Type.NoGeometry)
 
     @staticmethod
-    def for_appending(mapping: QgsRemappingSinkDefinition) -> Layout:
+    def for_appending(mapping: QgsRemappingSinkDefinition) -> LayerSchema:
         """Return the layout of the features that a mapping appends to its layer."""
         fields, crs = mapping.destinationFields(), mapping.destinationCrs()
-        return Layout(fields, mapping.destinationWkbType(), crs)
+        return LayerSchema(fields, mapping.destinationWkbType(), crs)
 
 
 def map_for_appending(
-    layout: Layout,
+    layout: LayerSchema,
     batches: Batches,
     mapping: QgsRemappingSinkDefinition,
     context: QgsProcessingContext,
@@ -83,8 +83,8 @@ def map_for_appending(
 
 
 def fit_to_format(
-    layout: Layout, batches: Batches, destination: Destination, feedback: QgsProcessingFeedback
-) -> tuple[Layout, Batches]:
+    layout: LayerSchema, batches: Batches, destination: Destination, feedback: QgsProcessingFeedback
+) -> tuple[LayerSchema, Batches]:
     """Rename fields and turn values into text where the format needs it, and tell the user."""
     kind, fields, to_text = destination.format, QgsFields(), []
     for index, old in enumerate(layout.fields):

@@ -10,7 +10,7 @@ from qgis.core import QgsGeometry, QgsLineString, QgsMultiLineString, QgsWkbType
 
 from ...core.arrays import NO_CENTER, Floats, Mask, chunks
 from ...core.geometry.space import GROUND
-from ...core.geometry.voronoi import unit
+from ...core.geometry.vectors import unit
 from ...core.progress import Progress
 from ...core.travel.roads.network import Network
 from ..outcome import Outcome
@@ -18,9 +18,9 @@ from ..reading.frame import EDGE, Frame, wgs84
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import lines_style
-from .demand import LABEL
-from .fields import feature_of, fields_of
-from .layouts import Features, Layout
+from .demand import LABEL_FIELDS
+from .fields import make_feature, make_fields
+from .layouts import Features, LayerSchema
 from .outputs import Outputs
 from .roads import cut_at_edge, routes_of
 
@@ -31,8 +31,8 @@ def write_lines(
     outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
 ) -> None:
     """Along the roads, if any. A line is cut where it crosses the edge of the map."""
-    fields = fields_of({**LABEL, "WEIGHT": float})
-    layout = Layout(fields, QgsWkbTypes.Type.MultiLineString, study.frame.crs)
+    fields = make_fields({**LABEL_FIELDS, "WEIGHT": float})
+    layout = LayerSchema(fields, QgsWkbTypes.Type.MultiLineString, study.frame.crs)
     features = _features(study, outcome, progress)
     outputs.write_layer("OUTPUT_LINES", layout, features, progress.at(0), lines_style(legend))
 
@@ -51,7 +51,7 @@ def _features(study: Study, outcome: Outcome, progress: Progress) -> Features:
     for row, line in by_road or _straight(study, outcome, progress):
         label, distance = trips.labels.item(row), trips.distances.item(row)
         fixed, weight = int(label < centers.fixed_count), study.demand.weights.item(row)
-        yield feature_of([label, centers.names[label], fixed, distance, weight], line)
+        yield make_feature([label, centers.names[label], fixed, distance, weight], line)
 
 
 def _straight(

@@ -16,7 +16,7 @@ from ...i18n import tr
 from ..reading.layers.sources import BATCH
 from ..styles.loading import Style, style_on_load
 from .destinations import REPORT, Destinations
-from .layouts import Batches, BatchSource, Features, Layout, fit_to_format, map_for_appending
+from .layouts import Batches, BatchSource, Features, LayerSchema, fit_to_format, map_for_appending
 from .stores.base import Store, as_clause, refuse_on_failure
 from .stores.choice import choose_stores
 
@@ -42,7 +42,7 @@ class Outputs:
     def write_layer(
         self,
         name: str,
-        layout: Layout,
+        layout: LayerSchema,
         features: Features,
         progress: Progress,
         style: Style | None = None,
@@ -52,7 +52,7 @@ class Outputs:
             self.write_batches(name, layout, _split_into_batches(features, progress), style)
 
     def write_batches(
-        self, name: str, layout: Layout, source: BatchSource, style: Style | None
+        self, name: str, layout: LayerSchema, source: BatchSource, style: Style | None
     ) -> None:
         """Stage a layer that was asked for, from features that already come in batches."""
         self._stop_if_canceled()
@@ -60,7 +60,7 @@ class Outputs:
         batches: Batches = source
         if destination.append is not None:
             batches = map_for_appending(layout, batches, destination.append, self._context)
-            layout = Layout.for_appending(destination.append)
+            layout = LayerSchema.for_appending(destination.append)
         layout, batches = fit_to_format(layout, batches, destination, self.feedback)
         with refuse_on_failure([destination.title]), closing(source):
             store.stage(destination, layout, batches)

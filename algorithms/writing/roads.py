@@ -14,16 +14,22 @@ from ...core.arrays import NO_CENTER, Floats, Ints, chunks, run_starts
 from ...core.progress import Progress
 from ...core.travel.roads.graph import Graph
 from ...core.travel.roads.network import Network
-from ...core.travel.roads.routes import Catchments, Stretches, catchments, polylines, routes
+from ...core.travel.roads.routes import (
+    Catchments,
+    Stretches,
+    build_catchments,
+    to_polylines,
+    trace_routes,
+)
 from ...i18n import tr
-from ..naming import Centers
+from ..naming import NamedCenters
 from ..outcome import Outcome
 from ..reading.frame import Frame
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import roads_style
-from .fields import Columns, feature_of, fields_of
-from .layouts import Features, Layout
+from .fields import Columns, make_feature, make_fields
+from .layouts import Features, LayerSchema
 from .outputs import Outputs
 
 ROAD: Columns = {"CLUSTER_ID": int, "CENTER": str, "DISTANCE": float, "FLOW": float}
@@ -41,8 +47,10 @@ def routes_of(
     points = study.problem.given.points[chosen]
     moved = (points != study.centroids).any(axis=1)
     starts[moved] = study.frame.to_layer(points[moved])
-    for rows, owners, stretches in routes(network, replace(solution, labels=labels), progress):
-        xy, stretch = polylines(network.graph, stretches, vertices)
+    for rows, owners, stretches in trace_routes(
+        network, replace(solution, labels=labels), progress
+    ):
+        xy, stretch = to_polylines(network.graph, stretches, vertices)
         each, features = np.arange(len(rows)), np.searchsorted(chosen, rows)
         lines = np.concatenate([each, owners[stretch][::-1], each])
         order = np.argsort(lines, kind="stable")
@@ -56,10 +64,10 @@ def write_roads(
     """The roads by center. Without roads the layer is empty, so that a model goes on."""
     if not outputs.wants("OUTPUT_ROADS"):
         return
-    layout = Layout(fields_of(ROAD), QgsWkbTypes.Type.MultiLineString, study.frame.crs)
+    layout = LayerSchema(make_fields(ROAD), QgsWkbTypes.Type.MultiLineString, study.frame.crs)
     network, found = study.problem.travel, None
     if isinstance(network, Network):
-        found = catchments(
+        found = build_catchments(
             network, outcome.solution, study.problem.given.weights, progress.part(0, 0.5)
         )
     else:
@@ -70,7 +78,7 @@ def write_roads(
 
 
 def _features(
-    study: Study, centers: Centers, found: Catchments | None, progress: Progress
+    study: Study, centers: NamedCenters, found: Catchments | None, progress: Progress
 ) -> Features:
     if found is None:
         return
@@ -78,10 +86,10 @@ def _features(
     for some in chunks(len(found.labels), 16):
         progress(some.start / len(found.labels))
         stretches = Stretches._make(column[some] for column in found.stretches)
-        shapes = _geometries(study.frame, *polylines(found.graph, stretches, vertices))
+        shapes = _geometries(study.frame, *to_polylines(found.graph, stretches, vertices))
         values = (column[some].tolist() for column in (found.labels, found.distances, found.flows))
         for label, distance, flow, shape in zip(*values, shapes):
-            yield feature_of([label, centers.names[label], distance, flow], shape)
+            yield make_feature([label, centers.names[label], distance, flow], shape)
 
 
 def _vertices(study: Study, graph: Graph) -> Floats:

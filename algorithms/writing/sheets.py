@@ -12,7 +12,8 @@ from qgis.PyQt.QtGui import QTransform
 
 from ...core.arrays import Floats, Ints, chunks
 from ...core.geometry.space import GROUND
-from ...core.geometry.voronoi import borders, lift, onto_ellipsoid, unit
+from ...core.geometry.vectors import unit
+from ...core.geometry.voronoi import lift_to_paraboloid, move_onto_ellipsoid, trace_voronoi_edges
 from ...core.progress import Progress
 from ..reading.frame import EDGE, Frame, wgs84
 
@@ -40,7 +41,9 @@ class PlanarSheet:
         box = self.surroundings.boundingBox()
         middle, size = np.array([*box.center()]), 4 * max(box.width(), box.height())
         window = unit(np.column_stack([(_grid(box) - middle) / size, np.ones(len(_grid(box)))]))
-        rays = borders(lift((sites - middle) / size), owners, window, step=0.1)[0]
+        rays = trace_voronoi_edges(
+            lift_to_paraboloid((sites - middle) / size), owners, window, step=0.1
+        )[0]
         return middle + size * rays[..., :2] / rays[..., 2:]
 
     def to_layer(self, area: QgsGeometry) -> QgsGeometry:
@@ -67,8 +70,8 @@ class GroundSheet:
         """(segments, 2, 2) on the sheet."""
         box = self.surroundings.boundingBox()
         window = unit(GROUND.from_degrees(_grid(box)))
-        rays, pairs = borders(unit(sites), owners, window, math.radians(self._step))
-        points = onto_ellipsoid(rays, sites[pairs[:, :1]], sites[pairs[:, 1:]])
+        rays, pairs = trace_voronoi_edges(unit(sites), owners, window, math.radians(self._step))
+        points = move_onto_ellipsoid(rays, sites[pairs[:, :1]], sites[pairs[:, 1:]])
         segments = GROUND.to_degrees(points.reshape(-1, 3)).reshape(-1, 2, 2)
         lon = segments[..., 0]
         lon -= 360 * np.round((lon - box.center().x()) / 360)

@@ -7,14 +7,14 @@ from itertools import compress
 from ...core.analysis.comparison import MethodResult
 from ...core.arrays import chunks
 from ...core.progress import Progress
-from ...core.travel.pairs import Pairs
+from ...core.travel.pairs import TripTable
 from ...i18n import tr
 from ..outcome import Advice
 from ..reading.study import Study
 from ..reading.travel import matrix_gaps
 from ..wording import quoted
-from .fields import Columns, feature_of, fields_of
-from .layouts import Features, Layout
+from .fields import Columns, make_feature, make_fields
+from .layouts import Features, LayerSchema
 from .outputs import Outputs
 
 COUNT_FIELDS: Columns = {
@@ -35,9 +35,9 @@ COMPARISON_FIELDS: Columns = {
 
 def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progress) -> None:
     """Write the figures of each count of new centers."""
-    priced, unlocated = study.inputs.money is not None, study.demand.unlocated_weight
+    priced, unlocated = study.inputs.prices is not None, study.demand.unlocated_weight
     features = (
-        feature_of(
+        make_feature(
             [
                 *(s.count, s.service.sse, s.service.mean, s.p95, s.service.longest),
                 *(s.covered, gain, s.service.unserved + unlocated),
@@ -49,16 +49,16 @@ def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progr
     )
     columns = {**COUNT_FIELDS, **MONEY_FIELDS} if priced else COUNT_FIELDS
     columns = {**columns, **{figure.id: float for figure in study.inputs.aim.own_figures}}
-    outputs.write_layer("OUTPUT", Layout(fields_of(columns)), features, progress)
+    outputs.write_layer("OUTPUT", LayerSchema(make_fields(columns)), features, progress)
 
 
 def write_comparison(outputs: Outputs, records: list[MethodResult], progress: Progress) -> None:
     """Write the statistics of each method at each count."""
-    features = (feature_of(_list_statistics(record)) for record in records)
-    outputs.write_layer("OUTPUT", Layout(fields_of(COMPARISON_FIELDS)), features, progress)
+    features = (make_feature(_list_statistics(record)) for record in records)
+    outputs.write_layer("OUTPUT", LayerSchema(make_fields(COMPARISON_FIELDS)), features, progress)
 
 
-def write_pairs(outputs: Outputs, study: Study, pairs: Pairs, progress: Progress) -> None:
+def write_pairs(outputs: Outputs, study: Study, pairs: TripTable, progress: Progress) -> None:
     """Write a travel matrix, with one feature for each trip.
 
     By road, a facility may be near in a straight line and still have no trip in the table. It then
@@ -80,11 +80,11 @@ def write_pairs(outputs: Outputs, study: Study, pairs: Pairs, progress: Progress
     def make_features() -> Features:
         for some in progress.over(list(chunks(len(pairs.rows), 8))):
             for row, site, cost in zip(*(column[some].tolist() for column in pairs)):
-                yield feature_of([starts[row], ends[site], cost])
+                yield make_feature([starts[row], ends[site], cost])
         for name in unreached:
-            yield feature_of([None, name, None])
+            yield make_feature([None, name, None])
 
-    outputs.write_layer("OUTPUT", Layout(fields_of(PAIR_FIELDS)), make_features(), progress)
+    outputs.write_layer("OUTPUT", LayerSchema(make_fields(PAIR_FIELDS)), make_features(), progress)
 
 
 def _list_statistics(record: MethodResult) -> list[object]:

@@ -12,9 +12,9 @@ import numpy as np
 from qgis.core import QgsCsException, QgsGeometry, QgsProcessingException
 
 from ...core.arrays import Floats, Ints
-from ...core.geometry.nearest import nearest
-from ...core.geometry.places import Places, in_morton_order
-from ...core.geometry.voronoi import condensed
+from ...core.geometry.nearest import find_nearest
+from ...core.geometry.places import Places, sort_in_morton_order
+from ...core.geometry.voronoi import condense
 from ...core.progress import Progress
 from ...core.travel.straight import Straight
 from ...i18n import tr
@@ -44,7 +44,7 @@ def territories(
             inside.append([*point.asPoint()])
 
     parts = defaultdict(list)
-    for face, site in zip(faces, nearest(sheet.points(np.array(inside)), sites)[0]):
+    for face, site in zip(faces, find_nearest(sheet.points(np.array(inside)), sites)[0]):
         for center in members[owners[site]]:
             parts[center].append(face)
     areas = {}
@@ -83,7 +83,7 @@ def _sites(
         return result.centers[first], first, members
     members.append([])
     points = sheet.snapped(study.problem.given.points, progress)
-    distinct, _, place = in_morton_order(Places.of(points), progress, merge=True)
+    distinct, _, place = sort_in_morton_order(Places.of(points), progress, merge=True)
     sites = distinct.points
     places, labels = np.divmod(
         np.unique(place.astype(np.int64) * len(members) + result.labels % len(members)),
@@ -95,5 +95,5 @@ def _sites(
         owners[shared] = len(members)
         sharing = labels[slice(*np.searchsorted(places, [shared, shared + 1]))]
         members.append([center for label in sharing for center in members[label]])
-    kept = condensed(sites, owners, progress)
+    kept = condense(sites, owners, progress)
     return sites[kept], owners[kept], members

@@ -13,7 +13,7 @@ from ..model.problem import Problem
 from ..model.sites import Sites
 from ..progress import Progress
 from ..solve import solve
-from ..travel.straight import straight_problem
+from ..travel.straight import build_straight_problem
 from .indices import compute_indices
 
 METHODS = {
@@ -57,7 +57,9 @@ def compare_methods(
     most = max(min(problem.with_new_count(max(counts)).max_new, len(demand) - fixed_count), 0)
     if max(counts) > most:
         raise TooFewPlaces(max(counts), most)
-    free = straight_problem(problem.given, Sites.of(demand.points[:0]), problem.objective, progress)
+    free = build_straight_problem(
+        problem.given, Sites.of(demand.points[:0]), problem.objective, progress
+    )
     records = []
     for count, name in progress.over(list(product(counts, METHODS))):
         method, search = METHODS[name]

@@ -15,7 +15,7 @@ from ..model.solution import NO_SITE, Solution, score_solution, solution_from_tr
 from ..objectives.base import Score, charge_unserved
 from ..progress import Progress
 from ..solvers.series import solve_series
-from ..travel.straight import to_nearest
+from ..travel.straight import measure_to_nearest
 from .service import (
     Loads,
     Money,
@@ -82,7 +82,7 @@ def solve_counts(
 def rebuild_solution(problem: Problem, result: CountResult, progress: Progress) -> Solution:
     """Measure the trips of a count's plan again, since its result does not keep them."""
     if NO_SITE in result.sites:
-        trips = to_nearest(problem.given, result.centers, progress)
+        trips = measure_to_nearest(problem.given, result.centers, progress)
     else:
         trips = problem.travel.nearest(problem.given, result.sites, progress)
     return solution_from_trips(problem, result.centers, result.sites, trips)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Ints
-from ..geometry.strays import SAMPLE, far_from_the_middle, strays
+from ..geometry.strays import MEDIAN_SAMPLE, find_strays, measure_from_median
 from ..model.problem import Problem
 
 FAR = 20  # A place is far off at this many times the radius that holds three quarters of them.
@@ -24,13 +24,13 @@ class Outliers:
 def find_outliers(problem: Problem) -> Outliers:
     """Find what is far off in straight lines, whatever the travel."""
     demand = problem.demand
-    distances = far_from_the_middle(demand.points)
-    sample = np.sort(distances[:: len(demand) // SAMPLE + 1])
+    distances = measure_from_median(demand.points)
+    sample = np.sort(distances[:: len(demand) // MEDIAN_SAMPLE + 1])
     far_off = FAR * sample[3 * (len(sample) - 1) // 4]
     required = bool(0 < far_off < demand.existing_distance.min() < np.inf)
 
     # A remote place that has a facility nearby is no mistake.
-    found = strays(distances)
+    found = find_strays(distances)
     found &= demand.existing_distance > distances[~found].max()
     distances = np.minimum(distances, demand.existing_distance)
     far, squares = distances > far_off, demand.weights * distances**2

@@ -22,7 +22,7 @@ GRADIENT_TOLERANCE = 1e-5  # A center stops when its gradient is under this shar
 MIN_GAIN = 1e-12  # A step that saves a smaller share of the cost may owe that to rounding.
 
 
-def to_means(places: Places, labels: Ints, centers: Floats) -> Floats:
+def move_to_means(places: Places, labels: Ints, centers: Floats) -> Floats:
     """Take Lloyd's step: move each center that has places to their weighted mean."""
     starts = run_starts(labels)
     runs = np.add.reduceat(places.moments, starts, axis=1)
@@ -36,7 +36,7 @@ def to_means(places: Places, labels: Ints, centers: Floats) -> Floats:
     return moved
 
 
-def toward_medians(places: Places, labels: Ints, centers: Floats) -> Floats:
+def step_toward_medians(places: Places, labels: Ints, centers: Floats) -> Floats:
     """Take one Weiszfeld step for each center. One that has converged stays exactly where it is.
 
     1. Aim at the mean of the center's places, each weighted by its weight over its distance.
@@ -94,7 +94,7 @@ def toward_medians(places: Places, labels: Ints, centers: Floats) -> Floats:
     return np.where(moving[:, None], best, centers)
 
 
-def along_geodesics(
+def step_along_geodesics(
     places: Places,
     labels: Ints,
     centers: Floats,

@@ -12,7 +12,7 @@ from .vectors import dot, norm, unit
 MAX_PIVOTS = 100  # About ten are needed. Without a limit, rounding could cycle for ever.
 
 
-def one_center(points: Floats, existing_distance: Floats, start: Floats) -> Floats:
+def find_one_center(points: Floats, existing_distance: Floats, start: Floats) -> Floats:
     """Find the center of the minimum enclosing circle of (n, d) points, after Elzinga and Hearn.
 
     1. Add the point with the longest trip to the support set, the points that define the circle.
@@ -39,7 +39,7 @@ def one_center(points: Floats, existing_distance: Floats, start: Floats) -> Floa
     return best
 
 
-def rim_centers(
+def find_circle_intersections(
     points: Floats, space: Space, radius: float, limit: int, rng: np.random.Generator
 ) -> Floats:
     """Find the positions that are `radius` from two of the points, or `limit` of them at random.

@@ -26,7 +26,7 @@ def morton_codes(points: Floats) -> Ints:
     return codes
 
 
-def halfway(codes: Ints, starts: Ints, ends: Ints) -> Ints:
+def find_splits(codes: Ints, starts: Ints, ends: Ints) -> Ints:
     """Find the index that splits each range of the ascending `codes` as a quadtree would.
 
     That is where the highest bit that differs within the range turns on. A range of equal codes

@@ -18,7 +18,9 @@ def squared_distances(points: Floats, centers: Floats) -> Floats:
     return cdist(points, centers, "sqeuclidean")
 
 
-def nearest(points: Floats, centers: Floats, progress: Progress = SILENT) -> tuple[Ints, Floats]:
+def find_nearest(
+    points: Floats, centers: Floats, progress: Progress = SILENT
+) -> tuple[Ints, Floats]:
     """Find each point's nearest center and the distance to it. A tie goes to the lower index."""
     labels, distances = np.empty(len(points), np.int32), np.empty(len(points))
     if len(centers) < MIN_TREE_CENTERS:
@@ -42,7 +44,7 @@ def nearest(points: Floats, centers: Floats, progress: Progress = SILENT) -> tup
     return labels, distances
 
 
-def two_nearest(points: Floats, centers: Floats) -> tuple[Ints, Floats, Floats]:
+def find_two_nearest(points: Floats, centers: Floats) -> tuple[Ints, Floats, Floats]:
     """Find each point's nearest center, the distance to it, and that to the second nearest."""
     if len(centers) >= MIN_TREE_CENTERS:
         found, index = cKDTree(centers).query(points, 2)

@@ -41,7 +41,9 @@ class Places:
         return moments
 
 
-def in_morton_order(given: Places, progress: Progress, *, merge: bool) -> tuple[Places, Ints, Ints]:
+def sort_in_morton_order(
+    given: Places, progress: Progress, *, merge: bool
+) -> tuple[Places, Ints, Ints]:
     """Sort the places. Return them, their Morton codes, and the new index of each given place.
 
     With `merge`, coincident places become one with their summed weight, and the result does not

@@ -14,7 +14,7 @@ from .space import Ground, Space
 
 # An edge that is straight in degrees is curved on the ground. Cut into pieces of this many
 # degrees, it is followed to about a centimetre.
-STEP = 0.004
+BORDER_STEP = 0.004
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Region:
 
     @classmethod
     def of(
-        cls, rings: Rings, space: Space, *, inverted: bool = False, step: float = STEP
+        cls, rings: Rings, space: Space, *, inverted: bool = False, step: float = BORDER_STEP
     ) -> Region | None:
         """Build a region from rings that do not cross. Return None if it has no border.
 
@@ -37,7 +37,7 @@ class Region:
         """
         grid, points, edges = EdgeGrid.of(rings), rings.xy, rings.edges
         if isinstance(space, Ground):
-            rings = rings.followed(step)
+            rings = rings.densify_degrees(step)
             points, edges = space.from_degrees(rings.xy), rings.edges[~_on_map_edge(rings)]
         edges = edges[(points[edges] != points[edges + 1]).any(axis=1)]
         if not len(edges):

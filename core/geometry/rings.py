@@ -41,21 +41,23 @@ class Rings:
         """Return the vertices of each ring."""
         return np.split(self.xy, run_starts(self.owners)[1:])
 
-    def divided(self, lengths: Floats) -> Rings:
+    def subdivide(self, lengths: Floats) -> Rings:
         """Cut each edge into equal pieces, as many as its entry in `lengths` rounded up."""
         counts, along = np.ones(len(self.xy), np.intp), np.diff(self.xy, axis=0, append=0)
         counts[self.edges] = np.maximum(np.ceil(lengths), 1)
         old, nth = expand(counts)
         return Rings(self.xy[old] + along[old] * (nth / counts[old])[:, None], self.owners[old])
 
-    def followed(self, step: float) -> Rings:
+    def densify_degrees(self, step: float) -> Rings:
         """Cut edges in degrees into pieces that are at most `step` long on a Mercator map."""
         # Whole degrees come first, or all of a long edge would get the scale of its polar end.
-        rings = self.divided(self.spans)
-        return rings.divided(turns(rings.xy[rings.edges], rings.xy[rings.edges + 1]) / step)
+        rings = self.subdivide(self.spans)
+        return rings.subdivide(
+            measure_on_mercator(rings.xy[rings.edges], rings.xy[rings.edges + 1]) / step
+        )
 
 
-def turns(starts: Floats, ends: Floats) -> Floats:
+def measure_on_mercator(starts: Floats, ends: Floats) -> Floats:
     """Measure edges between (n, 2) longitudes and latitudes, in degrees of a Mercator map.
 
     A line that is straight in one projection bends in another by about the square of this. The

@@ -79,7 +79,7 @@ def signed_areas(starts: Floats, ends: Floats) -> Floats:
     return (starts[:, 0] * ends[:, 1] - starts[:, 1] * ends[:, 0]) / 2
 
 
-def sample(outlines: Outlines, steps: Floats, to_space: ToSpace) -> Samples:
+def sample_shapes(outlines: Outlines, steps: Floats, to_space: ToSpace) -> Samples:
     """Sample the shapes on cells no larger than their (m, 2) `steps`. A sliver may get none."""
     low, spans = outlines.find_boxes()
     across = np.maximum(np.ceil(spans / steps), 1)

@@ -113,7 +113,7 @@ class SegmentIndex:
         share_no_end = np.all([(p != q).any(axis=1) for p in (a, b) for q in (c, d)], axis=0)
         return stride * int(np.count_nonzero(share_no_end & _intersect(a, b, c, d)[0])) // 2
 
-    def cuts(self, other: SegmentIndex, progress: Progress) -> tuple[Ints, Floats]:
+    def find_crossings(self, other: SegmentIndex, progress: Progress) -> tuple[Ints, Floats]:
         """Find where the `other` segments cross these, as a segment and a fraction of it."""
         found = []
         for some in chunks(len(self.segment_of_piece), 8):

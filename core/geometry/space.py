@@ -132,14 +132,14 @@ class Ground(_SpaceWithRegion):
         return 1e-3
 
 
-def arcs_over(chords: Floats) -> Floats:
+def chords_to_arcs(chords: Floats) -> Floats:
     """Convert chords to arcs on a sphere. Beyond the diameter, the result goes on rising."""
     within = np.minimum(chords, 2 * EQUATOR_RADIUS)
     return 2 * EQUATOR_RADIUS * np.arcsin(within / (2 * EQUATOR_RADIUS)) + (chords - within)
 
 
-def chords_under(arcs: Floats) -> Floats:
-    """Convert arcs to chords, as the inverse of `arcs_over`."""
+def arcs_to_chords(arcs: Floats) -> Floats:
+    """Convert arcs to chords, as the inverse of `chords_to_arcs`."""
     within = np.minimum(arcs, np.pi * EQUATOR_RADIUS)
     return 2 * EQUATOR_RADIUS * np.sin(within / (2 * EQUATOR_RADIUS)) + (arcs - within)
 

@@ -5,19 +5,19 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Floats, Mask
-from .nearest import nearest
+from .nearest import find_nearest
 
 MIN_GAP_RATIO = 3  # A stray is over this many times as far out as the farthest ordinary point.
-SAMPLE = 10_000  # The median is estimated from about this many points, which is faster.
+MEDIAN_SAMPLE = 10_000  # The median is estimated from about this many points, which is faster.
 
 
-def far_from_the_middle(points: Floats) -> Floats:
+def measure_from_median(points: Floats) -> Floats:
     """Measure the distance of (n, d) points from their coordinate-wise median."""
-    middle = np.median(points[:: len(points) // SAMPLE + 1], axis=0)
-    return nearest(points, middle[None])[1]
+    middle = np.median(points[:: len(points) // MEDIAN_SAMPLE + 1], axis=0)
+    return find_nearest(points, middle[None])[1]
 
 
-def strays(lengths: Floats) -> Mask:
+def find_strays(lengths: Floats) -> Mask:
     """Mark the lengths that lie beyond a wide gap. A long tail without a gap has no strays.
 
     At most 3 plus 1% of the lengths are marked, and never more than 10%.

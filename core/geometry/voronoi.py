@@ -13,21 +13,22 @@ from scipy.spatial import ConvexHull
 
 from ..arrays import Floats, Ints, squared_lengths
 from ..progress import Progress
-from .nearest import nearest
+from .nearest import find_nearest
 from .space import AXES
-from .vectors import norm
-from .vectors import unit as unit
+from .vectors import norm, unit
 
 # More generators than this are thinned first, because Qhull cannot be canceled while it runs.
 EXACT_SITES = 20_000
 
 
-def lift(points: Floats) -> Floats:
+def lift_to_paraboloid(points: Floats) -> Floats:
     """Lift (n, 2) planar points, scaled to about 1, to (n, 3) generators on the paraboloid."""
     return np.column_stack([points, 1 - squared_lengths(points) / 2])
 
 
-def borders(generators: Floats, owners: Ints, window: Floats, step: float) -> tuple[Floats, Ints]:
+def trace_voronoi_edges(
+    generators: Floats, owners: Ints, window: Floats, step: float
+) -> tuple[Floats, Ints]:
     """Trace the Voronoi edges between (n, 3) distinct generators that have different `owners`.
 
     1. Take each edge as a chain of segments, which runs a little past both of its vertices.
@@ -56,7 +57,7 @@ def borders(generators: Floats, owners: Ints, window: Floats, step: float) -> tu
     return np.concatenate(short), np.concatenate(sides)
 
 
-def condensed(generators: Floats, owners: Ints, progress: Progress) -> Ints:
+def condense(generators: Floats, owners: Ints, progress: Progress) -> Ints:
     """Select enough of the distinct generators that the nearest selected one has the right owner.
 
     This is Hart's condensed nearest neighbour rule (1968): start from an even sample, and add the
@@ -68,12 +69,13 @@ def condensed(generators: Floats, owners: Ints, progress: Progress) -> Ints:
         kept[wrong] = True
         rows, rest = np.flatnonzero(kept), np.flatnonzero(~kept)
         wrong = rest[
-            owners[rows[nearest(generators[rest], generators[rows], progress)[0]]] != owners[rest]
+            owners[rows[find_nearest(generators[rest], generators[rows], progress)[0]]]
+            != owners[rest]
         ]
     return np.flatnonzero(kept)
 
 
-def onto_ellipsoid(rays: Floats, one: Floats, other: Floats) -> Floats:
+def move_onto_ellipsoid(rays: Floats, one: Floats, other: Floats) -> Floats:
     """Move directions on a sphere's Voronoi edge to the ellipsoid's bisector of two points."""
     points, apart, between = AXES * unit(rays / AXES), one - other, (one + other) / 2
     for _ in range(2):
@@ -83,7 +85,7 @@ def onto_ellipsoid(rays: Floats, one: Floats, other: Floats) -> Floats:
     return points
 
 
-def neighbours(generators: Floats) -> Ints:
+def find_voronoi_neighbours(generators: Floats) -> Ints:
     """Find the (p, 2) pairs of generators whose Voronoi cells touch."""
     return _find_edges(generators)[0]
 

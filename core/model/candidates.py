@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Ints, run_starts
-from ..geometry.nearest import nearest
+from ..geometry.nearest import find_nearest
 from .problem import Problem
 
 
@@ -30,6 +30,6 @@ def usable_candidates(problem: Problem, *, capped: bool = False) -> Ints:
         required = required[np.isinf(sites.capacities[required])]
     if len(required):
         taken = sites.points[required]
-        apart = nearest(sites.points[rows], taken)[1]
+        apart = find_nearest(sites.points[rows], taken)[1]
         rows = rows[apart > problem.given.space.resolution(taken)]
     return rows

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Floats, Ints, squared_lengths
-from ..geometry.morton import halfway
+from ..geometry.morton import find_splits
 from ..progress import Progress
 from .demand import Demand
 
@@ -45,7 +45,7 @@ def split_into_cells(demand: Demand, sizes: list[int], progress: Progress) -> li
             costs = np.where(np.diff(edges) > 1, costs, -1)
             worst = np.flatnonzero(costs >= costs.max() / 2)
             worst = worst[np.argsort(-costs[worst], kind="stable")[: size + 1 - len(edges)]]
-            cuts = halfway(demand.codes, edges[worst], edges[worst + 1])
+            cuts = find_splits(demand.codes, edges[worst], edges[worst + 1])
             edges = np.sort(np.append(edges, cuts))
         found.append(edges[:-1] if size < len(demand) else np.arange(len(demand)))
     return found

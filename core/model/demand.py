@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import NO_CENTER, Floats, Ints, Mask, squared_lengths, sums_by
-from ..geometry.blocks import Level, assign, build_levels
-from ..geometry.nearest import nearest
+from ..geometry.ball_tree import BallLevel, assign_to_nearest, build_ball_tree
+from ..geometry.nearest import find_nearest
 from ..geometry.places import Places
-from ..geometry.space import Ground, arcs_over
+from ..geometry.space import Ground, chords_to_arcs
 from ..objectives.base import LloydObjective
 from ..objectives.geodesic import Geodesic
 from ..progress import Progress
@@ -60,7 +60,9 @@ class Demand(Places):
             return False
         if trips.max() < SHORT_TRIP:
             return False
-        chords, arcs = (weights * self.trip_sum.cost(each) for each in (trips, arcs_over(trips)))
+        chords, arcs = (
+            weights * self.trip_sum.cost(each) for each in (trips, chords_to_arcs(trips))
+        )
         return bool(arcs.sum() > (1 + CHORD_ERROR) * chords.sum())
 
     def costs(self, distances: Floats) -> Floats:
@@ -69,7 +71,7 @@ class Demand(Places):
 
     def total(self, centers: Floats) -> float:
         """The sum of the costs with these new centers."""
-        return float(self.costs(nearest(self.points, centers)[1]).sum())
+        return float(self.costs(find_nearest(self.points, centers)[1]).sum())
 
     def useful_spots(self, distances: Floats, progress: Progress) -> tuple[Floats, Floats]:
         """Where in the allowed region one more center would shorten a trip, and what it saves.
@@ -91,9 +93,11 @@ class Demand(Places):
         """Each place's nearest new center, or NO_CENTER where a fixed one is at least as near."""
         if not len(centers):
             return np.full(len(self), NO_CENTER, np.int32)
-        return assign(self.points, self.existing_distance, self.levels, centers, progress)
+        return assign_to_nearest(
+            self.points, self.existing_distance, self.levels, centers, progress
+        )
 
     @cached_property
-    def levels(self) -> list[Level]:
+    def levels(self) -> list[BallLevel]:
         """Nested blocks of neighbouring places, so that many can be assigned at a time."""
-        return build_levels(self.points, self.existing_distance)
+        return build_ball_tree(self.points, self.existing_distance)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import NO_CENTER, Floats, Ints
-from ..geometry.nearest import nearest
-from ..geometry.places import Places, in_morton_order
+from ..geometry.nearest import find_nearest
+from ..geometry.places import Places, sort_in_morton_order
 from ..objectives.base import LloydObjective, Objective
 from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import SILENT, Progress
@@ -144,7 +144,7 @@ def prepare_problem(
     weighted = Places(
         given.points[counted], given.weights[counted], given.rows[counted], given.space
     )
-    places, codes, merged_into = in_morton_order(weighted, progress, merge=travel.by_position)
+    places, codes, merged_into = sort_in_morton_order(weighted, progress, merge=travel.by_position)
     place_of_row = np.full(len(given), -1, np.int32)
     place_of_row[counted] = merged_into
     labels, distances = _measure_to_required(places, sites, progress)
@@ -159,5 +159,5 @@ def prepare_problem(
 def _measure_to_required(places: Places, sites: Sites, progress: Progress) -> tuple[Ints, Floats]:
     required = sites.points[sites.required]
     if required.size:
-        return nearest(places.points, required, progress)
+        return find_nearest(places.points, required, progress)
     return np.full(len(places), NO_CENTER, np.int32), np.full(len(places), np.inf)

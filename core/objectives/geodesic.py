@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..arrays import Floats, Ints
-from ..geometry.centers import along_geodesics
+from ..geometry.centers import step_along_geodesics
 from ..geometry.places import Places
-from ..geometry.space import arcs_over, chords_under
+from ..geometry.space import arcs_to_chords, chords_to_arcs
 from .base import LloydObjective
 from .total_distance import TOTAL_DISTANCE
 
@@ -19,16 +19,16 @@ class Geodesic(LloydObjective):
     planar: LloydObjective
 
     def cost(self, states: Floats) -> Floats:
-        return self.planar.cost(arcs_over(states))
+        return self.planar.cost(chords_to_arcs(states))
 
     def reach(self, costs: Floats) -> Floats:
-        return chords_under(self.planar.reach(costs))
+        return arcs_to_chords(self.planar.reach(costs))
 
     def table(self, points: Floats, centers: Floats) -> Floats:
         return self.cost(TOTAL_DISTANCE.table(points, centers))
 
     def recenter(self, places: Places, labels: Ints, centers: Floats) -> Floats:
-        return along_geodesics(places, labels, centers, self.planar.recenter, self.planar.cost)
+        return step_along_geodesics(places, labels, centers, self.planar.recenter, self.planar.cost)
 
     def reweigh(self, memberships: Floats, squares: Floats) -> Floats:
         return self.planar.reweigh(memberships, squares)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..geometry.centers import to_means
+from ..geometry.centers import move_to_means
 from ..geometry.nearest import squared_distances
 from ..geometry.places import Places
 from .base import LloydObjective
@@ -30,7 +30,7 @@ class SquaredDistance(LloydObjective):
         return squared_distances(points, centers)
 
     def recenter(self, places: Places, labels: Ints, centers: Floats) -> Floats:
-        return to_means(places, labels, centers)
+        return move_to_means(places, labels, centers)
 
     def reweigh(self, memberships: Floats, squares: Floats) -> Floats:
         return squares

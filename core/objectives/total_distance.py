@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
-from ..geometry.centers import toward_medians
+from ..geometry.centers import step_toward_medians
 from ..geometry.nearest import squared_distances
 from ..geometry.places import Places
 from .base import LloydObjective
@@ -31,7 +31,7 @@ class TotalDistance(LloydObjective):
         return np.sqrt(squares, out=squares)
 
     def recenter(self, places: Places, labels: Ints, centers: Floats) -> Floats:
-        return toward_medians(places, labels, centers)
+        return step_toward_medians(places, labels, centers)
 
     def reweigh(self, memberships: Floats, squares: Floats) -> Floats:
         # A place may lie exactly under its center, and must not cause a division by zero.

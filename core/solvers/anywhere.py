@@ -15,7 +15,7 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Floats
-from ..geometry.borders import rim_centers_in
+from ..geometry.allowed_circles import find_allowed_intersections
 from ..model.demand import Demand
 from ..model.options import Options
 from ..model.problem import Problem
@@ -88,7 +88,7 @@ class AnywhereSolver:
             far = demand.points[demand.existing_distance > radius]
             if not (len(far) and radius):
                 break
-            rim = rim_centers_in(demand.space, far, radius, RIM_SPOTS, rng)
+            rim = find_allowed_intersections(demand.space, far, radius, RIM_SPOTS, rng)
             spots = np.vstack([best.new_centers, rim, demand.space.confine(far)])
             among = with_spots(problem, spots)
             kept = np.intersect1d(best.kept, problem.sites.closable)

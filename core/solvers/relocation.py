@@ -19,7 +19,7 @@ from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution, score_solution
 from ..progress import Progress
-from ..travel.straight import straight_problem
+from ..travel.straight import build_straight_problem
 from .kmeans.solver import KMeansSolver, finish
 from .on_sites import SiteSolver
 from .spots import with_places_as_spots
@@ -52,7 +52,7 @@ def _with_coarser_samples(problem: Problem, progress: Progress) -> Problem:
     if problem.spread is not None and len(demand) > size:
         cells = build_coreset(demand, split_into_cells(demand, [size], progress)[0])
         given = Places.of(demand.space.project(cells.points), cells.weights, demand.space)
-        coarse = straight_problem(given, problem.sites, demand.trip_sum, progress)
+        coarse = build_straight_problem(given, problem.sites, demand.trip_sum, progress)
         coarse = coarse.with_new_count(problem.new_count).with_close_count(problem.close_count)
         if coarse.max_new >= problem.new_count:
             return coarse

@@ -16,7 +16,7 @@ from ..model.problem import Problem
 from ..model.travel import Block
 from ..objectives.base import Objective, Score, SharedObjective, TripSum
 from ..progress import Progress
-from .straight import Straight, to_centers
+from .straight import Straight, measure_to_centers
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,9 @@ class Costs:
         if isinstance(travel, Straight) and len(sites) > 1:
             centers = travel.points[sites]
             one, other = cKDTree(centers).query(self.demand.points, 2)[1].T
-            trips = to_centers(self.demand, centers, np.where(one == labels, other, one), progress)
+            trips = measure_to_centers(
+                self.demand, centers, np.where(one == labels, other, one), progress
+            )
             return self.trip_sum.cost(trips.distances)
         # Split the sites on each bit of their index, and search the half that lacks the nearest.
         # The second-nearest differs from it in some bit, so one of these searches finds it.

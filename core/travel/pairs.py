@@ -17,7 +17,7 @@ from ..progress import Progress
 RADIUS_FACTORS = (3, 12, np.inf)
 
 
-class Pairs(NamedTuple):
+class TripTable(NamedTuple):
     """Trips that are sorted by row, and within a row by distance."""
 
     rows: Ints
@@ -25,9 +25,9 @@ class Pairs(NamedTuple):
     distances: Floats
 
 
-def pairs_of(
+def build_trip_table(
     problem: Problem, cutoff: float, count: int | None, limit: int, progress: Progress
-) -> Pairs:
+) -> TripTable:
     """List each row's trips up to `cutoff`, or only the `count` shortest of those.
 
     Every row must have weight. Raises `TooManyPairs` if there are more than `limit` trips.
@@ -42,7 +42,7 @@ def pairs_of(
         typical = np.sqrt(count) * nearest[pending].mean() + problem.resolution + 1e-300
         radii = [np.minimum(times * (nearest + typical) / 2, cutoff) for times in RADIUS_FACTORS]
 
-    found = [Pairs(pending[:0], pending[:0], nearest[:0])]
+    found = [TripTable(pending[:0], pending[:0], nearest[:0])]
     for radius in radii:
         if not len(pending):
             break
@@ -50,7 +50,7 @@ def pairs_of(
         rows, columns, distances = _find_within(problem, some, within, count, limit, progress)
         done = (np.bincount(rows, minlength=len(pending)) == count) | (within >= cutoff)
         kept = done[rows]
-        found.append(Pairs(pending[rows[kept]], columns[kept], distances[kept]))
+        found.append(TripTable(pending[rows[kept]], columns[kept], distances[kept]))
         pending = pending[~done]
 
     # Each row gets the trips of its place.
@@ -61,21 +61,21 @@ def pairs_of(
         raise TooManyPairs(limit)
     rows, ranks = members(counts, problem.place_of_row)
     pairs = order[ranks]
-    return Pairs(rows, sites[columns[pairs]], distances[pairs])
+    return TripTable(rows, sites[columns[pairs]], distances[pairs])
 
 
 def _find_within(
     problem: Problem, places: Places, within: Floats, count: int, limit: int, progress: Progress
-) -> Pairs:
+) -> TripTable:
     """Find each place's `count` shortest trips that are no longer than its `within`."""
     sites = problem.sites.required
-    found, size = [Pairs(sites[:0], sites[:0], within[:0])], 0
+    found, size = [TripTable(sites[:0], sites[:0], within[:0])], 0
     for rows, columns, distances in problem.travel.blocks(places, sites, within, progress):
         wanted = np.isfinite(distances) & (distances <= within[rows, None])
         if len(columns) > count:
             wanted &= distances <= np.partition(distances, count - 1, axis=1)[:, count - 1, None]
         row, column = np.nonzero(wanted)
-        found.append(Pairs(rows[row], columns[column], distances[row, column]))
+        found.append(TripTable(rows[row], columns[column], distances[row, column]))
         if (size := size + len(row)) > limit:
             found = [_keep_shortest(found, count)]
             if (size := len(found[0].rows)) > limit:
@@ -83,8 +83,8 @@ def _find_within(
     return _keep_shortest(found, count)
 
 
-def _keep_shortest(found: list[Pairs], count: int) -> Pairs:
+def _keep_shortest(found: list[TripTable], count: int) -> TripTable:
     rows, sites, distances = map(np.concatenate, zip(*found))
     order = np.lexsort((sites, distances, rows))
     order = order[expand(np.bincount(rows))[1] < count]
-    return Pairs(rows[order], sites[order], distances[order])
+    return TripTable(rows[order], sites[order], distances[order])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints, chunks
-from ..geometry.nearest import nearest, squared_distances
+from ..geometry.nearest import find_nearest, squared_distances
 from ..geometry.places import Places
 from ..model.problem import Problem, prepare_problem
 from ..model.sites import Sites
@@ -31,7 +31,7 @@ class Straight:
         return length
 
     def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
-        return to_nearest(places, self.points[sites], progress)
+        return measure_to_nearest(places, self.points[sites], progress)
 
     def blocks(
         self, places: Places, sites: Ints, within: Floats, progress: Progress
@@ -47,20 +47,20 @@ class Straight:
             yield Block(rows, near, places.space.table(starts, ends[near]))
 
 
-def straight_problem(
+def build_straight_problem(
     given: Places, sites: Sites, objective: Objective, progress: Progress = SILENT
 ) -> Problem:
     """Build the problem in which the `given` rows travel in straight lines."""
     return prepare_problem(given, sites, objective, Straight(sites.points), progress)
 
 
-def to_nearest(places: Places, centers: Floats, progress: Progress) -> Trips:
+def measure_to_nearest(places: Places, centers: Floats, progress: Progress) -> Trips:
     """Measure each place's trip to its nearest center."""
-    labels = nearest(places.points, centers, progress)[0]
-    return to_centers(places, centers, labels, progress)
+    labels = find_nearest(places.points, centers, progress)[0]
+    return measure_to_centers(places, centers, labels, progress)
 
 
-def to_centers(places: Places, centers: Floats, labels: Ints, progress: Progress) -> Trips:
+def measure_to_centers(places: Places, centers: Floats, labels: Ints, progress: Progress) -> Trips:
     """Measure each place's trip to the center that its label names."""
     distances = np.empty(len(places))
     for rows in chunks(len(places), 4):

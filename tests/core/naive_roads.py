@@ -15,7 +15,7 @@ from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.travel.roads.building import build_graph
 from fckmeans.core.travel.roads.lines import Lines, Ways
-from fckmeans.core.travel.roads.network import Roads, road_problem
+from fckmeans.core.travel.roads.network import Roads, build_road_problem
 from fckmeans.core.travel.roads.obstacles import Obstacles
 
 LEAVING, ON_PUBLIC_ROADS, ARRIVING = range(3)  # how far a route has come
@@ -63,7 +63,7 @@ def problem(roads, points, fixed, weights=None, candidates=None, **choices):
     built = graph(roads, walking=choices.get("walking", 1), obstacles=in_the_way)
     limit, to_center = choices.get("limit", 2000), choices.get("to_center", True)
     used = Roads(built, limit, to_center, in_the_way.open_ground)
-    return road_problem(given, sites, choices.get("objective", TOTAL_DISTANCE), used)
+    return build_road_problem(given, sites, choices.get("objective", TOTAL_DISTANCE), used)
 
 
 def town(seed, size=6):

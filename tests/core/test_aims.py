@@ -8,7 +8,7 @@ import pytest
 
 from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, Visits, locate
 from fckmeans.core.errors import TooFewClosable, Unsupported
-from fckmeans.core.geometry.circles import one_center, rim_centers
+from fckmeans.core.geometry.circles import find_circle_intersections, find_one_center
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.space import GROUND
 from fckmeans.core.model.options import Options
@@ -28,8 +28,8 @@ from fckmeans.core.solvers.quotas import Quotas
 from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.matrix import Matrix
-from fckmeans.core.travel.roads.network import Roads, road_problem
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.travel.roads.network import Roads, build_road_problem
+from fckmeans.core.travel.straight import build_straight_problem
 from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.problems import planar
 
@@ -80,7 +80,7 @@ def town(seed, objective, *, size=60, required=1, closable=0, islands=False):
         naive.table(points[:size], sites.points),
     )
     if not islands:
-        return straight_problem(given, sites, objective), costs
+        return build_straight_problem(given, sites, objective), costs
     costs = costs.round()
     costs[:2, :-2] = costs[2:, -2:] = costs[2] = np.inf
     pairs = np.nonzero(np.isfinite(costs))
@@ -155,7 +155,7 @@ def test_moving_anywhere_on_the_roads_is_as_good_as_trying_every_spot(
     points, fixed = rng.uniform(0, 50, (60, 2)), rng.uniform(0, 50, (3, 2))
     sites = Sites.of(fixed).with_status(np.arange(3), Status.CLOSABLE)
     used = Roads(naive_roads.graph(roads), 2000, to_center=True)
-    problem = road_problem(Places.of(points), sites, objective, used)
+    problem = build_road_problem(Places.of(points), sites, objective, used)
     costs = np.empty((60, len(problem.sites.points)))
     table = Costs.uncapped(problem, problem.demand).table(np.arange(costs.shape[1]), SILENT)
     costs[problem.demand.rows] = problem.demand.trip_sum.reach(table)
@@ -247,7 +247,7 @@ def test_a_center_with_room_to_spare_sits_where_travel_is_least():
 def test_moving_anywhere_is_as_good_as_trying_each_closure(seed, objective):
     points, weights, _ = naive.towns(seed, 40)
     sites = Sites.of(points[:4] + 3).with_status(np.arange(4), Status.CLOSABLE)
-    problem = straight_problem(Places.of(points, weights), sites, objective).with_new_count(1)
+    problem = build_straight_problem(Places.of(points, weights), sites, objective).with_new_count(1)
     found = solved(problem.with_close_count(1))
     each = [solve(problem.after_closing(np.array([site]))).value for site in range(4)]
     assert found.value == pytest.approx(max(each) if found.maximized else min(each), rel=1e-4)
@@ -259,7 +259,9 @@ def test_moving_anywhere_is_as_good_as_trying_each_closure(seed, objective):
 def test_a_series_never_gets_worse_and_its_progress_never_falls(objective, anywhere):
     problem, costs = town(1, objective, size=30)
     if anywhere:
-        problem = straight_problem(problem.given, Sites.of(problem.required_points), objective)
+        problem = build_straight_problem(
+            problem.given, Sites.of(problem.required_points), objective
+        )
     heard = []
     found = list(solve_series(problem.with_new_count(5), Options(), Progress(heard.append)))
     standings = [score_solution(problem, each) for each in found]
@@ -283,14 +285,14 @@ def test_a_trip_of_just_the_distance_is_covered_and_weightless_rows_count_for_no
 def test_the_one_center_is_the_smallest_balls_middle(dimensions):
     rng = np.random.default_rng(dimensions)
     points = rng.integers(0, 9, (60, dimensions)).astype(float)
-    center = one_center(points, np.full(60, np.inf), points[0])
+    center = find_one_center(points, np.full(60, np.inf), points[0])
     others = center + 1e-3 * rng.standard_normal((2000, dimensions))
     assert naive.table(points, center[None]).max() <= naive.table(points, others).max(axis=0).min()
 
 
 def test_rim_spots_on_the_ground_are_the_radius_from_both_points():
     points = GROUND.from_degrees(np.array([[29, 41], [29.01, 41.003]]))
-    spots = rim_centers(points, GROUND, 900, 10, np.random.default_rng(0))
+    spots = find_circle_intersections(points, GROUND, 900, 10, np.random.default_rng(0))
     assert GROUND.distance(spots[:, None], points) == pytest.approx(np.full((2, 2), 900), rel=1e-6)
     assert GROUND.distance(*spots) > 900
 

@@ -24,7 +24,7 @@ from fckmeans.core.solvers.capacity.packing import packed
 from fckmeans.core.solvers.capacity.transportation import Amounts, Transportation
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.matrix import Matrix
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.travel.straight import build_straight_problem
 from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.problems import OBJECTIVES, planar
 
@@ -410,7 +410,9 @@ def test_moving_anywhere_closes_the_facility_that_holds_too_little():
     points = [(0, 0)] * 4 + [(100, 0)] * 4
     problem = capped(points, [(0, 0), (101, 0)], [1, 4], 4)
     given = problem.given, problem.sites.with_status(np.arange(2), Status.CLOSABLE)
-    found = solve(straight_problem(*given, TOTAL_DISTANCE).with_new_count(1).with_close_count(1))
+    found = solve(
+        build_straight_problem(*given, TOTAL_DISTANCE).with_new_count(1).with_close_count(1)
+    )
     assert (found.kept.tolist(), found.centers[1].tolist(), found.value) == ([1], [0, 0], 4)
 
 

@@ -22,7 +22,7 @@ from fckmeans.core.solvers import cost_table
 from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.solvers.swap_search import polish
 from fckmeans.core.travel.matrix import Matrix
-from fckmeans.core.travel.straight import Straight, straight_problem
+from fckmeans.core.travel.straight import Straight, build_straight_problem
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.problems import OBJECTIVES, planar
 
@@ -161,9 +161,9 @@ def test_a_center_on_every_point_covers_all_at_distance_zero(space):
     given = Places.of(
         GROUND.from_degrees(points) if space is GROUND else points, rng.random(12), space
     )
-    problem = straight_problem(given, Sites.of(given.points[:0]), SQUARED_DISTANCE).with_new_count(
-        12
-    )
+    problem = build_straight_problem(
+        given, Sites.of(given.points[:0]), SQUARED_DISTANCE
+    ).with_new_count(12)
     assert covered_share(problem, solve(problem), 0) == 1
 
 

@@ -18,7 +18,7 @@ from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.solvers.series import solve_series
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.travel.straight import build_straight_problem
 from fckmeans.tests.core.problems import OBJECTIVES
 
 RNG = np.random.default_rng(5)
@@ -27,7 +27,9 @@ CITIES, PEOPLE = RNG.uniform((-150, -45), (150, 65), (18, 2)), RNG.uniform(1, 9,
 
 def problem_of(objective, cities=CITIES, people=PEOPLE, fixed=(), space=GROUND):
     sites = Sites.of(GROUND.from_degrees(np.reshape(fixed, (-1, 2))))
-    return straight_problem(Places.of(GROUND.from_degrees(cities), people, space), sites, objective)
+    return build_straight_problem(
+        Places.of(GROUND.from_degrees(cities), people, space), sites, objective
+    )
 
 
 def cost(objective, center, rows=slice(None)):

@@ -21,7 +21,7 @@ from fckmeans.core.solve import solve, solve_existing
 from fckmeans.core.solvers import cost_table
 from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.travel.costs import Costs
-from fckmeans.core.travel.roads.network import Roads, road_problem
+from fckmeans.core.travel.roads.network import Roads, build_road_problem
 from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.problems import planar
 
@@ -92,7 +92,7 @@ def test_it_finds_the_best_spot_on_the_roads(objective):
     roads = [(shape / 10, *paces) for shape, *paces in naive_roads.town(0)]
     points, fixed = rng.uniform(0, 50, (60, 2)), rng.uniform(0, 50, (2, 2))
     used = Roads(naive_roads.graph(roads), 2000, to_center=True)
-    problem = road_problem(Places.of(points), Sites.of(fixed), objective, used)
+    problem = build_road_problem(Places.of(points), Sites.of(fixed), objective, used)
     every = np.arange(len(problem.sites.points))
     distances = Costs.uncapped(problem, problem.demand).table(every, SILENT)
     assert solve(problem.with_new_count(1)).value == pytest.approx(

@@ -20,7 +20,7 @@ from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve, solve_existing
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.travel.straight import build_straight_problem
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.problems import planar
 
@@ -33,7 +33,7 @@ def line(*xs):
 
 
 def towns(sites, objective=TOTAL_DISTANCE):
-    return straight_problem(Places.of(line(0, 10, 30, 100), WEIGHTS), sites, objective)
+    return build_straight_problem(Places.of(line(0, 10, 30, 100), WEIGHTS), sites, objective)
 
 
 @pytest.mark.parametrize("candidates", [None, line(30, 100)])

@@ -22,7 +22,7 @@ from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.solvers.series import solve_series
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.travel.straight import build_straight_problem
 from fckmeans.tests.core.problems import OBJECTIVES
 
 AIMS = [
@@ -78,7 +78,7 @@ def allowed_spots(rings, inverted, across, along):
 def problem_in(rings, inverted, points, objective, fixed=()):
     space = replace(PLANE, region=Region.of(Rings.of(rings), PLANE, inverted=inverted))
     sites = Sites.of(np.reshape(fixed, (-1, 2)).astype(float))
-    return straight_problem(Places.of(np.array(points, float), None, space), sites, objective)
+    return build_straight_problem(Places.of(np.array(points, float), None, space), sites, objective)
 
 
 def losses(objective, trips):
@@ -121,7 +121,7 @@ def test_cuts_are_where_segments_cross():
         fractions = np.linalg.solve(ways, c[other] - a[row])
         if ((fractions > 0) & (fractions < 1)).all():
             expected.append((row, fractions[0]))
-    found = np.column_stack(SegmentIndex.of(a, b).cuts(SegmentIndex.of(c, d), SILENT))
+    found = np.column_stack(SegmentIndex.of(a, b).find_crossings(SegmentIndex.of(c, d), SILENT))
     assert found == pytest.approx(np.array(sorted(expected)))
 
 

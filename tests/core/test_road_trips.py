@@ -9,10 +9,10 @@ from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.travel.costs import Costs
-from fckmeans.core.travel.pairs import pairs_of
+from fckmeans.core.travel.pairs import build_trip_table
 from fckmeans.core.travel.roads import walks
 from fckmeans.core.travel.roads.ferries import find_ferry_riders
-from fckmeans.core.travel.roads.routes import catchments, polylines, routes
+from fckmeans.core.travel.roads.routes import build_catchments, to_polylines, trace_routes
 from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.naive_roads import countryside, ferry, obstacles, problem, road
 
@@ -64,7 +64,9 @@ def test_every_trip_is_the_naive_one(monkeypatch, seed, site_count, to_center):
 def test_the_table_of_pairs_has_the_walks(cutoff, count):
     roads, (points, sites) = countryside(3), np.split(scattered(3, 90), [60])
     table = naive_roads.table(roads, points, sites, WALKING)
-    found = pairs_of(problem(roads, points, sites, walking=WALKING), cutoff, count, 9999, SILENT)
+    found = build_trip_table(
+        problem(roads, points, sites, walking=WALKING), cutoff, count, 9999, SILENT
+    )
     assert list(zip(found.rows, found.sites)) == [
         (row, site)
         for row, costs in enumerate(table)
@@ -101,8 +103,8 @@ def test_routes_are_as_long_as_the_trips_and_walks_have_none(seed):
     asked = problem(roads, points, sites)
     found, graph = solve(asked), asked.travel.graph
     walked = (on_foot <= by_road)[np.arange(100), found.labels]
-    for rows, owners, stretches in routes(asked.travel, found, SILENT):
-        vertices, stretch = polylines(graph, stretches, graph.vertices)
+    for rows, owners, stretches in trace_routes(asked.travel, found, SILENT):
+        vertices, stretch = to_polylines(graph, stretches, graph.vertices)
         for index, row in enumerate(rows):
             route = vertices[owners[stretch] == index]
             line = np.vstack([sites[found.labels[row]], route, points[row]])
@@ -110,7 +112,7 @@ def test_routes_are_as_long_as_the_trips_and_walks_have_none(seed):
             length = np.linalg.norm(np.diff(line, axis=0), axis=1).sum()
             assert length == pytest.approx(found.distances[row])
     assert walked.any()
-    assert not catchments(asked.travel, found, walked * 1.0, SILENT).flows.any()
+    assert not build_catchments(asked.travel, found, walked * 1.0, SILENT).flows.any()
 
 
 @pytest.mark.parametrize("seed", range(3))

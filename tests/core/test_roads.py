@@ -13,9 +13,9 @@ from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.solvers import cost_table
 from fckmeans.core.travel.costs import Costs
-from fckmeans.core.travel.pairs import pairs_of
-from fckmeans.core.travel.roads.lines import densified
-from fckmeans.core.travel.roads.routes import catchments, polylines, routes
+from fckmeans.core.travel.pairs import build_trip_table
+from fckmeans.core.travel.roads.lines import densify
+from fckmeans.core.travel.roads.routes import build_catchments, to_polylines, trace_routes
 from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.naive_roads import problem, road, town
 from fckmeans.tests.core.problems import OBJECTIVES, planar
@@ -82,11 +82,11 @@ def test_lines_that_only_cross_are_a_bridge():
 
 def test_added_vertices_join_nothing_and_are_the_same_either_way():
     across, up = (
-        densified(np.array(ends), np.array([3, 0]))[0]
+        densify(np.array(ends), np.array([3, 0]))[0]
         for ends in ([(-2.0, 0), (2, 0)], [(0, -2.0), (0, 2)])
     )
     assert len(np.unique(np.vstack([across, up]), axis=0)) == 10
-    np.testing.assert_array_equal(densified(up[[-1, 0]], np.array([3, 0]))[0], up[::-1])
+    np.testing.assert_array_equal(densify(up[[-1, 0]], np.array([3, 0]))[0], up[::-1])
 
 
 def test_a_grid_whose_lines_only_cross_is_refused():
@@ -217,8 +217,8 @@ def test_routes_are_unbroken_and_as_long_as_the_trips(seed, nearest):
             found, labels=(found.labels + 1) % 3, distances=distances, nearest=found.distances
         )
     lengths = network.rows.legs + network.sites.legs[found.labels]
-    for rows, owners, stretches in routes(network, found, SILENT):
-        vertices, stretch = polylines(network.graph, stretches, network.graph.vertices)
+    for rows, owners, stretches in trace_routes(network, found, SILENT):
+        vertices, stretch = to_polylines(network.graph, stretches, network.graph.vertices)
         for index, row in enumerate(rows):
             line = vertices[owners[stretch] == index]
             if not len(line):
@@ -233,7 +233,7 @@ def test_roads_are_cut_where_catchments_meet_and_carry_their_flow():
     roads = [road((0, 0), (400, 0), (1000, 0)), road((400, 0), (400, 300))]
     weights = np.array([1.0, 2, 4, 8])
     asked = problem(roads, [(400, 300), (450, 0), (700, 0), (0, 0)], [(100, 0), (1000, 0)], weights)
-    graph, found = asked.travel.graph, catchments(asked.travel, solve(asked), weights, SILENT)
+    graph, found = asked.travel.graph, build_catchments(asked.travel, solve(asked), weights, SILENT)
     ends = (
         graph.interpolate(found.stretches.edges, each, graph.vertices)
         for each in found.stretches[1:]
@@ -264,12 +264,12 @@ def test_the_table_of_pairs(cutoff, count, by_road):
         for site in np.argsort(costs)[:count]
         if costs[site] <= cutoff
     ]
-    found = pairs_of(asked, cutoff, count, len(expected), SILENT)
+    found = build_trip_table(asked, cutoff, count, len(expected), SILENT)
     assert list(zip(found.rows, found.sites)) == expected
     np.testing.assert_allclose(found.distances, table[found.rows, found.sites])
     if expected:
         with pytest.raises(TooManyPairs):
-            pairs_of(asked, cutoff, count, len(expected) - 1, SILENT)
+            build_trip_table(asked, cutoff, count, len(expected) - 1, SILENT)
 
 
 def test_memory_does_not_grow_as_demand_times_junctions(monkeypatch):

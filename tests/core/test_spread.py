@@ -9,14 +9,14 @@ from scipy.optimize import linprog
 from scipy.spatial.distance import cdist
 
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.geometry.sampling import LINE, POINTS, POLYGON, Outlines, sample
+from fckmeans.core.geometry.sampling import LINE, POINTS, POLYGON, Outlines, sample_shapes
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.model.spread import Spread
 from fckmeans.core.model.travel import Trips
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
-from fckmeans.core.spreading import BUDGET, PER_CENTER, needs_of, samples_for
-from fckmeans.core.travel.straight import straight_problem
+from fckmeans.core.spreading import BUDGET, PER_CENTER, plan_sampling, sample_demand
+from fckmeans.core.travel.straight import build_straight_problem
 from fckmeans.tests.core.problems import OBJECTIVES, planar
 
 
@@ -58,7 +58,7 @@ def moments(rings):
 def test_samples_have_each_polygons_exact_area_and_centroid(seed):
     rng = np.random.default_rng(seed)
     shapes = [[star(rng, 5, 10), star(rng, 1, 3)[::-1], star(rng, 1, 2) + 30] for _ in range(4)]
-    found = sample(outlines(shapes), rng.uniform(0.1, 9, (4, 2)), flat)
+    found = sample_shapes(outlines(shapes), rng.uniform(0.1, 9, (4, 2)), flat)
     for owner, rings in enumerate(shapes):
         xy, sizes = found.xy[found.owners == owner], 16 * found.sizes[found.owners == owner]
         np.testing.assert_allclose([sizes.sum(), *(sizes @ xy)], moments(rings), rtol=1e-7)
@@ -66,7 +66,7 @@ def test_samples_have_each_polygons_exact_area_and_centroid(seed):
 
 def test_edges_on_the_grid_give_whole_cells_and_none_in_a_hole():
     ring = [*box(0, 0, 3), box(1, 1, 1)[0][::-1]]
-    found = sample(outlines([ring]), np.ones((1, 2)), flat)
+    found = sample_shapes(outlines([ring]), np.ones((1, 2)), flat)
     cells = {(x + 0.5, y + 0.5) for x, y in product(range(3), repeat=2)} - {(1.5, 1.5)}
     assert sorted(map(tuple, found.xy.round(9).tolist())) == sorted(cells)
     np.testing.assert_allclose(found.sizes, found.sizes[0])
@@ -77,7 +77,7 @@ def test_samples_have_a_lines_exact_length_and_centroid(seed):
     line = np.vstack(
         [np.random.default_rng(seed).normal(size=(30, 2)).cumsum(axis=0), [(0, 9)] * 2]
     )
-    found = sample(outlines([[line], [[(4, 0), (4, 6)]]], LINE), np.full((2, 2), 0.3), flat)
+    found = sample_shapes(outlines([[line], [[(4, 0), (4, 6)]]], LINE), np.full((2, 2), 0.3), flat)
     lengths, own = np.hypot(*np.diff(line, axis=0).T), found.owners == 0
     np.testing.assert_allclose(found.sizes[own].sum(), lengths.sum())
     np.testing.assert_allclose(
@@ -87,7 +87,9 @@ def test_samples_have_a_lines_exact_length_and_centroid(seed):
 
 
 def test_each_part_of_a_multipoint_is_a_sample():
-    found = sample(outlines([[[(0, 0)] * 2, [(1, 0)] * 2]], POINTS), np.full((1, 2), 9.0), flat)
+    found = sample_shapes(
+        outlines([[[(0, 0)] * 2, [(1, 0)] * 2]], POINTS), np.full((1, 2), 9.0), flat
+    )
     assert (found.xy.tolist(), found.sizes.tolist()) == ([[0, 0], [1, 0]], [1, 1])
 
 
@@ -96,8 +98,8 @@ def test_the_budget_is_kept_and_goes_to_the_heavy_and_the_large():
     shapes = [box(0, 0, 100), box(100, 0, 100), box(200, 0, 400), sliver]
     middles, sides = [(50, 50), (150, 50), (400, 200), (600, 600)], np.array([100, 100, 400, 900])
     problem = planar(middles, weights=np.array([1.0, 16, 1, 1])).with_new_count(4)
-    needs = needs_of(problem, sides * 2**0.5, SILENT)
-    counts = np.bincount(samples_for(needs, outlines(shapes), np.ones((4, 2)), flat, None).owners)
+    needs = plan_sampling(problem, sides * 2**0.5, SILENT)
+    counts = np.bincount(sample_demand(needs, outlines(shapes), np.ones((4, 2)), flat, None).owners)
     assert counts.sum() == pytest.approx(BUDGET + 4 * PER_CENTER, rel=0.05)
     assert counts[1:3] / counts[0] == pytest.approx([4, 2], rel=0.05)
 
@@ -106,7 +108,7 @@ def test_only_shapes_near_a_center_or_heavy_are_spread_among_many_small_ones():
     points, weights = np.random.default_rng(0).uniform(0, 10_000, (20_000, 2)), np.ones(20_000)
     points[7], weights[7] = (2000, 2000), 500
     problem = planar(points, [(5000, 5000)], weights).with_new_count(3)
-    spread = needs_of(problem, np.full(len(points), 15.0), SILENT).features
+    spread = plan_sampling(problem, np.full(len(points), 15.0), SILENT).features
     near = np.flatnonzero(cdist(points, [(5000, 5000)])[:, 0] < 90)
     assert len(near)
     assert spread.tolist() == sorted([7, *near])
@@ -141,7 +143,7 @@ def test_a_capacity_shares_a_shape_among_centers_as_a_linear_program_does(object
     spread, sites = clouds(rng, 3), rng.uniform(0, 100, (4, 2))
     weights = spread.samples.weights
     capacity = 0.26 * weights.sum()  # less than the heaviest shape
-    problem = straight_problem(
+    problem = build_straight_problem(
         spread.samples, Sites.of(sites).with_capacities(capacity, 0), objective
     )
     found = solve(replace(problem, spread=spread))

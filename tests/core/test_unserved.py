@@ -16,7 +16,7 @@ from fckmeans.core import (
     errors,
     locate,
 )
-from fckmeans.core.geometry.strays import strays
+from fckmeans.core.geometry.strays import find_strays
 
 # A depot, a town site and an island site. The town has a trip of 10 today, and the island none.
 TOWN, ISLAND = [10, 4, np.inf], [np.inf, np.inf, 1]
@@ -94,10 +94,10 @@ def test_demand_that_no_site_reaches_does_not_flatter_the_gap():
 
 def test_strays_are_few_and_lie_beyond_a_gap():
     town = np.linspace(0, 10, 100)
-    assert np.flatnonzero(strays(np.append(town, [40, 1000]))).tolist() == [100, 101]
-    assert not strays(np.append(town, [20, 40, 80])).any()
-    assert not strays(np.append(town, np.full(20, 1000))).any()
-    assert not strays(np.array([1.0, 1, 1000])).any()
+    assert np.flatnonzero(find_strays(np.append(town, [40, 1000]))).tolist() == [100, 101]
+    assert not find_strays(np.append(town, [20, 40, 80])).any()
+    assert not find_strays(np.append(town, np.full(20, 1000))).any()
+    assert not find_strays(np.array([1.0, 1, 1000])).any()
 
 
 @pytest.mark.parametrize(

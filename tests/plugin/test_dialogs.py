@@ -10,7 +10,7 @@ from qgis.PyQt.QtWidgets import QGroupBox
 
 from fckmeans.algorithms.base import Algorithm
 from fckmeans.algorithms.locate import Locate
-from fckmeans.algorithms.parameters.kinds import section, section_of
+from fckmeans.algorithms.parameters.kinds import get_section, section
 
 
 class WithCheckBox(Locate):
@@ -20,7 +20,7 @@ class WithCheckBox(Locate):
         items = super().interface()
         (roads,) = (each for each in items if each.name() == "NETWORK")
         tolls = QgsProcessingParameterBoolean("TOLLS", "Use toll roads", defaultValue=True)
-        return [*items, *section(section_of(roads), [tolls])]
+        return [*items, *section(get_section(roads), [tolls])]
 
 
 @pytest.fixture

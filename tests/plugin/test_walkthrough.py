@@ -6,7 +6,7 @@ import pytest
 from qgis.core import QgsApplication, QgsProcessingFeatureSourceDefinition, QgsVectorLayer
 
 from fckmeans.algorithms.base import Algorithm
-from fckmeans.algorithms.parameters.kinds import section_of
+from fckmeans.algorithms.parameters.kinds import get_section
 from fckmeans.tests.helpers import CITY, COVERAGE, ROOT, SAMPLE, run
 
 PAGE = (ROOT / "docs/walkthrough.md").read_text(encoding="utf-8")
@@ -61,7 +61,7 @@ def test_each_setting_is_where_the_page_says_in_qgis_3_and_4(plugin, monkeypatch
             (found,) = (
                 each for each in algorithm.parameterDefinitions() if each.description() == label
             )
-            assert (section_of(found) or "Advanced Parameters") == in_qgis_3, label
+            assert (get_section(found) or "Advanced Parameters") == in_qgis_3, label
             assert bool(found.flags() & found.Flag.FlagAdvanced) == ("Advanced" in in_qgis_4), label
 
 

@@ -21,7 +21,7 @@ from qgis.core import (
 from ....core.arrays import Floats, Mask
 from ....core.progress import Progress
 from ....i18n import tr
-from ...questions import Inputs
+from ...inputs import Inputs
 from ...wording import amount, quoted
 from ..frame import Frame
 from ..layers.sources import Source

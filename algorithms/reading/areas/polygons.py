@@ -21,7 +21,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ....core.arrays import Floats
-from ....core.geometry.rings import Rings, turns
+from ....core.geometry.rings import Rings, measure_on_mercator
 from ....core.progress import SILENT, Progress
 from ..frame import vertices
 from ..geometries import flat
@@ -147,14 +147,14 @@ def in_degrees(
     """Polygons whose coordinates are about `unit` degrees, with a vertex at every `step`."""
     rings, counts = rings_of(polygons)
     # After this no edge is so long that it could be taken to run the other way round the Earth.
-    rings = rings.divided(unit * rings.spans)
+    rings = rings.subdivide(unit * rings.spans)
     degrees = transform(rings.xy)
     for _ in range(REFINEMENTS):
         starts, ends = degrees[rings.edges], degrees[rings.edges + 1]
         ends[:, 0] -= 360 * np.round((ends - starts)[:, 0] / 360)
-        if (steps := turns(starts, ends) / step).max() <= 1:
+        if (steps := measure_on_mercator(starts, ends) / step).max() <= 1:
             break
-        rings = rings.divided(steps)
+        rings = rings.subdivide(steps)
         degrees = transform(rings.xy)
     parts: list[QgsGeometry] = []
     for own in by_polygon(Rings(degrees, rings.owners), counts):

@@ -18,7 +18,7 @@ from qgis.core import (
 )
 
 from ....core.arrays import Floats
-from ....core.geometry.regions import STEP, Region
+from ....core.geometry.regions import BORDER_STEP, Region
 from ....core.geometry.rings import Rings
 from ....core.progress import Progress
 from ....i18n import tr
@@ -45,7 +45,7 @@ def region_of(areas: list[Area], frame: Frame, demand: Floats, progress: Progres
         if frame.ground or area.source.crs != frame.crs
     )
     frame = _cut_open(frame, demand[:1])
-    step, window = max(STEP, length / ADDED_VERTICES), _window(frame, demand)
+    step, window = max(BORDER_STEP, length / ADDED_VERTICES), _window(frame, demand)
     with explained([area.source for area in areas]):
         (polygons, inside), *others = (
             _charted(area, frame, window, step, stretch)
@@ -94,7 +94,7 @@ def _charted(
     if not (polygons := shapes.cut([QgsGeometry.fromRect(window)], polygons, keep=area.allowed)):
         return [], True
     rings, counts = shapes.rings_of(polygons)
-    rings = rings.followed(step)
+    rings = rings.densify_degrees(step)
     if np.isnan(xy := frame.transform(rings.xy, wgs84(), frame.crs, progress.at(1))).any():
         raise shapes.Unusable
     drawn = map(shapes.polygon, shapes.by_polygon(Rings(xy, rings.owners), counts))

@@ -23,8 +23,8 @@ from qgis.core import (
 )
 
 from ....i18n import tr
+from ...inputs import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
 from ...parameters.arguments import Arguments
-from ...questions import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
 from ...wording import amount, quoted
 from ..frame import wgs84
 from ..travel.osm import CLASS_KEYS
@@ -74,7 +74,11 @@ def _header_finder(
     if layer.wkbType() == QgsWkbTypes.Type.NoGeometry:
         return find_coordinate_header
     # GDAL makes geometry of a column named WKT, which has no CRS and so no place on the ground.
-    bare_wkt = layer.storageType() == "CSV" and not layer.crs().isValid() and arguments.ground()
+    bare_wkt = (
+        layer.storageType() == "CSV"
+        and not layer.crs().isValid()
+        and arguments.measures_on_ground()
+    )
     of_points = isinstance(wanted, (DemandInput, SitesInput))
     return find_coordinate_header if bare_wkt and of_points and _has_coordinates(layer) else None
 

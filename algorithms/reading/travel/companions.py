@@ -16,7 +16,7 @@ from qgis.core import QgsCoordinateReferenceSystem, QgsField, QgsFields, QgsGeom
 
 from ....core.arrays import Floats, Ints, Mask
 from ....core.progress import Progress
-from ...questions import Mode
+from ...inputs import Mode
 from ..geometries import parsed
 from . import osm
 from .access import Access, find_node_access

@@ -13,7 +13,7 @@ from qgis.core import QgsFields, QgsGeometry, QgsProcessingException, QgsWkbType
 from ....core.arrays import Floats
 from ....core.progress import Progress
 from ....i18n import tr
-from ...questions import RoadsInput
+from ...inputs import RoadsInput
 from ...wording import amount
 from ..frame import WKB_HEADER
 from ..geometries import flat

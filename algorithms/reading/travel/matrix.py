@@ -15,7 +15,7 @@ from ....core.geometry.space import GROUND
 from ....core.progress import Progress
 from ....core.travel.matrix import Matrix
 from ....i18n import tr
-from ...questions import MatrixInput
+from ...inputs import MatrixInput
 from ...wording import listed, quoted
 from ..demand import DemandLayer
 from ..layers.identities import UNKNOWN, require_distinct

@@ -9,7 +9,7 @@ import numpy as np
 from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
 from ....core.arrays import Floats, Ints, Mask
-from ....core.geometry.nearest import nearest
+from ....core.geometry.nearest import find_nearest
 from ....i18n import tr
 from ...wording import amount, quoted
 from ..layers.identities import UNKNOWN
@@ -68,7 +68,7 @@ def find_forgotten(pairs: Pairs, facilities: Ints, listed: Mask, own_sites: Ints
     farthest = np.zeros(len(pairs.demand_points))
     np.fmax.at(farthest, pairs.demand_rows, pairs.straight_lines())
     rows = np.flatnonzero(farthest)
-    labels, distances = nearest(pairs.demand_points[rows], pairs.site_points[facilities])
+    labels, distances = find_nearest(pairs.demand_points[rows], pairs.site_points[facilities])
     sites = facilities[labels]
     passed_over = farthest[rows] > distances * (DETOUR if pairs.is_cut() else TIE)
     # QGIS's “Distance matrix” never pairs a place with itself, so that gap shows nothing.

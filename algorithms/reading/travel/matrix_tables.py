@@ -12,7 +12,7 @@ from qgis.core import QgsFeature, QgsProcessingException
 from ....core.arrays import Floats, Ints, Mask
 from ....core.progress import Progress
 from ....i18n import tr
-from ...questions import MatrixInput
+from ...inputs import MatrixInput
 from ...wording import amount
 from ..layers.headers import FIRST_ROWS, UNNAMED
 from ..layers.identities import UNKNOWN, matched

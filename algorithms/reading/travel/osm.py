@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...questions import Mode
+from ...inputs import Mode
 
 
 class Tags(dict[str, str]):

@@ -13,12 +13,12 @@ from ....core.errors import UnjoinedLines
 from ....core.geometry.regions import Region
 from ....core.progress import Progress
 from ....core.travel.roads.building import build_graph
-from ....core.travel.roads.lines import Lines, Ways, densified
+from ....core.travel.roads.lines import Lines, Ways, densify
 from ....core.travel.roads.network import Roads
 from ....core.travel.roads.obstacles import Obstacles
 from ....i18n import tr
+from ...inputs import Mode, RoadsInput
 from ...messages import roads as messages
-from ...questions import Mode, RoadsInput
 from ...wording import amount
 from ..frame import Frame
 from ..layers.sources import Source
@@ -149,7 +149,7 @@ def _place_lines(
     points = placed(source, xy, ids[line_of_vertex], frame, progress)
     if not frame.ground:
         return points, line_of_vertex
-    xy, old = densified(xy, _count_missing_vertices(source, xy, points, line_of_vertex))
+    xy, old = densify(xy, _count_missing_vertices(source, xy, points, line_of_vertex))
     added, line_of_vertex, points = np.diff(old, prepend=-1) == 0, line_of_vertex[old], points[old]
     points[added] = placed(source, xy[added], ids[line_of_vertex[added]], frame, progress.at(1))
     return points, line_of_vertex

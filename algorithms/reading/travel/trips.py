@@ -13,12 +13,12 @@ from qgis.core import QgsProcessingException, QgsProcessingFeedback
 from ....core.errors import OffRoad, Unreachable
 from ....core.model.problem import Problem, prepare_problem
 from ....core.progress import Progress
-from ....core.spreading import Reach
-from ....core.travel.roads.network import Network, find_reach, road_problem
-from ....core.travel.straight import straight_problem
+from ....core.spreading import RoadReach
+from ....core.travel.roads.network import Network, build_road_problem, find_reach
+from ....core.travel.straight import build_straight_problem
 from ....i18n import tr
+from ...inputs import MatrixInput, RoadsInput
 from ...messages.roads import describe_trips, tell_of_barriers
-from ...questions import MatrixInput, RoadsInput
 from ...units import MATRIX, MINUTES, Unit
 from ...wording import amount, listed
 from ..demand import DemandLayer
@@ -56,7 +56,7 @@ class Ends:
             spread := spread_of(self.demand, self.frame, centroids, feedback, progress)
         ):
             terms = spread.samples, centroids.sites, centroids.objective
-            problem = replace(straight_problem(*terms, progress.at(1)), spread=spread)
+            problem = replace(build_straight_problem(*terms, progress.at(1)), spread=spread)
         return Measured(problem, self.frame.unit, tr("Trips are straight lines."))
 
     def by_road(
@@ -75,12 +75,14 @@ class Ends:
         roads = read_roads(layer, wanted, self.frame, open_ground, feedback, progress.part(0, 0.6))
         with self._refusing_far_points(layer.name, wanted):
             if self.spreading:
-                reach = Reach(*find_reach(roads, centroids.sites, progress.at(0.6)))
+                reach = RoadReach(*find_reach(roads, centroids.sites, progress.at(0.6)))
                 stretch = progress.part(0.6, 0.7)
                 spread = spread_of(self.demand, self.frame, centroids, feedback, stretch, reach)
             given = spread.samples if spread else centroids.given
             terms = given, centroids.sites, centroids.objective
-            problem = replace(road_problem(*terms, roads, progress.part(0.7, 1)), spread=spread)
+            problem = replace(
+                build_road_problem(*terms, roads, progress.part(0.7, 1)), spread=spread
+            )
         if barriers is not None and isinstance(network := problem.travel, Network):
             # Ferries that are left out are closed too, but not by a barrier.
             closed = network.graph.closed & (wanted.ferries | ~network.graph.ferry)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from qgis.core import QgsProcessingException
 
 from ....i18n import tr
-from ...questions import Mode, RoadsInput
+from ...inputs import Mode, RoadsInput
 from . import access, geofabrik, osm, overture, speeds
 from .access import Access
 from .drawn import Attributes

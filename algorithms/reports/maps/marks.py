@@ -103,7 +103,7 @@ def _scale_bar(view: View, size: Floats) -> tuple[str, Floats]:
         return "", np.empty((0, 4))
     power = 10.0 ** math.floor(math.log10(view.width / 5))
     length = max(step * power for step in (1, 2, 5) if step == 1 or step * power < view.width / 5)
-    text, pixels = view.projection.frame.unit.text(length), size[0] * length / view.width
+    text, pixels = view.projection.frame.unit.format(length), size[0] * length / view.width
     box = np.array([8, size[1] - 9 - HEIGHT, 12 + max(pixels, width_of(text)), size[1] - 9])
     bar = f'<path class="bar" d="M10 {size[1] - 8:.1f}h{pixels:.1f}"/>'
     return bar + _text(text, box, ""), np.array([[0, box[1], box[2], size[1]]])

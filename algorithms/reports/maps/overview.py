@@ -11,7 +11,7 @@ from ....core.arrays import NO_CENTER, Floats, Ints, draw
 from ....core.progress import Progress
 from ....core.travel.roads.network import Network
 from ....i18n import tr
-from ...naming import fixed_names
+from ...naming import list_facility_names
 from ...reading.study import Study
 from ...styles.legend import PALETTE
 from ...styles.symbols import ALERT, GREY
@@ -115,7 +115,7 @@ def _dots(study: Study, decision: Decision, view: View, rows: Ints) -> Dots:
 
 def _marks(study: Study, decision: Decision, view: View) -> list[Mark]:
     """Those in view, by importance."""
-    centers, names, colour = decision.centers, fixed_names(study), decision.legend.colour
+    centers, names, colour = decision.centers, list_facility_names(study), decision.legend.colour
     xy, gone = view(centers.points), view(study.fixed.points[decision.closed])
     kinds = [
         [Mark(Symbol.NEW, xy[row], colour(row), centers.names[row]) for row in decision.new],
@@ -158,7 +158,7 @@ def _key(study: Study, marks: list[Mark], dots: Dots, context: Context) -> str:
         for symbol, (title, colour) in symbols.items()
         if symbol in drawn
     ]
-    distance, roads = study.unit.text(study.inputs.service_distance or 0, 6), context.roads
+    distance, roads = study.unit.format(study.inputs.service_distance or 0, 6), context.roads
     signs = [
         (GREY in dots.colours, "●", GREY, tr("Beyond {distance}", distance=distance)),
         ("" in dots.colours, "×", ALERT, tr("No center")),

@@ -13,8 +13,8 @@ from qgis.PyQt.QtGui import QColor, QImage, QPainter, QPen, QTransform
 from ....core.arrays import Floats, Ints, Mask, chunks
 from ....core.geometry.regions import Region
 from ....core.progress import Progress
+from ....core.travel.roads.components import KEPT
 from ....core.travel.roads.graph import Graph
-from ....core.travel.roads.parts import KEPT
 from ...styles.symbols import ALERT
 from .view import View
 
@@ -157,8 +157,8 @@ def _draw_roads(painter: QPainter, view: View, graph: Graph, progress: Progress)
 
 def _find_pixels(view: View, xy: Floats, graph: Graph, edges: Mask) -> Ints:
     """(s, 4): the ends of some edges' segments in view. Those between the same pixels come once."""
-    is_tail = np.repeat(edges, np.diff(graph.firsts))
-    is_tail[graph.firsts[1:] - 1] = False
+    is_tail = np.repeat(edges, np.diff(graph.first_vertices))
+    is_tail[graph.first_vertices[1:] - 1] = False
     tails = np.flatnonzero(is_tail)
     low, high = np.minimum(xy[tails], xy[tails + 1]), np.maximum(xy[tails], xy[tails + 1])
     # The ends of a segment under 20 maps long fit 16 bits.

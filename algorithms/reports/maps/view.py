@@ -9,7 +9,7 @@ from qgis.core import QgsCoordinateReferenceSystem as Crs
 
 from ....core.arrays import Floats, Mask
 from ....core.geometry.space import EQUATOR_RADIUS, GROUND
-from ....core.geometry.voronoi import unit
+from ....core.geometry.vectors import unit
 from ...reading.frame import Frame, wgs84
 
 # The cosine of 50°. Demand that lies farther from its middle is shown on a map of the world.

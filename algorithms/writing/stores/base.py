@@ -14,7 +14,7 @@ from ....i18n import tr
 from ...styles.loading import Style
 from ...wording import amount
 from ..destinations import Destination
-from ..layouts import Batches, Layout
+from ..layouts import Batches, LayerSchema
 
 
 class Store:
@@ -26,10 +26,10 @@ class Store:
 
     reversible = True  # If so, `undo` can take back a commit.
 
-    def check(self, destination: Destination, layout: Layout) -> None:
+    def check(self, destination: Destination, layout: LayerSchema) -> None:
         """Fail now if the destination cannot work, without changing it."""
 
-    def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
+    def stage(self, destination: Destination, layout: LayerSchema, batches: Batches) -> None:
         """Write the features where nobody sees them, and make sure that all arrived."""
         raise NotImplementedError
 

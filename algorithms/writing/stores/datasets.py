@@ -17,7 +17,7 @@ from ....i18n import tr
 from ...reading.layers.sources import BATCHES_KEPT
 from ..field_names import choose_free_name
 from ..formats import GEOJSON, GEOPACKAGE, SQLITE, Format, get_driver, get_format, get_usual_suffix
-from ..layouts import Batches, Layout
+from ..layouts import Batches, LayerSchema
 from .base import add
 from .disk import rename, retry_while_held
 
@@ -32,7 +32,7 @@ class StagedTable:
     append: bool = False
 
 
-def choose_layer_options(kind: Format, layout: Layout) -> list[str]:
+def choose_layer_options(kind: Format, layout: LayerSchema) -> list[str]:
     """Return the layer creation options that keep this layout intact in the format."""
     options, names = list(kind.layer_options), layout.fields.names()
     if kind.key_column:
@@ -45,7 +45,7 @@ def choose_layer_options(kind: Format, layout: Layout) -> list[str]:
     return options
 
 
-def write_table(table: StagedTable, layout: Layout, batches: Batches) -> int:
+def write_table(table: StagedTable, layout: LayerSchema, batches: Batches) -> int:
     """Add the table to its file, and return the number of features."""
     options = QgsVectorFileWriter.SaveVectorOptions()
     options.driverName = driver = get_driver(table.path)

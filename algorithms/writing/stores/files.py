@@ -17,9 +17,9 @@ from ....i18n import tr
 from ...styles.loading import Style
 from ...styles.saving import qml_of
 from ..destinations import Destination, Destinations, is_virtual
-from ..fields import feature_of
+from ..fields import make_feature
 from ..formats import GEODATABASE, GEOPACKAGE, SHAPEFILE, STYLE_TABLE, UNSUITABLE
-from ..layouts import Batches, Layout
+from ..layouts import Batches, LayerSchema
 from .base import Store, as_clause, make_staging_name, require_all_stored
 from .datasets import (
     StagedTable,
@@ -56,17 +56,17 @@ class FileStore(Store):
         self._qml: Path | None = None  # This is set if the style beside the file is to change.
         self._swap = FileSwap(self._folder)
 
-    def check(self, destination: Destination, layout: Layout) -> None:
+    def check(self, destination: Destination, layout: LayerSchema) -> None:
         self._check_path()
         if destination.provider:
             self._check_format(destination)
             # Some formats drop a feature without geometry, which only shows if one is written.
-            batches = [] if layout.has_geometry or destination.append else [[feature_of([0])]]
+            batches = [] if layout.has_geometry or destination.append else [[make_feature([0])]]
             self.stage(destination, layout, batches)
         else:
             self.stage_report("")
 
-    def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
+    def stage(self, destination: Destination, layout: LayerSchema, batches: Batches) -> None:
         name, asked = destination.layer_name, destination.options.get("layerOptions", [])
         if destination.append is None:
             options = [*asked, *choose_layer_options(self._format, layout)]
@@ -214,7 +214,9 @@ class FileStore(Store):
         listed = list_folder(self._path.parent)
         return [file for file in listed if file.name in names and file.is_file()]
 
-    def _write_and_count(self, table: StagedTable, layout: Layout, batches: Batches) -> StagedTable:
+    def _write_and_count(
+        self, table: StagedTable, layout: LayerSchema, batches: Batches
+    ) -> StagedTable:
         """Write the table, check its size, and return it under the name that the format gave it."""
         count, path = write_table(table, layout, batches), table.path
         if self._format is SHAPEFILE and not table.append:

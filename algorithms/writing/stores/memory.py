@@ -13,7 +13,7 @@ from qgis.core import (
 )
 
 from ..destinations import Destination
-from ..layouts import Batches, Layout
+from ..layouts import Batches, LayerSchema
 from .base import Store
 
 
@@ -25,7 +25,7 @@ class MemoryStore(Store):
         self._layer: QgsVectorLayer = None
         self._id = ""
 
-    def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
+    def stage(self, destination: Destination, layout: LayerSchema, batches: Batches) -> None:
         shape = layout.shape
         if QgsWkbTypes.flatType(shape) == QgsWkbTypes.Type.Unknown:
             # A layer needs a geometry type to be drawn, so it takes that of its first shape.

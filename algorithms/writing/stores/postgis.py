@@ -18,7 +18,7 @@ from ...styles.loading import Style
 from ...styles.saving import STYLE_NAME, qml_of
 from ..destinations import Destination
 from ..field_names import choose_free_name
-from ..layouts import Batches, Layout
+from ..layouts import Batches, LayerSchema
 from .base import Store, make_staging_name, require_all_stored
 from .provider import export
 
@@ -82,12 +82,12 @@ class PostgisStore(Store):
         self._final_uris: dict[str, QgsDataSourceUri] = {}
         self._transaction: QgsTransaction = None
 
-    def check(self, destination: Destination, layout: Layout) -> None:
+    def check(self, destination: Destination, layout: LayerSchema) -> None:
         # Running every step but the commit reveals missing rights, and views on the old table.
         self.stage(destination, layout, [])
         self.prepare(lambda: False)
 
-    def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
+    def stage(self, destination: Destination, layout: LayerSchema, batches: Batches) -> None:
         final = QgsDataSourceUri(destination.address)
         final.setSchema(final.schema() or self._query(final, CURRENT_SCHEMA)[0][0])
         if destination.append is None:

@@ -6,7 +6,7 @@ from qgis.core import QgsFeature, QgsVectorLayer, QgsVectorLayerExporter, QgsVec
 from qgis.PyQt import sip
 
 from ..destinations import Destination
-from ..layouts import Batches, Layout
+from ..layouts import Batches, LayerSchema
 from .base import Store, add
 
 
@@ -15,7 +15,7 @@ class ProviderStore(Store):
 
     reversible = False
 
-    def stage(self, destination: Destination, layout: Layout, batches: Batches) -> None:
+    def stage(self, destination: Destination, layout: LayerSchema, batches: Batches) -> None:
         self._destination, self._layout = destination, layout
         self._features = [QgsFeature(feature) for batch in batches for feature in batch]
 
@@ -35,7 +35,7 @@ class ProviderStore(Store):
         self._features = []
 
 
-def export(destination: Destination, layout: Layout, batches: Batches) -> int:
+def export(destination: Destination, layout: LayerSchema, batches: Batches) -> int:
     """Create or replace a table, and return the number of features."""
     table = layout.fields, layout.shape, layout.crs
     exporter = QgsVectorLayerExporter(

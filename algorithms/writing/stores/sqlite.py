@@ -12,7 +12,7 @@ from ....i18n import tr
 from ...styles.loading import Style
 from ..destinations import Destination, Destinations
 from ..formats import STYLE_TABLE
-from ..layouts import Layout
+from ..layouts import LayerSchema
 from .datasets import call_gdal, copy_table, open_dataset, query
 from .disk import is_locked
 from .files import FileStore
@@ -30,14 +30,14 @@ class SqliteStore(FileStore):
 
     def __init__(self, destination: Destination, path: Path, all_outputs: Destinations) -> None:
         super().__init__(destination, path, all_outputs)
-        self._loaded = bool(destination.shown_by)
+        self._loaded = bool(destination.open_layer_ids)
         self._address = destination.address if self._virtual else str(path)
         self._styles: dict[
             str, str
         ] = {}  # This has each table's QML, which is empty if it has none.
         self._transaction: gdal.Dataset = None
 
-    def check(self, destination: Destination, layout: Layout) -> None:
+    def check(self, destination: Destination, layout: LayerSchema) -> None:
         if destination.layer_name.casefold() == STYLE_TABLE:
             raise OSError(tr("QGIS keeps its styles in the table {name}", name=STYLE_TABLE))
         super().check(destination, layout)

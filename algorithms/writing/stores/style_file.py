@@ -14,7 +14,7 @@ from pathlib import Path
 from osgeo import gdal
 
 from ...styles.saving import owner_of
-from ..formats import FORMATS, GEOPACKAGE, SQLITE, get_format, offered_extensions
+from ..formats import FORMATS, GEOPACKAGE, SQLITE, get_format, list_offered_extensions
 from .datasets import open_dataset
 from .disk import list_folder, retry_while_held
 from .style_table import is_fully_styled
@@ -66,7 +66,7 @@ def _needs_qml(output: Path) -> bool:
 def _may_be_drawn(file: Path) -> bool:
     """Return whether the file may be a vector layer. A user may well open a CSV file as points."""
     suffix, kind = file.suffix.lower(), get_format(file)
-    is_vector = suffix in FORMATS or suffix[1:] in offered_extensions()
+    is_vector = suffix in FORMATS or suffix[1:] in list_offered_extensions()
     return suffix == ".csv" or (is_vector and suffix != ".dbf" and kind.opens_with_geometry)
 
 

@@ -12,7 +12,7 @@ from ...model.options import Options
 from ...model.problem import Problem
 from ...model.solution import NO_SITE, Solution
 from ...progress import Progress
-from ...travel.straight import to_nearest
+from ...travel.straight import measure_to_nearest
 from .free_mover import FreeCenters
 from .movers import Centers
 from .packing import overfull
@@ -47,7 +47,7 @@ def place_within_capacity(
         problem,
         sites,
         (places.rows, plan.allocation.labels),
-        lambda some, among: to_nearest(some, spots[among], end),
+        lambda some, among: measure_to_nearest(some, spots[among], end),
         spots,
     )
     return replace(solution, converged=plan.converged)

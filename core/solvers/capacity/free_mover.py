@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Ints, chunks
-from ...geometry.nearest import nearest
+from ...geometry.nearest import find_nearest
 from ...model.coreset import build_coreset
 from ...model.demand import Demand
 from ...model.problem import Problem
@@ -84,7 +84,7 @@ class FreeCenters:
         places, free = replace(self.places, weights=weights), centers.sites == NO_SITE
         if not free.all():
             places = replace(
-                places, existing_distance=nearest(places.points, centers.spots[~free])[1]
+                places, existing_distance=find_nearest(places.points, centers.spots[~free])[1]
             )
         spots = centers.spots.copy()
         spots[free] = local_search(places, spots[free], tuning.CROWDING_SWEEPS, rng, progress)

@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import NO_CENTER, Floats, Ints, chunks, run_starts
-from ...geometry.nearest import nearest, squared_distances
+from ...geometry.nearest import find_nearest, squared_distances
 from ...model.demand import Demand
 from ...model.options import Method, Options
 from ...progress import Progress
@@ -108,7 +108,7 @@ def _assign_leaving_none_empty(
         empty = np.flatnonzero(runs[1:] == 0)
         if not len(empty):
             return centers, labels
-        distances = nearest(demand.points, centers, progress)[1]
+        distances = find_nearest(demand.points, centers, progress)[1]
         if demand.space.region is None:
             spots, savings = demand.points, demand.costs(distances)
         else:

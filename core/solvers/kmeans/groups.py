@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Ints, draw, squared_lengths, sums_by
-from ...geometry.nearest import nearest, squared_distances, two_nearest
+from ...geometry.nearest import find_nearest, find_two_nearest, squared_distances
 from ...model.demand import Demand
 
 SMALLEST_GROUP = 7  # This is a center and its ring of Voronoi neighbours.
@@ -61,9 +61,9 @@ def gather_group(demand: Demand, labels: Ints, centers: Floats, members: Ints) -
     local, own, others = demand.subset(rows), centers[members], centers[~inside]
     if len(others):
         closest = np.argsort(squared_distances(own, others).min(axis=0), kind="stable")
-        beyond = nearest(local.points, others[closest[:BORDERING]])[1]
+        beyond = find_nearest(local.points, others[closest[:BORDERING]])[1]
         local = replace(local, existing_distance=np.minimum(local.existing_distance, beyond))
-    owners, first, second = two_nearest(local.points, own)
+    owners, first, second = find_two_nearest(local.points, own)
     costs = local.costs(first)
     removal_loss = sums_by(owners, local.costs(second) - costs, len(own))
     return Group(members, own, rows, local, owners, first, removal_loss, float(costs.sum()))

@@ -14,7 +14,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...arrays import Floats, draw
-from ...geometry.nearest import nearest
+from ...geometry.nearest import find_nearest
 from ...model.demand import Demand
 from ...progress import Progress
 from .batched_lloyd import batched_lloyd
@@ -63,7 +63,7 @@ def _rearrange(
     demand: Demand, centers: Floats, rng: np.random.Generator, progress: Progress
 ) -> Floats:
     """Let each group in turn try other positions for its own centers."""
-    centers, labels = centers.copy(), nearest(demand.points, centers)[0]
+    centers, labels = centers.copy(), find_nearest(demand.points, centers)[0]
     for members in partition(centers, rng):
         progress()
         group = gather_group(demand, labels, centers, members)
@@ -71,13 +71,13 @@ def _rearrange(
             winner = batched_lloyd(group.demand, starts_rearranged(group, rng), progress)
             if group.demand.total(winner) < group.total:
                 centers[members] = winner
-                labels[group.rows] = nearest(group.demand.points, centers)[0]
+                labels[group.rows] = find_nearest(group.demand.points, centers)[0]
     return centers
 
 
 def _trade(demand: Demand, centers: Floats, rng: np.random.Generator, progress: Progress) -> Floats:
     """Move centers between groups wherever the saving is larger than the loss."""
-    labels = nearest(demand.points, centers)[0]
+    labels = find_nearest(demand.points, centers)[0]
     parts, larger, smaller, savings, losses = [], [], [], [], []
     for members in partition(centers, rng):
         group = gather_group(demand, labels, centers, members)
@@ -105,7 +105,7 @@ def _trade(demand: Demand, centers: Floats, rng: np.random.Generator, progress: 
 
 def _perturb(demand: Demand, centers: Floats, rng: np.random.Generator) -> Floats:
     """Move a few centers at random, whatever it costs, to get out of a dead end."""
-    costs = demand.costs(nearest(demand.points, centers)[1])
+    costs = demand.costs(find_nearest(demand.points, centers)[1])
     moved = rng.permutation(len(centers))[:PERTURBED]
     kicked = centers.copy()
     kicked[moved] = demand.space.confine(demand.points[draw(costs, len(moved), rng)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...arrays import Floats, draw, squared_lengths
-from ...geometry.nearest import nearest
+from ...geometry.nearest import find_nearest
 from ...model.demand import Demand
 from ...progress import Progress
 
@@ -34,7 +34,7 @@ def kmeans_plus_plus(
         centers[0], done = demand.points[draw(demand.weights, 1, rng)[0]], 1
     while done < count:
         if done > measured:
-            latest = nearest(demand.points, centers[measured:done], progress)[1]
+            latest = find_nearest(demand.points, centers[measured:done], progress)[1]
             distances, measured = np.minimum(distances, latest), done
         rows = draw(demand.costs(distances), min(2 * done + LEAST_BATCH, LARGEST_BATCH), rng)
         for row, chance in zip(rows, rng.random(len(rows))):

@@ -17,7 +17,7 @@ import numpy as np
 
 from ...arrays import NO_CENTER, Floats
 from ...errors import TooFewPlaces
-from ...geometry.nearest import nearest
+from ...geometry.nearest import find_nearest
 from ...model.demand import Demand
 from ...model.options import Options, Search
 from ...model.problem import Problem
@@ -29,7 +29,7 @@ from ...model.solution import (
     trips_by_row,
 )
 from ...progress import Progress
-from ...travel.straight import to_centers, to_nearest
+from ...travel.straight import measure_to_centers, measure_to_nearest
 from .fc_kmeans import Clustering, lloyd, start_centers
 from .multilevel import build_coresets, search_coresets, sweep_multiple
 from .seeding import kmeans_plus_plus
@@ -75,7 +75,7 @@ class KMeansSolver:
         options, demand, centers = self._options, problem.demand, self._last_centers
         left = demand
         if len(centers):
-            distances = nearest(demand.points, centers, progress)[1]
+            distances = find_nearest(demand.points, centers, progress)[1]
             left = replace(
                 demand, existing_distance=np.minimum(demand.existing_distance, distances)
             )
@@ -95,7 +95,7 @@ class KMeansSolver:
     ) -> tuple[Demand, Floats]:
         """Step 4. Returns the demand with the costs to go by, and the best centers for those."""
         cells, demand = coresets[0], self._problem.demand
-        trips = np.minimum(nearest(cells.points, centers)[1], cells.existing_distance)
+        trips = np.minimum(find_nearest(cells.points, centers)[1], cells.existing_distance)
         if not cells.needs_geodesics(cells.weights, trips):
             return demand, centers
         curved = [coreset.on_geodesics() for coreset in coresets]
@@ -132,7 +132,7 @@ def _build(problem: Problem, last: Clustering, progress: Progress) -> Solution:
     sites = np.append(problem.sites.required, np.full(len(last.centers), NO_SITE))
     trips = trips_by_row(
         problem,
-        to_centers(problem.demand, centers, labels, progress),
-        to_nearest(problem.weightless, centers, progress),
+        measure_to_centers(problem.demand, centers, labels, progress),
+        measure_to_nearest(problem.weightless, centers, progress),
     )
     return replace(solution_from_trips(problem, centers, sites, trips), converged=last.converged)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from ...arrays import Floats
-from ...geometry.borders import one_center_in
-from ...geometry.nearest import two_nearest
+from ...geometry.allowed_circles import find_allowed_one_center
+from ...geometry.nearest import find_two_nearest
 from ...model.demand import Demand
 from ...progress import Progress
 from ..swap_search.free_centers import measure_trips
@@ -20,14 +20,14 @@ def center_circles(demand: Demand, centers: Floats, progress: Progress) -> Float
     """Alternate between assigning places and centering each smallest enclosing circle."""
     best, least, stalled = centers, measure_trips(demand, centers).max(), 0
     for _ in range(SWEEPS):
-        labels, first, _ = two_nearest(demand.points, centers)
+        labels, first, _ = find_two_nearest(demand.points, centers)
         centers = centers.copy()
         for center, spot in enumerate(centers):
             progress()
             own = np.flatnonzero((labels == center) & (first < demand.existing_distance))
             if len(own):
                 points, existing = demand.points[own], demand.existing_distance[own]
-                centers[center] = one_center_in(demand.space, points, existing, spot)
+                centers[center] = find_allowed_one_center(demand.space, points, existing, spot)
         longest = measure_trips(demand, centers).max()
         stalled = 0 if longest < least * (1 - LEAST_CUT) else stalled + 1
         if longest < least:

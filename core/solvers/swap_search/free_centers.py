@@ -15,9 +15,7 @@ from ...objectives.base import Objective, SharedObjective
 from ...objectives.total_distance import TOTAL_DISTANCE
 from ...progress import Progress
 
-LEAST_SWEEPS = 2  # The second sweep uses the room that the neighbours' moves have made.
-MOST_SWEEPS = 12  # Further sweeps are made only while each saves `LEAST_SWEEP_SAVING` of the total.
-LEAST_SWEEP_SAVING = 1e-4
+SWEEPS = 2  # The second sweep uses the room that the neighbours' moves have made.
 FIRST_STEP = 0.2  # As a share of a center's radius. Longer moves are swaps, which have been tried.
 LONGEST_DRIFT = 5  # In first steps. Places that a center could not win by then are not looked at.
 TRIALS_PER_STEP = 15  # This gives enough directions to slide along the rim of a circle.
@@ -49,12 +47,8 @@ def move_centers(
     progress: Progress,
 ) -> Floats:
     """Return centers that cost no more. `existing` is each place's state without them."""
-    trips, centers, saving = measure_trips(demand, centers), centers.copy(), 0.0
-    total = objective.cost(measure_states(demand, objective, existing, centers)) @ demand.weights
-    for sweep in range(MOST_SWEEPS):
-        if sweep >= LEAST_SWEEPS and saving <= LEAST_SWEEP_SAVING * total:
-            break
-        saving = 0.0
+    trips, centers = measure_trips(demand, centers), centers.copy()
+    for _ in range(SWEEPS):
         for center, spot in enumerate(centers):
             away = demand.space.table(demand.points, spot[None])[:, 0]
             step = FIRST_STEP * min(objective.radius, away[away <= trips].max(initial=0))
@@ -64,10 +58,8 @@ def move_centers(
                 continue
             local, others = demand.subset(rows), np.delete(centers, center, axis=0)
             without = measure_states(local, objective, existing[rows], others)
-            moved, saved = _search_around(local, objective, without, spot, step, rng, progress)
-            centers[center], saving = moved, saving + saved
+            centers[center] = _search_around(local, objective, without, spot, step, rng, progress)
             trips[rows] = measure_trips(local, centers)
-        total -= saving
     return centers
 
 
@@ -79,16 +71,15 @@ def _search_around(
     step: float,
     rng: np.random.Generator,
     progress: Progress,
-) -> tuple[Floats, float]:
-    """The pattern search of one center. Returns its best position, and what that saves."""
-    space, saved = demand.space, 0.0
+) -> Floats:
+    """The pattern search of one center. Returns its best position."""
+    space = demand.space
     for _ in range(STEPS):
         progress()
         trials = spot + step * rng.standard_normal((TRIALS_PER_STEP, len(spot)))
         trials = np.vstack([spot, space.confine(space.project(trials))])
         distances = space.table(trials, demand.points)[..., None]
         costs = objective.cost(objective.add_centers(without, distances))
-        changes = np.einsum("sn,n->s", costs - costs[0], demand.weights)
-        best = changes.argmin()
-        spot, step, saved = trials[best], step if best else step / 2, saved - changes[best]
-    return spot, saved
+        best = np.einsum("sn,n->s", costs - costs[0], demand.weights).argmin()
+        spot, step = trials[best], step if best else step / 2
+    return spot

@@ -7,10 +7,10 @@ import numpy as np
 from ...arrays import Floats, Ints, chunks
 from ...geometry.space import Space
 from ...progress import Progress
+from .components import find_access_only, find_scraps
 from .graph import Graph, Paces
 from .lines import Lines, Segments, Ways, join_lines
 from .obstacles import Obstacles, apply_obstacles
-from .parts import find_access_only, find_scraps
 
 
 def build_graph(
@@ -45,9 +45,11 @@ def build_graph(
     junctions = np.append(tails[starts], heads[ends - 1])
     nodes = np.unique(junctions, return_inverse=True)[1].reshape(2, -1).T.astype(np.intp, order="C")
     mileage = np.cumsum(np.insert(segment_lengths, starts, 0))
-    firsts = np.append(starts, len(tails)) + np.arange(len(starts) + 1)
+    first_vertices = np.append(starts, len(tails)) + np.arange(len(starts) + 1)
     # The floor prevents a division by 0 for an edge whose length is lost in rounding.
-    lengths = np.maximum(mileage[firsts[1:] - 1] - mileage[firsts[:-1]], 1e-9 * metre)
+    lengths = np.maximum(
+        mileage[first_vertices[1:] - 1] - mileage[first_vertices[:-1]], 1e-9 * metre
+    )
 
     progress()
     ways = segments.ways.subset(starts)
@@ -59,7 +61,7 @@ def build_graph(
         paces=Paces(ways.forward + delay_paces[0], ways.backward + delay_paces[1], ways.leg),
         vertices=segments.vertices[np.insert(heads, starts, tails[starts])],
         mileage=mileage,
-        firsts=firsts,
+        first_vertices=first_vertices,
         metre=metre,
         walking=walking,
         slowest=float(on_land[np.isfinite(on_land)].max(initial=walking)),

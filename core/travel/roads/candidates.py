@@ -37,7 +37,7 @@ def generate_candidates(
     if region is not None:
         inside = region.contains(_to_coordinates(graph, found, progress), progress)
         edges, vertices, index = graph.index_snappable_segments()
-        segments, fractions = index.cuts(region.border, progress)
+        segments, fractions = index.find_crossings(region.border, progress)
         offsets = graph.to_offsets(edges[segments], vertices[segments], fractions)
         found = EdgePoints.on_road(edges[segments], offsets) + found[inside]
     return found, _to_coordinates(graph, found, progress)

@@ -12,7 +12,7 @@ from ...arrays import Floats, Ints, Mask, expand
 from ...geometry.segments import SegmentIndex
 from ...geometry.space import Space
 from .arcs import Arcs, build_arcs
-from .parts import KEPT
+from .components import KEPT
 
 
 class Paces(NamedTuple):
@@ -32,7 +32,7 @@ class Graph:
     paces: Paces
     vertices: Floats  # (v, d) The vertices of all edges, one edge after the other.
     mileage: Floats  # (v,) The summed length of all segments, of any edge, before each vertex.
-    firsts: Ints  # (e + 1,) The index of each edge's first vertex, and then v.
+    first_vertices: Ints  # (e + 1,) The index of each edge's first vertex, and then v.
     metre: float  # One metre in the unit of the lengths.
     walking: float  # The pace off the road.
     slowest: float  # The highest pace on land, without delays.
@@ -47,7 +47,7 @@ class Graph:
 
     @cached_property
     def lengths(self) -> Floats:
-        return self.mileage[self.firsts[1:] - 1] - self.mileage[self.firsts[:-1]]
+        return self.mileage[self.first_vertices[1:] - 1] - self.mileage[self.first_vertices[:-1]]
 
     @cached_property
     def closed(self) -> Mask:
@@ -82,8 +82,8 @@ class Graph:
     def list_vertices(self, edges: Ints | Mask, skip_last: bool = False) -> tuple[Ints, Ints]:
         """List the edge and the index of every vertex of some edges."""
         edges = np.arange(len(self.nodes))[edges]
-        rows, nth = expand(np.diff(self.firsts)[edges] - skip_last)
-        return edges[rows], self.firsts[edges[rows]] + nth
+        rows, nth = expand(np.diff(self.first_vertices)[edges] - skip_last)
+        return edges[rows], self.first_vertices[edges[rows]] + nth
 
     def index_snappable_segments(self) -> tuple[Ints, Ints, SegmentIndex]:
         """Return the edge and the first vertex of each snappable segment, and a spatial index."""
@@ -92,16 +92,16 @@ class Graph:
 
     def to_mileage(self, edges: Ints, offsets: Floats) -> Floats:
         """Convert offsets to positions on one line, along which all edges lie end to end."""
-        return self.mileage[self.firsts[edges]] + offsets
+        return self.mileage[self.first_vertices[edges]] + offsets
 
     def to_offsets(self, edges: Ints, vertices: Ints, fractions: Floats) -> Floats:
         """Convert fractions of the segments that start at `vertices` to offsets."""
-        offsets = self.mileage[vertices] - self.mileage[self.firsts[edges]]
+        offsets = self.mileage[vertices] - self.mileage[self.first_vertices[edges]]
         return offsets + fractions * (self.mileage[vertices + 1] - self.mileage[vertices])
 
     def locate(self, edges: Ints, offsets: Floats) -> tuple[Ints, Floats]:
         """Find the vertex before each offset, and the fraction of the way to the next vertex."""
-        first, last = self.firsts[edges], self.firsts[edges + 1] - 1
+        first, last = self.first_vertices[edges], self.first_vertices[edges + 1] - 1
         mileage = self.to_mileage(edges, offsets)
         before = (np.searchsorted(self.mileage, mileage, "right") - 1).clip(first, last - 1)
         span = np.maximum(self.mileage[before + 1] - self.mileage[before], 1e-300)

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from ...arrays import GOLDEN, Floats, Ints, Mask, chunks, expand, least_by, run_starts
 from ...errors import UnjoinedLines
-from ...geometry.places import Places, in_morton_order
+from ...geometry.places import Places, sort_in_morton_order
 from ...geometry.segments import SegmentIndex
 from ...geometry.space import Space
 from ...progress import Progress
@@ -70,7 +70,7 @@ class Segments:
         return Segments(self.vertices, self.tails[which], self.heads[which], ways)
 
 
-def densified(vertices: Floats, added: Ints) -> tuple[Floats, Ints]:
+def densify(vertices: Floats, added: Ints) -> tuple[Floats, Ints]:
     """Insert `added[i]` vertices after vertex i. Also return the old vertex at or before each.
 
     A segment gets the same vertices whichever way it is drawn.
@@ -149,7 +149,7 @@ def _merge_vertices(points: Floats, space: Space, progress: Progress) -> tuple[F
     """Return the distinct points in Morton order, and the index of each point among them."""
     if not len(points):
         return points, np.empty(0, np.intp)
-    places, _, ids = in_morton_order(Places.of(points, None, space), progress, merge=True)
+    places, _, ids = sort_in_morton_order(Places.of(points, None, space), progress, merge=True)
     return places.points, ids.astype(np.intp)
 
 

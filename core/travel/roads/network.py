@@ -93,7 +93,7 @@ class Network:
                 yield Block(block.columns, block.rows, block.values.T)
 
 
-def road_problem(
+def build_road_problem(
     given: Places, sites: Sites, objective: Objective, roads: Roads, progress: Progress = SILENT
 ) -> Problem:
     """Build the problem in which the `given` rows travel by road.

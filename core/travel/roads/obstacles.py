@@ -61,7 +61,7 @@ def _cut_stubs(
 def _close_outside(segments: Segments, open_ground: Region, progress: Progress) -> Segments:
     """Split the segments where they cross the border, and close the pieces beyond it."""
     index = SegmentIndex.of(segments.vertices[segments.tails], segments.vertices[segments.heads])
-    cuts = index.cuts(open_ground.border, progress)
+    cuts = index.find_crossings(open_ground.border, progress)
     split = split_segments(segments, *cuts, open_ground.space, progress)[0]
     split = split.subset(split.tails != split.heads)
     middles = (split.vertices[split.tails] + split.vertices[split.heads]) / 2

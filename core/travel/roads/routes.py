@@ -45,7 +45,7 @@ class Catchments:
     flows: Floats  # The weight that travels on any part of the stretch.
 
 
-def routes(network: Network, solution: Solution, progress: Progress) -> Iterator[Routes]:
+def trace_routes(network: Network, solution: Solution, progress: Progress) -> Iterator[Routes]:
     """Trace the route of every row that has a center, in batches."""
     served = np.flatnonzero(solution.served)
     groups = [(solution.sites, served)]
@@ -62,7 +62,7 @@ def routes(network: Network, solution: Solution, progress: Progress) -> Iterator
             yield Routes(rows[some], *_trace_back(network.graph, journeys, some, origins, targets))
 
 
-def catchments(
+def build_catchments(
     network: Network, solution: Solution, weights: Floats, progress: Progress
 ) -> Catchments:
     """Divide the roads that reach a center among the centers.
@@ -77,7 +77,7 @@ def catchments(
     stretches, labels, distances = _split_by_nearest(graph, network.sites[solution.sites])
     flows, top_flow, center_flow = np.zeros((3, len(labels)))
     owners, previous = labels.copy(), NO_CENTER
-    for rows, indices, travelled in routes(network, solution, progress):
+    for rows, indices, travelled in trace_routes(network, solution, progress):
         which, stretch = _find_overlaps(graph, travelled, stretches)
         added = sums_by(stretch, weights[rows[indices[which]]], len(flows))
         flows += added
@@ -98,7 +98,7 @@ def catchments(
     return Catchments(graph, stretches, owners[kept], distances[kept], flows[kept])
 
 
-def polylines(graph: Graph, stretches: Stretches, vertices: Floats) -> tuple[Floats, Ints]:
+def to_polylines(graph: Graph, stretches: Stretches, vertices: Floats) -> tuple[Floats, Ints]:
     """List the points along the stretches, and the stretch that each point belongs to.
 
     `vertices` are those of the graph, in the CRS that the points should have.

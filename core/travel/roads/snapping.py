@@ -10,8 +10,8 @@ from ...arrays import Floats, Ints, Mask
 from ...geometry.regions import Region
 from ...geometry.segments import SegmentIndex
 from ...progress import Progress
+from .components import KEPT
 from .graph import Graph
-from .parts import KEPT
 
 ISLET_METRES = 1000  # A scrap this far from every other road is an islet, not a gap in the data.
 DRIVEWAY_METRES = 100  # This much of a leg takes the road's `leg` pace. The rest is walked.
@@ -74,7 +74,7 @@ def snap_around_barriers(
         ends = graph.interpolate(moved.edges[tested], moved.offsets[tested], graph.vertices)
         # The open road often begins right at the barrier, so the leg's very end does not count.
         legs = SegmentIndex.of(starts, starts + 0.999 * (ends - starts))
-        allowed[tested[legs.cuts(open_ground.border, progress)[0]]] = False
+        allowed[tested[legs.find_crossings(open_ground.border, progress)[0]]] = False
     chosen = np.arange(len(snapped))
     chosen[rows[allowed]] = len(snapped) + np.flatnonzero(allowed)
     return (snapped + moved)[chosen]

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..arrays import NO_CENTER, Floats, Ints, chunks
 from ..progress import Progress
-from .nearest import nearest, two_nearest
+from .nearest import find_nearest, find_two_nearest
 from .vectors import norm
 
 BRANCHES = 4  # Each ball has this many children.
@@ -21,7 +21,7 @@ MAX_TOP_BALLS = 1024  # A coarser level is wasted, since nearly all its balls to
 
 
 @dataclass(frozen=True)
-class Level:
+class BallLevel:
     """One level of the tree. Each ball bounds the same number of consecutive places."""
 
     middles: Floats  # (balls, d)
@@ -30,18 +30,18 @@ class Level:
     max_existing: Floats
 
 
-def build_levels(points: Floats, existing_distance: Floats) -> list[Level]:
+def build_ball_tree(points: Floats, existing_distance: Floats) -> list[BallLevel]:
     """Build the tree of (n, d) points, coarsest level first. A few points get no levels."""
-    levels: list[Level] = []
+    levels: list[BallLevel] = []
     low = high = points
-    finer = Level(points, np.zeros(len(points)), existing_distance, existing_distance)
+    finer = BallLevel(points, np.zeros(len(points)), existing_distance, existing_distance)
     while len(low) > (MAX_TOP_BALLS if levels else MIN_PLACES):
         low, high = _reduce_children(np.minimum, low), _reduce_children(np.maximum, high)
         middles = (low + high) / 2
         offsets = finer.middles - np.repeat(middles, BRANCHES, axis=0)[: len(finer.radii)]
         around_children = _reduce_children(np.maximum, norm(offsets) + finer.radii)
         around_box = norm(np.maximum(high - middles, middles - low))
-        finer = Level(
+        finer = BallLevel(
             middles,
             np.minimum(around_children, around_box),
             _reduce_children(np.minimum, finer.min_existing),
@@ -51,10 +51,10 @@ def build_levels(points: Floats, existing_distance: Floats) -> list[Level]:
     return levels
 
 
-def assign(
+def assign_to_nearest(
     points: Floats,
     existing_distance: Floats,
-    tree: list[Level],
+    tree: list[BallLevel],
     centers: Floats,
     progress: Progress,
 ) -> Ints:
@@ -74,7 +74,7 @@ def assign(
         for rows in chunks(len(pending)):
             progress()
             balls = pending[rows]
-            closest, first, second = two_nearest(level.middles.take(balls, axis=0), centers)
+            closest, first, second = find_two_nearest(level.middles.take(balls, axis=0), centers)
             radii = level.radii[balls] + 1e-12 * first  # Rounding must not decide a tie.
             all_existing = first - radii > level.max_existing[balls]
             all_closest = first + radii < np.minimum(second - radii, level.min_existing[balls])
@@ -83,7 +83,7 @@ def assign(
         labels = np.repeat(labels, BRANCHES)
         pending = (pending[~done, None] * BRANCHES + np.arange(BRANCHES)).ravel()
     pending = pending[pending < len(points)]
-    closest, distances = nearest(points.take(pending, axis=0), centers, progress)
+    closest, distances = find_nearest(points.take(pending, axis=0), centers, progress)
     labels[pending] = np.where(distances < existing_distance[pending], closest, NO_CENTER)
     return labels[: len(points)]
 

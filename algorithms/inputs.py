@@ -95,7 +95,7 @@ class Inputs:
     proposed: SitesInput | None = None
     aim: Aim = field(default_factory=LeastSquaredDistance)
     service_distance: float | None = None
-    money: Prices | None = None
+    prices: Prices | None = None
     unserved_cost: float | None = None  # the trip that demand without a center counts as
     shortfall: bool = False  # whether to serve as much as fits when capacity is short
     capacity: float | None = None
@@ -124,5 +124,5 @@ class Inputs:
     @property
     def has_opening_costs(self) -> bool:
         """Whether any opening cost is given."""
-        general = self.money is not None and self.money.opening is not None
+        general = self.prices is not None and self.money.opening is not None
         return general or bool(self.candidates and self.candidates.cost_field)

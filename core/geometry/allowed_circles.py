@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Floats, Ints, squared_lengths
-from .circles import MAX_PIVOTS, one_center, rim_centers
+from .circles import MAX_PIVOTS, find_circle_intersections, find_one_center
 from .segments import SegmentIndex
 from .space import Space
 from .vectors import dot, norm
@@ -13,15 +13,17 @@ from .vectors import dot, norm
 MAX_PAIRS = 500_000  # This bounds the memory for intersecting circles with border segments.
 
 
-def one_center_in(space: Space, points: Floats, existing_distance: Floats, start: Floats) -> Floats:
+def find_allowed_one_center(
+    space: Space, points: Floats, existing_distance: Floats, start: Floats
+) -> Floats:
     """Find an allowed center that makes the longest trip short, and is no worse than `start`.
 
-    1. Solve without the region, by `one_center`, and return that center if it is allowed.
+    1. Solve without the region, by `find_one_center`, and return that center if it is allowed.
     2. Otherwise the optimum is on the border, because the longest trip is convex. Add the
        farthest point to a support set, and find the best border point for that set alone.
     3. Drop the border segments that cannot beat the best center so far, and repeat from 2.
     """
-    free = space.project(one_center(points, existing_distance, start))
+    free = space.project(find_one_center(points, existing_distance, start))
     if space.region is None or space.region.contains(free[None])[0]:
         return free
 
@@ -46,7 +48,7 @@ def one_center_in(space: Space, points: Floats, existing_distance: Floats, start
     return space.project(best)
 
 
-def rim_centers_in(
+def find_allowed_intersections(
     space: Space, points: Floats, radius: float, limit: int, rng: np.random.Generator
 ) -> Floats:
     """Find allowed candidate centers for covering the points within `radius`.
@@ -55,7 +57,7 @@ def rim_centers_in(
     the border, and some border vertices for parts of the region that no circle cuts. Each kind is
     thinned at random to at most `limit`.
     """
-    centers = rim_centers(points, space, radius, limit, rng)
+    centers = find_circle_intersections(points, space, radius, limit, rng)
     if space.region is None:
         return centers
     border, near, pair_count = space.region.border, [], 0
