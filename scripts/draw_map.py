@@ -13,7 +13,7 @@ WIDTH = 1100
 
 
 def draw(result: str, city: str, picture: str) -> None:
-    """Centers over roads over demand, and the river that the roads must cross."""
+    """Draw the centers over the roads and the demand, with the river that the roads must cross."""
     layers = [
         QgsVectorLayer(f"{result}|layername={name}") for name in ("centers", "roads", "demand")
     ]

@@ -1,4 +1,4 @@
-"""Plotly charts in one look. Plotly is imported only here and in `page`, when a report is made."""
+"""Makes Plotly charts in one look. Plotly is optional, so it is imported only when needed."""
 
 from __future__ import annotations
 
@@ -15,25 +15,25 @@ GREY = "#9aa6b2"
 
 
 def plain(text: str) -> str:
-    """Plotly reads tags in its labels, so a name must be escaped to stay a name."""
+    """Escape a label, in which Plotly would otherwise read HTML tags."""
     return escape(text, quote=False)
 
 
 def axis(title: str, unit: str = "", **options: Any) -> Trace:
-    """An axis with a light grid, which does not zoom."""
+    """Describe an axis that has a light grid and does not zoom."""
     text = plain(f"{title} ({unit})" if unit else title)
     look = {"gridcolor": GRID, "zerolinecolor": GREY, "automargin": True, "fixedrange": True}
     return {"title": {"text": text}, **look, **options}
 
 
 def curve(name: str, x: Sequence[Any], y: Sequence[Any], colour: str, **options: Any) -> Trace:
-    """A line with a marker on each value."""
+    """Describe a line with a marker on each value."""
     look = {"mode": "lines+markers", "line": {"color": colour, "width": 2.5}}
     return {"type": "scatter", "name": plain(name), "x": list(x), "y": list(y), **look, **options}
 
 
 def chart(traces: list[Trace], height: int, **layout: Any) -> str:
-    """The markup of one chart."""
+    """Write the HTML of one chart. `layout` adds to Plotly's layout or overrides it."""
     from plotly.io import to_html
 
     locale = language()
@@ -44,7 +44,7 @@ def chart(traces: list[Trace], height: int, **layout: Any) -> str:
         "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
         "separators": locale.decimalPoint() + locale.groupSeparator(),
         "hovermode": "closest",
-        "dragmode": False,  # or a finger on a chart could not scroll the page
+        "dragmode": False,  # Otherwise a finger on a chart could not scroll the page.
     }
     return str(
         to_html(

@@ -1,1 +1,1 @@
-"""How the outputs look when QGIS loads them."""
+"""How results look, both as layers in QGIS and on the report's map."""

@@ -1,4 +1,4 @@
-"""Drawing a layer's features in the colours of their centers."""
+"""Draws a layer's features in the colours of their centers."""
 
 from __future__ import annotations
 
@@ -17,58 +17,52 @@ from qgis.core import (
 from ...i18n import tr
 from .legend import PALETTE, Legend
 
-MOST_CATEGORIES = 100  # of each kind of center; beyond this they are listed by colour
-MOST_UNFOLDED = 12  # entries of a legend that is shown open
+# With more new or more existing centers than this, those of one colour share a category.
+# Thousands of categories would make the layer slow to load and to draw.
+MOST_CATEGORIES = 100
+MOST_UNFOLDED = 12  # A legend with more entries starts folded, or it would fill the layer list.
 
-# Makes the symbol for a colour, for a fixed center or a new one.
-Painter = Callable[[str, bool], QgsSymbol]
-
-
-def column(layer: QgsVectorLayer, name: str) -> str:
-    """A field as an expression. A database may have changed the name's case."""
-    return str(
-        QgsExpression.quotedColumnRef(layer.fields().at(layer.fields().lookupField(name)).name())
-    )
+# Makes a symbol from a center's colour, and from whether that center is an existing facility.
+SymbolMaker = Callable[[str, bool], QgsSymbol]
 
 
-def can_show(layer: QgsVectorLayer, *names: str) -> bool:
-    """A spreadsheet has nothing to draw, and a layer that was appended to has its own fields."""
-    return bool(layer.isSpatial()) and all(layer.fields().lookupField(name) >= 0 for name in names)
+def quote_field(layer: QgsVectorLayer, name: str) -> str:
+    """Refer to a field in an expression. A database may have changed the case of its name."""
+    fields = layer.fields()
+    return str(QgsExpression.quotedColumnRef(fields.at(fields.lookupField(name)).name()))
 
 
-def by_center(
-    legend: Legend, number: str, paint: Painter, *, existing: bool = True
+def categorize_by_center(
+    legend: Legend, center_id: str, make_symbol: SymbolMaker, *, existing: bool = True
 ) -> QgsCategorizedSymbolRenderer:
-    """A category for each center, the new ones first. `number` is the expression for its id."""
-    categories, grouped = [], []
+    """Make a category for each new center and then, with `existing`, for each other one.
+
+    `center_id` is the expression that gives a feature's CLUSTER_ID.
+    """
+    categories, expression = [], center_id
     new, fixed = range(legend.fixed_count, len(legend.names)), range(legend.fixed_count * existing)
-    for rows, title, is_fixed in ((new, tr("New"), False), (fixed, tr("Existing"), True)):
-        if len(rows) <= MOST_CATEGORIES:
-            entries: list[tuple[int | str, str, str]] = [
-                (row, legend.colour(row), legend.names[row]) for row in rows
-            ]
+    for ids, title, is_fixed in ((new, tr("New"), False), (fixed, tr("Existing"), True)):
+        entries: list[tuple[int | str, str, str]]
+        if len(ids) <= MOST_CATEGORIES:
+            entries = [(center, legend.colour(center), legend.names[center]) for center in ids]
         else:
-            shades = sorted(set(legend.shades[rows.start : rows.stop]))
-            entries = [(_letter(shade), PALETTE[shade], title) for shade in shades]
-            grouped.append(rows)
+            # Each colour has a letter, and the expression looks the center up in a string of them.
+            shades = legend.shades[ids.start : ids.stop]
+            letters = {shade: chr(ord("a") + shade) for shade in sorted(set(shades))}
+            entries = [(letter, PALETTE[shade], title) for shade, letter in letters.items()]
+            spelled = "".join(letters[shade] for shade in shades)
+            lookup = f"substr('{spelled}', {center_id} - {ids.start} + 1, 1)"
+            among = f"{center_id} >= {ids.start} AND {center_id} < {ids.stop}"
+            expression = f"if({among}, {lookup}, {expression})"
         categories += [
-            QgsRendererCategory(value, paint(colour, is_fixed), label)
+            QgsRendererCategory(value, make_symbol(colour, is_fixed), label)
             for value, colour, label in entries
         ]
-    value = number
-    for rows in grouped:
-        letters = "".join(map(_letter, legend.shades[rows.start : rows.stop]))
-        among = f"{number} >= {rows.start} AND {number} < {rows.stop}"
-        value = f"if({among}, substr('{letters}', {number} - {rows.start} + 1, 1), {value})"
-    return QgsCategorizedSymbolRenderer(value, categories)
+    return QgsCategorizedSymbolRenderer(expression, categories)
 
 
 def draw_in_order(renderer: QgsFeatureRenderer, expression: str, *, rising: bool) -> None:
-    """The last are on top."""
+    """Draw the features sorted by an expression, so that the last lie on top."""
     clause = QgsFeatureRequest.OrderByClause(expression, rising)
     renderer.setOrderBy(QgsFeatureRequest.OrderBy([clause]))
     renderer.setOrderByEnabled(True)
-
-
-def _letter(shade: int) -> str:
-    return chr(ord("a") + shade)

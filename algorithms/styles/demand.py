@@ -1,13 +1,13 @@
-"""The look of the demand: the center by colour, the weight by size, and who is left out."""
+"""The style of the demand: colour shows the center, size the weight, and shape who is left out."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from qgis.core import (
+    QgsCategorizedSymbolRenderer,
     QgsExpression,
     QgsProperty,
     QgsRendererCategory,
@@ -16,46 +16,39 @@ from qgis.core import (
     QgsWkbTypes,
 )
 
-from ...core.arrays import NO_CENTER
+from ...core.arrays import NO_CENTER, Floats
 from ...i18n import tr
 from ..outcome import Outcome
-from ..reading.demand import DemandLayer
 from ..reading.layers.numbers import PLAIN
 from ..reading.study import Study
 from . import symbols
-from .categories import MOST_UNFOLDED, Painter, by_center, can_show, column, draw_in_order
+from .categories import MOST_UNFOLDED, SymbolMaker, categorize_by_center, draw_in_order, quote_field
 from .legend import Legend
-from .loading import Height, Style
+from .loading import StackOrder, Style
 
-Kind = QgsWkbTypes.GeometryType
-SMALLEST_DOT, LARGEST_DOT, SMALLEST_CROSS = 0.5, 7.0, 1.4  # mm
-MOST_LARGE_DOTS = 20_000  # more are too small to need an outline, and slow to sort by size
-DOT_OPACITY = 0.75  # of the whole layer, so that centers show through even from underneath
-COVERED_SHARE = 0.5  # of a shape, from which it is drawn as covered
-UNCOVERED, UNSERVED = -1, -2  # their categories, beside the centers' numbers
-KEPT_OF_A_NAME = 3  # letters that survive when a Shapefile cuts it to 10 bytes and numbers it
-
-
-class Looks(NamedTuple):
-    """The symbols for one kind of geometry."""
-
-    served: Painter
-    uncovered: QgsSymbol
-    unserved: QgsSymbol
+GeometryType = QgsWkbTypes.GeometryType
+SMALLEST_DOT, LARGEST_DOT, SMALLEST_CROSS = 0.5, 7.0, 1.4  # in millimetres
+MOST_LARGE_DOTS = 20_000  # More dots are too small to need an outline, and slow to sort by size.
+DOT_OPACITY = 0.75  # It applies to the whole layer, so centers show even from underneath it.
+COVERED_SHARE = 0.5  # A polygon or line is drawn as covered if at least this share of it is.
+UNCOVERED, UNSERVED = -1, -2  # These categories stand beside those of the centers' ids.
+KEPT_OF_A_NAME = 3  # So many letters survive when a Shapefile cuts a name to 10 bytes.
 
 
 @dataclass(frozen=True)
-class Weight:
-    """The field that sizes the dots."""
+class WeightField:
+    """The field that sizes the dots, and the weights that were read from it."""
 
     name: str
-    offset: int  # how many columns before CLUSTER_ID it is
-    decimal_comma: bool
-    heaviest: float
-    largest: float  # the size of that one's dot
+    weights: Floats
+    offset: int = 1  # It stands this many columns before CLUSTER_ID.
+    decimal_comma: bool = False
 
-    def value(self, layer: QgsVectorLayer, id_field: str) -> str | None:
-        """As an expression. The field is known by its place, since a format may rename it."""
+    def build_expression(self, layer: QgsVectorLayer, id_field: str) -> str | None:
+        """Write the expression for a feature's weight, or None if the layer lacks the field.
+
+        The field is looked for by its position first, since a file format may have renamed it.
+        """
         fields = layer.fields()
         index = fields.lookupField(id_field) - self.offset
         start = self.name[:KEPT_OF_A_NAME].casefold()
@@ -63,7 +56,7 @@ class Weight:
             index = fields.lookupField(self.name)
         if index < 0:
             return None
-        value = column(layer, fields.at(index).name())
+        value = quote_field(layer, fields.at(index).name())
         if not fields.at(index).isNumeric():
             mark, plain = "," if self.decimal_comma else ".", f"^({PLAIN.pattern})$"
             digits = f"replace(regexp_replace({value}, '[^0-9eE{mark}-]', ''), ',', '.')"
@@ -71,83 +64,97 @@ class Weight:
             value = f"try(to_real(if({is_plain}, trim({value}), {digits})), 0)"
         return f"coalesce({value}, 0)"
 
-    def size(self, value: str, smallest: float) -> QgsProperty:
-        """A dot's area is in proportion to its weight."""
-        return QgsProperty.fromExpression(
-            f"max({self.largest:.2f} * sqrt({value} / {self.heaviest!r}), {smallest})"
-        )
-
 
 def demand_style(study: Study, outcome: Outcome, legend: Legend, names: Mapping[str, str]) -> Style:
-    """`names` says what the added fields are called. They follow the demand's own."""
-    count, distance = len(study.demand.xy), study.inputs.service_distance
-    size = min(max(10 / count**0.23, 0.6), 3.0)
-    weight, id_field = _weight(study.demand, size), names["CLUSTER_ID"]
-    beyond = (
-        "" if distance is None else tr("Beyond {distance}", distance=study.unit.text(distance, 6))
-    )
-    covered_field = names["COVERED"] if beyond else id_field
+    """Style the demand output. `names` gives the names that the added fields have in it."""
+    demand, source, weight = study.demand, study.demand.source, None
+    if (index := demand.columns[0]) is not None:
+        name, offset = source.fields.at(index).name(), len(source.fields) - index
+        weight = WeightField(name, demand.weights, offset, source.decimal_comma)
     unserved = bool((outcome.after.features.labels == NO_CENTER).any())
+    return style_any_demand(study, legend, names, len(demand.xy), weight, unserved=unserved)
+
+
+def style_any_demand(
+    study: Study,
+    legend: Legend,
+    names: Mapping[str, str],
+    count: int,
+    weight: WeightField | None,
+    *,
+    unserved: bool,
+) -> Style:
+    """Style any layer of `count` pieces of demand, of which some may be `unserved`.
+
+    It needs the field CLUSTER_ID, and COVERED if there is a service distance.
+    """
+    size, distance = min(max(10 / count**0.23, 0.6), 3.0), study.inputs.service_distance
+    id_field = names["CLUSTER_ID"]
 
     def apply(layer: QgsVectorLayer) -> None:
-        if not can_show(layer, id_field, covered_field):
-            return
-        number, looks = column(layer, id_field), _looks(layer, size, count)
-        renderer = by_center(legend, number, looks.served)
-        if beyond:
-            short, rest = (
-                f"{column(layer, covered_field)} < {COVERED_SHARE}",
-                renderer.classAttribute(),
-            )
-            renderer.setClassAttribute(f"if({short}, {UNCOVERED}, {rest})")
-            renderer.addCategory(QgsRendererCategory(UNCOVERED, looks.uncovered, beyond))
+        center_id = quote_field(layer, id_field)
+        make_served, uncovered_symbol, unserved_symbol = _choose_symbols(layer, size, count)
+        renderer = categorize_by_center(legend, center_id, make_served)
+
+        def add_category(condition: str, value: int, symbol: QgsSymbol, title: str) -> None:
+            renderer.setClassAttribute(f"if({condition}, {value}, {renderer.classAttribute()})")
+            renderer.addCategory(QgsRendererCategory(value, symbol, title))
+
+        if distance is not None:
+            condition = f"{quote_field(layer, names['COVERED'])} < {COVERED_SHARE}"
+            title = tr("Beyond {distance}", distance=study.unit.text(distance, 6))
+            add_category(condition, UNCOVERED, uncovered_symbol, title)
         if unserved:
-            rest = renderer.classAttribute()
-            renderer.setClassAttribute(f"if({number} IS NULL, {UNSERVED}, {rest})")
-            renderer.addCategory(QgsRendererCategory(UNSERVED, looks.unserved, tr("No center")))
-        points = layer.geometryType() == Kind.PointGeometry
-        if points and weight is not None and (value := weight.value(layer, id_field)):
-            for index, category in enumerate(renderer.categories()):
-                symbol = category.symbol().clone()
-                smallest = SMALLEST_CROSS if category.value() == UNSERVED else SMALLEST_DOT
-                symbol.setDataDefinedSize(weight.size(value, smallest))
-                renderer.updateCategorySymbol(index, symbol)
-            if count <= MOST_LARGE_DOTS:
-                draw_in_order(renderer, value, rising=False)
+            add_category(f"{center_id} IS NULL", UNSERVED, unserved_symbol, tr("No center"))
+        points = layer.geometryType() == GeometryType.PointGeometry
+        varied = points and weight is not None and np.ptp(weight.weights) > 0
+        if weight and varied and (value := weight.build_expression(layer, id_field)):
+            _size_by_weight(renderer, value, weight.weights, size)
         layer.setRenderer(renderer)
         layer.setOpacity(DOT_OPACITY if points else 1)
 
-    polygons = QgsWkbTypes.geometryType(study.demand.source.shape) == Kind.PolygonGeometry
-    unfolded = bool(beyond or unserved) and len(legend.names) <= MOST_UNFOLDED
-    return Style(apply, Height.POLYGONS if polygons else Height.DEMAND, unfolded)
+    polygons = QgsWkbTypes.geometryType(study.demand.source.shape) == GeometryType.PolygonGeometry
+    order = StackOrder.DEMAND_POLYGONS if polygons else StackOrder.DEMAND
+    fields = (id_field,) if distance is None else (id_field, names["COVERED"])
+    unfolded = (distance is not None or unserved) and len(legend.names) <= MOST_UNFOLDED
+    return Style(apply, order, fields, unfolded)
 
 
-def _weight(demand: DemandLayer, size: float) -> Weight | None:
-    """None if all weigh the same. The mean dot is `size`, unless the largest would be huge."""
-    index, weights, fields = demand.columns[0], demand.weights, demand.source.fields
-    if index is None or weights.min() == (heaviest := float(weights.max())):
-        return None
-    largest = min(size / float(np.sqrt(weights / heaviest).mean()), LARGEST_DOT)
-    name, comma = fields.at(index).name(), demand.source.decimal_comma
-    return Weight(name, len(fields) - index, comma, heaviest, largest)
+def _size_by_weight(
+    renderer: QgsCategorizedSymbolRenderer, value: str, weights: Floats, mean_size: float
+) -> None:
+    """Make each dot's area proportional to the expression `value`, with small dots on top."""
+    heaviest = float(weights.max())
+    largest = min(mean_size / float(np.sqrt(weights / heaviest).mean()), LARGEST_DOT)
+    for index, category in enumerate(renderer.categories()):
+        smallest = SMALLEST_CROSS if category.value() == UNSERVED else SMALLEST_DOT
+        size = f"max({largest:.2f} * sqrt({value} / {heaviest!r}), {smallest})"
+        symbol = category.symbol().clone()
+        symbol.setDataDefinedSize(QgsProperty.fromExpression(size))
+        renderer.updateCategorySymbol(index, symbol)
+    if len(weights) <= MOST_LARGE_DOTS:
+        draw_in_order(renderer, value, rising=False)
 
 
-def _looks(layer: QgsVectorLayer, size: float, count: int) -> Looks:
-    if layer.geometryType() == Kind.PolygonGeometry:
-        # See-through, so that lines show even in a project that has them underneath.
-        return Looks(
-            lambda colour, _: symbols.fill(colour, 0.5, symbols.darker(colour), 0.1),
-            symbols.hatched(symbols.GREY, (45,)),
-            symbols.hatched(symbols.ALERT, (45, 135)),
+def _choose_symbols(
+    layer: QgsVectorLayer, size: float, count: int
+) -> tuple[SymbolMaker, QgsSymbol, QgsSymbol]:
+    """Choose the symbols of served, uncovered and unserved demand for the layer's geometry."""
+    if layer.geometryType() == GeometryType.PolygonGeometry:
+        # The fill is see-through, so that lines show even in a project that has them underneath.
+        return (
+            lambda colour, _: symbols.make_fill(colour, 0.5, symbols.darken(colour), 0.1),
+            symbols.make_hatching(symbols.GREY, (45,)),
+            symbols.make_hatching(symbols.ALERT, (45, 135)),
         )
-    if layer.geometryType() == Kind.LineGeometry:
-        return Looks(
-            lambda colour, _: symbols.line(colour, 0.6),
-            symbols.line(symbols.GREY, 0.3, pattern="dash"),
-            symbols.line(symbols.ALERT, 0.5, pattern="dot"),
+    if layer.geometryType() == GeometryType.LineGeometry:
+        return (
+            lambda colour, _: symbols.make_line(colour, 0.6),
+            symbols.make_line(symbols.GREY, 0.3, pattern="dash"),
+            symbols.make_line(symbols.ALERT, 0.5, pattern="dot"),
         )
-    return Looks(
-        lambda colour, _: symbols.dot(colour, size, outlined=count <= MOST_LARGE_DOTS),
-        symbols.ring(size),
-        symbols.cross(max(size, SMALLEST_CROSS)),
+    return (
+        lambda colour, _: symbols.make_dot(colour, size, outlined=count <= MOST_LARGE_DOTS),
+        symbols.make_ring(size),
+        symbols.make_cross(max(size, SMALLEST_CROSS)),
     )

@@ -1,4 +1,4 @@
-"""The centers' names on the map: bold for the answer, and only as many as there is room for."""
+"""Labels the centers with their names: boldly where they change, and only where there is room."""
 
 from __future__ import annotations
 
@@ -16,88 +16,99 @@ from qgis.PyQt.QtGui import QColor
 from scipy.spatial import cKDTree
 
 from ...core.arrays import Floats
-from .categories import column
+from .categories import quote_field
 from .legend import INK, Legend
 
-MOST_IN_VIEW = 20  # names of one kind; more are a clutter
-VIEW_RADIUS = 0.1  # metres of screen or paper
-SPACING_SAMPLE = 1000  # centers, enough to tell how crowded they are
-CLOSE = 0.1  # of the map's width, within which two names may collide
-Rule = QgsRuleBasedLabeling.Rule
+MOST_IN_VIEW = 20  # More names of one kind than this clutter a view.
+VIEW_RADIUS = 0.1  # A view is taken to reach this many metres across the screen or the paper.
+SPACING_SAMPLE = 1000  # So many centers tell how crowded all of them are. More only take longer.
+CLOSE = 0.1  # The names of two centers may collide within this share of the map's width.
+Property, Rule = QgsPalLayerSettings.Property, QgsRuleBasedLabeling.Rule
 
 
 def set_labels(layer: QgsVectorLayer, rules: dict[str, QgsPalLayerSettings]) -> None:
-    """Label the features for which each expression holds; an empty one holds for all."""
+    """Label features with their CENTER. Each rule has a filter expression, or "" for all."""
     root, fields = Rule(None), layer.fields()
-    for which, settings in rules.items():
+    for condition, settings in rules.items():
         settings.fieldName = fields.at(fields.lookupField("CENTER")).name()
-        root.appendChild(Rule(settings, 0, 0, which))
+        root.appendChild(Rule(settings, 0, 0, condition))
     layer.setLabeling(QgsRuleBasedLabeling(root))
     layer.setLabelsEnabled(True)
 
 
-def around(symbol: float, plate: str | None = None) -> QgsPalLayerSettings:
-    """A name wherever there is room beside a symbol of so many mm, perhaps on a coloured plate."""
-    settings = QgsPalLayerSettings()
+def place_around(colour: str | None = None, count: int = 0) -> QgsPalLayerSettings:
+    """Put each name on whichever side of its symbol has room.
+
+    Names with a `colour` go before others, and stand on a plate of it if their `count` is small.
+    """
+    settings, plate = QgsPalLayerSettings(), colour if count <= MOST_IN_VIEW else None
     settings.placement = QgsPalLayerSettings.Placement.OrderedPositionsAroundPoint
-    settings.dist = symbol * 0.7 + (0.9 if plate else 0)
-    settings.priority = 9 if plate else 3
-    settings.setFormat(_text(plate))
+    settings.offsetType = QgsPalLayerSettings.OffsetType.FromSymbolBounds
+    # Sides come before corners, where it is harder to tell whose name it is.
+    sides = QgsProperty.fromValue("R,L,T,B,TR,TL,BR,BL")
+    settings.dataDefinedProperties().setProperty(Property.PredefinedPositionOrder, sides)
+    settings.dist = 0.9 if plate else 0.3
+    settings.priority = 9 if colour else 3
+    settings.setFormat(_format_text(plate, bold=bool(colour)))
     return settings
 
 
-def for_new(layer: QgsVectorLayer, legend: Legend, symbol: float) -> QgsPalLayerSettings:
-    """New centers are in two layers. With one position each, they are labelled only once."""
+def place_above_new(layer: QgsVectorLayer, legend: Legend, size: float) -> QgsPalLayerSettings:
+    """Put each new center's name above its symbol of `size` mm, or below if that is crowded.
+
+    New centers are in two layers. If QGIS could choose among positions, it would name them twice.
+    """
     points, settings = legend.points[legend.fixed_count :], QgsPalLayerSettings()
     few = len(points) <= MOST_IN_VIEW
     settings.placement = QgsPalLayerSettings.Placement.OverPoint
-    settings.yOffset = -(offset := round(symbol / 2 + (3 if few else 2.2), 1))
+    settings.yOffset = -(offset := round(size / 2 + (3 if few else 2.2), 1))
     settings.priority = 10
-    settings.setFormat(_text(INK if few else None, bold=True))
-    if few and (crowded := _crowded_from_above(legend)):
-        among = f"{column(layer, 'CLUSTER_ID')} IN ({', '.join(map(str, crowded))})"
-        place = QgsProperty.fromExpression(f"if({among}, '0,{offset}', '0,{-offset}')")
-        settings.dataDefinedProperties().setProperty(QgsPalLayerSettings.Property.OffsetXY, place)
-    return where_there_is_room(settings, layer, points)
+    settings.setFormat(_format_text(INK if few else None, bold=True))
+    if few and (crowded := _find_crowded_from_above(legend)):
+        among = f"{quote_field(layer, 'CLUSTER_ID')} IN ({', '.join(map(str, crowded))})"
+        offsets = QgsProperty.fromExpression(f"if({among}, '0,{offset}', '0,{-offset}')")
+        settings.dataDefinedProperties().setProperty(Property.OffsetXY, offsets)
+    return hide_when_crowded(settings, layer, points)
 
 
-def where_there_is_room(
+def hide_when_crowded(
     settings: QgsPalLayerSettings, layer: QgsVectorLayer, points: Floats
 ) -> QgsPalLayerSettings:
-    """The same, shown only from the scale at which most views hold few of the points."""
+    """Show the labels only when the map is zoomed in so far that most views hold few points."""
     if len(points) > MOST_IN_VIEW:
         sample = points[:: len(points) // SPACING_SAMPLE + 1]
         radius = float(np.median(cKDTree(points).query(sample, [MOST_IN_VIEW + 1])[0]))
         if points.shape[1] == 2:
             metres = QgsUnitTypes.DistanceUnit.DistanceMeters
             radius *= QgsUnitTypes.fromUnitToUnitFactor(layer.crs().mapUnits(), metres)
-        # Not a rule's own range of scales, which QGIS reads back as 0 unless it is a small integer.
+        # A rule's own range of scales will not do: QGIS reads it as 0 unless it is a small integer.
         settings.scaleVisibility, settings.minimumScale = True, max(radius / VIEW_RADIUS, 1)
     return settings
 
 
-def _crowded_from_above(legend: Legend) -> list[int]:
-    """The new centers whose nearest other one is close by, and north of them."""
+def _find_crowded_from_above(legend: Legend) -> list[int]:
+    """Find the ids of the new centers whose nearest new neighbour is close by, to the north."""
     points, width = legend.points[legend.fixed_count :], np.ptp(legend.points, axis=0).max()
     if len(points) < 2:
         return []
     apart, other = (each[:, 0] for each in cKDTree(points).query(points, [2]))
-    north = points[:, -1]  # y on a plane, and z on the ground
+    north = points[:, -1]  # This is y on a plane, and z on the ground.
     crowded = (apart < CLOSE * width) & (north[other] > north)
     return (np.flatnonzero(crowded) + legend.fixed_count).tolist()
 
 
-def _text(plate: str | None, *, bold: bool = False) -> QgsTextFormat:
+def _format_text(plate: str | None, *, bold: bool) -> QgsTextFormat:
+    """Make white text on a plate of the given colour, or else dark text with a halo."""
     text = QgsTextFormat()
     text.setSize(9 if plate else 8)
     text.setColor(QColor("white" if plate else INK))
-    if plate or bold:
+    if bold:
         font = text.font()
         font.setBold(True)
         text.setFont(font)
     if plate is None:
         text.buffer().setEnabled(True)
-        text.buffer().setSize(0.7)
+        text.buffer().setSize(0.9)
     else:
         background = text.background()
         background.setEnabled(True)

@@ -1,4 +1,4 @@
-"""A colour for each center, shared by every layer and the report."""
+"""Chooses a colour for each center, which every layer and the report then share."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ from ...core.arrays import Floats
 from ...core.geometry.voronoi import lift, neighbours, unit
 
 INK = "#1c2733"
-# Neither very light nor very dark, so they show on white, on black and on imagery. None is
-# grey, which is kept for demand that is not covered.
+# New centers' colours are neither very light nor very dark, so they show on white, on black and
+# on imagery. None is grey, which is kept for demand that is not covered.
 STRONG = (
     "#1f6fd0",
     "#f07c0a",
@@ -25,7 +25,7 @@ STRONG = (
     "#96552b",
     "#7fae00",
 )
-# The same hues for existing facilities, so that what is new stands out.
+# Existing facilities have pale shades of those hues, so that what is new stands out.
 PALE = (
     "#86aedd",
     "#efb681",
@@ -40,7 +40,7 @@ PALE = (
 )
 PALETTE = STRONG + PALE
 HUES = range(len(STRONG))
-# The order in which new centers take them. Red is late: it also marks the closed and unserved.
+# New centers take the hues in this order. Red is late, as it also marks what is closed.
 NEW_HUES = (0, 1, 2, 4, 7, 5, 3, 8, 6, 9)
 
 
@@ -54,22 +54,25 @@ class Legend:
 
     @cached_property
     def shades(self) -> list[int]:
-        """Indices into PALETTE: strong for new centers, and pale for existing ones.
+        """Each center's index into PALETTE: strong for new centers, and pale for existing ones.
 
         The first ten new centers all differ in hue, and so do centers whose areas touch.
         """
-        hues, touching = [-1] * len(self.names), _touching(self.points)
+        hues, touching = [-1] * len(self.names), _find_neighbours(self.points)
         _colour_new(hues, touching, self.points[self.fixed_count :])
         _colour_existing(hues, touching, self.fixed_count)
         return [hue + len(STRONG) * (row < self.fixed_count) for row, hue in enumerate(hues)]
 
     def colour(self, center: int) -> str:
-        """As #rrggbb."""
+        """Give a center's colour as #rrggbb."""
         return PALETTE[self.shades[center]]
 
 
 def _colour_new(hues: list[int], touching: list[list[int]], points: Floats) -> None:
-    """Each of the last centers takes the hue whose nearest user is farthest away."""
+    """Give each new center the hue that the fewest of its neighbours have.
+
+    Among such hues it takes the one whose nearest use so far is farthest away.
+    """
     apart = np.full((len(HUES), len(points)), np.inf)
     for index, center in enumerate(range(len(hues) - len(points), len(hues))):
         beside, room = [hues[other] for other in touching[center]], apart[:, index].tolist()
@@ -78,7 +81,10 @@ def _colour_new(hues: list[int], touching: list[list[int]], points: Floats) -> N
 
 
 def _colour_existing(hues: list[int], touching: list[list[int]], count: int) -> None:
-    """Greedy graph colouring, most neighbours first. New centers' hues are a last resort."""
+    """Colour the existing facilities greedily, starting with those that have most neighbours.
+
+    Each takes the least used hue that no neighbour has. The hues of new centers come last.
+    """
     uses = [count * (hue in hues[count:]) for hue in HUES]
     for center in sorted(range(count), key=lambda each: -len(touching[each])):
         free = set(HUES).difference(map(hues.__getitem__, touching[center]))
@@ -86,22 +92,23 @@ def _colour_existing(hues: list[int], touching: list[list[int]], count: int) -> 
         uses[hue] += 1
 
 
-def _touching(points: Floats) -> list[list[int]]:
-    """Each center's Voronoi neighbours. Centers on one spot count as each other's."""
+def _find_neighbours(points: Floats) -> list[list[int]]:
+    """List each center's Voronoi neighbours. Centers on one spot are neighbours of each other."""
     touching: list[list[int]] = [[] for _ in points]
     distinct, place = np.unique(points, axis=0, return_inverse=True)
     members: list[list[int]] = [[] for _ in distinct]
     for center, spot in enumerate(place.ravel().tolist()):
         members[spot].append(center)
-    pairs = neighbours(_as_sites(distinct)).tolist() if len(distinct) > 1 else []
+    pairs = neighbours(_put_on_sphere(distinct)).tolist() if len(distinct) > 1 else []
     for one, other in pairs + [[spot, spot] for spot, on in enumerate(members) if len(on) > 1]:
         for here, there in ((one, other), (other, one)):
             for center in members[here]:
-                touching[center] += members[there][-len(HUES) :]  # more could not all differ
+                touching[center] += members[there][-len(HUES) :]  # No more can all differ.
     return touching
 
 
-def _as_sites(points: Floats) -> Floats:
+def _put_on_sphere(points: Floats) -> Floats:
+    """Put the points on the unit sphere, where the Voronoi diagram is computed."""
     if points.shape[1] == 3:
         return unit(points)
     return lift((points - points.mean(axis=0)) / (np.ptp(points, axis=0).max() or 1))

@@ -1,4 +1,4 @@
-"""Applying a style, and a place in the layer list, when Processing loads an output."""
+"""Styles an output, and sorts it into the layer list, when Processing loads it."""
 
 from __future__ import annotations
 
@@ -17,31 +17,37 @@ from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QThread
 
 
-class Height(IntEnum):
-    """A run's layers from the bottom up, so that the larger shapes hide nothing."""
+class StackOrder(IntEnum):
+    """The order of a run's layers from the bottom up, in which larger shapes hide nothing."""
 
     AREAS = auto()
-    POLYGONS = auto()  # of demand
+    DEMAND_POLYGONS = auto()
     LINES = auto()
     DEMAND = auto()
     ROADS = auto()
-    ALL = auto()  # centers
+    ALL_CENTERS = auto()
     CLOSED = auto()
     NEW = auto()
-    BEST = auto()  # smaller than a new center, and often on one
+    BEST = auto()  # The best plan's centers are smaller than new ones, and often stand on them.
 
 
 @dataclass(frozen=True)
 class Style:
-    """A look, and how high the layer belongs among its run's other outputs."""
+    """How a layer looks, and where it belongs among its run's other outputs."""
 
-    apply: Callable[[QgsVectorLayer], None]
-    height: Height
-    unfolded: bool = False  # whether its legend is open; one copy of the colours is enough
+    set_look: Callable[[QgsVectorLayer], None]
+    order: StackOrder
+    fields: tuple[str, ...] = ()  # The look refers to these.
+    unfolded: bool = False  # Most legends start folded, since they repeat the centers' colours.
+
+    def apply(self, layer: QgsVectorLayer) -> None:
+        """Style the layer, unless it has no geometry or was appended to and lacks the fields."""
+        if layer.isSpatial() and all(layer.fields().lookupField(name) >= 0 for name in self.fields):
+            self.set_look(layer)
 
 
 class Styler(QgsProcessingLayerPostProcessorInterface):
-    """Runs on the main thread, once the layer is in the project."""
+    """Applies a style on the main thread, once the layer is in the project."""
 
     def __init__(self, style: Style) -> None:
         super().__init__()
@@ -55,23 +61,23 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
         self.layer_id = layer.id()
         project = context.project()
         node = None if project is None else project.layerTreeRoot().findLayer(layer)
-        if node is not None:  # in QGIS 4 a node without children is false
+        if node is not None:  # In QGIS 4 a node without children is false.
             node.setExpanded(self.style.unfolded)
-            self._stack(node, context)
+            self._sort_layers(node, context)
 
-    def _stack(self, node: QgsLayerTreeLayer, context: QgsProcessingContext) -> None:
+    def _sort_layers(self, node: QgsLayerTreeLayer, context: QgsProcessingContext) -> None:
         """Sort the run's layers that are loaded so far. QGIS adds them in no useful order."""
         stylers = [
             details.postProcessor() for details in context.layersToLoadOnCompletion().values()
         ]
-        heights = {each.layer_id: each.style.height for each in stylers if isinstance(each, Styler)}
+        orders = {each.layer_id: each.style.order for each in stylers if isinstance(each, Styler)}
         group = node.parent()
         nodes = [
             child
             for child in group.children()
-            if isinstance(child, QgsLayerTreeLayer) and child.layerId() in heights
+            if isinstance(child, QgsLayerTreeLayer) and child.layerId() in orders
         ]
-        ordered = sorted(nodes, key=lambda child: -heights[child.layerId()])
+        ordered = sorted(nodes, key=lambda child: -orders[child.layerId()])
         if ordered != nodes:
             group.insertChildNodes(
                 group.children().index(nodes[0]), [each.clone() for each in ordered]
@@ -80,12 +86,12 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
                 group.removeChildNode(child)
 
 
-# QGIS keeps only the C++ half of a post-processor alive.
+# QGIS keeps only the C++ half of a post-processor alive, so this list holds the Python half.
 _stylers: list[Styler] = []
 
 
 def reload_layers(ids: tuple[str, ...], context: QgsProcessingContext) -> None:
-    """Let the project's layers see their new rows and fields.
+    """Reload the project's layers whose data a run has replaced or added to.
 
     Processing takes such a layer for the output itself, both to style it and in a model.
     """

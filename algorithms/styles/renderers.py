@@ -1,61 +1,61 @@
-"""The look of what lies between demand and centers: lines, roads and areas."""
+"""The styles of what links demand to its centers: straight lines, roads and service areas."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Callable
 
 from qgis.core import QgsProperty, QgsSymbol, QgsVectorLayer
 
 from . import symbols
-from .categories import Painter, by_center, can_show, column
+from .categories import categorize_by_center, quote_field
 from .legend import Legend
-from .loading import Height, Style
+from .loading import StackOrder, Style
 
-THINNEST_ROAD, WIDEST_ROAD = 0.12, 2.0  # mm without any flow, and more with the heaviest
+THINNEST_ROAD, ADDED_BY_FLOW = 0.12, 2.0  # millimetres without flow, and added by the heaviest
 
 
 def lines_style(legend: Legend) -> Style:
-    """The more lines, the thinner and the more see-through."""
+    """Draw the lines thinner and fainter the more of them there are."""
 
-    def painter(layer: QgsVectorLayer) -> Painter:
+    def make_symbol(layer: QgsVectorLayer, colour: str, _: bool) -> QgsSymbol:
         strength = min(3 / max(layer.featureCount(), 1) ** 0.25, 1)
         width, opacity = max(0.4 * strength, 0.1), max(strength, 0.3)
-        return lambda colour, _: symbols.line(symbols.darker(colour), width, opacity)
+        return symbols.make_line(symbols.darken(colour), width, opacity)
 
-    return _coloured(legend, painter, Height.LINES)
+    return _colour_by_center(legend, make_symbol, StackOrder.LINES)
 
 
 def roads_style(legend: Legend, heaviest: float) -> Style:
-    """The width grows with the root of the flow, so that side streets stay visible."""
+    """Widen each road with the square root of its flow, so that side streets stay visible."""
 
-    def painter(layer: QgsVectorLayer) -> Painter:
-        share = f"{column(layer, 'FLOW')} / {heaviest or 1!r}"
-        width = QgsProperty.fromExpression(f"{THINNEST_ROAD} + {WIDEST_ROAD} * sqrt({share})")
+    def make_symbol(layer: QgsVectorLayer, colour: str, _: bool) -> QgsSymbol:
+        share = f"{quote_field(layer, 'FLOW')} / {heaviest or 1!r}"
+        width = QgsProperty.fromExpression(f"{THINNEST_ROAD} + {ADDED_BY_FLOW} * sqrt({share})")
+        symbol = symbols.make_line(symbols.darken(colour), 0.5)
+        symbol.setDataDefinedWidth(width)
+        return symbol
 
-        def paint(colour: str, _: bool) -> QgsSymbol:
-            symbol = symbols.line(symbols.darker(colour), 0.5)
-            symbol.setDataDefinedWidth(width)
-            return symbol
-
-        return paint
-
-    return _coloured(legend, painter, Height.ROADS, "FLOW")
+    return _colour_by_center(legend, make_symbol, StackOrder.ROADS, "FLOW")
 
 
 def areas_style(legend: Legend) -> Style:
-    """A wash of colour that leaves the base map, and any lines under it, readable."""
+    """Tint the service areas so lightly that the base map and any lines stay readable."""
 
-    def paint(colour: str, fixed: bool) -> QgsSymbol:
-        return symbols.fill(colour, 0.16, colour, 0.2 if fixed else 0.45)
+    def make_symbol(_: QgsVectorLayer, colour: str, is_fixed: bool) -> QgsSymbol:
+        return symbols.make_fill(colour, 0.16, colour, 0.2 if is_fixed else 0.45)
 
-    return _coloured(legend, lambda _: paint, Height.AREAS)
+    return _colour_by_center(legend, make_symbol, StackOrder.AREAS)
 
 
-def _coloured(
-    legend: Legend, painter: Callable[[QgsVectorLayer], Painter], height: Height, *needed: str
+def _colour_by_center(
+    legend: Legend,
+    make_symbol: Callable[[QgsVectorLayer, str, bool], QgsSymbol],
+    order: StackOrder,
+    *fields: str,
 ) -> Style:
     def apply(layer: QgsVectorLayer) -> None:
-        if can_show(layer, "CLUSTER_ID", *needed):
-            layer.setRenderer(by_center(legend, column(layer, "CLUSTER_ID"), painter(layer)))
+        center_id = quote_field(layer, "CLUSTER_ID")
+        layer.setRenderer(categorize_by_center(legend, center_id, partial(make_symbol, layer)))
 
-    return Style(apply, height)
+    return Style(apply, order, ("CLUSTER_ID", *fields))

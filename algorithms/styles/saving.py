@@ -1,4 +1,4 @@
-"""A style as the text that QGIS stores: QML."""
+"""Exports a style as QML, the text in which QGIS stores it with a layer."""
 
 from __future__ import annotations
 
@@ -16,19 +16,21 @@ from qgis.PyQt.QtXml import QDomDocument
 from .loading import Style
 
 Category = QgsMapLayer.StyleCategory
-STYLE_NAME = "FC-Kmeans"  # in a database, where a style of any other name is the user's
-MADE_FOR = "fckmeansLayer"  # an attribute that QGIS ignores, and drops if the user saves anew
+STYLE_NAME = "FC-Kmeans"  # In a database, a style of any other name is the user's own.
+# This XML attribute names the layer that a run wrote the style for. QGIS ignores it, and drops it
+# when the user saves the style again.
+OWNER_ATTRIBUTE = "fckmeansLayer"
 
 
 def qml_of(style: Style | None, uri: str, provider: str, owner: str = "") -> str:
-    """The style of a staged layer, on any thread. Empty if there is nothing to draw.
+    """Export the style for the layer at `uri`, on any thread. It is empty if nothing is drawn.
 
     The layer is opened because its format may have changed the names and types of its fields.
     """
     if style is None:
         return ""
     options = QgsVectorLayer.LayerOptions(QgsCoordinateTransformContext(), False)
-    options.skipCrsValidation = True  # it may ask the user
+    options.skipCrsValidation = True  # Validation may open a dialog.
     layer = QgsVectorLayer(uri, "", provider, options)
     try:
         layer.setRenderer(None)
@@ -38,10 +40,10 @@ def qml_of(style: Style | None, uri: str, provider: str, owner: str = "") -> str
         document, looks = QDomDocument(), Category.Symbology | Category.Labeling
         layer.exportNamedStyle(document, QgsReadWriteContext(), looks | Category.Rendering)
         _remove_font_names(document)
-        document.documentElement().setAttribute(MADE_FOR, owner)
+        document.documentElement().setAttribute(OWNER_ATTRIBUTE, owner)
         return str(document.toString())
     finally:
-        sip.delete(layer)  # it holds the staged file open
+        sip.delete(layer)  # The layer would keep its file open.
 
 
 def _remove_font_names(document: QDomDocument) -> None:
@@ -56,7 +58,7 @@ def _remove_font_names(document: QDomDocument) -> None:
 
 
 def owner_of(qml: Path) -> str:
-    """The layer for which a run wrote this file. Empty if it is anyone else's work."""
+    """Read which layer a run wrote this file for. The name is empty if no run wrote it."""
     document = QDomDocument()
     document.setContent(qml.read_bytes())
-    return str(document.documentElement().attribute(MADE_FOR))
+    return str(document.documentElement().attribute(OWNER_ATTRIBUTE))

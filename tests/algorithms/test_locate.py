@@ -1,7 +1,17 @@
 import numpy as np
 import pytest
 
-from fckmeans.tests.helpers import CITY, SAMPLE, TOTAL_DISTANCE, B, depots, layer, refusal, run, run_base_case
+from fckmeans.tests.helpers import (
+    CITY,
+    SAMPLE,
+    TOTAL_DISTANCE,
+    B,
+    depots,
+    layer,
+    refusal,
+    run,
+    run_base_case,
+)
 
 TOWNS = {"WEIGHT_FIELD": "people", "FIXED": None}
 
@@ -22,7 +32,9 @@ def test_sites_are_selected_not_snapped_and_keep_their_names(measure):
     demand = layer([(0, 0), (700, 0), (1000, 0), (1000, 0), (1300, 900)], people=[1, 1, 3, 1, 4])
     sites = layer([(1000, -400), (1300 + 1 / 3, 500), (0, 0)], title=["Near", "Far", "Taken"])
     given = {"CANDIDATES": sites, "CANDIDATE_NAME_FIELD": "title", "WEIGHT_FIELD": "people"}
-    answer = run_base_case("locate", INPUT=demand, OBJECTIVE=TOTAL_DISTANCE, MEASURE=measure, **given)
+    answer = run_base_case(
+        "locate", INPUT=demand, OBJECTIVE=TOTAL_DISTANCE, MEASURE=measure, **given
+    )
     assert answer.column("CENTER", "OUTPUT_NEW_CENTERS") == ["Far"]
     assert answer.shapes("OUTPUT_NEW_CENTERS")[0].asWkb() == sites.getFeature(2).geometry().asWkb()
     assert answer["GAP"] == 0

@@ -7,11 +7,11 @@ import pytest
 from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsProject
 
 from fckmeans.tests.helpers import (
-    TOTAL_DISTANCE,
     COVERAGE,
     LONGEST_TRIP,
     ORIGIN,
     SQUARED_DISTANCE,
+    TOTAL_DISTANCE,
     UTM,
     WITH_WEIGHTS,
     depots,

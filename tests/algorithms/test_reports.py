@@ -6,7 +6,14 @@ from html import unescape
 
 import numpy as np
 import pytest
-from qgis.PyQt.QtGui import QImage
+from qgis.core import (
+    QgsApplication,
+    QgsProcessingAlgRunnerTask,
+    QgsProcessingContext,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtCore import QEventLoop
+from qgis.PyQt.QtGui import QColor, QImage
 
 from fckmeans.tests.helpers import (
     CITY,
@@ -15,6 +22,7 @@ from fckmeans.tests.helpers import (
     SQUARED_DISTANCE,
     WITH_WEIGHTS,
     B,
+    Log,
     depots,
     layer,
     run,
@@ -62,9 +70,8 @@ def picture(page):
 
 def painted(page):
     """The share of the map's pixels that differ from its corner."""
-    image = picture(page).convertToFormat(QImage.Format.Format_RGB32)
-    pixels = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint32)
-    return np.mean(pixels != pixels[0])
+    pixels = colours_in(picture(page))
+    return np.mean(pixels != pixels[0, 0])
 
 
 @pytest.mark.parametrize("name", WITH_WEIGHTS)
@@ -214,10 +221,90 @@ def test_what_no_site_covers_counts_in_features_and_by_the_share_left_out(report
 def test_the_map_of_a_far_flung_study_has_no_scale_bar(report):
     def bar(*places):
         page = report("kmeans", run, INPUT=layer(places, "EPSG:4326"), CLUSTERS=1)[1]
-        return 'class="bar" d=' in page
+        return 'class="scale"' in page
 
     assert bar((179.9, -17), (-179.9, -17))
     assert not bar((-74, 41), (29, 41), (151, -34))
+
+
+def colours_in(image):
+    image = image.convertToFormat(QImage.Format.Format_ARGB32)
+    pixels = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint32)
+    return pixels.reshape(image.height(), image.width())
+
+
+def centers_on(page):
+    """The picture of the centers on the wide map, and where each center's name is on it."""
+    svg = re.search('<svg class="wide".*?</svg>', page, re.DOTALL)[0]
+    found = re.findall(r'cx="(\d+)" cy="(\d+)" r="7"><title>(.*?)<', svg, re.DOTALL)
+    return picture(svg), {unescape(name): (2 * int(x), 2 * int(y)) for x, y, name in found}
+
+
+def test_the_map_draws_each_center_where_its_name_pops_up_in_the_colour_of_its_layer(
+    report, tmp_path
+):
+    name, path = f"{AWKWARD} [% 1 + 1 %] and a long tail", str(tmp_path / "centers.gpkg")
+    given = {"FIXED": depots(title=[name]), "FIXED_NAME_FIELD": "title"}
+    _, page = report("locate", **given, OUTPUT_ALL_CENTERS=path)
+    image, spots = centers_on(page)
+    saved = QgsVectorLayer(path)
+    expected = {
+        each.label(): each.symbol().color().name() for each in saved.renderer().categories()
+    }
+    assert spots.keys() == expected.keys() == {name, "New 1"}
+    for center, (x, y) in spots.items():
+        around = colours_in(image)[y - 12 : y + 12, x - 12 : x + 12]
+        assert QColor(expected[center]).rgba() in around
+    assert set(texts("text", page)) == {"New 1", name[:23] + "…"}
+
+
+@pytest.mark.parametrize(
+    ("west", "east"),
+    [((179.9, -17), (-179.9, -17)), ((-120, 40), (140, -30)), ((-30, 88), (60, 88))],
+)
+def test_west_is_left_across_the_antimeridian_around_the_world_and_at_a_pole(report, west, east):
+    ends = layer([west, east], "EPSG:4326", title=["West", "East"])
+    _, page = report("evaluate", run, INPUT=ends, FIXED=ends, FIXED_NAME_FIELD="title")
+    image, spots = centers_on(page)
+    assert spots["West"][0] < 0.15 * image.width() < 0.85 * image.width() < spots["East"][0]
+    demand = picture(page)
+    for x, y in np.array(list(spots.values())) * demand.width() / image.width():
+        assert demand.pixelColor(round(x), round(y)).name() != "#ffffff"
+
+
+def test_the_scale_bar_is_as_long_as_it_says(report):
+    _, page = report("locate")
+    image, spots = centers_on(page)
+    share, metres = re.search(r'class="scale" style="width:([\d.]+)%">(\d+) m<', page).groups()
+    kilometre = spots["New 1"][0] - spots["Fixed 1"][0]
+    assert float(share) / 100 * image.width() == pytest.approx(
+        int(metres) / 1000 * kilometre, abs=2
+    )
+
+
+def test_the_key_names_only_what_the_map_has(report):
+    def key(**given):
+        return texts("li", section(report("locate", **given)[1], "Map"))
+
+    assert key() == key(SERVICE_DISTANCE=50) == ["New", "Existing"]
+    assert key(SERVICE_DISTANCE=5) == ["New", "Existing", "Beyond 5 m"]
+    assert key(CAPACITY=1, SHORTFALL=1) == ["New", "Existing", "No center"]
+
+
+def test_a_background_task_draws_the_map_that_the_main_thread_does(report, tmp_path):
+    path, context, log = tmp_path / "task.html", QgsProcessingContext(), Log()
+    algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:locate")
+    given = {**SAMPLE, "NETWORK": f"{CITY}|layername=streets", "OUTPUT": "memory:"}
+    given |= {"OUTPUT_NEW_CENTERS": "memory:"}
+    task = QgsProcessingAlgRunnerTask(
+        algorithm, {**given, "OUTPUT_HTML_FILE": str(path)}, context, log
+    )
+    loop = QEventLoop()
+    task.executed.connect(loop.quit)
+    QgsApplication.taskManager().addTask(task)
+    loop.exec()
+    expected = section(report("locate", run, **given)[1], "Map")
+    assert section(path.read_text(encoding="utf-8"), "Map") == expected
 
 
 def test_the_page_does_not_grow_with_the_demand(report):

@@ -7,7 +7,7 @@ import pytest
 from qgis.core import QgsPointXY, QgsVectorLayer
 from qgis.PyQt.QtGui import QImage
 
-from fckmeans.algorithms.reports.maps.picture import CLOSED
+from fckmeans.algorithms.reports.maps.background import CLOSED
 from fckmeans.tests.algorithms.road_layers import (
     CLINIC,
     CYCLING,

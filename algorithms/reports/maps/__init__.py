@@ -1,1 +1,1 @@
-"""The report's map: a picture of the inputs, with the centers and their names drawn over it."""
+"""The report's map, which QGIS renders from memory layers in the styles of the outputs."""

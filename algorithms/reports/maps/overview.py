@@ -1,177 +1,156 @@
-"""The map's section: what is on it, its key and its caption."""
+"""Writes the report's section with the map, its scale bar, its key and its caption.
+
+The map is a stack of pictures. The lowest holds the demand and its setting. The centers and their
+names lie over it twice, laid out for a page and for a phone, and the style sheet shows one of them.
+"""
 
 from __future__ import annotations
 
+import math
 from html import escape
 
 import numpy as np
 
-from ....core.analysis.service import within
-from ....core.arrays import NO_CENTER, Floats, Ints, draw
+from ....core.arrays import Floats, draw
 from ....core.progress import Progress
 from ....core.travel.roads.network import Network
 from ....i18n import tr
-from ...naming import fixed_names
 from ...reading.study import Study
-from ...styles.legend import PALETTE
-from ...styles.symbols import ALERT, GREY
 from ...wording import amount
 from ..decision import Decision
 from ..page import WIDTH, figure
-from .marks import Mark, Symbol, key_symbol, overlay
-from .outlines import corners, demand_outlines
-from .picture import (
-    BARRED,
-    CLOSED,
-    FERRY,
-    OUTLINE,
-    ROAD,
-    Context,
-    Dots,
-    picture,
-    select_closed_roads,
-    select_running_ferries,
+from .background import (
+    build_off_limits_layers,
+    build_outline_layers,
+    build_road_layers,
+    project_outlines,
 )
-from .view import Projection, View
+from .rendering import CSS_DPI, PIXELS, create_image, encode_png, get_corners, render, render_symbol
+from .results import (
+    FEW_FACILITIES,
+    CenterGroup,
+    build_center_layers,
+    build_demand_layer,
+    group_centers,
+)
+from .view import View, choose_projection, fit_view
 
-MOST_DOTS = 20_000
-MOST_MARKS = 1000  # of each kind
-MOST_NUMBERED = 25  # among more facilities, “Fixed 137” is not worth a label
-WHOLE = 500  # of more dots or shapes than this, the farthest few may lie off the map
-STRAGGLERS = 0.002  # their share, on each side
-TALLEST, PHONE = 470, 330  # pixels
+MOST_DOTS = 20_000  # Of more rows a sample is drawn, since more dots only cover each other.
+ALL_IN_VIEW = 500  # Of more dots or shapes than this, the farthest few may lie off the map.
+STRAGGLERS = (
+    0.002  # This share may be left out on each side, or it could shrink the rest to a spot.
+)
+TALLEST, PHONE_WIDTH = 470, 330  # in CSS pixels
+ROOM_FOR_A_NAME = 9000  # With fewer square CSS pixels for each, names would hide the map.
+SHRINK = 0.8  # The styles suit a whole window. At full size the dots would run together here.
+PAPER = "#f3f6f8"  # The demand's white polygons show against this background.
 
 
 def map_section(study: Study, decision: Decision, progress: Progress) -> str:
-    """The demand in its center's colour, among the roads and outlines that the inputs give."""
+    """Show the demand in its centers' colours, among the roads and outlines of the inputs."""
     given, travel = study.problem.given, study.problem.travel
-    rows = _sample(given.weights)
-    projection = Projection.around(study.frame, given.points[rows])
-    outlines = demand_outlines(study.demand, projection, progress)
-    held = [_bulk(projection(given.points[rows])), projection(_decided(study, decision))]
-    held.append(corners(outlines if len(outlines) <= WHOLE else []))
-    view = View.holding(projection, np.vstack(held))
+    rows = np.flatnonzero(given.weights)
+    weights, sampled = given.weights[rows], len(rows) > MOST_DOTS
+    if sampled:  # The sample is drawn by weight, so its dots all have one size.
+        rows = np.unique(draw(given.weights, MOST_DOTS, np.random.default_rng(0)))
+        weights = np.ones(len(rows))
+    projection = choose_projection(study.frame, given.points[rows])
+    xy = projection.project(given.points[rows])
+    outlines = project_outlines(study.demand, projection, progress)
+    framed = [_drop_stragglers(xy), projection.project(_list_main_centers(study, decision))]
+    if len(outlines) <= ALL_IN_VIEW:
+        framed += [get_corners(shape.boundingBox()) for shape in outlines]
+    view = fit_view(projection, np.vstack(framed))
 
-    dots, marks = _dots(study, decision, view, rows), _marks(study, decision, view)
-    roads = travel.graph if isinstance(travel, Network) else None
-    context = Context(outlines, roads, study.region)
-    width = round(min(WIDTH, TALLEST / view.aspect))
+    # The layers are listed from the top down. Roads lie over the dots, which would hide them.
+    layers = build_road_layers(view, travel.graph, progress) if isinstance(travel, Network) else []
+    if study.region is not None:
+        layers += build_off_limits_layers(view, study.region, progress)
+    layers.append(build_demand_layer(study, decision, view, rows, weights))
+    layers += build_outline_layers(view, outlines, study.demand.source.name)
+    image = create_image(PIXELS, view.aspect, PAPER if outlines else "white")
+    for each in reversed(layers):  # One job for each layer lets the user cancel between them.
+        progress()
+        render(image, view, [each.layer], SHRINK * CSS_DPI * PIXELS / WIDTH)
+
+    groups, width = group_centers(study, decision, view), round(min(WIDTH, TALLEST / view.aspect))
+    keys = [group.key for group in groups] + [layer.key for layer in layers]
+    entries = "".join(
+        f'<li><img alt="" src="{encode_png(render_symbol(symbol))}">{escape(title)}</li>'
+        for key in keys
+        for title, symbol in key.items()
+    )
     drawing = (
-        f'<div class="map" style="--width:{width}px"><img alt="{escape(tr("Map"))}" '
-        f'src="{picture(view, context, dots, progress)}">'
-        f"{overlay(view, marks, width, 'wide')}{overlay(view, marks, PHONE, 'narrow')}</div>"
+        f'<div class="map" style="--width:{width}px"><div class="frame">'
+        f'<img alt="{escape(tr("Map"))}" src="{encode_png(image)}">'
+        f"{_write_centers(groups, view, width, 'wide')}"
+        f"{_write_centers(groups, view, PHONE_WIDTH, 'narrow')}"
+        f'</div>{_write_scale_bar(view)}</div><ul class="key">{entries}</ul>'
     )
     caption = [tr("Demand has the colour of the center that serves it.")]
-    if len(rows) < np.count_nonzero(given.weights):
+    if sampled:
         caption.append(tr("The map shows a sample of {count} points.", count=amount(len(rows))))
-    elif dots.radii.max() > 1.5 * dots.radii.min():
+    elif weights.max() > 2 * weights.min():
         caption.append(tr("Larger dots hold more."))
-    if not view.shows(dots.xy).all():
+    if not view.contains(xy).all():
         caption.append(tr("Some outlying demand is off the map."))
-    every = len(decision.centers.names) + len(decision.closures) + len(decision.rivals)
-    if len(marks) < every:
-        caption.append(tr("Centers not on the map: {count}.", count=amount(every - len(marks))))
-    return figure(tr("Map"), " ".join(caption), drawing + _key(study, marks, dots, context))
+    total = len(decision.centers.names) + len(decision.closures) + len(decision.rivals)
+    if missing := total - sum(len(group.marks) for group in groups):
+        caption.append(tr("Centers not on the map: {count}.", count=amount(missing)))
+    return figure(tr("Map"), " ".join(caption), drawing)
 
 
-def _sample(weights: Floats) -> Ints:
-    rows = np.flatnonzero(weights)
-    if len(rows) <= MOST_DOTS:
-        return rows
-    return np.unique(draw(weights, MOST_DOTS, np.random.default_rng(0)))
-
-
-def _bulk(xy: Floats) -> Floats:
-    """All but a few stragglers, which would shrink the rest to a spot."""
-    if len(xy) <= WHOLE:
+def _drop_stragglers(xy: Floats) -> Floats:
+    """Leave out the few positions that lie far from all the rest."""
+    if len(xy) <= ALL_IN_VIEW:
         return xy
     low, high = np.nanquantile(xy, (STRAGGLERS, 1 - STRAGGLERS), axis=0)
     slack = (high - low).max() / 5
     return xy[((low - slack <= xy) & (xy <= high + slack)).all(axis=1)]
 
 
-def _decided(study: Study, decision: Decision) -> Floats:
-    """The centers that the view must hold: all that change, and the others unless they are many."""
+def _list_main_centers(study: Study, decision: Decision) -> Floats:
+    """List the points that must be in view: the centers that change, and a few busy facilities."""
     centers = decision.centers
-    held = (centers.loads.demand > 0) & (centers.fixed_count <= MOST_NUMBERED)
-    held[centers.fixed_count :] = True
-    points = [centers.points[held], study.fixed.points[decision.closed]]
+    main = (centers.loads.demand > 0) & (centers.fixed_count <= FEW_FACILITIES)
+    main[centers.fixed_count :] = True
+    points = [centers.points[main], study.fixed.points[decision.closed]]
     return np.vstack(points + ([decision.best.points[decision.rivals]] if decision.best else []))
 
 
-def _dots(study: Study, decision: Decision, view: View, rows: Ints) -> Dots:
-    """Sized by weight, unless they were drawn by weight."""
-    given, solution = study.problem.given, decision.solution
-    radii = np.full(len(rows), np.clip(26 / len(rows) ** 0.23, 2.5, 9))
-    if len(rows) == np.count_nonzero(given.weights):
-        radii *= np.sqrt(given.weights[rows] / given.weights[rows].mean()).clip(0.5, 3)
-    labels = solution.labels[rows]
-    colours = np.array(PALETTE)[np.array(decision.legend.shades)[labels]]
-    if (distance := study.inputs.service_distance) is not None:
-        colours[~within(study.problem, solution.distances[rows], distance)] = GREY
-    colours[labels == NO_CENTER] = ""
-    return Dots(view(given.points[rows]), radii, colours.tolist())
+def _write_centers(groups: list[CenterGroup], view: View, width: int, css_class: str) -> str:
+    """Write the SVG that lays the centers over a map of `width` CSS pixels.
 
+    Besides their picture it has invisible shapes, so that pointing at a center shows its name and
+    the browser's search finds the labels.
+    """
+    height, image = width * view.aspect, create_image(2 * width, view.aspect, "transparent")
+    layers = build_center_layers(groups, view, int(width * height // ROOM_FOR_A_NAME) + 5)
+    labels = render(image, view, layers, 2 * CSS_DPI * (1 if width > PHONE_WIDTH else SHRINK))
 
-def _marks(study: Study, decision: Decision, view: View) -> list[Mark]:
-    """Those in view, by importance."""
-    centers, names, colour = decision.centers, fixed_names(study), decision.legend.colour
-    xy, gone = view(centers.points), view(study.fixed.points[decision.closed])
-    kinds = [
-        [Mark(Symbol.NEW, xy[row], colour(row), centers.names[row]) for row in decision.new],
-        [Mark(Symbol.CLOSED, at, ALERT, names[site]) for site, at in zip(decision.closed, gone)],
-    ]
-    if (best := decision.best) is not None:
-        spots = zip(decision.rivals, view(best.points[decision.rivals]))
-        title = tr("Best plan")
-        kinds.append(
-            [Mark(Symbol.BEST, at, "#fff", f"{title}: {best.names[row]}") for row, at in spots]
+    def to_page(xy: Floats) -> Floats:
+        return (xy - view.low) * width / view.size[0] * [1, -1] + [0, height]
+
+    parts = [f'<image href="{encode_png(image)}" width="{width}" height="{height:.1f}"/>']
+    for mark in reversed([mark for group in groups for mark in group.marks]):
+        x, y = to_page(mark.xy)
+        title = f"<title>{escape(mark.name)}</title>"
+        parts.append(f'<circle cx="{x:.0f}" cy="{y:.0f}" r="7">{title}</circle>')
+    for text, corners in labels:
+        (left, bottom), (right, _) = to_page(corners)
+        parts.append(
+            f'<text x="{left:.1f}" y="{bottom - 3:.1f}" font-size="8" '
+            f'textLength="{right - left:.1f}" lengthAdjust="spacingAndGlyphs">{escape(text)}</text>'
         )
-    seen = np.flatnonzero(view.shows(xy[: centers.fixed_count]))
-    few = centers.fixed_count <= MOST_NUMBERED
-    kinds.append(
-        [
-            Mark(
-                Symbol.EXISTING,
-                xy[row],
-                colour(row),
-                centers.names[row],
-                few or bool(study.fixed.names[centers.sites[row]]),
-            )
-            for row in seen[np.argsort(-centers.loads.demand[seen], kind="stable")[:MOST_MARKS]]
-        ]
-    )
-    return [mark for kind in kinds for mark in kind[:MOST_MARKS]]
+    return f'<svg class="{css_class}" viewBox="0 0 {width} {height:.1f}">{"".join(parts)}</svg>'
 
 
-def _key(study: Study, marks: list[Mark], dots: Dots, context: Context) -> str:
-    """Only what the map has."""
-    symbols = {
-        Symbol.NEW: (tr("New"), GREY),
-        Symbol.CLOSED: (tr("Closed"), ALERT),
-        Symbol.BEST: (tr("Best plan"), "#fff"),
-        Symbol.EXISTING: (tr("Existing"), "#c5ccd3"),
-    }
-    drawn = {mark.symbol for mark in marks}
-    entries = [
-        (key_symbol(symbol, colour), title)
-        for symbol, (title, colour) in symbols.items()
-        if symbol in drawn
-    ]
-    distance, roads = study.unit.text(study.inputs.service_distance or 0, 6), context.roads
-    signs = [
-        (GREY in dots.colours, "●", GREY, tr("Beyond {distance}", distance=distance)),
-        ("" in dots.colours, "×", ALERT, tr("No center")),
-        (roads, "━", ROAD, tr("Roads")),
-        (roads and select_running_ferries(roads).any(), "━", FERRY, tr("Ferries")),
-        (roads and select_closed_roads(roads).any(), "━", CLOSED, tr("Closed roads")),
-        (context.outlines, "━", OUTLINE, study.demand.source.name),
-        (context.region, "▨", BARRED, tr("Off limits")),
-    ]
-    entries += [
-        (f'<i style="color:{colour}">{sign}</i>', title)
-        for has, sign, colour, title in signs
-        if has
-    ]
-    items = "".join(f"<li>{symbol}{escape(title)}</li>" for symbol, title in entries)
-    return f'<ul class="key">{items}</ul>'
+def _write_scale_bar(view: View) -> str:
+    """Write a bar of a round length, at most a fifth of the map's width."""
+    if not view.projection.to_scale:
+        return ""
+    longest = float(view.size[0]) / 5
+    power = 10.0 ** math.floor(math.log10(longest))
+    length = power * next((step for step in (5, 2) if step * power < longest), 1)
+    text = escape(view.projection.frame.unit.text(length))
+    return f'<p class="scale" style="width:{length / view.size[0]:.2%}">{text}</p>'

@@ -1,4 +1,4 @@
-"""What the map shows of the world: its projection and its extent."""
+"""Chooses the map's projection and its extent."""
 
 from __future__ import annotations
 
@@ -9,82 +9,75 @@ from qgis.core import QgsCoordinateReferenceSystem as Crs
 
 from ....core.arrays import Floats, Mask
 from ....core.geometry.space import EQUATOR_RADIUS, GROUND
-from ....core.geometry.voronoi import unit
 from ...reading.frame import Frame, wgs84
 
-# The cosine of 50°. Demand that lies farther from its middle is shown on a map of the world.
-REGIONAL = 0.64
-ASPECTS = (0.5, 0.9)  # height over width: no strip, and nothing that fills a printed page
-MARGIN = 0.06  # of the extent, on every side
+REGIONAL = 0.64  # This is cos 50°. Demand that reaches farther from its middle gets a world map.
+ASPECTS = (0.5, 0.9)  # Height ÷ width stays in this range: no thin strip, and no full page.
+MARGIN = 0.06  # This share of the extent is added on every side.
 
 
 @dataclass(frozen=True)
 class Projection:
-    """North is up on the ground. A plane stays as it is."""
+    """The CRS of the map and of all its layers."""
 
     frame: Frame
     crs: Crs
-    to_scale: bool  # whether one scale bar holds for all of it
+    to_scale: bool  # One scale bar holds everywhere, except on a map of the world.
 
-    @classmethod
-    def around(cls, frame: Frame, points: Floats) -> Projection:
-        """The one that suits these points of the core's space."""
-        if not frame.ground:
-            return cls(frame, frame.crs, True)
-        middle = unit(unit(points).mean(axis=0) + 1e-12)
-        lon, lat = GROUND.to_degrees(middle[None])[0]
-        regional = bool((unit(points) @ middle).min() > REGIONAL)
-        kind = (
-            f"laea +lon_0={lon:.6f} +lat_0={lat:.6f}"
-            if regional
-            else f"eqc +lon_0={frame.west + 180}"
-        )
-        return cls(frame, Crs.fromProj(f"+proj={kind} +datum=WGS84 +units=m"), regional)
-
-    def __call__(self, points: Floats) -> Floats:
-        """The core's points in this projection."""
+    def project(self, points: Floats) -> Floats:
+        """Transform points of the core's space to the map."""
         if not self.frame.ground:
             return points
         return self.frame.transform(GROUND.to_degrees(points), wgs84(), self.crs)
 
-    def inverse(self, xy: Floats) -> tuple[Mask, Floats]:
-        """Which positions lie on the world, and those as the core's points."""
+    def unproject(self, xy: Floats) -> tuple[Mask, Floats]:
+        """Find which map positions lie on the Earth, and transform those to the core's space."""
         if not self.frame.ground:
             return np.ones(len(xy), bool), xy
         x, y = np.abs(xy.T) / EQUATOR_RADIUS
-        # Just within each projection's edge: a disc of two radii, or a turn by half a turn.
-        real = np.hypot(x, y) < 1.99 if self.to_scale else (x < 3.14) & (y < 1.57)
-        return real, self.frame.to_space(xy[real], self.crs)
+        # In Earth radii, a regional map ends at a circle of radius 2, and the world's at π and π/2.
+        on_earth = np.hypot(x, y) < 1.99 if self.to_scale else (x < 3.14) & (y < 1.57)
+        return on_earth, self.frame.to_space(xy[on_earth], self.crs)
 
 
 @dataclass(frozen=True)
 class View:
-    """A window on a projection. Positions in it run right and down, and its width is 1."""
+    """The rectangle of a projection that the map shows."""
 
     projection: Projection
-    corner: Floats  # the top left one
-    width: float  # in the projection's unit
-    aspect: float
+    low: Floats  # the bottom left corner
+    size: Floats  # the width and the height
 
-    @classmethod
-    def holding(cls, projection: Projection, xy: Floats) -> View:
-        """The window on these projected positions."""
-        low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
-        extent = float((high - low).max()) or 1.0
-        across, up = np.maximum(high - low, extent / 2) + 2 * MARGIN * extent
-        aspect = float(np.clip(up / across, *ASPECTS))
-        width = float(max(across, up / aspect))
-        return cls(projection, (low + high + [-width, width * aspect]) / 2, width, aspect)
+    @property
+    def aspect(self) -> float:
+        """The height divided by the width."""
+        return float(self.size[1] / self.size[0])
 
-    def __call__(self, points: Floats) -> Floats:
-        """The core's points in this window."""
-        return (self.projection(points) - self.corner) * [1, -1] / self.width
+    def contains(self, xy: Floats) -> Mask:
+        """Find which map positions are in view."""
+        return np.asarray(((self.low <= xy) & (xy <= self.low + self.size)).all(axis=1))
 
-    def grid(self, columns: int) -> Floats:
-        """The (rows, columns, 2) projected middles of square cells that cover the window."""
-        x, y = np.meshgrid(np.arange(columns), np.arange(round(columns * self.aspect)))
-        return self.corner + (np.dstack([x, y]) + 0.5) * [1, -1] * self.width / columns
 
-    def shows(self, xy: Floats) -> Mask:
-        """Which positions lie inside."""
-        return (xy[:, 0] >= 0) & (xy[:, 0] <= 1) & (xy[:, 1] >= 0) & (xy[:, 1] <= self.aspect)
+def choose_projection(frame: Frame, points: Floats) -> Projection:
+    """Center a projection on points of the core's space. A plane keeps its own CRS."""
+    if not frame.ground:
+        return Projection(frame, frame.crs, True)
+    directions = points / np.linalg.norm(points, axis=1, keepdims=True)
+    middle = directions.mean(axis=0)
+    regional = bool((directions @ middle).min() > REGIONAL * np.linalg.norm(middle))
+    if regional:
+        lon, lat = GROUND.to_degrees(middle[None])[0]
+        method = f"laea +lon_0={lon:.6f} +lat_0={lat:.6f}"
+    else:
+        method = f"eqc +lon_0={frame.west + 180}"
+    return Projection(frame, Crs.fromProj(f"+proj={method} +datum=WGS84 +units=m"), regional)
+
+
+def fit_view(projection: Projection, xy: Floats) -> View:
+    """Frame some map positions, with a margin."""
+    low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
+    extent = float((high - low).max()) or 1.0
+    width, height = np.maximum(high - low, extent / 2) + 2 * MARGIN * extent
+    aspect = np.clip(height / width, *ASPECTS)
+    size = max(width, height / aspect) * np.array([1, aspect])
+    return View(projection, (low + high - size) / 2, size)

@@ -1,0 +1,148 @@
+"""The layers that show the answer: the demand and the centers, in the styles of the outputs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from qgis.core import QgsGeometry, QgsPointXY, QgsSymbol, QgsVectorLayer
+
+from ....core.analysis.service import within
+from ....core.arrays import NO_CENTER, Floats, Ints
+from ....i18n import tr
+from ...naming import fixed_names
+from ...reading.study import Study
+from ...styles import labels, symbols
+from ...styles.centers import best_style, centers_style, closed_style
+from ...styles.demand import UNCOVERED, UNSERVED, WeightField, style_any_demand
+from ...styles.legend import INK
+from ...styles.loading import Style
+from ...styles.symbols import ALERT, GREY
+from ..decision import Decision
+from .rendering import MapLayer, build_layer, join_parts
+from .view import View
+
+MOST_CENTERS = 1000  # The map shows so many of each kind. More would hide the demand.
+FEW_FACILITIES = 25  # Among more facilities, a made-up name such as “Fixed 137” is not shown.
+LONGEST_NAME = 24  # A name with more characters is cut short, or it would seldom find room.
+KEY_SIZE = 5  # A center's symbol in the key has about so many millimetres.
+WKB_POINT = (1,)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One center on the map."""
+
+    center: int
+    name: str
+    xy: Floats
+    labelled: bool = True
+
+
+@dataclass(frozen=True)
+class CenterGroup:
+    """The centers of one kind that the map shows, the most important first."""
+
+    marks: list[Mark]
+    style: Style
+    key: dict[str, QgsSymbol]
+    label_colour: str | None = None  # Existing facilities have none, so their names give way.
+
+
+def build_demand_layer(
+    study: Study, decision: Decision, view: View, rows: Ints, weights: Floats
+) -> MapLayer:
+    """Draw some rows of the demand as dots, whose areas follow `weights`."""
+    problem, solution, distance = study.problem, decision.solution, study.inputs.service_distance
+    centers, xy = solution.labels[rows], view.projection.project(problem.given.points[rows])
+    covered = centers != NO_CENTER
+    if distance is not None:
+        covered &= within(problem, solution.distances[rows], distance)
+    # Dots that look alike share one feature, which is much quicker to build and to draw.
+    looks, group = np.unique(
+        np.column_stack([weights, centers, covered]), axis=0, return_inverse=True
+    )
+    order = np.argsort(group.ravel(), kind="stable")
+    parts = np.split(xy[order], np.cumsum(np.bincount(group.ravel()))[:-1])
+    layer = build_layer(
+        view,
+        "MultiPoint",
+        (join_parts(WKB_POINT, part) for part in parts),
+        WEIGHT=("double", looks[:, 0].tolist()),
+        CLUSTER_ID=("integer", [None if c == NO_CENTER else int(c) for c in looks[:, 1].tolist()]),
+        COVERED=("double", looks[:, 2].tolist()),
+    )
+    names, weight = {name: name for name in layer.fields().names()}, WeightField("WEIGHT", weights)
+    style_any_demand(study, decision.legend, names, len(rows), weight, unserved=True).apply(layer)
+    shown = {UNCOVERED: (~covered & (centers != NO_CENTER)).any(), UNSERVED: NO_CENTER in centers}
+    key = {
+        category.label(): category.symbol().clone()
+        for category in layer.renderer().categories()
+        if shown.get(category.value())
+    }
+    return MapLayer(layer, key)
+
+
+def group_centers(study: Study, decision: Decision, view: View) -> list[CenterGroup]:
+    """Group the centers in view into the best plan's, new, closed and existing ones."""
+    centers, best, title = decision.centers, decision.best, tr("Best plan")
+
+    def mark(ids: list[int], names: list[str], points: Floats) -> list[Mark]:
+        xy = view.projection.project(points[ids])
+        seen = np.flatnonzero(view.contains(xy))[:MOST_CENTERS]
+        return [Mark(ids[index], names[ids[index]], xy[index]) for index in seen]
+
+    rivals = mark(decision.rivals, best.names, best.points) if best else []
+    rivals = [replace(each, name=f"{title}: {each.name}") for each in rivals]
+    new = mark(decision.new, centers.names, centers.points)
+    closed = mark(decision.closed, fixed_names(study), study.fixed.points)
+    busiest = np.argsort(-centers.loads.demand[: centers.fixed_count], kind="stable").tolist()
+    existing = mark(busiest, centers.names, centers.points)
+    if centers.fixed_count > FEW_FACILITIES:
+        given = study.fixed.names
+        existing = [replace(m, labelled=bool(given[centers.sites[m.center]])) for m in existing]
+    new_style, all_style = (centers_style(decision.legend, existing=each) for each in (False, True))
+    size = KEY_SIZE
+    groups = [
+        CenterGroup(new, new_style, {tr("New"): symbols.make_star(GREY, size * 0.8)}, INK),
+        CenterGroup(
+            closed,
+            closed_style(len(closed)),
+            {tr("Closed"): symbols.make_crossed_square(size)},
+            ALERT,
+        ),
+        CenterGroup(rivals, best_style(len(rivals)), {title: symbols.make_diamond(size)}, GREY),
+        CenterGroup(
+            existing, all_style, {tr("Existing"): symbols.make_square("#c5ccd3", size / 2)}
+        ),
+    ]
+    return [group for group in groups if group.marks]
+
+
+def build_center_layers(groups: list[CenterGroup], view: View, room: int) -> list[QgsVectorLayer]:
+    """Build a layer for each group, from the top down, with `room` for so many names in all."""
+    layers = {}
+    for group in groups:
+        marks = group.marks
+        # Of many facilities that stay as they are, a few names are enough to find one's way by.
+        most = room if group.label_colour or len(marks) <= FEW_FACILITIES else room // 2
+        named = [each for each in marks if each.labelled][:most]
+        texts = {each.center: _shorten(each.name) for each in named}
+        room -= len(texts)
+        layer = build_layer(
+            view,
+            "Point",
+            (QgsGeometry.fromPointXY(QgsPointXY(*each.xy.tolist())) for each in marks),
+            CLUSTER_ID=("integer", [int(each.center) for each in marks]),
+            CENTER=("string", [texts.get(each.center) for each in marks]),
+        )
+        group.style.apply(layer)
+        # An output hides a crowd's names until the user zooms in, which a page does not allow.
+        labels.set_labels(layer, {"": labels.place_around(group.label_colour, len(marks))})
+        layers[group.style.order] = layer
+    return [layers[order] for order in sorted(layers, reverse=True)]
+
+
+def _shorten(name: str) -> str:
+    name = " ".join(name.split())
+    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rstrip() + "…"
