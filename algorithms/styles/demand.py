@@ -39,7 +39,7 @@ KEPT_OF_A_NAME = 3  # So many letters survive when a Shapefile cuts a name to 10
 class WeightField:
     """The field that sizes the dots, and the weights that were read from it."""
 
-    name: str
+    name: str  # Without a weight field it is empty, and all the weights are equal.
     weights: Floats
     offset: int = 1  # It stands this many columns before CLUSTER_ID.
     decimal_comma: bool = False
@@ -67,29 +67,20 @@ class WeightField:
 
 def demand_style(study: Study, outcome: Outcome, legend: Legend, names: Mapping[str, str]) -> Style:
     """Style the demand output. `names` gives the names that the added fields have in it."""
-    demand, source, weight = study.demand, study.demand.source, None
-    if (index := demand.columns[0]) is not None:
-        name, offset = source.fields.at(index).name(), len(source.fields) - index
-        weight = WeightField(name, demand.weights, offset, source.decimal_comma)
+    source, index = study.demand.source, study.demand.columns[0]
+    name = "" if index is None else source.fields.at(index).name()
+    offset = len(source.fields) - (index or 0)
+    weight = WeightField(name, study.demand.weights, offset, source.decimal_comma)
     unserved = bool((outcome.after.features.labels == NO_CENTER).any())
-    return style_any_demand(study, legend, names, len(demand.xy), weight, unserved=unserved)
+    return style_any_demand(study, legend, names, weight, unserved=unserved)
 
 
 def style_any_demand(
-    study: Study,
-    legend: Legend,
-    names: Mapping[str, str],
-    count: int,
-    weight: WeightField | None,
-    *,
-    unserved: bool,
+    study: Study, legend: Legend, names: Mapping[str, str], weight: WeightField, *, unserved: bool
 ) -> Style:
-    """Style any layer of `count` pieces of demand, of which some may be `unserved`.
-
-    It needs the field CLUSTER_ID, and COVERED if there is a service distance.
-    """
-    size, distance = min(max(10 / count**0.23, 0.6), 3.0), study.inputs.service_distance
-    id_field = names["CLUSTER_ID"]
+    """Style any layer of demand that has CLUSTER_ID, and COVERED if there is a service distance."""
+    count, distance = len(weight.weights), study.inputs.service_distance
+    size, id_field = min(max(10 / count**0.23, 0.6), 3.0), names["CLUSTER_ID"]
 
     def apply(layer: QgsVectorLayer) -> None:
         center_id = quote_field(layer, id_field)
@@ -107,8 +98,11 @@ def style_any_demand(
         if unserved:
             add_category(f"{center_id} IS NULL", UNSERVED, unserved_symbol, tr("No center"))
         points = layer.geometryType() == GeometryType.PointGeometry
-        varied = points and weight is not None and np.ptp(weight.weights) > 0
-        if weight and varied and (value := weight.build_expression(layer, id_field)):
+        if (
+            points
+            and np.ptp(weight.weights)
+            and (value := weight.build_expression(layer, id_field))
+        ):
             _size_by_weight(renderer, value, weight.weights, size)
         layer.setRenderer(renderer)
         layer.setOpacity(DOT_OPACITY if points else 1)

@@ -49,6 +49,7 @@ def place_around(colour: str | None = None, count: int = 0) -> QgsPalLayerSettin
     settings.dataDefinedProperties().setProperty(Property.PredefinedPositionOrder, sides)
     settings.dist = 0.9 if plate else 0.3
     settings.priority = 9 if colour else 3
+    settings.obstacleSettings().setFactor(2 if colour else 1)  # At 2, no name covers the symbol.
     settings.setFormat(_format_text(plate, bold=bool(colour)))
     return settings
 

@@ -22,6 +22,13 @@ STYLE_NAME = "FC-Kmeans"  # In a database, a style of any other name is the user
 OWNER_ATTRIBUTE = "fckmeansLayer"
 
 
+def open_layer(uri: str, provider: str) -> QgsVectorLayer:
+    """Open a layer without its saved style, on any thread."""
+    options = QgsVectorLayer.LayerOptions(QgsCoordinateTransformContext(), False)
+    options.skipCrsValidation = True  # Validation may open a dialog.
+    return QgsVectorLayer(uri, "", provider, options)
+
+
 def qml_of(style: Style | None, uri: str, provider: str, owner: str = "") -> str:
     """Export the style for the layer at `uri`, on any thread. It is empty if nothing is drawn.
 
@@ -29,9 +36,7 @@ def qml_of(style: Style | None, uri: str, provider: str, owner: str = "") -> str
     """
     if style is None:
         return ""
-    options = QgsVectorLayer.LayerOptions(QgsCoordinateTransformContext(), False)
-    options.skipCrsValidation = True  # Validation may open a dialog.
-    layer = QgsVectorLayer(uri, "", provider, options)
+    layer = open_layer(uri, provider)
     try:
         layer.setRenderer(None)
         style.apply(layer)

@@ -190,6 +190,33 @@ def test_the_map_has_the_roads_and_the_outlines(report):
     assert painted(report("locate", run, **{**SAMPLE, **districts})[1]) > 0.3
 
 
+@pytest.mark.parametrize(
+    ("kind", "shape"),
+    [
+        ("CurvePolygon", "CurvePolygon(CircularString(0 0, 9 0, 0 0))"),
+        ("PolygonZ", "PolygonZ((0 0 1, 9 0 1, 9 9 1, 0 9 1, 0 0 1))"),
+        (
+            "GeometryCollection",
+            "GeometryCollection(Point(1 1), Polygon((0 0, 9 0, 9 9, 0 9, 0 0)))",
+        ),
+    ],
+)
+def test_the_map_outlines_polygons_of_any_kind(kind, shape, report):
+    demand = layer([shape], "EPSG:4326", kind=kind)
+    _, page = report("kmeans", run, INPUT=demand, CLUSTERS=1, SPREAD=1)
+    assert painted(page) > 0.4
+
+
+@pytest.mark.parametrize(
+    ("crs", "points"),
+    [("", [(0, 0), (1, 1)]), ("", [(0, 0), (1e-3, 0)]), ("EPSG:2263", [(1e6, 2e5)])],
+)
+def test_the_map_shows_a_plane_of_small_numbers_and_a_single_point(crs, points, report):
+    _, page = report("kmeans", INPUT=layer(points, crs), FIXED=None, CLUSTERS=1)
+    assert painted(page) > 0
+    assert set(texts("text", page)) == {"New 1"}
+
+
 @pytest.mark.parametrize("measure", [0, 1])
 @pytest.mark.parametrize(("area", "hatched"), [("EXCLUDED_AREA", 0), ("ALLOWED_AREA", 1)])
 def test_the_map_hatches_the_ground_that_is_off_limits(area, hatched, measure, report):

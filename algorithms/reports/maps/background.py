@@ -6,11 +6,11 @@ import numpy as np
 from qgis.core import (
     QgsCoordinateTransform,
     QgsCsException,
-    QgsFillSymbol,
     QgsGeometry,
     QgsSimpleFillSymbolLayer,
     QgsSingleSymbolRenderer,
     QgsSymbol,
+    QgsWkbTypes,
 )
 
 from ....core.arrays import Floats, Mask, chunks
@@ -48,24 +48,20 @@ def project_outlines(
         shape = parsed(demand.shapes[feature])
         try:
             shape.transform(transform)
-        except (
-            QgsCsException
-        ):  # The shape reaches beyond the projection. The map can do without it.
+        except QgsCsException:  # It reaches beyond the projection, and the map can do without it.
             continue
-        if shape.constGet().dimension():
-            outlines.append(shape)
+        mixed = shape.type() == QgsWkbTypes.GeometryType.UnknownGeometry
+        parts = shape.asGeometryCollection() if mixed else [shape]
+        outlines += [part for part in parts if part.constGet().dimension()]
     return outlines
 
 
 def build_outline_layers(view: View, outlines: list[QgsGeometry], title: str) -> list[MapLayer]:
     """Draw the demand's lines in grey, and its polygons in white with a grey edge."""
     lines, polygons = ([s for s in outlines if s.constGet().dimension() == d] for d in (1, 2))
-    return [
-        *_build_plain_layer(view, "MultiLineString", lines, make_line(OUTLINE, 0.16), title),
-        *_build_plain_layer(
-            view, "MultiPolygon", polygons, make_fill("white", 1, OUTLINE, 0.16), title
-        ),
-    ]
+    line, fill = make_line(OUTLINE, 0.16), make_fill("white", 1, OUTLINE, 0.16)
+    layers = _build_plain_layer(view, "MultiLineString", lines, line, title)
+    return layers + _build_plain_layer(view, "MultiPolygon", polygons, fill, title)
 
 
 def build_off_limits_layers(view: View, region: Region, progress: Progress) -> list[MapLayer]:
@@ -84,11 +80,9 @@ def build_off_limits_layers(view: View, region: Region, progress: Progress) -> l
     left, right, y = x[::2], x[1::2], y[::2]
     rings = np.array([(left, y), (right, y), (right, y + 1), (left, y + 1), (left, y)])
     shape = join_parts(WKB_RECTANGLE, view.low + side * rings.transpose(2, 0, 1))
-    symbol = QgsFillSymbol()
-    symbol.deleteSymbolLayer(0)
-    for pattern, alpha in (("solid", "1e"), ("b_diagonal", "be")):
-        look = {"color": f"#{alpha}{OFF_LIMITS[1:]}", "style": pattern, "outline_style": "no"}
-        symbol.appendSymbolLayer(QgsSimpleFillSymbolLayer.create(look))
+    symbol = make_fill(OFF_LIMITS, 0.12, "transparent", 0)
+    stripes = {"color": OFF_LIMITS, "style": "b_diagonal", "outline_style": "no"}
+    symbol.appendSymbolLayer(QgsSimpleFillSymbolLayer.create(stripes))
     return _build_plain_layer(view, "MultiPolygon", [shape], symbol, tr("Off limits"))
 
 
@@ -139,6 +133,6 @@ def _build_plain_layer(
     """Build a layer that has one symbol, or no layer if there are no shapes."""
     if not shapes:
         return []
-    layer = build_layer(view, kind, shapes)
+    layer = build_layer(view, kind, zip(shapes))
     layer.setRenderer(QgsSingleSymbolRenderer(symbol.clone()))
     return [MapLayer(layer, {title: symbol})]

@@ -19,27 +19,13 @@ from ...reading.study import Study
 from ...wording import amount
 from ..decision import Decision
 from ..page import WIDTH, figure
-from .background import (
-    build_off_limits_layers,
-    build_outline_layers,
-    build_road_layers,
-    project_outlines,
-)
+from . import background, results
 from .rendering import CSS_DPI, PIXELS, create_image, encode_png, get_corners, render, render_symbol
-from .results import (
-    FEW_FACILITIES,
-    CenterGroup,
-    build_center_layers,
-    build_demand_layer,
-    group_centers,
-)
 from .view import View, choose_projection, fit_view
 
 MOST_DOTS = 20_000  # Of more rows a sample is drawn, since more dots only cover each other.
 ALL_IN_VIEW = 500  # Of more dots or shapes than this, the farthest few may lie off the map.
-STRAGGLERS = (
-    0.002  # This share may be left out on each side, or it could shrink the rest to a spot.
-)
+STRAGGLERS = 0.002  # This share may be left out on each side, lest it shrink the rest to a spot.
 TALLEST, PHONE_WIDTH = 470, 330  # in CSS pixels
 ROOM_FOR_A_NAME = 9000  # With fewer square CSS pixels for each, names would hide the map.
 SHRINK = 0.8  # The styles suit a whole window. At full size the dots would run together here.
@@ -56,32 +42,33 @@ def map_section(study: Study, decision: Decision, progress: Progress) -> str:
         weights = np.ones(len(rows))
     projection = choose_projection(study.frame, given.points[rows])
     xy = projection.project(given.points[rows])
-    outlines = project_outlines(study.demand, projection, progress)
-    framed = [_drop_stragglers(xy), projection.project(_list_main_centers(study, decision))]
+    outlines = background.project_outlines(study.demand, projection, progress)
+    must_show = [_drop_stragglers(xy), projection.project(_list_main_centers(study, decision))]
     if len(outlines) <= ALL_IN_VIEW:
-        framed += [get_corners(shape.boundingBox()) for shape in outlines]
-    view = fit_view(projection, np.vstack(framed))
+        must_show += [get_corners(shape.boundingBox()) for shape in outlines]
+    view = fit_view(projection, np.vstack(must_show))
 
     # The layers are listed from the top down. Roads lie over the dots, which would hide them.
-    layers = build_road_layers(view, travel.graph, progress) if isinstance(travel, Network) else []
+    graph = travel.graph if isinstance(travel, Network) else None
+    layers = background.build_road_layers(view, graph, progress) if graph else []
     if study.region is not None:
-        layers += build_off_limits_layers(view, study.region, progress)
-    layers.append(build_demand_layer(study, decision, view, rows, weights))
-    layers += build_outline_layers(view, outlines, study.demand.source.name)
+        layers += background.build_off_limits_layers(view, study.region, progress)
+    layers.append(results.build_demand_layer(study, decision, view, rows, weights))
+    layers += background.build_outline_layers(view, outlines, study.demand.source.name)
     image = create_image(PIXELS, view.aspect, PAPER if outlines else "white")
     for each in reversed(layers):  # One job for each layer lets the user cancel between them.
         progress()
         render(image, view, [each.layer], SHRINK * CSS_DPI * PIXELS / WIDTH)
 
-    groups, width = group_centers(study, decision, view), round(min(WIDTH, TALLEST / view.aspect))
-    keys = [group.key for group in groups] + [layer.key for layer in layers]
+    groups = results.group_centers(study, decision, view)
+    width = round(min(WIDTH, TALLEST / view.aspect))
     entries = "".join(
         f'<li><img alt="" src="{encode_png(render_symbol(symbol))}">{escape(title)}</li>'
-        for key in keys
+        for key in [group.key for group in groups] + [layer.key for layer in layers]
         for title, symbol in key.items()
     )
     drawing = (
-        f'<div class="map" style="--width:{width}px"><div class="frame">'
+        f'<div class="map" style="--width:{width}px"><div class="stack">'
         f'<img alt="{escape(tr("Map"))}" src="{encode_png(image)}">'
         f"{_write_centers(groups, view, width, 'wide')}"
         f"{_write_centers(groups, view, PHONE_WIDTH, 'narrow')}"
@@ -112,20 +99,20 @@ def _drop_stragglers(xy: Floats) -> Floats:
 def _list_main_centers(study: Study, decision: Decision) -> Floats:
     """List the points that must be in view: the centers that change, and a few busy facilities."""
     centers = decision.centers
-    main = (centers.loads.demand > 0) & (centers.fixed_count <= FEW_FACILITIES)
+    main = (centers.loads.demand > 0) & (centers.fixed_count <= results.FEW_FACILITIES)
     main[centers.fixed_count :] = True
     points = [centers.points[main], study.fixed.points[decision.closed]]
     return np.vstack(points + ([decision.best.points[decision.rivals]] if decision.best else []))
 
 
-def _write_centers(groups: list[CenterGroup], view: View, width: int, css_class: str) -> str:
-    """Write the SVG that lays the centers over a map of `width` CSS pixels.
+def _write_centers(groups: list[results.CenterGroup], view: View, width: int, kind: str) -> str:
+    """Write the SVG that lays the centers over a map of `width` CSS pixels, in the class `kind`.
 
     Besides their picture it has invisible shapes, so that pointing at a center shows its name and
     the browser's search finds the labels.
     """
     height, image = width * view.aspect, create_image(2 * width, view.aspect, "transparent")
-    layers = build_center_layers(groups, view, int(width * height // ROOM_FOR_A_NAME) + 5)
+    layers = results.build_center_layers(groups, view, int(width * height // ROOM_FOR_A_NAME) + 5)
     labels = render(image, view, layers, 2 * CSS_DPI * (1 if width > PHONE_WIDTH else SHRINK))
 
     def to_page(xy: Floats) -> Floats:
@@ -142,7 +129,7 @@ def _write_centers(groups: list[CenterGroup], view: View, width: int, css_class:
             f'<text x="{left:.1f}" y="{bottom - 3:.1f}" font-size="8" '
             f'textLength="{right - left:.1f}" lengthAdjust="spacingAndGlyphs">{escape(text)}</text>'
         )
-    return f'<svg class="{css_class}" viewBox="0 0 {width} {height:.1f}">{"".join(parts)}</svg>'
+    return f'<svg class="{kind}" viewBox="0 0 {width} {height:.1f}">{"".join(parts)}</svg>'
 
 
 def _write_scale_bar(view: View) -> str:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from qgis.core import (
-    QgsCoordinateTransformContext,
     QgsFeature,
     QgsGeometry,
     QgsLabelingEngineSettings,
@@ -25,6 +24,8 @@ from qgis.PyQt.QtCore import QBuffer
 from qgis.PyQt.QtGui import QColor, QImage, QPainter
 
 from ....core.arrays import Floats
+from ...reading.geometries import parsed
+from ...styles.saving import open_layer
 from .view import View
 
 PIXELS = 1400  # The map is twice as wide as the page, for sharp screens and for print.
@@ -40,17 +41,11 @@ class MapLayer:
     key: dict[str, QgsSymbol]
 
 
-def build_layer(
-    view: View, kind: str, shapes: Iterable[QgsGeometry], **columns: tuple[str, Sequence[Any]]
-) -> QgsVectorLayer:
-    """Put shapes of the map's CRS in a memory layer. Each column is a type and its values."""
-    options = QgsVectorLayer.LayerOptions(QgsCoordinateTransformContext(), False)
-    options.skipCrsValidation = True  # Validation may open a dialog.
-    fields = "".join(f"&field={name}:{type_name}" for name, (type_name, _) in columns.items())
-    layer = QgsVectorLayer(f"{kind}?index=no{fields}", "", "memory", options)
+def build_layer(view: View, uri: str, records: Iterable[Sequence[Any]]) -> QgsVectorLayer:
+    """Build a memory layer. Each record is a shape in the map's CRS, followed by its attributes."""
+    layer, features = open_layer(uri, "memory"), []
     layer.setCrs(view.projection.crs)
-    features = []
-    for shape, *values in zip(shapes, *(values for _, values in columns.values())):
+    for shape, *values in records:
         features.append(feature := QgsFeature())
         feature.setGeometry(shape)
         feature.setAttributes(values)
@@ -63,13 +58,10 @@ def join_parts(header: tuple[int, ...], parts: Floats) -> QgsGeometry:
 
     `header` is what precedes a part's coordinates in WKB: its type, and then any counts.
     """
-    records = np.empty(
-        len(parts), [("head", f"S{1 + 4 * len(header)}"), ("xy", "<f8", parts.shape[1:])]
-    )
-    records["head"], records["xy"] = struct.pack(f"<B{len(header)}I", 1, *header), parts
-    shape = QgsGeometry()
-    shape.fromWkb(struct.pack("<BII", 1, header[0] + 3, len(parts)) + records.tobytes())
-    return shape
+    head = struct.pack(f"<B{len(header)}I", 1, *header)
+    records = np.empty(len(parts), [("head", f"S{len(head)}"), ("xy", "<f8", parts.shape[1:])])
+    records["head"], records["xy"] = head, parts
+    return parsed(struct.pack("<BII", 1, header[0] + 3, len(parts)) + records.tobytes())
 
 
 def create_image(pixels: int, aspect: float, background: str) -> QImage:

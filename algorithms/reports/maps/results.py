@@ -25,7 +25,8 @@ from .view import View
 MOST_CENTERS = 1000  # The map shows so many of each kind. More would hide the demand.
 FEW_FACILITIES = 25  # Among more facilities, a made-up name such as “Fixed 137” is not shown.
 LONGEST_NAME = 24  # A name with more characters is cut short, or it would seldom find room.
-KEY_SIZE = 5  # A center's symbol in the key has about so many millimetres.
+DEMAND_URI = "MultiPoint?field=WEIGHT:double&field=CLUSTER_ID:integer&field=COVERED:double"
+CENTERS_URI = "Point?field=CLUSTER_ID:integer&field=CENTER:string"
 WKB_POINT = (1,)
 
 
@@ -33,7 +34,7 @@ WKB_POINT = (1,)
 class Mark:
     """One center on the map."""
 
-    center: int
+    center: int  # This is its CLUSTER_ID, or for a closed facility its index among the facilities.
     name: str
     xy: Floats
     labelled: bool = True
@@ -59,27 +60,19 @@ def build_demand_layer(
     if distance is not None:
         covered &= within(problem, solution.distances[rows], distance)
     # Dots that look alike share one feature, which is much quicker to build and to draw.
-    looks, group = np.unique(
-        np.column_stack([weights, centers, covered]), axis=0, return_inverse=True
-    )
-    order = np.argsort(group.ravel(), kind="stable")
-    parts = np.split(xy[order], np.cumsum(np.bincount(group.ravel()))[:-1])
-    layer = build_layer(
-        view,
-        "MultiPoint",
-        (join_parts(WKB_POINT, part) for part in parts),
-        WEIGHT=("double", looks[:, 0].tolist()),
-        CLUSTER_ID=("integer", [None if c == NO_CENTER else int(c) for c in looks[:, 1].tolist()]),
-        COVERED=("double", looks[:, 2].tolist()),
-    )
-    names, weight = {name: name for name in layer.fields().names()}, WeightField("WEIGHT", weights)
-    style_any_demand(study, decision.legend, names, len(rows), weight, unserved=True).apply(layer)
+    looks = np.column_stack([weights, centers, covered])
+    order = np.lexsort(looks.T)
+    records = []
+    for same in np.split(order, np.flatnonzero(np.diff(looks[order], axis=0).any(axis=1)) + 1):
+        weight, center, is_covered = looks[same[0]].tolist()
+        center_id = None if center == NO_CENTER else int(center)
+        records.append((join_parts(WKB_POINT, xy[same]), weight, center_id, is_covered))
+    layer = build_layer(view, DEMAND_URI, records)
+    names, field = {name: name for name in layer.fields().names()}, WeightField("WEIGHT", weights)
+    style_any_demand(study, decision.legend, names, field, unserved=True).apply(layer)
     shown = {UNCOVERED: (~covered & (centers != NO_CENTER)).any(), UNSERVED: NO_CENTER in centers}
-    key = {
-        category.label(): category.symbol().clone()
-        for category in layer.renderer().categories()
-        if shown.get(category.value())
-    }
+    categories = [each for each in layer.renderer().categories() if shown.get(each.value())]
+    key = {each.label(): each.symbol().clone() for each in categories}
     return MapLayer(layer, key)
 
 
@@ -102,19 +95,13 @@ def group_centers(study: Study, decision: Decision, view: View) -> list[CenterGr
         given = study.fixed.names
         existing = [replace(m, labelled=bool(given[centers.sites[m.center]])) for m in existing]
     new_style, all_style = (centers_style(decision.legend, existing=each) for each in (False, True))
-    size = KEY_SIZE
+    star, square = symbols.make_star(GREY, 4), symbols.make_square("#c5ccd3", 2.5)
+    cross, diamond = symbols.make_crossed_square(5), symbols.make_diamond(5)
     groups = [
-        CenterGroup(new, new_style, {tr("New"): symbols.make_star(GREY, size * 0.8)}, INK),
-        CenterGroup(
-            closed,
-            closed_style(len(closed)),
-            {tr("Closed"): symbols.make_crossed_square(size)},
-            ALERT,
-        ),
-        CenterGroup(rivals, best_style(len(rivals)), {title: symbols.make_diamond(size)}, GREY),
-        CenterGroup(
-            existing, all_style, {tr("Existing"): symbols.make_square("#c5ccd3", size / 2)}
-        ),
+        CenterGroup(new, new_style, {tr("New"): star}, INK),
+        CenterGroup(closed, closed_style(len(closed)), {tr("Closed"): cross}, ALERT),
+        CenterGroup(rivals, best_style(len(rivals)), {title: diamond}, GREY),
+        CenterGroup(existing, all_style, {tr("Existing"): square}),
     ]
     return [group for group in groups if group.marks]
 
@@ -129,13 +116,9 @@ def build_center_layers(groups: list[CenterGroup], view: View, room: int) -> lis
         named = [each for each in marks if each.labelled][:most]
         texts = {each.center: _shorten(each.name) for each in named}
         room -= len(texts)
-        layer = build_layer(
-            view,
-            "Point",
-            (QgsGeometry.fromPointXY(QgsPointXY(*each.xy.tolist())) for each in marks),
-            CLUSTER_ID=("integer", [int(each.center) for each in marks]),
-            CENTER=("string", [texts.get(each.center) for each in marks]),
-        )
+        shapes = (QgsGeometry.fromPointXY(QgsPointXY(*each.xy.tolist())) for each in marks)
+        ids = [int(each.center) for each in marks]
+        layer = build_layer(view, CENTERS_URI, zip(shapes, ids, map(texts.get, ids)))
         group.style.apply(layer)
         # An output hides a crowd's names until the user zooms in, which a page does not allow.
         labels.set_labels(layer, {"": labels.place_around(group.label_colour, len(marks))})

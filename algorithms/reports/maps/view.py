@@ -74,7 +74,7 @@ def choose_projection(frame: Frame, points: Floats) -> Projection:
 
 
 def fit_view(projection: Projection, xy: Floats) -> View:
-    """Frame some map positions, with a margin."""
+    """Choose the view that holds some map positions, with a margin."""
     low, high = np.nanmin(xy, axis=0), np.nanmax(xy, axis=0)
     extent = float((high - low).max()) or 1.0
     width, height = np.maximum(high - low, extent / 2) + 2 * MARGIN * extent
