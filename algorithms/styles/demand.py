@@ -20,7 +20,7 @@ from ...core.arrays import NO_CENTER
 from ...i18n import tr
 from ..outcome import Outcome
 from ..reading.demand import DemandLayer
-from ..reading.layers.numbers import PLAIN
+from ..reading.layers.values import PLAIN
 from ..reading.study import Study
 from . import symbols
 from .categories import MOST_UNFOLDED, Painter, by_center, can_show, column, draw_in_order

@@ -12,8 +12,7 @@ from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
 from ..parameters.ranges import is_blank
 from ..reading.layers.columns import coordinate_pairs
-from ..reading.layers.numbers import PLAIN
-from ..reading.layers.values import as_text
+from ..reading.layers.values import PLAIN, as_text
 from ..reading.sites import SiteLayer
 from .fields import fields_of, unused_name
 from .stale import GROUPS, OwnField, own_fields

@@ -326,7 +326,7 @@ def test_ids_that_a_field_has_in_another_order_are_ambiguous(evaluate, refused):
     assert evaluate(NUMBERED, INPUT=homes, INPUT_ID_FIELD="id").column("CENTER") == ["Q", "P", "P"]
 
 
-def test_the_same_for_the_ids_of_facilities(refused):
+def test_ids_of_facilities_that_a_field_has_in_another_order_are_ambiguous(refused):
     table, sites = LONG.replace("P", "1").replace("Q", "2"), depots(SITES[::-1], number=[2, 1])
     assert "“depots”, or its field “number”" in refused(table, FIXED=sites, FIXED_NAME_FIELD=None)
 

@@ -82,7 +82,7 @@ CLEAN = {
     "bars": csv(separator="|"),
     "a comma in a name among semicolons": csv((*HEADER, "area, km2"), ";"),
     "words that run together": csv(("name", "INTPTLON", "INTPTLAT", "people")),
-    "the same with a year": csv(("name", "INTPTLONG20", "INTPTLAT20", "people")),
+    "words that run together with a year": csv(("name", "INTPTLONG20", "INTPTLAT20", "people")),
     "signs and leading zeros": csv().replace("-73", "-073").replace(",40", ",+40"),
     "a column of WKT": csv((*HEADER, "WKT"), rows=[(*row, "POINT (5 6)") for row in ROWS]),
     "a separator after each row": csv(end=",\n").replace("people,", "people"),

@@ -1,1 +1,1 @@
-"""Opening a layer or a table, and taking features and values from it."""
+"""Opens layers and tables, and reads their features and values."""

@@ -1,4 +1,4 @@
-"""Reading weights, capacities and costs, and refusing those that are invalid or ambiguous."""
+"""Reads amounts, which are numbers of 0 or more such as weights, capacities and costs."""
 
 from __future__ import annotations
 
@@ -13,61 +13,55 @@ from qgis.PyQt.QtCore import QMetaType
 from ....core.arrays import Floats
 from ....i18n import tr
 from ...wording import listed
-from .numbers import is_ambiguous
 from .sources import Source
-from .text_rows import read_cells
-from .values import amounts, as_text
+from .text_rows import read_raw_values
+from .values import amounts, as_text, is_ambiguous
 
-SHOWN = 5  # examples in a message
+MOST_EXAMPLES = 5  # A message quotes this many values.
 
 
-class Cell(NamedTuple):
-    """A value for a message."""
+class Value(NamedTuple):
+    """An attribute value as it was written, and where it stands."""
 
     feature_id: int
-    column: int
+    field: str
     text: str
 
 
 class AmountReader:
-    """Reads numbers of 0 or more, batch by batch. `refuse_faults` then judges them together.
+    """Reads amounts batch by batch. Call `refuse_faults` after the last batch.
 
-    A value such as 1.350 cannot be judged alone: its point may be a decimal mark, or separate
-    thousands as it does in much of the world.
+    The point in 1.350 may be a decimal mark, or may separate thousands as it does in much of the
+    world. Only the other values can tell, so the reader notes how all of them are written.
     """
 
     def __init__(self, source: Source) -> None:
         self._source = source
-        self.faults: list[Cell] = []
-        self._maybe_thousands: list[Cell] = []  # the first few that are written like 1.350
-        self._has_fraction = False  # such as 1.5 or 0.125, whose point must be a decimal mark
-        self._has_whole_number = False  # without a point, other than 0
-        self._has_trailing_zero = False  # among those like 1.350
-        self._converted: dict[str, int] = {}  # fields that QGIS may have made numbers from text
+        self._faults: list[Value] = []
+        self._maybe_thousands: list[Value] = []  # the first few values that look like 1.350
+        self._has_trailing_zero = False  # whether any value that looks like 1.350 ends in 0
+        self._has_fraction = False  # whether any point must be a decimal mark, as in 1.5 or 0.125
+        self._has_whole_number = False  # whether any value other than 0 has no point
+        self._float_fields: set[str] = set()  # QGIS may have parsed these fields from text.
 
     def read(self, features: list[QgsFeature], column: int) -> Floats:
-        """NaN where the field is blank, and negative where it is no valid amount."""
-        cells = [feature.attribute(column) for feature in features]
-        values = amounts(cells, decimal_comma=self._source.decimal_comma)
-        self.faults += [
-            Cell(features[row].id(), column, as_text(cells[row]))
-            for row in np.flatnonzero(values < 0).tolist()
-        ]
-        if self._has_fraction:
-            return values
-        if not (field := self._source.fields.at(column)).isNumeric():
-            rows = (row for row in np.flatnonzero(values > 0).tolist() if type(cells[row]) is str)
-            self._note_points((features[row].id(), column, cells[row]) for row in rows)
-        elif field.type() == QMetaType.Type.Double:
-            self._converted[field.name()] = column
-        return values
+        """Return one field's amounts, with NaN for a blank and a negative number for a fault."""
+        field = self._source.fields.at(column)
+        name, values = field.name(), [feature.attribute(column) for feature in features]
+        numbers = amounts(values, decimal_comma=self._source.decimal_comma)
+        for at in np.flatnonzero(numbers < 0).tolist():
+            self._note_fault(Value(features[at].id(), name, as_text(values[at])))
+        if field.type() == QMetaType.Type.Double:
+            self._float_fields.add(name)
+        elif not field.isNumeric() and not self._has_fraction:
+            texts = (at for at in np.flatnonzero(numbers > 0).tolist() if type(values[at]) is str)
+            self._note_spellings((features[at].id(), name, values[at]) for at in texts)
+        return numbers
 
     def refuse_faults(self) -> None:
-        """Stop if any value that was read is no valid amount, or has two readings."""
-        comma = self._source.decimal_comma
-        if unclear := [
-            cell for cell in self.faults if is_ambiguous(cell.text, decimal_comma=comma)
-        ]:
+        """Stop the run if any value was no amount, or could mean two different amounts."""
+        comma, file = self._source.decimal_comma, self._source.text_file
+        if unclear := [v for v in self._faults if is_ambiguous(v.text, decimal_comma=comma)]:
             raise QgsProcessingException(
                 tr(
                     "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark "
@@ -76,17 +70,26 @@ class AmountReader:
                     **self._describe(unclear),
                 )
             )
-        if self.faults:
+        if self._faults:
             raise QgsProcessingException(
                 tr(
                     "Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written "
                     "like 12 or 1.5, but {faults}. Correct those values or filter the features "
                     "out.",
-                    **self._describe(self.faults),
+                    **self._describe(self._faults),
                 )
             )
-        self._note_points_in_file()
-        if self._points_may_be_thousands():
+        if file is not None and file.separator and self._float_fields and not self._has_fraction:
+            # A delimited text layer shows 3.000 as 3, so only its file tells how that was written.
+            # The ids of such a layer's features are their line numbers.
+            with closing(read_raw_values(file, self._float_fields)) as written:
+                self._note_spellings(each for each in written if each[2].strip(" 0"))
+        # Files have semicolons in countries where a point separates thousands.
+        has_semicolons = file is not None and file.separator == ";"
+        # A program that pads 1.35 to 1.350 would also pad 200 to 200.000.
+        is_unevenly_padded = self._has_whole_number and self._has_trailing_zero
+        may_be_thousands = self._maybe_thousands and not self._has_fraction
+        if may_be_thousands and (has_semicolons or is_unevenly_padded):
             raise QgsProcessingException(
                 tr(
                     "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the point "
@@ -96,9 +99,12 @@ class AmountReader:
                 )
             )
 
-    def _note_points(self, cells: Iterable[tuple[int, int, str]]) -> None:
-        """See how some numbers above 0 are written. Each comes with its feature and column."""
-        for feature_id, column, text in cells:
+    def _note_fault(self, value: Value) -> None:
+        self._faults.append(value)
+
+    def _note_spellings(self, values: Iterable[tuple[int, str, str]]) -> None:
+        """Note how numbers above 0 use the point. Each comes after its feature id and field."""
+        for feature_id, field, text in values:
             if "." not in text:
                 self._has_whole_number = True
             elif not is_ambiguous(text, decimal_comma=True):
@@ -106,39 +112,15 @@ class AmountReader:
                 return
             else:
                 self._has_trailing_zero |= text.rstrip().endswith("0")
-                if len(self._maybe_thousands) < SHOWN:
-                    self._maybe_thousands.append(Cell(feature_id, column, text))
+                if len(self._maybe_thousands) < MOST_EXAMPLES:
+                    self._maybe_thousands.append(Value(feature_id, field, text))
 
-    def _note_points_in_file(self) -> None:
-        """A delimited text layer shows 3.000 as 3, so only its file tells how that was written."""
-        file, columns = self._source.text_file, self._converted
-        if file is None or not file.separator or not columns or self._has_fraction:
-            return
-        with closing(read_cells(file, list(columns))) as cells:
-            # Such a layer numbers its features by their lines.
-            self._note_points(
-                (line, columns[name], text) for line, name, text in cells if text.strip(" 0")
-            )
-
-    def _points_may_be_thousands(self) -> bool:
-        if self._has_fraction or not self._maybe_thousands:
-            return False
-        # Files have semicolons where the comma is the decimal mark, and the point is for thousands.
-        file = self._source.text_file
-        has_semicolons = file is not None and file.separator == ";"
-        # A program that pads 1.35 to 1.350 would also pad 200 to 200.000.
-        return has_semicolons or (self._has_whole_number and self._has_trailing_zero)
-
-    def _describe(self, cells: list[Cell]) -> dict[str, str]:
-        """The placeholders of a message, for the first field that has such cells."""
-        column = cells[0].column
-        cells = [cell for cell in cells if cell.column == column]
+    def _describe(self, values: list[Value]) -> dict[str, str]:
+        """Fill a message's placeholders with examples from the field of the first value."""
+        field = values[0].field
+        values = [value for value in values if value.field == field]
         examples = [
-            tr("feature {id} has “{value}”", id=cell.feature_id, value=cell.text)
-            for cell in cells[:SHOWN]
+            tr("feature {id} has “{value}”", id=value.feature_id, value=value.text)
+            for value in values[:MOST_EXAMPLES]
         ]
-        return {
-            "field": self._source.fields.at(column).name(),
-            "layer": self._source.name,
-            "faults": listed(examples, len(cells)),
-        }
+        return {"field": field, "layer": self._source.name, "faults": listed(examples, len(values))}

@@ -1,71 +1,117 @@
-"""Which columns of a table hold longitude and latitude, judged by their names."""
+"""Finds the columns of longitude and latitude in a table, and makes points of them."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Callable
+from dataclasses import dataclass
+
+from qgis.core import QgsFeature, QgsFields, QgsGeometry, QgsPointXY, QgsProcessingException
 
 from ....i18n import tr
+from ...parameters.ranges import is_blank
 from ...wording import quoted
+from .values import parse_number
 
 LONGITUDE = {"lon", "lng", "long", "longitude", "boylam"}
 LATITUDE = {"lat", "latitude", "enlem"}
+SEPARATOR_IN_NAME = re.compile(r"[;\t|]|,(?! )")  # It shows that a header was not split.
 
-Rests = set[tuple[str, ...]]  # what may be left of a column's name without such a term
+
+@dataclass(frozen=True)
+class CoordinateColumns:
+    """The two columns that give the features of a table their positions in WGS 84."""
+
+    fields: QgsFields
+    lon: int
+    lat: int
+
+    def set_point(self, feature: QgsFeature, layer: str) -> bool:
+        """Give a feature its point. Return False if it lacks a coordinate."""
+        lon = self._read_degrees(feature, self.lon, layer)
+        lat = self._read_degrees(feature, self.lat, layer)
+        if lon is None or lat is None:
+            feature.clearGeometry()  # GDAL may have made one from a column of WKT.
+            return False
+        feature.setGeometry(QgsGeometry.fromPointXY(QgsPointXY(lon, lat)))
+        return True
+
+    def _read_degrees(self, feature: QgsFeature, column: int, layer: str) -> float | None:
+        if isinstance(value := feature.attribute(column), (int, float)):
+            return value
+        # Degrees stay below a thousand, so a comma can only be a decimal mark.
+        degrees = parse_number(str(value).replace(",", ".").rstrip("° "), decimal_comma=False)
+        if degrees is None and not is_blank(value):
+            raise QgsProcessingException(
+                tr(
+                    "Column “{column}” of table “{layer}” must hold decimal degrees, such as "
+                    "-73.98, but feature {id} has “{value}”. Correct or empty that cell.",
+                    column=self.fields.at(column).name(),
+                    layer=layer,
+                    id=feature.id(),
+                    value=value,
+                )
+            )
+        return degrees
 
 
 def coordinate_pairs(names: Sequence[str]) -> list[tuple[int, int]]:
-    """The columns of longitude and latitude whose names agree otherwise.
+    """Find the pairs of columns whose names differ only in a term for longitude and latitude.
 
-    Plain names come first, then those with other words, such as `stop_lon` and `stop_lat`, and
-    last those whose words run together, such as the US Census Bureau's `INTPTLON` and `INTPTLAT`.
+    The term may be the whole name, one of its words as in `stop_lon`, or some of its letters as
+    in the US Census Bureau's `INTPTLON`. Only pairs of the first kind that occurs are returned.
     """
-    pairs = _pairs_by(_other_words, names)
-    plain = [(lon, lat) for lon, lat in pairs if _other_words(names[lon], LONGITUDE) == {()}]
-    return plain or pairs or _pairs_by(_other_letters, names)
+    for remove in (_remove_whole_name, _remove_word, _remove_letters):
+        lons, lats = (
+            {at: rests for at, name in enumerate(names) if (rests := remove(name, terms))}
+            for terms in (LONGITUDE, LATITUDE)
+        )
+        if pairs := [(lon, lat) for lon in lons for lat in lats if lons[lon] & lats[lat]]:
+            return pairs
+    return []
 
 
-def why_no_coordinates(layer: str, names: Sequence[str]) -> str:
-    """The refusal of a table whose columns do not give one position."""
-    if pairs := coordinate_pairs(names):
-        return tr(
+def require_coordinate_columns(fields: QgsFields, layer: str) -> CoordinateColumns:
+    """Return a table's only pair of coordinate columns, or refuse the table."""
+    names = fields.names()
+    if len(pairs := coordinate_pairs(names)) == 1:
+        return CoordinateColumns(fields, *pairs[0])
+    words = {word for name in names for word in _split_words(name)}
+    if pairs:
+        message = tr(
             "Table “{layer}” has several columns of longitude or latitude: {columns}. Keep one "
             "pair, or choose one with “Create points layer from table”.",
             layer=layer,
             columns=quoted([names[column] for column in sorted(set(sum(pairs, ())))]),
         )
-    if {"x", "y"} <= {word for name in names for word in _words(name)} and not misread(names):
-        return tr(
+    elif {"x", "y"} <= words and not any(map(SEPARATOR_IN_NAME.search, names)):
+        message = tr(
             "Table “{layer}” has columns x and y, which is ambiguous: they could be in any CRS. "
             "If they are longitude and latitude, name them lon and lat. Otherwise run “Create "
             "points layer from table”, or give qgis_process "
             "delimitedtext://file:///path/to/file.csv?xField=x&yField=y&crs=EPSG:…",
             layer=layer,
         )
-    return tr(
-        "“{layer}” is a table without geometry, and without columns named like lon and lat. "
-        "{cause}",
-        layer=layer,
-        cause=misread(names) or first_line(names),
-    )
+    else:
+        message = tr(
+            "“{layer}” is a table without geometry, and without columns named like lon and lat. "
+            "{cause}",
+            layer=layer,
+            cause=explain_missing_column(names),
+        )
+    raise QgsProcessingException(message)
 
 
-def misread(names: Sequence[str]) -> str:
-    """The cause, if a whole header was taken for one column's name."""
+def explain_missing_column(names: Sequence[str]) -> str:
+    """Say why a table with these columns may lack one: a wrong separator, or a wrong header."""
     for name in names:
-        if found := re.search(r"[;\t|]|,(?! )", name):
+        if found := SEPARATOR_IN_NAME.search(name):
             return tr(
                 "It was read with the wrong separator: the header “{header}” is separated by "
                 "{separator}.",
                 header=name,
                 separator=tr("tabs") if found[0] == "\t" else f"“{found[0]}”",
             )
-    return ""
-
-
-def first_line(names: Sequence[str]) -> str:
-    """What was taken for the header."""
     return tr(
         "Its first line gives the columns {columns}. If that is not the header, delete the title "
         "or the empty lines above the header.",
@@ -73,28 +119,21 @@ def first_line(names: Sequence[str]) -> str:
     )
 
 
-def _words(name: str) -> list[str]:
+def _split_words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
-def _pairs_by(
-    rest_of: Callable[[str, set[str]], Rests], names: Sequence[str]
-) -> list[tuple[int, int]]:
-    lons, lats = (
-        {column: rests for column, name in enumerate(names) if (rests := rest_of(name, terms))}
-        for terms in (LONGITUDE, LATITUDE)
-    )
-    return [(lon, lat) for lon in lons for lat in lats if lons[lon] & lats[lat]]
+# Each of these returns what can remain of a name without one of the terms. The set is empty if
+# the name has no such term.
+def _remove_whole_name(name: str, terms: set[str]) -> set[tuple[str, ...]]:
+    return _remove_word(name, terms) & {()}
 
 
-def _other_words(name: str, terms: set[str]) -> Rests:
-    """The other words of a name that has one of the terms as a word."""
-    words = _words(name)
+def _remove_word(name: str, terms: set[str]) -> set[tuple[str, ...]]:
+    words = _split_words(name)
     rest = tuple(word for word in words if word not in terms)
     return {rest} if len(rest) < len(words) else set()
 
 
-def _other_letters(name: str, terms: set[str]) -> Rests:
-    """What stands before and after each term that is part of a name."""
-    name = name.lower()
-    return {name.rpartition(term)[::2] for term in terms if term in name}
+def _remove_letters(name: str, terms: set[str]) -> set[tuple[str, ...]]:
+    return {name.lower().rpartition(term)[::2] for term in terms if term in name.lower()}

@@ -1,4 +1,4 @@
-"""GDAL's errors while a layer is read. QGIS ignores them, and ends the layer early instead."""
+"""Reports GDAL's errors while a layer is read. QGIS ignores them, and ends the layer early."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from qgis.core import QgsProcessingException
 
 from ....i18n import tr
 
-# How the errors begin that lose no feature.
+# An error that begins like one of these loses no feature.
 HARMLESS = re.compile(
     r"""
-    \w+Exception\b | PROJ\b  # GEOS and PROJ, as about rings in other layers of an OSM file
-    | OGRGeoJSON | Invalid\ \w+\ object | Invalid\ .*coord  # the feature comes without a location
-    | SQL\ Expression\ Parsing  # QGIS 3.44 also tries a layer's SELECT as a filter, and goes on
+    \w+Exception\b | PROJ\b  # GEOS or PROJ complains, perhaps of another layer of the file.
+    | OGRGeoJSON | Invalid\ \w+\ object | Invalid\ .*coord  # The feature comes without a location.
+    | SQL\ Expression\ Parsing  # QGIS 3.44 also tries a layer's SELECT as a filter, and goes on.
     """,
     re.VERBOSE,
 )

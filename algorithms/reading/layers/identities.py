@@ -1,33 +1,31 @@
-"""The ids by which a travel matrix knows demand features, facilities and sites."""
+"""Reads and matches the ids by which a travel matrix refers to demand, facilities and sites."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Callable
 from unicodedata import normalize
 
 from qgis.core import QgsFeature, QgsProcessingException
 
 from ....i18n import tr
 from ...wording import quoted
-from .numbers import PLAIN
-from .values import as_text
+from .values import PLAIN, as_text
 
-UNKNOWN = -1
+UNKNOWN = -1  # This index stands for an id that matches no single feature.
 # Pasted text brings along zero-width spaces, direction marks, soft hyphens and byte order marks,
 # and autocorrect changes quotation marks and dashes.
 LOOK_ALIKES = str.maketrans("‘’“”–—", "''\"\"--", "\u200b\u200e\u200f\u2060\u00ad\ufeff")
 
 
 def identity(feature: QgsFeature, column: int | None) -> str:
-    """The feature's value in that column, or without a column its own id."""
+    """Read a feature's id from a column. Without a column, QGIS's feature id stands in."""
     return str(feature.id()) if column is None else as_text(feature.attribute(column)).strip()
 
 
 def require_distinct(ids: Sequence[str], layer: str | None) -> None:
-    """A matrix cannot tell features apart that have the same id, or none."""
+    """Refuse ids that are repeated or missing, since a matrix cannot tell those features apart."""
     if unclear := [each or "NULL" for each, count in Counter(ids).items() if count > 1 or not each]:
         raise QgsProcessingException(
             tr(
@@ -40,39 +38,34 @@ def require_distinct(ids: Sequence[str], layer: str | None) -> None:
         )
 
 
-def matched(written: Sequence[str], known: Sequence[str]) -> list[int]:
-    """For each id in a matrix, its row among the distinct `known` ones, or UNKNOWN.
+def match_ids(written: Sequence[str], known: Sequence[str]) -> list[int]:
+    """Find the index of each written id among the distinct `known` ones, or UNKNOWN.
 
-    Where the exact text is not there, one that looks the same or is the same number will do: a
-    spreadsheet turns 007 into 7.
+    If the exact text is not there, one that looks the same or is the same number will do, since a
+    spreadsheet turns 007 into 7. Failing that, letter case is ignored.
     """
-    rows = {text: row for row, text in enumerate(known)}
-    found = [rows.get(text, UNKNOWN) for text in written]
-    found = _fill_in(found, written, rows, _meaning)
-    # Where the matrix has both “ab” and “AB”, letter case tells ids apart.
-    taken = set(found)
-    free = {text: row for text, row in rows.items() if row not in taken}
-    return _fill_in(found, written, free, lambda text: _meaning(text.casefold()))
+    indexes = {text: at for at, text in enumerate(known)}
+    found = [indexes.get(text, UNKNOWN) for text in written]
+    for ignore_case in (False, True):
+        if UNKNOWN not in found:
+            break
+        # If the matrix has both “ab” and “AB”, they are different ids.
+        taken = set(found) if ignore_case else set()
+        by_key: dict[Decimal | str, int] = {}
+        for at, text in enumerate(known):
+            if at not in taken:
+                key = _normalize_id(text, ignore_case)
+                by_key[key] = UNKNOWN if key in by_key else at
+        found = [
+            by_key.get(_normalize_id(text, ignore_case), UNKNOWN) if at == UNKNOWN else at
+            for text, at in zip(written, found)
+        ]
+    return found
 
 
-def _fill_in(
-    found: list[int], written: Sequence[str], rows: dict[str, int], key: Callable[[str], Hashable]
-) -> list[int]:
-    """Replace each UNKNOWN by the row whose id has the same key, if there is only one."""
-    if UNKNOWN not in found:
-        return found
-    by_key: dict[Hashable, int] = {}
-    for text, row in rows.items():
-        own = key(text)
-        by_key[own] = UNKNOWN if own in by_key else row
-    return [
-        by_key.get(key(text), UNKNOWN) if row == UNKNOWN else row
-        for text, row in zip(written, found)
-    ]
-
-
-def _meaning(text: str) -> Decimal | str:
-    """The id as a number, or with one way to write each accent, space, quote and dash."""
+def _normalize_id(text: str, ignore_case: bool) -> Decimal | str:
+    """Turn an id into a number, or into one way to write each accent, space, quote and dash."""
+    text = text.casefold() if ignore_case else text
     text = " ".join(normalize("NFC", text.translate(LOOK_ALIKES)).split())
     # A Decimal is exact. Long ids differ past the digits that a float holds.
     return Decimal(text) if PLAIN.fullmatch(text) else text

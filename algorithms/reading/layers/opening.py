@@ -1,4 +1,4 @@
-"""Taking an input from its layer, on the thread that owns the layer."""
+"""Makes a `Source` of each input layer. This runs on the thread that owns the layer."""
 
 from __future__ import annotations
 
@@ -25,98 +25,165 @@ from qgis.core import (
 from ....i18n import tr
 from ...parameters.arguments import Arguments
 from ...questions import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
-from ...wording import amount, quoted
+from ...wording import amount
 from ..frame import wgs84
-from ..travel.osm import CLASS_KEYS
-from .columns import coordinate_pairs
+from . import headers, text_files, unreadable
+from .columns import require_coordinate_columns
 from .gdal_errors import refusing_gdal_errors
-from .headers import (
-    FIRST_ROWS,
-    HeaderFinder,
-    find_coordinate_header,
-    find_matrix_header,
-    read_header,
-)
-from .sources import Choice, Source
-from .tables import table_of
-from .text_files import StrayQuotes, TextFile, describe_text_file, locate_header, open_from_header
-from .unreadable import DELIMITED, as_table, load_layer, unreadable_input, why_unreadable
-from .values import is_number
+from .sources import InputOptions, Source
+from .text_files import DELIMITED, TextFile
 
 
 def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
-    """The input that a parameter names. Places need geometry, or columns of coordinates."""
-    layer = _readable_layer(arguments, wanted.parameter)
-    choice, text_file = choice_of(arguments, wanted.parameter), describe_text_file(layer)
-    find_header = _header_finder(layer, wanted, arguments)
-    if find_header is not None and text_file is not None:
-        layer, text_file = _read_from_header(layer, choice, text_file, find_header)
-    source = _take_source(layer, choice, wanted.most, arguments.context)
-    source = replace(source, text_file=text_file)
+    """Open the input that a parameter names. A table with coordinates becomes points."""
+    layer = _require_layer(arguments, wanted.parameter)
+    options, file = choice_of(arguments, wanted.parameter), text_files.describe_text_file(layer)
+    find_header = _choose_header_finder(layer, wanted, arguments)
+    if find_header is not None and file is not None:
+        layer, file = _reopen_at_header(layer, options, file, find_header)
+    _refuse_dropped_rows(layer)
+    source = replace(_take_snapshot(layer, options, wanted.most, arguments.context), text_file=file)
     if find_header is None:
         return source
-    header = read_header(layer, find_header)
+    header = headers.read_header(layer, find_header)
     source = replace(source, fields=header.fields, preamble=header.preamble)
     if isinstance(wanted, MatrixInput):
         return source
-    table, point = table_of(header, source.name), QgsWkbTypes.Type.Point
-    return replace(source, table=table, shape=point, crs=wgs84(), decimal_comma=table.decimal_comma)
+    table = require_coordinate_columns(header.fields, source.name)
+    pair = table.lon, table.lat
+    degrees = (each.attribute(at) for each in header.first_features for at in pair)
+    has_comma = any(isinstance(value, str) and "," in value for value in degrees)
+    return replace(
+        source, table=table, shape=QgsWkbTypes.Type.Point, crs=wgs84(), decimal_comma=has_comma
+    )
 
 
-def _header_finder(
+def choice_of(arguments: Arguments, parameter: str) -> InputOptions:
+    """Read the options that the user has set on an input, such as “Selected features only”."""
+    given: Any = arguments.parameters.get(parameter)
+    if not isinstance(given, QgsProcessingFeatureSourceDefinition):
+        return InputOptions()
+    has_own_check = given.flags & given.Flag.FlagOverrideDefaultGeometryCheck
+    return InputOptions(
+        given.selectedFeaturesOnly,
+        getattr(given, "filterExpression", ""),  # QGIS has this since 3.32.
+        given.featureLimit if given.featureLimit >= 0 else None,
+        given.geometryCheck if has_own_check else InputOptions.invalid,
+    )
+
+
+def layer_of(arguments: Arguments, parameter: str) -> QgsVectorLayer | None:
+    """Find or load the layer that an input parameter names."""
+    value, context = arguments.value(parameter), arguments.context
+    if isinstance(value, QgsProcessingFeatureSourceDefinition):
+        value = value.source.value(context.expressionContext())[0]
+    if value is None or isinstance(value, QgsMapLayer):
+        return value if isinstance(value, QgsVectorLayer) else None
+    layer = unreadable.load_layer(str(value), context)
+    if layer is None or value in (layer.id(), layer.name()) or layer.providerType() != "ogr":
+        return layer
+    return unreadable.choose_sublayer(layer, parameter, context)
+
+
+def title_of(layer: QgsVectorLayer) -> str:
+    """Name a layer for messages. One that was opened from a URI is named for its table or file."""
+    parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+    file, table = Path(parts.get("path") or ""), parts.get("layerName") or parts.get("table")
+    if table and layer.name() in ("", file.stem):
+        return str(table)
+    return str(layer.name() or file.name)
+
+
+def _require_layer(arguments: Arguments, parameter: str) -> QgsVectorLayer:
+    if (layer := layer_of(arguments, parameter)) is None:
+        raise QgsProcessingException(
+            unreadable.unreadable_input(arguments)
+            or arguments.algorithm.invalidSourceError(arguments.parameters, parameter)
+        )
+    if not layer.isValid():
+        raise QgsProcessingException(
+            unreadable.explain_unreadable(layer.providerType(), layer.source())
+            or tr("QGIS cannot read layer “{layer}”. Check its data source.", layer=title_of(layer))
+        )
+    return layer
+
+
+def _choose_header_finder(
     layer: QgsVectorLayer, wanted: LayerInput, arguments: Arguments
-) -> HeaderFinder | None:
-    """How to know the header of an input that is read as a table. None for any other input."""
+) -> headers.HeaderFinder | None:
+    """Choose how to recognise the input's header. Return None if it is not read as a table."""
     if isinstance(wanted, MatrixInput):
-        return partial(find_matrix_header, (wanted.from_field, wanted.to_field, wanted.cost_field))
-    if isinstance(wanted, RoadsInput):
-        return None
+        fields = (wanted.from_field, wanted.to_field, wanted.cost_field)
+        return partial(headers.find_matrix_header, fields)
     if layer.wkbType() == QgsWkbTypes.Type.NoGeometry:
-        return find_coordinate_header
-    # GDAL makes geometry of a column named WKT, which has no CRS and so no place on the ground.
-    bare_wkt = layer.storageType() == "CSV" and not layer.crs().isValid() and arguments.ground()
-    of_points = isinstance(wanted, (DemandInput, SitesInput))
-    return find_coordinate_header if bare_wkt and of_points and _has_coordinates(layer) else None
+        return None if isinstance(wanted, RoadsInput) else headers.find_coordinate_header
+    # GDAL makes geometry of a column named WKT. That has no CRS, so on the ground it is no use.
+    has_bare_wkt = layer.storageType() == "CSV" and not layer.crs().isValid() and arguments.ground()
+    takes_points = isinstance(wanted, (DemandInput, SitesInput))
+    is_table = has_bare_wkt and takes_points and unreadable.has_coordinate_columns(layer)
+    return headers.find_coordinate_header if is_table else None
 
 
-def _read_from_header(
-    layer: QgsVectorLayer, choice: Choice, as_loaded: TextFile, find_header: HeaderFinder
+def _reopen_at_header(
+    layer: QgsVectorLayer, options: InputOptions, as_loaded: TextFile, find: headers.HeaderFinder
 ) -> tuple[QgsVectorLayer, TextFile]:
-    """The layer, or a new one of its file if its columns are not those of the header.
+    """Open a text file again if the layer splits it otherwise than its header does.
 
     GDAL takes the separator and the number of columns from the first line, which may be a title.
     """
     if not as_loaded.separator and layer.providerType() == DELIMITED:
-        return layer, as_loaded  # the user has said how the lines are split
-    file, width = locate_header(as_loaded, find_header)
-    same_separator = file.separator == as_loaded.separator
-    if same_separator and width <= layer.dataProvider().fields().count():
+        return layer, as_loaded  # The user has said how the lines are split.
+    file, width = headers.find_header_in_file(as_loaded, find)
+    loaded_width = layer.dataProvider().fields().count()
+    if file.separator == as_loaded.separator and width <= loaded_width:
         return layer, file
-    # A new layer would lose whatever the user has done with this one.
-    customised = (
-        choice != Choice()
-        or layer.subsetString()
-        or layer.isModified()
-        or layer.fields().count() > layer.dataProvider().fields().count()
+    if _is_narrowed(layer, options) or layer.isModified() or layer.fields().count() > loaded_width:
+        return layer, as_loaded  # A new layer would lose the user's filter, edits or joins.
+    uri = text_files.build_table_uri(
+        file.path,
+        delimiter=file.separator.replace("\t", r"\t"),
+        skipLines=str(file.header_line),
+        encoding=file.encoding,
     )
-    if customised or not (reopened := open_from_header(file, title_of(layer))).isValid():
-        return layer, as_loaded
-    return reopened, replace(file, stray_quotes=StrayQuotes.ROW_DROPPED)
+    if (reopened := QgsVectorLayer(uri, title_of(layer), DELIMITED)).isValid():
+        return reopened, replace(file, stray_quotes=text_files.StrayQuotes.ROW_DROPPED)
+    return layer, as_loaded
 
 
-def _take_source(
-    layer: QgsVectorLayer, choice: Choice, most: int, context: QgsProcessingContext
+def _refuse_dropped_rows(layer: QgsVectorLayer) -> None:
+    """Refuse a delimited text layer that silently lacks rows whose coordinates are unreadable."""
+    uri = layer.source()
+    if layer.providerType() != DELIMITED or layer.subsetString() or "geomType=none" in uri:
+        return
+    if (dropped := text_files.open_without_geometry(uri).featureCount() - layer.featureCount()) > 0:
+        raise QgsProcessingException(
+            tr(
+                "QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows "
+                "left out: {count}. Correct or delete them, or load the file with the right "
+                "delimiter and decimal separator. To go on without them, export the layer first.",
+                layer=title_of(layer),
+                count=amount(dropped),
+            )
+        )
+
+
+def _is_narrowed(layer: QgsVectorLayer, options: InputOptions) -> bool:
+    return options != InputOptions() or bool(layer.subsetString())
+
+
+def _take_snapshot(
+    layer: QgsVectorLayer, options: InputOptions, most: int, context: QgsProcessingContext
 ) -> Source:
     keys = layer.primaryKeyAttributes()
     snapshot = (
-        QgsVectorLayerSelectedFeatureSource if choice.selected else QgsVectorLayerFeatureSource
+        QgsVectorLayerSelectedFeatureSource if options.selected else QgsVectorLayerFeatureSource
     )
     source = Source(
         name=title_of(layer),
         features=snapshot(layer),
-        choice=choice,
-        narrowed=choice != Choice() or bool(layer.subsetString()),
-        count=_count(layer, choice),
+        choice=options,
+        narrowed=_is_narrowed(layer, options),
+        count=_count_features(layer, options),
         most=most,
         fields=layer.fields(),
         layer_fields=layer.fields(),
@@ -128,151 +195,26 @@ def _take_source(
         transforms=context.transformContext(),
     )
     source.check_size(source.count)
-    _refuse_hidden_rows(layer)
-    if layer.providerType() == "virtual":
-        with refusing_gdal_errors(source.name, source.notices):
-            return replace(source, features=Copy(source.features.getFeatures(choice.request())))
-    return source
+    if layer.providerType() != "virtual":
+        return source
+    with refusing_gdal_errors(source.name, source.notices):
+        features = source.features.getFeatures(options.build_request())
+        return replace(source, features=CopiedFeatures(features))
 
 
-class Copy:
-    """A virtual layer's features. Its snapshot would still need it, and the layers it queries."""
+def _count_features(layer: QgsVectorLayer, options: InputOptions) -> int:
+    if options.expression:
+        return -1
+    count = int(layer.selectedFeatureCount() if options.selected else layer.featureCount())
+    return count if options.limit is None else min(count, options.limit)
+
+
+class CopiedFeatures:
+    """A virtual layer's features. QGIS's snapshot would still need the layers that it queries."""
 
     def __init__(self, features: Iterator[QgsFeature]) -> None:
         self._features = list(features)
 
     def getFeatures(self, request: QgsFeatureRequest) -> Iterator[QgsFeature]:
-        """All of them, free to be changed."""
+        """Yield a copy of each feature, which the caller may change."""
         return (QgsFeature(feature) for feature in self._features)
-
-
-def choice_of(arguments: Arguments, name: str) -> Choice:
-    """The options that are set on an input."""
-    given: Any = arguments.parameters.get(name)
-    if not isinstance(given, QgsProcessingFeatureSourceDefinition):
-        return Choice()
-    own_check = given.flags & given.Flag.FlagOverrideDefaultGeometryCheck
-    return Choice(
-        given.selectedFeaturesOnly,
-        getattr(given, "filterExpression", ""),  # since QGIS 3.32
-        given.featureLimit if given.featureLimit >= 0 else None,
-        given.geometryCheck if own_check else Choice.invalid,
-    )
-
-
-def layer_of(arguments: Arguments, name: str) -> QgsVectorLayer | None:
-    """The layer behind an input parameter."""
-    value, context = arguments.value(name), arguments.context
-    if isinstance(value, QgsProcessingFeatureSourceDefinition):
-        value = value.source.value(context.expressionContext())[0]
-    if value is None or isinstance(value, QgsMapLayer):
-        return value if isinstance(value, QgsVectorLayer) else None
-    layer = load_layer(str(value), context)
-    if layer is None or value in (layer.id(), layer.name()) or layer.providerType() != "ogr":
-        return layer
-    return _only_fitting(layer, name, context)
-
-
-def title_of(layer: QgsVectorLayer) -> str:
-    """The layer's name. One opened from a URI has none, or only its file's, so its table helps."""
-    parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
-    file, table = Path(parts.get("path") or ""), parts.get("layerName") or parts.get("table")
-    if table and layer.name() in ("", file.stem):
-        return str(table)
-    return str(layer.name() or file.name)
-
-
-def _only_fitting(
-    first: QgsVectorLayer, name: str, context: QgsProcessingContext
-) -> QgsVectorLayer:
-    """The one layer of a file that suits an input. Given a bare path, QGIS takes the first."""
-    registry = QgsProviderRegistry.instance()
-    parts = registry.decodeUri("ogr", first.source())
-    named = parts.get("layerName") or isinstance(parts.get("layerId"), int) or parts.get("subset")
-    if named or first.dataProvider().subLayerCount() < 2:
-        return first
-    fitting = {
-        each.name(): layer
-        for each in registry.providerMetadata("ogr").querySublayers(first.source())
-        if (layer := load_layer(each.uri(), context)) is not None and layer.featureCount()
-        if _suits(layer, name)
-    }
-    if name == "NETWORK":  # a .pbf also has lines that are bus routes and borders
-        fitting = {key: layer for key, layer in fitting.items() if _is_osm(layer)} or fitting
-    if name == "MATRIX":  # a workbook may also have a sheet of notes
-        fitting = {key: layer for key, layer in fitting.items() if _has_costs(layer)} or fitting
-    if len(fitting) > 1:
-        raise QgsProcessingException(
-            tr(
-                "“{file}” holds several layers: {layers}. Name one, as in {example}, or join them "
-                "with “Merge vector layers”.",
-                file=Path(parts["path"]).name,
-                layers=quoted(list(fitting)),
-                example=f"{Path(parts['path']).name}|layername={next(iter(fitting))}",
-            )
-        )
-    return next(iter(fitting.values()), first)
-
-
-def _suits(layer: QgsVectorLayer, name: str) -> bool:
-    if name == "NETWORK":
-        return layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry
-    if name == "BARRIERS":
-        return layer.isSpatial() and layer.geometryType() != QgsWkbTypes.GeometryType.PointGeometry
-    if name in ("ALLOWED_AREA", "EXCLUDED_AREA"):
-        return layer.geometryType() == QgsWkbTypes.GeometryType.PolygonGeometry
-    placed = layer.wkbType() != QgsWkbTypes.Type.NoGeometry or _has_coordinates(layer)
-    return placed != (name == "MATRIX")
-
-
-def _has_coordinates(layer: QgsVectorLayer) -> bool:
-    return bool(coordinate_pairs(read_header(layer, find_coordinate_header).fields.names()))
-
-
-def _has_costs(layer: QgsVectorLayer) -> bool:
-    """Whether a table has several columns, and a number in its first rows."""
-    rows = layer.getFeatures(QgsFeatureRequest().setLimit(FIRST_ROWS))
-    cells = (cell for row in rows for cell in row.attributes())
-    return layer.fields().count() > 1 and any(map(is_number, cells))
-
-
-def _is_osm(layer: QgsVectorLayer) -> bool:
-    return any(layer.fields().lookupField(key) >= 0 for key in CLASS_KEYS)
-
-
-def _readable_layer(arguments: Arguments, name: str) -> QgsVectorLayer:
-    layer = layer_of(arguments, name)
-    if layer is None:
-        raise QgsProcessingException(
-            unreadable_input(arguments)
-            or arguments.algorithm.invalidSourceError(arguments.parameters, name)
-        )
-    if not layer.isValid():
-        raise QgsProcessingException(
-            why_unreadable(layer.providerType(), layer.source())
-            or tr("QGIS cannot read layer “{layer}”. Check its data source.", layer=title_of(layer))
-        )
-    return layer
-
-
-def _count(layer: QgsVectorLayer, choice: Choice) -> int:
-    if choice.expression:
-        return -1
-    count = int(layer.selectedFeatureCount() if choice.selected else layer.featureCount())
-    return count if choice.limit is None else min(count, choice.limit)
-
-
-def _refuse_hidden_rows(layer: QgsVectorLayer) -> None:
-    """QGIS drops the rows of a text file whose coordinates it cannot read, unseen."""
-    if layer.providerType() != DELIMITED or layer.subsetString():
-        return
-    if (hidden := as_table(layer.source()).featureCount() - layer.featureCount()) > 0:
-        raise QgsProcessingException(
-            tr(
-                "QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows "
-                "left out: {count}. Correct or delete them, or load the file with the right "
-                "delimiter and decimal separator. To go on without them, export the layer first.",
-                layer=title_of(layer),
-                count=amount(hidden),
-            )
-        )

@@ -1,4 +1,4 @@
-"""An input that no longer needs its layer, and going through its features in batches."""
+"""Holds a snapshot of an input layer, and reads its features in batches."""
 
 from __future__ import annotations
 
@@ -22,28 +22,30 @@ from ....core.progress import Progress
 from ....i18n import tr
 from ...parameters.ranges import is_blank
 from ...wording import amount, quoted
+from .columns import CoordinateColumns
 from .gdal_errors import refusing_gdal_errors
-from .tables import Table
 from .text_files import TextFile
 
-BATCH = 2048
-# Fleeting batches that stay intact while the next is read: one being written, and one waiting.
+BATCH = 2048  # features
+# When feature objects are reused, this many earlier batches stay intact while the next is read:
+# one that is being written, and one that waits for its turn.
 BATCHES_KEPT = 2
 Check = QgsFeatureRequest.InvalidGeometryCheck
 
 
 @dataclass(frozen=True)
-class Choice:
-    """Which of a layer's features the user chose for one input."""
+class InputOptions:
+    """The options with which the user chose some of a layer's features for one input."""
 
     selected: bool = False
     expression: str = ""
     limit: int | None = None
-    # Processing's general setting is not followed: an invalid shape still has a centroid.
+    # This says what to do with an invalid geometry. Processing's general setting is not followed,
+    # since an invalid shape still has a centroid.
     invalid: Any = Check.GeometryNoCheck
 
-    def request(self) -> QgsFeatureRequest:
-        """A request that applies the expression."""
+    def build_request(self) -> QgsFeatureRequest:
+        """Build a request for the features that match the expression."""
         request = QgsFeatureRequest()
         if self.expression:
             request.setFilterExpression(self.expression)
@@ -56,25 +58,25 @@ class Source:
 
     name: str  # for messages
     features: Any  # a snapshot with `getFeatures`, which any thread may read
-    choice: Choice
+    choice: InputOptions
     narrowed: bool  # whether a filter, a selection or a limit leaves features out
-    count: int  # negative where a source cannot count
-    most: int  # the stated limit
-    fields: QgsFields  # named as in the header, if the layer took that for data
+    count: int  # negative if the number of features is not known
+    most: int  # the most features that this input may have
+    fields: QgsFields  # named as in the header, even if the layer took that for a feature
     layer_fields: QgsFields  # named as in the layer, and so in a dialog's list of fields
     keys: list[int]  # the columns of the primary key
-    stored_keys: list[int]  # the same, if a file vouches that they are unique
+    stored_keys: list[int]  # those columns if a file guarantees that they are unique, or none
     shape: Any  # the WKB type
     crs: QgsCoordinateReferenceSystem
     transforms: QgsCoordinateTransformContext
-    table: Table | None = None  # for a layer whose positions are in its columns
+    table: CoordinateColumns | None = None  # for a table whose positions are in its columns
     decimal_comma: bool = False  # whether its numbers are written like 1,5
-    preamble: frozenset[int] = frozenset()  # the ids of the rows down to a table's header
+    preamble: frozenset[int] = frozenset()  # the ids of features that are a title or the header
     text_file: TextFile | None = None  # for a CSV or delimited text layer
     notices: list[str] = field(default_factory=list)  # GDAL's warnings, added while reading
 
     def column(self, name: str) -> int | None:
-        """The index of a field that a parameter names, or None if it names none."""
+        """Find the index of a field by its name. An empty name gives None."""
         if not name:
             return None
         index = self.fields.lookupField(name)
@@ -92,31 +94,34 @@ class Source:
     def batches(
         self, columns: list[int] | None, progress: Progress, *, fleeting: bool = False
     ) -> Generator[list[QgsFeature], None, None]:
-        """The features with some or all of their fields. A layer that is damaged is refused.
+        """Yield the features with some `columns`, or with all. Refuse a layer that is damaged.
 
-        If they are `fleeting`, later ones may be read into the same objects, in half the time.
+        With `fleeting`, later batches may overwrite the feature objects of earlier ones, which
+        halves the time. The caller must then keep no more than `BATCHES_KEPT` batches.
         """
-        request = self.choice.request()
+        request = self.choice.build_request()
         if columns is not None and self.table is None:
             request.setSubsetOfAttributes(columns)
+        has_check = self.choice.invalid != Check.GeometryNoCheck
+        is_filtered = has_check or self.table is not None or bool(self.preamble)
         done = 0
         # An open iterator holds one of a file's few connections, even from inside a traceback.
         with closing(self.features.getFeatures(request)) as iterator:
             stream = iterator
-            # A batch that is left out whole would still use up its turn.
-            if fleeting and self._all_usable and isinstance(iterator, QgsFeatureIterator):
+            # A batch that is filtered out whole would overwrite one that the caller still holds.
+            if fleeting and not is_filtered and isinstance(iterator, QgsFeatureIterator):
                 blanks = (QgsFeature() for _ in range((BATCHES_KEPT + 1) * BATCH))
                 stream = takewhile(iterator.nextFeature, cycle(blanks))
             stream = islice(stream, self.choice.limit)
             while batch := self._next_batch(stream):
                 done += len(batch)
-                progress(done / self.count if self.count > 0 else 0)
+                progress()
                 self.check_size(done)
-                if usable := self._usable(batch):
-                    yield usable
+                if admitted := list(filter(self._admit, batch)) if is_filtered else batch:
+                    yield admitted
 
     def is_empty_row(self, feature: QgsFeature) -> bool:
-        """A spreadsheet's blank row. A key that its format numbered by itself does not count."""
+        """Whether a feature is a spreadsheet's blank row, which has no value except a key."""
         if not feature.geometry().isEmpty():
             return False
         keys = [self.fields.lookupField("fid"), *self.keys]
@@ -126,22 +131,13 @@ class Source:
         with refusing_gdal_errors(self.name, self.notices):
             return list(islice(stream, BATCH))
 
-    @property
-    def _all_usable(self) -> bool:
-        unchecked = self.choice.invalid == Check.GeometryNoCheck
-        return bool(unchecked and self.table is None and not self.preamble)
-
-    def _usable(self, batch: list[QgsFeature]) -> list[QgsFeature]:
-        if self._all_usable:
-            return batch
-        rows = [row for row in batch if row.id() not in self.preamble] if self.preamble else batch
-        if (table := self.table) is not None:
-            return [
-                row for row in rows if table.locate(row, self.name) or not self.is_empty_row(row)
-            ]
-        if self.choice.invalid == Check.GeometryNoCheck:
-            return rows
-        return [feature for feature in rows if self._passes_check(feature)]
+    def _admit(self, feature: QgsFeature) -> bool:
+        """Decide whether a feature is part of the input. A table's feature gets its point here."""
+        if feature.id() in self.preamble:
+            return False
+        if self.table is not None:
+            return self.table.set_point(feature, self.name) or not self.is_empty_row(feature)
+        return self.choice.invalid == Check.GeometryNoCheck or self._passes_check(feature)
 
     def _passes_check(self, feature: QgsFeature) -> bool:
         if not feature.hasGeometry() or feature.geometry().isGeosValid():
@@ -158,7 +154,7 @@ class Source:
         )
 
     def check_size(self, count: int) -> None:
-        """Refuse a layer above the limit."""
+        """Refuse the layer if it has more features than the limit."""
         if count > self.most:
             raise QgsProcessingException(
                 tr(

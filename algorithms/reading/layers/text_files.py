@@ -1,88 +1,126 @@
-"""How a layer splits its delimited text file into cells, and a better way if that is wrong."""
+"""Describes how a layer splits its text file into values, and reads that file's lines."""
 
 from __future__ import annotations
 
+import codecs
 import csv
-from contextlib import closing
+import io
+import locale
+import re
+from collections.abc import Generator
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import islice
 from pathlib import Path
+from typing import Any
+from urllib.parse import quote, urlencode
 
 from osgeo import gdal
-from qgis.core import QgsProviderRegistry, QgsVectorLayer
+from qgis.core import QgsProcessingException, QgsProviderRegistry, QgsVectorLayer
 from qgis.PyQt.QtCore import QUrl, QUrlQuery
 
-from .headers import FIRST_ROWS, HeaderFinder
-from .text_lines import read_lines
-from .unreadable import DELIMITED, table_uri
+from ....i18n import tr
+from ...wording import amount
 
+DELIMITED = "delimitedtext"  # the key of QGIS's own provider for text files
 SEPARATORS = ",;\t|"
-# A cell may hold a large polygon as WKT, and Python's own limit is 131,072 characters.
+FIRST_ROWS = 200  # A header is looked for in this many rows. A longer title would hide it.
+# Python's "surrogateescape" turns each byte that it cannot decode into one of these characters.
+UNDECODED = re.compile("[\udc80-\udcff]")
+# This is UTF-8's byte order mark, also as it looks in a Western one-byte encoding.
+BYTE_ORDER_MARK = re.compile("^(\ufeff|ï»¿)")
+# A value may be a large polygon as WKT, and Python's own limit is 131,072 characters.
 csv.field_size_limit(2**31 - 1)
 
 
 class StrayQuotes(Enum):
-    """What a reader makes of quotation marks inside a cell that is not quoted, as in 5" pipe."""
+    """What a layer does with a quotation mark inside an unquoted value, as in 5" pipe."""
 
-    KEPT = auto()  # GDAL from 3.10.2
-    PAIRED = auto()  # older GDAL reads on to the next one, through separators and line ends
-    ROW_DROPPED = auto()  # QGIS's delimited text provider
+    KEPT = auto()  # GDAL from 3.10.2 reads it like any other character.
+    PAIRED = auto()  # Older GDAL reads on to the next mark, through separators and line ends.
+    ROW_DROPPED = auto()  # QGIS's delimited text provider drops the row.
 
 
 @dataclass(frozen=True)
 class TextFile:
-    """The file behind a CSV or delimited text layer."""
+    """The file behind a CSV or delimited text layer, and how the layer reads it."""
 
     path: str
-    encoding: str
+    encoding: str  # as QGIS names it
     separator: str  # empty if the layer has rules of its own, such as a regular expression
-    header_line: int  # how many lines are above the header
+    header_line: int  # the number of lines above the header
     stray_quotes: StrayQuotes
+
+    def read_lines(self) -> Generator[str, None, None]:
+        """Yield each line with its line end. Refuse a line that QGIS would garble or cut short."""
+        codec, name = _find_codec(self.encoding), Path(self.path).name
+        errors = "surrogateescape" if codec == "utf-8" else "replace"
+        stream = io.BufferedReader(GdalFile(self.path))
+        # Python gives up on UTF-16 without a byte order mark. Qt reads it, so it passes unchecked.
+        with io.TextIOWrapper(stream, codec, errors, newline="") as lines, suppress(UnicodeError):
+            for number, line in enumerate(lines, 1):
+                if "\0" in line or (not line.isascii() and UNDECODED.search(line)):
+                    raise QgsProcessingException(_explain_bad_bytes(name, number, line))
+                yield line if number > 1 else BYTE_ORDER_MARK.sub("", line)
+
+    def read_first_lines(self) -> list[str]:
+        """Return the first lines of those that the layer does not skip."""
+        with closing(self.read_lines()) as lines:
+            return list(islice(lines, self.header_line, self.header_line + FIRST_ROWS))
+
+
+class GdalFile(io.RawIOBase):
+    """A binary file that is read through GDAL, so that it may be inside an archive."""
+
+    def __init__(self, path: str) -> None:
+        self._handle = gdal.VSIFOpenL(path, "rb")
+        if self._handle is None:
+            raise QgsProcessingException(tr("“{file}” cannot be opened.", file=Path(path).name))
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = gdal.VSIFReadL(1, len(buffer), self._handle) or b""
+        buffer[: len(data)] = data
+        return len(data)
+
+    def close(self) -> None:
+        if self._handle is not None:
+            gdal.VSIFCloseL(self._handle)
+            self._handle = None
+        super().close()
 
 
 def describe_text_file(layer: QgsVectorLayer) -> TextFile | None:
-    """The file as the layer reads it, or None for any other kind of layer."""
+    """Describe the file of a CSV or delimited text layer. Any other layer gives None."""
     if layer.providerType() == DELIMITED:
-        return _describe_delimited_text(layer)
-    if layer.providerType() == "ogr" and layer.storageType() == "CSV":
-        return _describe_csv(layer)
-    return None
+        return describe_uri(layer.source())
+    if layer.providerType() != "ogr" or layer.storageType() != "CSV":
+        return None
+    parts = QgsProviderRegistry.instance().decodeUri("ogr", layer.source())
+    path = "".join(parts.get(key) or "" for key in ("vsiPrefix", "path", "vsiSuffix"))
+    path = path.removeprefix("CSV:")
+    if Path(path).is_dir():
+        path = f"{path}/{parts.get('layerName') or ''}.csv"
+    if (status := gdal.VSIStatL(path)) is None or status.IsDirectory():
+        return None
+    quotes = StrayQuotes.KEPT if int(gdal.VersionInfo()) >= 3_10_02_00 else StrayQuotes.PAIRED
+    file = TextFile(path, layer.dataProvider().encoding(), "", 0, quotes)
+    # GDAL does not tell which separator it chose, but the number of its columns does.
+    lines, width = file.read_first_lines(), layer.dataProvider().fields().count()
+    widths = {each: len(next(csv.reader(lines, delimiter=each), [])) for each in SEPARATORS + " "}
+    separator = min(widths, key=lambda each: abs(widths[each] - width))
+    merges_separators = separator == " " or "MERGE_SEPARATOR=YES" in layer.source().upper()
+    return file if merges_separators else replace(file, separator=separator)
 
 
-def locate_header(file: TextFile, find: HeaderFinder) -> tuple[TextFile, int]:
-    """The file with the separator that gives the earliest header, and that header's width.
-
-    Without any header, the file is as it was and the width is 0.
-    """
-    lines, found = _first_lines(file), []
-    for separator in dict.fromkeys(file.separator + SEPARATORS):
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        rows, starts = [], [file.header_line]
-        for cells in reader:
-            rows.append([cell.strip() for cell in cells])
-            starts.append(file.header_line + reader.line_num)
-        if (index := find(rows)) is not None:
-            with_header = replace(file, separator=separator, header_line=starts[index])
-            found.append((with_header, len(rows[index])))
-    return min(found, key=lambda each: each[0].header_line, default=(file, 0))
-
-
-def open_from_header(file: TextFile, name: str) -> QgsVectorLayer:
-    """A table of the file that skips the lines above its header."""
-    settings = {
-        "delimiter": file.separator.replace("\t", r"\t"),
-        "skipLines": str(file.header_line),
-        "encoding": file.encoding,
-    }
-    return QgsVectorLayer(table_uri(file.path, **settings), name, DELIMITED)
-
-
-def _describe_delimited_text(layer: QgsVectorLayer) -> TextFile:
-    url = QUrl.fromEncoded(layer.source().encode())
-    settings = dict(QUrlQuery(url).queryItems(QUrl.ComponentFormattingOption.FullyDecoded))
+def describe_uri(uri: str) -> TextFile:
+    """Describe the file that a URI of the delimited text provider names."""
+    settings = parse_settings(uri)
     separator = settings.get("delimiter", ",").replace(r"\t", "\t")
-    ordinary = (
+    is_ordinary = (
         len(separator) == 1
         and settings.get("type", settings.get("delimiterType", "csv")) == "csv"
         and settings.get("quote", '"') == settings.get("escape", '"') == '"'
@@ -91,36 +129,54 @@ def _describe_delimited_text(layer: QgsVectorLayer) -> TextFile:
     )
     skipped = settings.get("skipLines", "")
     return TextFile(
-        url.toLocalFile(),
+        QUrl.fromEncoded(uri.encode()).toLocalFile(),
         settings.get("encoding", "UTF-8"),
-        separator if ordinary else "",
+        separator if is_ordinary else "",
         int(skipped) if skipped.isdecimal() else 0,
         StrayQuotes.ROW_DROPPED,
     )
 
 
-def _describe_csv(layer: QgsVectorLayer) -> TextFile | None:
-    parts = QgsProviderRegistry.instance().decodeUri("ogr", layer.source())
-    path = "".join(parts.get(key) or "" for key in ("vsiPrefix", "path", "vsiSuffix"))
-    path = path.removeprefix("CSV:")
-    if Path(path).is_dir():
-        path = f"{path}/{parts.get('layerName') or ''}.csv"
-    if (status := gdal.VSIStatL(path)) is None or status.IsDirectory():
-        return None
-    keeps_quotes = int(gdal.VersionInfo()) >= 3_10_02_00
-    quotes = StrayQuotes.KEPT if keeps_quotes else StrayQuotes.PAIRED
-    file = TextFile(path, layer.dataProvider().encoding(), "", 0, quotes)
-    lines, width = _first_lines(file), layer.dataProvider().fields().count()
-
-    def misfit(separator: str) -> int:
-        return abs(len(next(csv.reader(lines, delimiter=separator), [])) - width)
-
-    # GDAL does not tell which separator it chose, but the number of its columns does.
-    separator = min(SEPARATORS + " ", key=misfit)
-    merges = separator == " " or "MERGE_SEPARATOR=YES" in layer.source().upper()
-    return file if merges else replace(file, separator=separator)
+def parse_settings(uri: str) -> dict[str, str]:
+    """Return the settings in a URI of the delimited text provider."""
+    query = QUrlQuery(QUrl.fromEncoded(uri.encode()))
+    return dict(query.queryItems(QUrl.ComponentFormattingOption.FullyDecoded))
 
 
-def _first_lines(file: TextFile) -> list[str]:
-    with closing(read_lines(file.path, file.encoding)) as lines:
-        return list(islice(lines, file.header_line, file.header_line + FIRST_ROWS))
+def build_table_uri(path: str, **settings: str) -> str:
+    """Build the delimited text provider's URI for a table whose values all stay text."""
+    settings = {"geomType": "none", "detectTypes": "no", **settings}
+    url = QUrl.fromLocalFile(str(Path(path).absolute())).toEncoded().data().decode()
+    return f"{url}?{urlencode(settings, quote_via=quote, safe=',;')}"
+
+
+def open_without_geometry(uri: str) -> QgsVectorLayer:
+    """Open a delimited text layer as a table. Of a repeated setting, QGIS takes the first."""
+    return QgsVectorLayer(uri.replace("?", "?geomType=none&detectTypes=no&", 1), "", DELIMITED)
+
+
+def _find_codec(encoding: str) -> str:
+    """Translate QGIS's name for an encoding into Python's."""
+    name = locale.getpreferredencoding(False) if encoding == "System" else encoding or "UTF-8"
+    try:
+        return codecs.lookup(name).name
+    except LookupError:  # Any one-byte encoding is enough to find the separators and quotes.
+        return "latin-1"
+
+
+def _explain_bad_bytes(file: str, number: int, line: str) -> str:
+    # A NUL in the very first line means UTF-16, which has one beside each ASCII letter.
+    if number == 1 or UNDECODED.search(line):
+        return tr(
+            "“{file}” is not UTF-8 text, as line {line} shows. Save it as “CSV UTF-8”, or load it "
+            "with “Add Delimited Text Layer” and choose its encoding there, such as windows-1252 "
+            "or UTF-16.",
+            file=file,
+            line=amount(number),
+        )
+    return tr(
+        "Line {line} of “{file}” has a NUL character, so the file is damaged. Export it again, "
+        "or delete that character in a text editor.",
+        line=amount(number),
+        file=file,
+    )

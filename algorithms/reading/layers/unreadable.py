@@ -1,76 +1,124 @@
-"""Files that exist and that QGIS does not open. Its own word for that is “not found”."""
+"""Loads the layer that a path names, or says why that fails. QGIS would only say “not found”."""
 
 from __future__ import annotations
 
-from contextlib import closing
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlencode
 
 from qgis.core import (
+    QgsFeatureRequest,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingParameterFeatureSource,
     QgsProcessingUtils,
     QgsProviderRegistry,
     QgsVectorLayer,
+    QgsWkbTypes,
 )
-from qgis.PyQt.QtCore import QFileInfo, QUrl, QUrlQuery
+from qgis.PyQt.QtCore import QFileInfo
 
 from ....i18n import tr
 from ...parameters.arguments import Arguments
-from .columns import first_line, misread
-from .text_lines import read_lines
+from ...wording import quoted
+from ..travel.osm import CLASS_KEYS
+from . import text_files
+from .columns import coordinate_pairs, explain_missing_column
+from .headers import find_coordinate_header, read_header
+from .text_files import DELIMITED, FIRST_ROWS
+from .values import is_amount
 
-DELIMITED = "delimitedtext"
-GEOMETRY_KEYS = ("xField", "yField", "wktField")
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 
 
 def load_layer(text: str, context: QgsProcessingContext) -> QgsVectorLayer | None:
-    """The layer that a parameter's text names.
+    """Load the layer that a path, a URI, a layer's id or a layer's name refers to.
 
     GDAL does not open a text file that has no separator in its first line, such as one with a
-    title. QGIS's own reader does, so that its header can be looked for further down.
+    title. QGIS's own provider does, so that the header can be looked for further down.
     """
     hint = QgsProcessingUtils.LayerHint.Vector
     layer = QgsProcessingUtils.mapLayerFromString(text, context, True, hint)
     if layer is None and text.lower().endswith(TEXT_SUFFIXES) and QFileInfo(text).isFile():
-        uri = f"{DELIMITED}://{table_uri(text)}"
+        uri = f"{DELIMITED}://{text_files.build_table_uri(text)}"
         return QgsProcessingUtils.mapLayerFromString(uri, context, True, hint)
     return layer
 
 
 def with_text_files_loaded(arguments: Arguments) -> dict[str, Any]:
-    """The parameters with layers for the paths of text files, which Processing may not accept."""
+    """Replace each path of a text file by its layer, since Processing may not accept the path."""
     loaded = {
         name: layer
-        for name, text in _inputs_given_as_text(arguments).items()
+        for name, text in _list_inputs_given_as_text(arguments).items()
         if text.lower().endswith(TEXT_SUFFIXES)
         if (layer := load_layer(text, arguments.context)) is not None
     }
     return {**arguments.parameters, **loaded}
 
 
+def choose_sublayer(
+    first: QgsVectorLayer, parameter: str, context: QgsProcessingContext
+) -> QgsVectorLayer:
+    """Choose the layer of a file that suits a parameter. From a bare path, QGIS loads the first."""
+    registry = QgsProviderRegistry.instance()
+    parts = registry.decodeUri("ogr", first.source())
+    named = parts.get("layerName") or isinstance(parts.get("layerId"), int) or parts.get("subset")
+    if named or first.dataProvider().subLayerCount() < 2:
+        return first
+    suitable = {
+        each.name(): layer
+        for each in registry.providerMetadata("ogr").querySublayers(first.source())
+        if (layer := load_layer(each.uri(), context)) is not None and layer.featureCount()
+        if _suits(layer, parameter)
+    }
+    names = [name for name in suitable if _is_preferred(suitable[name], parameter)] or [*suitable]
+    if len(names) > 1:
+        raise QgsProcessingException(
+            tr(
+                "“{file}” holds several layers: {layers}. Name one, as in {example}, or join them "
+                "with “Merge vector layers”.",
+                file=Path(parts["path"]).name,
+                layers=quoted(names),
+                example=f"{Path(parts['path']).name}|layername={names[0]}",
+            )
+        )
+    return suitable[names[0]] if names else first
+
+
+def has_coordinate_columns(layer: QgsVectorLayer) -> bool:
+    """Whether the layer's header names a longitude and a latitude."""
+    return bool(coordinate_pairs(read_header(layer, find_coordinate_header).fields.names()))
+
+
 def unreadable_input(arguments: Arguments) -> str:
-    """The complaint about the first such input, or an empty text."""
-    for text in _inputs_given_as_text(arguments).values():
-        if load_layer(text, arguments.context) is not None:
-            continue
-        provider = DELIMITED if text.startswith(f"{DELIMITED}://") else "ogr"
-        if complaint := why_unreadable(provider, text.removeprefix(f"{DELIMITED}://")):
-            return complaint
+    """Explain the first input whose file exists and does not load, or return an empty text."""
+    for text in _list_inputs_given_as_text(arguments).values():
+        if load_layer(text, arguments.context) is None:
+            uri = text.removeprefix(f"{DELIMITED}://")
+            if message := explain_unreadable("ogr" if uri == text else DELIMITED, uri):
+                return message
     return ""
 
 
-def why_unreadable(provider: str, uri: str) -> str:
-    """The cause, or an empty text if there is no such file."""
+def explain_unreadable(provider: str, uri: str) -> str:
+    """Say why a file does not load. Return an empty text if there is no such file."""
     parts = QgsProviderRegistry.instance().decodeUri(provider, uri)
     file = Path(parts.get("path") or "")
     if not file.is_file():
         return ""
-    if provider == DELIMITED and (complaint := _why_no_geometry(file, uri)):
-        return complaint
+    if provider == DELIMITED:
+        try:
+            text_files.describe_uri(uri).read_first_lines()
+        except QgsProcessingException as wrong_encoding:
+            return str(wrong_encoding)
+        names = text_files.open_without_geometry(uri).fields().names()
+        for column in map(text_files.parse_settings(uri).get, ("xField", "yField", "wktField")):
+            if column and column not in names:
+                return tr(
+                    "QGIS cannot read “{file}”, because it finds no column “{column}”. {cause}",
+                    file=file.name,
+                    column=column,
+                    cause=explain_missing_column(names),
+                )
     if table := parts.get("layerName"):
         return tr("QGIS cannot read a layer “{layer}” from “{file}”.", layer=table, file=file.name)
     return tr(
@@ -78,26 +126,7 @@ def why_unreadable(provider: str, uri: str) -> str:
     )
 
 
-def as_table(uri: str) -> QgsVectorLayer:
-    """A delimited text layer without its geometry."""
-    url = QUrl.fromEncoded(uri.encode())
-    query = QUrlQuery(url)
-    for key in (*GEOMETRY_KEYS, "geomType"):
-        query.removeAllQueryItems(key)
-    query.addQueryItem("geomType", "none")
-    url.setQuery(query)
-    return QgsVectorLayer(url.toEncoded().data().decode(), "", DELIMITED)
-
-
-def table_uri(path: str, **settings: str) -> str:
-    """The delimited text provider's URI for a table whose cells all stay text."""
-    query = urlencode(
-        {"geomType": "none", "detectTypes": "no", **settings}, quote_via=quote, safe=",;"
-    )
-    return f"{QUrl.fromLocalFile(str(Path(path).absolute())).toEncoded().data().decode()}?{query}"
-
-
-def _inputs_given_as_text(arguments: Arguments) -> dict[str, str]:
+def _list_inputs_given_as_text(arguments: Arguments) -> dict[str, str]:
     return {
         definition.name(): value
         for definition in arguments.algorithm.parameterDefinitions()
@@ -106,21 +135,23 @@ def _inputs_given_as_text(arguments: Arguments) -> dict[str, str]:
     }
 
 
-def _why_no_geometry(file: Path, uri: str) -> str:
-    """Why a delimited text layer does not find the columns that its URI names, if it does not."""
-    query = QUrlQuery(QUrl.fromEncoded(uri.encode()))
-    try:
-        with closing(read_lines(str(file), query.queryItemValue("encoding"))) as lines:
-            next(lines, None)
-    except QgsProcessingException as wrong_encoding:
-        return str(wrong_encoding)
-    names = as_table(uri).fields().names()
-    for key in GEOMETRY_KEYS:
-        if (wanted := query.queryItemValue(key)) and wanted not in names:
-            return tr(
-                "QGIS cannot read “{file}”, because it finds no column “{column}”. {cause}",
-                file=file.name,
-                column=wanted,
-                cause=misread(names) or first_line(names),
-            )
-    return ""
+def _suits(layer: QgsVectorLayer, parameter: str) -> bool:
+    if parameter == "NETWORK":
+        return layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry
+    if parameter == "BARRIERS":
+        return layer.isSpatial() and layer.geometryType() != QgsWkbTypes.GeometryType.PointGeometry
+    if parameter in ("ALLOWED_AREA", "EXCLUDED_AREA"):
+        return layer.geometryType() == QgsWkbTypes.GeometryType.PolygonGeometry
+    has_positions = layer.wkbType() != QgsWkbTypes.Type.NoGeometry or has_coordinate_columns(layer)
+    return not has_positions if parameter == "MATRIX" else has_positions
+
+
+def _is_preferred(layer: QgsVectorLayer, parameter: str) -> bool:
+    """Whether a layer goes before the file's other suitable ones."""
+    if parameter == "NETWORK":  # A .pbf file also has lines that are bus routes and borders.
+        return any(layer.fields().lookupField(key) >= 0 for key in CLASS_KEYS)
+    if parameter == "MATRIX":  # A workbook may also have a sheet of notes.
+        features = layer.getFeatures(QgsFeatureRequest().setLimit(FIRST_ROWS))
+        values = (value for feature in features for value in feature.attributes())
+        return layer.fields().count() > 1 and any(map(is_amount, values))
+    return False

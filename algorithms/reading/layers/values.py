@@ -1,41 +1,63 @@
-"""Attribute values as amounts and names."""
+"""Turns attribute values into numbers and names."""
 
 from __future__ import annotations
 
 import math
+import re
 from typing import Any
 
 import numpy as np
 
 from ....core.arrays import Floats
 from ...parameters.ranges import is_blank
-from .numbers import number
 
-NOT_AN_AMOUNT = -1.0
-
-
-def amounts(cells: list[Any], *, decimal_comma: bool) -> Floats:
-    """Values as numbers: NaN where they are blank, and negative where they are no valid amount."""
-    return np.array([_amount(cell, decimal_comma) for cell in cells], float)
+PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")  # such as 12, -1.5 or 2e3
+WITH_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d*)?")  # 1,350.5
+AMBIGUOUS = re.compile(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*")  # 1,350 may be 1350 or 1.35
+SWAP_MARKS = str.maketrans(",.", ".,")
+INVALID_AMOUNT = -1.0
 
 
-def is_number(value: Any) -> bool:
+def is_ambiguous(text: str, *, decimal_comma: bool) -> bool:
+    """Whether a number is like 1.350 among decimal commas, or like 1,350 among decimal points."""
+    return bool(AMBIGUOUS.fullmatch(text.translate(SWAP_MARKS) if decimal_comma else text))
+
+
+def parse_number(text: str, *, decimal_comma: bool) -> float | None:
+    """Return the number that a text spells, or None if it is no number or is ambiguous."""
+    if not decimal_comma and PLAIN.fullmatch(text):
+        return float(text)
+    if is_ambiguous(text, decimal_comma=decimal_comma):
+        return None
+    text = text.strip().replace("−", "-")
+    if decimal_comma and not PLAIN.fullmatch(text):
+        text = text.translate(SWAP_MARKS)
+    if grouped := WITH_THOUSANDS.fullmatch(text):
+        text = text.replace(grouped[1], "")
+    return float(text) if PLAIN.fullmatch(text) else None
+
+
+def amounts(values: list[Any], *, decimal_comma: bool) -> Floats:
+    """Convert values to numbers. A blank one gives NaN, and an invalid one a negative number."""
+    return np.array([_parse_amount(value, decimal_comma) for value in values], float)
+
+
+def is_amount(value: Any) -> bool:
     """Whether a value is a number of 0 or more, with either decimal mark."""
-    return any(_amount(value, decimal_comma) >= 0 for decimal_comma in (False, True))
+    return any(_parse_amount(value, decimal_comma) >= 0 for decimal_comma in (False, True))
 
 
 def as_text(value: Any) -> str:
-    """A value as a name or in a message. Empty if it is blank."""
+    """Spell a value for use as a name or in a message. A blank value gives an empty text."""
     if is_blank(value):
         return ""
-    if hasattr(value, "toString"):  # dates and times
+    if hasattr(value, "toString"):  # Qt's dates and times have this method.
         return str(value.toString())
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
-def _amount(value: Any, decimal_comma: bool) -> float:
-    if isinstance(value, str) and (read := number(value, decimal_comma=decimal_comma)) is not None:
-        value = read
-    if isinstance(value, (int, float)):
-        return value if math.isfinite(value) else NOT_AN_AMOUNT
-    return math.nan if is_blank(value) else NOT_AN_AMOUNT
+def _parse_amount(value: Any, decimal_comma: bool) -> float:
+    number = parse_number(value, decimal_comma=decimal_comma) if isinstance(value, str) else value
+    if isinstance(number, (int, float)):
+        return number if math.isfinite(number) else INVALID_AMOUNT
+    return math.nan if is_blank(value) else INVALID_AMOUNT

@@ -1,9 +1,13 @@
-"""Gaps in a matrix that cannot mean “no route”, as the positions of demand and sites show."""
+"""Finds the gaps in a matrix that cannot mean “no route”, from the positions of demand and sites.
+
+A demand feature's *own site* has its id and its position. QGIS's “Distance matrix” leaves out the
+trip between the two. A facility is *forgotten* if the matrix never names it, though it should.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from qgis.core import QgsProcessingException, QgsProcessingFeedback
@@ -13,13 +17,13 @@ from ....core.geometry.nearest import nearest
 from ....i18n import tr
 from ...wording import amount, quoted
 from ..layers.identities import UNKNOWN
+from ..sites import SiteLayer
 
-# Positions that agree in seven digits are one: that is about half a metre in degrees or UTM.
+# Positions that agree in seven digits count as one. That is about half a metre in degrees or UTM.
 SAME_POSITION = 1e-7
-# A matrix of only the shortest trips may pass over a facility that lies across a river. It is
-# taken to have forgotten one only if it lists a place that is this many times as far.
-DETOUR = 2
-TIE = 1.05  # a place that is no more than this many times as far is equally near
+# A facility counts as forgotten only if the matrix lists a site that is this many times as far.
+FARTHER_IN_FULL_MATRIX = 1.05  # Without this margin, an equally near site would count as farther.
+FARTHER_IN_PARTIAL_MATRIX = 2  # A list of the shortest trips may omit a facility across a river.
 
 
 @dataclass(frozen=True)
@@ -28,91 +32,101 @@ class Pairs:
 
     demand_points: Floats  # NaN for a feature without a location
     site_points: Floats
-    demand_rows: Ints
-    site_rows: Ints
+    starts: Ints  # for each pair, the index of its demand feature
+    ends: Ints  # for each pair, the index of its site
     costs: Floats
 
-    def straight_lines(self) -> Floats:
-        """The straight distance between the ends of each pair."""
+    def measure_straight_lines(self) -> Floats:
+        """Return the straight distance between the ends of each pair."""
         axes = zip(self.demand_points.T, self.site_points.T)
-        return np.sqrt(sum((a[self.demand_rows] - b[self.site_rows]) ** 2 for a, b in axes))
+        return np.sqrt(sum((a[self.starts] - b[self.ends]) ** 2 for a, b in axes))
 
-    def is_cut(self) -> bool:
-        """Whether some of its demand features lack a cost to some of its sites."""
-        height, width = (
-            np.count_nonzero(np.bincount(rows)) for rows in (self.demand_rows, self.site_rows)
-        )
+    def is_partial(self) -> bool:
+        """Whether some demand feature in the matrix lacks a cost to some site in it."""
+        height, width = (np.count_nonzero(np.bincount(each)) for each in (self.starts, self.ends))
         return len(self.costs) < int(height) * int(width)
 
 
 def find_own_sites(pairs: Pairs, demand_ids: list[str], site_ids: list[str]) -> Ints:
-    """For each demand feature, the site with its id and its position, or UNKNOWN."""
-    sites = {name: row for row, name in enumerate(site_ids)}
+    """Find, for each demand feature, the site with its id and its position, or UNKNOWN."""
+    sites = {name: at for at, name in enumerate(site_ids)}
     own = np.array([sites.get(name, UNKNOWN) for name in demand_ids], np.intp)
-    rows = np.flatnonzero(own != UNKNOWN)
-    points = pairs.site_points[own[rows]]
-    apart = np.linalg.norm(pairs.demand_points[rows] - points, axis=1)
-    same_position = apart <= SAME_POSITION * np.linalg.norm(points, axis=1)
-    own[rows[~same_position]] = UNKNOWN
+    features = np.flatnonzero(own != UNKNOWN)
+    points = pairs.site_points[own[features]]
+    apart = np.linalg.norm(pairs.demand_points[features] - points, axis=1)
+    own[features[~(apart <= SAME_POSITION * np.linalg.norm(points, axis=1))]] = UNKNOWN
     return own
 
 
-def find_forgotten(pairs: Pairs, facilities: Ints, listed: Mask, own_sites: Ints) -> Ints:
-    """The `facilities` that are not `listed`, though the matrix must have been meant to have them.
+def add_trips_to_own_sites(pairs: Pairs, own_sites: Ints) -> Pairs:
+    """Add a trip of 0 from each demand feature to its own site, unless that trip has a cost."""
+    is_missing = own_sites != UNKNOWN
+    is_missing[pairs.starts[own_sites[pairs.starts] == pairs.ends]] = False
+    if not len(features := np.flatnonzero(is_missing)):
+        return pairs
+    return replace(
+        pairs,
+        starts=np.concatenate([pairs.starts, features]),
+        ends=np.concatenate([pairs.ends, own_sites[features]]),
+        costs=np.concatenate([pairs.costs, np.zeros(len(features))]),
+    )
 
-    Such a facility is the nearest to some demand feature that has a cost to a farther place. A
-    cutoff would have removed that farther place first.
+
+def find_forgotten(pairs: Pairs, facilities: Ints, is_named: Mask, own_sites: Ints) -> Ints:
+    """Find the `facilities` that the matrix does not name, though it must be meant to have them.
+
+    Such a facility is the nearest to some demand feature that has a cost to a farther site. A
+    cutoff would have removed that farther site first.
     """
-    if listed[facilities].all():
+    if is_named[facilities].all():
         return facilities[:0]
     farthest = np.zeros(len(pairs.demand_points))
-    np.fmax.at(farthest, pairs.demand_rows, pairs.straight_lines())
-    rows = np.flatnonzero(farthest)
-    labels, distances = nearest(pairs.demand_points[rows], pairs.site_points[facilities])
+    np.fmax.at(farthest, pairs.starts, pairs.measure_straight_lines())
+    features = np.flatnonzero(farthest)
+    labels, distances = nearest(pairs.demand_points[features], pairs.site_points[facilities])
     sites = facilities[labels]
-    passed_over = farthest[rows] > distances * (DETOUR if pairs.is_cut() else TIE)
-    # QGIS's “Distance matrix” never pairs a place with itself, so that gap shows nothing.
-    passed_over &= own_sites[rows] != sites
-    # Of several facilities on one spot, a matrix of the nearest few may list any.
-    spots = {tuple(point) for point in pairs.site_points[listed].tolist()}
-    suspects = np.unique(sites[passed_over & ~listed[sites]])
-    return suspects[[tuple(point) not in spots for point in pairs.site_points[suspects].tolist()]]
+    factor = FARTHER_IN_PARTIAL_MATRIX if pairs.is_partial() else FARTHER_IN_FULL_MATRIX
+    is_skipped = (farthest[features] > factor * distances) & (own_sites[features] != sites)
+    suspects = np.unique(sites[is_skipped & ~is_named[sites]])
+    # Of several facilities at one position, a matrix of the nearest few may name any.
+    named = {tuple(point) for point in pairs.site_points[is_named].tolist()}
+    return suspects[[tuple(point) not in named for point in pairs.site_points[suspects].tolist()]]
 
 
 def find_seemingly_forgotten(pairs: Pairs) -> Ints:
-    """The sites without a trip that `find_forgotten` could name, whichever are the facilities."""
-    has_trips = np.bincount(pairs.site_rows, minlength=len(pairs.site_points)) > 0
-    listed, no_own_sites = has_trips.copy(), np.full(len(pairs.demand_points), UNKNOWN)
-    while len(found := find_forgotten(pairs, np.flatnonzero(~listed), listed, no_own_sites)):
-        listed[found] = True
-    return np.flatnonzero(listed & ~has_trips)
+    """Find the sites without a trip that would count as forgotten if they were facilities."""
+    has_trips = np.bincount(pairs.ends, minlength=len(pairs.site_points)) > 0
+    is_named, no_own_sites = has_trips.copy(), np.full(len(pairs.demand_points), UNKNOWN)
+    while len(found := find_forgotten(pairs, np.flatnonzero(~is_named), is_named, no_own_sites)):
+        is_named[found] = True
+    return np.flatnonzero(is_named & ~has_trips)
 
 
-def refuse_forgotten(matrix: str, layer: str | None, names: Sequence[str]) -> None:
-    """Without its trips, a facility would seem to serve nobody and to close at no harm."""
-    if names:
+def refuse_forgotten(matrix: str, layer: SiteLayer, is_forgotten: Mask) -> None:
+    """Refuse forgotten facilities, which would seem to serve nobody and to close at no harm."""
+    if names := list(compress(layer.identities, is_forgotten)):
         raise QgsProcessingException(
             tr(
                 "Matrix “{matrix}” has no trips to {names} of layer “{layer}”, though that is the "
                 "nearest for some of the demand. Add those trips, or filter it out of its layer. "
                 "If nobody can reach it, give it one row with an empty cost.",
                 matrix=matrix,
-                layer=layer,
+                layer=layer.layer_name,
                 names=quoted(names),
             )
         )
 
 
 def warn_of_unreached(
-    matrix: str, layer: str | None, names: Sequence[str], feedback: QgsProcessingFeedback
+    matrix: str, layer: SiteLayer, is_unreached: Mask, feedback: QgsProcessingFeedback
 ) -> None:
-    """Facilities and sites to which the matrix has no cost at all."""
-    if names:
+    """Warn of the facilities or sites to which the matrix has no cost at all."""
+    if names := list(compress(layer.identities, is_unreached)):
         feedback.pushWarning(
             tr(
                 "Features of “{layer}” without a row in matrix “{matrix}”, or without any cost: "
                 "{count}. No demand can travel to them: {names}.",
-                layer=layer,
+                layer=layer.layer_name,
                 matrix=matrix,
                 count=amount(len(names)),
                 names=quoted(names),

@@ -1,102 +1,153 @@
-"""Matching the ids in a matrix to features, and making sure that they can mean only those."""
+"""Matches the ids in a matrix to features, and makes sure that they can mean no others.
+
+If the user chose no id field, the ids are QGIS's feature numbers, as “Travel matrix” writes them.
+But a *rival* field may hold the same numbers in another order, and the matrix may have been made
+with that. Then the run goes on only if the costs clearly fit the feature numbers better.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain
 
 import numpy as np
-from qgis.core import QgsFeature, QgsFields, QgsProcessingException, QgsProcessingFeedback
+from qgis.core import QgsFeature, QgsProcessingException, QgsProcessingFeedback
 
-from ....core.arrays import Ints, Mask
+from ....core.arrays import Floats, Ints, Mask
+from ....core.progress import Progress
 from ....i18n import tr
 from ...wording import amount, quoted
-from ..layers.identities import UNKNOWN, matched
+from ..demand import DemandLayer
+from ..layers.identities import UNKNOWN, match_ids
 from ..layers.values import as_text
+from ..sites import SiteLayer
 from .matrix_gaps import Pairs
-from .matrix_tables import Ids
+from .matrix_tables import WrittenIds
 
-LEAST_CORRELATION = 0.5  # between costs and straight lines, to tell how ids are meant
+# Costs must follow the straight lines at least this well to show which ids are meant. Without it,
+# costs that fit neither reading would decide by chance.
+LEAST_CORRELATION = 0.5
 
 
-def match_ids(
+def resolve_ids(
     matrix: str,
-    ids: Ids,
-    priced: Mask,
+    ids: WrittenIds,
+    has_cost: Mask,
     known: list[str],
     narrowed: bool,
     feedback: QgsProcessingFeedback,
 ) -> Ints:
-    """Which of the `known` each of the written ids names, or UNKNOWN.
+    """Find, for each pair, the index of its id among the `known` ones, or UNKNOWN.
 
-    Only the ids of `priced` pairs must be known, and a filtered layer may leave some over.
+    The id of a pair that has a cost must be known, unless a filter has `narrowed` the layer.
     """
-    rows = np.array(matched(ids.written, known), np.int64)
-    needed = ids.occurring(priced)
-    unknown = [ids.written[code] or "NULL" for code in np.flatnonzero(needed & (rows == UNKNOWN))]
-    if not unknown:
-        return rows
-    place = (
-        tr("The header of matrix “{layer}”", layer=matrix)
-        if ids.field is None
-        else tr("Field “{field}” of matrix “{layer}”", field=ids.field, layer=matrix)
-    )
-    if not narrowed or len(unknown) == np.count_nonzero(needed):
-        raise QgsProcessingException(
+    matches = np.array(match_ids(ids.written, known), np.int64)
+    needed = np.bincount(ids.codes[has_cost], minlength=len(matches)) > 0
+    if unknown := [ids.written[at] or "NULL" for at in np.flatnonzero(needed & (matches < 0))]:
+        where = (
+            tr("The header of matrix “{layer}”", layer=matrix)
+            if ids.field is None
+            else tr("Field “{field}” of matrix “{layer}”", field=ids.field, layer=matrix)
+        )
+        if not narrowed or len(unknown) == np.count_nonzero(needed):
+            raise QgsProcessingException(
+                tr(
+                    "{place} has ids that match no single feature: {ids}. The features have "
+                    "{known}. Choose the id and name fields that the matrix was made with, or "
+                    "take those ids out of the matrix.",
+                    place=where,
+                    ids=quoted(unknown),
+                    known=quoted(known),
+                )
+            )
+        feedback.pushInfo(
             tr(
-                "{place} has ids that match no single feature: {ids}. The features have {known}. "
-                "Choose the id and name fields that the matrix was made with, or take those ids "
-                "out of the matrix.",
-                place=place,
-                ids=quoted(unknown),
-                known=quoted(known),
+                "{place} has ids that the filter or selection leaves out: {count}.",
+                place=where,
+                count=amount(len(unknown)),
             )
         )
-    feedback.pushInfo(
-        tr(
-            "{place} has ids that the filter or selection leaves out: {count}.",
-            place=place,
-            count=amount(len(unknown)),
-        )
-    )
-    return rows
+    return matches[ids.codes]
 
 
-def find_rival_id_fields(
-    fields: QgsFields,
-    columns: Iterable[int],
-    features: Iterable[QgsFeature],
-    own_ids: list[str],
+def check_demand_numbers(
+    matrix: str,
+    pairs: Pairs,
     written: list[str],
-) -> dict[str, Ints]:
-    """The `columns` that fit the `written` ids as well as the features' own, in another order.
+    demand: DemandLayer,
+    feedback: QgsProcessingFeedback,
+    progress: Progress,
+) -> None:
+    """If the demand is known by its feature numbers, refuse or warn of each rival field."""
+    if demand.id_column is not None:
+        return
+    source = demand.source
+    # The primary key of a file is the feature number itself.
+    columns = [at for at in range(source.fields.count()) if at not in source.stored_keys]
+    with closing(source.batches(columns, progress, fleeting=True)) as batches:
+        rivals = _find_rivals(chain.from_iterable(batches), columns, demand.identities, written)
+    for column, order in rivals.items():
+        rival = replace(pairs, demand_points=_reorder(pairs.demand_points, order))
+        _judge_rival(pairs, rival, matrix, source.name, source.fields.at(column).name(), feedback)
 
-    For each, the result has the row that the field gives to each feature's own id, or UNKNOWN.
+
+def check_site_numbers(
+    matrix: str,
+    pairs: Pairs,
+    written: list[str],
+    layer: SiteLayer,
+    sites: Ints,
+    feedback: QgsProcessingFeedback,
+) -> None:
+    """If a layer's `sites` are known by their feature numbers, refuse or warn of each rival."""
+    if any(layer.names):
+        return
+    rivals = _find_rivals(layer.features, range(layer.fields.count()), layer.identities, written)
+    for column, order in rivals.items():
+        points = pairs.site_points.copy()
+        points[sites] = _reorder(points[sites], order)
+        rival, field = replace(pairs, site_points=points), layer.fields.at(column).name()
+        _judge_rival(pairs, rival, matrix, layer.layer_name, field, feedback)
+
+
+def _find_rivals(
+    features: Iterable[QgsFeature], columns: Iterable[int], numbers: list[str], written: list[str]
+) -> dict[int, Ints]:
+    """Find the columns that fit the written ids as well as the feature `numbers`, in another order.
+
+    For each, give the index of the feature that has each of the numbers in that column, or UNKNOWN.
     """
-    rows = {text: row for row, text in enumerate(own_ids)}
-    rows_by_value: dict[int, dict[str, int]] = {column: {} for column in columns}
+    by_number = {text: at for at, text in enumerate(numbers)}
+    by_value: dict[int, dict[str, int]] = {column: {} for column in columns}
     for feature in features:
-        if (row := rows.get(str(feature.id()))) is None:
+        if (at := by_number.get(str(feature.id()))) is None:
             continue
-        for column, found in list(rows_by_value.items()):
+        for column, found in list(by_value.items()):
             text = as_text(feature.attribute(column)).strip()
-            if text and (not text.isdecimal() or found.setdefault(text, row) != row):
-                del rows_by_value[column]  # it holds no distinct whole numbers
-        if not rows_by_value:
+            if text and (not text.isdecimal() or found.setdefault(text, at) != at):
+                del by_value[column]  # Its values are not distinct whole numbers.
+        if not by_value:
             return {}
-    used = [row for row in matched(written, own_ids) if row != UNKNOWN]
+    used = [at for at in match_ids(written, numbers) if at != UNKNOWN]
     rivals = {}
-    for column, found in rows_by_value.items():
-        if found == rows:
+    for column, found in by_value.items():
+        if found == by_number:
             continue
-        by_field = np.array([*found.values(), UNKNOWN])  # so that UNKNOWN, as an index, stays so
-        fitting = np.count_nonzero(by_field[matched(written, list(found))] != UNKNOWN)
-        reordered = by_field[matched(own_ids, list(found))]
-        if fitting >= len(used) and (reordered[used] != used).any():
-            rivals[fields.at(column).name()] = reordered
+        fitting = sum(at != UNKNOWN for at in match_ids(written, list(found)))
+        # As an index, UNKNOWN takes the last item, which is UNKNOWN again.
+        order = np.array([*found.values(), UNKNOWN])[match_ids(numbers, list(found))]
+        if fitting >= len(used) and (order[used] != used).any():
+            rivals[column] = order
     return rivals
 
 
-def check_id_order(
+def _reorder(points: Floats, order: Ints) -> Floats:
+    return np.where((order == UNKNOWN)[:, None], np.nan, points[order])
+
+
+def _judge_rival(
     pairs: Pairs,
     rival: Pairs,
     matrix: str,
@@ -104,37 +155,32 @@ def check_id_order(
     field: str,
     feedback: QgsProcessingFeedback,
 ) -> None:
-    """Refuse a matrix whose ids may be those of a field, unless its costs show that they are not.
-
-    “Travel matrix” writes the features' own ids if no field is chosen, and that must read back.
-    """
+    """Warn if the costs fit the positions in `pairs` better than those in `rival`, or refuse."""
     names = {"matrix": matrix, "layer": layer, "field": field}
-    if _correlation(pairs) > max(_correlation(rival), LEAST_CORRELATION):
-        feedback.pushWarning(
+    if not _correlate(pairs) > max(_correlate(rival), LEAST_CORRELATION):
+        raise QgsProcessingException(
             tr(
-                "The ids in matrix “{matrix}” are taken to be the feature numbers of “{layer}”. "
-                "Its field “{field}” has the same numbers in another order, but fits the costs "
-                "less well. If the matrix was made with that field, choose it.",
+                "The ids in matrix “{matrix}” are ambiguous: they could be the feature numbers of "
+                "“{layer}”, or its field “{field}”, which has the same numbers in another order. "
+                "Choose the id or name field that the matrix was made with. If it was made with "
+                "feature numbers, put $id into a field and choose that.",
                 **names,
             )
         )
-        return
-    raise QgsProcessingException(
+    feedback.pushWarning(
         tr(
-            "The ids in matrix “{matrix}” are ambiguous: they could be the feature numbers of "
-            "“{layer}”, or its field “{field}”, which has the same numbers in another order. "
-            "Choose the id or name field that the matrix was made with. If it was made with "
-            "feature numbers, put $id into a field and choose that.",
+            "The ids in matrix “{matrix}” are taken to be the feature numbers of “{layer}”. "
+            "Its field “{field}” has the same numbers in another order, but fits the costs "
+            "less well. If the matrix was made with that field, choose it.",
             **names,
         )
     )
 
 
-def _correlation(pairs: Pairs) -> float:
-    """Between the costs and the straight lines; 0 if either does not vary."""
-    lines = pairs.straight_lines()
-    known = (pairs.demand_rows != UNKNOWN) & (pairs.site_rows != UNKNOWN) & ~np.isnan(lines)
-    lines, costs = lines[known], pairs.costs[known]
+def _correlate(pairs: Pairs) -> float:
+    """Return the correlation of the costs with the straight lines, or 0 if either is constant."""
+    lines = pairs.measure_straight_lines()
+    lines, costs = lines[~np.isnan(lines)], pairs.costs[~np.isnan(lines)]
     if not len(lines) or np.ptp(lines) == 0 or np.ptp(costs) == 0:
         return 0
     return float(np.corrcoef(lines, costs)[0, 1])
