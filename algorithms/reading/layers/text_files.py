@@ -24,6 +24,7 @@ from ....i18n import tr
 from ...wording import amount
 
 DELIMITED = "delimitedtext"  # the key of QGIS's own provider for text files
+GEOMETRY_KEYS = ("xField", "yField", "wktField")  # These settings of its URI name columns.
 SEPARATORS = ",;\t|"
 FIRST_ROWS = 200  # A header is looked for in this many rows. A longer title would hide it.
 # Python's "surrogateescape" turns each byte that it cannot decode into one of these characters.
@@ -151,8 +152,10 @@ def build_table_uri(path: str, **settings: str) -> str:
 
 
 def open_without_geometry(uri: str) -> QgsVectorLayer:
-    """Open a delimited text layer as a table. Of a repeated setting, QGIS takes the first."""
-    return QgsVectorLayer(uri.replace("?", "?geomType=none&detectTypes=no&", 1), "", DELIMITED)
+    """Open a URI of the delimited text provider as a table."""
+    location, _, query = uri.partition("?")
+    kept = [each for each in query.split("&") if not each.startswith(("geomType", *GEOMETRY_KEYS))]
+    return QgsVectorLayer(f"{location}?{'&'.join(['geomType=none', *kept])}", "", DELIMITED)
 
 
 def _find_codec(encoding: str) -> str:

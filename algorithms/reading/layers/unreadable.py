@@ -111,7 +111,7 @@ def explain_unreadable(provider: str, uri: str) -> str:
         except QgsProcessingException as wrong_encoding:
             return str(wrong_encoding)
         names = text_files.open_without_geometry(uri).fields().names()
-        for column in map(text_files.parse_settings(uri).get, ("xField", "yField", "wktField")):
+        for column in map(text_files.parse_settings(uri).get, text_files.GEOMETRY_KEYS):
             if column and column not in names:
                 return tr(
                     "QGIS cannot read “{file}”, because it finds no column “{column}”. {cause}",
