@@ -19,7 +19,7 @@ from qgis.core import (
 from ...core.arrays import NO_CENTER, Floats
 from ...i18n import tr
 from ..outcome import Outcome
-from ..reading.layers.numbers import PLAIN
+from ..reading.layers.values import PLAIN
 from ..reading.study import Study
 from . import symbols
 from .categories import MOST_UNFOLDED, SymbolMaker, categorize_by_center, draw_in_order, quote_field

@@ -16,8 +16,7 @@ from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
 from ..parameters.ranges import is_blank
 from ..reading.layers.columns import coordinate_pairs
-from ..reading.layers.numbers import PLAIN
-from ..reading.layers.values import as_text
+from ..reading.layers.values import PLAIN, as_text
 from ..reading.sites import SiteLayer
 from .earlier_run import UserField, find_optional_figures, read_user_fields
 from .field_names import choose_free_name, is_taken, may_be_saved_as
