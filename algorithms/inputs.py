@@ -124,5 +124,5 @@ class Inputs:
     @property
     def has_opening_costs(self) -> bool:
         """Whether any opening cost is given."""
-        general = self.prices is not None and self.money.opening is not None
+        general = self.prices is not None and self.prices.opening is not None
         return general or bool(self.candidates and self.candidates.cost_field)
