@@ -2,12 +2,17 @@
 
 import gc
 import importlib.util
+import os
 import sys
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
+
+# GDAL sets 100 MB aside for each open OpenStreetMap file. QGIS closes idle files from its event
+# loop, which the tests do not run, so their many small files would add up to gigabytes.
+os.environ["OSM_MAX_TMPFILE_SIZE"] = "4"
 
 spec = importlib.util.spec_from_file_location(
     "fckmeans", ROOT / "__init__.py", submodule_search_locations=[str(ROOT)]
