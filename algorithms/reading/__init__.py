@@ -1,1 +1,1 @@
-"""Layers to arrays: the one way in. Every check on the data is here, before anything is written."""
+"""Reading layers into arrays. Every check on the data is made here, before anything is written."""

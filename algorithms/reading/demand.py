@@ -23,51 +23,60 @@ from .layers.amounts import AmountReader
 from .layers.identities import identity
 from .layers.sources import Source
 from .layers.values import amounts
-from .positions import as_wkb, extents_in, positions, types_in
+from .positions import find_positions, find_types, list_wkbs, measure_geometries
 
 
 @dataclass(frozen=True)
 class DemandLayer:
-    """The features that have a location. Their attributes stay in the source."""
+    """The demand features that have a location, as arrays. Their attributes stay in the source."""
 
     source: Source
-    columns: list[int | None]  # of the weight, and of the load if that is apart
+    columns: list[int | None]  # The index of the weight field, then of the load field if named.
     ids: Ints
     xy: Floats
     weights: Floats
     loads: Floats | None
-    located: Mask  # which of all the features these are
+    located: Mask  # For every feature of the layer, whether it has a location.
     unlocated_weight: float
     id_column: int | None
-    identities: list[str]  # of all the features, if a matrix needs them
-    shapes: list[bytes]  # as WKB, where a point may be left blank; empty if all are points
-    spans: Floats  # the width and height of each of those
+    identities: list[str]  # For every feature of the layer, its id in a travel matrix, if any.
+    shapes: list[bytes]  # The WKB, which may be blank for a point. A layer of points has none.
+    spans: Floats  # The width and height of each of the `shapes`.
 
     def traits(self) -> Floats:
-        """Columns that are equal only for features that the run treats alike."""
+        """Return a fingerprint of each feature. Features with equal ones get equal results."""
         values = [self.weights] if self.loads is None else [self.weights, self.loads]
-        values += [_digests(self.shapes, self.spans)] if self.shapes else []
-        return _traits(self.xy, values, list(compress(self.identities, self.located)))
+        identities = list(compress(self.identities, self.located))
+        return self._stack_fingerprints(self.xy, values, self.shapes, self.spans, identities)
 
     def traits_of(self, features: list[QgsFeature]) -> Floats:
-        """The same columns, for a second pass. NaN for a feature without a location."""
-        values = [np.nan_to_num(_amounts(features, self.source, each)) for each in self.columns]
+        """Return the fingerprints of features that are read again, with NaN for no location."""
+        values = [np.nan_to_num(_read_column(features, self.source, each)) for each in self.columns]
         named = features if self.identities else []
         identities = [identity(feature, self.id_column) for feature in named]
-        wkbs = as_wkb(map(QgsFeature.geometry, features))
-        extents = extents_in(wkbs, self.source.crs)
-        values += [_digests(wkbs, extents[:, 2:])] if self.shapes else []
-        return _traits(extents[:, :2], values, identities)
+        wkbs = list_wkbs(features)
+        xy, spans = np.hsplit(measure_geometries(wkbs, self.source.crs), 2)
+        return self._stack_fingerprints(xy, values, wkbs, spans, identities)
 
     def positions_of(self, features: list[QgsFeature]) -> Floats:
-        """As they were read."""
-        return positions(map(QgsFeature.geometry, features), self.source.crs)
+        """Return the positions of features that are read again, to compare with `xy`."""
+        return find_positions(features, self.source.crs)
+
+    def _stack_fingerprints(
+        self, xy: Floats, values: list[Floats], wkbs: list[bytes], spans: Floats, names: list[str]
+    ) -> Floats:
+        columns = [xy, *values]
+        if self.shapes:  # Concentric rings share their centroid, but not their trips.
+            columns.append(np.where(spans.any(axis=1), np.array(list(map(hash, wkbs)), float), 0))
+        if names:
+            columns.append(np.array(list(map(hash, names)), float))
+        return np.column_stack(columns)
 
 
 def read_demand(
     source: Source, wanted: DemandInput, feedback: QgsProcessingFeedback, progress: Progress
 ) -> DemandLayer:
-    """One pass over the layer."""
+    """Read the positions, weights and loads in one pass over the layer, and check them."""
     fields = [wanted.weight_field, *filter(None, [wanted.load_field])]
     columns, id_column = list(map(source.column, fields)), source.column(wanted.id_field or "")
     readers = {column: AmountReader(source) for column in columns if column is not None}
@@ -77,11 +86,11 @@ def read_demand(
     for batch in source.batches(needed, progress, fleeting=True):
         if wanted.id_field is not None:
             identities += [identity(feature, id_column) for feature in batch]
-        wkbs = as_wkb(map(QgsFeature.geometry, batch))
-        types |= types_in(wkbs)
+        wkbs = list_wkbs(batch)
+        types |= find_types(wkbs)
         values = {column: reader.read(batch, column) for column, reader in readers.items()}
         counts = [np.ones(len(batch)) if each is None else values[each] for each in columns]
-        extents = extents_in(wkbs, source.crs)
+        extents = measure_geometries(wkbs, source.crs)
         parts.append((ids_of(batch), extents[:, :2].copy(), *counts))
         if _has_extent(types):
             shapes += wkbs
@@ -99,9 +108,10 @@ def read_demand(
 
     ids, xy, *read = (np.concatenate(column) for column in zip(*parts))
     located = ~(np.isnan(xy[:, 0]) | np.isnan(xy[:, 1]))
-    points = len(ids) - len(shapes) if shapes else 0  # those read before the first shape
-    shapes = list(compress([b""] * points + shapes, located))
-    sizes = np.vstack([np.zeros((points, 2)), *spans])[located[: len(ids) if shapes else 0]]
+    # WKB is kept only from the first batch that has more than points, so pad for those before it.
+    skipped = len(ids) - len(shapes) if shapes else 0
+    shapes = list(compress([b""] * skipped + shapes, located))
+    sizes = np.vstack([np.zeros((skipped, 2)), *spans])[located[: len(ids) if shapes else 0]]
     lost = float(np.nansum(read[0][~located]))
     if unlocated := int(np.count_nonzero(~located)):
         ids, xy, *read = (column[located] for column in (ids, xy, *read))
@@ -112,9 +122,9 @@ def read_demand(
                 count=amount(unlocated),
             )
         )
-    weights = _checked_weights(read[0], wanted.weight_field, source, feedback)
-    loads = _checked_loads(read[1], wanted.load_field, source, feedback) if read[1:] else None
-    source = replace(source, shape=_type_for(types, source.shape))
+    weights = _check_weights(read[0], wanted.weight_field, source, feedback)
+    loads = _check_loads(read[1], wanted.load_field, source, feedback) if read[1:] else None
+    source = replace(source, shape=_find_common_type(types, source.shape))
     return DemandLayer(
         source,
         columns,
@@ -132,14 +142,14 @@ def read_demand(
 
 
 def ids_of(features: list[QgsFeature]) -> Ints:
-    """QGIS's feature ids."""
+    """Return the ids that QGIS gives the features."""
     return np.fromiter(map(QgsFeature.id, features), np.int64)
 
 
-def _checked_weights(
+def _check_weights(
     values: Floats, field: str, source: Source, feedback: QgsProcessingFeedback
 ) -> Floats:
-    """The weights, with NULL as 0."""
+    """Return the weights with NULL as 0, and refuse them if all are 0."""
     if blank := int(np.count_nonzero(np.isnan(values))):
         values = np.nan_to_num(values)
         feedback.pushWarning(
@@ -161,10 +171,10 @@ def _checked_weights(
     return values
 
 
-def _checked_loads(
+def _check_loads(
     values: Floats, field: str, source: Source, feedback: QgsProcessingFeedback
 ) -> Floats:
-    """The loads, with NULL as 0."""
+    """Return the loads with NULL as 0, and refuse them if all are 0."""
     loads = np.nan_to_num(values)
     if not loads.any():
         raise QgsProcessingException(
@@ -188,14 +198,14 @@ def _checked_loads(
 
 
 def _has_extent(types: set[Any]) -> bool:
-    """Whether any of these WKB types is more than a point."""
-    bare = (QgsWkbTypes.Type.Point, QgsWkbTypes.Type.Unknown)  # the latter is a missing geometry
+    """Tell whether any of these WKB types is more than a point or a missing geometry (Unknown)."""
+    bare = (QgsWkbTypes.Type.Point, QgsWkbTypes.Type.Unknown)
     return any(QgsWkbTypes.flatType(each) not in bare for each in types)
 
 
-def _type_for(shapes: set[Any], declared: Any) -> Any:
-    """A WKB type that holds all the shapes. QGIS types a GeoJSON or KML layer by its first."""
-    shapes = shapes - {QgsWkbTypes.Type.Unknown}  # the type of a missing geometry
+def _find_common_type(shapes: set[Any], declared: Any) -> Any:
+    """Find a WKB type that holds all these. QGIS types a GeoJSON or KML by its first feature."""
+    shapes = shapes - {QgsWkbTypes.Type.Unknown}  # A missing geometry has this type.
     if shapes <= {declared}:
         return declared
     if len({QgsWkbTypes.geometryType(shape) for shape in shapes}) > 1:
@@ -212,18 +222,8 @@ def _type_for(shapes: set[Any], declared: Any) -> Any:
     return common
 
 
-def _traits(xy: Floats, values: list[Floats], identities: list[str]) -> Floats:
-    hashes = [np.array(list(map(hash, identities)), float)] if identities else []
-    return np.column_stack([xy, *values, *hashes])
-
-
-def _digests(shapes: list[bytes], spans: Floats) -> Floats:
-    """Rings around one middle share their centroid, but not their trips."""
-    return np.where(spans.any(axis=1), np.array(list(map(hash, shapes)), float), 0)
-
-
-def _amounts(features: list[QgsFeature], source: Source, column: int | None) -> Floats:
+def _read_column(features: list[QgsFeature], source: Source, column: int | None) -> Floats:
     if column is None:
         return np.ones(len(features))
-    cells = [feature.attribute(column) for feature in features]
-    return amounts(cells, decimal_comma=source.decimal_comma)
+    values = [feature.attribute(column) for feature in features]
+    return amounts(values, decimal_comma=source.decimal_comma)

@@ -1,56 +1,47 @@
-"""The demand's shapes as the segments that the core samples."""
+"""Converting the demand's polygons, lines and multipoints to the segments that the core samples."""
 
 from __future__ import annotations
 
 import numpy as np
-from qgis.core import (
-    QgsAbstractGeometry,
-    QgsGeometryCollection,
-)
+from qgis.core import QgsAbstractGeometry, QgsCoordinateReferenceSystem
 
 from ...core.arrays import Floats
 from ...core.geometry.sampling import LINE, POINTS, Outlines, signed_areas
 from ...core.progress import Progress
-from .frame import Frame, vertices
-from .geometries import joined, mended, unpacked, world_width
+from .antimeridian import get_world_width, unwrap_geometry
+from .geometries import get_rings, get_vertices, list_parts, parse_flat, repair
 
 
-def outlines_of(shapes: list[bytes], frame: Frame, progress: Progress) -> Outlines:
-    """The shapes as segments. Of a collection, the parts of the highest dimension count."""
-    period, chains, owners, holes, dimensions = world_width(frame.crs), [], [], [], []
-    for owner, wkb in enumerate(shapes):
-        progress(owner / len(shapes))
-        shape = mended(joined(unpacked(wkb), period))
-        parts = [part for part in _parts(shape.constGet()) if not part.isEmpty()]
+def build_outlines(
+    wkbs: list[bytes], crs: QgsCoordinateReferenceSystem, progress: Progress
+) -> Outlines:
+    """Split geometries into segments. In a collection, only the highest dimension counts."""
+    world_width, paths, owners, is_hole, dimensions = get_world_width(crs), [], [], [], []
+    for owner, wkb in enumerate(wkbs):
+        progress()
+        shape = repair(unwrap_geometry(parse_flat(wkb), world_width))
+        parts = list_parts(shape.constGet())
         dimensions.append(dimension := max(part.dimension() for part in parts))
         for part in parts:
             if part.dimension() == dimension:
-                found = _chains(part)
-                chains += found
+                found = _list_paths(part)
+                paths += found
                 owners += [owner] * len(found)
-                holes += [False] + [True] * (len(found) - 1)
-    chain = np.repeat(np.arange(len(chains)), [len(each) for each in chains])
-    points, inner = np.vstack(chains), chain[1:] == chain[:-1]
-    starts, ends, chain = points[:-1][inner], points[1:][inner], chain[1:][inner]
-    origins = np.array([each[0] for each in chains])[chain]
-    clockwise = np.bincount(chain, signed_areas(starts - origins, ends - origins)) < 0
-    turned = (clockwise != np.array(holes))[chain, None]
-    starts, ends = np.where(turned, ends, starts), np.where(turned, starts, ends)
-    return Outlines(starts, ends, np.array(owners)[chain], np.array(dimensions))
+                is_hole += [False] + [True] * (len(found) - 1)
+    path = np.repeat(np.arange(len(paths)), [len(each) for each in paths])
+    points, same_path = np.vstack(paths), path[1:] == path[:-1]
+    starts, ends, path = points[:-1][same_path], points[1:][same_path], path[1:][same_path]
+    # The core wants a polygon on the left of its segments, so only holes may run clockwise.
+    origins = np.array([each[0] for each in paths])[path]
+    clockwise = np.bincount(path, signed_areas(starts - origins, ends - origins)) < 0
+    reverse = (clockwise != np.array(is_hole))[path, None]
+    starts, ends = np.where(reverse, ends, starts), np.where(reverse, starts, ends)
+    return Outlines(starts, ends, np.array(owners)[path], np.array(dimensions))
 
 
-def _parts(shape: QgsAbstractGeometry) -> list[QgsAbstractGeometry]:
-    if not isinstance(shape, QgsGeometryCollection):
-        return [shape]
-    return [part for nth in range(shape.numGeometries()) for part in _parts(shape.geometryN(nth))]
-
-
-def _chains(part: QgsAbstractGeometry) -> list[Floats]:
-    """The vertices of each ring, the outer one first; or of a line; or of a point, twice."""
+def _list_paths(part: QgsAbstractGeometry) -> list[Floats]:
+    """List the vertices of a line, or of each ring. A point becomes a segment without length."""
     if part.dimension() == POINTS or part.nCoordinates() == 1:
         point = next(part.vertices())
         return [np.array([(point.x(), point.y())] * 2)]
-    if part.dimension() == LINE:
-        return [vertices(part)]
-    holes = map(part.interiorRing, range(part.numInteriorRings()))
-    return [vertices(ring) for ring in (part.exteriorRing(), *holes) if not ring.isEmpty()]
+    return [get_vertices(part)] if part.dimension() == LINE else get_rings(part)

@@ -1,30 +1,35 @@
-"""Putting a layer's positions into the frame, or refusing a CRS that is missing or wrong."""
+"""Converting a layer's positions to the core's points, and refusing a missing or wrong CRS."""
 
 from __future__ import annotations
 
 import numpy as np
-from qgis.core import QgsCoordinateTransform, QgsProcessingException, QgsRectangle
+from qgis.core import QgsCoordinateReferenceSystem as Crs
+from qgis.core import (
+    QgsCoordinateTransform,
+    QgsDatumTransform,
+    QgsProcessingException,
+    QgsRectangle,
+)
 
 from ...core.arrays import Floats, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
 from ..wording import listed
 from .frame import Frame, wgs84
-from .grids import wanted_grids
 from .layers.sources import Source
 
 
 def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progress) -> Floats:
-    """The core's points for the (n, 2) positions of the features `ids`."""
+    """Convert the (n, 2) positions of the features `ids` to the core's points, or refuse them."""
     crs = source.crs
     if not len(xy):
         return np.empty((0, 3 if frame.ground else 2))
     _require_transform(source, frame)
-    across, up = (360 + 1e-6, 90 + 1e-9) if crs.isGeographic() else (1e100, 1e100)
-    _refuse_outside(source, xy, ids, (np.abs(xy[:, 0]) > across) | (np.abs(xy[:, 1]) > up))
+    most_x, most_y = (360 + 1e-6, 90 + 1e-9) if crs.isGeographic() else (1e100, 1e100)
+    _refuse_outside(source, xy, ids, (np.abs(xy[:, 0]) > most_x) | (np.abs(xy[:, 1]) > most_y))
     points = frame.to_space(xy, crs, progress)
     failed = np.isnan(points[:, 0]) | np.isnan(points[:, 1])
-    if failed.any() and (grids := wanted_grids(xy[failed.argmax()], crs, frame)):
+    if failed.any() and (grids := _list_datum_grids(xy[failed.argmax()], crs, frame)):
         raise QgsProcessingException(
             tr(
                 "To transform layer “{layer}” from {crs}, PROJ wants the datum grid {grids} and "
@@ -36,7 +41,7 @@ def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progre
             )
         )
     _refuse_outside(source, xy, ids, failed)
-    if frame.ground and _looks_like_degrees(source, xy, frame):
+    if frame.ground and _looks_like_degrees(crs, xy, frame):
         raise QgsProcessingException(
             tr(
                 "The coordinates of layer “{layer}” look like longitude and latitude, but its CRS "
@@ -50,14 +55,14 @@ def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progre
 
 
 def require_crs(sources: list[Source], *, ground: bool) -> None:
-    """Every layer needs a CRS, unless distances are planar and none has one."""
-    bare = [source for source in sources if not source.crs.isValid()]
-    if bare and (ground or len(bare) < len(sources)):
+    """Refuse a layer without a CRS, unless distances are planar and no layer has one."""
+    missing = [source for source in sources if not source.crs.isValid()]
+    if missing and (ground or len(missing) < len(sources)):
         raise QgsProcessingException(
             tr(
                 "Layer “{layer}” has no CRS, so its positions are unknown. Set one with “Assign "
                 "projection”. If no layer has a CRS, set “Measure distance” to planar instead.",
-                layer=bare[0].name,
+                layer=missing[0].name,
             )
         )
 
@@ -102,7 +107,7 @@ def _refuse_outside(source: Source, xy: Floats, ids: Ints, outside: Mask) -> Non
 
 
 def located(ids: Ints, xy: Floats, rows: Ints) -> str:
-    """The first few of some features, with their coordinates."""
+    """Describe the first few of the features at the indexes `rows`, by id and coordinates."""
     some = [
         tr("feature {id} at ({x}, {y})", id=ids[row], x=f"{xy[row, 0]:.9g}", y=f"{xy[row, 1]:.9g}")
         for row in rows[:5]
@@ -110,13 +115,22 @@ def located(ids: Ints, xy: Floats, rows: Ints) -> str:
     return listed(some, len(rows))
 
 
-def _looks_like_degrees(source: Source, xy: Floats, frame: Frame) -> bool:
-    """Whether the numbers lie in the CRS's area of use as degrees, and make no sense otherwise."""
-    crs, (x, y) = source.crs, xy.T
+def _list_datum_grids(xy: Floats, crs: Crs, frame: Frame) -> list[str]:
+    """List the datum grids that PROJ wants at a position. Without them, it may fail there."""
+    lon, lat = frame.transform(xy[None], crs, Crs(crs.geographicCrsAuthId()))[0]
+    for operation in QgsDatumTransform.operations(crs, frame.working_crs):
+        if operation.isAvailable and operation.bounds.contains(float(lon), float(lat)):
+            return [grid.shortName for grid in operation.grids]
+    return []
+
+
+def _looks_like_degrees(crs: Crs, xy: Floats, frame: Frame) -> bool:
+    """Tell whether the coordinates fit the CRS's area of use as degrees, but not as its units."""
+    x, y = xy.T
     extent = QgsRectangle(x.min(), y.min(), x.max(), y.max())
     area = crs.bounds().buffered(3)
     if crs.isGeographic() or crs.bounds().isEmpty() or not area.contains(extent):
         return False
     lon, lat = frame.transform(xy[:1], crs, wgs84())[0]
-    # A world-wide CRS holds any numbers. There the sign is a study area under 2 m across.
+    # Any coordinates fit a world-wide CRS. There, an extent under 2 m gives the mistake away.
     return not area.contains(lon, lat) or 0 < max(extent.width(), extent.height()) < 2

@@ -1,4 +1,4 @@
-"""The one point at which a feature counts."""
+"""Finding the position of each feature: its point, or the centroid of any other geometry."""
 
 from __future__ import annotations
 
@@ -7,52 +7,52 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from qgis.core import QgsCoordinateReferenceSystem, QgsGeometry, QgsPointXY
+from qgis.core import QgsCoordinateReferenceSystem, QgsFeature, QgsGeometry, QgsPointXY
 
 from ...core.arrays import Floats
-from .geometries import joined, mended, parsed, world_width
+from .antimeridian import get_world_width, unwrap_geometry, wrap_like
+from .geometries import parsed, repair
 
-# How a point's WKB begins. Taking all from there saves three calls into QGIS for each.
-HEAD = np.dtype([("byte_order", "u1"), ("type", "u4"), ("xy", "f8", 2)])
-POINT, DIMENSIONS = 1, 1000  # Z and M add thousands to a type's code
-
-
-def positions(geometries: Iterable[QgsGeometry], crs: QgsCoordinateReferenceSystem) -> Floats:
-    """(n, 2) in the layer's coordinates: a point, any other geometry's centroid, or NaN."""
-    return extents_in(as_wkb(geometries), crs)[:, :2]
+# A point's WKB begins with these. Reading them with NumPy saves three calls into QGIS per point.
+WKB_START = np.dtype([("byte_order", "u1"), ("type", "u4"), ("xy", "f8", 2)])
+WKB_POINT = 1  # Z and M add thousands to this code.
 
 
-def as_wkb(geometries: Iterable[QgsGeometry]) -> list[bytes]:
-    """Empty for a missing geometry. Unlike geometries, bytes set off no garbage collection."""
-    return [geometry.asWkb().data() for geometry in geometries]
+def find_positions(features: Iterable[QgsFeature], crs: QgsCoordinateReferenceSystem) -> Floats:
+    """Return (n, 2) positions in the layer's coordinates, with NaN for a missing geometry."""
+    return measure_geometries(list_wkbs(features), crs)[:, :2]
 
 
-def extents_in(wkbs: list[bytes], crs: QgsCoordinateReferenceSystem) -> Floats:
-    """(n, 4): each geometry's position, and its width and height."""
-    heads, period, extents = _heads(wkbs), world_width(crs), np.zeros((len(wkbs), 4))
-    extents[:, :2] = heads["xy"]
-    for row in np.flatnonzero(heads["type"] % DIMENSIONS != POINT).tolist():
-        extents[row] = _extent(parsed(wkbs[row]), period)
-    return extents
+def list_wkbs(features: Iterable[QgsFeature]) -> list[bytes]:
+    """List the features' geometries as WKB, which the garbage collector need not track."""
+    return [geometry.asWkb().data() for geometry in map(QgsFeature.geometry, features)]
 
 
-def types_in(wkbs: list[bytes]) -> set[Any]:
-    """The WKB types that occur, with Unknown for a missing geometry."""
-    _, firsts = np.unique(_heads(wkbs)["type"], return_index=True)
-    return {parsed(wkbs[row]).wkbType() for row in firsts}
+def measure_geometries(wkbs: list[bytes], crs: QgsCoordinateReferenceSystem) -> Floats:
+    """Return (n, 4) values: the x and y of each geometry's position, its width and its height."""
+    starts, world_width = _read_starts(wkbs), get_world_width(crs)
+    values = np.zeros((len(wkbs), 4))
+    values[:, :2] = starts["xy"]
+    for index in np.flatnonzero(starts["type"] % 1000 != WKB_POINT).tolist():
+        values[index] = _measure(parsed(wkbs[index]), world_width)
+    return values
 
 
-def _heads(wkbs: list[bytes]) -> Any:
-    return np.array(wkbs, f"S{HEAD.itemsize}").view(HEAD)  # cuts or pads each
+def find_types(wkbs: list[bytes]) -> set[Any]:
+    """Return the WKB types that occur, with Unknown for a missing geometry."""
+    _, firsts = np.unique(_read_starts(wkbs)["type"], return_index=True)
+    return {parsed(wkbs[index]).wkbType() for index in firsts}
 
 
-def _extent(geometry: QgsGeometry, period: float) -> tuple[float, float, float, float]:
+def _read_starts(wkbs: list[bytes]) -> Any:
+    return np.array(wkbs, f"S{WKB_START.itemsize}").view(WKB_START)  # NumPy cuts or pads each.
+
+
+def _measure(geometry: QgsGeometry, world_width: float) -> tuple[float, float, float, float]:
     if geometry.isEmpty():
         return math.nan, math.nan, 0, 0
-    shape = joined(geometry, period)
-    box, centroid = shape.boundingBox(), mended(shape).centroid()
+    shape = unwrap_geometry(geometry, world_width)
+    box, centroid = shape.boundingBox(), repair(shape).centroid()
     point = QgsPointXY(geometry.vertexAt(0)) if centroid.isEmpty() else centroid.asPoint()
-    x = point.x()
-    if shape is not geometry and x > period / 2 and geometry.boundingBox().xMinimum() < 0:
-        x -= period
+    x = point.x() if shape is geometry else wrap_like(point.x(), geometry, world_width)
     return x, point.y(), box.width(), box.height()

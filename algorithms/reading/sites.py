@@ -19,36 +19,36 @@ from .layers.identities import identity
 from .layers.sources import Source
 from .layers.values import as_text
 from .placing import placed
-from .positions import positions
+from .positions import find_positions
 
 YES, NO = ("true", "t", "yes", "y", "1", "evet"), ("false", "f", "no", "n", "0", "hayır", "")
 
 
 @dataclass(frozen=True)
 class SiteLayer:
-    """Named positions, in the order of their layer."""
+    """A layer of facilities, candidate sites or proposed centers, in the layer's own order."""
 
-    layer_name: str | None  # None if the layer was left out
-    names: list[str]  # empty where a site has none
-    points: Floats  # in the core's space
-    xy: Floats  # in the demand layer's CRS; untouched if that is their own
-    capacities: Floats  # NaN where a site has none of its own
-    costs: Floats  # likewise
-    kept: Mask  # which may not close
-    identities: list[str]  # by which a matrix knows them
+    layer_name: str | None  # It is None if the layer was left out.
+    names: list[str]  # A site without a name has an empty one.
+    points: Floats  # These are in the core's space.
+    xy: Floats  # These are in the demand layer's CRS, and exact if the layer has that CRS too.
+    capacities: Floats  # A site without a capacity of its own has NaN.
+    costs: Floats  # A site without a cost of its own has NaN.
+    kept: Mask  # These facilities may not close.
+    identities: list[str]  # A travel matrix refers to the sites by these.
     fields: QgsFields
     features: list[QgsFeature]
-    narrowed: bool = False
+    narrowed: bool = False  # Whether a filter, a selection or a limit leaves features out.
 
 
 def no_sites(frame: Frame) -> SiteLayer:
-    """What stands for a layer that was left out."""
+    """Return the empty layer that stands for one that was left out."""
     points, none = np.empty((0, 3 if frame.ground else 2)), np.empty(0)
     return SiteLayer(None, [], points, points[:, :2], none, none, none > 0, [], QgsFields(), [])
 
 
 def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progress) -> SiteLayer:
-    """Every site of a layer. One without a location is refused, never dropped."""
+    """Read every site of a layer. One without a location is refused, never dropped."""
     name_column = source.column(wanted.name_field)
     features = [
         feature
@@ -56,9 +56,9 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
         for feature in batch
         if not source.is_empty_row(feature)
     ]
-    crs = source.crs
-    xy = positions([feature.geometry() for feature in features], crs)
-    if lost := [_title(features[row], name_column) for row in np.flatnonzero(np.isnan(xy).any(1))]:
+    xy = find_positions(features, source.crs)
+    unlocated = np.flatnonzero(np.isnan(xy).any(axis=1))
+    if lost := [_describe(features[index], name_column) for index in unlocated]:
         raise QgsProcessingException(
             tr(
                 "Layer “{layer}” has features without a location: {features}. Give them one, or "
@@ -68,12 +68,12 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
             )
         )
     capacities, costs = (
-        _own(source, features, name) for name in (wanted.capacity_field, wanted.cost_field)
+        _read_amounts(source, features, name) for name in (wanted.capacity_field, wanted.cost_field)
     )
-    kept = _flags(features, source.column(wanted.keep_field), source)
+    kept = _read_flags(features, source.column(wanted.keep_field), source)
     names = ["" if name_column is None else as_text(each[name_column]) for each in features]
-    points = placed(source, xy, np.array([each.id() for each in features]), frame, progress.at(1))
-    if np.isnan(shown := frame.transform(xy, crs, frame.crs)).any():
+    points = placed(source, xy, np.array([each.id() for each in features]), frame, progress)
+    if np.isnan(in_demand_crs := frame.transform(xy, source.crs, frame.crs)).any():
         raise QgsProcessingException(
             tr(
                 "Some features of layer “{layer}” lie outside what the demand layer's CRS can "
@@ -86,7 +86,7 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
         source.name,
         names,
         points,
-        shown,
+        in_demand_crs,
         capacities,
         costs,
         kept,
@@ -97,7 +97,8 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
     )
 
 
-def _own(source: Source, features: list[QgsFeature], field: str) -> Floats:
+def _read_amounts(source: Source, features: list[QgsFeature], field: str) -> Floats:
+    """Read a field of amounts. A blank is NaN, and so is every value if no field is named."""
     if (column := source.column(field)) is None:
         return np.full(len(features), np.nan)
     reader = AmountReader(source)
@@ -106,8 +107,8 @@ def _own(source: Source, features: list[QgsFeature], field: str) -> Floats:
     return values
 
 
-def _flags(features: list[QgsFeature], column: int | None, source: Source) -> Mask:
-    """A field as yes or no. Blank is no, and so is all without a field."""
+def _read_flags(features: list[QgsFeature], column: int | None, source: Source) -> Mask:
+    """Read a field of yes and no. A blank is no, and so is every value if there is no field."""
     if column is None:
         return np.zeros(len(features), bool)
     words = [as_text(feature.attribute(column)).strip().lower() for feature in features]
@@ -124,8 +125,8 @@ def _flags(features: list[QgsFeature], column: int | None, source: Source) -> Ma
     return np.array([word in YES for word in words], bool)
 
 
-def _title(feature: QgsFeature, name_column: int | None) -> str:
-    """The feature's id, with its name or else the first text that it holds."""
+def _describe(feature: QgsFeature, name_column: int | None) -> str:
+    """Describe a feature by its id, and by its name or else the first text that it holds."""
     values = [] if name_column is None else [feature[name_column]]
     values += [value for value in feature.attributes() if isinstance(value, str)]
     name = next((as_text(value) for value in values if not is_blank(value)), "")

@@ -1,4 +1,4 @@
-"""Spreading the demand of polygons, lines and multipoints over them."""
+"""Spreading the demand of polygons, lines and multipoints over samples of their geometry."""
 
 from __future__ import annotations
 
@@ -15,13 +15,13 @@ from ..parameters import ranges
 from ..wording import amount
 from .demand import DemandLayer
 from .frame import Frame
-from .outlines import outlines_of
+from .outlines import build_outlines
 from .placing import located, placed
 
-PROBE = 0.01  # of a shape's size: the step that measures the CRS's scale there
+SCALE_STEP = 0.01  # The CRS's scale is measured over this share of a geometry's size.
 
 
-def spread_of(
+def sample_demand(
     demand: DemandLayer,
     frame: Frame,
     centroids: Problem,
@@ -29,10 +29,14 @@ def spread_of(
     progress: Progress,
     reach: Reach | None = None,
 ) -> Spread | None:
-    """Samples of the inhabited ground. None if every shape is small beside its trip."""
-    scales = _scales(demand, frame, centroids.given.points, progress.part(0, 0.2))
+    """Sample the large features. Return None if every feature is small beside its trip.
+
+    `centroids` is the problem with each feature at one point. With roads, `reach` says which
+    ground is near enough to one to count as inhabited.
+    """
+    scales = _measure_scales(demand, frame, centroids.given.points, progress)
     diameters = np.sqrt(squared_lengths(demand.spans * scales))
-    needs = needs_of(centroids, diameters, progress.part(0.2, 0.3))
+    needs = needs_of(centroids, diameters, progress)
     if not len(large := needs.features):
         return None
     if len(large) > ranges.MOST_SPREAD:
@@ -48,20 +52,18 @@ def spread_of(
         )
 
     def to_space(xy: Floats, owners: Ints) -> Floats:
-        return placed(demand.source, xy, demand.ids[large[owners]], frame, progress.at(0.8))
+        return placed(demand.source, xy, demand.ids[large[owners]], frame, progress)
 
-    outlines = outlines_of([demand.shapes[row] for row in large], frame, progress.part(0.3, 0.8))
-    xy, sizes, owners = samples_for(
-        needs, outlines, scales[large], to_space, reach, progress.at(0.8)
-    )
+    outlines = build_outlines([demand.shapes[index] for index in large], frame.crs, progress)
+    xy, sizes, owners = samples_for(needs, outlines, scales[large], to_space, reach, progress)
     if reach is not None:
         inhabited = sums_by(owners, sizes, len(large))
-        _tell_of_empty_ground(demand, large[(inhabited > 0) & (inhabited < 1 - 1e-9)], feedback)
+        _report_uninhabited(demand, large[(inhabited > 0) & (inhabited < 1 - 1e-9)], feedback)
     return Spread.of(centroids.given, demand.loads, to_space(xy, owners), sizes, large[owners])
 
 
-def _tell_of_empty_ground(demand: DemandLayer, rows: Ints, feedback: QgsProcessingFeedback) -> None:
-    """The sea looks like land that a clipped road layer misses, and only the user can tell."""
+def _report_uninhabited(demand: DemandLayer, rows: Ints, feedback: QgsProcessingFeedback) -> None:
+    """Report the ground that got no demand, since only the user can tell sea from missing roads."""
     if len(rows):
         feedback.pushInfo(
             tr(
@@ -75,13 +77,16 @@ def _tell_of_empty_ground(demand: DemandLayer, rows: Ints, feedback: QgsProcessi
         )
 
 
-def _scales(demand: DemandLayer, frame: Frame, points: Floats, progress: Progress) -> Floats:
-    """(n, 2): how long one unit of x and of y is at each centroid."""
+def _measure_scales(
+    demand: DemandLayer, frame: Frame, points: Floats, progress: Progress
+) -> Floats:
+    """Return the (n, 2) lengths of one unit of x and one unit of y at each centroid."""
     if not frame.ground:
         return np.ones_like(demand.xy)
-    steps = PROBE * demand.spans.max(axis=1, keepdims=True)
-    inward, lengths = np.where(demand.xy > 0, -steps, steps), []  # away from the CRS's edge
-    for axis, stretch in zip(np.eye(2), progress.split(2)):
-        beside = placed(demand.source, demand.xy + inward * axis, demand.ids, frame, stretch)
+    steps = SCALE_STEP * demand.spans.max(axis=1, keepdims=True)
+    # Stepping toward the origin cannot leave the CRS's valid range.
+    inward, lengths = np.where(demand.xy > 0, -steps, steps), []
+    for axis in np.eye(2):
+        beside = placed(demand.source, demand.xy + inward * axis, demand.ids, frame, progress)
         lengths.append(np.sqrt(squared_lengths(beside - points)))
     return np.maximum(np.column_stack(lengths) / np.where(steps > 0, steps, 1), 1e-9)

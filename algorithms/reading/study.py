@@ -17,10 +17,11 @@ from ...core.travel.straight import straight_problem
 from ...i18n import tr
 from ..questions import Inputs, MatrixInput, RoadsInput
 from ..units import METRES, Unit
+from .antimeridian import western_edge
 from .areas.layers import barred_sites, read_areas
 from .areas.region import region_of
 from .demand import DemandLayer, read_demand
-from .frame import Frame, western_edge
+from .frame import Frame
 from .layers.sources import Source
 from .placing import placed, require_crs
 from .sites import SiteLayer, no_sites, read_sites

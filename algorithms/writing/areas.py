@@ -1,4 +1,4 @@
-"""OUTPUT_AREAS: where each center's demand is."""
+"""Building and writing OUTPUT_AREAS, the service area of each center."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from ...core.arrays import NO_CENTER, Floats
 from ...core.progress import Progress
 from ..naming import Centers
 from ..outcome import Outcome
-from ..reading.geometries import mended, unpacked
+from ..reading.geometries import parse_flat, repair
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import areas_style
@@ -19,18 +19,18 @@ from .centers import CENTER, center_values
 from .fields import feature_of, fields_of
 from .layouts import Layout
 from .outputs import Outputs
-from .territories import territories
+from .voronoi import build_voronoi_areas
 
 POLYGONS = QgsWkbTypes.GeometryType.PolygonGeometry
-HULL_STEPS = 8  # vertices added to an edge, which may be a curve on the Earth
+HULL_VERTICES = 8  # Each edge of a hull gets this many more, since it may curve on the Earth.
 
 
 def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
-    """Each center's part of the demand's polygons, or else of the demand's surroundings."""
+    """Divide the demand's polygons among the centers, or for other demand the area around it."""
     if QgsWkbTypes.geometryType(study.demand.source.shape) == POLYGONS:
-        areas = _of_polygons(study, outcome, progress)
+        areas = _divide_polygons(study, outcome, progress)
     else:
-        areas = territories(study, outcome, study.problem.given.points, progress)
+        areas = build_voronoi_areas(study, outcome, study.problem.given.points, progress)
     for area in areas.values():
         area.convertGeometryCollectionToSubclass(POLYGONS)
         area.convertToMultiType()
@@ -45,32 +45,34 @@ def write_areas(
     legend: Legend,
     progress: Progress,
 ) -> None:
-    """The areas, each with its center's fields."""
+    """Write the service areas, each with the fields of its center."""
     layout = Layout(fields_of(CENTER), QgsWkbTypes.Type.MultiPolygon, study.frame.crs)
     features = (feature_of(center_values(centers, row), area) for row, area in areas.items())
     outputs.write_layer("OUTPUT_AREAS", layout, features, progress, areas_style(legend))
 
 
-def _of_polygons(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
-    """A polygon is cut where its demand may part, and otherwise goes whole to its center."""
+def _divide_polygons(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
+    """Cut each polygon that has several samples, and give any other whole to its center."""
     labels, spread = outcome.after.features.labels, study.problem.spread
-    divisible = np.zeros(len(labels), bool)
-    if spread is not None:
-        divisible = spread.counts > 1
+    divisible = np.zeros(len(labels), bool) if spread is None else spread.counts > 1
     parts: dict[int, list[QgsGeometry]] = defaultdict(list)
     to_cut: list[QgsGeometry] = []
-    for row in np.flatnonzero(labels != NO_CENTER).tolist():
+    for feature in np.flatnonzero(labels != NO_CENTER).tolist():
         progress()
-        shape = mended(unpacked(study.demand.shapes[row]))
-        (to_cut if divisible[row] else parts[labels.item(row)]).append(shape)
-    grounds = territories(study, outcome, _hull(study, to_cut), progress) if to_cut else {}
+        shape = repair(parse_flat(study.demand.shapes[feature]))
+        (to_cut if divisible[feature] else parts[labels.item(feature)]).append(shape)
+    masks = (
+        build_voronoi_areas(study, outcome, _list_hull_points(study, to_cut), progress)
+        if to_cut
+        else {}
+    )
     index = QgsSpatialIndex()
-    for center, ground in grounds.items():
-        index.addFeature(center, ground.boundingBox())
+    for center, mask in masks.items():
+        index.addFeature(center, mask.boundingBox())
     for shape in to_cut:
         for center in sorted(index.intersects(shape.boundingBox())):
             progress()
-            parts[center].append(shape.intersection(grounds[center]))
+            parts[center].append(shape.intersection(masks[center]))
     areas = {}
     for center in sorted(parts):
         progress()
@@ -78,10 +80,10 @@ def _of_polygons(study: Study, outcome: Outcome, progress: Progress) -> dict[int
     return areas
 
 
-def _hull(study: Study, shapes: list[QgsGeometry]) -> Floats:
-    """Points in the core's space that surround the shapes."""
+def _list_hull_points(study: Study, shapes: list[QgsGeometry]) -> Floats:
+    """Return the vertices of the shapes' convex hulls, as the core's points."""
     parts = (part for shape in shapes for part in shape.asGeometryCollection())
-    hulls = [part.convexHull().densifyByCount(HULL_STEPS) for part in parts]
+    hulls = [part.convexHull().densifyByCount(HULL_VERTICES) for part in parts]
     xy = np.array([(vertex.x(), vertex.y()) for hull in hulls for vertex in hull.vertices()])
     points = study.frame.to_space(xy, study.frame.crs)
     return points if np.isfinite(points).all() else study.problem.given.points

@@ -1,4 +1,4 @@
-"""OUTPUT_LINES: from each demand feature to its center."""
+"""Writing OUTPUT_LINES, a line from each demand feature to its center."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from qgis.core import QgsGeometry, QgsLineString, QgsMultiLineString, QgsWkbTypes
+from qgis.core import QgsGeometry, QgsWkbTypes
 
 from ...core.arrays import NO_CENTER, Floats, Mask, chunks
 from ...core.geometry.space import GROUND
@@ -14,7 +14,9 @@ from ...core.geometry.voronoi import unit
 from ...core.progress import Progress
 from ...core.travel.roads.network import Network
 from ..outcome import Outcome
-from ..reading.frame import EDGE, Frame, wgs84
+from ..reading import antimeridian
+from ..reading.frame import Frame, wgs84
+from ..reading.geometries import build_multiline
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import lines_style
@@ -22,74 +24,69 @@ from .demand import LABEL
 from .fields import feature_of, fields_of
 from .layouts import Features, Layout
 from .outputs import Outputs
-from .roads import cut_at_edge, routes_of
+from .roads import build_routes
 
-STRAIGHT = 100_000  # metres up to which a line needs no vertices to follow the Earth
+LONGEST_SEGMENT = 100_000  # A line of more metres gets vertices, so that it follows the Earth.
 
 
 def write_lines(
     outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
 ) -> None:
-    """Along the roads, if any. A line is cut where it crosses the edge of the map."""
+    """Write routes along the roads if there are any, and otherwise direct lines."""
     fields = fields_of({**LABEL, "WEIGHT": float})
     layout = Layout(fields, QgsWkbTypes.Type.MultiLineString, study.frame.crs)
-    features = _features(study, outcome, progress)
-    outputs.write_layer("OUTPUT_LINES", layout, features, progress.at(0), lines_style(legend))
+    features = _build_features(study, outcome, progress)
+    outputs.write_layer("OUTPUT_LINES", layout, features, progress, lines_style(legend))
 
 
-def multiline(parts: list[list[list[float]]]) -> QgsGeometry:
-    """A geometry from parts, each a list of x and a list of y."""
-    lines = QgsMultiLineString()
-    for xs, ys in parts:
-        lines.addGeometry(QgsLineString(xs, ys))
-    return QgsGeometry(lines)
-
-
-def _features(study: Study, outcome: Outcome, progress: Progress) -> Features:
+def _build_features(study: Study, outcome: Outcome, progress: Progress) -> Features:
     centers, trips, travel = outcome.centers, outcome.after.features, study.problem.travel
-    by_road = isinstance(travel, Network) and routes_of(study, travel, outcome, progress)
-    for row, line in by_road or _straight(study, outcome, progress):
-        label, distance = trips.labels.item(row), trips.distances.item(row)
-        fixed, weight = int(label < centers.fixed_count), study.demand.weights.item(row)
+    by_road = isinstance(travel, Network) and build_routes(study, travel, outcome, progress)
+    for feature, line in by_road or _build_direct_lines(study, outcome, progress):
+        label, distance = trips.labels.item(feature), trips.distances.item(feature)
+        fixed, weight = int(label < centers.fixed_count), study.demand.weights.item(feature)
         yield feature_of([label, centers.names[label], fixed, distance, weight], line)
 
 
-def _straight(
+def _build_direct_lines(
     study: Study, outcome: Outcome, progress: Progress
 ) -> Iterator[tuple[int, QgsGeometry]]:
-    frame, centers, everyone = study.frame, outcome.centers, outcome.after.features.labels
-    served = np.flatnonzero(everyone != NO_CENTER)
+    """Yield the index of each served feature, and the shortest line from it to its center."""
+    frame, centers, labels = study.frame, outcome.centers, outcome.after.features.labels
+    served = np.flatnonzero(labels != NO_CENTER)
     for some in chunks(len(served), 64):
-        progress(some.start / len(served))
-        rows = served[some]
-        labels, points = everyone[rows], study.centroids[rows]
-        lengths = frame.space.distance(points, centers.points[labels])
-        ends = np.stack([study.demand.xy[rows], centers.xy[labels]], axis=2)  # (n, x and y, 2)
-        bent = _bent(frame, ends, lengths)
-        for index, (row, straight) in enumerate(zip(rows.tolist(), ends.tolist())):
-            parts = [straight]
-            if bent[index]:
-                parts = _around(frame, points[index], centers.points[labels[index]], lengths[index])
-            yield row, multiline(parts)
+        progress()
+        features = served[some]
+        starts, ends = study.centroids[features], centers.points[labels[features]]
+        lengths = frame.space.distance(starts, ends)
+        segments = np.stack([study.demand.xy[features], centers.xy[labels[features]]], axis=1)
+        curved = _find_curved(frame, segments, lengths)
+        for index, feature in enumerate(features.tolist()):
+            parts = [segments[index]]
+            if curved[index]:
+                parts = _trace_great_circle(frame, starts[index], ends[index], lengths[index])
+            yield feature, build_multiline(parts)
 
 
-def _bent(frame: Frame, ends: Floats, distances: Floats) -> Mask:
-    """Which lines are long, or would run the wrong way round the map."""
+def _find_curved(frame: Frame, segments: Floats, lengths: Floats) -> Mask:
+    """Mark the (n, 2, 2) segments that are long, or would run the wrong way round the map."""
     if not frame.ground:
-        return np.zeros(len(ends), bool)
-    start, end = (frame.transform(ends[..., i], frame.crs, wgs84()) for i in (0, 1))
+        return np.zeros(len(segments), bool)
+    degrees = frame.transform(segments.reshape(-1, 2), frame.crs, wgs84())
     if not frame.crs.isGeographic():
-        start, end = frame.wrap(start), frame.wrap(end)
-    return (distances > STRAIGHT) | (np.abs(start[:, 0] - end[:, 0]) > 180)
+        degrees = antimeridian.wrap(degrees, frame.west)
+    crosses = antimeridian.find_crossings(degrees.reshape(-1, 2, 2))[:, 0]
+    return crosses | (lengths > LONGEST_SEGMENT)
 
 
-def _around(frame: Frame, start: Floats, end: Floats, distance: float) -> list[list[list[float]]]:
-    """The shortest way over the Earth, cut at the map's edge."""
+def _trace_great_circle(frame: Frame, start: Floats, end: Floats, length: float) -> list[Floats]:
+    """Return the line between two of the core's points, split at the edge of the layer's map."""
     path = unit(np.array([start, end]))
-    for _ in range(math.ceil(math.log2(max(distance / STRAIGHT, 1)))):
+    for _ in range(math.ceil(math.log2(max(length / LONGEST_SEGMENT, 1)))):
         path = np.insert(path, range(1, len(path)), unit(path[:-1] + path[1:] + 1e-15), axis=0)
-    parts = cut_at_edge(frame.wrap(GROUND.to_degrees(path)), frame.west)
+    degrees = antimeridian.wrap(GROUND.to_degrees(path), frame.west)
+    parts = antimeridian.split_line(degrees, frame.west)
     for part in parts:
-        part[:, 0] = part[:, 0].clip(frame.west + EDGE, frame.west + 360 - EDGE)
-    drawn = (frame.transform(part, wgs84(), frame.crs) for part in parts)
-    return [part[~np.isnan(part).any(axis=1)].T.tolist() for part in drawn]
+        part[:, 0] = part[:, 0].clip(*antimeridian.get_edges(frame.west))
+    projected = (frame.transform(part, wgs84(), frame.crs) for part in parts)
+    return [part[~np.isnan(part).any(axis=1)] for part in projected]

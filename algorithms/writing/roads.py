@@ -1,8 +1,7 @@
-"""What is drawn along the roads: the route of each trip, and OUTPUT_ROADS."""
+"""Building the route of each trip by road, and writing OUTPUT_ROADS, the roads by center."""
 
 from __future__ import annotations
 
-import struct
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -18,7 +17,9 @@ from ...core.travel.roads.routes import Catchments, Stretches, catchments, polyl
 from ...i18n import tr
 from ..naming import Centers
 from ..outcome import Outcome
+from ..reading.antimeridian import find_crossings, split_line
 from ..reading.frame import Frame
+from ..reading.geometries import build_multiline
 from ..reading.study import Study
 from ..styles.legend import Legend
 from ..styles.renderers import roads_style
@@ -26,15 +27,14 @@ from .fields import Columns, feature_of, fields_of
 from .layouts import Features, Layout
 from .outputs import Outputs
 
-ROAD: Columns = {"CLUSTER_ID": int, "CENTER": str, "DISTANCE": float, "FLOW": float}
-LINE, MULTI_LINE = 2, 5  # in WKB
+ROAD_FIELDS: Columns = {"CLUSTER_ID": int, "CENTER": str, "DISTANCE": float, "FLOW": float}
 
 
-def routes_of(
+def build_routes(
     study: Study, network: Network, outcome: Outcome, progress: Progress
 ) -> Iterator[tuple[int, QgsGeometry]]:
-    """Each served feature, with the line to its center from its point, or from its middle."""
-    vertices, solution = _vertices(study, network.graph), outcome.solution
+    """Yield the index of each served feature, and the route from its most central row."""
+    vertices, solution = _project_vertices(study, network.graph), outcome.solution
     chosen = central_rows(study.problem, solution, outcome.after.features.labels)
     labels, starts = np.full_like(solution.labels, NO_CENTER), study.demand.xy.copy()
     labels[chosen] = solution.labels[chosen]
@@ -44,48 +44,47 @@ def routes_of(
     for rows, owners, stretches in routes(network, replace(solution, labels=labels), progress):
         xy, stretch = polylines(network.graph, stretches, vertices)
         each, features = np.arange(len(rows)), np.searchsorted(chosen, rows)
+        # Each line is its start, then its roads in reverse, then its center.
         lines = np.concatenate([each, owners[stretch][::-1], each])
         order = np.argsort(lines, kind="stable")
         xy = np.vstack([starts[features], xy[::-1], outcome.centers.xy[labels[rows]]])[order]
-        yield from zip(features.tolist(), _geometries(study.frame, xy, lines[order]))
+        yield from zip(features.tolist(), _build_geometries(study.frame, xy, lines[order]))
 
 
 def write_roads(
     outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
 ) -> None:
-    """The roads by center. Without roads the layer is empty, so that a model goes on."""
+    """Write the roads by center. Without roads the layer is empty, so that a model can go on."""
     if not outputs.wants("OUTPUT_ROADS"):
         return
-    layout = Layout(fields_of(ROAD), QgsWkbTypes.Type.MultiLineString, study.frame.crs)
+    layout = Layout(fields_of(ROAD_FIELDS), QgsWkbTypes.Type.MultiLineString, study.frame.crs)
     network, found = study.problem.travel, None
     if isinstance(network, Network):
-        found = catchments(
-            network, outcome.solution, study.problem.given.weights, progress.part(0, 0.5)
-        )
+        found = catchments(network, outcome.solution, study.problem.given.weights, progress)
     else:
         outputs.feedback.pushWarning(tr("No roads are given, so “Roads by center” is empty."))
-    features = _features(study, outcome.centers, found, progress.part(0.5, 1))
+    features = _build_features(study, outcome.centers, found, progress)
     style = roads_style(legend, float(found.flows.max(initial=0)) if found else 0)
-    outputs.write_layer("OUTPUT_ROADS", layout, features, progress.at(0), style)
+    outputs.write_layer("OUTPUT_ROADS", layout, features, progress, style)
 
 
-def _features(
+def _build_features(
     study: Study, centers: Centers, found: Catchments | None, progress: Progress
 ) -> Features:
     if found is None:
         return
-    vertices = _vertices(study, found.graph)
+    vertices = _project_vertices(study, found.graph)
     for some in chunks(len(found.labels), 16):
-        progress(some.start / len(found.labels))
+        progress()
         stretches = Stretches._make(column[some] for column in found.stretches)
-        shapes = _geometries(study.frame, *polylines(found.graph, stretches, vertices))
+        shapes = _build_geometries(study.frame, *polylines(found.graph, stretches, vertices))
         values = (column[some].tolist() for column in (found.labels, found.distances, found.flows))
         for label, distance, flow, shape in zip(*values, shapes):
             yield feature_of([label, centers.names[label], distance, flow], shape)
 
 
-def _vertices(study: Study, graph: Graph) -> Floats:
-    """The graph's vertices in the demand layer's CRS."""
+def _project_vertices(study: Study, graph: Graph) -> Floats:
+    """Return the graph's vertices in the demand layer's CRS."""
     xy = study.frame.to_layer(graph.vertices)
     if np.isnan(xy).any():
         raise QgsProcessingException(
@@ -98,28 +97,11 @@ def _vertices(study: Study, graph: Graph) -> Floats:
     return xy
 
 
-def _geometries(frame: Frame, xy: Floats, lines: Ints) -> Iterator[QgsGeometry]:
-    """A geometry for each run of equal `lines`. A vertex that repeats the one before is dropped."""
+def _build_geometries(frame: Frame, xy: Floats, lines: Ints) -> Iterator[QgsGeometry]:
+    """Yield a geometry for each run of equal numbers in `lines`, without repeated vertices."""
     ends = np.append(lines[1:] != lines[:-1], True) | np.append(True, lines[1:] != lines[:-1])
     kept = ends | np.append(True, (xy[1:] != xy[:-1]).any(axis=1))
     in_degrees = frame.ground and frame.crs.isGeographic()
-    over_edge = in_degrees and (np.abs(np.diff(xy[:, 0])) > 180).any()
-    for line in np.split(xy[kept].astype("<f8"), run_starts(lines[kept])[1:]):
-        parts = cut_at_edge(line, frame.west) if over_edge else [line]
-        shapes = (struct.pack("<BII", 1, LINE, len(part)) + part.tobytes() for part in parts)
-        geometry = QgsGeometry()
-        geometry.fromWkb(struct.pack("<BII", 1, MULTI_LINE, len(parts)) + b"".join(shapes))
-        yield geometry
-
-
-def cut_at_edge(line: Floats, west: float) -> list[Floats]:
-    """The parts of a line in degrees, on a map that starts at `west`."""
-    parts = np.split(line, np.flatnonzero(np.abs(np.diff(line[:, 0])) > 180) + 1)
-    for cut in range(len(parts) - 1):
-        (lon, lat), (next_lon, next_lat) = parts[cut][-1], parts[cut + 1][0]
-        turn = 360 if lon > next_lon else -360
-        edge = west + max(turn, 0)
-        height = lat + (next_lat - lat) * (edge - lon) / ((next_lon + turn - lon) or 1)
-        parts[cut] = np.vstack([parts[cut], [edge, height]])
-        parts[cut + 1] = np.vstack([[edge - turn, height], parts[cut + 1]])
-    return parts
+    crosses_edge = in_degrees and find_crossings(xy).any()
+    for line in np.split(xy[kept], run_starts(lines[kept])[1:]):
+        yield build_multiline(split_line(line, frame.west) if crosses_edge else [line])

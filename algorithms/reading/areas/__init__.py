@@ -1,1 +1,1 @@
-"""The allowed and the excluded area."""
+"""Reading the allowed and the excluded area, which limit where new centers may stand."""

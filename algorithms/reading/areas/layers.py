@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
@@ -23,42 +23,44 @@ from ....core.progress import Progress
 from ....i18n import tr
 from ...questions import Inputs
 from ...wording import amount, quoted
+from ..antimeridian import list_shifts
 from ..frame import Frame
 from ..layers.sources import Source
 from ..placing import placed
+from ..polygons import GeometryError, Polygons, dissolve, list_polygons, list_repaired
 from ..sites import SiteLayer
-from . import polygons as shapes
 
 
 @dataclass(frozen=True)
 class Area:
-    """A layer's ground as valid polygons in its own CRS. Those of an allowed area are apart."""
+    """The valid polygons of a layer, in its own CRS. Those of an allowed area are dissolved."""
 
     source: Source
-    polygons: list[QgsGeometry]
-    allowed: bool  # or else excluded
+    polygons: Polygons
+    allowed: bool  # Whether new centers must stay inside the polygons, or else out of them.
 
     def permits(self, xy: Floats, frame: Frame) -> Mask:
-        """Whether a center may stand on each position in the frame's CRS. The border is out."""
-        index, hit = QgsSpatialIndex(), np.zeros(len(xy), bool)
-        for row, each in enumerate(self.polygons if len(xy) else []):
-            index.addFeature(row, each.boundingBox())
+        """Mark the positions in the demand's CRS where a center may stand. The border is out."""
+        index, inside = QgsSpatialIndex(), np.zeros(len(xy), bool)
+        for number, each in enumerate(self.polygons if len(xy) else []):
+            index.addFeature(number, each.boundingBox())
 
         @cache
-        def prepared(row: int) -> Any:
-            engine = QgsGeometry.createGeometryEngine(self.polygons[row].constGet())
+        def prepare_test(number: int) -> Any:
+            engine = QgsGeometry.createGeometryEngine(self.polygons[number].constGet())
             engine.prepareGeometry()
             return engine.contains if self.allowed else engine.intersects
 
         crs = self.source.crs
-        if np.isnan(own := frame.transform(xy, frame.crs, crs)).any():  # it stops at a failure
-            own = np.vstack([frame.transform(each[None], frame.crs, crs) for each in xy])
-        for turn in (0, -360, 360) if crs.isGeographic() else (0,):
-            for site in np.flatnonzero(np.isfinite(own).all(axis=1)):
-                x, y = (own[site] + (turn, 0)).tolist()
+        if np.isnan(moved := frame.transform(xy, frame.crs, crs)).any():
+            # The transform stopped at the first failure, so try each position alone.
+            moved = np.vstack([frame.transform(each[None], frame.crs, crs) for each in xy])
+        for shift in list_shifts(crs):
+            for site in np.flatnonzero(np.isfinite(moved).all(axis=1)):
+                x, y = (moved[site] + (shift, 0)).tolist()
                 near = index.intersects(QgsRectangle(x, y, x, y))
-                hit[site] |= any(prepared(row)(QgsPoint(x, y)) for row in near)
-        return hit == self.allowed
+                inside[site] |= any(prepare_test(number)(QgsPoint(x, y)) for number in near)
+        return inside == self.allowed
 
 
 def read_areas(
@@ -68,15 +70,13 @@ def read_areas(
     feedback: QgsProcessingFeedback,
     progress: Progress,
 ) -> list[Area]:
-    """The areas that were given and have any ground, the allowed one first."""
+    """Read the areas that were given and have polygons, the allowed one first."""
     areas = []
-    for wanted, stretch in zip((inputs.allowed, inputs.excluded), progress.split(2)):
-        if wanted is None:
-            continue
+    for wanted in filter(None, (inputs.allowed, inputs.excluded)):
         source, allowed = sources[wanted.parameter], wanted is inputs.allowed
-        with explained([source]):
-            polygons = _read(source, frame, stretch)
-            polygons = shapes.dissolved(polygons, stretch.at(1)) if allowed else polygons
+        polygons = read_polygons(source, frame, progress)
+        with refuse_geometry_errors([source]):
+            polygons = dissolve(polygons, progress) if allowed else polygons
         if polygons:
             areas.append(Area(source, polygons, allowed))
         elif allowed:
@@ -97,7 +97,7 @@ def read_areas(
 def barred_sites(
     areas: list[Area], layers: list[SiteLayer], frame: Frame, feedback: QgsProcessingFeedback
 ) -> list[Mask]:
-    """Which candidates and which proposed centers are where no new center may stand."""
+    """Mark the candidates and the proposed centers that lie where no new center may stand."""
     barred = [np.zeros(len(layer.xy), bool) for layer in layers]
     for area in areas:
         barred = [out | ~area.permits(layer.xy, frame) for out, layer in zip(barred, layers)]
@@ -125,27 +125,38 @@ def barred_sites(
     return barred
 
 
-def _read(source: Source, frame: Frame, progress: Progress) -> list[QgsGeometry]:
+def read_polygons(
+    source: Source,
+    frame: Frame,
+    progress: Progress,
+    convert: Callable[[QgsGeometry], Polygons] = list_polygons,
+) -> Polygons:
+    """Read and repair the polygons that `convert` makes of each geometry in a layer."""
     polygons, corners, ids = [], [], []
-    for batch in source.batches([], progress):
-        for feature in batch:
-            for each in shapes.polygons_in(feature.geometry()):
-                if not np.isfinite(each.length()):
-                    raise shapes.Unusable
-                polygons += shapes.valid([each])
-                corners.append((each.vertexAt(0).x(), each.vertexAt(0).y()))
-                ids.append(feature.id())
-    # For its refusals. Another CRS is reached by way of the ground.
+    with refuse_geometry_errors([source]):
+        for batch in source.batches([], progress):
+            for feature in batch:
+                if (geometry := feature.geometry()).isEmpty():
+                    continue
+                if not np.isfinite(geometry.length()):
+                    raise GeometryError
+                for each in convert(geometry):
+                    polygons += list_repaired(each)
+                    corners.append((each.vertexAt(0).x(), each.vertexAt(0).y()))
+                    ids.append(feature.id())
+    # Converting a corner of each polygon refuses a wrong CRS. A layer in another CRS than the
+    # demand's is reprojected through WGS 84, so it is checked as if for the ellipsoid.
     checking = replace(frame, ground=frame.ground or source.crs != frame.crs)
-    placed(source, np.array(corners), np.array(ids), checking, progress.at(1))
+    placed(source, np.array(corners), np.array(ids), checking, progress)
     return polygons
 
 
 @contextmanager
-def explained(sources: list[Source]) -> Iterator[None]:
+def refuse_geometry_errors(sources: list[Source]) -> Iterator[None]:
+    """Turn a `GeometryError` into a message that names these layers."""
     try:
         yield
-    except shapes.Unusable:
+    except GeometryError:
         raise QgsProcessingException(
             tr(
                 "Some polygons of {layers} cannot be mended, or reach past what a CRS can show. "

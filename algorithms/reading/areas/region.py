@@ -1,63 +1,70 @@
-"""The region in which new centers may stand.
+"""Combining the allowed and the excluded area into the core's region for new centers.
 
-A written center must test as allowed in each area's own CRS. So the region keeps a margin from
-their borders, wider than all that straightening edges and transforming points can lose.
+A center that is written must test as allowed in each area's own CRS. So the region keeps a margin
+from their borders, which is wider than the errors of densifying edges and transforming points.
 """
 
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 from math import degrees, radians
 
 import numpy as np
-from qgis.core import (
-    QgsGeometry,
-    QgsProcessingException,
-    QgsRectangle,
-)
+from qgis.core import QgsCoordinateReferenceSystem as Crs
+from qgis.core import QgsGeometry, QgsProcessingException, QgsRectangle, QgsUnitTypes
 
 from ....core.arrays import Floats
 from ....core.geometry.regions import STEP, Region
-from ....core.geometry.rings import Rings
+from ....core.geometry.rings import Rings, turns
 from ....core.progress import Progress
 from ....i18n import tr
 from ...wording import quoted
-from ..frame import EDGE, Frame, wgs84
-from ..layers.sources import Source
-from . import polygons as shapes
-from .layers import Area, explained
+from .. import antimeridian
+from ..frame import DistanceUnit, Frame, wgs84
+from ..polygons import (
+    GeometryError,
+    Polygons,
+    buffer,
+    build_polygons,
+    clip,
+    collect_rings,
+    dissolve,
+    group_rings,
+)
+from .layers import Area, refuse_geometry_errors
 
-ADDED_VERTICES = 1_000_000  # a longer border is followed in longer steps, with a wider margin
-PLANAR_MARGIN = 1e-9  # of the largest coordinate: what a text format or GEOS may round away
-WINDOW = 20  # degrees around the demand in which its CRS is trusted to work
-NEAR_POLE = 89.99999  # a Mercator map has no place for the pole itself
-DATUM_SHIFT = 0.02  # degrees by which two ways to WGS 84 may differ; more is a failure
+# Densifying adds at most about this many vertices, which bounds time and memory. A longer border
+# gets longer steps and a wider margin.
+MOST_ADDED_VERTICES = 1_000_000
+# Edges are densified this many times, since near a pole equal parts span very unequal angles.
+DENSIFY_PASSES = 2
+PLANAR_MARGIN = 1e-9  # A text format or GEOS may round away this share of the largest coordinate.
+WINDOW_DEGREES = 20  # The demand's CRS is trusted this far around the demand, and may fail beyond.
+MOST_LATITUDE = 89.99999  # Mercator cannot project the pole itself.
+MOST_DATUM_SHIFT = 0.02  # If two transforms to WGS 84 differ by more degrees, one has failed.
 
 
 def region_of(areas: list[Area], frame: Frame, demand: Floats, progress: Progress) -> Region | None:
-    """The region in the frame's space, for demand at these positions. None without a limit."""
+    """Build the region, given the demand's (n, 2) positions. Return None if it has no limit."""
     if not areas:
         return None
     length = sum(
-        shapes.degrees_per_unit(area.source.crs) * sum(each.length() for each in area.polygons)
+        _get_degrees_per_unit(area.source.crs) * sum(each.length() for each in area.polygons)
         for area in areas
         if frame.ground or area.source.crs != frame.crs
     )
-    frame = _cut_open(frame, demand[:1])
-    step, window = max(STEP, length / ADDED_VERTICES), _window(frame, demand)
-    with explained([area.source for area in areas]):
+    frame = _move_map_edge(frame, demand[:1])
+    step, window = max(STEP, length / MOST_ADDED_VERTICES), _find_window(frame, demand)
+    with refuse_geometry_errors([area.source for area in areas]):
         (polygons, inside), *others = (
-            _charted(area, frame, window, step, stretch)
-            for area, stretch in zip(areas, progress.part(0, 0.7).split(len(areas)))
+            _reproject(area, frame, window, step, progress) for area in areas
         )
-        for other, keeps in others:
-            progress(0.7)
-            polygons = shapes.cut(polygons, other, keep=keeps)
-    progress(0.8)
+        for mask, inside_mask in others:
+            progress()
+            polygons = clip(polygons, mask, inside=inside_mask)
+    progress()
     if polygons:
-        rings = shapes.rings_of(polygons)[0]
-        region = Region.of(rings, frame.space, inverted=not inside, step=step)
+        region = Region.of(collect_rings(polygons)[0], frame.space, inverted=not inside, step=step)
         if region is not None or inside:
             return region
     elif not inside:
@@ -71,69 +78,97 @@ def region_of(areas: list[Area], frame: Frame, demand: Floats, progress: Progres
     )
 
 
-def _charted(
+def _reproject(
     area: Area, frame: Frame, window: QgsRectangle, step: float, progress: Progress
-) -> tuple[list[QgsGeometry], bool]:
-    """An area with its margin, in the frame's working CRS, and whether centers stay inside it."""
+) -> tuple[Polygons, bool]:
+    """Return an area in the working CRS with its margin, and whether centers must be inside it."""
     crs, polygons, sign = area.source.crs, area.polygons, -1 if area.allowed else 1
     if not frame.ground and crs == frame.crs:
-        margin = PLANAR_MARGIN * np.abs(shapes.rings_of(polygons)[0].xy).max()
-        polygons = shapes.grown(polygons, sign * margin, progress)
-        return shapes.dissolved(polygons, progress.at(1)), area.allowed
+        margin = PLANAR_MARGIN * np.abs(collect_rings(polygons)[0].xy).max()
+        return dissolve(buffer(polygons, sign * margin, progress), progress), area.allowed
     if crs != wgs84():
-        transform = partial(_to_degrees, area.source, frame, window, progress.at(0))
-        polygons = shapes.in_degrees(
-            polygons, transform, shapes.degrees_per_unit(crs), step, progress.at(0)
-        )
-    polygons = shapes.grown(polygons, sign * degrees(2 * radians(step) ** 2), progress)
-    polygons = shapes.on_map(polygons, -180 if frame.ground else frame.west)
-    polygons = shapes.dissolved(polygons, progress.at(1))
+        polygons = _densify_to_wgs84(area, frame, window, step, progress)
+    polygons = buffer(polygons, sign * degrees(2 * radians(step) ** 2), progress)
+    polygons = antimeridian.split_polygons(polygons, -180 if frame.ground else frame.west)
+    polygons = dissolve(polygons, progress)
     if frame.ground:
         return polygons, area.allowed
 
-    if not (polygons := shapes.cut([QgsGeometry.fromRect(window)], polygons, keep=area.allowed)):
+    # The area may reach where the demand's CRS fails, so only the window is projected.
+    if not (polygons := clip([QgsGeometry.fromRect(window)], polygons, inside=area.allowed)):
         return [], True
-    rings, counts = shapes.rings_of(polygons)
+    rings, counts = collect_rings(polygons)
     rings = rings.followed(step)
-    if np.isnan(xy := frame.transform(rings.xy, wgs84(), frame.crs, progress.at(1))).any():
-        raise shapes.Unusable
-    drawn = map(shapes.polygon, shapes.by_polygon(Rings(xy, rings.owners), counts))
-    return shapes.dissolved(shapes.valid(drawn), progress.at(1)), True
+    if np.isnan(xy := frame.transform(rings.xy, wgs84(), frame.crs, progress)).any():
+        raise GeometryError
+    groups = group_rings(Rings(xy, rings.owners), counts)
+    return dissolve([part for each in groups for part in build_polygons(each)], progress), True
 
 
-def _cut_open(frame: Frame, demand: Floats) -> Frame:
-    """The frame with its map's edge far from this demand, if the CRS has none there, as in UTM."""
-    ((lon, lat),) = frame.transform(demand, frame.crs, wgs84())
-    sides = np.array([(frame.west + EDGE, lat), (frame.west + 360 - EDGE, lat)])
-    gap = np.ptp(frame.transform(sides, wgs84(), frame.crs), axis=0).max()
-    return frame if gap * shapes.degrees_per_unit(frame.crs) > 1 else replace(frame, west=lon - 180)
+def _densify_to_wgs84(
+    area: Area, frame: Frame, window: QgsRectangle, step: float, progress: Progress
+) -> Polygons:
+    """Transform an area to WGS 84, with a vertex at least every `step` degrees."""
+    crs, (rings, counts) = area.source.crs, collect_rings(area.polygons)
+    # Edges of about a degree cannot be mistaken for ones that run the other way round the Earth.
+    rings = rings.divided(_get_degrees_per_unit(crs) * rings.spans)
+    lon_lat = _transform_to_wgs84(rings.xy, crs, frame, window, progress)
+    for _ in range(DENSIFY_PASSES):
+        starts, ends = lon_lat[rings.edges], lon_lat[rings.edges + 1]
+        ends[:, 0] -= antimeridian.round_to_turns((ends - starts)[:, 0])
+        if (steps := turns(starts, ends) / step).max() <= 1:
+            break
+        rings = rings.divided(steps)
+        lon_lat = _transform_to_wgs84(rings.xy, crs, frame, window, progress)
+    polygons: Polygons = []
+    for each in group_rings(Rings(lon_lat, rings.owners), counts):
+        progress()
+        polygons += antimeridian.build_split_polygons(each)
+    return polygons
 
 
-def _window(frame: Frame, demand: Floats) -> QgsRectangle:
-    """The longitudes and latitudes around the demand."""
+def _transform_to_wgs84(
+    xy: Floats, crs: Crs, frame: Frame, window: QgsRectangle, progress: Progress
+) -> Floats:
+    """Transform vertices to WGS 84, and those in the window by way of the demand's CRS.
+
+    A center goes back through that CRS, and the direct transform may use another datum shift.
+    """
+    direct = frame.transform(xy, crs, wgs84(), progress)
+    if np.isnan(direct).any():
+        raise GeometryError
+    if frame.crs in (crs, wgs84()):
+        return direct
+    low, high = (window.xMinimum(), window.yMinimum()), (window.xMaximum(), window.yMaximum())
+    wrapped = antimeridian.wrap(direct, frame.west)
+    near = np.flatnonzero(((low <= wrapped) & (wrapped <= high)).all(axis=1))
+    in_demand_crs = frame.transform(xy[near], crs, frame.crs, progress)
+    indirect = frame.transform(np.nan_to_num(in_demand_crs), frame.crs, wgs84(), progress)
+    agree = (np.abs(indirect - direct[near]) < MOST_DATUM_SHIFT).all(axis=1)
+    direct[near[agree]] = indirect[agree]
+    return direct
+
+
+def _move_map_edge(frame: Frame, position: Floats) -> Frame:
+    """Put the map's edge opposite a (1, 2) position, if the CRS runs on across it, as UTM does."""
+    ((lon, lat),) = frame.transform(position, frame.crs, wgs84())
+    edges = np.array([(edge, lat) for edge in antimeridian.get_edges(frame.west)])
+    gap = np.ptp(frame.transform(edges, wgs84(), frame.crs), axis=0).max()
+    return frame if gap * _get_degrees_per_unit(frame.crs) > 1 else replace(frame, west=lon - 180)
+
+
+def _find_window(frame: Frame, demand: Floats) -> QgsRectangle:
+    """Return the box of longitudes and latitudes that reaches `WINDOW_DEGREES` past the demand."""
     extremes = demand[np.append(demand.argmin(axis=0), demand.argmax(axis=0))]
-    sample = np.vstack([extremes, demand[:: len(demand) // 1000 + 1]])
-    around = frame.wrap(frame.transform(sample, frame.crs, wgs84()))
-    reach = WINDOW / np.array([np.cos(np.radians(np.abs(around[:, 1]).max())), 1])
-    low = np.fmax(around.min(axis=0) - reach, (frame.west + EDGE, -NEAR_POLE))
-    high = np.fmin(around.max(axis=0) + reach, (frame.west + 360 - EDGE, NEAR_POLE))
+    some = np.vstack([extremes, demand[:: len(demand) // 1000 + 1]])
+    lon_lat = antimeridian.wrap(frame.transform(some, frame.crs, wgs84()), frame.west)
+    margin = WINDOW_DEGREES / np.array([np.cos(np.radians(np.abs(lon_lat[:, 1]).max())), 1])
+    left, right = antimeridian.get_edges(frame.west)
+    low = np.fmax(lon_lat.min(axis=0) - margin, (left, -MOST_LATITUDE))
+    high = np.fmin(lon_lat.max(axis=0) + margin, (right, MOST_LATITUDE))
     return QgsRectangle(*low.tolist(), *high.tolist())
 
 
-def _to_degrees(
-    source: Source, frame: Frame, window: QgsRectangle, progress: Progress, xy: Floats
-) -> Floats:
-    """Near the demand by way of its CRS, as a center comes back: datum shifts do not add up."""
-    direct = frame.transform(xy, source.crs, wgs84(), progress)
-    if np.isnan(direct).any():
-        raise shapes.Unusable
-    if frame.crs in (source.crs, wgs84()):
-        return direct
-    low, high = (window.xMinimum(), window.yMinimum()), (window.xMaximum(), window.yMaximum())
-    wrapped = frame.wrap(direct)
-    near = np.flatnonzero(((low <= wrapped) & (wrapped <= high)).all(axis=1))
-    shown = frame.transform(xy[near], source.crs, frame.crs, progress)
-    back = frame.transform(np.nan_to_num(shown), frame.crs, wgs84(), progress)
-    agree = (np.abs(back - direct[near]) < DATUM_SHIFT).all(axis=1)
-    direct[near[agree]] = back[agree]
-    return direct
+def _get_degrees_per_unit(crs: Crs) -> float:
+    """Return roughly how many degrees along the equator one unit of the CRS is."""
+    return float(QgsUnitTypes.fromUnitToUnitFactor(crs.mapUnits(), DistanceUnit.DistanceDegrees))

@@ -1,1 +1,1 @@
-"""Roads and matrices, and the problem with its kind of travel."""
+"""Reading roads and travel matrices, and building the core's problem for each kind of travel."""

@@ -14,22 +14,22 @@ from . import osm
 from .osm import Tags
 from .speeds import CLASS_SPEEDS
 
-Directions = tuple[bool, bool]  # whether a line may be used as it is drawn, and against that
+Directions = tuple[bool, bool]  # Whether a line is open from its first vertex, and from its last.
 BOTH, FORWARD, BACKWARD, NEITHER = (True, True), (True, False), (False, True), (False, False)
 ONE_WAY = {
     **dict.fromkeys(("yes", "y", "true", "1", "ft"), FORWARD),
     **dict.fromkeys(("-1", "reverse", "tf"), BACKWARD),
     **dict.fromkeys(("no", "false", "0", "alternating"), BOTH),
-    "reversible": NEITHER,  # one way at a time for hours, so no trip can count on it
+    "reversible": NEITHER,  # It runs one way for hours at a time, so no trip can count on it.
 }
 
 
 class Access(IntEnum):
-    """From the least to the most that is allowed."""
+    """Who may pass, ordered from nobody to everybody."""
 
     NO = 0
-    PRIVATE = 1  # for those who live or work there
-    DESTINATION = 2  # for anyone whose trip begins or ends there
+    PRIVATE = 1  # Only those who live or work there may pass.
+    DESTINATION = 2  # Anyone may pass whose trip begins or ends there.
     YES = 3
 
 
@@ -42,7 +42,7 @@ ACCESS_VALUES = {
     **dict.fromkeys(("no", "agricultural", "forestry", "military", "restricted"), Access.NO),
     **dict.fromkeys(("emergency", "psv", "bus", "taxi", "use_sidepath"), Access.NO),
 }
-# Classes that carry nobody, whatever their access tags say.
+# These classes carry nobody, whatever their access tags say.
 UNUSABLE_CLASSES = ("construction", "proposed", "abandoned", "raceway", "bus_guideway")
 NEVER_DRIVEN = ("steps", "elevator", "corridor", "platform")
 # People live on private streets and driveways. Other private ways lie inside works, airports and
@@ -59,12 +59,12 @@ SOLID_BARRIERS = ("wall", "fence", "hedge", "yes")
 
 
 def is_known_class(name: str) -> bool:
-    """Whether OpenStreetMap has such a class of way."""
+    """Tell whether OpenStreetMap has such a class of way."""
     return name in CLASS_SPEEDS or name in UNUSABLE_CLASSES
 
 
 def find_way_access(tags: Tags, mode: Mode, heading: str) -> Access:
-    """NO, DESTINATION or YES, for travel "forward" or "backward", one-way streets aside."""
+    """Return NO, DESTINATION or YES for travel "forward" or "backward", ignoring `oneway`."""
     name = osm.get_class(tags)
     if name not in CLASS_SPEEDS or _is_impassable(tags, name, mode):
         return Access.NO
@@ -84,7 +84,7 @@ def find_way_access(tags: Tags, mode: Mode, heading: str) -> Access:
 
 
 def find_node_access(tags: Tags, mode: Mode) -> Access:
-    """NO, DESTINATION or YES, at a node with a `barrier`."""
+    """Return NO, DESTINATION or YES for a node with a `barrier`."""
     access = _read_access(tags, osm.MODE_KEYS[mode])
     if access is None:
         access = _read_access(tags, ["access"])
@@ -97,7 +97,7 @@ def find_node_access(tags: Tags, mode: Mode) -> Access:
 
 
 def get_one_way(tags: Tags, mode: Mode) -> str:
-    """The value that says in which direction the mode may go. Empty if no tag does."""
+    """Return the `oneway` value that holds for the mode, or an empty text if there is none."""
     own = next(filter(None, (tags[f"oneway:{key}"] for key in osm.MODE_KEYS[mode])), "")
     if own or mode is Mode.WALKING:
         return own
@@ -105,19 +105,19 @@ def get_one_way(tags: Tags, mode: Mode) -> str:
 
 
 def find_implied_directions(tags: Tags, mode: Mode) -> Directions:
-    """What holds where no value gives the direction."""
+    """Return the directions of a way that has no `oneway` value."""
     one_way = osm.get_class(tags) == "motorway" or tags["junction"] in ("roundabout", "circular")
     return FORWARD if one_way and mode is not Mode.WALKING else BOTH
 
 
 def has_frontage(tags: Tags) -> bool:
-    """Whether one can step onto the way from beside it."""
+    """Tell whether one can step onto the way from beside it."""
     name, raised_or_sunk = osm.get_class(tags), map(osm.is_set, (tags["bridge"], tags["tunnel"]))
     return not (any(raised_or_sunk) or name == osm.FERRY or name.startswith("motorway"))
 
 
 def _read_access(tags: Tags, keys: Iterable[str], heading: str = "") -> Access | None:
-    """By the first key with a known value. Of "private;delivery", the more generous one holds."""
+    """Read the first key with a known value. In "private;delivery", the more generous one holds."""
     for key in keys:
         for text in (tags[f"{key}:{heading}"], tags[key]):
             values = (ACCESS_VALUES.get(value.strip()) for value in text.split(";"))
@@ -134,7 +134,7 @@ def _is_impassable(tags: Tags, name: str, mode: Mode) -> bool:
 
 
 def _is_meant_for(tags: Tags, name: str, mode: Mode) -> bool:
-    """Whether the mode may use such a way unless an access tag forbids it."""
+    """Tell whether the mode may use such a way unless an access tag forbids it."""
     if mode is Mode.DRIVING:
         excluded = tags["service"] == "emergency_access"
     else:
@@ -150,7 +150,7 @@ def _lets_through(tags: Tags, mode: Mode) -> bool:
 
 
 def _has_contraflow(tags: Tags) -> bool:
-    """Whether bicycles may ride against a one-way street."""
+    """Tell whether bicycles may ride against a one-way street."""
     against = "forward" if ONE_WAY.get(tags["oneway"]) == BACKWARD else "backward"
     return ACCESS_VALUES.get(tags[f"bicycle:{against}"]) is Access.YES or any(
         tags[key].startswith("opposite") or tags[f"{key}:oneway"] in ("-1", "no")

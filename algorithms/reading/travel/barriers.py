@@ -2,62 +2,41 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-import numpy as np
-from qgis.core import QgsGeometry, QgsProcessingException, QgsUnitTypes
+from qgis.core import QgsGeometry, QgsProcessingException
 
 from ....core.arrays import Floats
 from ....core.geometry.regions import Region
+from ....core.geometry.sampling import LINE, POINTS
 from ....core.progress import Progress
 from ....i18n import tr
-from ..areas import polygons as shapes
-from ..areas.layers import Area, explained
+from ..areas.layers import Area, read_polygons
 from ..areas.region import region_of
-from ..frame import Frame
-from ..geometries import flat
+from ..frame import Frame, get_metre
+from ..geometries import extract_parts
 from ..layers.sources import Source
-from ..placing import placed
+from ..polygons import Polygons, list_polygons
 
-LINE_MARGIN_METRES = 0.1  # on each side, so that a line which ends on a road still closes it
+LINE_BUFFER_METRES = 0.1  # Without a buffer, a barrier that ends on a road might not close it.
 
 
 def read_open_ground(
     source: Source, frame: Frame, demand: Floats, progress: Progress
 ) -> Region | None:
-    """All the ground but the barriers, for demand at these positions. None if there are none."""
-    metres = QgsUnitTypes.DistanceUnit.DistanceMeters
-    margin = LINE_MARGIN_METRES * QgsUnitTypes.fromUnitToUnitFactor(metres, source.crs.mapUnits())
-    polygons, corners, ids = [], [], []
-    with explained([source]):
-        for batch in source.batches([], progress.part(0, 0.5)):
-            for feature in batch:
-                for each in _to_polygons(feature.geometry(), margin, source.name):
-                    polygons.append(each)
-                    corners.append((each.vertexAt(0).x(), each.vertexAt(0).y()))
-                    ids.append(feature.id())
-    if not polygons:
-        return None
-    # Placing a corner of each refuses a layer whose CRS is wrong.
-    checking = replace(frame, ground=frame.ground or source.crs != frame.crs)
-    placed(source, np.array(corners), np.array(ids), checking, progress.at(0.5))
-    return region_of([Area(source, polygons, allowed=False)], frame, demand, progress.part(0.5, 1))
+    """Return the region outside the barriers, or None if there are none. See `region_of`."""
+    width = LINE_BUFFER_METRES * get_metre(source.crs)
 
-
-def _to_polygons(geometry: QgsGeometry, margin: float, layer: str) -> list[QgsGeometry]:
-    """A barrier's polygons, and a thin one around each of its lines."""
-    if geometry.isEmpty():
-        return []
-    if not np.isfinite(geometry.length()):
-        raise shapes.Unusable
-    if geometry.constGet().dimension() == 0:
-        raise QgsProcessingException(
-            tr(
-                "Layer “{layer}” has points, but barriers must be lines or polygons. Run “Buffer” "
-                "on them, wide enough to cover the road, and use the result.",
-                layer=layer,
+    def convert(geometry: QgsGeometry) -> Polygons:
+        if geometry.constGet().dimension() == POINTS:
+            raise QgsProcessingException(
+                tr(
+                    "Layer “{layer}” has points, but barriers must be lines or polygons. Run "
+                    "“Buffer” on them, wide enough to cover the road, and use the result.",
+                    layer=source.name,
+                )
             )
-        )
-    lines = (flat(part) for part in geometry.constParts() if part.dimension() == 1)
-    ground = [geometry, *(shapes.checked(line.buffer(margin, 2)) for line in lines)]
-    return shapes.valid(polygon for each in ground for polygon in shapes.polygons_in(each))
+        buffers = [line.buffer(width, 2) for line in extract_parts(geometry, LINE)]
+        return [polygon for each in (geometry, *buffers) for polygon in list_polygons(each)]
+
+    polygons = read_polygons(source, frame, progress, convert)
+    areas = [Area(source, polygons, allowed=False)] if polygons else []
+    return region_of(areas, frame, demand, progress)

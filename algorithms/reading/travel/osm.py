@@ -19,11 +19,11 @@ class Tags(dict[str, str]):
 class Section(NamedTuple):
     """A part of a line. It begins where the one before it ends."""
 
-    end: float  # as a fraction of the line's length
-    ways: Sequence[Tags]  # several if they were merged, and the source does not say where
+    end: float  # This is a fraction of the line's length.
+    ways: Sequence[Tags]  # There are several if the source merged ways and does not say where.
 
 
-CLASS_KEYS = ("highway", "fclass")  # fields that mark a layer of roads among a file's layers
+CLASS_KEYS = ("highway", "fclass")  # In a file with several layers, these fields mark the roads.
 # For each mode, the keys that grant or deny access to it, the most specific first.
 MODE_KEYS = {
     Mode.DRIVING: ("motorcar", "motor_vehicle", "vehicle"),
@@ -45,25 +45,25 @@ WAY_KEYS = (
     *(f"{key}:{heading}" for key in (*ACCESS_KEYS, "maxspeed") for heading in HEADINGS),
 )
 NODE_KEYS = ("barrier", "bollard", "locked", *ACCESS_KEYS)
-# Ways that people travel on, though they need no `highway`.
+# People travel on these ways, though they need no `highway` tag.
 OTHER_CLASSES = {("man_made", "pier"): "pier", ("railway", "platform"): "platform"}
 FERRY = "ferry"
 
-KILOMETRES = {"": 1, "km/h": 1, "kmh": 1, "kph": 1, "mph": 1.609344, "knots": 1.852}
-SPEED = re.compile(rf"(\d+(?:[.,]\d+)?) *({'|'.join(KILOMETRES)})")
-ZONE = re.compile(r"[a-z-]+:(?:zone:?(\d+)|urban)")  # such as "de:zone30" or "ro:urban"
-URBAN_LIMIT = 50  # km/h, in most countries
+KMH_PER_UNIT = {"": 1, "km/h": 1, "kmh": 1, "kph": 1, "mph": 1.609344, "knots": 1.852}
+SPEED = re.compile(rf"(\d+(?:[.,]\d+)?) *({'|'.join(KMH_PER_UNIT)})")
+ZONE = re.compile(r"[a-z-]+:(?:zone:?(\d+)|urban)")  # It matches "de:zone30" and "ro:urban".
+URBAN_LIMIT = 50  # Most countries allow this many km/h in towns.
 CLOCK = re.compile(r"(\d+):(\d\d?)(?::(\d\d))?")
 ISO_DURATION = re.compile(r"pt(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?")
 
 
 def translate(fields: Tags) -> list[Section]:
-    """One way from end to end, with the tags as they are."""
+    """Return one section, with the tags as they are."""
     return [Section(1, [fields])]
 
 
 def get_class(tags: Tags) -> str:
-    """Such as "residential", "pier" or "ferry". Of the few ways that list two, the first."""
+    """Return a way's class, such as "residential", "pier" or "ferry". Of two, the first counts."""
     if tags["route"] == FERRY:
         return FERRY
     others = (name for (key, value), name in OTHER_CLASSES.items() if tags[key] == value)
@@ -71,24 +71,24 @@ def get_class(tags: Tags) -> str:
 
 
 def is_set(value: str) -> bool:
-    """Whether a tag such as `bridge` holds. Any value but a no says that it does."""
+    """Tell whether a tag such as `bridge` holds. Any value but a no says that it does."""
     return value not in ("", "no", "f", "false", "0")
 
 
 def parse_speed(text: str) -> float:
-    """In km/h. 0 for what is no single speed, such as "none" or "50;70"."""
+    """Return a speed in km/h, or 0 for what is no single speed, such as "none" or "50;70"."""
     match = SPEED.fullmatch(text)
-    return float(match[1].replace(",", ".")) * KILOMETRES[match[2]] if match else 0
+    return float(match[1].replace(",", ".")) * KMH_PER_UNIT[match[2]] if match else 0
 
 
 def parse_limit(text: str) -> float:
-    """A `maxspeed` in km/h, which may also name an urban zone. 0 if it gives no single limit."""
+    """Return a `maxspeed` in km/h, or 0 if it gives no single limit. It may name an urban zone."""
     zone = ZONE.fullmatch(text)
     return float(zone[1] or URBAN_LIMIT) if zone else parse_speed(text)
 
 
 def parse_duration(text: str) -> float:
-    """The minutes in "25", "1:30", "01:30:00" or "pt1h30m". 0 for anything else."""
+    """Return the minutes in "25", "1:30", "01:30:00" or "pt1h30m", and 0 for anything else."""
     if match := CLOCK.fullmatch(text) or ISO_DURATION.fullmatch(text):
         hours, minutes, seconds = (int(each or 0) for each in match.groups())
         return 60 * hours + minutes + seconds / 60

@@ -1,4 +1,4 @@
-"""The edges that OSMnx saves, as OpenStreetMap's tags.
+"""Translating the edges that OSMnx saves into OpenStreetMap's tags.
 
 OSMnx merges the ways between two junctions into one edge. A tag on which they differ becomes a
 list, which tells neither the order of its values nor how far each one holds. A tag that only
@@ -12,8 +12,8 @@ from itertools import product
 
 from .osm import Section, Tags
 
-MARKS = ("u", "v", "osmid")  # fields that tell its edges from other layers with `highway`
-LIST = re.compile(r"\[(.+)\]|\(\d+:(.+)\)")  # as Python or JSON writes one, and as GDAL does
+MARKER_FIELDS = ("u", "v", "osmid")  # These tell its edges from other layers with `highway`.
+LIST = re.compile(r"\[(.+)\]|\(\d+:(.+)\)")  # It matches Python's, JSON's and GDAL's lists.
 # A short bridge would keep homes off a whole merged street, and a few steps would slow a whole
 # path. Unmerged edges are read the same way, so that both kinds of export give the same trips.
 IGNORED_FIELDS = ("bridge", "tunnel")
@@ -21,14 +21,14 @@ CLASSES = {"steps": "footway"}
 
 
 def translate(fields: Tags) -> list[Section]:
-    """One section, made of a way for every combination of the listed values."""
+    """Return one section, made of a way for every combination of the listed values."""
     choices = {key: _split_list(text) for key, text in fields.items() if key not in IGNORED_FIELDS}
     choices["highway"] = [CLASSES.get(name, name) for name in choices.get("highway", [""])]
     return [Section(1, [Tags(zip(choices, values)) for values in product(*choices.values())])]
 
 
 def is_list(value: str) -> bool:
-    """Whether a field holds several values."""
+    """Tell whether a field holds several values."""
     return LIST.fullmatch(value) is not None
 
 

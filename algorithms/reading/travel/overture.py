@@ -1,4 +1,4 @@
-"""The transportation segments of Overture Maps, as OpenStreetMap's tags.
+"""Translating the transportation segments of Overture Maps into OpenStreetMap's tags.
 
 Most of a segment's properties are lists of rules in JSON. A rule may hold only `between` two
 fractions of the segment, and only `when` some conditions are met. Later rules override earlier.
@@ -14,11 +14,11 @@ from .osm import FERRY, Section, Tags
 
 Rule = dict[str, Any]
 
-MARKS = ("subtype", "access_restrictions")  # with either, a field `class` is Overture's
+MARKER_FIELDS = ("subtype", "access_restrictions")  # Beside either, a field `class` is Overture's.
 RULE_FIELDS = ("access_restrictions", "speed_limits", "road_surface", "road_flags")
 FIELDS = ("subtype", "class", "subclass", *RULE_FIELDS)
-SUBTYPES = {"rail": {"railway": "rail"}, "water": {"route": FERRY}}  # any other is a road
-MODES = {  # the others, such as buses and lorries, are not planned for
+SUBTYPES = {"rail": {"railway": "rail"}, "water": {"route": FERRY}}  # Any other is a road.
+MODES = {  # Rules for other modes, such as buses and lorries, are ignored.
     "vehicle": "vehicle",
     "motor_vehicle": "motor_vehicle",
     "car": "motorcar",
@@ -26,7 +26,7 @@ MODES = {  # the others, such as buses and lorries, are not planned for
     "bicycle": "bicycle",
 }
 ACCESS_TYPES = {"allowed": "yes", "designated": "designated", "denied": "no"}
-USERS = {  # the `using` and `recognized` of a rule that allows a way to some people only
+USERS = {  # A rule's `using` and `recognized` open a way to some people only.
     "at_destination": "destination",
     "as_customer": "customers",
     "to_deliver": "delivery",
@@ -45,7 +45,7 @@ ONE_WAY_IF_DENIED = {"backward": "yes", "forward": "-1"}
 
 
 def translate(fields: Tags) -> list[Section]:
-    """A section for each part of the segment on which the same rules hold."""
+    """Return a section for each part of the segment on which the same rules hold."""
     rules = [(field, rule) for field in RULE_FIELDS for rule in _parse_rules(fields[field]) or []]
     spans = [rule.get("between") or (0, 1) for _, rule in rules]
     ends = sorted({1, *(end for span in spans for end in span if 0 < end < 1)})
@@ -60,7 +60,7 @@ def translate(fields: Tags) -> list[Section]:
 
 
 def has_unreadable_rules(fields: Tags) -> bool:
-    """Whether a list of rules is no JSON, as when a Shapefile has cut it short."""
+    """Tell whether a list of rules is not valid JSON, as when a Shapefile has cut it short."""
     return any(_parse_rules(fields[field]) is None for field in RULE_FIELDS)
 
 
@@ -86,14 +86,14 @@ def _translate_class(fields: Tags) -> Tags:
 
 def _apply_rule(tags: Tags, field: str, rule: Rule) -> None:
     when = rule.get("when") or {}
-    if when.get("during") or when.get("vehicle"):  # for some hours, or some sizes of vehicle
-        return
+    if when.get("during") or when.get("vehicle"):
+        return  # The rule holds only for some hours, or for some sizes of vehicle.
     if field == "access_restrictions":
         _apply_access(tags, ACCESS_TYPES.get(rule.get("access_type", ""), ""), when)
     elif field == "speed_limits":
         limit, modes = rule.get("max_speed"), when.get("mode") or ["car"]
         if limit and {"car", "motor_vehicle", "vehicle"}.intersection(modes):
-            tags[_with_heading("maxspeed", when)] = f"{limit.get('value')} {limit.get('unit')}"
+            tags[_add_heading("maxspeed", when)] = f"{limit.get('value')} {limit.get('unit')}"
     elif field == "road_surface":
         tags["surface"] = rule.get("value") or ""
     else:
@@ -106,7 +106,7 @@ def _apply_access(tags: Tags, value: str, when: Rule) -> None:
             return
         value = ";".join(USERS.get(user, "private") for user in users)
     if modes := when.get("mode"):
-        tags.update((_with_heading(MODES[mode], when), value) for mode in modes if mode in MODES)
+        tags.update((_add_heading(MODES[mode], when), value) for mode in modes if mode in MODES)
     elif when.get("heading") in ONE_WAY_IF_DENIED and value == "no":
         # This is how Overture writes a one-way street, which does not bind people on foot.
         one_way = ONE_WAY_IF_DENIED[when["heading"]]
@@ -114,8 +114,8 @@ def _apply_access(tags: Tags, value: str, when: Rule) -> None:
             tags["vehicle"] = "no"
         tags["oneway"] = one_way
     else:
-        tags[_with_heading("access", when)] = value
+        tags[_add_heading("access", when)] = value
 
 
-def _with_heading(key: str, when: Rule) -> str:
+def _add_heading(key: str, when: Rule) -> str:
     return f"{key}:{when['heading']}" if when.get("heading") else key

@@ -1,4 +1,10 @@
-"""Reading a road layer into the core's graph."""
+"""Reading a road layer into the core's graph.
+
+1. Read the lines, and recognize their schema: OpenStreetMap, Geofabrik, OSMnx, Overture or plain.
+2. Translate their fields into OpenStreetMap's tags, and keep the lines that the mode may use.
+3. Convert the vertices to the core's points, and the speeds to costs per unit of length.
+4. Let the core join the lines into a graph.
+"""
 
 from __future__ import annotations
 
@@ -20,18 +26,19 @@ from ....i18n import tr
 from ...messages import roads as messages
 from ...questions import Mode, RoadsInput
 from ...wording import amount
+from ..antimeridian import find_crossings
 from ..frame import Frame
 from ..layers.sources import Source
 from ..placing import placed
-from .companions import BarrierNodes, read_companions
-from .drawn import VERTEX, DrawnLines, check_size, cut_line, read_lines, to_vertices
-from .fields import OTHER_TAGS, TagReader
-from .schemas import FIELDS, OSM, OSMNX, PLAIN, list_unknowns, recognize_schema
+from .osm_tables import BarrierNodes, read_osm_tables
+from .road_lines import VERTEX_BYTES, RoadLines, check_size, cut_line, read_lines, to_vertices
+from .schemas import FIELDS, OSM, OSMNX, PLAIN, list_missing_topics, recognize_schema
 from .speeds import PLAIN_SPEEDS
-from .ways import Rules, Way, refuse_ambiguous_letters
+from .tag_fields import OTHER_TAGS, TagReader
+from .ways import Way, WayRules, refuse_ambiguous_letters
 
-# Metres up to which a line that is straight on the map is straight on the ground, to 2 mm.
-STRAIGHT = 250
+# Up to this many metres, a segment that is straight on the map is straight on the ground, to 2 mm.
+LONGEST_SEGMENT = 250
 Speed = TypeVar("Speed", float, Floats)
 
 
@@ -40,9 +47,9 @@ class UsableLines(NamedTuple):
 
     xy: Floats  # (v, 2)
     line_of_vertex: Ints  # (v,) ascending
-    ids: Ints  # each line's feature
+    ids: Ints  # (lines,) feature ids
     ways: Floats  # (lines, fields of a `Way`)
-    noded: bool  # true of every source that is recognized
+    noded: bool  # Whether lines share a vertex at every junction, as in each known schema.
 
 
 def read_roads(
@@ -53,13 +60,13 @@ def read_roads(
     feedback: QgsProcessingFeedback,
     progress: Progress,
 ) -> Roads:
-    """The lines that the mode of travel may use, joined up, and closed off the `open_ground`."""
-    usable, nodes = _read_layer(source, wanted, feedback, progress.part(0, 0.6))
-    points, line_of_vertex = _place_lines(source, usable, frame, progress.part(0.6, 0.7))
+    """Build the graph of the lines that the mode may use. Outside `open_ground` they are closed."""
+    usable, nodes = _read_layer(source, wanted, feedback, progress)
+    points, line_of_vertex = _convert_vertices(source, usable, frame, progress)
     ways = _price_ways(usable, _measure_ferries(usable, points, line_of_vertex), wanted, frame)
     obstacles = Obstacles(points[:0], points[:0], open_ground)
     if nodes is not None:
-        at = placed(source, nodes.xy, nodes.ids, frame, progress.at(0.7))
+        at = placed(source, nodes.xy, nodes.ids, frame, progress)
         obstacles = Obstacles(at[nodes.blocks], at[~nodes.blocks], open_ground)
     on_foot = wanted.default_speed if wanted.mode is Mode.WALKING else None
     walking = _to_pace(on_foot or PLAIN_SPEEDS[Mode.WALKING], frame) if wanted.fastest else 1
@@ -67,7 +74,7 @@ def read_roads(
         graph = build_graph(
             Lines(points, line_of_vertex, ways, usable.noded),
             frame.space,
-            progress.part(0.7, 1),
+            progress,
             tolerance=wanted.tolerance * frame.metre,
             metre=frame.metre,
             walking=walking,
@@ -90,19 +97,19 @@ def read_roads(
 def _read_layer(
     source: Source, wanted: RoadsInput, feedback: QgsProcessingFeedback, progress: Progress
 ) -> tuple[UsableLines, BarrierNodes | None]:
-    """Recognize the layer's source, apply the rules to its lines, and say what was found."""
-    drawn, here = read_lines(source, wanted, progress), progress.at(1)
-    counts, keys = Counter(drawn.attributes), TagReader(source.fields, FIELDS).columns
+    """Recognize the layer's schema, keep the usable lines, and log what was found."""
+    lines = read_lines(source, wanted, progress)
+    counts, keys = Counter(lines.attributes), TagReader(source.fields, FIELDS).columns
     names = {*keys, *(name.lower() for name in source.fields.names())}
     schema = recognize_schema(names, [(each.tags, count) for each, count in counts.items()])
     refuse_ambiguous_letters(list(counts), wanted, schema, source.name)
     nodes = None
     if schema is OSMNX or (schema is OSM and OTHER_TAGS in keys):
-        nodes = read_companions(drawn, wanted.file, source.crs, wanted.mode, here)
-    rules = Rules(wanted, schema)
-    usable = _select_usable(drawn, rules, here, in_degrees=source.crs.isGeographic())
-    unknowns = list_unknowns(schema, keys, has_obstacles=nodes is not None)
-    messages.tell_of_layer(feedback, source.name, wanted, schema.title(), rules.tally, unknowns)
+        nodes = read_osm_tables(lines, wanted.file, source.crs, wanted.mode, progress)
+    rules = WayRules(wanted, schema)
+    usable = _select_usable(lines, rules, progress, in_degrees=source.crs.isGeographic())
+    missing = list_missing_topics(schema, keys, has_obstacles=nodes is not None)
+    messages.tell_of_layer(feedback, source.name, wanted, schema.title(), rules.tally, missing)
     if not rules.tally.usable:
         raise QgsProcessingException(
             tr(
@@ -115,69 +122,70 @@ def _read_layer(
 
 
 def _select_usable(
-    drawn: DrawnLines, rules: Rules, progress: Progress, *, in_degrees: bool
+    lines: RoadLines, rules: WayRules, progress: Progress, *, in_degrees: bool
 ) -> UsableLines:
-    """A line whose rules change along it becomes a line for each section."""
+    """Keep the usable lines. A line whose rules change along it is cut into its sections."""
     sections, table = {}, list[Way]()
-    for attributes, count in Counter(drawn.attributes).items():
+    for attributes, count in Counter(lines.attributes).items():
         progress()
         ends, ways = zip(*rules.find_ways(attributes, count))
         sections[attributes] = ends, range(len(table), len(table) + len(ways))
         table += ways
     is_usable = [way.is_usable for way in table]
     shapes, ids, rows = [], [], []
-    for shape, feature_id, attributes in zip(drawn.shapes, drawn.ids, drawn.attributes):
-        ends, own_rows = sections[attributes]
+    for shape, feature_id, attributes in zip(lines.shapes, lines.ids, lines.attributes):
+        ends, section_rows = sections[attributes]
         parts = cut_line(shape, ends, in_degrees=in_degrees) if len(ends) > 1 else (shape,)
-        for part, row in zip(parts, own_rows):
+        for part, row in zip(parts, section_rows):
             if is_usable[row]:
                 shapes.append(part)
                 ids.append(feature_id)
                 rows.append(row)
-    sizes = np.array([len(shape) // VERTEX for shape in shapes], np.intp)
+    sizes = np.array([len(shape) // VERTEX_BYTES for shape in shapes], np.intp)
     line_of_vertex = np.repeat(np.arange(len(sizes)), sizes)
     values = np.array(table, np.float64).reshape(-1, len(Way._fields))[rows]
     noded = rules.schema is not PLAIN
     return UsableLines(to_vertices(shapes), line_of_vertex, np.array(ids, np.int64), values, noded)
 
 
-def _place_lines(
+def _convert_vertices(
     source: Source, lines: UsableLines, frame: Frame, progress: Progress
 ) -> tuple[Floats, Ints]:
-    """The vertices in the core's space, with more on long segments, and the line of each."""
+    """Return the vertices as the core's points, with more on long segments, and each one's line."""
     xy, line_of_vertex, ids = lines.xy, lines.line_of_vertex, lines.ids
     points = placed(source, xy, ids[line_of_vertex], frame, progress)
     if not frame.ground:
         return points, line_of_vertex
     xy, old = densified(xy, _count_missing_vertices(source, xy, points, line_of_vertex))
     added, line_of_vertex, points = np.diff(old, prepend=-1) == 0, line_of_vertex[old], points[old]
-    points[added] = placed(source, xy[added], ids[line_of_vertex[added]], frame, progress.at(1))
+    points[added] = placed(source, xy[added], ids[line_of_vertex[added]], frame, progress)
     return points, line_of_vertex
 
 
 def _count_missing_vertices(
     source: Source, xy: Floats, points: Floats, line_of_vertex: Ints
 ) -> Ints:
-    """How many to add after each vertex, so that the line on the ground is the one on the map."""
+    """Count the vertices to add after each one, so that the line on the ground follows the map."""
     lengths = _measure_segments(points, line_of_vertex)
-    if source.crs.isGeographic():  # over the antimeridian, the map's line is the wrong one
-        lengths *= np.abs(np.diff(xy[:, 0])) < 180
-    missing = np.append(lengths // STRAIGHT, 0).astype(np.intp)
+    if source.crs.isGeographic():
+        # Vertices added to a segment across the antimeridian would lead the long way round.
+        lengths *= ~find_crossings(xy)
+    missing = np.append(lengths // LONGEST_SEGMENT, 0).astype(np.intp)
     check_size(source, int(missing.sum()))
     return missing
 
 
 def _measure_segments(points: Floats, line_of_vertex: Ints) -> Floats:
-    """The length from each vertex to the next, or 0 if that is on another line."""
+    """Measure the length from each vertex to the next, or 0 if that is on another line."""
     return np.sqrt(squared_lengths(np.diff(points, axis=0))) * (np.diff(line_of_vertex) == 0)
 
 
 def _measure_ferries(lines: UsableLines, points: Floats, line_of_vertex: Ints) -> Floats:
-    """For each line of a ferry, the length of its whole feature, to which a duration refers."""
+    """Give each line of a ferry the length of its whole feature, to which its duration refers."""
     ferry, lengths = lines.ways[:, Way._fields.index("ferry")] > 0, np.zeros(len(lines.ids))
-    own = ferry[line_of_vertex]
-    spans = _measure_segments(points[own], line_of_vertex[own])
-    by_line = sums_by(line_of_vertex[own][1:], spans, len(ferry))
+    on_ferry = ferry[line_of_vertex]
+    spans = _measure_segments(points[on_ferry], line_of_vertex[on_ferry])
+    by_line = sums_by(line_of_vertex[on_ferry][1:], spans, len(ferry))
     features = np.unique(lines.ids[ferry], return_inverse=True)[1]
     lengths[ferry] = sums_by(features, by_line[ferry])[features]
     return lengths
@@ -186,7 +194,7 @@ def _measure_ferries(lines: UsableLines, points: Floats, line_of_vertex: Ints) -
 def _price_ways(
     lines: UsableLines, ferry_lengths: Floats, wanted: RoadsInput, frame: Frame
 ) -> Ways:
-    """The ways in the run's unit: minutes for the fastest route, and length for the shortest."""
+    """Convert speeds to costs: minutes for the fastest route, or length for the shortest."""
     speeds, (delay, access_only, ferry, duration) = lines.ways.T[:3], lines.ways.T[3:]
     is_ferry, paces = ferry > 0, np.ones_like(speeds)
     if wanted.fastest:
@@ -200,5 +208,5 @@ def _price_ways(
 
 
 def _to_pace(speed: Speed, frame: Frame) -> Speed:
-    """From km/h to minutes for a unit of length."""
+    """Convert km/h to minutes per unit of length."""
     return 60 / (1000 * frame.metre * speed)

@@ -1,4 +1,4 @@
-"""Telling which source a road layer comes from, and what that source cannot tell."""
+"""Recognizing which provider's schema a road layer has, and what information it lacks."""
 
 from __future__ import annotations
 
@@ -10,19 +10,21 @@ from typing import Callable
 from ....i18n import tr
 from . import geofabrik, osm, osmnx, overture
 from .access import is_known_class
-from .fields import OTHER_TAGS
 from .osm import Section, Tags
+from .tag_fields import OTHER_TAGS
 
-# Every field that some source has. `other_tags` may hold any of them.
+# These are the fields of all schemas. `other_tags` may hold any of them.
 FIELDS = tuple(dict.fromkeys((*osm.WAY_KEYS, *geofabrik.FIELDS, *overture.FIELDS)))
 
 
 @dataclass(frozen=True)
 class Schema:
-    """The fields of one source."""
+    """The way in which one provider of roads names and fills its fields."""
 
-    title: Callable[[], str]  # as it stands in a sentence
-    translate: Callable[[Tags], list[Section]]  # from a line's fields to OpenStreetMap's tags
+    title: Callable[[], str]  # It returns the name to use within a sentence.
+    translate: Callable[
+        [Tags], list[Section]
+    ]  # It turns a line's fields into OpenStreetMap's tags.
 
 
 OSM = Schema(lambda: tr("OpenStreetMap roads"), osm.translate)
@@ -35,16 +37,16 @@ PLAIN = Schema(
 
 
 def recognize_schema(names: Collection[str], lines: list[tuple[Tags, int]]) -> Schema:
-    """From the `names` of the layer's fields, and their distinct values with a count of lines.
+    """Recognize a schema from the fields' names, and each distinct set of values with its count.
 
     Another layer's `highway` or `class` may hold anything, so most values must be classes of way.
     """
     has_lists = any(osmnx.is_list(value) for fields, _ in lines for value in fields.values())
     likely = {
-        OVERTURE: "class" in names and any(mark in names for mark in overture.MARKS),
+        OVERTURE: "class" in names and any(mark in names for mark in overture.MARKER_FIELDS),
         GEOFABRIK: "fclass" in names,
         OSMNX: (has_lists and OTHER_TAGS not in names)
-        or all(mark in names for mark in osmnx.MARKS),
+        or all(mark in names for mark in osmnx.MARKER_FIELDS),
         OSM: True,
     }
     for schema in filter(likely.get, likely):
@@ -57,8 +59,8 @@ def recognize_schema(names: Collection[str], lines: list[tuple[Tags, int]]) -> S
     return PLAIN
 
 
-def list_unknowns(schema: Schema, keys: Collection[str], *, has_obstacles: bool) -> list[str]:
-    """What bears on routes, but is not in a layer with these `keys`."""
+def list_missing_topics(schema: Schema, keys: Collection[str], *, has_obstacles: bool) -> list[str]:
+    """List what bears on routes, but is not recorded in a layer with these `keys`."""
     if schema is PLAIN:
         return []
     topics = {
@@ -68,11 +70,11 @@ def list_unknowns(schema: Schema, keys: Collection[str], *, has_obstacles: bool)
         tr("surfaces"): ("surface", "road_surface"),
         tr("ferries"): ("route", "subtype"),
     }
-    unknowns = [
+    missing = [
         topic
-        for topic, telling in topics.items()
-        if not any(key in keys for key in (*telling, OTHER_TAGS))
+        for topic, topic_keys in topics.items()
+        if not any(key in keys for key in (*topic_keys, OTHER_TAGS))
     ]
     if schema is OSMNX:
-        unknowns.append(tr("how far steps, bridges and tunnels reach"))
-    return unknowns if has_obstacles else [*unknowns, tr("gates and bollards")]
+        missing.append(tr("how far steps, bridges and tunnels reach"))
+    return missing if has_obstacles else [*missing, tr("gates and bollards")]

@@ -11,9 +11,9 @@ from . import osm
 from .osm import Tags
 
 # Each row is for driving, walking and cycling, in the order of `Mode`.
-PLAIN_SPEEDS = (50, 5, 15)  # on lines without a class
-GRANTED_SPEEDS = (15, 5, 15)  # on a class that only an access tag opens to the mode
-CLASS_SPEEDS = {  # 0 where the class is not meant for the mode
+PLAIN_SPEEDS = (50, 5, 15)  # These hold on lines without a class.
+GRANTED_SPEEDS = (15, 5, 15)  # These hold where only an access tag opens the class to the mode.
+CLASS_SPEEDS = {  # A speed is 0 where the class is not meant for the mode.
     "motorway": (90, 0, 0),
     "motorway_link": (45, 0, 0),
     "trunk": (85, 5, 15),
@@ -43,7 +43,7 @@ CLASS_SPEEDS = {  # 0 where the class is not meant for the mode
     "busway": (0, 0, 0),
     osm.FERRY: (15, 15, 15),
 }
-# The most that a car and a bicycle do on a poor `surface`, `smoothness` or `tracktype`.
+# These are the top speeds of a car and a bicycle on a poor `surface`, `smoothness` or `tracktype`.
 SURFACE_LIMITS = {
     **dict.fromkeys(("compacted", "fine_gravel", "intermediate"), (80, 10)),
     **dict.fromkeys(("paving_stones", "bricks", "metal", "grade1"), (60, 10)),
@@ -56,20 +56,20 @@ SURFACE_LIMITS = {
     **dict.fromkeys(("mud", "horrible"), (10, 3)),
     "very_horrible": (5, 3),
 }
-SHARE_OF_LIMIT = 0.8  # bends, slopes and other vehicles keep a car below the speed limit
-LEG_SPEED = 20  # at most, between a point and its road: a drive, a yard or a car park
-# Lost at a junction with a faster road. OSRM adds about as much for a turn at a right angle.
+SHARE_OF_LIMIT = 0.8  # Bends, slopes and other vehicles keep a car below the speed limit.
+LEG_SPEED = 20  # This is the top speed between a point and its road, as on a driveway.
+# A car loses this at a junction with a faster road. OSRM adds about as much for a right-angle turn.
 GIVE_WAY_MINUTES = 4 / 60
 FERRY_WAIT_MINUTES = 10
 
 
 def get_limit(tags: Tags, heading: str) -> str:
-    """The `maxspeed` for travel "forward" or "backward"."""
+    """Return the `maxspeed` for travel "forward" or "backward"."""
     return tags[f"maxspeed:{heading}"] or tags["maxspeed"]
 
 
 def estimate_speed(tags: Tags, mode: Mode, limit: float) -> float:
-    """The speed on a way that the mode may use. `limit` is 0 if none is known."""
+    """Estimate the speed on a way that the mode may use. `limit` is 0 if none is known."""
     name = osm.get_class(tags)
     speed = SHARE_OF_LIMIT * limit or CLASS_SPEEDS[name][mode] or GRANTED_SPEEDS[mode]
     if mode is Mode.WALKING or name == osm.FERRY:

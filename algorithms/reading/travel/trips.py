@@ -1,4 +1,4 @@
-"""The problem with its kind of travel: straight lines, roads or a matrix."""
+"""Building the core's problem for each kind of travel: straight lines, roads or a matrix."""
 
 from __future__ import annotations
 
@@ -25,14 +25,14 @@ from ..demand import DemandLayer
 from ..frame import Frame
 from ..layers.sources import Source
 from ..sites import SiteLayer
-from ..spreading import spread_of
+from ..spreading import sample_demand
 from .barriers import read_open_ground
 from .matrix import read_matrix
 from .roads import read_roads
 
 
-class Measured(NamedTuple):
-    """A problem, and what its trips are."""
+class TravelProblem(NamedTuple):
+    """A problem, with the unit of its trips and a sentence that says how they are measured."""
 
     problem: Problem
     unit: Unit
@@ -41,23 +41,25 @@ class Measured(NamedTuple):
 
 @dataclass(frozen=True)
 class Ends:
-    """What trips run between."""
+    """The demand and the sites, from which each method builds a problem for one kind of travel."""
 
     frame: Frame
     demand: DemandLayer
     sites: Sequence[SiteLayer]
-    centroids: Problem  # each feature at one point, in straight lines
-    spreading: bool  # whether there are shapes to spread demand over
+    centroids: Problem  # The problem with each feature at one point, and straight trips.
+    spreading: bool  # Whether to spread demand over polygons, lines and multipoints.
 
-    def in_straight_lines(self, feedback: QgsProcessingFeedback, progress: Progress) -> Measured:
-        """On the plane or along the ground."""
+    def in_straight_lines(
+        self, feedback: QgsProcessingFeedback, progress: Progress
+    ) -> TravelProblem:
+        """Build the problem with trips that are straight, on the plane or on the ellipsoid."""
         problem = centroids = self.centroids
         if self.spreading and (
-            spread := spread_of(self.demand, self.frame, centroids, feedback, progress)
+            spread := sample_demand(self.demand, self.frame, centroids, feedback, progress)
         ):
-            terms = spread.samples, centroids.sites, centroids.demand.objective
-            problem = replace(straight_problem(*terms, progress.at(1)), spread=spread)
-        return Measured(problem, self.frame.unit, tr("Trips are straight lines."))
+            arguments = spread.samples, centroids.sites, centroids.demand.objective
+            problem = replace(straight_problem(*arguments, progress), spread=spread)
+        return TravelProblem(problem, self.frame.unit, tr("Trips are straight lines."))
 
     def by_road(
         self,
@@ -65,22 +67,23 @@ class Ends:
         wanted: RoadsInput,
         feedback: QgsProcessingFeedback,
         progress: Progress,
-    ) -> Measured:
-        """Along the lines of a layer, as far as the barriers leave them open."""
+    ) -> TravelProblem:
+        """Build the problem with trips along the roads that the barriers leave open."""
         layer, centroids, spread = sources[wanted.parameter], self.centroids, None
         barriers = sources[wanted.barriers.parameter] if wanted.barriers else None
         open_ground = None
         if barriers is not None:
-            open_ground = read_open_ground(barriers, self.frame, self.demand.xy, progress.at(0))
-        roads = read_roads(layer, wanted, self.frame, open_ground, feedback, progress.part(0, 0.6))
-        with self._refusing_far_points(layer.name, wanted):
+            open_ground = read_open_ground(barriers, self.frame, self.demand.xy, progress)
+        roads = read_roads(layer, wanted, self.frame, open_ground, feedback, progress)
+        with self._refuse_far_points(layer.name, wanted):
             if self.spreading:
-                reach = Reach(*find_reach(roads, centroids.sites, progress.at(0.6)))
-                stretch = progress.part(0.6, 0.7)
-                spread = spread_of(self.demand, self.frame, centroids, feedback, stretch, reach)
+                reach = Reach(*find_reach(roads, centroids.sites, progress))
+                spread = sample_demand(
+                    self.demand, self.frame, centroids, feedback, progress, reach
+                )
             given = spread.samples if spread else centroids.given
-            terms = given, centroids.sites, centroids.demand.objective
-            problem = replace(road_problem(*terms, roads, progress.part(0.7, 1)), spread=spread)
+            arguments = given, centroids.sites, centroids.demand.objective
+            problem = replace(road_problem(*arguments, roads, progress), spread=spread)
         if barriers is not None and isinstance(network := problem.travel, Network):
             # Ferries that are left out are closed too, but not by a barrier.
             closed = network.graph.closed & (wanted.ferries | ~network.graph.ferry)
@@ -89,7 +92,7 @@ class Ends:
             tell_of_barriers(feedback, barriers.name, int(closed.sum()), names)
         unit = Unit(MINUTES, decimals=4) if wanted.fastest else self.frame.unit
         note = describe_trips(layer.name, wanted, barriers.name if barriers else None)
-        return Measured(problem, unit, note)
+        return TravelProblem(problem, unit, note)
 
     def by_matrix(
         self,
@@ -97,23 +100,21 @@ class Ends:
         wanted: MatrixInput,
         feedback: QgsProcessingFeedback,
         progress: Progress,
-    ) -> Measured:
-        """As a table says."""
-        matrix = read_matrix(
-            layer, wanted, self.demand, self.sites, feedback, progress.part(0, 0.9)
-        )
-        terms = self.centroids.given, self.centroids.sites, self.centroids.demand.objective
+    ) -> TravelProblem:
+        """Build the problem with the trip costs that a table lists."""
+        matrix = read_matrix(layer, wanted, self.demand, self.sites, feedback, progress)
+        arguments = self.centroids.given, self.centroids.sites, self.centroids.demand.objective
         note = tr(
             "Trips cost what field “{field}” of “{layer}” says.",
             field=wanted.cost_field,
             layer=layer.name,
         )
-        return Measured(prepare(*terms, matrix, progress.part(0.9, 1)), Unit(MATRIX), note)
+        return TravelProblem(prepare(*arguments, matrix, progress), Unit(MATRIX), note)
 
     @contextmanager
-    def _refusing_far_points(self, roads: str, wanted: RoadsInput) -> Iterator[None]:
-        """Explain why points cannot join the roads."""
-        terms = {"roads": roads, "distance": amount(wanted.point_tolerance)}
+    def _refuse_far_points(self, roads: str, wanted: RoadsInput) -> Iterator[None]:
+        """Turn the core's errors about points that are far from every road into messages."""
+        arguments = {"roads": roads, "distance": amount(wanted.point_tolerance)}
         try:
             yield
         except Unreachable:
@@ -122,7 +123,7 @@ class Ends:
                 "“{roads}”. Check that the roads are of the same area, and both layers' CRS. If "
                 "people do live that far from a road, raise “Farthest from a road”.",
                 layer=self.demand.source.name,
-                **terms,
+                **arguments,
             )
         except OffRoad as error:
             message = tr(
@@ -130,14 +131,14 @@ class Ends:
                 "“{roads}”: {names}. Move them or filter them out, or raise “Farthest from a "
                 "road”.",
                 names=listed(self._name_sites(error.sites)),
-                **terms,
+                **arguments,
             )
         else:
             return
         raise QgsProcessingException(message)
 
     def _name_sites(self, rows: Sequence[int]) -> list[str]:
-        """Some of the core's sites, each with its layer."""
+        """Describe the core's sites at these indexes, each by its name and its layer."""
         every = [
             (name or identity, layer.layer_name)
             for layer in self.sites

@@ -1,4 +1,4 @@
-"""From a line's attributes to how it is travelled, by its tags and the user's own fields."""
+"""Deciding in which directions and how fast a line is travelled, by its tags and named fields."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ from ....i18n import tr
 from ...questions import Mode, RoadsInput
 from . import access, geofabrik, osm, overture, speeds
 from .access import Access
-from .drawn import Attributes
 from .osm import Tags
+from .road_lines import Attributes
 from .schemas import GEOFABRIK, OVERTURE, PLAIN, Schema
 
 DIRECTION_WORDS = access.ONE_WAY | {
@@ -25,15 +25,15 @@ DIRECTION_WORDS = access.ONE_WAY | {
 
 
 class Way(NamedTuple):
-    """Speeds in km/h, which are 0 where a line may not be used that way, or not be joined."""
+    """How a mode of travel uses a section of road. Speeds are in km/h, and 0 means no access."""
 
     forward: float = 0
     backward: float = 0
-    leg: float = 0
-    delay: float = 0  # minutes for giving way at a junction, or waiting for a ferry
-    access_only: bool = False
+    leg: float = 0  # The speed between the road and a point beside it.
+    delay: float = 0  # The minutes lost in giving way at a junction, or in waiting for a ferry.
+    access_only: bool = False  # Whether it is closed to through traffic.
     ferry: bool = False
-    duration: float = 0  # the minutes that a ferry takes, in place of its speed; 0 if unknown
+    duration: float = 0  # The minutes that a ferry takes, which override its speed unless 0.
 
     @property
     def is_usable(self) -> bool:
@@ -56,16 +56,16 @@ class Tally:
 
 
 @dataclass
-class Rules:
-    """Turns attributes into ways, and keeps a tally."""
+class WayRules:
+    """Turns the attributes of lines into ways, and counts the lines of each kind."""
 
     wanted: RoadsInput
     schema: Schema
     tally: Tally = field(default_factory=Tally)
 
     def find_ways(self, attributes: Attributes, count: int) -> list[tuple[float, Way]]:
-        """The sections of `count` lines with these attributes: where each ends, and its way."""
-        fields, odd = attributes.tags, Tally()  # `odd` collects this line's unusable values
+        """Return where each section ends and its way, for `count` lines with these attributes."""
+        fields, odd = attributes.tags, Tally()  # `odd` collects the unreadable values.
         sections = self.schema.translate(fields)
         ways = [
             _merge([self._find_way(attributes, tags, odd) for tags in section.ways])
@@ -79,7 +79,7 @@ class Rules:
             tally.access_only += count * any(way.access_only for way in usable)
             tally.ferries += count * any(way.ferry for way in usable)
             unreadable = self.schema is OVERTURE and overture.has_unreadable_rules(fields)
-            tally.cut_short += count * (attributes.is_cut or unreadable)
+            tally.cut_short += count * (attributes.is_truncated or unreadable)
         # However many sections a line has, it is counted once.
         tally.odd_directions.update(dict.fromkeys(list(odd.odd_directions)[:1], count))
         tally.odd_speeds.update(dict.fromkeys(list(odd.odd_speeds)[:1], count))
@@ -131,7 +131,7 @@ class Rules:
     def _find_speed(
         self, attributes: Attributes, tags: Tags, heading: str, odd: Tally
     ) -> tuple[float, bool]:
-        """The speed, and whether it is estimated from tags. The user's own is taken as it is."""
+        """Return the speed, and whether it is estimated rather than given by the user."""
         wanted, is_ferry, limit = self.wanted, osm.get_class(tags) == osm.FERRY, 0.0
         if wanted.speed_field:
             if 0 < (own := osm.parse_speed(attributes.speed)) < math.inf:
@@ -151,9 +151,10 @@ class Rules:
 def refuse_ambiguous_letters(
     lines: Sequence[Attributes], wanted: RoadsInput, schema: Schema, layer: str
 ) -> None:
-    """T and F are true and false to most programs, but Geofabrik's F marks a one-way street.
+    """Refuse directions T and F, unless the layer shows what they mean.
 
-    They are Geofabrik's beside its third letter B, or beside OpenStreetMap's own values.
+    They are true and false to most programs, but Geofabrik's F marks a one-way street. They are
+    read as Geofabrik's if its third letter B occurs too, or OpenStreetMap's own values do.
     """
     if schema is GEOFABRIK or any(wanted.direction_values):
         return
@@ -175,7 +176,7 @@ def refuse_ambiguous_letters(
 
 
 def _merge(ways: Sequence[Way]) -> Way:
-    """One way for several in a row, taken to be equally long. A route must use them all."""
+    """Merge consecutive ways, taken to be equally long, into one. A route must use them all."""
     if len(ways) == 1:
         return ways[0]
     forward, backward, leg, delay, access_only, ferry, duration = zip(*ways)

@@ -12,8 +12,8 @@ from qgis.PyQt.QtCore import QVariant
 from ..layers.values import as_text
 from .osm import Tags
 
-OTHER_TAGS = "other_tags"  # GDAL keeps most tags of a .pbf in this one field
-SHAPEFILE_NAME, SHAPEFILE_TEXT = 10, 254  # the most characters in a field's name and its value
+OTHER_TAGS = "other_tags"  # GDAL keeps most tags of a .pbf in this one field.
+SHAPEFILE_NAME, SHAPEFILE_TEXT = 10, 254  # A Shapefile cuts longer names and values short.
 
 
 class TagReader:
@@ -30,10 +30,10 @@ class TagReader:
                 if name in names and names.index(name) not in self.columns.values():
                     self.columns.setdefault(key, names.index(name))
         other = self.columns.get(OTHER_TAGS)
-        self._is_narrow = other is not None and fields.at(other).length() == SHAPEFILE_TEXT
+        self._is_shapefile = other is not None and fields.at(other).length() == SHAPEFILE_TEXT
 
     def read(self, texts: Sequence[str]) -> tuple[Tags, bool]:
-        """The tags in the texts of the `columns`, and whether `other_tags` was cut short.
+        """Return the tags in the texts of the `columns`, and whether `other_tags` was cut short.
 
         A key that has a field of its own is always there, though it may be empty.
         """
@@ -43,13 +43,13 @@ class TagReader:
         others = json.loads(packed) if is_json else QgsHstoreUtils.parse(packed)
         tags = {key: as_text(value) for key, value in others.items() if key in self._keys}
         tags |= {key: text for key, text in own.items() if text or key not in tags}
-        is_full = self._is_narrow and len(packed.encode()) >= SHAPEFILE_TEXT
-        is_cut = is_full or not (is_json or packed.endswith('"') or not packed)
-        return Tags((key, text.strip().lower()) for key, text in sorted(tags.items())), is_cut
+        is_full = self._is_shapefile and len(packed.encode()) >= SHAPEFILE_TEXT
+        is_truncated = is_full or not (is_json or packed.endswith('"') or not packed)
+        return Tags((key, text.strip().lower()) for key, text in sorted(tags.items())), is_truncated
 
 
 def to_texts(attributes: list[Any], columns: Sequence[int]) -> tuple[str, ...]:
-    """Some of a feature's attributes. Lists and maps become JSON."""
+    """Convert some of a feature's attributes to text. Lists and maps become JSON."""
     return tuple([_to_text(attributes[column]) for column in columns])
 
 

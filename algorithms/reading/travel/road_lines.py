@@ -1,0 +1,141 @@
+"""Reading the lines of a road layer, each with the attributes that bear on travel.
+
+A line's *shape* is the bytes of its vertices' x and y, which are cheap to keep and to join.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from qgis.core import QgsFields, QgsGeometry, QgsProcessingException, QgsWkbTypes
+
+from ....core.arrays import Floats
+from ....core.geometry.sampling import LINE
+from ....core.progress import Progress
+from ....i18n import tr
+from ...questions import RoadsInput
+from ...wording import amount
+from ..geometries import WKB_HEADER, extract_parts
+from ..layers.sources import Source
+from .osm import Tags
+from .schemas import FIELDS
+from .tag_fields import TagReader, to_texts
+
+VERTEX_BYTES = 16
+# A cut snaps to a vertex within this share of the line's length. Lengths are measured on a sphere
+# here, so without it a cut that is meant for a junction could close the road just past it.
+CUT_TOLERANCE = 0.005
+
+
+class Attributes(NamedTuple):
+    """The values of a line that bear on travel. Many lines have equal ones."""
+
+    fields: tuple[tuple[str, str], ...]
+    is_truncated: bool  # Whether the file's format has cut some tags off.
+    direction: str  # The value of the direction field that the user named.
+    speed: str  # The value of the speed field that the user named.
+
+    @property
+    def tags(self) -> Tags:
+        """The fields as a dictionary."""
+        return Tags(self.fields)
+
+
+@dataclass
+class RoadLines:
+    """The shape, the feature id and the attributes of each line."""
+
+    shapes: list[bytes] = field(default_factory=list)
+    ids: list[int] = field(default_factory=list)
+    attributes: list[Attributes] = field(default_factory=list)
+
+    def add(self, shape: bytes, feature_id: int, attributes: Attributes) -> None:
+        """Append a line."""
+        self.shapes.append(shape)
+        self.ids.append(feature_id)
+        self.attributes.append(attributes)
+
+
+class AttributeReader:
+    """Reads the attributes of features with these fields."""
+
+    def __init__(
+        self, fields: QgsFields, user_columns: Sequence[int | None] = (None, None)
+    ) -> None:
+        """`user_columns` are those of the user's direction field and speed field."""
+        self.tags = TagReader(fields, FIELDS)
+        self._user_columns = user_columns
+        self.columns = [*self.tags.columns.values(), *(c for c in user_columns if c is not None)]
+        self._distinct: dict[Attributes, Attributes] = {}
+        self._parse = lru_cache(maxsize=4096)(self._parse_texts)
+
+    def read(self, values: list[Any]) -> Attributes:
+        """Read the attributes from all of a feature's values. Equal attributes share one object."""
+        return self._parse(to_texts(values, self.columns))
+
+    def _parse_texts(self, texts: tuple[str, ...]) -> Attributes:
+        tags, is_truncated = self.tags.read(texts)
+        by_column = dict(zip(self.columns, texts))
+        direction, speed = (
+            "" if each is None else by_column[each].strip() for each in self._user_columns
+        )
+        found = Attributes(tuple(tags.items()), is_truncated, direction, speed.lower())
+        return self._distinct.setdefault(found, found)
+
+
+def read_lines(source: Source, wanted: RoadsInput, progress: Progress) -> RoadLines:
+    """Read every line of the layer, whether or not the mode of travel may use it."""
+    user_columns = source.column(wanted.direction_field), source.column(wanted.speed_field)
+    reader, lines, segments = AttributeReader(source.fields, user_columns), RoadLines(), 0
+    for batch in source.batches(reader.columns, progress):
+        for feature in batch:
+            attributes = reader.read(feature.attributes())
+            for shape in list_lines(feature.geometry()):
+                lines.add(shape, feature.id(), attributes)
+                segments += len(shape) // VERTEX_BYTES - 1
+        check_size(source, segments)
+    return lines
+
+
+def list_lines(geometry: QgsGeometry) -> Iterator[bytes]:
+    """Yield the shape of each line in a geometry, with curves replaced by segments."""
+    is_simple = geometry.wkbType() == QgsWkbTypes.Type.LineString
+    for line in (geometry,) if is_simple else extract_parts(geometry, LINE):
+        if shape := line.asWkb().data()[WKB_HEADER.size :]:
+            yield shape
+
+
+def to_vertices(shapes: Iterable[bytes]) -> Floats:
+    """Return the (v, 2) vertices of some shapes, one line after the other."""
+    return np.frombuffer(b"".join(shapes)).reshape(-1, 2)
+
+
+def cut_line(shape: bytes, ends: Sequence[float], *, in_degrees: bool) -> Iterator[bytes]:
+    """Yield the parts of a line that end at these fractions of its length on the ground."""
+    xy = to_vertices([shape])
+    scale = (np.cos(np.radians(xy[0, 1])), 1) if in_degrees else (1, 1)
+    along = np.append(0, np.cumsum(np.hypot(*(np.diff(xy, axis=0) * scale).T)))
+    cuts = np.array([0, *ends]) * along[-1]
+    nearest = along[np.abs(along - cuts[:, None]).argmin(axis=1)]
+    cuts = np.where(np.abs(nearest - cuts) <= CUT_TOLERANCE * along[-1], nearest, cuts)
+    points = np.column_stack([np.interp(cuts, along, column) for column in xy.T])
+    for part in range(len(ends)):
+        inner = xy[(cuts[part] < along) & (along < cuts[part + 1])]
+        yield np.vstack([points[part], inner, points[part + 1]]).tobytes()
+
+
+def check_size(source: Source, segments: int) -> None:
+    """Refuse a road layer that has more segments than the limit."""
+    if segments > source.most:
+        raise QgsProcessingException(
+            tr(
+                "Layer “{layer}” has more than {most} segments, which is the limit. Cut it to the "
+                "study area with “Extract/clip by extent”, or filter out the smallest ways.",
+                layer=source.name,
+                most=amount(source.most),
+            )
+        )
