@@ -203,21 +203,21 @@ def _has_extent(types: set[Any]) -> bool:
     return any(QgsWkbTypes.flatType(each) not in bare for each in types)
 
 
-def _find_common_type(shapes: set[Any], declared: Any) -> Any:
+def _find_common_type(types: set[Any], declared: Any) -> Any:
     """Find a WKB type that holds all these. QGIS types a GeoJSON or KML by its first feature."""
-    shapes = shapes - {QgsWkbTypes.Type.Unknown}  # A missing geometry has this type.
-    if shapes <= {declared}:
+    types = types - {QgsWkbTypes.Type.Unknown}  # A missing geometry has this type.
+    if types <= {declared}:
         return declared
-    if len({QgsWkbTypes.geometryType(shape) for shape in shapes}) > 1:
+    if len(set(map(QgsWkbTypes.geometryType, types))) > 1:
         return QgsWkbTypes.Type.Unknown
-    common = QgsWkbTypes.flatType(next(iter(shapes)))
+    common = QgsWkbTypes.flatType(next(iter(types)))
     for has, add in (
         (QgsWkbTypes.isCurvedType, QgsWkbTypes.curveType),
         (QgsWkbTypes.isMultiType, QgsWkbTypes.multiType),
         (QgsWkbTypes.hasZ, QgsWkbTypes.addZ),
         (QgsWkbTypes.hasM, QgsWkbTypes.addM),
     ):
-        if any(map(has, shapes)):
+        if any(map(has, types)):
             common = add(common)
     return common
 

@@ -1,6 +1,6 @@
 """The study area: the polygon around the demand that service areas divide among the centers.
 
-It has flat coordinates of its own, in which GEOS builds the areas. They are the layer's for planar
+It is in the run's working CRS, in which GEOS builds the areas: the layer's CRS for planar
 distances, and unwrapped longitude and latitude for distances on the ellipsoid.
 """
 
@@ -33,10 +33,6 @@ class PlanarStudyArea:
 
     polygon: QgsGeometry
 
-    def to_space(self, xy: Floats) -> Floats:
-        """Convert the study area's coordinates to the core's points."""
-        return xy
-
     def snap(self, points: Floats, progress: Progress) -> Floats:
         """Snap the core's points to a grid, since rounding ruins borders between closer points."""
         box = self.polygon.boundingBox()
@@ -64,10 +60,6 @@ class GeographicStudyArea:
     polygon: QgsGeometry
     frame: Frame
     step: float  # Borders get a vertex every this many degrees, so that they can curve.
-
-    def to_space(self, xy: Floats) -> Floats:
-        """Convert the study area's coordinates to the core's points."""
-        return GROUND.from_degrees(xy)
 
     def snap(self, points: Floats, progress: Progress) -> Floats:
         """Snap the core's points to about 2 m, since rounding ruins borders between closer ones."""

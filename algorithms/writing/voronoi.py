@@ -47,7 +47,8 @@ def build_voronoi_areas(
             faces.append(face)
             inner_xy.append([*point.asPoint()])
 
-    parts, inner_points = defaultdict(list), study_area.to_space(np.array(inner_xy))
+    parts = defaultdict(list)
+    inner_points = study.frame.to_space(np.array(inner_xy), study.frame.working_crs)
     for face, generator in zip(faces, nearest(inner_points, generators)[0]):
         for center in centers_of[owners[generator]]:
             parts[center].append(face)

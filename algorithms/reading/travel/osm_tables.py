@@ -70,9 +70,9 @@ def _select(dataset: gdal.Dataset, sql: str, progress: Progress) -> Features:
     try:
         for feature in result:
             progress()
-            if (shape := feature.GetGeometryRef()) is not None and not shape.IsEmpty():
+            if (geometry := feature.GetGeometryRef()) is not None and not geometry.IsEmpty():
                 values = [feature.GetField(column) for column in range(feature.GetFieldCount())]
-                yield feature.GetFID(), values, parsed(bytes(shape.ExportToIsoWkb()))
+                yield feature.GetFID(), values, parsed(bytes(geometry.ExportToIsoWkb()))
     finally:
         dataset.ReleaseResultSet(result)
 
@@ -92,14 +92,14 @@ def _add_areas(lines: RoadLines, fields: QgsFields, areas: Features) -> None:
     """Add the outlines of the squares and piers that the lines lead to, for routes to follow."""
     reader = AttributeReader(fields)
     outlines = [
-        (shape, area_id, reader.read(values))
+        (blob, area_id, reader.read(values))
         for area_id, values, area in areas
-        for shape in list_lines(QgsGeometry(area.constGet().boundary()))
+        for blob in list_lines(QgsGeometry(area.constGet().boundary()))
     ]
     # An area that no line touches is of no use, and may lie outside the lines that were selected.
     # Viewing x and y as one complex number lets NumPy look up both at once.
-    corners = to_vertices(shape for shape, _, _ in outlines).view(complex).ravel()
-    shared = set(corners[np.isin(corners, to_vertices(lines.shapes).view(complex))].tolist())
-    for shape, area_id, attributes in outlines:
-        if not shared.isdisjoint(np.frombuffer(shape, complex).tolist()):
-            lines.add(shape, area_id, attributes)
+    corners = to_vertices(blob for blob, _, _ in outlines).view(complex).ravel()
+    shared = set(corners[np.isin(corners, to_vertices(lines.blobs).view(complex))].tolist())
+    for blob, area_id, attributes in outlines:
+        if not shared.isdisjoint(np.frombuffer(blob, complex).tolist()):
+            lines.add(blob, area_id, attributes)

@@ -27,11 +27,6 @@ def translate(fields: Tags) -> list[Section]:
     return [Section(1, [Tags(zip(choices, values)) for values in product(*choices.values())])]
 
 
-def is_list(value: str) -> bool:
-    """Tell whether a field holds several values."""
-    return LIST.fullmatch(value) is not None
-
-
 def _split_list(value: str) -> list[str]:
     if not (match := LIST.fullmatch(value)):
         return [value]

@@ -1,6 +1,6 @@
 """Reading the lines of a road layer, each with the attributes that bear on travel.
 
-A line's *shape* is the bytes of its vertices' x and y, which are cheap to keep and to join.
+Each line's vertices are kept as a blob, the bytes of their x and y, which is cheap to store.
 """
 
 from __future__ import annotations
@@ -47,15 +47,15 @@ class Attributes(NamedTuple):
 
 @dataclass
 class RoadLines:
-    """The shape, the feature id and the attributes of each line."""
+    """The blob, the feature id and the attributes of each line."""
 
-    shapes: list[bytes] = field(default_factory=list)
+    blobs: list[bytes] = field(default_factory=list)
     ids: list[int] = field(default_factory=list)
     attributes: list[Attributes] = field(default_factory=list)
 
-    def add(self, shape: bytes, feature_id: int, attributes: Attributes) -> None:
+    def add(self, blob: bytes, feature_id: int, attributes: Attributes) -> None:
         """Append a line."""
-        self.shapes.append(shape)
+        self.blobs.append(blob)
         self.ids.append(feature_id)
         self.attributes.append(attributes)
 
@@ -94,29 +94,29 @@ def read_lines(source: Source, wanted: RoadsInput, progress: Progress) -> RoadLi
     for batch in source.batches(reader.columns, progress):
         for feature in batch:
             attributes = reader.read(feature.attributes())
-            for shape in list_lines(feature.geometry()):
-                lines.add(shape, feature.id(), attributes)
-                segments += len(shape) // VERTEX_BYTES - 1
+            for blob in list_lines(feature.geometry()):
+                lines.add(blob, feature.id(), attributes)
+                segments += len(blob) // VERTEX_BYTES - 1
         check_size(source, segments)
     return lines
 
 
 def list_lines(geometry: QgsGeometry) -> Iterator[bytes]:
-    """Yield the shape of each line in a geometry, with curves replaced by segments."""
+    """Yield the blob of each line in a geometry, with curves replaced by segments."""
     is_simple = geometry.wkbType() == QgsWkbTypes.Type.LineString
     for line in (geometry,) if is_simple else extract_parts(geometry, LINE):
-        if shape := line.asWkb().data()[WKB_HEADER.size :]:
-            yield shape
+        if blob := line.asWkb().data()[WKB_HEADER.size :]:
+            yield blob
 
 
-def to_vertices(shapes: Iterable[bytes]) -> Floats:
-    """Return the (v, 2) vertices of some shapes, one line after the other."""
-    return np.frombuffer(b"".join(shapes)).reshape(-1, 2)
+def to_vertices(blobs: Iterable[bytes]) -> Floats:
+    """Return the (v, 2) vertices of some blobs, one line after the other."""
+    return np.frombuffer(b"".join(blobs)).reshape(-1, 2)
 
 
-def cut_line(shape: bytes, ends: Sequence[float], *, in_degrees: bool) -> Iterator[bytes]:
+def cut_line(blob: bytes, ends: Sequence[float], *, in_degrees: bool) -> Iterator[bytes]:
     """Yield the parts of a line that end at these fractions of its length on the ground."""
-    xy = to_vertices([shape])
+    xy = to_vertices([blob])
     scale = (np.cos(np.radians(xy[0, 1])), 1) if in_degrees else (1, 1)
     along = np.append(0, np.cumsum(np.hypot(*(np.diff(xy, axis=0) * scale).T)))
     cuts = np.array([0, *ends]) * along[-1]

@@ -125,27 +125,27 @@ def _select_usable(
     lines: RoadLines, rules: WayRules, progress: Progress, *, in_degrees: bool
 ) -> UsableLines:
     """Keep the usable lines. A line whose rules change along it is cut into its sections."""
-    sections, table = {}, list[Way]()
+    sections, distinct_ways = {}, list[Way]()
     for attributes, count in Counter(lines.attributes).items():
         progress()
         ends, ways = zip(*rules.find_ways(attributes, count))
-        sections[attributes] = ends, range(len(table), len(table) + len(ways))
-        table += ways
-    is_usable = [way.is_usable for way in table]
-    shapes, ids, rows = [], [], []
-    for shape, feature_id, attributes in zip(lines.shapes, lines.ids, lines.attributes):
-        ends, section_rows = sections[attributes]
-        parts = cut_line(shape, ends, in_degrees=in_degrees) if len(ends) > 1 else (shape,)
-        for part, row in zip(parts, section_rows):
-            if is_usable[row]:
-                shapes.append(part)
+        sections[attributes] = ends, range(len(distinct_ways), len(distinct_ways) + len(ways))
+        distinct_ways += ways
+    is_usable = [way.is_usable for way in distinct_ways]
+    blobs, ids, way_of_line = [], [], []
+    for blob, feature_id, attributes in zip(lines.blobs, lines.ids, lines.attributes):
+        ends, section_ways = sections[attributes]
+        parts = cut_line(blob, ends, in_degrees=in_degrees) if len(ends) > 1 else (blob,)
+        for part, way in zip(parts, section_ways):
+            if is_usable[way]:
+                blobs.append(part)
                 ids.append(feature_id)
-                rows.append(row)
-    sizes = np.array([len(shape) // VERTEX_BYTES for shape in shapes], np.intp)
+                way_of_line.append(way)
+    sizes = np.array([len(blob) // VERTEX_BYTES for blob in blobs], np.intp)
     line_of_vertex = np.repeat(np.arange(len(sizes)), sizes)
-    values = np.array(table, np.float64).reshape(-1, len(Way._fields))[rows]
+    values = np.array(distinct_ways, np.float64).reshape(-1, len(Way._fields))[way_of_line]
     noded = rules.schema is not PLAIN
-    return UsableLines(to_vertices(shapes), line_of_vertex, np.array(ids, np.int64), values, noded)
+    return UsableLines(to_vertices(blobs), line_of_vertex, np.array(ids, np.int64), values, noded)
 
 
 def _convert_vertices(

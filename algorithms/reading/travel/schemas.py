@@ -41,7 +41,7 @@ def recognize_schema(names: Collection[str], lines: list[tuple[Tags, int]]) -> S
 
     Another layer's `highway` or `class` may hold anything, so most values must be classes of way.
     """
-    has_lists = any(osmnx.is_list(value) for fields, _ in lines for value in fields.values())
+    has_lists = any(osmnx.LIST.fullmatch(text) for fields, _ in lines for text in fields.values())
     likely = {
         OVERTURE: "class" in names and any(mark in names for mark in overture.MARKER_FIELDS),
         GEOFABRIK: "fclass" in names,

@@ -63,11 +63,6 @@ GIVE_WAY_MINUTES = 4 / 60
 FERRY_WAIT_MINUTES = 10
 
 
-def get_limit(tags: Tags, heading: str) -> str:
-    """Return the `maxspeed` for travel "forward" or "backward"."""
-    return tags[f"maxspeed:{heading}"] or tags["maxspeed"]
-
-
 def estimate_speed(tags: Tags, mode: Mode, limit: float) -> float:
     """Estimate the speed on a way that the mode may use. `limit` is 0 if none is known."""
     name = osm.get_class(tags)

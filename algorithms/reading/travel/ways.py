@@ -139,7 +139,7 @@ class WayRules:
             if not is_ferry:
                 odd.odd_speeds[attributes.speed] += 1
         elif wanted.mode is Mode.DRIVING and self.schema is not PLAIN and not is_ferry:
-            text = speeds.get_limit(tags, heading)
+            text = tags[f"maxspeed:{heading}"] or tags["maxspeed"]
             if not 0 < (limit := osm.parse_limit(text)) < math.inf:
                 odd.odd_speeds[text] += 1
                 limit = 0
