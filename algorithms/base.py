@@ -24,7 +24,7 @@ from .parameters.arguments import Arguments
 from .parameters.kinds import optional_if_added
 from .parameters.ranges import find_invalid_value
 from .parameters.standard_dialog import arrange_for_standard_dialog
-from .reading.layers.unreadable import unreadable_input, with_text_files_loaded
+from .reading.layers.loading import explain_unreadable_input, load_text_files
 from .styles.loading import reload_layers
 from .wording import search_terms
 
@@ -118,10 +118,10 @@ class Algorithm(QgsProcessingAlgorithm):
         if complaint := find_invalid_value(self, parameters, context):
             return False, complaint
         arguments = Arguments(self, parameters, context)
-        loaded = with_text_files_loaded(arguments)
+        loaded = load_text_files(arguments)
         acceptable, complaint = super().checkParameterValues(loaded, context)
         if not acceptable:
-            complaint = unreadable_input(arguments) or complaint
+            complaint = explain_unreadable_input(arguments) or complaint
         return acceptable, complaint
 
     def prepareAlgorithm(

@@ -58,7 +58,7 @@ def name_centers(
     on_site = (sites >= 0) & (sites < len(site_names))
     xy = np.empty((len(sites), 2))
     xy[on_site] = np.vstack([layer.xy for layer in study.site_layers])[sites[on_site]]
-    xy[~on_site] = study.frame.to_layer(points[~on_site])
+    xy[~on_site] = study.spatial.to_layer(points[~on_site])
     if np.isnan(xy).any():
         raise QgsProcessingException(
             tr(

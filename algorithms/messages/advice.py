@@ -8,7 +8,7 @@ from ...core.analysis.features import feature_shares
 from ...i18n import tr
 from ..figures import SERVED, format_service_distance
 from ..outcome import Advice, Verdict
-from ..reading.placing import located
+from ..reading.reprojection import describe_features
 from ..reading.study import Study
 from ..wording import amount, new_centers, percent, share_of
 from .summaries import describe_unserved_cost
@@ -129,5 +129,5 @@ def _explain_missed_target(study: Study, advice: Advice) -> str:
         "covers: {count}, namely {features}.",
         share=share_of(best_share, target),
         count=amount(len(rows)),
-        features=located(demand.ids, demand.xy, rows),
+        features=describe_features(demand.ids, demand.xy, rows),
     )

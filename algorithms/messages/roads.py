@@ -16,7 +16,7 @@ from ...core.travel.roads.graph import Graph
 from ...core.travel.roads.network import Network
 from ...i18n import tr
 from ..inputs import Mode, RoadsInput
-from ..reading.travel.ways import Tally
+from ..reading.travel.ways import LineCounts
 from ..wording import amount, listed, percent, quoted, weight
 
 
@@ -45,7 +45,7 @@ def tell_of_layer(
     layer: str,
     wanted: RoadsInput,
     kind: str,
-    tally: Tally,
+    tally: LineCounts,
     unknowns: Sequence[str],
 ) -> None:
     """Say what was recognised in a road layer of some `kind`, and what was not."""

@@ -12,7 +12,7 @@ from ...core.travel.roads.network import Network
 from ...i18n import tr
 from ..naming import list_facility_names
 from ..outcome import Outcome
-from ..reading.placing import located
+from ..reading.reprojection import describe_features
 from ..reading.study import Study
 from ..units import MINUTES
 from ..wording import amount, percent, quoted
@@ -32,7 +32,7 @@ def warn_of_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
                 layer=study.fixed.layer_name,
             )
         )
-    if not study.frame.ground and study.frame.crs.isGeographic():
+    if not study.spatial.ground and study.spatial.crs.isGeographic():
         warn(
             tr(
                 "Layer “{layer}” is in degrees, and planar degrees are not distances. Unless that "
@@ -62,7 +62,7 @@ def warn_of_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
                 "A few features of “{layer}” lie far from the rest and can dominate the result: "
                 "{features}. If they are mistakes, such as failed geocodes, filter them out.",
                 layer=demand.source.name,
-                features=located(demand.ids, demand.xy, rows),
+                features=describe_features(demand.ids, demand.xy, rows),
             )
         )
 
@@ -183,7 +183,7 @@ def _warn_of_cut_off(feedback: QgsProcessingFeedback, study: Study, shares: Floa
             "count": amount(len(rows)),
             "weight": amount(weight),
             "share": percent(weight / demand.weights.sum()),
-            "features": located(demand.ids, demand.xy, rows),
+            "features": describe_features(demand.ids, demand.xy, rows),
         }
 
     if len(rows := np.flatnonzero(shares == 1)):

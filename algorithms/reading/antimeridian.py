@@ -23,7 +23,7 @@ from .polygons import Polygons, build_polygons, clip, dissolve, list_repaired
 INSET = 1e-10
 
 
-def western_edge(crs: Crs, xy: Floats) -> float:
+def find_western_edge(crs: Crs, xy: Floats) -> float:
     """Return `west` for a layer with these positions in its own CRS."""
     if crs.isGeographic():
         return 0 if xy[:, 0].max() > 180 + 1e-6 and xy[:, 0].min() >= 0 else -180

@@ -20,9 +20,9 @@ from ...i18n import tr
 from ..inputs import DemandInput
 from ..wording import amount
 from .layers.amounts import AmountReader
-from .layers.identities import identity
+from .layers.identities import read_id
 from .layers.sources import Source
-from .layers.values import amounts
+from .layers.values import parse_amounts
 from .positions import find_positions, find_types, list_wkbs, measure_geometries
 
 
@@ -43,22 +43,22 @@ class DemandLayer:
     shapes: list[bytes]  # The WKB, which may be blank for a point. A layer of points has none.
     spans: Floats  # The width and height of each of the `shapes`.
 
-    def traits(self) -> Floats:
+    def compute_fingerprints(self) -> Floats:
         """Return a fingerprint of each feature. Features with equal ones get equal results."""
         values = [self.weights] if self.loads is None else [self.weights, self.loads]
         identities = list(compress(self.identities, self.located))
         return self._stack_fingerprints(self.xy, values, self.shapes, self.spans, identities)
 
-    def traits_of(self, features: list[QgsFeature]) -> Floats:
+    def read_fingerprints(self, features: list[QgsFeature]) -> Floats:
         """Return the fingerprints of features that are read again, with NaN for no location."""
         values = [np.nan_to_num(_read_column(features, self.source, each)) for each in self.columns]
         named = features if self.identities else []
-        identities = [identity(feature, self.id_column) for feature in named]
+        identities = [read_id(feature, self.id_column) for feature in named]
         wkbs = list_wkbs(features)
         xy, spans = np.hsplit(measure_geometries(wkbs, self.source.crs), 2)
         return self._stack_fingerprints(xy, values, wkbs, spans, identities)
 
-    def positions_of(self, features: list[QgsFeature]) -> Floats:
+    def read_positions(self, features: list[QgsFeature]) -> Floats:
         """Return the positions of features that are read again, to compare with `xy`."""
         return find_positions(features, self.source.crs)
 
@@ -83,15 +83,15 @@ def read_demand(
     types: set[Any] = set()
     parts, identities, shapes, spans = [], [], [], []
     needed = [*readers] if id_column is None else [*readers, id_column]
-    for batch in source.batches(needed, progress, fleeting=True):
+    for batch in source.batches(needed, progress, reuse_features=True):
         if wanted.id_field is not None:
-            identities += [identity(feature, id_column) for feature in batch]
+            identities += [read_id(feature, id_column) for feature in batch]
         wkbs = list_wkbs(batch)
         types |= find_types(wkbs)
         values = {column: reader.read(batch, column) for column, reader in readers.items()}
         counts = [np.ones(len(batch)) if each is None else values[each] for each in columns]
         extents = measure_geometries(wkbs, source.crs)
-        parts.append((ids_of(batch), extents[:, :2].copy(), *counts))
+        parts.append((get_ids(batch), extents[:, :2].copy(), *counts))
         if _has_extent(types):
             shapes += wkbs
             spans.append(extents[:, 2:])
@@ -141,7 +141,7 @@ def read_demand(
     )
 
 
-def ids_of(features: list[QgsFeature]) -> Ints:
+def get_ids(features: list[QgsFeature]) -> Ints:
     """Return the ids that QGIS gives the features."""
     return np.fromiter(map(QgsFeature.id, features), np.int64)
 
@@ -226,4 +226,4 @@ def _read_column(features: list[QgsFeature], source: Source, column: int | None)
     if column is None:
         return np.ones(len(features))
     values = [feature.attribute(column) for feature in features]
-    return amounts(values, decimal_comma=source.decimal_comma)
+    return parse_amounts(values, decimal_comma=source.decimal_comma)

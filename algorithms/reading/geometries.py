@@ -15,7 +15,7 @@ WKB_HEADER = struct.Struct("<BII")  # The byte order, the type, and a count of v
 WKB_LINE, WKB_MULTI_LINE = 2, 5
 
 
-def parsed(wkb: bytes) -> QgsGeometry:
+def parse_wkb(wkb: bytes) -> QgsGeometry:
     """Return the geometry in some WKB, or a null geometry if there are no bytes."""
     geometry = QgsGeometry()
     if wkb:
@@ -25,7 +25,7 @@ def parsed(wkb: bytes) -> QgsGeometry:
 
 def parse_flat(wkb: bytes) -> QgsGeometry:
     """Return the geometry in some WKB, without curves, Z or M."""
-    geometry = parsed(wkb)  # It owns what `constGet` points to, so it must outlive the call.
+    geometry = parse_wkb(wkb)  # It owns what `constGet` points to, so it must outlive the call.
     return _flatten(geometry.constGet())
 
 
@@ -66,7 +66,7 @@ def get_rings(polygon: QgsAbstractGeometry) -> list[Floats]:
 def build_multiline(parts: Sequence[Floats] | Floats) -> QgsGeometry:
     """Build a MultiLineString from the (v, 2) vertices of each part."""
     lines = [WKB_HEADER.pack(1, WKB_LINE, len(part)) + part.tobytes() for part in parts]
-    return parsed(WKB_HEADER.pack(1, WKB_MULTI_LINE, len(parts)) + b"".join(lines))
+    return parse_wkb(WKB_HEADER.pack(1, WKB_MULTI_LINE, len(parts)) + b"".join(lines))
 
 
 def _flatten(geometry: QgsAbstractGeometry) -> QgsGeometry:

@@ -11,7 +11,7 @@ from qgis.core import QgsCoordinateReferenceSystem, QgsFeature, QgsGeometry, Qgs
 
 from ...core.arrays import Floats
 from .antimeridian import get_world_width, unwrap_geometry, wrap_like
-from .geometries import parsed, repair
+from .geometries import parse_wkb, repair
 
 # A point's WKB begins with these. Reading them with NumPy saves three calls into QGIS per point.
 WKB_START = np.dtype([("byte_order", "u1"), ("type", "u4"), ("xy", "f8", 2)])
@@ -34,14 +34,14 @@ def measure_geometries(wkbs: list[bytes], crs: QgsCoordinateReferenceSystem) -> 
     values = np.zeros((len(wkbs), 4))
     values[:, :2] = starts["xy"]
     for index in np.flatnonzero(starts["type"] % 1000 != WKB_POINT).tolist():
-        values[index] = _measure(parsed(wkbs[index]), world_width)
+        values[index] = _measure(parse_wkb(wkbs[index]), world_width)
     return values
 
 
 def find_types(wkbs: list[bytes]) -> set[Any]:
     """Return the WKB types that occur, with Unknown for a missing geometry."""
     _, firsts = np.unique(_read_starts(wkbs)["type"], return_index=True)
-    return {parsed(wkbs[index]).wkbType() for index in firsts}
+    return {parse_wkb(wkbs[index]).wkbType() for index in firsts}
 
 
 def _read_starts(wkbs: list[bytes]) -> Any:

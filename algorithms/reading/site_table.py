@@ -11,12 +11,17 @@ from ...core.model.sites import Sites, Status
 from ...i18n import tr
 from ..inputs import Inputs, MatrixInput
 from ..wording import quoted
-from .frame import Frame
 from .sites import SiteLayer
+from .spatial import SpatialContext
 
 
 def build_sites(
-    inputs: Inputs, layers: list[SiteLayer], barred: list[Mask], frame: Frame, *, closing: bool
+    inputs: Inputs,
+    layers: list[SiteLayer],
+    barred: list[Mask],
+    spatial: SpatialContext,
+    *,
+    closing: bool,
 ) -> Sites:
     """Build the sites from the three layers, with their capacities and opening costs.
 
@@ -39,7 +44,7 @@ def build_sites(
     capacities, costs = np.full((2, len(proposed.names)), np.nan)
     if candidates.names and proposed.names:
         site, apart = find_nearest(proposed.points, candidates.points)
-        on_site = apart <= frame.space.resolution(candidates.points)
+        on_site = apart <= spatial.space.resolution(candidates.points)
         capacities[on_site] = candidates.capacities[site[on_site]]
         costs[on_site] = candidates.costs[site[on_site]]
     if inputs.candidates is None or not inputs.candidates.cost_field:

@@ -13,13 +13,13 @@ from ...i18n import tr
 from ..inputs import SitesInput
 from ..parameters.ranges import is_blank
 from ..wording import listed, quoted
-from .frame import Frame
 from .layers.amounts import AmountReader
-from .layers.identities import identity
+from .layers.identities import read_id
 from .layers.sources import Source
 from .layers.values import as_text
-from .placing import placed
 from .positions import find_positions
+from .reprojection import convert_positions
+from .spatial import SpatialContext
 
 YES, NO = ("true", "t", "yes", "y", "1", "evet"), ("false", "f", "no", "n", "0", "hayır", "")
 
@@ -41,13 +41,15 @@ class SiteLayer:
     narrowed: bool = False  # Whether a filter, a selection or a limit leaves features out.
 
 
-def no_sites(frame: Frame) -> SiteLayer:
+def build_empty_sites(spatial: SpatialContext) -> SiteLayer:
     """Return the empty layer that stands for one that was left out."""
-    points, none = np.empty((0, 3 if frame.ground else 2)), np.empty(0)
+    points, none = np.empty((0, 3 if spatial.ground else 2)), np.empty(0)
     return SiteLayer(None, [], points, points[:, :2], none, none, none > 0, [], QgsFields(), [])
 
 
-def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progress) -> SiteLayer:
+def read_sites(
+    source: Source, wanted: SitesInput, spatial: SpatialContext, progress: Progress
+) -> SiteLayer:
     """Read every site of a layer. One without a location is refused, never dropped."""
     name_column = source.column(wanted.name_field)
     features = [
@@ -72,8 +74,10 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
     )
     kept = _read_flags(features, source.column(wanted.keep_field), source)
     names = ["" if name_column is None else as_text(each[name_column]) for each in features]
-    points = placed(source, xy, np.array([each.id() for each in features]), frame, progress)
-    if np.isnan(in_demand_crs := frame.transform(xy, source.crs, frame.crs)).any():
+    points = convert_positions(
+        source, xy, np.array([each.id() for each in features]), spatial, progress
+    )
+    if np.isnan(in_demand_crs := spatial.transform(xy, source.crs, spatial.crs)).any():
         raise QgsProcessingException(
             tr(
                 "Some features of layer “{layer}” lie outside what the demand layer's CRS can "
@@ -81,7 +85,7 @@ def read_sites(source: Source, wanted: SitesInput, frame: Frame, progress: Progr
                 layer=source.name,
             )
         )
-    identities = [identity(feature, name_column) for feature in features]
+    identities = [read_id(feature, name_column) for feature in features]
     return SiteLayer(
         source.name,
         names,

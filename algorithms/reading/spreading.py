@@ -14,16 +14,16 @@ from ...i18n import tr
 from ..parameters import ranges
 from ..wording import amount
 from .demand import DemandLayer
-from .frame import Frame
 from .outlines import build_outlines
-from .placing import located, placed
+from .reprojection import convert_positions, describe_features
+from .spatial import SpatialContext
 
 SCALE_STEP = 0.01  # The CRS's scale is measured over this share of a geometry's size.
 
 
-def sample_demand(
+def spread_demand(
     demand: DemandLayer,
-    frame: Frame,
+    spatial: SpatialContext,
     centroids: Problem,
     feedback: QgsProcessingFeedback,
     progress: Progress,
@@ -34,7 +34,7 @@ def sample_demand(
     `centroids` is the problem with each feature at one point. With roads, `reach` says which
     ground is near enough to one to count as inhabited.
     """
-    scales = _measure_scales(demand, frame, centroids.given.points, progress)
+    scales = _measure_scales(demand, spatial, centroids.given.points, progress)
     diameters = np.sqrt(squared_lengths(demand.spans * scales))
     needs = plan_sampling(centroids, diameters, progress)
     if not len(large := needs.features):
@@ -52,9 +52,9 @@ def sample_demand(
         )
 
     def to_space(xy: Floats, owners: Ints) -> Floats:
-        return placed(demand.source, xy, demand.ids[large[owners]], frame, progress)
+        return convert_positions(demand.source, xy, demand.ids[large[owners]], spatial, progress)
 
-    outlines = build_outlines([demand.shapes[index] for index in large], frame.crs, progress)
+    outlines = build_outlines([demand.shapes[index] for index in large], spatial.crs, progress)
     xy, sizes, owners = sample_demand(needs, outlines, scales[large], to_space, reach, progress)
     if reach is not None:
         inhabited = sums_by(owners, sizes, len(large))
@@ -72,21 +72,23 @@ def _report_uninhabited(demand: DemandLayer, rows: Ints, feedback: QgsProcessing
                 "from a road”: {features}.",
                 layer=demand.source.name,
                 count=amount(len(rows)),
-                features=located(demand.ids, demand.xy, rows),
+                features=describe_features(demand.ids, demand.xy, rows),
             )
         )
 
 
 def _measure_scales(
-    demand: DemandLayer, frame: Frame, points: Floats, progress: Progress
+    demand: DemandLayer, spatial: SpatialContext, points: Floats, progress: Progress
 ) -> Floats:
     """Return the (n, 2) lengths of one unit of x and one unit of y at each centroid."""
-    if not frame.ground:
+    if not spatial.ground:
         return np.ones_like(demand.xy)
     steps = SCALE_STEP * demand.spans.max(axis=1, keepdims=True)
     # Stepping toward the origin cannot leave the CRS's valid range.
     inward, lengths = np.where(demand.xy > 0, -steps, steps), []
     for axis in np.eye(2):
-        beside = placed(demand.source, demand.xy + inward * axis, demand.ids, frame, progress)
+        beside = convert_positions(
+            demand.source, demand.xy + inward * axis, demand.ids, spatial, progress
+        )
         lengths.append(np.sqrt(squared_lengths(beside - points)))
     return np.maximum(np.column_stack(lengths) / np.where(steps > 0, steps, 1), 1e-9)

@@ -17,16 +17,16 @@ from ...core.travel.straight import build_straight_problem
 from ...i18n import tr
 from ..inputs import Inputs, MatrixInput, RoadsInput
 from ..units import METRES, Unit
-from .antimeridian import western_edge
-from .areas.layers import barred_sites, read_areas
-from .areas.region import region_of
+from .antimeridian import find_western_edge
+from .areas.layers import find_barred_sites, read_areas
+from .areas.region import build_region
 from .demand import DemandLayer, read_demand
-from .frame import Frame
 from .layers.sources import Source
-from .placing import placed, require_crs
+from .reprojection import convert_positions, require_crs
 from .site_table import build_sites
-from .sites import SiteLayer, no_sites, read_sites
-from .travel.trips import Ends
+from .sites import SiteLayer, build_empty_sites, read_sites
+from .spatial import SpatialContext
+from .travel.trips import ProblemBuilder
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Study:
     """A run's layers as arrays, together with the problem that the core solves."""
 
     inputs: Inputs
-    frame: Frame
+    spatial: SpatialContext
     demand: DemandLayer
     fixed: SiteLayer
     candidates: SiteLayer  # empty where the layer was left out
@@ -66,45 +66,49 @@ def read_study(
     new_count: int = 0,
     closing: bool = False,
 ) -> Study:
-    """Read the layers into one frame, for at most `new_count` new centers and any closures."""
+    """Read the layers into arrays, for at most `new_count` new centers and any closures."""
     travel = inputs.travel
     _check_layers(inputs, sources, feedback)
     source = sources[inputs.demand.parameter]
     demand = read_demand(source, inputs.demand, feedback, progress)
-    frame = Frame(source.crs, source.transforms, inputs.ground, western_edge(source.crs, demand.xy))
-    points = placed(source, demand.xy, demand.ids, frame, progress)
+    spatial = SpatialContext(
+        source.crs, source.transforms, inputs.ground, find_western_edge(source.crs, demand.xy)
+    )
+    points = convert_positions(source, demand.xy, demand.ids, spatial, progress)
     layers = [
-        read_sites(sources[wanted.parameter], wanted, frame, progress)
+        read_sites(sources[wanted.parameter], wanted, spatial, progress)
         if wanted
-        else no_sites(frame)
+        else build_empty_sites(spatial)
         for wanted in (inputs.fixed, inputs.candidates, inputs.proposed)
     ]
-    areas = read_areas(inputs, sources, frame, feedback, progress)
-    region = region_of(areas, frame, demand.xy, progress)
-    barred = barred_sites(areas, layers[1:], frame, feedback)
-    sites = build_sites(inputs, layers, barred, frame, closing=closing)
-    given = Places.of(points, demand.weights, replace(frame.space, region=region))
+    areas = read_areas(inputs, sources, spatial, feedback, progress)
+    region = build_region(areas, spatial, demand.xy, progress)
+    barred = find_barred_sites(areas, layers[1:], spatial, feedback)
+    sites = build_sites(inputs, layers, barred, spatial, closing=closing)
+    given = Places.of(points, demand.weights, replace(spatial.space, region=region))
     centroids = build_straight_problem(given, sites, inputs.aim.objective, progress)
     spreading = inputs.demand.spread and bool(demand.shapes)
-    ends = Ends(frame, demand, layers, centroids.with_new_count(new_count), spreading)
+    ends = ProblemBuilder(spatial, demand, layers, centroids.with_new_count(new_count), spreading)
     if travel is None:
-        problem, unit, note = ends.in_straight_lines(feedback, progress)
+        problem, unit, note = ends.build_straight(feedback, progress)
     elif isinstance(travel, RoadsInput):
-        problem, unit, note = ends.by_road(sources, travel, feedback, progress)
+        problem, unit, note = ends.build_by_road(sources, travel, feedback, progress)
     else:
-        problem, unit, note = ends.by_matrix(sources[travel.parameter], travel, feedback, progress)
+        problem, unit, note = ends.build_by_matrix(
+            sources[travel.parameter], travel, feedback, progress
+        )
     if travel is not None:
         feedback.pushInfo(note)
     loads = problem.spread.row_loads if problem.spread else demand.loads
     problem = replace(problem, new_count=new_count, row_loads=loads, shortfall=inputs.shortfall)
     problem = replace(problem, unserved_cost=inputs.unserved_cost)
     if inputs.prices is not None:
-        units_per_price = 1000 if frame.ground and unit.name == METRES else 1
+        units_per_price = 1000 if spatial.ground and unit.name == METRES else 1
         problem = replace(problem, travel_price=inputs.prices.travel / units_per_price)
     fixed, candidates, proposed = layers
     remote = find_outliers(centroids.without_closures())
     return Study(
-        inputs, frame, demand, fixed, candidates, proposed, problem, remote, unit, note, region
+        inputs, spatial, demand, fixed, candidates, proposed, problem, remote, unit, note, region
     )
 
 

@@ -14,14 +14,14 @@ GRID = "#e6eaee"
 GREY = "#9aa6b2"
 
 
-def plain(text: str) -> str:
+def escape_label(text: str) -> str:
     """Escape a label, in which Plotly would otherwise read HTML tags."""
     return escape(text, quote=False)
 
 
 def axis(title: str, unit: str = "", **options: Any) -> Trace:
     """Describe an axis that has a light grid and does not zoom."""
-    text = plain(f"{title} ({unit})" if unit else title)
+    text = escape_label(f"{title} ({unit})" if unit else title)
     look = {"gridcolor": GRID, "zerolinecolor": GREY, "automargin": True, "fixedrange": True}
     return {"title": {"text": text}, **look, **options}
 
@@ -29,7 +29,14 @@ def axis(title: str, unit: str = "", **options: Any) -> Trace:
 def curve(name: str, x: Sequence[Any], y: Sequence[Any], colour: str, **options: Any) -> Trace:
     """Describe a line with a marker on each value."""
     look = {"mode": "lines+markers", "line": {"color": colour, "width": 2.5}}
-    return {"type": "scatter", "name": plain(name), "x": list(x), "y": list(y), **look, **options}
+    return {
+        "type": "scatter",
+        "name": escape_label(name),
+        "x": list(x),
+        "y": list(y),
+        **look,
+        **options,
+    }
 
 
 def chart(traces: list[Trace], height: int, **layout: Any) -> str:

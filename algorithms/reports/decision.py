@@ -220,10 +220,10 @@ def _build_served_columns(study: Study, centers: NamedCenters, rows: list[int]) 
 
 def _build_position_column(study: Study, points: Floats) -> Column:
     """Build the column of positions. They have a decimal point, as a map's search box needs."""
-    if study.frame.ground:
+    if study.spatial.ground:
         title, xy, form = tr("Latitude, longitude"), GROUND.to_degrees(points)[:, ::-1], ".5f"
         xy = xy.round(5) + 0.0  # Adding 0 turns -0.0 into 0.0.
     else:
-        crs = study.frame.crs.authid()
+        crs = study.spatial.crs.authid()
         title, xy, form = f"x, y ({crs})" if crs else "x, y", points, ".9g"
     return Column(title, [f"{x:{form}}, {y:{form}}" for x, y in xy], "place")

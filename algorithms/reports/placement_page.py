@@ -17,7 +17,7 @@ from ..reading.study import Study
 from ..styles.legend import PALETTE
 from ..wording import amount
 from . import plan_tables
-from .charts import GREY, axis, chart, plain
+from .charts import GREY, axis, chart, escape_label
 from .decision import Decision, render_decision
 from .maps.overview import map_section
 from .page import Lead, figure, page
@@ -88,10 +88,10 @@ def _chart_trips(study: Study, plans: dict[str, Plan]) -> str:
         shares = np.bincount(band, weights[each.served], len(bands)) / weights.sum()
         look = {
             "type": "bar",
-            "name": plain(name),
+            "name": escape_label(name),
             "marker": {"color": colours.get(name, PALETTE[0])},
         }
-        traces.append({**look, "x": list(map(plain, bands)), "y": shares.tolist()})
+        traces.append({**look, "x": list(map(escape_label, bands)), "y": shares.tolist()})
     drawing = chart(
         traces,
         260,

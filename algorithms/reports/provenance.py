@@ -17,8 +17,8 @@ from ...i18n import tr
 from ..inputs import MatrixInput, Mode, RoadsInput
 from ..parameters import travel
 from ..parameters.arguments import Arguments
-from ..reading.layers.opening import choice_of, layer_of, title_of
-from ..reading.layers.sources import Check
+from ..reading.layers.opening import find_layer, name_layer, read_input_options
+from ..reading.layers.sources import GeometryCheck
 from ..reading.layers.values import as_text
 from ..reading.study import Study
 
@@ -96,7 +96,7 @@ def _list_settings(arguments: Arguments) -> list[tuple[str, str, str]]:
 
 def _describe_layer(arguments: Arguments, name: str) -> str:
     """Give a layer's name, CRS and filters. Its source is left out, as it may hold a password."""
-    layer, choice = layer_of(arguments, name), choice_of(arguments, name)
+    layer, choice = find_layer(arguments, name), read_input_options(arguments, name)
     if layer is None:
         return ""
     filters = (layer.subsetString(), choice.expression)
@@ -108,6 +108,6 @@ def _describe_layer(arguments: Arguments, name: str) -> str:
         facts.append(tr("selected features only"))
     if choice.limit is not None:
         facts.append(tr("the first {count} features", count=choice.limit))
-    if choice.invalid == Check.GeometrySkipInvalid:
+    if choice.invalid == GeometryCheck.GeometrySkipInvalid:
         facts.append(tr("without invalid geometries"))
-    return "; ".join(filter(None, [title_of(layer), *facts]))
+    return "; ".join(filter(None, [name_layer(layer), *facts]))

@@ -30,7 +30,7 @@ from ..outcome import Outcome, measure_plan
 from ..reading.study import Study, read_study
 from ..reports import placement_page
 from ..run import Answer, Run
-from ..writing.areas import service_areas, write_areas
+from ..writing.areas import build_service_areas, write_areas
 from ..writing.centers import write_centers
 from ..writing.demand import write_demand
 from ..writing.lines import write_lines
@@ -114,7 +114,7 @@ def analyse(
 def write(run: Run, study: Study, outcome: Outcome) -> None:
     """Write the layers that were asked for. The large ones share the progress bar."""
     outputs, progress, legend = run.outputs, run.start_writing(), outcome.centers.legend
-    areas = service_areas(study, outcome, progress) if outputs.wants("OUTPUT_AREAS") else {}
+    areas = build_service_areas(study, outcome, progress) if outputs.wants("OUTPUT_AREAS") else {}
     large = {"OUTPUT": write_demand, "OUTPUT_LINES": write_lines, "OUTPUT_ROADS": write_roads}
     for name in progress.over([name for name in large if outputs.wants(name)]):
         large[name](outputs, study, outcome, legend, progress)

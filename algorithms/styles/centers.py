@@ -18,7 +18,7 @@ from .legend import INK, NEW_HUES, STRONG, Legend
 from .loading import StackOrder, Style
 
 
-def centers_style(legend: Legend, *, existing: bool) -> Style:
+def build_centers_style(legend: Legend, *, existing: bool) -> Style:
     """Style a layer of the new centers, which with `existing` holds the other centers too."""
     fixed, new = np.split(legend.points, [legend.fixed_count])
     star = _choose_size(len(new))
@@ -42,7 +42,7 @@ def centers_style(legend: Legend, *, existing: bool) -> Style:
     return Style(apply, order, ("CLUSTER_ID", "CENTER"), len(shown) <= MOST_UNFOLDED)
 
 
-def counts_style(counts: list[int], suggested: int) -> Style:
+def build_counts_style(counts: list[int], suggested: int) -> Style:
     """Give each number of new centers a category, and switch on only the suggested one."""
     size = _choose_size(suggested)
 
@@ -62,7 +62,7 @@ def counts_style(counts: list[int], suggested: int) -> Style:
     return Style(apply, StackOrder.NEW, ("NEW_COUNT", "CENTER"), unfolded=True)
 
 
-def closed_style(count: int) -> Style:
+def build_closed_style(count: int) -> Style:
     """Draw the facilities that close as large as new centers, since they too are the answer."""
 
     def apply(layer: QgsVectorLayer) -> None:
@@ -72,7 +72,7 @@ def closed_style(count: int) -> Style:
     return Style(apply, StackOrder.CLOSED, ("CENTER",))
 
 
-def best_style(count: int) -> Style:
+def build_best_style(count: int) -> Style:
     """Draw the best plan's centers dark and unnamed: colours and names belong to the proposal."""
 
     def apply(layer: QgsVectorLayer) -> None:

@@ -19,7 +19,7 @@ from qgis.core import (
 from ...core.arrays import NO_CENTER, Floats
 from ...i18n import tr
 from ..outcome import Outcome
-from ..reading.layers.values import PLAIN
+from ..reading.layers.values import PLAIN_NUMBER
 from ..reading.study import Study
 from . import symbols
 from .categories import MOST_UNFOLDED, SymbolMaker, categorize_by_center, draw_in_order, quote_field
@@ -58,24 +58,26 @@ class WeightField:
             return None
         value = quote_field(layer, fields.at(index).name())
         if not fields.at(index).isNumeric():
-            mark, plain = "," if self.decimal_comma else ".", f"^({PLAIN.pattern})$"
+            mark, plain = "," if self.decimal_comma else ".", f"^({PLAIN_NUMBER.pattern})$"
             digits = f"replace(regexp_replace({value}, '[^0-9eE{mark}-]', ''), ',', '.')"
             is_plain = f"regexp_match(trim({value}), {QgsExpression.quotedString(plain)})"
             value = f"try(to_real(if({is_plain}, trim({value}), {digits})), 0)"
         return f"coalesce({value}, 0)"
 
 
-def demand_style(study: Study, outcome: Outcome, legend: Legend, names: Mapping[str, str]) -> Style:
+def build_demand_output_style(
+    study: Study, outcome: Outcome, legend: Legend, names: Mapping[str, str]
+) -> Style:
     """Style the demand output. `names` gives the names that the added fields have in it."""
     source, index = study.demand.source, study.demand.columns[0]
     name = "" if index is None else source.fields.at(index).name()
     offset = len(source.fields) - (index or 0)
     weight = WeightField(name, study.demand.weights, offset, source.decimal_comma)
     unserved = bool((outcome.after.features.labels == NO_CENTER).any())
-    return style_any_demand(study, legend, names, weight, unserved=unserved)
+    return build_demand_style(study, legend, names, weight, unserved=unserved)
 
 
-def style_any_demand(
+def build_demand_style(
     study: Study, legend: Legend, names: Mapping[str, str], weight: WeightField, *, unserved: bool
 ) -> Style:
     """Style any layer of demand that has CLUSTER_ID, and COVERED if there is a service distance."""

@@ -29,7 +29,7 @@ def open_layer(uri: str, provider: str) -> QgsVectorLayer:
     return QgsVectorLayer(uri, "", provider, options)
 
 
-def qml_of(style: Style | None, uri: str, provider: str, owner: str = "") -> str:
+def export_qml(style: Style | None, uri: str, provider: str, owner: str = "") -> str:
     """Export the style for the layer at `uri`, on any thread. It is empty if nothing is drawn.
 
     The layer is opened because its format may have changed the names and types of its fields.
@@ -62,7 +62,7 @@ def _remove_font_names(document: QDomDocument) -> None:
         formats.at(index).toElement().removeAttribute("fontFamily")
 
 
-def owner_of(qml: Path) -> str:
+def read_qml_owner(qml: Path) -> str:
     """Read which layer a run wrote this file for. The name is empty if no run wrote it."""
     document = QDomDocument()
     document.setContent(qml.read_bytes())

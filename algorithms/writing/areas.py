@@ -13,8 +13,8 @@ from ..naming import NamedCenters
 from ..outcome import Outcome
 from ..reading.geometries import parse_flat, repair
 from ..reading.study import Study
+from ..styles.catchments import build_areas_style
 from ..styles.legend import Legend
-from ..styles.renderers import areas_style
 from .centers import CENTER_FIELDS, list_center_values
 from .fields import make_feature, make_fields
 from .layouts import LayerSchema
@@ -25,7 +25,9 @@ POLYGONS = QgsWkbTypes.GeometryType.PolygonGeometry
 HULL_VERTICES = 8  # Each edge of a hull gets this many more, since it may curve on the Earth.
 
 
-def service_areas(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
+def build_service_areas(
+    study: Study, outcome: Outcome, progress: Progress
+) -> dict[int, QgsGeometry]:
     """Divide the demand's polygons among the centers, or for other demand the area around it."""
     if QgsWkbTypes.geometryType(study.demand.source.shape) == POLYGONS:
         areas = _divide_polygons(study, outcome, progress)
@@ -46,9 +48,11 @@ def write_areas(
     progress: Progress,
 ) -> None:
     """Write the service areas, each with the fields of its center."""
-    layout = LayerSchema(make_fields(CENTER_FIELDS), QgsWkbTypes.Type.MultiPolygon, study.frame.crs)
+    layout = LayerSchema(
+        make_fields(CENTER_FIELDS), QgsWkbTypes.Type.MultiPolygon, study.spatial.crs
+    )
     features = (make_feature(list_center_values(centers, row), area) for row, area in areas.items())
-    outputs.write_layer("OUTPUT_AREAS", layout, features, progress, areas_style(legend))
+    outputs.write_layer("OUTPUT_AREAS", layout, features, progress, build_areas_style(legend))
 
 
 def _divide_polygons(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
@@ -85,5 +89,5 @@ def _list_hull_points(study: Study, shapes: list[QgsGeometry]) -> Floats:
     parts = (part for shape in shapes for part in shape.asGeometryCollection())
     hulls = [part.convexHull().densifyByCount(HULL_VERTICES) for part in parts]
     xy = np.array([(vertex.x(), vertex.y()) for hull in hulls for vertex in hull.vertices()])
-    points = study.frame.to_space(xy, study.frame.crs)
+    points = study.spatial.to_space(xy, study.spatial.crs)
     return points if np.isfinite(points).all() else study.problem.given.points

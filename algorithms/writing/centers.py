@@ -15,9 +15,15 @@ from ...i18n import tr
 from ..messages.closures import describe_destinations
 from ..naming import NamedCenters, list_facility_names
 from ..outcome import Advice, Outcome
-from ..reading.frame import Frame, wgs84
+from ..reading.antimeridian import wrap
+from ..reading.spatial import SpatialContext, get_wgs84
 from ..reading.study import Study
-from ..styles.centers import best_style, centers_style, closed_style, counts_style
+from ..styles.centers import (
+    build_best_style,
+    build_centers_style,
+    build_closed_style,
+    build_counts_style,
+)
 from ..styles.legend import Legend
 from ..styles.loading import Style
 from .fields import Columns, make_feature, make_fields
@@ -68,15 +74,17 @@ def write_centers(
 
     records = _describe_centers(centers, range(len(centers.names)), figures)
     columns = {**CENTER_FIELDS, "DEMAND_OLD": float, **POSITION, **plan}
-    write("OUTPUT_ALL_CENTERS", columns, carried, records, centers_style(legend, existing=True))
+    write(
+        "OUTPUT_ALL_CENTERS", columns, carried, records, build_centers_style(legend, existing=True)
+    )
     records = _describe_centers(centers, centers.new, figures)
-    style = centers_style(legend, existing=False)
+    style = build_centers_style(legend, existing=False)
     write("OUTPUT_NEW_CENTERS", {**CENTER_FIELDS, **POSITION, **plan}, of_new_sites, records, style)
     if (best := outcome.best_centers) is not None:
-        records, style = _describe_centers(best, best.new, {}), best_style(len(best.new))
+        records, style = _describe_centers(best, best.new, {}), build_best_style(len(best.new))
         write("OUTPUT_BEST_CENTERS", {**CENTER_FIELDS, **POSITION}, of_new_sites, records, style)
     of_facilities = [each for each in carried if FACILITIES in each.sources]
-    records, style = _describe_closures(study, outcome), closed_style(len(outcome.closures))
+    records, style = _describe_closures(study, outcome), build_closed_style(len(outcome.closures))
     write("OUTPUT_CLOSED", {**CLOSED, **POSITION}, of_facilities, records, style)
 
 
@@ -92,7 +100,7 @@ def write_centers_by_count(
         for record in _describe_centers(centers, centers.new, {})
     )
     counts = [step.count for step in advice.steps if step.count]
-    style = counts_style(counts, advice.suggested.count)
+    style = build_counts_style(counts, advice.suggested.count)
     columns = {**CENTER_FIELDS, "NEW_COUNT": int, **POSITION}
     _write_points(outputs, study, progress, "OUTPUT_NEW_CENTERS", columns, carried, records, style)
 
@@ -165,7 +173,9 @@ def _write_points(
     def make_features() -> Features:
         listed = list(records)
         xy = np.array([each.xy for each in listed]).reshape(-1, 2)
-        for record, position in zip(listed, np.hstack([xy, _to_degrees(study.frame, xy)]).tolist()):
+        for record, position in zip(
+            listed, np.hstack([xy, _to_degrees(study.spatial, xy)]).tolist()
+        ):
             values = record.values | dict(zip(POSITION, position))
             yield make_feature(
                 [*map(values.get, columns), *(each.get_value(record.site) for each in carried)],
@@ -175,14 +185,14 @@ def _write_points(
     fields = make_fields(columns)
     for each in carried:
         fields.append(each.field)
-    layout = LayerSchema(fields, QgsWkbTypes.Type.Point, study.frame.crs)
+    layout = LayerSchema(fields, QgsWkbTypes.Type.Point, study.spatial.crs)
     outputs.write_layer(name, layout, make_features(), progress, style)
 
 
-def _to_degrees(frame: Frame, xy: Floats) -> Floats:
+def _to_degrees(spatial: SpatialContext, xy: Floats) -> Floats:
     """Return WGS 84 longitudes and latitudes, or NaN if the CRS is not tied to the Earth."""
-    if QgsCoordinateTransform(frame.crs, wgs84(), frame.transforms).isValid():
-        degrees = frame.transform(xy, frame.crs, wgs84())
+    if QgsCoordinateTransform(spatial.crs, get_wgs84(), spatial.transforms).isValid():
+        degrees = spatial.transform(xy, spatial.crs, get_wgs84())
         if not np.isnan(degrees).any():
-            return np.where(degrees > 180, degrees - 360, degrees)
+            return wrap(degrees)
     return np.full_like(xy, np.nan)

@@ -10,7 +10,7 @@ from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSource, QgsWkb
 
 from ..dependencies import require
 from ..parameters.arguments import Arguments
-from ..reading.layers.opening import layer_of, title_of
+from ..reading.layers.opening import find_layer, name_layer
 from ..reading.layers.sources import Source
 from .destinations import REPORT, Destination, Destinations, read_destination
 from .fields import make_fields
@@ -31,10 +31,10 @@ def check_destinations(arguments: Arguments, demand: Source) -> Destinations:
             shown_by = find_open_layers(found, context.project())
             destinations[definition.name()] = replace(found, open_layer_ids=shown_by)
     inputs = [
-        (title_of(layer), layer)
+        (name_layer(layer), layer)
         for definition in algorithm.parameterDefinitions()
         if isinstance(definition, QgsProcessingParameterFeatureSource)
-        if (layer := layer_of(arguments, definition.name())) is not None
+        if (layer := find_layer(arguments, definition.name())) is not None
     ]
     refuse_overlaps(list(destinations.values()), inputs, context.project())
     for name, destination in destinations.items():

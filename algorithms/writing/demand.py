@@ -14,7 +14,7 @@ from ..naming import list_facility_names
 from ..outcome import Outcome
 from ..reading.demand import DemandLayer
 from ..reading.study import Study
-from ..styles.demand import demand_style
+from ..styles.demand import build_demand_output_style
 from ..styles.legend import Legend
 from .field_names import choose_free_name
 from .fields import Columns, make_fields
@@ -49,9 +49,11 @@ def write_demand(
             )
     fields = make_fields({names[name]: each.kind for name, each in new.items()}, old)
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
-    layout = LayerSchema(fields, source.shape, study.frame.crs, key)
+    layout = LayerSchema(fields, source.shape, study.spatial.crs, key)
     batches = _copy_features(study.demand, list(new.values()), progress)
-    outputs.write_batches("OUTPUT", layout, batches, demand_style(study, outcome, legend, names))
+    outputs.write_batches(
+        "OUTPUT", layout, batches, build_demand_output_style(study, outcome, legend, names)
+    )
 
 
 def _define_new_fields(study: Study, outcome: Outcome) -> dict[str, NewField]:
@@ -82,7 +84,7 @@ def _define_new_fields(study: Study, outcome: Outcome) -> dict[str, NewField]:
 def _copy_features(demand: DemandLayer, new: list[NewField], progress: Progress) -> BatchSource:
     """Read the layer a second time, and yield its features in batches with the new values."""
     old_count, matcher = len(demand.source.fields), FeatureMatcher(demand)
-    for batch in demand.source.batches(None, progress, fleeting=True):
+    for batch in demand.source.batches(None, progress, reuse_features=True):
         located, indexes = matcher.match(batch)
         for feature in batch:
             feature.resizeAttributes(old_count + len(new))

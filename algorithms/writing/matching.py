@@ -12,7 +12,7 @@ from qgis.core import QgsFeature, QgsProcessingException
 
 from ...core.arrays import Floats, Ints, run_starts
 from ...i18n import tr
-from ..reading.demand import DemandLayer, ids_of
+from ..reading.demand import DemandLayer, get_ids
 
 # When matching by id, one feature in this many has its position compared with the first reading.
 # Without that, a file that was edited during the run would get other features' results.
@@ -26,7 +26,7 @@ class FeatureMatcher:
         self._demand, source = demand, demand.source
         # Matching by id saves parsing every geometry again.
         self._by_id = bool(source.stored_keys and not source.narrowed and demand.located.all())
-        keys = demand.ids if self._by_id else _hash_rows(demand.traits())
+        keys = demand.ids if self._by_id else _hash_rows(demand.compute_fingerprints())
         self._indexes = np.argsort(keys).astype(np.int32)
         self._keys = keys[self._indexes]
         # At the first occurrence of each key, this counts the features that have matched it.
@@ -38,11 +38,11 @@ class FeatureMatcher:
         demand = self._demand
         self._seen += len(batch)
         if not self._by_id:
-            traits = demand.traits_of(batch)
+            traits = demand.read_fingerprints(batch)
             located = np.flatnonzero(~np.isnan(traits).any(axis=1))
             return [batch[i] for i in located.tolist()], self._take(_hash_rows(traits[located]))
-        indexes = self._take(ids_of(batch))
-        positions = demand.positions_of(batch[::SPOT_CHECK])
+        indexes = self._take(get_ids(batch))
+        positions = demand.read_positions(batch[::SPOT_CHECK])
         self._require((positions == demand.xy[indexes[::SPOT_CHECK]]).all())
         return batch, indexes
 

@@ -24,11 +24,11 @@ from ...i18n import tr
 from ..naming import NamedCenters
 from ..outcome import Outcome
 from ..reading.antimeridian import find_crossings, split_line
-from ..reading.frame import Frame
 from ..reading.geometries import build_multiline
+from ..reading.spatial import SpatialContext
 from ..reading.study import Study
+from ..styles.catchments import build_roads_style
 from ..styles.legend import Legend
-from ..styles.renderers import roads_style
 from .fields import Columns, make_feature, make_fields
 from .layouts import Features, LayerSchema
 from .outputs import Outputs
@@ -46,7 +46,7 @@ def build_routes(
     labels[chosen] = solution.labels[chosen]
     points = study.problem.given.points[chosen]
     moved = (points != study.centroids).any(axis=1)
-    starts[moved] = study.frame.to_layer(points[moved])
+    starts[moved] = study.spatial.to_layer(points[moved])
     for rows, owners, stretches in trace_routes(
         network, replace(solution, labels=labels), progress
     ):
@@ -56,7 +56,7 @@ def build_routes(
         lines = np.concatenate([each, owners[stretch][::-1], each])
         order = np.argsort(lines, kind="stable")
         xy = np.vstack([starts[features], xy[::-1], outcome.centers.xy[labels[rows]]])[order]
-        yield from zip(features.tolist(), _build_geometries(study.frame, xy, lines[order]))
+        yield from zip(features.tolist(), _build_geometries(study.spatial, xy, lines[order]))
 
 
 def write_roads(
@@ -66,7 +66,7 @@ def write_roads(
     if not outputs.wants("OUTPUT_ROADS"):
         return
     layout = LayerSchema(
-        make_fields(ROAD_FIELDS), QgsWkbTypes.Type.MultiLineString, study.frame.crs
+        make_fields(ROAD_FIELDS), QgsWkbTypes.Type.MultiLineString, study.spatial.crs
     )
     network, found = study.problem.travel, None
     if isinstance(network, Network):
@@ -74,7 +74,7 @@ def write_roads(
     else:
         outputs.feedback.pushWarning(tr("No roads are given, so “Roads by center” is empty."))
     features = _build_features(study, outcome.centers, found, progress)
-    style = roads_style(legend, float(found.flows.max(initial=0)) if found else 0)
+    style = build_roads_style(legend, float(found.flows.max(initial=0)) if found else 0)
     outputs.write_layer("OUTPUT_ROADS", layout, features, progress, style)
 
 
@@ -87,7 +87,7 @@ def _build_features(
     for some in chunks(len(found.labels), 16):
         progress()
         stretches = Stretches._make(column[some] for column in found.stretches)
-        shapes = _build_geometries(study.frame, *to_polylines(found.graph, stretches, vertices))
+        shapes = _build_geometries(study.spatial, *to_polylines(found.graph, stretches, vertices))
         values = (column[some].tolist() for column in (found.labels, found.distances, found.flows))
         for label, distance, flow, shape in zip(*values, shapes):
             yield make_feature([label, centers.names[label], distance, flow], shape)
@@ -95,7 +95,7 @@ def _build_features(
 
 def _project_vertices(study: Study, graph: Graph) -> Floats:
     """Return the graph's vertices in the demand layer's CRS."""
-    xy = study.frame.to_layer(graph.vertices)
+    xy = study.spatial.to_layer(graph.vertices)
     if np.isnan(xy).any():
         raise QgsProcessingException(
             tr(
@@ -107,11 +107,11 @@ def _project_vertices(study: Study, graph: Graph) -> Floats:
     return xy
 
 
-def _build_geometries(frame: Frame, xy: Floats, lines: Ints) -> Iterator[QgsGeometry]:
+def _build_geometries(spatial: SpatialContext, xy: Floats, lines: Ints) -> Iterator[QgsGeometry]:
     """Yield a geometry for each run of equal numbers in `lines`, without repeated vertices."""
     ends = np.append(lines[1:] != lines[:-1], True) | np.append(True, lines[1:] != lines[:-1])
     kept = ends | np.append(True, (xy[1:] != xy[:-1]).any(axis=1))
-    in_degrees = frame.ground and frame.crs.isGeographic()
+    in_degrees = spatial.ground and spatial.crs.isGeographic()
     crosses_edge = in_degrees and find_crossings(xy).any()
     for line in np.split(xy[kept], run_starts(lines[kept])[1:]):
-        yield build_multiline(split_line(line, frame.west) if crosses_edge else [line])
+        yield build_multiline(split_line(line, spatial.west) if crosses_edge else [line])

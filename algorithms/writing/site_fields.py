@@ -15,8 +15,8 @@ from qgis.core import QgsField
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
 from ..parameters.ranges import is_blank
-from ..reading.layers.columns import coordinate_pairs
-from ..reading.layers.values import PLAIN, as_text
+from ..reading.layers.coordinates import find_coordinate_pairs
+from ..reading.layers.values import PLAIN_NUMBER, as_text
 from ..reading.sites import SiteLayer
 from .earlier_run import UserField, find_optional_figures, read_user_fields
 from .field_names import choose_free_name, is_taken, may_be_saved_as
@@ -80,7 +80,7 @@ def _find_misleading_names(fields: Iterable[UserField], given: list[str]) -> lis
     figures = find_optional_figures({each.field.name().casefold() for each in fields})
     # A spreadsheet of centers must have only one position, and GDAL reads WKT as the geometry.
     names = ["LON", "LAT", *given]
-    return [*figures, *(names[index] for index in chain(*coordinate_pairs(names))), "WKT"]
+    return [*figures, *(names[index] for index in chain(*find_coordinate_pairs(names))), "WKT"]
 
 
 def _names_match(carried: CarriedField, source: UserField, name: str, *, clashes: bool) -> bool:
@@ -136,7 +136,9 @@ def _may_be_retyped(one: UserField, other: UserField) -> bool:
             return True
         if saved.from_earlier_run and original.field.type() == TEXT:
             # Some formats read the text “7” back as a number.
-            return all(is_blank(value) or PLAIN.fullmatch(value) for value in original.values)
+            return all(
+                is_blank(value) or PLAIN_NUMBER.fullmatch(value) for value in original.values
+            )
     return False
 
 

@@ -20,9 +20,9 @@ from ...core.geometry.vectors import unit
 from ...core.geometry.voronoi import lift_to_paraboloid, move_onto_ellipsoid, trace_voronoi_edges
 from ...core.progress import Progress
 from ..reading import antimeridian
-from ..reading.frame import Frame, wgs84
 from ..reading.geometries import repair
 from ..reading.polygons import list_polygons
+from ..reading.spatial import SpatialContext, get_wgs84
 
 MARGIN = 0.05  # The demand's convex hull is buffered by this share of its extent.
 METRES_PER_DEGREE = 111_000
@@ -61,7 +61,7 @@ class GeographicStudyArea:
     """A study area in longitude and latitude, which may run on past 180°."""
 
     polygon: QgsGeometry
-    frame: Frame
+    spatial: SpatialContext
     step: float  # Borders get a vertex every this many degrees, so that they can curve.
 
     def snap(self, points: Floats, progress: Progress) -> Floats:
@@ -79,10 +79,10 @@ class GeographicStudyArea:
 
     def to_layer(self, area: QgsGeometry) -> QgsGeometry:
         """Convert a part of the study area to the layer's coordinates, split at the map's edge."""
-        frame, parts = self.frame, []
-        transform = QgsCoordinateTransform(wgs84(), frame.crs, frame.transforms)
-        inset = 0 if frame.crs.isGeographic() else antimeridian.INSET
-        for polygon in antimeridian.split_polygons(list_polygons(area), frame.west, inset):
+        spatial, parts = self.spatial, []
+        transform = QgsCoordinateTransform(get_wgs84(), spatial.crs, spatial.transforms)
+        inset = 0 if spatial.crs.isGeographic() else antimeridian.INSET
+        for polygon in antimeridian.split_polygons(list_polygons(area), spatial.west, inset):
             part = polygon.densifyByDistance(self.step)
             part.transform(transform)
             parts.append(repair(part))
@@ -93,10 +93,10 @@ StudyArea = Union[PlanarStudyArea, GeographicStudyArea]
 
 
 def build_study_area(
-    frame: Frame, points: Floats, default_size: float, progress: Progress
+    spatial: SpatialContext, points: Floats, default_size: float, progress: Progress
 ) -> StudyArea:
     """Surround the core's points. If they all coincide, `default_size` stands for their extent."""
-    if not frame.ground:
+    if not spatial.ground:
         return PlanarStudyArea(_buffer_hull(points, default_size, progress))
     degrees = antimeridian.unwrap_points(GROUND.to_degrees(points))
     low, high = degrees.min(axis=0), degrees.max(axis=0)
@@ -110,7 +110,7 @@ def build_study_area(
     polygon = hull.intersection(QgsGeometry.fromRect(world))
     box = polygon.boundingBox()
     size = max(box.height(), box.width() * math.cos(math.radians(box.center().y())))
-    return GeographicStudyArea(polygon, frame, step=min(size / 100, 0.25))
+    return GeographicStudyArea(polygon, spatial, step=min(size / 100, 0.25))
 
 
 def _buffer_hull(xy: Floats, default_size: float, progress: Progress) -> QgsGeometry:

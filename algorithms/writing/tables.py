@@ -67,7 +67,7 @@ def write_pairs(outputs: Outputs, study: Study, pairs: TripTable, progress: Prog
     starts = list(compress(study.demand.identities, study.demand.located))
     ends, unreached = study.fixed.identities, []
     if study.inputs.travel is not None:
-        listed = matrix_gaps.Pairs(study.problem.given.points, study.fixed.points, *pairs)
+        listed = matrix_gaps.LocatedPairs(study.problem.given.points, study.fixed.points, *pairs)
         unreached = [ends[site] for site in matrix_gaps.find_seemingly_forgotten(listed)]
     if unreached:
         outputs.feedback.pushInfo(

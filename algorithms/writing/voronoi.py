@@ -32,8 +32,8 @@ def build_voronoi_areas(
     study: Study, outcome: Outcome, points: Floats, progress: Progress
 ) -> dict[int, QgsGeometry]:
     """Return each center's part, if it has one, of the study area around the core's `points`."""
-    first_trip = float(study.frame.space.distance(points[:1], outcome.centers.points).min())
-    study_area = build_study_area(study.frame, points, max(first_trip, 100), progress)
+    first_trip = float(study.spatial.space.distance(points[:1], outcome.centers.points).min())
+    study_area = build_study_area(study.spatial, points, max(first_trip, 100), progress)
     generators, owners, centers_of = _choose_generators(study, outcome, study_area, progress)
     segments = study_area.trace_borders(generators, owners)
     progress()
@@ -48,7 +48,7 @@ def build_voronoi_areas(
             inner_xy.append([*point.asPoint()])
 
     parts = defaultdict(list)
-    inner_points = study.frame.to_space(np.array(inner_xy), study.frame.working_crs)
+    inner_points = study.spatial.to_space(np.array(inner_xy), study.spatial.working_crs)
     for face, generator in zip(faces, find_nearest(inner_points, generators)[0]):
         for center in centers_of[owners[generator]]:
             parts[center].append(face)

@@ -24,11 +24,11 @@ from ....i18n import tr
 from ...inputs import Inputs
 from ...wording import amount, quoted
 from ..antimeridian import list_shifts
-from ..frame import Frame
 from ..layers.sources import Source
-from ..placing import placed
 from ..polygons import GeometryError, Polygons, dissolve, list_polygons, list_repaired
+from ..reprojection import convert_positions
 from ..sites import SiteLayer
+from ..spatial import SpatialContext
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Area:
     polygons: Polygons
     allowed: bool  # Whether new centers must stay inside the polygons, or else out of them.
 
-    def permits(self, xy: Floats, frame: Frame) -> Mask:
+    def permits(self, xy: Floats, spatial: SpatialContext) -> Mask:
         """Mark the positions in the demand's CRS where a center may stand. The border is out."""
         index, inside = QgsSpatialIndex(), np.zeros(len(xy), bool)
         for number, each in enumerate(self.polygons if len(xy) else []):
@@ -52,9 +52,9 @@ class Area:
             return engine.contains if self.allowed else engine.intersects
 
         crs = self.source.crs
-        if np.isnan(moved := frame.transform(xy, frame.crs, crs)).any():
+        if np.isnan(moved := spatial.transform(xy, spatial.crs, crs)).any():
             # The transform stopped at the first failure, so try each position alone.
-            moved = np.vstack([frame.transform(each[None], frame.crs, crs) for each in xy])
+            moved = np.vstack([spatial.transform(each[None], spatial.crs, crs) for each in xy])
         for shift in list_shifts(crs):
             for site in np.flatnonzero(np.isfinite(moved).all(axis=1)):
                 x, y = (moved[site] + (shift, 0)).tolist()
@@ -66,7 +66,7 @@ class Area:
 def read_areas(
     inputs: Inputs,
     sources: Mapping[str, Source],
-    frame: Frame,
+    spatial: SpatialContext,
     feedback: QgsProcessingFeedback,
     progress: Progress,
 ) -> list[Area]:
@@ -74,7 +74,7 @@ def read_areas(
     areas = []
     for wanted in filter(None, (inputs.allowed, inputs.excluded)):
         source, allowed = sources[wanted.parameter], wanted is inputs.allowed
-        polygons = read_polygons(source, frame, progress)
+        polygons = read_polygons(source, spatial, progress)
         with refuse_geometry_errors([source]):
             polygons = dissolve(polygons, progress) if allowed else polygons
         if polygons:
@@ -94,13 +94,16 @@ def read_areas(
     return areas
 
 
-def barred_sites(
-    areas: list[Area], layers: list[SiteLayer], frame: Frame, feedback: QgsProcessingFeedback
+def find_barred_sites(
+    areas: list[Area],
+    layers: list[SiteLayer],
+    spatial: SpatialContext,
+    feedback: QgsProcessingFeedback,
 ) -> list[Mask]:
     """Mark the candidates and the proposed centers that lie where no new center may stand."""
     barred = [np.zeros(len(layer.xy), bool) for layer in layers]
     for area in areas:
-        barred = [out | ~area.permits(layer.xy, frame) for out, layer in zip(barred, layers)]
+        barred = [out | ~area.permits(layer.xy, spatial) for out, layer in zip(barred, layers)]
     (candidates, proposed), (dropped, outside) = layers, barred
     if areas and len(dropped):
         feedback.pushInfo(
@@ -127,7 +130,7 @@ def barred_sites(
 
 def read_polygons(
     source: Source,
-    frame: Frame,
+    spatial: SpatialContext,
     progress: Progress,
     convert: Callable[[QgsGeometry], Polygons] = list_polygons,
 ) -> Polygons:
@@ -146,8 +149,8 @@ def read_polygons(
                     ids.append(feature.id())
     # Converting a corner of each polygon refuses a wrong CRS. A layer in another CRS than the
     # demand's is reprojected through WGS 84, so it is checked as if for the ellipsoid.
-    checking = replace(frame, ground=frame.ground or source.crs != frame.crs)
-    placed(source, np.array(corners), np.array(ids), checking, progress)
+    checking = replace(spatial, ground=spatial.ground or source.crs != spatial.crs)
+    convert_positions(source, np.array(corners), np.array(ids), checking, progress)
     return polygons
 
 

@@ -20,7 +20,6 @@ from ....core.progress import Progress
 from ....i18n import tr
 from ...wording import quoted
 from .. import antimeridian
-from ..frame import DistanceUnit, Frame, wgs84
 from ..polygons import (
     GeometryError,
     Polygons,
@@ -31,6 +30,7 @@ from ..polygons import (
     dissolve,
     group_rings,
 )
+from ..spatial import DistanceUnit, SpatialContext, get_wgs84
 from .layers import Area, refuse_geometry_errors
 
 # Densifying adds at most about this many vertices, which bounds time and memory. A longer border
@@ -44,27 +44,31 @@ MOST_LATITUDE = 89.99999  # Mercator cannot project the pole itself.
 MOST_DATUM_SHIFT = 0.02  # If two transforms to WGS 84 differ by more degrees, one has failed.
 
 
-def region_of(areas: list[Area], frame: Frame, demand: Floats, progress: Progress) -> Region | None:
+def build_region(
+    areas: list[Area], spatial: SpatialContext, demand: Floats, progress: Progress
+) -> Region | None:
     """Build the region, given the demand's (n, 2) positions. Return None if it has no limit."""
     if not areas:
         return None
     length = sum(
         _get_degrees_per_unit(area.source.crs) * sum(each.length() for each in area.polygons)
         for area in areas
-        if frame.ground or area.source.crs != frame.crs
+        if spatial.ground or area.source.crs != spatial.crs
     )
-    frame = _move_map_edge(frame, demand[:1])
-    step, window = max(BORDER_STEP, length / MOST_ADDED_VERTICES), _find_window(frame, demand)
+    spatial = _move_map_edge(spatial, demand[:1])
+    step, window = max(BORDER_STEP, length / MOST_ADDED_VERTICES), _find_window(spatial, demand)
     with refuse_geometry_errors([area.source for area in areas]):
         (polygons, inside), *others = (
-            _reproject(area, frame, window, step, progress) for area in areas
+            _reproject(area, spatial, window, step, progress) for area in areas
         )
         for mask, inside_mask in others:
             progress()
             polygons = clip(polygons, mask, inside=inside_mask)
     progress()
     if polygons:
-        region = Region.of(collect_rings(polygons)[0], frame.space, inverted=not inside, step=step)
+        region = Region.of(
+            collect_rings(polygons)[0], spatial.space, inverted=not inside, step=step
+        )
         if region is not None or inside:
             return region
     elif not inside:
@@ -79,19 +83,19 @@ def region_of(areas: list[Area], frame: Frame, demand: Floats, progress: Progres
 
 
 def _reproject(
-    area: Area, frame: Frame, window: QgsRectangle, step: float, progress: Progress
+    area: Area, spatial: SpatialContext, window: QgsRectangle, step: float, progress: Progress
 ) -> tuple[Polygons, bool]:
     """Return an area in the working CRS with its margin, and whether centers must be inside it."""
     crs, polygons, sign = area.source.crs, area.polygons, -1 if area.allowed else 1
-    if not frame.ground and crs == frame.crs:
+    if not spatial.ground and crs == spatial.crs:
         margin = PLANAR_MARGIN * np.abs(collect_rings(polygons)[0].xy).max()
         return dissolve(buffer(polygons, sign * margin, progress), progress), area.allowed
-    if crs != wgs84():
-        polygons = _densify_to_wgs84(area, frame, window, step, progress)
+    if crs != get_wgs84():
+        polygons = _densify_to_wgs84(area, spatial, window, step, progress)
     polygons = buffer(polygons, sign * degrees(2 * radians(step) ** 2), progress)
-    polygons = antimeridian.split_polygons(polygons, -180 if frame.ground else frame.west)
+    polygons = antimeridian.split_polygons(polygons, -180 if spatial.ground else spatial.west)
     polygons = dissolve(polygons, progress)
-    if frame.ground:
+    if spatial.ground:
         return polygons, area.allowed
 
     # The area may reach where the demand's CRS fails, so only the window is projected.
@@ -99,27 +103,27 @@ def _reproject(
         return [], True
     rings, counts = collect_rings(polygons)
     rings = rings.densify_degrees(step)
-    if np.isnan(xy := frame.transform(rings.xy, wgs84(), frame.crs, progress)).any():
+    if np.isnan(xy := spatial.transform(rings.xy, get_wgs84(), spatial.crs, progress)).any():
         raise GeometryError
     groups = group_rings(Rings(xy, rings.owners), counts)
     return dissolve([part for each in groups for part in build_polygons(each)], progress), True
 
 
 def _densify_to_wgs84(
-    area: Area, frame: Frame, window: QgsRectangle, step: float, progress: Progress
+    area: Area, spatial: SpatialContext, window: QgsRectangle, step: float, progress: Progress
 ) -> Polygons:
     """Transform an area to WGS 84, with a vertex at least every `step` degrees."""
     crs, (rings, counts) = area.source.crs, collect_rings(area.polygons)
     # Edges of about a degree cannot be mistaken for ones that run the other way round the Earth.
     rings = rings.subdivide(_get_degrees_per_unit(crs) * rings.spans)
-    lon_lat = _transform_to_wgs84(rings.xy, crs, frame, window, progress)
+    lon_lat = _transform_to_wgs84(rings.xy, crs, spatial, window, progress)
     for _ in range(DENSIFY_PASSES):
         starts, ends = lon_lat[rings.edges], lon_lat[rings.edges + 1]
         ends[:, 0] -= antimeridian.round_to_turns((ends - starts)[:, 0])
         if (steps := measure_on_mercator(starts, ends) / step).max() <= 1:
             break
         rings = rings.subdivide(steps)
-        lon_lat = _transform_to_wgs84(rings.xy, crs, frame, window, progress)
+        lon_lat = _transform_to_wgs84(rings.xy, crs, spatial, window, progress)
     polygons: Polygons = []
     for each in group_rings(Rings(lon_lat, rings.owners), counts):
         progress()
@@ -128,42 +132,46 @@ def _densify_to_wgs84(
 
 
 def _transform_to_wgs84(
-    xy: Floats, crs: Crs, frame: Frame, window: QgsRectangle, progress: Progress
+    xy: Floats, crs: Crs, spatial: SpatialContext, window: QgsRectangle, progress: Progress
 ) -> Floats:
     """Transform vertices to WGS 84, and those in the window by way of the demand's CRS.
 
     A center goes back through that CRS, and the direct transform may use another datum shift.
     """
-    direct = frame.transform(xy, crs, wgs84(), progress)
+    direct = spatial.transform(xy, crs, get_wgs84(), progress)
     if np.isnan(direct).any():
         raise GeometryError
-    if frame.crs in (crs, wgs84()):
+    if spatial.crs in (crs, get_wgs84()):
         return direct
     low, high = (window.xMinimum(), window.yMinimum()), (window.xMaximum(), window.yMaximum())
-    wrapped = antimeridian.wrap(direct, frame.west)
+    wrapped = antimeridian.wrap(direct, spatial.west)
     near = np.flatnonzero(((low <= wrapped) & (wrapped <= high)).all(axis=1))
-    in_demand_crs = frame.transform(xy[near], crs, frame.crs, progress)
-    indirect = frame.transform(np.nan_to_num(in_demand_crs), frame.crs, wgs84(), progress)
+    in_demand_crs = spatial.transform(xy[near], crs, spatial.crs, progress)
+    indirect = spatial.transform(np.nan_to_num(in_demand_crs), spatial.crs, get_wgs84(), progress)
     agree = (np.abs(indirect - direct[near]) < MOST_DATUM_SHIFT).all(axis=1)
     direct[near[agree]] = indirect[agree]
     return direct
 
 
-def _move_map_edge(frame: Frame, position: Floats) -> Frame:
+def _move_map_edge(spatial: SpatialContext, position: Floats) -> SpatialContext:
     """Put the map's edge opposite a (1, 2) position, if the CRS runs on across it, as UTM does."""
-    ((lon, lat),) = frame.transform(position, frame.crs, wgs84())
-    edges = np.array([(edge, lat) for edge in antimeridian.get_edges(frame.west)])
-    gap = np.ptp(frame.transform(edges, wgs84(), frame.crs), axis=0).max()
-    return frame if gap * _get_degrees_per_unit(frame.crs) > 1 else replace(frame, west=lon - 180)
+    ((lon, lat),) = spatial.transform(position, spatial.crs, get_wgs84())
+    edges = np.array([(edge, lat) for edge in antimeridian.get_edges(spatial.west)])
+    gap = np.ptp(spatial.transform(edges, get_wgs84(), spatial.crs), axis=0).max()
+    return (
+        spatial
+        if gap * _get_degrees_per_unit(spatial.crs) > 1
+        else replace(spatial, west=lon - 180)
+    )
 
 
-def _find_window(frame: Frame, demand: Floats) -> QgsRectangle:
+def _find_window(spatial: SpatialContext, demand: Floats) -> QgsRectangle:
     """Return the box of longitudes and latitudes that reaches `WINDOW_DEGREES` past the demand."""
     extremes = demand[np.append(demand.argmin(axis=0), demand.argmax(axis=0))]
     some = np.vstack([extremes, demand[:: len(demand) // 1000 + 1]])
-    lon_lat = antimeridian.wrap(frame.transform(some, frame.crs, wgs84()), frame.west)
+    lon_lat = antimeridian.wrap(spatial.transform(some, spatial.crs, get_wgs84()), spatial.west)
     margin = WINDOW_DEGREES / np.array([np.cos(np.radians(np.abs(lon_lat[:, 1]).max())), 1])
-    left, right = antimeridian.get_edges(frame.west)
+    left, right = antimeridian.get_edges(spatial.west)
     low = np.fmax(lon_lat.min(axis=0) - margin, (left, -MOST_LATITUDE))
     high = np.fmin(lon_lat.max(axis=0) + margin, (right, MOST_LATITUDE))
     return QgsRectangle(*low.tolist(), *high.tolist())

@@ -15,7 +15,7 @@ from ....i18n import tr
 from ...wording import listed
 from .sources import Source
 from .text_rows import read_raw_values
-from .values import amounts, as_text, is_ambiguous
+from .values import as_text, is_ambiguous, parse_amounts
 
 MOST_EXAMPLES = 5  # A message quotes this many values.
 
@@ -48,7 +48,7 @@ class AmountReader:
         """Return one field's amounts, with NaN for a blank and a negative number for a fault."""
         field = self._source.fields.at(column)
         name, values = field.name(), [feature.attribute(column) for feature in features]
-        numbers = amounts(values, decimal_comma=self._source.decimal_comma)
+        numbers = parse_amounts(values, decimal_comma=self._source.decimal_comma)
         for at in np.flatnonzero(numbers < 0).tolist():
             self._note_fault(Value(features[at].id(), name, as_text(values[at])))
         if field.type() == QMetaType.Type.Double:

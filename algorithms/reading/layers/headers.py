@@ -11,7 +11,7 @@ from typing import Callable, Optional
 
 from qgis.core import QgsFeature, QgsFeatureRequest, QgsField, QgsFields, QgsVectorLayer
 
-from .columns import coordinate_pairs
+from .coordinates import find_coordinate_pairs
 from .text_files import FIRST_ROWS, SEPARATORS, TextFile
 from .values import as_text
 
@@ -70,7 +70,7 @@ def find_header_in_file(file: TextFile, find: HeaderFinder) -> tuple[TextFile, i
 
 def find_coordinate_header(rows: TextRows) -> int | None:
     """Find the first row that names a longitude and a latitude."""
-    return next((at for at, names in enumerate(rows) if coordinate_pairs(names)), None)
+    return next((at for at, names in enumerate(rows) if find_coordinate_pairs(names)), None)
 
 
 def find_matrix_header(fields: Sequence[str], rows: TextRows) -> int | None:

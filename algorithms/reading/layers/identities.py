@@ -11,7 +11,7 @@ from qgis.core import QgsFeature, QgsProcessingException
 
 from ....i18n import tr
 from ...wording import quoted
-from .values import PLAIN, as_text
+from .values import PLAIN_NUMBER, as_text
 
 UNKNOWN = -1  # This index stands for an id that matches no single feature.
 # Pasted text brings along zero-width spaces, direction marks, soft hyphens and byte order marks,
@@ -19,7 +19,7 @@ UNKNOWN = -1  # This index stands for an id that matches no single feature.
 LOOK_ALIKES = str.maketrans("‘’“”–—", "''\"\"--", "\u200b\u200e\u200f\u2060\u00ad\ufeff")
 
 
-def identity(feature: QgsFeature, column: int | None) -> str:
+def read_id(feature: QgsFeature, column: int | None) -> str:
     """Read a feature's id from a column. Without a column, QGIS's feature id stands in."""
     return str(feature.id()) if column is None else as_text(feature.attribute(column)).strip()
 
@@ -68,4 +68,4 @@ def _normalize_id(text: str, ignore_case: bool) -> Decimal | str:
     text = text.casefold() if ignore_case else text
     text = " ".join(normalize("NFC", text.translate(LOOK_ALIKES)).split())
     # A Decimal is exact. Long ids differ past the digits that a float holds.
-    return Decimal(text) if PLAIN.fullmatch(text) else text
+    return Decimal(text) if PLAIN_NUMBER.fullmatch(text) else text

@@ -26,9 +26,9 @@ from ....i18n import tr
 from ...inputs import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
 from ...parameters.arguments import Arguments
 from ...wording import amount
-from ..frame import wgs84
-from . import headers, text_files, unreadable
-from .columns import require_coordinate_columns
+from ..spatial import get_wgs84
+from . import headers, loading, text_files
+from .coordinates import require_coordinate_columns
 from .gdal_errors import refusing_gdal_errors
 from .sources import InputOptions, Source
 from .text_files import DELIMITED, TextFile
@@ -37,7 +37,10 @@ from .text_files import DELIMITED, TextFile
 def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     """Open the input that a parameter names. A table with coordinates becomes points."""
     layer = _require_layer(arguments, wanted.parameter)
-    options, file = choice_of(arguments, wanted.parameter), text_files.describe_text_file(layer)
+    options, file = (
+        read_input_options(arguments, wanted.parameter),
+        text_files.describe_text_file(layer),
+    )
     find_header = _choose_header_finder(layer, wanted, arguments)
     if find_header is not None and file is not None:
         layer, file = _reopen_at_header(layer, options, file, find_header)
@@ -54,11 +57,11 @@ def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     degrees = (each.attribute(at) for each in header.first_features for at in pair)
     has_comma = any(isinstance(value, str) and "," in value for value in degrees)
     return replace(
-        source, table=table, shape=QgsWkbTypes.Type.Point, crs=wgs84(), decimal_comma=has_comma
+        source, table=table, shape=QgsWkbTypes.Type.Point, crs=get_wgs84(), decimal_comma=has_comma
     )
 
 
-def choice_of(arguments: Arguments, parameter: str) -> InputOptions:
+def read_input_options(arguments: Arguments, parameter: str) -> InputOptions:
     """Read the options that the user has set on an input, such as “Selected features only”."""
     given: Any = arguments.parameters.get(parameter)
     if not isinstance(given, QgsProcessingFeatureSourceDefinition):
@@ -72,20 +75,20 @@ def choice_of(arguments: Arguments, parameter: str) -> InputOptions:
     )
 
 
-def layer_of(arguments: Arguments, parameter: str) -> QgsVectorLayer | None:
+def find_layer(arguments: Arguments, parameter: str) -> QgsVectorLayer | None:
     """Find or load the layer that an input parameter names."""
     value, context = arguments.value(parameter), arguments.context
     if isinstance(value, QgsProcessingFeatureSourceDefinition):
         value = value.source.value(context.expressionContext())[0]
     if value is None or isinstance(value, QgsMapLayer):
         return value if isinstance(value, QgsVectorLayer) else None
-    layer = unreadable.load_layer(str(value), context)
+    layer = loading.load_layer(str(value), context)
     if layer is None or value in (layer.id(), layer.name()) or layer.providerType() != "ogr":
         return layer
-    return unreadable.choose_sublayer(layer, parameter, context)
+    return loading.choose_sublayer(layer, parameter, context)
 
 
-def title_of(layer: QgsVectorLayer) -> str:
+def name_layer(layer: QgsVectorLayer) -> str:
     """Name a layer for messages. One that was opened from a URI is named for its table or file."""
     parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
     file, table = Path(parts.get("path") or ""), parts.get("layerName") or parts.get("table")
@@ -95,15 +98,17 @@ def title_of(layer: QgsVectorLayer) -> str:
 
 
 def _require_layer(arguments: Arguments, parameter: str) -> QgsVectorLayer:
-    if (layer := layer_of(arguments, parameter)) is None:
+    if (layer := find_layer(arguments, parameter)) is None:
         raise QgsProcessingException(
-            unreadable.unreadable_input(arguments)
+            loading.explain_unreadable_input(arguments)
             or arguments.algorithm.invalidSourceError(arguments.parameters, parameter)
         )
     if not layer.isValid():
         raise QgsProcessingException(
-            unreadable.explain_unreadable(layer.providerType(), layer.source())
-            or tr("QGIS cannot read layer “{layer}”. Check its data source.", layer=title_of(layer))
+            loading.explain_unreadable(layer.providerType(), layer.source())
+            or tr(
+                "QGIS cannot read layer “{layer}”. Check its data source.", layer=name_layer(layer)
+            )
         )
     return layer
 
@@ -124,7 +129,7 @@ def _choose_header_finder(
         and arguments.measures_on_ground()
     )
     takes_points = isinstance(wanted, (DemandInput, SitesInput))
-    is_table = has_bare_wkt and takes_points and unreadable.has_coordinate_columns(layer)
+    is_table = has_bare_wkt and takes_points and loading.has_coordinate_columns(layer)
     return headers.find_coordinate_header if is_table else None
 
 
@@ -149,7 +154,7 @@ def _reopen_at_header(
         skipLines=str(file.header_line),
         encoding=file.encoding,
     )
-    if (reopened := QgsVectorLayer(uri, title_of(layer), DELIMITED)).isValid():
+    if (reopened := QgsVectorLayer(uri, name_layer(layer), DELIMITED)).isValid():
         return reopened, replace(file, stray_quotes=text_files.StrayQuotes.ROW_DROPPED)
     return layer, as_loaded
 
@@ -165,7 +170,7 @@ def _refuse_dropped_rows(layer: QgsVectorLayer) -> None:
                 "QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows "
                 "left out: {count}. Correct or delete them, or load the file with the right "
                 "delimiter and decimal separator. To go on without them, export the layer first.",
-                layer=title_of(layer),
+                layer=name_layer(layer),
                 count=amount(dropped),
             )
         )
@@ -183,7 +188,7 @@ def _take_snapshot(
         QgsVectorLayerSelectedFeatureSource if options.selected else QgsVectorLayerFeatureSource
     )
     source = Source(
-        name=title_of(layer),
+        name=name_layer(layer),
         features=snapshot(layer),
         choice=options,
         narrowed=_is_narrowed(layer, options),

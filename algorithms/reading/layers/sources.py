@@ -22,7 +22,7 @@ from ....core.progress import Progress
 from ....i18n import tr
 from ...parameters.ranges import is_blank
 from ...wording import amount, quoted
-from .columns import CoordinateColumns
+from .coordinates import CoordinateColumns
 from .gdal_errors import refusing_gdal_errors
 from .text_files import TextFile
 
@@ -30,7 +30,7 @@ BATCH = 2048  # features
 # When feature objects are reused, this many earlier batches stay intact while the next is read:
 # one that is being written, and one that waits for its turn.
 BATCHES_KEPT = 2
-Check = QgsFeatureRequest.InvalidGeometryCheck
+GeometryCheck = QgsFeatureRequest.InvalidGeometryCheck
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class InputOptions:
     limit: int | None = None
     # This says what to do with an invalid geometry. Processing's general setting is not followed,
     # since an invalid shape still has a centroid.
-    invalid: Any = Check.GeometryNoCheck
+    invalid: Any = GeometryCheck.GeometryNoCheck
 
     def build_request(self) -> QgsFeatureRequest:
         """Build a request for the features that match the expression."""
@@ -92,24 +92,24 @@ class Source:
         return int(index)
 
     def batches(
-        self, columns: list[int] | None, progress: Progress, *, fleeting: bool = False
+        self, columns: list[int] | None, progress: Progress, *, reuse_features: bool = False
     ) -> Generator[list[QgsFeature], None, None]:
         """Yield the features with some `columns`, or with all. Refuse a layer that is damaged.
 
-        With `fleeting`, later batches may overwrite the feature objects of earlier ones, which
-        halves the time. The caller must then keep no more than `BATCHES_KEPT` batches.
+        With `reuse_features`, later batches may overwrite the feature objects of earlier ones,
+        which halves the time. The caller must then keep no more than `BATCHES_KEPT` batches.
         """
         request = self.choice.build_request()
         if columns is not None and self.table is None:
             request.setSubsetOfAttributes(columns)
-        has_check = self.choice.invalid != Check.GeometryNoCheck
+        has_check = self.choice.invalid != GeometryCheck.GeometryNoCheck
         is_filtered = has_check or self.table is not None or bool(self.preamble)
         done = 0
         # An open iterator holds one of a file's few connections, even from inside a traceback.
         with closing(self.features.getFeatures(request)) as iterator:
             stream = iterator
             # A batch that is filtered out whole would overwrite one that the caller still holds.
-            if fleeting and not is_filtered and isinstance(iterator, QgsFeatureIterator):
+            if reuse_features and not is_filtered and isinstance(iterator, QgsFeatureIterator):
                 blanks = (QgsFeature() for _ in range((BATCHES_KEPT + 1) * BATCH))
                 stream = takewhile(iterator.nextFeature, cycle(blanks))
             stream = islice(stream, self.choice.limit)
@@ -137,12 +137,12 @@ class Source:
             return False
         if self.table is not None:
             return self.table.set_point(feature, self.name) or not self.is_empty_row(feature)
-        return self.choice.invalid == Check.GeometryNoCheck or self._passes_check(feature)
+        return self.choice.invalid == GeometryCheck.GeometryNoCheck or self._passes_check(feature)
 
     def _passes_check(self, feature: QgsFeature) -> bool:
         if not feature.hasGeometry() or feature.geometry().isGeosValid():
             return True
-        if self.choice.invalid == Check.GeometrySkipInvalid:
+        if self.choice.invalid == GeometryCheck.GeometrySkipInvalid:
             return False
         raise QgsProcessingException(
             tr(

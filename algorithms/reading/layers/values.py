@@ -11,7 +11,7 @@ import numpy as np
 from ....core.arrays import Floats
 from ...parameters.ranges import is_blank
 
-PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")  # such as 12, -1.5 or 2e3
+PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")  # such as 12, -1.5 or 2e3
 WITH_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d*)?")  # 1,350.5
 AMBIGUOUS = re.compile(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*")  # 1,350 may be 1350 or 1.35
 SWAP_MARKS = str.maketrans(",.", ".,")
@@ -25,19 +25,19 @@ def is_ambiguous(text: str, *, decimal_comma: bool) -> bool:
 
 def parse_number(text: str, *, decimal_comma: bool) -> float | None:
     """Return the number that a text spells, or None if it is no number or is ambiguous."""
-    if not decimal_comma and PLAIN.fullmatch(text):
+    if not decimal_comma and PLAIN_NUMBER.fullmatch(text):
         return float(text)
     if is_ambiguous(text, decimal_comma=decimal_comma):
         return None
     text = text.strip().replace("−", "-")
-    if decimal_comma and not PLAIN.fullmatch(text):
+    if decimal_comma and not PLAIN_NUMBER.fullmatch(text):
         text = text.translate(SWAP_MARKS)
     if grouped := WITH_THOUSANDS.fullmatch(text):
         text = text.replace(grouped[1], "")
-    return float(text) if PLAIN.fullmatch(text) else None
+    return float(text) if PLAIN_NUMBER.fullmatch(text) else None
 
 
-def amounts(values: list[Any], *, decimal_comma: bool) -> Floats:
+def parse_amounts(values: list[Any], *, decimal_comma: bool) -> Floats:
     """Convert values to numbers. A blank one gives NaN, and an invalid one a negative number."""
     return np.array([_parse_amount(value, decimal_comma) for value in values], float)
 

@@ -10,19 +10,19 @@ from ....core.geometry.sampling import LINE, POINTS
 from ....core.progress import Progress
 from ....i18n import tr
 from ..areas.layers import Area, read_polygons
-from ..areas.region import region_of
-from ..frame import Frame, get_metre
+from ..areas.region import build_region
 from ..geometries import extract_parts
 from ..layers.sources import Source
 from ..polygons import Polygons, list_polygons
+from ..spatial import SpatialContext, get_metre
 
 LINE_BUFFER_METRES = 0.1  # Without a buffer, a barrier that ends on a road might not close it.
 
 
 def read_open_ground(
-    source: Source, frame: Frame, demand: Floats, progress: Progress
+    source: Source, spatial: SpatialContext, demand: Floats, progress: Progress
 ) -> Region | None:
-    """Return the region outside the barriers, or None if there are none. See `region_of`."""
+    """Return the region outside the barriers, or None if there are none. See `build_region`."""
     width = LINE_BUFFER_METRES * get_metre(source.crs)
 
     def convert(geometry: QgsGeometry) -> Polygons:
@@ -37,6 +37,6 @@ def read_open_ground(
         buffers = [line.buffer(width, 2) for line in extract_parts(geometry, LINE)]
         return [polygon for each in (geometry, *buffers) for polygon in list_polygons(each)]
 
-    polygons = read_polygons(source, frame, progress, convert)
+    polygons = read_polygons(source, spatial, progress, convert)
     areas = [Area(source, polygons, allowed=False)] if polygons else []
-    return region_of(areas, frame, demand, progress)
+    return build_region(areas, spatial, demand, progress)

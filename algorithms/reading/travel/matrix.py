@@ -21,7 +21,7 @@ from ..layers.sources import Source
 from ..sites import SiteLayer
 from . import matrix_gaps, matrix_ids
 from .matrix_costs import clear_huge_markers
-from .matrix_gaps import Pairs
+from .matrix_gaps import LocatedPairs
 from .matrix_tables import read_entries
 
 
@@ -52,7 +52,7 @@ def read_matrix(
     is_reached = np.bincount(ends[is_known & has_cost], minlength=len(site_ids)) > 0
     usable = is_known & has_cost & (starts != UNKNOWN)
     starts, ends, costs = starts[usable], ends[usable], costs[usable]
-    pairs = Pairs(*_place_ends(demand, site_xy), starts, ends, costs)
+    pairs = LocatedPairs(*_place_ends(demand, site_xy), starts, ends, costs)
     pairs = _drop_repeats(pairs, name, demand_ids, site_ids)
 
     matrix_ids.check_demand_numbers(name, pairs, from_ids.written, demand, feedback, progress)
@@ -105,7 +105,9 @@ def _place_ends(demand: DemandLayer, site_xy: Floats) -> tuple[Floats, Floats]:
     return demand_points, site_points
 
 
-def _drop_repeats(pairs: Pairs, matrix: str, demand_ids: list[str], site_ids: list[str]) -> Pairs:
+def _drop_repeats(
+    pairs: LocatedPairs, matrix: str, demand_ids: list[str], site_ids: list[str]
+) -> LocatedPairs:
     """Keep each pair once. Refuse a pair that comes with different costs."""
     keys = pairs.starts * len(site_ids) + pairs.ends
     order = np.argsort(keys, kind="stable")

@@ -27,7 +27,7 @@ FARTHER_IN_PARTIAL_MATRIX = 2  # A list of the shortest trips may omit a facilit
 
 
 @dataclass(frozen=True)
-class Pairs:
+class LocatedPairs:
     """The pairs of a matrix that have a cost, and the positions of their ends."""
 
     demand_points: Floats  # NaN for a feature without a location
@@ -47,7 +47,7 @@ class Pairs:
         return len(self.costs) < int(height) * int(width)
 
 
-def find_own_sites(pairs: Pairs, demand_ids: list[str], site_ids: list[str]) -> Ints:
+def find_own_sites(pairs: LocatedPairs, demand_ids: list[str], site_ids: list[str]) -> Ints:
     """Find, for each demand feature, the site with its id and its position, or UNKNOWN."""
     sites = {name: at for at, name in enumerate(site_ids)}
     own = np.array([sites.get(name, UNKNOWN) for name in demand_ids], np.intp)
@@ -58,7 +58,7 @@ def find_own_sites(pairs: Pairs, demand_ids: list[str], site_ids: list[str]) -> 
     return own
 
 
-def add_trips_to_own_sites(pairs: Pairs, own_sites: Ints) -> Pairs:
+def add_trips_to_own_sites(pairs: LocatedPairs, own_sites: Ints) -> LocatedPairs:
     """Add a trip of 0 from each demand feature to its own site, unless that trip has a cost."""
     is_missing = own_sites != UNKNOWN
     is_missing[pairs.starts[own_sites[pairs.starts] == pairs.ends]] = False
@@ -72,7 +72,7 @@ def add_trips_to_own_sites(pairs: Pairs, own_sites: Ints) -> Pairs:
     )
 
 
-def find_forgotten(pairs: Pairs, facilities: Ints, is_named: Mask, own_sites: Ints) -> Ints:
+def find_forgotten(pairs: LocatedPairs, facilities: Ints, is_named: Mask, own_sites: Ints) -> Ints:
     """Find the `facilities` that the matrix does not name, though it must be meant to have them.
 
     Such a facility is the nearest to some demand feature that has a cost to a farther site. A
@@ -93,7 +93,7 @@ def find_forgotten(pairs: Pairs, facilities: Ints, is_named: Mask, own_sites: In
     return suspects[[tuple(point) not in named for point in pairs.site_points[suspects].tolist()]]
 
 
-def find_seemingly_forgotten(pairs: Pairs) -> Ints:
+def find_seemingly_forgotten(pairs: LocatedPairs) -> Ints:
     """Find the sites without a trip that would count as forgotten if they were facilities."""
     has_trips = np.bincount(pairs.ends, minlength=len(pairs.site_points)) > 0
     is_named, no_own_sites = has_trips.copy(), np.full(len(pairs.demand_points), UNKNOWN)

@@ -23,7 +23,7 @@ from ..demand import DemandLayer
 from ..layers.identities import UNKNOWN, match_ids
 from ..layers.values import as_text
 from ..sites import SiteLayer
-from .matrix_gaps import Pairs
+from .matrix_gaps import LocatedPairs
 from .matrix_tables import WrittenIds
 
 # Costs must follow the straight lines at least this well to show which ids are meant. Without it,
@@ -74,7 +74,7 @@ def resolve_ids(
 
 def check_demand_numbers(
     matrix: str,
-    pairs: Pairs,
+    pairs: LocatedPairs,
     written: list[str],
     demand: DemandLayer,
     feedback: QgsProcessingFeedback,
@@ -86,7 +86,7 @@ def check_demand_numbers(
     source = demand.source
     # The primary key of a file is the feature number itself.
     columns = [at for at in range(source.fields.count()) if at not in source.stored_keys]
-    with closing(source.batches(columns, progress, fleeting=True)) as batches:
+    with closing(source.batches(columns, progress, reuse_features=True)) as batches:
         rivals = _find_rivals(chain.from_iterable(batches), columns, demand.identities, written)
     for column, order in rivals.items():
         rival = replace(pairs, demand_points=_reorder(pairs.demand_points, order))
@@ -95,7 +95,7 @@ def check_demand_numbers(
 
 def check_site_numbers(
     matrix: str,
-    pairs: Pairs,
+    pairs: LocatedPairs,
     written: list[str],
     layer: SiteLayer,
     sites: Ints,
@@ -148,8 +148,8 @@ def _reorder(points: Floats, order: Ints) -> Floats:
 
 
 def _judge_rival(
-    pairs: Pairs,
-    rival: Pairs,
+    pairs: LocatedPairs,
+    rival: LocatedPairs,
     matrix: str,
     layer: str | None,
     field: str,
@@ -177,7 +177,7 @@ def _judge_rival(
     )
 
 
-def _correlate(pairs: Pairs) -> float:
+def _correlate(pairs: LocatedPairs) -> float:
     """Return the correlation of the costs with the straight lines, or 0 if either is constant."""
     lines = pairs.measure_straight_lines()
     lines, costs = lines[~np.isnan(lines)], pairs.costs[~np.isnan(lines)]

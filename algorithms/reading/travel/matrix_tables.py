@@ -104,7 +104,7 @@ def _read_columns(
     codes = [[np.empty(0, np.int32)] for _ in id_columns]
     reader, costs, height = CostReader(source), [np.empty(0)], 0
     try:
-        for batch in source.batches([*id_columns, *cost_columns], progress, fleeting=True):
+        for batch in source.batches([*id_columns, *cost_columns], progress, reuse_features=True):
             height += len(batch)
             if max(height, source.count - len(source.preamble)) * len(cost_columns) > source.most:
                 raise QgsProcessingException(

@@ -18,7 +18,7 @@ from qgis.core import QgsField, QgsFields, QgsGeometry
 from ....core.arrays import Floats, Ints, Mask
 from ....core.progress import Progress
 from ...inputs import Mode
-from ..geometries import parsed
+from ..geometries import parse_wkb
 from . import osm
 from .access import Access, find_node_access
 from .road_lines import AttributeReader, RoadLines, list_lines, to_vertices
@@ -72,7 +72,7 @@ def _select(dataset: gdal.Dataset, sql: str, progress: Progress) -> Features:
             progress()
             if (geometry := feature.GetGeometryRef()) is not None and not geometry.IsEmpty():
                 values = [feature.GetField(column) for column in range(feature.GetFieldCount())]
-                yield feature.GetFID(), values, parsed(bytes(geometry.ExportToIsoWkb()))
+                yield feature.GetFID(), values, parse_wkb(bytes(geometry.ExportToIsoWkb()))
     finally:
         dataset.ReleaseResultSet(result)
 

@@ -27,9 +27,9 @@ from ...inputs import Mode, RoadsInput
 from ...messages import roads as messages
 from ...wording import amount
 from ..antimeridian import find_crossings
-from ..frame import Frame
 from ..layers.sources import Source
-from ..placing import placed
+from ..reprojection import convert_positions
+from ..spatial import SpatialContext
 from .osm_tables import BarrierNodes, read_osm_tables
 from .road_lines import VERTEX_BYTES, RoadLines, check_size, cut_line, read_lines, to_vertices
 from .schemas import FIELDS, OSM, OSMNX, PLAIN, list_missing_topics, recognize_schema
@@ -55,28 +55,28 @@ class UsableLines(NamedTuple):
 def read_roads(
     source: Source,
     wanted: RoadsInput,
-    frame: Frame,
+    spatial: SpatialContext,
     open_ground: Region | None,
     feedback: QgsProcessingFeedback,
     progress: Progress,
 ) -> Roads:
     """Build the graph of the lines that the mode may use. Outside `open_ground` they are closed."""
     usable, nodes = _read_layer(source, wanted, feedback, progress)
-    points, line_of_vertex = _convert_vertices(source, usable, frame, progress)
-    ways = _price_ways(usable, _measure_ferries(usable, points, line_of_vertex), wanted, frame)
+    points, line_of_vertex = _convert_vertices(source, usable, spatial, progress)
+    ways = _price_ways(usable, _measure_ferries(usable, points, line_of_vertex), wanted, spatial)
     obstacles = Obstacles(points[:0], points[:0], open_ground)
     if nodes is not None:
-        at = placed(source, nodes.xy, nodes.ids, frame, progress)
+        at = convert_positions(source, nodes.xy, nodes.ids, spatial, progress)
         obstacles = Obstacles(at[nodes.blocks], at[~nodes.blocks], open_ground)
     on_foot = wanted.default_speed if wanted.mode is Mode.WALKING else None
-    walking = _to_pace(on_foot or PLAIN_SPEEDS[Mode.WALKING], frame) if wanted.fastest else 1
+    walking = _to_pace(on_foot or PLAIN_SPEEDS[Mode.WALKING], spatial) if wanted.fastest else 1
     try:
         graph = build_graph(
             Lines(points, line_of_vertex, ways, usable.noded),
-            frame.space,
+            spatial.space,
             progress,
-            tolerance=wanted.tolerance * frame.metre,
-            metre=frame.metre,
+            tolerance=wanted.tolerance * spatial.metre,
+            metre=spatial.metre,
             walking=walking,
             obstacles=obstacles,
         )
@@ -91,7 +91,7 @@ def read_roads(
                 junctions=amount(error.junctions),
             )
         ) from None
-    return Roads(graph, wanted.point_tolerance * frame.metre, wanted.to_center, open_ground)
+    return Roads(graph, wanted.point_tolerance * spatial.metre, wanted.to_center, open_ground)
 
 
 def _read_layer(
@@ -149,16 +149,18 @@ def _select_usable(
 
 
 def _convert_vertices(
-    source: Source, lines: UsableLines, frame: Frame, progress: Progress
+    source: Source, lines: UsableLines, spatial: SpatialContext, progress: Progress
 ) -> tuple[Floats, Ints]:
     """Return the vertices as the core's points, with more on long segments, and each one's line."""
     xy, line_of_vertex, ids = lines.xy, lines.line_of_vertex, lines.ids
-    points = placed(source, xy, ids[line_of_vertex], frame, progress)
-    if not frame.ground:
+    points = convert_positions(source, xy, ids[line_of_vertex], spatial, progress)
+    if not spatial.ground:
         return points, line_of_vertex
     xy, old = densify(xy, _count_missing_vertices(source, xy, points, line_of_vertex))
     added, line_of_vertex, points = np.diff(old, prepend=-1) == 0, line_of_vertex[old], points[old]
-    points[added] = placed(source, xy[added], ids[line_of_vertex[added]], frame, progress)
+    points[added] = convert_positions(
+        source, xy[added], ids[line_of_vertex[added]], spatial, progress
+    )
     return points, line_of_vertex
 
 
@@ -192,14 +194,14 @@ def _measure_ferries(lines: UsableLines, points: Floats, line_of_vertex: Ints) -
 
 
 def _price_ways(
-    lines: UsableLines, ferry_lengths: Floats, wanted: RoadsInput, frame: Frame
+    lines: UsableLines, ferry_lengths: Floats, wanted: RoadsInput, spatial: SpatialContext
 ) -> Ways:
     """Convert speeds to costs: minutes for the fastest route, or length for the shortest."""
     speeds, (delay, access_only, ferry, duration) = lines.ways.T[:3], lines.ways.T[3:]
     is_ferry, paces = ferry > 0, np.ones_like(speeds)
     if wanted.fastest:
         traffic = np.where(is_ferry, 1, wanted.traffic_factor)
-        paces = traffic * _to_pace(np.where(speeds > 0, speeds, 1), frame)
+        paces = traffic * _to_pace(np.where(speeds > 0, speeds, 1), spatial)
         timed = (duration > 0) & (ferry_lengths > 0)
         paces[:, timed], delay = duration[timed] / ferry_lengths[timed], traffic * delay
     forward, backward, leg = np.where(speeds > 0, paces, np.inf)
@@ -207,6 +209,6 @@ def _price_ways(
     return Ways(forward, backward, leg, delay * wanted.fastest, access_only > 0, is_ferry, left_out)
 
 
-def _to_pace(speed: Speed, frame: Frame) -> Speed:
+def _to_pace(speed: Speed, spatial: SpatialContext) -> Speed:
     """Convert km/h to minutes per unit of length."""
-    return 60 / (1000 * frame.metre * speed)
+    return 60 / (1000 * spatial.metre * speed)

@@ -22,10 +22,10 @@ from ...messages.roads import describe_trips, tell_of_barriers
 from ...units import MATRIX, MINUTES, Unit
 from ...wording import amount, listed
 from ..demand import DemandLayer
-from ..frame import Frame
 from ..layers.sources import Source
 from ..sites import SiteLayer
-from ..spreading import sample_demand
+from ..spatial import SpatialContext
+from ..spreading import spread_demand
 from .barriers import read_open_ground
 from .matrix import read_matrix
 from .roads import read_roads
@@ -40,28 +40,26 @@ class TravelProblem(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ends:
+class ProblemBuilder:
     """The demand and the sites, from which each method builds a problem for one kind of travel."""
 
-    frame: Frame
+    spatial: SpatialContext
     demand: DemandLayer
     sites: Sequence[SiteLayer]
     centroids: Problem  # The problem with each feature at one point, and straight trips.
     spreading: bool  # Whether to spread demand over polygons, lines and multipoints.
 
-    def in_straight_lines(
-        self, feedback: QgsProcessingFeedback, progress: Progress
-    ) -> TravelProblem:
+    def build_straight(self, feedback: QgsProcessingFeedback, progress: Progress) -> TravelProblem:
         """Build the problem with trips that are straight, on the plane or on the ellipsoid."""
         problem = centroids = self.centroids
         if self.spreading and (
-            spread := sample_demand(self.demand, self.frame, centroids, feedback, progress)
+            spread := spread_demand(self.demand, self.spatial, centroids, feedback, progress)
         ):
             arguments = spread.samples, centroids.sites, centroids.objective
             problem = replace(build_straight_problem(*arguments, progress), spread=spread)
-        return TravelProblem(problem, self.frame.unit, tr("Trips are straight lines."))
+        return TravelProblem(problem, self.spatial.unit, tr("Trips are straight lines."))
 
-    def by_road(
+    def build_by_road(
         self,
         sources: Mapping[str, Source],
         wanted: RoadsInput,
@@ -73,13 +71,13 @@ class Ends:
         barriers = sources[wanted.barriers.parameter] if wanted.barriers else None
         open_ground = None
         if barriers is not None:
-            open_ground = read_open_ground(barriers, self.frame, self.demand.xy, progress)
-        roads = read_roads(layer, wanted, self.frame, open_ground, feedback, progress)
+            open_ground = read_open_ground(barriers, self.spatial, self.demand.xy, progress)
+        roads = read_roads(layer, wanted, self.spatial, open_ground, feedback, progress)
         with self._refuse_far_points(layer.name, wanted):
             if self.spreading:
                 reach = RoadReach(*find_reach(roads, centroids.sites, progress))
-                spread = sample_demand(
-                    self.demand, self.frame, centroids, feedback, progress, reach
+                spread = spread_demand(
+                    self.demand, self.spatial, centroids, feedback, progress, reach
                 )
             given = spread.samples if spread else centroids.given
             arguments = given, centroids.sites, centroids.objective
@@ -90,11 +88,11 @@ class Ends:
             stranded = closed[network.sites.edges] & np.isfinite(network.sites.legs)
             names = self._name_sites(np.flatnonzero(stranded).tolist())
             tell_of_barriers(feedback, barriers.name, int(closed.sum()), names)
-        unit = Unit(MINUTES, decimals=4) if wanted.fastest else self.frame.unit
+        unit = Unit(MINUTES, decimals=4) if wanted.fastest else self.spatial.unit
         note = describe_trips(layer.name, wanted, barriers.name if barriers else None)
         return TravelProblem(problem, unit, note)
 
-    def by_matrix(
+    def build_by_matrix(
         self,
         layer: Source,
         wanted: MatrixInput,

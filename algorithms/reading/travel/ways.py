@@ -42,7 +42,7 @@ class Way(NamedTuple):
 
 
 @dataclass
-class Tally:
+class LineCounts:
     """How many lines of each kind a layer has, for the log."""
 
     lines: int = 0
@@ -61,11 +61,11 @@ class WayRules:
 
     wanted: RoadsInput
     schema: Schema
-    tally: Tally = field(default_factory=Tally)
+    tally: LineCounts = field(default_factory=LineCounts)
 
     def find_ways(self, attributes: Attributes, count: int) -> list[tuple[float, Way]]:
         """Return where each section ends and its way, for `count` lines with these attributes."""
-        fields, odd = attributes.tags, Tally()  # `odd` collects the unreadable values.
+        fields, odd = attributes.tags, LineCounts()  # `odd` collects the unreadable values.
         sections = self.schema.translate(fields)
         ways = [
             _merge([self._find_way(attributes, tags, odd) for tags in section.ways])
@@ -85,7 +85,7 @@ class WayRules:
         tally.odd_speeds.update(dict.fromkeys(list(odd.odd_speeds)[:1], count))
         return [(section.end, way) for section, way in zip(sections, ways)]
 
-    def _find_way(self, attributes: Attributes, tags: Tags, odd: Tally) -> Way:
+    def _find_way(self, attributes: Attributes, tags: Tags, odd: LineCounts) -> Way:
         mode, is_plain = self.wanted.mode, self.schema is PLAIN
         rights = [
             Access.YES if is_plain else access.find_way_access(tags, mode, heading)
@@ -116,7 +116,9 @@ class WayRules:
             access_only=max(rights) is Access.DESTINATION,
         )
 
-    def _find_directions(self, attributes: Attributes, tags: Tags, odd: Tally) -> access.Directions:
+    def _find_directions(
+        self, attributes: Attributes, tags: Tags, odd: LineCounts
+    ) -> access.Directions:
         wanted, words = self.wanted, DIRECTION_WORDS
         value = access.get_one_way(tags, wanted.mode)
         if any(wanted.direction_values):
@@ -129,7 +131,7 @@ class WayRules:
         return words.get(value, access.find_implied_directions(tags, wanted.mode))
 
     def _find_speed(
-        self, attributes: Attributes, tags: Tags, heading: str, odd: Tally
+        self, attributes: Attributes, tags: Tags, heading: str, odd: LineCounts
     ) -> tuple[float, bool]:
         """Return the speed, and whether it is estimated rather than given by the user."""
         wanted, is_ferry, limit = self.wanted, osm.get_class(tags) == osm.FERRY, 0.0

@@ -20,7 +20,7 @@ from ....core.travel.roads.components import KEPT
 from ....core.travel.roads.graph import Graph
 from ....i18n import tr
 from ...reading.demand import DemandLayer
-from ...reading.geometries import parsed
+from ...reading.geometries import parse_wkb
 from ...styles.symbols import make_fill, make_line
 from .rendering import PIXELS, MapLayer, build_layer, join_parts
 from .view import Projection, View
@@ -39,13 +39,13 @@ def project_outlines(
     """Transform to the map those polygons and lines of the demand that are large enough to see."""
     if not demand.shapes:
         return []
-    sizes, frame, outlines = demand.spans.max(axis=1), projection.frame, []
+    sizes, spatial, outlines = demand.spans.max(axis=1), projection.spatial, []
     extent = np.ptp(np.quantile(demand.xy, (0.01, 0.99), axis=0), axis=0).max()
     large = np.flatnonzero(sizes > SMALLEST_OUTLINE * extent)
-    transform = QgsCoordinateTransform(frame.crs, projection.crs, frame.transforms)
+    transform = QgsCoordinateTransform(spatial.crs, projection.crs, spatial.transforms)
     for feature in large[np.argsort(-sizes[large], kind="stable")[:MOST_OUTLINES]]:
         progress()
-        shape = parsed(demand.shapes[feature])
+        shape = parse_wkb(demand.shapes[feature])
         try:
             shape.transform(transform)
         except QgsCsException:  # It reaches beyond the projection, and the map can do without it.

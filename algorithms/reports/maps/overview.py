@@ -40,7 +40,7 @@ def map_section(study: Study, decision: Decision, progress: Progress) -> str:
     if sampled:  # The sample is drawn by weight, so its dots all have one size.
         rows = np.unique(draw(given.weights, MOST_DOTS, np.random.default_rng(0)))
         weights = np.ones(len(rows))
-    projection = choose_projection(study.frame, given.points[rows])
+    projection = choose_projection(study.spatial, given.points[rows])
     xy = projection.project(given.points[rows])
     outlines = background.project_outlines(study.demand, projection, progress)
     must_show = [_drop_stragglers(xy), projection.project(_list_main_centers(study, decision))]
@@ -139,5 +139,5 @@ def _write_scale_bar(view: View) -> str:
     longest = float(view.size[0]) / 5
     power = 10.0 ** math.floor(math.log10(longest))
     length = power * next((step for step in (5, 2) if step * power < longest), 1)
-    text = escape(view.projection.frame.unit.format(length))
+    text = escape(view.projection.spatial.unit.format(length))
     return f'<p class="scale" style="width:{length / view.size[0]:.2%}">{text}</p>'

@@ -24,7 +24,7 @@ from qgis.PyQt.QtCore import QBuffer
 from qgis.PyQt.QtGui import QColor, QImage, QPainter
 
 from ....core.arrays import Floats
-from ...reading.geometries import parsed
+from ...reading.geometries import parse_wkb
 from ...styles.saving import open_layer
 from .view import View
 
@@ -61,7 +61,7 @@ def join_parts(header: tuple[int, ...], parts: Floats) -> QgsGeometry:
     head = struct.pack(f"<B{len(header)}I", 1, *header)
     records = np.empty(len(parts), [("head", f"S{len(head)}"), ("xy", "<f8", parts.shape[1:])])
     records["head"], records["xy"] = head, parts
-    return parsed(struct.pack("<BII", 1, header[0] + 3, len(parts)) + records.tobytes())
+    return parse_wkb(struct.pack("<BII", 1, header[0] + 3, len(parts)) + records.tobytes())
 
 
 def create_image(pixels: int, aspect: float, background: str) -> QImage:
@@ -85,7 +85,7 @@ def render(
     settings.setLabelingEngineSettings(labelling)
     settings.setLayers(layers)
     settings.setDestinationCrs(view.projection.crs)
-    settings.setTransformContext(view.projection.frame.transforms)
+    settings.setTransformContext(view.projection.spatial.transforms)
     settings.setOutputSize(image.size())
     settings.setOutputDpi(round(dpi))
     settings.setExtent(QgsRectangle(*view.low.tolist(), *(view.low + view.size).tolist()))

@@ -13,8 +13,8 @@ from ....i18n import tr
 from ...naming import list_facility_names
 from ...reading.study import Study
 from ...styles import labels, symbols
-from ...styles.centers import best_style, centers_style, closed_style
-from ...styles.demand import UNCOVERED, UNSERVED, WeightField, style_any_demand
+from ...styles.centers import build_best_style, build_centers_style, build_closed_style
+from ...styles.demand import UNCOVERED, UNSERVED, WeightField, build_demand_style
 from ...styles.legend import INK
 from ...styles.loading import Style
 from ...styles.symbols import ALERT, GREY
@@ -69,7 +69,7 @@ def build_demand_layer(
         records.append((join_parts(WKB_POINT, xy[same]), weight, center_id, is_covered))
     layer = build_layer(view, DEMAND_URI, records)
     names, field = {name: name for name in layer.fields().names()}, WeightField("WEIGHT", weights)
-    style_any_demand(study, decision.legend, names, field, unserved=True).apply(layer)
+    build_demand_style(study, decision.legend, names, field, unserved=True).apply(layer)
     shown = {UNCOVERED: (~covered & (centers != NO_CENTER)).any(), UNSERVED: NO_CENTER in centers}
     categories = [each for each in layer.renderer().categories() if shown.get(each.value())]
     key = {each.label(): each.symbol().clone() for each in categories}
@@ -94,13 +94,15 @@ def group_centers(study: Study, decision: Decision, view: View) -> list[CenterGr
     if centers.fixed_count > FEW_FACILITIES:
         given = study.fixed.names
         existing = [replace(m, labelled=bool(given[centers.sites[m.center]])) for m in existing]
-    new_style, all_style = (centers_style(decision.legend, existing=each) for each in (False, True))
+    new_style, all_style = (
+        build_centers_style(decision.legend, existing=each) for each in (False, True)
+    )
     star, square = symbols.make_star(GREY, 4), symbols.make_square("#c5ccd3", 2.5)
     cross, diamond = symbols.make_crossed_square(5), symbols.make_diamond(5)
     groups = [
         CenterGroup(new, new_style, {tr("New"): star}, INK),
-        CenterGroup(closed, closed_style(len(closed)), {tr("Closed"): cross}, ALERT),
-        CenterGroup(rivals, best_style(len(rivals)), {title: diamond}, GREY),
+        CenterGroup(closed, build_closed_style(len(closed)), {tr("Closed"): cross}, ALERT),
+        CenterGroup(rivals, build_best_style(len(rivals)), {title: diamond}, GREY),
         CenterGroup(existing, all_style, {tr("Existing"): square}),
     ]
     return [group for group in groups if group.marks]

@@ -9,7 +9,7 @@ from qgis.core import QgsCoordinateReferenceSystem as Crs
 
 from ....core.arrays import Floats, Mask
 from ....core.geometry.space import EQUATOR_RADIUS, GROUND
-from ...reading.frame import Frame, wgs84
+from ...reading.spatial import SpatialContext, get_wgs84
 
 REGIONAL = 0.64  # This is cos 50°. Demand that reaches farther from its middle gets a world map.
 ASPECTS = (0.5, 0.9)  # Height ÷ width stays in this range: no thin strip, and no full page.
@@ -20,24 +20,24 @@ MARGIN = 0.06  # This share of the extent is added on every side.
 class Projection:
     """The CRS of the map and of all its layers."""
 
-    frame: Frame
+    spatial: SpatialContext
     crs: Crs
     to_scale: bool  # One scale bar holds everywhere, except on a map of the world.
 
     def project(self, points: Floats) -> Floats:
         """Transform points of the core's space to the map."""
-        if not self.frame.ground:
+        if not self.spatial.ground:
             return points
-        return self.frame.transform(GROUND.to_degrees(points), wgs84(), self.crs)
+        return self.spatial.transform(GROUND.to_degrees(points), get_wgs84(), self.crs)
 
     def unproject(self, xy: Floats) -> tuple[Mask, Floats]:
         """Find which map positions lie on the Earth, and transform those to the core's space."""
-        if not self.frame.ground:
+        if not self.spatial.ground:
             return np.ones(len(xy), bool), xy
         x, y = np.abs(xy.T) / EQUATOR_RADIUS
         # In Earth radii, a regional map ends at a circle of radius 2, and the world's at π and π/2.
         on_earth = np.hypot(x, y) < 1.99 if self.to_scale else (x < 3.14) & (y < 1.57)
-        return on_earth, self.frame.to_space(xy[on_earth], self.crs)
+        return on_earth, self.spatial.to_space(xy[on_earth], self.crs)
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,10 @@ class View:
         return np.asarray(((self.low <= xy) & (xy <= self.low + self.size)).all(axis=1))
 
 
-def choose_projection(frame: Frame, points: Floats) -> Projection:
+def choose_projection(spatial: SpatialContext, points: Floats) -> Projection:
     """Center a projection on points of the core's space. A plane keeps its own CRS."""
-    if not frame.ground:
-        return Projection(frame, frame.crs, True)
+    if not spatial.ground:
+        return Projection(spatial, spatial.crs, True)
     directions = points / np.linalg.norm(points, axis=1, keepdims=True)
     middle = directions.mean(axis=0)
     regional = bool((directions @ middle).min() > REGIONAL * np.linalg.norm(middle))
@@ -69,8 +69,8 @@ def choose_projection(frame: Frame, points: Floats) -> Projection:
         lon, lat = GROUND.to_degrees(middle[None])[0]
         method = f"laea +lon_0={lon:.6f} +lat_0={lat:.6f}"
     else:
-        method = f"eqc +lon_0={frame.west + 180}"
-    return Projection(frame, Crs.fromProj(f"+proj={method} +datum=WGS84 +units=m"), regional)
+        method = f"eqc +lon_0={spatial.west + 180}"
+    return Projection(spatial, Crs.fromProj(f"+proj={method} +datum=WGS84 +units=m"), regional)
 
 
 def fit_view(projection: Projection, xy: Floats) -> View:

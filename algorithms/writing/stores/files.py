@@ -15,7 +15,7 @@ from qgis.core import QgsProcessingException
 
 from ....i18n import tr
 from ...styles.loading import Style
-from ...styles.saving import qml_of
+from ...styles.saving import export_qml
 from ..destinations import Destination, Destinations, is_virtual
 from ..fields import make_feature
 from ..formats import GEODATABASE, GEOPACKAGE, SHAPEFILE, STYLE_TABLE, UNSUITABLE
@@ -167,7 +167,7 @@ class FileStore(Store):
 
     def _make_qml(self, table: StagedTable, style: Style | None, owner: str = "") -> str:
         uri = f"{table.path}|layername={table.name}" if self._format.many_tables else table.path
-        return qml_of(style, str(uri), "ogr", owner) if self._format.opens_with_geometry else ""
+        return export_qml(style, str(uri), "ogr", owner) if self._format.opens_with_geometry else ""
 
     def _check_path(self) -> None:
         if self._virtual:

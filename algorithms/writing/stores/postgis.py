@@ -15,7 +15,7 @@ from qgis.core import (
 )
 
 from ...styles.loading import Style
-from ...styles.saving import STYLE_NAME, qml_of
+from ...styles.saving import STYLE_NAME, export_qml
 from ..destinations import Destination
 from ..field_names import choose_free_name
 from ..layouts import Batches, LayerSchema
@@ -118,7 +118,7 @@ class PostgisStore(Store):
             self._staged_uris[destination.address],
             self._final_uris[destination.address],
         )
-        qml = qml_of(style, staging.uri(False), "postgres")
+        qml = export_qml(style, staging.uri(False), "postgres")
         exists = bool(self._styling or self._query(final, HAS_STYLES))
         if not (qml or exists):
             return ""

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from osgeo import gdal
 
-from ...styles.saving import owner_of
+from ...styles.saving import read_qml_owner
 from ..formats import FORMATS, GEOPACKAGE, SQLITE, get_format, list_offered_extensions
 from .datasets import open_dataset
 from .disk import list_folder, retry_while_held
@@ -43,7 +43,7 @@ def check_style_file(
     if qml.exists():
         if not (qml.is_file() and os.access(qml, os.R_OK | os.W_OK)):
             return False, False
-        if (made_for := retry_while_held(owner_of, qml)) == owner:
+        if (made_for := retry_while_held(read_qml_owner, qml)) == owner:
             return True, True
         if is_shared or made_for in rivals or any(map(gdal.IdentifyDriver, map(str, foreign))):
             return False, False

@@ -15,7 +15,7 @@ from .loading import StackOrder, Style
 THINNEST_ROAD, ADDED_BY_FLOW = 0.12, 2.0  # millimetres without flow, and added by the heaviest
 
 
-def lines_style(legend: Legend) -> Style:
+def build_lines_style(legend: Legend) -> Style:
     """Draw the lines thinner and fainter the more of them there are."""
 
     def make_symbol(layer: QgsVectorLayer, colour: str, _: bool) -> QgsSymbol:
@@ -26,7 +26,7 @@ def lines_style(legend: Legend) -> Style:
     return _colour_by_center(legend, make_symbol, StackOrder.LINES)
 
 
-def roads_style(legend: Legend, heaviest: float) -> Style:
+def build_roads_style(legend: Legend, heaviest: float) -> Style:
     """Widen each road with the square root of its flow, so that side streets stay visible."""
 
     def make_symbol(layer: QgsVectorLayer, colour: str, _: bool) -> QgsSymbol:
@@ -39,7 +39,7 @@ def roads_style(legend: Legend, heaviest: float) -> Style:
     return _colour_by_center(legend, make_symbol, StackOrder.ROADS, "FLOW")
 
 
-def areas_style(legend: Legend) -> Style:
+def build_areas_style(legend: Legend) -> Style:
     """Tint the service areas so lightly that the base map and any lines stay readable."""
 
     def make_symbol(_: QgsVectorLayer, colour: str, is_fixed: bool) -> QgsSymbol:

@@ -55,7 +55,7 @@ class CoordinateColumns:
         return degrees
 
 
-def coordinate_pairs(names: Sequence[str]) -> list[tuple[int, int]]:
+def find_coordinate_pairs(names: Sequence[str]) -> list[tuple[int, int]]:
     """Find the pairs of columns whose names differ only in a term for longitude and latitude.
 
     The term may be the whole name, one of its words as in `stop_lon`, or some of its letters as
@@ -74,7 +74,7 @@ def coordinate_pairs(names: Sequence[str]) -> list[tuple[int, int]]:
 def require_coordinate_columns(fields: QgsFields, layer: str) -> CoordinateColumns:
     """Return a table's only pair of coordinate columns, or refuse the table."""
     names = fields.names()
-    if len(pairs := coordinate_pairs(names)) == 1:
+    if len(pairs := find_coordinate_pairs(names)) == 1:
         return CoordinateColumns(fields, *pairs[0])
     words = {word for name in names for word in _split_words(name)}
     if pairs:

@@ -24,7 +24,7 @@ from .geometries import get_vertices
 DistanceUnit = QgsUnitTypes.DistanceUnit
 
 
-def wgs84() -> Crs:
+def get_wgs84() -> Crs:
     """Return the CRS of longitude and latitude."""
     return Crs("EPSG:4326")
 
@@ -35,7 +35,7 @@ def get_metre(crs: Crs) -> float:
 
 
 @dataclass(frozen=True)
-class Frame:
+class SpatialContext:
     """The CRS of a run, and whether the run measures on the ellipsoid or in that CRS's plane."""
 
     crs: Crs  # The demand layer's CRS, which all outputs have too.
@@ -51,7 +51,7 @@ class Frame:
     @property
     def working_crs(self) -> Crs:
         """The CRS to which every layer is transformed on its way into the core's space."""
-        return wgs84() if self.ground else self.crs
+        return get_wgs84() if self.ground else self.crs
 
     @property
     def unit(self) -> Unit:
@@ -76,7 +76,7 @@ class Frame:
         """Convert the core's points to the demand layer's coordinates."""
         if not self.ground:
             return points
-        return self.transform(wrap(GROUND.to_degrees(points), self.west), wgs84(), self.crs)
+        return self.transform(wrap(GROUND.to_degrees(points), self.west), get_wgs84(), self.crs)
 
     def transform(self, xy: Floats, start: Crs, end: Crs, progress: Progress = SILENT) -> Floats:
         """Transform (n, 2) positions. The first that fails is NaN, and later ones may be wrong."""

@@ -15,21 +15,23 @@ from ...core.arrays import Floats, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
 from ..wording import listed
-from .frame import Frame, wgs84
 from .layers.sources import Source
+from .spatial import SpatialContext, get_wgs84
 
 
-def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progress) -> Floats:
+def convert_positions(
+    source: Source, xy: Floats, ids: Ints, spatial: SpatialContext, progress: Progress
+) -> Floats:
     """Convert the (n, 2) positions of the features `ids` to the core's points, or refuse them."""
     crs = source.crs
     if not len(xy):
-        return np.empty((0, 3 if frame.ground else 2))
-    _require_transform(source, frame)
+        return np.empty((0, 3 if spatial.ground else 2))
+    _require_transform(source, spatial)
     most_x, most_y = (360 + 1e-6, 90 + 1e-9) if crs.isGeographic() else (1e100, 1e100)
     _refuse_outside(source, xy, ids, (np.abs(xy[:, 0]) > most_x) | (np.abs(xy[:, 1]) > most_y))
-    points = frame.to_space(xy, crs, progress)
+    points = spatial.to_space(xy, crs, progress)
     failed = np.isnan(points[:, 0]) | np.isnan(points[:, 1])
-    if failed.any() and (grids := _list_datum_grids(xy[failed.argmax()], crs, frame)):
+    if failed.any() and (grids := _list_datum_grids(xy[failed.argmax()], crs, spatial)):
         raise QgsProcessingException(
             tr(
                 "To transform layer “{layer}” from {crs}, PROJ wants the datum grid {grids} and "
@@ -41,7 +43,7 @@ def placed(source: Source, xy: Floats, ids: Ints, frame: Frame, progress: Progre
             )
         )
     _refuse_outside(source, xy, ids, failed)
-    if frame.ground and _looks_like_degrees(crs, xy, frame):
+    if spatial.ground and _looks_like_degrees(crs, xy, spatial):
         raise QgsProcessingException(
             tr(
                 "The coordinates of layer “{layer}” look like longitude and latitude, but its CRS "
@@ -67,9 +69,9 @@ def require_crs(sources: list[Source], *, ground: bool) -> None:
         )
 
 
-def _require_transform(source: Source, frame: Frame) -> None:
-    crs, target = source.crs, frame.working_crs
-    if crs != target and not QgsCoordinateTransform(crs, target, frame.transforms).isValid():
+def _require_transform(source: Source, spatial: SpatialContext) -> None:
+    crs, target = source.crs, spatial.working_crs
+    if crs != target and not QgsCoordinateTransform(crs, target, spatial.transforms).isValid():
         raise QgsProcessingException(
             tr(
                 "Layer “{layer}” cannot be transformed from {crs} to {target}. Give all layers the "
@@ -90,7 +92,7 @@ def _refuse_outside(source: Source, xy: Floats, ids: Ints, outside: Mask) -> Non
                 "Check that the columns are not swapped, and delete any row of totals. For "
                 "another CRS than WGS 84, run “Create points layer from table”.",
                 layer=source.name,
-                features=located(ids, xy, rows),
+                features=describe_features(ids, xy, rows),
             )
         )
     if len(rows):
@@ -101,12 +103,12 @@ def _refuse_outside(source: Source, xy: Floats, ids: Ints, outside: Mask) -> Non
                 "not swapped, or correct those features.",
                 layer=source.name,
                 crs=source.crs.userFriendlyIdentifier(),
-                features=located(ids, xy, rows),
+                features=describe_features(ids, xy, rows),
             )
         )
 
 
-def located(ids: Ints, xy: Floats, rows: Ints) -> str:
+def describe_features(ids: Ints, xy: Floats, rows: Ints) -> str:
     """Describe the first few of the features at the indexes `rows`, by id and coordinates."""
     some = [
         tr("feature {id} at ({x}, {y})", id=ids[row], x=f"{xy[row, 0]:.9g}", y=f"{xy[row, 1]:.9g}")
@@ -115,22 +117,22 @@ def located(ids: Ints, xy: Floats, rows: Ints) -> str:
     return listed(some, len(rows))
 
 
-def _list_datum_grids(xy: Floats, crs: Crs, frame: Frame) -> list[str]:
+def _list_datum_grids(xy: Floats, crs: Crs, spatial: SpatialContext) -> list[str]:
     """List the datum grids that PROJ wants at a position. Without them, it may fail there."""
-    lon, lat = frame.transform(xy[None], crs, Crs(crs.geographicCrsAuthId()))[0]
-    for operation in QgsDatumTransform.operations(crs, frame.working_crs):
+    lon, lat = spatial.transform(xy[None], crs, Crs(crs.geographicCrsAuthId()))[0]
+    for operation in QgsDatumTransform.operations(crs, spatial.working_crs):
         if operation.isAvailable and operation.bounds.contains(float(lon), float(lat)):
             return [grid.shortName for grid in operation.grids]
     return []
 
 
-def _looks_like_degrees(crs: Crs, xy: Floats, frame: Frame) -> bool:
+def _looks_like_degrees(crs: Crs, xy: Floats, spatial: SpatialContext) -> bool:
     """Tell whether the coordinates fit the CRS's area of use as degrees, but not as its units."""
     x, y = xy.T
     extent = QgsRectangle(x.min(), y.min(), x.max(), y.max())
     area = crs.bounds().buffered(3)
     if crs.isGeographic() or crs.bounds().isEmpty() or not area.contains(extent):
         return False
-    lon, lat = frame.transform(xy[:1], crs, wgs84())[0]
+    lon, lat = spatial.transform(xy[:1], crs, get_wgs84())[0]
     # Any coordinates fit a world-wide CRS. There, an extent under 2 m gives the mistake away.
     return not area.contains(lon, lat) or 0 < max(extent.width(), extent.height()) < 2

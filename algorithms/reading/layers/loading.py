@@ -22,7 +22,7 @@ from ...parameters.arguments import Arguments
 from ...wording import quoted
 from ..travel.osm import CLASS_KEYS
 from . import text_files
-from .columns import coordinate_pairs, explain_missing_column
+from .coordinates import explain_missing_column, find_coordinate_pairs
 from .headers import find_coordinate_header, read_header
 from .text_files import DELIMITED, FIRST_ROWS
 from .values import is_amount
@@ -44,7 +44,7 @@ def load_layer(text: str, context: QgsProcessingContext) -> QgsVectorLayer | Non
     return layer
 
 
-def with_text_files_loaded(arguments: Arguments) -> dict[str, Any]:
+def load_text_files(arguments: Arguments) -> dict[str, Any]:
     """Replace each path of a text file by its layer, since Processing may not accept the path."""
     loaded = {
         name: layer
@@ -86,10 +86,10 @@ def choose_sublayer(
 
 def has_coordinate_columns(layer: QgsVectorLayer) -> bool:
     """Whether the layer's header names a longitude and a latitude."""
-    return bool(coordinate_pairs(read_header(layer, find_coordinate_header).fields.names()))
+    return bool(find_coordinate_pairs(read_header(layer, find_coordinate_header).fields.names()))
 
 
-def unreadable_input(arguments: Arguments) -> str:
+def explain_unreadable_input(arguments: Arguments) -> str:
     """Explain the first input whose file exists and does not load, or return an empty text."""
     for text in _list_inputs_given_as_text(arguments).values():
         if load_layer(text, arguments.context) is None:
