@@ -18,12 +18,12 @@ from pandarm import Network as PandarmNetwork
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.space import GROUND
+from fckmeans.core.model.options import Effort
 from fckmeans.core.model.problem import Problem
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
-from fckmeans.core.solvers.effort import Effort
 from fckmeans.core.solvers.p_median.selection import select
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.roads.network import Roads, build_road_problem

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, IntEnum
 
 # A thorough search does this many times the work. It then finds every proven benchmark optimum.
@@ -39,3 +39,18 @@ class Options:
     def effort(self) -> int:
         """How many times the standard search's work."""
         return THOROUGH_EFFORT if self.search is Search.THOROUGH else 1
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How much work one stage of a search may do."""
+
+    seed: int = 0
+    multiple: float = 1  # The standard search's work is 1.
+
+    def scaled(self, factor: float) -> Effort:
+        """A copy that allows `factor` times the work."""
+        return replace(self, multiple=self.multiple * factor)
+
+
+STANDARD_EFFORT = Effort()

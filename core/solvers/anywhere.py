@@ -17,12 +17,11 @@ import numpy as np
 from ..arrays import Floats
 from ..geometry.allowed_circles import find_allowed_intersections
 from ..model.demand import Demand
-from ..model.options import Options
+from ..model.options import Effort, Options
 from ..model.problem import Problem
 from ..model.solution import Solution, score_solution
 from ..progress import Progress
 from ..travel.costs import Costs
-from .effort import Effort
 from .kmeans.solver import KMeansSolver, finish
 from .on_sites import SERIES_OBJECTIVE_EFFORT, SiteSolver
 from .relocation import close_and_place

@@ -1,9 +1,10 @@
-"""Which solver takes which problem. This is the one place that tells objectives apart."""
+"""Which solver takes which problem, and which problems none of them supports."""
 
 from __future__ import annotations
 
 from typing import Protocol
 
+from ..errors import Unsupported
 from ..model.candidates import usable_candidates
 from ..model.options import Options
 from ..model.problem import Problem
@@ -69,3 +70,18 @@ def places_free_centers(problem: Problem) -> bool:
 def count_useful_centers(problem: Problem) -> int:
     """How many new centers could be of use, if none ever filled up."""
     return problem.max_new if problem.sites.anywhere else len(usable_candidates(problem))
+
+
+def check_capacity_supported(problem: Problem) -> None:
+    """The capacity solver moves centers by Lloyd's step, so the objective must have one."""
+    if problem.has_capacity and not isinstance(problem.objective, LloydObjective):
+        raise Unsupported(problem.objective.NAME, Unsupported.CAPACITY)
+
+
+def check_opening_costs(problem: Problem) -> None:
+    """Opening costs that differ between sites can only be set against something with a price."""
+    if problem.new_count and problem.sites.opening_costs_differ:
+        if not problem.objective.HAS_PRICE:
+            raise Unsupported(problem.objective.NAME, Unsupported.OPENING_COSTS)
+        if not 0 < problem.travel_price < float("inf"):
+            raise ValueError("the price of travel must be finite and above zero")

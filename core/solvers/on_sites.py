@@ -17,14 +17,13 @@ import numpy as np
 from ..arrays import Ints
 from ..errors import TooFewPlaces, TooFewSites
 from ..model.candidates import usable_candidates
-from ..model.options import Options
+from ..model.options import Effort, Options
 from ..model.problem import Problem
 from ..model.solution import Solution, build_solution
 from ..objectives.base import LloydObjective, TripSum
 from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
 from .cost_table import TABLE_ERROR, CostTable
-from .effort import Effort
 from .p_median.search import PMedianSearch
 from .specialist import SearchResult, Specialist
 from .swap_search.on_sites import improve_by_swaps

@@ -10,8 +10,13 @@ from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
 from ..unserved import with_unserved_penalty
-from .choice import choose_solver, count_useful_centers, has_free_centers, solve_without_capacity
-from .support import check_opening_costs
+from .choice import (
+    check_opening_costs,
+    choose_solver,
+    count_useful_centers,
+    has_free_centers,
+    solve_without_capacity,
+)
 
 
 def solve_series(problem: Problem, options: Options, progress: Progress) -> Iterator[Solution]:

@@ -7,10 +7,10 @@ from typing import Callable, NamedTuple
 
 from ..arrays import Floats, Ints
 from ..model.demand import Demand
+from ..model.options import Effort
 from ..model.problem import Problem
 from ..progress import Progress
 from .cost_table import CostTable
-from .effort import Effort
 
 
 class SearchResult(NamedTuple):

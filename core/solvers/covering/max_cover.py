@@ -18,8 +18,8 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import Floats, Ints, Mask
+from ...model.options import Effort
 from ...progress import Progress
-from ..effort import Effort
 from ..quotas import Quotas
 from ..subgradient import PROVEN, SubgradientAscent
 from .cover import Cover

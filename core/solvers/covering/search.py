@@ -13,11 +13,11 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
+from ...model.options import Effort
 from ...model.problem import Problem
 from ...progress import Progress
 from ...travel.costs import Costs
 from ..cost_table import CostTable
-from ..effort import Effort
 from ..quotas import Quotas
 from ..specialist import SearchResult, Specialist
 from .max_cover import Covering, max_cover

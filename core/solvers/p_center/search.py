@@ -17,10 +17,10 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats, Ints, least_by
+from ...model.options import Effort
 from ...model.problem import Problem
 from ...progress import Progress
 from ..cost_table import TABLE_ERROR, CostTable
-from ..effort import Effort
 from ..quotas import Quotas
 from ..site_samples import sample_replacements
 from ..specialist import SearchResult, Specialist

@@ -15,11 +15,11 @@ from __future__ import annotations
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
+from ...model.options import Effort
 from ...progress import Progress
 from ..cost_table import TABLE_ERROR
 from ..covering.cover import Cover
 from ..covering.max_cover import Covering, relax
-from ..effort import Effort
 from ..quotas import Quotas
 from ..subgradient import PROVEN
 

@@ -11,11 +11,11 @@ from __future__ import annotations
 import numpy as np
 
 from ...arrays import Ints
+from ...model.options import Effort
 from ...model.problem import Problem
 from ...objectives.base import TripSum, charge_unserved
 from ...progress import Progress
 from ..cost_table import CostTable
-from ..effort import Effort
 from ..quotas import Quotas
 from ..swap_search.polish import polish
 from ..swap_search.search import column_savings

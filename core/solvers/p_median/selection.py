@@ -15,8 +15,8 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...model.options import STANDARD_EFFORT, Effort
 from ...progress import SILENT, Progress
-from ..effort import STANDARD_EFFORT, Effort
 from ..quotas import Quotas
 from ..swap_search.prices import NearestPrices
 from ..swap_search.search import choose_greedily, search_table

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Ints
+from ...model.options import Effort
 from ...model.problem import Problem
 from ...objectives.base import Objective, SharedObjective, TripSum, charge_unserved
 from ...objectives.coverage import outweighing
@@ -14,7 +15,6 @@ from ...objectives.total_distance import TOTAL_DISTANCE
 from ...progress import Progress
 from ...travel.costs import Costs
 from ..cost_table import TABLE_ENTRIES, CostTable
-from ..effort import Effort
 from ..quotas import Quotas
 from ..site_samples import sample_replacements
 from .polish import ROUNDS, polish

@@ -15,8 +15,8 @@ from typing import TypeVar
 import numpy as np
 
 from ...arrays import Floats, Ints, chunks
+from ...model.options import Effort
 from ...progress import Progress
-from ..effort import Effort
 from ..quotas import Quotas
 from .prices import NearestPrices, SwapPrices
 
