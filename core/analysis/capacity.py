@@ -14,7 +14,7 @@ from .features import shares_of
 
 @dataclass(frozen=True)
 class Usage:
-    """One value for each center."""
+    """How full the centers are, with one value for each center."""
 
     capacity: Floats  # infinite where there is no limit
     load: Floats
@@ -25,7 +25,7 @@ class Usage:
 class Overruled:
     """The demand that capacity sends past its nearest center, or leaves without one."""
 
-    passing_rows: int
+    passing_rows: int  # rows that go to another center than their nearest
     passing: float  # their weight
     detour: float  # the sum of weight × the distance beyond the nearest center
     longest_detour: float
@@ -34,7 +34,7 @@ class Overruled:
 
 
 def usage(problem: Problem, solution: Solution) -> Usage:
-    """How full each center is."""
+    """Measure how full each center is."""
     capacity, served = problem.sites.capacity(solution.sites), solution.served
     load = sums_by(solution.labels[served], problem.loads[served], len(capacity))
     limit = np.where((capacity > 0) & np.isfinite(capacity), capacity, np.nan)
@@ -42,7 +42,7 @@ def usage(problem: Problem, solution: Solution) -> Usage:
 
 
 def overruled(problem: Problem, solution: Solution) -> Overruled:
-    """Against the same centers without a capacity."""
+    """Compare the solution with sending every row to the nearest of the same centers."""
     weights, detours = problem.given.weights, solution.detours
     passing, left_out = detours > 0, solution.left_out
     return Overruled(

@@ -33,23 +33,27 @@ class Capacity:
 
 
 def limited(problem: Problem, capacity: ArrayLike | Capacity, rows: Ints, listed: int) -> Problem:
-    """The problem with this capacity. Its candidates are these `rows` of the `listed` ones."""
+    """Return the problem with this capacity.
+
+    The caller `listed` so many candidates, and the problem kept these `rows` of them. A plain array
+    holds a capacity for each existing facility, and then one for all new centers.
+    """
     count = len(problem.sites.existing)
     if not isinstance(capacity, Capacity):
-        limits = _amounts(capacity, "capacity", count + 1)
+        limits = _read_amounts(capacity, "capacity", count + 1)
         capacity = Capacity(limits[:-1], limits[-1])
-    new = _amounts(capacity.new, "the new centers' capacity", listed or 1)
-    fixed = _amounts(capacity.fixed, "the fixed centers' capacity", count)
+    new = _read_amounts(capacity.new, "the new centers' capacity", listed or 1)
+    fixed = _read_amounts(capacity.fixed, "the fixed centers' capacity", count)
     loads = None
     if capacity.loads is not None:
-        loads = _amounts(capacity.loads, "loads", len(problem.given))
+        loads = _read_amounts(capacity.loads, "loads", len(problem.given))
         if np.isinf(loads).any():
             raise ValueError("loads must be finite")
     sites = problem.sites.holding(fixed, new[rows] if listed else float(new[0]))
     return replace(problem, sites=sites, row_loads=loads, shortfall=capacity.shortfall)
 
 
-def _amounts(values: ArrayLike, name: str, count: int) -> Floats:
+def _read_amounts(values: ArrayLike, name: str, count: int) -> Floats:
     amounts = np.ravel(np.asarray(values, float))
     if len(amounts) not in (1, count) or not (amounts >= 0).all():
         raise ValueError(f"{name} must be 1 or {count} numbers, none of them negative")

@@ -19,8 +19,8 @@ from fckmeans.core.model.sites import Sites, Status
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import baseline, solve
 from fckmeans.core.solvers.capacity import tuning
-from fckmeans.core.solvers.capacity.dual_prices import balance
-from fckmeans.core.solvers.capacity.packing import packed
+from fckmeans.core.solvers.capacity.dual_prices import solve_dual
+from fckmeans.core.solvers.capacity.packing import pack
 from fckmeans.core.solvers.capacity.transportation import Amounts, Transportation
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.matrix import Matrix
@@ -89,7 +89,7 @@ def test_dual_prices_are_those_of_the_linear_program(seed):
         ).fun
 
     problem = Transportation.of(costs.T, Amounts(weights, loads), capacities, 1e4)
-    flow, exact = balance(problem, np.zeros(6), 0.005, 0.01, SILENT), least(capacities)
+    flow, exact = solve_dual(problem, np.zeros(6), 0.005, 0.01, SILENT), least(capacities)
     assert exact * (1 - 1e-4) < flow.bound <= exact * (1 + 1e-7)  # weak duality
     dearest = flow.prices.argmax()
     saving = (exact - least(capacities + 0.01 * (np.arange(5) == dearest))) / 0.01
@@ -212,18 +212,18 @@ def test_what_was_packed_first_is_neither_refused_nor_overfilled(seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_packing_needs_no_search_where_first_fit_decreasing_does(monkeypatch, seed):
-    monkeypatch.setattr(tuning, "PROOF_WORK", 0)
+    monkeypatch.setattr(tuning, "BIN_COMPLETION_WORK", 0)
     rng = np.random.default_rng(seed)
     loads, capacities = rng.integers(20, 100, 60).astype(float), rng.integers(90, 110, 20) * 1.0
     while not first_fit_decreasing(loads, capacities):
         capacities += 1
-    labels = packed(loads, capacities, lambda _: loads > 0, SILENT)
+    labels = pack(loads, capacities, lambda _: loads > 0, SILENT)
     assert (np.bincount(labels, loads, 20) <= capacities).all()
 
 
 def test_packing_is_the_floor_when_the_search_finds_nothing(monkeypatch):
-    monkeypatch.setattr(tuning, "PERSISTENCE", 0)
-    monkeypatch.setattr(tuning, "TABLE", 0)
+    monkeypatch.setattr(tuning, "INFEASIBLE_STEPS_FACTOR", 0)
+    monkeypatch.setattr(tuning, "MAX_TABLE_ENTRIES", 0)
     points, loads = naive.towns(0, 600)[0] ** 2, np.tile([51.0, 26, 23], 200)
     result = locate(points, points[:200], 0, weights=loads, capacity=100)
     assert np.bincount(result.labels, loads).tolist() == [100] * 200
@@ -347,7 +347,7 @@ def test_a_few_very_heavy_rows_among_many_light_ones():
     assert np.bincount(result.labels, weights).max() <= 600
     table, amounts = naive.table(points[100:120], points), Amounts(weights, weights)
     divisible = Transportation.of(table, amounts, np.full(20, 600.0), 1e4)
-    assert total <= 1.03 * balance(divisible, np.zeros(21), 0.02, 1, SILENT).bound
+    assert total <= 1.03 * solve_dual(divisible, np.zeros(21), 0.02, 1, SILENT).bound
 
 
 @pytest.mark.parametrize("candidates", [False, True])
@@ -355,15 +355,15 @@ def test_shortlists_give_what_the_whole_table_does(monkeypatch, candidates):
     points = naive.towns(0, 3000)[0]
     limits = {"capacity": 100, "candidates": points[:0] if candidates else None}
     whole = located(points, points[:30], 0, **limits)[1]
-    monkeypatch.setattr(tuning, "TABLE", 0)
-    monkeypatch.setattr(tuning, "CELLS", ((0, 20), (0, 30)))
+    monkeypatch.setattr(tuning, "MAX_TABLE_ENTRIES", 0)
+    monkeypatch.setattr(tuning, "CORESET_CELLS", ((0, 20), (0, 30)))
     result, total = located(points, points[:30], 0, **limits)
     assert np.bincount(result.labels).tolist() == [100] * 30
     assert total == pytest.approx(whole, rel=1e-3)
 
 
 def test_a_crowd_on_one_spot_fills_more_centers_than_a_shortlist_holds(monkeypatch):
-    monkeypatch.setattr(tuning, "TABLE", 0)
+    monkeypatch.setattr(tuning, "MAX_TABLE_ENTRIES", 0)
     fixed = np.column_stack([np.arange(30.0), np.zeros(30)])
     result = locate(np.zeros((20_000, 2)), fixed, 0, capacity=1000)
     assert np.bincount(result.labels).tolist() == [1000] * 20
@@ -423,15 +423,14 @@ def test_by_road_the_allocation_is_optimal_and_a_new_center_helps(to_center):
     assert found.value < 0.8 * today.value
 
 
-def test_many_centers_are_searched_in_groups_as_well_as_together(monkeypatch):
+def test_the_fewest_trials_come_close_to_the_full_search(monkeypatch):
     points, weights, _ = naive.towns(0, 700)
     limits = {"capacity": weights.sum() / 11.5, "candidates": points[:70]}
-    together = located(points, (), 12, weights, **limits)[1]
-    monkeypatch.setattr(tuning, "GROUP", 5)
-    monkeypatch.setattr(tuning, "SEARCH_WORK", 0)
+    full = located(points, (), 12, weights, **limits)[1]
+    monkeypatch.setattr(tuning, "ANNEALING_WORK", 0)
     result, total = located(points, (), 12, weights, **limits)
     assert len(set(result.sites)) == 12
-    assert total <= 1.02 * together
+    assert total <= 1.02 * full
 
 
 def test_an_islet_too_small_for_a_cell_of_its_own_keeps_its_center():

@@ -1,1 +1,11 @@
-"""Who goes where when centers fill up. It sees costs, never coordinates."""
+"""The single-source capacitated location problem.
+
+Open the centers and give each row whole to one of them, so that the sum of weight × cost and the
+opening costs is least, and no center's loads exceed its capacity.
+
+- `anywhere` and `on_sites` are the entry points. Each supplies the costs through a `Mover`, and
+  `rows` prepares the demand for both. The other modules see only costs, never coordinates.
+- `placement` holds the whole search, which moves centers by `multi_source` and `single_source`.
+- `allocation` gives the rows to centers that stand still.
+- `exact` and `enumeration` solve small cases to optimality.
+"""

@@ -1,51 +1,103 @@
-"""Placing free centers that can serve only so much."""
+"""Placing free centers under capacity, with travel in straight lines. `placement` has the steps."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...model.coreset import cells
-from ...model.loads import allocated, unmerged
+from ...arrays import Floats, Ints, chunks
+from ...geometry.places import Places
+from ...model.coreset import cells, coreset
+from ...model.demand import Demand
 from ...model.options import Options
 from ...model.problem import Problem
 from ...model.solution import NO_SITE, Solution
+from ...model.travel import Block, Trips
 from ...progress import Progress
 from ...travel.straight import to_nearest
-from .free_mover import FreeCenters
-from .movers import Centers
+from . import tuning
+from .dual_prices import Shipments
+from .movers import CenterSet
 from .packing import overfull
-from .placement import Levels, level_sizes, place
+from .placement import Movers, coreset_sizes, place_centers
+from .rows import build_solution, unmerged_demand
 from .transportation import Amounts
 
 
 def place_within_capacity(
     problem: Problem, uncapped: Solution, options: Options, progress: Progress
 ) -> Solution:
-    """The answer when `uncapped`, the best without capacity, overloads a center."""
-    here, end = progress.at(0), progress.at(1)
-    # Centers that had no place of their own start on the overloaded ones.
+    """Solve the problem, starting from `uncapped`, a solution that overloads some center."""
+    # If `uncapped` has too few centers for want of distinct places, the rest join overloaded ones.
     overloaded = overfull(uncapped.labels, problem.loads, problem.sites.capacity(uncapped.sites))
-    spare = np.resize(np.flatnonzero(overloaded), problem.new_count - len(uncapped.new))
-    sites = np.append(uncapped.sites, np.full(len(spare), NO_SITE))
-    beside = problem.given.space.confine(uncapped.centers[spare])
-    start = Centers(sites, np.vstack([uncapped.centers, beside]))
+    doubled = np.resize(np.flatnonzero(overloaded), problem.new_count - len(uncapped.new))
+    sites = np.append(uncapped.sites, np.full(len(doubled), NO_SITE))
+    extra = problem.given.space.confine(uncapped.centers[doubled])
+    start = CenterSet(sites, np.vstack([uncapped.centers, extra]))
 
-    places = unmerged(problem, uncapped.distances, here)
-    if places.bends(problem.given.weights, uncapped.distances):
-        places = places.on_geodesics()
-    rows = FreeCenters(problem, places, Amounts.of(problem, places), problem.sites.closable)
-    blended = replace(places, weights=rows.amounts.sizes)
-    coarse, fine = (rows.merged(each) for each in cells(blended, level_sizes(len(sites)), here))
-    levels = Levels(coarse, lambda *_: fine, lambda *_: rows, sites[:0])
-    plan = place(problem, levels, start, options, progress)
-    sites, spots = plan.centers
-    solution = allocated(
-        problem,
-        sites,
-        (places.rows, plan.allocation.labels),
-        lambda some, among: to_nearest(some, spots[among], end),
-        spots,
-    )
-    return replace(solution, converged=plan.converged)
+    demand = unmerged_demand(problem, uncapped.distances, progress)
+    if demand.bends(problem.given.weights, uncapped.distances):
+        demand = demand.on_geodesics()
+    for_rows = FreeMover(problem, demand, Amounts.of(problem, demand))
+    by_mass = replace(demand, weights=for_rows.amounts.masses)
+    coarse, fine = map(for_rows.merge, cells(by_mass, coreset_sizes(len(sites)), progress))
+    movers = Movers(coarse, lambda _: fine, lambda _: for_rows, sites[:0])
+    found = place_centers(problem, movers, start, options, progress)
+    sites, positions = found.centers
+
+    def nearest(places: Places, among: Ints) -> Trips:
+        return to_nearest(places, positions[among], progress)
+
+    labels = found.allocation.labels
+    solution = build_solution(problem, sites, demand.rows, labels, nearest, positions)
+    return replace(solution, converged=found.converged)
+
+
+@dataclass(frozen=True)
+class FreeMover:
+    """The `Mover` for new centers that may stand anywhere."""
+
+    problem: Problem
+    demand: Demand
+    amounts: Amounts
+
+    def merge(self, starts: Ints) -> FreeMover:
+        """Return the mover for a coreset, whose cells begin at the rows `starts`."""
+        amounts = self.amounts.merge(starts)
+        demand = coreset(replace(self.demand, weights=self.amounts.masses), starts)
+        return FreeMover(self.problem, replace(demand, weights=amounts.weights), amounts)
+
+    def cost_table(self, centers: CenterSet) -> Floats:
+        return self.demand.objective.table(centers.positions, self.demand.points)
+
+    def cost_blocks(self, centers: CenterSet, progress: Progress) -> Iterator[Block]:
+        demand, columns = self.demand, np.arange(len(centers.sites))
+        for some in chunks(len(demand), len(columns)):
+            progress()
+            costs = demand.objective.table(demand.points[some], centers.positions)
+            yield Block(np.arange(some.start, some.start + len(costs)), columns, costs)
+
+    def centers_at(self, sites: Ints) -> CenterSet:
+        return CenterSet(sites, self.problem.sites.points[sites])
+
+    def propose_near(self, rows: Ints, taken: Ints, rng: np.random.Generator) -> CenterSet:
+        positions = self.demand.space.confine(self.demand.points[np.unique(rows)])
+        return CenterSet(np.full(len(positions), NO_SITE), positions)
+
+    def recenter(
+        self, centers: CenterSet, shipments: Shipments, progress: Progress, *, converge: bool
+    ) -> CenterSet:
+        is_free = centers.sites[shipments.centers] == NO_SITE
+        rows, labels, shares = shipments.subset(is_free & (shipments.shares > tuning.MIN_SHARE))
+        if not len(rows):
+            return centers
+        demand, positions = self.demand.subset(rows), centers.positions
+        demand = replace(demand, weights=demand.weights * shares)
+        for _ in range(tuning.RECENTER_STEPS if converge else 1):
+            progress()
+            positions, before = demand.objective.recenter(demand, labels, positions), positions
+            if np.array_equal(positions, before):
+                break
+        return centers._replace(positions=positions)

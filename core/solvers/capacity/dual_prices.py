@@ -1,8 +1,15 @@
-"""Dual prices that steer demand away from full centers.
+"""The transportation problem, solved by Newton's method on its smoothed dual.
 
-With the right price on each center, everyone picks the least cost plus price and no center
-overflows: the prices are the dual of the transportation problem. Sharing a place between nearly
-equal centers by a softmin makes that dual smooth, so Newton's method solves it in a few passes.
+Rows may be divided among centers here. The dual has a price ≥ 0 for each center, and maximizes
+
+    sum over rows of min over centers (cost + price × load)  −  sum of price × capacity.
+
+At the optimum every row takes its cheapest priced center, and none overflows. Replacing the
+minimum by a softmin of some `width` makes the dual smooth.
+
+1. Share each row among the centers by the softmin. A center's overflow is the dual's gradient.
+2. Take a Newton step in the prices, damped so that it stays within a trust radius.
+3. Repeat until no center is overfull and none with a price has room.
 """
 
 from __future__ import annotations
@@ -18,118 +25,129 @@ from . import tuning
 from .transportation import Transportation
 
 
-class Parts(NamedTuple):
-    """Shares of rows, and the center that each goes to."""
+class Shipments(NamedTuple):
+    """Each entry sends a share of one row to one center."""
 
     rows: Ints
     centers: Ints
     shares: Floats
 
-    def subset(self, which: Ints | Mask) -> Parts:
-        """Some of the parts."""
-        return Parts(self.rows[which], self.centers[which], self.shares[which])
+    def subset(self, which: Ints | Mask) -> Shipments:
+        """Keep only these entries."""
+        return Shipments(self.rows[which], self.centers[which], self.shares[which])
 
 
-class Flow(NamedTuple):
-    """How the rows would divide among the centers at some prices, if they could be divided."""
+class DualSolution(NamedTuple):
+    """Prices, and how the rows divide among the centers at those prices."""
 
-    prices: Floats  # (k + 1,) for a unit of load
-    parts: Parts
-    paid: Floats  # (n,) each row's least cost with prices, for a unit of size
-    bound: float  # no allocation costs less; near the least once the loads fit
-    smoothed: float  # the same under the softmin, which Newton's method raises
-    spare: Floats  # (k + 1,) each center's capacity less its load
-    links: Floats  # (k + 1, k + 1) how readily load passes between two centers
+    prices: Floats  # (k + 1,) per unit of load
+    shipments: Shipments
+    bound: float  # the dual's value, which no allocation undercuts
+    smoothed_bound: float  # the dual's value under the softmin, which Newton's method raises
+    room: Floats  # (k + 1,) each center's capacity less its load
+    hessian_weights: Floats  # (k + 1, k + 1) load that passes between two centers per unit of price
 
 
-def typical_lead(problem: Transportation, prices: Floats) -> float:
-    """How much more a row usually pays at its second choice: the scale of a temperature."""
-    priced = problem.priced(prices, slice(None, None, len(problem) // tuning.LEAD_SAMPLE + 1))
-    priced = np.sort(priced[:-1, np.isfinite(priced[:-1]).any(axis=0)], axis=0)
-    leads = priced[1:2] - priced[:1]
-    for lengths in (leads[leads > tuning.TIED * priced[1:2]], priced[priced > 0]):
-        if np.isfinite(lengths).any():
-            return float(np.median(lengths[np.isfinite(lengths)]))
+def median_regret(transport: Transportation, prices: Floats) -> float:
+    """How much more a row usually pays at its second choice. Softmin widths are scaled by it."""
+    sample = slice(None, None, len(transport) // tuning.REGRET_SAMPLE + 1)
+    priced = transport.priced_costs(prices, sample)[:-1]
+    priced = np.sort(priced[:, np.isfinite(priced).any(axis=0)], axis=0)
+    regrets = priced[1:2] - priced[:1]
+    # If no row has a second choice that differs from its first, the costs set the scale.
+    for scales in (regrets[regrets > tuning.TIE * priced[1:2]], priced[priced > 0]):
+        if np.isfinite(scales).any():
+            return float(np.median(scales[np.isfinite(scales)]))
     return 1.0
 
 
-def balance(
-    problem: Transportation, prices: Floats, width: float, slack: float, progress: Progress
-) -> Flow:
-    """Adjust `prices` until the loads fit to within `slack`, under a softmin this wide."""
-    for hotter in (1,) if prices.any() else tuning.ANNEALING:
-        flow = _flow(problem, _lifted(problem, prices), hotter * width, progress)
-        flow = _newton(problem, flow, hotter * width, hotter * slack, progress)
-        prices = flow.prices
-    return flow
+def solve_dual(
+    transport: Transportation, prices: Floats, width: float, tolerance: float, progress: Progress
+) -> DualSolution:
+    """Adjust `prices` until the loads fit to within `tolerance`, under a softmin this wide."""
+    for factor in (1,) if prices.any() else tuning.COLD_START_WIDTHS:
+        dual = _evaluate(transport, _shift_prices(transport, prices), factor * width, progress)
+        dual = _run_newton(transport, dual, factor * width, factor * tolerance, progress)
+        prices = dual.prices
+    return dual
 
 
-def _lifted(problem: Transportation, prices: Floats) -> Floats:
-    """Where capacity is short, all prices shifted until the dummy takes just the excess."""
-    excess = problem.loads.sum() - problem.capacities[:-1].sum()
-    if excess <= tuning.ROUNDING * problem.loads.sum():
+def _shift_prices(transport: Transportation, prices: Floats) -> Floats:
+    """If capacity is short, shift all prices alike until the dummy takes just the excess load."""
+    excess = transport.loads.sum() - transport.capacities[:-1].sum()
+    if excess <= tuning.ROUNDING * transport.loads.sum():
         return prices
-    priced, loaded = problem.priced(prices), np.flatnonzero(problem.loads)
-    margins = (priced[-1] - priced[:-1].min(axis=0))[loaded] / problem.ratios[loaded]
+    priced, loaded = transport.priced_costs(prices), np.flatnonzero(transport.loads)
+    # A row turns to the dummy once the prices have risen by its margin.
+    margins = (priced[-1] - priced[:-1].min(axis=0))[loaded] / transport.load_per_mass[loaded]
     order = np.argsort(margins, kind="stable")
-    last = np.searchsorted(np.cumsum(problem.loads[loaded[order]])[:-1], excess)
+    last = np.searchsorted(np.cumsum(transport.loads[loaded[order]])[:-1], excess)
     return np.append(np.maximum(prices[:-1] + margins[order[last]], 0), 0)
 
 
-def _newton(
-    problem: Transportation, flow: Flow, width: float, slack: float, progress: Progress
-) -> Flow:
-    """Damped steps, until no center is overfull and none with a price has room.
-
-    Each center is damped by its own misfit, so that no price moves much beyond a trust radius.
-    """
-    total, radius = problem.loads.sum(), tuning.FIRST_RADIUS
-    unit = width * problem.sizes.sum() / total  # the softmin's width as a price
+def _run_newton(
+    transport: Transportation,
+    dual: DualSolution,
+    width: float,
+    tolerance: float,
+    progress: Progress,
+) -> DualSolution:
+    total_load, radius = transport.loads.sum(), tuning.FIRST_RADIUS
+    price_width = width * transport.masses.sum() / total_load
     for _ in range(tuning.NEWTON_STEPS):
-        free = np.flatnonzero((flow.spare < 0) | (flow.prices > 0))
-        misfits, links = flow.spare[free], flow.links[free]
-        if np.abs(misfits).max(initial=0) < slack or radius < tuning.LEAST_RADIUS:
+        active = np.flatnonzero((dual.room < 0) | (dual.prices > 0))
+        residuals, weights = dual.room[active], dual.hessian_weights[active]
+        if np.abs(residuals).max(initial=0) < tolerance or radius < tuning.MIN_RADIUS:
             break
-        damping = (np.abs(misfits) + tuning.LEAST_MISFIT * slack) / (radius * unit)
-        system, prices = np.diag(links.sum(axis=1) + damping) - links[:, free], flow.prices.copy()
-        # With its least workspace this solver is unblocked, so its rounding never varies.
-        step = lapack.dsysv(system, misfits[:, None])[2][:, 0]
-        prices[free] -= step
-        if flow.spare[:-1].sum() >= 0 and flow.spare[-1] > tuning.NO_LIMIT * total - slack:
-            prices[:-1] -= max(prices[:-1].min(), 0)  # all are served, so only differences count
-        trial = _flow(problem, np.maximum(prices, 0), width, progress)
-        kept = (trial.smoothed - flow.smoothed) / (misfits * step).sum()  # a half on a parabola
-        if kept > tuning.GOOD_STEP:
-            radius = min(radius * tuning.WIDEN, tuning.MOST_RADIUS)
-        elif kept < tuning.POOR_STEP:
-            radius = min(radius, np.abs(step).max() / unit) / tuning.NARROW
-        flow = trial if kept > 0 else flow
-    return flow
+        # Damping each center by its own residual keeps its step within about the trust radius.
+        damping = (np.abs(residuals) + tuning.MIN_DAMPING * tolerance) / (radius * price_width)
+        hessian = np.diag(weights.sum(axis=1) + damping) - weights[:, active]
+        # With its default workspace dsysv is unblocked, so threads do not change its rounding.
+        step = lapack.dsysv(hessian, residuals[:, None])[2][:, 0]
+        prices = dual.prices.copy()
+        prices[active] -= step
+        dummy_is_empty = dual.room[-1] > tuning.UNLIMITED * total_load - tolerance
+        if dual.room[:-1].sum() >= 0 and dummy_is_empty:
+            # When all rows are served, only the differences between prices matter.
+            prices[:-1] -= max(prices[:-1].min(), 0)
+        trial = _evaluate(transport, np.maximum(prices, 0), width, progress)
+        gain_ratio = (trial.smoothed_bound - dual.smoothed_bound) / (residuals * step).sum()
+        if gain_ratio > tuning.GOOD_GAIN_RATIO:
+            radius = min(radius * tuning.RADIUS_FACTOR, tuning.MAX_RADIUS)
+        elif gain_ratio < tuning.POOR_GAIN_RATIO:
+            radius = min(radius, np.abs(step).max() / price_width) / tuning.RADIUS_FACTOR
+        dual = trial if gain_ratio > 0 else dual
+    return dual
 
 
-def _flow(problem: Transportation, prices: Floats, width: float, progress: Progress) -> Flow:
-    count, paid, pieces = len(prices), np.empty(len(problem)), []
-    spare = np.minimum(problem.capacities, tuning.NO_LIMIT * problem.loads.sum())
-    rent, blur, links = (prices * spare).sum(), 0.0, np.zeros(count * count)
-    for rows in chunks(len(problem), len(problem.costs) // 4):
+def _evaluate(
+    transport: Transportation, prices: Floats, width: float, progress: Progress
+) -> DualSolution:
+    """Compute the smoothed dual at these prices, with its gradient and an approximate Hessian."""
+    count, least_costs, shipments = len(prices), np.empty(len(transport)), []
+    room = np.minimum(transport.capacities, tuning.UNLIMITED * transport.loads.sum())
+    capacity_term, smoothing_term, weights = (prices * room).sum(), 0.0, np.zeros(count * count)
+    is_full_table = transport.shortlists.shape[1] == 1
+    for rows in chunks(len(transport), len(transport.costs) // 4):
         progress()
-        priced = problem.priced(prices, rows)
-        least = paid[rows] = priced.min(axis=0)
-        within = np.flatnonzero(priced <= least + tuning.NEGLIGIBLE * width)
-        option, row = np.divmod(within, len(least))
-        center = option if problem.options.shape[1] == 1 else problem.options[:, rows][option, row]
+        priced = transport.priced_costs(prices, rows)
+        least = least_costs[rows] = priced.min(axis=0)
+        within = np.flatnonzero(priced <= least + tuning.SOFTMIN_CUTOFF * width)
+        entry, row = np.divmod(within, len(least))
+        center = entry if is_full_table else transport.shortlists[:, rows][entry, row]
         odds = np.exp((least[row] - priced.ravel()[within]) / width)
         sums = sums_by(row, odds)
         shares = odds / sums[row]
-        loads = shares * problem.loads[rows][row]
-        blur += width * (problem.sizes[rows] * np.log(sums)).sum()
-        spare -= sums_by(center, loads, count)
-        favourite, top = np.empty(len(least), np.intp), odds == 1
-        favourite[row[top]] = center[top]
-        readiness = loads * (problem.ratios[rows] / sums / width)[row]
-        links += sums_by(favourite[row] * count + center, readiness, count**2)
-        pieces.append((row + rows.start, center, shares))
-    bound = float((problem.sizes * paid).sum() - rent)
-    links[:: count + 1] = 0
-    square, parts = links.reshape(count, count), Parts(*map(np.concatenate, zip(*pieces)))
-    return Flow(prices, parts, paid, bound, bound - blur, spare, square + square.T)
+        loads = shares * transport.loads[rows][row]
+        smoothing_term += width * (transport.masses[rows] * np.log(sums)).sum()
+        room -= sums_by(center, loads, count)
+        # The Hessian counts only the load that passes between a row's cheapest center and another.
+        cheapest, is_cheapest = np.empty(len(least), np.intp), odds == 1
+        cheapest[row[is_cheapest]] = center[is_cheapest]
+        sensitivity = loads * (transport.load_per_mass[rows] / sums / width)[row]
+        weights += sums_by(cheapest[row] * count + center, sensitivity, count**2)
+        shipments.append((row + rows.start, center, shares))
+    bound = float((transport.masses * least_costs).sum() - capacity_term)
+    weights[:: count + 1] = 0
+    square, joined = weights.reshape(count, count), Shipments(*map(np.concatenate, zip(*shipments)))
+    return DualSolution(prices, joined, bound, bound - smoothing_term, room, square + square.T)

@@ -1,4 +1,9 @@
-"""The optimal choice of sites under capacity, by trying each. It suits a few rows and sites."""
+"""The optimal choice of sites under capacity, by complete enumeration, for a few rows and sites.
+
+1. List every choice of closable sites to keep and of candidates to open, in lexicographic order.
+2. Allocate each by the dynamic program in `exact`. Choices with a common prefix share its tables.
+3. Take the choice with the best standing.
+"""
 
 from __future__ import annotations
 
@@ -8,10 +13,11 @@ from math import comb
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...model.objectives import Standing
 from ...model.problem import Problem
 from ...progress import Progress
 from . import exact, tuning
-from .single_source import rank_of
+from .single_source import compute_standing
 from .transportation import Amounts
 
 
@@ -19,16 +25,16 @@ def can_enumerate(problem: Problem, row_count: int, candidates: Ints) -> bool:
     """Whether trying every choice takes about as long as a search would, or less."""
     if row_count > tuning.EXACT_ROWS:
         return False
-    # Choices that begin alike share their work. This counts the distinct beginnings.
+    # The work is one step of the dynamic program for each distinct prefix of a choice.
     closures = comb(len(problem.sites.closable) + 1, problem.kept_count)
     steps = closures * comb(len(candidates) + 1, problem.new_count)
-    return steps * (3**row_count + tuning.EXACT_OVERHEAD) <= tuning.EXACT_WORK
+    return steps * (3**row_count + tuning.ENUMERATION_OVERHEAD) <= tuning.ENUMERATION_WORK
 
 
-def best_sites(
+def choose_best_sites(
     problem: Problem, sites: Ints, costs: Floats, amounts: Amounts, progress: Progress
 ) -> Ints:
-    """The columns of the (n, s) `costs` to open. `sites` are the existing ones and candidates."""
+    """Return the columns of the (n, s) `costs` to open. `sites` has the site of each column."""
     every, capacities = problem.sites, problem.sites.capacity(sites)
     required, closable, candidates = (
         np.flatnonzero(np.isin(sites, kind)).tolist()
@@ -40,19 +46,19 @@ def best_sites(
         combinations(candidates, problem.new_count),
     )
     choices = [[*required, *staying, *added] for staying, added in product(kept, new)]
-    ranks: list[tuple[float, float]] = []
+    standings: list[Standing] = []
     opened: list[int] = []
-    together = [exact.no_centers(len(amounts))]  # one entry for each beginning of `opened`
+    together = [exact.initial_costs(len(amounts))]  # one entry for each prefix of `opened`
     for choice in choices:
         while opened != choice[: len(opened)]:
             del opened[-1], together[-1]
         for column in choice[len(opened) :]:
-            progress(len(ranks) / len(choices))
+            progress()
             opened.append(column)
             together.append(exact.add_center(together[-1], alone[column]))
         subset = exact.best_subset(together[-1], amounts)
-        served = exact.membership(len(amounts))[subset]
-        reaching = np.isfinite(costs[:, choice].min(axis=1))
+        served = exact.subset_members(len(amounts))[subset]
+        has_route = np.isfinite(costs[:, choice].min(axis=1))
         cost = together[-1][subset] + problem.fees(sites[choice]).sum()
-        ranks.append(rank_of(problem, amounts, served, reaching, cost))
-    return np.array(choices[ranks.index(min(ranks))], np.intp)
+        standings.append(compute_standing(problem, amounts, served, has_route, cost))
+    return np.array(choices[standings.index(min(standings))], np.intp)

@@ -1,6 +1,7 @@
 """The optimal allocation of a few rows, by dynamic programming over their subsets.
 
-A subset is a number whose bits say which rows it holds.
+It serves the most weight that fits, and of several ways to do so takes the cheapest. A subset is a
+number whose bits say which rows it holds.
 
 1. For one center, list the cost of serving each subset. It is infinite if the subset does not fit.
 2. To add a center, split every subset in every way between it and the centers before.
@@ -24,9 +25,9 @@ from .transportation import Amounts
 def allocate_exactly(
     costs: Floats, amounts: Amounts, capacities: Floats, progress: Progress
 ) -> Ints:
-    """Labels that serve the most weight at the least cost. `costs` are (n, k), for a unit of it."""
+    """Return the optimal labels for (n, k) `costs` per unit of weight."""
     alone = [subset_costs(column, amounts, limit) for column, limit in zip(costs.T, capacities)]
-    together = [no_centers(len(amounts))]
+    together = [initial_costs(len(amounts))]
     for own in alone:
         progress()
         together.append(add_center(together[-1], own))
@@ -35,25 +36,25 @@ def allocate_exactly(
     for center in reversed(range(len(alone))):
         parts = every[every & left == every]
         taken = int(parts[(alone[center][parts] + together[center][left ^ parts]).argmin()])
-        labels[membership(len(amounts))[taken]] = center
+        labels[subset_members(len(amounts))[taken]] = center
         left ^= taken
     return labels
 
 
-def no_centers(row_count: int) -> Floats:
+def initial_costs(row_count: int) -> Floats:
     """The cost of each subset before there is any center: only the empty one can be served."""
     return np.append(0.0, np.full(2**row_count - 1, np.inf))
 
 
 def subset_costs(costs: Floats, amounts: Amounts, capacity: float) -> Floats:
-    """What one center pays to serve each subset, from each row's cost for a unit of weight."""
-    holds = membership(len(amounts))
+    """The cost of serving each subset from one center, given each row's per unit of weight."""
+    holds = subset_members(len(amounts))
     fits = (holds * amounts.loads).sum(axis=1) <= capacity * (1 + tuning.ROUNDING / 2)
     return np.where(fits, np.where(holds, costs * amounts.weights, 0).sum(axis=1), np.inf)
 
 
 def add_center(others: Floats, own: Floats) -> Floats:
-    """The least cost of each subset, if it is split between a center and the `others`."""
+    """The least cost of each subset, if split between one center and the `others` before it."""
     taken, left, starts = _splits(len(own).bit_length() - 1)
     return np.minimum.reduceat(own.take(taken) + others.take(left), starts)
 
@@ -61,21 +62,21 @@ def add_center(others: Floats, own: Floats) -> Floats:
 def best_subset(costs: Floats, amounts: Amounts) -> int:
     """The heaviest subset that has a finite cost, and of several the cheapest."""
     possible = np.flatnonzero(np.isfinite(costs))
-    shares = (membership(len(amounts))[possible] * amounts.weights).sum(axis=1)
+    shares = (subset_members(len(amounts))[possible] * amounts.weights).sum(axis=1)
     shares = np.round(shares / amounts.weights.sum(), SHARE_DIGITS)
     heaviest = possible[shares == shares.max()]
     return int(heaviest[costs[heaviest].argmin()])
 
 
 @cache
-def membership(row_count: int) -> Mask:
+def subset_members(row_count: int) -> Mask:
     """(subsets, rows): which rows each subset holds."""
     return (np.arange(2**row_count)[:, None] >> np.arange(row_count)) & 1 == 1
 
 
 @cache
 def _splits(row_count: int) -> tuple[Ints, Ints, Ints]:
-    """Every pair of disjoint subsets in the order of their unions, and where each union starts."""
+    """List every pair of disjoint subsets, sorted by their union, and where each union starts."""
     taken = left = np.zeros(1, np.intp)
     for bit in 1 << np.arange(row_count):
         taken, left = np.hstack([taken, taken | bit, taken]), np.hstack([left, left, left | bit])

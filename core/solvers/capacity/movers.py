@@ -1,4 +1,4 @@
-"""What placing under capacity asks of an engine. Only the engine knows where a center stands."""
+"""What the search needs to know about where centers stand, and what it costs to reach them."""
 
 from __future__ import annotations
 
@@ -8,65 +8,68 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...model.problem import Problem
+from ...model.sites import Status
 from ...model.travel import Block
 from ...progress import Progress
-from .dual_prices import Parts
+from .dual_prices import Shipments
 from .transportation import Amounts
 
 
-class Centers(NamedTuple):
+class CenterSet(NamedTuple):
     """Some centers, existing or new."""
 
-    sites: Ints  # (k,) NO_SITE for one that stands free
-    spots: Floats  # (k, d) for the engine's own use
+    sites: Ints  # (k,) NO_SITE for a free center
+    positions: Floats  # (k, d) read only by a `Mover`; d is 0 if it works from sites alone
 
-    def taken(self, which: Ints) -> Centers:
-        """Some of the centers."""
-        return Centers(self.sites[which], self.spots[which])
+    def subset(self, which: Ints) -> CenterSet:
+        """Keep only these centers."""
+        return CenterSet(self.sites[which], self.positions[which])
 
-    def replaced(self, slots: Ints, others: Centers) -> Centers:
-        """The same centers, with others in some slots."""
-        sites, spots = self.sites.copy(), self.spots.copy()
-        sites[slots], spots[slots] = others
-        return Centers(sites, spots)
+    def substitute(self, which: Ints, others: CenterSet) -> CenterSet:
+        """Return a copy in which `others` take the place of these centers."""
+        sites, positions = self.sites.copy(), self.positions.copy()
+        sites[which], positions[which] = others
+        return CenterSet(sites, positions)
 
     @property
     def key(self) -> frozenset[tuple[int, bytes]]:
-        """Equal for the same centers in any order."""
-        return frozenset(zip(self.sites.tolist(), map(np.ndarray.tobytes, self.spots)))
+        """A hashable value that is equal for the same centers in any order."""
+        return frozenset(zip(self.sites.tolist(), map(np.ndarray.tobytes, self.positions)))
 
 
 class Mover(Protocol):
-    """Costs between centers and one set of places, and how the new centers move among those."""
+    """Gives the costs between centers and n rows or cells, and proposes where centers move."""
 
     @property
     def amounts(self) -> Amounts:
-        """The places' weights and loads."""
+        """The weights and loads of the rows."""
 
-    def table(self, centers: Centers) -> Floats:
-        """(k, n) costs for a unit of weight. Only asked where that is small."""
+    def cost_table(self, centers: CenterSet) -> Floats:
+        """Return (k, n) costs per unit of weight. This is called only where that table is small."""
 
-    def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
-        """The same costs in blocks of places by centers, at any size."""
+    def cost_blocks(self, centers: CenterSet, progress: Progress) -> Iterator[Block]:
+        """Yield the costs per unit of weight in blocks of rows by centers, for any size."""
 
-    def part(self, rows: Ints, shares: Floats, taken: Ints) -> Mover:
-        """The same for shares of some places, where the `taken` sites are not to be had."""
+    def centers_at(self, sites: Ints) -> CenterSet:
+        """Return centers on these sites."""
 
-    def closed(self, taken: Ints) -> Centers:
-        """Centers on the closable sites that are not `taken`."""
+    def propose_near(self, rows: Ints, taken: Ints, rng: np.random.Generator) -> CenterSet:
+        """Return choices for a new center near these rows, on none of the `taken` sites."""
 
-    def on(self, sites: Ints) -> Centers:
-        """Centers on these sites."""
+    def recenter(
+        self, centers: CenterSet, shipments: Shipments, progress: Progress, *, converge: bool
+    ) -> CenterSet:
+        """Move each center to the best position for its shipments, or one step toward it."""
 
-    def near(self, places: Ints, taken: Ints, rng: np.random.Generator) -> Centers:
-        """Choices for a new center near these places, on none of the `taken` sites."""
 
-    def recentered(
-        self, centers: Centers, parts: Parts, progress: Progress, *, exactly: bool
-    ) -> Centers:
-        """Each new center on the best spot for the parts that it serves, or on its way there."""
+def center_status(problem: Problem, sites: Ints) -> Ints:
+    """The `Status` of the centers on these sites. A free center counts as on a candidate."""
+    return np.append(problem.sites.status, Status.CANDIDATE)[sites]
 
-    def searched(
-        self, centers: Centers, weights: Floats, rng: np.random.Generator, progress: Progress
-    ) -> Centers:
-        """The new centers improved for other weights, capacity aside."""
+
+def movable_centers(problem: Problem, sites: Ints) -> Ints:
+    """The indices of those centers on `sites` that may be swapped for another."""
+    status = center_status(problem, sites)
+    closable = (status == Status.CLOSABLE) & (problem.close_count > 0)
+    return np.flatnonzero((status == Status.CANDIDATE) | closable)

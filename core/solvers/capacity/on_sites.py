@@ -1,4 +1,7 @@
-"""Choosing sites for centers that can serve only so much."""
+"""Choosing sites under capacity, from costs alone and so for any kind of travel.
+
+Small cases go to `enumeration`, and all others to the search in `placement`.
+"""
 
 from __future__ import annotations
 
@@ -11,9 +14,7 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from ...arrays import NO_CENTER, Floats, Ints, sums_by
-from ...discrete.swaps import descend, swap_table
 from ...errors import NoPacking
-from ...model.loads import allocated, unmerged
 from ...model.options import Options
 from ...model.problem import Problem
 from ...model.sites import Status
@@ -22,197 +23,183 @@ from ...model.travel import Block
 from ...progress import Progress
 from ...travel.costs import Costs, usable_candidates
 from . import tuning
-from .dual_prices import Parts
-from .enumeration import best_sites, can_enumerate
+from .dual_prices import Shipments
+from .enumeration import can_enumerate, choose_best_sites
 from .exact import allocate_exactly
-from .movers import Centers
-from .placement import Levels, level_sizes, place
-from .relocation import Layout, Level, movable
-from .transportation import Amounts, penalty_for
+from .movers import CenterSet, movable_centers
+from .multi_source import MultiSourceSearch, PricedCenters
+from .placement import Movers, coreset_sizes, place_centers
+from .rows import build_solution, unmerged_demand
+from .transportation import Amounts
+
+
+def place_within_capacity(
+    problem: Problem, uncapped: Solution, options: Options, progress: Progress
+) -> Solution:
+    """Solve the problem, starting from `uncapped`, a solution that overloads some center."""
+    rng, existing = np.random.default_rng(options.seed), problem.sites.existing
+    rows = Costs.uncapped(problem, unmerged_demand(problem, uncapped.distances, progress))
+    amounts = Amounts.of(problem, rows.demand)
+    usable = usable_candidates(problem, capped=True) if problem.new_count else uncapped.new
+    if can_enumerate(problem, len(rows), usable):
+        return _solve_by_enumeration(rows, amounts, np.append(existing, usable), progress)
+    by_mass = Costs.uncapped(problem, replace(rows.demand, weights=amounts.masses))
+    # If `uncapped` had no use for some of the new centers, those start on any free sites.
+    extra = np.setdiff1d(usable, uncapped.new)[: problem.new_count - len(uncapped.new)]
+    start = np.append(uncapped.sites, extra)
+    (coarse_cells, coarse_starts), (fine_cells, fine_starts) = (
+        _build_coreset(by_mass, size, uncapped.labels, progress)
+        for size in coreset_sizes(len(start))
+    )
+    sites = np.concatenate([existing, start, _shortlist_sites(coarse_cells, usable)])
+    coarse = SiteMover.of(coarse_cells, amounts.merge(coarse_starts), sites, progress)
+
+    def build_fine(centers: CenterSet) -> SiteMover:
+        new = np.setdiff1d(centers.sites, existing)
+        nearby = fine_cells.around(new, usable, rng) if len(new) else new
+        nearby = rng.permutation(nearby)[: tuning.FINE_TABLE_ENTRIES // len(fine_cells)]
+        sites = np.concatenate([existing, new, nearby])
+        return SiteMover.of(fine_cells, amounts.merge(fine_starts), sites, progress)
+
+    def build_for_rows(centers: CenterSet) -> SiteMover:
+        if len(rows) == len(coarse_cells) and np.isin(centers.sites, coarse.sites).all():
+            return coarse
+        if len(rows) == len(fine_cells):
+            return build_fine(centers)
+        return SiteMover(rows, amounts, np.sort(centers.sites), np.empty((0, 0)))
+
+    movers = Movers(coarse, build_fine, build_for_rows, usable)
+    found = place_centers(problem, movers, SiteMover.centers_at(start), options, progress)
+    return _build_solution(rows, found.centers.sites, found.allocation.labels, progress)
 
 
 @dataclass(frozen=True)
-class SiteCenters:
-    """How centers move between some sites, for one set of places. See `movers.Mover`."""
+class SiteMover:
+    """The `Mover` for centers that stand on some of the problem's sites."""
 
-    places: Costs
+    costs: Costs
     amounts: Amounts
     sites: Ints  # (c,) ascending
-    costs: Floats  # (n, c); empty where there are too many places, and then nothing moves
+    table: Floats  # (n, c); empty if the rows are too many, and then no center moves
 
     @classmethod
-    def of(cls, places: Costs, amounts: Amounts, sites: Ints, progress: Progress) -> SiteCenters:
-        """With a table for these sites."""
+    def of(cls, costs: Costs, amounts: Amounts, sites: Ints, progress: Progress) -> SiteMover:
+        """Compute the table of costs to these sites."""
         sites = np.unique(sites)
-        return cls(places, amounts, sites, places.table(sites, progress))
+        return cls(costs, amounts, sites, costs.table(sites, progress))
 
-    def table(self, centers: Centers) -> Floats:
-        return self.costs.take(np.searchsorted(self.sites, centers.sites), axis=1).T
+    def cost_table(self, centers: CenterSet) -> Floats:
+        return self.table.take(np.searchsorted(self.sites, centers.sites), axis=1).T
 
-    def blocks(self, centers: Centers, progress: Progress) -> Iterator[Block]:
-        if not self.costs.size:
-            yield from self.places.blocks(centers.sites, self.places.fallback, progress)
+    def cost_blocks(self, centers: CenterSet, progress: Progress) -> Iterator[Block]:
+        if not self.table.size:
+            yield from self.costs.blocks(centers.sites, self.costs.fallback, progress)
         else:
-            rows, columns = np.arange(len(self.places)), np.arange(len(centers.sites))
-            yield Block(rows, columns, self.table(centers).T)
+            rows, columns = np.arange(len(self.costs)), np.arange(len(centers.sites))
+            yield Block(rows, columns, self.cost_table(centers).T)
 
-    def part(self, rows: Ints, shares: Floats, taken: Ints) -> SiteCenters:
-        free, amounts = ~np.isin(self.sites, taken), self.amounts.part(rows, shares)
-        costs = self.costs[np.ix_(rows, free)]
-        return SiteCenters(self.places.subset(rows), amounts, self.sites[free], costs)
+    @staticmethod
+    def centers_at(sites: Ints) -> CenterSet:
+        return CenterSet(sites, np.empty((len(sites), 0)))
 
-    def closed(self, taken: Ints) -> Centers:
-        return _on(np.setdiff1d(self.sites[self._kinds == Status.CLOSABLE], taken))
-
-    def on(self, sites: Ints) -> Centers:
-        return _on(sites)
-
-    def near(self, places: Ints, taken: Ints, rng: np.random.Generator) -> Centers:
-        is_free = self._kinds == Status.CANDIDATE
+    def propose_near(self, rows: Ints, taken: Ints, rng: np.random.Generator) -> CenterSet:
+        is_free = self._status == Status.CANDIDATE
         is_free[np.searchsorted(self.sites, taken)] = False
         free = np.flatnonzero(is_free)
-        if len(free) > len(places):
-            # Any site may be the best, if it holds more or costs less than the nearest.
-            costs = self.costs[np.ix_(places, free)].T
-            nearest = costs.argmin(axis=0)
-            others = (costs * rng.exponential(size=costs.shape) ** tuning.STRAY).argmin(axis=0)
-            free = free[np.union1d(nearest, others)]
-        return _on(self.sites[free])
+        if len(free) > len(rows):
+            # Each row proposes its nearest site and a random one, which may be larger or cheaper.
+            costs = self.table[np.ix_(rows, free)].T
+            noise = rng.exponential(size=costs.shape) ** tuning.PROPOSAL_NOISE
+            free = free[np.union1d(costs.argmin(axis=0), (costs * noise).argmin(axis=0))]
+        return self.centers_at(self.sites[free])
 
-    def recentered(
-        self, centers: Centers, parts: Parts, progress: Progress, *, exactly: bool
-    ) -> Centers:
-        problem = self.places.problem
-        slots = movable(problem, centers.sites)
-        if not self.costs.size or not len(slots):
+    def recenter(
+        self, centers: CenterSet, shipments: Shipments, progress: Progress, *, converge: bool
+    ) -> CenterSet:
+        """Match the centers to sites of their own status that are large enough, at least cost."""
+        problem = self.costs.problem
+        movable = movable_centers(problem, centers.sites)
+        if not self.table.size or not len(movable):
             return centers
-        count, own = len(centers.sites), np.searchsorted(self.sites, centers.sites[slots])
-        rows, labels, shares = parts.subset(parts.shares > tuning.LEAST_SHARE)
+        count, own = len(centers.sites), np.searchsorted(self.sites, centers.sites[movable])
+        rows, labels, shares = shipments.subset(shipments.shares > tuning.MIN_SHARE)
         weights = self.amounts.weights[rows] * shares
         served = sparse.csr_matrix((weights, (labels, rows)), (count, len(self.amounts)))
-        totals = (served @ self.costs)[slots] + problem.fees(self.sites)
+        totals = (served @ self.table)[movable] + problem.fees(self.sites)
         capacities = problem.sites.capacities[self.sites]
-        loads = sums_by(labels, self.amounts.loads[rows] * shares, count)[slots]
+        loads = sums_by(labels, self.amounts.loads[rows] * shares, count)[movable]
         too_small = capacities < np.minimum(loads, capacities[own])[:, None]
-        totals[too_small | (self._kinds != self._kinds[own, None])] = np.inf
-        totals[np.arange(len(own)), own] *= 1 - tuning.TIED  # only a gain moves a center
-        return centers.replaced(slots, _on(self.sites[linear_sum_assignment(totals)[1]]))
-
-    def searched(
-        self, centers: Centers, weights: Floats, rng: np.random.Generator, progress: Progress
-    ) -> Centers:
-        own, columns = np.searchsorted(self.sites, centers.sites), self._kinds == Status.CANDIDATE
-        slots, sites = np.flatnonzero(columns[own]), self.sites[columns]
-        fallback = self.costs[:, own[~columns[own]]].min(axis=1, initial=penalty_for(self.costs))
-        costs = np.minimum(self.costs[:, columns], fallback[:, None])
-        costs *= weights[:, None]
-        if len(slots) == 1:
-            return centers.replaced(slots, _on(sites[[costs.sum(axis=0).argmin()]]))
-        table = swap_table(costs, np.searchsorted(sites, centers.sites[slots]))
-        return centers.replaced(slots, _on(sites[descend(table, progress).sites]))
+        totals[too_small | (self._status != self._status[own, None])] = np.inf
+        totals[np.arange(len(own)), own] *= 1 - tuning.TIE  # In a tie, a center stays.
+        sites = self.sites[linear_sum_assignment(totals)[1]]
+        return centers.substitute(movable, self.centers_at(sites))
 
     @cached_property
-    def _kinds(self) -> Ints:
-        return self.places.problem.sites.status[self.sites]
+    def _status(self) -> Ints:
+        return self.costs.problem.sites.status[self.sites]
 
 
 @dataclass(frozen=True)
 class DivisibleCosts:
     """Quick estimates of what sites save under capacity, as if rows could be divided."""
 
-    level: Level
+    search: MultiSourceSearch
 
     @classmethod
-    def of(cls, problem: Problem, sites: Ints, hint: Floats, progress: Progress) -> DivisibleCosts:
-        """For any of these sites. `hint` is that of `unmerged`."""
-        rows = unmerged(problem, hint, progress)
-        amounts = Amounts.of(problem, rows)
-        blended = Costs.uncapped(problem, replace(rows, weights=amounts.sizes))
-        cells, cuts = blended.coreset(level_sizes(len(sites))[0], progress)
-        mover = SiteCenters.of(cells, amounts.merged(cuts), sites, progress)
-        every = Layout(_on(sites), np.zeros(len(sites) + 1))
-        return cls(Level.of(problem, mover, every, tuning.FINE_TEMPERATURE))
+    def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> DivisibleCosts:
+        """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
+        demand = unmerged_demand(problem, trips, progress)
+        amounts = Amounts.of(problem, demand)
+        by_mass = Costs.uncapped(problem, replace(demand, weights=amounts.masses))
+        cells, starts = by_mass.coreset(coreset_sizes(len(sites))[0], progress)
+        mover = SiteMover.of(cells, amounts.merge(starts), sites, progress)
+        every = PricedCenters(mover.centers_at(sites), np.zeros(len(sites) + 1))
+        return cls(MultiSourceSearch.of(problem, mover, every, tuning.FINE_WIDTH))
 
     def gains(self, opened: Ints, more: Ints, progress: Progress) -> Floats:
         """What each of `more` sites saves if it alone joins those that are `opened`."""
-        level, problem = self.level, self.level.problem
+        search, problem, centers_at = self.search, self.search.problem, SiteMover.centers_at
         penalty = problem.demand.objective.cost_of_unserved(problem.penalty)
         prices: Floats = np.zeros(len(opened) + 1)
-        before = penalty * float(level.mover.amounts.weights.sum())
+        before = penalty * float(search.mover.amounts.weights.sum())
         if len(opened):
-            flow = level.priced(_on(opened), prices, progress)[1]
-            prices, before = flow.prices, flow.bound
-        layouts = (_on(np.append(opened, site)) for site in more)
-        flows = (level.priced(each, np.append(prices, 0), progress)[1] for each in layouts)
-        return before - np.array([flow.bound for flow in flows])
+            dual = search.evaluate(centers_at(opened), prices, progress)[1]
+            prices, before = dual.prices, dual.bound
+        choices = (centers_at(np.append(opened, site)) for site in more)
+        duals = (search.evaluate(each, np.append(prices, 0), progress)[1] for each in choices)
+        return before - np.array([dual.bound for dual in duals])
 
 
-def place_within_capacity(
-    problem: Problem, uncapped: Solution, options: Options, progress: Progress
+def _solve_by_enumeration(
+    rows: Costs, amounts: Amounts, sites: Ints, progress: Progress
 ) -> Solution:
-    """The answer when `uncapped`, the best without capacity, overloads a center.
-
-    The search starts from its sites.
-    """
-    here, rng = progress.at(0), np.random.default_rng(options.seed)
-    rows = Costs.uncapped(problem, unmerged(problem, uncapped.distances, here))
-    amounts = Amounts.of(problem, rows.demand)
-    usable = usable_candidates(problem, capped=True) if problem.new_count else uncapped.new
-    if can_enumerate(problem, len(rows), usable):
-        return _enumerated(rows, amounts, np.append(problem.sites.existing, usable), progress)
-    blended = Costs.uncapped(problem, replace(rows.demand, weights=amounts.sizes))
-    # Centers that would have been of no use without a capacity start on any free sites.
-    spare = np.setdiff1d(usable, uncapped.new)[: problem.new_count - len(uncapped.new)]
-    start = np.append(uncapped.sites, spare)
-    (coarse, cuts), (fine, fine_cuts) = (
-        _cells(blended, size, uncapped.labels, here) for size in level_sizes(len(start))
-    )
-    sites = np.concatenate([problem.sites.existing, start, _shortlist(coarse, usable)])
-    search = SiteCenters.of(coarse, amounts.merged(cuts), sites, here)
-
-    def finer(centers: Centers, progress: Progress) -> SiteCenters:
-        new = np.setdiff1d(centers.sites, problem.sites.existing)
-        nearby = fine.around(new, usable, rng) if len(new) else new
-        nearby = rng.permutation(nearby)[: tuning.FINE_TABLE // len(fine)]
-        sites = np.concatenate([problem.sites.existing, new, nearby])
-        return SiteCenters.of(fine, amounts.merged(fine_cuts), sites, progress)
-
-    def whole(centers: Centers, progress: Progress) -> SiteCenters:
-        if len(rows) == len(coarse) and np.isin(centers.sites, search.sites).all():
-            return search
-        if len(rows) == len(fine):
-            return finer(centers, progress)
-        return SiteCenters(rows, amounts, np.sort(centers.sites), np.empty((0, 0)))
-
-    levels = Levels(search, finer, whole, usable)
-    plan = place(problem, levels, _on(start), options, progress)
-    return _solution(rows, plan.centers.sites, plan.allocation.labels, progress.at(1))
-
-
-def _enumerated(rows: Costs, amounts: Amounts, sites: Ints, progress: Progress) -> Solution:
-    """The optimum among these sites, which is its own bound."""
-    problem, costs = rows.problem, rows.table(sites, progress.at(0))
-    columns = best_sites(problem, sites, costs, amounts, progress)
+    """Find the optimum among these sites. Its value is also its bound."""
+    problem, costs = rows.problem, rows.table(sites, progress)
+    columns = choose_best_sites(problem, sites, costs, amounts, progress)
     chosen, costs = sites[columns], costs[:, columns]
-    labels = allocate_exactly(costs, amounts, problem.sites.capacity(chosen), progress.at(1))
+    labels = allocate_exactly(costs, amounts, problem.sites.capacity(chosen), progress)
     if amounts.must_fit and np.isfinite(costs[labels == NO_CENTER]).any():
         raise NoPacking(proven=True)
-    found = _solution(rows, chosen, labels, progress.at(1))
+    found = _build_solution(rows, chosen, labels, progress)
     return replace(found, bound=found.value)
 
 
-def _solution(rows: Costs, chosen: Ints, labels: Ints, progress: Progress) -> Solution:
-    travel = rows.problem.travel
-    return allocated(
+def _build_solution(rows: Costs, chosen: Ints, labels: Ints, progress: Progress) -> Solution:
+    return build_solution(
         rows.problem,
         chosen,
-        (rows.demand.rows, labels),
-        lambda some, among: travel.nearest(some, chosen[among], progress),
+        rows.demand.rows,
+        labels,
+        lambda places, among: rows.problem.travel.nearest(places, chosen[among], progress),
     )
 
 
-def _cells(rows: Costs, size: int, labels: Ints, progress: Progress) -> tuple[Costs, Ints]:
-    """A coreset in which some cell travels from each center's area, so that no islet is missed."""
+def _build_coreset(rows: Costs, size: int, labels: Ints, progress: Progress) -> tuple[Costs, Ints]:
+    """Return about `size` cells, and the first row of each.
+
+    A cell's trips start from one of its rows. Every center in `labels` gets at least one of those
+    rows, so that a small island with a center of its own is not overlooked.
+    """
     cells, starts = rows.coreset(size, progress)
     centers, firsts = np.unique(labels[rows.demand.rows], return_index=True)
     missed = firsts[~np.isin(centers, labels[cells.demand.rows]) & (centers != NO_CENTER)]
@@ -221,17 +208,13 @@ def _cells(rows: Costs, size: int, labels: Ints, progress: Progress) -> tuple[Co
     return replace(cells, demand=replace(cells.demand, rows=origins)), starts
 
 
-def _shortlist(places: Costs, usable: Ints) -> Ints:
-    """The sites that the search considers: those near the demand, the largest and the cheapest."""
-    problem, most = places.problem, tuning.SEARCH_SITES
+def _shortlist_sites(cells: Costs, usable: Ints) -> Ints:
+    """Pick the sites for the annealing: those near the demand, the largest and the cheapest."""
+    problem, most = cells.problem, tuning.ANNEALING_SITES
     rankings = (-problem.sites.capacities[usable], problem.fees(usable))
     best = [
         usable[np.argsort(ranking, kind="stable")[: most // 2]]
         for ranking in rankings
         if len(usable) > most and ranking.min() < ranking.max()
     ]
-    return np.concatenate([places.shortlist(usable, most), *best])
-
-
-def _on(sites: Ints) -> Centers:
-    return Centers(sites, np.empty((len(sites), 0)))
+    return np.concatenate([cells.shortlist(usable, most), *best])

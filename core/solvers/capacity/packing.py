@@ -1,4 +1,4 @@
-"""Whether whole rows fit into the centers at all, whatever it costs: bin packing."""
+"""Bin packing: whether whole rows fit into the centers at all, whatever the trips cost."""
 
 from __future__ import annotations
 
@@ -10,21 +10,21 @@ from ...arrays import NO_CENTER, Floats, Ints, Mask, sums_by
 from ...errors import NoPacking, Shortfall, TooHeavy
 from ...progress import Progress
 from . import tuning
-from .bin_completion import bin_completion
+from .bin_completion import complete_bins
 
-# From a center: which rows have a way to it.
-Reach = Callable[[int], Mask]
+# Given a center, this tells which rows have a route to it.
+RowsReaching = Callable[[int], Mask]
 
 
 def overfull(labels: Ints, loads: Floats, capacities: Floats) -> Mask:
-    """Which centers are over their capacity, beyond the rounding of the sum."""
+    """Which centers are over their capacity by more than the rounding of a sum."""
     served = labels != NO_CENTER
     used = sums_by(labels[served], loads[served], len(capacities))
     return used > capacities * (1 + tuning.ROUNDING)
 
 
-def usable(capacities: Floats, loads: Floats) -> Floats:
-    """The capacities less what no sum of loads can fill, where those are multiples of one unit."""
+def tighten_capacities(capacities: Floats, loads: Floats) -> Floats:
+    """If all loads are multiples of one unit, round the capacities down to multiples of it."""
     loads = loads[loads > 0]
     unit = float(loads[0])
     if (loads != unit).any():
@@ -42,67 +42,73 @@ def check_capacity(loads: Floats, capacities: Floats) -> None:
     if loads.sum() > limits.sum():
         raise Shortfall(float(loads.sum()), float(capacities.sum()))
     if loads.any():
-        # A center holds only so many of the rows that are at least as heavy as a given one.
-        falling = -np.sort(-loads[loads > 0])
-        counts = np.unique(np.geomspace(1, len(falling), tuning.THRESHOLDS).round().astype(int))
-        seats = np.floor(limits[:, None] / falling[counts - 1]).sum(axis=0)
-        if (seats < counts).any() or loads.sum() * (1 - tuning.ROUNDING) > usable(
-            limits, loads
-        ).sum():
+        # Of the j heaviest rows, a center holds at most its capacity ÷ the lightest of them.
+        descending = -np.sort(-loads[loads > 0])
+        counts = np.geomspace(1, len(descending), tuning.COUNTING_BOUNDS).round().astype(int)
+        held = np.floor(limits[:, None] / descending[counts - 1]).sum(axis=0)
+        fillable = tighten_capacities(limits, loads).sum()
+        if (held < counts).any() or loads.sum() * (1 - tuning.ROUNDING) > fillable:
             raise NoPacking(proven=True)
 
 
-def check_reach(loads: Floats, capacities: Floats, reach: Reach, prices: Floats) -> None:
-    """Refuse if the dearest centers cannot hold the rows that reach no other: Hall's condition."""
-    order, last = np.argsort(-prices, kind="stable"), np.zeros(len(loads), np.intp)
-    largest = np.zeros(len(loads))
+def check_routes(loads: Floats, capacities: Floats, reaching: RowsReaching, prices: Floats) -> None:
+    """Refuse if some centers cannot hold the rows that reach no other (Hall's condition).
+
+    The sets that are tried are the j centers with the highest prices, for every j.
+    """
+    order, last_reached = np.argsort(-prices, kind="stable"), np.zeros(len(loads), np.intp)
+    largest_reached = np.zeros(len(loads))
+    limits = capacities * (1 + tuning.ROUNDING)
     for rank, center in enumerate(order):
-        last[reach(center)] = rank
-        largest = np.maximum(largest, np.where(reach(center), capacities[center], 0))
-    captive = np.cumsum(sums_by(last, loads, len(order)))
-    room = 1 + tuning.ROUNDING
-    if (captive > np.cumsum(capacities[order]) * room).any() or (loads > largest * room).any():
+        last_reached[reaching(center)] = rank
+        largest_reached = np.maximum(largest_reached, np.where(reaching(center), limits[center], 0))
+    captive = np.cumsum(sums_by(last_reached, loads, len(order)))
+    if (captive > np.cumsum(limits[order])).any() or (loads > largest_reached).any():
         raise NoPacking(proven=True)
 
 
-def packed(loads: Floats, capacities: Floats, reach: Reach, progress: Progress) -> Ints:
-    """Labels that fit, with NO_CENTER for rows without a load. Raises `NoPacking` otherwise."""
+def pack(loads: Floats, capacities: Floats, reaching: RowsReaching, progress: Progress) -> Ints:
+    """Find labels that fit, or raise `NoPacking`. Rows without a load get NO_CENTER.
+
+    First-fit-decreasing is tried first, and then bin completion if the rows are few.
+    """
     limits = capacities * (1 + tuning.ROUNDING / 2)
-    labels = first_fit_decreasing(loads, limits, reach, progress)
+    labels = first_fit_decreasing(loads, limits, reaching, progress)
     if (labels[loads > 0] != NO_CENTER).all():
         return labels
-    if np.count_nonzero(loads) > tuning.FEW_ROWS:
+    if len(rows := _heaviest_first(loads)) > tuning.FEW_ROWS:
         raise NoPacking(proven=False)
-    rows = _by_falling_load(loads)
-    ways = np.column_stack([reach(center)[rows] for center in range(len(limits))])
-    labels[rows] = bin_completion(loads[rows], limits, ways, progress)
+    routes = np.column_stack([reaching(center)[rows] for center in range(len(limits))])
+    labels[rows] = complete_bins(loads[rows], limits, routes, progress)
     return labels
 
 
-def first_fit_decreasing(loads: Floats, room: Floats, reach: Reach, progress: Progress) -> Ints:
-    """With the centers in their own order, or else by size. NO_CENTER for what is left over."""
-    rows, rising = _by_falling_load(loads), np.argsort(room, kind="stable")
-    for centers in (np.arange(len(room)), rising[::-1], rising):
+def first_fit_decreasing(
+    loads: Floats, room: Floats, reaching: RowsReaching, progress: Progress
+) -> Ints:
+    """Fill the centers in their own order, or else by size. Rows left over get NO_CENTER."""
+    rows, smallest_first = _heaviest_first(loads), np.argsort(room, kind="stable")
+    for centers in (np.arange(len(room)), smallest_first[::-1], smallest_first):
         labels, left = np.full(len(loads), NO_CENTER), rows
         for center in centers:
             progress()
-            able = left[reach(center)[left]]
-            labels[able[_first_fit(loads[able], room[center])]] = center
+            able = left[reaching(center)[left]]
+            labels[able[_fill_center(loads[able], room[center])]] = center
             left = left[labels[left] == NO_CENTER]
         if not len(left):
             break
     return labels
 
 
-def _by_falling_load(loads: Floats) -> Ints:
+def _heaviest_first(loads: Floats) -> Ints:
     return np.argsort(-loads, kind="stable")[: np.count_nonzero(loads)]
 
 
-def _first_fit(falling: Floats, room: float) -> Mask:
-    """Which of the loads one center takes, if it takes each that still fits."""
-    taken, start, rising = np.zeros(len(falling), bool), 0, -falling
-    while (start := max(start, int(np.searchsorted(rising, -room)))) < len(falling):
-        running = np.cumsum(falling[start:])
+def _fill_center(loads: Floats, room: float) -> Mask:
+    """Go through the descending `loads`, and mark each that still fits into `room`."""
+    taken, start, negated = np.zeros(len(loads), bool), 0, -loads
+    while (start := max(start, int(np.searchsorted(negated, -room)))) < len(loads):
+        running = np.cumsum(loads[start:])
         count = int(np.searchsorted(running, room, "right"))
         taken[start : start + count] = True
         start, room = start + count, room - running[count - 1]

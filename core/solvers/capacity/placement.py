@@ -1,4 +1,10 @@
-"""Placing centers under capacity: search on divisible demand, and then make the rows whole."""
+"""The multilevel search for centers under capacity, and the checks that tell whether it is needed.
+
+1. Anneal the centers on a coarse coreset, with divisible demand (`multi_source`).
+2. Refine the best on a fine coreset. With few rows, anneal on the whole rows instead.
+3. Allocate the problem's own rows, and let the centers settle on them (`single_source`).
+4. If rows are left out, pack them in: first at these centers, and then at the largest sites.
+"""
 
 from __future__ import annotations
 
@@ -16,20 +22,19 @@ from ...model.sites import Status
 from ...model.solution import NO_SITE, Solution
 from ...progress import Progress
 from . import tuning
-from .movers import Centers, Mover
+from .allocation import WarmStart, allocate_by_packing
+from .movers import CenterSet, Mover, center_status, movable_centers
+from .multi_source import MultiSourceSearch, PricedCenters, has_uneven_sites
 from .packing import check_capacity, overfull
-from .relocation import Layout, Level, movable, status
-from .rounding import Start, completed
-from .search import has_uneven_sites, searched
-from .single_source import Plan, Whole
+from .single_source import AllocatedCenters, SingleSourceSearch
 
 
-class Levels(NamedTuple):
-    """An engine's movers. Those that take centers need only know the sites near them."""
+class Movers(NamedTuple):
+    """A mover for each level of detail. The finer two need only the sites near given centers."""
 
     coarse: Mover
-    fine: Callable[[Centers, Progress], Mover]
-    rows: Callable[[Centers, Progress], Mover]
+    build_fine: Callable[[CenterSet], Mover]
+    build_for_rows: Callable[[CenterSet], Mover]
     candidates: Ints  # the sites that a new center may have
 
 
@@ -40,108 +45,109 @@ def overloads(problem: Problem, solution: Solution) -> bool:
 
 
 def fits(problem: Problem, uncapped: Solution) -> bool:
-    """Whether a solution keeps within capacity.
+    """Whether a solution that was found without regard to capacity keeps within it.
 
-    Raises where it is plain that none can; if a shortfall is allowed, where no row fits at all.
+    Raises if even the largest sites cannot hold the demand. If a shortfall is allowed, it raises
+    only where no row fits at all.
     """
     if not overloads(problem, uncapped):
         return True
     sites, loads = problem.sites, problem.loads * uncapped.served
     new = np.full(problem.new_count, NO_SITE) if sites.anywhere else sites.candidates
     kept = _largest(problem, sites.closable, problem.kept_count)
-    most = np.concatenate([sites.required, kept, _largest(problem, new, problem.new_count)])
-    wanting = loads[uncapped.served & (problem.given.weights > 0)]
-    if not problem.shortfall or wanting.min(initial=np.inf) > sites.capacity(most).max():
-        check_capacity(loads, sites.capacity(most))
+    largest = np.concatenate([sites.required, kept, _largest(problem, new, problem.new_count)])
+    lightest = loads[uncapped.served & (problem.given.weights > 0)].min(initial=np.inf)
+    if not problem.shortfall or lightest > sites.capacity(largest).max():
+        check_capacity(loads, sites.capacity(largest))
     return False
 
 
 def overcrowded(problem: Problem, rough: Solution) -> bool:
-    """Whether so much is over capacity that a better placement without it would hardly fit."""
+    """Whether a rough solution overflows so much that the best without capacity would too."""
     served, capacities = rough.served, problem.sites.capacity(rough.sites)
     loads = sums_by(rough.labels[served], problem.loads[served], len(capacities))
-    return bool(np.maximum(loads - capacities, 0).sum() > tuning.HOPELESS * loads.sum())
+    return bool(np.maximum(loads - capacities, 0).sum() > tuning.OVERCROWDED_SHARE * loads.sum())
 
 
-def level_sizes(center_count: int) -> list[int]:
-    """The cells of the coarse and of the fine coreset."""
-    return [max(base + each * center_count, tuning.FEW_ROWS) for base, each in tuning.CELLS]
+def coreset_sizes(center_count: int) -> list[int]:
+    """The number of cells in the coarse and in the fine coreset."""
+    return [max(base + each * center_count, tuning.FEW_ROWS) for base, each in tuning.CORESET_CELLS]
 
 
-def place(
-    problem: Problem, levels: Levels, start: Centers, options: Options, progress: Progress
-) -> Plan:
-    """The best plan found. Raises `NoPacking` if it leaves rows out, unless that is allowed."""
-    rng, count = np.random.default_rng(options.seed), len(movable(problem, start.sites))
-    layout = Layout(start, np.zeros(len(start.sites) + 1))
-    level = Level.of(problem, levels.coarse, layout, tuning.SEARCH_TEMPERATURE)
-    layouts = searched(level, layout, options.effort, rng, progress.part(0, 0.5))
+def place_centers(
+    problem: Problem, movers: Movers, centers: CenterSet, options: Options, progress: Progress
+) -> AllocatedCenters:
+    """Search from these centers. Raises `NoPacking` if rows are left out that must fit."""
+    rng = np.random.default_rng(options.seed)
+    start = PricedCenters(centers, np.zeros(len(centers.sites) + 1))
+    coarse = MultiSourceSearch.of(problem, movers.coarse, start, tuning.COARSE_WIDTH)
+    ranked = coarse.anneal(start, options.effort, rng, progress)
 
-    # The coarse cells tell uneven sites apart only roughly, so the fine ones judge the best few.
-    rivals = layouts[: tuning.FINE_LAYOUTS if has_uneven_sites(problem) else 1]
-    together = Centers(*map(np.concatenate, zip(*(each.centers for each in rivals))))
-    mover = levels.fine(together, progress.at(0.5))
-    if len(mover.amounts) <= tuning.FEW_ROWS and count:
-        search = Whole(problem, level.mover, options, rng)
-        plan = search.annealed(level, layouts, progress.part(0.5, 0.7))
-        centers, guess = plan.centers, Start(plan.allocation.prices, plan.allocation.labels)
+    contenders = ranked[: tuning.UNEVEN_CONTENDERS if has_uneven_sites(problem) else 1]
+    together = CenterSet(*map(np.concatenate, zip(*(each.centers for each in contenders))))
+    mover = movers.build_fine(together)
+    if len(mover.amounts) <= tuning.FEW_ROWS and len(movable_centers(problem, centers.sites)):
+        search = SingleSourceSearch(problem, movers.coarse, options, rng)
+        found = search.anneal(coarse, ranked, progress)
+        centers, guess = found.centers, WarmStart(found.allocation.prices, found.allocation.labels)
     else:
-        fine = Level.of(problem, mover, rivals[0], tuning.FINE_TEMPERATURE)
-        best = fine.relaxed(rivals[0], progress.at(0.5))
-        for each in rivals[1:]:
-            rival = fine.relaxed(each, progress.at(0.5), best.value)
-            best = rival if rival.value < best.value else best
-        centers, guess = best.centers, Start(best.prices)
-    last = Whole(problem, levels.rows(centers, progress.at(0.7)), options, rng)
-    plan = last.finished(centers, guess, progress.part(0.7, 0.98))
-    if plan.allocation.complete or (problem.shortfall and plan.allocation.short):
-        return plan
+        fine = MultiSourceSearch.of(problem, mover, contenders[0], tuning.FINE_WIDTH)
+        best = fine.descend(contenders[0], progress)
+        for each in contenders[1:]:
+            best = min(best, fine.descend(each, progress, best.value), key=lambda one: one.value)
+        centers, guess = best.centers, WarmStart(best.prices)
+
+    search = SingleSourceSearch(problem, movers.build_for_rows(centers), options, rng)
+    found = search.finish(centers, guess, progress)
+    if found.allocation.complete or (problem.shortfall and found.allocation.lacks_capacity):
+        return found
     try:
-        complete = _completed(last, levels, plan, progress.part(0.98, 1))
+        complete = _serve_all(search, movers, found, progress)
     except NoPacking:
         if problem.shortfall:
-            return plan
+            return found
         raise
-    # The sites that hold most may have room for all only because few can reach them.
-    return last.better(complete, plan) if problem.shortfall else complete
+    # The largest sites may have room for every row only because few rows can reach them.
+    return search.pick_better(complete, found) if problem.shortfall else complete
 
 
-def _completed(search: Whole, levels: Levels, plan: Plan, progress: Progress) -> Plan:
-    """A plan that leaves no row out: with the same centers, or else with those that hold most."""
-    problem, centers, here = search.problem, plan.centers, progress.at(0)
-    roomiest, kinds = centers, status(problem, centers.sites)
+def _serve_all(
+    search: SingleSourceSearch, movers: Movers, found: AllocatedCenters, progress: Progress
+) -> AllocatedCenters:
+    """Leave no row out: with the same centers, or else with those on the largest sites."""
+    problem, centers = search.problem, found.centers
+    largest, status = centers, center_status(problem, centers.sites)
     for kind, sites in (
         (Status.CLOSABLE, problem.sites.closable),
-        (Status.CANDIDATE, levels.candidates),
+        (Status.CANDIDATE, movers.candidates),
     ):
-        slots = np.flatnonzero((kinds == kind) & (centers.sites != NO_SITE))
-        # Of sites that hold as much, the plan's own come first.
-        among = np.append(centers.sites[slots], np.setdiff1d(sites, centers.sites))
-        roomiest = roomiest.replaced(slots, search.mover.on(_largest(problem, among, len(slots))))
-    if roomiest.key != centers.key:
+        which = np.flatnonzero((status == kind) & (centers.sites != NO_SITE))
+        # The sites that are already open come first, so that they win ties.
+        among = np.append(centers.sites[which], np.setdiff1d(sites, centers.sites))
+        chosen = search.mover.centers_at(_largest(problem, among, len(which)))
+        largest = largest.substitute(which, chosen)
+    if largest.key != centers.key:
         with suppress(NoPacking):
-            return _packed(search, plan, here)
-        search = replace(search, mover=levels.rows(roomiest, here))
-        plan = search.finished(roomiest, Start(0 * plan.allocation.prices), here)
+            return _pack_and_improve(search, found, progress)
+        search = replace(search, mover=movers.build_for_rows(largest))
+        found = search.finish(largest, WarmStart(0 * found.allocation.prices), progress)
     try:
-        return plan if plan.allocation.complete else _packed(search, plan, progress)
+        return found if found.allocation.complete else _pack_and_improve(search, found, progress)
     except NoPacking as error:
-        # Where some pairs have no way, other sites might have done better.
-        ways = sum(
-            np.isfinite(block.values).sum()
-            for block in search.mover.blocks(plan.centers, progress.at(1))
-        )
-        everywhere = ways == len(search.mover.amounts) * len(centers.sites)
-        no_choice = not problem.close_count and problem.new_count in (0, len(levels.candidates))
-        raise NoPacking(error.proven and (everywhere or no_choice)) from None
+        # If some rows cannot reach some centers, other sites might have done better.
+        blocks = search.mover.cost_blocks(found.centers, progress)
+        routes = sum(np.isfinite(block.values).sum() for block in blocks)
+        all_routes = routes == len(search.mover.amounts) * len(centers.sites)
+        no_choice = not problem.close_count and problem.new_count in (0, len(movers.candidates))
+        raise NoPacking(error.proven and (all_routes or no_choice)) from None
 
 
-def _packed(search: Whole, plan: Plan, progress: Progress) -> Plan:
-    task = search.task(plan.centers)
-    found = completed(task, plan.allocation, search.rng, progress.part(0, 0.5))
-    return search.resumed(
-        search.plan(plan.centers, found), search.last_steps, progress.part(0.5, 1)
-    )
+def _pack_and_improve(
+    search: SingleSourceSearch, found: AllocatedCenters, progress: Progress
+) -> AllocatedCenters:
+    task = search.build_task(found.centers)
+    packed = allocate_by_packing(task, found.allocation, search.rng, progress)
+    return search.improve(search.score(found.centers, packed), search.final_steps, progress)
 
 
 def _largest(problem: Problem, sites: Ints, count: int) -> Ints:

@@ -1,185 +1,215 @@
-"""Plans: centers with whole rows, and the search among them."""
+"""Location-allocation with whole rows, and simulated annealing over the centers around it.
+
+Each row goes to exactly one center, and no center's loads exceed its capacity. Results are
+compared first by the demand that they leave out, and then by their cost.
+
+1. Allocate the rows to the centers (`allocation`).
+2. Move each center to the best position for its rows, and go to 1 while that saves enough.
+3. With few rows, the best centers depend on how the rows pack. So `anneal` repeats steps 1 and 2
+   for the best results of `multi_source`, and then for swaps of one center.
+"""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
 from ...arrays import NO_CENTER, Mask
-from ...model.objectives import SHARE_DIGITS
+from ...model.objectives import SHARE_DIGITS, Standing
 from ...model.options import Options, Search
 from ...model.problem import Problem
 from ...progress import Progress
 from . import tuning
-from .dual_prices import Parts
-from .movers import Centers, Mover
-from .relocation import Layout, Level, movable
-from .rounding import Allocation, Assignment, Start, allocate, allocate_few
+from .allocation import Allocation, AllocationTask, WarmStart, allocate, allocate_optimally
+from .dual_prices import Shipments
+from .movers import CenterSet, Mover, movable_centers
+from .multi_source import MultiSourceSearch, PricedCenters, draw_allowed_loss
 from .transportation import Amounts
 
+BY_STANDING = attrgetter("standing")
 
-class Plan(NamedTuple):
+
+class AllocatedCenters(NamedTuple):
     """Centers, and whole rows that fit into them."""
 
-    centers: Centers
+    centers: CenterSet
     allocation: Allocation
-    rank: tuple[float, float]  # see `rank_of`
+    standing: Standing
     converged: bool = True
 
 
-def rank_of(
-    problem: Problem, amounts: Amounts, served: Mask, reaching: Mask, cost: float
-) -> tuple[float, float]:
-    """How a plan compares with those on other sites. Lower is better.
+def compute_standing(
+    problem: Problem, amounts: Amounts, served: Mask, has_route: Mask, cost: float
+) -> Standing:
+    """Rank a result among those with other centers. `cost` is its travel and opening costs.
 
-    First comes the share of the demand that it should have served and did not. Then comes its
-    `cost`, plus the problem's penalty for all the demand that it does not serve.
+    If the problem has a finite penalty, unserved rows add that to the loss. They then count as
+    `unserved` only if they have a route and must fit.
     """
     penalty, missed = problem.demand.objective.cost_of_unserved(problem.penalty), ~served
     if np.isfinite(penalty):
         cost += penalty * float(amounts.weights[missed].sum())
-        missed = missed & reaching & amounts.must_fit
-    # Rounded, so that plans that miss as much are told apart by their cost.
-    return round(float(amounts.claims[missed].sum() / amounts.claims.sum()), SHARE_DIGITS), cost
+        missed = missed & has_route & amounts.must_fit
+    return _build_standing(amounts, missed, cost)
+
+
+def _build_standing(amounts: Amounts, missed: Mask, cost: float) -> Standing:
+    share = float(amounts.priorities[missed].sum() / amounts.priorities.sum())
+    return Standing(round(share, SHARE_DIGITS), cost, cost)
 
 
 @dataclass(frozen=True)
-class Whole:
-    """The search on the caller's own rows."""
+class SingleSourceSearch:
+    """Assigns each row to exactly one center, and moves the centers to suit."""
 
     problem: Problem
     mover: Mover
     options: Options
     rng: np.random.Generator
-    exactly: bool = False  # whether to allocate by `allocate_few`
+    exact: bool = False  # whether to allocate by dynamic programming
 
     @property
     def effort(self) -> float:
-        """How many times the standard work. It falls where a row is a small part of a center."""
+        """How many times the standard work to do. It falls if a row fills little of a center."""
         sites, loads = self.problem.sites, self.mover.amounts.loads
         count = len(sites.required) + self.problem.kept_count + self.problem.new_count
-        # A load drawn with odds of its size, against a center's
-        grain = count * float(np.square(loads / loads.sum()).sum())
-        return self.options.effort * min(grain / tuning.COARSE_GRAIN, 1)
+        # This is the load-weighted mean of the loads, as a share of the mean center's load.
+        row_share = count * float(np.square(loads / loads.sum()).sum())
+        return self.options.effort * min(row_share / tuning.FULL_EFFORT_ROW_SHARE, 1)
 
     @property
-    def last_steps(self) -> int:
-        """How long the last allocations are searched."""
+    def final_steps(self) -> int:
+        """The steps of tabu search in each of the final allocations."""
         count = len(self.mover.amounts)
-        affordable = tuning.LAST_WORK // (count + tuning.LAST_OVERHEAD)
-        return max(round(min(tuning.STEPS_PER_ROW * count, affordable) * self.effort), tuning.STEPS)
+        affordable = tuning.FINAL_TABU_WORK // (count + tuning.TABU_STEP_OVERHEAD)
+        steps = min(tuning.TABU_STEPS_PER_ROW * count, affordable)
+        return max(round(steps * self.effort), tuning.TABU_STEPS)
 
-    def task(self, centers: Centers) -> Assignment:
-        """Giving the rows to these centers."""
+    def build_task(self, centers: CenterSet) -> AllocationTask:
+        """Describe the allocation of the rows to these centers."""
+        blocks = partial(self.mover.cost_blocks, centers)
         capacities = self.problem.sites.capacity(centers.sites)
-        return Assignment(partial(self.mover.blocks, centers), self.mover.amounts, capacities)
+        return AllocationTask(blocks, self.mover.amounts, capacities)
 
-    def plan(self, centers: Centers, found: Allocation) -> Plan:
-        """These centers with this allocation."""
+    def score(self, centers: CenterSet, found: Allocation) -> AllocatedCenters:
+        """Join centers and their allocation, with the standing of the two."""
         cost = found.cost + float(self.problem.fees(centers.sites).sum())
         served = found.labels != NO_CENTER
-        rank = rank_of(self.problem, self.mover.amounts, served, found.reaching, cost)
-        return Plan(centers, found, rank)
+        standing = compute_standing(self.problem, self.mover.amounts, served, found.has_route, cost)
+        return AllocatedCenters(centers, found, standing)
 
-    def better(self, one: Plan, other: Plan) -> Plan:
-        """The better plan, or the first of equals. Given centers must serve as much as fits."""
+    def pick_better(self, one: AllocatedCenters, other: AllocatedCenters) -> AllocatedCenters:
+        """Return the better result, or `one` in a tie.
 
-        def as_allocation(plan: Plan) -> tuple[float, float]:
-            claims, left_out = self.mover.amounts.claims, plan.allocation.labels == NO_CENTER
-            share = float(claims[left_out].sum() / claims.sum())
-            return round(share, SHARE_DIGITS), plan.allocation.cost
+        Of two allocations to the same centers, the one that serves more wins whatever the penalty.
+        """
 
-        return min(one, other, key=as_allocation if one.centers.key == other.centers.key else _rank)
+        def by_served(each: AllocatedCenters) -> Standing:
+            missed = each.allocation.labels == NO_CENTER
+            return _build_standing(self.mover.amounts, missed, each.allocation.cost)
 
-    def allocate(self, centers: Centers, start: Start, steps: int, progress: Progress) -> Plan:
-        """These centers with the best allocation that so many steps find."""
-        if self.exactly:
-            return self.plan(centers, allocate_few(self.task(centers), start.prices, progress))
-        return self.plan(centers, allocate(self.task(centers), start, steps, self.rng, progress))
+        same_centers = one.centers.key == other.centers.key
+        return min(one, other, key=by_served if same_centers else BY_STANDING)
 
-    def settled(self, centers: Centers, start: Start, steps: int, progress: Progress) -> Plan:
-        """Alternate allocating and moving, until a round saves next to nothing."""
-        share = steps / (steps + tuning.STEPS + 1)
-        best = self.allocate(centers, start, steps, progress.part(0, share))
-        progress = progress.part(share, 1)
-        for turn in range(1, self.options.max_iterations + 1):
-            stretch = progress.part(1 - 1 / turn, 1 - 1 / (turn + 1))
+    def descend(
+        self, centers: CenterSet, start: WarmStart, steps: int, progress: Progress
+    ) -> AllocatedCenters:
+        """Alternate allocating and recentering, until a round saves next to nothing."""
+        best = self._allocate(centers, start, steps, progress)
+        for _ in range(self.options.max_iterations):
             labels, prices = best.allocation.labels, best.allocation.prices
             rows = np.flatnonzero(labels != NO_CENTER)
-            parts = Parts(rows, labels[rows], np.ones(len(rows)))
-            centers = self.mover.recentered(best.centers, parts, stretch.at(0), exactly=True)
+            shipments = Shipments(rows, labels[rows], np.ones(len(rows)))
+            centers = self.mover.recenter(best.centers, shipments, progress, converge=True)
             if centers.key == best.centers.key:
                 return best
-            # Exchanges move a few rows at a time. Many follow the centers sooner by new prices.
-            start = Start(prices, labels if len(labels) <= tuning.WARM_ROWS else None)
-            moved = self.allocate(centers, start, min(steps, tuning.STEPS), stretch)
-            before, best = best, self.better(best, moved)
-            if before.rank[1] - best.rank[1] <= tuning.LEAST_SAVING * moved.allocation.cost:
+            start = WarmStart(prices, labels if len(labels) <= tuning.WARM_START_ROWS else None)
+            moved = self._allocate(centers, start, min(steps, tuning.TABU_STEPS), progress)
+            before, best = best.standing.loss, self.pick_better(best, moved)
+            if before - best.standing.loss <= tuning.MIN_SAVING * moved.allocation.cost:
                 return best
         return best._replace(converged=False)
 
-    def finished(self, centers: Centers, start: Start, progress: Progress) -> Plan:
-        """The same with two long searches, if the rows are few enough to gain by them."""
+    def finish(self, centers: CenterSet, start: WarmStart, progress: Progress) -> AllocatedCenters:
+        """Descend to the final result, with two long tabu searches if the rows are few enough."""
         count = len(self.mover.amounts)
         if count <= tuning.EXACT_ROWS:
-            return replace(self, exactly=True).settled(centers, start, tuning.STEPS, progress)
-        if count > tuning.WARM_ROWS or self.options.search is Search.NONE:
-            return self.settled(centers, start, tuning.STEPS, progress)
-        # The first is long too, or the centers would settle on a poor allocation and hold it fast.
-        plan = self.settled(centers, start, self.last_steps, progress.part(0, 0.5))
-        return self.resumed(plan, self.last_steps, progress.part(0.5, 1))
+            return replace(self, exact=True).descend(centers, start, tuning.TABU_STEPS, progress)
+        if count > tuning.WARM_START_ROWS or self.options.search is Search.NONE:
+            return self.descend(centers, start, tuning.TABU_STEPS, progress)
+        # After a short first search, the centers would settle on a poor allocation and lock it in.
+        found = self.descend(centers, start, self.final_steps, progress)
+        return self.improve(found, self.final_steps, progress)
 
-    def resumed(self, plan: Plan, steps: int, progress: Progress) -> Plan:
-        """A plan after a further search."""
-        start = Start(plan.allocation.prices, plan.allocation.labels)
-        return self.better(self.settled(plan.centers, start, steps, progress), plan)
+    def improve(self, found: AllocatedCenters, steps: int, progress: Progress) -> AllocatedCenters:
+        """Descend again from a result, and keep the better of the two."""
+        start = WarmStart(found.allocation.prices, found.allocation.labels)
+        return self.pick_better(self.descend(found.centers, start, steps, progress), found)
 
-    def annealed(self, level: Level, layouts: list[Layout], progress: Progress) -> Plan:
-        """The best of these layouts and of swaps from them, where single rows matter."""
-        count, size = len(movable(self.problem, layouts[0].centers.sites)), len(self.mover.amounts)
-        affordable = tuning.WHOLE_WORK // (size + tuning.WHOLE_OVERHEAD)
-        trials = round(min(tuning.WHOLE_PER_CENTER * count, affordable) * self.effort)
-        layouts, penalty = layouts[: tuning.WHOLE_LAYOUTS], level.penalty
-        tried: dict[object, Plan] = {}
+    def anneal(
+        self, relaxation: MultiSourceSearch, starts: list[PricedCenters], progress: Progress
+    ) -> AllocatedCenters:
+        """Return the best result among the first few `starts` and swaps from them."""
+        count = len(movable_centers(self.problem, starts[0].centers.sites))
+        amounts, starts = self.mover.amounts, starts[: tuning.SINGLE_SOURCE_STARTS]
+        affordable = tuning.SINGLE_SOURCE_WORK // (len(amounts) + tuning.SINGLE_SOURCE_OVERHEAD)
+        trials = round(min(tuning.SINGLE_SOURCE_TRIALS * count, affordable) * self.effort)
+        tried: dict[object, AllocatedCenters] = {}
 
-        def value(plan: Plan) -> float:
-            missed, cost = plan.rank
-            return cost + penalty * missed * self.mover.amounts.claims.sum()
+        def value(found: AllocatedCenters) -> float:
+            unserved, loss, _ = found.standing
+            return loss + relaxation.penalty * unserved * amounts.priorities.sum()
 
-        def whole(layout: Layout, here: Progress) -> Plan:
-            plan = self.settled(layout.centers, Start(layout.prices), tuning.TRIAL_STEPS, here)
-            return tried.setdefault(layout.centers.key, plan)
+        def run_trial(trial: PricedCenters) -> AllocatedCenters:
+            start, steps = WarmStart(trial.prices), tuning.TRIAL_TABU_STEPS
+            tried[trial.centers.key] = self.descend(trial.centers, start, steps, progress)
+            return tried[trial.centers.key]
 
-        current = whole(layouts[0], progress.at(0))
-        level.seen.clear()
-        for turn, stretch in enumerate(progress.split(trials), 1):
-            heat = tuning.HEAT * (1 - turn / trials) * current.allocation.cost / count
-            rival, here = value(current) + heat * self.rng.exponential(), stretch.at(0)
-            if turn < len(layouts):
-                layout = layouts[turn]
+        current = run_trial(starts[0])
+        relaxation.evaluated.clear()
+        for turn in range(1, trials + 1):
+            cost = current.allocation.cost / count
+            loss = draw_allowed_loss(tuning.TEMPERATURE, turn / trials, cost, self.rng)
+            limit = value(current) + loss
+            if turn < len(starts):
+                trial = starts[turn]
             else:
-                layout = self._neighbour(level, current, rival, here)
-            # Divisible demand never costs more, so its value rules most layouts out.
-            if layout.value < rival and layout.centers.key not in tried:
-                plan = whole(layout, here)
-                current = plan if value(plan) < rival else current
+                trial = self._propose_swap(relaxation, current, limit, progress)
+            # Dividing rows never costs more, so the trial's value is a bound that rules most out.
+            if trial.value < limit and trial.centers.key not in tried:
+                found = run_trial(trial)
+                current = found if value(found) < limit else current
 
-        distinct = {each.centers.key: each for each in sorted(tried.values(), key=_rank)[::-1]}
-        finalists = sorted(distinct.values(), key=_rank)[: tuning.FINALISTS]
-        steps = min(tuning.FINALIST_STEPS, tuning.STEPS_PER_ROW * size)
-        return min((self.resumed(each, steps, progress.at(1)) for each in finalists), key=_rank)
+        # Trials that ended on the same centers count once, with the best of their allocations.
+        worst_first = sorted(tried.values(), key=BY_STANDING)[::-1]
+        distinct = {each.centers.key: each for each in worst_first}
+        finalists = sorted(distinct.values(), key=BY_STANDING)[: tuning.FINALISTS]
+        steps = min(tuning.FINALIST_TABU_STEPS, tuning.TABU_STEPS_PER_ROW * len(amounts))
+        return min((self.improve(each, steps, progress) for each in finalists), key=BY_STANDING)
 
-    def _neighbour(self, level: Level, plan: Plan, rival: float, progress: Progress) -> Layout:
-        """A swap as it is if it could beat `rival`, or else after the centers have settled."""
-        layout = level.relocated(Layout(plan.centers, plan.allocation.prices), self.rng)
-        if layout.centers.key in level.seen:
-            return layout
-        layout = level.priced(layout.centers, layout.prices, progress)[0]
-        return layout if layout.value < rival else level.relaxed(layout, progress, rival)
+    def _propose_swap(
+        self,
+        relaxation: MultiSourceSearch,
+        current: AllocatedCenters,
+        limit: float,
+        progress: Progress,
+    ) -> PricedCenters:
+        """Swap one center. The others follow only if the swap alone does not get below `limit`."""
+        start = PricedCenters(current.centers, current.allocation.prices)
+        trial = relaxation.propose_swap(start, self.rng)
+        if trial.centers.key in relaxation.evaluated:
+            return trial
+        trial = relaxation.evaluate(trial.centers, trial.prices, progress)[0]
+        return trial if trial.value < limit else relaxation.descend(trial, progress, limit)
 
-
-def _rank(plan: Plan) -> tuple[float, float]:
-    return plan.rank
+    def _allocate(
+        self, centers: CenterSet, start: WarmStart, steps: int, progress: Progress
+    ) -> AllocatedCenters:
+        task = self.build_task(centers)
+        if self.exact:
+            return self.score(centers, allocate_optimally(task, start.prices, progress))
+        return self.score(centers, allocate(task, start, steps, self.rng, progress))

@@ -1,7 +1,7 @@
-"""The transportation problem: rows of demand, centers with a capacity, and the costs between.
+"""The data of a transportation problem: n rows, k centers with capacities, and the costs between.
 
-After the k centers comes one more, the dummy. It has no limit, and a row that goes there is not
-served and pays a penalty. So every problem has a solution, and every price a bound.
+After the k centers comes one more, the dummy. It has no capacity limit, and a row that goes there
+is not served and pays a penalty. So every problem is feasible, and every dual price is bounded.
 """
 
 from __future__ import annotations
@@ -28,59 +28,65 @@ class Amounts:
     must_fit: bool = True  # false where a shortfall is allowed
 
     @classmethod
-    def of(cls, problem: Problem, places: Demand) -> Amounts:
-        """The amounts of places that each stand for one of the problem's rows."""
-        return cls(places.weights, problem.loads[places.rows], not problem.shortfall)
+    def of(cls, problem: Problem, rows: Demand) -> Amounts:
+        """Take the amounts of `rows`, as `rows.unmerged_demand` lists them."""
+        return cls(rows.weights, problem.loads[rows.rows], not problem.shortfall)
 
     def __len__(self) -> int:
         return len(self.weights)
 
-    def merged(self, starts: Ints) -> Amounts:
-        """The amounts of the stretches of rows that begin at `starts`."""
+    def merge(self, starts: Ints) -> Amounts:
+        """Sum the amounts over cells of consecutive rows, which begin at `starts`."""
         weights, loads = (np.add.reduceat(each, starts) for each in (self.weights, self.loads))
         return Amounts(weights, loads, self.must_fit)
 
-    def part(self, rows: Ints, shares: Floats) -> Amounts:
-        """The amounts of shares of some rows."""
-        return Amounts(self.weights[rows] * shares, self.loads[rows] * shares, self.must_fit)
-
     @cached_property
-    def sizes(self) -> Floats:
-        """A blend of the two. Per unit of it, neither a cost nor a price is ever extreme."""
+    def masses(self) -> Floats:
+        """The mean of each row's weight and load, with the loads scaled to the weights' total.
+
+        Costs are kept per unit of mass. Per unit of weight or of load they would be extreme for a
+        row that has next to none of it.
+        """
         return (self.weights + self.loads * (self.weights.sum() / self.loads.sum())) / 2
 
     @cached_property
-    def claims(self) -> Floats:
-        """How much it counts that a row is served: its weight.
+    def priorities(self) -> Floats:
+        """How much it counts that a row is served.
 
-        Where every row must fit, its load counts a little too, so that light rows get room.
+        This is its weight. Where every row must fit, a little of its mass is added, so that a row
+        with a load and hardly any weight is given room too.
         """
-        return self.weights + tuning.LOAD_CLAIM * self.sizes if self.must_fit else self.weights
+        if not self.must_fit:
+            return self.weights
+        return self.weights + tuning.MASS_PRIORITY * self.masses
 
 
 @dataclass(frozen=True)
 class Transportation:
-    """The least total of size × cost is wanted, with no center's loads over its capacity."""
+    """Minimize the sum of mass × cost, with no center's loads over its capacity.
 
-    options: Ints  # (m, n) the centers that each row may go to, or (m, 1) for all rows alike
-    costs: Floats  # (m, n) for a unit of size; infinite where there is no way
-    sizes: Floats  # (n,)
+    Each row has a shortlist of m centers that it may go to, and the last of them is the dummy.
+    """
+
+    shortlists: Ints  # (m, n), or (m, 1) if every row may go to every center
+    costs: Floats  # (m, n) per unit of mass; infinite where there is no route
+    masses: Floats  # (n,)
     loads: Floats  # (n,)
-    capacities: Floats  # (k + 1,) the dummy is the last center, and every row's last option
+    capacities: Floats  # (k + 1,)
 
     @classmethod
     def of(
         cls, table: Floats, amounts: Amounts, capacities: Floats, penalty: Floats | float
     ) -> Transportation:
-        """From (k, n) costs for a unit of weight, and the dummy's for a unit of claim."""
+        """Build it from (k, n) costs per unit of weight and a `penalty` per unit of priority."""
         costs = np.empty((len(table) + 1, len(amounts)))
-        np.multiply(table, amounts.weights / amounts.sizes, out=costs[:-1])
-        costs[-1] = penalty * amounts.claims / amounts.sizes
-        options = np.arange(len(costs))[:, None]
-        return cls(options, costs, amounts.sizes, amounts.loads, np.append(capacities, np.inf))
+        np.multiply(table, amounts.weights / amounts.masses, out=costs[:-1])
+        costs[-1] = penalty * amounts.priorities / amounts.masses
+        shortlists = np.arange(len(costs))[:, None]
+        return cls(shortlists, costs, amounts.masses, amounts.loads, np.append(capacities, np.inf))
 
     def __len__(self) -> int:
-        return len(self.sizes)
+        return len(self.masses)
 
     @property
     def dummy(self) -> int:
@@ -88,105 +94,105 @@ class Transportation:
         return len(self.capacities) - 1
 
     @cached_property
-    def ratios(self) -> Floats:
-        """Each row's load for a unit of size."""
-        return self.loads / self.sizes
+    def load_per_mass(self) -> Floats:
+        """The factor that turns a price per unit of load into a row's cost per unit of mass."""
+        return self.loads / self.masses
 
     @cached_property
     def centers(self) -> Ints:
-        """The options, in the shape of the costs."""
-        return np.broadcast_to(self.options, self.costs.shape)
+        """(m, n): the center that each entry of `costs` belongs to."""
+        return np.broadcast_to(self.shortlists, self.costs.shape)
 
     @cached_property
-    def reaching(self) -> Mask:
-        """Which rows have a way to some center."""
+    def has_route(self) -> Mask:
+        """Which rows can reach some center."""
         return np.isfinite(self.costs[:-1].min(axis=0))
 
     @property
-    def short(self) -> bool:
-        """Whether their loads exceed what all centers hold together."""
+    def lacks_capacity(self) -> bool:
+        """Whether the rows that have a route need more than all centers hold together."""
         capacity = self.capacities[:-1].sum() * (1 + tuning.ROUNDING)
-        return bool(self.loads[self.reaching].sum() > capacity)
+        return bool(self.loads[self.has_route].sum() > capacity)
 
-    def subset(self, rows: Ints | Mask | slice) -> Transportation:
-        """Some of the rows."""
-        options = self.options if self.options.shape[1] == 1 else self.options[:, rows]
-        sizes, loads = self.sizes[rows], self.loads[rows]
-        return Transportation(options, self.costs[:, rows], sizes, loads, self.capacities)
+    def subset(self, rows: Ints | Mask) -> Transportation:
+        """Keep only these rows, with the full capacities."""
+        costs, masses, loads = self.costs[:, rows], self.masses[rows], self.loads[rows]
+        return Transportation(self._shortlists_of(rows), costs, masses, loads, self.capacities)
 
-    def strict(self) -> Transportation:
-        """The same problem, with the dummy only for rows that reach no center."""
+    def forbid_dummy(self) -> Transportation:
+        """Close the dummy to every row that can reach a center."""
         costs = self.costs.copy()
-        costs[-1, self.reaching] = np.inf
+        costs[-1, self.has_route] = np.inf
         return replace(self, costs=costs)
 
-    def priced(self, prices: Floats, rows: Ints | slice = slice(None)) -> Floats:
-        """(m, rows) costs with each center's price for the load."""
-        options = self.options if self.options.shape[1] == 1 else self.options[:, rows]
-        priced = prices[options] * self.ratios[rows]
+    def priced_costs(self, prices: Floats, rows: Ints | slice = slice(None)) -> Floats:
+        """(m, rows): the costs plus what each center charges for the row's load."""
+        priced = prices[self._shortlists_of(rows)] * self.load_per_mass[rows]
         priced += self.costs[:, rows]
         return priced
 
-    def paid(self, labels: Ints) -> Floats:
-        """What a unit of each row's size pays at its center."""
-        return self.costs.min(axis=0, where=self.options == labels, initial=np.inf)
+    def assigned_costs(self, labels: Ints) -> Floats:
+        """Each row's cost at its own center, per unit of mass."""
+        return self.costs.min(axis=0, where=self.shortlists == labels, initial=np.inf)
 
-    def total(self, labels: Ints) -> float:
-        """What all rows pay, penalties included."""
-        return float((self.paid(labels) * self.sizes).sum())
+    def total_cost(self, labels: Ints) -> float:
+        """What all rows pay, the dummy's penalties included."""
+        return float((self.assigned_costs(labels) * self.masses).sum())
 
     def room(self, labels: Ints) -> Floats:
-        """What each center can still take. Negative only beyond the rounding of a sum."""
+        """The capacity that each center has left. It is negative only if the center is overfull."""
         used = sums_by(labels, self.loads, len(self.capacities))
         return self.capacities * (1 + tuning.ROUNDING) - used
 
-    def vacancies(self, labels: Ints) -> Floats:
-        """The room that may be given away. Some is kept, as the next sum will round otherwise."""
+    def safe_room(self, labels: Ints) -> Floats:
+        """The room that may be filled. A margin is kept, as the next sum will round differently."""
         used = sums_by(labels, self.loads, len(self.capacities))
         return self.capacities * (1 + tuning.ROUNDING / 2) - used
 
+    def _shortlists_of(self, rows: Ints | Mask | slice) -> Ints:
+        return self.shortlists if self.shortlists.shape[1] == 1 else self.shortlists[:, rows]
 
-def shortlisted(
+
+def build_transportation(
     blocks: Iterable[Block],
     amounts: Amounts,
     capacities: Floats,
     prices: Floats,
-    pinned: Ints | None = None,
+    labels: Ints | None = None,
 ) -> Transportation:
-    """The problem of these blocks of costs for a unit of weight, in bounded memory.
+    """Collect blocks of costs per unit of weight, in bounded memory.
 
-    If the whole table is too large, each row keeps the centers that are cheapest at these
-    prices, and the one that `pinned` gives it.
+    If the whole table is too large, each row's shortlist holds the centers that are cheapest at
+    these prices, and its own center in `labels`.
     """
     count, dummy = len(amounts), len(capacities)
-    width = max(tuning.TABLE // count, tuning.SHORTLIST)
+    width = max(tuning.MAX_TABLE_ENTRIES // count, tuning.MIN_SHORTLIST)
     if width >= dummy:
         table = np.full((dummy, count), np.inf)
         for rows, columns, costs in blocks:
             table[np.ix_(columns, rows)] = costs.T
-        return Transportation.of(table, amounts, capacities, penalty_for(table))
+        return Transportation.of(table, amounts, capacities, dummy_penalty(table))
 
-    options, table = np.full((count, width), dummy, np.int32), np.full((count, width), np.inf)
-    ranks, rates = table.copy(), amounts.loads / amounts.weights
+    centers, table = np.full((count, width), dummy, np.int32), np.full((count, width), np.inf)
+    priced_table, load_per_weight = table.copy(), amounts.loads / amounts.weights
     rng = np.random.default_rng(0)
     for rows, columns, costs in blocks:
-        priced = costs + rates[rows, None] * prices[columns]
-        # Where many centers are as good as each other, all must get onto some shortlists.
-        priced *= 1 + tuning.JITTER * rng.random(priced.shape)
-        if pinned is not None:
-            priced[pinned[rows, None] == columns] = -np.inf
-        better = priced.min(axis=1, initial=np.inf) < ranks[rows].max(axis=1)
+        priced = costs + load_per_weight[rows, None] * prices[columns]
+        priced *= 1 + tuning.SHORTLIST_JITTER * rng.random(priced.shape)
+        if labels is not None:
+            priced[labels[rows, None] == columns] = -np.inf
+        better = priced.min(axis=1, initial=np.inf) < priced_table[rows].max(axis=1)
         rows, costs, priced = rows[better], costs[better], priced[better]
-        best = np.argpartition(np.hstack([ranks[rows], priced]), width - 1, axis=1)[:, :width]
-        for kept, new in ((options, columns), (table, costs), (ranks, priced)):
+        best = np.argpartition(np.hstack([priced_table[rows], priced]), width - 1)[:, :width]
+        for kept, new in ((centers, columns), (table, costs), (priced_table, priced)):
             both = np.hstack([kept[rows], np.broadcast_to(new, costs.shape)])
             kept[rows] = np.take_along_axis(both, best, axis=1)
-    # Which of several infinite costs was kept is chance, so those all become the dummy's.
-    options[np.isinf(table)] = dummy
-    problem = Transportation.of(table.T, amounts, capacities, penalty_for(table))
-    return replace(problem, options=np.vstack([options.T, np.full(count, dummy, np.int32)]))
+    # Which of several unreachable centers was kept is arbitrary, so they all become the dummy.
+    centers[np.isinf(table)] = dummy
+    transport = Transportation.of(table.T, amounts, capacities, dummy_penalty(table))
+    return replace(transport, shortlists=np.vstack([centers.T, np.full(count, dummy, np.int32)]))
 
 
-def penalty_for(costs: Floats) -> float:
-    """What a unit of weight pays for not being served, where trips cost this much."""
-    return tuning.PENALTY * (float(costs.max(where=np.isfinite(costs), initial=0)) or 1)
+def dummy_penalty(costs: Floats) -> float:
+    """A cost for not being served that outweighs any rearrangement among these `costs`."""
+    return tuning.DUMMY_PENALTY * (float(costs.max(where=np.isfinite(costs), initial=0)) or 1)

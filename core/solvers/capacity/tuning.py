@@ -1,123 +1,133 @@
-"""Allocation's tuning. `scripts/bench` shows what a change does to quality and speed."""
+"""The capacity solver's tuning. `scripts/bench` shows what a change does to quality and speed.
 
-# Tolerances
-ROUNDING = 2e-11  # of a capacity: what summing a million loads can be off by
-TIED = 1e-9  # costs that differ by a smaller share are as good as each other
+A `_WORK` constant is a budget, which sets how many steps are affordable on a problem's size. Its
+`_OVERHEAD` is the fixed cost of one step, in the same unit.
+"""
+
+# Tolerances, each as a share of the value
+ROUNDING = 2e-11  # A sum of a million loads can be off by this much.
+TIE = 1e-9  # Costs that are closer than this count as equal.
+SAME_LENGTH = 1e-12  # Trips that are closer than this differ only by rounding.
+
+# Whether capacity binds
+ROUGH_STEPS = 10  # So many of Lloyd's steps show how far a placement is from fitting.
+OVERCROWDED_SHARE = 0.1  # With more overflow, the best placement without capacity is not sought.
+CLEAR_COST = 0.02  # A capacity that adds this share to the travel binds: searches err by less.
 
 # The transportation problem
-PENALTY = 100  # for a row that is not served, in longest trips: more than any chain of detours
-LOAD_CLAIM = 0.05  # a row without weight then still pays five longest trips, so it is made room for
-NO_LIMIT = 2  # in total loads: stands for an infinite capacity, and never fills
-TABLE = 2_000_000  # entries that are priced in some milliseconds; past this, rows keep a shortlist
-SHORTLIST = 8  # centers on it at least: a center and the ring of its neighbours
-JITTER = 1e-3  # of a priced cost: parts the centers that tie, though their prices are inexact
+# A row that must be served and is not pays this many longest trips, more than any chain of detours.
+DUMMY_PENALTY = 100
+MASS_PRIORITY = 0.05  # With this share of its mass, a row without weight is still given room.
+TOKEN_WEIGHT = 1e-6  # A weightless row gets this share of a usual weight, to prefer a near center.
+UNLIMITED = 2  # An infinite capacity counts as this many times the total load.
+MAX_TABLE_ENTRIES = 2_000_000  # With more, each row keeps only a shortlist of centers.
+MIN_SHORTLIST = 8  # This covers a center and the ring of its neighbours.
+SHORTLIST_JITTER = 1e-3  # Without this noise, a crowd on one spot all gets the same shortlist.
 
-# Temperatures of the softmin, in median leads of a place's cheapest center over its second
-SEARCH_TEMPERATURE = 0.1  # smooth, so that few Newton steps do
-FINE_TEMPERATURE = 0.03
-FINAL_TEMPERATURE = 0.01  # leaves only the rows on a border undecided
-ANNEALING = (25, 5, 1)  # with no prices to start from, a hotter softmin shows more of the way
-LEAD_SAMPLE = 2000  # rows that tell the median
-NEGLIGIBLE = 12  # in temperatures: a center that is dearer by more gets no share worth counting
-LEAST_SHARE = 1e-2  # of a place's demand; a smaller one does not pull on a center
+# The softmin. Its widths are in median regrets: a wider one converges sooner, and is less exact.
+COARSE_WIDTH = 0.1  # The annealing uses this.
+FINE_WIDTH = 0.03  # The fine coreset uses this.
+ROUNDING_WIDTH = 0.01  # Before rounding, only the rows on a border should be left divided.
+COLD_START_WIDTHS = (25, 5, 1)  # With no prices to start from, the width shrinks by these factors.
+REGRET_SAMPLE = 2000  # The median regret is taken over about this many rows.
+SOFTMIN_CUTOFF = 12  # A center that is dearer by more widths than this gets no share of a row.
+MIN_SHARE = 1e-2  # A smaller share of a row does not affect where its center goes.
 
 # Newton's method
-NEWTON_STEPS = 80  # it needs about ten where the demand fits
-LOAD_TOLERANCE = 0.2  # in mean loads for each unit of temperature: less than the softmin blurs
-FINAL_SLACK = 0.2  # in rows: rounding them is off by more
-FIRST_RADIUS = 30.0  # in temperatures: a little beyond what the softmin sees
-GOOD_STEP, POOR_STEP = 0.4, 0.1  # shares of the gain that the slope promised,
-WIDEN, NARROW = 3, 3  # after which the radius changes by these factors
-LEAST_RADIUS, MOST_RADIUS = 1e-3, 1e9  # the range in which the step is neither nil nor singular
-LEAST_MISFIT = 0.1  # in tolerances: damps even a center that fits
+NEWTON_STEPS = 80  # This is a limit. About ten are needed where the demand fits.
+LOAD_TOLERANCE = 0.2  # Loads must fit to within this × the width × the mean center's load.
+ROUNDING_TOLERANCE = 0.2  # Before rounding, they must fit to within this share of a mean row.
+FIRST_RADIUS = 30.0  # The trust radius starts at this many widths, a little beyond the cutoff.
+GOOD_GAIN_RATIO = 0.4  # The radius grows if a step gains this share of what the gradient promised.
+POOR_GAIN_RATIO = 0.1  # The radius shrinks if a step gains less than this share.
+RADIUS_FACTOR = 3  # The radius grows or shrinks by this factor.
+MIN_RADIUS, MAX_RADIUS = 1e-3, 1e9  # Outside this range a step is nil or its system is singular.
+MIN_DAMPING = 0.1  # A center that fits is damped as if it were off by this many tolerances.
 
-# The start
-ROUGH_STEPS = 10  # Lloyd's steps that show how far a placement without capacity is from fitting
-HOPELESS = 0.1  # with this share of the load too many, the best such placement is not worth finding
-CLEAR_COST = (
-    0.02  # A capacity that adds this share to the travel binds, since searches err by less.
+# The coresets
+CORESET_CELLS = ((300, 20), (3000, 100))  # Coarse and fine each have a base, plus some per center.
+ANNEALING_SITES = 1000  # Every step prices all of these. The fine coreset adds their neighbours.
+FINE_TABLE_ENTRIES = 20_000_000  # This limits the fine coreset's table of costs to 160 MB.
+
+# Moving centers with divisible demand
+DESCENT_STEPS = 60  # This limits the rounds of pricing and recentering. Ten usually suffice.
+DESCENT_TOLERANCE = 1e-3  # A saving under this × the width × the travel is lost in the softmin.
+CATCH_UP_STEPS = 8  # A trial is dropped if it needs more rounds like its last to be accepted.
+TRIALS_PER_CENTER = 15  # The annealing makes this many trials. Later ones rarely win.
+ANNEALING_WORK = 16_000_000  # So many table entries, summed over the trials, take a few seconds.
+TRIAL_OVERHEAD = 30_000
+MIN_TRIALS = 36  # With hundreds of centers, this many trials are made although they exceed it.
+TEMPERATURE = 0.03  # At first, a loss of this share of one center's travel is readily accepted.
+NEARBY_SWAP_SHARE = 0.4  # This share of the swaps moves a center within its own area.
+DOUBLE_SWAP_SHARE = (
+    0.15  # This share of the trials swaps one more, as some swaps pay only in pairs.
 )
-CROWDING_ROUNDS = 6  # of making overloaded demand heavier, to start with centers where it is
-CROWDING_SLACK = 1.2  # a smaller overload is left to the prices
-CROWDING_MOST = 3  # the overload that counts in one round; more would overshoot
-CROWDING_EXPONENT = 1.5  # centers gather more slowly than weight does
-CROWDING_SWEEPS = 2  # of the continuous local search in each round; the weights change anyway
-
-# Relocation
-CELLS = ((300, 20), (3000, 100))  # of the coarse and the fine coreset: a base, and for each center
-SEARCH_SITES = 1000  # each step prices them all; the fine level then looks at their neighbours
-FINE_TABLE = 20_000_000  # entries for those: 160 MB
-RELAX_STEPS = 60  # of pricing and moving; a layout usually settles in ten
-RELAX_SAVING = 1e-3  # for each unit of temperature: a smaller share is lost in the softmin's blur
-CATCH_UP_STEPS = 8  # a trial that would need more steps like its last to be accepted is dropped
-TRIALS_PER_CENTER = 15  # later ones rarely win
-UNEVEN_TRIALS = 10  # For seeds to agree on uneven sites, it takes this many times the trials,
-UNEVEN_HEAT = 0.15  # this in place of HEAT,
-FINE_LAYOUTS = 8  # and this many of the best layouts judged again on the fine coreset.
-SEARCH_WORK = 16_000_000  # entries of the table, summed over the trials: a few seconds
-OVERHEAD = 30_000  # entries that take as long as a trial's calls themselves
-HEAT = 0.03  # of a center's travel: the loss that is readily accepted at first
-NEAR_SHARE = 0.4  # of the trials move a center within its own area, the others anywhere
-DOUBLE_SHARE = 0.15  # move two, since closing one often pays only if another moves too
-WANDER = 3  # moves in a row at most, where there are few sites and the single ones were all seen
-CENTERS_PER_MOVE = 25  # with many centers, several moves are made at once for as long as they gain
-SPOTS = 24  # places near which a center's next position is priced; with more centers, one each
-STRAY = 2  # how far beyond the nearest site luck reaches, as a power of an exponential draw
-LOSS_RANK = 0.7  # in roots of the count: prices tell only roughly which is missed least
-GAIN_RANK = 1.5  # they tell better where another is wanted
-DISTINCT = 1e-4  # layouts whose values differ by a smaller share are the same one
-GROUP = 14  # centers that are searched together where there are many: one and two rings, nearly
-SWEEPS = 3  # over all groups, each time with other borders
-GROUP_TRIALS = 1  # for each center in a sweep
-LEAST_TRIALS = 12  # on all the centers before each sweep, whatever they cost
+MAX_CHAINED_SWAPS = 3  # With few sites, swaps are chained to get past the sets already evaluated.
+CENTERS_PER_SWAP = 25  # A trial makes one swap for so many centers, and fewer once trials fail.
+MIN_PROPOSALS = 24  # A swap looks near this many rows, or one for each center if that is more.
+PROPOSAL_NOISE = 2  # A higher power of the noise proposes sites farther from the nearest.
+CLOSING_RANK_SPREAD = 0.7  # The center to close is among about the best this × √(centers).
+OPENING_RANK_SPREAD = 1.5  # The site to open is among about this many best, as gains are reliable.
+SAME_VALUE = 1e-4  # Results that differ by a smaller share of the travel count as the same centers.
+# Where sites differ in capacity or reach, seeds agree only with more trials at a higher
+# temperature, and with several of the best results compared again on the fine coreset.
+UNEVEN_TRIALS_FACTOR, UNEVEN_TEMPERATURE, UNEVEN_CONTENDERS = 10, 0.15, 8
 
 # The exact methods
-EXACT_ROWS = 12  # They have half a million ways to be split in two, which takes some milliseconds.
-EXACT_WORK = 1_000_000_000  # Trying every choice of sites may look at this many splits in all.
-EXACT_OVERHEAD = 50_000  # The calls for one choice take as long as this many splits.
+EXACT_ROWS = 12  # So many rows have half a million splits, which take some milliseconds.
+ENUMERATION_WORK = 1_000_000_000  # Trying every choice of sites may look at this many splits.
+ENUMERATION_OVERHEAD = 50_000
 
-# Whole rows
-FEW_ROWS = 500  # up to here single rows matter, and all are searched
-WARM_ROWS = 5000  # up to here an allocation is carried over when the centers move
-LUMPY = 16  # a load of so many mean ones is more than exchanges make up for,
-HEAVY = 4  # and then those over this many are placed first
-COARSE_GRAIN = 0.1  # rows of this share of a center get the full search, and finer ones less
-WHOLE_LAYOUTS = 10  # of the best for divisible demand are made whole, before swaps are tried
-WHOLE_PER_CENTER = 25  # trials; most end at their bound
-WHOLE_WORK = 20_000  # rows, summed over the trials: a few seconds
-WHOLE_OVERHEAD = 100  # rows that take as long as a trial's calls themselves
-FINALISTS = 5  # a short search ranks plans only roughly, so the best few get a longer one
-EXACT_STEPS = 100  # Weiszfeld's steps for whole rows; they usually arrive in twenty
-LEAST_SAVING = 5e-4  # a round of allocating and moving that saves a smaller share is the last
+# Moving centers with whole rows
+FEW_ROWS = 500  # Up to this many, single rows affect the best centers, and all rows are searched.
+WARM_START_ROWS = 5000  # With more, rounding anew follows the centers sooner than tabu search does.
+VERY_HEAVY = 16  # If a row has this many mean loads, the heavy rows are allocated first.
+HEAVY = 4  # A row is heavy from this many mean loads.
+FULL_EFFORT_ROW_SHARE = 0.1  # Rows that fill less of a center round well, and get less search.
+SINGLE_SOURCE_STARTS = 10  # So many of the best results for divisible demand are tried first.
+SINGLE_SOURCE_TRIALS = 25  # There are this many trials per center. Most end at their bound.
+SINGLE_SOURCE_WORK = 20_000  # So many rows, summed over the trials, take a few seconds.
+SINGLE_SOURCE_OVERHEAD = 100
+FINALISTS = 5  # A short tabu search ranks the trials only roughly, so the best get a longer one.
+RECENTER_STEPS = 100  # This limits Weiszfeld's steps for free centers. Twenty usually suffice.
+MIN_SAVING = 5e-4  # A round of allocating and recentering that saves a smaller share is the last.
 
-# Tabu search
-TRIAL_STEPS = 40  # enough to fit, and to come within about a percent
-FINALIST_STEPS = 300
-STEPS = 120  # while centers still move, and for many rows, which the prices place well
-LAST_WORK = 2_500_000  # rows, summed over the steps of each of the last two: about a second
-LAST_OVERHEAD = 200  # rows that take as long as a step's calls themselves
-STEPS_PER_ROW = 20  # a handful of rows has few ways to go
-PERSISTENCE = 4  # times the steps and the centers, while nothing fits: room may be far away
-BORDER_ROWS = 24  # searched on each side of a border; those behind them would never cross
-OPTIONS = 4  # centers open to every row, as more areas rarely meet; as many arcs as rows are added
-FEW_ARCS = 400  # but a few rows may go anywhere, since they may fit nowhere else
-PARTNERS = 12  # on each side of a border are paired for swaps; the work grows with the square
-RUNNERS_UP = 400  # moves that are looked at for being made in the same step
-TENURE = (3, 12)  # steps for which a row may not return; it varies, so that no cycle lasts
-FIRST_SURCHARGE = 0.3  # in median leads
-RISE = 0.25  # doublings of a surcharge for each step in which its center overflows
-FALL = 1.0  # halvings of all for each in which none does
-SLOPE = 1.0  # doublings for each border away from room, until all fit: an overflow runs downhill
-UNHURRIED = 0.25  # of the steps go without that slope, since the shortest way out is not cheapest
-EVENING = 0.03  # of the way to the others' in a step, or a center that was full once is shunned
-SURCHARGES = (-7, 25)  # in doublings of the first: from next to free, to more than any trip
-FLAT = 0.2  # in mean loads: what the least overflow is fined for
+# The length of a tabu search
+TRIAL_TABU_STEPS = 40  # This is enough for a trial to fit, and to come within about a percent.
+FINALIST_TABU_STEPS = 300  # This tells close finalists apart.
+TABU_STEPS = 120  # This serves while centers still move, and for many rows, which round well.
+FINAL_TABU_WORK = 2_500_000  # So many rows, summed over a final search's steps, take a second.
+TABU_STEP_OVERHEAD = 200
+TABU_STEPS_PER_ROW = 20  # This limits the long searches, since few rows have few assignments.
+INFEASIBLE_STEPS_FACTOR = 4  # While nothing fits, it runs for this × (its steps + the centers).
 
-# Repair and packing
-RESEATINGS = 30  # a second rarely gains, unless the rows were packed with no regard to cost
-EMPTY_SEATS = 4  # at one center; more rows than that move in by the next round
-THRESHOLDS = 200  # loads at which the rows that fit into the centers are counted
-PROOF_WORK = 30_000_000  # rows, summed over the exhaustive search's steps: a second or two
-PROOF_OVERHEAD = 30  # rows that take as long as a step's calls themselves
-PACKING_STEPS = 500  # of tabu search in each of the
-SHUFFLES = 3  # searches for any packing at all; later ones rarely find what these did not
+# The moves of a tabu search
+BORDER_ROWS = 24  # So many rows are searched on each side of a border. Others would never cross.
+ARCS_PER_ROW = 4  # Each row may go to this many centers, since more areas rarely meet.
+MIN_EXTRA_ARCS = 400  # Extra arcs let a few rows go anywhere, since they may fit nowhere else.
+SWAP_PARTNERS = 12  # So many rows on each side are paired. The work grows with the square of this.
+MOVES_CONSIDERED = 400  # So many of the best moves are checked for being made in the same step.
+TABU_TENURE = (3, 12)  # A row may not return for a random number of steps, so no cycle lasts.
+
+# The overflow penalties of a tabu search. Their changes are counted in doublings.
+FIRST_PENALTY = 0.3  # Every penalty starts at this many median regrets.
+PENALTY_RISE = 0.25  # A penalty rises by this in each step in which its center overflows.
+PENALTY_FALL = 1.0  # All fall by this in each step in which no center overflows.
+PENALTY_RANGE = (-7, 25)  # They stay between next to nothing and more than any trip.
+# Each step pulls every penalty this far toward the mean. Without it, a center that was full once
+# is avoided for good, which costs up to 0.8%.
+PENALTY_SMOOTHING = 0.03
+# Until all rows fit, a penalty rises by this for each border between its center and one with room,
+# so that overflow moves toward room. Without it, many more tight cases need bin packing.
+PENALTY_SLOPE = 1.0
+SLOPE_DELAY = 0.25  # This share of the steps has no slope, as the nearest room may not be cheapest.
+# Any overflow is charged for this many mean loads on top of its own size. Without it, a tiny
+# overflow is nearly free and the search rarely fits, which costs up to 2.5%.
+FLAT_PENALTY = 0.2
+
+# Repair and bin packing
+EXCHANGE_ROUNDS = 30  # A second round rarely gains, unless rows were packed regardless of cost.
+EMPTY_SLOTS = 4  # At most this many rows can move into one center's room in a round.
+COUNTING_BOUNDS = 200  # The rows that the centers can hold are counted for this many sizes of load.
+BIN_COMPLETION_WORK = 30_000_000  # So many rows, summed over its steps, take a second or two.
+BIN_COMPLETION_OVERHEAD = 30

@@ -1,0 +1,203 @@
+"""The generalized assignment problem: give each row whole to one of the centers, which stand still.
+
+The sum of weight × cost is minimized, with no center's loads over its capacity.
+
+1. Solve the transportation problem, in which rows may be divided (`dual_prices`).
+2. Round it: each row draws one center, with its shares as the odds.
+3. Remove the overflow and lower the cost by tabu search (`tabu_search`).
+4. Evict what still overflows, and polish by cyclic exchanges (`repair`).
+5. If rows are left out, `allocate_by_packing` can fit them in by bin packing (`packing`).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Callable, NamedTuple
+
+import numpy as np
+
+from ...arrays import GOLDEN, NO_CENTER, Floats, Ints, Mask, run_starts, sums_by
+from ...model.travel import Block
+from ...progress import Progress
+from . import tuning
+from .dual_prices import Shipments, median_regret, solve_dual
+from .exact import allocate_exactly
+from .packing import RowsReaching, check_routes, first_fit_decreasing, pack, tighten_capacities
+from .repair import evict_overflow, exchange_in_cycles, fill_room
+from .tabu_search import run_tabu_search
+from .transportation import Amounts, Transportation, build_transportation
+
+
+class AllocationTask(NamedTuple):
+    """The rows, the centers' capacities, and the costs between them, which may be of any kind."""
+
+    cost_blocks: Callable[[Progress], Iterator[Block]]  # per unit of weight
+    amounts: Amounts
+    capacities: Floats
+
+
+class WarmStart(NamedTuple):
+    """A guess at the dual prices, and perhaps labels to start from in place of rounding."""
+
+    prices: Floats
+    labels: Ints | None = None
+
+
+class Allocation(NamedTuple):
+    """Labels that overfill no center."""
+
+    labels: Ints  # NO_CENTER for a row that is not served
+    prices: Floats
+    cost: float  # of the rows that are served
+    has_route: Mask  # which rows can reach some center
+    lacks_capacity: bool  # whether those rows need more than all centers hold together
+
+    @property
+    def complete(self) -> bool:
+        """Whether every row that has a route is served."""
+        return bool((self.labels[self.has_route] != NO_CENTER).all())
+
+
+def allocate(
+    task: AllocationTask, start: WarmStart, steps: int, rng: np.random.Generator, progress: Progress
+) -> Allocation:
+    """Allocate with so many `steps` of tabu search. Rows that do not fit are left out."""
+    capacities = tighten_capacities(task.capacities, task.amounts.loads)
+    transport = build_transportation(task.cost_blocks(progress), task.amounts, capacities, *start)
+    labels, prices = _solve_and_round(transport, start.prices, steps, rng, progress)
+    if start.labels is not None:
+        labels = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
+        labels[np.isinf(transport.assigned_costs(labels))] = transport.dummy
+    if not transport.lacks_capacity:
+        # All rows may fit, so first search without the option of leaving any out.
+        strict = transport.forbid_dummy()
+        cheapest = strict.priced_costs(prices).argmin(axis=0), np.arange(len(strict))
+        tried = np.where(labels == transport.dummy, strict.centers[cheapest], labels)
+        tried = run_tabu_search(strict, tried, prices, steps, rng, progress)
+        if transport.room(tried).min() >= 0:
+            return _polish(transport, tried, prices, rng, progress)
+    labels = fill_room(transport, evict_overflow(transport, labels), progress)
+    labels = run_tabu_search(transport, labels, prices, steps, rng, progress)
+    return _polish(transport, evict_overflow(transport, labels), prices, rng, progress)
+
+
+def allocate_optimally(task: AllocationTask, prices: Floats, progress: Progress) -> Allocation:
+    """Find the optimum for at most `EXACT_ROWS` rows. The `prices` are only passed on."""
+    cost_blocks, amounts, capacities = task
+    transport = build_transportation(cost_blocks(progress), amounts, capacities, prices)
+    costs = (transport.costs[:-1] * transport.masses / amounts.weights).T
+    labels = allocate_exactly(costs, amounts, capacities, progress)
+    labels = np.where(labels == NO_CENTER, transport.dummy, labels)
+    return _build_allocation(transport, labels, prices)
+
+
+def allocate_by_packing(
+    task: AllocationTask, partial: Allocation, rng: np.random.Generator, progress: Progress
+) -> Allocation:
+    """Serve every row that has a route, whatever it costs, and then lower the cost.
+
+    Raises `NoPacking` if no way is found.
+    """
+    reaching, prices = _index_routes(task, progress), partial.prices
+    has_route = np.zeros(len(task.amounts), bool)
+    for center in range(len(task.capacities)):
+        has_route |= reaching(center)
+    loads = task.amounts.loads * has_route
+    capacities = tighten_capacities(task.capacities, task.amounts.loads)
+    check_routes(loads, capacities, reaching, prices[:-1])
+
+    # The rows that were left out may fit into centers beyond their shortlists. Where they do,
+    # the result can cost 7% less than after packing all rows anew.
+    out = partial.labels == NO_CENTER
+    room = capacities - sums_by(partial.labels[~out], loads[~out], len(capacities))
+    added = first_fit_decreasing(loads * out, room, reaching, progress)
+    labels = np.where(out, added, partial.labels)
+    if (labels[loads > 0] == NO_CENTER).any():
+        labels = pack(loads, capacities, reaching, progress)
+
+    blocks = task.cost_blocks(progress)
+    transport = build_transportation(blocks, task.amounts, capacities, prices, labels)
+    labels = fill_room(transport, np.where(labels == NO_CENTER, transport.dummy, labels), progress)
+    strict = transport.forbid_dummy()
+    labels = exchange_in_cycles(strict, labels, prices, rng, progress)
+    labels = run_tabu_search(strict, labels, prices, tuning.TABU_STEPS, rng, progress)
+    return _polish(strict, labels, prices, rng, progress)
+
+
+def _solve_and_round(
+    transport: Transportation,
+    prices: Floats,
+    steps: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> tuple[Ints, Floats]:
+    """Return labels that nearly fit, and the dual prices.
+
+    No exchange of a few light rows makes up for a very heavy one. So heavy rows are fixed first,
+    and the rest are solved again in the room that is left. That saves 2% on ten among 60,000.
+    """
+    width = tuning.ROUNDING_WIDTH * median_regret(transport, prices)
+    labels, rows, rest = np.empty(len(transport), np.intp), np.arange(len(transport)), transport
+    while True:
+        tolerance = tuning.ROUNDING_TOLERANCE * rest.loads.mean()
+        dual = solve_dual(rest, prices, width, tolerance, progress)
+        labels[rows], prices = _draw_centers(dual.shipments), dual.prices
+        mean = rest.loads[rest.loads > 0].mean() if rest.loads.any() else 0
+        if len(rest) <= tuning.FEW_ROWS or rest.loads.max() <= tuning.VERY_HEAVY * mean:
+            return labels, prices
+        is_heavy = rest.loads > tuning.HEAVY * mean
+        heavy = rest.subset(is_heavy)
+        heavy = replace(heavy, costs=heavy.priced_costs(prices))
+        fixed = run_tabu_search(heavy, labels[rows[is_heavy]], 0 * prices, steps, rng, progress)
+        labels[rows[is_heavy]], room = fixed, np.maximum(heavy.safe_room(fixed), 0)
+        rows, rest = rows[~is_heavy], replace(rest.subset(~is_heavy), capacities=room)
+
+
+def _draw_centers(shipments: Shipments) -> Ints:
+    """Draw a center for each row, with its shares as the odds.
+
+    Rows with similar shares get evenly spread draws, so that their rounding errors cancel.
+    """
+    rows, centers, shares = shipments.subset(np.argsort(shipments.rows, kind="stable"))
+    starts = run_starts(rows)
+    ends = np.append(starts[1:], len(rows)) - 1
+    by_similarity = np.lexsort((sums_by(rows, shares * centers), centers[ends], centers[starts]))
+    draws = np.empty(len(starts))
+    draws[by_similarity] = (0.5 + np.arange(len(starts)) * GOLDEN) % 1
+    # Each row's shares sum to 1, so those of row i span i to i + 1 in the running sum.
+    drawn = np.searchsorted(np.cumsum(shares), np.arange(len(starts)) + draws)
+    return centers[np.clip(drawn, starts, ends)]
+
+
+def _polish(
+    transport: Transportation,
+    labels: Ints,
+    prices: Floats,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Allocation:
+    labels = exchange_in_cycles(transport, labels, prices, rng, progress)
+    return _build_allocation(transport, fill_room(transport, labels, progress), prices)
+
+
+def _build_allocation(transport: Transportation, labels: Ints, prices: Floats) -> Allocation:
+    served = labels != transport.dummy
+    cost = float((transport.assigned_costs(labels) * transport.masses)[served].sum())
+    labels = np.where(served, labels, NO_CENTER)
+    return Allocation(labels, prices, cost, transport.has_route, transport.lacks_capacity)
+
+
+def _index_routes(task: AllocationTask, progress: Progress) -> RowsReaching:
+    """Record which rows can reach which center, in one bit for each pair."""
+    bits = np.zeros((len(task.amounts), len(task.capacities) // 8 + 1), np.uint8)
+    for rows, columns, costs in task.cost_blocks(progress):
+        routes = np.zeros((len(rows), 8 * bits.shape[1]), bool)
+        routes[:, columns] = np.isfinite(costs)
+        bits[rows] |= np.packbits(routes, axis=1)
+
+    def rows_reaching(center: int) -> Mask:
+        progress()
+        return bits[:, center // 8] & (128 >> int(center) % 8) > 0
+
+    return rows_reaching

@@ -1,0 +1,71 @@
+"""From a problem's rows to the solver's, and from the solver's labels back to a solution.
+
+Other solvers merge the rows that share a place. A capacity may send them to different centers.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Callable
+
+import numpy as np
+
+from ...arrays import NO_CENTER, Floats, Ints
+from ...geometry.morton import morton_codes
+from ...geometry.places import Places
+from ...model.demand import Demand
+from ...model.problem import Problem
+from ...model.solution import Solution, numbering, renumbered, solution_of
+from ...model.travel import Trips
+from ...progress import Progress
+from . import tuning
+
+
+def unmerged_demand(problem: Problem, tie_breaker: Floats, progress: Progress) -> Demand:
+    """List each row that has a weight or a load, in an order that is independent of the input's.
+
+    The rows are sorted by position, weight and load, and then by their value in `tie_breaker`.
+    """
+    given, loads = problem.given, problem.loads
+    rows = np.flatnonzero((given.weights > 0) | (loads > 0))
+    codes = np.zeros(len(given), np.int64)
+    codes[rows] = morton_codes(given.points[rows])
+    for key in (tie_breaker, loads, given.weights, codes):
+        progress()
+        rows = rows[np.argsort(key[rows], kind="stable")]
+    weights = given.weights[rows]
+    weight_per_load = tuning.TOKEN_WEIGHT * weights.sum() / loads[rows].sum()
+    weights = np.where(weights, weights, loads[rows] * weight_per_load)
+    fallback, objective = np.full(len(rows), np.inf), problem.demand.objective
+    return Demand(given.points[rows], weights, rows, given.space, codes[rows], fallback, objective)
+
+
+def build_solution(
+    problem: Problem,
+    sites: Ints,
+    rows: Ints,
+    labels: Ints,
+    nearest: Callable[[Places, Ints], Trips],
+    centers: Floats | None = None,
+) -> Solution:
+    """Build the solution in which `rows` have these `labels`, and all others their nearest center.
+
+    `nearest(places, indices)` measures the trips from places to the nearest of those centers.
+    `centers` are the positions, which are needed only if some centers are free.
+    """
+    centers = problem.sites.points[sites] if centers is None else centers
+    everyone = problem.given
+    trips = nearest(everyone, np.arange(len(sites)))
+    least, is_diverted = trips.distances.copy(), labels != trips.labels[rows]
+    rows, labels = rows[is_diverted], labels[is_diverted]
+    trips.labels[rows], trips.distances[rows] = labels, np.inf
+    for center in np.setdiff1d(labels, NO_CENTER):
+        own = rows[labels == center]
+        places = Places(everyone.points[own], everyone.weights[own], own, everyone.space)
+        trips.distances[own] = nearest(places, np.array([center])).distances
+    tied = trips.distances <= least * (1 + tuning.SAME_LENGTH) + problem.resolution
+    least[tied] = trips.distances[tied]
+
+    order = numbering(problem, centers, sites, trips.labels, everyone.weights)
+    trips = trips._replace(labels=renumbered(trips.labels, 0, order).astype(np.int32))
+    return replace(solution_of(problem, centers[order], sites[order], trips), nearest=least)
