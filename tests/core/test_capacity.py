@@ -1,6 +1,7 @@
 """Centers that fill up, against brute force and linear programs."""
 
 import threading
+import time
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -374,11 +375,17 @@ def test_progress_rises_and_a_cancel_leaves_no_work_behind(candidates):
     points, weights, fixed = naive.towns(1, 100)
     limits = {"capacity": weights.sum() / 3.9, "candidates": points[:9] if candidates else None}
     heard, threads = [], threading.active_count()
-    located(points, fixed, 3, weights, progress=heard.append, **limits)
-    assert np.diff(heard).min() > -1e-9
-    assert np.diff(heard[np.searchsorted(heard, 0.3) :], append=1).max() < 0.1
+
+    def listen(done):
+        heard.append((done, time.process_time()))
+
+    located(points, fixed, 3, weights, progress=listen, **limits)
+    steps, pauses = np.diff(heard, axis=0).T
+    assert steps.min() > -1e-9
+    assert pauses.max() < 2
+    countdown = iter(range(len(heard) * 7 // 10, -1, -1))
     with pytest.raises(Canceled):
-        located(points, fixed, 3, weights, progress=lambda done: done > 0.7, **limits)
+        located(points, fixed, 3, weights, progress=lambda _: not next(countdown), **limits)
     assert threading.active_count() == threads
 
 

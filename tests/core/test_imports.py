@@ -68,7 +68,7 @@ def test_the_core_imports_downward_and_never_qgis(path):
 @pytest.mark.parametrize("part", ["discrete", "solvers/capacity"])
 def test_costs_alone_reach(part):
     for path in (ROOT / "core" / part).glob("*.py"):
-        if path.stem in ("anywhere", "free_mover"):
+        if path.stem in ("anywhere", "rows"):
             continue
         text = path.read_text(encoding="utf-8")
         assert not re.search(
