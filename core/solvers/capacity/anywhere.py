@@ -9,7 +9,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints, chunks
 from ...geometry.places import Places
-from ...model.coreset import cells, coreset
+from ...model.coreset import build_coreset, split_into_cells
 from ...model.demand import Demand
 from ...model.options import Options
 from ...model.problem import Problem
@@ -38,11 +38,13 @@ def place_within_capacity(
     start = CenterSet(sites, np.vstack([uncapped.centers, extra]))
 
     demand = unmerged_demand(problem, uncapped.distances, progress)
-    if demand.bends(problem.given.weights, uncapped.distances):
+    if demand.needs_geodesics(problem.given.weights, uncapped.distances):
         demand = demand.on_geodesics()
     for_rows = FreeMover(problem, demand, Amounts.of(problem, demand))
     by_mass = replace(demand, weights=for_rows.amounts.masses)
-    coarse, fine = map(for_rows.merge, cells(by_mass, coreset_sizes(len(sites)), progress))
+    coarse, fine = map(
+        for_rows.merge, split_into_cells(by_mass, coreset_sizes(len(sites)), progress)
+    )
     movers = Movers(coarse, lambda _: fine, lambda _: for_rows, sites[:0])
     found = place_centers(problem, movers, start, options, progress)
     sites, positions = found.centers
@@ -66,17 +68,17 @@ class FreeMover:
     def merge(self, starts: Ints) -> FreeMover:
         """Return the mover for a coreset, whose cells begin at the rows `starts`."""
         amounts = self.amounts.merge(starts)
-        demand = coreset(replace(self.demand, weights=self.amounts.masses), starts)
+        demand = build_coreset(replace(self.demand, weights=self.amounts.masses), starts)
         return FreeMover(self.problem, replace(demand, weights=amounts.weights), amounts)
 
     def cost_table(self, centers: CenterSet) -> Floats:
-        return self.demand.objective.table(centers.positions, self.demand.points)
+        return self.demand.trip_sum.table(centers.positions, self.demand.points)
 
     def cost_blocks(self, centers: CenterSet, progress: Progress) -> Iterator[Block]:
         demand, columns = self.demand, np.arange(len(centers.sites))
         for some in chunks(len(demand), len(columns)):
             progress()
-            costs = demand.objective.table(demand.points[some], centers.positions)
+            costs = demand.trip_sum.table(demand.points[some], centers.positions)
             yield Block(np.arange(some.start, some.start + len(costs)), columns, costs)
 
     def centers_at(self, sites: Ints) -> CenterSet:
@@ -97,7 +99,7 @@ class FreeMover:
         demand = replace(demand, weights=demand.weights * shares)
         for _ in range(tuning.RECENTER_STEPS if converge else 1):
             progress()
-            positions, before = demand.objective.recenter(demand, labels, positions), positions
+            positions, before = demand.trip_sum.recenter(demand, labels, positions), positions
             if np.array_equal(positions, before):
                 break
         return centers._replace(positions=positions)

@@ -2,7 +2,7 @@
 
 1. List every choice of closable sites to keep and of candidates to open, in lexicographic order.
 2. Allocate each by the dynamic program in `exact`. Choices with a common prefix share its tables.
-3. Take the choice with the best standing.
+3. Take the choice with the best score.
 """
 
 from __future__ import annotations
@@ -13,11 +13,11 @@ from math import comb
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...model.objectives import Standing
 from ...model.problem import Problem
+from ...objectives.base import Score
 from ...progress import Progress
 from . import exact, tuning
-from .single_source import compute_standing
+from .single_source import compute_score
 from .transportation import Amounts
 
 
@@ -46,7 +46,7 @@ def choose_best_sites(
         combinations(candidates, problem.new_count),
     )
     choices = [[*required, *staying, *added] for staying, added in product(kept, new)]
-    standings: list[Standing] = []
+    scores: list[Score] = []
     opened: list[int] = []
     together = [exact.initial_costs(len(amounts))]  # one entry for each prefix of `opened`
     for choice in choices:
@@ -60,5 +60,5 @@ def choose_best_sites(
         served = exact.subset_members(len(amounts))[subset]
         has_route = np.isfinite(costs[:, choice].min(axis=1))
         cost = together[-1][subset] + problem.fees(sites[choice]).sum()
-        standings.append(compute_standing(problem, amounts, served, has_route, cost))
-    return np.array(choices[standings.index(min(standings))], np.intp)
+        scores.append(compute_score(problem, amounts, served, has_route, cost))
+    return np.array(choices[scores.index(min(standings))], np.intp)

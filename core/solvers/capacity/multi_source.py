@@ -198,7 +198,7 @@ class MultiSourceSearch:
         penalty: Floats | float = self.penalty
         if np.isfinite(problem.penalty):
             # A far larger cost would rank the centers alike, and keep the prices from converging.
-            cost = min(problem.demand.objective.cost_of_unserved(problem.penalty), self.penalty / 2)
+            cost = min(problem.demand.trip_sum.cost_of_unserved(problem.penalty), self.penalty / 2)
             penalty = cost
             if amounts.must_fit:
                 has_route = np.isfinite(table).any(axis=0)

@@ -15,13 +15,15 @@ from scipy.optimize import linear_sum_assignment
 
 from ...arrays import NO_CENTER, Floats, Ints, sums_by
 from ...errors import NoPacking
+from ...model.candidates import usable_candidates
 from ...model.options import Options
 from ...model.problem import Problem
 from ...model.sites import Status
 from ...model.solution import Solution
 from ...model.travel import Block
 from ...progress import Progress
-from ...travel.costs import Costs, usable_candidates
+from ...travel.costs import Costs
+from ..site_samples import sample_around, shortlist_sites
 from . import tuning
 from .dual_prices import Shipments
 from .enumeration import can_enumerate, choose_best_sites
@@ -51,12 +53,12 @@ def place_within_capacity(
         _build_coreset(by_mass, size, uncapped.labels, progress)
         for size in coreset_sizes(len(start))
     )
-    sites = np.concatenate([existing, start, _shortlist_sites(coarse_cells, usable)])
+    sites = np.concatenate([existing, start, _pick_sites(coarse_cells, usable)])
     coarse = SiteMover.of(coarse_cells, amounts.merge(coarse_starts), sites, progress)
 
     def build_fine(centers: CenterSet) -> SiteMover:
         new = np.setdiff1d(centers.sites, existing)
-        nearby = fine_cells.around(new, usable, rng) if len(new) else new
+        nearby = sample_around(problem, new, usable, rng) if len(new) else new
         nearby = rng.permutation(nearby)[: tuning.FINE_TABLE_ENTRIES // len(fine_cells)]
         sites = np.concatenate([existing, new, nearby])
         return SiteMover.of(fine_cells, amounts.merge(fine_starts), sites, progress)
@@ -93,7 +95,7 @@ class SiteMover:
 
     def cost_blocks(self, centers: CenterSet, progress: Progress) -> Iterator[Block]:
         if not self.table.size:
-            yield from self.costs.blocks(centers.sites, self.costs.fallback, progress)
+            yield from self.costs.blocks(centers.sites, self.costs.existing_distance, progress)
         else:
             rows, columns = np.arange(len(self.costs)), np.arange(len(centers.sites))
             yield Block(rows, columns, self.cost_table(centers).T)
@@ -159,7 +161,7 @@ class DivisibleCosts:
     def gains(self, opened: Ints, more: Ints, progress: Progress) -> Floats:
         """What each of `more` sites saves if it alone joins those that are `opened`."""
         search, problem, centers_at = self.search, self.search.problem, SiteMover.centers_at
-        penalty = problem.demand.objective.cost_of_unserved(problem.penalty)
+        penalty = problem.demand.trip_sum.cost_of_unserved(problem.penalty)
         prices: Floats = np.zeros(len(opened) + 1)
         before = penalty * float(search.mover.amounts.weights.sum())
         if len(opened):
@@ -208,7 +210,7 @@ def _build_coreset(rows: Costs, size: int, labels: Ints, progress: Progress) -> 
     return replace(cells, demand=replace(cells.demand, rows=origins)), starts
 
 
-def _shortlist_sites(cells: Costs, usable: Ints) -> Ints:
+def _pick_sites(cells: Costs, usable: Ints) -> Ints:
     """Pick the sites for the annealing: those near the demand, the largest and the cheapest."""
     problem, most = cells.problem, tuning.ANNEALING_SITES
     rankings = (-problem.sites.capacities[usable], problem.fees(usable))
@@ -217,4 +219,4 @@ def _shortlist_sites(cells: Costs, usable: Ints) -> Ints:
         for ranking in rankings
         if len(usable) > most and ranking.min() < ranking.max()
     ]
-    return np.concatenate([cells.shortlist(usable, most), *best])
+    return np.concatenate([shortlist_sites(cells, usable, most), *best])

@@ -147,7 +147,7 @@ def _pack_and_improve(
 ) -> AllocatedCenters:
     task = search.build_task(found.centers)
     packed = allocate_by_packing(task, found.allocation, search.rng, progress)
-    return search.improve(search.score(found.centers, packed), search.final_steps, progress)
+    return search.improve(search.build_result(found.centers, packed), search.final_steps, progress)
 
 
 def _largest(problem: Problem, sites: Ints, count: int) -> Ints:

@@ -15,7 +15,7 @@ from ...geometry.morton import morton_codes
 from ...geometry.places import Places
 from ...model.demand import Demand
 from ...model.problem import Problem
-from ...model.solution import Solution, numbering, renumbered, solution_of
+from ...model.solution import Solution, order_centers, renumber, solution_from_trips
 from ...model.travel import Trips
 from ...progress import Progress
 from . import tuning
@@ -36,8 +36,10 @@ def unmerged_demand(problem: Problem, tie_breaker: Floats, progress: Progress) -
     weights = given.weights[rows]
     weight_per_load = tuning.TOKEN_WEIGHT * weights.sum() / loads[rows].sum()
     weights = np.where(weights, weights, loads[rows] * weight_per_load)
-    fallback, objective = np.full(len(rows), np.inf), problem.demand.objective
-    return Demand(given.points[rows], weights, rows, given.space, codes[rows], fallback, objective)
+    no_existing, trip_sum = np.full(len(rows), np.inf), problem.demand.trip_sum
+    return Demand(
+        given.points[rows], weights, rows, given.space, codes[rows], no_existing, trip_sum
+    )
 
 
 def build_solution(
@@ -66,6 +68,6 @@ def build_solution(
     tied = trips.distances <= least * (1 + tuning.SAME_LENGTH) + problem.resolution
     least[tied] = trips.distances[tied]
 
-    order = numbering(problem, centers, sites, trips.labels, everyone.weights)
-    trips = trips._replace(labels=renumbered(trips.labels, 0, order).astype(np.int32))
-    return replace(solution_of(problem, centers[order], sites[order], trips), nearest=least)
+    order = order_centers(problem, centers, sites, trips.labels, everyone.weights)
+    trips = trips._replace(labels=renumber(trips.labels, order).astype(np.int32))
+    return replace(solution_from_trips(problem, centers[order], sites[order], trips), nearest=least)

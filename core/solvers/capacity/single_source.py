@@ -19,9 +19,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...arrays import NO_CENTER, Mask
-from ...model.objectives import SHARE_DIGITS, Standing
 from ...model.options import Options, Search
 from ...model.problem import Problem
+from ...objectives.base import SHARE_DIGITS, Score
 from ...progress import Progress
 from . import tuning
 from .allocation import Allocation, AllocationTask, WarmStart, allocate, allocate_optimally
@@ -30,7 +30,7 @@ from .movers import CenterSet, Mover, movable_centers
 from .multi_source import MultiSourceSearch, PricedCenters, draw_allowed_loss
 from .transportation import Amounts
 
-BY_STANDING = attrgetter("standing")
+BY_SCORE = attrgetter("score")
 
 
 class AllocatedCenters(NamedTuple):
@@ -38,28 +38,28 @@ class AllocatedCenters(NamedTuple):
 
     centers: CenterSet
     allocation: Allocation
-    standing: Standing
+    score: Score
     converged: bool = True
 
 
-def compute_standing(
+def compute_score(
     problem: Problem, amounts: Amounts, served: Mask, has_route: Mask, cost: float
-) -> Standing:
+) -> Score:
     """Rank a result among those with other centers. `cost` is its travel and opening costs.
 
     If the problem has a finite penalty, unserved rows add that to the loss. They then count as
     `unserved` only if they have a route and must fit.
     """
-    penalty, missed = problem.demand.objective.cost_of_unserved(problem.penalty), ~served
+    penalty, missed = problem.demand.trip_sum.cost_of_unserved(problem.penalty), ~served
     if np.isfinite(penalty):
         cost += penalty * float(amounts.weights[missed].sum())
         missed = missed & has_route & amounts.must_fit
-    return _build_standing(amounts, missed, cost)
+    return _build_score(amounts, missed, cost)
 
 
-def _build_standing(amounts: Amounts, missed: Mask, cost: float) -> Standing:
+def _build_score(amounts: Amounts, missed: Mask, cost: float) -> Score:
     share = float(amounts.priorities[missed].sum() / amounts.priorities.sum())
-    return Standing(round(share, SHARE_DIGITS), cost, cost)
+    return Score(round(share, SHARE_DIGITS), cost, cost)
 
 
 @dataclass(frozen=True)
@@ -95,12 +95,12 @@ class SingleSourceSearch:
         capacities = self.problem.sites.capacity(centers.sites)
         return AllocationTask(blocks, self.mover.amounts, capacities)
 
-    def score(self, centers: CenterSet, found: Allocation) -> AllocatedCenters:
-        """Join centers and their allocation, with the standing of the two."""
+    def build_result(self, centers: CenterSet, found: Allocation) -> AllocatedCenters:
+        """Join centers and their allocation, with the score of the two."""
         cost = found.cost + float(self.problem.fees(centers.sites).sum())
         served = found.labels != NO_CENTER
-        standing = compute_standing(self.problem, self.mover.amounts, served, found.has_route, cost)
-        return AllocatedCenters(centers, found, standing)
+        score = compute_score(self.problem, self.mover.amounts, served, found.has_route, cost)
+        return AllocatedCenters(centers, found, score)
 
     def pick_better(self, one: AllocatedCenters, other: AllocatedCenters) -> AllocatedCenters:
         """Return the better result, or `one` in a tie.
@@ -108,12 +108,12 @@ class SingleSourceSearch:
         Of two allocations to the same centers, the one that serves more wins whatever the penalty.
         """
 
-        def by_served(each: AllocatedCenters) -> Standing:
+        def by_served(each: AllocatedCenters) -> Score:
             missed = each.allocation.labels == NO_CENTER
-            return _build_standing(self.mover.amounts, missed, each.allocation.cost)
+            return _build_score(self.mover.amounts, missed, each.allocation.cost)
 
         same_centers = one.centers.key == other.centers.key
-        return min(one, other, key=by_served if same_centers else BY_STANDING)
+        return min(one, other, key=by_served if same_centers else BY_SCORE)
 
     def descend(
         self, centers: CenterSet, start: WarmStart, steps: int, progress: Progress
@@ -129,8 +129,8 @@ class SingleSourceSearch:
                 return best
             start = WarmStart(prices, labels if len(labels) <= tuning.WARM_START_ROWS else None)
             moved = self._allocate(centers, start, min(steps, tuning.TABU_STEPS), progress)
-            before, best = best.standing.loss, self.pick_better(best, moved)
-            if before - best.standing.loss <= tuning.MIN_SAVING * moved.allocation.cost:
+            before, best = best.score.loss, self.pick_better(best, moved)
+            if before - best.score.loss <= tuning.MIN_SAVING * moved.allocation.cost:
                 return best
         return best._replace(converged=False)
 
@@ -161,7 +161,7 @@ class SingleSourceSearch:
         tried: dict[object, AllocatedCenters] = {}
 
         def value(found: AllocatedCenters) -> float:
-            unserved, loss, _ = found.standing
+            unserved, loss, _ = found.score
             return loss + relaxation.penalty * unserved * amounts.priorities.sum()
 
         def run_trial(trial: PricedCenters) -> AllocatedCenters:
@@ -185,11 +185,11 @@ class SingleSourceSearch:
                 current = found if value(found) < limit else current
 
         # Trials that ended on the same centers count once, with the best of their allocations.
-        worst_first = sorted(tried.values(), key=BY_STANDING)[::-1]
+        worst_first = sorted(tried.values(), key=BY_SCORE)[::-1]
         distinct = {each.centers.key: each for each in worst_first}
-        finalists = sorted(distinct.values(), key=BY_STANDING)[: tuning.FINALISTS]
+        finalists = sorted(distinct.values(), key=BY_SCORE)[: tuning.FINALISTS]
         steps = min(tuning.FINALIST_TABU_STEPS, tuning.TABU_STEPS_PER_ROW * len(amounts))
-        return min((self.improve(each, steps, progress) for each in finalists), key=BY_STANDING)
+        return min((self.improve(each, steps, progress) for each in finalists), key=BY_SCORE)
 
     def _propose_swap(
         self,
@@ -211,5 +211,5 @@ class SingleSourceSearch:
     ) -> AllocatedCenters:
         task = self.build_task(centers)
         if self.exact:
-            return self.score(centers, allocate_optimally(task, start.prices, progress))
-        return self.score(centers, allocate(task, start, steps, self.rng, progress))
+            return self.build_result(centers, allocate_optimally(task, start.prices, progress))
+        return self.build_result(centers, allocate(task, start, steps, self.rng, progress))
