@@ -61,4 +61,4 @@ def choose_best_sites(
         has_route = np.isfinite(costs[:, choice].min(axis=1))
         cost = together[-1][subset] + problem.fees(sites[choice]).sum()
         scores.append(compute_score(problem, amounts, served, has_route, cost))
-    return np.array(choices[scores.index(min(standings))], np.intp)
+    return np.array(choices[scores.index(min(scores))], np.intp)
