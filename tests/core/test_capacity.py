@@ -377,7 +377,7 @@ def test_a_crowd_on_one_spot_fills_more_centers_than_a_shortlist_holds(monkeypat
 
 def test_rows_beyond_their_shortlists_take_the_room_that_is_left(monkeypatch):
     monkeypatch.setattr(tuning, "MAX_TABLE_ENTRIES", 0)
-    monkeypatch.setattr(tuning, "MIN_SHORTLIST", 2)
+    monkeypatch.setattr(tuning, "MIN_SHORTLIST", 1)
     rng = np.random.default_rng(0)
     points, fixed = np.vstack([np.zeros((300, 2)), rng.random((600, 2))]), rng.random((12, 2))
     result, total = located(points, fixed, 0, capacity=75)

@@ -107,8 +107,8 @@ def allocate_by_packing(
     capacities = tighten_capacities(task.capacities, task.amounts.loads)
     check_routes(loads, capacities, reaching, prices[:-1])
 
-    # The rows that were left out may fit into centers beyond their shortlists. Where they do,
-    # the result can cost 7% less than after packing all rows anew.
+    # The rows that were left out may fit into centers beyond their shortlists. That keeps the
+    # other rows where they are, whereas packing all of them anew can double the travel.
     out = partial.labels == NO_CENTER
     room = capacities - sums_by(partial.labels[~out], loads[~out], len(capacities))
     added = first_fit_decreasing(loads * out, room, reaching, progress)

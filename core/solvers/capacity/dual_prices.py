@@ -73,7 +73,10 @@ def solve_dual(
 
 
 def _shift_prices(transport: Transportation, prices: Floats) -> Floats:
-    """If capacity is short, shift all prices alike until the dummy takes just the excess load."""
+    """If capacity is short, shift all prices alike until the dummy takes just the excess load.
+
+    Newton's method is slow to find that common level, and without this ends up to 0.6% worse.
+    """
     excess = transport.loads.sum() - transport.capacities[:-1].sum()
     if excess <= tuning.ROUNDING * transport.loads.sum():
         return prices

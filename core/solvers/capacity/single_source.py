@@ -183,13 +183,7 @@ class SingleSourceSearch:
             if trial.value < limit and trial.centers.key not in tried:
                 found = run_trial(trial)
                 current = found if value(found) < limit else current
-
-        # Trials that ended on the same centers count once, with the best of their allocations.
-        worst_first = sorted(tried.values(), key=BY_SCORE)[::-1]
-        distinct = {each.centers.key: each for each in worst_first}
-        finalists = sorted(distinct.values(), key=BY_SCORE)[: tuning.FINALISTS]
-        steps = min(tuning.FINALIST_TABU_STEPS, tuning.TABU_STEPS_PER_ROW * len(amounts))
-        return min((self.improve(each, steps, progress) for each in finalists), key=BY_SCORE)
+        return min(tried.values(), key=BY_SCORE)
 
     def _propose_swap(
         self,

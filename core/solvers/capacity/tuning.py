@@ -56,7 +56,7 @@ CATCH_UP_STEPS = 8  # A trial is dropped if it needs more rounds like its last t
 TRIALS_PER_CENTER = 15  # The annealing makes this many trials. Later ones rarely win.
 ANNEALING_WORK = 16_000_000  # So many table entries, summed over the trials, take a few seconds.
 TRIAL_OVERHEAD = 30_000
-MIN_TRIALS = 36  # With hundreds of centers, this many trials are made although they exceed it.
+MIN_TRIALS = 36  # With hundreds of centers, this many trials are made despite the budget.
 TEMPERATURE = 0.03  # At first, a loss of this share of one center's travel is readily accepted.
 NEARBY_SWAP_SHARE = 0.4  # This share of the swaps moves a center within its own area.
 DOUBLE_SWAP_SHARE = (
@@ -84,17 +84,17 @@ WARM_START_ROWS = 5000  # With more, rounding anew follows the centers sooner th
 VERY_HEAVY = 16  # If a row has this many mean loads, the heavy rows are allocated first.
 HEAVY = 4  # A row is heavy from this many mean loads.
 FULL_EFFORT_ROW_SHARE = 0.1  # Rows that fill less of a center round well, and get less search.
-SINGLE_SOURCE_STARTS = 10  # So many of the best results for divisible demand are tried first.
+# So many of the best results for divisible demand are tried first. With only one, 3 of OR-Library's
+# 20 optima are missed.
+SINGLE_SOURCE_STARTS = 10
 SINGLE_SOURCE_TRIALS = 25  # There are this many trials per center. Most end at their bound.
 SINGLE_SOURCE_WORK = 20_000  # So many rows, summed over the trials, take a few seconds.
 SINGLE_SOURCE_OVERHEAD = 100
-FINALISTS = 5  # A short tabu search ranks the trials only roughly, so the best get a longer one.
 RECENTER_STEPS = 100  # This limits Weiszfeld's steps for free centers. Twenty usually suffice.
 MIN_SAVING = 5e-4  # A round of allocating and recentering that saves a smaller share is the last.
 
 # The length of a tabu search
 TRIAL_TABU_STEPS = 40  # This is enough for a trial to fit, and to come within about a percent.
-FINALIST_TABU_STEPS = 300  # This tells close finalists apart.
 TABU_STEPS = 120  # This serves while centers still move, and for many rows, which round well.
 FINAL_TABU_WORK = 2_500_000  # So many rows, summed over a final search's steps, take a second.
 TABU_STEP_OVERHEAD = 200
