@@ -16,7 +16,7 @@ from ...model.problem import Problem
 from ...model.solution import NO_SITE, Solution
 from ...model.travel import Block, Trips
 from ...progress import Progress
-from ...travel.straight import to_nearest
+from ...travel.straight import measure_to_nearest
 from . import tuning
 from .dual_prices import Shipments
 from .movers import CenterSet
@@ -50,7 +50,7 @@ def place_within_capacity(
     sites, positions = found.centers
 
     def nearest(places: Places, among: Ints) -> Trips:
-        return to_nearest(places, positions[among], progress)
+        return measure_to_nearest(places, positions[among], progress)
 
     labels = found.allocation.labels
     solution = build_solution(problem, sites, demand.rows, labels, nearest, positions)

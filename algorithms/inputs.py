@@ -1,21 +1,15 @@
-"""What an algorithm reads and asks, in plain values. The Toolbox loads this without NumPy."""
+"""What a run reads, as plain values taken from its parameters.
+
+The Toolbox imports this file, so it must not import NumPy.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal, Union
 
-Method = Literal["K-means", "K-means++", "FC-Kmeans", "FC-Kmeans 2"]
-
-
-class Aim(IntEnum):
-    """What is made as good as possible, by its index in OBJECTIVE."""
-
-    TOTAL = 0
-    SQUARED = 1
-    COVERED = 2
-    LONGEST = 3
+from .aims.base import Aim
+from .aims.squared_distance import LeastSquaredDistance
 
 
 @dataclass(frozen=True)
@@ -28,17 +22,17 @@ class LayerInput:
 
 @dataclass(frozen=True)
 class DemandInput(LayerInput):
-    """Who is to be served. A field that was left out is an empty text."""
+    """The layer of demand. The name of a field that was left out is an empty text."""
 
     weight_field: str
-    id_field: str | None = None  # None where no matrix needs ids; empty for the features' own
+    id_field: str | None = None  # None if no matrix needs ids, empty to use the feature ids
     load_field: str = ""
     spread: bool = False  # whether a shape's demand is spread over it, or counts at its centroid
 
 
 @dataclass(frozen=True)
 class SitesInput(LayerInput):
-    """Existing facilities, candidate sites or proposed centers."""
+    """A layer of existing facilities, candidate sites or proposed centers."""
 
     name_field: str = ""
     capacity_field: str = ""
@@ -56,7 +50,7 @@ class Mode(IntEnum):
 
 @dataclass(frozen=True)
 class RoadsInput(LayerInput):
-    """Road lines, whose limit counts segments, and how they are used."""
+    """A layer of roads, and how they are travelled. Its limit `most` counts segments."""
 
     mode: Mode
     fastest: bool
@@ -65,17 +59,17 @@ class RoadsInput(LayerInput):
     direction_values: tuple[str, str, str]  # forward, backward, both
     speed_field: str
     default_speed: float | None  # km/h
-    tolerance: float  # metres
-    point_tolerance: float
+    tolerance: float  # metres; a line that ends this close to another joins it
+    point_tolerance: float  # metres; a point farther than this from every road cannot travel
     ferries: bool
     traffic_factor: float  # multiplies minutes on the road; 1 for any mode but driving
     barriers: LayerInput | None
-    file: str  # the layer's, which may have barrier nodes in another table; empty if it has none
+    file: str  # the layer's file, if any; another of its tables may hold gates and bollards
 
 
 @dataclass(frozen=True)
 class MatrixInput(LayerInput):
-    """A table of costs."""
+    """A table of travel costs between demand features and sites."""
 
     from_field: str
     to_field: str
@@ -83,31 +77,31 @@ class MatrixInput(LayerInput):
 
 
 @dataclass(frozen=True)
-class Money:
-    """What centers and trips cost."""
+class Prices:
+    """What it costs to open a center and to travel."""
 
-    opening: float | None  # of a new center without a cost of its own
-    travel: float  # of a unit of weight for a kilometre, a minute, or a unit of a matrix or plane
+    opening: float | None  # for a new center whose site has no cost of its own
+    travel: float  # for each unit of weight and each kilometre, minute, or matrix or plane unit
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """The layers to read, and the terms of the problem that they make."""
+    """The layers to read, and the settings that turn them into a problem."""
 
     demand: DemandInput
     ground: bool  # whether distances are measured on the Earth
     fixed: SitesInput | None = None
     candidates: SitesInput | None = None
     proposed: SitesInput | None = None
-    aim: Aim = Aim.SQUARED
+    aim: Aim = field(default_factory=LeastSquaredDistance)
     service_distance: float | None = None
-    money: Money | None = None
+    prices: Prices | None = None
     unserved_cost: float | None = None  # the trip that demand without a center counts as
-    shortfall: bool = False  # whether to serve as much as fits
+    shortfall: bool = False  # whether to serve as much as fits when capacity is short
     capacity: float | None = None
     travel: RoadsInput | MatrixInput | None = None  # None for straight lines
     allowed: LayerInput | None = None  # polygons that new centers must stay in
-    excluded: LayerInput | None = None  # or out of
+    excluded: LayerInput | None = None  # polygons that they must stay out of
 
     @property
     def layers(self) -> list[LayerInput]:
@@ -123,60 +117,12 @@ class Inputs:
         return self.capacity is not None or any(own)
 
     @property
-    def pays_to_open(self) -> bool:
+    def has_coverage_target(self) -> bool:
+        """Whether “How many new centers?” looks for a count that covers the target share."""
+        return self.service_distance is not None and self.aim.uses_target_share
+
+    @property
+    def has_opening_costs(self) -> bool:
         """Whether any opening cost is given."""
-        general = self.money is not None and self.money.opening is not None
+        general = self.prices is not None and self.money.opening is not None
         return general or bool(self.candidates and self.candidates.cost_field)
-
-
-@dataclass(frozen=True)
-class Effort:
-    """How hard to search."""
-
-    seed: int
-    max_iterations: int
-    search: int = 0  # an index in SEARCH
-
-
-@dataclass(frozen=True)
-class Placement:
-    """Where should so many new centers go, and which facilities close? Or is a proposal good?"""
-
-    inputs: Inputs
-    effort: Effort
-    count: int | None  # None to judge the proposed centers
-    method: Method = "FC-Kmeans 2"
-    closing: int = 0
-    ranked: bool = False  # whether the new centers get a build order
-
-
-@dataclass(frozen=True)
-class Counts:
-    """How many new centers are worth having?"""
-
-    inputs: Inputs
-    effort: Effort
-    most: int
-    target_share: float  # from 0 to 1
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """How do the published methods compare?"""
-
-    inputs: Inputs
-    effort: Effort
-    counts: list[int]
-    runs: int
-
-
-@dataclass(frozen=True)
-class Pairs:
-    """How far is each demand feature from each facility?"""
-
-    inputs: Inputs
-    cutoff: float | None
-    nearest: int | None
-
-
-Question = Union[Placement, Counts, Comparison, Pairs]
