@@ -10,7 +10,7 @@ import numpy as np
 
 from .arrays import Floats, Ints
 from .geometry.places import Places
-from .model.capacity import Capacity, limited
+from .model.capacity import Capacity, with_capacity
 from .model.options import Method, Options, Search
 from .model.problem import Problem, prepare_problem
 from .model.sites import Sites
@@ -59,7 +59,7 @@ def fc_kmeans(
         weights: (n,) demand at each point, 1 by default.
         seed: the same seed gives the same result.
         search: how hard to improve on the method. `Search.NONE` is one run as published.
-        progress: called with the fraction done. Returning true raises `Canceled`.
+        progress: called often, with a number that rises to 1. Returning true raises `Canceled`.
 
     Raises:
         TooFewPlaces: some new center would have no demand of its own.
@@ -156,7 +156,7 @@ def locate(
         listed = len(sites.candidates)
         columns = np.arange(len(sites.points)) - len(sites.required)
         problem = build_straight_problem(given, sites, objective, bar)
-    problem = limited(problem, capacity, columns[sites.candidates], listed)
+    problem = with_capacity(problem, capacity, columns[sites.candidates], listed)
     if unserved_cost is not None and not 0 <= unserved_cost < np.inf:
         raise ValueError("unserved_cost must be finite and not negative")
     problem = replace(problem, unserved_cost=unserved_cost)

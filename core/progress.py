@@ -25,7 +25,7 @@ class Progress:
         self._callback = callback
         self._begin_step(start, end)
 
-    def __call__(self, fraction: float = 0) -> None:
+    def __call__(self) -> None:
         """Report that the work goes on. Raises `Canceled` if the callback asks to stop."""
         if self._callback is not None:
             share = 1 - (1 + monotonic() - self._began) ** -0.5
@@ -48,18 +48,6 @@ class Progress:
         """Move the bar to its end."""
         self._begin_step(self._end, self._end)
         self()
-
-    def part(self, start: float, end: float) -> Progress:
-        """To be removed."""
-        return self
-
-    def at(self, fraction: float) -> Progress:
-        """To be removed."""
-        return self
-
-    def split(self, count: int) -> list[Progress]:
-        """To be removed."""
-        return [self] * count
 
     def _begin_step(self, start: float, end: float) -> None:
         self._start, self._end, self._done = start, end, start

@@ -13,7 +13,7 @@ from ..model.solution import Solution
 from ..progress import Progress
 from ..solve import solve_existing
 from ..solvers.capacity.on_sites import DivisibleCosts
-from ..solvers.capacity.packing import overfull
+from ..solvers.capacity.packing import find_overfull
 from ..solvers.capacity.tuning import EXACT_ROWS
 from ..unserved import unserved_trip_length
 from .change import Access, Change, measure_change
@@ -32,11 +32,11 @@ def ever_overloaded(built: Problem, new: Ints, progress: Progress) -> bool:
     if len(existing):
         labels, trips = built.travel.nearest(rows, existing, progress)
     for center, site in enumerate(new, len(existing)):
-        if overfull(labels, built.loads, capacities).any():
+        if find_overfull(labels, built.loads, capacities).any():
             return True
         to_new = built.travel.nearest(rows, np.array([site]), progress).distances
         labels, trips = np.where(to_new < trips, center, labels), np.minimum(to_new, trips)
-    return bool(overfull(labels, built.loads, capacities).any())
+    return bool(find_overfull(labels, built.loads, capacities).any())
 
 
 def order_within_capacity(

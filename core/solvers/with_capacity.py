@@ -18,8 +18,8 @@ from ..model.solution import Solution
 from ..progress import Progress
 from .capacity import anywhere, on_sites
 from .capacity.packing import check_capacity
-from .capacity.placement import fits, overcrowded, overloads
-from .capacity.tuning import CLEAR_COST, ROUGH_STEPS
+from .capacity.placement import check_fits, is_overcrowded, overloads
+from .capacity.tuning import BINDING_TRAVEL_SHARE, ROUGH_LLOYD_STEPS
 from .choice import (
     count_useful_centers,
     has_free_centers,
@@ -37,12 +37,12 @@ def solve_with_capacity(problem: Problem, options: Options, progress: Progress) 
     # Beside a full center there is use for another on the same place, but only under a capacity.
     useful = min(count, count_useful_centers(problem))
     if free and useful == count > 0 and not problem.close_count:
-        quickly = replace(options, search=Search.NONE, max_iterations=ROUGH_STEPS)
+        quickly = replace(options, search=Search.NONE, max_iterations=ROUGH_LLOYD_STEPS)
         rough = solve_without_capacity(problem, quickly, progress)
-        if overcrowded(problem, rough) and not fits(problem, rough):
+        if is_overcrowded(problem, rough) and not check_fits(problem, rough):
             return _solve_from_rough_start(problem, rough, options, progress)
     uncapped = solve_without_capacity(problem.with_new_count(useful), options, progress)
-    if fits(problem, uncapped):
+    if check_fits(problem, uncapped):
         if useful == count:
             return uncapped
         if free:
@@ -61,8 +61,8 @@ def _solve_from_rough_start(
     It is looked for only if the answer leaves it in doubt that capacity costs anything.
     """
     found = anywhere.place_within_capacity(problem, rough, options, progress)
-    released = finish(problem, found.new_centers, ROUGH_STEPS, progress)
-    if released.value < (1 - CLEAR_COST) * found.value:
+    released = finish(problem, found.new_centers, ROUGH_LLOYD_STEPS, progress)
+    if released.value < (1 - BINDING_TRAVEL_SHARE) * found.value:
         return found
     uncapped = solve_without_capacity(problem, options, progress)
     return found if overloads(problem, uncapped) else uncapped
