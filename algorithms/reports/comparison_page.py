@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import astuple
+from functools import partial
 from statistics import fmean
 from typing import Callable
 
@@ -13,16 +13,16 @@ from ..messages.comparison import name_method
 from ..reading.study import Study
 from ..styles.legend import PALETTE
 from ..wording import amount, percent
-from .charts import GREY, axis, chart, curve
-from .page import Column, Lead, figure, page, section, table
+from .charts import MUTED, make_axis, make_curve, write_chart
+from .page import Column, write_page, write_section, write_table
 from .provenance import Provenance
 
-COLOURS = (GREY, PALETTE[8], PALETTE[0], PALETTE[2], PALETTE[1])
+Picker = Callable[[MethodResult], Statistic]
+COLOURS = (MUTED, PALETTE[8], PALETTE[0], PALETTE[2], PALETTE[1])
 METHOD_SPACING = 0.12  # between two methods, as a share of the way from one count to the next
 
 
 def build_page(provenance: Provenance, study: Study, records: list[MethodResult]) -> str:
-    """Build the whole page."""
     series = {name: [each for each in records if each.method == name] for name in METHODS}
     *_, searched = series.values()
 
@@ -37,7 +37,7 @@ def build_page(provenance: Provenance, study: Study, records: list[MethodResult]
         first=format_excess(Method.FC_KMEANS),
         second=format_excess(Method.FC_KMEANS2),
     )
-    remarks = [
+    reasons = [
         tr("The score, SSE, adds up the squared distances from the demand to its centers."),
         tr(
             "K-means and K-means++ move every center, the existing ones too, so they show what "
@@ -48,36 +48,30 @@ def build_page(provenance: Provenance, study: Study, records: list[MethodResult]
 
     def scale_sse(record: MethodResult) -> Statistic:
         """Scale the SSE by the default search's, as its fall with the count hides all else."""
-        base, (mean, deviation) = scores[record.new_count], astuple(record.sse)
-        return (
-            Statistic(mean / base - 1, deviation and deviation / base)
-            if base
-            else Statistic(None, None)
-        )
+        base, sse = scores[record.new_count], record.sse
+        if not base or sse.mean is None:
+            return Statistic(None, None)
+        return Statistic(sse.mean / base - 1, sse.deviation and sse.deviation / base)
 
     lower, higher = tr("Lower is better."), tr("Higher is better.")
     shape = tr("How compact and apart the clusters are.")
-    lines = list(series.values())
+    chart = partial(_chart_methods, list(series.values()))
     sections = [
-        figure(tr("Score against the default search"), lower, _chart(lines, scale_sse, "+.1~%")),
-        figure(
-            tr("Davies-Bouldin index"),
-            f"{shape} {lower}",
-            _chart(lines, lambda each: each.davies_bouldin),
-        ),
-        figure(tr("Silhouette"), f"{shape} {higher}", _chart(lines, lambda each: each.silhouette)),
-        section(tr("The figures"), "", _tabulate(records)),
+        chart(tr("Score against the default search"), lower, scale_sse, "+.1~%"),
+        chart(tr("Davies-Bouldin index"), f"{shape} {lower}", lambda each: each.davies_bouldin),
+        chart(tr("Silhouette"), f"{shape} {higher}", lambda each: each.silhouette),
+        write_section(tr("The figures"), "", _tabulate(records)),
     ]
-    return page(provenance, study, Lead(answer, remarks), sections)
+    return write_page(provenance, study, answer, reasons, sections)
 
 
-def _chart(
-    lines: list[list[MethodResult]], pick: Callable[[MethodResult], Statistic], form: str = ""
+def _chart_methods(
+    lines: list[list[MethodResult]], title: str, caption: str, pick: Picker, form: str = ""
 ) -> str:
     """Chart a statistic. At each count the methods stand apart, so no whisker hides another."""
     places = list(range(len(lines[0])))
     traces = [
-        curve(
+        make_curve(
             name_method(line[0]),
             [place + METHOD_SPACING * (index - (len(lines) - 1) / 2) for place in places],
             [pick(each).mean for each in line],
@@ -89,15 +83,10 @@ def _chart(
         )
         for index, (line, colour) in enumerate(zip(lines, COLOURS))
     ]
-    counts = [each.new_count for each in lines[0]]
-    xaxis = axis(
-        tr("Number of new centers"),
-        tickvals=places,
-        ticktext=counts,
-        showgrid=False,
-        zeroline=False,
-    )
-    return chart(traces, 330, xaxis=xaxis, yaxis=axis("", tickformat=form))
+    xaxis = make_axis(tr("Number of new centers"), showgrid=False, zeroline=False)
+    xaxis.update(tickvals=places, ticktext=[each.new_count for each in lines[0]])
+    yaxis = make_axis("", tickformat=form)
+    return write_chart(title, caption, traces, 330, xaxis=xaxis, yaxis=yaxis)
 
 
 def _tabulate(records: list[MethodResult]) -> str:
@@ -105,17 +94,15 @@ def _tabulate(records: list[MethodResult]) -> str:
         Column(tr("Method"), list(map(name_method, records)), "name"),
         Column(tr("New centers"), [amount(each.new_count) for each in records]),
         Column(tr("Fixed"), [percent(each.fixed_ratio, 2) for each in records]),
-        Column("SSE", [_format_statistic(each.sse) for each in records]),
-        Column(
-            tr("Davies-Bouldin index"), [_format_statistic(each.davies_bouldin) for each in records]
-        ),
-        Column(tr("Silhouette"), [_format_statistic(each.silhouette) for each in records]),
+        Column("SSE", [_format(each.sse) for each in records]),
+        Column(tr("Davies-Bouldin index"), [_format(each.davies_bouldin) for each in records]),
+        Column(tr("Silhouette"), [_format(each.silhouette) for each in records]),
         Column(tr("Seconds"), [amount(each.seconds.mean or 0, 2) for each in records]),
     ]
-    return table(columns)
+    return write_table(columns)
 
 
-def _format_statistic(statistic: Statistic) -> str:
+def _format(statistic: Statistic) -> str:
     if statistic.mean is None:
         return ""
     mean = f"{statistic.mean:.2e}" if statistic.mean >= 1e6 else amount(statistic.mean, 3)

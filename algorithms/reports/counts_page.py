@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ...core.progress import Progress
@@ -14,10 +14,10 @@ from ..outcome import Advice, Verdict
 from ..reading.study import Study
 from ..styles.legend import INK, PALETTE
 from ..wording import share_of
-from .charts import Trace, axis, chart, curve
-from .decision import Decision, render_decision
-from .maps.overview import map_section
-from .page import Column, Lead, figure, page, section, table
+from .charts import Trace, make_axis, make_curve, write_chart
+from .decision import Decision, write_decision
+from .maps.overview import write_map
+from .page import Column, write_page, write_section, write_table
 from .provenance import Provenance
 
 MOST_TICKS = 12  # More labels on the axis of counts would not fit on a phone.
@@ -28,55 +28,32 @@ def build_page(
 ) -> str:
     """Build the whole page. `decision` is the plan at the suggested count."""
     *rule, suggestion = describe_advice(study, advice)
-    first, rest = render_decision(study, decision)
-    sections = [
-        _chart_coverage(study, advice),
-        _chart_served(study, advice),
-        _chart_costs(study, advice),
-        _chart_aim(study, advice),
-        map_section(study, decision, progress),
-        _tabulate(study, advice),
-        rest,
-    ]
-    return page(provenance, study, Lead(suggestion, rule, first), sections)
+    first, rest = write_decision(study, decision)
+    charts, table = _chart_figures(study, advice), _tabulate_counts(study, advice)
+    sections = [*charts, write_map(study, decision, progress), table, rest]
+    return write_page(provenance, study, suggestion, rule, sections, first)
 
 
-def _chart_served(study: Study, advice: Advice) -> str:
-    if advice.serves_same_demand:
-        return ""
-    shares = [1 - step.service.unserved / study.demand.weights.sum() for step in advice.steps]
-    yaxis = axis(tr("Share of the demand"), tickformat=".1~%")
-    return _chart_by_count(advice, tr("Demand served"), shares, yaxis)
-
-
-def _chart_aim(study: Study, advice: Advice) -> str:
-    """Chart the aim's figure alone. Beside a larger one, its curve would look flat."""
-    shown = study.inputs.aim.series_figure
-    title, values = shown.title(study), advice.compare_on(study, shown)
-    divisor, symbol = 1.0, ""
+def _chart_figures(study: Study, advice: Advice) -> Iterator[str]:
+    """Chart each figure alone. Beside a larger one, its curve would look flat."""
+    shares = make_axis(tr("Share of the demand"), tickformat=".1~%")
+    if advice.target_share is not None:
+        ends = [advice.steps[0].count, advice.steps[-1].count]
+        dashed = {"mode": "lines", "line": {"color": INK, "dash": "dash", "width": 1}}
+        target = make_curve(tr("Target"), ends, [advice.target_share] * 2, INK, **dashed)
+        covered = advice.compare_on(study, COVERED)
+        yield _chart_by_count(advice, COVERED.title(study), covered, shares, target)
+    if not advice.serves_same_demand:
+        served = [1 - step.service.unserved / study.demand.weights.sum() for step in advice.steps]
+        yield _chart_by_count(advice, tr("Demand served"), served, shares)
+    if study.inputs.prices is not None:
+        money = make_axis(tr("Opening and travel"), exponentformat="none", separatethousands=True)
+        yield _chart_by_count(advice, *_compare_costs(study, advice), money)
+    shown, divisor, symbol = study.inputs.aim.series_figure, 1.0, ""
     if shown in (MEAN_DISTANCE, MAX_DISTANCE):
         divisor, symbol = study.unit.scale(shown.compute(study, advice.totals[-1]) or 0)
-    scaled = [value and value / divisor for value in values]
-    return _chart_by_count(advice, title, scaled, axis(title, symbol))
-
-
-def _chart_coverage(study: Study, advice: Advice) -> str:
-    if advice.target_share is None:
-        return ""
-    ends = [advice.steps[0].count, advice.steps[-1].count]
-    dashed = {"mode": "lines", "line": {"color": INK, "dash": "dash", "width": 1}}
-    target = curve(tr("Target"), ends, [advice.target_share] * 2, INK, **dashed)
-    shares = axis(tr("Share of the demand"), tickformat=".1~%")
-    return _chart_by_count(
-        advice, COVERED.title(study), advice.compare_on(study, COVERED), shares, target
-    )
-
-
-def _chart_costs(study: Study, advice: Advice) -> str:
-    if study.inputs.prices is None:
-        return ""
-    money = axis(tr("Opening and travel"), exponentformat="none", separatethousands=True)
-    return _chart_by_count(advice, *_compare_costs(study, advice), money)
+    scaled = [value and value / divisor for value in advice.compare_on(study, shown)]
+    yield _chart_by_count(advice, shown.title(study), scaled, make_axis(shown.title(study), symbol))
 
 
 def _compare_costs(study: Study, advice: Advice) -> tuple[str, Sequence[float | None]]:
@@ -91,29 +68,21 @@ def _chart_by_count(
     advice: Advice, title: str, values: Sequence[Any], yaxis: Trace, *more: Trace
 ) -> str:
     """Chart a value for each count, with a ring around the suggested one."""
-    counts, at = [step.count for step in advice.steps], advice.suggested.count
-    if len(counts) > 1 == sum(each is not None for each in values):
+    counts = [step.count for step in advice.steps]
+    if len(counts) > 1 and sum(each is not None for each in values) == 1:
         return ""
-    ring = {
-        "mode": "markers",
-        "marker": {"symbol": "circle-open", "size": 18, "line": {"width": 3}, "color": PALETTE[1]},
-    }
-    traces = [curve(title, counts, values, PALETTE[0], showlegend=False), *more]
+    ring = {"symbol": "circle-open", "size": 18, "line": {"width": 3}, "color": PALETTE[1]}
+    traces = [make_curve(title, counts, values, PALETTE[0], showlegend=False), *more]
     if advice.verdict is Verdict.FOUND:
-        chosen = [values[counts.index(at)]]
-        traces.insert(1, curve(tr("Suggested"), [at], chosen, PALETTE[1], **ring))
+        x, y = [advice.suggested.count], [values[advice.suggested_index]]
+        traces.insert(1, make_curve(tr("Suggested"), x, y, PALETTE[1], mode="markers", marker=ring))
     step = next(each for each in (1, 2, 5, 10, 20, 50) if len(counts) <= MOST_TICKS * each)
-    xaxis = axis(
-        tr("Number of new centers"),
-        dtick=step,
-        zeroline=False,
-        range=[counts[0] - step / 2, counts[-1] + step / 2],
-    )
-    return figure(title, "", chart(traces, 270, xaxis=xaxis, yaxis=yaxis, showlegend=True))
+    ends = [counts[0] - step / 2, counts[-1] + step / 2]
+    xaxis = make_axis(tr("Number of new centers"), dtick=step, zeroline=False, range=ends)
+    return write_chart(title, "", traces, 270, xaxis=xaxis, yaxis=yaxis, showlegend=True)
 
 
-def _tabulate(study: Study, advice: Advice) -> str:
-    """Build the table that has a row for each count."""
+def _tabulate_counts(study: Study, advice: Advice) -> str:
     steps, aim = advice.steps, study.inputs.aim
 
     def build_column(shown: Figure) -> Column:
@@ -144,4 +113,4 @@ def _tabulate(study: Study, advice: Advice) -> str:
     if not advice.serves_same_demand:
         caption = tr("Trips are left blank where other people are served, as they do not compare.")
     chosen = advice.suggested_index if advice.verdict is Verdict.FOUND else -1
-    return section(tr("The figures"), caption, table(columns, chosen))
+    return write_section(tr("The figures"), caption, write_table(columns, chosen))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ...core.analysis.build_order import BuildOrder
 from ...core.analysis.capacity import Usage
@@ -17,9 +17,8 @@ from ...i18n import tr
 from ..messages.closures import describe_destinations
 from ..naming import NamedCenters, list_facility_names
 from ..reading.study import Study
-from ..styles.legend import Legend
 from ..wording import amount, percent, share_of, weight
-from .page import Column, section, table
+from .page import Column, write_section, write_table
 
 # Under a long headline, the first printed page holds this much of all these tables together.
 FIRST_ROWS, FIRST_LINES = 14, 26
@@ -38,11 +37,6 @@ class Decision:
     usage: Usage | None = None
     best: NamedCenters | None = None  # if the plan is somebody's proposal
     advised: bool = True  # false for the largest count of a series that holds no answer
-
-    @property
-    def legend(self) -> Legend:
-        """The centers' colours."""
-        return self.centers.legend
 
     @property
     def new(self) -> list[int]:
@@ -76,22 +70,15 @@ class Listing:
         texts = zip(*(each.cells[:rows] for each in self.columns if each.wraps))
         return sum(math.ceil(len("".join(row)) / LINE_LENGTH) for row in texts)
 
-    def render(self, rows: slice, heading: str, caption: str) -> str:
-        """Render some of the rows as a section."""
-        return section(heading, caption, table([each.cut(rows) for each in self.columns]))
+    def write(self, rows: slice, heading: str, caption: str) -> str:
+        columns = [replace(each, cells=each.cells[rows]) for each in self.columns]
+        return write_section(heading, caption, write_table(columns))
 
 
-def render_decision(study: Study, decision: Decision) -> tuple[str, str]:
-    """Render the tables for the first page, and the rest of those that are too long for it."""
-    listings = list(
-        filter(
-            None,
-            (
-                each(study, decision)
-                for each in (_list_closures, _list_new_centers, _list_best_centers)
-            ),
-        )
-    )
+def write_decision(study: Study, decision: Decision) -> tuple[str, str]:
+    """Write the tables for the first page, and the rest of those that are too long for it."""
+    listers = (_list_closures, _list_new_centers, _list_best_centers)
+    listings = [listing for each in listers if (listing := each(study, decision))]
     shown = FIRST_ROWS
     while shown > 1 and (
         sum(min(each.count, shown) for each in listings) > FIRST_ROWS
@@ -102,17 +89,14 @@ def render_decision(study: Study, decision: Decision) -> tuple[str, str]:
     for each in listings:
         caption = each.caption
         if each.count > shown:
-            more = tr(
-                "The first {shown} of {count}; more follow below.",
-                shown=shown,
-                count=amount(each.count),
-            )
+            count = amount(each.count)
+            more = tr("The first {shown} of {count}; more follow below.", shown=shown, count=count)
             caption = f"{caption} {more}".strip()
             left = each.count - MOST_ROWS
             ending = tr("Not listed: {count}.", count=amount(left)) if left > 0 else ""
             heading = tr("{heading}, continued", heading=each.heading)
-            rest += each.render(slice(shown, None), heading, ending)
-        first += each.render(slice(shown), each.heading, caption)
+            rest += each.write(slice(shown, None), heading, ending)
+        first += each.write(slice(shown), each.heading, caption)
     return first, rest
 
 
@@ -121,34 +105,27 @@ def _list_new_centers(study: Study, decision: Decision) -> Listing | None:
     if not rows:
         return None
     names, gains = [centers.names[row] for row in rows], [""] * len(rows)
+    sentences = [tr("The busiest first.")] if order is None else []
     if order is not None:
         gains = [_describe_gain(study, order, row - centers.fixed_count) for row in rows]
         if len(rows) > 1:
             names = [f"{rank}. {name}" for rank, name in enumerate(names, 1)]
+            sentences.append(tr("In the order to build them. Each gain adds to those above it."))
+            sentences.append(study.inputs.aim.describe_build_order())
+        if decision.closures:
+            sentences.append(tr("Gains count from after the closures."))
     columns = [
         Column(tr("Center"), names, "name"),
         _build_position_column(study, centers.points[rows]),
         Column(tr("Gain"), gains, "words"),
-        *_build_served_columns(study, centers, rows),
+        *build_served_columns(study, centers, rows),
     ]
     if decision.usage is not None:
         columns.append(build_usage_column(decision.usage, rows))
     heading = tr("Proposed centers") if decision.best else tr("Where to build")
     if not decision.advised:
         heading = tr("The largest number tried")
-    return Listing(heading, _describe_order(study, decision), columns, len(centers.new))
-
-
-def _describe_order(study: Study, decision: Decision) -> str:
-    if decision.order is None:
-        return tr("The busiest first.")
-    several = len(decision.centers.new) > 1
-    sentences = [
-        (several, tr("In the order to build them. Each gain adds to those above it.")),
-        (several, study.inputs.aim.describe_build_order()),
-        (decision.closures, tr("Gains count from after the closures.")),
-    ]
-    return " ".join(sentence for holds, sentence in sentences if holds and sentence)
+    return Listing(heading, " ".join(filter(None, sentences)), columns, len(centers.new))
 
 
 def _list_best_centers(study: Study, decision: Decision) -> Listing | None:
@@ -158,7 +135,7 @@ def _list_best_centers(study: Study, decision: Decision) -> Listing | None:
     columns = [
         Column(tr("Center"), [best.names[row] for row in rows], "name"),
         _build_position_column(study, best.points[rows]),
-        *_build_served_columns(study, best, rows),
+        *build_served_columns(study, best, rows),
     ]
     return Listing(tr("New centers of the best plan"), "", columns, len(best.new))
 
@@ -168,6 +145,7 @@ def _list_closures(study: Study, decision: Decision) -> Listing | None:
         return None
     closures = sorted(decision.closures, key=lambda each: -each.demand)[:MOST_ROWS]
     names = list_facility_names(study)
+    destinations = [describe_destinations(decision.centers, each, most=2) for each in closures]
     stranded = [
         weight(each.harm.served) if each.harm and each.harm.served else "" for each in closures
     ]
@@ -177,18 +155,13 @@ def _list_closures(study: Study, decision: Decision) -> Listing | None:
         Column(tr("Demand today"), [weight(each.demand) for each in closures]),
         Column(tr("Harm"), [_describe_change(study, each.harm) for each in closures], "words"),
         Column(tr("Fewer served"), stranded),
-        Column(
-            tr("Its demand goes to"),
-            [describe_destinations(decision.centers, each, most=2) for each in closures],
-            "name",
-        ),
+        Column(tr("Its demand goes to"), destinations, "name"),
     ]
     caption = tr("The harm is how much better the plan would be with that one facility kept.")
     return Listing(tr("What closes"), caption, columns, len(decision.closures))
 
 
 def build_usage_column(usage: Usage, rows: list[int]) -> Column:
-    """Build the column that says how full some centers are."""
     shares = ["" if math.isnan(each) else share_of(each) for each in usage.used[rows]]
     return Column(tr("Capacity used"), shares)
 
@@ -210,7 +183,7 @@ def _describe_change(study: Study, change: Change | None) -> str:
     return study.inputs.aim.describe_change(study, change)
 
 
-def _build_served_columns(study: Study, centers: NamedCenters, rows: list[int]) -> list[Column]:
+def build_served_columns(study: Study, centers: NamedCenters, rows: list[int]) -> list[Column]:
     demand, total = centers.loads.demand[rows], study.demand.weights.sum()
     return [
         Column(tr("Demand served"), list(map(weight, demand))),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 
@@ -21,19 +21,7 @@ PHONE_COLUMNS, PHONE_CHARACTERS = 4, 27
 
 
 @dataclass(frozen=True)
-class Lead:
-    """The top of the page, above the warnings: the answer and what it rests on."""
-
-    answer: str
-    reasons: Sequence[str] = ()
-    tables: str = ""  # This is HTML, while the other fields are plain text.
-    remarks: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
 class Column:
-    """One column of a table."""
-
     title: str
     cells: Sequence[str]
     kind: str = ""  # The CSS class is name, words, place (for coordinates), or none for numbers.
@@ -44,20 +32,27 @@ class Column:
         """Whether its cells may run over several lines."""
         return self.kind not in ("", "place")
 
-    def cut(self, rows: slice) -> Column:
-        """Keep only some of the rows."""
-        return replace(self, cells=self.cells[rows], bars=self.bars[rows])
 
+def write_page(
+    provenance: Provenance,
+    study: Study,
+    answer: str,
+    reasons: Sequence[str],
+    sections: list[str],
+    tables: str = "",
+    remarks: Sequence[str] = (),
+) -> str:
+    """Write the whole page, of which `tables` and `sections` are HTML already.
 
-def page(provenance: Provenance, study: Study, lead: Lead, sections: list[str]) -> str:
-    """Write the whole page: the lead, the warnings, the `sections`, and how to repeat the run."""
+    The order is: answer, reasons, tables, remarks, warnings, sections, and how to repeat the run.
+    """
     from plotly.offline import get_plotlyjs
 
     title = f"{provenance.title} · {study.demand.source.name}"
     basis = " ".join([*describe_demand(study), study.travel_note])
-    reasons, remarks = (
-        map(_write_paragraph, each) for each in ([*lead.reasons, basis], lead.remarks)
-    )
+    warnings = "".join(f"<li>{escape(each)}</li>" for each in provenance.warnings)
+    if warnings:
+        warnings = write_section(tr("Warnings"), "", f"<ul>{warnings}</ul>", "warnings")
     return f"""<!DOCTYPE html>
 <html lang="{language().bcp47Name()}">
 <head>
@@ -68,26 +63,26 @@ def page(provenance: Provenance, study: Study, lead: Lead, sections: list[str]) 
 <script>{get_plotlyjs()}</script>
 </head>
 <body>
-<header>{_write_paragraph(title)}<h1>{escape(lead.answer)}</h1>{"".join(reasons)}</header>
-{lead.tables}<div class="remarks">{"".join(remarks)}</div>
-{_write_warnings(provenance.warnings)}{"".join(sections)}{_write_settings(provenance, study)}
+<header>{_write_text(title)}<h1>{escape(answer)}</h1>{_write_text(*reasons, basis)}</header>
+{tables}<div class="remarks">{_write_text(*remarks)}</div>
+{warnings}{"".join(sections)}{_write_settings(provenance, study)}
 </body>
 </html>
 """
 
 
-def section(heading: str, caption: str, markup: str, kind: str = "") -> str:
+def write_section(heading: str, caption: str, markup: str, kind: str = "") -> str:
     """Put a heading and a caption over some HTML, which may run on to the next printed page."""
-    inner = f"<h2>{escape(heading)}</h2>{_write_paragraph(caption)}{markup}"
+    inner = f"<h2>{escape(heading)}</h2>{_write_text(caption)}{markup}"
     return f'<section class="{kind}">{inner}</section>\n'
 
 
-def figure(heading: str, caption: str, markup: str) -> str:
+def write_figure(heading: str, caption: str, markup: str) -> str:
     """Write a section that is printed in one piece, so it must be well under a page high."""
-    return section(heading, caption, markup, "figure")
+    return write_section(heading, caption, markup, "figure")
 
 
-def table(columns: Sequence[Column], chosen: int = -1) -> str:
+def write_table(columns: Sequence[Column], chosen: int = -1) -> str:
     """Write a table of the columns that are not empty, and highlight the row `chosen`."""
     columns = [each for each in columns if any(each.cells)]
     unwrapped = sum(max(map(len, each.cells)) for each in columns if not each.wraps)
@@ -110,11 +105,6 @@ def _write_cell(column: Column, row: int) -> str:
     return f'<td class="{column.kind}" data-title="{escape(column.title)}">{inner}</td>'
 
 
-def _write_warnings(warnings: Sequence[str]) -> str:
-    items = "".join(f"<li>{escape(each)}</li>" for each in warnings)
-    return section(tr("Warnings"), "", f"<ul>{items}</ul>", "warnings") if warnings else ""
-
-
 def _write_settings(provenance: Provenance, study: Study) -> str:
     made = tr(
         "Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS.",
@@ -122,13 +112,14 @@ def _write_settings(provenance: Provenance, study: Study) -> str:
         id=provenance.algorithm,
         version=provenance.version,
     )
-    titles, cells = (
-        (tr("Setting"), tr("Id"), tr("Value")),
-        zip(*provenance.list_relevant_settings(study)),
-    )
-    columns = list(map(Column, titles, cells, ("name", "name id", "name")))
-    return section(tr("How to repeat this run"), made, table(columns), "settings")
+    labels, ids, values = zip(*provenance.list_relevant_settings(study))
+    columns = [
+        Column(tr("Setting"), labels, "name"),
+        Column(tr("Id"), ids, "name id"),
+        Column(tr("Value"), values, "name"),
+    ]
+    return write_section(tr("How to repeat this run"), made, write_table(columns), "settings")
 
 
-def _write_paragraph(text: str) -> str:
-    return f"<p>{escape(text)}</p>" if text else ""
+def _write_text(*paragraphs: str) -> str:
+    return "".join(f"<p>{escape(each)}</p>" for each in paragraphs if each)

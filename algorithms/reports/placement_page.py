@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,46 +11,45 @@ from ...core.analysis.build_order import build_order
 from ...core.analysis.service import trip_quantiles
 from ...core.progress import Progress
 from ...i18n import tr
+from ..figures import COVERED, MEAN_DISTANCE, Figure
 from ..messages.headlines import compose_headline
 from ..messages.summaries import list_remarks
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..styles.legend import PALETTE
-from ..wording import amount
-from . import plan_tables
-from .charts import GREY, axis, chart, escape_label
-from .decision import Decision, render_decision
-from .maps.overview import map_section
-from .page import Lead, figure, page
+from ..wording import amount, percent, weight
+from .charts import MUTED, escape_label, make_axis, write_chart
+from .decision import Decision, build_served_columns, build_usage_column, write_decision
+from .maps.overview import write_map
+from .page import Column, write_figure, write_page, write_section, write_table
 from .provenance import Provenance
 
 # The report finds a missing build order up to this many places times new centers. Beyond that,
 # it would take longer than the clustering did.
 MOST_RANKED = 50_000_000
 MOST_BANDS = 7  # With one more band for longer trips, this is all that fits on a phone.
+MOST_LOADS = 20  # The table of loads lists only so many of the busiest centers.
 
 
 def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress: Progress) -> str:
-    """Build the whole page."""
     solution, order = outcome.solution, outcome.order
     affordable = len(study.problem.demand) * len(solution.new) <= MOST_RANKED
     if order is None and affordable and not outcome.unranked:
         order = build_order(study.problem, solution, progress)
     best = outcome.best_centers if outcome.differs_from_today else None
     decision = Decision(outcome.centers, solution, order, outcome.closures, outcome.usage, best)
-    first, rest = render_decision(study, decision)
+    first, rest = write_decision(study, decision)
     plans = _title_plans(outcome)
     sections = [
-        map_section(study, decision, progress),
-        plan_tables.render_figures(study, outcome, plans),
+        write_map(study, decision, progress),
+        _tabulate_figures(study, outcome, plans),
         _chart_trips(study, plans),
-        plan_tables.render_loads(study, outcome),
+        _tabulate_loads(study, outcome),
         rest,
     ]
-    lead = Lead(
-        *compose_headline(study, outcome), tables=first, remarks=list_remarks(study, outcome)
-    )
-    return page(provenance, study, lead, sections)
+    answer, reasons = compose_headline(study, outcome)
+    remarks = list_remarks(study, outcome)
+    return write_page(provenance, study, answer, reasons, sections, first, remarks)
 
 
 def _title_plans(outcome: Outcome) -> dict[str, Plan]:
@@ -58,20 +58,16 @@ def _title_plans(outcome: Outcome) -> dict[str, Plan]:
         return {tr("Today"): outcome.after}
     plans = {tr("Before"): outcome.before, tr("After"): outcome.after}
     if outcome.best is not None:
-        plans = {
-            tr("Today"): outcome.before,
-            tr("Proposal"): outcome.after,
-            tr("Best plan"): outcome.best,
-        }
+        plans = {tr("Today"): outcome.before, tr("Proposal"): outcome.after}
+        plans[tr("Best plan")] = outcome.best
     return {name: plan for name, plan in plans.items() if plan is not None}
 
 
 def _chart_trips(study: Study, plans: dict[str, Plan]) -> str:
     """Chart the demand by length of trip, in round bands that hold 95% of it in every plan."""
     weights, solutions = study.problem.given.weights, [each.solution for each in plans.values()]
-    widest = (
-        np.nanmax([trip_quantiles(each, weights, np.array([0.95])) for each in solutions]) or 1.0
-    )
+    p95 = [trip_quantiles(each, weights, np.array([0.95])) for each in solutions]
+    widest = np.nanmax(p95) or 1.0
     power = 10.0 ** math.floor(math.log10(widest / MOST_BANDS))
     step = next(power * each for each in (1, 2, 5, 10, 20) if power * each * MOST_BANDS >= widest)
     edges = step * np.arange(math.ceil(widest / step) + 1)
@@ -80,22 +76,95 @@ def _chart_trips(study: Study, plans: dict[str, Plan]) -> str:
     bands = [*(f"{low}–{high}" for low, high in zip(ends, ends[1:])), f"> {ends[-1]}"]
     if max(each.totals.service.longest for each in plans.values()) <= edges[-1]:
         bands.pop()
-    colours = {tr("Before"): GREY, tr("Best plan"): PALETTE[2]}
-    colours |= {tr("Today"): GREY} if len(plans) > 1 else {}
+    colours = {tr("Before"): MUTED, tr("Best plan"): PALETTE[2]}
+    colours |= {tr("Today"): MUTED} if len(plans) > 1 else {}
     traces = []
     for name, each in zip(plans, solutions):
         band = np.searchsorted(edges[1:] + study.problem.resolution, each.distances[each.served])
         shares = np.bincount(band, weights[each.served], len(bands)) / weights.sum()
-        look = {
-            "type": "bar",
-            "name": escape_label(name),
-            "marker": {"color": colours.get(name, PALETTE[0])},
-        }
-        traces.append({**look, "x": list(map(escape_label, bands)), "y": shares.tolist()})
-    drawing = chart(
-        traces,
-        260,
-        xaxis=axis(study.unit.trip_title, unit, type="category"),
-        yaxis=axis(tr("Share of the demand"), tickformat=".0%", hoverformat=".1%"),
-    )
-    return figure(tr("How long the trips are"), "", drawing)
+        bars = {"type": "bar", "x": list(map(escape_label, bands)), "y": shares.tolist()}
+        colour = colours.get(name, PALETTE[0])
+        traces.append({**bars, "name": escape_label(name), "marker": {"color": colour}})
+    xaxis = make_axis(study.unit.trip_title, unit, type="category")
+    yaxis = make_axis(tr("Share of the demand"), tickformat=".0%", hoverformat=".1%")
+    return write_chart(tr("How long the trips are"), "", traces, 260, xaxis=xaxis, yaxis=yaxis)
+
+
+def _tabulate_figures(study: Study, outcome: Outcome, plans: dict[str, Plan]) -> str:
+    """Set the plans' figures side by side. For two plans, add the change."""
+    titles, values, figures = zip(*_list_figures(study, outcome, list(plans.values())))
+    columns = [Column("", titles, "name")]
+    for index, name in enumerate(plans):
+        cells = [each.format(study, row[index]) for each, row in zip(figures, values)]
+        columns.append(Column(name, cells))
+    heading, caption = tr("Distances"), ""
+    if tr("Best plan") in plans:
+        heading = tr("Side by side")
+    elif len(plans) > 1:
+        heading = tr("Before and after")
+        caption = tr("Before is today, with all the existing facilities and no new one.")
+        columns.append(Column(tr("Change"), list(map(_format_change, figures, values))))
+    if outcome.common_weights is not None and outcome.has_common_demand:
+        common = tr(
+            "Trips and costs are for the demand of {demand} that is served in each case.",
+            demand=weight(outcome.common_weights.sum()),
+        )
+        caption = f"{caption} {common}".strip()
+    return write_figure(heading, caption, write_table(columns))
+
+
+def _tabulate_loads(study: Study, outcome: Outcome) -> str:
+    centers, usage, unit = outcome.centers, outcome.usage, study.unit
+    served, legend = centers.loads, centers.legend
+    rows = np.argsort(-served.demand, kind="stable")[:MOST_LOADS].tolist()
+    bars = [(served.demand[row] / served.demand.max(), legend.get_colour(row)) for row in rows]
+    columns = [
+        Column(tr("Center"), [centers.names[row] for row in rows], "name", bars),
+        *build_served_columns(study, centers, rows),
+    ]
+    if (before := outcome.demand_before) is not None and outcome.differs_from_today:
+        old = ["" if row in centers.new else weight(before[row]) for row in rows]
+        columns.append(Column(tr("Demand today"), old))
+    if usage is not None:
+        limits = ["" if math.isinf(each) else amount(each) for each in usage.capacity[rows]]
+        columns += [Column(tr("Capacity"), limits), build_usage_column(usage, rows)]
+    columns += [
+        Column(unit.mean_title, list(map(unit.format, served.mean_distance[rows]))),
+        Column(unit.longest_title, list(map(unit.format, served.max_distance[rows]))),
+    ]
+    caption = ""
+    if len(rows) < len(centers.names):
+        count = amount(len(centers.names))
+        caption = tr("The {shown} busiest of {count} centers.", shown=len(rows), count=count)
+    return write_section(tr("Each center's load"), caption, write_table(columns))
+
+
+def _list_figures(
+    study: Study, outcome: Outcome, plans: list[Plan]
+) -> Iterator[tuple[str, Sequence[float | None], Figure]]:
+    """Yield each row's title, its value in each plan, and the figure that prints those values."""
+    for each in outcome.list_printed_figures(study):
+        if each.needs_same_demand and not outcome.has_common_demand:
+            continue
+        yield each.title(study), [plan.compare_on(study, each) for plan in plans], each
+        if each is MEAN_DISTANCE:
+            common, shares = outcome.common_weights, np.array([0.5, 0.95])
+            weights = study.problem.given.weights if common is None else common
+            median, p95 = zip(*(trip_quantiles(plan.solution, weights, shares) for plan in plans))
+            yield tr("Half of the demand is within"), median, each
+            yield tr("95% of the demand is within"), p95, each
+
+
+def _format_change(shown: Figure, values: Sequence[float | None]) -> str:
+    """Print a change in percent. A share changes in points, as a percent of a percent misleads."""
+    before, after = values
+    if before is None or after is None:
+        return ""
+    if shown is COVERED:
+        change = round(100 * (after - before), 1)
+        number = "+" * int(change > 0) + amount(change)
+        if abs(change) == 1:
+            return tr("{number} point", number=number)
+        return tr("{number} points", number=number)
+    change = round(after / before - 1, 3) if before else math.nan
+    return "" if math.isnan(change) else "+" * int(change > 0) + percent(change)

@@ -13,8 +13,7 @@ from qgis.core import (
 
 from ..wording import new_centers
 from . import labels, symbols
-from .categories import MOST_UNFOLDED, categorize_by_center, draw_in_order, quote_field
-from .legend import INK, NEW_HUES, STRONG, Legend
+from .legend import INK, MOST_UNFOLDED, NEW_HUES, STRONG, Legend
 from .loading import StackOrder, Style
 
 
@@ -28,14 +27,12 @@ def build_centers_style(legend: Legend, *, existing: bool) -> Style:
         return symbols.make_square(colour, square) if is_fixed else symbols.make_star(colour, star)
 
     def apply(layer: QgsVectorLayer) -> None:
-        center_id = quote_field(layer, "CLUSTER_ID")
-        renderer = categorize_by_center(legend, center_id, make_symbol, existing=existing)
-        draw_in_order(renderer, center_id, rising=True)
-        layer.setRenderer(renderer)
-        rules = {f"{center_id} >= {len(fixed)}": labels.place_above_new(layer, legend, star)}
+        legend.categorize(layer, make_symbol, existing=existing)
+        symbols.draw_in_order(layer.renderer(), "CLUSTER_ID", rising=True)
+        rules = {f"CLUSTER_ID >= {len(fixed)}": labels.place_above_new(layer, legend, star)}
         if existing:
             names = labels.hide_when_crowded(labels.place_around(), layer, fixed)
-            rules[f"{center_id} < {len(fixed)}"] = names
+            rules[f"CLUSTER_ID < {len(fixed)}"] = names
         labels.set_labels(layer, rules)
 
     order, shown = (StackOrder.ALL_CENTERS, legend.names) if existing else (StackOrder.NEW, new)
@@ -47,16 +44,12 @@ def build_counts_style(counts: list[int], suggested: int) -> Style:
     size = _choose_size(suggested)
 
     def apply(layer: QgsVectorLayer) -> None:
-        categories = [
-            QgsRendererCategory(
-                count,
-                symbols.make_star(STRONG[NEW_HUES[(count - suggested) % len(STRONG)]], size),
-                new_centers(count),
-                count == suggested,
-            )
-            for count in counts
-        ]
-        layer.setRenderer(QgsCategorizedSymbolRenderer(quote_field(layer, "NEW_COUNT"), categories))
+        categories = []
+        for count in counts:
+            star = symbols.make_star(STRONG[NEW_HUES[(count - suggested) % len(STRONG)]], size)
+            shown = count == suggested
+            categories.append(QgsRendererCategory(count, star, new_centers(count), shown))
+        layer.setRenderer(QgsCategorizedSymbolRenderer("NEW_COUNT", categories))
         labels.set_labels(layer, {"": labels.place_around(INK, suggested)})
 
     return Style(apply, StackOrder.NEW, ("NEW_COUNT", "CENTER"), unfolded=True)

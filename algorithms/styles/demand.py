@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from functools import partial
+from typing import Callable
 
 import numpy as np
 from qgis.core import (
@@ -22,11 +23,10 @@ from ..outcome import Outcome
 from ..reading.layers.values import PLAIN_NUMBER
 from ..reading.study import Study
 from . import symbols
-from .categories import MOST_UNFOLDED, SymbolMaker, categorize_by_center, draw_in_order, quote_field
-from .legend import Legend
+from .legend import INK, MOST_UNFOLDED, Legend, SymbolMaker
 from .loading import StackOrder, Style
 
-GeometryType = QgsWkbTypes.GeometryType
+GeometryType, quote = QgsWkbTypes.GeometryType, QgsExpression.quotedColumnRef
 SMALLEST_DOT, LARGEST_DOT, SMALLEST_CROSS = 0.5, 7.0, 1.4  # in millimetres
 MOST_LARGE_DOTS = 20_000  # More dots are too small to need an outline, and slow to sort by size.
 DOT_OPACITY = 0.75  # It applies to the whole layer, so centers show even from underneath it.
@@ -35,78 +35,50 @@ UNCOVERED, UNSERVED = -1, -2  # These categories stand beside those of the cente
 KEPT_OF_A_NAME = 3  # So many letters survive when a Shapefile cuts a name to 10 bytes.
 
 
-@dataclass(frozen=True)
-class WeightField:
-    """The field that sizes the dots, and the weights that were read from it."""
-
-    name: str  # Without a weight field it is empty, and all the weights are equal.
-    weights: Floats
-    offset: int = 1  # It stands this many columns before CLUSTER_ID.
-    decimal_comma: bool = False
-
-    def build_expression(self, layer: QgsVectorLayer, id_field: str) -> str | None:
-        """Write the expression for a feature's weight, or None if the layer lacks the field.
-
-        The field is looked for by its position first, since a file format may have renamed it.
-        """
-        fields = layer.fields()
-        index = fields.lookupField(id_field) - self.offset
-        start = self.name[:KEPT_OF_A_NAME].casefold()
-        if index < 0 or not fields.at(index).name().casefold().startswith(start):
-            index = fields.lookupField(self.name)
-        if index < 0:
-            return None
-        value = quote_field(layer, fields.at(index).name())
-        if not fields.at(index).isNumeric():
-            mark, plain = "," if self.decimal_comma else ".", f"^({PLAIN_NUMBER.pattern})$"
-            digits = f"replace(regexp_replace({value}, '[^0-9eE{mark}-]', ''), ',', '.')"
-            is_plain = f"regexp_match(trim({value}), {QgsExpression.quotedString(plain)})"
-            value = f"try(to_real(if({is_plain}, trim({value}), {digits})), 0)"
-        return f"coalesce({value}, 0)"
-
-
 def build_demand_output_style(
     study: Study, outcome: Outcome, legend: Legend, names: Mapping[str, str]
 ) -> Style:
     """Style the demand output. `names` gives the names that the added fields have in it."""
-    source, index = study.demand.source, study.demand.columns[0]
-    name = "" if index is None else source.fields.at(index).name()
-    offset = len(source.fields) - (index or 0)
-    weight = WeightField(name, study.demand.weights, offset, source.decimal_comma)
     unserved = bool((outcome.after.features.labels == NO_CENTER).any())
-    return build_demand_style(study, legend, names, weight, unserved=unserved)
+    weight = partial(_write_weight_expression, study, names["CLUSTER_ID"])
+    return build_demand_style(study, legend, names, study.demand.weights, weight, unserved=unserved)
 
 
 def build_demand_style(
-    study: Study, legend: Legend, names: Mapping[str, str], weight: WeightField, *, unserved: bool
+    study: Study,
+    legend: Legend,
+    names: Mapping[str, str],
+    weights: Floats,
+    express_weight: Callable[[QgsVectorLayer], str],
+    *,
+    unserved: bool,
 ) -> Style:
-    """Style any layer of demand that has CLUSTER_ID, and COVERED if there is a service distance."""
-    count, distance = len(weight.weights), study.inputs.service_distance
+    """Style any layer of demand that has CLUSTER_ID, and COVERED if there is a service distance.
+
+    `express_weight` writes the expression that gives a feature's weight, or "" if there is none.
+    """
+    count, distance = len(weights), study.inputs.service_distance
     size, id_field = min(max(10 / count**0.23, 0.6), 3.0), names["CLUSTER_ID"]
 
     def apply(layer: QgsVectorLayer) -> None:
-        center_id = quote_field(layer, id_field)
+        center_id = quote(id_field)
         make_served, uncovered_symbol, unserved_symbol = _choose_symbols(layer, size, count)
-        renderer = categorize_by_center(legend, center_id, make_served)
+        legend.categorize(layer, make_served, center_id)
+        renderer = layer.renderer()
 
         def add_category(condition: str, value: int, symbol: QgsSymbol, title: str) -> None:
             renderer.setClassAttribute(f"if({condition}, {value}, {renderer.classAttribute()})")
             renderer.addCategory(QgsRendererCategory(value, symbol, title))
 
         if distance is not None:
-            condition = f"{quote_field(layer, names['COVERED'])} < {COVERED_SHARE}"
+            condition = f"{quote(names['COVERED'])} < {COVERED_SHARE}"
             title = tr("Beyond {distance}", distance=study.unit.format(distance, 6))
             add_category(condition, UNCOVERED, uncovered_symbol, title)
         if unserved:
             add_category(f"{center_id} IS NULL", UNSERVED, unserved_symbol, tr("No center"))
         points = layer.geometryType() == GeometryType.PointGeometry
-        if (
-            points
-            and np.ptp(weight.weights)
-            and (value := weight.build_expression(layer, id_field))
-        ):
-            _size_by_weight(renderer, value, weight.weights, size)
-        layer.setRenderer(renderer)
+        if points and np.ptp(weights) and (value := express_weight(layer)):
+            _size_by_weight(renderer, value, weights, size)
         layer.setOpacity(DOT_OPACITY if points else 1)
 
     polygons = QgsWkbTypes.geometryType(study.demand.source.shape) == GeometryType.PolygonGeometry
@@ -114,6 +86,27 @@ def build_demand_style(
     fields = (id_field,) if distance is None else (id_field, names["COVERED"])
     unfolded = (distance is not None or unserved) and len(legend.names) <= MOST_UNFOLDED
     return Style(apply, order, fields, unfolded)
+
+
+def _write_weight_expression(study: Study, id_field: str, layer: QgsVectorLayer) -> str:
+    """Look for the weight field by its position first, since a file format may have renamed it."""
+    source, column, fields = study.demand.source, study.demand.columns[0], layer.fields()
+    if column is None:
+        return ""
+    name = source.fields.at(column).name()
+    index = fields.lookupField(id_field) - len(source.fields) + column
+    start = name[:KEPT_OF_A_NAME].casefold()
+    if index < 0 or not fields.at(index).name().casefold().startswith(start):
+        index = fields.lookupField(name)
+    if index < 0:
+        return ""
+    value = quote(fields.at(index).name())
+    if not fields.at(index).isNumeric():
+        mark, plain = "," if source.decimal_comma else ".", f"^({PLAIN_NUMBER.pattern})$"
+        digits = f"replace(regexp_replace({value}, '[^0-9eE{mark}-]', ''), ',', '.')"
+        is_plain = f"regexp_match(trim({value}), {QgsExpression.quotedString(plain)})"
+        value = f"try(to_real(if({is_plain}, trim({value}), {digits})), 0)"
+    return f"coalesce({value}, 0)"
 
 
 def _size_by_weight(
@@ -129,7 +122,7 @@ def _size_by_weight(
         symbol.setDataDefinedSize(QgsProperty.fromExpression(size))
         renderer.updateCategorySymbol(index, symbol)
     if len(weights) <= MOST_LARGE_DOTS:
-        draw_in_order(renderer, value, rising=False)
+        symbols.draw_in_order(renderer, value, rising=False)
 
 
 def _choose_symbols(
@@ -149,8 +142,9 @@ def _choose_symbols(
             symbols.make_line(symbols.GREY, 0.3, pattern="dash"),
             symbols.make_line(symbols.ALERT, 0.5, pattern="dot"),
         )
+    edge = 0.1 if count <= MOST_LARGE_DOTS else 0  # It tells large dots apart where they overlap.
     return (
-        lambda colour, _: symbols.make_dot(colour, size, outlined=count <= MOST_LARGE_DOTS),
-        symbols.make_ring(size),
-        symbols.make_cross(max(size, SMALLEST_CROSS)),
+        lambda colour, _: symbols.make_marker("circle", size, colour, symbols.darken(colour), edge),
+        symbols.make_marker("circle", size, "white", INK, min(size / 6, 0.3)),
+        symbols.make_marker("cross2", max(size, SMALLEST_CROSS), symbols.ALERT, symbols.ALERT, 0.4),
     )

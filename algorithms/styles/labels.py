@@ -16,7 +16,6 @@ from qgis.PyQt.QtGui import QColor
 from scipy.spatial import cKDTree
 
 from ...core.arrays import Floats
-from .categories import quote_field
 from .legend import INK, Legend
 
 MOST_IN_VIEW = 20  # More names of one kind than this clutter a view.
@@ -28,9 +27,9 @@ Property, Rule = QgsPalLayerSettings.Property, QgsRuleBasedLabeling.Rule
 
 def set_labels(layer: QgsVectorLayer, rules: dict[str, QgsPalLayerSettings]) -> None:
     """Label features with their CENTER. Each rule has a filter expression, or "" for all."""
-    root, fields = Rule(None), layer.fields()
+    root = Rule(None)
     for condition, settings in rules.items():
-        settings.fieldName = fields.at(fields.lookupField("CENTER")).name()
+        settings.fieldName = "CENTER"
         root.appendChild(Rule(settings, 0, 0, condition))
     layer.setLabeling(QgsRuleBasedLabeling(root))
     layer.setLabelsEnabled(True)
@@ -66,7 +65,7 @@ def place_above_new(layer: QgsVectorLayer, legend: Legend, size: float) -> QgsPa
     settings.priority = 10
     settings.setFormat(_format_text(INK if few else None, bold=True))
     if few and (crowded := _find_crowded_from_above(legend)):
-        among = f"{quote_field(layer, 'CLUSTER_ID')} IN ({', '.join(map(str, crowded))})"
+        among = f"CLUSTER_ID IN ({', '.join(map(str, crowded))})"
         offsets = QgsProperty.fromExpression(f"if({among}, '0,{offset}', '0,{-offset}')")
         settings.dataDefinedProperties().setProperty(Property.OffsetXY, offsets)
     return hide_when_crowded(settings, layer, points)

@@ -1,48 +1,46 @@
-"""Chooses a colour for each center, which every layer and the report then share."""
+"""Gives each center a colour, which all layers and the report share, and a legend entry."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Callable
 
 import numpy as np
+from qgis.core import QgsCategorizedSymbolRenderer, QgsRendererCategory, QgsSymbol, QgsVectorLayer
 
 from ...core.arrays import Floats
 from ...core.geometry.vectors import unit
 from ...core.geometry.voronoi import find_voronoi_neighbours, lift_to_paraboloid
+from ...i18n import tr
 
 INK = "#1c2733"
-# New centers' colours are neither very light nor very dark, so they show on white, on black and
-# on imagery. None is grey, which is kept for demand that is not covered.
-STRONG = (
-    "#1f6fd0",
-    "#f07c0a",
-    "#1a9c48",
-    "#e02a38",
-    "#8a4bd6",
-    "#00a9b8",
-    "#d4a900",
-    "#e843a8",
-    "#96552b",
-    "#7fae00",
-)
-# Existing facilities have pale shades of those hues, so that what is new stands out.
-PALE = (
-    "#86aedd",
-    "#efb681",
-    "#83c399",
-    "#e69499",
-    "#b79ddf",
-    "#7bc7ce",
-    "#d9c675",
-    "#eaa2ce",
-    "#bb9b84",
-    "#b2c97b",
+# New centers have the strong shade of a hue, which shows on white, on black and on imagery.
+# Existing facilities have the pale one, so that what is new stands out. Grey is not among the
+# hues, as it is kept for demand that is not covered.
+STRONG, PALE = zip(
+    ("#1f6fd0", "#86aedd"),  # blue
+    ("#f07c0a", "#efb681"),  # orange
+    ("#1a9c48", "#83c399"),  # green
+    ("#e02a38", "#e69499"),  # red
+    ("#8a4bd6", "#b79ddf"),  # purple
+    ("#00a9b8", "#7bc7ce"),  # teal
+    ("#d4a900", "#d9c675"),  # gold
+    ("#e843a8", "#eaa2ce"),  # pink
+    ("#96552b", "#bb9b84"),  # brown
+    ("#7fae00", "#b2c97b"),  # lime
 )
 PALETTE = STRONG + PALE
 HUES = range(len(STRONG))
 # New centers take the hues in this order. Red is late, as it also marks what is closed.
 NEW_HUES = (0, 1, 2, 4, 7, 5, 3, 8, 6, 9)
+# With more new or more existing centers than this, those of one colour share a category.
+# Thousands of categories would make the layer slow to load and to draw.
+MOST_CATEGORIES = 100
+MOST_UNFOLDED = 12  # A legend with more entries starts folded, or it would fill the layer list.
+
+# Makes a symbol from a center's colour, and from whether that center is an existing facility.
+SymbolMaker = Callable[[str, bool], QgsSymbol]
 
 
 @dataclass(frozen=True)
@@ -64,9 +62,41 @@ class Legend:
         _colour_existing(hues, touching, self.fixed_count)
         return [hue + len(STRONG) * (row < self.fixed_count) for row, hue in enumerate(hues)]
 
-    def colour(self, center: int) -> str:
-        """Give a center's colour as #rrggbb."""
+    def get_colour(self, center: int) -> str:
         return PALETTE[self.shades[center]]
+
+    def categorize(
+        self,
+        layer: QgsVectorLayer,
+        make_symbol: SymbolMaker,
+        center_id: str = "CLUSTER_ID",
+        *,
+        existing: bool = True,
+    ) -> None:
+        """Give a layer a category for each new center and then, with `existing`, each other one.
+
+        `center_id` is an expression. QGIS finds its fields even if a database changed their case.
+        """
+        categories, expression = [], center_id
+        new, fixed = range(self.fixed_count, len(self.names)), range(self.fixed_count * existing)
+        for ids, title, is_fixed in ((new, tr("New"), False), (fixed, tr("Existing"), True)):
+            entries: list[tuple[int | str, str, str]]
+            if len(ids) <= MOST_CATEGORIES:
+                entries = [(center, self.get_colour(center), self.names[center]) for center in ids]
+            else:
+                # Each colour has a letter, and the expression picks the center's from a string.
+                shades = self.shades[ids.start : ids.stop]
+                letters = {shade: chr(ord("a") + shade) for shade in sorted(set(shades))}
+                entries = [(letter, PALETTE[shade], title) for shade, letter in letters.items()]
+                spelled = "".join(letters[shade] for shade in shades)
+                lookup = f"substr('{spelled}', {center_id} - {ids.start} + 1, 1)"
+                among = f"{center_id} >= {ids.start} AND {center_id} < {ids.stop}"
+                expression = f"if({among}, {lookup}, {expression})"
+            categories += [
+                QgsRendererCategory(value, make_symbol(colour, is_fixed), label)
+                for value, colour, label in entries
+            ]
+        layer.setRenderer(QgsCategorizedSymbolRenderer(expression, categories))
 
 
 def _colour_new(hues: list[int], touching: list[list[int]], points: Floats) -> None:

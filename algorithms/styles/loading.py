@@ -67,9 +67,7 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
 
     def _sort_layers(self, node: QgsLayerTreeLayer, context: QgsProcessingContext) -> None:
         """Sort the run's layers that are loaded so far. QGIS adds them in no useful order."""
-        stylers = [
-            details.postProcessor() for details in context.layersToLoadOnCompletion().values()
-        ]
+        stylers = [each.postProcessor() for each in context.layersToLoadOnCompletion().values()]
         orders = {each.layer_id: each.style.order for each in stylers if isinstance(each, Styler)}
         group = node.parent()
         nodes = [
@@ -79,9 +77,8 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
         ]
         ordered = sorted(nodes, key=lambda child: -orders[child.layerId()])
         if ordered != nodes:
-            group.insertChildNodes(
-                group.children().index(nodes[0]), [each.clone() for each in ordered]
-            )
+            top = group.children().index(nodes[0])
+            group.insertChildNodes(top, [child.clone() for child in ordered])
             for child in nodes:
                 group.removeChildNode(child)
 

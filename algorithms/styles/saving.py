@@ -4,18 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from qgis.core import (
-    QgsCoordinateTransformContext,
-    QgsMapLayer,
-    QgsReadWriteContext,
-    QgsVectorLayer,
-)
+from qgis.core import QgsCoordinateTransformContext, QgsReadWriteContext, QgsVectorLayer
 from qgis.PyQt import sip
 from qgis.PyQt.QtXml import QDomDocument
 
 from .loading import Style
 
-Category = QgsMapLayer.StyleCategory
+Category = QgsVectorLayer.StyleCategory
 STYLE_NAME = "FC-Kmeans"  # In a database, a style of any other name is the user's own.
 # This XML attribute names the layer that a run wrote the style for. QGIS ignores it, and drops it
 # when the user saves the style again.
@@ -44,22 +39,15 @@ def export_qml(style: Style | None, uri: str, provider: str, owner: str = "") ->
             return ""
         document, looks = QDomDocument(), Category.Symbology | Category.Labeling
         layer.exportNamedStyle(document, QgsReadWriteContext(), looks | Category.Rendering)
-        _remove_font_names(document)
+        # QGIS names its interface font, which differs between systems and even from qgis_process.
+        # A QGIS that lacks that font downloads it or warns. Without a name, it uses its own.
+        formats = document.elementsByTagName("text-style")
+        for index in range(formats.count()):
+            formats.at(index).toElement().removeAttribute("fontFamily")
         document.documentElement().setAttribute(OWNER_ATTRIBUTE, owner)
         return str(document.toString())
     finally:
         sip.delete(layer)  # The layer would keep its file open.
-
-
-def _remove_font_names(document: QDomDocument) -> None:
-    """Leave the labels to the interface font of whichever QGIS opens the style.
-
-    QGIS writes the name of its own interface font, which differs between systems, and even between
-    the desktop and qgis_process. A QGIS that lacks the named font downloads it or shows a warning.
-    """
-    formats = document.elementsByTagName("text-style")
-    for index in range(formats.count()):
-        formats.at(index).toElement().removeAttribute("fontFamily")
 
 
 def read_qml_owner(qml: Path) -> str:

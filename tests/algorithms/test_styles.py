@@ -17,6 +17,8 @@ from qgis.PyQt.QtGui import QColor
 from qgis.PyQt.QtXml import QDomDocument
 from scipy.spatial import Delaunay
 
+from fckmeans.algorithms.styles.centers import build_centers_style
+from fckmeans.algorithms.styles.legend import PALE, STRONG, Legend
 from fckmeans.tests.helpers import ORIGIN, B, Log, depots, layer, run_base_case, saved
 
 OUTPUTS = ["OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS", "OUTPUT", "OUTPUT_LINES", "OUTPUT_AREAS"]
@@ -261,3 +263,13 @@ def test_a_center_shows_through_dense_demand_that_is_reopened_above_it(project):
 def test_a_spreadsheet_is_loaded_without_a_style(project, tmp_path):
     given = {"OUTPUT": str(tmp_path / "demand.csv"), "SERVICE_DISTANCE": 5}
     assert loaded(project, "locate", ["OUTPUT"], **given)["OUTPUT"].renderer() is None
+
+
+def test_a_style_finds_fields_whose_case_a_database_has_changed():
+    points = np.array([(0.0, 0.0), (1000.0, 0.0)])
+    shown = layer(points, cluster_id=[0, 1], center=["Depot", "New 1"])
+    build_centers_style(Legend(["Depot", "New 1"], points, 1), existing=True).apply(shown)
+    found = colours(shown, "cluster_id")
+    assert found[0] in PALE
+    assert found[1] in STRONG
+    assert written([shown]) == ["Depot", "New 1"]

@@ -22,8 +22,7 @@ from ....i18n import tr
 from ...reading.demand import DemandLayer
 from ...reading.geometries import parse_wkb
 from ...styles.symbols import make_fill, make_line
-from .rendering import PIXELS, MapLayer, build_layer, join_parts
-from .view import Projection, View
+from .rendering import PIXELS, MapLayer, Projection, View, build_layer, join_parts
 
 OUTLINE, OFF_LIMITS, ROAD, FERRY, CLOSED = "#8d99a6", "#5a463c", "#56626f", "#7fb2dd", "#14181d"
 SMALLEST_OUTLINE = 1 / 150  # Shapes under this share of the demand's extent would only be a blot.

@@ -18,10 +18,9 @@ from ....i18n import tr
 from ...reading.study import Study
 from ...wording import amount
 from ..decision import Decision
-from ..page import WIDTH, figure
-from . import background, results
-from .rendering import CSS_DPI, PIXELS, create_image, encode_png, get_corners, render, render_symbol
-from .view import View, choose_projection, fit_view
+from ..page import WIDTH, write_figure
+from . import background, rendering, results
+from .rendering import CSS_DPI, PIXELS, View, create_image, encode_png, render, render_symbol
 
 MOST_DOTS = 20_000  # Of more rows a sample is drawn, since more dots only cover each other.
 ALL_IN_VIEW = 500  # Of more dots or shapes than this, the farthest few may lie off the map.
@@ -32,7 +31,7 @@ SHRINK = 0.8  # The styles suit a whole window. At full size the dots would run 
 PAPER = "#f3f6f8"  # The demand's white polygons show against this background.
 
 
-def map_section(study: Study, decision: Decision, progress: Progress) -> str:
+def write_map(study: Study, decision: Decision, progress: Progress) -> str:
     """Show the demand in its centers' colours, among the roads and outlines of the inputs."""
     given, travel = study.problem.given, study.problem.travel
     rows = np.flatnonzero(given.weights)
@@ -40,13 +39,13 @@ def map_section(study: Study, decision: Decision, progress: Progress) -> str:
     if sampled:  # The sample is drawn by weight, so its dots all have one size.
         rows = np.unique(draw(given.weights, MOST_DOTS, np.random.default_rng(0)))
         weights = np.ones(len(rows))
-    projection = choose_projection(study.spatial, given.points[rows])
+    projection = rendering.choose_projection(study.spatial, given.points[rows])
     xy = projection.project(given.points[rows])
     outlines = background.project_outlines(study.demand, projection, progress)
     must_show = [_drop_stragglers(xy), projection.project(_list_main_centers(study, decision))]
     if len(outlines) <= ALL_IN_VIEW:
-        must_show += [get_corners(shape.boundingBox()) for shape in outlines]
-    view = fit_view(projection, np.vstack(must_show))
+        must_show += [rendering.get_corners(shape.boundingBox()) for shape in outlines]
+    view = rendering.fit_view(projection, np.vstack(must_show))
 
     # The layers are listed from the top down. Roads lie over the dots, which would hide them.
     graph = travel.graph if isinstance(travel, Network) else None
@@ -84,7 +83,7 @@ def map_section(study: Study, decision: Decision, progress: Progress) -> str:
     total = len(decision.centers.names) + len(decision.closures) + len(decision.rivals)
     if missing := total - sum(len(group.marks) for group in groups):
         caption.append(tr("Centers not on the map: {count}.", count=amount(missing)))
-    return figure(tr("Map"), " ".join(caption), drawing)
+    return write_figure(tr("Map"), " ".join(caption), drawing)
 
 
 def _drop_stragglers(xy: Floats) -> Floats:

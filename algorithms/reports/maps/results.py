@@ -14,13 +14,12 @@ from ...naming import list_facility_names
 from ...reading.study import Study
 from ...styles import labels, symbols
 from ...styles.centers import build_best_style, build_centers_style, build_closed_style
-from ...styles.demand import UNCOVERED, UNSERVED, WeightField, build_demand_style
+from ...styles.demand import UNCOVERED, UNSERVED, build_demand_style
 from ...styles.legend import INK
 from ...styles.loading import Style
 from ...styles.symbols import ALERT, GREY
 from ..decision import Decision
-from .rendering import MapLayer, build_layer, join_parts
-from .view import View
+from .rendering import MapLayer, View, build_layer, join_parts
 
 MOST_CENTERS = 1000  # The map shows so many of each kind. More would hide the demand.
 FEW_FACILITIES = 25  # Among more facilities, a made-up name such as “Fixed 137” is not shown.
@@ -68,12 +67,12 @@ def build_demand_layer(
         center_id = None if center == NO_CENTER else int(center)
         records.append((join_parts(WKB_POINT, xy[same]), weight, center_id, is_covered))
     layer = build_layer(view, DEMAND_URI, records)
-    names, field = {name: name for name in layer.fields().names()}, WeightField("WEIGHT", weights)
-    build_demand_style(study, decision.legend, names, field, unserved=True).apply(layer)
+    names, legend = {name: name for name in layer.fields().names()}, decision.centers.legend
+    style = build_demand_style(study, legend, names, weights, lambda _: "WEIGHT", unserved=True)
+    style.apply(layer)
     shown = {UNCOVERED: (~covered & (centers != NO_CENTER)).any(), UNSERVED: NO_CENTER in centers}
     categories = [each for each in layer.renderer().categories() if shown.get(each.value())]
-    key = {each.label(): each.symbol().clone() for each in categories}
-    return MapLayer(layer, key)
+    return MapLayer(layer, {each.label(): each.symbol().clone() for each in categories})
 
 
 def group_centers(study: Study, decision: Decision, view: View) -> list[CenterGroup]:
@@ -94,9 +93,8 @@ def group_centers(study: Study, decision: Decision, view: View) -> list[CenterGr
     if centers.fixed_count > FEW_FACILITIES:
         given = study.fixed.names
         existing = [replace(m, labelled=bool(given[centers.sites[m.center]])) for m in existing]
-    new_style, all_style = (
-        build_centers_style(decision.legend, existing=each) for each in (False, True)
-    )
+    new_style = build_centers_style(centers.legend, existing=False)
+    all_style = build_centers_style(centers.legend, existing=True)
     star, square = symbols.make_star(GREY, 4), symbols.make_square("#c5ccd3", 2.5)
     cross, diamond = symbols.make_crossed_square(5), symbols.make_diamond(5)
     groups = [
