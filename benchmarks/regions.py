@@ -12,9 +12,8 @@ import numpy as np
 
 from fckmeans.core.arrays import Floats, Mask
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.geometry.regions import Region
 from fckmeans.core.geometry.rings import Rings
-from fckmeans.core.geometry.space import GROUND
+from fckmeans.core.geometry.space import GROUND, Region
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.model.solution import Solution
 from fckmeans.core.objectives.base import Objective

@@ -11,8 +11,8 @@ from typing import Callable
 import numpy as np
 
 from .arrays import Floats, Ints, Mask, least_by, squared_lengths, sums_by
-from .geometry.morton import morton_codes
 from .geometry.nearest import find_nearest
+from .geometry.places import morton_codes
 from .geometry.sampling import POLYGON, Outlines, Samples, ToSpace, sample_shapes
 from .model.coreset import build_coreset, split_into_cells, squares_from_means
 from .model.problem import Problem

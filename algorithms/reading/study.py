@@ -10,7 +10,7 @@ from qgis.core import QgsProcessingFeedback, QgsWkbTypes
 from ...core.analysis.outliers import Outliers, find_outliers
 from ...core.arrays import Floats
 from ...core.geometry.places import Places
-from ...core.geometry.regions import Region
+from ...core.geometry.space import Region
 from ...core.model.problem import Problem
 from ...core.progress import Progress
 from ...core.travel.straight import build_straight_problem

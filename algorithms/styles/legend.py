@@ -9,7 +9,7 @@ import numpy as np
 
 from ...core.arrays import Floats
 from ...core.geometry.vectors import unit
-from ...core.geometry.voronoi import find_voronoi_neighbours, lift_to_paraboloid
+from ...core.geometry.voronoi import find_voronoi_edges, lift_to_paraboloid
 
 INK = "#1c2733"
 # New centers' colours are neither very light nor very dark, so they show on white, on black and
@@ -100,7 +100,7 @@ def _find_neighbours(points: Floats) -> list[list[int]]:
     members: list[list[int]] = [[] for _ in distinct]
     for center, spot in enumerate(place.ravel().tolist()):
         members[spot].append(center)
-    pairs = find_voronoi_neighbours(_put_on_sphere(distinct)).tolist() if len(distinct) > 1 else []
+    pairs = find_voronoi_edges(_put_on_sphere(distinct))[0].tolist() if len(distinct) > 1 else []
     for one, other in pairs + [[spot, spot] for spot, on in enumerate(members) if len(on) > 1]:
         for here, there in ((one, other), (other, one)):
             for center in members[here]:

@@ -6,15 +6,14 @@ measure in straight lines, whatever the travel, and leave out demand without a c
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
-from ..arrays import Floats, Ints, chunks, group_sums, members, run_starts, squared_lengths, sums_by
+from ..arrays import Floats, Ints, chunks, group_sums, members, run_starts, sums_by
+from ..geometry.vectors import norm
 from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
@@ -50,18 +49,25 @@ class Clusters:
         """The entries' positions, moved near the origin so that sums lose least to rounding."""
         return self.points.take(self.rows[entries], axis=0) - self.points[0]
 
-
-class ClusterSample(NamedTuple):
-    """The points that stand for each cluster in the silhouette."""
-
-    points: Floats
-    shares: Floats  # Each one's share of its cluster's weight.
-    labels: Ints  # They ascend.
+    def measure(self, progress: Progress) -> tuple[Floats, Floats]:
+        """Find each cluster's mean, and its *spread*, which is the mean distance from that."""
+        labels, weights = self.labels, self.weights
+        count, sizes = labels[-1] + 1, sums_by(labels, weights)
+        means, spreads = np.zeros((count, self.points.shape[1])), np.zeros(count)
+        for some in chunks(len(labels)):
+            progress()
+            shares = weights[some] / sizes[labels[some]]
+            means += group_sums(labels[some], self.positions(some) * shares[:, None], count)
+        for some in chunks(len(labels)):
+            progress()
+            radii = norm(self.positions(some) - means[labels[some]])
+            spreads += sums_by(labels[some], weights[some] * radii, count) / sizes
+        return means, spreads
 
 
 def compute_indices(problem: Problem, solution: Solution, seed: int, progress: Progress) -> Indices:
-    """Both indices, over the clusters that have demand."""
-    clusters = _clusters(problem, solution, progress)
+    """Compute both indices, over the clusters that have demand."""
+    clusters = _sort_into_clusters(problem, solution, progress)
     if clusters.labels[-1] == 0:
         return Indices(None, None, sampled=False)
     return Indices(
@@ -72,28 +78,12 @@ def compute_indices(problem: Problem, solution: Solution, seed: int, progress: P
 
 
 def davies_bouldin(clusters: Clusters, progress: Progress) -> float:
-    """Lower is better. As in its definition, it measures from each cluster's mean."""
-    labels, weights = clusters.labels, clusters.weights
-    sizes = sums_by(labels, weights)
-    count = len(sizes)
-    means, spreads = np.zeros((count, clusters.points.shape[1])), np.zeros(count)
-    for some in chunks(len(labels)):
-        progress()
-        shares = weights[some] / sizes[labels[some]]
-        means += group_sums(labels[some], clusters.positions(some) * shares[:, None], count)
-    for some in chunks(len(labels)):
-        progress()
-        radii = np.sqrt(squared_lengths(clusters.positions(some) - means[labels[some]]))
-        spreads += sums_by(labels[some], weights[some] * radii, count) / sizes
-    return float(_worst_ratios(means, spreads, progress).mean())
-
-
-def _worst_ratios(means: Floats, spreads: Floats, progress: Progress) -> Floats:
-    """Each cluster's greatest ratio of two spreads to the distance between the two means.
+    """Average each cluster's worst ratio of two spreads to the distance between the two means.
 
     Only a neighbour or a wide cluster can give it. So after the nearest, clusters of like spread
     are searched together, and outward only while the widest of them could still give more.
     """
+    means, spreads = clusters.measure(progress)
     worst, everyone = np.zeros(len(means)), np.arange(len(means))
 
     def compare_nearest(rows: Ints, rivals: Ints, tree: cKDTree, count: int) -> Floats:
@@ -106,28 +96,21 @@ def _worst_ratios(means: Floats, spreads: Floats, progress: Progress) -> Floats:
             horizons[some] = apart[:, -1] if count < len(rivals) else np.inf
             ratios = (spreads[own, None] + spreads[rivals[found]]) / np.where(apart, apart, np.inf)
             worst[own] = np.maximum(worst[own], ratios.max(axis=1))
-        return horizons
+        return np.maximum(horizons, TINY)
 
-    def unsettled(rows: Ints, widest: float, horizons: Floats) -> Ints:
-        reach = (spreads[rows] + widest) / np.maximum(horizons, TINY)
-        return rows[reach > worst[rows]]
-
-    horizons = compare_nearest(everyone, everyone, _tree(means), NEIGHBOURS)
+    horizons = compare_nearest(everyone, everyone, _build_tree(means), NEIGHBOURS)
     bands = np.log(np.maximum(spreads, TINY)) // np.log(SPREAD_BAND)
     for band in np.unique(bands)[::-1]:
         rivals = np.flatnonzero(bands == band)
-        tree, widest, count = _tree(means[rivals]), spreads[rivals].max(), 1
-        rows = unsettled(everyone, widest, horizons)
-        while len(rows):
-            rows, count = (
-                unsettled(rows, widest, compare_nearest(rows, rivals, tree, count)),
-                4 * count,
-            )
-    return worst
+        tree, widest = _build_tree(means[rivals]), spreads[rivals].max()
+        rows, beyond, count = everyone, horizons, 1
+        while len(rows := rows[(spreads[rows] + widest) / beyond > worst[rows]]):
+            beyond, count = compare_nearest(rows, rivals, tree, count), 4 * count
+    return float(worst.mean())
 
 
 def silhouette(clusters: Clusters, rng: np.random.Generator, progress: Progress) -> float | None:
-    """From -1 to 1, higher is better."""
+    """Compute the mean silhouette, which runs from -1 to 1. Higher is better."""
     labels, weights = clusters.labels, clusters.weights
     sizes = sums_by(labels, weights)
     # A point is not its own neighbour. With fractional weights, the lightest is one point.
@@ -146,46 +129,43 @@ def silhouette(clusters: Clusters, rng: np.random.Generator, progress: Progress)
         asked = peers = np.arange(len(labels))
         shares, peer_shares = weights, weights / sizes[labels]
 
-    own, scores = labels[asked], np.zeros(len(asked))
-    sample = ClusterSample(clusters.positions(peers), peer_shares, labels[peers])
-    for rows, inside, outside in _mean_distances(clusters.positions(asked), own, sample):
-        progress()
-        inside *= sizes[own[rows]] / np.where(others[own[rows]], others[own[rows]], 1)
-        scores[rows] = (outside - inside) / np.maximum(np.maximum(inside, outside), 1e-300)
+    own = labels[asked]
+    sample = Clusters(clusters.points, clusters.rows[peers], peer_shares, labels[peers])
+    inside, outside = _find_mean_distances(clusters.positions(asked), own, sample, progress)
+    inside *= sizes[own] / np.where(others[own], others[own], 1)
+    scores = (outside - inside) / np.maximum(np.maximum(inside, outside), TINY)
     return float(np.average(np.where(others[own] > 0, scores, 0), weights=shares))
 
 
-def _mean_distances(
-    points: Floats, own: Ints, peers: ClusterSample
-) -> Iterator[tuple[slice, Floats, Floats]]:
-    """Some rows at a time: the mean distance to the own cluster, and the least to another.
+def _find_mean_distances(points: Floats, own: Ints, peers: Clusters, progress: Progress) -> Floats:
+    """Find each point's mean distance to its `own` cluster, and the least to any other, as (2, n).
 
     A mean distance is at least the distance to the cluster's mean, and at most that plus its
-    spread. That rules out all but a few clusters.
+    spread. That rules out all but a few clusters. The weights of each cluster's peers sum to 1.
     """
-    sizes, shares = np.bincount(peers.labels), peers.shares
-    starts = np.cumsum(sizes) - sizes
-    means = np.add.reduceat(peers.points * shares[:, None], starts)
-    radii = np.sqrt(squared_lengths(peers.points - np.repeat(means, sizes, axis=0)))
-    spreads, tree = np.add.reduceat(radii * shares, starts), _tree(means)
+    means, spreads = peers.measure(progress)
+    sizes, positions = np.bincount(peers.labels), peers.positions(slice(None))
+    tree, found = _build_tree(means), np.empty((2, len(points)))
     apart, near = tree.query(points, min(NEIGHBOURS, len(means)))
     most = np.where(near == own[:, None], np.inf, apart + spreads[near]).min(axis=1)
     for start in range(0, len(points), BLOCK):
+        progress()
         rows = slice(start, start + BLOCK)
         within = tree.query_ball_point(points[rows], most[rows])
         rivals = np.unique(np.concatenate([own[rows], *near[rows], *within])).astype(np.intp)
         rival, chosen = members(sizes, rivals)
-        table = cdist(points[rows], peers.points[chosen]) * shares[chosen]
+        table = cdist(points[rows], positions[chosen]) * peers.weights[chosen]
         table = np.add.reduceat(table, run_starts(rival), axis=1)
         is_own = rivals == own[rows, None]
-        yield rows, table[is_own], np.where(is_own, np.inf, table).min(axis=1)
+        found[:, rows] = table[is_own], np.where(is_own, np.inf, table).min(axis=1)
+    return found
 
 
-def _tree(points: Floats) -> cKDTree:
+def _build_tree(points: Floats) -> cKDTree:
     return cKDTree(points, balanced_tree=False)  # This is built in half the time.
 
 
-def _clusters(problem: Problem, solution: Solution, progress: Progress) -> Clusters:
+def _sort_into_clusters(problem: Problem, solution: Solution, progress: Progress) -> Clusters:
     counted, places = (problem.place_of_row >= 0) & solution.served, len(problem.demand)
     keys = solution.labels[counted].astype(np.int64) * places + problem.place_of_row[counted]
     order = np.argsort(keys)

@@ -1,4 +1,4 @@
-"""Weighted points, and sorting them into Morton order."""
+"""Weighted points, and Morton order (Z-order), in which points with near codes lie close."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
+from ..arrays import Floats, Ints, Mask, chunks
 from ..progress import Progress
-from .morton import morton_codes
 from .space import PLANE, Space
 
 
@@ -80,3 +79,36 @@ def sort_in_morton_order(
 
 def _differs_from_next(points: Floats) -> Mask:
     return np.logical_or.reduce([column[1:] != column[:-1] for column in points.T])
+
+
+def morton_codes(points: Floats) -> Ints:
+    """Interleave the bits of the first three coordinates of (n, d) points into 60-bit codes."""
+    columns = points.T[:3]
+    # A coordinate becomes an integer of 2 × `bits` bits, and a table spaces out those of each half.
+    bits = 10 if len(columns) == 3 else 15
+    half = np.arange(1 << bits, dtype=np.int64)  # The default integer has 32 bits on Windows.
+    spaced = np.sum([((half >> bit) & 1) << (bit * len(columns)) for bit in range(bits)], axis=0)
+    lows = [column.min() for column in columns]
+    extent = max((column.max() - low for column, low in zip(columns, lows)), default=0)
+    scale = ((1 << 2 * bits) - 1) / (extent or 1)
+    codes = np.zeros(len(points), np.int64)
+    for axis, (column, low) in enumerate(zip(columns, lows)):
+        lower, upper = spaced << axis, spaced << (axis + bits * len(columns))
+        for rows in chunks(len(points), 4):
+            integers = ((column[rows] - low) * scale).astype(np.int64)
+            codes[rows] |= lower.take(integers & ((1 << bits) - 1)) | upper.take(integers >> bits)
+    return codes
+
+
+def find_splits(codes: Ints, starts: Ints, ends: Ints) -> Ints:
+    """Find the index that splits each range of the ascending `codes` as a quadtree would.
+
+    That is where the highest bit that differs within the range turns on. A range of equal codes
+    is split in the middle.
+    """
+    last = codes[ends - 1]
+    differing = codes[starts] ^ last
+    for shift in (1, 2, 4, 8, 16, 32):  # Set every bit below the highest.
+        differing |= differing >> shift
+    splits = np.searchsorted(codes, last & ~(differing >> 1))
+    return np.where(differing > 0, splits, (starts + ends) // 2)

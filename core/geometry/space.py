@@ -1,4 +1,4 @@
-"""The two spaces in which points lie: a plane, and the surface of the WGS 84 ellipsoid.
+"""The plane and the WGS 84 ellipsoid on which points lie, and polygonal regions of either.
 
 Points on the ellipsoid have Earth-centred (ECEF) coordinates x, y, z in metres, so a k-d tree works
 on them, across the antimeridian and at the poles too. It compares chords, the straight lines
@@ -8,13 +8,13 @@ through the Earth, which rank neighbours as geodesics do. `distance` and `table`
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Protocol, Union
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Mask, chunks, squared_lengths
 from ..progress import SILENT, Progress
+from .rings import EdgeGrid, Rings
 from .segments import SegmentIndex
 from .vectors import norm
 
@@ -28,22 +28,17 @@ POLAR_RADIUS_OF_CURVATURE = EQUATOR_RADIUS / (1 - FLATTENING)
 SHORT_GEODESIC = 100_000
 # Beyond this many metres, two points are so nearly opposite that the geodesic may run any way.
 NEAR_ANTIPODAL = 19_400_000
-
-
-class AllowedRegion(Protocol):
-    """What a space needs of `regions.Region`, which itself depends on a space."""
-
-    @property
-    def border(self) -> SegmentIndex: ...
-    def contains(self, points: Floats, progress: Progress = SILENT) -> Mask: ...
-    def nearest(self, points: Floats, progress: Progress = SILENT) -> Floats: ...
+# An edge that is straight in degrees is curved on the ground. Cut into pieces of this many
+# degrees, it is followed to about a centimetre.
+BORDER_STEP = 0.004
 
 
 @dataclass(frozen=True)
-class _SpaceWithRegion:
-    """A space may have a region in which new centers must stand. Trips may leave it."""
+class Space:
+    """Flat space of any dimension, in the units of the coordinates."""
 
-    region: AllowedRegion | None = field(default=None, compare=False)
+    # New centers must stand in this region, if there is one. Trips may leave it.
+    region: Region | None = field(default=None, compare=False)
 
     def confine(self, centers: Floats, progress: Progress = SILENT) -> Floats:
         """Move each of the (..., d) centers to the nearest allowed point."""
@@ -51,11 +46,6 @@ class _SpaceWithRegion:
             return centers
         flat = centers.reshape(-1, centers.shape[-1])
         return self.region.nearest(flat, progress).reshape(centers.shape)
-
-
-@dataclass(frozen=True)
-class Plane(_SpaceWithRegion):
-    """Flat space of any dimension, in the units of the coordinates."""
 
     def project(self, centers: Floats) -> Floats:
         """Return the centers unchanged, since every position is in the plane."""
@@ -75,7 +65,7 @@ class Plane(_SpaceWithRegion):
 
 
 @dataclass(frozen=True)
-class Ground(_SpaceWithRegion):
+class Ground(Space):
     """The surface of the Earth, in metres."""
 
     def from_degrees(self, degrees: Floats, progress: Progress = SILENT) -> Floats:
@@ -132,6 +122,10 @@ class Ground(_SpaceWithRegion):
         return 1e-3
 
 
+PLANE = Space()
+GROUND = Ground()
+
+
 def chords_to_arcs(chords: Floats) -> Floats:
     """Convert chords to arcs on a sphere. Beyond the diameter, the result goes on rising."""
     within = np.minimum(chords, 2 * EQUATOR_RADIUS)
@@ -164,6 +158,53 @@ def _measure_antipodal(start: Floats, end: Floats) -> float:
     return float((_measure_arc(start, ring) + _measure_arc(ring, end)).min())
 
 
-Space = Union[Plane, Ground]
-PLANE = Plane()
-GROUND = Ground()
+@dataclass(frozen=True, eq=False)
+class Region:
+    """The inside of some rings or, if `inverted`, their outside. It includes its border."""
+
+    space: Space
+    grid: EdgeGrid
+    inverted: bool
+    border: SegmentIndex  # In the space's coordinates, ring after ring.
+
+    @classmethod
+    def of(
+        cls, rings: Rings, space: Space, *, inverted: bool = False, step: float = BORDER_STEP
+    ) -> Region | None:
+        """Build a region from rings that do not cross. Return None if it has no border.
+
+        On the Earth, the rings are in degrees from -180 to 180, and their edges are cut into
+        pieces of `step` degrees. A ring around the whole map has no border.
+        """
+        grid, points, edges = EdgeGrid.of(rings), rings.xy, rings.edges
+        if isinstance(space, Ground):
+            rings = rings.densify_degrees(step)
+            starts, ends = rings.xy[rings.edges], rings.xy[rings.edges + 1]
+            # An edge along the antimeridian or a pole is no border on the Earth.
+            on_map_edge = ((starts == ends) & (np.abs(starts) >= (180, 90))).any(axis=1)
+            points, edges = space.from_degrees(rings.xy), rings.edges[~on_map_edge]
+        edges = edges[(points[edges] != points[edges + 1]).any(axis=1)]
+        if not len(edges):
+            return None
+        return cls(space, grid, inverted, SegmentIndex.of(points[edges], points[edges + 1]))
+
+    def contains(self, points: Floats, progress: Progress = SILENT) -> Mask:
+        """Test which of the (n, d) points are inside. One on the border may count as either."""
+        inside = np.empty(len(points), bool)
+        for rows in chunks(len(points), 8):  # A point near the border tests about 8 edges.
+            progress()
+            some = points[rows]
+            xy = self.space.to_degrees(some) if isinstance(self.space, Ground) else some
+            inside[rows] = self.grid.contains(xy) != self.inverted
+        return inside
+
+    def nearest(self, points: Floats, progress: Progress = SILENT) -> Floats:
+        """Move each point to the nearest point of the region. One that is inside is unchanged."""
+        outside = np.flatnonzero(~self.contains(points, progress))
+        if not len(outside):
+            return points
+        # For a few centers, trying more pieces at once costs less than a second round would.
+        segments, fractions, _ = self.border.nearest(points[outside], np.inf, progress, tried=14)
+        moved = points.copy()
+        moved[outside] = self.space.project(self.border.interpolate(segments, fractions))
+        return moved

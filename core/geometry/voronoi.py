@@ -15,7 +15,7 @@ from ..arrays import Floats, Ints, squared_lengths
 from ..progress import Progress
 from .nearest import find_nearest
 from .space import AXES
-from .vectors import norm, unit
+from .vectors import dot, norm, unit
 
 # More generators than this are thinned first, because Qhull cannot be canceled while it runs.
 EXACT_SITES = 20_000
@@ -37,7 +37,7 @@ def trace_voronoi_edges(
 
     Returns the segments as (s, 2, 3) directions, and the (s, 2) generators on either side.
     """
-    pairs, arcs = _find_edges(generators)
+    pairs, arcs = find_voronoi_edges(generators)
     wanted = owners[pairs[:, 0]] != owners[pairs[:, 1]]
     segments = np.stack([arcs[wanted, :-1], arcs[wanted, 1:]], axis=2).reshape(-1, 2, 3)
     pairs = np.repeat(pairs[wanted], arcs.shape[1] - 1, axis=0)
@@ -68,10 +68,8 @@ def condense(generators: Floats, owners: Ints, progress: Progress) -> Ints:
     while len(wrong):
         kept[wrong] = True
         rows, rest = np.flatnonzero(kept), np.flatnonzero(~kept)
-        wrong = rest[
-            owners[rows[find_nearest(generators[rest], generators[rows], progress)[0]]]
-            != owners[rest]
-        ]
+        nearest = rows[find_nearest(generators[rest], generators[rows], progress)[0]]
+        wrong = rest[owners[nearest] != owners[rest]]
     return np.flatnonzero(kept)
 
 
@@ -79,18 +77,13 @@ def move_onto_ellipsoid(rays: Floats, one: Floats, other: Floats) -> Floats:
     """Move directions on a sphere's Voronoi edge to the ellipsoid's bisector of two points."""
     points, apart, between = AXES * unit(rays / AXES), one - other, (one + other) / 2
     for _ in range(2):
-        across = apart - rays * (apart * rays).sum(axis=-1, keepdims=True)
-        error = ((points - between) * apart).sum(axis=-1) / squared_lengths(across)
+        across = apart - rays * dot(apart, rays)[..., None]
+        error = dot(points - between, apart) / squared_lengths(across)
         points = AXES * unit((points - error[..., None] * across) / AXES)
     return points
 
 
-def find_voronoi_neighbours(generators: Floats) -> Ints:
-    """Find the (p, 2) pairs of generators whose Voronoi cells touch."""
-    return _find_edges(generators)[0]
-
-
-def _find_edges(generators: Floats) -> tuple[Ints, Floats]:
+def find_voronoi_edges(generators: Floats) -> tuple[Ints, Floats]:
     """Find the (p, 2) pairs of neighbours, and (p, 5, 3) directions along the edge of each."""
     offsets = generators - generators.mean(axis=0)
     _, spreads, axes = np.linalg.svd(np.vstack([offsets, np.zeros((2, 3))]), full_matrices=False)
@@ -109,20 +102,15 @@ def _find_edges(generators: Floats) -> tuple[Ints, Floats]:
     face, corner = np.nonzero(hull.neighbors > np.arange(len(normals))[:, None])
     opposite, one, other = (hull.simplices[face, (corner + turn) % 3] for turn in range(3))
     start, end = normals[face], normals[hull.neighbors[face, corner]]
-    onward = unit(np.cross(generators[one] - generators[other], start))
-    onward *= np.where((onward * (generators[one] - generators[opposite])).sum(axis=1) < 0, -1, 1)[
-        :, None
-    ]
-    half = np.arctan2(np.linalg.norm(end - start, axis=1), np.linalg.norm(end + start, axis=1))
+    apart = generators[one] - generators[other]
+    onward = unit(np.cross(apart, start))
+    onward[dot(onward, generators[one] - generators[opposite]) < 0] *= -1
+    half = np.arctan2(norm(end - start), norm(end + start))
     # Each edge runs past its vertices by as much as the Earth's flattening can move them, so that
     # the edges still cross on the ellipsoid.
-    past = 0.01 * np.linalg.norm(np.array([start, end]) - unit(generators[one]), axis=2)
+    past = 0.01 * norm(np.array([start, end]) - unit(generators[one]))
     # Rounding moves a vertex too, and the more so the closer together the generators are.
-    past += np.minimum(
-        1e-14 / (np.linalg.norm(generators[one] - generators[other], axis=1) + 1e-300), 1e-3
-    )
-    angles = np.column_stack([-past[0], half, 2 * half + past[1]])[..., None]
-    before, middle, after = (
-        np.cos(angles) * start[:, None] + np.sin(angles) * onward[:, None]
-    ).transpose(1, 0, 2)
+    past += np.minimum(1e-14 / (norm(apart) + 1e-300), 1e-3)
+    angles = np.array([-past[0], half, 2 * half + past[1]])[..., None]
+    before, middle, after = np.cos(angles) * start + np.sin(angles) * onward
     return np.column_stack([one, other]), np.stack([before, start, middle, end, after], axis=1)

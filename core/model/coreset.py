@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Floats, Ints, squared_lengths
-from ..geometry.morton import find_splits
+from ..geometry.places import find_splits
 from ..progress import Progress
 from .demand import Demand
 

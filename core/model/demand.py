@@ -8,8 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import NO_CENTER, Floats, Ints, Mask, squared_lengths, sums_by
-from ..geometry.ball_tree import BallLevel, assign_to_nearest, build_ball_tree
-from ..geometry.nearest import find_nearest
+from ..geometry.nearest import BallLevel, assign_to_nearest, build_ball_tree, find_nearest
 from ..geometry.places import Places
 from ..geometry.space import Ground, chords_to_arcs
 from ..objectives.base import LloydObjective

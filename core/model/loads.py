@@ -8,8 +8,7 @@ from typing import Callable
 import numpy as np
 
 from ..arrays import NO_CENTER, Floats, Ints
-from ..geometry.morton import morton_codes
-from ..geometry.places import Places
+from ..geometry.places import Places, morton_codes
 from ..progress import Progress
 from .demand import Demand
 from .problem import Problem

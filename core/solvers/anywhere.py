@@ -15,7 +15,7 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Floats
-from ..geometry.allowed_circles import find_allowed_intersections
+from ..geometry.circles import find_allowed_intersections
 from ..model.demand import Demand
 from ..model.options import Options
 from ..model.problem import Problem

@@ -1,5 +1,8 @@
 """Shortest paths between many origins and many targets in any directed graph, by Dijkstra.
 
+A graph is a sparse matrix of the arcs' costs, in which a stored 0 is a free arc. Searches are
+fastest if nodes that lie close have close numbers.
+
 Origins and targets are *terminals*. They are linked to nodes but are no part of the graph, so a
 million of them do not enlarge it. A search starts at an added node that has an origin's links.
 """
@@ -7,8 +10,7 @@ million of them do not enlarge it. A search starts at an added node that has an 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -26,21 +28,6 @@ GROUP_SIZE = 48
 MAX_DISTANCES = 1 << 20
 
 
-@dataclass(frozen=True)
-class Digraph:
-    """A directed graph. Searches are fastest if nodes that lie close have close numbers."""
-
-    costs: sparse.csr_matrix  # (nodes, nodes) The cost of each arc. A stored 0 is a free arc.
-
-    @property
-    def node_count(self) -> int:
-        return int(self.costs.shape[0])
-
-    @cached_property
-    def reversed_costs(self) -> sparse.csr_matrix:
-        return self.costs.T.tocsr()
-
-
 class Terminals(NamedTuple):
     """The links between n origins or targets and the graph. Each has the same number of them."""
 
@@ -56,11 +43,11 @@ class Forest(NamedTuple):
     parents: Ints  # The previous node on the path. A root is its own parent.
 
 
-def search_from_all(graph: Digraph, origins: Terminals) -> Forest:
+def search_from_all(graph: sparse.csr_matrix, origins: Terminals) -> Forest:
     """Run multi-source Dijkstra: one search from all the origins together."""
-    nodes, costs, count = origins.nodes.T.ravel(), origins.costs.T.ravel(), graph.node_count
+    nodes, costs, count = origins.nodes.T.ravel(), origins.costs.T.ravel(), graph.shape[0]
     links = least_by(nodes, costs)
-    arcs = _add_sources(graph.costs, nodes[links, None], costs[links, None])
+    arcs = _add_sources(graph, nodes[links, None], costs[links, None])
     distances, parents = dijkstra(arcs, indices=count, return_predecessors=True)
     parents = parents[:-1]
     parents = np.where((parents < 0) | (parents == count), np.arange(count), parents)
@@ -77,7 +64,7 @@ def find_roots(parents: Ints) -> Ints:
 
 
 def search_from_each(
-    graph: Digraph,
+    graph: sparse.csr_matrix,
     origins: Terminals,
     targets: Terminals,
     radii: tuple[Floats, Floats],
@@ -100,17 +87,17 @@ def search_from_each(
     """
     # No path is longer than this, so it can stand for an infinite radius.
     links = np.append(origins.costs, targets.costs)
-    longest = graph.costs.data.sum() + 2 * links.max(where=np.isfinite(links), initial=0)
+    longest = graph.data.sum() + 2 * links.max(where=np.isfinite(links), initial=0)
     start_costs = origins.costs - np.minimum(radii[0], longest)
     end_costs = targets.costs - np.minimum(radii[1], longest)
-    backward = _search_signed(graph.reversed_costs, targets.nodes, end_costs, np.inf)
+    backward = _search_signed(graph.T.tocsr(), targets.nodes, end_costs, np.inf)
     kept = origins.nodes if keep is None else np.vstack([origins.nodes, keep])
     order, limit = np.argsort(origins.nodes[0], kind="stable"), margin - backward.min()
     for first in range(0, len(order), GROUP_SIZE):
         progress()
         group = order[first : first + GROUP_SIZE]
         starts = origins.nodes[:, group]
-        forward = _search_signed(graph.costs, starts, start_costs[:, group], limit)
+        forward = _search_signed(graph, starts, start_costs[:, group], limit)
         inside = forward + backward <= margin
         inside[kept[:, group]] = True
         nodes, columns = np.flatnonzero(inside), np.flatnonzero(inside[targets.nodes].any(axis=0))
@@ -118,7 +105,7 @@ def search_from_each(
             yield Block(group, columns, np.empty((len(group), 0)))
             continue
         local, ends = np.cumsum(inside) - 1, targets.nodes[:, columns]
-        arcs = _add_sources(graph.costs[nodes][:, nodes], local[starts], origins.costs[:, group])
+        arcs = _add_sources(graph[nodes][:, nodes], local[starts], origins.costs[:, group])
         last_links = local[ends], np.where(inside[ends], targets.costs[:, columns], np.inf)
         size = max(MAX_DISTANCES // (len(nodes) + len(columns)), 1)
         for batch in np.split(np.arange(len(group)), range(size, len(group), size)):

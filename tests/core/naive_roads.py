@@ -7,16 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.geometry.regions import Region
 from fckmeans.core.geometry.rings import Rings
-from fckmeans.core.geometry.space import PLANE
+from fckmeans.core.geometry.space import PLANE, Region
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
-from fckmeans.core.travel.roads.building import build_graph
+from fckmeans.core.travel.roads.building import Obstacles, build_graph
 from fckmeans.core.travel.roads.lines import Lines, Ways
 from fckmeans.core.travel.roads.network import Roads, build_road_problem
-from fckmeans.core.travel.roads.obstacles import Obstacles
 
 LEAVING, ON_PUBLIC_ROADS, ARRIVING = range(3)  # how far a route has come
 

@@ -8,9 +8,8 @@ from geographiclib.geodesic import Geodesic
 from scipy.optimize import minimize
 
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.geometry.regions import Region
 from fckmeans.core.geometry.rings import Rings
-from fckmeans.core.geometry.space import GROUND
+from fckmeans.core.geometry.space import GROUND, Region
 from fckmeans.core.model.options import Options, Search
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE

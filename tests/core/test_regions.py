@@ -9,10 +9,9 @@ from scipy.spatial.distance import cdist
 
 from fckmeans.core.errors import TooFewPlaces
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.geometry.regions import Region
 from fckmeans.core.geometry.rings import Rings
 from fckmeans.core.geometry.segments import SegmentIndex
-from fckmeans.core.geometry.space import GROUND, PLANE
+from fckmeans.core.geometry.space import GROUND, PLANE, Region
 from fckmeans.core.model.options import Method, Options, Search
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.coverage import CoveredDemand

@@ -6,12 +6,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import floyd_warshall
 
 from fckmeans.core.progress import SILENT
-from fckmeans.core.travel.shortest_paths import (
-    Digraph,
-    Terminals,
-    search_from_all,
-    search_from_each,
-)
+from fckmeans.core.travel.shortest_paths import Terminals, search_from_all, search_from_each
 
 SIDE = 14
 
@@ -21,7 +16,7 @@ def make_grid(rng):
     cells = np.argwhere(np.ones((SIDE, SIDE)))
     touching = np.abs(cells[:, None] - cells).max(axis=2) == 1
     kept = touching & (rng.random(touching.shape) > 1 / 3)
-    return Digraph(sparse.csr_matrix(kept * rng.uniform(1, 3, kept.shape)))
+    return sparse.csr_matrix(kept * rng.uniform(1, 3, kept.shape))
 
 
 def make_terminals(rng, links, count):
@@ -29,7 +24,7 @@ def make_terminals(rng, links, count):
 
 
 def to_every_node(graph, origins):
-    return (floyd_warshall(graph.costs)[origins.nodes] + origins.costs[..., None]).min(axis=0)
+    return (floyd_warshall(graph)[origins.nodes] + origins.costs[..., None]).min(axis=0)
 
 
 @pytest.mark.parametrize("links", [1, 3])

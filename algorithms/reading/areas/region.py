@@ -14,8 +14,8 @@ from qgis.core import QgsCoordinateReferenceSystem as Crs
 from qgis.core import QgsGeometry, QgsProcessingException, QgsRectangle, QgsUnitTypes
 
 from ....core.arrays import Floats
-from ....core.geometry.regions import BORDER_STEP, Region
 from ....core.geometry.rings import Rings, measure_on_mercator
+from ....core.geometry.space import BORDER_STEP, Region
 from ....core.progress import Progress
 from ....i18n import tr
 from ...wording import quoted

@@ -5,8 +5,8 @@ from __future__ import annotations
 from qgis.core import QgsGeometry, QgsProcessingException
 
 from ....core.arrays import Floats
-from ....core.geometry.regions import Region
 from ....core.geometry.sampling import LINE, POINTS
+from ....core.geometry.space import Region
 from ....core.progress import Progress
 from ....i18n import tr
 from ..areas.layers import Area, read_polygons

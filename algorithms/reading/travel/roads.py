@@ -16,12 +16,11 @@ from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
 from ....core.arrays import Floats, Ints, squared_lengths, sums_by
 from ....core.errors import UnjoinedLines
-from ....core.geometry.regions import Region
+from ....core.geometry.space import Region
 from ....core.progress import Progress
-from ....core.travel.roads.building import build_graph
+from ....core.travel.roads.building import Obstacles, build_graph
 from ....core.travel.roads.lines import Lines, Ways, densify
 from ....core.travel.roads.network import Roads
-from ....core.travel.roads.obstacles import Obstacles
 from ....i18n import tr
 from ...inputs import Mode, RoadsInput
 from ...messages import roads as messages

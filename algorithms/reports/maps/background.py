@@ -14,10 +14,9 @@ from qgis.core import (
 )
 
 from ....core.arrays import Floats, Mask, chunks
-from ....core.geometry.regions import Region
+from ....core.geometry.space import Region
 from ....core.progress import Progress
-from ....core.travel.roads.components import KEPT
-from ....core.travel.roads.graph import Graph
+from ....core.travel.roads.graph import KEPT, Graph
 from ....i18n import tr
 from ...reading.demand import DemandLayer
 from ...reading.geometries import parse_wkb

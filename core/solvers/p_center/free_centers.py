@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...arrays import Floats
-from ...geometry.allowed_circles import find_allowed_one_center
+from ...geometry.circles import find_allowed_one_center
 from ...geometry.nearest import find_two_nearest
 from ...model.demand import Demand
 from ...progress import Progress

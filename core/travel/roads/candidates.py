@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...arrays import Floats, chunks, expand, least_by, sums_by
-from ...geometry.space import AllowedRegion
+from ...geometry.space import Region
 from ...progress import Progress
 from .graph import Graph
 from .snapping import EdgePoints
@@ -17,7 +17,7 @@ MIN_SPACED = 1000
 
 
 def generate_candidates(
-    graph: Graph, demand: EdgePoints, region: AllowedRegion | None, progress: Progress
+    graph: Graph, demand: EdgePoints, region: Region | None, progress: Progress
 ) -> tuple[EdgePoints, Floats]:
     """List candidates on the open roads in a `region`, the likeliest first, and their coordinates.
 
@@ -48,7 +48,7 @@ def _list_nodes(graph: Graph) -> EdgePoints:
     edges = graph.snappable
     nodes, offsets = graph.nodes[edges].T.ravel(), np.outer([0, 1], graph.lengths[edges]).ravel()
     ends = EdgePoints.on_road(np.tile(edges, 2), offsets)
-    edge_speeds = 1 / graph.paces.forward + 1 / graph.paces.backward
+    edge_speeds = (1 / graph.paces).sum(axis=0)
     node_speeds = sums_by(graph.nodes.ravel(), np.repeat(edge_speeds, 2))
     distinct = least_by(nodes, graph.access_only[ends.edges] * 1.0)
     return ends[distinct[np.argsort(-node_speeds[nodes[distinct]], kind="stable")]]

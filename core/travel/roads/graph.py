@@ -1,4 +1,13 @@
-"""The road graph: a node for each junction, and an edge for each stretch of road between two."""
+"""The road graph: a node for each junction, and an edge for each stretch of road between two.
+
+A route may use access-only edges at its beginning and at its end, but not in between. So each of
+their nodes is split into three copies, joined by free one-way arcs:
+
+    departing  →  public  →  arriving
+
+An access-only edge runs between the departing copies and again between the arriving ones, and a
+public edge between the public copies. No route can then leave a public road and return to one.
+"""
 
 from __future__ import annotations
 
@@ -7,20 +16,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
-from ...arrays import Floats, Ints, Mask, expand
+from ...arrays import Floats, Ints, Mask, expand, least_by
 from ...geometry.segments import SegmentIndex
 from ...geometry.space import Space
-from .arcs import Arcs, build_arcs
-from .components import KEPT
 
-
-class Paces(NamedTuple):
-    """The cost of a unit of length on each edge, including its delays. Infinity forbids a way."""
-
-    forward: Floats
-    backward: Floats
-    leg: Floats  # The pace of a leg to this edge. If it is infinite, no point may snap there.
+KEPT = -1  # This labels an edge that is in no *scrap*, a small component that no point snaps to.
+BETWEEN_COMPONENTS = -2  # This labels a one-way edge from one component to another.
+NO_EDGE = -1  # This marks an arc between two copies of one node.
 
 
 @dataclass(frozen=True)
@@ -29,14 +33,15 @@ class Graph:
 
     space: Space
     nodes: Ints  # (e, 2) Each edge's tail and head. Nodes are numbered in Morton order.
-    paces: Paces
+    paces: Floats  # (2, e) Forward and backward, with delays. Infinity forbids a direction.
+    leg_paces: Floats  # (e,) The pace of a leg to the edge. If infinite, no point may snap there.
     vertices: Floats  # (v, d) The vertices of all edges, one edge after the other.
     mileage: Floats  # (v,) The summed length of all segments, of any edge, before each vertex.
     first_vertices: Ints  # (e + 1,) The index of each edge's first vertex, and then v.
     metre: float  # One metre in the unit of the lengths.
     walking: float  # The pace off the road.
     slowest: float  # The highest pace on land, without delays.
-    scraps: Ints  # (e,) The labels that `find_scraps` gives.
+    scraps: Ints  # (e,) The number of the edge's scrap, or KEPT or BETWEEN_COMPONENTS.
     access_only: Mask  # (e,) Whether a route may use the edge only at its beginning or its end.
     ferry: Mask  # (e,)
 
@@ -52,32 +57,28 @@ class Graph:
     @cached_property
     def closed(self) -> Mask:
         """Which edges carry nobody: roads at a barrier, and ferries that are left out."""
-        return np.isinf(self.paces.forward) & np.isinf(self.paces.backward)
+        return np.isinf(self.paces).all(axis=0)
 
     @cached_property
     def snappable(self) -> Ints:
         """The edges that points may snap to."""
-        return np.flatnonzero(np.isfinite(self.paces.leg) & (self.scraps == KEPT))
+        return np.flatnonzero(np.isfinite(self.leg_paces) & (self.scraps == KEPT))
 
     def keeping_scraps(self, scraps: Ints) -> Graph:
         """Return a copy in which points may snap to these scraps too."""
         return replace(self, scraps=np.where(np.isin(self.scraps, scraps), KEPT, self.scraps))
 
     def without_snapping_to_closed(self) -> Graph:
-        """Return a copy in which no point may snap to a closed edge."""
-        legs = np.where(self.closed, np.inf, self.paces.leg)
-        return replace(self, paces=self.paces._replace(leg=legs))
+        return replace(self, leg_paces=np.where(self.closed, np.inf, self.leg_paces))
 
     @cached_property
     def arcs(self) -> Arcs:
-        costs = np.array([self.paces.forward, self.paces.backward]) * self.lengths
-        return build_arcs(self.nodes, costs, self.access_only)
+        return _build_arcs(self.nodes, self.paces * self.lengths, self.access_only)
 
     @cached_property
     def reverse(self) -> Graph:
         """A copy in which the two directions of every edge are exchanged."""
-        forward, backward, leg = self.paces
-        return replace(self, paces=Paces(backward, forward, leg))
+        return replace(self, paces=self.paces[::-1])
 
     def list_vertices(self, edges: Ints | Mask, skip_last: bool = False) -> tuple[Ints, Ints]:
         """List the edge and the index of every vertex of some edges."""
@@ -111,3 +112,45 @@ class Graph:
         """Find the coordinates of the offsets, given the graph's `vertices` in any CRS."""
         before, fractions = self.locate(edges, offsets)
         return vertices[before] + fractions[:, None] * (vertices[before + 1] - vertices[before])
+
+
+class Arcs(NamedTuple):
+    """The arcs between the split nodes. Of parallel arcs, only the cheapest is kept."""
+
+    costs: sparse.csr_matrix  # (nodes, nodes)
+    keys: Ints  # (a,) Each arc as tail × nodes + head, ascending.
+    edges: Ints  # (a,) The edge of each arc.
+    forward: Mask  # (a,) Whether the arc runs from its edge's tail to its head.
+    departures: Ints  # (2, e) The copies of tail and head for a route that begins on the edge.
+    arrivals: Ints  # (2, e) The copies of tail and head for a route that ends on the edge.
+
+    def find(self, tails: Ints, heads: Ints) -> Ints:
+        """Find the arc from each tail to its head."""
+        return np.searchsorted(self.keys, tails.astype(np.int64) * self.costs.shape[0] + heads)
+
+
+def _build_arcs(nodes: Ints, costs: Floats, access_only: Mask) -> Arcs:
+    """Build the arcs from the edges' (e, 2) `nodes` and (2, e) `costs`, forward and backward."""
+    is_copied = np.zeros(nodes.max(initial=-1) + 1, bool)
+    is_copied[nodes[access_only]] = True
+    # Copies get neighbouring numbers, so that nodes stay in Morton order.
+    public = np.cumsum(1 + 2 * is_copied, dtype=np.intp) - 1 - is_copied
+    departures, arrivals = (public[nodes.T.copy()] + side * access_only for side in (-1, 1))
+
+    edges = np.append(np.arange(len(nodes)), np.flatnonzero(access_only))
+    ends = np.hstack([departures, arrivals[:, access_only]])
+    free = np.append(public[is_copied] - 1, public[is_copied])
+    tails = np.concatenate([ends[0], ends[1], free])
+    heads = np.concatenate([ends[1], ends[0], free + 1])
+    # Arcs into dead ends are left out, which makes every search faster. No route passes through a
+    # dead end, and a point on its edge is reached from the other node.
+    into_dead_end = (np.bincount(nodes.ravel()) == 1)[nodes.T[::-1]]
+    values = np.append(np.where(into_dead_end, np.inf, costs)[:, edges], np.zeros(len(free)))
+    edge_of_arc = np.concatenate([edges, edges, np.full(len(free), NO_EDGE)])
+
+    count = len(public) + len(free)
+    keys, usable = tails.astype(np.int64) * count + heads, np.isfinite(values) & (tails != heads)
+    arcs = np.flatnonzero(usable)[least_by(keys[usable], values[usable])]
+    rows = np.searchsorted(tails[arcs], np.arange(count + 1))
+    matrix = sparse.csr_matrix((values[arcs], heads[arcs], rows), (count, count))
+    return Arcs(matrix, keys[arcs], edge_of_arc[arcs], arcs < len(edges), departures, arrivals)

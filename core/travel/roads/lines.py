@@ -13,7 +13,6 @@ from ...arrays import GOLDEN, Floats, Ints, Mask, chunks, expand, least_by, run_
 from ...errors import UnjoinedLines
 from ...geometry.places import Places, sort_in_morton_order
 from ...geometry.segments import SegmentIndex
-from ...geometry.space import Space
 from ...progress import Progress
 
 # Lines that cross without a shared vertex count as bridges. If there are more than this many, and
@@ -64,6 +63,9 @@ class Segments:
         """How many segments meet at each vertex."""
         return np.bincount(np.append(self.tails, self.heads), minlength=len(self.vertices))
 
+    def build_index(self) -> SegmentIndex:
+        return SegmentIndex.of(self.vertices[self.tails], self.vertices[self.heads])
+
     def subset(self, which: Ints | Mask) -> Segments:
         """Select some segments, and keep all the vertices."""
         ways = self.ways.subset(which)
@@ -86,30 +88,25 @@ def densify(vertices: Floats, added: Ints) -> tuple[Floats, Ints]:
     return dense, old
 
 
-def join_lines(lines: Lines, space: Space, tolerance: float, progress: Progress) -> Segments:
+def join_lines(lines: Lines, tolerance: float, progress: Progress) -> Segments:
     """Turn the lines into distinct segments, or raise `UnjoinedLines` if they only cross.
 
     1. Merge the vertices that coincide.
     2. Link each end of a line to the nearest point of every other line within `tolerance`.
     3. Merge the segments that coincide.
     """
-    vertices, ids = _merge_vertices(lines.vertices, space, progress)
+    vertices, ids = _merge_vertices(lines.vertices, progress)
     owners = lines.line_of_vertex
     steps = np.flatnonzero((owners[1:] == owners[:-1]) & (ids[1:] != ids[:-1]))
     drawn = Segments(vertices, ids[steps], ids[steps + 1], lines.ways.subset(owners[steps]))
     if not len(steps):
         return drawn
-    index = SegmentIndex.of(vertices[drawn.tails], vertices[drawn.heads])
-    firsts = run_starts(owners[steps])
+    index, firsts = drawn.build_index(), run_starts(owners[steps])
     ends = np.union1d(drawn.tails[firsts], drawn.heads[np.append(firsts[1:], len(steps)) - 1])
     if lines.noded:
         ends = ends[drawn.degrees[ends] == 1]
-    linked = _link_ends(drawn, ends, owners[steps], index, tolerance, space, progress)
-    segments = _merge_duplicates(linked)
-    crossings, junctions = (
-        index.count_crossings(),
-        int(np.count_nonzero(segments.degrees > 2)),
-    )
+    segments = _merge_duplicates(_link_ends(drawn, ends, owners[steps], index, tolerance, progress))
+    crossings, junctions = index.count_crossings(), int(np.count_nonzero(segments.degrees > 2))
     if crossings > max(junctions, MAX_BRIDGES_IF_DISCONNECTED) and (
         crossings > MAX_BRIDGES or _count_components(segments) > 1
     ):
@@ -118,15 +115,15 @@ def join_lines(lines: Lines, space: Space, tolerance: float, progress: Progress)
 
 
 def split_segments(
-    segments: Segments, which: Ints, fractions: Floats, space: Space, progress: Progress
+    segments: Segments, which: Ints, fractions: Floats, progress: Progress
 ) -> tuple[Segments, Ints, Ints]:
-    """Cut the segments in `which` at these fractions of their length. A piece may have length 0.
+    """Cut the segments in `which` at these fractions of their length.
 
     Also returns the new index of each old vertex, and the vertex at each cut.
     """
     start, end = (segments.vertices[side[which]] for side in (segments.tails, segments.heads))
     points = np.where(fractions[:, None] < 1, start + fractions[:, None] * (end - start), end)
-    vertices, ids = _merge_vertices(np.vstack([segments.vertices, points]), space, progress)
+    vertices, ids = _merge_vertices(np.vstack([segments.vertices, points]), progress)
     old, cuts = np.split(ids, [len(segments.vertices)])
 
     every = np.arange(len(segments.tails))
@@ -135,7 +132,9 @@ def split_segments(
     parents, tails = parents[order], np.append(old[segments.tails], cuts)[order]
     last = np.append(parents[1:] != parents[:-1], True)
     heads = np.where(last, old[segments.heads[parents]], np.roll(tails, -1))
-    return Segments(vertices, tails, heads, segments.ways.subset(parents)), old, cuts
+    kept = tails != heads
+    ways = segments.ways.subset(parents[kept])
+    return Segments(vertices, tails[kept], heads[kept], ways), old, cuts
 
 
 def _count_components(segments: Segments) -> int:
@@ -145,21 +144,20 @@ def _count_components(segments: Segments) -> int:
     return len(np.unique(components[segments.tails]))
 
 
-def _merge_vertices(points: Floats, space: Space, progress: Progress) -> tuple[Floats, Ints]:
+def _merge_vertices(points: Floats, progress: Progress) -> tuple[Floats, Ints]:
     """Return the distinct points in Morton order, and the index of each point among them."""
     if not len(points):
         return points, np.empty(0, np.intp)
-    places, _, ids = sort_in_morton_order(Places.of(points, None, space), progress, merge=True)
+    places, _, ids = sort_in_morton_order(Places.of(points), progress, merge=True)
     return places.points, ids.astype(np.intp)
 
 
 def _link_ends(
     drawn: Segments,
     ends: Ints,
-    line_of_segment: Ints,
+    owners: Ints,
     index: SegmentIndex,
     tolerance: float,
-    space: Space,
     progress: Progress,
 ) -> Segments:
     """Add a two-way link from each end to every line within `tolerance` that lacks its vertex."""
@@ -170,7 +168,7 @@ def _link_ends(
         starts = ends[some][rows]
         _, fractions, distances = index.project(drawn.vertices[starts], near)
         shared = (drawn.tails[near] == starts) | (drawn.heads[near] == starts)
-        end_and_line = starts * (line_of_segment[-1] + 1) + line_of_segment[near]
+        end_and_line = starts * (owners[-1] + 1) + owners[near]  # An owner is a segment's line.
         close = np.flatnonzero(distances <= tolerance)
         nearest = close[least_by(end_and_line[close], np.where(shared, -1, distances)[close])]
         if len(unshared := nearest[~shared[nearest]]):
@@ -178,16 +176,12 @@ def _link_ends(
     if not gaps:
         return drawn
     ends, near, fractions = map(np.concatenate, zip(*gaps))
-    split, old, cuts = split_segments(drawn, near, fractions, space, progress)
+    split, old, cuts = split_segments(drawn, near, fractions, progress)
     joined = drawn.ways.subset(near)
     pace = np.minimum(joined.forward, joined.backward)
     links = joined._replace(forward=pace, backward=pace, leg=np.full(len(pace), np.inf))
-    return Segments(
-        split.vertices,
-        np.append(split.tails, old[ends]),
-        np.append(split.heads, cuts),
-        Ways._make(map(np.append, split.ways, links)),
-    )
+    tails, heads = np.append(split.tails, old[ends]), np.append(split.heads, cuts)
+    return Segments(split.vertices, tails, heads, Ways._make(map(np.append, split.ways, links)))
 
 
 def _merge_duplicates(segments: Segments) -> Segments:
@@ -202,7 +196,5 @@ def _merge_duplicates(segments: Segments) -> Segments:
     aligned = (np.where(same, forward, backward), np.where(same, backward, forward), *others)
     merged = Ways._make(np.minimum.reduceat(column, starts) for column in aligned)
     kept = np.argsort(firsts)
-    kept = kept[tails[firsts[kept]] != heads[firsts[kept]]]
-    return Segments(
-        segments.vertices, tails[firsts[kept]], heads[firsts[kept]], merged.subset(kept)
-    )
+    distinct = Segments(segments.vertices, tails[firsts], heads[firsts], merged)
+    return distinct.subset(kept[(distinct.tails != distinct.heads)[kept]])

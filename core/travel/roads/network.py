@@ -15,7 +15,7 @@ import numpy as np
 from ...arrays import Floats, Ints, Mask
 from ...errors import OffRoad, Unreachable
 from ...geometry.places import Places
-from ...geometry.regions import Region
+from ...geometry.space import Region
 from ...model.problem import Problem, prepare_problem
 from ...model.sites import Sites, Status
 from ...model.travel import Block, Trips

@@ -39,7 +39,7 @@ def find_nearest_by_road(
     Also returns how each route enters the target's edge (TAIL, HEAD or SAME_EDGE), and the forest
     of shortest paths, from which the routes can be traced.
     """
-    forest = search_from_all(graph.arcs, link_origins(graph, origins))
+    forest = search_from_all(graph.arcs.costs, link_origins(graph, origins))
     nodes, last_costs = _link_targets(graph, targets)
     costs, labels = forest.distances[nodes] + last_costs, forest.labels[nodes]
     best_costs, best_labels, entries = costs[TAIL], labels[TAIL], np.full(len(targets), TAIL)
@@ -52,7 +52,7 @@ def find_nearest_by_road(
 
     keep_better(HEAD, np.arange(len(targets)), costs[HEAD], labels[HEAD])
     sharing = np.flatnonzero(np.bincount(origins.edges, minlength=len(graph.nodes))[targets.edges])
-    for sign, paces in ((1, graph.paces.forward), (-1, graph.paces.backward)):
+    for sign, paces in zip((1, -1), graph.paces):
         upstream = _find_best_upstream(graph, origins, targets[sharing], sign, paces)
         cost = _cost_on_same_edge(graph, origins[upstream], targets[sharing])
         keep_better(SAME_EDGE, sharing, cost, upstream)
@@ -68,10 +68,10 @@ def find_road_blocks(
     progress: Progress,
 ) -> Iterator[Block]:
     """Yield blocks of trips from each origin to each target, as `search_from_each` describes."""
-    terminals = link_origins(graph, origins), _link_targets(graph, targets)
+    ends, margin = (link_origins(graph, origins), _link_targets(graph, targets)), graph.resolution
     # A target on an origin's own edge may be near it, however far both are from any node.
     keep = graph.arcs.arrivals[:, origins.edges]
-    for block in search_from_each(graph.arcs, *terminals, radii, graph.resolution, progress, keep):
+    for block in search_from_each(graph.arcs.costs, *ends, radii, margin, progress, keep):
         rows, columns, table = block
         row, column = np.nonzero(origins.edges[rows, None] == targets.edges[columns])
         direct = _cost_on_same_edge(graph, origins[rows[row]], targets[columns[column]])
@@ -81,7 +81,7 @@ def find_road_blocks(
 
 def _cost_along(graph: Graph, edges: Ints, starts: Floats, ends: Floats) -> Floats:
     """Find the cost from one offset of each edge to another, infinite against a one-way street."""
-    paces = np.where(ends > starts, graph.paces.forward[edges], graph.paces.backward[edges])
+    paces = np.where(ends > starts, *graph.paces.take(edges, axis=1))
     lengths = np.abs(ends - starts)
     return np.where(lengths > graph.resolution, paces, 0) * lengths
 

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask
-from ...geometry.regions import Region
 from ...geometry.segments import SegmentIndex
+from ...geometry.space import Region
 from ...progress import Progress
-from .components import KEPT
-from .graph import Graph
+from .graph import KEPT, Graph
 
 ISLET_METRES = 1000  # A scrap this far from every other road is an islet, not a gap in the data.
-DRIVEWAY_METRES = 100  # This much of a leg takes the road's `leg` pace. The rest is walked.
+DRIVEWAY_METRES = 100  # This much of a leg takes the road's leg pace. The rest is walked.
 
 
 @dataclass(frozen=True)
@@ -51,7 +50,7 @@ def snap(graph: Graph, points: Floats, limit: float, progress: Progress) -> Edge
     offsets = graph.to_offsets(edges[segments], vertices[segments], fractions)
     edges, offsets = _prefer_public_roads(graph, edges[segments], offsets)
     driven = np.minimum(lengths, DRIVEWAY_METRES * graph.metre)
-    legs = driven * np.minimum(graph.paces.leg[edges], graph.walking)
+    legs = driven * np.minimum(graph.leg_paces[edges], graph.walking)
     return EdgePoints(edges, offsets, legs + (lengths - driven) * graph.walking, lengths)
 
 

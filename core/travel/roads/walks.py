@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -21,14 +20,6 @@ from ...progress import SILENT, Progress
 from .graph import Graph
 
 BATCH = 1 << 20  # About this many pairs are tested at once, which bounds the memory.
-
-
-class Band(NamedTuple):
-    """Walkers whose legs are within a factor of two, so that one search radius suits them all."""
-
-    members: Ints
-    tree: cKDTree
-    longest_leg: float
 
 
 @dataclass(frozen=True)
@@ -51,24 +42,15 @@ class Walkers:
         return Walkers(selected, self.points[slots[selected]], self.leg_lengths[slots[selected]])
 
     @cached_property
-    def bands(self) -> list[Band]:
-        """A k-d tree for each length of leg. In one tree, a long leg would widen every query."""
+    def bands(self) -> list[tuple[Ints, cKDTree, float]]:
+        """The members, k-d tree and longest leg of each group of walkers with similar legs."""
+        # In a single tree, one long leg would widen every query.
         magnitudes = np.frexp(self.leg_lengths)[1]
-        groups = (np.flatnonzero(magnitudes == each) for each in np.unique(magnitudes))
+        bands = (np.flatnonzero(magnitudes == each) for each in np.unique(magnitudes))
         return [
-            Band(
-                each, cKDTree(self.points[each], balanced_tree=False), self.leg_lengths[each].max()
-            )
-            for each in groups
+            (band, cKDTree(self.points[band], balanced_tree=False), self.leg_lengths[band].max())
+            for band in bands
         ]
-
-
-class Walks(NamedTuple):
-    """Pairs of points, by their `Walkers.indices`, and the cost of walking between them."""
-
-    origins: Ints
-    targets: Ints
-    costs: Floats
 
 
 def find_walkers(
@@ -84,13 +66,11 @@ def find_walkers(
         return Walkers(np.flatnonzero(which), points[part][which], leg_lengths[part][which])
 
     rows, sites = slice(row_count), slice(row_count, None)
-    off_road, walks = (
-        np.isfinite(leg_lengths) & (leg_lengths > graph.resolution),
-        np.zeros(len(leg_lengths), bool),
-    )
+    off_road = np.isfinite(leg_lengths) & (leg_lengths > graph.resolution)
+    walks = np.zeros(len(leg_lengths), bool)
     origins, targets = select(sites, off_road[sites]), select(rows, off_road[rows])
-    for found in _find_walks(graph, origins, targets, progress):
-        walks[row_count + found.origins] = walks[found.targets] = True
+    for starts, ends, _ in _find_walks(graph, origins, targets, progress):
+        walks[row_count + starts] = walks[ends] = True
     return select(rows, walks[rows]), select(sites, walks[sites])
 
 
@@ -100,13 +80,12 @@ def prefer_walks(
     """Replace trips by walks that cost no more, and mark those. A tie goes to the lower label."""
     labels, distances = by_road.labels.copy(), by_road.distances.copy()
     walked = np.zeros(len(labels), bool)
-    for found in _find_walks(graph, origins, targets, progress):
-        known = distances[found.targets]
-        ties = (found.costs == known) & (found.origins <= labels[found.targets])
-        better = np.flatnonzero((found.costs < known) | ties)
-        best = better[least_by(found.targets[better], found.costs[better])]
-        rows = found.targets[best]
-        labels[rows], distances[rows], walked[rows] = found.origins[best], found.costs[best], True
+    for starts, ends, costs in _find_walks(graph, origins, targets, progress):
+        wins_tie = (costs == distances[ends]) & (starts <= labels[ends])
+        better = np.flatnonzero((costs < distances[ends]) | wins_tie)
+        best = better[least_by(ends[better], costs[better])]
+        rows = ends[best]
+        labels[rows], distances[rows], walked[rows] = starts[best], costs[best], True
     return Trips(labels, distances), walked
 
 
@@ -115,43 +94,39 @@ def add_walks(
 ) -> Iterator[Block]:
     """Put the walks into blocks of origins by targets. Each origin must be in exactly one block."""
     for rows, columns, costs in by_road:
-        for found in _find_walks(graph, origins.among(rows), targets, SILENT):
-            if len(missing := np.setdiff1d(found.targets, columns)):
+        for starts, ends, walk_costs in _find_walks(graph, origins.among(rows), targets, SILENT):
+            if len(missing := np.setdiff1d(ends, columns)):
                 slots = np.searchsorted(columns, missing)
                 columns = np.insert(columns, slots, missing)
                 costs = np.insert(costs, slots, np.inf, axis=1)
-            cells = found.origins, np.searchsorted(columns, found.targets)
-            costs[cells] = np.minimum(costs[cells], found.costs)
+            cells = starts, np.searchsorted(columns, ends)
+            costs[cells] = np.minimum(costs[cells], walk_costs)
         if len(columns):
             yield Block(rows, columns, costs)
 
 
 def _find_walks(
     graph: Graph, origins: Walkers, targets: Walkers, progress: Progress
-) -> Iterator[Walks]:
-    """Yield every allowed walk, in batches. The origins ascend within each batch."""
+) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """Yield batches of every allowed walk: the origin's index, ascending, the target's, the cost."""
     if not (len(origins) and len(targets)):
         return
     own_legs = origins.leg_lengths + graph.resolution
-    radii = [own_legs + band.longest_leg for band in targets.bands]
     counts = sum(
-        band.tree.query_ball_point(origins.points, radius, return_length=True)
-        for band, radius in zip(targets.bands, radii)
+        tree.query_ball_point(origins.points, own_legs + longest, return_length=True)
+        for _, tree, longest in targets.bands
     )
     batches = np.cumsum(counts, dtype=np.int64) // BATCH
     for some in np.split(np.arange(len(origins)), run_starts(batches)[1:]):
         progress()
         pairs = []
-        for band, radius in zip(targets.bands, radii):
-            near = band.tree.query_ball_point(origins.points[some], radius[some])
-            members = band.members[np.fromiter(chain.from_iterable(near), np.intp)]
+        for band, tree, longest in targets.bands:
+            near = tree.query_ball_point(origins.points[some], own_legs[some] + longest)
+            members = band[np.fromiter(chain.from_iterable(near), np.intp)]
             pairs.append([np.repeat(some, [len(each) for each in near]), members])
         starts, ends = np.hstack(pairs)
         lengths = graph.space.distance(origins.points[starts], targets.points[ends])
         allowed = np.flatnonzero(lengths <= own_legs[starts] + targets.leg_lengths[ends])
         allowed = allowed[np.argsort(starts[allowed], kind="stable")]
-        yield Walks(
-            origins.indices[starts[allowed]],
-            targets.indices[ends[allowed]],
-            lengths[allowed] * graph.walking,
-        )
+        costs = lengths[allowed] * graph.walking
+        yield origins.indices[starts[allowed]], targets.indices[ends[allowed]], costs
