@@ -103,7 +103,7 @@ def sample_demand(
         return found
     is_polygon = outlines.dimensions == POLYGON
     inhabited = _find_inhabited(found, is_polygon, to_space, reach, progress)
-    shares = _share_of_shapes(found, inhabited, len(scales))
+    shares = _measure_shares(found, inhabited, len(scales))
     if shares.min() < 1 / 2:
         found = sample_with(plan.counts / np.maximum(shares, 1 / MAX_REFINEMENT))
         inhabited = _find_inhabited(found, is_polygon, to_space, reach, progress)
@@ -128,7 +128,7 @@ def _find_inhabited(
     points, count = to_space(samples.xy, samples.owners), len(is_polygon)
     near = reach.includes(points)
     inhabited = near | ~is_polygon[samples.owners]
-    near_shares = _share_of_shapes(samples, near, count)
+    near_shares = _measure_shares(samples, near, count)
     doubtful = np.flatnonzero(is_polygon & (near_shares > 0) & (near_shares < 1 - MAX_SHARE_BEYOND))
     if not len(doubtful):
         return inhabited
@@ -158,7 +158,7 @@ def _are_surrounded(points: Floats, roads: Floats) -> Mask:
     return (points @ directions <= farthest).all(axis=1)
 
 
-def _share_of_shapes(samples: Samples, which: Mask, count: int) -> Floats:
+def _measure_shares(samples: Samples, which: Mask, count: int) -> Floats:
     """Find the share of each of `count` shapes that the samples in `which` stand for."""
     sizes = np.maximum(sums_by(samples.owners, samples.sizes, count), np.finfo(float).tiny)
     return sums_by(samples.owners, samples.sizes * which, count) / sizes

@@ -70,11 +70,8 @@ def compute_indices(problem: Problem, solution: Solution, seed: int, progress: P
     clusters = _sort_into_clusters(problem, solution, progress)
     if clusters.labels[-1] == 0:
         return Indices(None, None, sampled=False)
-    return Indices(
-        davies_bouldin(clusters, progress),
-        silhouette(clusters, np.random.default_rng(seed), progress),
-        sampled=len(clusters.rows) > SILHOUETTE_SAMPLE,
-    )
+    rng, sampled = np.random.default_rng(seed), len(clusters.rows) > SILHOUETTE_SAMPLE
+    return Indices(davies_bouldin(clusters, progress), silhouette(clusters, rng, progress), sampled)
 
 
 def davies_bouldin(clusters: Clusters, progress: Progress) -> float:
@@ -98,11 +95,11 @@ def davies_bouldin(clusters: Clusters, progress: Progress) -> float:
             worst[own] = np.maximum(worst[own], ratios.max(axis=1))
         return np.maximum(horizons, TINY)
 
-    horizons = compare_nearest(everyone, everyone, _build_tree(means), NEIGHBOURS)
+    horizons = compare_nearest(everyone, everyone, cKDTree(means, balanced_tree=False), NEIGHBOURS)
     bands = np.log(np.maximum(spreads, TINY)) // np.log(SPREAD_BAND)
     for band in np.unique(bands)[::-1]:
         rivals = np.flatnonzero(bands == band)
-        tree, widest = _build_tree(means[rivals]), spreads[rivals].max()
+        tree, widest = cKDTree(means[rivals], balanced_tree=False), spreads[rivals].max()
         rows, beyond, count = everyone, horizons, 1
         while len(rows := rows[(spreads[rows] + widest) / beyond > worst[rows]]):
             beyond, count = compare_nearest(rows, rivals, tree, count), 4 * count
@@ -145,7 +142,7 @@ def _find_mean_distances(points: Floats, own: Ints, peers: Clusters, progress: P
     """
     means, spreads = peers.measure(progress)
     sizes, positions = np.bincount(peers.labels), peers.positions(slice(None))
-    tree, found = _build_tree(means), np.empty((2, len(points)))
+    tree, found = cKDTree(means, balanced_tree=False), np.empty((2, len(points)))
     apart, near = tree.query(points, min(NEIGHBOURS, len(means)))
     most = np.where(near == own[:, None], np.inf, apart + spreads[near]).min(axis=1)
     for start in range(0, len(points), BLOCK):
@@ -159,10 +156,6 @@ def _find_mean_distances(points: Floats, own: Ints, peers: Clusters, progress: P
         is_own = rivals == own[rows, None]
         found[:, rows] = table[is_own], np.where(is_own, np.inf, table).min(axis=1)
     return found
-
-
-def _build_tree(points: Floats) -> cKDTree:
-    return cKDTree(points, balanced_tree=False)  # This is built in half the time.
 
 
 def _sort_into_clusters(problem: Problem, solution: Solution, progress: Progress) -> Clusters:

@@ -115,9 +115,8 @@ def step_along_geodesics(
     lengths, offsets = space.distance(points, origins), points - origins
     offsets -= normals * dot(offsets, normals)[:, None]
     offsets *= (lengths / np.maximum(norm(offsets), 1e-300))[:, None]
-    moved = space.confine(
-        space.project(step(Places.of(origins + offsets, weights), labels, starts))
-    )
+    moved = step(Places.of(origins + offsets, weights), labels, starts)
+    moved = space.confine(space.project(moved))
     before = sums_by(labels, weights * cost(lengths), len(centers))
     after = sums_by(labels, weights * cost(space.distance(points, moved[labels])), len(centers))
     return np.where((after < before * (1 - MIN_GAIN))[:, None], moved, centers)

@@ -24,7 +24,6 @@ class Rings:
 
     @classmethod
     def of(cls, rings: Sequence[Floats]) -> Rings:
-        """Join one or more (v, 2) arrays of vertices."""
         return cls(np.vstack(rings), np.repeat(np.arange(len(rings)), list(map(len, rings))))
 
     @cached_property

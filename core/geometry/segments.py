@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from scipy.spatial import cKDTree
@@ -18,20 +17,12 @@ PIECE_LENGTH = 1.5
 CROSSING_SAMPLE = 10_000  # The crossings of a large network are estimated from this many pieces.
 
 
-class Projections(NamedTuple):
-    """For each of some points, the nearest point on a segment."""
-
-    segments: Ints
-    fractions: Floats  # From 0 at the segment's start to 1 at its end.
-    distances: Floats
-
-
 @dataclass(frozen=True)
 class SegmentIndex:
     """Segments that are cut into short pieces, with a k-d tree of the pieces' midpoints.
 
     Every point of a piece is within `radius` of its midpoint, so a query of the tree that is
-    widened by `radius` misses no segment.
+    widened by `radius` misses no segment. A *fraction* is 0 at a segment's start and 1 at its end.
     """
 
     starts: Floats  # (s, d)
@@ -53,12 +44,12 @@ class SegmentIndex:
         tree = cKDTree(midpoints, balanced_tree=False, compact_nodes=False)
         return cls(starts, ends, tree, segments, longest / 2)
 
-    def project(self, points: Floats, segments: Ints) -> Projections:
-        """Project (..., d) points onto (...) segments. The two broadcast."""
+    def project(self, points: Floats, segments: Ints) -> tuple[Floats, Floats]:
+        """Project (..., d) points onto (...) segments. Return the fractions and the distances."""
         starts = self.starts[segments]
         along, offsets = self.ends[segments] - starts, points - starts
         fractions = (dot(offsets, along) / squared_lengths(along)).clip(0, 1)
-        return Projections(segments, fractions, norm(offsets - fractions[..., None] * along))
+        return fractions, norm(offsets - fractions[..., None] * along)
 
     def interpolate(self, segments: Ints, fractions: Floats) -> Floats:
         """Find the point at a fraction of each segment. 0 and 1 give its ends exactly."""
@@ -67,30 +58,28 @@ class SegmentIndex:
 
     def nearest(
         self, points: Floats, limit: float, progress: Progress, tried: int = 8
-    ) -> Projections:
-        """Project each point onto its nearest segment. Beyond `limit`, the distance is infinite.
+    ) -> tuple[Ints, Floats, Floats]:
+        """Find each point's nearest segment, fraction and distance (infinite beyond `limit`).
 
         1. Project the point onto the segments of its `tried` nearest pieces, and keep the best.
         2. If an untried piece could still be nearer, repeat with four times as many.
         """
-        count = len(points)
-        best = Projections(np.zeros(count, np.intp), np.zeros(count), np.full(count, np.inf))
-        pending, bound = np.arange(count), limit + 1.001 * self.radius
+        segments = np.empty(len(points), np.intp)
+        fractions, distances = np.empty((2, len(points)))
+        pending, bound = np.arange(len(points)), limit + 1.001 * self.radius
         while len(pending):
             done = np.empty(len(pending), bool)
             for some in chunks(len(pending), tried):
                 progress()
                 rows = pending[some]
                 to_pieces, pieces = self.tree.query(points[rows], tried, distance_upper_bound=bound)
-                segments = self.segment_of_piece.take(pieces, mode="clip")
-                found = self.project(points[rows, None], segments)
-                nearest = np.arange(len(rows)), found.distances.argmin(axis=1)
-                for column, values in zip(best, found):
-                    column[rows] = values[nearest]
-                done[some] = to_pieces[:, -1] - self.radius >= best.distances[rows]
+                near = self.segment_of_piece.take(pieces, mode="clip")
+                along, apart = self.project(points[rows, None], near)
+                at = np.arange(len(rows)), apart.argmin(axis=1)
+                segments[rows], fractions[rows], distances[rows] = near[at], along[at], apart[at]
+                done[some] = to_pieces[:, -1] - self.radius >= distances[rows]
             pending, tried = pending[~done], 4 * tried
-        best.distances[best.distances > limit] = np.inf
-        return best
+        return segments, fractions, np.where(distances > limit, np.inf, distances)
 
     def find_near(self, point: Floats, limit: float) -> Ints:
         """Find the segments within `limit` of one point, and a few more. Some come twice."""

@@ -164,8 +164,8 @@ def test_the_nearest_segment_is_found_among_long_and_short_ones():
     index = SegmentIndex.of(
         starts, starts + rng.normal(size=(400, 2)) * rng.lognormal(0, 1.5, (400, 1))
     )
-    expected = index.project(points[:, None], np.arange(400)).distances.min(axis=1)
-    found = index.nearest(points, 60, SILENT).distances
+    expected = index.project(points[:, None], np.arange(400))[1].min(axis=1)
+    found = index.nearest(points, 60, SILENT)[2]
     np.testing.assert_allclose(found, np.where(expected > 60, np.inf, expected))
 
 

@@ -5,15 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial import cKDTree
 
 from ...arrays import Floats, Ints, Mask, chunks, least_by, sums_by
 from ...geometry.space import Region, Space
 from ...progress import Progress
 from .graph import BETWEEN_COMPONENTS, KEPT, Graph
-from .lines import Lines, Segments, Ways, join_lines, split_segments
+from .lines import Lines, Segments, Ways, join_lines, label_components, split_segments
 
 STUB_METRES = 0.5  # A bollard or a gate affects this much of each segment that meets it.
 # A *scrap* is a component that is under both of these lengths, such as a cut-off car park. No
@@ -188,8 +186,7 @@ def _find_access_only(nodes: Ints, ways: Ways, lengths: Floats) -> Mask:
 def _find_components(nodes: Ints, ways: Ways, lengths: Floats, usable: Mask) -> tuple[Ints, Floats]:
     """Label the strongly connected components of the `usable` edges, and sum their `lengths`."""
     forward, backward = usable & np.isfinite(ways.forward), usable & np.isfinite(ways.backward)
-    arcs, size = np.vstack([nodes[forward], nodes[backward, ::-1]]), nodes.max(initial=0) + 1
-    links = sparse.csr_matrix((np.ones(len(arcs)), tuple(arcs.T)), (size, size))
-    count, labels = connected_components(links, connection="strong")
+    arcs = np.vstack([nodes[forward], nodes[backward, ::-1]])
+    labels = label_components(arcs[:, 0], arcs[:, 1], nodes.max(initial=0) + 1, "strong")
     tails, heads = labels[nodes.T]
-    return labels, sums_by(tails, lengths * (usable & (tails == heads)), count)
+    return labels, sums_by(tails, lengths * (usable & (tails == heads)), len(labels))

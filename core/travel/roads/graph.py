@@ -57,16 +57,12 @@ class Graph:
     @cached_property
     def closed(self) -> Mask:
         """Which edges carry nobody: roads at a barrier, and ferries that are left out."""
-        return np.isinf(self.paces).all(axis=0)
+        return np.isinf(self.paces.min(axis=0))
 
     @cached_property
     def snappable(self) -> Ints:
         """The edges that points may snap to."""
         return np.flatnonzero(np.isfinite(self.leg_paces) & (self.scraps == KEPT))
-
-    def keeping_scraps(self, scraps: Ints) -> Graph:
-        """Return a copy in which points may snap to these scraps too."""
-        return replace(self, scraps=np.where(np.isin(self.scraps, scraps), KEPT, self.scraps))
 
     def without_snapping_to_closed(self) -> Graph:
         return replace(self, leg_paces=np.where(self.closed, np.inf, self.leg_paces))
@@ -125,7 +121,6 @@ class Arcs(NamedTuple):
     arrivals: Ints  # (2, e) The copies of tail and head for a route that ends on the edge.
 
     def find(self, tails: Ints, heads: Ints) -> Ints:
-        """Find the arc from each tail to its head."""
         return np.searchsorted(self.keys, tails.astype(np.int64) * self.costs.shape[0] + heads)
 
 

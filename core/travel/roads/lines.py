@@ -67,7 +67,6 @@ class Segments:
         return SegmentIndex.of(self.vertices[self.tails], self.vertices[self.heads])
 
     def subset(self, which: Ints | Mask) -> Segments:
-        """Select some segments, and keep all the vertices."""
         ways = self.ways.subset(which)
         return Segments(self.vertices, self.tails[which], self.heads[which], ways)
 
@@ -86,6 +85,12 @@ def densify(vertices: Floats, added: Ints) -> tuple[Floats, Ints]:
     fractions = (np.where(flipped, count - nth[new], nth[new] - 1) + GOLDEN) / count
     dense[new] = start + fractions[:, None] * (end - start)
     return dense, old
+
+
+def label_components(tails: Ints, heads: Ints, size: int, connection: str) -> Ints:
+    """Label the "weak" or the "strong" component of each of `size` vertices."""
+    links = sparse.csr_matrix((np.ones(len(tails)), (tails, heads)), (size, size))
+    return connected_components(links, connection=connection)[1]
 
 
 def join_lines(lines: Lines, tolerance: float, progress: Progress) -> Segments:
@@ -107,10 +112,10 @@ def join_lines(lines: Lines, tolerance: float, progress: Progress) -> Segments:
         ends = ends[drawn.degrees[ends] == 1]
     segments = _merge_duplicates(_link_ends(drawn, ends, owners[steps], index, tolerance, progress))
     crossings, junctions = index.count_crossings(), int(np.count_nonzero(segments.degrees > 2))
-    if crossings > max(junctions, MAX_BRIDGES_IF_DISCONNECTED) and (
-        crossings > MAX_BRIDGES or _count_components(segments) > 1
-    ):
-        raise UnjoinedLines(crossings, junctions)
+    if crossings > max(junctions, MAX_BRIDGES_IF_DISCONNECTED):
+        labels = label_components(segments.tails, segments.heads, len(segments.vertices), "weak")
+        if crossings > MAX_BRIDGES or len(np.unique(labels[segments.tails])) > 1:
+            raise UnjoinedLines(crossings, junctions)
     return segments
 
 
@@ -137,13 +142,6 @@ def split_segments(
     return Segments(vertices, tails[kept], heads[kept], ways), old, cuts
 
 
-def _count_components(segments: Segments) -> int:
-    links = np.ones(len(segments.tails)), (segments.tails, segments.heads)
-    size = len(segments.vertices)
-    components = connected_components(sparse.csr_matrix(links, (size, size)), directed=False)[1]
-    return len(np.unique(components[segments.tails]))
-
-
 def _merge_vertices(points: Floats, progress: Progress) -> tuple[Floats, Ints]:
     """Return the distinct points in Morton order, and the index of each point among them."""
     if not len(points):
@@ -166,7 +164,7 @@ def _link_ends(
         progress()
         rows, near = index.find_pairs(drawn.vertices[ends[some]], tolerance)
         starts = ends[some][rows]
-        _, fractions, distances = index.project(drawn.vertices[starts], near)
+        fractions, distances = index.project(drawn.vertices[starts], near)
         shared = (drawn.tails[near] == starts) | (drawn.heads[near] == starts)
         end_and_line = starts * (owners[-1] + 1) + owners[near]  # An owner is a segment's line.
         close = np.flatnonzero(distances <= tolerance)

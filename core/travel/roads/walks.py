@@ -42,15 +42,12 @@ class Walkers:
         return Walkers(selected, self.points[slots[selected]], self.leg_lengths[slots[selected]])
 
     @cached_property
-    def bands(self) -> list[tuple[Ints, cKDTree, float]]:
-        """The members, k-d tree and longest leg of each group of walkers with similar legs."""
+    def bands(self) -> list[tuple[Ints, cKDTree]]:
+        """The walkers whose legs are within a factor of two, and a k-d tree of each such band."""
         # In a single tree, one long leg would widen every query.
         magnitudes = np.frexp(self.leg_lengths)[1]
         bands = (np.flatnonzero(magnitudes == each) for each in np.unique(magnitudes))
-        return [
-            (band, cKDTree(self.points[band], balanced_tree=False), self.leg_lengths[band].max())
-            for band in bands
-        ]
+        return [(band, cKDTree(self.points[band], balanced_tree=False)) for band in bands]
 
 
 def find_walkers(
@@ -108,25 +105,19 @@ def add_walks(
 def _find_walks(
     graph: Graph, origins: Walkers, targets: Walkers, progress: Progress
 ) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """Yield batches of every allowed walk: the origin's index, ascending, the target's, the cost."""
-    if not (len(origins) and len(targets)):
+    """Yield the allowed walks in batches, as ascending origin indices, target indices and costs."""
+    if not len(origins):
         return
     own_legs = origins.leg_lengths + graph.resolution
-    counts = sum(
-        tree.query_ball_point(origins.points, own_legs + longest, return_length=True)
-        for _, tree, longest in targets.bands
-    )
-    batches = np.cumsum(counts, dtype=np.int64) // BATCH
-    for some in np.split(np.arange(len(origins)), run_starts(batches)[1:]):
-        progress()
-        pairs = []
-        for band, tree, longest in targets.bands:
-            near = tree.query_ball_point(origins.points[some], own_legs[some] + longest)
-            members = band[np.fromiter(chain.from_iterable(near), np.intp)]
-            pairs.append([np.repeat(some, [len(each) for each in near]), members])
-        starts, ends = np.hstack(pairs)
-        lengths = graph.space.distance(origins.points[starts], targets.points[ends])
-        allowed = np.flatnonzero(lengths <= own_legs[starts] + targets.leg_lengths[ends])
-        allowed = allowed[np.argsort(starts[allowed], kind="stable")]
-        costs = lengths[allowed] * graph.walking
-        yield origins.indices[starts[allowed]], targets.indices[ends[allowed]], costs
+    for band, tree in targets.bands:
+        radii = own_legs + targets.leg_lengths[band].max()
+        counts = tree.query_ball_point(origins.points, radii, return_length=True)
+        batches = np.cumsum(counts, dtype=np.int64) // BATCH
+        for some in np.split(np.arange(len(origins)), run_starts(batches)[1:]):
+            progress()
+            near = chain.from_iterable(tree.query_ball_point(origins.points[some], radii[some]))
+            starts, ends = np.repeat(some, counts[some]), band[np.fromiter(near, np.intp)]
+            lengths = graph.space.distance(origins.points[starts], targets.points[ends])
+            allowed = lengths <= own_legs[starts] + targets.leg_lengths[ends]
+            costs = lengths[allowed] * graph.walking
+            yield origins.indices[starts[allowed]], targets.indices[ends[allowed]], costs
