@@ -91,7 +91,8 @@ def add_walks(
 ) -> Iterator[Block]:
     """Put the walks into blocks of origins by targets. Each origin must be in exactly one block."""
     for rows, columns, costs in by_road:
-        for starts, ends, walk_costs in _find_walks(graph, origins.among(rows), targets, SILENT):
+        if batches := list(_find_walks(graph, origins.among(rows), targets, SILENT)):
+            starts, ends, walk_costs = map(np.concatenate, zip(*batches))
             if len(missing := np.setdiff1d(ends, columns)):
                 slots = np.searchsorted(columns, missing)
                 columns = np.insert(columns, slots, missing)
