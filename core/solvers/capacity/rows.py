@@ -11,8 +11,7 @@ from typing import Callable
 import numpy as np
 
 from ...arrays import NO_CENTER, Floats, Ints
-from ...geometry.morton import morton_codes
-from ...geometry.places import Places
+from ...geometry.places import Places, morton_codes
 from ...model.demand import Demand
 from ...model.problem import Problem
 from ...model.solution import Solution, order_centers, renumber, solution_from_trips
