@@ -28,7 +28,6 @@ class Plugin:
         self.initProcessing()
 
     def unload(self) -> None:
-        """Leave QGIS as it was."""
         if self.provider is not None:
             QgsApplication.processingRegistry().removeProvider(Provider.ID)
             QCoreApplication.removeTranslator(self.translator)

@@ -1,9 +1,8 @@
-"""The Processing algorithms, one file each. The sub-packages hold what they share."""
+"""The Processing algorithms. The sub-packages hold what they share."""
 
 from .compare import Compare
 from .evaluate import Evaluate
-from .fc_kmeans import FcKmeans
-from .fc_kmeans2 import FcKmeans2
+from .fc_kmeans import FcKmeans, FcKmeans2
 from .how_many import HowMany
 from .kmeans import Kmeans
 from .locate import Locate

@@ -18,12 +18,12 @@ from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QWidget
 
 from ..i18n import tr
+from .aims import AIMS
 from .dependencies import require
 from .inputs import Inputs
 from .parameters.arguments import Arguments
-from .parameters.kinds import optional_if_added
+from .parameters.kinds import arrange_for_standard_dialog, optional_if_added
 from .parameters.ranges import find_invalid_value
-from .parameters.standard_dialog import arrange_for_standard_dialog
 from .reading.layers.loading import explain_unreadable_input, load_text_files
 from .styles.loading import reload_layers
 from .wording import search_terms
@@ -42,8 +42,9 @@ class Task(NamedTuple):
 
 
 class Algorithm(QgsProcessingAlgorithm):
-    """A subclass gives its names and defines `interface`, `explanation` and `define_task`."""
+    """A subclass gives its `ID`, its names, `interface`, `explanation` and `define_task`."""
 
+    ID: ClassVar[str]
     instances: ClassVar[WeakSet[Algorithm]] = WeakSet()  # alive in dialogs, models or tasks
     # Our dialog with folded sections builds on Processing's, which QGIS 4 replaces.
     folds_sections: ClassVar[bool] = Qgis.QGIS_VERSION_INT < 40000
@@ -73,14 +74,17 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def initAlgorithm(self, configuration: Results | None = None) -> None:
         items = self.interface()
-        parameters = [each for each in items if not isinstance(each, QgsProcessingOutputDefinition)]
+        numbers = [each for each in items if isinstance(each, QgsProcessingOutputDefinition)]
+        parameters = [each for each in items if each not in numbers]
         if not self.folds_sections:
             parameters = arrange_for_standard_dialog(parameters)
         for parameter in parameters:
             self.addParameter(optional_if_added(parameter))
-        for item in items:
-            if isinstance(item, QgsProcessingOutputDefinition):
-                self.addOutput(item)
+        for number in numbers:
+            self.addOutput(number)
+
+    def name(self) -> str:
+        return self.ID
 
     def group(self) -> str:
         return tr("Cluster")
@@ -95,7 +99,9 @@ class Algorithm(QgsProcessingAlgorithm):
         return str(self.provider().svgIconPath()) if self.provider() else ""
 
     def tags(self) -> list[str]:
-        return search_terms("facility location,facilities,depot,warehouse,store,site selection")
+        terms = search_terms("facility location,facilities,depot,warehouse,store,site selection")
+        aims = AIMS if self.parameterDefinition("OBJECTIVE") else ()
+        return terms + [term for aim in aims for term in aim.tags()]
 
     def createCustomParametersWidget(self, parent: QWidget | None = None) -> QWidget | None:
         if not self.folds_sections:
@@ -132,14 +138,14 @@ class Algorithm(QgsProcessingAlgorithm):
             require("numpy", "NumPy")
             require("scipy", "SciPy")
             # This import is not at the top because the Toolbox must load without SciPy.
-            from .run import prepare_job
+            from .run import Job
 
             # A model runs its steps without checkParameterValues.
             if complaint := find_invalid_value(self, parameters, context):
                 raise QgsProcessingException(complaint)
             arguments = Arguments(self, parameters, context)
-            job = prepare_job(arguments, *self.define_task(arguments))
-            self._finish, self._outdated = job.finish, job.outdated_layers
+            job = Job(arguments, *self.define_task(arguments))
+            self._finish, self._outdated = job.finish, tuple(job.outdated)
         except QgsProcessingException as refusal:
             # An exception from this method reaches a script or a model without its message, so
             # processAlgorithm raises it.

@@ -1,4 +1,4 @@
-"""The algorithm “Compare methods” (fckmeans:compare)."""
+"""The algorithm “Compare methods”."""
 
 from __future__ import annotations
 
@@ -16,10 +16,7 @@ from .wording import amount, search_terms
 
 
 class Compare(Algorithm):
-    """Repeats the FC-Kmeans paper's experiment on the user's layers."""
-
-    def name(self) -> str:
-        return "compare"
+    ID = "compare"
 
     def displayName(self) -> str:
         return tr("Compare methods")
@@ -54,7 +51,6 @@ class Compare(Algorithm):
                 (1, 1000),
             ),
             *common.places(),
-            common.spread(),
             *common.solving(),
             kinds.sink(
                 "OUTPUT",
@@ -67,20 +63,27 @@ class Compare(Algorithm):
         ]
 
     def define_task(self, arguments: Arguments) -> Task:
+        from ..core.analysis.comparison import compare_methods
+        from .messages import warnings
+        from .messages.comparison import summarize_comparison
+        from .messages.refusals import as_refusals
+        from .reports.comparison_page import build_page
         from .run import Answer, Run
-        from .steps import comparison
+        from .writing.tables import write_comparison
 
-        inputs, options = (
-            arguments.read_inputs(arguments.read_facilities()),
-            arguments.read_options(),
-        )
+        inputs, options = arguments.read_inputs(), arguments.read_options()
         counts, seeds = parse_counts(arguments.text("NEW_COUNTS")), arguments.integer("RUNS")
 
         def work(run: Run) -> Answer:
-            study = comparison.read(run, inputs, max(counts))
-            records = comparison.solve(run, study, counts, seeds, options)
-            comparison.write(run, records)
-            return comparison.report(run, study, records)
+            study = run.read_study(inputs, max(counts))
+            run.warn(warnings.check_inputs(study))
+            with as_refusals(study):
+                progress = run.start_solving()
+                records = compare_methods(study.problem, counts, seeds, options, progress)
+            run.warn(warnings.check_convergence((not each.stopped for each in records), options))
+            write_comparison(run.outputs, records, run.start_writing())
+            run.write_report(lambda _: build_page(run.provenance, study, records))
+            return Answer({}, summarize_comparison(study, records))
 
         return Task(inputs, work)
 

@@ -1,25 +1,18 @@
-"""The algorithm “Evaluate a plan” (fckmeans:evaluate)."""
+"""The algorithm “Evaluate a plan”."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from ..i18n import tr
-from .aims import list_search_terms
 from .base import Planning, Task
-from .inputs import SitesInput
 from .parameters import kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
-from .parameters.ranges import MOST_NEW
 from .wording import search_terms
 
 
 class Evaluate(Planning):
-    """Compares a proposal with today, and with the best plan that has as many new centers."""
-
-    def name(self) -> str:
-        return "evaluate"
+    ID = "evaluate"
 
     def displayName(self) -> str:
         return tr("Evaluate a plan")
@@ -42,11 +35,10 @@ class Evaluate(Planning):
         ]
 
     def tags(self) -> list[str]:
-        terms = search_terms(
+        return super().tags() + search_terms(
             "proposal,scenario,what if,score,accessibility,coverage,roads,network,drive time,"
             "service area,catchment"
         )
-        return [*super().tags(), *terms, *list_search_terms()]
 
     def interface(self) -> list[Any]:
         proposed = kinds.layer(
@@ -67,17 +59,14 @@ class Evaluate(Planning):
             tr("Where as many new centers would do most good."),
             kinds.Shape.TypeVectorPoint,
         )
-        numbers = outputs.numbers_of_best_plan()
+        numbers = outputs.numbers(outputs.ALL_FIGURES, "_BEST")
         return [*planning.interface(proposed, names), *outputs.plan(best), *numbers]
 
     def define_task(self, arguments: Arguments) -> Task:
         from .run import Answer, Run
         from .steps import placement
 
-        inputs = planning.read_inputs_with_capacity(arguments, adds_centers=False)
-        if arguments.has("PROPOSED"):
-            name_field = arguments.text("PROPOSED_NAME_FIELD")
-            inputs = replace(inputs, proposed=SitesInput("PROPOSED", MOST_NEW, name_field))
+        inputs = planning.read_inputs(arguments, adds_centers=False)
         options = arguments.read_options()
 
         def work(run: Run) -> Answer:

@@ -1,4 +1,4 @@
-"""The algorithm “FC-Kmeans” (fckmeans:fckmeans)."""
+"""The algorithms “FC-Kmeans” and “FC-Kmeans 2”."""
 
 from __future__ import annotations
 
@@ -14,13 +14,11 @@ from .wording import search_terms
 class FcKmeans(Algorithm):
     """Adds centers beside fixed ones, starting from a clustering in which all are free."""
 
+    ID = "fckmeans"
     METHOD = "FC-Kmeans"
 
-    def name(self) -> str:
-        return "fckmeans"
-
     def displayName(self) -> str:
-        return "FC-Kmeans"
+        return self.METHOD
 
     def shortDescription(self) -> str:
         return tr("Finds where new centers should go when the existing ones cannot move.")
@@ -48,9 +46,7 @@ class FcKmeans(Algorithm):
             common.facility_names(),
             common.new_count(),
             *common.places(),
-            common.spread(),
-            common.search(),
-            *common.solving(),
+            *common.solving(common.search()),
             *outputs.placement(),
         ]
 
@@ -58,7 +54,7 @@ class FcKmeans(Algorithm):
         from .run import Answer, Run
         from .steps import placement
 
-        inputs = arguments.read_inputs(arguments.read_facilities())
+        inputs = arguments.read_inputs()
         count, options = arguments.integer("NEW_COUNT"), arguments.read_options(self.METHOD)
 
         def work(run: Run) -> Answer:
@@ -69,3 +65,17 @@ class FcKmeans(Algorithm):
             return placement.report(run, study, outcome)
 
         return Task(inputs, work)
+
+
+class FcKmeans2(FcKmeans):
+    """Has the parameters and the run of FC-Kmeans, but starts from the fixed centers."""
+
+    ID = "fckmeans2"
+    METHOD = "FC-Kmeans 2"
+
+    def explanation(self) -> list[str]:
+        difference = tr(
+            "This variant starts from the existing facilities, where FC-Kmeans first clusters "
+            "without them. With the search on, both nearly always give the same answer."
+        )
+        return [*super().explanation(), difference]

@@ -1,4 +1,4 @@
-"""The algorithm “How many new centers?” (fckmeans:howmany)."""
+"""The algorithm “How many new centers?”."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 from qgis.core import QgsProcessingOutputNumber
 
 from ..i18n import tr
-from .aims import OWN_FIGURES, list_search_terms
+from .aims import OWN_FIGURES
 from .base import Planning, Task
 from .figures import COST, COVERED, UNSERVED
 from .parameters import common, kinds, outputs, planning, travel
@@ -17,10 +17,7 @@ from .wording import search_terms
 
 
 class HowMany(Planning):
-    """Solves each count of new centers up to a limit, and suggests one."""
-
-    def name(self) -> str:
-        return "howmany"
+    ID = "howmany"
 
     def displayName(self) -> str:
         return tr("How many new centers?")
@@ -45,10 +42,9 @@ class HowMany(Planning):
         ]
 
     def tags(self) -> list[str]:
-        terms = search_terms(
+        return super().tags() + search_terms(
             "location-allocation,set covering,coverage,elbow,knee,budget,number of clusters"
         )
-        return [*super().tags(), *terms, *list_search_terms()]
 
     def interface(self) -> list[Any]:
         return [
@@ -74,9 +70,7 @@ class HowMany(Planning):
             *common.places(*common.candidates()),
             *planning.money(),
             *travel.matrix(),
-            common.spread(),
-            common.search(),
-            *common.solving(),
+            *common.solving(common.search()),
             kinds.sink(
                 "OUTPUT",
                 tr("Gain by number of centers"),
@@ -94,7 +88,7 @@ class HowMany(Planning):
             outputs.report(),
             QgsProcessingOutputNumber("SUGGESTED_COUNT", tr("Suggested number of new centers")),
             *outputs.numbers([UNSERVED, COVERED, COST, *OWN_FIGURES]),
-            *outputs.numbers_before([COVERED, *OWN_FIGURES]),
+            *outputs.numbers([COVERED, *OWN_FIGURES], "_BEFORE"),
             outputs.unit(),
         ]
 

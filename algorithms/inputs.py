@@ -105,7 +105,6 @@ class Inputs:
 
     @property
     def layers(self) -> list[LayerInput]:
-        """Every layer that was given."""
         sites, areas = (self.fixed, self.candidates, self.proposed), (self.allowed, self.excluded)
         barriers = self.travel.barriers if isinstance(self.travel, RoadsInput) else None
         return list(filter(None, (self.demand, *sites, self.travel, barriers, *areas)))
@@ -123,6 +122,5 @@ class Inputs:
 
     @property
     def has_opening_costs(self) -> bool:
-        """Whether any opening cost is given."""
         general = self.prices is not None and self.prices.opening is not None
         return general or bool(self.candidates and self.candidates.cost_field)

@@ -1,4 +1,4 @@
-"""The algorithm “K-means” (fckmeans:kmeans)."""
+"""The algorithm “K-means”."""
 
 from __future__ import annotations
 
@@ -13,10 +13,7 @@ from .wording import search_terms
 
 
 class Kmeans(Algorithm):
-    """Places centers where there are no existing facilities."""
-
-    def name(self) -> str:
-        return "kmeans"
+    ID = "kmeans"
 
     def displayName(self) -> str:
         return tr("K-means")
@@ -49,10 +46,7 @@ class Kmeans(Algorithm):
             *common.demand(),
             clusters,
             *common.places(),
-            common.spread(),
-            kinds.advanced(start),
-            common.search(),
-            *common.solving(),
+            *common.solving(start, common.search()),
             *outputs.placement(existing=False),
         ]
 

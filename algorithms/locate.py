@@ -1,11 +1,10 @@
-"""The algorithm “Locate facilities” (fckmeans:locate)."""
+"""The algorithm “Locate facilities”."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from ..i18n import tr
-from .aims import list_search_terms
 from .base import Planning, Task
 from .parameters import common, outputs, planning, travel
 from .parameters.arguments import Arguments
@@ -13,10 +12,7 @@ from .wording import search_terms
 
 
 class Locate(Planning):
-    """Places new centers for any aim, with optional candidate sites, capacities and costs."""
-
-    def name(self) -> str:
-        return "locate"
+    ID = "locate"
 
     def displayName(self) -> str:
         return tr("Locate facilities")
@@ -46,11 +42,10 @@ class Locate(Planning):
         ]
 
     def tags(self) -> list[str]:
-        terms = search_terms(
+        return super().tags() + search_terms(
             "location-allocation,p-median,p-center,Weber,maximal coverage,capacity,candidate sites,"
             "roads,network,drive time,service area,catchment"
         )
-        return [*super().tags(), *terms, *list_search_terms()]
 
     def interface(self) -> list[Any]:
         return [*planning.interface(common.new_count()), *outputs.plan()]
@@ -60,7 +55,7 @@ class Locate(Planning):
         from .steps import placement
 
         count, options = arguments.integer("NEW_COUNT"), arguments.read_options()
-        inputs = planning.read_inputs_with_capacity(arguments, adds_centers=count > 0)
+        inputs = planning.read_inputs(arguments, adds_centers=count > 0)
 
         def work(run: Run) -> Answer:
             study = placement.read(run, inputs, count)

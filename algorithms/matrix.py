@@ -1,4 +1,4 @@
-"""The algorithm “Travel matrix” (fckmeans:matrix)."""
+"""The algorithm “Travel matrix”."""
 
 from __future__ import annotations
 
@@ -9,14 +9,11 @@ from .base import Planning, Task
 from .inputs import DemandInput, Inputs
 from .parameters import common, kinds, outputs, ranges, travel
 from .parameters.arguments import Arguments
-from .wording import search_terms
+from .wording import amount, search_terms
 
 
 class TravelMatrix(Planning):
-    """Lists the trip between each demand feature and each facility."""
-
-    def name(self) -> str:
-        return "matrix"
+    ID = "matrix"
 
     def displayName(self) -> str:
         return tr("Travel matrix")
@@ -84,10 +81,14 @@ class TravelMatrix(Planning):
     def define_task(self, arguments: Arguments) -> Task:
         from .run import Answer, Run
         from .steps import pairs
+        from .writing.tables import write_pairs
 
         demand = DemandInput("INPUT", ranges.MOST_DEMAND, "", arguments.text("INPUT_ID_FIELD"))
-        fixed, roads = arguments.read_facilities(), travel.read_roads_input(arguments)
-        inputs = Inputs(demand, arguments.measures_on_ground(), fixed, travel=roads)
+        fixed, roads = (
+            arguments.read_facilities(),
+            travel.read_travel(arguments, adds_centers=False),
+        )
+        inputs = Inputs(demand, arguments.on_ground, fixed, travel=roads)
         longest = arguments.number("SERVICE_DISTANCE")
         nearest = arguments.integer("NEAREST_COUNT") if arguments.has("NEAREST_COUNT") else None
 
@@ -95,7 +96,8 @@ class TravelMatrix(Planning):
             pairs.check_size(run, longest, nearest)
             study = pairs.read(run, inputs)
             trips = pairs.measure(run, study, longest, nearest)
-            pairs.write(run, study, trips)
-            return pairs.report(study, trips)
+            write_pairs(run.outputs, study, trips, run.start_writing())
+            summary = tr("Rows in the matrix: {count}.", count=amount(len(trips.rows)))
+            return Answer({"UNIT": study.unit.name}, [summary])
 
         return Task(inputs, work)

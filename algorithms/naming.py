@@ -32,7 +32,6 @@ class NamedCenters:
 
     @property
     def new(self) -> range:
-        """The indexes of the new centers."""
         return range(self.fixed_count, len(self.names))
 
     @cached_property

@@ -86,7 +86,6 @@ class Outcome:
 
     @property
     def solution(self) -> Solution:
-        """The solution of the plan `after`."""
         return self.after.solution
 
     @property
@@ -142,7 +141,6 @@ class Advice:
 
     @property
     def suggested_index(self) -> int:
-        """The position of the suggested step in the lists."""
         return self.suggested.count - self.steps[0].count
 
     @property

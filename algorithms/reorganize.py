@@ -1,12 +1,10 @@
-"""The algorithm “Close or move facilities” (fckmeans:reorganize)."""
+"""The algorithm “Close or move facilities”."""
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import Any
 
 from ..i18n import tr
-from .aims import list_search_terms
 from .base import Planning, Task
 from .parameters import common, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
@@ -15,10 +13,7 @@ from .wording import search_terms
 
 
 class Reorganize(Planning):
-    """Chooses closures and new centers together."""
-
-    def name(self) -> str:
-        return "reorganize"
+    ID = "reorganize"
 
     def displayName(self) -> str:
         return tr("Close or move facilities")
@@ -43,8 +38,7 @@ class Reorganize(Planning):
         ]
 
     def tags(self) -> list[str]:
-        terms = search_terms("close,closure,move,relocate,consolidate")
-        return [*super().tags(), *terms, *list_search_terms()]
+        return super().tags() + search_terms("close,closure,move,relocate,consolidate")
 
     def interface(self) -> list[Any]:
         closures = kinds.integer(
@@ -71,11 +65,7 @@ class Reorganize(Planning):
         from .steps import placement
 
         new_count, close_count = arguments.integer("NEW_COUNT"), arguments.integer("CLOSE_COUNT")
-        inputs = planning.read_inputs_with_capacity(arguments, adds_centers=new_count > 0)
-        keep_field = arguments.read_field("FIXED_KEEP_FIELD")
-        inputs = replace(
-            inputs, fixed=inputs.fixed and replace(inputs.fixed, keep_field=keep_field)
-        )
+        inputs = planning.read_inputs(arguments, adds_centers=new_count > 0)
         options = arguments.read_options()
 
         def work(run: Run) -> Answer:

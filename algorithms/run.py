@@ -1,8 +1,8 @@
-"""What every run goes through: `prepare_job` takes the layers, and `Job.finish` does the work."""
+"""What every run goes through: a `Job` takes the layers, and its `finish` does the work."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Callable, NamedTuple
 
@@ -16,9 +16,10 @@ from .parameters.arguments import Arguments
 from .reading.layers.opening import open_source
 from .reading.layers.sources import Source
 from .reading.layers.text_rows import check_rows
+from .reading.study import Study, read_study
 from .reports.provenance import Provenance, record_provenance
 from .writing.checks import check_destinations
-from .writing.destinations import REPORT, Destinations
+from .writing.destinations import REPORT
 from .writing.outputs import Outputs
 
 MOST_GDAL_NOTICES = 3  # for each layer, since a damaged file can give one for every feature
@@ -32,7 +33,6 @@ class Log:
         self.warnings: list[str] = []
 
     def pushWarning(self, text: str) -> None:
-        """Log a warning, and keep it."""
         self.warnings.append(text)
         self._feedback.pushWarning(text)
 
@@ -52,25 +52,29 @@ class Run:
     outputs: Outputs
     feedback: Log
 
-    def start_reading(self) -> Progress:
-        """Begin to read the layers."""
-        return self._start_stage(tr("Reading the layers…"), 0.02, 0.2)
+    def read_study(self, inputs: Inputs, new_count: int = 0, *, closing: bool = False) -> Study:
+        """Read the layers, for at most `new_count` new centers. This is the first stage."""
+        progress = self._start_stage(tr("Reading the layers…"), 0.02, 0.2)
+        return read_study(
+            inputs, self.sources, self.feedback, progress, new_count=new_count, closing=closing
+        )
 
     def start_solving(self) -> Progress:
-        """Begin to place the centers."""
         return self._start_stage(tr("Placing the centers…"), 0.2, 0.5)
 
     def start_measuring(self) -> Progress:
-        """Begin to measure the trips, and to analyse a plan."""
         return self._start_stage(tr("Measuring the trips…"), 0.5, 0.6)
 
     def start_writing(self) -> Progress:
-        """Begin to write the outputs."""
         return self._start_stage(tr("Writing the results…"), 0.6, 1)
 
     def listen_for_cancel(self) -> Progress:
         """Return a `Progress` that leaves the bar where it is, for work outside the stages."""
         return Progress(self._move_bar, 0, 0)
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in warnings:
+            self.feedback.pushWarning(warning)
 
     def write_report(self, build_page: Callable[[Progress], str]) -> None:
         """Build the report if it was asked for. Call this last, as the page lists the warnings."""
@@ -95,20 +99,20 @@ class Answer(NamedTuple):
     summary: list[str]  # the log's last lines
 
 
-@dataclass(frozen=True)
 class Job:
     """An algorithm's work, with all that it needs from the layers and the project."""
 
-    work: Callable[[Run], Answer]
-    sources: dict[str, Source]
-    destinations: Destinations
-    provenance: Provenance
-    number_ids: list[str]  # of the declared outputs that are no layer and no file
-
-    @property
-    def outdated_layers(self) -> tuple[str, ...]:
-        """The ids of the project's layers that show data which the job overwrites."""
-        return tuple({key for each in self.destinations.values() for key in each.open_layer_ids})
+    def __init__(self, arguments: Arguments, inputs: Inputs, work: Callable[[Run], Answer]) -> None:
+        """Open the inputs and check the destinations, without reading a feature."""
+        self.work = work
+        self.sources = {each.parameter: open_source(arguments, each) for each in inputs.layers}
+        self.destinations = check_destinations(arguments, self.sources["INPUT"])
+        self.provenance = record_provenance(arguments)
+        algorithm = arguments.algorithm
+        declared = [output.name() for output in algorithm.outputDefinitions()]
+        self.number_ids = [name for name in declared if algorithm.parameterDefinition(name) is None]
+        # These are the ids of the project's layers that show data which the job overwrites.
+        self.outdated = {key for each in self.destinations.values() for key in each.open_layer_ids}
 
     def finish(
         self, context: QgsProcessingContext, feedback: QgsProcessingFeedback
@@ -141,17 +145,3 @@ class Job:
                 feedback.pushInfo(
                     tr("GDAL notes about “{layer}”: {message}", layer=source.name, message=message)
                 )
-
-
-def prepare_job(arguments: Arguments, inputs: Inputs, work: Callable[[Run], Answer]) -> Job:
-    """Open the inputs and check the destinations, without reading a feature."""
-    sources = {each.parameter: open_source(arguments, each) for each in inputs.layers}
-    algorithm = arguments.algorithm
-    declared = [output.name() for output in algorithm.outputDefinitions()]
-    return Job(
-        work,
-        sources,
-        check_destinations(arguments, sources["INPUT"]),
-        record_provenance(arguments),
-        [name for name in declared if algorithm.parameterDefinition(name) is None],
-    )

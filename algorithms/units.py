@@ -37,13 +37,11 @@ class Unit:
 
     @property
     def mean_title(self) -> str:
-        """The heading for the mean trip."""
         titles = {MINUTES: tr("Mean travel time"), MATRIX: tr("Mean travel cost")}
         return titles.get(self.name, tr("Mean distance"))
 
     @property
     def longest_title(self) -> str:
-        """The heading for the longest trip."""
         titles = {MINUTES: tr("Longest travel time"), MATRIX: tr("Highest travel cost")}
         return titles.get(self.name, tr("Longest distance"))
 

@@ -14,8 +14,6 @@ from ..algorithms.writing.formats import list_offered_extensions
 
 
 class Provider(QgsProcessingProvider):
-    """Lists the algorithms."""
-
     ID = "fckmeans"
 
     def id(self) -> str:

@@ -25,8 +25,3 @@ def choose_aim(index: int | None, service_distance: float | None) -> Aim:
     if index is not None:
         return AIMS[index](service_distance)
     return LeastTotalDistance() if service_distance is None else MostDemandCovered(service_distance)
-
-
-def list_search_terms() -> list[str]:
-    """List the words by which the Toolbox finds an algorithm that offers the aims."""
-    return [term for aim in AIMS for term in aim.tags()]

@@ -5,12 +5,14 @@ from __future__ import annotations
 from ...core.analysis.comparison import MethodResult
 from ...core.model.options import Method
 from ...i18n import tr
+from ..reading.study import Study
 from ..wording import new_centers, percent
+from .summaries import describe_counting
 
 
-def summarize_comparison(records: list[MethodResult]) -> list[str]:
+def summarize_comparison(study: Study, records: list[MethodResult]) -> list[str]:
     """Give a line for each count, with every method's mean SSE as a share of K-means'."""
-    lines = []
+    lines = list(describe_counting(study))
     for base in (record for record in records if record.method == Method.KMEANS.value):
         ratios = [
             f"{name_method(record)} {percent((record.sse.mean or 0) / base.sse.mean)}"

@@ -12,7 +12,6 @@ from ...core.arrays import Ints
 from ...core.model.problem import Problem
 from ...core.progress import Progress
 from ...core.travel.roads.ferries import find_ferry_riders
-from ...core.travel.roads.graph import Graph
 from ...core.travel.roads.network import Network
 from ...i18n import tr
 from ..inputs import Mode, RoadsInput
@@ -142,7 +141,9 @@ def tell_of_ferries(
     Without `labels`, everybody goes to the nearest of the `sites`.
     """
     network, weights = problem.travel, problem.given.weights
-    if not (isinstance(network, Network) and _has_ferries(network.graph) and len(sites)):
+    if not isinstance(network, Network) or not len(sites):
+        return
+    if not np.any(network.graph.ferry & ~network.graph.closed):
         return
     riding = float(weights[find_ferry_riders(network, sites, labels, progress)].sum())
     words = {"weight": weight(riding), "share": percent(riding / weights.sum())}
@@ -153,23 +154,17 @@ def tell_of_ferries(
     feedback.pushInfo(text)
 
 
-def _has_ferries(graph: Graph) -> bool:
-    return bool(np.any(graph.ferry & ~graph.closed))
-
-
 def _describe_traffic(wanted: RoadsInput) -> str:
-    factor = amount(wanted.traffic_factor)
+    words = {"factor": amount(wanted.traffic_factor), "field": wanted.speed_field}
     if wanted.speed_field and wanted.traffic_factor == 1:
-        return tr("Speeds are those of field “{field}”.", field=wanted.speed_field)
+        return tr("Speeds are those of field “{field}”.", **words)
     if wanted.speed_field:
         return tr(
-            "Driving minutes are {factor} times those at the speeds of field “{field}”.",
-            factor=factor,
-            field=wanted.speed_field,
+            "Driving minutes are {factor} times those at the speeds of field “{field}”.", **words
         )
     if wanted.traffic_factor == 1:
         return tr("Minutes are for free-flowing traffic, so real trips often take longer.")
-    return tr("Driving minutes are {factor} times those in free-flowing traffic.", factor=factor)
+    return tr("Driving minutes are {factor} times those in free-flowing traffic.", **words)
 
 
 def _name_mode(mode: Mode) -> str:

@@ -2,142 +2,127 @@
 
 from __future__ import annotations
 
-import math
+from collections.abc import Iterator
 
+import numpy as np
+
+from ...core.analysis.closures import Closure
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
 from ...core.solvers.subgradient import PROVEN
 from ...i18n import tr
 from ..figures import UNSERVED, Figure
+from ..naming import NamedCenters, list_facility_names
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
-from ..wording import amount, listed, percent, weight
-from .closures import describe_closure
+from ..wording import amount, listed, percent, share_of, weight
 
 MOST_LISTED = 20  # The log names only so many new centers, and so many closures.
 
 
-def summarize_outcome(study: Study, outcome: Outcome) -> list[str]:
+def summarize_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
     """Give the figures before and after, what closes, and what each new center serves."""
-    length, centers = study.unit.format, outcome.centers
-    lines = [*describe_counting(study), *list_remarks(study, outcome)]
+    centers = outcome.centers
+    yield from describe_counting(study)
+    yield from list_remarks(study, outcome)
     if outcome.indices.sampled:
-        lines.append(
-            tr(
-                "The silhouette is estimated from a sample of {size}.",
-                size=amount(SILHOUETTE_SAMPLE),
-            )
+        yield tr(
+            "The silhouette is estimated from a sample of {size}.",
+            size=amount(SILHOUETTE_SAMPLE),
         )
-    lines += _describe_figures(study, outcome)
-    lines += [describe_closure(study, centers, each) for each in outcome.closures[:MOST_LISTED]]
+    yield from _describe_figures(study, outcome)
+    for closure in outcome.closures[:MOST_LISTED]:
+        yield " ".join(filter(None, _describe_closure(study, centers, closure)))
     if (more := len(outcome.closures) - MOST_LISTED) > 0:
-        lines.append(tr("Closures not listed here: {count}.", count=amount(more)))
-
-    loads = centers.loads
-    lines += [
-        tr(
-            "{name} serves a demand of {demand} ({share}), at {mean} on average.",
-            name=centers.names[row],
-            demand=weight(loads.demand[row]),
-            share=percent(loads.demand[row] / study.demand.weights.sum()),
-            mean=length(loads.mean_distance[row]),
-        )
-        for row in centers.new[:MOST_LISTED]
-        if loads.demand[row]
-    ]
+        yield tr("Closures not listed here: {count}.", count=amount(more))
+    for row in centers.new[:MOST_LISTED]:
+        if demand := centers.loads.demand[row]:
+            yield tr(
+                "{name} serves a demand of {demand} ({share}), at {mean} on average.",
+                name=centers.names[row],
+                demand=weight(demand),
+                share=percent(demand / study.demand.weights.sum()),
+                mean=study.unit.format(centers.loads.mean_distance[row]),
+            )
     if (more := len(centers.new) - MOST_LISTED) > 0:
-        lines.append(tr("New centers not listed here: {count}.", count=amount(more)))
+        yield tr("New centers not listed here: {count}.", count=amount(more))
     if outcome.order is not None and len(centers.new) > 1:
         names = [centers.names[centers.new[row]] for row in outcome.order.ranks.argsort()]
-        lines.append(tr("Build order: {names}.", names=listed(names, most=MOST_LISTED)))
-    return lines
+        yield tr("Build order: {names}.", names=listed(names, most=MOST_LISTED))
 
 
-def describe_demand(study: Study) -> list[str]:
+def describe_demand(study: Study) -> Iterator[str]:
     """Say how much demand there is, and how it counts."""
     demand, field = study.demand, study.inputs.demand.weight_field
     words = {"count": amount(len(demand.weights)), "layer": demand.source.name}
-    lines = [
-        tr(
+    if field:
+        yield tr(
             "Total demand: {total} (“{field}”), in {count} features of “{layer}”.",
             total=amount(demand.weights.sum()),
             field=field,
             **words,
         )
-        if field
-        else tr("Total demand: {count}, one for each feature of “{layer}”.", **words)
-    ]
+    else:
+        yield tr("Total demand: {count}, one for each feature of “{layer}”.", **words)
     if lost := demand.unlocated_weight:
-        lines.append(
-            tr("A further {demand} has no location, so it has no center.", demand=amount(lost))
-        )
-    return lines + describe_counting(study)
+        yield tr("A further {demand} has no location, so it has no center.", demand=amount(lost))
+    yield from describe_counting(study)
 
 
-def describe_counting(study: Study) -> list[str]:
+def describe_counting(study: Study) -> Iterator[str]:
     """Say how many shapes have their demand spread, if any has, and what the aim counts."""
-    lines, spread = [], study.problem.spread
+    spread = study.problem.spread
     if spread is not None and len(counts := spread.counts[spread.counts > 1]):
-        lines.append(
-            tr(
-                "Shapes whose demand is spread evenly over them: {count}, as {points} points in "
-                "all.",
-                count=amount(len(counts)),
-                points=amount(counts.sum()),
-            )
+        yield tr(
+            "Shapes whose demand is spread evenly over them: {count}, as {points} points in all.",
+            count=amount(len(counts)),
+            points=amount(counts.sum()),
         )
-    return lines + study.inputs.aim.define_own_figures(study)
+    yield from study.inputs.aim.define_own_figures(study)
 
 
-def list_remarks(study: Study, outcome: Outcome) -> list[str]:
+def list_remarks(study: Study, outcome: Outcome) -> Iterator[str]:
     """Say who is left out, what a capacity did, and what is proven about a choice of sites."""
-    lines, overruled = [], outcome.overruled
+    overruled = outcome.overruled
     if UNSERVED in outcome.list_printed_figures(study):
         title = tr("Demand without a center, which counts in no distance")
-        lines.append(_compare_plans(study, outcome, UNSERVED, title))
+        yield _compare_plans(study, outcome, UNSERVED, title)
     if outcome.unserved_cost is not None:
-        lines.append(describe_unserved_cost(study, outcome.unserved_cost))
+        yield describe_unserved_cost(study, outcome.unserved_cost)
     if study.fixed.names and outcome.before is None:
-        lines.append(tr("The existing facilities alone serve nobody, so there is no “before”."))
+        yield tr("The existing facilities alone serve nobody, so there is no “before”.")
     if overruled.passing_rows:
-        lines.append(
-            tr(
-                "To stay within capacity, a demand of {demand} ({share}) goes past its nearest "
-                "center. That adds {extra} to the {measure}, and at most {longest} to one trip.",
-                demand=weight(overruled.passing),
-                share=percent(overruled.passing / study.demand.weights.sum()),
-                extra=study.unit.format(overruled.detour / outcome.centers.loads.demand.sum()),
-                measure=study.unit.mean_noun,
-                longest=study.unit.format(overruled.longest_detour),
-            )
+        yield tr(
+            "To stay within capacity, a demand of {demand} ({share}) goes past its nearest "
+            "center. That adds {extra} to the {measure}, and at most {longest} to one trip.",
+            demand=weight(overruled.passing),
+            share=percent(overruled.passing / study.demand.weights.sum()),
+            extra=study.unit.format(overruled.detour / outcome.centers.loads.demand.sum()),
+            measure=study.unit.mean_noun,
+            longest=study.unit.format(overruled.longest_detour),
         )
     elif outcome.usage is not None:
-        lines.append(tr("No demand goes past its nearest center."))
+        yield tr("No demand goes past its nearest center.")
     if outcome.unranked:
-        lines.append(
-            tr(
-                "There is no build order, and RANK and GAIN are empty. Under this capacity, "
-                "working them out for so many centers would take too long."
-            )
+        yield tr(
+            "There is no build order, and RANK and GAIN are empty. Under this capacity, "
+            "working them out for so many centers would take too long."
         )
     if any(each.harm is None for each in outcome.closures):
-        lines.append(
-            tr(
-                "HARM is empty where capacity bears on it. Working it out for so many closures "
-                "would take too long."
-            )
+        yield tr(
+            "HARM is empty where capacity bears on it. Working it out for so many closures "
+            "would take too long."
         )
     among_sites = study.inputs.candidates is not None or not outcome.centers.new
     if outcome.best is None and outcome.differs_from_today and among_sites:
-        lines.append(_describe_proof(outcome.after))
+        yield _describe_proof(outcome.after)
     elif outcome.differs_from_today and outcome.best is not None and outcome.best.solution.forced:
-        lines.append(_describe_proof(outcome.best))
-    return lines
+        yield _describe_proof(outcome.best)
 
 
 def describe_unserved_cost(study: Study, length: float) -> str:
     """Say how long a trip the demand without a center counted as, and where that mattered."""
     text = study.unit.format(length, 6)
-    if math.isfinite(study.problem.penalty):
+    if np.isfinite(study.problem.penalty):
         return tr(
             "In the choice of sites, demand without a center counts as a trip of {length}. "
             "UNSERVED_COST sets that length.",
@@ -150,24 +135,20 @@ def describe_unserved_cost(study: Study, length: float) -> str:
     )
 
 
-def _describe_figures(study: Study, outcome: Outcome) -> list[str]:
+def _describe_figures(study: Study, outcome: Outcome) -> Iterator[str]:
     """Give a line for each figure, with the plans side by side."""
-    lines = []
     for figure in outcome.list_printed_figures(study):
         title = figure.title(study)
         if figure is UNSERVED:  # It is among the remarks.
             continue
         if outcome.serves_same_demand or not figure.needs_same_demand:
-            lines.append(_compare_plans(study, outcome, figure, title))
+            yield _compare_plans(study, outcome, figure, title)
             continue
         if outcome.has_common_demand:
             common = tr("{figure}, for those who are served in each case", figure=title)
-            lines.append(_compare_plans(study, outcome, figure, common))
+            yield _compare_plans(study, outcome, figure, common)
         value = figure.format(study, figure.compute(study, outcome.after.totals))
-        lines.append(
-            tr("{figure}, for all whom this plan serves: {value}.", figure=title, value=value)
-        )
-    return lines
+        yield tr("{figure}, for all whom this plan serves: {value}.", figure=title, value=value)
 
 
 def _compare_plans(study: Study, outcome: Outcome, figure: Figure, title: str) -> str:
@@ -199,4 +180,34 @@ def _describe_proof(plan: Plan) -> str:
     return tr(
         "This choice of sites is proven to be within {gap} of the best possible.",
         gap=percent(gap, 2),
+    )
+
+
+def _describe_closure(study: Study, centers: NamedCenters, closure: Closure) -> Iterator[str]:
+    """Say where the facility's demand goes, and what harm its closure does."""
+    yield tr("“{name}” closes.", name=list_facility_names(study)[closure.site])
+    words = {"demand": weight(closure.demand), "centers": describe_destinations(centers, closure)}
+    if closure.unserved and closure.goes_to.any():
+        yield tr(
+            "Of its demand of {demand}, {unserved} is left without a center, and the rest "
+            "goes to {centers}.",
+            unserved=weight(closure.unserved),
+            **words,
+        )
+    elif closure.unserved:
+        yield tr("Its demand of {demand} is left without a center.", **words)
+    elif closure.demand:
+        yield tr("Its demand of {demand} goes to {centers}.", **words)
+    if (harm := closure.harm) is not None:
+        if harm.served:
+            yield tr("Keeping it would serve {demand} more in all.", demand=weight(harm.served))
+        yield study.inputs.aim.describe_harm(study, harm)
+
+
+def describe_destinations(centers: NamedCenters, closure: Closure, most: int = 5) -> str:
+    """List the centers that take over a closed facility's demand, the largest share first."""
+    rows = [row for row in np.argsort(-closure.goes_to, kind="stable") if closure.goes_to[row]]
+    shares = [share_of(closure.goes_to[row] / closure.demand, digits=2) for row in rows]
+    return listed(
+        [f"{centers.names[row]} ({share})" for row, share in zip(rows, shares)], most=most
     )

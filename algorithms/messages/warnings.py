@@ -1,13 +1,16 @@
-"""Warnings: the answer is right for the data given, but the data may not be what was meant."""
+"""Checks that yield warnings. The answer is right for the data, but the data may be a mistake."""
 
 from __future__ import annotations
 
-import numpy as np
-from qgis.core import QgsProcessingFeedback
+from collections.abc import Iterable, Iterator
 
+import numpy as np
+
+from ...core.analysis.counts import CountResult
 from ...core.analysis.features import feature_shares
 from ...core.analysis.service import Service
 from ...core.arrays import Floats, Ints
+from ...core.model.options import Options
 from ...core.travel.roads.network import Network
 from ...i18n import tr
 from ..naming import list_facility_names
@@ -22,157 +25,128 @@ from ..wording import amount, percent, quoted
 WRONG_UNIT_RATIO = 20
 
 
-def warn_of_inputs(feedback: QgsProcessingFeedback, study: Study) -> None:
+def check_inputs(study: Study) -> Iterator[str]:
     """Warn of likely mistakes that show before solving."""
-    warn, demand = feedback.pushWarning, study.demand
+    demand = study.demand
     if study.fixed.layer_name is not None and not study.fixed.names:
-        warn(
-            tr(
-                "Layer “{layer}” has no facilities, so every center is new, as in plain K-means.",
-                layer=study.fixed.layer_name,
-            )
+        yield tr(
+            "Layer “{layer}” has no facilities, so every center is new, as in plain K-means.",
+            layer=study.fixed.layer_name,
         )
     if not study.spatial.ground and study.spatial.crs.isGeographic():
-        warn(
-            tr(
-                "Layer “{layer}” is in degrees, and planar degrees are not distances. Unless that "
-                "is meant, set “Measure distance” to on the ground.",
-                layer=demand.source.name,
-            )
+        yield tr(
+            "Layer “{layer}” is in degrees, and planar degrees are not distances. Unless that "
+            "is meant, set “Measure distance” to on the ground.",
+            layer=demand.source.name,
         )
     network = study.problem.travel
     if isinstance(network, Network) and (
         off_road := np.count_nonzero(feature_shares(study.problem, network.off_road) == 1)
     ):
-        warn(
-            tr(
-                "Features of “{layer}” that are too far from every usable road: {count}. To serve "
-                "them, raise “Farthest from a road”.",
-                layer=demand.source.name,
-                count=amount(off_road),
-            )
+        yield tr(
+            "Features of “{layer}” that are too far from every usable road: {count}. To serve "
+            "them, raise “Farthest from a road”.",
+            layer=demand.source.name,
+            count=amount(off_road),
         )
     if not study.problem.travel.by_position:  # with a matrix, positions are only for the map
         return
     if study.outliers.required:
-        _warn_of_remote_facilities(feedback, study)
+        yield _describe_remote_facilities(study)
     if len(rows := study.outliers.rows):
-        warn(
-            tr(
-                "A few features of “{layer}” lie far from the rest and can dominate the result: "
-                "{features}. If they are mistakes, such as failed geocodes, filter them out.",
-                layer=demand.source.name,
-                features=describe_features(demand.ids, demand.xy, rows),
-            )
+        yield tr(
+            "A few features of “{layer}” lie far from the rest and can dominate the result: "
+            "{features}. If they are mistakes, such as failed geocodes, filter them out.",
+            layer=demand.source.name,
+            features=describe_features(demand.ids, demand.xy, rows),
         )
 
 
-def warn_of_outcome(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
+def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
     """Warn of likely mistakes that only the plan shows."""
-    warn, centers = feedback.pushWarning, outcome.centers
+    centers, solution, overruled = outcome.centers, outcome.solution, outcome.overruled
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
-    solution, overruled = outcome.solution, outcome.overruled
-    _warn_of_cut_off(feedback, study, feature_shares(study.problem, ~solution.reaching))
-    warn_of_service_distance(feedback, study, outcome.after.totals.service)
-    _warn_of_unserved_cost(feedback, study, outcome)
+    yield from _check_cut_off(study, feature_shares(study.problem, ~solution.reaching))
+    yield from _check_service_distance(study, outcome.after.totals.service)
+    length, longest = outcome.unserved_cost, outcome.after.totals.service.longest
+    if length is not None and length < longest:
+        yield tr(
+            "Demand without a center counts as a trip of {length}, but some trips are as long "
+            "as {longest}. A plan can then look better for not serving them. Raise "
+            "UNSERVED_COST, unless that is meant.",
+            length=study.unit.format(length),
+            longest=study.unit.format(longest),
+        )
     if overruled.left_out_features:
-        warn(
-            tr(
-                "Features of “{layer}” for which no center has room: {count}, with a demand of "
-                "{weight} ({share}). They are kept, with no center, and count in no distance.",
-                layer=study.demand.source.name,
-                count=amount(overruled.left_out_features),
-                weight=amount(overruled.left_out),
-                share=percent(overruled.left_out / study.demand.weights.sum()),
-            )
+        yield tr(
+            "Features of “{layer}” for which no center has room: {count}, with a demand of "
+            "{weight} ({share}). They are kept, with no center, and count in no distance.",
+            layer=study.demand.source.name,
+            count=amount(overruled.left_out_features),
+            weight=amount(overruled.left_out),
+            share=percent(overruled.left_out / study.demand.weights.sum()),
         )
     all_idle = fixed_count and idle[:fixed_count].all()
     if all_idle and study.problem.travel.by_position and not study.outliers.required:
-        _warn_of_remote_facilities(feedback, study)
+        yield _describe_remote_facilities(study)
     if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:
-        warn(
-            tr(
-                "Fewer new centers would do as well. These serve nobody: {names}.",
-                names=quoted(spare),
-            )
+        yield tr(
+            "Fewer new centers would do as well. These serve nobody: {names}.",
+            names=quoted(spare),
         )
 
 
-def warn_of_unserved(feedback: QgsProcessingFeedback, study: Study, weight: float) -> None:
+def check_unserved(study: Study, weight: float) -> Iterator[str]:
     """Warn if any demand, of this `weight` in all, reaches no center."""
     if weight:
-        feedback.pushWarning(
-            tr(
-                "A demand of {weight} ({share}) cannot reach any center.",
-                weight=amount(weight),
-                share=percent(weight / study.demand.weights.sum()),
-            )
+        yield tr(
+            "A demand of {weight} ({share}) cannot reach any center.",
+            weight=amount(weight),
+            share=percent(weight / study.demand.weights.sum()),
         )
 
 
-def warn_of_short_series(feedback: QgsProcessingFeedback, last: int, most: int) -> None:
-    """Warn if the series of counts ends before the largest that was asked for."""
-    if last < most:
-        feedback.pushWarning(
-            tr(
-                "The table ends at {count} new centers: there are no more places or sites to use.",
-                count=amount(last),
-            )
+def check_series(study: Study, last: CountResult) -> Iterator[str]:
+    """Warn of likely mistakes that the last count of a series shows."""
+    if last.count < study.problem.new_count:
+        yield tr(
+            "The table ends at {count} new centers: there are no more places or sites to use.",
+            count=amount(last.count),
+        )
+    yield from _check_service_distance(study, last.service)
+
+
+def check_convergence(converged: Iterable[bool], options: Options) -> Iterator[str]:
+    """Warn unless every solution has converged."""
+    if not all(converged):
+        yield tr(
+            "The iteration limit of {limit} stopped the run while centers were still moving. "
+            "Raise it to let them settle.",
+            limit=amount(options.max_iterations),
         )
 
 
-def warn_of_service_distance(
-    feedback: QgsProcessingFeedback, study: Study, service: Service
-) -> None:
+def _check_service_distance(study: Study, service: Service) -> Iterator[str]:
     """Warn if the service distance is so far from the trips that it must be in another unit."""
     distance, unit = study.inputs.service_distance, study.unit
     if not distance or not service.mean:
         return
     words = {"distance": unit.format(distance, 6), "mean": unit.format(service.mean)}
     if distance * WRONG_UNIT_RATIO < service.mean:
-        feedback.pushWarning(
-            tr(
-                "The service distance of {distance} is far below the mean trip of {mean}. Check "
-                "its unit. For minutes, give roads and set “Route” to the fastest.",
-                **words,
-            )
+        yield tr(
+            "The service distance of {distance} is far below the mean trip of {mean}. Check "
+            "its unit. For minutes, give roads and set “Route” to the fastest.",
+            **words,
         )
     elif unit.name == MINUTES and distance > WRONG_UNIT_RATIO * service.longest:
-        feedback.pushWarning(
-            tr(
-                "The service distance of {distance} is far above every trip, whose mean is {mean}. "
-                "Check its unit. For metres, set “Route” to the shortest.",
-                **words,
-            )
+        yield tr(
+            "The service distance of {distance} is far above every trip, whose mean is {mean}. "
+            "Check its unit. For metres, set “Route” to the shortest.",
+            **words,
         )
 
 
-def warn_of_iteration_limit(feedback: QgsProcessingFeedback, limit: int) -> None:
-    """Warn that the run stopped while the centers were still moving."""
-    feedback.pushWarning(
-        tr(
-            "The iteration limit of {limit} stopped the run while centers were still moving. "
-            "Raise it to let them settle.",
-            limit=amount(limit),
-        )
-    )
-
-
-def _warn_of_unserved_cost(feedback: QgsProcessingFeedback, study: Study, outcome: Outcome) -> None:
-    length, longest = outcome.unserved_cost, outcome.after.totals.service.longest
-    if length is not None and length < longest:
-        feedback.pushWarning(
-            tr(
-                "Demand without a center counts as a trip of {length}, but some trips are as long "
-                "as {longest}. A plan can then look better for not serving them. Raise "
-                "UNSERVED_COST, unless that is meant.",
-                length=study.unit.format(length),
-                longest=study.unit.format(longest),
-            )
-        )
-
-
-def _warn_of_cut_off(feedback: QgsProcessingFeedback, study: Study, shares: Floats) -> None:
+def _check_cut_off(study: Study, shares: Floats) -> Iterator[str]:
     """Warn of features that reach no center. `shares` is the part of each that reaches none."""
     demand = study.demand
 
@@ -187,30 +161,24 @@ def _warn_of_cut_off(feedback: QgsProcessingFeedback, study: Study, shares: Floa
         }
 
     if len(rows := np.flatnonzero(shares == 1)):
-        feedback.pushWarning(
-            tr(
-                "Features of “{layer}” that cannot reach any center: {count}, with a demand of "
-                "{weight} ({share}). They are kept, with no center, and count in no distance: "
-                "{features}.",
-                **describe(rows),
-            )
+        yield tr(
+            "Features of “{layer}” that cannot reach any center: {count}, with a demand of "
+            "{weight} ({share}). They are kept, with no center, and count in no distance: "
+            "{features}.",
+            **describe(rows),
         )
     if len(rows := np.flatnonzero((shares > 0) & (shares < 1))):
-        feedback.pushWarning(
-            tr(
-                "Features of “{layer}” with a part that cannot reach any center: {count}. Those "
-                "parts have a demand of {weight} ({share}), and count in no distance: {features}.",
-                **describe(rows),
-            )
+        yield tr(
+            "Features of “{layer}” with a part that cannot reach any center: {count}. Those "
+            "parts have a demand of {weight} ({share}), and count in no distance: {features}.",
+            **describe(rows),
         )
 
 
-def _warn_of_remote_facilities(feedback: QgsProcessingFeedback, study: Study) -> None:
-    feedback.pushWarning(
-        tr(
-            "No facility of “{layer}” is near enough to serve the demand well: {names}. Check the "
-            "layer's CRS, and that x and y are not swapped.",
-            layer=study.fixed.layer_name,
-            names=quoted(list_facility_names(study)),
-        )
+def _describe_remote_facilities(study: Study) -> str:
+    return tr(
+        "No facility of “{layer}” is near enough to serve the demand well: {names}. Check the "
+        "layer's CRS, and that x and y are not swapped.",
+        layer=study.fixed.layer_name,
+        names=quoted(list_facility_names(study)),
     )

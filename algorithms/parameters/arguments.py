@@ -35,15 +35,13 @@ class Arguments:
         return definition and ranges.evaluate_parameter(definition, self.parameters, self.context)
 
     def has(self, name: str) -> bool:
-        """Tell whether the parameter has a value."""
         return self.value(name) is not None
 
     def integer(self, name: str) -> int:
-        """Return a whole number."""
         return int(self.algorithm.parameterAsInt(self.parameters, name, self.context))
 
     def choice(self, name: str) -> int:
-        """Return the index of the chosen option."""
+        """Return the index of the chosen option, or 0 if the algorithm has no such parameter."""
         return int(self.algorithm.parameterAsEnum(self.parameters, name, self.context))
 
     def number(self, name: str) -> float | None:
@@ -59,7 +57,6 @@ class Arguments:
         return str(self.algorithm.parameterAsString(self.parameters, name, self.context))
 
     def boolean(self, name: str) -> bool:
-        """Return whether a check box is ticked."""
         return bool(self.algorithm.parameterAsBoolean(self.parameters, name, self.context))
 
     def read_field(self, name: str) -> str:
@@ -77,29 +74,38 @@ class Arguments:
                 )
         return self.text(name)
 
-    def read_inputs(self, fixed: SitesInput | None = None, id_field: str | None = None) -> Inputs:
-        """Read what every algorithm that places centers takes: demand, areas and MEASURE."""
+    def read_inputs(self) -> Inputs:
+        """Read the demand, the facilities and the areas, as all that place centers take them."""
         weight, spread = self.text("WEIGHT_FIELD"), self.choice("SPREAD") == 0
+        id_field = self.text("INPUT_ID_FIELD") if self.has("MATRIX") else None
         demand = DemandInput("INPUT", ranges.MOST_DEMAND, weight, id_field, spread=spread)
-        allowed, excluded = (
-            LayerInput(name, ranges.MOST_AREAS) if self.has(name) else None
-            for name in ("ALLOWED_AREA", "EXCLUDED_AREA")
-        )
-        return Inputs(demand, self.measures_on_ground(), fixed, allowed=allowed, excluded=excluded)
+        allowed, excluded = self.read_shapes("ALLOWED_AREA"), self.read_shapes("EXCLUDED_AREA")
+        fixed = self.read_facilities()
+        return Inputs(demand, self.on_ground, fixed, allowed=allowed, excluded=excluded)
+
+    def read_shapes(self, name: str) -> LayerInput | None:
+        """Read a layer of areas or barriers, if it was given."""
+        return LayerInput(name, ranges.MOST_AREAS) if self.has(name) else None
 
     def read_facilities(self) -> SitesInput | None:
-        """Read FIXED and FIXED_NAME_FIELD, if the layer was given."""
+        """Read FIXED and whichever of its fields the algorithm has, if the layer was given."""
+        capacity, keep = (
+            self.read_field("FIXED_CAPACITY_FIELD"),
+            self.read_field("FIXED_KEEP_FIELD"),
+        )
         if not self.has("FIXED"):
             return None
-        return SitesInput("FIXED", ranges.MOST_FIXED, self.text("FIXED_NAME_FIELD"))
+        name = self.text("FIXED_NAME_FIELD")
+        return SitesInput("FIXED", ranges.MOST_FIXED, name, capacity, keep_field=keep)
 
-    def measures_on_ground(self) -> bool:
-        """Tell whether MEASURE asks for distances on the Earth, and not on the layer's plane."""
+    @property
+    def on_ground(self) -> bool:
+        """Whether MEASURE asks for distances on the Earth, and not on the layer's plane."""
         return self.choice("MEASURE") == 0
 
     def read_options(self, method: str = "FC-Kmeans 2") -> Options:
         """Read SEARCH, SEED and MAX_ITERATIONS into the core's options."""
         from ...core.model.options import Method, Options, Search  # The core needs SciPy.
 
-        search = Search(self.choice("SEARCH") if self.has("SEARCH") else 0)
+        search = Search(self.choice("SEARCH"))
         return Options(search, self.integer("SEED"), self.integer("MAX_ITERATIONS"), Method(method))

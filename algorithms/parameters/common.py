@@ -10,7 +10,6 @@ from .ranges import MOST_NEW
 
 
 def demand() -> list[Parameter]:
-    """Define INPUT and WEIGHT_FIELD."""
     return [
         layer(
             "INPUT",
@@ -35,25 +34,21 @@ def demand() -> list[Parameter]:
 
 
 def facilities(*, optional: bool = False) -> Parameter:
-    """Define FIXED."""
     help_text = tr("The centers that you already have. They serve demand and never move.")
     return layer("FIXED", tr("Existing facilities"), help_text, optional=optional)
 
 
 def facility_names() -> Parameter:
-    """Define FIXED_NAME_FIELD."""
     help_text = tr("Names the facilities in the results. Without it they are Fixed 1, Fixed 2, …")
     return field("FIXED_NAME_FIELD", tr("Facility name"), help_text, "FIXED")
 
 
 def new_count(default: int = 1) -> Parameter:
-    """Define NEW_COUNT."""
     help_text = tr("How many centers to add. With 0, demand is only assigned to the existing ones.")
     return integer("NEW_COUNT", tr("Number of new centers"), help_text, default, (0, MOST_NEW))
 
 
 def candidates() -> list[Parameter]:
-    """Define CANDIDATES and CANDIDATE_NAME_FIELD."""
     return [
         layer(
             "CANDIDATES",
@@ -86,19 +81,7 @@ def places(*sites: Parameter) -> list[Parameter]:
         optional=True,
         shape=Shape.TypeVectorPolygon,
     )
-    return section(tr("Where new centers may go"), [*sites, advanced(allowed), advanced(excluded)])
-
-
-def spread() -> Parameter:
-    """Define SPREAD."""
-    return advanced(
-        choice(
-            "SPREAD",
-            tr("Demand in polygons and lines"),
-            tr("Centroids make the trips from large shapes look shorter than they are."),
-            [tr("Is spread evenly over them"), tr("Counts at their centroids")],
-        )
-    )
+    return section(tr("Where new centers may go"), sites, rare=[allowed, excluded])
 
 
 def search(*, published: bool = True) -> Parameter:
@@ -108,40 +91,38 @@ def search(*, published: bool = True) -> Parameter:
         "answer hardly depends on the seed. Thorough searches about nine times as long."
     )
     options = [tr("Standard"), tr("Thorough"), tr("None: one run as published")]
-    return advanced(choice("SEARCH", tr("Search"), help_text, options[: 3 if published else 2]))
+    return choice("SEARCH", tr("Search"), help_text, options[: 3 if published else 2])
 
 
 def measure() -> Parameter:
-    """Define MEASURE."""
-    return advanced(
-        choice(
-            "MEASURE",
-            tr("Measure distance"),
-            tr(
-                "On the ground, distances are metres whatever the layers' CRS. Planar takes the "
-                "demand layer's coordinates as they are, and also works without a CRS."
-            ),
-            [tr("On the ground, in metres"), tr("Planar, in the demand layer's units")],
-        )
+    help_text = tr(
+        "On the ground, distances are metres whatever the layers' CRS. Planar takes the demand "
+        "layer's coordinates as they are, and also works without a CRS."
     )
+    options = [tr("On the ground, in metres"), tr("Planar, in the demand layer's units")]
+    return advanced(choice("MEASURE", tr("Measure distance"), help_text, options))
 
 
-def solving() -> list[Parameter]:
-    """Define MEASURE, SEED and MAX_ITERATIONS."""
-    parameters = [
-        integer(
-            "SEED",
-            tr("Random seed"),
-            tr("The same seed and the same data give the same result."),
-            0,
-            (0, 2**31 - 1),
-        ),
-        integer(
-            "MAX_ITERATIONS",
-            tr("Iteration limit"),
-            tr("How often the centers may move before the run stops. The log says if it did."),
-            300,
-            (1, 1_000_000),
-        ),
-    ]
-    return [measure(), *map(advanced, parameters)]
+def solving(*own: Parameter) -> list[Parameter]:
+    """Define the advanced parameters of every algorithm that places centers, and its `own`."""
+    spread = choice(
+        "SPREAD",
+        tr("Demand in polygons and lines"),
+        tr("Centroids make the trips from large shapes look shorter than they are."),
+        [tr("Is spread evenly over them"), tr("Counts at their centroids")],
+    )
+    seed = integer(
+        "SEED",
+        tr("Random seed"),
+        tr("The same seed and the same data give the same result."),
+        0,
+        (0, 2**31 - 1),
+    )
+    iterations = integer(
+        "MAX_ITERATIONS",
+        tr("Iteration limit"),
+        tr("How often the centers may move before the run stops. The log says if it did."),
+        300,
+        (1, 1_000_000),
+    )
+    return [advanced(each) for each in (spread, *own, measure(), seed, iterations)]

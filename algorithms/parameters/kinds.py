@@ -1,4 +1,4 @@
-"""Builders for the kinds of parameter in use. Each takes an id, a label and a help text."""
+"""Builds each kind of parameter from an id, a label and a help text, and sorts them into boxes."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from qgis.core import (
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
     QgsProcessingParameterNumber,
-    QgsProcessingParameterString,
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
@@ -24,10 +23,11 @@ ADDED_WITH_DEFAULT = {
     *("TRAVEL_MODE", "STRATEGY", "TRAVEL_DIRECTION", "TOLERANCE", "POINT_TOLERANCE"),
     *("SHORTFALL", "SPREAD", "FERRIES", "TRAFFIC_FACTOR"),
 }
+# These are in a section, but a new user must see at once that trips can follow roads.
+ALWAYS_SHOWN = {"NETWORK", "TRAVEL_MODE", "STRATEGY"}
 
 
 def with_help(parameter: Parameter, help_text: str) -> Parameter:
-    """Give the parameter a tooltip, and return it."""
     parameter.setHelp(help_text)
     return parameter
 
@@ -48,12 +48,11 @@ def optional_if_added(parameter: Parameter) -> Parameter:
     return parameter
 
 
-def section(title: str, parameters: Iterable[Parameter]) -> list[Parameter]:
-    """Fold the parameters away under a title of their own, and return them.
-
-    `dialog.py` draws the section in QGIS 3, and `standard_dialog.py` makes it advanced in QGIS 4.
-    """
-    parameters = list(parameters)
+def section(
+    title: str, usual: Iterable[Parameter] = (), rare: Iterable[Parameter] = ()
+) -> list[Parameter]:
+    """Fold the parameters away under a title of their own. The `rare` ones are also advanced."""
+    parameters = [*usual, *map(advanced, rare)]
     for parameter in parameters:
         parameter.setMetadata({**parameter.metadata(), "section": title})
     return parameters
@@ -62,6 +61,26 @@ def section(title: str, parameters: Iterable[Parameter]) -> list[Parameter]:
 def get_section(parameter: Parameter) -> str:
     """Return the title that the parameter is folded under, or an empty text."""
     return parameter.metadata().get("section", "")
+
+
+def arrange_for_standard_dialog(parameters: list[Parameter]) -> list[Parameter]:
+    """Flag the inputs of every section as advanced, and put the more common ones first.
+
+    QGIS 4 shows the algorithms in Processing's standard dialog, which knows no sections.
+    A section is common if not all of it was advanced already. So the candidate sites and the
+    capacity are at the top of the box, and not below the details of roads.
+    """
+    inputs = [each for each in parameters if not each.isDestination()]
+    common = {get_section(each) for each in inputs if get_section(each) and not _is_advanced(each)}
+    inputs.sort(key=lambda each: _is_advanced(each) and get_section(each) not in common)
+    for parameter in inputs:
+        if get_section(parameter) and parameter.name() not in ALWAYS_SHOWN:
+            advanced(parameter)
+    return [*inputs, *(each for each in parameters if each.isDestination())]
+
+
+def _is_advanced(parameter: Parameter) -> bool:
+    return bool(parameter.flags() & Parameter.Flag.FlagAdvanced)
 
 
 def layer(
@@ -81,11 +100,6 @@ def field(name: str, label: str, help_text: str, parent: str) -> Parameter:
         name, label, parentLayerParameterName=parent, optional=True
     )
     return with_help(column, help_text)
-
-
-def text(name: str, label: str, help_text: str) -> Parameter:
-    """Define an optional line of text."""
-    return with_help(QgsProcessingParameterString(name, label, optional=True), help_text)
 
 
 def integer(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from qgis.core import (
@@ -68,31 +68,19 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
         report(),
         *section(tr("More layers"), (each for each in others if not each.createByDefault())),
         *numbers(CLUSTERING_FIGURES),
-        *numbers_before(CLUSTERING_FIGURES),
+        *numbers(CLUSTERING_FIGURES, "_BEFORE"),
         QgsProcessingOutputNumber("DAVIES_BOULDIN", tr("Davies-Bouldin index")),
         QgsProcessingOutputNumber("SILHOUETTE", tr("Silhouette")),
     ]
 
 
-def numbers(figures: Iterable[Figure]) -> list[QgsProcessingOutputNumber]:
-    """Declare some figures of the plan as outputs."""
-    return [QgsProcessingOutputNumber(each.id, each.label()) for each in figures]
-
-
-def numbers_before(figures: Iterable[Figure]) -> list[QgsProcessingOutputNumber]:
-    """Declare today's values of some figures as outputs."""
-    return [
-        QgsProcessingOutputNumber(f"{each.id}_BEFORE", tr("{figure} before", figure=each.label()))
-        for each in figures
-    ]
-
-
-def numbers_of_best_plan() -> list[QgsProcessingOutputNumber]:
-    """Declare every figure of the plan that a proposal is compared with."""
-    return [
-        QgsProcessingOutputNumber(f"{each.id}_BEST", tr("{figure}, best plan", figure=each.label()))
-        for each in ALL_FIGURES
-    ]
+def numbers(figures: Iterable[Figure], suffix: str = "") -> Iterator[QgsProcessingOutputNumber]:
+    """Declare figures as outputs: the plan's own, today's (_BEFORE) or the best plan's (_BEST)."""
+    for figure in figures:
+        label = figure.label()
+        before, best = tr("{figure} before", figure=label), tr("{figure}, best plan", figure=label)
+        labels = {"": label, "_BEFORE": before, "_BEST": best}
+        yield QgsProcessingOutputNumber(figure.id + suffix, labels[suffix])
 
 
 def plan(*more: Parameter) -> list[Any]:
@@ -107,18 +95,16 @@ def plan(*more: Parameter) -> list[Any]:
     return [
         *placement(roads, *more),
         *numbers(figures),
-        *numbers_before(each for each in figures if each is not GAP),
+        *numbers([each for each in figures if each is not GAP], "_BEFORE"),
         unit(),
     ]
 
 
 def unit() -> QgsProcessingOutputString:
-    """Define UNIT."""
     return QgsProcessingOutputString("UNIT", tr("Unit of the distances"))
 
 
 def report() -> Parameter:
-    """Define OUTPUT_HTML_FILE."""
     page = QgsProcessingParameterFileDestination(
         "OUTPUT_HTML_FILE",
         tr("Report"),

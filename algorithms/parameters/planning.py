@@ -12,7 +12,7 @@ from ..aims import AIMS, choose_aim
 from ..inputs import Inputs, Prices, SitesInput
 from . import common, ranges, travel
 from .arguments import Arguments
-from .kinds import advanced, choice, field, number, section
+from .kinds import choice, field, number, section
 
 
 def interface(*own: Parameter, need_facilities: bool = False) -> list[Parameter]:
@@ -28,14 +28,11 @@ def interface(*own: Parameter, need_facilities: bool = False) -> list[Parameter]
         *_capacity(),
         *money(),
         *travel.matrix(),
-        common.spread(),
-        common.search(published=False),
-        *common.solving(),
+        *common.solving(common.search(published=False)),
     ]
 
 
 def aim(default: int | None) -> list[Parameter]:
-    """Define OBJECTIVE and SERVICE_DISTANCE."""
     help_text = " ".join(each.explain() for each in AIMS)
     if default is None:
         help_text += " " + tr(
@@ -55,7 +52,6 @@ def aim(default: int | None) -> list[Parameter]:
 
 
 def money() -> list[Parameter]:
-    """Define OPENING_COST, CANDIDATE_COST_FIELD, TRAVEL_PRICE and UNSERVED_COST."""
     parameters = [
         number(
             "OPENING_COST",
@@ -87,32 +83,23 @@ def money() -> list[Parameter]:
         ),
     ]
     parameters[2].setMetadata({"widget_wrapper": {"decimals": 6}})
-    return section(tr("Costs"), map(advanced, parameters))
+    return section(tr("Costs"), rare=parameters)
 
 
 def read_inputs(arguments: Arguments, *, adds_centers: bool) -> Inputs:
-    """Read the parameters for the layers, the travel, the aim and the costs."""
+    """Read the layers, the travel, the aim, the costs and any capacity."""
     distance, prices = arguments.number("SERVICE_DISTANCE"), _read_prices(arguments)
     index = arguments.choice("OBJECTIVE") if arguments.has("OBJECTIVE") else None
-    id_field = arguments.text("INPUT_ID_FIELD") if arguments.has("MATRIX") else None
-    return replace(
-        arguments.read_inputs(arguments.read_facilities(), id_field),
+    proposed = SitesInput("PROPOSED", ranges.MOST_NEW, arguments.text("PROPOSED_NAME_FIELD"))
+    inputs = replace(
+        arguments.read_inputs(),
         aim=choose_aim(index, distance),
         candidates=_read_candidates(arguments),
+        proposed=proposed if arguments.has("PROPOSED") else None,
         travel=travel.read_travel(arguments, adds_centers=adds_centers),
         service_distance=distance,
         prices=prices,
         unserved_cost=arguments.number("UNSERVED_COST"),
-    )
-
-
-def read_inputs_with_capacity(arguments: Arguments, *, adds_centers: bool) -> Inputs:
-    """Read all the parameters that `interface` defines, apart from the search's."""
-    inputs = read_inputs(arguments, adds_centers=adds_centers)
-    capacity_field = arguments.read_field("FIXED_CAPACITY_FIELD")
-    inputs = replace(
-        inputs,
-        fixed=inputs.fixed and replace(inputs.fixed, capacity_field=capacity_field),
         capacity=arguments.number("CAPACITY"),
         shortfall=arguments.choice("SHORTFALL") == 1,
     )
@@ -167,7 +154,7 @@ def _capacity() -> list[Parameter]:
             "FIXED",
         ),
     ]
-    return section(tr("Capacity"), [*usual, *map(advanced, rare)])
+    return section(tr("Capacity"), usual, rare)
 
 
 def _read_prices(arguments: Arguments) -> Prices | None:

@@ -64,16 +64,14 @@ def find_invalid_value(
         if not isinstance(definition, QgsProcessingParameterNumber):
             continue
         value = evaluate_parameter(definition, parameters, context)
-        if (
-            value is not None
-            and not definition.minimum() <= _to_number(value) <= definition.maximum()
-        ):
+        least, most = definition.minimum(), definition.maximum()
+        if value is not None and not least <= _to_number(value) <= most:
             return tr(
                 "“{parameter}” ({id}) must be a number from {least} to {most}, not {value}.",
                 parameter=definition.description(),
                 id=definition.name(),
-                least=amount(definition.minimum()),
-                most=amount(definition.maximum()),
+                least=amount(least),
+                most=amount(most),
                 value=value,
             )
     return ""

@@ -7,14 +7,15 @@ from qgis.core import (
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterString,
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from ..inputs import LayerInput, MatrixInput, Mode, RoadsInput
+from ..inputs import MatrixInput, Mode, RoadsInput
 from . import ranges
 from .arguments import Arguments
-from .kinds import Shape, advanced, choice, field, layer, number, section, text, with_help
+from .kinds import Shape, choice, field, layer, number, section, with_help
 
 DIRECTION_VALUES = ("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH")
 MATRIX_COLUMNS = {
@@ -61,12 +62,11 @@ def roads(*, folded: bool = True) -> list[Parameter]:
     return [
         *([] if folded else usual),
         *section(tr("Travel by road"), [*usual, *conditions] if folded else conditions),
-        *section(tr("Road details"), map(advanced, _road_details())),
+        *section(tr("Road details"), rare=_road_details()),
     ]
 
 
 def demand_ids() -> Parameter:
-    """Define INPUT_ID_FIELD."""
     help_text = tr("Names each demand feature in a matrix. Without it, the feature's own id does.")
     return field("INPUT_ID_FIELD", tr("Demand id"), help_text, "INPUT")
 
@@ -104,35 +104,19 @@ def matrix() -> list[Parameter]:
             "MATRIX",
         ),
     ]
-    return section(tr("Your own travel matrix"), map(advanced, parameters))
+    return section(tr("Your own travel matrix"), rare=parameters)
 
 
-def read_roads_input(arguments: Arguments) -> RoadsInput | None:
-    """Read the road parameters, and refuse those that contradict each other. None without roads."""
+def read_travel(arguments: Arguments, *, adds_centers: bool) -> RoadsInput | MatrixInput | None:
+    """Read the parameters of the roads or of the matrix. None means straight lines."""
+    if complaint := _find_conflict(arguments, adds_centers):
+        raise QgsProcessingException(complaint)
+    if arguments.has("MATRIX"):
+        start, end, cost = (arguments.text(name) or usual for name, usual in MATRIX_COLUMNS.items())
+        return MatrixInput("MATRIX", ranges.MOST_MATRIX_ROWS, start, end, cost)
     if not arguments.has("NETWORK"):
-        _refuse_barriers(arguments)
-        # If this were ignored, a service distance in minutes would be read as metres.
-        if arguments.choice("STRATEGY") == 1:
-            raise QgsProcessingException(
-                tr("The fastest route needs roads. Choose their layer, or the shortest route.")
-            )
         return None
-    if arguments.number("DEFAULT_SPEED") == 0:
-        raise QgsProcessingException(
-            tr("The default speed is 0, so nobody would arrive. Raise it, or leave it unset.")
-        )
     forward, backward, both = (arguments.text(name).strip() for name in DIRECTION_VALUES)
-    if any((forward, backward, both)) and not arguments.has("DIRECTION_FIELD"):
-        raise QgsProcessingException(
-            tr(
-                "Values for the directions are given, but no field that holds them. Choose it as "
-                "“Direction field” (DIRECTION_FIELD), or clear the values."
-            )
-        )
-    if (traffic_factor := arguments.number("TRAFFIC_FACTOR")) == 0:
-        raise QgsProcessingException(
-            tr("The traffic factor is 0, so driving would take no time. Raise it, or set it to 1.")
-        )
     mode = Mode(arguments.choice("TRAVEL_MODE"))
     return RoadsInput(
         "NETWORK",
@@ -147,39 +131,47 @@ def read_roads_input(arguments: Arguments) -> RoadsInput | None:
         tolerance=arguments.number("TOLERANCE") or 0,
         point_tolerance=arguments.number("POINT_TOLERANCE") or 0,
         ferries=arguments.boolean("FERRIES"),
-        traffic_factor=(traffic_factor or 1) if mode is Mode.DRIVING else 1,
-        barriers=LayerInput("BARRIERS", ranges.MOST_AREAS) if arguments.has("BARRIERS") else None,
+        traffic_factor=(arguments.number("TRAFFIC_FACTOR") or 1) if mode is Mode.DRIVING else 1,
+        barriers=arguments.read_shapes("BARRIERS"),
         file=_find_file(arguments),
     )
 
 
-def read_travel(arguments: Arguments, *, adds_centers: bool) -> RoadsInput | MatrixInput | None:
-    """Read the parameters of the roads or of the matrix. None means straight lines."""
-    if not arguments.has("MATRIX"):
-        return read_roads_input(arguments)
-    if arguments.has("NETWORK"):
-        raise QgsProcessingException(tr("Both roads and a travel matrix are given. Keep one."))
-    _refuse_barriers(arguments)
-    if adds_centers and not arguments.has("CANDIDATES"):
-        raise QgsProcessingException(
-            tr(
-                "A travel matrix knows only the places that it lists, so new centers need "
-                "candidate sites. Choose their layer, or use roads."
-            )
+def _find_conflict(arguments: Arguments, adds_centers: bool) -> str:
+    """Word a complaint about parameters that contradict each other. It is empty if none do."""
+    has_roads, has_matrix = arguments.has("NETWORK"), arguments.has("MATRIX")
+    if has_roads and has_matrix:
+        return tr("Both roads and a travel matrix are given. Keep one.")
+    # Ignoring the barriers would give an answer that only seems right.
+    if not has_roads and arguments.has("BARRIERS"):
+        return tr(
+            "Barriers close roads, and neither straight lines nor a travel matrix can go round "
+            "them. Give a layer of roads (NETWORK), or leave the barriers out."
         )
-    start, end, cost = (arguments.text(name) or usual for name, usual in MATRIX_COLUMNS.items())
-    return MatrixInput("MATRIX", ranges.MOST_MATRIX_ROWS, start, end, cost)
+    if has_matrix and adds_centers and not arguments.has("CANDIDATES"):
+        return tr(
+            "A travel matrix knows only the places that it lists, so new centers need "
+            "candidate sites. Choose their layer, or use roads."
+        )
+    # If this were ignored, a service distance in minutes would be read as metres.
+    if not has_roads and not has_matrix and arguments.choice("STRATEGY") == 1:
+        return tr("The fastest route needs roads. Choose their layer, or the shortest route.")
+    return _find_road_conflict(arguments) if has_roads else ""
 
 
-def _refuse_barriers(arguments: Arguments) -> None:
-    """Refuse barriers without roads. Ignoring them would give an answer that only seems right."""
-    if arguments.has("BARRIERS"):
-        raise QgsProcessingException(
-            tr(
-                "Barriers close roads, and neither straight lines nor a travel matrix can go round "
-                "them. Give a layer of roads (NETWORK), or leave the barriers out."
-            )
+def _find_road_conflict(arguments: Arguments) -> str:
+    if arguments.number("DEFAULT_SPEED") == 0:
+        return tr("The default speed is 0, so nobody would arrive. Raise it, or leave it unset.")
+    if any(map(arguments.has, DIRECTION_VALUES)) and not arguments.has("DIRECTION_FIELD"):
+        return tr(
+            "Values for the directions are given, but no field that holds them. Choose it as "
+            "“Direction field” (DIRECTION_FIELD), or clear the values."
         )
+    if arguments.number("TRAFFIC_FACTOR") == 0:
+        return tr(
+            "The traffic factor is 0, so driving would take no time. Raise it, or set it to 1."
+        )
+    return ""
 
 
 def _find_file(arguments: Arguments) -> str:
@@ -221,6 +213,7 @@ def _conditions() -> list[Parameter]:
 
 
 def _road_details() -> list[Parameter]:
+    help_text = tr("As it stands in the direction field.")
     titles = (
         tr("Value for forward only"),
         tr("Value for backward only"),
@@ -243,7 +236,7 @@ def _road_details() -> list[Parameter]:
             "NETWORK",
         ),
         *(
-            text(name, title, tr("As it stands in the direction field."))
+            with_help(QgsProcessingParameterString(name, title, optional=True), help_text)
             for name, title in zip(DIRECTION_VALUES, titles)
         ),
         field(

@@ -14,7 +14,7 @@ from ...core.arrays import Floats
 from ...core.geometry.space import GROUND
 from ...core.model.solution import Solution
 from ...i18n import tr
-from ..messages.closures import describe_destinations
+from ..messages.summaries import describe_destinations
 from ..naming import NamedCenters, list_facility_names
 from ..reading.study import Study
 from ..styles.legend import Legend

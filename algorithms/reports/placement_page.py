@@ -47,7 +47,7 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
         rest,
     ]
     lead = Lead(
-        *compose_headline(study, outcome), tables=first, remarks=list_remarks(study, outcome)
+        *compose_headline(study, outcome), tables=first, remarks=[*list_remarks(study, outcome)]
     )
     return page(provenance, study, lead, sections)
 

@@ -29,7 +29,7 @@ from ..messages.roads import tell_of_ferries
 from ..messages.summaries import describe_counting
 from ..naming import name_centers
 from ..outcome import Advice, Verdict
-from ..reading.study import Study, read_study
+from ..reading.study import Study
 from ..reports import counts_page
 from ..reports.decision import Decision
 from ..run import Answer, Run
@@ -39,10 +39,9 @@ from ..writing.tables import write_counts
 
 def read(run: Run, inputs: Inputs, largest_count: int) -> Study:
     """Read the layers into a problem that asks for the largest count."""
-    progress = run.start_reading()
-    study = read_study(inputs, run.sources, run.feedback, progress, new_count=largest_count)
-    warnings.warn_of_inputs(run.feedback, study)
-    return replace(study, problem=with_unserved_penalty(study.problem, progress))
+    study = run.read_study(inputs, largest_count)
+    run.warn(warnings.check_inputs(study))
+    return replace(study, problem=with_unserved_penalty(study.problem, run.listen_for_cancel()))
 
 
 def solve(run: Run, study: Study, options: Options) -> list[CountResult]:
@@ -53,10 +52,8 @@ def solve(run: Run, study: Study, options: Options) -> list[CountResult]:
         )
         if not steps[-1].loads.demand.any():
             raise Unreachable
-    warnings.warn_of_short_series(run.feedback, steps[-1].count, study.problem.new_count)
-    warnings.warn_of_service_distance(run.feedback, study, steps[-1].service)
-    if not all(step.converged for step in steps):
-        warnings.warn_of_iteration_limit(run.feedback, options.max_iterations)
+    run.warn(warnings.check_series(study, steps[-1]))
+    run.warn(warnings.check_convergence((step.converged for step in steps), options))
     return steps
 
 
@@ -69,7 +66,7 @@ def analyse(run: Run, study: Study, steps: list[CountResult], target_share: floa
     if verdict is Verdict.TARGET_MISSED:
         in_reach = coverable_rows(problem, inputs.service_distance or 0, progress)
         uncoverable = ~in_reach & (problem.given.weights > 0)
-    warnings.warn_of_unserved(run.feedback, study, suggested.service.unserved)
+    run.warn(warnings.check_unserved(study, suggested.service.unserved))
     tell_of_ferries(run.feedback, problem, suggested.sites, None, progress)
     centers = [name_centers(study, s.centers, s.sites, s.loads, s.numbers) for s in steps]
     totals = [
@@ -82,7 +79,6 @@ def analyse(run: Run, study: Study, steps: list[CountResult], target_share: floa
 
 
 def write(run: Run, study: Study, advice: Advice) -> None:
-    """Write the table of counts and the new centers of every count."""
     progress = run.start_writing()
     for write_output in progress.over([write_counts, write_centers_by_count]):
         write_output(run.outputs, study, advice, progress)
@@ -92,7 +88,11 @@ def report(run: Run, study: Study, advice: Advice) -> Answer:
     """Write the report, and return the results and the log's summary."""
 
     def build_page(progress: Progress) -> str:
-        decision = _detail_suggestion(study, advice, progress)
+        # A series keeps neither the trips nor the build order of its counts.
+        solution = rebuild_solution(study.problem, advice.suggested, progress)
+        order = build_order(study.problem, solution, progress)
+        centers = advice.centers[advice.suggested_index]
+        decision = Decision(centers, solution, order, advised=advice.verdict is Verdict.FOUND)
         return counts_page.build_page(run.provenance, study, advice, decision, progress)
 
     run.write_report(build_page)
@@ -118,11 +118,3 @@ def _suggest_count(
     if (worthwhile := last_worthwhile_count(steps)) is not None:
         return worthwhile, Verdict.FOUND
     return last, Verdict.STILL_GAINING if more_possible else Verdict.FOUND
-
-
-def _detail_suggestion(study: Study, advice: Advice, progress: Progress) -> Decision:
-    """Find the trips and the build order of the suggested count, which a series does not keep."""
-    solution = rebuild_solution(study.problem, advice.suggested, progress)
-    order = build_order(study.problem, solution, progress)
-    centers = advice.centers[advice.suggested_index]
-    return Decision(centers, solution, order, advised=advice.verdict is Verdict.FOUND)

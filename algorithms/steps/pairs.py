@@ -13,10 +13,9 @@ from ..messages import warnings
 from ..messages.roads import tell_of_ferries
 from ..parameters import ranges
 from ..reading.layers.identities import require_distinct
-from ..reading.study import Study, read_study
-from ..run import Answer, Run
+from ..reading.study import Study
+from ..run import Run
 from ..wording import amount
-from ..writing.tables import write_pairs
 
 
 def check_size(run: Run, longest: float | None, nearest_count: int | None) -> None:
@@ -28,14 +27,14 @@ def check_size(run: Run, longest: float | None, nearest_count: int | None) -> No
 
 def read(run: Run, inputs: Inputs) -> Study:
     """Read the layers, and check that the ids on each side are distinct."""
-    study = read_study(inputs, run.sources, run.feedback, run.start_reading())
+    study = run.read_study(inputs)
     if not study.fixed.names:
         raise QgsProcessingException(
             tr("Layer “{layer}” is empty, so there are no trips.", layer=study.fixed.layer_name)
         )
     require_distinct(study.demand.identities, study.demand.source.name)
     require_distinct(study.fixed.identities, study.fixed.layer_name)
-    warnings.warn_of_inputs(run.feedback, study)
+    run.warn(warnings.check_inputs(study))
     return study
 
 
@@ -56,17 +55,6 @@ def measure(run: Run, study: Study, longest: float | None, nearest_count: int | 
         )
     tell_of_ferries(run.feedback, problem, problem.sites.required, None, progress)
     return pairs
-
-
-def write(run: Run, study: Study, pairs: TripTable) -> None:
-    """Write the table."""
-    write_pairs(run.outputs, study, pairs, run.start_writing())
-
-
-def report(study: Study, pairs: TripTable) -> Answer:
-    """Return the unit and the log's summary."""
-    summary = tr("Rows in the matrix: {count}.", count=amount(len(pairs.rows)))
-    return Answer({"UNIT": study.unit.name}, [summary])
 
 
 def _build_size_refusal() -> QgsProcessingException:

@@ -27,7 +27,7 @@ from ..messages.roads import tell_of_ferries
 from ..messages.summaries import summarize_outcome
 from ..naming import NamedCenters, name_centers
 from ..outcome import Outcome, measure_plan
-from ..reading.study import Study, read_study
+from ..reading.study import Study
 from ..reports import placement_page
 from ..run import Answer, Run
 from ..writing.areas import build_service_areas, write_areas
@@ -39,16 +39,12 @@ from ..writing.roads import write_roads
 
 def read(run: Run, inputs: Inputs, new_count: int = 0, close_count: int = 0) -> Study:
     """Read the layers into a problem. Any proposed centers count as new ones."""
-    progress = run.start_reading()
-    study = read_study(
-        inputs, run.sources, run.feedback, progress, new_count=new_count, closing=close_count > 0
-    )
-    problem = study.problem.with_new_count(new_count + len(study.proposed.names)).with_close_count(
-        close_count
-    )
-    check_centers(replace(study, problem=problem))
-    warnings.warn_of_inputs(run.feedback, study)
-    return replace(study, problem=with_unserved_penalty(problem, progress))
+    study = run.read_study(inputs, new_count, closing=close_count > 0)
+    problem = study.problem.with_new_count(new_count + len(study.proposed.names))
+    study = replace(study, problem=problem.with_close_count(close_count))
+    check_centers(study)
+    run.warn(warnings.check_inputs(study))
+    return replace(study, problem=with_unserved_penalty(study.problem, run.listen_for_cancel()))
 
 
 def solve(run: Run, study: Study, options: Options) -> Solution:
@@ -104,9 +100,8 @@ def analyse(
         unserved_cost=_find_unserved_cost(study, order, closed, progress),
         unranked=ranked and order is None,
     )
-    warnings.warn_of_outcome(run.feedback, study, outcome)
-    if not after.converged:
-        warnings.warn_of_iteration_limit(run.feedback, options.max_iterations)
+    run.warn(warnings.check_outcome(study, outcome))
+    run.warn(warnings.check_convergence([after.converged], options))
     tell_of_ferries(run.feedback, problem, after.sites, after.labels, progress)
     return outcome
 
@@ -125,7 +120,7 @@ def write(run: Run, study: Study, outcome: Outcome) -> None:
 def report(run: Run, study: Study, outcome: Outcome) -> Answer:
     """Write the report, and return the results and the log's summary."""
     run.write_report(partial(placement_page.build_page, run.provenance, study, outcome))
-    return Answer(outcome.collect_results(study), summarize_outcome(study, outcome))
+    return Answer(outcome.collect_results(study), list(summarize_outcome(study, outcome)))
 
 
 def _find_unserved_cost(
@@ -142,6 +137,5 @@ def _find_unserved_cost(
 
 
 def _name_centers(study: Study, solution: Solution) -> NamedCenters:
-    return name_centers(
-        study, solution.centers, solution.sites, measure_loads(study.problem, solution)
-    )
+    loads = measure_loads(study.problem, solution)
+    return name_centers(study, solution.centers, solution.sites, loads)

@@ -12,7 +12,7 @@ from qgis.core import QgsCoordinateTransform, QgsDataSourceUri, QgsGeometry, Qgs
 from ...core.arrays import Floats
 from ...core.progress import Progress
 from ...i18n import tr
-from ..messages.closures import describe_destinations
+from ..messages.summaries import describe_destinations
 from ..naming import NamedCenters, list_facility_names
 from ..outcome import Advice, Outcome
 from ..reading.antimeridian import wrap
