@@ -56,8 +56,6 @@ class Compare(Algorithm):
                 "OUTPUT",
                 tr("Comparison"),
                 tr("A row for each method and number, with means and standard deviations."),
-                kinds.Shape.TypeVector,
-                on=True,
             ),
             outputs.report(),
         ]

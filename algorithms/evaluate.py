@@ -45,7 +45,6 @@ class Evaluate(Planning):
             "PROPOSED",
             tr("Proposed centers"),
             tr("New centers that somebody has picked. They join the existing facilities."),
-            optional=True,
         )
         names = kinds.field(
             "PROPOSED_NAME_FIELD",
@@ -58,6 +57,7 @@ class Evaluate(Planning):
             tr("New centers of the best plan"),
             tr("Where as many new centers would do most good."),
             kinds.Shape.TypeVectorPoint,
+            on=False,
         )
         numbers = outputs.numbers(outputs.ALL_FIGURES, "_BEST")
         return [*planning.interface(proposed, names), *outputs.plan(best), *numbers]

@@ -56,11 +56,6 @@ class Figure:
         return self.noun(study) if self.noun else self.title(study)
 
 
-def format_amount(study: Study, value: float, digits: int) -> str:
-    """Print a figure that has no unit."""
-    return amount(value, digits)
-
-
 def format_service_distance(study: Study) -> str:
     """Print the service distance with all the digits that the user may have typed."""
     return study.unit.format(study.inputs.service_distance or 0, 6)
@@ -111,7 +106,7 @@ UNSERVED = Figure(
     "UNSERVED",
     label=lambda: tr("Demand without a center"),
     compute=lambda study, totals: totals.service.unserved + study.demand.unlocated_weight,
-    printer=format_amount,
+    printer=lambda _, value, digits: amount(value, digits),
 )
 COST = Figure(
     "COST",

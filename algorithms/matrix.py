@@ -45,9 +45,12 @@ class TravelMatrix(Planning):
                 "INPUT",
                 tr("Demand"),
                 tr("Where the trips begin. A polygon or a line counts at its centroid."),
+                required=True,
             ),
             travel.demand_ids(),
-            kinds.layer("FIXED", tr("Facilities or sites"), tr("Where the trips lead.")),
+            kinds.layer(
+                "FIXED", tr("Facilities or sites"), tr("Where the trips lead."), required=True
+            ),
             kinds.field(
                 "FIXED_NAME_FIELD",
                 tr("Facility name"),
@@ -72,8 +75,6 @@ class TravelMatrix(Planning):
                 "OUTPUT",
                 tr("Travel matrix"),
                 tr("A row for each pair, with FROM_ID, TO_ID and COST; the nearest first."),
-                kinds.Shape.TypeVector,
-                on=True,
             ),
             outputs.unit(),
         ]
@@ -88,7 +89,7 @@ class TravelMatrix(Planning):
             arguments.read_facilities(),
             travel.read_travel(arguments, adds_centers=False),
         )
-        inputs = Inputs(demand, arguments.on_ground, fixed, travel=roads)
+        inputs = Inputs(demand, arguments.measures_on_ground(), fixed, travel=roads)
         longest = arguments.number("SERVICE_DISTANCE")
         nearest = arguments.integer("NEAREST_COUNT") if arguments.has("NEAREST_COUNT") else None
 

@@ -55,7 +55,6 @@ class Reorganize(Planning):
             tr("Closed facilities"),
             tr("What closes, with the demand that it served and the harm of closing it."),
             kinds.Shape.TypeVectorPoint,
-            on=True,
         )
         own = (closures, common.new_count(default=0), keep)
         return [*planning.interface(*own, need_facilities=True), *outputs.plan(closed)]

@@ -27,30 +27,27 @@ def check_centers(study: Study) -> None:
     """Refuse a run with no centers at all, or with a capacity that cannot be handled."""
     centers, aim = len(study.fixed.names) + study.problem.new_count, study.inputs.aim
     if not centers:
-        raise QgsProcessingException(
-            tr(
-                "There are no existing facilities and no new centers, so nothing can serve layer "
-                "“{layer}”. Ask for at least 1 new center, or give facilities.",
-                layer=study.demand.source.name,
-            )
+        message = tr(
+            "There are no existing facilities and no new centers, so nothing can serve layer "
+            "“{layer}”. Ask for at least 1 new center, or give facilities.",
+            layer=study.demand.source.name,
         )
-    if study.problem.has_capacity and not aim.allows_capacity:
-        raise QgsProcessingException(
-            tr(
-                "The aim “{aim}” does not work with a capacity. Remove the capacity, or aim for "
-                "the least total distance: a service distance still reports the coverage.",
-                aim=aim.label(),
-            )
+    elif study.problem.has_capacity and not aim.allows_capacity:
+        message = tr(
+            "The aim “{aim}” does not work with a capacity. Remove the capacity, or aim for "
+            "the least total distance: a service distance still reports the coverage.",
+            aim=aim.label(),
         )
-    if study.problem.has_capacity and centers > MOST_CENTERS_WITH_CAPACITY:
-        raise QgsProcessingException(
-            tr(
-                "With a capacity the limit is {most} centers, existing and new together, and this "
-                "run has {count}. Solve one region at a time.",
-                most=amount(MOST_CENTERS_WITH_CAPACITY),
-                count=amount(centers),
-            )
+    elif study.problem.has_capacity and centers > MOST_CENTERS_WITH_CAPACITY:
+        message = tr(
+            "With a capacity the limit is {most} centers, existing and new together, and this "
+            "run has {count}. Solve one region at a time.",
+            most=amount(MOST_CENTERS_WITH_CAPACITY),
+            count=amount(centers),
         )
+    else:
+        return
+    raise QgsProcessingException(message)
 
 
 @contextmanager
@@ -84,23 +81,18 @@ def as_refusals(study: Study) -> Iterator[None]:
 
 def _explain_count(study: Study, error: TooFewPlaces | TooFewSites | TooFewClosable) -> str:
     """Say why so many centers cannot open or close, and whether the areas may be the cause."""
-    layer, sites, has_areas = (
-        study.demand.source.name,
-        study.problem.sites,
-        study.region is not None,
-    )
+    sites, has_areas = study.problem.sites, study.region is not None
+    words = {"asked": amount(error.asked), "most": amount(error.most)}
+    words["layer"] = study.demand.source.name
     if isinstance(error, TooFewClosable):
-        layer = study.fixed.layer_name or layer
-    elif isinstance(error, TooFewSites):
-        layer = study.candidates.layer_name or layer
-    words = {"layer": layer, "asked": amount(error.asked), "most": amount(error.most)}
-    if isinstance(error, TooFewClosable):
+        words["layer"] = study.fixed.layer_name or ""
         return tr(
             "{asked} facilities of layer “{layer}” cannot close: some center must be left, and "
             "those that must stay do not count. Close at most {most}.",
             **words,
         )
     if isinstance(error, TooFewSites):
+        words["layer"] = study.candidates.layer_name or words["layer"]
         if sites.anywhere and has_areas:
             return tr(
                 "By road a new center stands on a road, and the allowed and excluded areas leave "

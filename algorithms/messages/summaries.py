@@ -11,8 +11,7 @@ from ...core.analysis.indices import SILHOUETTE_SAMPLE
 from ...core.solvers.subgradient import PROVEN
 from ...i18n import tr
 from ..figures import UNSERVED, Figure
-from ..naming import NamedCenters, list_facility_names
-from ..outcome import Outcome, Plan
+from ..outcome import NamedCenters, Outcome, Plan, list_facility_names
 from ..reading.study import Study
 from ..wording import amount, listed, percent, share_of, weight
 

@@ -13,8 +13,7 @@ from ...core.arrays import Floats, Ints
 from ...core.model.options import Options
 from ...core.travel.roads.network import Network
 from ...i18n import tr
-from ..naming import list_facility_names
-from ..outcome import Outcome
+from ..outcome import Outcome, list_facility_names
 from ..reading.reprojection import describe_features
 from ..reading.study import Study
 from ..units import MINUTES
@@ -49,7 +48,7 @@ def check_inputs(study: Study) -> Iterator[str]:
             layer=demand.source.name,
             count=amount(off_road),
         )
-    if not study.problem.travel.by_position:  # with a matrix, positions are only for the map
+    if not study.problem.travel.by_position:  # With a matrix, positions are only for the map.
         return
     if study.outliers.required:
         yield _describe_remote_facilities(study)
@@ -96,24 +95,20 @@ def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
         )
 
 
-def check_unserved(study: Study, weight: float) -> Iterator[str]:
-    """Warn if any demand, of this `weight` in all, reaches no center."""
-    if weight:
-        yield tr(
-            "A demand of {weight} ({share}) cannot reach any center.",
-            weight=amount(weight),
-            share=percent(weight / study.demand.weights.sum()),
-        )
-
-
-def check_series(study: Study, last: CountResult) -> Iterator[str]:
-    """Warn of likely mistakes that the last count of a series shows."""
+def check_series(study: Study, last: CountResult, suggested: CountResult) -> Iterator[str]:
+    """Warn of likely mistakes that the last and the suggested count of a series show."""
     if last.count < study.problem.new_count:
         yield tr(
             "The table ends at {count} new centers: there are no more places or sites to use.",
             count=amount(last.count),
         )
     yield from _check_service_distance(study, last.service)
+    if unserved := suggested.service.unserved:
+        yield tr(
+            "A demand of {weight} ({share}) cannot reach any center.",
+            weight=amount(unserved),
+            share=percent(unserved / study.demand.weights.sum()),
+        )
 
 
 def check_convergence(converged: Iterable[bool], options: Options) -> Iterator[str]:

@@ -81,7 +81,7 @@ class Arguments:
         demand = DemandInput("INPUT", ranges.MOST_DEMAND, weight, id_field, spread=spread)
         allowed, excluded = self.read_shapes("ALLOWED_AREA"), self.read_shapes("EXCLUDED_AREA")
         fixed = self.read_facilities()
-        return Inputs(demand, self.on_ground, fixed, allowed=allowed, excluded=excluded)
+        return Inputs(demand, self.measures_on_ground(), fixed, allowed=allowed, excluded=excluded)
 
     def read_shapes(self, name: str) -> LayerInput | None:
         """Read a layer of areas or barriers, if it was given."""
@@ -98,9 +98,8 @@ class Arguments:
         name = self.text("FIXED_NAME_FIELD")
         return SitesInput("FIXED", ranges.MOST_FIXED, name, capacity, keep_field=keep)
 
-    @property
-    def on_ground(self) -> bool:
-        """Whether MEASURE asks for distances on the Earth, and not on the layer's plane."""
+    def measures_on_ground(self) -> bool:
+        """Tell whether MEASURE asks for distances on the Earth, and not on the layer's plane."""
         return self.choice("MEASURE") == 0
 
     def read_options(self, method: str = "FC-Kmeans 2") -> Options:

@@ -19,6 +19,7 @@ def demand() -> list[Parameter]:
                 "street's demand is spread over it. Here and for every other layer, a CSV file "
                 "or a spreadsheet with columns such as lon and lat will do."
             ),
+            required=True,
         ),
         field(
             "WEIGHT_FIELD",
@@ -35,7 +36,7 @@ def demand() -> list[Parameter]:
 
 def facilities(*, optional: bool = False) -> Parameter:
     help_text = tr("The centers that you already have. They serve demand and never move.")
-    return layer("FIXED", tr("Existing facilities"), help_text, optional=optional)
+    return layer("FIXED", tr("Existing facilities"), help_text, required=not optional)
 
 
 def facility_names() -> Parameter:
@@ -54,7 +55,6 @@ def candidates() -> list[Parameter]:
             "CANDIDATES",
             tr("Candidate sites"),
             tr("New centers are chosen among these sites. Without them they may go anywhere."),
-            optional=True,
         ),
         field(
             "CANDIDATE_NAME_FIELD",
@@ -71,15 +71,13 @@ def places(*sites: Parameter) -> list[Parameter]:
         "ALLOWED_AREA",
         tr("Allowed area"),
         tr("New centers stay inside these polygons. Existing facilities may be anywhere."),
-        optional=True,
-        shape=Shape.TypeVectorPolygon,
+        Shape.TypeVectorPolygon,
     )
     excluded = layer(
         "EXCLUDED_AREA",
         tr("Excluded area"),
         tr("New centers stay out of these polygons, such as lakes and parks."),
-        optional=True,
-        shape=Shape.TypeVectorPolygon,
+        Shape.TypeVectorPolygon,
     )
     return section(tr("Where new centers may go"), sites, rare=[allowed, excluded])
 

@@ -83,11 +83,10 @@ def _is_advanced(parameter: Parameter) -> bool:
     return bool(parameter.flags() & Parameter.Flag.FlagAdvanced)
 
 
-def layer(
-    name: str, label: str, help_text: str, *, optional: bool = False, shape: Any = Shape.TypeVector
-) -> Parameter:
-    """Define an input layer. By default it has any geometry, or columns of coordinates."""
-    source = QgsProcessingParameterFeatureSource(name, label, [shape], optional=optional)
+def layer(name: str, label: str, help_text: str, *shapes: Any, required: bool = False) -> Parameter:
+    """Define an input layer. Without `shapes` it has any geometry, or columns of coordinates."""
+    types = list(shapes) or [Shape.TypeVector]
+    source = QgsProcessingParameterFeatureSource(name, label, types, optional=not required)
     return with_help(source, help_text)
 
 
@@ -134,8 +133,10 @@ def choice(
     )
 
 
-def sink(name: str, label: str, help_text: str, shape: Any, *, on: bool = False) -> Parameter:
-    """Define an output layer. It is skipped by default unless `on` is true."""
+def sink(
+    name: str, label: str, help_text: str, shape: Any = Shape.TypeVector, *, on: bool = True
+) -> Parameter:
+    """Define an output layer. Without `shape` it is a table. Unless `on`, it is skipped."""
     output = QgsProcessingParameterFeatureSink(
         name, label, shape, optional=True, createByDefault=on
     )

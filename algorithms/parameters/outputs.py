@@ -23,21 +23,19 @@ CLUSTERING_FIGURES = (SSE, MEAN_DISTANCE, MAX_DISTANCE)
 
 def placement(*more: Parameter, existing: bool = True) -> list[Any]:
     """Define the layers of one placement, any `more` layers, the report and the numbers."""
-    demand = sink(
-        "OUTPUT",
-        tr("Demand by center"),
-        tr("Every demand feature, with the center that serves it and the distance to it."),
-        Shape.TypeVectorAnyGeometry,
-        on=True,
-    )
-    new = sink(
-        "OUTPUT_NEW_CENTERS",
-        tr("New centers"),
-        tr("Where the new centers go and what each serves, the busiest first."),
-        Shape.TypeVectorPoint,
-        on=True,
-    )
-    others = [
+    layers = [
+        sink(
+            "OUTPUT",
+            tr("Demand by center"),
+            tr("Every demand feature, with the center that serves it and the distance to it."),
+            Shape.TypeVectorAnyGeometry,
+        ),
+        sink(
+            "OUTPUT_NEW_CENTERS",
+            tr("New centers"),
+            tr("Where the new centers go and what each serves, the busiest first."),
+            Shape.TypeVectorPoint,
+        ),
         sink(
             "OUTPUT_ALL_CENTERS",
             tr("All centers"),
@@ -50,6 +48,7 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
             tr("Allocation lines"),
             tr("A line from each demand feature to its center, with distance and weight."),
             Shape.TypeVectorLine,
+            on=False,
         ),
         sink(
             "OUTPUT_AREAS",
@@ -58,15 +57,14 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
                 "The ground that each center serves, in the demand's polygons or around its points."
             ),
             Shape.TypeVectorPolygon,
+            on=False,
         ),
         *more,
     ]
     return [
-        demand,
-        new,
-        *(each for each in others if each.createByDefault()),
+        *(each for each in layers if each.createByDefault()),
         report(),
-        *section(tr("More layers"), (each for each in others if not each.createByDefault())),
+        *section(tr("More layers"), (each for each in layers if not each.createByDefault())),
         *numbers(CLUSTERING_FIGURES),
         *numbers(CLUSTERING_FIGURES, "_BEFORE"),
         QgsProcessingOutputNumber("DAVIES_BOULDIN", tr("Davies-Bouldin index")),
@@ -91,6 +89,7 @@ def plan(*more: Parameter) -> list[Any]:
         tr("Roads by center"),
         tr("The roads, cut where catchments meet, with the demand that travels on each."),
         Shape.TypeVectorLine,
+        on=False,
     )
     return [
         *placement(roads, *more),

@@ -6,7 +6,6 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingParameterBoolean,
-    QgsProcessingParameterFeatureSource,
     QgsProcessingParameterString,
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
@@ -18,11 +17,6 @@ from .arguments import Arguments
 from .kinds import Shape, choice, field, layer, number, section, with_help
 
 DIRECTION_VALUES = ("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH")
-MATRIX_COLUMNS = {
-    "MATRIX_FROM_FIELD": "FROM_ID",
-    "MATRIX_TO_FIELD": "TO_ID",
-    "MATRIX_COST_FIELD": "COST",
-}
 
 
 def explanation() -> str:
@@ -42,8 +36,7 @@ def roads(*, folded: bool = True) -> list[Parameter]:
             "Trips follow these lines. A layer from OpenStreetMap, OSMnx or Overture needs no "
             "further settings. Without roads, trips are straight lines."
         ),
-        optional=True,
-        shape=Shape.TypeVectorLine,
+        Shape.TypeVectorLine,
     )
     mode = choice(
         "TRAVEL_MODE",
@@ -58,7 +51,33 @@ def roads(*, folded: bool = True) -> list[Parameter]:
         [tr("Shortest, in metres"), tr("Fastest, in minutes")],
     )
     usual = [network, mode, strategy]
-    conditions = _conditions()
+    # A planner varies these from one run to the next.
+    conditions = [
+        number(
+            "TRAFFIC_FACTOR",
+            tr("Traffic factor"),
+            tr(
+                "Multiplies driving minutes, which are for free-flowing traffic. Trips in a city "
+                "often take 1.5 to 2 times as long. Walking and ferries are not slowed."
+            ),
+            default=1,
+            most=100,
+        ),
+        with_help(
+            QgsProcessingParameterBoolean("FERRIES", tr("Use ferries"), True),
+            tr("Routes may take the ferries in the road layer, with ten minutes' wait for each."),
+        ),
+        layer(
+            "BARRIERS",
+            tr("Barriers"),
+            tr(
+                "Lines or polygons, such as a flood or a bridge under repair. Roads are closed "
+                "where they touch one."
+            ),
+            Shape.TypeVectorLine,
+            Shape.TypeVectorPolygon,
+        ),
+    ]
     return [
         *([] if folded else usual),
         *section(tr("Travel by road"), [*usual, *conditions] if folded else conditions),
@@ -82,7 +101,6 @@ def matrix() -> list[Parameter]:
                 "facility or site. A pair that is missing or NULL cannot be reached. It may also "
                 "have a row for each demand feature and a column for each site."
             ),
-            optional=True,
         ),
         demand_ids(),
         field(
@@ -112,7 +130,9 @@ def read_travel(arguments: Arguments, *, adds_centers: bool) -> RoadsInput | Mat
     if complaint := _find_conflict(arguments, adds_centers):
         raise QgsProcessingException(complaint)
     if arguments.has("MATRIX"):
-        start, end, cost = (arguments.text(name) or usual for name, usual in MATRIX_COLUMNS.items())
+        start = arguments.text("MATRIX_FROM_FIELD") or "FROM_ID"
+        end = arguments.text("MATRIX_TO_FIELD") or "TO_ID"
+        cost = arguments.text("MATRIX_COST_FIELD") or "COST"
         return MatrixInput("MATRIX", ranges.MOST_MATRIX_ROWS, start, end, cost)
     if not arguments.has("NETWORK"):
         return None
@@ -182,34 +202,6 @@ def _find_file(arguments: Arguments) -> str:
     layer = arguments.algorithm.parameterAsVectorLayer({"NETWORK": layer}, "NETWORK", context)
     is_file = layer is not None and layer.providerType() == "ogr"
     return str(layer.source()).partition("|")[0] if is_file else ""
-
-
-def _conditions() -> list[Parameter]:
-    """Define the road parameters that a planner varies from one run to the next."""
-    shapes = [Shape.TypeVectorLine, Shape.TypeVectorPolygon]
-    return [
-        number(
-            "TRAFFIC_FACTOR",
-            tr("Traffic factor"),
-            tr(
-                "Multiplies driving minutes, which are for free-flowing traffic. Trips in a city "
-                "often take 1.5 to 2 times as long. Walking and ferries are not slowed."
-            ),
-            default=1,
-            most=100,
-        ),
-        with_help(
-            QgsProcessingParameterBoolean("FERRIES", tr("Use ferries"), True),
-            tr("Routes may take the ferries in the road layer, with ten minutes' wait for each."),
-        ),
-        with_help(
-            QgsProcessingParameterFeatureSource("BARRIERS", tr("Barriers"), shapes, optional=True),
-            tr(
-                "Lines or polygons, such as a flood or a bridge under repair. Roads are closed "
-                "where they touch one."
-            ),
-        ),
-    ]
 
 
 def _road_details() -> list[Parameter]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from qgis.core import QgsProcessingFeedback, QgsWkbTypes
 
+from ... import core
 from ...core.analysis.outliers import Outliers, find_outliers
 from ...core.arrays import Floats
 from ...core.geometry.places import Places
@@ -86,7 +87,8 @@ def read_study(
     barred = find_barred_sites(areas, layers[1:], spatial, feedback)
     sites = build_sites(inputs, layers, barred, spatial, closing=closing)
     given = Places.of(points, demand.weights, replace(spatial.space, region=region))
-    centroids = build_straight_problem(given, sites, inputs.aim.objective, progress)
+    objective = inputs.aim.build_objective(core, inputs.service_distance)
+    centroids = build_straight_problem(given, sites, objective, progress)
     spreading = inputs.demand.spread and bool(demand.shapes)
     ends = ProblemBuilder(spatial, demand, layers, centroids.with_new_count(new_count), spreading)
     if travel is None:

@@ -27,8 +27,7 @@ from ..messages.advice import describe_advice
 from ..messages.refusals import as_refusals
 from ..messages.roads import tell_of_ferries
 from ..messages.summaries import describe_counting
-from ..naming import name_centers
-from ..outcome import Advice, Verdict
+from ..outcome import Advice, Verdict, name_centers
 from ..reading.study import Study
 from ..reports import counts_page
 from ..reports.decision import Decision
@@ -52,7 +51,6 @@ def solve(run: Run, study: Study, options: Options) -> list[CountResult]:
         )
         if not steps[-1].loads.demand.any():
             raise Unreachable
-    run.warn(warnings.check_series(study, steps[-1]))
     run.warn(warnings.check_convergence((step.converged for step in steps), options))
     return steps
 
@@ -66,7 +64,7 @@ def analyse(run: Run, study: Study, steps: list[CountResult], target_share: floa
     if verdict is Verdict.TARGET_MISSED:
         in_reach = coverable_rows(problem, inputs.service_distance or 0, progress)
         uncoverable = ~in_reach & (problem.given.weights > 0)
-    run.warn(warnings.check_unserved(study, suggested.service.unserved))
+    run.warn(warnings.check_series(study, steps[-1], suggested))
     tell_of_ferries(run.feedback, problem, suggested.sites, None, progress)
     centers = [name_centers(study, s.centers, s.sites, s.loads, s.numbers) for s in steps]
     totals = [

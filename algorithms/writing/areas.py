@@ -9,8 +9,7 @@ from qgis.core import QgsGeometry, QgsSpatialIndex, QgsWkbTypes
 
 from ...core.arrays import NO_CENTER, Floats
 from ...core.progress import Progress
-from ..naming import NamedCenters
-from ..outcome import Outcome
+from ..outcome import NamedCenters, Outcome
 from ..reading.geometries import parse_flat, repair
 from ..reading.study import Study
 from ..styles.catchments import build_areas_style

@@ -10,8 +10,7 @@ import numpy as np
 from ...core.arrays import NO_CENTER, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
-from ..naming import list_facility_names
-from ..outcome import Outcome
+from ..outcome import Outcome, list_facility_names
 from ..reading.demand import DemandLayer
 from ..reading.study import Study
 from ..styles.demand import build_demand_output_style

@@ -21,8 +21,7 @@ from ...core.travel.roads.routes import (
     trace_routes,
 )
 from ...i18n import tr
-from ..naming import NamedCenters
-from ..outcome import Outcome
+from ..outcome import NamedCenters, Outcome
 from ..reading.antimeridian import find_crossings, split_line
 from ..reading.geometries import build_multiline
 from ..reading.spatial import SpatialContext
