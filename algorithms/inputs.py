@@ -5,11 +5,11 @@ The Toolbox imports this file, so it must not import NumPy.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 
 from .aims.base import Aim
-from .aims.squared_distance import LeastSquaredDistance
+from .aims.squared_distance import LEAST_SQUARED_DISTANCE
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Inputs:
     fixed: SitesInput | None = None
     candidates: SitesInput | None = None
     proposed: SitesInput | None = None
-    aim: Aim = field(default_factory=LeastSquaredDistance)
+    aim: Aim = LEAST_SQUARED_DISTANCE
     service_distance: float | None = None
     prices: Prices | None = None
     unserved_cost: float | None = None  # the trip that demand without a center counts as
@@ -105,7 +105,6 @@ class Inputs:
 
     @property
     def layers(self) -> list[LayerInput]:
-        """Every layer that was given."""
         sites, areas = (self.fixed, self.candidates, self.proposed), (self.allowed, self.excluded)
         barriers = self.travel.barriers if isinstance(self.travel, RoadsInput) else None
         return list(filter(None, (self.demand, *sites, self.travel, barriers, *areas)))
@@ -123,6 +122,5 @@ class Inputs:
 
     @property
     def has_opening_costs(self) -> bool:
-        """Whether any opening cost is given."""
         general = self.prices is not None and self.prices.opening is not None
         return general or bool(self.candidates and self.candidates.cost_field)

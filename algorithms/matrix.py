@@ -1,4 +1,4 @@
-"""The algorithm “Travel matrix” (fckmeans:matrix)."""
+"""The algorithm “Travel matrix”."""
 
 from __future__ import annotations
 
@@ -9,14 +9,11 @@ from .base import Planning, Task
 from .inputs import DemandInput, Inputs
 from .parameters import common, kinds, outputs, ranges, travel
 from .parameters.arguments import Arguments
-from .wording import search_terms
+from .wording import amount, search_terms
 
 
 class TravelMatrix(Planning):
-    """Lists the trip between each demand feature and each facility."""
-
-    def name(self) -> str:
-        return "matrix"
+    ID = "matrix"
 
     def displayName(self) -> str:
         return tr("Travel matrix")
@@ -48,9 +45,12 @@ class TravelMatrix(Planning):
                 "INPUT",
                 tr("Demand"),
                 tr("Where the trips begin. A polygon or a line counts at its centroid."),
+                required=True,
             ),
             travel.demand_ids(),
-            kinds.layer("FIXED", tr("Facilities or sites"), tr("Where the trips lead.")),
+            kinds.layer(
+                "FIXED", tr("Facilities or sites"), tr("Where the trips lead."), required=True
+            ),
             kinds.field(
                 "FIXED_NAME_FIELD",
                 tr("Facility name"),
@@ -75,8 +75,6 @@ class TravelMatrix(Planning):
                 "OUTPUT",
                 tr("Travel matrix"),
                 tr("A row for each pair, with FROM_ID, TO_ID and COST; the nearest first."),
-                kinds.Shape.TypeVector,
-                on=True,
             ),
             outputs.unit(),
         ]
@@ -84,9 +82,13 @@ class TravelMatrix(Planning):
     def define_task(self, arguments: Arguments) -> Task:
         from .run import Answer, Run
         from .steps import pairs
+        from .writing.tables import write_pairs
 
         demand = DemandInput("INPUT", ranges.MOST_DEMAND, "", arguments.text("INPUT_ID_FIELD"))
-        fixed, roads = arguments.read_facilities(), travel.read_roads_input(arguments)
+        fixed, roads = (
+            arguments.read_facilities(),
+            travel.read_travel(arguments, adds_centers=False),
+        )
         inputs = Inputs(demand, arguments.measures_on_ground(), fixed, travel=roads)
         longest = arguments.number("SERVICE_DISTANCE")
         nearest = arguments.integer("NEAREST_COUNT") if arguments.has("NEAREST_COUNT") else None
@@ -95,7 +97,8 @@ class TravelMatrix(Planning):
             pairs.check_size(run, longest, nearest)
             study = pairs.read(run, inputs)
             trips = pairs.measure(run, study, longest, nearest)
-            pairs.write(run, study, trips)
-            return pairs.report(study, trips)
+            write_pairs(run.outputs, study, trips, run.start_writing())
+            summary = tr("Rows in the matrix: {count}.", count=amount(len(trips.rows)))
+            return Answer({"UNIT": study.unit.name}, [summary])
 
         return Task(inputs, work)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from qgis.core import (
@@ -23,21 +23,19 @@ CLUSTERING_FIGURES = (SSE, MEAN_DISTANCE, MAX_DISTANCE)
 
 def placement(*more: Parameter, existing: bool = True) -> list[Any]:
     """Define the layers of one placement, any `more` layers, the report and the numbers."""
-    demand = sink(
-        "OUTPUT",
-        tr("Demand by center"),
-        tr("Every demand feature, with the center that serves it and the distance to it."),
-        Shape.TypeVectorAnyGeometry,
-        on=True,
-    )
-    new = sink(
-        "OUTPUT_NEW_CENTERS",
-        tr("New centers"),
-        tr("Where the new centers go and what each serves, the busiest first."),
-        Shape.TypeVectorPoint,
-        on=True,
-    )
-    others = [
+    layers = [
+        sink(
+            "OUTPUT",
+            tr("Demand by center"),
+            tr("Every demand feature, with the center that serves it and the distance to it."),
+            Shape.TypeVectorAnyGeometry,
+        ),
+        sink(
+            "OUTPUT_NEW_CENTERS",
+            tr("New centers"),
+            tr("Where the new centers go and what each serves, the busiest first."),
+            Shape.TypeVectorPoint,
+        ),
         sink(
             "OUTPUT_ALL_CENTERS",
             tr("All centers"),
@@ -50,6 +48,7 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
             tr("Allocation lines"),
             tr("A line from each demand feature to its center, with distance and weight."),
             Shape.TypeVectorLine,
+            on=False,
         ),
         sink(
             "OUTPUT_AREAS",
@@ -58,41 +57,28 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
                 "The ground that each center serves, in the demand's polygons or around its points."
             ),
             Shape.TypeVectorPolygon,
+            on=False,
         ),
         *more,
     ]
     return [
-        demand,
-        new,
-        *(each for each in others if each.createByDefault()),
+        *(each for each in layers if each.createByDefault()),
         report(),
-        *section(tr("More layers"), (each for each in others if not each.createByDefault())),
+        *section(tr("More layers"), (each for each in layers if not each.createByDefault())),
         *numbers(CLUSTERING_FIGURES),
-        *numbers_before(CLUSTERING_FIGURES),
+        *numbers(CLUSTERING_FIGURES, "_BEFORE"),
         QgsProcessingOutputNumber("DAVIES_BOULDIN", tr("Davies-Bouldin index")),
         QgsProcessingOutputNumber("SILHOUETTE", tr("Silhouette")),
     ]
 
 
-def numbers(figures: Iterable[Figure]) -> list[QgsProcessingOutputNumber]:
-    """Declare some figures of the plan as outputs."""
-    return [QgsProcessingOutputNumber(each.id, each.label()) for each in figures]
-
-
-def numbers_before(figures: Iterable[Figure]) -> list[QgsProcessingOutputNumber]:
-    """Declare today's values of some figures as outputs."""
-    return [
-        QgsProcessingOutputNumber(f"{each.id}_BEFORE", tr("{figure} before", figure=each.label()))
-        for each in figures
-    ]
-
-
-def numbers_of_best_plan() -> list[QgsProcessingOutputNumber]:
-    """Declare every figure of the plan that a proposal is compared with."""
-    return [
-        QgsProcessingOutputNumber(f"{each.id}_BEST", tr("{figure}, best plan", figure=each.label()))
-        for each in ALL_FIGURES
-    ]
+def numbers(figures: Iterable[Figure], suffix: str = "") -> Iterator[QgsProcessingOutputNumber]:
+    """Declare figures as outputs: the plan's own, today's (_BEFORE) or the best plan's (_BEST)."""
+    for figure in figures:
+        label = figure.label()
+        before, best = tr("{figure} before", figure=label), tr("{figure}, best plan", figure=label)
+        labels = {"": label, "_BEFORE": before, "_BEST": best}
+        yield QgsProcessingOutputNumber(figure.id + suffix, labels[suffix])
 
 
 def plan(*more: Parameter) -> list[Any]:
@@ -103,22 +89,21 @@ def plan(*more: Parameter) -> list[Any]:
         tr("Roads by center"),
         tr("The roads, cut where catchments meet, with the demand that travels on each."),
         Shape.TypeVectorLine,
+        on=False,
     )
     return [
         *placement(roads, *more),
         *numbers(figures),
-        *numbers_before(each for each in figures if each is not GAP),
+        *numbers([each for each in figures if each is not GAP], "_BEFORE"),
         unit(),
     ]
 
 
 def unit() -> QgsProcessingOutputString:
-    """Define UNIT."""
     return QgsProcessingOutputString("UNIT", tr("Unit of the distances"))
 
 
 def report() -> Parameter:
-    """Define OUTPUT_HTML_FILE."""
     page = QgsProcessingParameterFileDestination(
         "OUTPUT_HTML_FILE",
         tr("Report"),

@@ -48,7 +48,7 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
         rest,
     ]
     answer, reasons = compose_headline(study, outcome)
-    remarks = list_remarks(study, outcome)
+    remarks = [*list_remarks(study, outcome)]
     return write_page(provenance, study, answer, reasons, sections, first, remarks)
 
 
