@@ -30,11 +30,10 @@ from ..outcome import Outcome, measure_plan
 from ..reading.study import Study, read_study
 from ..reports import placement_page
 from ..run import Answer, Run
-from ..writing.areas import build_service_areas, write_areas
+from ..writing.areas import write_areas
 from ..writing.centers import write_centers
 from ..writing.demand import write_demand
-from ..writing.lines import write_lines
-from ..writing.roads import write_roads
+from ..writing.lines import write_lines, write_roads
 
 
 def read(run: Run, inputs: Inputs, new_count: int = 0, close_count: int = 0) -> Study:
@@ -113,13 +112,12 @@ def analyse(
 
 def write(run: Run, study: Study, outcome: Outcome) -> None:
     """Write the layers that were asked for. The large ones share the progress bar."""
-    outputs, progress, legend = run.outputs, run.start_writing(), outcome.centers.legend
-    areas = build_service_areas(study, outcome, progress) if outputs.wants("OUTPUT_AREAS") else {}
-    large = {"OUTPUT": write_demand, "OUTPUT_LINES": write_lines, "OUTPUT_ROADS": write_roads}
+    outputs, progress = run.outputs, run.start_writing()
+    large = {"OUTPUT": write_demand, "OUTPUT_LINES": write_lines}
+    large |= {"OUTPUT_ROADS": write_roads, "OUTPUT_AREAS": write_areas}
     for name in progress.over([name for name in large if outputs.wants(name)]):
-        large[name](outputs, study, outcome, legend, progress)
-    write_areas(outputs, study, outcome.centers, areas, legend, progress)
-    write_centers(outputs, study, outcome, legend, progress)
+        large[name](outputs, study, outcome, progress)
+    write_centers(outputs, study, outcome, progress)
 
 
 def report(run: Run, study: Study, outcome: Outcome) -> Answer:

@@ -1,61 +1,83 @@
-"""Building and writing OUTPUT_AREAS, the service area of each center."""
+"""Writes OUTPUT_AREAS, each center's service area, from a Voronoi diagram on plane or ellipsoid.
+
+1. Choose the diagram's generators, each with an owner, which is a set of centers.
+2. Trace the Voronoi edges between different owners, and let GEOS close them into faces.
+3. Give each face to the owner of its nearest generator, and merge the faces of each center.
+
+Since all faces come from one set of lines, neighbouring areas share their edges exactly.
+"""
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
+from dataclasses import dataclass
 
 import numpy as np
-from qgis.core import QgsGeometry, QgsSpatialIndex, QgsWkbTypes
+from qgis.core import (
+    QgsCoordinateTransform,
+    QgsCsException,
+    QgsGeometry,
+    QgsLineString,
+    QgsProcessingException,
+    QgsRectangle,
+    QgsSpatialIndex,
+    QgsWkbTypes,
+)
+from qgis.PyQt.QtGui import QTransform
 
-from ...core.arrays import NO_CENTER, Floats
+from ...core.arrays import NO_CENTER, Floats, Ints, chunks
+from ...core.geometry.nearest import find_nearest
+from ...core.geometry.places import Places, sort_in_morton_order
+from ...core.geometry.space import GROUND
+from ...core.geometry.vectors import unit
+from ...core.geometry.voronoi import (
+    condense,
+    lift_to_paraboloid,
+    move_onto_ellipsoid,
+    trace_voronoi_edges,
+)
 from ...core.progress import Progress
-from ..naming import NamedCenters
+from ...core.travel.straight import Straight
+from ...i18n import tr
 from ..outcome import Outcome
-from ..reading.geometries import parse_flat, repair
+from ..reading import antimeridian
+from ..reading.geometries import build_multiline, parse_flat, repair
+from ..reading.polygons import GeometryError, list_polygons
+from ..reading.spatial import SpatialContext, get_wgs84
 from ..reading.study import Study
 from ..styles.catchments import build_areas_style
-from ..styles.legend import Legend
-from .centers import CENTER_FIELDS, list_center_values
-from .fields import make_feature, make_fields
-from .layouts import LayerSchema
-from .outputs import Outputs
-from .voronoi import build_voronoi_areas
+from .centers import CENTER_FIELDS, describe_center
+from .outputs import Outputs, split_into_batches
+from .schema import LayerSchema, make_feature, make_fields
 
 POLYGONS = QgsWkbTypes.GeometryType.PolygonGeometry
+Areas = dict[int, QgsGeometry]  # The keys are the centers.
 HULL_VERTICES = 8  # Each edge of a hull gets this many more, since it may curve on the Earth.
+MARGIN = 0.05  # The demand's convex hull is buffered by this share of its extent.
+METRES_PER_DEGREE = 111_000
 
 
-def build_service_areas(
-    study: Study, outcome: Outcome, progress: Progress
-) -> dict[int, QgsGeometry]:
+def write_areas(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
     """Divide the demand's polygons among the centers, or for other demand the area around it."""
     if QgsWkbTypes.geometryType(study.demand.source.shape) == POLYGONS:
         areas = _divide_polygons(study, outcome, progress)
     else:
-        areas = build_voronoi_areas(study, outcome, study.problem.given.points, progress)
+        areas = _divide_study_area(study, outcome, study.problem.given.points, progress)
     for area in areas.values():
         area.convertGeometryCollectionToSubclass(POLYGONS)
         area.convertToMultiType()
-    return {center: area for center, area in areas.items() if area.area() > 0}
-
-
-def write_areas(
-    outputs: Outputs,
-    study: Study,
-    centers: NamedCenters,
-    areas: dict[int, QgsGeometry],
-    legend: Legend,
-    progress: Progress,
-) -> None:
-    """Write the service areas, each with the fields of its center."""
-    layout = LayerSchema(
-        make_fields(CENTER_FIELDS), QgsWkbTypes.Type.MultiPolygon, study.spatial.crs
+    features = (
+        make_feature([*map(describe_center(outcome.centers, center).get, CENTER_FIELDS)], area)
+        for center, area in areas.items()
+        if area.area() > 0
     )
-    features = (make_feature(list_center_values(centers, row), area) for row, area in areas.items())
-    outputs.write_layer("OUTPUT_AREAS", layout, features, progress, build_areas_style(legend))
+    fields, style = make_fields(CENTER_FIELDS), build_areas_style(outcome.centers.legend)
+    schema = LayerSchema(fields, QgsWkbTypes.Type.MultiPolygon, study.spatial.crs)
+    outputs.write_layer("OUTPUT_AREAS", schema, split_into_batches(features, progress), style)
 
 
-def _divide_polygons(study: Study, outcome: Outcome, progress: Progress) -> dict[int, QgsGeometry]:
+def _divide_polygons(study: Study, outcome: Outcome, progress: Progress) -> Areas:
     """Cut each polygon that has several samples, and give any other whole to its center."""
     labels, spread = outcome.after.features.labels, study.problem.spread
     divisible = np.zeros(len(labels), bool) if spread is None else spread.counts > 1
@@ -65,11 +87,9 @@ def _divide_polygons(study: Study, outcome: Outcome, progress: Progress) -> dict
         progress()
         shape = repair(parse_flat(study.demand.shapes[feature]))
         (to_cut if divisible[feature] else parts[labels.item(feature)]).append(shape)
-    masks = (
-        build_voronoi_areas(study, outcome, _list_hull_points(study, to_cut), progress)
-        if to_cut
-        else {}
-    )
+    masks: Areas = {}
+    if to_cut:
+        masks = _divide_study_area(study, outcome, _list_hull_points(study, to_cut), progress)
     index = QgsSpatialIndex()
     for center, mask in masks.items():
         index.addFeature(center, mask.boundingBox())
@@ -91,3 +111,172 @@ def _list_hull_points(study: Study, shapes: list[QgsGeometry]) -> Floats:
     xy = np.array([(vertex.x(), vertex.y()) for hull in hulls for vertex in hull.vertices()])
     points = study.spatial.to_space(xy, study.spatial.crs)
     return points if np.isfinite(points).all() else study.problem.given.points
+
+
+def _divide_study_area(study: Study, outcome: Outcome, points: Floats, progress: Progress) -> Areas:
+    """Return each center's part, if it has one, of the study area around the core's `points`."""
+    first_trip = float(study.spatial.space.distance(points[:1], outcome.centers.points).min())
+    study_area = _build_study_area(study.spatial, points, max(first_trip, 100), progress)
+    generators, owners, centers_of = _choose_generators(study, outcome, study_area, progress)
+    segments = study_area.trace_borders(generators, owners)
+    progress()
+    outline = QgsGeometry(study_area.polygon.constGet().boundary())
+    edges = QgsGeometry.unaryUnion([outline, build_multiline(segments)])
+    progress()
+    faces, inner_xy = [], []
+    for face in QgsGeometry.polygonize([edges]).asGeometryCollection():
+        progress()
+        if study_area.polygon.contains(point := face.pointOnSurface()):
+            faces.append(face)
+            inner_xy.append([*point.asPoint()])
+
+    parts = defaultdict(list)
+    inner_points = study.spatial.to_space(np.array(inner_xy), study.spatial.working_crs)
+    for face, generator in zip(faces, find_nearest(inner_points, generators)[0]):
+        for center in centers_of[owners[generator]]:
+            parts[center].append(face)
+    areas = {}
+    for center in sorted(parts):
+        progress()
+        try:
+            areas[center] = study_area.to_layer(QgsGeometry.unaryUnion(parts[center]))
+        except (QgsCsException, GeometryError):
+            raise QgsProcessingException(
+                tr(
+                    "The service areas reach beyond what the CRS of layer “{layer}” can show. "
+                    "Reproject the layer to EPSG:4326, or skip that output.",
+                    layer=study.demand.source.name,
+                )
+            ) from None
+    return areas
+
+
+def _choose_generators(
+    study: Study, outcome: Outcome, study_area: StudyArea, progress: Progress
+) -> tuple[Floats, Ints, list[list[int]]]:
+    """Return distinct generators, the owner of each, and the centers of each owner.
+
+    If all demand goes to the nearest center in a straight line, the generators are the centers.
+    Otherwise they are the places of demand. A place whose rows go to several centers is in the
+    area of each, and a place that is unserved is in no area.
+    """
+    result = outcome.solution
+    centers_of = [[center] for center in range(len(result.centers))]
+    if result.nearest_served and isinstance(study.problem.travel, Straight):
+        _, first, place = np.unique(result.centers, axis=0, return_index=True, return_inverse=True)
+        # Of centers at one location, a later one serves demand only if the first is full.
+        for center, earliest in enumerate(first[place.ravel()].tolist()):
+            if center != earliest and outcome.centers.loads.points[center]:
+                centers_of[earliest].append(center)
+        first = np.sort(first)
+        return result.centers[first], first, centers_of
+    centers_of.append([])  # This owner takes the unserved rows, whose label is -1.
+    count, points = len(centers_of), study_area.snap(study.problem.given.points, progress)
+    distinct, _, place = sort_in_morton_order(Places.of(points), progress, merge=True)
+    pairs = np.unique(place.astype(np.int64) * count + result.labels % count)
+    places, labels = np.divmod(pairs, count)
+    owners = np.empty(len(distinct.points), np.intp)
+    owners[places] = labels
+    for shared in np.flatnonzero(np.bincount(places) > 1):
+        owners[shared] = len(centers_of)
+        sharing = labels[slice(*np.searchsorted(places, [shared, shared + 1]))]
+        centers_of.append([center for label in sharing for center in centers_of[label]])
+    kept = condense(distinct.points, owners, progress)
+    return distinct.points[kept], owners[kept], centers_of
+
+
+@dataclass(frozen=True)
+class StudyArea:
+    """The polygon around the demand that the centers divide, in the plane of the layer's CRS."""
+
+    polygon: QgsGeometry
+
+    def snap(self, points: Floats, progress: Progress) -> Floats:
+        """Snap the core's points to a grid, since rounding ruins borders between closer points."""
+        box = self.polygon.boundingBox()
+        step = 1e-5 * max(box.width(), box.height())
+        return np.rint(points / step) * step
+
+    def trace_borders(self, generators: Floats, owners: Ints) -> Floats:
+        """Return (n, 2, 2) segments along the Voronoi edges between different owners."""
+        box = self.polygon.boundingBox()
+        middle, size = np.array([*box.center()]), 4 * max(box.width(), box.height())
+        grid = (_build_grid(box) - middle) / size
+        window = unit(np.column_stack([grid, np.ones(len(grid))]))
+        lifted = lift_to_paraboloid((generators - middle) / size)
+        rays, _ = trace_voronoi_edges(lifted, owners, window, step=0.1)
+        return middle + size * rays[..., :2] / rays[..., 2:]
+
+    def to_layer(self, area: QgsGeometry) -> QgsGeometry:
+        """Convert a part of the study area to the demand layer's coordinates."""
+        return area
+
+
+@dataclass(frozen=True)
+class GeographicStudyArea(StudyArea):
+    """A study area for distances on the ellipsoid, in degrees that may run on past 180°."""
+
+    spatial: SpatialContext
+    step: float  # Borders get a vertex every this many degrees, so that they can curve.
+
+    def snap(self, points: Floats, progress: Progress) -> Floats:
+        """Snap the core's points to about 2 m, since rounding ruins borders between closer ones."""
+        return GROUND.from_degrees(np.rint(GROUND.to_degrees(points) * 50_000) / 50_000, progress)
+
+    def trace_borders(self, generators: Floats, owners: Ints) -> Floats:
+        box = self.polygon.boundingBox()
+        window = unit(GROUND.from_degrees(_build_grid(box)))
+        rays, pairs = trace_voronoi_edges(unit(generators), owners, window, math.radians(self.step))
+        points = move_onto_ellipsoid(rays, generators[pairs[:, :1]], generators[pairs[:, 1:]])
+        segments = GROUND.to_degrees(points.reshape(-1, 3)).reshape(-1, 2, 2)
+        return antimeridian.unwrap_segments(segments, box.center().x())
+
+    def to_layer(self, area: QgsGeometry) -> QgsGeometry:
+        """Convert a part of the study area to the layer's coordinates, split at the map's edge."""
+        spatial, parts = self.spatial, []
+        transform = QgsCoordinateTransform(get_wgs84(), spatial.crs, spatial.transforms)
+        inset = 0 if spatial.crs.isGeographic() else antimeridian.INSET
+        for polygon in antimeridian.split_polygons(list_polygons(area), spatial.west, inset):
+            part = polygon.densifyByDistance(self.step)
+            part.transform(transform)
+            parts.append(repair(part))
+        return QgsGeometry.unaryUnion(parts)
+
+
+def _build_study_area(
+    spatial: SpatialContext, points: Floats, default_size: float, progress: Progress
+) -> StudyArea:
+    """Surround the core's points. If they all coincide, `default_size` stands for their extent."""
+    if not spatial.ground:
+        return StudyArea(_buffer_hull(points, default_size, progress))
+    degrees = antimeridian.unwrap_points(GROUND.to_degrees(points))
+    low, high = degrees.min(axis=0), degrees.max(axis=0)
+    lon, lat = (low + high) / 2
+    # Longitudes are scaled while the margin is added, so that it is equally wide on every side.
+    scale = max(math.cos(math.radians(lat)), 0.05)
+    hull = _buffer_hull(degrees * (scale, 1), default_size / METRES_PER_DEGREE, progress)
+    hull.transform(QTransform.fromScale(1 / scale, 1))
+    # Stopping short of the poles keeps the areas within reach of projections such as Mercator.
+    world = QgsRectangle(lon - 180, (low[1] - 90) / 2, lon + 180, (high[1] + 90) / 2)
+    polygon = hull.intersection(QgsGeometry.fromRect(world))
+    box = polygon.boundingBox()
+    size = max(box.height(), box.width() * math.cos(math.radians(box.center().y())))
+    return GeographicStudyArea(polygon, spatial, step=min(size / 100, 0.25))
+
+
+def _buffer_hull(xy: Floats, default_size: float, progress: Progress) -> QgsGeometry:
+    hulls = []
+    for rows in chunks(len(xy)):
+        progress()
+        line = QgsLineString(*np.vstack([xy[rows], xy[:1]]).T.tolist())
+        hulls.append(QgsGeometry(line).convexHull())
+    hull = QgsGeometry.unaryUnion(hulls).convexHull()
+    box = hull.boundingBox()
+    return hull.buffer(MARGIN * (max(box.width(), box.height()) or default_size), 8)
+
+
+def _build_grid(box: QgsRectangle) -> Floats:
+    """Return (n, 2) positions spread evenly over a box."""
+    xs = np.linspace(box.xMinimum(), box.xMaximum(), 33)
+    ys = np.linspace(box.yMinimum(), box.yMaximum(), 33)
+    return np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)

@@ -1,4 +1,4 @@
-"""Writes OUTPUT: a copy of every demand feature, with its center."""
+"""Writes OUTPUT, a copy of every demand feature with its center, by reading the layer again."""
 
 from __future__ import annotations
 
@@ -6,23 +6,23 @@ from itertools import compress
 from typing import Any, Callable, NamedTuple
 
 import numpy as np
+from qgis.core import QgsFeature, QgsProcessingException
 
-from ...core.arrays import NO_CENTER, Ints, Mask
+from ...core.arrays import NO_CENTER, Floats, Ints, Mask, run_starts
 from ...core.progress import Progress
 from ...i18n import tr
 from ..naming import list_facility_names
 from ..outcome import Outcome
-from ..reading.demand import DemandLayer
+from ..reading.demand import DemandLayer, get_ids
 from ..reading.study import Study
 from ..styles.demand import build_demand_output_style
-from ..styles.legend import Legend
-from .field_names import choose_free_name
-from .fields import Columns, make_fields
-from .layouts import BatchSource, LayerSchema
-from .matching import FeatureMatcher
 from .outputs import Outputs
+from .schema import BatchSource, Columns, LayerSchema, choose_free_name, make_fields
 
 LABEL_FIELDS: Columns = {"CLUSTER_ID": int, "CENTER": str, "IS_FIXED": int, "DISTANCE": float}
+# When matching by id, one feature in this many has its position compared with the first reading.
+# Without that, a file that was edited during the run would get other features' results.
+SPOT_CHECK = 32
 
 
 class NewField(NamedTuple):
@@ -33,12 +33,8 @@ class NewField(NamedTuple):
     get_values: Callable[[Ints], Any]  # This returns an array of the values at some indexes.
 
 
-def write_demand(
-    outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
-) -> None:
+def write_demand(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
     """Copy the demand layer, adding fields under names that it does not use yet."""
-    if not outputs.wants("OUTPUT"):
-        return
     source, longest = study.demand.source, outputs.destinations["OUTPUT"].format.longest_name
     old, new = source.fields, _define_new_fields(study, outcome)
     names = {name: choose_free_name(name, old.names(), longest) for name in new}
@@ -49,11 +45,10 @@ def write_demand(
             )
     fields = make_fields({names[name]: each.kind for name, each in new.items()}, old)
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
-    layout = LayerSchema(fields, source.shape, study.spatial.crs, key)
+    schema = LayerSchema(fields, source.shape, study.spatial.crs, key)
     batches = _copy_features(study.demand, list(new.values()), progress)
-    outputs.write_batches(
-        "OUTPUT", layout, batches, build_demand_output_style(study, outcome, legend, names)
-    )
+    style = build_demand_output_style(study, outcome, outcome.centers.legend, names)
+    outputs.write_layer("OUTPUT", schema, batches, style)
 
 
 def _define_new_fields(study: Study, outcome: Outcome) -> dict[str, NewField]:
@@ -96,3 +91,74 @@ def _copy_features(demand: DemandLayer, new: list[NewField], progress: Progress)
                 feature[column] = value
         yield batch
     matcher.require_all_matched()
+
+
+class FeatureMatcher:
+    """Finds each feature's index in the first reading, and refuses a layer that has changed.
+
+    Only a file's own ids can be trusted, since a view or a virtual layer may shuffle its features
+    and number them anew. Other features are known by a hash of all that the run read of them, such
+    as shape and weight. Features with equal hashes are interchangeable.
+    """
+
+    def __init__(self, demand: DemandLayer) -> None:
+        self._demand, source = demand, demand.source
+        # Matching by id saves parsing every geometry again.
+        self._by_id = bool(source.stored_keys and not source.narrowed and demand.located.all())
+        keys = demand.ids if self._by_id else _hash_rows(demand.compute_fingerprints())
+        self._indexes = np.argsort(keys).astype(np.int32)
+        self._keys = keys[self._indexes]
+        # At the first occurrence of each key, this counts the features that have matched it.
+        self._matched = np.zeros(len(keys), np.int32)
+        self._seen = 0
+
+    def match(self, batch: list[QgsFeature]) -> tuple[list[QgsFeature], Ints]:
+        """Return the features that have a location, and their indexes."""
+        demand = self._demand
+        self._seen += len(batch)
+        if not self._by_id:
+            traits = demand.read_fingerprints(batch)
+            located = np.flatnonzero(~np.isnan(traits).any(axis=1))
+            return [batch[i] for i in located.tolist()], self._take(_hash_rows(traits[located]))
+        indexes = self._take(get_ids(batch))
+        positions = demand.read_positions(batch[::SPOT_CHECK])
+        self._require((positions == demand.xy[indexes[::SPOT_CHECK]]).all())
+        return batch, indexes
+
+    def require_all_matched(self) -> None:
+        self._require(self._matched.sum() == len(self._keys))
+        self._require(self._seen == len(self._demand.located))
+
+    def _take(self, keys: Ints) -> Ints:
+        """Return an index for each key. A key that repeats gets its next unused index each time."""
+        if not len(keys):
+            return np.empty(0, np.int32)
+        order = np.argsort(keys)
+        keys, starts = keys[order], run_starts(keys[order])
+        sizes = np.diff(starts, append=len(keys))
+        firsts = np.searchsorted(self._keys, keys[starts]).clip(max=len(self._keys) - 1)
+        slots = np.repeat(firsts + self._matched[firsts] - starts, sizes) + np.arange(len(keys))
+        self._require(slots.max() < len(self._keys) and (self._keys[slots] == keys).all())
+        self._matched[firsts] += sizes.astype(np.int32)
+        return self._indexes[slots][np.argsort(order)]
+
+    def _require(self, unchanged: object) -> None:
+        if not unchanged:
+            raise QgsProcessingException(
+                tr(
+                    "Layer “{layer}” changed during the run, so the output is incomplete. Export "
+                    "the layer to a file and run on that.",
+                    layer=self._demand.source.name,
+                )
+            )
+
+
+def _hash_rows(table: Floats) -> Ints:
+    """Hash each row of the array to 64 bits, with the finalizer of SplitMix64."""
+    keys = np.zeros(len(table), np.uint64)
+    for column in table.T:
+        keys ^= np.ascontiguousarray(column).view(np.uint64)
+        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
+            keys ^= keys >> np.uint64(shift)
+            keys *= np.uint64(factor)
+    return keys.view(np.int64)

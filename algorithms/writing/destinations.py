@@ -24,6 +24,7 @@ from qgis.core import (
 from ...i18n import tr
 from ..parameters.ranges import evaluate_parameter
 from .formats import MEMORY, SERVER, Format, get_format
+from .schema import LayerSchema
 
 REPORT = "OUTPUT_HTML_FILE"
 
@@ -38,9 +39,8 @@ class Destination:
     table: str = ""  # This is set only if the user named a table within a file.
     options: dict[str, Any] = field(default_factory=dict)
     append: QgsRemappingSinkDefinition | None = None
-    open_layer_ids: tuple[
-        str, ...
-    ] = ()  # These are the ids of the project's layers that have it open.
+    appended_schema: LayerSchema | None = None  # The mapping in `append` gives features this.
+    open_layer_ids: tuple[str, ...] = ()  # These layers of the project have it open.
     load_details: QgsProcessingContext.LayerDetails | None = None  # If set, it is to be loaded.
 
     @property
@@ -67,10 +67,8 @@ def read_destination(
     definition: Any, parameters: dict[str, Any], context: QgsProcessingContext
 ) -> Destination | None:
     """Return where an output parameter's value points, or None if the output is skipped."""
-    text, title = (
-        str(evaluate_parameter(definition, parameters, context) or ""),
-        definition.description(),
-    )
+    text = str(evaluate_parameter(definition, parameters, context) or "")
+    title = definition.description()
     if not text:
         return None
     if text == QgsProcessing.TEMPORARY_OUTPUT:
@@ -84,12 +82,8 @@ def read_destination(
         return found
     found = replace(found, options=dict(value.createOptions))
     if value.destinationProject is not None:
-        details = QgsProcessingContext.LayerDetails(
-            value.destinationName or title,
-            value.destinationProject,
-            definition.name(),
-            QgsProcessingUtils.LayerHint.Vector,
-        )
+        name, hint = value.destinationName or title, QgsProcessingUtils.LayerHint.Vector
+        details = context.LayerDetails(name, value.destinationProject, definition.name(), hint)
         found = replace(found, load_details=details)
     if value.useRemapping() and found.provider != "memory":
         return _prepare_appending(found, value.remappingDefinition())
@@ -150,4 +144,5 @@ def _prepare_appending(found: Destination, asked: QgsRemappingSinkDefinition) ->
     mapping.setDestinationFields(fields)
     mapping.setDestinationCrs(layer.crs())
     mapping.setDestinationWkbType(layer.wkbType())
-    return replace(found, append=mapping, table=find_table_name(uri) if found.path else "")
+    found = replace(found, table=find_table_name(uri) if found.path else "", append=mapping)
+    return replace(found, appended_schema=LayerSchema(fields, layer.wkbType(), layer.crs()))

@@ -68,21 +68,7 @@ UNSUITABLE = ("000", "dgn", "dxf", "gpx", "gxt", "ili", "itf", "txt", "xml", "xt
 
 
 def get_format(path: PurePath) -> Format:
-    """Return the format that the file's extension stands for."""
     return FORMATS.get(path.suffix.lower(), Format())
-
-
-def get_driver(path: PurePath) -> str:
-    """Return QGIS's name for the driver that writes this file."""
-    return get_format(path).driver or str(QgsVectorFileWriter.driverForExtension(path.suffix))
-
-
-def get_usual_suffix(path: PurePath) -> str:
-    """Return the extension that QGIS's writer insists on for this file's format."""
-    known = QgsVectorFileWriter.MetaData()
-    QgsVectorFileWriter.driverMetadata(get_driver(path), known)
-    accepted = [f".{extension}" for extension in known.ext.split()]
-    return path.suffix if not accepted or path.suffix.lower() in accepted else accepted[0]
 
 
 def list_offered_extensions() -> list[str]:

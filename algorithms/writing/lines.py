@@ -1,70 +1,70 @@
-"""Writing OUTPUT_LINES, a line from each demand feature to its center."""
+"""Writes the layers of lines: each feature's trip to its center, and the roads by center."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
-from qgis.core import QgsGeometry, QgsWkbTypes
+from qgis.core import QgsGeometry, QgsProcessingException, QgsWkbTypes
 
-from ...core.arrays import NO_CENTER, Floats, Mask, chunks
+from ...core.analysis.features import central_rows
+from ...core.arrays import NO_CENTER, Floats, Ints, Mask, chunks, run_starts
 from ...core.geometry.space import GROUND
 from ...core.geometry.vectors import unit
 from ...core.progress import Progress
+from ...core.travel.roads import routes
+from ...core.travel.roads.graph import Graph
 from ...core.travel.roads.network import Network
+from ...i18n import tr
+from ..naming import NamedCenters
 from ..outcome import Outcome
 from ..reading import antimeridian
 from ..reading.geometries import build_multiline
 from ..reading.spatial import SpatialContext, get_wgs84
 from ..reading.study import Study
-from ..styles.catchments import build_lines_style
-from ..styles.legend import Legend
+from ..styles.catchments import build_lines_style, build_roads_style
 from .demand import LABEL_FIELDS
-from .fields import make_feature, make_fields
-from .layouts import Features, LayerSchema
-from .outputs import Outputs
-from .roads import build_routes
+from .outputs import Outputs, split_into_batches
+from .schema import Features, LayerSchema, make_feature, make_fields
 
 LONGEST_SEGMENT = 100_000  # A line of more metres gets vertices, so that it follows the Earth.
+Lines = Iterator[tuple[int, QgsGeometry]]  # Each comes with the index of its served feature.
 
 
-def write_lines(
-    outputs: Outputs, study: Study, outcome: Outcome, legend: Legend, progress: Progress
-) -> None:
+def write_lines(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
     """Write routes along the roads if there are any, and otherwise direct lines."""
     fields = make_fields({**LABEL_FIELDS, "WEIGHT": float})
-    layout = LayerSchema(fields, QgsWkbTypes.Type.MultiLineString, study.spatial.crs)
-    features = _build_features(study, outcome, progress)
-    outputs.write_layer("OUTPUT_LINES", layout, features, progress, build_lines_style(legend))
+    schema = LayerSchema(fields, QgsWkbTypes.Type.MultiLineString, study.spatial.crs)
+    trips, style = _build_trips(study, outcome, progress), build_lines_style(outcome.centers.legend)
+    outputs.write_layer("OUTPUT_LINES", schema, split_into_batches(trips, progress), style)
 
 
-def _build_features(study: Study, outcome: Outcome, progress: Progress) -> Features:
+def _build_trips(study: Study, outcome: Outcome, progress: Progress) -> Features:
     centers, trips, travel = outcome.centers, outcome.after.features, study.problem.travel
-    by_road = isinstance(travel, Network) and build_routes(study, travel, outcome, progress)
+    by_road = isinstance(travel, Network) and _build_routes(study, travel, outcome, progress)
     for feature, line in by_road or _build_direct_lines(study, outcome, progress):
         label, distance = trips.labels.item(feature), trips.distances.item(feature)
         fixed, weight = int(label < centers.fixed_count), study.demand.weights.item(feature)
         yield make_feature([label, centers.names[label], fixed, distance, weight], line)
 
 
-def _build_direct_lines(
-    study: Study, outcome: Outcome, progress: Progress
-) -> Iterator[tuple[int, QgsGeometry]]:
-    """Yield the index of each served feature, and the shortest line from it to its center."""
+def _build_direct_lines(study: Study, outcome: Outcome, progress: Progress) -> Lines:
+    """Yield the shortest line from each served feature to its center."""
     spatial, centers, labels = study.spatial, outcome.centers, outcome.after.features.labels
     served = np.flatnonzero(labels != NO_CENTER)
     for some in chunks(len(served), 64):
         progress()
         features = served[some]
-        starts, ends = study.centroids[features], centers.points[labels[features]]
-        lengths = spatial.space.distance(starts, ends)
+        ends = np.stack([study.centroids[features], centers.points[labels[features]]], axis=1)
+        lengths = spatial.space.distance(ends[:, 0], ends[:, 1])
         segments = np.stack([study.demand.xy[features], centers.xy[labels[features]]], axis=1)
         curved = _find_curved(spatial, segments, lengths)
         for index, feature in enumerate(features.tolist()):
             parts = [segments[index]]
             if curved[index]:
-                parts = _trace_great_circle(spatial, starts[index], ends[index], lengths[index])
+                parts = _trace_great_circle(spatial, ends[index], lengths[index])
             yield feature, build_multiline(parts)
 
 
@@ -79,11 +79,9 @@ def _find_curved(spatial: SpatialContext, segments: Floats, lengths: Floats) -> 
     return crosses | (lengths > LONGEST_SEGMENT)
 
 
-def _trace_great_circle(
-    spatial: SpatialContext, start: Floats, end: Floats, length: float
-) -> list[Floats]:
+def _trace_great_circle(spatial: SpatialContext, ends: Floats, length: float) -> list[Floats]:
     """Return the line between two of the core's points, split at the edge of the layer's map."""
-    path = unit(np.array([start, end]))
+    path = unit(ends)
     for _ in range(math.ceil(math.log2(max(length / LONGEST_SEGMENT, 1)))):
         path = np.insert(path, range(1, len(path)), unit(path[:-1] + path[1:] + 1e-15), axis=0)
     degrees = antimeridian.wrap(GROUND.to_degrees(path), spatial.west)
@@ -92,3 +90,79 @@ def _trace_great_circle(
         part[:, 0] = part[:, 0].clip(*antimeridian.get_edges(spatial.west))
     projected = (spatial.transform(part, get_wgs84(), spatial.crs) for part in parts)
     return [part[~np.isnan(part).any(axis=1)] for part in projected]
+
+
+def _build_routes(study: Study, network: Network, outcome: Outcome, progress: Progress) -> Lines:
+    """Yield the route from the most central row of each served feature."""
+    vertices, solution = _project_vertices(study, network.graph), outcome.solution
+    chosen = central_rows(study.problem, solution, outcome.after.features.labels)
+    labels, starts = np.full_like(solution.labels, NO_CENTER), study.demand.xy.copy()
+    labels[chosen] = solution.labels[chosen]
+    points = study.problem.given.points[chosen]
+    moved = (points != study.centroids).any(axis=1)
+    starts[moved] = study.spatial.to_layer(points[moved])
+    traced = routes.trace_routes(network, replace(solution, labels=labels), progress)
+    for rows, owners, stretches in traced:
+        xy, stretch = routes.to_polylines(network.graph, stretches, vertices)
+        each, features = np.arange(len(rows)), np.searchsorted(chosen, rows)
+        # Each line is its start, then its roads in reverse, then its center.
+        lines = np.concatenate([each, owners[stretch][::-1], each])
+        order = np.argsort(lines, kind="stable")
+        xy = np.vstack([starts[features], xy[::-1], outcome.centers.xy[labels[rows]]])[order]
+        yield from zip(features.tolist(), _build_geometries(study.spatial, xy, lines[order]))
+
+
+def write_roads(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
+    """Write the roads by center. Without roads the layer is empty, so that a model can go on."""
+    fields = make_fields({"CLUSTER_ID": int, "CENTER": str, "DISTANCE": float, "FLOW": float})
+    schema = LayerSchema(fields, QgsWkbTypes.Type.MultiLineString, study.spatial.crs)
+    network, found = study.problem.travel, None
+    if isinstance(network, Network):
+        weights = study.problem.given.weights
+        found = routes.build_catchments(network, outcome.solution, weights, progress)
+    else:
+        outputs.feedback.pushWarning(tr("No roads are given, so “Roads by center” is empty."))
+    features = _build_roads(study, outcome.centers, found, progress)
+    largest_flow = float(found.flows.max(initial=0)) if found else 0
+    style = build_roads_style(outcome.centers.legend, largest_flow)
+    outputs.write_layer("OUTPUT_ROADS", schema, split_into_batches(features, progress), style)
+
+
+def _build_roads(
+    study: Study, centers: NamedCenters, found: routes.Catchments | None, progress: Progress
+) -> Features:
+    if found is None:
+        return
+    vertices = _project_vertices(study, found.graph)
+    for some in chunks(len(found.labels), 16):
+        progress()
+        stretches = routes.Stretches._make(column[some] for column in found.stretches)
+        xy, lines = routes.to_polylines(found.graph, stretches, vertices)
+        values = (column[some].tolist() for column in (found.labels, found.distances, found.flows))
+        for label, *figures, shape in zip(*values, _build_geometries(study.spatial, xy, lines)):
+            yield make_feature([label, centers.names[label], *figures], shape)
+
+
+def _project_vertices(study: Study, graph: Graph) -> Floats:
+    """Return the graph's vertices in the demand layer's CRS."""
+    xy = study.spatial.to_layer(graph.vertices)
+    if np.isnan(xy).any():
+        raise QgsProcessingException(
+            tr(
+                "The roads reach beyond what the CRS of layer “{layer}” can show. Reproject the "
+                "layer to EPSG:4326, or cut the roads to the study area.",
+                layer=study.demand.source.name,
+            )
+        )
+    return xy
+
+
+def _build_geometries(spatial: SpatialContext, xy: Floats, lines: Ints) -> Iterator[QgsGeometry]:
+    """Yield a geometry for each run of equal numbers in `lines`, without repeated vertices."""
+    ends = np.append(lines[1:] != lines[:-1], True) | np.append(True, lines[1:] != lines[:-1])
+    kept = ends | np.append(True, (xy[1:] != xy[:-1]).any(axis=1))
+    in_degrees = spatial.ground and spatial.crs.isGeographic()
+    crosses_edge = in_degrees and antimeridian.find_crossings(xy).any()
+    for line in np.split(xy[kept], run_starts(lines[kept])[1:]):
+        parts = antimeridian.split_line(line, spatial.west) if crosses_edge else [line]
+        yield build_multiline(parts)

@@ -9,16 +9,21 @@ from __future__ import annotations
 from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import islice
 
-from qgis.core import QgsProcessingContext, QgsProcessingFeedback
+from qgis.core import QgsDataSourceUri, QgsProcessingContext, QgsProcessingFeedback
 
 from ...core.progress import Progress
 from ...i18n import tr
 from ..reading.layers.sources import BATCH
 from ..styles.loading import Style, style_on_load
 from .destinations import REPORT, Destinations
-from .layouts import Batches, BatchSource, Features, LayerSchema, fit_to_format, map_for_appending
+from .fitting import fit_to_format, map_for_appending
+from .formats import GEOPACKAGE, SQLITE
+from .schema import Batches, BatchSource, Features, LayerSchema
 from .stores.base import Store, as_clause, refuse_on_failure
-from .stores.choice import choose_stores
+from .stores.files import FileStore
+from .stores.postgis import PostgisStore
+from .stores.provider import MemoryStore, ProviderStore
+from .stores.sqlite import SqliteStore
 
 
 class Outputs:
@@ -36,34 +41,21 @@ class Outputs:
         self._stop_if_canceled = Progress(lambda _: feedback.isCanceled())
 
     def wants(self, name: str) -> bool:
-        """Return whether the output with this id was asked for."""
         return name in self.destinations
 
     def write_layer(
-        self,
-        name: str,
-        layout: LayerSchema,
-        features: Features,
-        progress: Progress,
-        style: Style | None = None,
+        self, name: str, schema: LayerSchema, source: BatchSource, style: Style | None = None
     ) -> None:
-        """Stage a layer, if it was asked for."""
-        if self.wants(name):
-            self.write_batches(name, layout, _split_into_batches(features, progress), style)
-
-    def write_batches(
-        self, name: str, layout: LayerSchema, source: BatchSource, style: Style | None
-    ) -> None:
-        """Stage a layer that was asked for, from features that already come in batches."""
+        """Stage a layer that was asked for."""
         self._stop_if_canceled()
         destination, store = self.destinations[name], self._stores[name]
         batches: Batches = source
-        if destination.append is not None:
-            batches = map_for_appending(layout, batches, destination.append, self._context)
-            layout = LayerSchema.for_appending(destination.append)
-        layout, batches = fit_to_format(layout, batches, destination, self.feedback)
+        if destination.appended_schema is not None:
+            batches = map_for_appending(schema, batches, destination, self._context)
+            schema = destination.appended_schema
+        schema, batches = fit_to_format(schema, batches, destination, self.feedback)
         with refuse_on_failure([destination.title]), closing(source):
-            store.stage(destination, layout, batches)
+            store.stage(destination, schema, batches)
             if destination.append is None and (cause := store.stage_style(destination, style)):
                 self.feedback.pushWarning(
                     tr(
@@ -75,7 +67,6 @@ class Outputs:
         self._staged[name] = style
 
     def write_report(self, html: str) -> None:
-        """Stage the report."""
         with refuse_on_failure([self.destinations[REPORT].title]):
             self._stores[REPORT].stage_report(html)
         self._staged[REPORT] = None
@@ -99,7 +90,6 @@ class Outputs:
         return {name: self._announce(name, style) for name, style in self._staged.items()}
 
     def close(self) -> None:
-        """Remove whatever is still staged."""
         for store in set(self._stores.values()):
             store.close()
 
@@ -118,7 +108,25 @@ class Outputs:
         return address
 
 
-def _split_into_batches(features: Features, progress: Progress) -> BatchSource:
+def choose_stores(destinations: Destinations, context: QgsProcessingContext) -> dict[str, Store]:
+    """Return a store for each output id. The tables of one file or one database share a store."""
+    shared: dict[object, Store] = {}
+    stores = {}
+    for name, destination in destinations.items():
+        if (path := destination.path) is not None:
+            kind = SqliteStore if destination.format in (GEOPACKAGE, SQLITE) else FileStore
+            stores[name] = shared.setdefault(path, kind(destination, path, destinations))
+        elif destination.provider == "postgres":
+            # This names the server, the database and the login, but not the session role.
+            connection = QgsDataSourceUri(destination.address).connectionInfo(False)
+            stores[name] = shared.setdefault(connection, PostgisStore(connection))
+        else:
+            is_memory = destination.provider == "memory"
+            stores[name] = MemoryStore(context) if is_memory else ProviderStore()
+    return stores
+
+
+def split_into_batches(features: Features, progress: Progress) -> BatchSource:
     with closing(features):
         while batch := list(islice(features, BATCH)):
             progress()

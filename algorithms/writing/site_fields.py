@@ -1,11 +1,13 @@
 """Carries the user's fields of facilities and other sites over to the layers of centers.
 
 Fields of several layers share one output field if they have the same name and compatible values.
-That also holds for a name that an earlier run changed, so fields do not pile up from run to run.
+If an earlier run wrote a layer, its figures are left out and the names that it changed are
+recognized, so fields do not pile up from run to run.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, chain
@@ -18,13 +20,42 @@ from ..parameters.ranges import is_blank
 from ..reading.layers.coordinates import find_coordinate_pairs
 from ..reading.layers.values import PLAIN_NUMBER, as_text
 from ..reading.sites import SiteLayer
-from .earlier_run import UserField, find_optional_figures, read_user_fields
-from .field_names import choose_free_name, is_taken, may_be_saved_as
-from .fields import QT_TYPES
+from .formats import MAPINFO, SHAPEFILE
+from .schema import QT_TYPES, choose_free_name, is_taken
 
+# The names below are those in saved layers, so they must stay even if later releases write others.
+# A layer comes from an earlier run if it has all the fields of one of these sets.
+SIGNATURES = (
+    {"cluster_id", "center", "is_fixed", "mean_dist"},
+    {"cluster_id", "center", "is_fixed", "max_dist"},
+    {"center", "harm", "goes_to"},
+)
+ALWAYS_FILLED = ("is_fixed", "harm", "goes_to")  # A run fills one of these in every feature.
+FIGURES = {"cluster_id", "center", "is_fixed", "points", "demand", "mean_dist", "max_dist", "sse"}
+# A run writes each of these groups whole or not at all, so a lone CAPACITY or RANK is the user's.
+OPTIONAL_FIGURES = (
+    {"demand_old"},
+    {"new_count"},
+    {"harm", "goes_to"},
+    {"x", "y", "lon", "lat"},
+    {"capacity", "used"},
+    {"rank", "gain"},
+)
+# A format may add a field of such a name to number the features.
+FORMAT_KEY = re.compile(r"(fid|ogc_fid|objectid|gml_id|id)(_\d+)*")
 # A site's `fid` gets this name. Otherwise it would become the key, though its values may repeat.
 SOURCE_KEY = "SOURCE_FID"
 TEXT = QT_TYPES[str]
+
+
+@dataclass(frozen=True)
+class UserField:
+    """A field that the user gave to a layer of facilities or other sites."""
+
+    field: QgsField
+    sites: range  # These are the layer's sites, numbered through all layers of sites.
+    values: list[Any]
+    from_earlier_run: bool  # If so, saving may have changed the field's name and type.
 
 
 @dataclass
@@ -53,7 +84,7 @@ class CarriedField:
 def carry_fields(layers: list[SiteLayer], written: Iterable[str]) -> list[CarriedField]:
     """Merge the user's fields of all layers, under names that differ from those in `written`."""
     ends = [0, *accumulate(len(layer.names) for layer in layers)]
-    by_layer = list(map(read_user_fields, layers, map(range, ends, ends[1:])))
+    by_layer = list(map(_read_user_fields, layers, map(range, ends, ends[1:])))
     given = [each.field.name() for each in chain(*by_layer) if not each.from_earlier_run]
     reserved = [*written, *_find_misleading_names(chain(*by_layer), given)]
     carried: list[CarriedField] = []
@@ -75,9 +106,46 @@ def carry_fields(layers: list[SiteLayer], written: Iterable[str]) -> list[Carrie
     return carried
 
 
+def _read_user_fields(layer: SiteLayer, sites: range) -> list[UserField]:
+    """Return the layer's fields and their values, without an earlier run's figures."""
+    names = [name.casefold() for name in layer.fields.names()]
+    records = [feature.attributes() for feature in layer.features]
+    generated = _find_generated_fields(names)
+    filled = [index for index, name in enumerate(names) if generated and name in ALWAYS_FILLED]
+    # A feature that was merged in or added by hand may have the user's value in a figure's field.
+    by_run = [any(not is_blank(record[index]) for index in filled) for record in records]
+    found = []
+    for index, field in enumerate(layer.fields):
+        values = [record[index] for record in records]
+        if index in generated:
+            values = [None if is_figure else value for value, is_figure in zip(values, by_run)]
+            if all(map(is_blank, values)):
+                continue
+        found.append(UserField(field, sites, values, bool(generated)))
+    return found
+
+
+def _find_optional_figures(names: set[str]) -> set[str]:
+    """Return those of the lower-case names that make up a whole group of optional figures."""
+    return {name for group in OPTIONAL_FIGURES if group <= names for name in group}
+
+
+def _find_generated_fields(names: list[str]) -> set[int]:
+    """Return the indexes of the fields that a run, or the format that it saved in, has added."""
+    present = set(names)
+    if not any(signature <= present for signature in SIGNATURES):
+        return set()
+    figures = FIGURES & present if "is_fixed" in present else {"center"}
+    indexes = set(map(names.index, figures | _find_optional_figures(present)))
+    leading = names[: min(indexes)]
+    return (
+        indexes.union(range(len(leading))) if all(map(FORMAT_KEY.fullmatch, leading)) else indexes
+    )
+
+
 def _find_misleading_names(fields: Iterable[UserField], given: list[str]) -> list[str]:
     """Return the names that a later reader of the centers would take for figures or geometry."""
-    figures = find_optional_figures({each.field.name().casefold() for each in fields})
+    figures = _find_optional_figures({each.field.name().casefold() for each in fields})
     # A spreadsheet of centers must have only one position, and GDAL reads WKT as the geometry.
     names = ["LON", "LAT", *given]
     return [*figures, *(names[index] for index in chain(*find_coordinate_pairs(names))), "WKT"]
@@ -90,10 +158,29 @@ def _names_match(carried: CarriedField, source: UserField, name: str, *, clashes
     if is_taken(name, known):
         return True
     was_saved = any(each.from_earlier_run for each in sources)
-    return (was_saved and may_be_saved_as(name, current, clashes=clashes)) or (
+    return (was_saved and _may_be_saved_as(name, current, clashes=clashes)) or (
         source.from_earlier_run
-        and any(may_be_saved_as(each, name, clashes=each != current) for each in known)
+        and any(_may_be_saved_as(each, name, clashes=each != current) for each in known)
     )
+
+
+def _may_be_saved_as(name: str, saved: str, *, clashes: bool) -> bool:
+    """Return whether a field called `name` may be called `saved` in an earlier run's output.
+
+    A name that `clashes` with another got a number, as in `id_2`. The format may then have cut it
+    short or put underscores for some characters, and most have nowhere to record the original.
+    """
+    whole, unnumbered = (
+        re.compile(re.escape(each).replace("_", "[^a-z0-9]"), re.IGNORECASE | re.ASCII)
+        for each in (saved, re.sub(r"_\d+$", "", saved).rstrip("_") or saved)
+    )
+    if whole.fullmatch(name) or (clashes and unnumbered.fullmatch(name)):
+        return True
+    # The limits are in bytes. A cut name is a byte shorter if the next letter would take two.
+    sizes = {len(saved.encode()), len(saved.encode()) + (not name.isascii())}
+    limits = sizes & {SHAPEFILE.longest_name, MAPINFO.longest_name}
+    was_cut = any(clashes or len(name.encode()) > limit for limit in limits)
+    return was_cut and bool(unnumbered.match(name))
 
 
 def _join_any(matches: list[CarriedField], layer: int, source: UserField) -> bool:
@@ -136,14 +223,11 @@ def _may_be_retyped(one: UserField, other: UserField) -> bool:
             return True
         if saved.from_earlier_run and original.field.type() == TEXT:
             # Some formats read the text “7” back as a number.
-            return all(
-                is_blank(value) or PLAIN_NUMBER.fullmatch(value) for value in original.values
-            )
+            return all(is_blank(text) or PLAIN_NUMBER.fullmatch(text) for text in original.values)
     return False
 
 
 def _copy_type(field: QgsField, name: str) -> QgsField:
     """Copy a field without alias or constraints, since a center's value may repeat or be NULL."""
-    return QgsField(
-        name, field.type(), field.typeName(), field.length(), field.precision(), "", field.subType()
-    )
+    size = field.length(), field.precision()
+    return QgsField(name, field.type(), field.typeName(), *size, "", field.subType())

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from itertools import compress
+from collections.abc import Iterable
+from itertools import chain, compress
 
 from ...core.analysis.comparison import MethodResult
 from ...core.arrays import chunks
@@ -13,49 +14,36 @@ from ..outcome import Advice
 from ..reading.study import Study
 from ..reading.travel import matrix_gaps
 from ..wording import quoted
-from .fields import Columns, make_feature, make_fields
-from .layouts import Features, LayerSchema
-from .outputs import Outputs
+from .outputs import Outputs, split_into_batches
+from .schema import Columns, LayerSchema, make_feature, make_fields
 
-COUNT_FIELDS: Columns = {
-    "NEW_COUNT": int,
-    **dict.fromkeys(("SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST"), float),
-    **dict.fromkeys(("COVERED", "GAIN", "UNSERVED"), float),
-}
-MONEY_FIELDS: Columns = dict.fromkeys(("OPENING", "TRAVEL", "COST"), float)
-PAIR_FIELDS: Columns = {"FROM_ID": str, "TO_ID": str, "COST": float}
-COMPARISON_FIELDS: Columns = {
-    "METHOD": str,
-    "NEW_COUNT": int,
-    "K": int,
-    "FIXED_RATIO": float,
-    **{f"{name}_{part}": float for name in ("SSE", "DB", "SIL", "SECS") for part in ("MEAN", "SD")},
-}
+COUNT_FIGURES = ("SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN", "UNSERVED")
+MONEY_FIGURES = ("OPENING", "TRAVEL", "COST")
+Records = Iterable[list[object]]
 
 
 def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progress) -> None:
     """Write the figures of each count of new centers."""
-    priced, unlocated = study.inputs.prices is not None, study.demand.unlocated_weight
-    features = (
-        make_feature(
-            [
-                *(s.count, s.service.sse, s.service.mean, s.p95, s.service.longest),
-                *(s.covered, gain, s.service.unserved + unlocated),
-                *[s.money.opening, s.money.travel, s.money.total] * priced,
-                *(figure.compute(study, totals) for figure in study.inputs.aim.own_figures),
-            ]
-        )
+    priced, own = study.inputs.prices is not None, study.inputs.aim.own_figures
+    figures = [*COUNT_FIGURES, *MONEY_FIGURES * priced, *(figure.id for figure in own)]
+    records = (
+        [
+            *(s.count, s.service.sse, s.service.mean, s.p95, s.service.longest),
+            *(s.covered, gain, s.service.unserved + study.demand.unlocated_weight),
+            *[s.money.opening, s.money.travel, s.money.total] * priced,
+            *(figure.compute(study, totals) for figure in own),
+        ]
         for s, gain, totals in zip(advice.steps, advice.gains, advice.totals)
     )
-    columns = {**COUNT_FIELDS, **MONEY_FIELDS} if priced else COUNT_FIELDS
-    columns = {**columns, **{figure.id: float for figure in study.inputs.aim.own_figures}}
-    outputs.write_layer("OUTPUT", LayerSchema(make_fields(columns)), features, progress)
+    _write_table(outputs, {"NEW_COUNT": int, **dict.fromkeys(figures, float)}, records, progress)
 
 
-def write_comparison(outputs: Outputs, records: list[MethodResult], progress: Progress) -> None:
+def write_comparison(outputs: Outputs, results: list[MethodResult], progress: Progress) -> None:
     """Write the statistics of each method at each count."""
-    features = (make_feature(_list_statistics(record)) for record in records)
-    outputs.write_layer("OUTPUT", LayerSchema(make_fields(COMPARISON_FIELDS)), features, progress)
+    columns: Columns = {"METHOD": str, "NEW_COUNT": int, "K": int, "FIXED_RATIO": float}
+    for name in ("SSE", "DB", "SIL", "SECS"):
+        columns |= {f"{name}_MEAN": float, f"{name}_SD": float}
+    _write_table(outputs, columns, map(_list_statistics, results), progress)
 
 
 def write_pairs(outputs: Outputs, study: Study, pairs: TripTable, progress: Progress) -> None:
@@ -76,15 +64,19 @@ def write_pairs(outputs: Outputs, study: Study, pairs: TripTable, progress: Prog
                 names=quoted(unreached),
             )
         )
+    trips = (
+        [starts[row], ends[site], cost]
+        for some in progress.over(list(chunks(len(pairs.rows), 8)))
+        for row, site, cost in zip(*(column[some].tolist() for column in pairs))
+    )
+    records: Records = chain(trips, ([None, name, None] for name in unreached))
+    _write_table(outputs, {"FROM_ID": str, "TO_ID": str, "COST": float}, records, progress)
 
-    def make_features() -> Features:
-        for some in progress.over(list(chunks(len(pairs.rows), 8))):
-            for row, site, cost in zip(*(column[some].tolist() for column in pairs)):
-                yield make_feature([starts[row], ends[site], cost])
-        for name in unreached:
-            yield make_feature([None, name, None])
 
-    outputs.write_layer("OUTPUT", LayerSchema(make_fields(PAIR_FIELDS)), make_features(), progress)
+def _write_table(outputs: Outputs, columns: Columns, records: Records, progress: Progress) -> None:
+    schema, features = LayerSchema(make_fields(columns)), (make_feature(each) for each in records)
+    if outputs.wants("OUTPUT"):
+        outputs.write_layer("OUTPUT", schema, split_into_batches(features, progress))
 
 
 def _list_statistics(record: MethodResult) -> list[object]:

@@ -7,7 +7,8 @@ import pytest
 from qgis.core import QgsGeometry, QgsVectorLayerJoinInfo
 
 from fckmeans.algorithms.reading.layers import sources
-from fckmeans.algorithms.writing.stores import choice, datasets, provider
+from fckmeans.algorithms.writing import outputs
+from fckmeans.algorithms.writing.stores import datasets, provider
 from fckmeans.tests.helpers import B, Log, layer, plain, refusal, run, run_base_case, saved
 
 COUNT = 100
@@ -34,8 +35,8 @@ def assert_intact(features):
 
 @pytest.mark.parametrize("suffix", ["", "gpkg", "shp", "geojson"])
 def test_every_kind_of_source_to_a_slow_disk(suffix, tmp_path, monkeypatch):
-    add = datasets.add
-    monkeypatch.setattr(datasets, "add", lambda *given: time.sleep(0.003) or add(*given))
+    add = datasets.add_features
+    monkeypatch.setattr(datasets, "add_features", lambda *given: time.sleep(0.003) or add(*given))
     demand = saved(homes(), tmp_path / f"in.{suffix}") if suffix else homes()
     answer = run_base_case("fckmeans", INPUT=demand, OUTPUT=f"{tmp_path}/out.gpkg")
     assert_intact(answer.layer().getFeatures())
@@ -74,7 +75,7 @@ def test_a_store_that_waits_for_the_commit(monkeypatch):
             feature.setFields(layout.fields, False)
             exported.append(feature)
 
-    monkeypatch.setattr(choice, "MemoryStore", lambda _: choice.ProviderStore())
+    monkeypatch.setattr(outputs, "MemoryStore", lambda _: outputs.ProviderStore())
     monkeypatch.setattr(provider, "export", export)
     run_base_case("fckmeans", INPUT=homes(), OUTPUT_NEW_CENTERS=None, OUTPUT_ALL_CENTERS=None)
     assert_intact(exported)

@@ -309,9 +309,9 @@ def test_a_table_without_a_schema_may_be_the_input(planner):
 
 def test_the_store_for_other_databases(database, monkeypatch):
     """PostGIS stands in for SQL Server and Oracle, through the same interface of QGIS."""
-    from fckmeans.algorithms.writing.stores import choice
+    from fckmeans.algorithms.writing import outputs
 
-    monkeypatch.setattr(choice, "PostgisStore", lambda _: choice.ProviderStore())
+    monkeypatch.setattr(outputs, "PostgisStore", lambda _: outputs.ProviderStore())
     assert run_base_case("fckmeans", OUTPUT=into(database, "other")).column("IS_FIXED") == [
         1,
         1,

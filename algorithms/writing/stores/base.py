@@ -14,7 +14,7 @@ from ....i18n import tr
 from ...styles.loading import Style
 from ...wording import amount
 from ..destinations import Destination
-from ..layouts import Batches, LayerSchema
+from ..schema import Batches, LayerSchema
 
 
 class Store:
@@ -26,10 +26,10 @@ class Store:
 
     reversible = True  # If so, `undo` can take back a commit.
 
-    def check(self, destination: Destination, layout: LayerSchema) -> None:
+    def check(self, destination: Destination, schema: LayerSchema) -> None:
         """Fail now if the destination cannot work, without changing it."""
 
-    def stage(self, destination: Destination, layout: LayerSchema, batches: Batches) -> None:
+    def stage(self, destination: Destination, schema: LayerSchema, batches: Batches) -> None:
         """Write the features where nobody sees them, and make sure that all arrived."""
         raise NotImplementedError
 
@@ -68,12 +68,9 @@ def refuse_on_failure(titles: list[str]) -> Iterator[None]:
         # The traceback's frames hold staged files open, and Windows cannot delete those.
         for each in filter(None, (error, error.__context__)):
             clear_frames(each.__traceback__)
+        output, cause = "”, “".join(titles), as_clause(error)
         raise QgsProcessingException(
-            tr(
-                "Output “{output}” cannot be written: {cause}.",
-                output="”, “".join(titles),
-                cause=as_clause(error),
-            )
+            tr("Output “{output}” cannot be written: {cause}.", output=output, cause=cause)
         ) from None
 
 
@@ -87,7 +84,7 @@ def make_staging_name() -> str:
     return f"fckmeans_{uuid4().hex[:12]}"
 
 
-def add(sink: QgsFeatureSink, batch: list[QgsFeature]) -> int:
+def add_features(sink: QgsFeatureSink, batch: list[QgsFeature]) -> int:
     """Add the features to the sink, and return their number."""
     if not sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert):
         raise OSError(sink.lastError())
@@ -97,10 +94,5 @@ def add(sink: QgsFeatureSink, batch: list[QgsFeature]) -> int:
 def require_all_stored(stored: int, written: int) -> None:
     """Fail if features are missing, since writers do not report a failure of their last flush."""
     if stored < written:
-        raise OSError(
-            tr(
-                "only {stored} of {written} rows arrived",
-                stored=amount(stored),
-                written=amount(written),
-            )
-        )
+        arrived, total = amount(stored), amount(written)
+        raise OSError(tr("only {stored} of {written} rows arrived", stored=arrived, written=total))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Callable
 
@@ -15,10 +15,9 @@ from qgis.PyQt import sip
 
 from ....i18n import tr
 from ...reading.layers.sources import BATCHES_KEPT
-from ..field_names import choose_free_name
-from ..formats import GEOJSON, GEOPACKAGE, SQLITE, Format, get_driver, get_format, get_usual_suffix
-from ..layouts import Batches, LayerSchema
-from .base import add
+from ..formats import GEOJSON, GEOPACKAGE, SQLITE, Format, get_format
+from ..schema import Batches, LayerSchema, choose_free_name
+from .base import add_features, require_all_stored
 from .disk import rename, retry_while_held
 
 
@@ -32,23 +31,24 @@ class StagedTable:
     append: bool = False
 
 
-def choose_layer_options(kind: Format, layout: LayerSchema) -> list[str]:
-    """Return the layer creation options that keep this layout intact in the format."""
-    options, names = list(kind.layer_options), layout.fields.names()
+def choose_layer_options(kind: Format, schema: LayerSchema) -> list[str]:
+    """Return the layer creation options that keep this schema intact in the format."""
+    options, names = list(kind.layer_options), schema.fields.names()
     if kind.key_column:
-        stays_key = kind is GEOPACKAGE and layout.key.casefold() == kind.key_column
-        key = layout.key if stays_key else choose_free_name(kind.key_column, names)
+        stays_key = kind is GEOPACKAGE and schema.key.casefold() == kind.key_column
+        key = schema.key if stays_key else choose_free_name(kind.key_column, names)
         options += [f"FID={key}", f"GEOMETRY_NAME={choose_free_name(kind.geometry_column, names)}"]
     # GeoJSON can only name a CRS by its code, and without one is read as WGS 84.
-    if kind is GEOJSON and layout.crs.isValid() and not layout.crs.authid().startswith("EPSG:"):
+    if kind is GEOJSON and schema.crs.isValid() and not schema.crs.authid().startswith("EPSG:"):
         options.append("RFC7946=YES")
     return options
 
 
-def write_table(table: StagedTable, layout: LayerSchema, batches: Batches) -> int:
+def write_table(table: StagedTable, schema: LayerSchema, batches: Batches) -> int:
     """Add the table to its file, and return the number of features."""
     options = QgsVectorFileWriter.SaveVectorOptions()
-    options.driverName = driver = get_driver(table.path)
+    kind, suffix = get_format(table.path), table.path.suffix
+    options.driverName = driver = kind.driver or QgsVectorFileWriter.driverForExtension(suffix)
     options.fileEncoding = "UTF-8"  # QGIS defaults to the system's, which can lose letters.
     options.layerName = table.name
     options.datasourceOptions = QgsVectorFileWriter.defaultDatasetOptions(driver)
@@ -57,17 +57,19 @@ def write_table(table: StagedTable, layout: LayerSchema, batches: Batches) -> in
     by_name = {each.partition("=")[0]: each for each in (*defaults, *table.options)}
     options.layerOptions = list(by_name.values())
     # QGIS would write `a.json` as `a.json.geojson`, so such a file gets its name afterwards.
-    usual = table.path.with_suffix(get_usual_suffix(table.path))
+    QgsVectorFileWriter.driverMetadata(driver, known := QgsVectorFileWriter.MetaData())
+    accepted = [f".{extension}" for extension in known.ext.split()] or [suffix]
+    usual = table.path if suffix.lower() in accepted else table.path.with_suffix(accepted[0])
     if table.path.exists():
         rename(table.path, usual)
         actions = QgsVectorFileWriter.ActionOnExistingFile
         options.actionOnExistingFile = actions.CreateOrOverwriteLayer
     # QGIS writes a missing point as an empty one, which several formats turn into (0, 0).
-    kind, shape, unlocated = get_format(table.path), layout.shape, list[int]()
+    shape, unlocated = schema.shape, list[int]()
     if QgsWkbTypes.flatType(shape) == QgsWkbTypes.Type.Point:
         shape = shape if kind.declares_geometry_type else QgsWkbTypes.Type.Unknown
         batches = _note_unlocated(batches, unlocated) if kind is SQLITE else batches
-    arguments = layout.fields, shape, layout.crs, QgsCoordinateTransformContext(), options
+    arguments = schema.fields, shape, schema.crs, QgsCoordinateTransformContext(), options
     writer = QgsVectorFileWriter.create(str(usual), *arguments)
     try:
         if writer.hasError():
@@ -110,7 +112,7 @@ def _write_in_background(writer: QgsVectorFileWriter, batches: Batches) -> int:
     written = 0
     with ThreadPoolExecutor(1) as thread:
         for batch in batches:
-            waiting.append((thread.submit(add, writer, batch), batch))
+            waiting.append((thread.submit(add_features, writer, batch), batch))
             if len(waiting) > BATCHES_KEPT:
                 written += waiting.popleft()[0].result()
     return written + sum(job.result() for job, _ in waiting)
@@ -128,16 +130,18 @@ def open_dataset(path: Path | str, *, update: bool = False) -> gdal.Dataset:
     return dataset
 
 
-def inspect_new_table(path: Path, name: str) -> tuple[str, int]:
-    """Return the name that the format gave the table just written, and its number of features."""
+def verify_table(table: StagedTable, path: Path, written: int) -> StagedTable:
+    """Check the size of the table just written. Return it under the name that the format gave."""
     try:
         dataset = open_dataset(path)
     except OSError:  # The file may be empty because the driver dropped every feature.
-        return name, 0
-    layer = call_gdal(dataset.GetLayerByName, name)
-    if layer is None:
-        layer = call_gdal(dataset.GetLayer, dataset.GetLayerCount() - 1)
-    return (name, 0) if layer is None else (layer.GetName(), call_gdal(layer.GetFeatureCount))
+        layer = None
+    else:
+        layer = call_gdal(dataset.GetLayerByName, table.name)
+        if layer is None:
+            layer = call_gdal(dataset.GetLayer, dataset.GetLayerCount() - 1)
+    require_all_stored(0 if layer is None else call_gdal(layer.GetFeatureCount), written)
+    return table if layer is None else replace(table, name=layer.GetName())
 
 
 def list_layers(dataset: gdal.Dataset) -> list[ogr.Layer]:

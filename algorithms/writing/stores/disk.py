@@ -36,35 +36,7 @@ def retry_while_held(
 
 
 def rename(start: Path, end: Path) -> None:
-    """Move a file or a folder within its disk."""
     retry_while_held(start.rename, end)
-
-
-class FileSwap:
-    """Replaces files in a way that can be undone. The old ones go to `backup`, on the same disk."""
-
-    def __init__(self, backup: Path) -> None:
-        self._backup = backup
-        self._renames: list[tuple[Path, Path]] = []
-
-    def replace(self, target: Path, new: Path | None) -> None:
-        """Put the new file at `target` with the old one's permissions, or only remove the old."""
-        if target.is_file():
-            if new is not None:
-                with suppress(OSError):  # A share that sets permissions itself refuses chmod.
-                    shutil.copymode(target, new)
-            self._rename(target, self._backup / f"old-{len(self._renames)}-{target.name}")
-        if new is not None:
-            self._rename(new, target)
-
-    def undo(self) -> None:
-        """Put every file back."""
-        for start, end in reversed(self._renames):
-            rename(end, start)
-
-    def _rename(self, start: Path, end: Path) -> None:
-        rename(start, end)
-        self._renames.append((start, end))
 
 
 def is_locked(path: Path, seconds: float = 0) -> bool:
@@ -102,21 +74,16 @@ def list_folder(folder: Path) -> list[Path]:
 
 
 def flush_folder(folder: Path) -> None:
-    """Flush every file below the folder, and fail if one may have been cut short."""
+    """Flush every file below the folder, and fail if one cannot grow by a byte.
+
+    Some of GDAL's drivers say nothing when their last write fails. This raises the system's error.
+    """
     for entry in list_folder(folder):
         if entry.is_dir():
             flush_folder(entry)
         elif entry.is_file():
-            _flush(entry)
-
-
-def _flush(path: Path) -> None:
-    """Flush a file, and fail if it cannot grow by a byte.
-
-    Some of GDAL's drivers say nothing when their last write fails. This raises the system's error.
-    """
-    with retry_while_held(lambda: path.open("r+b", buffering=0)) as file:
-        size = file.seek(0, os.SEEK_END)
-        file.write(b"\0")
-        file.truncate(size)
-        os.fsync(file.fileno())
+            with retry_while_held(lambda path: path.open("r+b", buffering=0), entry) as file:
+                size = file.seek(0, os.SEEK_END)
+                file.write(b"\0")
+                file.truncate(size)
+                os.fsync(file.fileno())

@@ -7,7 +7,6 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Callable
 
@@ -17,22 +16,12 @@ from ....i18n import tr
 from ...styles.loading import Style
 from ...styles.saving import export_qml
 from ..destinations import Destination, Destinations, is_virtual
-from ..fields import make_feature
 from ..formats import GEODATABASE, GEOPACKAGE, SHAPEFILE, STYLE_TABLE, UNSUITABLE
-from ..layouts import Batches, LayerSchema
-from .base import Store, as_clause, make_staging_name, require_all_stored
-from .datasets import (
-    StagedTable,
-    choose_layer_options,
-    copy_table,
-    inspect_new_table,
-    list_layers,
-    open_dataset,
-    upload,
-    write_table,
-)
-from .disk import FileSwap, flush_folder, is_locked, list_folder, remove_folder, retry_while_held
-from .style_file import check_style_file
+from ..schema import Batches, LayerSchema, make_feature
+from . import datasets
+from .base import Store, as_clause, make_staging_name
+from .disk import flush_folder, is_locked, list_folder, remove_folder, rename, retry_while_held
+from .styles import check_style_file
 
 LONG_AGO = 1_000_000_000  # A copied file gets this time, so that any later write shows.
 WAIT_BEFORE_REFUSING = 2.0  # This is in seconds, and short since QGIS freezes meanwhile.
@@ -51,31 +40,37 @@ class FileStore(Store):
         home = Path(tempfile.gettempdir()) if self._virtual else path.parent
         self._folder = home / f".{make_staging_name()}"
         self._new, self._new_qml = self._folder / "new", self._folder / "style.qml"
-        self._tables: dict[str, StagedTable] = {}  # The keys are the names that were asked for.
+        self._tables: dict[str, datasets.StagedTable] = {}  # The keys are the names asked for.
         self._obsolete: list[Path] = []  # These old files go even if no new one takes their name.
         self._qml: Path | None = None  # This is set if the style beside the file is to change.
-        self._swap = FileSwap(self._folder)
+        self._renames: list[tuple[Path, Path]] = []  # `undo` takes these back.
 
-    def check(self, destination: Destination, layout: LayerSchema) -> None:
+    def check(self, destination: Destination, schema: LayerSchema) -> None:
         self._check_path()
         if destination.provider:
             self._check_format(destination)
             # Some formats drop a feature without geometry, which only shows if one is written.
-            batches = [] if layout.has_geometry or destination.append else [[make_feature([0])]]
-            self.stage(destination, layout, batches)
+            batches = [] if schema.has_geometry or destination.append else [[make_feature([0])]]
+            self.stage(destination, schema, batches)
         else:
             self.stage_report("")
 
-    def stage(self, destination: Destination, layout: LayerSchema, batches: Batches) -> None:
+    def stage(self, destination: Destination, schema: LayerSchema, batches: Batches) -> None:
         name, asked = destination.layer_name, destination.options.get("layerOptions", [])
         if destination.append is None:
-            options = [*asked, *choose_layer_options(self._format, layout)]
-            table = StagedTable(self._new / self._path.name, name, options)
+            options = [*asked, *datasets.choose_layer_options(self._format, schema)]
+            table = datasets.StagedTable(self._new / self._path.name, name, options)
         else:  # A GeoPackage holds the features unchanged until they are appended.
-            options = choose_layer_options(GEOPACKAGE, layout)
-            table = StagedTable(self._folder / "rows.gpkg", name, options, append=True)
+            options = datasets.choose_layer_options(GEOPACKAGE, schema)
+            table = datasets.StagedTable(self._folder / "rows.gpkg", name, options, append=True)
         with self._write_safely():
-            self._tables[name] = self._write_and_count(table, layout, batches)
+            count, path = datasets.write_table(table, schema, batches), table.path
+            if self._format is SHAPEFILE and not table.append:
+                path = path.with_suffix(".dbf")  # A table without geometry has no .shp.
+            # GDAL cannot read its own SQL dumps, or some formats when they are empty.
+            if self._format.many_tables or (count and path.suffix.lower() != ".sql"):
+                table = datasets.verify_table(table, path, count)
+        self._tables[name] = table
 
     def stage_style(self, destination: Destination, style: Style | None) -> str:
         if self._virtual:  # QGIS does not look for a .qml there.
@@ -85,7 +80,8 @@ class FileStore(Store):
             owner += f"|{table.name}"
             others = {each.layer_name for each in self._all_layers if each.path == self._path}
             others -= {destination.layer_name}
-            others |= set(_list_table_names(self._path) if self._is_folder else ()) - {table.name}
+            if self._is_existing_gdb:
+                others |= set(_list_table_names(self._path)) - {table.name}
         files = [each.path for each in self._all_layers if each.path]
         removable, writable = check_style_file(self._path, owner, files, others)
         path, qml = self._path.with_suffix(".qml"), self._make_qml(table, style, owner)
@@ -106,7 +102,7 @@ class FileStore(Store):
             (self._new / self._path.name).write_text(html, encoding="utf-8")
 
     def prepare(self, canceled: Callable[[], bool]) -> None:
-        if self._is_folder or any(table.append for table in self._tables.values()):
+        if self._is_existing_gdb or any(table.append for table in self._tables.values()):
             self._new = self._folder / "copy"
             with self._write_safely():
                 self._change_copy(canceled)
@@ -116,23 +112,24 @@ class FileStore(Store):
     def commit(self) -> None:
         if self._virtual:
             for file in list_folder(self._new):
-                upload(file, self._path.with_name(file.name).as_posix())
+                datasets.upload(file, self._path.with_name(file.name).as_posix())
             return
         new, home = self._new, self._path.parent
-        if self._is_folder:
+        if self._is_existing_gdb:
             new, home = new / self._path.name, self._path
         names = [file.name for file in list_folder(new)]
         for old in self._obsolete:
             if old.name not in names:
-                self._swap.replace(old, None)
+                self._replace(old, None)
         for name in names:
-            self._swap.replace(home / name, new / name)
+            self._replace(home / name, new / name)
         if self._qml is not None:
-            self._swap.replace(self._qml, self._new_qml if self._new_qml.exists() else None)
+            self._replace(self._qml, self._new_qml if self._new_qml.exists() else None)
 
     def undo(self) -> None:
         try:
-            self._swap.undo()
+            for start, end in reversed(self._renames):
+                rename(end, start)
         except OSError as error:
             # The folder now holds the only copy of the old files, so `close` must leave it.
             backup, self._folder = self._folder, self._new
@@ -161,11 +158,22 @@ class FileStore(Store):
         return f"{address}|layername={destination.table}" if destination.append else address
 
     @property
-    def _is_folder(self) -> bool:
-        """Return whether the destination is a geodatabase that exists already."""
+    def _is_existing_gdb(self) -> bool:
         return self._format is GEODATABASE and self._path.is_dir()
 
-    def _make_qml(self, table: StagedTable, style: Style | None, owner: str = "") -> str:
+    def _replace(self, target: Path, new: Path | None) -> None:
+        """Move any old file to the hidden folder, and any new one to its place."""
+        if target.is_file():
+            if new is not None:
+                with suppress(OSError):  # A share that sets permissions itself refuses chmod.
+                    shutil.copymode(target, new)
+            rename(target, backup := self._folder / f"old-{len(self._renames)}-{target.name}")
+            self._renames.append((target, backup))
+        if new is not None:
+            rename(new, target)
+            self._renames.append((new, target))
+
+    def _make_qml(self, table: datasets.StagedTable, style: Style | None, owner: str = "") -> str:
         uri = f"{table.path}|layername={table.name}" if self._format.many_tables else table.path
         return export_qml(style, str(uri), "ogr", owner) if self._format.opens_with_geometry else ""
 
@@ -187,8 +195,8 @@ class FileStore(Store):
                         file=file.name,
                     )
                 )
-        if self._is_folder:
-            open_dataset(self._path, update=True)
+        if self._is_existing_gdb:
+            datasets.open_dataset(self._path, update=True)
 
     def _check_format(self, destination: Destination) -> None:
         suffix = self._path.suffix.lower()
@@ -206,7 +214,7 @@ class FileStore(Store):
             )
 
     def _list_old_files(self) -> list[Path]:
-        if self._is_folder:
+        if self._is_existing_gdb:
             return [file for file in list_folder(self._path) if file.is_file()]
         suffixes = [each for low in self._format.sidecars for each in (low, low.upper())]
         names = {self._path.name, *(self._path.stem + suffix for suffix in suffixes)}
@@ -214,26 +222,13 @@ class FileStore(Store):
         listed = list_folder(self._path.parent)
         return [file for file in listed if file.name in names and file.is_file()]
 
-    def _write_and_count(
-        self, table: StagedTable, layout: LayerSchema, batches: Batches
-    ) -> StagedTable:
-        """Write the table, check its size, and return it under the name that the format gave it."""
-        count, path = write_table(table, layout, batches), table.path
-        if self._format is SHAPEFILE and not table.append:
-            path = path.with_suffix(".dbf")  # A table without geometry has no .shp.
-        if not self._format.many_tables and (not count or path.suffix.lower() == ".sql"):
-            return table  # GDAL cannot read its own SQL dumps, or some formats when they are empty.
-        name, stored = inspect_new_table(path, table.name)
-        require_all_stored(stored, count)
-        return replace(table, name=name)
-
     def _change_copy(self, canceled: Callable[[], bool]) -> None:
         """Copy the destination's files, and put the staged tables into the copy.
 
         Only the files that change are kept, so a geodatabase's other tables are never moved.
         """
         dataset = self._new / self._path.name
-        folder = dataset if self._is_folder else self._new
+        folder = dataset if self._is_existing_gdb else self._new
         folder.mkdir(exist_ok=True)
         copies = {old: folder / old.name for old in self._list_old_files()}
         for old, copy in copies.items():
@@ -244,7 +239,7 @@ class FileStore(Store):
         if self._format is SHAPEFILE and not dataset.exists():
             dataset = dataset.with_suffix(".dbf")
         for table in self._tables.values():
-            copy_table(table, open_dataset(dataset, update=True), canceled)
+            datasets.copy_table(table, datasets.open_dataset(dataset, update=True), canceled)
         for old, copy in copies.items():
             if not copy.exists():
                 self._obsolete.append(old)
@@ -265,5 +260,6 @@ class FileStore(Store):
 
 def _list_table_names(path: Path | str) -> list[str]:
     """Return the names of the layers that QGIS would list for the file."""
-    dataset = open_dataset(path)
-    return [each.GetName() for each in list_layers(dataset) if each.GetName() != STYLE_TABLE]
+    dataset = datasets.open_dataset(path)
+    names = [layer.GetName() for layer in datasets.list_layers(dataset)]
+    return [name for name in names if name != STYLE_TABLE]

@@ -17,17 +17,14 @@ from qgis.core import (
 from ...styles.loading import Style
 from ...styles.saving import STYLE_NAME, export_qml
 from ..destinations import Destination
-from ..field_names import choose_free_name
-from ..layouts import Batches, LayerSchema
+from ..schema import Batches, LayerSchema, choose_free_name
 from .base import Store, make_staging_name, require_all_stored
 from .provider import export
 
 LOCK_WAIT = "10s"  # This is long enough for a map to finish drawing the old table.
 HAS_SESSION_ROLES = Qgis.QGIS_VERSION_INT >= 32800  # Earlier releases ignore the setting.
 COUNT = "SELECT count(*) FROM {table}"
-CURRENT_SCHEMA = "SELECT current_schema()::text"
 DROP = "DROP TABLE IF EXISTS {table}"
-RENAME = "ALTER TABLE {table} RENAME TO {name}"
 INSERT = "INSERT INTO {table} ({columns}) SELECT {values} FROM {staged}"
 TYPES = """SELECT attname::text, format_type(atttypid, -1) FROM pg_attribute
     WHERE attrelid = {table}::regclass"""
@@ -55,7 +52,6 @@ def quote_text(value: str) -> str:
 
 
 def quote_name(name: str) -> str:
-    """Quote the name of a schema, a table or a column."""
     return '"' + name.replace('"', '""') + '"'
 
 
@@ -78,46 +74,40 @@ class PostgisStore(Store):
         self._connection = connection
         self._statements: list[str] = []
         self._styling: list[str] = []  # These statements are run only if the user's rights allow.
-        self._staged_uris: dict[str, QgsDataSourceUri] = {}  # The keys are the outputs' addresses.
-        self._final_uris: dict[str, QgsDataSourceUri] = {}
+        # Each output's address has its staged table and its final one.
+        self._uris: dict[str, tuple[QgsDataSourceUri, QgsDataSourceUri]] = {}
         self._transaction: QgsTransaction = None
 
-    def check(self, destination: Destination, layout: LayerSchema) -> None:
+    def check(self, destination: Destination, schema: LayerSchema) -> None:
         # Running every step but the commit reveals missing rights, and views on the old table.
-        self.stage(destination, layout, [])
+        self.stage(destination, schema, [])
         self.prepare(lambda: False)
 
-    def stage(self, destination: Destination, layout: LayerSchema, batches: Batches) -> None:
+    def stage(self, destination: Destination, schema: LayerSchema, batches: Batches) -> None:
         final = QgsDataSourceUri(destination.address)
-        final.setSchema(final.schema() or self._query(final, CURRENT_SCHEMA)[0][0])
+        final.setSchema(final.schema() or self._query(final, "SELECT current_schema()::text")[0][0])
         if destination.append is None:
-            geometry = choose_free_name(final.geometryColumn() or "geom", layout.fields.names())
-            final.setGeometryColumn(geometry if layout.has_geometry else "")
+            geometry = choose_free_name(final.geometryColumn() or "geom", schema.fields.names())
+            final.setGeometryColumn(geometry if schema.has_geometry else "")
         staging = QgsDataSourceUri(final)
         staging.setTable(make_staging_name())
         if destination.append is not None:
-            staging.setKeyColumn(choose_free_name("row", layout.fields.names()))
-        self._staged_uris[destination.address], self._final_uris[destination.address] = (
-            staging,
-            final,
-        )
+            staging.setKeyColumn(choose_free_name("row", schema.fields.names()))
+        self._uris[destination.address] = staging, final
         staged, table = _quote_table(staging), _quote_table(final)
-        written = export(replace(destination, address=staging.uri(False)), layout, batches)
+        written = export(replace(destination, address=staging.uri(False)), schema, batches)
         require_all_stored(int(self._query(staging, COUNT.format(table=staged))[0][0]), written)
 
         if destination.append is None:
-            name = quote_name(final.table())
-            steps = [DROP.format(table=table), RENAME.format(table=staged, name=name)]
+            rename = f"ALTER TABLE {staged} RENAME TO {quote_name(final.table())}"
+            steps = [DROP.format(table=table), rename]
         else:
-            names = [*layout.fields.names(), *[final.geometryColumn()] * layout.has_geometry]
+            names = [*schema.fields.names(), *[final.geometryColumn()] * schema.has_geometry]
             steps = [self._make_insert(final, staged, names)]
         self._statements += (_add_role(final, step) for step in steps)
 
     def stage_style(self, destination: Destination, style: Style | None) -> str:
-        staging, final = (
-            self._staged_uris[destination.address],
-            self._final_uris[destination.address],
-        )
+        staging, final = self._uris[destination.address]
         qml = export_qml(style, staging.uri(False), "postgres")
         exists = bool(self._styling or self._query(final, HAS_STYLES))
         if not (qml or exists):
@@ -144,12 +134,12 @@ class PostgisStore(Store):
 
     def close(self) -> None:
         self._roll_back()
-        for staging in self._staged_uris.values():
+        for staging, _ in self._uris.values():
             with suppress(OSError):  # A lost connection must not hide the first failure.
                 self._query(staging, DROP.format(table=_quote_table(staging)))
 
     def get_address(self, destination: Destination) -> str:
-        return f"postgres://{self._final_uris[destination.address].uri(False)}"
+        return f"postgres://{self._uris[destination.address][1].uri(False)}"
 
     def _begin(self, statements: list[str]) -> None:
         self._transaction = QgsTransaction.create(self._connection, "postgres")

@@ -10,13 +10,14 @@ from osgeo import gdal
 
 from ....i18n import tr
 from ...styles.loading import Style
+from ...styles.saving import STYLE_NAME
 from ..destinations import Destination, Destinations
 from ..formats import STYLE_TABLE
-from ..layouts import LayerSchema
+from ..schema import LayerSchema
 from .datasets import call_gdal, copy_table, open_dataset, query
 from .disk import is_locked
 from .files import FileStore
-from .style_table import has_other_styles, save_style
+from .styles import list_styles, save_styles
 
 SYSTEM_TABLES = ("gpkg_", "sqlite_", "rtree_", "geometry_columns", "spatial_ref_sys")
 
@@ -32,15 +33,13 @@ class SqliteStore(FileStore):
         super().__init__(destination, path, all_outputs)
         self._loaded = bool(destination.open_layer_ids)
         self._address = destination.address if self._virtual else str(path)
-        self._styles: dict[
-            str, str
-        ] = {}  # This has each table's QML, which is empty if it has none.
+        self._styles: dict[str, str] = {}  # This has each table's QML, which may be empty.
         self._transaction: gdal.Dataset = None
 
-    def check(self, destination: Destination, layout: LayerSchema) -> None:
+    def check(self, destination: Destination, schema: LayerSchema) -> None:
         if destination.layer_name.casefold() == STYLE_TABLE:
             raise OSError(tr("QGIS keeps its styles in the table {name}", name=STYLE_TABLE))
-        super().check(destination, layout)
+        super().check(destination, schema)
         if self._exists():
             # This fails if the file is not a database, or if another program is changing it.
             dataset = open_dataset(self._address, update=True)
@@ -56,14 +55,14 @@ class SqliteStore(FileStore):
         appends = any(table.append for table in self._tables.values())
         if not (appends or (self._exists() and (self._is_in_use() or self._holds_others()))):
             with self._write_safely():
-                self._save_styles(open_dataset(self._new / self._path.name, update=True))
+                save_styles(open_dataset(self._new / self._path.name, update=True), self._styles)
             return
         self.reversible = False
         self._transaction = open_dataset(self._address, update=True)
         call_gdal(self._transaction.StartTransaction)
         for table in self._tables.values():
             copy_table(table, self._transaction, canceled)
-        self._save_styles(self._transaction)
+        save_styles(self._transaction, self._styles)
 
     def commit(self) -> None:
         if self._transaction is None:
@@ -79,10 +78,6 @@ class SqliteStore(FileStore):
             self._transaction = None
         super().close()
 
-    def _save_styles(self, dataset: gdal.Dataset) -> None:
-        for table, qml in self._styles.items():
-            save_style(dataset, table, qml)
-
     def _exists(self) -> bool:
         found = gdal.VSIStatL(self._address)
         return found is not None and found.size > 0
@@ -96,7 +91,8 @@ class SqliteStore(FileStore):
         """Return whether the file has anything to keep, be it a raster, view, project or style."""
         sql = "SELECT name FROM sqlite_master WHERE type IN ('table', 'view')"
         dataset = open_dataset(self._address, update=True)
-        names = query(dataset, sql)
+        names, styles = query(dataset, sql), list_styles(dataset)
         staged = {each.name.casefold() for each in self._tables.values()}
-        others = {name.casefold() for name in names if not name.startswith(SYSTEM_TABLES)}
-        return bool(others - staged - {STYLE_TABLE}) or has_other_styles(dataset, staged)
+        tables = {name.casefold() for name in names if not name.startswith(SYSTEM_TABLES)}
+        has_styles = any(name != STYLE_NAME or table not in staged for _, table, name in styles)
+        return has_styles or bool(tables - staged - {STYLE_TABLE})

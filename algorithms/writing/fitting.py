@@ -1,19 +1,16 @@
-"""Describes an output's fields and geometry, and adapts its features to their destination."""
+"""Adapts an output's fields and features to its destination."""
 
 from __future__ import annotations
 
 import json
 import re
 from collections import Counter
-from collections.abc import Generator, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from operator import itemgetter
 from typing import Any
 
 from qgis.core import (
-    QgsCoordinateReferenceSystem,
     QgsExpressionContext,
-    QgsFeature,
     QgsFeatureStore,
     QgsField,
     QgsFields,
@@ -22,7 +19,6 @@ from qgis.core import (
     QgsProcessingFeedback,
     QgsRemappingProxyFeatureSink,
     QgsRemappingSinkDefinition,
-    QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QByteArray, QMetaType
 
@@ -30,51 +26,21 @@ from ...i18n import tr
 from ..parameters.ranges import is_blank
 from ..wording import amount
 from .destinations import Destination
-from .field_names import choose_free_name, is_taken
-from .fields import QT_TYPES
 from .formats import Format
-
-Features = Generator[QgsFeature, None, None]
-# Later batches may reuse the feature objects of earlier ones. To keep more than BATCHES_KEPT
-# batches, copy their features.
-Batches = Iterable[list[QgsFeature]]
-BatchSource = Generator[list[QgsFeature], None, None]  # Closing one releases what it reads from.
-
-
-@dataclass(frozen=True)
-class LayerSchema:
-    """The fields, geometry type and CRS of an output layer."""
-
-    fields: QgsFields
-    shape: Any = QgsWkbTypes.Type.NoGeometry
-    crs: QgsCoordinateReferenceSystem = field(default_factory=QgsCoordinateReferenceSystem)
-    key: str = ""  # This names a field that is sure to hold unique whole numbers, if there is one.
-
-    @property
-    def has_geometry(self) -> bool:
-        return bool(self.shape != QgsWkbTypes.Type.NoGeometry)
-
-    @staticmethod
-    def for_appending(mapping: QgsRemappingSinkDefinition) -> LayerSchema:
-        """Return the layout of the features that a mapping appends to its layer."""
-        fields, crs = mapping.destinationFields(), mapping.destinationCrs()
-        return LayerSchema(fields, mapping.destinationWkbType(), crs)
+from .schema import QT_TYPES, Batches, LayerSchema, choose_free_name, is_taken
 
 
 def map_for_appending(
-    layout: LayerSchema,
-    batches: Batches,
-    mapping: QgsRemappingSinkDefinition,
-    context: QgsProcessingContext,
+    schema: LayerSchema, batches: Batches, destination: Destination, context: QgsProcessingContext
 ) -> Batches:
     """Convert features to the fields, geometry and CRS of the layer that they are appended to."""
-    mapping = QgsRemappingSinkDefinition(mapping)
-    mapping.setSourceCrs(layout.crs)
+    mapping = QgsRemappingSinkDefinition(destination.append)
+    mapping.setSourceCrs(schema.crs)
     expressions = QgsExpressionContext(context.expressionContext())
-    expressions.setFields(layout.fields)
+    expressions.setFields(schema.fields)
     for batch in batches:
         for feature in batch:
-            feature.setFields(layout.fields, False)
+            feature.setFields(schema.fields, False)
         sink = QgsRemappingProxyFeatureSink(mapping, mapped := QgsFeatureStore())
         sink.setExpressionContext(expressions)
         sink.setTransformContext(context.transformContext())
@@ -83,15 +49,15 @@ def map_for_appending(
 
 
 def fit_to_format(
-    layout: LayerSchema, batches: Batches, destination: Destination, feedback: QgsProcessingFeedback
+    schema: LayerSchema, batches: Batches, destination: Destination, feedback: QgsProcessingFeedback
 ) -> tuple[LayerSchema, Batches]:
     """Rename fields and turn values into text where the format needs it, and tell the user."""
     kind, fields, to_text = destination.format, QgsFields(), []
-    for index, old in enumerate(layout.fields):
+    for index, old in enumerate(schema.fields):
         name = old.name()
         new = re.sub(r"[^\0-\x7f]", "_", name) if kind.ascii_names else name
         if not kind.case_sensitive and is_taken(new, fields.names()):
-            new = choose_free_name(new, [*layout.fields.names(), *fields.names()])
+            new = choose_free_name(new, [*schema.fields.names(), *fields.names()])
         if kind.ascii_names and not name.isascii():
             feedback.pushInfo(
                 tr("This format's names are ASCII, so field {name} is {new}.", name=name, new=new)
@@ -100,15 +66,14 @@ def fit_to_format(
             feedback.pushInfo(
                 tr("This format ignores case, so field {name} is {new}.", name=name, new=new)
             )
-        if _supports_type(kind, old):
-            renamed = QgsField(old)
-            renamed.setName(new)
-            fields.append(renamed)
-        else:
-            fields.append(QgsField(new, QT_TYPES[str]))
+        column = QgsField(old)
+        column.setName(new)
+        if not _supports_type(kind, old):
+            column = QgsField(new, QT_TYPES[str])
             to_text.append(index)
+        fields.append(column)
     batches = _fit_values(fields, batches, to_text, destination, feedback)
-    return replace(layout, fields=fields), batches
+    return replace(schema, fields=fields), batches
 
 
 def _supports_type(kind: Format, column: QgsField) -> bool:
