@@ -68,7 +68,7 @@ def write_areas(outputs: Outputs, study: Study, outcome: Outcome, progress: Prog
         area.convertGeometryCollectionToSubclass(POLYGONS)
         area.convertToMultiType()
     features = (
-        make_feature([*map(describe_center(outcome.centers, center).get, CENTER_FIELDS)], area)
+        make_feature(map(describe_center(outcome.centers, center).get, CENTER_FIELDS), area)
         for center, area in areas.items()
         if area.area() > 0
     )

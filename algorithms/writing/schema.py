@@ -54,7 +54,7 @@ def make_fields(columns: Columns, first: QgsFields | None = None) -> QgsFields:
     return fields
 
 
-def make_feature(values: list[Any], geometry: QgsGeometry | None = None) -> QgsFeature:
+def make_feature(values: Iterable[Any], geometry: QgsGeometry | None = None) -> QgsFeature:
     """Make a feature with these values. NaN becomes NULL."""
     feature = QgsFeature()
     feature.setAttributes([None if isinstance(v, float) and math.isnan(v) else v for v in values])

@@ -137,10 +137,9 @@ def _find_generated_fields(names: list[str]) -> set[int]:
         return set()
     figures = FIGURES & present if "is_fixed" in present else {"center"}
     indexes = set(map(names.index, figures | _find_optional_figures(present)))
-    leading = names[: min(indexes)]
-    return (
-        indexes.union(range(len(leading))) if all(map(FORMAT_KEY.fullmatch, leading)) else indexes
-    )
+    leading = set(range(min(indexes)))
+    are_keys = all(FORMAT_KEY.fullmatch(names[index]) for index in leading)
+    return indexes | leading if are_keys else indexes
 
 
 def _find_misleading_names(fields: Iterable[UserField], given: list[str]) -> list[str]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, compress
 
 from ...core.analysis.comparison import MethodResult
@@ -19,11 +19,10 @@ from .schema import Columns, LayerSchema, make_feature, make_fields
 
 COUNT_FIGURES = ("SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN", "UNSERVED")
 MONEY_FIGURES = ("OPENING", "TRAVEL", "COST")
-Records = Iterable[list[object]]
+Table = Iterable[Sequence[object]]  # This has the values of each feature.
 
 
 def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progress) -> None:
-    """Write the figures of each count of new centers."""
     priced, own = study.inputs.prices is not None, study.inputs.aim.own_figures
     figures = [*COUNT_FIGURES, *MONEY_FIGURES * priced, *(figure.id for figure in own)]
     records = (
@@ -69,11 +68,11 @@ def write_pairs(outputs: Outputs, study: Study, pairs: TripTable, progress: Prog
         for some in progress.over(list(chunks(len(pairs.rows), 8)))
         for row, site, cost in zip(*(column[some].tolist() for column in pairs))
     )
-    records: Records = chain(trips, ([None, name, None] for name in unreached))
+    records: Table = chain(trips, ([None, name, None] for name in unreached))
     _write_table(outputs, {"FROM_ID": str, "TO_ID": str, "COST": float}, records, progress)
 
 
-def _write_table(outputs: Outputs, columns: Columns, records: Records, progress: Progress) -> None:
+def _write_table(outputs: Outputs, columns: Columns, records: Table, progress: Progress) -> None:
     schema, features = LayerSchema(make_fields(columns)), (make_feature(each) for each in records)
     if outputs.wants("OUTPUT"):
         outputs.write_layer("OUTPUT", schema, split_into_batches(features, progress))
