@@ -28,7 +28,7 @@ from ....core.geometry.space import EQUATOR_RADIUS, GROUND
 from ...reading.geometries import parse_wkb
 from ...reading.spatial import SpatialContext, get_wgs84
 from ...styles.saving import open_layer
-from ...writing.fields import make_feature
+from ...writing.schema import make_feature
 
 REGIONAL = 0.64  # This is cos 50°. Demand that reaches farther from its middle gets a world map.
 ASPECTS = (0.5, 0.9)  # Height ÷ width stays in this range: no thin strip, and no full page.
