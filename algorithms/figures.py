@@ -7,14 +7,27 @@ may add figures of its own. The Toolbox imports this file, so it must not import
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING, Callable, Protocol
 
 from ..i18n import tr
 from .wording import amount, share_of
 
 if TYPE_CHECKING:
     from ..core.analysis.service import Service
-    from .reading.study import Study
+    from .units import Unit
+
+
+class StudyFacts(Protocol):
+    """The little that figures and aims need to know of a run's `Study`."""
+
+    @property
+    def unit(self) -> Unit: ...
+    @property
+    def service_distance(self) -> float | None: ...
+    @property
+    def total_weight(self) -> float: ...
+    @property
+    def unlocated_weight(self) -> float: ...
 
 
 @dataclass(frozen=True)
@@ -34,39 +47,43 @@ class Figure:
 
     id: str  # of the result
     label: Callable[[], str]  # of the declared output
-    compute: Callable[[Study, Totals], float | None]  # gives None if the run has no such figure
+    compute: Callable[
+        [StudyFacts, Totals], float | None
+    ]  # gives None if the run has no such figure
     # Prints a value with some significant digits. The log and the report skip a figure without it.
-    printer: Callable[[Study, float, int], str] | None = None
-    heading: Callable[[Study], str] | None = None  # replaces the label in the log and the report
-    noun: Callable[[Study], str] | None = None  # names the figure within a sentence
+    printer: Callable[[StudyFacts, float, int], str] | None = None
+    heading: Callable[[StudyFacts], str] | None = (
+        None  # replaces the label in the log and the report
+    )
+    noun: Callable[[StudyFacts], str] | None = None  # names the figure within a sentence
     # A plan could lower such a figure by serving fewer people. So plans are compared on it only
     # over the demand that they all serve.
     needs_same_demand: bool = False
 
-    def format(self, study: Study, value: float | None, digits: int = 3) -> str:
+    def format(self, study: StudyFacts, value: float | None, digits: int = 3) -> str:
         """Print a value, or nothing for None."""
         return "" if value is None or self.printer is None else self.printer(study, value, digits)
 
-    def title(self, study: Study) -> str:
+    def title(self, study: StudyFacts) -> str:
         """Name the figure at the start of a line, or above a column."""
         return self.heading(study) if self.heading else self.label()
 
-    def mention(self, study: Study) -> str:
+    def mention(self, study: StudyFacts) -> str:
         """Name the figure within a sentence."""
         return self.noun(study) if self.noun else self.title(study)
 
 
-def format_service_distance(study: Study) -> str:
+def format_service_distance(study: StudyFacts) -> str:
     """Print the service distance with all the digits that the user may have typed."""
-    return study.unit.format(study.inputs.service_distance or 0, 6)
+    return study.unit.format(study.service_distance or 0, 6)
 
 
-def _format_length(study: Study, value: float, digits: int) -> str:
+def _format_length(study: StudyFacts, value: float, digits: int) -> str:
     return study.unit.format(value, digits)
 
 
-def _format_with_share(study: Study, value: float, digits: int) -> str:
-    share = share_of(value / study.demand.weights.sum(), digits=digits)
+def _format_with_share(study: StudyFacts, value: float, digits: int) -> str:
+    share = share_of(value / study.total_weight, digits=digits)
     return f"{amount(value, digits)} ({share})"
 
 
@@ -105,7 +122,7 @@ COVERED = Figure(
 UNSERVED = Figure(
     "UNSERVED",
     label=lambda: tr("Demand without a center"),
-    compute=lambda study, totals: totals.service.unserved + study.demand.unlocated_weight,
+    compute=lambda study, totals: totals.service.unserved + study.unlocated_weight,
     printer=lambda _, value, digits: amount(value, digits),
 )
 COST = Figure(
@@ -124,7 +141,7 @@ SHARED = (SSE, TOTAL_DISTANCE, MEAN_DISTANCE, MAX_DISTANCE, COVERED, UNSERVED, C
 SERVED = Figure(
     "SERVED",
     label=lambda: tr("Demand served"),
-    compute=lambda study, totals: study.demand.weights.sum() - totals.service.unserved,
+    compute=lambda study, totals: study.total_weight - totals.service.unserved,
     printer=_format_with_share,
     noun=lambda _: tr("demand served"),
 )

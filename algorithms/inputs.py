@@ -5,11 +5,11 @@ The Toolbox imports this file, so it must not import NumPy.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from .aims.base import Aim
-from .aims.squared_distance import LEAST_SQUARED_DISTANCE
+from .aims.squared_distance import LeastSquaredDistance
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class Inputs:
     fixed: SitesInput | None = None
     candidates: SitesInput | None = None
     proposed: SitesInput | None = None
-    aim: Aim = LEAST_SQUARED_DISTANCE
+    aim: Aim = field(default_factory=LeastSquaredDistance)
     service_distance: float | None = None
     prices: Prices | None = None
     unserved_cost: float | None = None  # the trip that demand without a center counts as

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from types import ModuleType
-from typing import TYPE_CHECKING, Callable
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, ClassVar
 
 from ...i18n import tr
 from ..figures import MEAN_DISTANCE, SHARED, Figure, Totals
@@ -13,62 +12,111 @@ from ..figures import MEAN_DISTANCE, SHARED, Figure, Totals
 if TYPE_CHECKING:
     from ...core.analysis.change import Change
     from ...core.objectives.base import Objective
-    from ..reading.study import Study
+    from ..figures import StudyFacts
 
 
-def _measure_mean_trip_saved(fewer: Totals, more: Totals) -> float:
-    if fewer.service.unserved != more.service.unserved:
-        return math.nan
-    return fewer.service.mean - more.service.mean
+class Aim(ABC):
+    """An objective as the user meets it. The class serves the dialog, and an instance one run."""
 
-
-def _describe_value(study: Study, value: float | None) -> str:
-    figure = study.inputs.aim.series_figure
-    name, length = figure.mention(study), figure.format(study, value)
-    return tr("a {measure} of {length}", measure=name, length=length)
-
-
-@dataclass(frozen=True)
-class Aim:
-    """An objective as the user meets it. Its texts are functions, to be translated when used."""
-
-    label: Callable[[], str]  # names it in the dialog's list
-    explain: Callable[[], str]  # says in the tooltip when to choose it
-    # This is given the package `core` and the service distance. An aim's file cannot import the
-    # core, because the Toolbox loads the aims also without SciPy.
-    build_objective: Callable[[ModuleType, float | None], Objective]
-    headline: Figure  # The report's headline is about this figure.
-    # These word a gain or a harm for a table's cell, and a harm for the log. They may give "".
-    describe_change: Callable[[Study, Change], str]
-    describe_harm: Callable[[Study, Change], str]
-
-    # This words the refusal of a service distance that does not suit the aim, and else gives "".
-    check_distance: Callable[[float | None], str] = lambda _: ""
-    tags: Callable[[], list[str]] = list  # words that someone may search the Toolbox for
-    own_figures: tuple[Figure, ...] = ()  # These results are null for every other aim.
-    define_own_figures: Callable[[Study], list[str]] = lambda _: []  # for the log and the report
-    describe_build_order: Callable[[], str] = lambda: ""  # what its reader needs to know
-    allows_capacity: bool = False
+    headline: ClassVar[Figure]  # The report's headline is about this figure.
+    own_figures: ClassVar[tuple[Figure, ...]] = ()  # These results are null for every other aim.
+    allows_capacity: ClassVar[bool] = False
     # If true, demand without a center counts as one long trip, and the log says how long.
-    sums_trips: bool = False
+    sums_trips: ClassVar[bool] = False
 
     # The rest is for “How many new centers?”. It draws this figure and quotes it in its advice.
-    series_figure: Figure = MEAN_DISTANCE
-    # This words a value of that figure so that it can follow “for” or “with”.
-    describe_series_value: Callable[[Study, float | None], str] = _describe_value
+    series_figure: ClassVar[Figure] = MEAN_DISTANCE
     # If true, a service distance makes it suggest the first count that covers the target share.
-    uses_target_share: bool = True
-    # These compute and print GAIN, from the totals of a count and the next. It may be NaN.
-    measure_count_gain: Callable[[Totals, Totals], float] = _measure_mean_trip_saved
-    format_count_gain: Callable[[Study, float], str] = lambda study, gain: study.unit.format(gain)
+    uses_target_share: ClassVar[bool] = True
+
+    def __init__(self, service_distance: float | None = None) -> None:
+        self.objective = self.build_objective(service_distance)
 
     @property
     def figures(self) -> tuple[Figure, ...]:
         """All the figures of a run with this aim, its own first."""
         return (*self.own_figures, *SHARED)
 
+    @staticmethod
+    @abstractmethod
+    def label() -> str:
+        """Name the aim in the dialog's list."""
 
-def describe_longer_trip(study: Study, trip: str, length: float, stranded: float) -> str:
+    @staticmethod
+    @abstractmethod
+    def explain() -> str:
+        """Say in a sentence or two, for the tooltip, when to choose this aim."""
+
+    @staticmethod
+    def tags() -> list[str]:
+        """List the words for this aim that someone may search the Toolbox for."""
+        return []
+
+    @abstractmethod
+    def build_objective(self, service_distance: float | None) -> Objective:
+        """Build the core's objective, or refuse a service distance that does not suit it.
+
+        Import the core inside this method. The Toolbox loads the aims, also without SciPy.
+        """
+
+    @abstractmethod
+    def describe_change(self, study: StudyFacts, change: Change) -> str:
+        """Word a new center's gain or a closure's harm for a cell of a table. It may be empty."""
+
+    @abstractmethod
+    def describe_harm(self, study: StudyFacts, harm: Change) -> str:
+        """Word the harm of a closure as a sentence for the log. It may be empty."""
+
+    def define_own_figures(self, study: StudyFacts) -> list[str]:
+        """Return the sentences that tell a reader of the log or report what `own_figures` mean."""
+        return []
+
+    def describe_build_order(self) -> str:
+        """Return any sentence that a reader needs to make sense of the build order."""
+        return ""
+
+    def measure_count_gain(self, fewer: Totals, more: Totals) -> float:
+        """Compute GAIN in the table of counts, or NaN. By default it is the mean trip saved."""
+        if fewer.service.unserved != more.service.unserved:
+            return math.nan
+        return fewer.service.mean - more.service.mean
+
+    def format_count_gain(self, study: StudyFacts, gain: float) -> str:
+        """Print what `measure_count_gain` gives."""
+        return study.unit.format(gain)
+
+    def describe_series_value(self, study: StudyFacts, value: float | None) -> str:
+        """Word a value of `series_figure` so that it can follow “for” or “with”."""
+        figure = self.series_figure
+        return tr(
+            "a {measure} of {length}",
+            measure=figure.mention(study),
+            length=figure.format(study, value),
+        )
+
+
+class TripSumAim(Aim):
+    """An aim that adds up the trips.
+
+    Nobody can picture a sum of trips, so its gains and harms are worded as changes of the mean.
+    """
+
+    headline = MEAN_DISTANCE
+    allows_capacity = True
+    sums_trips = True
+
+    def describe_change(self, study: StudyFacts, change: Change) -> str:
+        # If more demand is served, that is the gain, and the trips of the rest may even grow.
+        if change.served > 0 and not change.shortening > 0:
+            return ""
+        length = study.unit.format(change.shortening)
+        return tr("{amount} of {measure}", amount=length, measure=study.unit.mean_noun)
+
+    def describe_harm(self, study: StudyFacts, harm: Change) -> str:
+        return describe_longer_trip(study, tr("mean trip"), harm.shortening, harm.served)
+
+
+def describe_longer_trip(study: StudyFacts, trip: str, length: float, stranded: float) -> str:
     """Say that a closure adds `length` to a `trip`. It also takes `stranded` demand's center."""
     words = {"trip": trip, "length": study.unit.format(length)}
     if not stranded and length >= 0:

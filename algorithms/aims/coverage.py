@@ -1,30 +1,49 @@
-"""The aim “Most demand covered”, which maximizes the weight within the service distance."""
+"""The aim “Most demand covered”: the maximal covering location problem."""
 
 from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from qgis.core import QgsProcessingException
 
 from ...i18n import tr
 from ..figures import COVERED
 from ..wording import amount, weight
 from .base import Aim
 
+if TYPE_CHECKING:
+    from ...core.analysis.change import Change
+    from ...core.objectives.base import Objective
+    from ..figures import StudyFacts
 
-def _check_distance(distance: float | None) -> str:
-    if distance is None:
-        return tr("To cover the most demand, give the service distance within which it counts.")
-    return ""
 
+class MostDemandCovered(Aim):
+    """Maximizes the weight within the service distance of a center."""
 
-MOST_DEMAND_COVERED = Aim(
-    label=lambda: tr("Most demand covered"),
-    explain=lambda: tr(
-        "Coverage counts the demand within the service distance, and among equal answers takes "
-        "the least travel."
-    ),
-    check_distance=_check_distance,
-    build_objective=lambda core, distance: core.CoveredDemand(distance),
-    headline=COVERED,
-    describe_change=lambda _, change: tr("{amount} of covered demand", amount=amount(change.gain)),
-    describe_harm=lambda _, harm: tr(
-        "Closing it lowers the covered demand by {demand}.", demand=weight(harm.gain)
-    ),
-)
+    headline = COVERED
+
+    @staticmethod
+    def label() -> str:
+        return tr("Most demand covered")
+
+    @staticmethod
+    def explain() -> str:
+        return tr(
+            "Coverage counts the demand within the service distance, and among equal answers takes "
+            "the least travel."
+        )
+
+    def build_objective(self, service_distance: float | None) -> Objective:
+        from ...core import CoveredDemand
+
+        if service_distance is None:
+            raise QgsProcessingException(
+                tr("To cover the most demand, give the service distance within which it counts.")
+            )
+        return CoveredDemand(service_distance)
+
+    def describe_change(self, study: StudyFacts, change: Change) -> str:
+        return tr("{amount} of covered demand", amount=amount(change.gain))
+
+    def describe_harm(self, study: StudyFacts, harm: Change) -> str:
+        return tr("Closing it lowers the covered demand by {demand}.", demand=weight(harm.gain))

@@ -1,4 +1,4 @@
-"""The aim “Shortest longest trip”: the p-center problem, for all demand that has a weight."""
+"""The aim “Shortest longest trip”: the p-center problem."""
 
 from __future__ import annotations
 
@@ -10,26 +10,35 @@ from .base import Aim, describe_longer_trip
 
 if TYPE_CHECKING:
     from ...core.analysis.change import Change
-    from ..reading.study import Study
+    from ...core.objectives.base import Objective
+    from ..figures import StudyFacts
 
 
-def _describe_change(study: Study, change: Change) -> str:
-    if change.served > 0 and not change.gain > 0:  # Serving more demand is then the whole gain.
-        return ""
-    return tr("{amount} on the longest trip", amount=study.unit.format(change.gain))
+class ShortestLongestTrip(Aim):
+    """Minimizes the longest trip of any demand that has a weight."""
 
+    headline = series_figure = MAX_DISTANCE
 
-SHORTEST_LONGEST_TRIP = Aim(
-    label=lambda: tr("Shortest longest trip"),
-    explain=lambda: tr(
-        "The longest trip looks after the worst off, and among equal answers takes the least "
-        "travel."
-    ),
-    build_objective=lambda core, _: core.LongestDistance(),
-    headline=MAX_DISTANCE,
-    series_figure=MAX_DISTANCE,
-    describe_change=_describe_change,
-    describe_harm=lambda study, harm: describe_longer_trip(
-        study, tr("longest trip"), harm.gain, harm.served
-    ),
-)
+    @staticmethod
+    def label() -> str:
+        return tr("Shortest longest trip")
+
+    @staticmethod
+    def explain() -> str:
+        return tr(
+            "The longest trip looks after the worst off, and among equal answers takes the least "
+            "travel."
+        )
+
+    def build_objective(self, service_distance: float | None) -> Objective:
+        from ...core import LongestDistance
+
+        return LongestDistance()
+
+    def describe_change(self, study: StudyFacts, change: Change) -> str:
+        if change.served > 0 and not change.gain > 0:  # Serving more demand is then the whole gain.
+            return ""
+        return tr("{amount} on the longest trip", amount=study.unit.format(change.gain))
+
+    def describe_harm(self, study: StudyFacts, harm: Change) -> str:
+        return describe_longer_trip(study, tr("longest trip"), harm.gain, harm.served)

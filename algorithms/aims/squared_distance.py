@@ -1,19 +1,32 @@
-"""The aim “Least squared distance”, as in clustering. It minimizes the sum of weight × trip²."""
+"""The aim “Least squared distance”, which is also that of the clustering algorithms."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ...i18n import tr
-from .total_distance import LEAST_TOTAL_DISTANCE
+from .base import TripSumAim
 
-LEAST_SQUARED_DISTANCE = replace(
-    LEAST_TOTAL_DISTANCE,
-    label=lambda: tr("Least squared distance"),
-    explain=lambda: tr(
-        "Squared distance, as in FC-Kmeans, accepts more travel to shorten long trips."
-    ),
-    build_objective=lambda core, _: core.SquaredDistance(),
-    # The gains are shown as changes of the mean, so a later one may look larger.
-    describe_build_order=lambda: tr("Shortening long trips comes first."),
-)
+if TYPE_CHECKING:
+    from ...core.objectives.base import Objective
+
+
+class LeastSquaredDistance(TripSumAim):
+    """Minimizes the sum of weight × trip²."""
+
+    @staticmethod
+    def label() -> str:
+        return tr("Least squared distance")
+
+    @staticmethod
+    def explain() -> str:
+        return tr("Squared distance, as in FC-Kmeans, accepts more travel to shorten long trips.")
+
+    def build_objective(self, service_distance: float | None) -> Objective:
+        from ...core import SquaredDistance
+
+        return SquaredDistance()
+
+    def describe_build_order(self) -> str:
+        # The gains are shown as changes of the mean, so a later one may look larger.
+        return tr("Shortening long trips comes first.")

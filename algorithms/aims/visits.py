@@ -1,29 +1,20 @@
-"""The aim “Most visits”, which ArcGIS calls Maximize Attendance.
-
-It maximizes the sum of weight × (1 − trip ÷ service distance), with 0 for longer trips.
-"""
+"""The aim “Most visits”, which ArcGIS calls Maximize Attendance."""
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
+from qgis.core import QgsProcessingException
+
 from ...i18n import tr
-from ..figures import Figure, format_service_distance
+from ..figures import Figure, Totals, format_service_distance
 from ..wording import amount, search_terms, weight
 from .base import Aim
 
-
-def _check_distance(distance: float | None) -> str:
-    if not distance:
-        return tr(
-            "The aim “Most visits” needs a service distance above 0: the trip at which nobody "
-            "comes any more."
-        )
-    return ""
-
-
-def _format_visits(count: float) -> str:
-    text = weight(count)
-    return tr("1 visit") if text == "1" else tr("{count} visits", count=text)
-
+if TYPE_CHECKING:
+    from ...core.analysis.change import Change
+    from ...core.objectives.base import Objective
+    from ..figures import StudyFacts
 
 VISITS = Figure(
     "VISITS",
@@ -32,31 +23,66 @@ VISITS = Figure(
     printer=lambda _, value, digits: amount(value, digits),
     noun=lambda _: tr("number of visits"),
 )
-MOST_VISITS = Aim(
-    label=lambda: tr("Most visits"),
-    explain=lambda: tr(
-        "Visits suit libraries, clinics and parks: they fall evenly with the trip, to none at "
-        "the service distance. No target share applies to them."
-    ),
-    tags=lambda: search_terms("Maximize Attendance,attendance,visits,library,park,distance decay"),
-    check_distance=_check_distance,
-    build_objective=lambda core, distance: core.Visits(distance),
-    headline=VISITS,
-    own_figures=(VISITS,),
-    define_own_figures=lambda study: [
-        tr(
+
+
+class MostVisits(Aim):
+    """Maximizes the sum of weight × (1 − trip ÷ service distance), with 0 for longer trips."""
+
+    headline = series_figure = VISITS
+    own_figures = (VISITS,)
+    uses_target_share = False  # Demand at the service distance is covered, but makes no visits.
+
+    @staticmethod
+    def label() -> str:
+        return tr("Most visits")
+
+    @staticmethod
+    def explain() -> str:
+        return tr(
+            "Visits suit libraries, clinics and parks: they fall evenly with the trip, to none at "
+            "the service distance. No target share applies to them."
+        )
+
+    @staticmethod
+    def tags() -> list[str]:
+        return search_terms("Maximize Attendance,attendance,visits,library,park,distance decay")
+
+    def build_objective(self, service_distance: float | None) -> Objective:
+        from ...core.objectives.visits import Visits
+
+        if not service_distance:
+            raise QgsProcessingException(
+                tr(
+                    "The aim “Most visits” needs a service distance above 0: the trip at which "
+                    "nobody comes any more."
+                )
+            )
+        return Visits(service_distance)
+
+    def define_own_figures(self, study: StudyFacts) -> list[str]:
+        definition = tr(
             "Visits are estimated from the trips: a unit of demand makes one if it is right at its "
             "center, fewer the farther away it is, and none from {distance} on.",
             distance=format_service_distance(study),
         )
-    ],
-    describe_change=lambda _, change: _format_visits(change.gain),
-    describe_harm=lambda _, harm: tr(
-        "Closing it loses {visits}.", visits=_format_visits(harm.gain)
-    ),
-    series_figure=VISITS,
-    describe_series_value=lambda _, value: tr("{visits} in all", visits=_format_visits(value or 0)),
-    uses_target_share=False,  # Demand at the service distance is covered, but makes no visits.
-    measure_count_gain=lambda fewer, more: more.value - fewer.value,
-    format_count_gain=lambda _, gain: weight(gain),
-)
+        return [definition]
+
+    def describe_change(self, study: StudyFacts, change: Change) -> str:
+        return _format_visits(change.gain)
+
+    def describe_harm(self, study: StudyFacts, harm: Change) -> str:
+        return tr("Closing it loses {visits}.", visits=_format_visits(harm.gain))
+
+    def measure_count_gain(self, fewer: Totals, more: Totals) -> float:
+        return more.value - fewer.value
+
+    def format_count_gain(self, study: StudyFacts, gain: float) -> str:
+        return weight(gain)
+
+    def describe_series_value(self, study: StudyFacts, value: float | None) -> str:
+        return tr("{visits} in all", visits=_format_visits(value or 0))
+
+
+def _format_visits(count: float) -> str:
+    text = weight(count)
+    return tr("1 visit") if text == "1" else tr("{count} visits", count=text)

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 
 from qgis.core import QgsProcessingFeedback, QgsWkbTypes
 
-from ... import core
 from ...core.analysis.outliers import Outliers, find_outliers
 from ...core.arrays import Floats
 from ...core.geometry.places import Places
@@ -45,6 +44,21 @@ class Study:
     unit: Unit
     travel_note: str  # a sentence on how trips are measured
     region: Region | None  # where new centers may stand; None without a limit
+
+    @property
+    def service_distance(self) -> float | None:
+        """The distance within which demand counts as covered, if one is given."""
+        return self.inputs.service_distance
+
+    @property
+    def total_weight(self) -> float:
+        """The weight of the demand that has a location."""
+        return float(self.demand.weights.sum())
+
+    @property
+    def unlocated_weight(self) -> float:
+        """The weight of the demand that has none."""
+        return self.demand.unlocated_weight
 
     @property
     def centroids(self) -> Floats:
@@ -87,7 +101,7 @@ def read_study(
     barred = find_barred_sites(areas, layers[1:], spatial, feedback)
     sites = build_sites(inputs, layers, barred, spatial, closing=closing)
     given = Places.of(points, demand.weights, replace(spatial.space, region=region))
-    objective = inputs.aim.build_objective(core, inputs.service_distance)
+    objective = inputs.aim.objective
     centroids = build_straight_problem(given, sites, objective, progress)
     spreading = inputs.demand.spread and bool(demand.shapes)
     ends = ProblemBuilder(spatial, demand, layers, centroids.with_new_count(new_count), spreading)
