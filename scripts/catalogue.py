@@ -13,10 +13,11 @@ from xml.etree import ElementTree
 from fckmeans.i18n import CONTEXT
 
 ROOT = Path(__file__).resolve().parents[1]
+TRANSLATING = ("tr", "search_terms", "build_refusal")
 
 
 def source_strings() -> list[str]:
-    """Every text that is passed to `tr` or `search_terms`, in the order of the files."""
+    """Every text that is passed to a function in `TRANSLATING`, in the order of the files."""
     files = sorted(
         path for part in ("algorithms", "i18n", "provider") for path in (ROOT / part).rglob("*.py")
     )
@@ -24,7 +25,7 @@ def source_strings() -> list[str]:
         node
         for path in files
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        if isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("tr", "search_terms")
+        if isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] in TRANSLATING
     ]
     # literal_eval refuses an f-string, which could never be looked up.
     return list(dict.fromkeys(ast.literal_eval(call.args[0]) for call in calls))

@@ -28,7 +28,12 @@ def find_western_edge(crs: Crs, xy: Floats) -> float:
     if crs.isGeographic():
         return 0 if xy[:, 0].max() > 180 + 1e-6 and xy[:, 0].min() >= 0 else -180
     meridian = re.search(r"\+lon_0=(\S+)", crs.toProj())
-    return (float(meridian[1]) if meridian else 0) - 180
+    return center_map_on(float(meridian[1]) if meridian else 0)
+
+
+def center_map_on(meridian: float) -> float:
+    """Return `west` for the map with this central meridian."""
+    return meridian - 180
 
 
 def get_edges(west: float, inset: float = INSET) -> tuple[float, float]:

@@ -7,12 +7,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from qgis.core import (
-    QgsFeature,
-    QgsProcessingException,
-    QgsProcessingFeedback,
-    QgsWkbTypes,
-)
+from qgis.core import QgsFeature, QgsProcessingFeedback, QgsWkbTypes
 
 from ...core.arrays import Floats, Ints, Mask
 from ...core.progress import Progress
@@ -31,6 +26,7 @@ class DemandLayer:
     """The demand features that have a location, as arrays. Their attributes stay in the source."""
 
     source: Source
+    wanted: DemandInput
     columns: list[int | None]  # The index of the weight field, then of the load field if named.
     ids: Ints
     xy: Floats
@@ -38,10 +34,14 @@ class DemandLayer:
     loads: Floats | None
     located: Mask  # For every feature of the layer, whether it has a location.
     unlocated_weight: float
-    id_column: int | None
     identities: list[str]  # For every feature of the layer, its id in a travel matrix, if any.
     shapes: list[bytes]  # The WKB, which may be blank for a point. A layer of points has none.
     spans: Floats  # The width and height of each of the `shapes`.
+
+    @property
+    def spreads(self) -> bool:
+        """Whether there are polygons, lines or multipoints to spread the demand over."""
+        return self.wanted.spread and bool(self.shapes)
 
     def compute_fingerprints(self) -> Floats:
         """Return a fingerprint of each feature. Features with equal ones get equal results."""
@@ -51,9 +51,9 @@ class DemandLayer:
 
     def read_fingerprints(self, features: list[QgsFeature]) -> Floats:
         """Return the fingerprints of features that are read again, with NaN for no location."""
+        id_column = self.source.column(self.wanted.id_field or "")
         values = [np.nan_to_num(_read_column(features, self.source, each)) for each in self.columns]
-        named = features if self.identities else []
-        identities = [read_id(feature, self.id_column) for feature in named]
+        identities = [read_id(each, id_column) for each in features] if self.identities else []
         wkbs = list_wkbs(features)
         xy, spans = np.hsplit(measure_geometries(wkbs, self.source.crs), 2)
         return self._stack_fingerprints(xy, values, wkbs, spans, identities)
@@ -98,12 +98,9 @@ def read_demand(
     for reader in readers.values():
         reader.refuse_faults()
     if all(np.isnan(part[1]).any(axis=1).all() for part in parts):
-        raise QgsProcessingException(
-            tr(
-                "Layer “{layer}” has no features with a location, so there is no demand to serve. "
-                "Check its filter, its selection and its coordinates.",
-                layer=source.name,
-            )
+        raise source.build_refusal(
+            "Layer “{layer}” has no features with a location, so there is no demand to serve. "
+            "Check its filter, its selection and its coordinates."
         )
 
     ids, xy, *read = (np.concatenate(column) for column in zip(*parts))
@@ -122,79 +119,52 @@ def read_demand(
                 count=amount(unlocated),
             )
         )
-    weights = _check_weights(read[0], wanted.weight_field, source, feedback)
-    loads = _check_loads(read[1], wanted.load_field, source, feedback) if read[1:] else None
+    _check_amounts(read, wanted, source, feedback)
+    read = [np.nan_to_num(each, copy=False) for each in read]
+    weights, loads = read[0], read[1] if wanted.load_field else None
     source = replace(source, shape=_find_common_type(types, source.shape))
     return DemandLayer(
-        source,
-        columns,
-        ids,
-        xy,
-        weights,
-        loads,
-        located,
-        lost,
-        id_column,
-        identities,
-        shapes,
-        sizes,
+        source, wanted, columns, ids, xy, weights, loads, located, lost, identities, shapes, sizes
     )
 
 
 def get_ids(features: list[QgsFeature]) -> Ints:
-    """Return the ids that QGIS gives the features."""
     return np.fromiter(map(QgsFeature.id, features), np.int64)
 
 
-def _check_weights(
-    values: Floats, field: str, source: Source, feedback: QgsProcessingFeedback
-) -> Floats:
-    """Return the weights with NULL as 0, and refuse them if all are 0."""
-    if blank := int(np.count_nonzero(np.isnan(values))):
-        values = np.nan_to_num(values)
+def _check_amounts(
+    amounts: list[Floats], wanted: DemandInput, source: Source, feedback: QgsProcessingFeedback
+) -> None:
+    """Warn of NULL among the weights and any loads, and refuse a field that has nothing above 0."""
+    weights, loads = amounts[0], amounts[-1]  # Without a load field, these are the same.
+    if count := np.count_nonzero(np.isnan(weights)):
         feedback.pushWarning(
             tr(
                 "Features with a NULL weight in field “{field}”: {count}. They count as 0.",
-                field=field,
-                count=amount(blank),
+                field=wanted.weight_field,
+                count=amount(count),
             )
         )
-    if not values.any():
-        raise QgsProcessingException(
-            tr(
-                "Field “{field}” of layer “{layer}” is 0 or NULL for every feature, so there is "
-                "no demand to serve. Choose another weight field, or none.",
-                field=field,
-                layer=source.name,
-            )
+    if not (weights > 0).any():
+        raise source.build_refusal(
+            "Field “{field}” of layer “{layer}” is 0 or NULL for every feature, so there is no "
+            "demand to serve. Choose another weight field, or none.",
+            field=wanted.weight_field,
         )
-    return values
-
-
-def _check_loads(
-    values: Floats, field: str, source: Source, feedback: QgsProcessingFeedback
-) -> Floats:
-    """Return the loads with NULL as 0, and refuse them if all are 0."""
-    loads = np.nan_to_num(values)
-    if not loads.any():
-        raise QgsProcessingException(
-            tr(
-                "The load field “{field}” of layer “{layer}” is 0 or NULL for every feature, so "
-                "no center would ever fill up. Choose another load field, or none to use the "
-                "weights.",
-                field=field,
-                layer=source.name,
-            )
+    if not (loads > 0).any():
+        raise source.build_refusal(
+            "The load field “{field}” of layer “{layer}” is 0 or NULL for every feature, so no "
+            "center would ever fill up. Choose another load field, or none to use the weights.",
+            field=wanted.load_field,
         )
-    if blank := int(np.count_nonzero(np.isnan(values))):
+    if wanted.load_field and (count := np.count_nonzero(np.isnan(loads))):
         feedback.pushWarning(
             tr(
                 "Features with a NULL load in field “{field}”: {count}. They use no capacity.",
-                field=field,
-                count=amount(blank),
+                field=wanted.load_field,
+                count=amount(count),
             )
         )
-    return loads
 
 
 def _has_extent(types: set[Any]) -> bool:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-
 import numpy as np
 from qgis.core import Qgis, QgsGeometry, QgsLineString, QgsPolygon, QgsSpatialIndex
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from ...core.arrays import Floats
-from ...core.geometry.rings import Rings
 from ...core.geometry.sampling import POLYGON
 from ...core.progress import SILENT, Progress
-from .geometries import extract_parts, get_rings, repair
+from .geometries import extract_parts, repair
 
 Polygons = list[QgsGeometry]
 MITRE_LIMIT = 2  # A buffer's corner is cut off this many widths out, or it would grow a spike.
@@ -82,18 +79,6 @@ def buffer(polygons: Polygons, width: float, progress: Progress) -> Polygons:
         wider = each.buffer(width, 1, Qgis.EndCapStyle.Flat, Qgis.JoinStyle.Miter, MITRE_LIMIT)
         parts += list_polygons(wider)
     return parts
-
-
-def collect_rings(polygons: Iterable[QgsGeometry]) -> tuple[Rings, list[int]]:
-    """Return the rings of one or more polygons, and how many rings each polygon has."""
-    groups = [get_rings(each.constGet()) for each in polygons]
-    return Rings.of([ring for group in groups for ring in group]), list(map(len, groups))
-
-
-def group_rings(rings: Rings, counts: list[int]) -> Iterator[list[Floats]]:
-    """Yield the rings of each polygon, given what `collect_rings` returned."""
-    each = iter(rings.split())
-    return ([next(each) for _ in range(count)] for count in counts)
 
 
 def build_polygons(rings: list[Floats]) -> Polygons:

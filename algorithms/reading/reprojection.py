@@ -1,110 +1,71 @@
-"""Converting a layer's positions to the core's points, and refusing a missing or wrong CRS."""
+"""Converting a layer's positions to the core's points, and refusing a wrong CRS."""
 
 from __future__ import annotations
 
 import numpy as np
 from qgis.core import QgsCoordinateReferenceSystem as Crs
-from qgis.core import (
-    QgsCoordinateTransform,
-    QgsDatumTransform,
-    QgsProcessingException,
-    QgsRectangle,
-)
+from qgis.core import QgsCoordinateTransform, QgsDatumTransform, QgsRectangle
 
 from ...core.arrays import Floats, Ints, Mask
-from ...core.progress import Progress
 from ...i18n import tr
 from ..wording import listed
+from .context import Reading
 from .layers.sources import Source
 from .spatial import SpatialContext, get_wgs84
 
 
-def convert_positions(
-    source: Source, xy: Floats, ids: Ints, spatial: SpatialContext, progress: Progress
-) -> Floats:
+def convert_positions(source: Source, xy: Floats, ids: Ints, reading: Reading) -> Floats:
     """Convert the (n, 2) positions of the features `ids` to the core's points, or refuse them."""
-    crs = source.crs
+    crs, spatial = source.crs, reading.spatial
     if not len(xy):
         return np.empty((0, 3 if spatial.ground else 2))
-    _require_transform(source, spatial)
+    target = spatial.working_crs
+    if crs != target and not QgsCoordinateTransform(crs, target, spatial.transforms).isValid():
+        raise source.build_refusal(
+            "Layer “{layer}” cannot be transformed from {crs} to {target}. Give all layers the "
+            "same CRS. If it is not a CRS of the Earth, set “Measure distance” to planar too.",
+            crs=crs.userFriendlyIdentifier(),
+            target=target.userFriendlyIdentifier(),
+        )
     most_x, most_y = (360 + 1e-6, 90 + 1e-9) if crs.isGeographic() else (1e100, 1e100)
     _refuse_outside(source, xy, ids, (np.abs(xy[:, 0]) > most_x) | (np.abs(xy[:, 1]) > most_y))
-    points = spatial.to_space(xy, crs, progress)
+    points = spatial.to_space(xy, crs, reading.progress)
     failed = np.isnan(points[:, 0]) | np.isnan(points[:, 1])
     if failed.any() and (grids := _list_datum_grids(xy[failed.argmax()], crs, spatial)):
-        raise QgsProcessingException(
-            tr(
-                "To transform layer “{layer}” from {crs}, PROJ wants the datum grid {grids} and "
-                "cannot get it. Connect to the network, install the grid, or start QGIS with "
-                "PROJ_NETWORK=OFF to do without it.",
-                layer=source.name,
-                crs=crs.userFriendlyIdentifier(),
-                grids=listed(grids),
-            )
+        raise source.build_refusal(
+            "To transform layer “{layer}” from {crs}, PROJ wants the datum grid {grids} and "
+            "cannot get it. Connect to the network, install the grid, or start QGIS with "
+            "PROJ_NETWORK=OFF to do without it.",
+            crs=crs.userFriendlyIdentifier(),
+            grids=listed(grids),
         )
     _refuse_outside(source, xy, ids, failed)
     if spatial.ground and _looks_like_degrees(crs, xy, spatial):
-        raise QgsProcessingException(
-            tr(
-                "The coordinates of layer “{layer}” look like longitude and latitude, but its CRS "
-                "is {crs}. Set its real CRS, probably EPSG:4326, with “Assign projection”. If they "
-                "really are planar, set “Measure distance” to planar.",
-                layer=source.name,
-                crs=crs.userFriendlyIdentifier(),
-            )
+        raise source.build_refusal(
+            "The coordinates of layer “{layer}” look like longitude and latitude, but its CRS is "
+            "{crs}. Set its real CRS, probably EPSG:4326, with “Assign projection”. If they "
+            "really are planar, set “Measure distance” to planar.",
+            crs=crs.userFriendlyIdentifier(),
         )
     return points
-
-
-def require_crs(sources: list[Source], *, ground: bool) -> None:
-    """Refuse a layer without a CRS, unless distances are planar and no layer has one."""
-    missing = [source for source in sources if not source.crs.isValid()]
-    if missing and (ground or len(missing) < len(sources)):
-        raise QgsProcessingException(
-            tr(
-                "Layer “{layer}” has no CRS, so its positions are unknown. Set one with “Assign "
-                "projection”. If no layer has a CRS, set “Measure distance” to planar instead.",
-                layer=missing[0].name,
-            )
-        )
-
-
-def _require_transform(source: Source, spatial: SpatialContext) -> None:
-    crs, target = source.crs, spatial.working_crs
-    if crs != target and not QgsCoordinateTransform(crs, target, spatial.transforms).isValid():
-        raise QgsProcessingException(
-            tr(
-                "Layer “{layer}” cannot be transformed from {crs} to {target}. Give all layers the "
-                "same CRS. If it is not a CRS of the Earth, set “Measure distance” to planar too.",
-                layer=source.name,
-                crs=crs.userFriendlyIdentifier(),
-                target=target.userFriendlyIdentifier(),
-            )
-        )
 
 
 def _refuse_outside(source: Source, xy: Floats, ids: Ints, outside: Mask) -> None:
     rows = np.flatnonzero(outside)
     if len(rows) and source.table is not None:
-        raise QgsProcessingException(
-            tr(
-                "Table “{layer}” has longitudes or latitudes that are impossible: {features}. "
-                "Check that the columns are not swapped, and delete any row of totals. For "
-                "another CRS than WGS 84, run “Create points layer from table”.",
-                layer=source.name,
-                features=describe_features(ids, xy, rows),
-            )
+        raise source.build_refusal(
+            "Table “{layer}” has longitudes or latitudes that are impossible: {features}. Check "
+            "that the columns are not swapped, and delete any row of totals. For another CRS than "
+            "WGS 84, run “Create points layer from table”.",
+            features=describe_features(ids, xy, rows),
         )
     if len(rows):
-        raise QgsProcessingException(
-            tr(
-                "Layer “{layer}” has coordinates that are impossible in its CRS, {crs}: "
-                "{features}. Set its real CRS with “Assign projection”, check that x and y are "
-                "not swapped, or correct those features.",
-                layer=source.name,
-                crs=source.crs.userFriendlyIdentifier(),
-                features=describe_features(ids, xy, rows),
-            )
+        raise source.build_refusal(
+            "Layer “{layer}” has coordinates that are impossible in its CRS, {crs}: {features}. "
+            "Set its real CRS with “Assign projection”, check that x and y are not swapped, or "
+            "correct those features.",
+            crs=source.crs.userFriendlyIdentifier(),
+            features=describe_features(ids, xy, rows),
         )
 
 

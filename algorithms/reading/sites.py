@@ -1,25 +1,29 @@
-"""Reading existing facilities and candidate sites."""
+"""Reading facilities, candidate sites and proposed centers, and joining them into `Sites`."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
-from qgis.core import QgsFeature, QgsFields, QgsProcessingException
+from qgis.core import QgsFeature, QgsFields
 
 from ...core.arrays import Floats, Mask
-from ...core.progress import Progress
+from ...core.geometry.nearest import find_nearest
+from ...core.model.sites import Sites, Status
 from ...i18n import tr
-from ..inputs import SitesInput
+from ..inputs import MatrixInput, SitesInput
 from ..parameters.ranges import is_blank
 from ..wording import listed, quoted
+from .context import Reading
+from .demand import get_ids
 from .layers.amounts import AmountReader
 from .layers.identities import read_id
 from .layers.sources import Source
 from .layers.values import as_text
 from .positions import find_positions
+from .refusal import build_refusal
 from .reprojection import convert_positions
-from .spatial import SpatialContext
 
 YES, NO = ("true", "t", "yes", "y", "1", "evet"), ("false", "f", "no", "n", "0", "hayır", "")
 
@@ -41,61 +45,45 @@ class SiteLayer:
     narrowed: bool = False  # Whether a filter, a selection or a limit leaves features out.
 
 
-def build_empty_sites(spatial: SpatialContext) -> SiteLayer:
-    """Return the empty layer that stands for one that was left out."""
-    points, none = np.empty((0, 3 if spatial.ground else 2)), np.empty(0)
-    return SiteLayer(None, [], points, points[:, :2], none, none, none > 0, [], QgsFields(), [])
-
-
-def read_sites(
-    source: Source, wanted: SitesInput, spatial: SpatialContext, progress: Progress
-) -> SiteLayer:
+def read_sites(wanted: SitesInput | None, reading: Reading) -> SiteLayer:
     """Read every site of a layer. One without a location is refused, never dropped."""
+    spatial = reading.spatial
+    if wanted is None:
+        empty, none = np.empty((0, 3 if spatial.ground else 2)), np.empty(0)
+        return SiteLayer(None, [], empty, empty[:, :2], none, none, none > 0, [], QgsFields(), [])
+    source = reading.sources[wanted.parameter]
     name_column = source.column(wanted.name_field)
-    features = [
-        feature
-        for batch in source.batches(None, progress)
-        for feature in batch
-        if not source.is_empty_row(feature)
-    ]
+    every = chain.from_iterable(source.batches(None, reading.progress))
+    features = [feature for feature in every if not source.is_empty_row(feature)]
     xy = find_positions(features, source.crs)
     unlocated = np.flatnonzero(np.isnan(xy).any(axis=1))
     if lost := [_describe(features[index], name_column) for index in unlocated]:
-        raise QgsProcessingException(
-            tr(
-                "Layer “{layer}” has features without a location: {features}. Give them one, or "
-                "filter them out if they are not meant to count.",
-                layer=source.name,
-                features=listed(lost),
-            )
+        raise source.build_refusal(
+            "Layer “{layer}” has features without a location: {features}. Give them one, or "
+            "filter them out if they are not meant to count.",
+            features=listed(lost),
         )
-    capacities, costs = (
-        _read_amounts(source, features, name) for name in (wanted.capacity_field, wanted.cost_field)
-    )
-    kept = _read_flags(features, source.column(wanted.keep_field), source)
+    capacities = _read_amounts(source, features, wanted.capacity_field)
+    costs = _read_amounts(source, features, wanted.cost_field)
+    kept = _read_flags(source, features, wanted.keep_field)
     names = ["" if name_column is None else as_text(each[name_column]) for each in features]
-    points = convert_positions(
-        source, xy, np.array([each.id() for each in features]), spatial, progress
-    )
-    if np.isnan(in_demand_crs := spatial.transform(xy, source.crs, spatial.crs)).any():
-        raise QgsProcessingException(
-            tr(
-                "Some features of layer “{layer}” lie outside what the demand layer's CRS can "
-                "show. Check their coordinates, or reproject the demand to EPSG:4326.",
-                layer=source.name,
-            )
+    points = convert_positions(source, xy, get_ids(features), reading)
+    if np.isnan(xy := spatial.transform(xy, source.crs, spatial.crs)).any():
+        raise source.build_refusal(
+            "Some features of layer “{layer}” lie outside what the demand layer's CRS can show. "
+            "Check their coordinates, or reproject the demand to EPSG:4326."
         )
-    identities = [read_id(feature, name_column) for feature in features]
+    ids, fields = [read_id(feature, name_column) for feature in features], source.fields
     return SiteLayer(
         source.name,
         names,
         points,
-        in_demand_crs,
+        xy,
         capacities,
         costs,
         kept,
-        identities,
-        source.fields,
+        ids,
+        fields,
         features,
         source.narrowed,
     )
@@ -111,20 +99,17 @@ def _read_amounts(source: Source, features: list[QgsFeature], field: str) -> Flo
     return values
 
 
-def _read_flags(features: list[QgsFeature], column: int | None, source: Source) -> Mask:
+def _read_flags(source: Source, features: list[QgsFeature], field: str) -> Mask:
     """Read a field of yes and no. A blank is no, and so is every value if there is no field."""
-    if column is None:
+    if (column := source.column(field)) is None:
         return np.zeros(len(features), bool)
     words = [as_text(feature.attribute(column)).strip().lower() for feature in features]
     if unclear := sorted(set(words) - {*YES, *NO}):
-        raise QgsProcessingException(
-            tr(
-                "Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it "
-                "has {values}. Correct those values.",
-                field=source.fields.at(column).name(),
-                layer=source.name,
-                values=quoted(unclear),
-            )
+        raise source.build_refusal(
+            "Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it has "
+            "{values}. Correct those values.",
+            field=source.fields.at(column).name(),
+            values=quoted(unclear),
         )
     return np.array([word in YES for word in words], bool)
 
@@ -136,3 +121,52 @@ def _describe(feature: QgsFeature, name_column: int | None) -> str:
     name = next((as_text(value) for value in values if not is_blank(value)), "")
     number = tr("feature {id}", id=feature.id())
     return f"“{name}” ({number})" if name else number
+
+
+def build_sites(
+    layers: list[SiteLayer], barred: list[Mask], reading: Reading, *, closing: bool
+) -> Sites:
+    """Build the sites from the three layers, with their capacities and opening costs.
+
+    `barred` marks the candidates and the proposed centers that the areas rule out.
+    """
+    (fixed, candidates, proposed), inputs = layers, reading.inputs
+    anywhere = inputs.candidates is None and not isinstance(inputs.travel, MatrixInput)
+    sites = Sites.of(fixed.points, None if anywhere else candidates.points)
+    if closing:
+        sites = sites.with_status(np.flatnonzero(~fixed.kept), Status.CLOSABLE)
+    default = np.inf if inputs.capacity is None else inputs.capacity
+    candidate_capacities = np.nan_to_num(candidates.capacities, nan=default)
+    opening = inputs.prices.opening if inputs.prices else None
+    sites = sites.with_capacities(
+        np.nan_to_num(fixed.capacities, nan=default),
+        candidate_capacities if len(candidate_capacities) else default,
+    )
+
+    # A proposed center on a candidate site has that site's capacity and cost.
+    capacities, costs = np.full((2, len(proposed.names)), np.nan)
+    if candidates.names and proposed.names:
+        site, apart = find_nearest(proposed.points, candidates.points)
+        on_site = apart <= reading.spatial.space.resolution(candidates.points)
+        capacities[on_site] = candidates.capacities[site[on_site]]
+        costs[on_site] = candidates.costs[site[on_site]]
+    if inputs.candidates is None or not inputs.candidates.cost_field:
+        sites, costs = sites.with_opening_costs(opening or 0), np.zeros(len(costs))
+    else:
+        own = np.where(barred[0], 0, candidates.costs)  # a dropped site needs no cost
+        sites = sites.with_opening_costs(_complete_costs(candidates, own, opening))
+        costs = _complete_costs(proposed, costs, opening)
+    sites = sites.with_proposed(proposed.points, np.nan_to_num(capacities, nan=default), costs)
+    return sites.with_barred(len(fixed.points) + np.flatnonzero(np.concatenate(barred)))
+
+
+def _complete_costs(layer: SiteLayer, own: Floats, default: float | None) -> Floats:
+    """Give sites without a cost the general one. If there is none, refuse: they are not free."""
+    if default is None and np.isnan(own).any():
+        raise build_refusal(
+            "Some sites of layer “{layer}” have no opening cost: {names}. Give each one, or set "
+            "“Cost of a new center” for those without.",
+            layer=layer.layer_name,
+            names=quoted([layer.identities[row] for row in np.flatnonzero(np.isnan(own))]),
+        )
+    return np.nan_to_num(own, nan=default or 0)

@@ -25,7 +25,6 @@ DistanceUnit = QgsUnitTypes.DistanceUnit
 
 
 def get_wgs84() -> Crs:
-    """Return the CRS of longitude and latitude."""
     return Crs("EPSG:4326")
 
 
@@ -55,7 +54,6 @@ class SpatialContext:
 
     @property
     def unit(self) -> Unit:
-        """The unit in which the run measures lengths."""
         if self.ground:
             return Unit(METRES, decimals=3)
         if self.crs.mapUnits() == DistanceUnit.DistanceMeters:

@@ -3,92 +3,111 @@
 from __future__ import annotations
 
 import numpy as np
-from qgis.core import QgsProcessingException, QgsProcessingFeedback
+from qgis.core import (
+    QgsAbstractGeometry,
+)
 
 from ...core.arrays import Floats, Ints, squared_lengths, sums_by
+from ...core.geometry.sampling import LINE, POINTS, Outlines, signed_areas
 from ...core.model.problem import Problem
 from ...core.model.spread import Spread
-from ...core.progress import Progress
 from ...core.spreading import RoadReach, plan_sampling, sample_demand
 from ...i18n import tr
 from ..parameters import ranges
 from ..wording import amount
-from .demand import DemandLayer
-from .outlines import build_outlines
+from .antimeridian import get_world_width, unwrap_geometry
+from .context import Reading
+from .geometries import get_rings, get_vertices, list_parts, parse_flat, repair
 from .reprojection import convert_positions, describe_features
-from .spatial import SpatialContext
 
 SCALE_STEP = 0.01  # The CRS's scale is measured over this share of a geometry's size.
 
 
-def spread_demand(
-    demand: DemandLayer,
-    spatial: SpatialContext,
-    centroids: Problem,
-    feedback: QgsProcessingFeedback,
-    progress: Progress,
-    reach: RoadReach | None = None,
-) -> Spread | None:
+def spread_demand(centroids: Problem, reading: Reading, reach: RoadReach | None) -> Spread | None:
     """Sample the large features. Return None if every feature is small beside its trip.
 
     `centroids` is the problem with each feature at one point. With roads, `reach` says which
     ground is near enough to one to count as inhabited.
     """
-    scales = _measure_scales(demand, spatial, centroids.given.points, progress)
+    demand, progress = reading.demand, reading.progress
+    scales = _measure_scales(centroids.given.points, reading)
     diameters = np.sqrt(squared_lengths(demand.spans * scales))
     needs = plan_sampling(centroids, diameters, progress)
     if not len(large := needs.features):
         return None
     if len(large) > ranges.MOST_SPREAD:
-        raise QgsProcessingException(
-            tr(
-                "Layer “{layer}” has {count} shapes that are large beside their trips, and the "
-                "limit is {most}. Solve one region at a time, or let demand count at the centroids "
-                "(SPREAD).",
-                layer=demand.source.name,
-                count=amount(len(large)),
-                most=amount(ranges.MOST_SPREAD),
-            )
+        raise demand.source.build_refusal(
+            "Layer “{layer}” has {count} shapes that are large beside their trips, and the limit "
+            "is {most}. Solve one region at a time, or let demand count at the centroids (SPREAD).",
+            count=amount(len(large)),
+            most=amount(ranges.MOST_SPREAD),
         )
 
     def to_space(xy: Floats, owners: Ints) -> Floats:
-        return convert_positions(demand.source, xy, demand.ids[large[owners]], spatial, progress)
+        return convert_positions(demand.source, xy, demand.ids[large[owners]], reading)
 
-    outlines = build_outlines([demand.shapes[index] for index in large], spatial.crs, progress)
+    outlines = _build_outlines([demand.shapes[index] for index in large], reading)
     xy, sizes, owners = sample_demand(needs, outlines, scales[large], to_space, reach, progress)
     if reach is not None:
         inhabited = sums_by(owners, sizes, len(large))
-        _report_uninhabited(demand, large[(inhabited > 0) & (inhabited < 1 - 1e-9)], feedback)
+        # Only the user can tell the sea from missing roads.
+        if len(partly := large[(inhabited > 0) & (inhabited < 1 - 1e-9)]):
+            reading.feedback.pushInfo(
+                tr(
+                    "Polygons of “{layer}” with ground far from every road, which counts as "
+                    "uninhabited: {count}. If people live there, give more roads or raise "
+                    "“Farthest from a road”: {features}.",
+                    layer=demand.source.name,
+                    count=amount(len(partly)),
+                    features=describe_features(demand.ids, demand.xy, partly),
+                )
+            )
     return Spread.of(centroids.given, demand.loads, to_space(xy, owners), sizes, large[owners])
 
 
-def _report_uninhabited(demand: DemandLayer, rows: Ints, feedback: QgsProcessingFeedback) -> None:
-    """Report the ground that got no demand, since only the user can tell sea from missing roads."""
-    if len(rows):
-        feedback.pushInfo(
-            tr(
-                "Polygons of “{layer}” with ground far from every road, which counts as "
-                "uninhabited: {count}. If people live there, give more roads or raise “Farthest "
-                "from a road”: {features}.",
-                layer=demand.source.name,
-                count=amount(len(rows)),
-                features=describe_features(demand.ids, demand.xy, rows),
-            )
-        )
-
-
-def _measure_scales(
-    demand: DemandLayer, spatial: SpatialContext, points: Floats, progress: Progress
-) -> Floats:
+def _measure_scales(points: Floats, reading: Reading) -> Floats:
     """Return the (n, 2) lengths of one unit of x and one unit of y at each centroid."""
-    if not spatial.ground:
+    demand = reading.demand
+    if not reading.spatial.ground:
         return np.ones_like(demand.xy)
     steps = SCALE_STEP * demand.spans.max(axis=1, keepdims=True)
     # Stepping toward the origin cannot leave the CRS's valid range.
     inward, lengths = np.where(demand.xy > 0, -steps, steps), []
     for axis in np.eye(2):
-        beside = convert_positions(
-            demand.source, demand.xy + inward * axis, demand.ids, spatial, progress
-        )
+        beside = convert_positions(demand.source, demand.xy + inward * axis, demand.ids, reading)
         lengths.append(np.sqrt(squared_lengths(beside - points)))
     return np.maximum(np.column_stack(lengths) / np.where(steps > 0, steps, 1), 1e-9)
+
+
+def _build_outlines(wkbs: list[bytes], reading: Reading) -> Outlines:
+    """Split geometries into segments. In a collection, only the highest dimension counts."""
+    world_width = get_world_width(reading.spatial.crs)
+    paths, owners, is_hole, dimensions = [], [], [], []
+    for owner, wkb in enumerate(wkbs):
+        reading.progress()
+        shape = repair(unwrap_geometry(parse_flat(wkb), world_width))
+        parts = list_parts(shape.constGet())
+        dimensions.append(dimension := max(part.dimension() for part in parts))
+        for part in parts:
+            if part.dimension() == dimension:
+                found = _list_paths(part)
+                paths += found
+                owners += [owner] * len(found)
+                is_hole += [False] + [True] * (len(found) - 1)
+    path = np.repeat(np.arange(len(paths)), [len(each) for each in paths])
+    points, same_path = np.vstack(paths), path[1:] == path[:-1]
+    starts, ends, path = points[:-1][same_path], points[1:][same_path], path[1:][same_path]
+    # The core wants a polygon on the left of its segments, so only holes may run clockwise.
+    origins = np.array([each[0] for each in paths])[path]
+    clockwise = np.bincount(path, signed_areas(starts - origins, ends - origins)) < 0
+    reverse = (clockwise != np.array(is_hole))[path, None]
+    starts, ends = np.where(reverse, ends, starts), np.where(reverse, starts, ends)
+    return Outlines(starts, ends, np.array(owners)[path], np.array(dimensions))
+
+
+def _list_paths(part: QgsAbstractGeometry) -> list[Floats]:
+    """List the vertices of a line, or of each ring. A point becomes a segment without length."""
+    if part.dimension() == POINTS or part.nCoordinates() == 1:
+        point = next(part.vertices())
+        return [np.array([(point.x(), point.y())] * 2)]
+    return [get_vertices(part)] if part.dimension() == LINE else get_rings(part)

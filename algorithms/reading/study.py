@@ -15,18 +15,18 @@ from ...core.model.problem import Problem
 from ...core.progress import Progress
 from ...core.travel.straight import build_straight_problem
 from ...i18n import tr
-from ..inputs import Inputs, MatrixInput, RoadsInput
+from ..inputs import Inputs, MatrixInput
 from ..units import METRES, Unit
 from .antimeridian import find_western_edge
 from .areas.layers import find_barred_sites, read_areas
 from .areas.region import build_region
+from .context import Reading
 from .demand import DemandLayer, read_demand
 from .layers.sources import Source
-from .reprojection import convert_positions, require_crs
-from .site_table import build_sites
-from .sites import SiteLayer, build_empty_sites, read_sites
+from .reprojection import convert_positions
+from .sites import SiteLayer, build_sites, read_sites
 from .spatial import SpatialContext
-from .travel.trips import ProblemBuilder
+from .travel.trips import build_problem
 
 
 @dataclass(frozen=True)
@@ -67,37 +67,24 @@ def read_study(
     closing: bool = False,
 ) -> Study:
     """Read the layers into arrays, for at most `new_count` new centers and any closures."""
-    travel = inputs.travel
     _check_layers(inputs, sources, feedback)
     source = sources[inputs.demand.parameter]
     demand = read_demand(source, inputs.demand, feedback, progress)
-    spatial = SpatialContext(
-        source.crs, source.transforms, inputs.ground, find_western_edge(source.crs, demand.xy)
-    )
-    points = convert_positions(source, demand.xy, demand.ids, spatial, progress)
-    layers = [
-        read_sites(sources[wanted.parameter], wanted, spatial, progress)
-        if wanted
-        else build_empty_sites(spatial)
-        for wanted in (inputs.fixed, inputs.candidates, inputs.proposed)
+    west = find_western_edge(source.crs, demand.xy)
+    spatial = SpatialContext(source.crs, source.transforms, inputs.ground, west)
+    reading = Reading(inputs, sources, demand, spatial, feedback, progress)
+    points = convert_positions(source, demand.xy, demand.ids, reading)
+    fixed, candidates, proposed = layers = [
+        read_sites(each, reading) for each in (inputs.fixed, inputs.candidates, inputs.proposed)
     ]
-    areas = read_areas(inputs, sources, spatial, feedback, progress)
-    region = build_region(areas, spatial, demand.xy, progress)
-    barred = find_barred_sites(areas, layers[1:], spatial, feedback)
-    sites = build_sites(inputs, layers, barred, spatial, closing=closing)
+    areas = read_areas(reading)
+    region = build_region(areas, reading)
+    barred = find_barred_sites(areas, layers[1:], reading)
+    sites = build_sites(layers, barred, reading, closing=closing)
     given = Places.of(points, demand.weights, replace(spatial.space, region=region))
     centroids = build_straight_problem(given, sites, inputs.aim.objective, progress)
-    spreading = inputs.demand.spread and bool(demand.shapes)
-    ends = ProblemBuilder(spatial, demand, layers, centroids.with_new_count(new_count), spreading)
-    if travel is None:
-        problem, unit, note = ends.build_straight(feedback, progress)
-    elif isinstance(travel, RoadsInput):
-        problem, unit, note = ends.build_by_road(sources, travel, feedback, progress)
-    else:
-        problem, unit, note = ends.build_by_matrix(
-            sources[travel.parameter], travel, feedback, progress
-        )
-    if travel is not None:
+    problem, unit, note = build_problem(centroids.with_new_count(new_count), layers, reading)
+    if inputs.travel is not None:
         feedback.pushInfo(note)
     loads = problem.spread.row_loads if problem.spread else demand.loads
     problem = replace(problem, new_count=new_count, row_loads=loads, shortfall=inputs.shortfall)
@@ -105,7 +92,6 @@ def read_study(
     if inputs.prices is not None:
         units_per_price = 1000 if spatial.ground and unit.name == METRES else 1
         problem = replace(problem, travel_price=inputs.prices.travel / units_per_price)
-    fixed, candidates, proposed = layers
     remote = find_outliers(centroids.without_closures())
     return Study(
         inputs, spatial, demand, fixed, candidates, proposed, problem, remote, unit, note, region
@@ -116,15 +102,16 @@ def _check_layers(
     inputs: Inputs, sources: Mapping[str, Source], feedback: QgsProcessingFeedback
 ) -> None:
     """Refuse a layer that has positions but no CRS, and log how each table gets its positions."""
-    positioned = [
-        sources[each.parameter] for each in inputs.layers if not isinstance(each, MatrixInput)
-    ]
+    layers = [sources[one.parameter] for one in inputs.layers if not isinstance(one, MatrixInput)]
     # An empty layer has no positions to misplace, and often no CRS.
-    require_crs(
-        [each for each in positioned if each.count and each.shape != QgsWkbTypes.Type.NoGeometry],
-        ground=inputs.ground,
-    )
-    for each in positioned:
+    placed = [each for each in layers if each.count and each.shape != QgsWkbTypes.Type.NoGeometry]
+    missing = [each for each in placed if not each.crs.isValid()]
+    if missing and (inputs.ground or len(missing) < len(placed)):
+        raise missing[0].build_refusal(
+            "Layer “{layer}” has no CRS, so its positions are unknown. Set one with “Assign "
+            "projection”. If no layer has a CRS, set “Measure distance” to planar instead."
+        )
+    for each in layers:
         if each.table is not None:
             feedback.pushInfo(
                 tr(

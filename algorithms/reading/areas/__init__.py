@@ -1,1 +1,1 @@
-"""Reading the allowed and the excluded area, which limit where new centers may stand."""
+"""Reading the allowed and the excluded area for new centers, and the barriers to travel."""

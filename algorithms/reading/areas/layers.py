@@ -2,30 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
-from qgis.core import (
-    QgsGeometry,
-    QgsPoint,
-    QgsProcessingException,
-    QgsProcessingFeedback,
-    QgsRectangle,
-    QgsSpatialIndex,
-)
+from qgis.core import QgsGeometry, QgsPoint, QgsRectangle, QgsSpatialIndex
 
 from ....core.arrays import Floats, Mask
-from ....core.progress import Progress
 from ....i18n import tr
-from ...inputs import Inputs
 from ...wording import amount, quoted
 from ..antimeridian import list_shifts
+from ..context import Reading
 from ..layers.sources import Source
 from ..polygons import GeometryError, Polygons, dissolve, list_polygons, list_repaired
+from ..refusal import build_refusal
 from ..reprojection import convert_positions
 from ..sites import SiteLayer
 from ..spatial import SpatialContext
@@ -63,50 +57,36 @@ class Area:
         return inside == self.allowed
 
 
-def read_areas(
-    inputs: Inputs,
-    sources: Mapping[str, Source],
-    spatial: SpatialContext,
-    feedback: QgsProcessingFeedback,
-    progress: Progress,
-) -> list[Area]:
+def read_areas(reading: Reading) -> list[Area]:
     """Read the areas that were given and have polygons, the allowed one first."""
-    areas = []
+    inputs, areas = reading.inputs, []
     for wanted in filter(None, (inputs.allowed, inputs.excluded)):
-        source, allowed = sources[wanted.parameter], wanted is inputs.allowed
-        polygons = read_polygons(source, spatial, progress)
+        source, allowed = reading.sources[wanted.parameter], wanted is inputs.allowed
+        polygons = read_polygons(source, reading, list_polygons)
         with refuse_geometry_errors([source]):
-            polygons = dissolve(polygons, progress) if allowed else polygons
+            polygons = dissolve(polygons, reading.progress) if allowed else polygons
         if polygons:
             areas.append(Area(source, polygons, allowed))
         elif allowed:
-            raise QgsProcessingException(
-                tr(
-                    "The allowed area “{layer}” has no polygons, so a new center has nowhere to "
-                    "go. Check the layer, its filter and its selection.",
-                    layer=source.name,
-                )
+            raise source.build_refusal(
+                "The allowed area “{layer}” has no polygons, so a new center has nowhere to go. "
+                "Check the layer, its filter and its selection."
             )
         else:
-            feedback.pushWarning(
+            reading.feedback.pushWarning(
                 tr("Layer “{layer}” has no polygons, so it excludes nothing.", layer=source.name)
             )
     return areas
 
 
-def find_barred_sites(
-    areas: list[Area],
-    layers: list[SiteLayer],
-    spatial: SpatialContext,
-    feedback: QgsProcessingFeedback,
-) -> list[Mask]:
+def find_barred_sites(areas: list[Area], layers: list[SiteLayer], reading: Reading) -> list[Mask]:
     """Mark the candidates and the proposed centers that lie where no new center may stand."""
-    barred = [np.zeros(len(layer.xy), bool) for layer in layers]
-    for area in areas:
-        barred = [out | ~area.permits(layer.xy, spatial) for out, layer in zip(barred, layers)]
-    (candidates, proposed), (dropped, outside) = layers, barred
+    candidates, proposed = layers
+    dropped, outside = barred = [np.zeros(len(layer.xy), bool) for layer in layers]
+    for area, (is_barred, layer) in product(areas, zip(barred, layers)):
+        is_barred |= ~area.permits(layer.xy, reading.spatial)
     if areas and len(dropped):
-        feedback.pushInfo(
+        reading.feedback.pushInfo(
             tr(
                 "Candidate sites of “{layer}” dropped for lying outside the allowed area or in "
                 "the excluded one: {count} of {total}.",
@@ -116,7 +96,7 @@ def find_barred_sites(
             )
         )
     if outside.any():
-        feedback.pushWarning(
+        reading.feedback.pushWarning(
             tr(
                 "Some proposed centers of “{layer}” lie outside the allowed area or in the "
                 "excluded one: {names}. They are judged as given. The best plan keeps to the "
@@ -129,15 +109,12 @@ def find_barred_sites(
 
 
 def read_polygons(
-    source: Source,
-    spatial: SpatialContext,
-    progress: Progress,
-    convert: Callable[[QgsGeometry], Polygons] = list_polygons,
+    source: Source, reading: Reading, convert: Callable[[QgsGeometry], Polygons]
 ) -> Polygons:
     """Read and repair the polygons that `convert` makes of each geometry in a layer."""
-    polygons, corners, ids = [], [], []
+    spatial, polygons, corners, ids = reading.spatial, [], [], []
     with refuse_geometry_errors([source]):
-        for batch in source.batches([], progress):
+        for batch in source.batches([], reading.progress):
             for feature in batch:
                 if (geometry := feature.geometry()).isEmpty():
                     continue
@@ -150,7 +127,7 @@ def read_polygons(
     # Converting a corner of each polygon refuses a wrong CRS. A layer in another CRS than the
     # demand's is reprojected through WGS 84, so it is checked as if for the ellipsoid.
     checking = replace(spatial, ground=spatial.ground or source.crs != spatial.crs)
-    convert_positions(source, np.array(corners), np.array(ids), checking, progress)
+    convert_positions(source, np.array(corners), np.array(ids), replace(reading, spatial=checking))
     return polygons
 
 
@@ -160,11 +137,9 @@ def refuse_geometry_errors(sources: list[Source]) -> Iterator[None]:
     try:
         yield
     except GeometryError:
-        raise QgsProcessingException(
-            tr(
-                "Some polygons of {layers} cannot be mended, or reach past what a CRS can show. "
-                "Run “Fix geometries”, clip them to the study area, and reproject them to the "
-                "demand's CRS.",
-                layers=quoted([source.name for source in sources]),
-            )
+        raise build_refusal(
+            "Some polygons of {layers} cannot be mended, or reach past what a CRS can show. Run "
+            "“Fix geometries”, clip them to the study area, and reproject them to the demand's "
+            "CRS.",
+            layers=quoted([source.name for source in sources]),
         ) from None

@@ -1,4 +1,4 @@
-"""Combining the allowed and the excluded area into the core's region for new centers.
+"""Building the core's regions: where new centers may stand, and where barriers leave roads open.
 
 A center that is written must test as allowed in each area's own CRS. So the region keeps a margin
 from their borders, which is wider than the errors of densifying edges and transforming points.
@@ -11,27 +11,30 @@ from math import degrees, radians
 
 import numpy as np
 from qgis.core import QgsCoordinateReferenceSystem as Crs
-from qgis.core import QgsGeometry, QgsProcessingException, QgsRectangle, QgsUnitTypes
+from qgis.core import QgsGeometry, QgsRectangle, QgsUnitTypes
 
 from ....core.arrays import Floats
 from ....core.geometry.regions import BORDER_STEP, Region
 from ....core.geometry.rings import Rings, measure_on_mercator
+from ....core.geometry.sampling import LINE, POINTS
 from ....core.progress import Progress
-from ....i18n import tr
 from ...wording import quoted
 from .. import antimeridian
+from ..context import Reading
+from ..geometries import extract_parts, get_rings
+from ..layers.sources import Source
 from ..polygons import (
     GeometryError,
     Polygons,
     buffer,
     build_polygons,
     clip,
-    collect_rings,
     dissolve,
-    group_rings,
+    list_polygons,
 )
-from ..spatial import DistanceUnit, SpatialContext, get_wgs84
-from .layers import Area, refuse_geometry_errors
+from ..refusal import build_refusal
+from ..spatial import DistanceUnit, SpatialContext, get_metre, get_wgs84
+from .layers import Area, read_polygons, refuse_geometry_errors
 
 # Densifying adds at most about this many vertices, which bounds time and memory. A longer border
 # gets longer steps and a wider margin.
@@ -42,14 +45,14 @@ PLANAR_MARGIN = 1e-9  # A text format or GEOS may round away this share of the l
 WINDOW_DEGREES = 20  # The demand's CRS is trusted this far around the demand, and may fail beyond.
 MOST_LATITUDE = 89.99999  # Mercator cannot project the pole itself.
 MOST_DATUM_SHIFT = 0.02  # If two transforms to WGS 84 differ by more degrees, one has failed.
+LINE_BUFFER_METRES = 0.1  # Without a buffer, a barrier that ends on a road might not close it.
 
 
-def build_region(
-    areas: list[Area], spatial: SpatialContext, demand: Floats, progress: Progress
-) -> Region | None:
-    """Build the region, given the demand's (n, 2) positions. Return None if it has no limit."""
+def build_region(areas: list[Area], reading: Reading) -> Region | None:
+    """Build the region that the areas leave open. Return None if it has no limit."""
     if not areas:
         return None
+    spatial, demand, progress = reading.spatial, reading.demand.xy, reading.progress
     length = sum(
         _get_degrees_per_unit(area.source.crs) * sum(each.length() for each in area.polygons)
         for area in areas
@@ -67,18 +70,16 @@ def build_region(
     progress()
     if polygons:
         region = Region.of(
-            collect_rings(polygons)[0], spatial.space, inverted=not inside, step=step
+            _collect_rings(polygons)[0], spatial.space, inverted=not inside, step=step
         )
         if region is not None or inside:
             return region
     elif not inside:
         return None
-    raise QgsProcessingException(
-        tr(
-            "No ground is left for a new center by {layers}. Check that the allowed and the "
-            "excluded area are not swapped or the same, and their CRS.",
-            layers=quoted([area.source.name for area in areas]),
-        )
+    raise build_refusal(
+        "No ground is left for a new center by {layers}. Check that the allowed and the excluded "
+        "area are not swapped or the same, and their CRS.",
+        layers=quoted([area.source.name for area in areas]),
     )
 
 
@@ -88,7 +89,7 @@ def _reproject(
     """Return an area in the working CRS with its margin, and whether centers must be inside it."""
     crs, polygons, sign = area.source.crs, area.polygons, -1 if area.allowed else 1
     if not spatial.ground and crs == spatial.crs:
-        margin = PLANAR_MARGIN * np.abs(collect_rings(polygons)[0].xy).max()
+        margin = PLANAR_MARGIN * np.abs(_collect_rings(polygons)[0].xy).max()
         return dissolve(buffer(polygons, sign * margin, progress), progress), area.allowed
     if crs != get_wgs84():
         polygons = _densify_to_wgs84(area, spatial, window, step, progress)
@@ -101,11 +102,11 @@ def _reproject(
     # The area may reach where the demand's CRS fails, so only the window is projected.
     if not (polygons := clip([QgsGeometry.fromRect(window)], polygons, inside=area.allowed)):
         return [], True
-    rings, counts = collect_rings(polygons)
+    rings, counts = _collect_rings(polygons)
     rings = rings.densify_degrees(step)
     if np.isnan(xy := spatial.transform(rings.xy, get_wgs84(), spatial.crs, progress)).any():
         raise GeometryError
-    groups = group_rings(Rings(xy, rings.owners), counts)
+    groups = _group_rings(Rings(xy, rings.owners), counts)
     return dissolve([part for each in groups for part in build_polygons(each)], progress), True
 
 
@@ -113,7 +114,7 @@ def _densify_to_wgs84(
     area: Area, spatial: SpatialContext, window: QgsRectangle, step: float, progress: Progress
 ) -> Polygons:
     """Transform an area to WGS 84, with a vertex at least every `step` degrees."""
-    crs, (rings, counts) = area.source.crs, collect_rings(area.polygons)
+    crs, (rings, counts) = area.source.crs, _collect_rings(area.polygons)
     # Edges of about a degree cannot be mistaken for ones that run the other way round the Earth.
     rings = rings.subdivide(_get_degrees_per_unit(crs) * rings.spans)
     lon_lat = _transform_to_wgs84(rings.xy, crs, spatial, window, progress)
@@ -125,7 +126,7 @@ def _densify_to_wgs84(
         rings = rings.subdivide(steps)
         lon_lat = _transform_to_wgs84(rings.xy, crs, spatial, window, progress)
     polygons: Polygons = []
-    for each in group_rings(Rings(lon_lat, rings.owners), counts):
+    for each in _group_rings(Rings(lon_lat, rings.owners), counts):
         progress()
         polygons += antimeridian.build_split_polygons(each)
     return polygons
@@ -158,11 +159,8 @@ def _move_map_edge(spatial: SpatialContext, position: Floats) -> SpatialContext:
     ((lon, lat),) = spatial.transform(position, spatial.crs, get_wgs84())
     edges = np.array([(edge, lat) for edge in antimeridian.get_edges(spatial.west)])
     gap = np.ptp(spatial.transform(edges, get_wgs84(), spatial.crs), axis=0).max()
-    return (
-        spatial
-        if gap * _get_degrees_per_unit(spatial.crs) > 1
-        else replace(spatial, west=lon - 180)
-    )
+    is_cut_open = gap * _get_degrees_per_unit(spatial.crs) > 1
+    return spatial if is_cut_open else replace(spatial, west=antimeridian.center_map_on(lon))
 
 
 def _find_window(spatial: SpatialContext, demand: Floats) -> QgsRectangle:
@@ -177,6 +175,36 @@ def _find_window(spatial: SpatialContext, demand: Floats) -> QgsRectangle:
     return QgsRectangle(*low.tolist(), *high.tolist())
 
 
+def _collect_rings(polygons: Polygons) -> tuple[Rings, list[int]]:
+    """Return the rings of one or more polygons, and how many rings each polygon has."""
+    groups = [get_rings(each.constGet()) for each in polygons]
+    return Rings.of([ring for group in groups for ring in group]), list(map(len, groups))
+
+
+def _group_rings(rings: Rings, counts: list[int]) -> list[list[Floats]]:
+    """List the rings of each polygon, given what `_collect_rings` returned."""
+    each = iter(rings.split())
+    return [[next(each) for _ in range(count)] for count in counts]
+
+
 def _get_degrees_per_unit(crs: Crs) -> float:
     """Return roughly how many degrees along the equator one unit of the CRS is."""
     return float(QgsUnitTypes.fromUnitToUnitFactor(crs.mapUnits(), DistanceUnit.DistanceDegrees))
+
+
+def read_open_ground(source: Source, reading: Reading) -> Region | None:
+    """Return the region outside the lines and polygons that nobody may cross, or None if none."""
+    width = LINE_BUFFER_METRES * get_metre(source.crs)
+
+    def convert(geometry: QgsGeometry) -> Polygons:
+        if geometry.constGet().dimension() == POINTS:
+            raise source.build_refusal(
+                "Layer “{layer}” has points, but barriers must be lines or polygons. Run “Buffer” "
+                "on them, wide enough to cover the road, and use the result."
+            )
+        buffers = [line.buffer(width, 2) for line in extract_parts(geometry, LINE)]
+        return [polygon for each in (geometry, *buffers) for polygon in list_polygons(each)]
+
+    polygons = read_polygons(source, reading, convert)
+    areas = [Area(source, polygons, allowed=False)] if polygons else []
+    return build_region(areas, reading)

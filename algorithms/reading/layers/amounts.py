@@ -7,12 +7,13 @@ from contextlib import closing
 from typing import NamedTuple
 
 import numpy as np
-from qgis.core import QgsFeature, QgsProcessingException
+from qgis.core import QgsFeature
 from qgis.PyQt.QtCore import QMetaType
 
 from ....core.arrays import Floats
 from ....i18n import tr
 from ...wording import listed
+from ..refusal import build_refusal
 from .sources import Source
 from .text_rows import read_raw_values
 from .values import as_text, is_ambiguous, parse_amounts
@@ -62,22 +63,17 @@ class AmountReader:
         """Stop the run if any value was no amount, or could mean two different amounts."""
         comma, file = self._source.decimal_comma, self._source.text_file
         if unclear := [v for v in self._faults if is_ambiguous(v.text, decimal_comma=comma)]:
-            raise QgsProcessingException(
-                tr(
-                    "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark "
-                    "could be for thousands or for decimals. Write the numbers without a "
-                    "thousands separator, and with one decimal mark throughout the file.",
-                    **self._describe(unclear),
-                )
+            raise build_refusal(
+                "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could "
+                "be for thousands or for decimals. Write the numbers without a thousands "
+                "separator, and with one decimal mark throughout the file.",
+                **self._describe(unclear),
             )
         if self._faults:
-            raise QgsProcessingException(
-                tr(
-                    "Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written "
-                    "like 12 or 1.5, but {faults}. Correct those values or filter the features "
-                    "out.",
-                    **self._describe(self._faults),
-                )
+            raise build_refusal(
+                "Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like "
+                "12 or 1.5, but {faults}. Correct those values or filter the features out.",
+                **self._describe(self._faults),
             )
         if file is not None and file.separator and self._float_fields and not self._has_fraction:
             # A delimited text layer shows 3.000 as 3, so only its file tells how that was written.
@@ -90,13 +86,11 @@ class AmountReader:
         is_unevenly_padded = self._has_whole_number and self._has_trailing_zero
         may_be_thousands = self._maybe_thousands and not self._has_fraction
         if may_be_thousands and (has_semicolons or is_unevenly_padded):
-            raise QgsProcessingException(
-                tr(
-                    "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the point "
-                    "could be for thousands or for decimals. Write thousands without a separator, "
-                    "or give the decimals a fourth digit, as in 1.3500.",
-                    **self._describe(self._maybe_thousands),
-                )
+            raise build_refusal(
+                "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the point could "
+                "be for thousands or for decimals. Write thousands without a separator, or give "
+                "the decimals a fourth digit, as in 1.3500.",
+                **self._describe(self._maybe_thousands),
             )
 
     def _note_fault(self, value: Value) -> None:

@@ -11,6 +11,7 @@ from qgis.core import QgsFeature, QgsFields, QgsGeometry, QgsPointXY, QgsProcess
 from ....i18n import tr
 from ...parameters.ranges import is_blank
 from ...wording import quoted
+from ..refusal import build_refusal
 from .values import parse_number
 
 LONGITUDE = {"lon", "lng", "long", "longitude", "boylam"}
@@ -42,15 +43,13 @@ class CoordinateColumns:
         # Degrees stay below a thousand, so a comma can only be a decimal mark.
         degrees = parse_number(str(value).replace(",", ".").rstrip("° "), decimal_comma=False)
         if degrees is None and not is_blank(value):
-            raise QgsProcessingException(
-                tr(
-                    "Column “{column}” of table “{layer}” must hold decimal degrees, such as "
-                    "-73.98, but feature {id} has “{value}”. Correct or empty that cell.",
-                    column=self.fields.at(column).name(),
-                    layer=layer,
-                    id=feature.id(),
-                    value=value,
-                )
+            raise build_refusal(
+                "Column “{column}” of table “{layer}” must hold decimal degrees, such as -73.98, "
+                "but feature {id} has “{value}”. Correct or empty that cell.",
+                column=self.fields.at(column).name(),
+                layer=layer,
+                id=feature.id(),
+                value=value,
             )
         return degrees
 

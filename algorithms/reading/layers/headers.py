@@ -69,7 +69,6 @@ def find_header_in_file(file: TextFile, find: HeaderFinder) -> tuple[TextFile, i
 
 
 def find_coordinate_header(rows: TextRows) -> int | None:
-    """Find the first row that names a longitude and a latitude."""
     return next((at for at, names in enumerate(rows) if find_coordinate_pairs(names)), None)
 
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from unicodedata import normalize
 
-from qgis.core import QgsFeature, QgsProcessingException
+from qgis.core import QgsFeature
 
-from ....i18n import tr
 from ...wording import quoted
+from ..refusal import build_refusal
 from .values import PLAIN_NUMBER, as_text
 
 UNKNOWN = -1  # This index stands for an id that matches no single feature.
@@ -27,14 +27,11 @@ def read_id(feature: QgsFeature, column: int | None) -> str:
 def require_distinct(ids: Sequence[str], layer: str | None) -> None:
     """Refuse ids that are repeated or missing, since a matrix cannot tell those features apart."""
     if unclear := [each or "NULL" for each, count in Counter(ids).items() if count > 1 or not each]:
-        raise QgsProcessingException(
-            tr(
-                "For a travel matrix, each feature of layer “{layer}” needs an id or name of its "
-                "own, but some are repeated or missing: {ids}. Correct them or choose "
-                "another field.",
-                layer=layer,
-                ids=quoted(unclear),
-            )
+        raise build_refusal(
+            "For a travel matrix, each feature of layer “{layer}” needs an id or name of its own, "
+            "but some are repeated or missing: {ids}. Correct them or choose another field.",
+            layer=layer,
+            ids=quoted(unclear),
         )
 
 

@@ -20,6 +20,7 @@ from qgis.PyQt.QtCore import QFileInfo
 from ....i18n import tr
 from ...parameters.arguments import Arguments
 from ...wording import quoted
+from ..refusal import build_refusal
 from ..travel.osm import CLASS_KEYS
 from . import text_files
 from .coordinates import explain_missing_column, find_coordinate_pairs
@@ -72,20 +73,17 @@ def choose_sublayer(
     }
     names = [name for name in suitable if _is_preferred(suitable[name], parameter)] or [*suitable]
     if len(names) > 1:
-        raise QgsProcessingException(
-            tr(
-                "“{file}” holds several layers: {layers}. Name one, as in {example}, or join them "
-                "with “Merge vector layers”.",
-                file=Path(parts["path"]).name,
-                layers=quoted(names),
-                example=f"{Path(parts['path']).name}|layername={names[0]}",
-            )
+        raise build_refusal(
+            "“{file}” holds several layers: {layers}. Name one, as in {example}, or join them "
+            "with “Merge vector layers”.",
+            file=Path(parts["path"]).name,
+            layers=quoted(names),
+            example=f"{Path(parts['path']).name}|layername={names[0]}",
         )
     return suitable[names[0]] if names else first
 
 
 def has_coordinate_columns(layer: QgsVectorLayer) -> bool:
-    """Whether the layer's header names a longitude and a latitude."""
     return bool(find_coordinate_pairs(read_header(layer, find_coordinate_header).fields.names()))
 
 

@@ -26,10 +26,10 @@ from ....i18n import tr
 from ...inputs import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
 from ...parameters.arguments import Arguments
 from ...wording import amount
+from ..refusal import build_refusal
 from ..spatial import get_wgs84
 from . import headers, loading, text_files
 from .coordinates import require_coordinate_columns
-from .gdal_errors import refusing_gdal_errors
 from .sources import InputOptions, Source
 from .text_files import DELIMITED, TextFile
 
@@ -37,10 +37,8 @@ from .text_files import DELIMITED, TextFile
 def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     """Open the input that a parameter names. A table with coordinates becomes points."""
     layer = _require_layer(arguments, wanted.parameter)
-    options, file = (
-        read_input_options(arguments, wanted.parameter),
-        text_files.describe_text_file(layer),
-    )
+    options = read_input_options(arguments, wanted.parameter)
+    file = text_files.describe_text_file(layer)
     find_header = _choose_header_finder(layer, wanted, arguments)
     if find_header is not None and file is not None:
         layer, file = _reopen_at_header(layer, options, file, find_header)
@@ -165,14 +163,12 @@ def _refuse_dropped_rows(layer: QgsVectorLayer) -> None:
     if layer.providerType() != DELIMITED or layer.subsetString() or "geomType=none" in uri:
         return
     if (dropped := text_files.open_without_geometry(uri).featureCount() - layer.featureCount()) > 0:
-        raise QgsProcessingException(
-            tr(
-                "QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows "
-                "left out: {count}. Correct or delete them, or load the file with the right "
-                "delimiter and decimal separator. To go on without them, export the layer first.",
-                layer=name_layer(layer),
-                count=amount(dropped),
-            )
+        raise build_refusal(
+            "QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows "
+            "left out: {count}. Correct or delete them, or load the file with the right delimiter "
+            "and decimal separator. To go on without them, export the layer first.",
+            layer=name_layer(layer),
+            count=amount(dropped),
         )
 
 
@@ -206,7 +202,7 @@ def _take_snapshot(
     source.check_size(source.count)
     if layer.providerType() != "virtual":
         return source
-    with refusing_gdal_errors(source.name, source.notices):
+    with source.refuse_gdal_errors():
         features = source.features.getFeatures(options.build_request())
         return replace(source, features=CopiedFeatures(features))
 

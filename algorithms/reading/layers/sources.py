@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import cycle, islice, takewhile
 from typing import Any
 
+from osgeo import gdal
 from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransformContext,
@@ -19,11 +21,10 @@ from qgis.core import (
 )
 
 from ....core.progress import Progress
-from ....i18n import tr
+from ....i18n import tr as translate  # Only calls named `tr` must have a literal text.
 from ...parameters.ranges import is_blank
 from ...wording import amount, quoted
 from .coordinates import CoordinateColumns
-from .gdal_errors import refusing_gdal_errors
 from .text_files import TextFile
 
 BATCH = 2048  # features
@@ -31,6 +32,15 @@ BATCH = 2048  # features
 # one that is being written, and one that waits for its turn.
 BATCHES_KEPT = 2
 GeometryCheck = QgsFeatureRequest.InvalidGeometryCheck
+# An error of GDAL that begins like one of these loses no feature.
+HARMLESS = re.compile(
+    r"""
+    \w+Exception\b | PROJ\b  # GEOS or PROJ complains, perhaps of another layer of the file.
+    | OGRGeoJSON | Invalid\ \w+\ object | Invalid\ .*coord  # The feature comes without a location.
+    | SQL\ Expression\ Parsing  # QGIS 3.44 also tries a layer's SELECT as a filter, and goes on.
+    """,
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,6 @@ class InputOptions:
     invalid: Any = GeometryCheck.GeometryNoCheck
 
     def build_request(self) -> QgsFeatureRequest:
-        """Build a request for the features that match the expression."""
         request = QgsFeatureRequest()
         if self.expression:
             request.setFilterExpression(self.expression)
@@ -81,13 +90,10 @@ class Source:
             return None
         index = self.fields.lookupField(name)
         if index < 0 and (index := self.layer_fields.lookupField(name)) < 0:
-            raise QgsProcessingException(
-                tr(
-                    "Layer “{layer}” has no field “{field}”. Choose one of its fields: {fields}.",
-                    layer=self.name,
-                    field=name,
-                    fields=quoted(self.fields.names()),
-                )
+            raise self.build_refusal(
+                "Layer “{layer}” has no field “{field}”. Choose one of its fields: {fields}.",
+                field=name,
+                fields=quoted(self.fields.names()),
             )
         return int(index)
 
@@ -128,7 +134,7 @@ class Source:
         return all(is_blank(value) or i in keys for i, value in enumerate(feature.attributes()))
 
     def _next_batch(self, stream: Iterator[QgsFeature]) -> list[QgsFeature]:
-        with refusing_gdal_errors(self.name, self.notices):
+        with self.refuse_gdal_errors():
             return list(islice(stream, BATCH))
 
     def _admit(self, feature: QgsFeature) -> bool:
@@ -137,30 +143,45 @@ class Source:
             return False
         if self.table is not None:
             return self.table.set_point(feature, self.name) or not self.is_empty_row(feature)
-        return self.choice.invalid == GeometryCheck.GeometryNoCheck or self._passes_check(feature)
-
-    def _passes_check(self, feature: QgsFeature) -> bool:
-        if not feature.hasGeometry() or feature.geometry().isGeosValid():
+        is_checked = self.choice.invalid != GeometryCheck.GeometryNoCheck and feature.hasGeometry()
+        if not is_checked or feature.geometry().isGeosValid():
             return True
         if self.choice.invalid == GeometryCheck.GeometrySkipInvalid:
             return False
-        raise QgsProcessingException(
-            tr(
-                "Feature {id} of layer “{layer}” has an invalid geometry, and this input is set "
-                "to stop at one. Run “Fix geometries”, or change the input's advanced options.",
-                id=feature.id(),
-                layer=self.name,
-            )
+        raise self.build_refusal(
+            "Feature {id} of layer “{layer}” has an invalid geometry, and this input is set to "
+            "stop at one. Run “Fix geometries”, or change the input's advanced options.",
+            id=feature.id(),
         )
 
     def check_size(self, count: int) -> None:
-        """Refuse the layer if it has more features than the limit."""
         if count > self.most:
-            raise QgsProcessingException(
-                tr(
-                    "Layer “{layer}” has more than {most} features, which is the limit. Filter "
-                    "it, or merge nearby features.",
-                    layer=self.name,
-                    most=amount(self.most),
-                )
+            raise self.build_refusal(
+                "Layer “{layer}” has more than {most} features, which is the limit. Filter it, or "
+                "merge nearby features.",
+                most=amount(self.most),
             )
+
+    @contextmanager
+    def refuse_gdal_errors(self) -> Iterator[None]:
+        """Refuse the layer if GDAL fails inside the block. QGIS would just end the layer early.
+
+        This reads the thread's last error, which is set whatever handlers QGIS has pushed. A
+        handler in Python would crash on a message that quotes text which is not UTF-8.
+        """
+        gdal.ErrorReset()
+        yield
+        if (level := gdal.GetLastErrorType()) < gdal.CE_Warning:
+            return
+        message = " ".join(gdal.GetLastErrorMsg().encode(errors="replace").decode().split())
+        if level > gdal.CE_Warning and not HARMLESS.match(message):
+            raise self.build_refusal(
+                "Layer “{layer}” cannot be read in full, so its file may be cut off or damaged. "
+                "Download or export it again. GDAL says: {message}",
+                message=message,
+            )
+        self.notices.append(message)
+
+    def build_refusal(self, text: str, /, **values: object) -> QgsProcessingException:
+        """Build a refusal whose message names this layer as {layer}."""
+        return QgsProcessingException(translate(text, layer=self.name, **values))

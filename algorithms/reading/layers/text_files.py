@@ -22,6 +22,7 @@ from qgis.PyQt.QtCore import QUrl, QUrlQuery
 
 from ....i18n import tr
 from ...wording import amount
+from ..refusal import build_refusal
 
 DELIMITED = "delimitedtext"  # the key of QGIS's own provider for text files
 GEOMETRY_KEYS = ("xField", "yField", "wktField")  # These settings of its URI name columns.
@@ -77,7 +78,7 @@ class GdalFile(io.RawIOBase):
     def __init__(self, path: str) -> None:
         self._handle = gdal.VSIFOpenL(path, "rb")
         if self._handle is None:
-            raise QgsProcessingException(tr("“{file}” cannot be opened.", file=Path(path).name))
+            raise build_refusal("“{file}” cannot be opened.", file=Path(path).name)
 
     def readable(self) -> bool:
         return True

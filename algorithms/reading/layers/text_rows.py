@@ -8,11 +8,9 @@ from contextlib import closing
 from itertools import islice
 from pathlib import PurePath
 
-from qgis.core import QgsProcessingException
-
 from ....core.progress import SILENT, Progress
-from ....i18n import tr
 from ...wording import amount
+from ..refusal import build_refusal
 from .text_files import StrayQuotes, TextFile
 
 LINES_PER_PROGRESS = 2**15
@@ -69,13 +67,11 @@ def _split_rows(file: TextFile, lines: Iterator[str], progress: Progress) -> Ite
             number += len(row_lines)
             row_lines.clear()
     except csv.Error:
-        raise QgsProcessingException(
-            tr(
-                "Line {line} of “{file}” has a quotation mark that is not closed, or stands inside "
-                "a value: {text}. Rows would be lost. Delete the mark, or put quotation marks "
-                "around the whole value and double those inside it.",
-                **_describe_line(file, number, row_lines[0]),
-            )
+        raise build_refusal(
+            "Line {line} of “{file}” has a quotation mark that is not closed, or stands inside a "
+            "value: {text}. Rows would be lost. Delete the mark, or put quotation marks around "
+            "the whole value and double those inside it.",
+            **_describe_line(file, number, row_lines[0]),
         ) from None
 
 
@@ -106,15 +102,13 @@ def _check_widths(file: TextFile, rows: Iterator[TextRow]) -> None:
             suspect = row
         if suspect is not None and (has_extra_text or some_end_empty):
             number, values, line = suspect
-            raise QgsProcessingException(
-                tr(
-                    "Line {line} of “{file}” has {count} cells, but the header has {width}: "
-                    "{text}. Write numbers without a thousands separator, and put quotation marks "
-                    "around a value that holds the file's separator.",
-                    count=amount(len(values)),
-                    width=amount(width),
-                    **_describe_line(file, number, line),
-                )
+            raise build_refusal(
+                "Line {line} of “{file}” has {count} cells, but the header has {width}: {text}. "
+                "Write numbers without a thousands separator, and put quotation marks around a "
+                "value that holds the file's separator.",
+                count=amount(len(values)),
+                width=amount(width),
+                **_describe_line(file, number, line),
             )
 
 

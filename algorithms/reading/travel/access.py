@@ -58,11 +58,6 @@ FOOT_BARRIERS = ("stile", "turnstile", "full-height_turnstile", "kissing_gate")
 SOLID_BARRIERS = ("wall", "fence", "hedge", "yes")
 
 
-def is_known_class(name: str) -> bool:
-    """Tell whether OpenStreetMap has such a class of way."""
-    return name in CLASS_SPEEDS or name in UNUSABLE_CLASSES
-
-
 def find_way_access(tags: Tags, mode: Mode, heading: str) -> Access:
     """Return NO, DESTINATION or YES for travel "forward" or "backward", ignoring `oneway`."""
     name = osm.get_class(tags)

@@ -7,17 +7,12 @@ trip between the two. A facility is *forgotten* if the matrix never names it, th
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from itertools import compress
 
 import numpy as np
-from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
 from ....core.arrays import Floats, Ints, Mask
 from ....core.geometry.nearest import find_nearest
-from ....i18n import tr
-from ...wording import amount, quoted
 from ..layers.identities import UNKNOWN
-from ..sites import SiteLayer
 
 # Positions that agree in seven digits count as one. That is about half a metre in degrees or UTM.
 SAME_POSITION = 1e-7
@@ -37,7 +32,6 @@ class LocatedPairs:
     costs: Floats
 
     def measure_straight_lines(self) -> Floats:
-        """Return the straight distance between the ends of each pair."""
         axes = zip(self.demand_points.T, self.site_points.T)
         return np.sqrt(sum((a[self.starts] - b[self.ends]) ** 2 for a, b in axes))
 
@@ -100,35 +94,3 @@ def find_seemingly_forgotten(pairs: LocatedPairs) -> Ints:
     while len(found := find_forgotten(pairs, np.flatnonzero(~is_named), is_named, no_own_sites)):
         is_named[found] = True
     return np.flatnonzero(is_named & ~has_trips)
-
-
-def refuse_forgotten(matrix: str, layer: SiteLayer, is_forgotten: Mask) -> None:
-    """Refuse forgotten facilities, which would seem to serve nobody and to close at no harm."""
-    if names := list(compress(layer.identities, is_forgotten)):
-        raise QgsProcessingException(
-            tr(
-                "Matrix “{matrix}” has no trips to {names} of layer “{layer}”, though that is the "
-                "nearest for some of the demand. Add those trips, or filter it out of its layer. "
-                "If nobody can reach it, give it one row with an empty cost.",
-                matrix=matrix,
-                layer=layer.layer_name,
-                names=quoted(names),
-            )
-        )
-
-
-def warn_of_unreached(
-    matrix: str, layer: SiteLayer, is_unreached: Mask, feedback: QgsProcessingFeedback
-) -> None:
-    """Warn of the facilities or sites to which the matrix has no cost at all."""
-    if names := list(compress(layer.identities, is_unreached)):
-        feedback.pushWarning(
-            tr(
-                "Features of “{layer}” without a row in matrix “{matrix}”, or without any cost: "
-                "{count}. No demand can travel to them: {names}.",
-                layer=layer.layer_name,
-                matrix=matrix,
-                count=amount(len(names)),
-                names=quoted(names),
-            )
-        )

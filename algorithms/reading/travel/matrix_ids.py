@@ -11,17 +11,18 @@ from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
-from qgis.core import QgsFeature, QgsProcessingException, QgsProcessingFeedback
+from qgis.core import QgsFeature, QgsProcessingFeedback
 
 from ....core.arrays import Floats, Ints, Mask
-from ....core.progress import Progress
 from ....i18n import tr
 from ...wording import amount, quoted
-from ..demand import DemandLayer
+from ..context import Reading
 from ..layers.identities import UNKNOWN, match_ids
 from ..layers.values import as_text
+from ..refusal import build_refusal
 from ..sites import SiteLayer
 from .matrix_gaps import LocatedPairs
 from .matrix_tables import WrittenIds
@@ -32,7 +33,6 @@ LEAST_CORRELATION = 0.5
 
 
 def resolve_ids(
-    matrix: str,
     ids: WrittenIds,
     has_cost: Mask,
     known: list[str],
@@ -47,20 +47,18 @@ def resolve_ids(
     needed = np.bincount(ids.codes[has_cost], minlength=len(matches)) > 0
     if unknown := [ids.written[at] or "NULL" for at in np.flatnonzero(needed & (matches < 0))]:
         where = (
-            tr("The header of matrix “{layer}”", layer=matrix)
+            tr("The header of matrix “{layer}”", layer=ids.matrix)
             if ids.field is None
-            else tr("Field “{field}” of matrix “{layer}”", field=ids.field, layer=matrix)
+            else tr("Field “{field}” of matrix “{layer}”", field=ids.field, layer=ids.matrix)
         )
         if not narrowed or len(unknown) == np.count_nonzero(needed):
-            raise QgsProcessingException(
-                tr(
-                    "{place} has ids that match no single feature: {ids}. The features have "
-                    "{known}. Choose the id and name fields that the matrix was made with, or "
-                    "take those ids out of the matrix.",
-                    place=where,
-                    ids=quoted(unknown),
-                    known=quoted(known),
-                )
+            raise build_refusal(
+                "{place} has ids that match no single feature: {ids}. The features have {known}. "
+                "Choose the id and name fields that the matrix was made with, or take those ids "
+                "out of the matrix.",
+                place=where,
+                ids=quoted(unknown),
+                known=quoted(known),
             )
         feedback.pushInfo(
             tr(
@@ -72,48 +70,37 @@ def resolve_ids(
     return matches[ids.codes]
 
 
-def check_demand_numbers(
-    matrix: str,
-    pairs: LocatedPairs,
-    written: list[str],
-    demand: DemandLayer,
-    feedback: QgsProcessingFeedback,
-    progress: Progress,
-) -> None:
+def check_demand_numbers(pairs: LocatedPairs, ids: WrittenIds, reading: Reading) -> None:
     """If the demand is known by its feature numbers, refuse or warn of each rival field."""
-    if demand.id_column is not None:
+    demand, source = reading.demand, reading.demand.source
+    if demand.wanted.id_field:
         return
-    source = demand.source
     # The primary key of a file is the feature number itself.
     columns = [at for at in range(source.fields.count()) if at not in source.stored_keys]
-    with closing(source.batches(columns, progress, reuse_features=True)) as batches:
-        rivals = _find_rivals(chain.from_iterable(batches), columns, demand.identities, written)
+    with closing(source.batches(columns, reading.progress, reuse_features=True)) as batches:
+        rivals = _find_rivals(chain.from_iterable(batches), columns, demand.identities, ids)
     for column, order in rivals.items():
         rival = replace(pairs, demand_points=_reorder(pairs.demand_points, order))
-        _judge_rival(pairs, rival, matrix, source.name, source.fields.at(column).name(), feedback)
+        field = source.fields.at(column).name()
+        _judge_rival(pairs, rival, reading, matrix=ids.matrix, layer=source.name, field=field)
 
 
 def check_site_numbers(
-    matrix: str,
-    pairs: LocatedPairs,
-    written: list[str],
-    layer: SiteLayer,
-    sites: Ints,
-    feedback: QgsProcessingFeedback,
+    pairs: LocatedPairs, ids: WrittenIds, layer: SiteLayer, sites: Ints, reading: Reading
 ) -> None:
     """If a layer's `sites` are known by their feature numbers, refuse or warn of each rival."""
     if any(layer.names):
         return
-    rivals = _find_rivals(layer.features, range(layer.fields.count()), layer.identities, written)
+    rivals = _find_rivals(layer.features, range(layer.fields.count()), layer.identities, ids)
     for column, order in rivals.items():
         points = pairs.site_points.copy()
         points[sites] = _reorder(points[sites], order)
         rival, field = replace(pairs, site_points=points), layer.fields.at(column).name()
-        _judge_rival(pairs, rival, matrix, layer.layer_name, field, feedback)
+        _judge_rival(pairs, rival, reading, matrix=ids.matrix, layer=layer.layer_name, field=field)
 
 
 def _find_rivals(
-    features: Iterable[QgsFeature], columns: Iterable[int], numbers: list[str], written: list[str]
+    features: Iterable[QgsFeature], columns: Iterable[int], numbers: list[str], ids: WrittenIds
 ) -> dict[int, Ints]:
     """Find the columns that fit the written ids as well as the feature `numbers`, in another order.
 
@@ -130,12 +117,12 @@ def _find_rivals(
                 del by_value[column]  # Its values are not distinct whole numbers.
         if not by_value:
             return {}
-    used = [at for at in match_ids(written, numbers) if at != UNKNOWN]
+    used = [at for at in match_ids(ids.written, numbers) if at != UNKNOWN]
     rivals = {}
     for column, found in by_value.items():
         if found == by_number:
             continue
-        fitting = sum(at != UNKNOWN for at in match_ids(written, list(found)))
+        fitting = sum(at != UNKNOWN for at in match_ids(ids.written, list(found)))
         # As an index, UNKNOWN takes the last item, which is UNKNOWN again.
         order = np.array([*found.values(), UNKNOWN])[match_ids(numbers, list(found))]
         if fitting >= len(used) and (order[used] != used).any():
@@ -147,27 +134,17 @@ def _reorder(points: Floats, order: Ints) -> Floats:
     return np.where((order == UNKNOWN)[:, None], np.nan, points[order])
 
 
-def _judge_rival(
-    pairs: LocatedPairs,
-    rival: LocatedPairs,
-    matrix: str,
-    layer: str | None,
-    field: str,
-    feedback: QgsProcessingFeedback,
-) -> None:
+def _judge_rival(pairs: LocatedPairs, rival: LocatedPairs, reading: Reading, **names: Any) -> None:
     """Warn if the costs fit the positions in `pairs` better than those in `rival`, or refuse."""
-    names = {"matrix": matrix, "layer": layer, "field": field}
     if not _correlate(pairs) > max(_correlate(rival), LEAST_CORRELATION):
-        raise QgsProcessingException(
-            tr(
-                "The ids in matrix “{matrix}” are ambiguous: they could be the feature numbers of "
-                "“{layer}”, or its field “{field}”, which has the same numbers in another order. "
-                "Choose the id or name field that the matrix was made with. If it was made with "
-                "feature numbers, put $id into a field and choose that.",
-                **names,
-            )
+        raise build_refusal(
+            "The ids in matrix “{matrix}” are ambiguous: they could be the feature numbers of "
+            "“{layer}”, or its field “{field}”, which has the same numbers in another order. "
+            "Choose the id or name field that the matrix was made with. If it was made with "
+            "feature numbers, put $id into a field and choose that.",
+            **names,
         )
-    feedback.pushWarning(
+    reading.feedback.pushWarning(
         tr(
             "The ids in matrix “{matrix}” are taken to be the feature numbers of “{layer}”. "
             "Its field “{field}” has the same numbers in another order, but fits the costs "

@@ -23,6 +23,7 @@ class Section(NamedTuple):
     ways: Sequence[Tags]  # There are several if the source merged ways and does not say where.
 
 
+OTHER_TAGS = "other_tags"  # GDAL keeps most tags of a .pbf in this one field.
 CLASS_KEYS = ("highway", "fclass")  # In a file with several layers, these fields mark the roads.
 # For each mode, the keys that grant or deny access to it, the most specific first.
 MODE_KEYS = {
@@ -58,7 +59,6 @@ ISO_DURATION = re.compile(r"pt(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?")
 
 
 def translate(fields: Tags) -> list[Section]:
-    """Return one section, with the tags as they are."""
     return [Section(1, [fields])]
 
 

@@ -21,8 +21,8 @@ from ...inputs import Mode
 from ..geometries import parse_wkb
 from . import osm
 from .access import Access, find_node_access
-from .road_lines import AttributeReader, RoadLines, list_lines, to_vertices
-from .tag_fields import OTHER_TAGS, TagReader, to_texts
+from .osm import OTHER_TAGS
+from .road_lines import AttributeReader, RoadLines, TagReader, list_lines, to_texts, to_vertices
 
 Features = Iterator[tuple[int, list[Any], QgsGeometry]]  # Each has an id, values and a geometry.
 AREA_QUERY = """SELECT * FROM multipolygons WHERE man_made = 'pier'

@@ -5,30 +5,32 @@ Each line's vertices are kept as a blob, the bytes of their x and y, which is ch
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from qgis.core import QgsFields, QgsGeometry, QgsProcessingException, QgsWkbTypes
+from qgis.core import QgsFields, QgsGeometry, QgsHstoreUtils, QgsWkbTypes
+from qgis.PyQt.QtCore import QVariant
 
 from ....core.arrays import Floats
 from ....core.geometry.sampling import LINE
 from ....core.progress import Progress
-from ....i18n import tr
 from ...inputs import RoadsInput
 from ...wording import amount
 from ..geometries import WKB_HEADER, extract_parts
 from ..layers.sources import Source
-from .osm import Tags
+from ..layers.values import as_text
+from .osm import OTHER_TAGS, Tags
 from .schemas import FIELDS
-from .tag_fields import TagReader, to_texts
 
 VERTEX_BYTES = 16
 # A cut snaps to a vertex within this share of the line's length. Lengths are measured on a sphere
 # here, so without it a cut that is meant for a junction could close the road just past it.
 CUT_TOLERANCE = 0.005
+SHAPEFILE_NAME, SHAPEFILE_TEXT = 10, 254  # A Shapefile cuts longer names and values short.
 
 
 class Attributes(NamedTuple):
@@ -41,7 +43,6 @@ class Attributes(NamedTuple):
 
     @property
     def tags(self) -> Tags:
-        """The fields as a dictionary."""
         return Tags(self.fields)
 
 
@@ -54,15 +55,12 @@ class RoadLines:
     attributes: list[Attributes] = field(default_factory=list)
 
     def add(self, blob: bytes, feature_id: int, attributes: Attributes) -> None:
-        """Append a line."""
         self.blobs.append(blob)
         self.ids.append(feature_id)
         self.attributes.append(attributes)
 
 
 class AttributeReader:
-    """Reads the attributes of features with these fields."""
-
     def __init__(
         self, fields: QgsFields, user_columns: Sequence[int | None] = (None, None)
     ) -> None:
@@ -129,13 +127,56 @@ def cut_line(blob: bytes, ends: Sequence[float], *, in_degrees: bool) -> Iterato
 
 
 def check_size(source: Source, segments: int) -> None:
-    """Refuse a road layer that has more segments than the limit."""
     if segments > source.most:
-        raise QgsProcessingException(
-            tr(
-                "Layer “{layer}” has more than {most} segments, which is the limit. Cut it to the "
-                "study area with “Extract/clip by extent”, or filter out the smallest ways.",
-                layer=source.name,
-                most=amount(source.most),
-            )
+        raise source.build_refusal(
+            "Layer “{layer}” has more than {most} segments, which is the limit. Cut it to the "
+            "study area with “Extract/clip by extent”, or filter out the smallest ways.",
+            most=amount(source.most),
         )
+
+
+class TagReader:
+    """Finds some keys among a layer's fields, and reads them from a feature's attributes."""
+
+    def __init__(self, fields: QgsFields, keys: Sequence[str]) -> None:
+        names = [name.lower() for name in fields.names()]
+        self._keys = frozenset(keys)
+        self.columns: dict[str, int] = {}
+        for key in (*keys, OTHER_TAGS):
+            # Many formats allow no colon in a field's name, and a Shapefile cuts the name short.
+            whole = (key, key.replace(":", "_"))
+            for name in (*whole, *(each[:SHAPEFILE_NAME] for each in whole)):
+                if name in names and names.index(name) not in self.columns.values():
+                    self.columns.setdefault(key, names.index(name))
+        other = self.columns.get(OTHER_TAGS)
+        self._is_shapefile = other is not None and fields.at(other).length() == SHAPEFILE_TEXT
+
+    def read(self, texts: Sequence[str]) -> tuple[Tags, bool]:
+        """Return the tags in the texts of the `columns`, and whether `other_tags` was cut short.
+
+        A key that has a field of its own is always there, though it may be empty.
+        """
+        own = dict(zip(self.columns, texts))
+        packed = own.pop(OTHER_TAGS, "")
+        is_json = packed.startswith("{") and packed.endswith("}")
+        others = json.loads(packed) if is_json else QgsHstoreUtils.parse(packed)
+        tags = {key: as_text(value) for key, value in others.items() if key in self._keys}
+        tags |= {key: text for key, text in own.items() if text or key not in tags}
+        is_full = self._is_shapefile and len(packed.encode()) >= SHAPEFILE_TEXT
+        is_truncated = is_full or not (is_json or packed.endswith('"') or not packed)
+        return Tags((key, text.strip().lower()) for key, text in sorted(tags.items())), is_truncated
+
+
+def to_texts(attributes: list[Any], columns: Sequence[int]) -> tuple[str, ...]:
+    """Convert some of a feature's attributes to text. Lists and maps become JSON."""
+    return tuple([_to_text(attributes[column]) for column in columns])
+
+
+def _to_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    # PyQt unwraps every QVariant but NULL. Most tags are NULL, and comparing with it is slow.
+    if isinstance(value, QVariant):
+        return ""
+    is_nested = isinstance(value, (list, dict))
+    return json.dumps(value, default=lambda _null: None) if is_nested else as_text(value)

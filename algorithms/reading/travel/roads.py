@@ -12,7 +12,6 @@ from collections import Counter
 from typing import NamedTuple, TypeVar
 
 import numpy as np
-from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
 from ....core.arrays import Floats, Ints, squared_lengths, sums_by
 from ....core.errors import UnjoinedLines
@@ -22,20 +21,28 @@ from ....core.travel.roads.building import build_graph
 from ....core.travel.roads.lines import Lines, Ways, densify
 from ....core.travel.roads.network import Roads
 from ....core.travel.roads.obstacles import Obstacles
-from ....i18n import tr
 from ...inputs import Mode, RoadsInput
 from ...messages import roads as messages
 from ...wording import amount
 from ..antimeridian import find_crossings
+from ..context import Reading
 from ..layers.sources import Source
 from ..reprojection import convert_positions
 from ..spatial import SpatialContext
+from .osm import OTHER_TAGS
 from .osm_tables import BarrierNodes, read_osm_tables
-from .road_lines import VERTEX_BYTES, RoadLines, check_size, cut_line, read_lines, to_vertices
-from .schemas import FIELDS, OSM, OSMNX, PLAIN, list_missing_topics, recognize_schema
+from .road_lines import (
+    VERTEX_BYTES,
+    RoadLines,
+    TagReader,
+    check_size,
+    cut_line,
+    read_lines,
+    to_vertices,
+)
+from .schemas import FIELDS, OSM, OSMNX, PLAIN, Schema, list_missing_topics, recognize_schema
 from .speeds import PLAIN_SPEEDS
-from .tag_fields import OTHER_TAGS, TagReader
-from .ways import Way, WayRules, refuse_ambiguous_letters
+from .ways import LineCounts, Way, find_ways, refuse_ambiguous_letters
 
 # Up to this many metres, a segment that is straight on the map is straight on the ground, to 2 mm.
 LONGEST_SEGMENT = 250
@@ -53,20 +60,16 @@ class UsableLines(NamedTuple):
 
 
 def read_roads(
-    source: Source,
-    wanted: RoadsInput,
-    spatial: SpatialContext,
-    open_ground: Region | None,
-    feedback: QgsProcessingFeedback,
-    progress: Progress,
+    source: Source, wanted: RoadsInput, open_ground: Region | None, reading: Reading
 ) -> Roads:
     """Build the graph of the lines that the mode may use. Outside `open_ground` they are closed."""
-    usable, nodes = _read_layer(source, wanted, feedback, progress)
-    points, line_of_vertex = _convert_vertices(source, usable, spatial, progress)
+    spatial = reading.spatial
+    usable, nodes = _read_layer(source, wanted, reading)
+    points, line_of_vertex = _convert_vertices(source, usable, reading)
     ways = _price_ways(usable, _measure_ferries(usable, points, line_of_vertex), wanted, spatial)
     obstacles = Obstacles(points[:0], points[:0], open_ground)
     if nodes is not None:
-        at = convert_positions(source, nodes.xy, nodes.ids, spatial, progress)
+        at = convert_positions(source, nodes.xy, nodes.ids, reading)
         obstacles = Obstacles(at[nodes.blocks], at[~nodes.blocks], open_ground)
     on_foot = wanted.default_speed if wanted.mode is Mode.WALKING else None
     walking = _to_pace(on_foot or PLAIN_SPEEDS[Mode.WALKING], spatial) if wanted.fastest else 1
@@ -74,30 +77,28 @@ def read_roads(
         graph = build_graph(
             Lines(points, line_of_vertex, ways, usable.noded),
             spatial.space,
-            progress,
+            reading.progress,
             tolerance=wanted.tolerance * spatial.metre,
             metre=spatial.metre,
             walking=walking,
             obstacles=obstacles,
         )
     except UnjoinedLines as error:
-        raise QgsProcessingException(
-            tr(
-                "The lines of layer “{layer}” cross {crossings} times but meet only {junctions} "
-                "times, and lines that only cross count as a bridge. Run “Split with lines”, with "
-                "this layer as both inputs, and use the result.",
-                layer=source.name,
-                crossings=amount(error.crossings),
-                junctions=amount(error.junctions),
-            )
+        raise source.build_refusal(
+            "The lines of layer “{layer}” cross {crossings} times but meet only {junctions} "
+            "times, and lines that only cross count as a bridge. Run “Split with lines”, with "
+            "this layer as both inputs, and use the result.",
+            crossings=amount(error.crossings),
+            junctions=amount(error.junctions),
         ) from None
     return Roads(graph, wanted.point_tolerance * spatial.metre, wanted.to_center, open_ground)
 
 
 def _read_layer(
-    source: Source, wanted: RoadsInput, feedback: QgsProcessingFeedback, progress: Progress
+    source: Source, wanted: RoadsInput, reading: Reading
 ) -> tuple[UsableLines, BarrierNodes | None]:
     """Recognize the layer's schema, keep the usable lines, and log what was found."""
+    feedback, progress = reading.feedback, reading.progress
     lines = read_lines(source, wanted, progress)
     counts, keys = Counter(lines.attributes), TagReader(source.fields, FIELDS).columns
     names = {*keys, *(name.lower() for name in source.fields.names())}
@@ -106,29 +107,27 @@ def _read_layer(
     nodes = None
     if schema is OSMNX or (schema is OSM and OTHER_TAGS in keys):
         nodes = read_osm_tables(lines, wanted.file, source.crs, wanted.mode, progress)
-    rules = WayRules(wanted, schema)
-    usable = _select_usable(lines, rules, progress, in_degrees=source.crs.isGeographic())
+    usable, tally = _select_usable(
+        lines, wanted, schema, progress, in_degrees=source.crs.isGeographic()
+    )
     missing = list_missing_topics(schema, keys, has_obstacles=nodes is not None)
-    messages.tell_of_layer(feedback, source.name, wanted, schema.title(), rules.tally, missing)
-    if not rules.tally.usable:
-        raise QgsProcessingException(
-            tr(
-                "Layer “{layer}” has no lines that this mode of travel may use. Check the layer, "
-                "its filter and “Travel by”.",
-                layer=source.name,
-            )
+    messages.tell_of_layer(feedback, source.name, wanted, schema.title(), tally, missing)
+    if not tally.usable:
+        raise source.build_refusal(
+            "Layer “{layer}” has no lines that this mode of travel may use. Check the layer, its "
+            "filter and “Travel by”."
         )
     return usable, nodes
 
 
 def _select_usable(
-    lines: RoadLines, rules: WayRules, progress: Progress, *, in_degrees: bool
-) -> UsableLines:
+    lines: RoadLines, wanted: RoadsInput, schema: Schema, progress: Progress, *, in_degrees: bool
+) -> tuple[UsableLines, LineCounts]:
     """Keep the usable lines. A line whose rules change along it is cut into its sections."""
-    sections, distinct_ways = {}, list[Way]()
+    sections, distinct_ways, tally = {}, list[Way](), LineCounts()
     for attributes, count in Counter(lines.attributes).items():
         progress()
-        ends, ways = zip(*rules.find_ways(attributes, count))
+        ends, ways = zip(*find_ways(attributes, count, wanted, schema, tally))
         sections[attributes] = ends, range(len(distinct_ways), len(distinct_ways) + len(ways))
         distinct_ways += ways
     is_usable = [way.is_usable for way in distinct_ways]
@@ -144,37 +143,27 @@ def _select_usable(
     sizes = np.array([len(blob) // VERTEX_BYTES for blob in blobs], np.intp)
     line_of_vertex = np.repeat(np.arange(len(sizes)), sizes)
     values = np.array(distinct_ways, np.float64).reshape(-1, len(Way._fields))[way_of_line]
-    noded = rules.schema is not PLAIN
-    return UsableLines(to_vertices(blobs), line_of_vertex, np.array(ids, np.int64), values, noded)
+    xy, noded = to_vertices(blobs), schema is not PLAIN
+    return UsableLines(xy, line_of_vertex, np.array(ids, np.int64), values, noded), tally
 
 
-def _convert_vertices(
-    source: Source, lines: UsableLines, spatial: SpatialContext, progress: Progress
-) -> tuple[Floats, Ints]:
+def _convert_vertices(source: Source, lines: UsableLines, reading: Reading) -> tuple[Floats, Ints]:
     """Return the vertices as the core's points, with more on long segments, and each one's line."""
     xy, line_of_vertex, ids = lines.xy, lines.line_of_vertex, lines.ids
-    points = convert_positions(source, xy, ids[line_of_vertex], spatial, progress)
-    if not spatial.ground:
+    points = convert_positions(source, xy, ids[line_of_vertex], reading)
+    if not reading.spatial.ground:
         return points, line_of_vertex
-    xy, old = densify(xy, _count_missing_vertices(source, xy, points, line_of_vertex))
-    added, line_of_vertex, points = np.diff(old, prepend=-1) == 0, line_of_vertex[old], points[old]
-    points[added] = convert_positions(
-        source, xy[added], ids[line_of_vertex[added]], spatial, progress
-    )
-    return points, line_of_vertex
-
-
-def _count_missing_vertices(
-    source: Source, xy: Floats, points: Floats, line_of_vertex: Ints
-) -> Ints:
-    """Count the vertices to add after each one, so that the line on the ground follows the map."""
     lengths = _measure_segments(points, line_of_vertex)
     if source.crs.isGeographic():
         # Vertices added to a segment across the antimeridian would lead the long way round.
         lengths *= ~find_crossings(xy)
     missing = np.append(lengths // LONGEST_SEGMENT, 0).astype(np.intp)
+    del lengths  # A large network has millions of them.
     check_size(source, int(missing.sum()))
-    return missing
+    xy, old = densify(xy, missing)
+    added, line_of_vertex, points = np.diff(old, prepend=-1) == 0, line_of_vertex[old], points[old]
+    points[added] = convert_positions(source, xy[added], ids[line_of_vertex[added]], reading)
+    return points, line_of_vertex
 
 
 def _measure_segments(points: Floats, line_of_vertex: Ints) -> Floats:

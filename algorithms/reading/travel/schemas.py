@@ -9,9 +9,9 @@ from typing import Callable
 
 from ....i18n import tr
 from . import geofabrik, osm, osmnx, overture
-from .access import is_known_class
-from .osm import Section, Tags
-from .tag_fields import OTHER_TAGS
+from .access import UNUSABLE_CLASSES
+from .osm import OTHER_TAGS, Section, Tags
+from .speeds import CLASS_SPEEDS
 
 # These are the fields of all schemas. `other_tags` may hold any of them.
 FIELDS = tuple(dict.fromkeys((*osm.WAY_KEYS, *geofabrik.FIELDS, *overture.FIELDS)))
@@ -22,9 +22,7 @@ class Schema:
     """The way in which one provider of roads names and fills its fields."""
 
     title: Callable[[], str]  # It returns the name to use within a sentence.
-    translate: Callable[
-        [Tags], list[Section]
-    ]  # It turns a line's fields into OpenStreetMap's tags.
+    translate: Callable[[Tags], list[Section]]  # It turns fields into OpenStreetMap's tags.
 
 
 OSM = Schema(lambda: tr("OpenStreetMap roads"), osm.translate)
@@ -53,7 +51,7 @@ def recognize_schema(names: Collection[str], lines: list[tuple[Tags, int]]) -> S
         known: Counter[bool] = Counter()
         for fields, count in lines:
             if name := schema.translate(fields)[0].ways[0]["highway"].partition(";")[0]:
-                known[is_known_class(name)] += count
+                known[name in CLASS_SPEEDS or name in UNUSABLE_CLASSES] += count
         if known[True] and known[True] >= known[False]:
             return schema
     return PLAIN

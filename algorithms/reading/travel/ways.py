@@ -9,10 +9,8 @@ from dataclasses import dataclass, field
 from statistics import harmonic_mean
 from typing import NamedTuple
 
-from qgis.core import QgsProcessingException
-
-from ....i18n import tr
 from ...inputs import Mode, RoadsInput
+from ..refusal import build_refusal
 from . import access, geofabrik, osm, overture, speeds
 from .access import Access
 from .osm import Tags
@@ -37,7 +35,6 @@ class Way(NamedTuple):
 
     @property
     def is_usable(self) -> bool:
-        """Whether the mode may go in either direction."""
         return bool(self.forward or self.backward)
 
 
@@ -55,37 +52,39 @@ class LineCounts:
     odd_speeds: Counter[str] = field(default_factory=Counter)
 
 
-@dataclass
-class WayRules:
-    """Turns the attributes of lines into ways, and counts the lines of each kind."""
+def find_ways(
+    attributes: Attributes, count: int, wanted: RoadsInput, schema: Schema, tally: LineCounts
+) -> list[tuple[float, Way]]:
+    """Return where each section ends and its way, and tally `count` lines with these attributes."""
+    rules, fields = LineRules(attributes, wanted, schema), attributes.tags
+    sections = [
+        (end, _merge(list(map(rules.find_way, ways)))) for end, ways in schema.translate(fields)
+    ]
+    tally.lines += count
+    if usable := [way for _, way in sections if way.is_usable]:
+        tally.usable += count
+        tally.one_way += count * any(not (way.forward and way.backward) for way in usable)
+        tally.access_only += count * any(way.access_only for way in usable)
+        tally.ferries += count * any(way.ferry for way in usable)
+        unreadable = schema is OVERTURE and overture.has_unreadable_rules(fields)
+        tally.cut_short += count * (attributes.is_truncated or unreadable)
+    # However many sections a line has, it is counted once.
+    tally.odd_directions.update(dict.fromkeys(rules.odd_directions[:1], count))
+    tally.odd_speeds.update(dict.fromkeys(rules.odd_speeds[:1], count))
+    return sections
 
+
+@dataclass
+class LineRules:
+    """Turns the tags of one line's sections into ways, and notes the values that it cannot read."""
+
+    attributes: Attributes
     wanted: RoadsInput
     schema: Schema
-    tally: LineCounts = field(default_factory=LineCounts)
+    odd_directions: list[str] = field(default_factory=list)
+    odd_speeds: list[str] = field(default_factory=list)
 
-    def find_ways(self, attributes: Attributes, count: int) -> list[tuple[float, Way]]:
-        """Return where each section ends and its way, for `count` lines with these attributes."""
-        fields, odd = attributes.tags, LineCounts()  # `odd` collects the unreadable values.
-        sections = self.schema.translate(fields)
-        ways = [
-            _merge([self._find_way(attributes, tags, odd) for tags in section.ways])
-            for section in sections
-        ]
-        usable, tally = [way for way in ways if way.is_usable], self.tally
-        tally.lines += count
-        if usable:
-            tally.usable += count
-            tally.one_way += count * any(not (way.forward and way.backward) for way in usable)
-            tally.access_only += count * any(way.access_only for way in usable)
-            tally.ferries += count * any(way.ferry for way in usable)
-            unreadable = self.schema is OVERTURE and overture.has_unreadable_rules(fields)
-            tally.cut_short += count * (attributes.is_truncated or unreadable)
-        # However many sections a line has, it is counted once.
-        tally.odd_directions.update(dict.fromkeys(list(odd.odd_directions)[:1], count))
-        tally.odd_speeds.update(dict.fromkeys(list(odd.odd_speeds)[:1], count))
-        return [(section.end, way) for section, way in zip(sections, ways)]
-
-    def _find_way(self, attributes: Attributes, tags: Tags, odd: LineCounts) -> Way:
+    def find_way(self, tags: Tags) -> Way:
         mode, is_plain = self.wanted.mode, self.schema is PLAIN
         rights = [
             Access.YES if is_plain else access.find_way_access(tags, mode, heading)
@@ -93,12 +92,12 @@ class WayRules:
         ]
         if not any(rights):
             return Way()
-        directions = self._find_directions(attributes, tags, odd)
+        directions = self._find_directions(tags)
         rights = [right if is_open else Access.NO for right, is_open in zip(rights, directions)]
         if not any(rights):
             return Way()
         found = [
-            self._find_speed(attributes, tags, heading, odd) if right else (0.0, False)
+            self._find_speed(tags, heading) if right else (0.0, False)
             for heading, right in zip(osm.HEADINGS, rights)
         ]
         (forward, backward), estimates = zip(*found)
@@ -116,34 +115,30 @@ class WayRules:
             access_only=max(rights) is Access.DESTINATION,
         )
 
-    def _find_directions(
-        self, attributes: Attributes, tags: Tags, odd: LineCounts
-    ) -> access.Directions:
-        wanted, words = self.wanted, DIRECTION_WORDS
+    def _find_directions(self, tags: Tags) -> access.Directions:
+        wanted, direction, words = self.wanted, self.attributes.direction, DIRECTION_WORDS
         value = access.get_one_way(tags, wanted.mode)
         if any(wanted.direction_values):
             meanings = zip(wanted.direction_values, (access.FORWARD, access.BACKWARD, access.BOTH))
-            value, words = attributes.direction, {word: each for word, each in meanings if word}
+            value, words = direction, {word: each for word, each in meanings if word}
         elif wanted.direction_field:
-            value = attributes.direction.lower()
+            value = direction.lower()
         if value and value not in words:
-            odd.odd_directions[value] += 1
+            self.odd_directions.append(value)
         return words.get(value, access.find_implied_directions(tags, wanted.mode))
 
-    def _find_speed(
-        self, attributes: Attributes, tags: Tags, heading: str, odd: LineCounts
-    ) -> tuple[float, bool]:
+    def _find_speed(self, tags: Tags, heading: str) -> tuple[float, bool]:
         """Return the speed, and whether it is estimated rather than given by the user."""
         wanted, is_ferry, limit = self.wanted, osm.get_class(tags) == osm.FERRY, 0.0
         if wanted.speed_field:
-            if 0 < (own := osm.parse_speed(attributes.speed)) < math.inf:
+            if 0 < (own := osm.parse_speed(self.attributes.speed)) < math.inf:
                 return own, False
             if not is_ferry:
-                odd.odd_speeds[attributes.speed] += 1
+                self.odd_speeds.append(self.attributes.speed)
         elif wanted.mode is Mode.DRIVING and self.schema is not PLAIN and not is_ferry:
             text = tags[f"maxspeed:{heading}"] or tags["maxspeed"]
             if not 0 < (limit := osm.parse_limit(text)) < math.inf:
-                odd.odd_speeds[text] += 1
+                self.odd_speeds.append(text)
                 limit = 0
         if self.schema is PLAIN or (wanted.default_speed and not (limit or is_ferry)):
             return wanted.default_speed or speeds.PLAIN_SPEEDS[wanted.mode], False
@@ -166,14 +161,12 @@ def refuse_ambiguous_letters(
         values = {each.tags["oneway"] for each in lines if wanted.mode is not Mode.WALKING}
     others = values - {"t", "f"}
     if others != values and ("b" not in others if schema is PLAIN else not others):
-        raise QgsProcessingException(
-            tr(
-                "Field “{field}” of layer “{layer}” is ambiguous: T and F may mean true and false, "
-                "or backward and forward as in Geofabrik's files. Choose it as “Direction field”, "
-                "and give its values for forward only, backward only and both ways.",
-                field=wanted.direction_field or "oneway",
-                layer=layer,
-            )
+        raise build_refusal(
+            "Field “{field}” of layer “{layer}” is ambiguous: T and F may mean true and false, or "
+            "backward and forward as in Geofabrik's files. Choose it as “Direction field”, and "
+            "give its values for forward only, backward only and both ways.",
+            field=wanted.direction_field or "oneway",
+            layer=layer,
         )
 
 

@@ -1,0 +1,26 @@
+"""What the readers of sites, areas and trips all work with."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from qgis.core import QgsProcessingFeedback
+
+from ...core.progress import Progress
+from ..inputs import Inputs
+from .demand import DemandLayer
+from .layers.sources import Source
+from .spatial import SpatialContext
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A run's inputs once the demand has been read, which gives the run its CRS."""
+
+    inputs: Inputs
+    sources: Mapping[str, Source]  # by parameter id
+    demand: DemandLayer
+    spatial: SpatialContext
+    feedback: QgsProcessingFeedback
+    progress: Progress
