@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from qgis.core import Qgis, QgsGeometry, QgsLineString, QgsPolygon, QgsSpatialIndex
+from qgis.core import QgsGeometry, QgsLineString, QgsPolygon, QgsSpatialIndex
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
@@ -13,7 +13,6 @@ from ...core.progress import SILENT, Progress
 from .geometries import extract_parts, repair
 
 Polygons = list[QgsGeometry]
-MITRE_LIMIT = 2  # A buffer's corner is cut off this many widths out, or it would grow a spike.
 # With more overlapping boxes than this for each polygon, nearly all polygons form one group, and
 # looking for groups only costs time.
 MOST_OVERLAPS = 5
@@ -69,16 +68,6 @@ def clip(polygons: Polygons, mask: Polygons, *, inside: bool) -> Polygons:
         return [] if inside else polygons
     shape, other = map(QgsGeometry.collectGeometry, (polygons, mask))
     return list_polygons(shape.intersection(other) if inside else shape.difference(other))
-
-
-def buffer(polygons: Polygons, width: float, progress: Progress) -> Polygons:
-    """Buffer each polygon with mitred corners. A negative width also removes slivers."""
-    parts: Polygons = []
-    for each in polygons:
-        progress()
-        wider = each.buffer(width, 1, Qgis.EndCapStyle.Flat, Qgis.JoinStyle.Miter, MITRE_LIMIT)
-        parts += list_polygons(wider)
-    return parts
 
 
 def build_polygons(rings: list[Floats]) -> Polygons:

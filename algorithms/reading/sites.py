@@ -18,9 +18,8 @@ from ..wording import listed, quoted
 from .context import Reading
 from .demand import get_ids
 from .layers.amounts import AmountReader
-from .layers.identities import read_id
 from .layers.sources import Source
-from .layers.values import as_text
+from .layers.values import as_text, read_id
 from .positions import find_positions
 from .refusal import build_refusal
 from .reprojection import convert_positions

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from qgis.core import (
-    QgsAbstractGeometry,
-)
+from qgis.core import QgsAbstractGeometry
 
 from ...core.arrays import Floats, Ints, squared_lengths, sums_by
 from ...core.geometry.sampling import LINE, POINTS, Outlines, signed_areas

@@ -74,9 +74,8 @@ def read_study(
     spatial = SpatialContext(source.crs, source.transforms, inputs.ground, west)
     reading = Reading(inputs, sources, demand, spatial, feedback, progress)
     points = convert_positions(source, demand.xy, demand.ids, reading)
-    fixed, candidates, proposed = layers = [
-        read_sites(each, reading) for each in (inputs.fixed, inputs.candidates, inputs.proposed)
-    ]
+    wanted = inputs.fixed, inputs.candidates, inputs.proposed
+    fixed, candidates, proposed = layers = [read_sites(each, reading) for each in wanted]
     areas = read_areas(reading)
     region = build_region(areas, reading)
     barred = find_barred_sites(areas, layers[1:], reading)

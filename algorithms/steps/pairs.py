@@ -12,7 +12,7 @@ from ..inputs import Inputs
 from ..messages import warnings
 from ..messages.roads import tell_of_ferries
 from ..parameters import ranges
-from ..reading.layers.identities import require_distinct
+from ..reading.layers.values import require_distinct
 from ..reading.study import Study, read_study
 from ..run import Answer, Run
 from ..wording import amount

@@ -15,7 +15,7 @@ from qgis.core import QgsField
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
 from ..parameters.ranges import is_blank
-from ..reading.layers.coordinates import find_coordinate_pairs
+from ..reading.layers.headers import find_coordinate_pairs
 from ..reading.layers.values import PLAIN_NUMBER, as_text
 from ..reading.sites import SiteLayer
 from .earlier_run import UserField, find_optional_figures, read_user_fields

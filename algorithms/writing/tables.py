@@ -11,7 +11,7 @@ from ...core.travel.pairs import TripTable
 from ...i18n import tr
 from ..outcome import Advice
 from ..reading.study import Study
-from ..reading.travel import matrix_gaps
+from ..reading.travel import matrix_checks
 from ..wording import quoted
 from .fields import Columns, make_feature, make_fields
 from .layouts import Features, LayerSchema
@@ -67,8 +67,8 @@ def write_pairs(outputs: Outputs, study: Study, pairs: TripTable, progress: Prog
     starts = list(compress(study.demand.identities, study.demand.located))
     ends, unreached = study.fixed.identities, []
     if study.inputs.travel is not None:
-        listed = matrix_gaps.LocatedPairs(study.problem.given.points, study.fixed.points, *pairs)
-        unreached = [ends[site] for site in matrix_gaps.find_seemingly_forgotten(listed)]
+        listed = matrix_checks.LocatedPairs(study.problem.given.points, study.fixed.points, *pairs)
+        unreached = [ends[site] for site in matrix_checks.find_seemingly_forgotten(listed)]
     if unreached:
         outputs.feedback.pushInfo(
             tr(

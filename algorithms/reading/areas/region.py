@@ -10,8 +10,8 @@ from dataclasses import replace
 from math import degrees, radians
 
 import numpy as np
+from qgis.core import Qgis, QgsGeometry, QgsRectangle, QgsUnitTypes
 from qgis.core import QgsCoordinateReferenceSystem as Crs
-from qgis.core import QgsGeometry, QgsRectangle, QgsUnitTypes
 
 from ....core.arrays import Floats
 from ....core.geometry.regions import BORDER_STEP, Region
@@ -23,15 +23,7 @@ from .. import antimeridian
 from ..context import Reading
 from ..geometries import extract_parts, get_rings
 from ..layers.sources import Source
-from ..polygons import (
-    GeometryError,
-    Polygons,
-    buffer,
-    build_polygons,
-    clip,
-    dissolve,
-    list_polygons,
-)
+from ..polygons import GeometryError, Polygons, build_polygons, clip, dissolve, list_polygons
 from ..refusal import build_refusal
 from ..spatial import DistanceUnit, SpatialContext, get_metre, get_wgs84
 from .layers import Area, read_polygons, refuse_geometry_errors
@@ -45,6 +37,7 @@ PLANAR_MARGIN = 1e-9  # A text format or GEOS may round away this share of the l
 WINDOW_DEGREES = 20  # The demand's CRS is trusted this far around the demand, and may fail beyond.
 MOST_LATITUDE = 89.99999  # Mercator cannot project the pole itself.
 MOST_DATUM_SHIFT = 0.02  # If two transforms to WGS 84 differ by more degrees, one has failed.
+MITRE_LIMIT = 2  # A buffer's corner is cut off this many widths out, or it would grow a spike.
 LINE_BUFFER_METRES = 0.1  # Without a buffer, a barrier that ends on a road might not close it.
 
 
@@ -69,9 +62,8 @@ def build_region(areas: list[Area], reading: Reading) -> Region | None:
             polygons = clip(polygons, mask, inside=inside_mask)
     progress()
     if polygons:
-        region = Region.of(
-            _collect_rings(polygons)[0], spatial.space, inverted=not inside, step=step
-        )
+        rings = _collect_rings(polygons)[0]
+        region = Region.of(rings, spatial.space, inverted=not inside, step=step)
         if region is not None or inside:
             return region
     elif not inside:
@@ -90,10 +82,10 @@ def _reproject(
     crs, polygons, sign = area.source.crs, area.polygons, -1 if area.allowed else 1
     if not spatial.ground and crs == spatial.crs:
         margin = PLANAR_MARGIN * np.abs(_collect_rings(polygons)[0].xy).max()
-        return dissolve(buffer(polygons, sign * margin, progress), progress), area.allowed
+        return dissolve(_buffer(polygons, sign * margin, progress), progress), area.allowed
     if crs != get_wgs84():
         polygons = _densify_to_wgs84(area, spatial, window, step, progress)
-    polygons = buffer(polygons, sign * degrees(2 * radians(step) ** 2), progress)
+    polygons = _buffer(polygons, sign * degrees(2 * radians(step) ** 2), progress)
     polygons = antimeridian.split_polygons(polygons, -180 if spatial.ground else spatial.west)
     polygons = dissolve(polygons, progress)
     if spatial.ground:
@@ -173,6 +165,16 @@ def _find_window(spatial: SpatialContext, demand: Floats) -> QgsRectangle:
     low = np.fmax(lon_lat.min(axis=0) - margin, (left, -MOST_LATITUDE))
     high = np.fmin(lon_lat.max(axis=0) + margin, (right, MOST_LATITUDE))
     return QgsRectangle(*low.tolist(), *high.tolist())
+
+
+def _buffer(polygons: Polygons, width: float, progress: Progress) -> Polygons:
+    """Buffer each polygon with mitred corners. A negative width also removes slivers."""
+    parts: Polygons = []
+    for each in polygons:
+        progress()
+        wider = each.buffer(width, 1, Qgis.EndCapStyle.Flat, Qgis.JoinStyle.Miter, MITRE_LIMIT)
+        parts += list_polygons(wider)
+    return parts
 
 
 def _collect_rings(polygons: Polygons) -> tuple[Rings, list[int]]:

@@ -13,9 +13,8 @@ from qgis.PyQt.QtCore import QMetaType
 from ....core.arrays import Floats
 from ....i18n import tr
 from ...wording import listed
-from ..refusal import build_refusal
 from .sources import Source
-from .text_rows import read_raw_values
+from .text_files import read_raw_values
 from .values import as_text, is_ambiguous, parse_amounts
 
 MOST_EXAMPLES = 5  # A message quotes this many values.
@@ -63,14 +62,14 @@ class AmountReader:
         """Stop the run if any value was no amount, or could mean two different amounts."""
         comma, file = self._source.decimal_comma, self._source.text_file
         if unclear := [v for v in self._faults if is_ambiguous(v.text, decimal_comma=comma)]:
-            raise build_refusal(
+            raise self._source.build_refusal(
                 "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could "
                 "be for thousands or for decimals. Write the numbers without a thousands "
                 "separator, and with one decimal mark throughout the file.",
                 **self._describe(unclear),
             )
         if self._faults:
-            raise build_refusal(
+            raise self._source.build_refusal(
                 "Field “{field}” of layer “{layer}” must hold numbers of 0 or more, written like "
                 "12 or 1.5, but {faults}. Correct those values or filter the features out.",
                 **self._describe(self._faults),
@@ -86,7 +85,7 @@ class AmountReader:
         is_unevenly_padded = self._has_whole_number and self._has_trailing_zero
         may_be_thousands = self._maybe_thousands and not self._has_fraction
         if may_be_thousands and (has_semicolons or is_unevenly_padded):
-            raise build_refusal(
+            raise self._source.build_refusal(
                 "Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the point could "
                 "be for thousands or for decimals. Write thousands without a separator, or give "
                 "the decimals a fourth digit, as in 1.3500.",
@@ -117,4 +116,4 @@ class AmountReader:
             tr("feature {id} has “{value}”", id=value.feature_id, value=value.text)
             for value in values[:MOST_EXAMPLES]
         ]
-        return {"field": field, "layer": self._source.name, "faults": listed(examples, len(values))}
+        return {"field": field, "faults": listed(examples, len(values))}

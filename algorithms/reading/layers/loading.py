@@ -23,8 +23,7 @@ from ...wording import quoted
 from ..refusal import build_refusal
 from ..travel.osm import CLASS_KEYS
 from . import text_files
-from .coordinates import explain_missing_column, find_coordinate_pairs
-from .headers import find_coordinate_header, read_header
+from .headers import explain_missing_column, has_coordinate_columns
 from .text_files import DELIMITED, FIRST_ROWS
 from .values import is_amount
 
@@ -81,10 +80,6 @@ def choose_sublayer(
             example=f"{Path(parts['path']).name}|layername={names[0]}",
         )
     return suitable[names[0]] if names else first
-
-
-def has_coordinate_columns(layer: QgsVectorLayer) -> bool:
-    return bool(find_coordinate_pairs(read_header(layer, find_coordinate_header).fields.names()))
 
 
 def explain_unreadable_input(arguments: Arguments) -> str:

@@ -29,7 +29,6 @@ from ...wording import amount
 from ..refusal import build_refusal
 from ..spatial import get_wgs84
 from . import headers, loading, text_files
-from .coordinates import require_coordinate_columns
 from .sources import InputOptions, Source
 from .text_files import DELIMITED, TextFile
 
@@ -50,7 +49,7 @@ def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     source = replace(source, fields=header.fields, preamble=header.preamble)
     if isinstance(wanted, MatrixInput):
         return source
-    table = require_coordinate_columns(header.fields, source.name)
+    table = headers.require_coordinate_columns(header.fields, source.name)
     pair = table.lon, table.lat
     degrees = (each.attribute(at) for each in header.first_features for at in pair)
     has_comma = any(isinstance(value, str) and "," in value for value in degrees)
@@ -127,7 +126,7 @@ def _choose_header_finder(
         and arguments.measures_on_ground()
     )
     takes_points = isinstance(wanted, (DemandInput, SitesInput))
-    is_table = has_bare_wkt and takes_points and loading.has_coordinate_columns(layer)
+    is_table = has_bare_wkt and takes_points and headers.has_coordinate_columns(layer)
     return headers.find_coordinate_header if is_table else None
 
 

@@ -123,9 +123,8 @@ def _read_access(tags: Tags, keys: Iterable[str], heading: str = "") -> Access |
 
 def _is_impassable(tags: Tags, name: str, mode: Mode) -> bool:
     too_rough = tags["smoothness"] == "impassable" and mode is not Mode.WALKING
-    return (
-        too_rough or tags["impassable"] == "yes" or (mode is Mode.DRIVING and name in NEVER_DRIVEN)
-    )
+    is_undrivable = mode is Mode.DRIVING and name in NEVER_DRIVEN
+    return too_rough or is_undrivable or tags["impassable"] == "yes"
 
 
 def _is_meant_for(tags: Tags, name: str, mode: Mode) -> bool:

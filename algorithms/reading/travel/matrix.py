@@ -15,12 +15,12 @@ from ...inputs import MatrixInput
 from ...wording import amount, listed, quoted
 from ..context import Reading
 from ..demand import DemandLayer
-from ..layers.identities import UNKNOWN, require_distinct
 from ..layers.sources import Source
+from ..layers.values import UNKNOWN, require_distinct
 from ..refusal import build_refusal
 from ..sites import SiteLayer
-from . import matrix_gaps, matrix_ids
-from .matrix_gaps import LocatedPairs
+from . import matrix_checks
+from .matrix_checks import LocatedPairs
 from .matrix_tables import clear_huge_markers, read_entries
 
 
@@ -37,9 +37,9 @@ def read_matrix(wanted: MatrixInput, sites: list[SiteLayer], reading: Reading) -
     clear_huge_markers(costs, name, feedback)
     has_cost = ~np.isnan(costs)
     narrowed = demand.source.narrowed
-    starts = matrix_ids.resolve_ids(from_ids, has_cost, demand_ids, narrowed, feedback)
+    starts = matrix_checks.resolve_ids(from_ids, has_cost, demand_ids, narrowed, feedback)
     narrowed = any(layer.narrowed for layer in sites)
-    ends = matrix_ids.resolve_ids(to_ids, has_cost, site_ids, narrowed, feedback)
+    ends = matrix_checks.resolve_ids(to_ids, has_cost, site_ids, narrowed, feedback)
     is_known = ends != UNKNOWN
     is_named = np.bincount(ends[is_known], minlength=len(site_ids)) > 0
     is_reached = np.bincount(ends[is_known & has_cost], minlength=len(site_ids)) > 0
@@ -48,14 +48,14 @@ def read_matrix(wanted: MatrixInput, sites: list[SiteLayer], reading: Reading) -
     pairs = LocatedPairs(*_place_ends(demand, site_xy), starts, ends, costs)
     pairs = _drop_repeats(pairs, source, demand_ids, site_ids)
 
-    matrix_ids.check_demand_numbers(pairs, from_ids, reading)
+    matrix_checks.check_demand_numbers(pairs, from_ids, reading)
     for layer, indexes in zip(sites, layer_sites):
-        matrix_ids.check_site_numbers(pairs, to_ids, layer, indexes, reading)
-    own_sites = matrix_gaps.find_own_sites(pairs, demand_ids, site_ids)
+        matrix_checks.check_site_numbers(pairs, to_ids, layer, indexes, reading)
+    own_sites = matrix_checks.find_own_sites(pairs, demand_ids, site_ids)
     (fixed, _, proposed), (fixed_sites, _, proposed_sites) = sites, layer_sites
     for layer, indexes in ((fixed, fixed_sites), (proposed, proposed_sites)):
         centers = np.union1d(fixed_sites, indexes)
-        forgotten = matrix_gaps.find_forgotten(pairs, centers, is_named, own_sites)
+        forgotten = matrix_checks.find_forgotten(pairs, centers, is_named, own_sites)
         # Forgotten facilities would seem to serve nobody, and to close at no harm.
         if names := list(compress(layer.identities, np.isin(indexes, forgotten))):
             raise build_refusal(
@@ -79,7 +79,7 @@ def read_matrix(wanted: MatrixInput, sites: list[SiteLayer], reading: Reading) -
                 )
             )
 
-    pairs = matrix_gaps.add_trips_to_own_sites(pairs, own_sites)
+    pairs = matrix_checks.add_trips_to_own_sites(pairs, own_sites)
     table = Matrix.of(pairs.starts, pairs.ends, pairs.costs, (len(demand_ids), len(site_ids))).pairs
     return Matrix(table[np.flatnonzero(demand.located)][:, np.concatenate(layer_sites)])
 

@@ -50,6 +50,7 @@ class Attributes(NamedTuple):
 class RoadLines:
     """The blob, the feature id and the attributes of each line."""
 
+    keys: set[str]  # The tags for which the layer has a field.
     blobs: list[bytes] = field(default_factory=list)
     ids: list[int] = field(default_factory=list)
     attributes: list[Attributes] = field(default_factory=list)
@@ -88,7 +89,8 @@ class AttributeReader:
 def read_lines(source: Source, wanted: RoadsInput, progress: Progress) -> RoadLines:
     """Read every line of the layer, whether or not the mode of travel may use it."""
     user_columns = source.column(wanted.direction_field), source.column(wanted.speed_field)
-    reader, lines, segments = AttributeReader(source.fields, user_columns), RoadLines(), 0
+    reader = AttributeReader(source.fields, user_columns)
+    lines, segments = RoadLines(set(reader.tags.columns)), 0
     for batch in source.batches(reader.columns, progress):
         for feature in batch:
             attributes = reader.read(feature.attributes())

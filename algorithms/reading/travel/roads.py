@@ -31,16 +31,8 @@ from ..reprojection import convert_positions
 from ..spatial import SpatialContext
 from .osm import OTHER_TAGS
 from .osm_tables import BarrierNodes, read_osm_tables
-from .road_lines import (
-    VERTEX_BYTES,
-    RoadLines,
-    TagReader,
-    check_size,
-    cut_line,
-    read_lines,
-    to_vertices,
-)
-from .schemas import FIELDS, OSM, OSMNX, PLAIN, Schema, list_missing_topics, recognize_schema
+from .road_lines import VERTEX_BYTES, RoadLines, check_size, cut_line, read_lines, to_vertices
+from .schemas import OSM, OSMNX, PLAIN, Schema, list_missing_topics, recognize_schema
 from .speeds import PLAIN_SPEEDS
 from .ways import LineCounts, Way, find_ways, refuse_ambiguous_letters
 
@@ -100,7 +92,7 @@ def _read_layer(
     """Recognize the layer's schema, keep the usable lines, and log what was found."""
     feedback, progress = reading.feedback, reading.progress
     lines = read_lines(source, wanted, progress)
-    counts, keys = Counter(lines.attributes), TagReader(source.fields, FIELDS).columns
+    counts, keys = Counter(lines.attributes), lines.keys
     names = {*keys, *(name.lower() for name in source.fields.names())}
     schema = recognize_schema(names, [(each.tags, count) for each, count in counts.items()])
     refuse_ambiguous_letters(list(counts), wanted, schema, source.name)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Callable
+from typing import Callable, NamedTuple
 
 from ....i18n import tr
 from . import geofabrik, osm, osmnx, overture
@@ -17,8 +16,7 @@ from .speeds import CLASS_SPEEDS
 FIELDS = tuple(dict.fromkeys((*osm.WAY_KEYS, *geofabrik.FIELDS, *overture.FIELDS)))
 
 
-@dataclass(frozen=True)
-class Schema:
+class Schema(NamedTuple):
     """The way in which one provider of roads names and fills its fields."""
 
     title: Callable[[], str]  # It returns the name to use within a sentence.
@@ -57,7 +55,7 @@ def recognize_schema(names: Collection[str], lines: list[tuple[Tags, int]]) -> S
     return PLAIN
 
 
-def list_missing_topics(schema: Schema, keys: Collection[str], *, has_obstacles: bool) -> list[str]:
+def list_missing_topics(schema: Schema, keys: set[str], *, has_obstacles: bool) -> list[str]:
     """List what bears on routes, but is not recorded in a layer with these `keys`."""
     if schema is PLAIN:
         return []
@@ -68,11 +66,7 @@ def list_missing_topics(schema: Schema, keys: Collection[str], *, has_obstacles:
         tr("surfaces"): ("surface", "road_surface"),
         tr("ferries"): ("route", "subtype"),
     }
-    missing = [
-        topic
-        for topic, topic_keys in topics.items()
-        if not any(key in keys for key in (*topic_keys, OTHER_TAGS))
-    ]
+    missing = [topic for topic, tags in topics.items() if keys.isdisjoint([*tags, OTHER_TAGS])]
     if schema is OSMNX:
         missing.append(tr("how far steps, bridges and tunnels reach"))
     return missing if has_obstacles else [*missing, tr("gates and bollards")]

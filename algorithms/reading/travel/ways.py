@@ -104,9 +104,8 @@ class LineRules:
         is_estimated = any(estimates)
         if osm.get_class(tags) == osm.FERRY:
             duration = osm.parse_duration(tags["duration"]) * is_estimated
-            return Way(
-                forward, backward, delay=speeds.FERRY_WAIT_MINUTES, ferry=True, duration=duration
-            )
+            wait = speeds.FERRY_WAIT_MINUTES
+            return Way(forward, backward, delay=wait, ferry=True, duration=duration)
         return Way(
             forward,
             backward,
