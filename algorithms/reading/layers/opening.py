@@ -26,10 +26,9 @@ from ....i18n import tr
 from ...inputs import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
 from ...parameters.arguments import Arguments
 from ...wording import amount
+from ..refusal import build_refusal
 from ..spatial import get_wgs84
 from . import headers, loading, text_files
-from .coordinates import require_coordinate_columns
-from .gdal_errors import refusing_gdal_errors
 from .sources import InputOptions, Source
 from .text_files import DELIMITED, TextFile
 
@@ -37,10 +36,8 @@ from .text_files import DELIMITED, TextFile
 def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     """Open the input that a parameter names. A table with coordinates becomes points."""
     layer = _require_layer(arguments, wanted.parameter)
-    options, file = (
-        read_input_options(arguments, wanted.parameter),
-        text_files.describe_text_file(layer),
-    )
+    options = read_input_options(arguments, wanted.parameter)
+    file = text_files.describe_text_file(layer)
     find_header = _choose_header_finder(layer, wanted, arguments)
     if find_header is not None and file is not None:
         layer, file = _reopen_at_header(layer, options, file, find_header)
@@ -52,7 +49,7 @@ def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     source = replace(source, fields=header.fields, preamble=header.preamble)
     if isinstance(wanted, MatrixInput):
         return source
-    table = require_coordinate_columns(header.fields, source.name)
+    table = headers.require_coordinate_columns(header.fields, source.name)
     pair = table.lon, table.lat
     degrees = (each.attribute(at) for each in header.first_features for at in pair)
     has_comma = any(isinstance(value, str) and "," in value for value in degrees)
@@ -129,7 +126,7 @@ def _choose_header_finder(
         and arguments.measures_on_ground()
     )
     takes_points = isinstance(wanted, (DemandInput, SitesInput))
-    is_table = has_bare_wkt and takes_points and loading.has_coordinate_columns(layer)
+    is_table = has_bare_wkt and takes_points and headers.has_coordinate_columns(layer)
     return headers.find_coordinate_header if is_table else None
 
 
@@ -165,14 +162,12 @@ def _refuse_dropped_rows(layer: QgsVectorLayer) -> None:
     if layer.providerType() != DELIMITED or layer.subsetString() or "geomType=none" in uri:
         return
     if (dropped := text_files.open_without_geometry(uri).featureCount() - layer.featureCount()) > 0:
-        raise QgsProcessingException(
-            tr(
-                "QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows "
-                "left out: {count}. Correct or delete them, or load the file with the right "
-                "delimiter and decimal separator. To go on without them, export the layer first.",
-                layer=name_layer(layer),
-                count=amount(dropped),
-            )
+        raise build_refusal(
+            "QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows "
+            "left out: {count}. Correct or delete them, or load the file with the right delimiter "
+            "and decimal separator. To go on without them, export the layer first.",
+            layer=name_layer(layer),
+            count=amount(dropped),
         )
 
 
@@ -206,7 +201,7 @@ def _take_snapshot(
     source.check_size(source.count)
     if layer.providerType() != "virtual":
         return source
-    with refusing_gdal_errors(source.name, source.notices):
+    with source.refuse_gdal_errors():
         features = source.features.getFeatures(options.build_request())
         return replace(source, features=CopiedFeatures(features))
 

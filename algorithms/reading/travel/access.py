@@ -58,11 +58,6 @@ FOOT_BARRIERS = ("stile", "turnstile", "full-height_turnstile", "kissing_gate")
 SOLID_BARRIERS = ("wall", "fence", "hedge", "yes")
 
 
-def is_known_class(name: str) -> bool:
-    """Tell whether OpenStreetMap has such a class of way."""
-    return name in CLASS_SPEEDS or name in UNUSABLE_CLASSES
-
-
 def find_way_access(tags: Tags, mode: Mode, heading: str) -> Access:
     """Return NO, DESTINATION or YES for travel "forward" or "backward", ignoring `oneway`."""
     name = osm.get_class(tags)
@@ -128,9 +123,8 @@ def _read_access(tags: Tags, keys: Iterable[str], heading: str = "") -> Access |
 
 def _is_impassable(tags: Tags, name: str, mode: Mode) -> bool:
     too_rough = tags["smoothness"] == "impassable" and mode is not Mode.WALKING
-    return (
-        too_rough or tags["impassable"] == "yes" or (mode is Mode.DRIVING and name in NEVER_DRIVEN)
-    )
+    is_undrivable = mode is Mode.DRIVING and name in NEVER_DRIVEN
+    return too_rough or is_undrivable or tags["impassable"] == "yes"
 
 
 def _is_meant_for(tags: Tags, name: str, mode: Mode) -> bool:

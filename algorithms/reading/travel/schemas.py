@@ -4,27 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
-from typing import Callable
+from typing import Callable, NamedTuple
 
 from ....i18n import tr
 from . import geofabrik, osm, osmnx, overture
-from .access import is_known_class
-from .osm import Section, Tags
-from .tag_fields import OTHER_TAGS
+from .access import UNUSABLE_CLASSES
+from .osm import OTHER_TAGS, Section, Tags
+from .speeds import CLASS_SPEEDS
 
 # These are the fields of all schemas. `other_tags` may hold any of them.
 FIELDS = tuple(dict.fromkeys((*osm.WAY_KEYS, *geofabrik.FIELDS, *overture.FIELDS)))
 
 
-@dataclass(frozen=True)
-class Schema:
+class Schema(NamedTuple):
     """The way in which one provider of roads names and fills its fields."""
 
     title: Callable[[], str]  # It returns the name to use within a sentence.
-    translate: Callable[
-        [Tags], list[Section]
-    ]  # It turns a line's fields into OpenStreetMap's tags.
+    translate: Callable[[Tags], list[Section]]  # It turns fields into OpenStreetMap's tags.
 
 
 OSM = Schema(lambda: tr("OpenStreetMap roads"), osm.translate)
@@ -53,13 +49,13 @@ def recognize_schema(names: Collection[str], lines: list[tuple[Tags, int]]) -> S
         known: Counter[bool] = Counter()
         for fields, count in lines:
             if name := schema.translate(fields)[0].ways[0]["highway"].partition(";")[0]:
-                known[is_known_class(name)] += count
+                known[name in CLASS_SPEEDS or name in UNUSABLE_CLASSES] += count
         if known[True] and known[True] >= known[False]:
             return schema
     return PLAIN
 
 
-def list_missing_topics(schema: Schema, keys: Collection[str], *, has_obstacles: bool) -> list[str]:
+def list_missing_topics(schema: Schema, keys: set[str], *, has_obstacles: bool) -> list[str]:
     """List what bears on routes, but is not recorded in a layer with these `keys`."""
     if schema is PLAIN:
         return []
@@ -70,11 +66,7 @@ def list_missing_topics(schema: Schema, keys: Collection[str], *, has_obstacles:
         tr("surfaces"): ("surface", "road_surface"),
         tr("ferries"): ("route", "subtype"),
     }
-    missing = [
-        topic
-        for topic, topic_keys in topics.items()
-        if not any(key in keys for key in (*topic_keys, OTHER_TAGS))
-    ]
+    missing = [topic for topic, tags in topics.items() if keys.isdisjoint([*tags, OTHER_TAGS])]
     if schema is OSMNX:
         missing.append(tr("how far steps, bridges and tunnels reach"))
     return missing if has_obstacles else [*missing, tr("gates and bollards")]
