@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from typing import Any
 
-from qgis.core import QgsProcessingException, QgsProcessingParameterString
+from qgis.core import QgsProcessingParameterString
 
 from ..i18n import tr
 from .base import Algorithm, Task
 from .parameters import common, kinds, outputs
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
+from .refusal import build_refusal
 from .wording import amount, search_terms
 
 
@@ -90,12 +91,10 @@ def parse_counts(text: str) -> list[int]:
     """Return the distinct numbers in a list such as `1,2,4,7`, in ascending order."""
     words = re.findall(r"[^,;\s]+", text)
     if not words or not all(word.isdecimal() and 1 <= int(word) <= MOST_NEW for word in words):
-        raise QgsProcessingException(
-            tr(
-                "“{text}” is not a list of numbers of new centers (NEW_COUNTS). Give whole "
-                "numbers from 1 to {most} with commas between them, such as 1,2,4,7.",
-                text=text,
-                most=amount(MOST_NEW),
-            )
+        raise build_refusal(
+            "“{text}” is not a list of numbers of new centers (NEW_COUNTS). Give whole "
+            "numbers from 1 to {most} with commas between them, such as 1,2,4,7.",
+            text=text,
+            most=amount(MOST_NEW),
         )
     return sorted({int(word) for word in words})

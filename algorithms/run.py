@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Callable, NamedTuple
 
-from qgis.core import QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
+from qgis.core import QgsProcessingContext, QgsProcessingFeedback
 
 from ..core.errors import Canceled
 from ..core.progress import Progress
@@ -17,6 +17,7 @@ from .reading.layers.opening import open_source
 from .reading.layers.sources import Source
 from .reading.layers.text_files import check_rows
 from .reading.study import Study, read_study
+from .refusal import build_refusal
 from .reports.provenance import Provenance, record_provenance
 from .writing.checks import check_destinations
 from .writing.destinations import REPORT
@@ -129,7 +130,7 @@ class Job:
             numbers, summary = self.work(run)
             results = outputs.commit()
         except Canceled:
-            raise QgsProcessingException(tr("Canceled. No output was changed.")) from None
+            raise build_refusal("Canceled. No output was changed.") from None
         finally:
             outputs.close()
             self._log_gdal_notices(feedback)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from qgis.core import QgsProcessingException
-
 from ...i18n import tr
 from ..figures import COVERED
+from ..refusal import build_refusal
 from ..wording import amount, weight
 from .base import Aim
 
@@ -37,8 +36,8 @@ class MostDemandCovered(Aim):
         from ...core import CoveredDemand
 
         if service_distance is None:
-            raise QgsProcessingException(
-                tr("To cover the most demand, give the service distance within which it counts.")
+            raise build_refusal(
+                "To cover the most demand, give the service distance within which it counts."
             )
         return CoveredDemand(service_distance)
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from qgis.core import QgsProcessingException
-
 from ...i18n import tr
 from ..figures import Figure, Totals, format_service_distance
+from ..refusal import build_refusal
 from ..wording import amount, search_terms, weight
 from .base import Aim
 
@@ -51,11 +50,9 @@ class MostVisits(Aim):
         from ...core.objectives.visits import Visits
 
         if not service_distance:
-            raise QgsProcessingException(
-                tr(
-                    "The aim “Most visits” needs a service distance above 0: the trip at which "
-                    "nobody comes any more."
-                )
+            raise build_refusal(
+                "The aim “Most visits” needs a service distance above 0: the trip at which "
+                "nobody comes any more."
             )
         return Visits(service_distance)
 

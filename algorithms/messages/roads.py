@@ -11,8 +11,8 @@ from qgis.core import QgsProcessingFeedback
 from ...core.arrays import Ints
 from ...core.model.problem import Problem
 from ...core.progress import Progress
+from ...core.travel.roads.ferries import find_ferry_riders
 from ...core.travel.roads.network import Network
-from ...core.travel.roads.routes import find_ferry_riders
 from ...i18n import tr
 from ..inputs import Mode, RoadsInput
 from ..reading.travel.ways import LineCounts

@@ -11,7 +11,8 @@ from ...core.analysis.indices import SILHOUETTE_SAMPLE
 from ...core.solvers.subgradient import PROVEN
 from ...i18n import tr
 from ..figures import UNSERVED, Figure
-from ..outcome import NamedCenters, Outcome, Plan, list_facility_names
+from ..naming import NamedCenters, list_facility_names
+from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..wording import amount, listed, percent, share_of, weight
 

@@ -13,7 +13,8 @@ from ...core.arrays import Floats, Ints
 from ...core.model.options import Options
 from ...core.travel.roads.network import Network
 from ...i18n import tr
-from ..outcome import Outcome, list_facility_names
+from ..naming import list_facility_names
+from ..outcome import Outcome
 from ..reading.reprojection import describe_features
 from ..reading.study import Study
 from ..units import MINUTES

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext, QgsProcessingException
+from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext
 
-from ...i18n import tr
 from ..inputs import DemandInput, Inputs, LayerInput, SitesInput
+from ..refusal import build_refusal
 from . import ranges
 
 if TYPE_CHECKING:
@@ -65,12 +65,10 @@ class Arguments:
             definition = self.algorithm.parameterDefinition(name)
             layer = self.algorithm.parameterDefinition(definition.parentLayerParameterName())
             if not self.has(layer.name()):
-                raise QgsProcessingException(
-                    tr(
-                        "“{field}” is given, but no “{layer}”. Choose their layer too.",
-                        field=definition.description(),
-                        layer=layer.description(),
-                    )
+                raise build_refusal(
+                    "“{field}” is given, but no “{layer}”. Choose their layer too.",
+                    field=definition.description(),
+                    layer=layer.description(),
                 )
         return self.text(name)
 

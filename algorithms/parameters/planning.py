@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from qgis.core import QgsProcessingException
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
 from ..aims import AIMS, choose_aim
 from ..inputs import Inputs, Prices, SitesInput
+from ..refusal import build_refusal
 from . import common, ranges, travel
 from .arguments import Arguments
 from .kinds import choice, field, number, section
@@ -160,7 +160,7 @@ def _capacity() -> list[Parameter]:
 def _read_prices(arguments: Arguments) -> Prices | None:
     opening, price = arguments.number("OPENING_COST"), arguments.number("TRAVEL_PRICE")
     if not price and (price == 0 or opening is not None or arguments.has("CANDIDATE_COST_FIELD")):
-        raise QgsProcessingException(
-            tr("Opening costs are set against travel, so give a price of travel above 0.")
+        raise build_refusal(
+            "Opening costs are set against travel, so give a price of travel above 0."
         )
     return None if price is None else Prices(opening, price)

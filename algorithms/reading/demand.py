@@ -14,9 +14,9 @@ from ...core.progress import Progress
 from ...i18n import tr
 from ..inputs import DemandInput
 from ..wording import amount
-from .layers.amounts import AmountReader
+from .layers.amounts import AmountReader, parse_amounts
+from .layers.ids import read_id
 from .layers.sources import Source
-from .layers.values import parse_amounts, read_id
 from .positions import find_positions, find_types, list_wkbs, measure_geometries
 
 

@@ -14,14 +14,15 @@ from ...core.model.sites import Sites, Status
 from ...i18n import tr
 from ..inputs import MatrixInput, SitesInput
 from ..parameters.ranges import is_blank
+from ..refusal import build_refusal
 from ..wording import listed, quoted
 from .context import Reading
 from .demand import get_ids
 from .layers.amounts import AmountReader
+from .layers.ids import read_id
 from .layers.sources import Source
-from .layers.values import as_text, read_id
+from .layers.values import as_text
 from .positions import find_positions
-from .refusal import build_refusal
 from .reprojection import convert_positions
 
 YES, NO = ("true", "t", "yes", "y", "1", "evet"), ("false", "f", "no", "n", "0", "hayır", "")

@@ -15,7 +15,7 @@ from ...core.geometry.space import GROUND
 from ...core.model.solution import Solution
 from ...i18n import tr
 from ..messages.summaries import describe_destinations
-from ..outcome import NamedCenters, list_facility_names
+from ..naming import NamedCenters, list_facility_names
 from ..reading.study import Study
 from ..wording import amount, percent, share_of, weight
 from .page import Column, write_section, write_table

@@ -27,7 +27,8 @@ from ..messages.advice import describe_advice
 from ..messages.refusals import as_refusals
 from ..messages.roads import tell_of_ferries
 from ..messages.summaries import describe_counting
-from ..outcome import Advice, Verdict, name_centers
+from ..naming import name_centers
+from ..outcome import Advice, Verdict
 from ..reading.study import Study
 from ..reports import counts_page
 from ..reports.decision import Decision

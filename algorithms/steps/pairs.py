@@ -12,8 +12,9 @@ from ..inputs import Inputs
 from ..messages import warnings
 from ..messages.roads import tell_of_ferries
 from ..parameters import ranges
-from ..reading.layers.values import require_distinct
+from ..reading.layers.ids import require_distinct
 from ..reading.study import Study
+from ..refusal import build_refusal
 from ..run import Run
 from ..wording import amount
 
@@ -29,8 +30,8 @@ def read(run: Run, inputs: Inputs) -> Study:
     """Read the layers, and check that the ids on each side are distinct."""
     study = run.read_study(inputs)
     if not study.fixed.names:
-        raise QgsProcessingException(
-            tr("Layer “{layer}” is empty, so there are no trips.", layer=study.fixed.layer_name)
+        raise build_refusal(
+            "Layer “{layer}” is empty, so there are no trips.", layer=study.fixed.layer_name
         )
     require_distinct(study.demand.identities, study.demand.source.name)
     require_distinct(study.fixed.identities, study.fixed.layer_name)
@@ -58,10 +59,8 @@ def measure(run: Run, study: Study, longest: float | None, nearest_count: int | 
 
 
 def _build_size_refusal() -> QgsProcessingException:
-    return QgsProcessingException(
-        tr(
-            "The matrix would have more than {most} rows, which is the limit. List only the "
-            "nearest facilities, or set a longest trip.",
-            most=amount(ranges.MOST_MATRIX_ROWS),
-        )
+    return build_refusal(
+        "The matrix would have more than {most} rows, which is the limit. List only the "
+        "nearest facilities, or set a longest trip.",
+        most=amount(ranges.MOST_MATRIX_ROWS),
     )

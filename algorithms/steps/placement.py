@@ -25,7 +25,8 @@ from ..messages import warnings
 from ..messages.refusals import as_refusals, check_centers
 from ..messages.roads import tell_of_ferries
 from ..messages.summaries import summarize_outcome
-from ..outcome import NamedCenters, Outcome, measure_plan, name_centers
+from ..naming import NamedCenters, name_centers
+from ..outcome import Outcome, measure_plan
 from ..reading.study import Study
 from ..reports import placement_page
 from ..run import Answer, Run

@@ -12,7 +12,8 @@ from ...core.arrays import Floats
 from ...core.progress import Progress
 from ...i18n import tr
 from ..messages.summaries import describe_destinations
-from ..outcome import Advice, NamedCenters, Outcome, list_facility_names
+from ..naming import NamedCenters, list_facility_names
+from ..outcome import Advice, Outcome
 from ..reading.antimeridian import wrap
 from ..reading.spatial import SpatialContext, get_wgs84
 from ..reading.study import Study

@@ -16,7 +16,6 @@ from osgeo import gdal
 from qgis.core import (
     QgsDataSourceUri,
     QgsProcessing,
-    QgsProcessingException,
     QgsProcessingParameterFeatureSource,
     QgsProject,
     QgsProviderRegistry,
@@ -26,11 +25,11 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QUrl
 
-from ...i18n import tr
 from ..dependencies import require
 from ..parameters.arguments import Arguments
 from ..reading.layers.opening import find_layer, name_layer
 from ..reading.layers.sources import Source
+from ..refusal import build_refusal
 from .destinations import (
     REPORT,
     Destination,
@@ -120,24 +119,20 @@ def _refuse_overlaps(
         sources = list(_locate_input(layer, project))
         for output in outputs:
             if any(map(_locate_output(output).overlaps, sources)):
-                raise QgsProcessingException(
-                    tr(
-                        "Output “{output}” would overwrite the data of input layer “{layer}”. "
-                        "Choose another file, or a new table in the same GeoPackage.",
-                        output=output.title,
-                        layer=name,
-                    )
+                raise build_refusal(
+                    "Output “{output}” would overwrite the data of input layer “{layer}”. "
+                    "Choose another file, or a new table in the same GeoPackage.",
+                    output=output.title,
+                    layer=name,
                 )
     for first, second in combinations(outputs, 2):
         one, other = _locate_output(first), _locate_output(second)
         if one.overlaps(other) or _may_be_aliases(one.path, other.path):
-            raise QgsProcessingException(
-                tr(
-                    "Outputs “{first}” and “{second}” go to the same place, so one would "
-                    "overwrite the other. Give each its own file or table.",
-                    first=first.title,
-                    second=second.title,
-                )
+            raise build_refusal(
+                "Outputs “{first}” and “{second}” go to the same place, so one would "
+                "overwrite the other. Give each its own file or table.",
+                first=first.title,
+                second=second.title,
             )
 
 

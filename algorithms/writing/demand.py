@@ -6,14 +6,16 @@ from itertools import compress
 from typing import Any, Callable, NamedTuple
 
 import numpy as np
-from qgis.core import QgsFeature, QgsProcessingException
+from qgis.core import QgsFeature
 
 from ...core.arrays import NO_CENTER, Floats, Ints, Mask, run_starts
 from ...core.progress import Progress
 from ...i18n import tr
-from ..outcome import Outcome, list_facility_names
+from ..naming import list_facility_names
+from ..outcome import Outcome
 from ..reading.demand import DemandLayer, get_ids
 from ..reading.study import Study
+from ..refusal import build_refusal
 from ..styles.demand import build_demand_output_style
 from .outputs import Outputs
 from .schema import BatchSource, Columns, LayerSchema, choose_free_name, make_fields
@@ -143,12 +145,10 @@ class FeatureMatcher:
 
     def _require(self, unchanged: object) -> None:
         if not unchanged:
-            raise QgsProcessingException(
-                tr(
-                    "Layer “{layer}” changed during the run, so the output is incomplete. Export "
-                    "the layer to a file and run on that.",
-                    layer=self._demand.source.name,
-                )
+            raise build_refusal(
+                "Layer “{layer}” changed during the run, so the output is incomplete. Export "
+                "the layer to a file and run on that.",
+                layer=self._demand.source.name,
             )
 
 

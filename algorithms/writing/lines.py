@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from qgis.core import QgsGeometry, QgsProcessingException, QgsWkbTypes
+from qgis.core import QgsGeometry, QgsWkbTypes
 
 from ...core.analysis.features import central_rows
 from ...core.arrays import NO_CENTER, Floats, Ints, Mask, chunks, run_starts
@@ -18,11 +18,13 @@ from ...core.travel.roads import routes
 from ...core.travel.roads.graph import Graph
 from ...core.travel.roads.network import Network
 from ...i18n import tr
-from ..outcome import NamedCenters, Outcome
+from ..naming import NamedCenters
+from ..outcome import Outcome
 from ..reading import antimeridian
 from ..reading.geometries import build_multiline
 from ..reading.spatial import SpatialContext, get_wgs84
 from ..reading.study import Study
+from ..refusal import build_refusal
 from ..styles.catchments import build_lines_style, build_roads_style
 from .demand import LABEL_FIELDS
 from .outputs import Outputs, split_into_batches
@@ -146,12 +148,10 @@ def _project_vertices(study: Study, graph: Graph) -> Floats:
     """Return the graph's vertices in the demand layer's CRS."""
     xy = study.spatial.to_layer(graph.vertices)
     if np.isnan(xy).any():
-        raise QgsProcessingException(
-            tr(
-                "The roads reach beyond what the CRS of layer “{layer}” can show. Reproject the "
-                "layer to EPSG:4326, or cut the roads to the study area.",
-                layer=study.demand.source.name,
-            )
+        raise build_refusal(
+            "The roads reach beyond what the CRS of layer “{layer}” can show. Reproject the "
+            "layer to EPSG:4326, or cut the roads to the study area.",
+            layer=study.demand.source.name,
         )
     return xy
 

@@ -17,7 +17,7 @@ from qgis.core import QgsField
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
 from ..parameters.ranges import is_blank
-from ..reading.layers.headers import find_coordinate_pairs
+from ..reading.layers.coordinates import find_coordinate_pairs
 from ..reading.layers.values import PLAIN_NUMBER, as_text
 from ..reading.sites import SiteLayer
 from .formats import MAPINFO, SHAPEFILE

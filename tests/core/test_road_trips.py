@@ -11,12 +11,8 @@ from fckmeans.core.solve import solve
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.pairs import build_trip_table
 from fckmeans.core.travel.roads import walks
-from fckmeans.core.travel.roads.routes import (
-    build_catchments,
-    find_ferry_riders,
-    to_polylines,
-    trace_routes,
-)
+from fckmeans.core.travel.roads.ferries import find_ferry_riders
+from fckmeans.core.travel.roads.routes import build_catchments, to_polylines, trace_routes
 from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.naive_roads import countryside, ferry, obstacles, problem, road
 

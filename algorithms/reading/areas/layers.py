@@ -14,12 +14,12 @@ from qgis.core import QgsGeometry, QgsPoint, QgsRectangle, QgsSpatialIndex
 
 from ....core.arrays import Floats, Mask
 from ....i18n import tr
+from ...refusal import build_refusal
 from ...wording import amount, quoted
 from ..antimeridian import list_shifts
 from ..context import Reading
 from ..layers.sources import Source
 from ..polygons import GeometryError, Polygons, dissolve, list_polygons, list_repaired
-from ..refusal import build_refusal
 from ..reprojection import convert_positions
 from ..sites import SiteLayer
 from ..spatial import SpatialContext

@@ -18,13 +18,13 @@ from ....core.geometry.rings import Rings, measure_on_mercator
 from ....core.geometry.sampling import LINE, POINTS
 from ....core.geometry.space import BORDER_STEP, Region
 from ....core.progress import Progress
+from ...refusal import build_refusal
 from ...wording import quoted
 from .. import antimeridian
 from ..context import Reading
 from ..geometries import extract_parts, get_rings
 from ..layers.sources import Source
 from ..polygons import GeometryError, Polygons, build_polygons, clip, dissolve, list_polygons
-from ..refusal import build_refusal
 from ..spatial import DistanceUnit, SpatialContext, get_metre, get_wgs84
 from .layers import Area, read_polygons, refuse_geometry_errors
 

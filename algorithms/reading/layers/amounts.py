@@ -15,9 +15,14 @@ from ....i18n import tr
 from ...wording import listed
 from .sources import Source
 from .text_files import read_raw_values
-from .values import as_text, is_ambiguous, parse_amounts
+from .values import as_text, is_ambiguous, parse_amount
 
 MOST_EXAMPLES = 5  # A message quotes this many values.
+
+
+def parse_amounts(values: list[Any], *, decimal_comma: bool) -> Floats:
+    """Convert values to numbers. A blank one gives NaN, and an invalid one a negative number."""
+    return np.array([parse_amount(value, decimal_comma) for value in values], float)
 
 
 class Value(NamedTuple):

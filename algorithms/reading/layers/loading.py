@@ -19,11 +19,12 @@ from qgis.PyQt.QtCore import QFileInfo
 
 from ....i18n import tr
 from ...parameters.arguments import Arguments
+from ...refusal import build_refusal
 from ...wording import quoted
-from ..refusal import build_refusal
 from ..travel.osm import CLASS_KEYS
 from . import text_files
-from .headers import explain_missing_column, has_coordinate_columns
+from .coordinates import explain_missing_column
+from .headers import has_coordinate_columns
 from .text_files import DELIMITED, FIRST_ROWS
 from .values import is_amount
 

@@ -25,10 +25,11 @@ from qgis.core import (
 from ....i18n import tr
 from ...inputs import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
 from ...parameters.arguments import Arguments
+from ...refusal import build_refusal
 from ...wording import amount
-from ..refusal import build_refusal
 from ..spatial import get_wgs84
 from . import headers, loading, text_files
+from .coordinates import require_coordinate_columns
 from .sources import InputOptions, Source
 from .text_files import DELIMITED, TextFile
 
@@ -49,7 +50,7 @@ def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
     source = replace(source, fields=header.fields, preamble=header.preamble)
     if isinstance(wanted, MatrixInput):
         return source
-    table = headers.require_coordinate_columns(header.fields, source.name)
+    table = require_coordinate_columns(header.fields, source.name)
     pair = table.lon, table.lat
     degrees = (each.attribute(at) for each in header.first_features for at in pair)
     has_comma = any(isinstance(value, str) and "," in value for value in degrees)

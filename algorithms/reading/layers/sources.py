@@ -24,7 +24,7 @@ from ....core.progress import Progress
 from ....i18n import tr as translate  # Only calls named `tr` must have a literal text.
 from ...parameters.ranges import is_blank
 from ...wording import amount, quoted
-from .headers import CoordinateColumns
+from .coordinates import CoordinateColumns
 from .text_files import TextFile
 
 BATCH = 2048  # features

@@ -21,8 +21,8 @@ from qgis.core import QgsProviderRegistry, QgsVectorLayer
 from qgis.PyQt.QtCore import QUrl, QUrlQuery
 
 from ....core.progress import SILENT, Progress
+from ...refusal import build_refusal
 from ...wording import amount
-from ..refusal import build_refusal
 
 DELIMITED = "delimitedtext"  # the key of QGIS's own provider for text files
 GEOMETRY_KEYS = ("xField", "yField", "wktField")  # These settings of its URI name columns.

@@ -12,12 +12,12 @@ from ....core.geometry.space import GROUND
 from ....core.travel.matrix import Matrix
 from ....i18n import tr
 from ...inputs import MatrixInput
+from ...refusal import build_refusal
 from ...wording import amount, listed, quoted
 from ..context import Reading
 from ..demand import DemandLayer
+from ..layers.ids import UNKNOWN, require_distinct
 from ..layers.sources import Source
-from ..layers.values import UNKNOWN, require_distinct
-from ..refusal import build_refusal
 from ..sites import SiteLayer
 from . import matrix_checks
 from .matrix_checks import LocatedPairs

@@ -23,10 +23,11 @@ from qgis.core import QgsFeature, QgsProcessingFeedback
 from ....core.arrays import Floats, Ints, Mask
 from ....core.geometry.nearest import find_nearest
 from ....i18n import tr
+from ...refusal import build_refusal
 from ...wording import amount, quoted
 from ..context import Reading
-from ..layers.values import UNKNOWN, as_text, match_ids
-from ..refusal import build_refusal
+from ..layers.ids import UNKNOWN, match_ids
+from ..layers.values import as_text
 from ..sites import SiteLayer
 from .matrix_tables import WrittenIds
 

@@ -21,9 +21,10 @@ from ...inputs import MatrixInput
 from ...wording import amount
 from ..layers.amounts import AmountReader, Value
 from ..layers.headers import UNNAMED
+from ..layers.ids import UNKNOWN, match_ids
 from ..layers.sources import Source
 from ..layers.text_files import FIRST_ROWS
-from ..layers.values import UNKNOWN, as_text, is_ambiguous, is_amount, match_ids, parse_number
+from ..layers.values import as_text, is_ambiguous, is_amount, parse_number
 
 # R, pandas, JSON, databases, spreadsheets and people write these for no route, in any letter case.
 NO_ROUTE_WORDS = {

@@ -15,11 +15,11 @@ from ....core.travel.straight import build_straight_problem
 from ....i18n import tr
 from ...inputs import MatrixInput, RoadsInput
 from ...messages.roads import describe_trips, tell_of_barriers
+from ...refusal import build_refusal
 from ...units import MATRIX, MINUTES, Unit
 from ...wording import amount, listed
 from ..areas.region import read_open_ground
 from ..context import Reading
-from ..refusal import build_refusal
 from ..sites import SiteLayer
 from ..spreading import spread_demand
 from .matrix import read_matrix

@@ -10,7 +10,7 @@ from statistics import harmonic_mean
 from typing import NamedTuple
 
 from ...inputs import Mode, RoadsInput
-from ..refusal import build_refusal
+from ...refusal import build_refusal
 from . import access, geofabrik, osm, overture, speeds
 from .access import Access
 from .osm import Tags

@@ -10,7 +10,7 @@ from qgis.core import QgsGeometry, QgsPointXY, QgsSymbol, QgsVectorLayer
 from ....core.analysis.service import is_within
 from ....core.arrays import NO_CENTER, Floats, Ints
 from ....i18n import tr
-from ...outcome import list_facility_names
+from ...naming import list_facility_names
 from ...reading.study import Study
 from ...styles import labels, symbols
 from ...styles.centers import build_best_style, build_centers_style, build_closed_style

@@ -8,9 +8,10 @@ from traceback import clear_frames
 from typing import Callable
 from uuid import uuid4
 
-from qgis.core import QgsFeature, QgsFeatureSink, QgsProcessingException
+from qgis.core import QgsFeature, QgsFeatureSink
 
 from ....i18n import tr
+from ...refusal import build_refusal
 from ...styles.loading import Style
 from ...wording import amount
 from ..destinations import Destination
@@ -69,8 +70,8 @@ def refuse_on_failure(titles: list[str]) -> Iterator[None]:
         for each in filter(None, (error, error.__context__)):
             clear_frames(each.__traceback__)
         output, cause = "”, “".join(titles), as_clause(error)
-        raise QgsProcessingException(
-            tr("Output “{output}” cannot be written: {cause}.", output=output, cause=cause)
+        raise build_refusal(
+            "Output “{output}” cannot be written: {cause}.", output=output, cause=cause
         ) from None
 
 

@@ -10,9 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Callable
 
-from qgis.core import QgsProcessingException
-
 from ....i18n import tr
+from ...refusal import build_refusal
 from ...styles.loading import Style
 from ...styles.saving import export_qml
 from ..destinations import Destination, Destinations, is_virtual
@@ -133,14 +132,12 @@ class FileStore(Store):
         except OSError as error:
             # The folder now holds the only copy of the old files, so `close` must leave it.
             backup, self._folder = self._folder, self._new
-            raise QgsProcessingException(
-                tr(
-                    "The outputs could not all be saved, and {file} cannot be put back as it "
-                    "was: {cause}. Any earlier files that are missing are in {folder}.",
-                    file=self._path.name,
-                    cause=as_clause(error),
-                    folder=backup,
-                )
+            raise build_refusal(
+                "The outputs could not all be saved, and {file} cannot be put back as it "
+                "was: {cause}. Any earlier files that are missing are in {folder}.",
+                file=self._path.name,
+                cause=as_clause(error),
+                folder=backup,
             ) from None
 
     def close(self) -> None:

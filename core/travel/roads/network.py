@@ -22,9 +22,10 @@ from ...model.travel import Block, Trips
 from ...objectives.base import Objective
 from ...progress import SILENT, Progress
 from ..shortest_paths import Forest
+from .candidates import generate_candidates
 from .graph import Graph
 from .search import find_nearest_by_road, find_road_blocks
-from .snapping import EdgePoints, generate_candidates, keep_islets, snap, snap_around_barriers
+from .snapping import EdgePoints, keep_islets, snap, snap_around_barriers
 from .walks import Walkers, add_walks, find_walkers, prefer_walks
 
 

@@ -1,8 +1,8 @@
-"""The exception with which a reader refuses its input."""
+"""The exception with which a run refuses its input or its destinations."""
 
 from qgis.core import QgsProcessingException
 
-from ...i18n import tr as translate  # Only calls named `tr` must have a literal text.
+from ..i18n import tr as translate  # Only calls named `tr` must have a literal text.
 
 
 def build_refusal(text: str, /, **values: object) -> QgsProcessingException:
