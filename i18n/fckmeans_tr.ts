@@ -4,20 +4,124 @@
   <context>
     <name>fckmeans</name>
     <message>
-      <source>Rows in the matrix: {count}.</source>
-      <translation>Matristeki satır sayısı: {count}.</translation>
+      <source>a {measure} of {length}</source>
+      <translation>{measure} {length}</translation>
     </message>
     <message>
-      <source>The matrix would have more than {most} rows, which is the limit. List only the nearest facilities, or set a longest trip.</source>
-      <translation>Matris, sınır olan {most} satırı aşardı. Yalnızca en yakın tesisleri listeleyin ya da en uzun yolculuğu belirleyin.</translation>
+      <source>{amount} of {measure}</source>
+      <translation>{amount} {measure}</translation>
     </message>
     <message>
-      <source>Layer “{layer}” is empty, so there are no trips.</source>
-      <translation>“{layer}” katmanı boş, bu yüzden yolculuk yok.</translation>
+      <source>Closing it makes the {trip} {length} longer.</source>
+      <translation>Kapanınca {trip} {length} uzar.</translation>
     </message>
     <message>
-      <source>Demand features that reach no facility, and get no row: {count}.</source>
-      <translation>Hiçbir tesise ulaşamayan ve satırı olmayan talep objeleri: {count}.</translation>
+      <source>For those who are served either way, closing it makes the {trip} {length} longer.</source>
+      <translation>Kapanınca, her iki durumda da hizmet alanlar için {trip} {length} uzar.</translation>
+    </message>
+    <message>
+      <source>mean trip</source>
+      <translation>ortalama yolculuk</translation>
+    </message>
+    <message>
+      <source>Most demand covered</source>
+      <translation>En çok talebi kapsa</translation>
+    </message>
+    <message>
+      <source>Coverage counts the demand within the service distance, and among equal answers takes the least travel.</source>
+      <translation>Kapsama, hizmet mesafesi içindeki talebi sayar ve eşit yanıtlar arasından en az yolculuğu seçer.</translation>
+    </message>
+    <message>
+      <source>{amount} of covered demand</source>
+      <translation>kapsanan talepte {amount}</translation>
+    </message>
+    <message>
+      <source>Closing it lowers the covered demand by {demand}.</source>
+      <translation>Kapanması, kapsanan talebi {demand} birim azaltır.</translation>
+    </message>
+    <message>
+      <source>To cover the most demand, give the service distance within which it counts.</source>
+      <translation>En çok talebi kapsamak için, talebin kapsanmış sayılacağı hizmet mesafesini verin.</translation>
+    </message>
+    <message>
+      <source>Shortest longest trip</source>
+      <translation>En uzun yolculuğu kısalt</translation>
+    </message>
+    <message>
+      <source>The longest trip looks after the worst off, and among equal answers takes the least travel.</source>
+      <translation>En uzun yolculuk, en kötü durumdakini gözetir ve eşit yanıtlar arasından en az yolculuğu seçer.</translation>
+    </message>
+    <message>
+      <source>{amount} on the longest trip</source>
+      <translation>en uzun yolculukta {amount}</translation>
+    </message>
+    <message>
+      <source>longest trip</source>
+      <translation>en uzun yolculuk</translation>
+    </message>
+    <message>
+      <source>Least squared distance</source>
+      <translation>En az mesafe karesi</translation>
+    </message>
+    <message>
+      <source>Squared distance, as in FC-Kmeans, accepts more travel to shorten long trips.</source>
+      <translation>Mesafenin karesi, FC-Kmeans'te olduğu gibi, uzun yolculukları kısaltmak için daha çok yolculuğu kabul eder.</translation>
+    </message>
+    <message>
+      <source>Shortening long trips comes first.</source>
+      <translation>Öncelik uzun yolculukları kısaltmaktadır.</translation>
+    </message>
+    <message>
+      <source>Least total distance</source>
+      <translation>En az toplam mesafe</translation>
+    </message>
+    <message>
+      <source>Total distance gives the least travel and favours the busiest places.</source>
+      <translation>Toplam mesafe en az yolculuğu verir ve en yoğun yerleri kayırır.</translation>
+    </message>
+    <message>
+      <source>Most visits</source>
+      <translation>En çok ziyaret</translation>
+    </message>
+    <message>
+      <source>Visits suit libraries, clinics and parks: they fall evenly with the trip, to none at the service distance. No target share applies to them.</source>
+      <translation>Ziyaretler kütüphane, klinik ve parklara uygundur: yolculuk uzadıkça düzgünce azalır ve hizmet mesafesinde sıfıra iner. Bunlara hedef pay uygulanmaz.</translation>
+    </message>
+    <message>
+      <source>Maximize Attendance,attendance,visits,library,park,distance decay</source>
+      <translation>katılımı en çoklama,katılım,ziyaret,kütüphane,park,mesafeyle azalma</translation>
+    </message>
+    <message>
+      <source>Visits are estimated from the trips: a unit of demand makes one if it is right at its center, fewer the farther away it is, and none from {distance} on.</source>
+      <translation>Ziyaretler yolculuklardan tahmin edilir: bir birim talep, merkezinin hemen yanındaysa bir ziyaret yapar, uzaklaştıkça daha az yapar, {distance} ve ötesinde hiç yapmaz.</translation>
+    </message>
+    <message>
+      <source>Closing it loses {visits}.</source>
+      <translation>Kapanması {visits} kaybettirir.</translation>
+    </message>
+    <message>
+      <source>{visits} in all</source>
+      <translation>toplam {visits}</translation>
+    </message>
+    <message>
+      <source>1 visit</source>
+      <translation>1 ziyaret</translation>
+    </message>
+    <message>
+      <source>{count} visits</source>
+      <translation>{count} ziyaret</translation>
+    </message>
+    <message>
+      <source>Visits</source>
+      <translation>Ziyaretler</translation>
+    </message>
+    <message>
+      <source>number of visits</source>
+      <translation>ziyaret sayısı</translation>
+    </message>
+    <message>
+      <source>The aim “Most visits” needs a service distance above 0: the trip at which nobody comes any more.</source>
+      <translation>“En çok ziyaret” amacı için 0'dan büyük bir hizmet mesafesi gerekir: artık kimsenin gelmediği yolculuk uzunluğu.</translation>
     </message>
     <message>
       <source>Cluster</source>
@@ -44,6 +148,10 @@
       <translation>FC-Kmeans makalesindeki deneyi kendi katmanlarınızda yineler.</translation>
     </message>
     <message>
+      <source>“{text}” is not a list of numbers of new centers (NEW_COUNTS). Give whole numbers from 1 to {most} with commas between them, such as 1,2,4,7.</source>
+      <translation>“{text}” bir yeni merkez sayıları listesi (NEW_COUNTS) değil. 1 ile {most} arasında, virgülle ayrılmış tam sayılar verin; örneğin 1,2,4,7.</translation>
+    </message>
+    <message>
       <source>For each number of new centers it runs K-means, K-means++, FC-Kmeans and FC-Kmeans 2 as published, and the default search, with many seeds. The first two move every center, so they show what keeping your facilities costs.</source>
       <translation>Her yeni merkez sayısı için K-means, K-means++, FC-Kmeans ve FC-Kmeans 2'yi yayımlandıkları biçimde, ayrıca varsayılan aramayı birçok tohumla çalıştırır. İlk ikisi bütün merkezleri taşır; böylece tesislerinizi yerinde tutmanın bedelini gösterir.</translation>
     </message>
@@ -58,10 +166,6 @@
     <message>
       <source>Numbers of new centers</source>
       <translation>Yeni merkez sayıları</translation>
-    </message>
-    <message>
-      <source>“{text}” is not a list of numbers of new centers (NEW_COUNTS). Give whole numbers from 1 to {most} with commas between them, such as 1,2,4,7.</source>
-      <translation>“{text}” bir yeni merkez sayıları listesi (NEW_COUNTS) değil. 1 ile {most} arasında, virgülle ayrılmış tam sayılar verin; örneğin 1,2,4,7.</translation>
     </message>
     <message>
       <source>Whole numbers with commas between them, such as 1,2,4,7.</source>
@@ -132,12 +236,12 @@
       <translation>Aynı sayıda yeni merkezin en çok yarar sağlayacağı yerler.</translation>
     </message>
     <message>
-      <source>{figure}, best plan</source>
-      <translation>{figure}, en iyi plan</translation>
-    </message>
-    <message>
       <source>Finds where new centers should go when the existing ones cannot move.</source>
       <translation>Mevcut merkezler taşınamıyorken yeni merkezlerin nereye kurulacağını bulur.</translation>
+    </message>
+    <message>
+      <source>This variant starts from the existing facilities, where FC-Kmeans first clusters without them. With the search on, both nearly always give the same answer.</source>
+      <translation>Bu çeşit mevcut tesislerden başlar; FC-Kmeans ise önce onlar olmadan kümeler. Arama açıkken ikisi de hemen her zaman aynı sonucu verir.</translation>
     </message>
     <message>
       <source>Give it the demand, your facilities and how many to add. Each demand feature is served by its nearest center, and the new ones are placed to make the sum of squared distances smallest, so long trips count most.</source>
@@ -152,8 +256,52 @@
       <translation>küme,kümeleme,k-ortalamalar,sabit merkezler,ağırlık merkezi</translation>
     </message>
     <message>
-      <source>This variant starts from the existing facilities, where FC-Kmeans first clusters without them. With the search on, both nearly always give the same answer.</source>
-      <translation>Bu çeşit mevcut tesislerden başlar; FC-Kmeans ise önce onlar olmadan kümeler. Arama açıkken ikisi de hemen her zaman aynı sonucu verir.</translation>
+      <source>Sum of squared distances (SSE)</source>
+      <translation>Mesafelerin kareleri toplamı (SSE)</translation>
+    </message>
+    <message>
+      <source>Total distance</source>
+      <translation>Toplam mesafe</translation>
+    </message>
+    <message>
+      <source>Proven gap to the optimum</source>
+      <translation>En iyi çözüme kanıtlanmış uzaklık</translation>
+    </message>
+    <message>
+      <source>Mean distance</source>
+      <translation>Ortalama mesafe</translation>
+    </message>
+    <message>
+      <source>Longest distance</source>
+      <translation>En uzun mesafe</translation>
+    </message>
+    <message>
+      <source>Share within the service distance</source>
+      <translation>Hizmet mesafesi içindeki pay</translation>
+    </message>
+    <message>
+      <source>Demand within {distance}</source>
+      <translation>{distance} içindeki talep</translation>
+    </message>
+    <message>
+      <source>share of the demand within {distance}</source>
+      <translation>{distance} içindeki talep payı</translation>
+    </message>
+    <message>
+      <source>Demand without a center</source>
+      <translation>Merkezi olmayan talep</translation>
+    </message>
+    <message>
+      <source>Cost</source>
+      <translation>Maliyet</translation>
+    </message>
+    <message>
+      <source>Demand served</source>
+      <translation>Karşılanan talep</translation>
+    </message>
+    <message>
+      <source>demand served</source>
+      <translation>karşılanan talep</translation>
     </message>
     <message>
       <source>How many new centers?</source>
@@ -210,10 +358,6 @@
     <message>
       <source>Suggested number of new centers</source>
       <translation>Önerilen yeni merkez sayısı</translation>
-    </message>
-    <message>
-      <source>{figure} before</source>
-      <translation>{figure}, önce</translation>
     </message>
     <message>
       <source>K-means</source>
@@ -300,6 +444,10 @@
       <translation>başlangıç-varış matrisi,başlangıç,varış,mesafe matrisi,yollar,ağ,sürüş süresi</translation>
     </message>
     <message>
+      <source>Rows in the matrix: {count}.</source>
+      <translation>Matristeki satır sayısı: {count}.</translation>
+    </message>
+    <message>
       <source>Demand</source>
       <translation>Talep</translation>
     </message>
@@ -344,40 +492,24 @@
       <translation>Her çift için FROM_ID, TO_ID ve COST içeren bir satır; en yakını başta.</translation>
     </message>
     <message>
-      <source>No number can be suggested yet: the gains have not fallen off by {centers}, the most that was tried, with a {measure} of {length}. Try more centers.</source>
-      <translation>Henüz bir sayı önerilemiyor: denenen en büyük sayı olan {centers} ile kazançlar hâlâ azalmadı; {measure} {length}. Daha fazla merkez deneyin.</translation>
-    </message>
-    <message>
-      <source>Suggested: {centers}, for a {measure} of {length}.</source>
-      <translation>Öneri: {centers}; {measure} {length} olur.</translation>
-    </message>
-    <message>
       <source>Rule: the last number before one more center gains under a third of the largest gain so far.</source>
       <translation>Kural: bir merkez daha eklemenin o ana kadarki en büyük kazancın üçte birinden az kazandırmasından önceki son sayı.</translation>
+    </message>
+    <message>
+      <source>Suggested: {centers}, for {figure}.</source>
+      <translation>Öneri: {centers}; {figure} olur.</translation>
+    </message>
+    <message>
+      <source>No number can be suggested yet: the gains have not fallen off by {centers}, the most that was tried, with {figure}. Try more centers.</source>
+      <translation>Henüz bir sayı önerilemiyor: denenen en büyük sayı olan {centers} ile kazançlar hâlâ azalmadı; {figure}. Daha fazla merkez deneyin.</translation>
     </message>
     <message>
       <source>No number can: with every site open, {share} would be covered. Features that no site covers: {count}, namely {features}.</source>
       <translation>Hiçbir sayı yetmez: bütün yerler açık olsa {share} kapsanırdı. Hiçbir yerin kapsamadığı objeler: {count}; bunlar {features}.</translation>
     </message>
     <message>
-      <source>The result SUGGESTED_COUNT holds the largest number tried, which is no advice.</source>
-      <translation>SUGGESTED_COUNT sonucu denenen en büyük sayıyı içerir; bu bir öneri değildir.</translation>
-    </message>
-    <message>
-      <source>No number tried reaches the target of {target} within {distance}. With {centers}, the most that was tried, it is {share}.</source>
-      <translation>Denenen hiçbir sayı {distance} içinde {target} hedefine ulaşmıyor. Denenen en büyük sayı olan {centers} ile bu pay {share}.</translation>
-    </message>
-    <message>
-      <source>No number can be suggested yet: the cost is still falling at {centers}, the most that was tried. Try more centers.</source>
-      <translation>Henüz bir sayı önerilemiyor: denenen en büyük sayı olan {centers} ile maliyet hâlâ düşüyor. Daha fazla merkez deneyin.</translation>
-    </message>
-    <message>
-      <source>Suggested: {centers}, with {share} of the demand within {distance}.</source>
-      <translation>Öneri: {centers}; {distance} içindeki talep payı {share} olur.</translation>
-    </message>
-    <message>
-      <source>Suggested: {centers}. The demand served goes from {before} to {after}.</source>
-      <translation>Öneri: {centers}. Karşılanan talep {before} iken {after} oluyor.</translation>
+      <source>Rule: the cheapest number that brings {target} of the demand within {distance}.</source>
+      <translation>Kural: talebin {target} kadarını {distance} içine getiren en ucuz sayı.</translation>
     </message>
     <message>
       <source>Rule: the first number that brings {target} of the demand within {distance}.</source>
@@ -388,6 +520,22 @@
       <translation>Kural: açılış ve yolculuk maliyetleri toplamının en düşük olduğu sayı.</translation>
     </message>
     <message>
+      <source>Suggested: {centers}, with {share} of the demand within {distance}.</source>
+      <translation>Öneri: {centers}; {distance} içindeki talep payı {share} olur.</translation>
+    </message>
+    <message>
+      <source>Suggested: {centers}. The demand served goes from {before} to {after}.</source>
+      <translation>Öneri: {centers}. Karşılanan talep {before} iken {after} oluyor.</translation>
+    </message>
+    <message>
+      <source>No number tried reaches the target of {target} within {distance}. With {centers}, the most that was tried, it is {share}.</source>
+      <translation>Denenen hiçbir sayı {distance} içinde {target} hedefine ulaşmıyor. Denenen en büyük sayı olan {centers} ile bu pay {share}.</translation>
+    </message>
+    <message>
+      <source>No number can be suggested yet: the cost is still falling at {centers}, the most that was tried. Try more centers.</source>
+      <translation>Henüz bir sayı önerilemiyor: denenen en büyük sayı olan {centers} ile maliyet hâlâ düşüyor. Daha fazla merkez deneyin.</translation>
+    </message>
+    <message>
       <source>Try more centers.</source>
       <translation>Daha çok merkez deneyin.</translation>
     </message>
@@ -396,60 +544,8 @@
       <translation>{centers} ile maliyet {total}: açılış için {opening}, yolculuk için {travel}.</translation>
     </message>
     <message>
-      <source>longest trip</source>
-      <translation>en uzun yolculuk</translation>
-    </message>
-    <message>
-      <source>Rule: the cheapest number that brings {target} of the demand within {distance}.</source>
-      <translation>Kural: talebin {target} kadarını {distance} içine getiren en ucuz sayı.</translation>
-    </message>
-    <message>
-      <source>Demand within {distance}</source>
-      <translation>{distance} içindeki talep</translation>
-    </message>
-    <message>
-      <source>{amount} of {measure}</source>
-      <translation>{amount} {measure}</translation>
-    </message>
-    <message>
-      <source>{amount} of covered demand</source>
-      <translation>kapsanan talepte {amount}</translation>
-    </message>
-    <message>
-      <source>{amount} on the longest trip</source>
-      <translation>en uzun yolculukta {amount}</translation>
-    </message>
-    <message>
-      <source>“{name}” closes.</source>
-      <translation>“{name}” kapanıyor.</translation>
-    </message>
-    <message>
-      <source>Of its demand of {demand}, {unserved} is left without a center, and the rest goes to {centers}.</source>
-      <translation>{demand} birim talebinin {unserved} birimi merkezsiz kalıyor; kalanı şuralara gidiyor: {centers}.</translation>
-    </message>
-    <message>
-      <source>Keeping it would serve {demand} more in all.</source>
-      <translation>Açık kalsaydı toplamda {demand} birim daha fazla talep karşılanırdı.</translation>
-    </message>
-    <message>
-      <source>Keeping it would cover {demand} more.</source>
-      <translation>Açık kalsaydı {demand} birim daha fazla talep kapsanırdı.</translation>
-    </message>
-    <message>
-      <source>Keeping it would shorten the {measure} by {length}.</source>
-      <translation>Açık kalsaydı {measure} {length} kısalırdı.</translation>
-    </message>
-    <message>
-      <source>Its demand of {demand} is left without a center.</source>
-      <translation>{demand} birim talebi merkezsiz kalıyor.</translation>
-    </message>
-    <message>
-      <source>For those who are served either way, the {measure} would be {length} less.</source>
-      <translation>Her iki durumda da hizmet alanlar için {measure} {length} daha az olurdu.</translation>
-    </message>
-    <message>
-      <source>Its demand of {demand} goes to {centers}.</source>
-      <translation>{demand} birim talebi şuralara gidiyor: {centers}.</translation>
+      <source>The result SUGGESTED_COUNT holds the largest number tried, which is no advice.</source>
+      <translation>SUGGESTED_COUNT sonucu denenen en büyük sayıyı içerir; bu bir öneri değildir.</translation>
     </message>
     <message>
       <source>Default search</source>
@@ -458,10 +554,6 @@
     <message>
       <source>With {centers} ({ratio} fixed), mean SSE as a share of K-means': {ratios}.</source>
       <translation>{centers} ile (sabit oranı {ratio}) ortalama SSE'nin K-means'inkine oranı: {ratios}.</translation>
-    </message>
-    <message>
-      <source>share of the demand within {distance}</source>
-      <translation>{distance} içindeki talep payı</translation>
     </message>
     <message>
       <source>{measure} of those who are served in each case</source>
@@ -482,10 +574,6 @@
     <message>
       <source>the proposal</source>
       <translation>öneri</translation>
-    </message>
-    <message>
-      <source>demand served</source>
-      <translation>karşılanan talep</translation>
     </message>
     <message>
       <source>A demand of {demand} ({share}) has no center.</source>
@@ -528,44 +616,28 @@
       <translation>İzin verilen ve dışlanan alanlar {asked} yeni merkez için yeterince yararlı yer bırakmıyor: {most} taneden fazlası “{layer}” katmanındaki hiçbir yolculuğu kısaltmaz. Daha az merkez isteyin ya da alanları genişletin.</translation>
     </message>
     <message>
-      <source>The allowed and excluded areas leave {most} usable sites of layer “{layer}” for {asked} new centers. Widen the areas, add sites, or ask for fewer.</source>
-      <translation>İzin verilen ve dışlanan alanlar, {asked} yeni merkez için “{layer}” katmanında {most} kullanılabilir yer bırakıyor. Alanları genişletin, yer ekleyin ya da daha az merkez isteyin.</translation>
-    </message>
-    <message>
-      <source>Wherever the allowed and excluded areas let a new center stand, it would be no nearer to any demand of layer “{layer}” than the existing facilities are. Check the areas and their CRS.</source>
-      <translation>Yeni bir merkez, izin verilen ve dışlanan alanların elverdiği hiçbir yerde “{layer}” katmanındaki talebe mevcut tesislerden daha yakın olmaz. Alanları ve KRS'lerini denetleyin.</translation>
-    </message>
-    <message>
-      <source>By road a new center stands on a road, and the allowed and excluded areas leave {most} spots on usable roads for {asked} new centers. Widen the areas, or give candidate sites.</source>
-      <translation>Yol ağı kullanılırken yeni merkez bir yolun üzerinde durur; izin verilen ve dışlanan alanlar ise {asked} yeni merkez için kullanılabilir yollarda {most} nokta bırakıyor. Alanları genişletin ya da aday yerler verin.</translation>
-    </message>
-    <message>
-      <source>To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as fits”.</source>
-      <translation>Kimin dışarıda kaldığını görmek için “Kapasite yetmezse” (SHORTFALL) ayarını “Sığdığı kadarına hizmet ver” yapın.</translation>
+      <source>Raise the capacity a little, add a center, or split the largest features.</source>
+      <translation>Kapasiteyi biraz artırın, bir merkez ekleyin veya en büyük objeleri bölün.</translation>
     </message>
     <message>
       <source>There are no existing facilities and no new centers, so nothing can serve layer “{layer}”. Ask for at least 1 new center, or give facilities.</source>
       <translation>Ne mevcut tesis ne de yeni merkez var; bu yüzden “{layer}” katmanına hizmet verilemez. En az 1 yeni merkez isteyin veya tesisleri verin.</translation>
     </message>
     <message>
-      <source>With a capacity the limit is {most} centers, existing and new together, and this run has {count}. Solve one region at a time.</source>
-      <translation>Kapasite kullanıldığında sınır, mevcut ve yeni toplam {most} merkezdir; bu çalıştırmada {count} merkez var. Bölgeleri tek tek çözün.</translation>
-    </message>
-    <message>
       <source>{asked} facilities of layer “{layer}” cannot close: some center must be left, and those that must stay do not count. Close at most {most}.</source>
       <translation>“{layer}” katmanının {asked} tesisi kapanamaz: bir merkez kalmalıdır ve kalması gerekenler sayılmaz. En çok {most} tesis kapatın.</translation>
     </message>
     <message>
-      <source>No demand of layer “{layer}” can reach any facility or site. Check the roads or the matrix, and the direction of one-way streets.</source>
-      <translation>“{layer}” katmanındaki hiçbir talep bir tesise ya da yere ulaşamıyor. Yolları ya da matrisi ve tek yönlü sokakların yönünü denetleyin.</translation>
+      <source>Layer “{layer}” has too few sites for {asked} new centers, not counting repeats and those under an existing facility. Ask for at most {most}, or add sites.</source>
+      <translation>Yinelenenler ve mevcut bir tesisle çakışanlar sayılmazsa “{layer}” katmanında {asked} yeni merkez için yeterince yer yok. En çok {most} isteyin veya yer ekleyin.</translation>
     </message>
     <message>
       <source>Layer “{layer}” has too few distinct places with demand for {asked} new centers. Ask for at most {most}.</source>
       <translation>“{layer}” katmanında {asked} yeni merkez için yeterince farklı talep konumu yok. En çok {most} isteyin.</translation>
     </message>
     <message>
-      <source>Layer “{layer}” has too few sites for {asked} new centers, not counting repeats and those under an existing facility. Ask for at most {most}, or add sites.</source>
-      <translation>Yinelenenler ve mevcut bir tesisle çakışanlar sayılmazsa “{layer}” katmanında {asked} yeni merkez için yeterince yer yok. En çok {most} isteyin veya yer ekleyin.</translation>
+      <source>Wherever the allowed and excluded areas let a new center stand, it would be no nearer to any demand of layer “{layer}” than the existing facilities are. Check the areas and their CRS.</source>
+      <translation>Yeni bir merkez, izin verilen ve dışlanan alanların elverdiği hiçbir yerde “{layer}” katmanındaki talebe mevcut tesislerden daha yakın olmaz. Alanları ve KRS'lerini denetleyin.</translation>
     </message>
     <message>
       <source>The demand in layer “{layer}” is {demand}, but all centers together hold {capacity}: a shortfall of {shortfall}. Add centers or raise the capacity.</source>
@@ -576,14 +648,6 @@
       <translation>“{layer}” katmanındaki {id} numaralı objenin ağırlığı {weight}, ancak en büyük merkez kapasitesi {capacity}. Kapasiteyi artırın veya objeyi bölün.</translation>
     </message>
     <message>
-      <source>The aims “Most demand covered” and “Shortest longest trip” do not work with a capacity. Remove the capacity, or aim for the least total distance: a service distance still reports the coverage.</source>
-      <translation>“En çok talebi kapsa” ve “En uzun yolculuğu kısalt” amaçları kapasiteyle çalışmaz. Kapasiteyi kaldırın ya da en az toplam mesafeyi amaçlayın: hizmet mesafesi kapsamayı yine bildirir.</translation>
-    </message>
-    <message>
-      <source>Opening costs that differ between sites work only with the aim “Least total distance”. Choose that aim, or give all sites one cost.</source>
-      <translation>Yerden yere değişen açılış maliyetleri yalnızca “En az toplam mesafe” amacıyla çalışır. Bu amacı seçin ya da bütün yerlere aynı maliyeti verin.</translation>
-    </message>
-    <message>
       <source>The features of layer “{layer}” cannot fit whole into the centers.</source>
       <translation>“{layer}” katmanının objeleri bölünmeden merkezlere sığamaz.</translation>
     </message>
@@ -592,8 +656,32 @@
       <translation>“{layer}” katmanının objelerini bölmeden sığdırmanın bir yolu bulunamadı.</translation>
     </message>
     <message>
-      <source>Raise the capacity a little, add a center, or split the largest features.</source>
-      <translation>Kapasiteyi biraz artırın, bir merkez ekleyin veya en büyük objeleri bölün.</translation>
+      <source>The aim “{aim}” does not work with a capacity. Remove the capacity, or aim for the least total distance: a service distance still reports the coverage.</source>
+      <translation>“{aim}” amacı kapasiteyle çalışmaz. Kapasiteyi kaldırın ya da en az toplam mesafeyi amaçlayın: hizmet mesafesi kapsamayı yine bildirir.</translation>
+    </message>
+    <message>
+      <source>To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as fits”.</source>
+      <translation>Kimin dışarıda kaldığını görmek için “Kapasite yetmezse” (SHORTFALL) ayarını “Sığdığı kadarına hizmet ver” yapın.</translation>
+    </message>
+    <message>
+      <source>Opening costs that differ between sites work only with the aim “Least total distance”. Choose that aim, or give all sites one cost.</source>
+      <translation>Yerden yere değişen açılış maliyetleri yalnızca “En az toplam mesafe” amacıyla çalışır. Bu amacı seçin ya da bütün yerlere aynı maliyeti verin.</translation>
+    </message>
+    <message>
+      <source>No demand of layer “{layer}” can reach any facility or site. Check the roads or the matrix, and the direction of one-way streets.</source>
+      <translation>“{layer}” katmanındaki hiçbir talep bir tesise ya da yere ulaşamıyor. Yolları ya da matrisi ve tek yönlü sokakların yönünü denetleyin.</translation>
+    </message>
+    <message>
+      <source>By road a new center stands on a road, and the allowed and excluded areas leave {most} spots on usable roads for {asked} new centers. Widen the areas, or give candidate sites.</source>
+      <translation>Yol ağı kullanılırken yeni merkez bir yolun üzerinde durur; izin verilen ve dışlanan alanlar ise {asked} yeni merkez için kullanılabilir yollarda {most} nokta bırakıyor. Alanları genişletin ya da aday yerler verin.</translation>
+    </message>
+    <message>
+      <source>The allowed and excluded areas leave {most} usable sites of layer “{layer}” for {asked} new centers. Widen the areas, add sites, or ask for fewer.</source>
+      <translation>İzin verilen ve dışlanan alanlar, {asked} yeni merkez için “{layer}” katmanında {most} kullanılabilir yer bırakıyor. Alanları genişletin, yer ekleyin ya da daha az merkez isteyin.</translation>
+    </message>
+    <message>
+      <source>With a capacity the limit is {most} centers, existing and new together, and this run has {count}. Solve one region at a time.</source>
+      <translation>Kapasite kullanıldığında sınır, mevcut ve yeni toplam {most} merkezdir; bu çalıştırmada {count} merkez var. Bölgeleri tek tek çözün.</translation>
     </message>
     <message>
       <source>Driving minutes are {factor} times those in free-flowing traffic.</source>
@@ -704,14 +792,6 @@
       <translation>Bu yer seçiminin, olabilecek en iyi seçimden en çok {gap} uzak olduğu kanıtlanmıştır.</translation>
     </message>
     <message>
-      <source>{name} serves a demand of {demand} ({share}), at {mean} on average.</source>
-      <translation>{name}, {demand} birim talebe ({share}) ortalama {mean} uzaklıktan hizmet veriyor.</translation>
-    </message>
-    <message>
-      <source>Shapes whose demand is spread evenly over them: {count}, as {points} points in all.</source>
-      <translation>Talebi üzerine eşit yayılan şekiller: {count}; toplam {points} nokta olarak.</translation>
-    </message>
-    <message>
       <source>Demand without a center, which counts in no distance</source>
       <translation>Merkezi olmayan ve hiçbir mesafeye katılmayan talep</translation>
     </message>
@@ -730,6 +810,10 @@
     <message>
       <source>This choice of sites is proven to be the best possible.</source>
       <translation>Bu yer seçiminin olabilecek en iyi seçim olduğu kanıtlanmıştır.</translation>
+    </message>
+    <message>
+      <source>“{name}” closes.</source>
+      <translation>“{name}” kapanıyor.</translation>
     </message>
     <message>
       <source>The silhouette is estimated from a sample of {size}.</source>
@@ -756,8 +840,12 @@
       <translation>Toplam talep: {count}; “{layer}” katmanının her objesi için bir.</translation>
     </message>
     <message>
-      <source>A further {demand} has no location and counts in no figure.</source>
-      <translation>Ayrıca {demand} birim talebin konumu yok ve hiçbir sayıya katılmıyor.</translation>
+      <source>A further {demand} has no location, so it has no center.</source>
+      <translation>Ayrıca {demand} birim talebin konumu yok, bu yüzden merkezi de yok.</translation>
+    </message>
+    <message>
+      <source>Shapes whose demand is spread evenly over them: {count}, as {points} points in all.</source>
+      <translation>Talebi üzerine eşit yayılan şekiller: {count}; toplam {points} nokta olarak.</translation>
     </message>
     <message>
       <source>The existing facilities alone serve nobody, so there is no “before”.</source>
@@ -776,8 +864,8 @@
       <translation>Kapasitenin etkilediği yerlerde HARM boş. Bu kadar çok kapanış için hesaplanması çok uzun sürerdi.</translation>
     </message>
     <message>
-      <source>Cost</source>
-      <translation>Maliyet</translation>
+      <source>{figure}, for those who are served in each case</source>
+      <translation>{figure}, her durumda hizmet alanlar için</translation>
     </message>
     <message>
       <source>{figure}, for all whom this plan serves: {value}.</source>
@@ -792,12 +880,16 @@
       <translation>en iyi planla {figure}</translation>
     </message>
     <message>
-      <source>No demand goes past its nearest center.</source>
-      <translation>Hiçbir talep en yakın merkezini geçmiyor.</translation>
+      <source>Of its demand of {demand}, {unserved} is left without a center, and the rest goes to {centers}.</source>
+      <translation>{demand} birim talebinin {unserved} birimi merkezsiz kalıyor; kalanı şuralara gidiyor: {centers}.</translation>
     </message>
     <message>
-      <source>Demand served</source>
-      <translation>Karşılanan talep</translation>
+      <source>{name} serves a demand of {demand} ({share}), at {mean} on average.</source>
+      <translation>{name}, {demand} birim talebe ({share}) ortalama {mean} uzaklıktan hizmet veriyor.</translation>
+    </message>
+    <message>
+      <source>No demand goes past its nearest center.</source>
+      <translation>Hiçbir talep en yakın merkezini geçmiyor.</translation>
     </message>
     <message>
       <source>{figure} today</source>
@@ -808,12 +900,16 @@
       <translation>önce {before}, sonra {after}</translation>
     </message>
     <message>
-      <source>{figure}, for those who are served in each case</source>
-      <translation>{figure}, her durumda hizmet alanlar için</translation>
+      <source>Its demand of {demand} is left without a center.</source>
+      <translation>{demand} birim talebi merkezsiz kalıyor.</translation>
     </message>
     <message>
-      <source>The iteration limit of {limit} stopped the run while centers were still moving. Raise it to let them settle.</source>
-      <translation>Merkezler hâlâ hareket ederken çalıştırma, yineleme sınırı ({limit}) nedeniyle durdu. Merkezlerin oturması için sınırı yükseltin.</translation>
+      <source>Keeping it would serve {demand} more in all.</source>
+      <translation>Açık kalsaydı toplamda {demand} birim daha fazla talep karşılanırdı.</translation>
+    </message>
+    <message>
+      <source>Its demand of {demand} goes to {centers}.</source>
+      <translation>{demand} birim talebi şuralara gidiyor: {centers}.</translation>
     </message>
     <message>
       <source>No facility of “{layer}” is near enough to serve the demand well: {names}. Check the layer's CRS, and that x and y are not swapped.</source>
@@ -836,6 +932,10 @@
       <translation>“{layer}” katmanının birkaç objesi diğerlerinden çok uzakta ve sonucu belirleyebilir: {features}. Bunlar başarısız adres eşleştirmesi gibi hatalarsa filtreyle çıkarın.</translation>
     </message>
     <message>
+      <source>Demand without a center counts as a trip of {length}, but some trips are as long as {longest}. A plan can then look better for not serving them. Raise UNSERVED_COST, unless that is meant.</source>
+      <translation>Merkezi olmayan talep {length} uzunluğunda bir yolculuk sayılıyor, ancak bazı yolculuklar {longest} kadar uzun. Bu durumda bir plan onlara hizmet vermediği için daha iyi görünebilir. Amacınız bu değilse UNSERVED_COST değerini yükseltin.</translation>
+    </message>
+    <message>
       <source>Features of “{layer}” for which no center has room: {count}, with a demand of {weight} ({share}). They are kept, with no center, and count in no distance.</source>
       <translation>“{layer}” katmanında hiçbir merkezde yer bulamayan objeler: {count}; talepleri {weight} ({share}). Merkezsiz olarak korunurlar ve hiçbir mesafeye katılmazlar.</translation>
     </message>
@@ -844,20 +944,20 @@
       <translation>Daha az yeni merkez de aynı sonucu verir. Şunlar kimseye hizmet vermiyor: {names}.</translation>
     </message>
     <message>
-      <source>A demand of {weight} ({share}) cannot reach any center.</source>
-      <translation>{weight} birim talep ({share}) hiçbir merkeze ulaşamıyor.</translation>
-    </message>
-    <message>
       <source>The table ends at {count} new centers: there are no more places or sites to use.</source>
       <translation>Tablo {count} yeni merkezde bitiyor: kullanılacak başka konum veya yer yok.</translation>
     </message>
     <message>
-      <source>The service distance of {distance} is far below the mean trip of {mean}. Check its unit. For minutes, give roads and set “Route” to the fastest.</source>
-      <translation>{distance} olan hizmet mesafesi, {mean} olan ortalama yolculuğun çok altında. Birimini denetleyin. Dakika için yolları verin ve “Rota” ayarını en hızlı yapın.</translation>
+      <source>A demand of {weight} ({share}) cannot reach any center.</source>
+      <translation>{weight} birim talep ({share}) hiçbir merkeze ulaşamıyor.</translation>
     </message>
     <message>
-      <source>Demand without a center counts as a trip of {length}, but some trips are as long as {longest}. A plan can then look better for not serving them. Raise UNSERVED_COST, unless that is meant.</source>
-      <translation>Merkezi olmayan talep {length} uzunluğunda bir yolculuk sayılıyor, ancak bazı yolculuklar {longest} kadar uzun. Bu durumda bir plan onlara hizmet vermediği için daha iyi görünebilir. Amacınız bu değilse UNSERVED_COST değerini yükseltin.</translation>
+      <source>The iteration limit of {limit} stopped the run while centers were still moving. Raise it to let them settle.</source>
+      <translation>Merkezler hâlâ hareket ederken çalıştırma, yineleme sınırı ({limit}) nedeniyle durdu. Merkezlerin oturması için sınırı yükseltin.</translation>
+    </message>
+    <message>
+      <source>The service distance of {distance} is far below the mean trip of {mean}. Check its unit. For minutes, give roads and set “Route” to the fastest.</source>
+      <translation>{distance} olan hizmet mesafesi, {mean} olan ortalama yolculuğun çok altında. Birimini denetleyin. Dakika için yolları verin ve “Rota” ayarını en hızlı yapın.</translation>
     </message>
     <message>
       <source>Features of “{layer}” that cannot reach any center: {count}, with a demand of {weight} ({share}). They are kept, with no center, and count in no distance: {features}.</source>
@@ -876,6 +976,10 @@
       <translation>Yeni bir merkez, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışında. Katmanı EPSG:4326'ya dönüştürün.</translation>
     </message>
     <message>
+      <source>“{field}” is given, but no “{layer}”. Choose their layer too.</source>
+      <translation>“{field}” verilmiş, ancak “{layer}” verilmemiş. Katmanını da seçin.</translation>
+    </message>
+    <message>
       <source>The centers that you already have. They serve demand and never move.</source>
       <translation>Hâlihazırda sahip olduğunuz merkezler. Talebe hizmet verirler ve hiç taşınmazlar.</translation>
     </message>
@@ -890,6 +994,10 @@
     <message>
       <source>After the method's own run, a search moves centers while that lowers the total, so the answer hardly depends on the seed. Thorough searches about nine times as long.</source>
       <translation>Yöntemin kendi çalışmasından sonra bir arama, toplam azaldığı sürece merkezleri taşır; böylece sonuç tohuma pek bağlı olmaz. Kapsamlı arama yaklaşık dokuz kat uzun sürer.</translation>
+    </message>
+    <message>
+      <source>On the ground, distances are metres whatever the layers' CRS. Planar takes the demand layer's coordinates as they are, and also works without a CRS.</source>
+      <translation>Yeryüzünde ölçülen mesafeler, katmanların KRS'si ne olursa olsun metredir. Düzlemsel ölçüm talep katmanının koordinatlarını olduğu gibi alır ve KRS olmadan da çalışır.</translation>
     </message>
     <message>
       <source>Existing facilities</source>
@@ -932,6 +1040,42 @@
       <translation>Yok: yayımlandığı gibi tek çalıştırma</translation>
     </message>
     <message>
+      <source>Search</source>
+      <translation>Arama</translation>
+    </message>
+    <message>
+      <source>On the ground, in metres</source>
+      <translation>Yeryüzünde, metre</translation>
+    </message>
+    <message>
+      <source>Planar, in the demand layer's units</source>
+      <translation>Düzlemsel, talep katmanının biriminde</translation>
+    </message>
+    <message>
+      <source>Demand in polygons and lines</source>
+      <translation>Çokgen ve çizgilerdeki talep</translation>
+    </message>
+    <message>
+      <source>Centroids make the trips from large shapes look shorter than they are.</source>
+      <translation>Ağırlık merkezleri, büyük şekillerden yapılan yolculukları olduğundan kısa gösterir.</translation>
+    </message>
+    <message>
+      <source>Random seed</source>
+      <translation>Rastgele tohum</translation>
+    </message>
+    <message>
+      <source>The same seed and the same data give the same result.</source>
+      <translation>Aynı tohum ve aynı veri aynı sonucu verir.</translation>
+    </message>
+    <message>
+      <source>Iteration limit</source>
+      <translation>Yineleme sınırı</translation>
+    </message>
+    <message>
+      <source>How often the centers may move before the run stops. The log says if it did.</source>
+      <translation>Çalıştırma durmadan önce merkezlerin en çok kaç kez taşınabileceği. Sınıra ulaşılırsa günlükte belirtilir.</translation>
+    </message>
+    <message>
       <source>Who is to be served: customers, homes, incidents. A district's or a street's demand is spread over it. Here and for every other layer, a CSV file or a spreadsheet with columns such as lon and lat will do.</source>
       <translation>Hizmet verilecekler: müşteriler, evler, olaylar. Bir ilçenin ya da sokağın talebi üzerine yayılır. Burada ve diğer bütün katmanlarda, lon ve lat gibi sütunları olan bir CSV dosyası ya da hesap tablosu da olur.</translation>
     </message>
@@ -940,7 +1084,7 @@
       <translation>Talep ağırlığı</translation>
     </message>
     <message>
-      <source>How much demand each feature has, such as people or orders. Without it each counts as 1. A feature with 0 or NULL gets a center but pulls on none.</source>
+      <source>How much demand each feature has, such as people or orders. Without it each counts as 1. A feature with 0 or NULL gets a center, but does not affect where centers go.</source>
       <translation>Her objenin talep miktarı; örneğin kişi veya sipariş sayısı. Seçilmezse her obje 1 sayılır. Değeri 0 veya NULL olan obje bir merkeze atanır ama hiçbir merkezin yerini etkilemez.</translation>
     </message>
     <message>
@@ -960,40 +1104,8 @@
       <translation>Sonuçlarda seçilen yerlere ad verir. Seçilmezse adlar New 1, New 2, … olur.</translation>
     </message>
     <message>
-      <source>Demand in polygons and lines</source>
-      <translation>Çokgen ve çizgilerdeki talep</translation>
-    </message>
-    <message>
-      <source>Centroids make the trips from large shapes look shorter than they are.</source>
-      <translation>Ağırlık merkezleri, büyük şekillerden yapılan yolculukları olduğundan kısa gösterir.</translation>
-    </message>
-    <message>
-      <source>Search</source>
-      <translation>Arama</translation>
-    </message>
-    <message>
       <source>Measure distance</source>
       <translation>Mesafe ölçümü</translation>
-    </message>
-    <message>
-      <source>On the ground, distances are metres whatever the layers' CRS. Planar takes the demand layer's coordinates as they are, and also works without a CRS.</source>
-      <translation>Yeryüzünde ölçülen mesafeler, katmanların KRS'si ne olursa olsun metredir. Düzlemsel ölçüm talep katmanının koordinatlarını olduğu gibi alır ve KRS olmadan da çalışır.</translation>
-    </message>
-    <message>
-      <source>Random seed</source>
-      <translation>Rastgele tohum</translation>
-    </message>
-    <message>
-      <source>The same seed and the same data give the same result.</source>
-      <translation>Aynı tohum ve aynı veri aynı sonucu verir.</translation>
-    </message>
-    <message>
-      <source>Iteration limit</source>
-      <translation>Yineleme sınırı</translation>
-    </message>
-    <message>
-      <source>How often the centers may move before the run stops. The log says if it did.</source>
-      <translation>Çalıştırma durmadan önce merkezlerin en çok kaç kez taşınabileceği. Sınıra ulaşılırsa günlükte belirtilir.</translation>
     </message>
     <message>
       <source>Is spread evenly over them</source>
@@ -1002,78 +1114,6 @@
     <message>
       <source>Counts at their centroids</source>
       <translation>Ağırlık merkezlerinde sayılır</translation>
-    </message>
-    <message>
-      <source>On the ground, in metres</source>
-      <translation>Yeryüzünde, metre</translation>
-    </message>
-    <message>
-      <source>Planar, in the demand layer's units</source>
-      <translation>Düzlemsel, talep katmanının biriminde</translation>
-    </message>
-    <message>
-      <source>Sum of squared distances (SSE)</source>
-      <translation>Mesafelerin kareleri toplamı (SSE)</translation>
-    </message>
-    <message>
-      <source>Mean distance</source>
-      <translation>Ortalama mesafe</translation>
-    </message>
-    <message>
-      <source>Longest distance</source>
-      <translation>En uzun mesafe</translation>
-    </message>
-    <message>
-      <source>SSE before</source>
-      <translation>Önceki SSE</translation>
-    </message>
-    <message>
-      <source>Mean distance before</source>
-      <translation>Önceki ortalama mesafe</translation>
-    </message>
-    <message>
-      <source>Longest distance before</source>
-      <translation>Önceki en uzun mesafe</translation>
-    </message>
-    <message>
-      <source>Davies-Bouldin index</source>
-      <translation>Davies-Bouldin indeksi</translation>
-    </message>
-    <message>
-      <source>Silhouette</source>
-      <translation>Siluet</translation>
-    </message>
-    <message>
-      <source>Demand by center</source>
-      <translation>Merkezlere göre talep</translation>
-    </message>
-    <message>
-      <source>Every demand feature, with the center that serves it and the distance to it.</source>
-      <translation>Her talep objesi; hizmet aldığı merkez ve o merkeze uzaklığıyla.</translation>
-    </message>
-    <message>
-      <source>New centers</source>
-      <translation>Yeni merkezler</translation>
-    </message>
-    <message>
-      <source>Where the new centers go and what each serves, the busiest first.</source>
-      <translation>Yeni merkezlerin yerleri ve her birinin karşıladığı talep; en yoğunu başta.</translation>
-    </message>
-    <message>
-      <source>Total distance</source>
-      <translation>Toplam mesafe</translation>
-    </message>
-    <message>
-      <source>Demand without a center</source>
-      <translation>Merkezi olmayan talep</translation>
-    </message>
-    <message>
-      <source>Share within the service distance</source>
-      <translation>Hizmet mesafesi içindeki pay</translation>
-    </message>
-    <message>
-      <source>Proven gap to the optimum</source>
-      <translation>En iyi çözüme kanıtlanmış uzaklık</translation>
     </message>
     <message>
       <source>Roads by center</source>
@@ -1100,6 +1140,22 @@
       <translation>Sonucu, bir haritayı ve grafikleri içeren tek sayfa. Çevrimdışı açılır.</translation>
     </message>
     <message>
+      <source>Demand by center</source>
+      <translation>Merkezlere göre talep</translation>
+    </message>
+    <message>
+      <source>Every demand feature, with the center that serves it and the distance to it.</source>
+      <translation>Her talep objesi; hizmet aldığı merkez ve o merkeze uzaklığıyla.</translation>
+    </message>
+    <message>
+      <source>New centers</source>
+      <translation>Yeni merkezler</translation>
+    </message>
+    <message>
+      <source>Where the new centers go and what each serves, the busiest first.</source>
+      <translation>Yeni merkezlerin yerleri ve her birinin karşıladığı talep; en yoğunu başta.</translation>
+    </message>
+    <message>
       <source>All centers</source>
       <translation>Tüm merkezler</translation>
     </message>
@@ -1124,28 +1180,24 @@
       <translation>Her merkezin, talebin çokgenleri içinde ya da noktalarının çevresinde hizmet verdiği alan.</translation>
     </message>
     <message>
+      <source>Davies-Bouldin index</source>
+      <translation>Davies-Bouldin indeksi</translation>
+    </message>
+    <message>
+      <source>Silhouette</source>
+      <translation>Siluet</translation>
+    </message>
+    <message>
+      <source>{figure} before</source>
+      <translation>{figure}, önce</translation>
+    </message>
+    <message>
+      <source>{figure}, best plan</source>
+      <translation>{figure}, en iyi plan</translation>
+    </message>
+    <message>
       <source>More layers</source>
       <translation>Diğer katmanlar</translation>
-    </message>
-    <message>
-      <source>Total distance gives the least travel and favours the busiest places. Squared distance, as in FC-Kmeans, accepts more travel to shorten long trips. The last two aims take the least travel among answers that are equally good.</source>
-      <translation>Toplam mesafe en az yolculuğu verir ve en yoğun yerleri kayırır. Mesafenin karesi, FC-Kmeans'te olduğu gibi, uzun yolculukları kısaltmak için daha çok yolculuğu kabul eder. Son iki amaç, eşit derecede iyi yanıtlar arasından en az yolculuğu seçer.</translation>
-    </message>
-    <message>
-      <source>Least total distance</source>
-      <translation>En az toplam mesafe</translation>
-    </message>
-    <message>
-      <source>Least squared distance</source>
-      <translation>En az mesafe karesi</translation>
-    </message>
-    <message>
-      <source>Most demand covered</source>
-      <translation>En çok talebi kapsa</translation>
-    </message>
-    <message>
-      <source>Shortest longest trip</source>
-      <translation>En uzun yolculuğu kısalt</translation>
     </message>
     <message>
       <source>Costs</source>
@@ -1154,6 +1206,10 @@
     <message>
       <source>Capacity</source>
       <translation>Kapasite</translation>
+    </message>
+    <message>
+      <source>Opening costs are set against travel, so give a price of travel above 0.</source>
+      <translation>Açılış maliyetleri yolculukla karşılaştırılır, bu yüzden 0'dan büyük bir yolculuk fiyatı verin.</translation>
     </message>
     <message>
       <source>Unset, it is coverage with a service distance, and otherwise total distance.</source>
@@ -1204,14 +1260,6 @@
       <translation>Toplam mesafe ve mesafenin karesi için, hizmet mesafesinin biriminde. Uzun olması daha çok talebe ulaşmayı, kısa olması daha kısa yolculukları öne çıkarır. Boş bırakılırsa alandaki en uzun yolculuğun yaklaşık iki katıdır.</translation>
     </message>
     <message>
-      <source>To cover the most demand, give the service distance within which it counts.</source>
-      <translation>En çok talebi kapsamak için, talebin kapsanmış sayılacağı hizmet mesafesini verin.</translation>
-    </message>
-    <message>
-      <source>“{field}” is given, but no “{layer}”. Choose their layer too.</source>
-      <translation>“{field}” verilmiş, ancak “{layer}” verilmemiş. Katmanını da seçin.</translation>
-    </message>
-    <message>
       <source>Capacity of each site</source>
       <translation>Her yerin kapasitesi</translation>
     </message>
@@ -1252,10 +1300,6 @@
       <translation>Her tesisin kendi kapasitesi. NULL olduğu yerde genel kapasite geçerlidir.</translation>
     </message>
     <message>
-      <source>Opening costs are set against travel, so give a price of travel above 0.</source>
-      <translation>Açılış maliyetleri yolculukla karşılaştırılır, bu yüzden 0'dan büyük bir yolculuk fiyatı verin.</translation>
-    </message>
-    <message>
       <source>Refuse</source>
       <translation>Reddet</translation>
     </message>
@@ -1282,6 +1326,10 @@
     <message>
       <source>Names each demand feature in a matrix. Without it, the feature's own id does.</source>
       <translation>Matriste her talep objesini adlandırır. Verilmezse objenin kendi kimliği kullanılır.</translation>
+    </message>
+    <message>
+      <source>As it stands in the direction field.</source>
+      <translation>Yön alanında yazıldığı gibi.</translation>
     </message>
     <message>
       <source>Roads</source>
@@ -1316,6 +1364,34 @@
       <translation>Kendi yolculuk matrisiniz</translation>
     </message>
     <message>
+      <source>Both roads and a travel matrix are given. Keep one.</source>
+      <translation>Hem yollar hem de yolculuk matrisi verilmiş. Birini bırakın.</translation>
+    </message>
+    <message>
+      <source>Barriers close roads, and neither straight lines nor a travel matrix can go round them. Give a layer of roads (NETWORK), or leave the barriers out.</source>
+      <translation>Engeller yolları kapatır; ne kuş uçuşu çizgiler ne de yolculuk matrisi onların çevresinden dolaşabilir. Bir yol katmanı (NETWORK) verin ya da engelleri çıkarın.</translation>
+    </message>
+    <message>
+      <source>A travel matrix knows only the places that it lists, so new centers need candidate sites. Choose their layer, or use roads.</source>
+      <translation>Yolculuk matrisi yalnızca listelediği yerleri bilir, bu yüzden yeni merkezler için aday yerler gerekir. Katmanlarını seçin ya da yolları kullanın.</translation>
+    </message>
+    <message>
+      <source>The fastest route needs roads. Choose their layer, or the shortest route.</source>
+      <translation>En hızlı rota için yollar gerekir. Katmanlarını ya da en kısa rotayı seçin.</translation>
+    </message>
+    <message>
+      <source>The default speed is 0, so nobody would arrive. Raise it, or leave it unset.</source>
+      <translation>Varsayılan hız 0, bu yüzden kimse varamaz. Artırın ya da boş bırakın.</translation>
+    </message>
+    <message>
+      <source>Values for the directions are given, but no field that holds them. Choose it as “Direction field” (DIRECTION_FIELD), or clear the values.</source>
+      <translation>Yön değerleri verilmiş, ancak onları içeren alan verilmemiş. Alanı “Yön alanı” (DIRECTION_FIELD) olarak seçin ya da değerleri silin.</translation>
+    </message>
+    <message>
+      <source>The traffic factor is 0, so driving would take no time. Raise it, or set it to 1.</source>
+      <translation>Trafik çarpanı 0, bu yüzden sürüş hiç zaman almaz. Artırın ya da 1 yapın.</translation>
+    </message>
+    <message>
       <source>Value for forward only</source>
       <translation>Yalnızca ileri yön değeri</translation>
     </message>
@@ -1348,6 +1424,26 @@
       <translation>En hızlı, dakika</translation>
     </message>
     <message>
+      <source>Traffic factor</source>
+      <translation>Trafik çarpanı</translation>
+    </message>
+    <message>
+      <source>Multiplies driving minutes, which are for free-flowing traffic. Trips in a city often take 1.5 to 2 times as long. Walking and ferries are not slowed.</source>
+      <translation>Serbest akan trafik için olan sürüş sürelerini çarpar. Kentte yolculuklar çoğu zaman 1,5 ile 2 kat uzun sürer. Yürüyüş ve feribotlar yavaşlamaz.</translation>
+    </message>
+    <message>
+      <source>Routes may take the ferries in the road layer, with ten minutes' wait for each.</source>
+      <translation>Rotalar yol katmanındaki feribotları, her biri için on dakika bekleyerek kullanabilir.</translation>
+    </message>
+    <message>
+      <source>Barriers</source>
+      <translation>Engeller</translation>
+    </message>
+    <message>
+      <source>Lines or polygons, such as a flood or a bridge under repair. Roads are closed where they touch one.</source>
+      <translation>Sel ya da onarımdaki bir köprü gibi çizgiler ya da çokgenler. Yollar bunlara değdikleri yerde kapanır.</translation>
+    </message>
+    <message>
       <source>In place of roads: a table with a row for each pair of a demand feature and a facility or site. A pair that is missing or NULL cannot be reached. It may also have a row for each demand feature and a column for each site.</source>
       <translation>Yolların yerine: her talep objesi ile tesis ya da yer çifti için bir satırı olan tablo. Eksik ya da NULL olan çifte ulaşılamaz. Her talep objesi için bir satır ve her yer için bir sütun da içerebilir.</translation>
     </message>
@@ -1374,46 +1470,6 @@
     <message>
       <source>Holds a distance, a time or a price. By default COST.</source>
       <translation>Mesafe, süre ya da fiyat tutar. Varsayılanı COST.</translation>
-    </message>
-    <message>
-      <source>The default speed is 0, so nobody would arrive. Raise it, or leave it unset.</source>
-      <translation>Varsayılan hız 0, bu yüzden kimse varamaz. Artırın ya da boş bırakın.</translation>
-    </message>
-    <message>
-      <source>Values for the directions are given, but no field that holds them. Choose it as “Direction field” (DIRECTION_FIELD), or clear the values.</source>
-      <translation>Yön değerleri verilmiş, ancak onları içeren alan verilmemiş. Alanı “Yön alanı” (DIRECTION_FIELD) olarak seçin ya da değerleri silin.</translation>
-    </message>
-    <message>
-      <source>The traffic factor is 0, so driving would take no time. Raise it, or set it to 1.</source>
-      <translation>Trafik çarpanı 0, bu yüzden sürüş hiç zaman almaz. Artırın ya da 1 yapın.</translation>
-    </message>
-    <message>
-      <source>Both roads and a travel matrix are given. Keep one.</source>
-      <translation>Hem yollar hem de yolculuk matrisi verilmiş. Birini bırakın.</translation>
-    </message>
-    <message>
-      <source>A travel matrix knows only the places that it lists, so new centers need candidate sites. Choose their layer, or use roads.</source>
-      <translation>Yolculuk matrisi yalnızca listelediği yerleri bilir, bu yüzden yeni merkezler için aday yerler gerekir. Katmanlarını seçin ya da yolları kullanın.</translation>
-    </message>
-    <message>
-      <source>Barriers close roads, and neither straight lines nor a travel matrix can go round them. Give a layer of roads (NETWORK), or leave the barriers out.</source>
-      <translation>Engeller yolları kapatır; ne kuş uçuşu çizgiler ne de yolculuk matrisi onların çevresinden dolaşabilir. Bir yol katmanı (NETWORK) verin ya da engelleri çıkarın.</translation>
-    </message>
-    <message>
-      <source>Traffic factor</source>
-      <translation>Trafik çarpanı</translation>
-    </message>
-    <message>
-      <source>Multiplies driving minutes, which are for free-flowing traffic. Trips in a city often take 1.5 to 2 times as long. Walking and ferries are not slowed.</source>
-      <translation>Serbest akan trafik için olan sürüş sürelerini çarpar. Kentte yolculuklar çoğu zaman 1,5 ile 2 kat uzun sürer. Yürüyüş ve feribotlar yavaşlamaz.</translation>
-    </message>
-    <message>
-      <source>Routes may take the ferries in the road layer, with ten minutes' wait for each.</source>
-      <translation>Rotalar yol katmanındaki feribotları, her biri için on dakika bekleyerek kullanabilir.</translation>
-    </message>
-    <message>
-      <source>Lines or polygons, such as a flood or a bridge under repair. Roads are closed where they touch one.</source>
-      <translation>Sel ya da onarımdaki bir köprü gibi çizgiler ya da çokgenler. Yollar bunlara değdikleri yerde kapanır.</translation>
     </message>
     <message>
       <source>Who travels</source>
@@ -1464,6 +1520,10 @@
       <translation>Kullanılabilir her yola bundan uzak olan talebe hizmet verilmez.</translation>
     </message>
     <message>
+      <source>Use ferries</source>
+      <translation>Feribotları kullan</translation>
+    </message>
+    <message>
       <source>Travel by road</source>
       <translation>Yol ağıyla yolculuk</translation>
     </message>
@@ -1472,36 +1532,12 @@
       <translation>Yol ayrıntıları</translation>
     </message>
     <message>
-      <source>The fastest route needs roads. Choose their layer, or the shortest route.</source>
-      <translation>En hızlı rota için yollar gerekir. Katmanlarını ya da en kısa rotayı seçin.</translation>
-    </message>
-    <message>
-      <source>Use ferries</source>
-      <translation>Feribotları kullan</translation>
-    </message>
-    <message>
-      <source>Barriers</source>
-      <translation>Engeller</translation>
-    </message>
-    <message>
       <source>The demand, to the center</source>
       <translation>Talep, merkeze</translation>
     </message>
     <message>
       <source>The center, to the demand</source>
       <translation>Merkez, talebe</translation>
-    </message>
-    <message>
-      <source>As it stands in the direction field.</source>
-      <translation>Yön alanında yazıldığı gibi.</translation>
-    </message>
-    <message>
-      <source>Canceled. No output was changed.</source>
-      <translation>İptal edildi. Hiçbir çıktı değişmedi.</translation>
-    </message>
-    <message>
-      <source>GDAL notes about “{layer}”: {message}</source>
-      <translation>GDAL'ın “{layer}” için notu: {message}</translation>
     </message>
     <message>
       <source>Candidate sites of “{layer}” dropped for lying outside the allowed area or in the excluded one: {count} of {total}.</source>
@@ -1528,16 +1564,12 @@
       <translation>{layers} yeni bir merkeze hiç yer bırakmıyor. İzin verilen ve dışlanan alanların karışmadığını ya da aynı olmadığını ve KRS'lerini denetleyin.</translation>
     </message>
     <message>
+      <source>Layer “{layer}” has points, but barriers must be lines or polygons. Run “Buffer” on them, wide enough to cover the road, and use the result.</source>
+      <translation>“{layer}” katmanında noktalar var, ancak engeller çizgi ya da çokgen olmalıdır. Noktalara yolu örtecek genişlikte “Tampon” uygulayın ve sonucu kullanın.</translation>
+    </message>
+    <message>
       <source>Layer “{layer}” has no features with a location, so there is no demand to serve. Check its filter, its selection and its coordinates.</source>
       <translation>“{layer}” katmanında konumu olan obje yok; yani karşılanacak talep yok. Filtresini, seçimini ve koordinatlarını denetleyin.</translation>
-    </message>
-    <message>
-      <source>Features without a location in “{layer}”: {count}. They are kept, with no center.</source>
-      <translation>“{layer}” katmanında konumu olmayan obje sayısı: {count}. Bunlar merkez atanmadan korunur.</translation>
-    </message>
-    <message>
-      <source>Features with a NULL weight in field “{field}”: {count}. They count as 0.</source>
-      <translation>“{field}” alanında ağırlığı NULL olan obje sayısı: {count}. Bunlar 0 sayılır.</translation>
     </message>
     <message>
       <source>Field “{field}” of layer “{layer}” is 0 or NULL for every feature, so there is no demand to serve. Choose another weight field, or none.</source>
@@ -1548,12 +1580,16 @@
       <translation>“{layer}” katmanının “{field}” yük alanı her objede 0 ya da NULL; bu yüzden hiçbir merkez dolmaz. Başka bir yük alanı seçin ya da ağırlıkları kullanmak için hiç seçmeyin.</translation>
     </message>
     <message>
-      <source>Features with a NULL load in field “{field}”: {count}. They use no capacity.</source>
-      <translation>“{field}” alanında yükü NULL olan obje sayısı: {count}. Bunlar kapasite kullanmaz.</translation>
+      <source>Features without a location in “{layer}”: {count}. They are kept, with no center.</source>
+      <translation>“{layer}” katmanında konumu olmayan obje sayısı: {count}. Bunlar merkez atanmadan korunur.</translation>
     </message>
     <message>
-      <source>feature {id} has “{value}”</source>
-      <translation>obje {id} için “{value}”</translation>
+      <source>Features with a NULL weight in field “{field}”: {count}. They count as 0.</source>
+      <translation>“{field}” alanında ağırlığı NULL olan obje sayısı: {count}. Bunlar 0 sayılır.</translation>
+    </message>
+    <message>
+      <source>Features with a NULL load in field “{field}”: {count}. They use no capacity.</source>
+      <translation>“{field}” alanında yükü NULL olan obje sayısı: {count}. Bunlar kapasite kullanmaz.</translation>
     </message>
     <message>
       <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could be for thousands or for decimals. Write the numbers without a thousands separator, and with one decimal mark throughout the file.</source>
@@ -1566,6 +1602,10 @@
     <message>
       <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the point could be for thousands or for decimals. Write thousands without a separator, or give the decimals a fourth digit, as in 1.3500.</source>
       <translation>“{layer}” katmanının “{field}” alanı belirsiz: {faults}; nokta binlik ya da ondalık ayırıcı olabilir. Binleri ayırıcı olmadan yazın ya da ondalıklara 1.3500 gibi dördüncü bir basamak ekleyin.</translation>
+    </message>
+    <message>
+      <source>feature {id} has “{value}”</source>
+      <translation>obje {id} için “{value}”</translation>
     </message>
     <message>
       <source>“{layer}” is a table without geometry, and without columns named like lon and lat. {cause}</source>
@@ -1584,6 +1624,10 @@
       <translation>“{layer}” tablosunda x ve y sütunları var, bu da belirsiz: herhangi bir KRS'de olabilirler. Boylam ve enlemseler adlarını lon ve lat yapın. Değilse “Tablodan nokta katmanı oluştur” aracını çalıştırın ya da qgis_process'e şunu verin: delimitedtext://file:///path/to/file.csv?xField=x&amp;yField=y&amp;crs=EPSG:…</translation>
     </message>
     <message>
+      <source>Column “{column}” of table “{layer}” must hold decimal degrees, such as -73.98, but feature {id} has “{value}”. Correct or empty that cell.</source>
+      <translation>“{layer}” tablosunun “{column}” sütunu -73.98 gibi ondalık dereceler içermeli, ancak obje {id} için “{value}” yazıyor. O hücreyi düzeltin ya da boşaltın.</translation>
+    </message>
+    <message>
       <source>It was read with the wrong separator: the header “{header}” is separated by {separator}.</source>
       <translation>Yanlış ayırıcıyla okundu: “{header}” başlığının ayırıcısı {separator}.</translation>
     </message>
@@ -1592,16 +1636,24 @@
       <translation>sekme</translation>
     </message>
     <message>
-      <source>Layer “{layer}” cannot be read in full, so its file may be cut off or damaged. Download or export it again. GDAL says: {message}</source>
-      <translation>“{layer}” katmanı sonuna kadar okunamıyor; dosyası yarım ya da bozuk olabilir. Yeniden indirin ya da dışa aktarın. GDAL'ın iletisi: {message}</translation>
-    </message>
-    <message>
       <source>For a travel matrix, each feature of layer “{layer}” needs an id or name of its own, but some are repeated or missing: {ids}. Correct them or choose another field.</source>
       <translation>Yolculuk matrisi için “{layer}” katmanındaki her objenin kendine özgü bir kimliği ya da adı olmalı, ancak bazıları yineleniyor ya da eksik: {ids}. Bunları düzeltin ya da başka bir alan seçin.</translation>
     </message>
     <message>
+      <source>QGIS cannot read “{file}”: it is empty, damaged or no vector format.</source>
+      <translation>QGIS “{file}” dosyasını okuyamıyor: boş, bozuk ya da vektör biçiminde değil.</translation>
+    </message>
+    <message>
       <source>“{file}” holds several layers: {layers}. Name one, as in {example}, or join them with “Merge vector layers”.</source>
       <translation>“{file}” birden çok katman içeriyor: {layers}. {example} örneğindeki gibi birini belirtin ya da “Vektör katmanları birleştir” ile birleştirin.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read a layer “{layer}” from “{file}”.</source>
+      <translation>QGIS “{file}” dosyasından “{layer}” adlı bir katman okuyamıyor.</translation>
+    </message>
+    <message>
+      <source>QGIS cannot read “{file}”, because it finds no column “{column}”. {cause}</source>
+      <translation>QGIS “{file}” dosyasını okuyamıyor, çünkü “{column}” sütununu bulamıyor. {cause}</translation>
     </message>
     <message>
       <source>QGIS leaves out rows of “{layer}” because it cannot read their coordinates. Rows left out: {count}. Correct or delete them, or load the file with the right delimiter and decimal separator. To go on without them, export the layer first.</source>
@@ -1624,44 +1676,32 @@
       <translation>“{layer}” katmanındaki obje sayısı {most} sınırını aşıyor. Filtre uygulayın veya yakın objeleri birleştirin.</translation>
     </message>
     <message>
-      <source>Column “{column}” of table “{layer}” must hold decimal degrees, such as -73.98, but feature {id} has “{value}”. Correct or empty that cell.</source>
-      <translation>“{layer}” tablosunun “{column}” sütunu -73.98 gibi ondalık dereceler içermeli, ancak obje {id} için “{value}” yazıyor. O hücreyi düzeltin ya da boşaltın.</translation>
-    </message>
-    <message>
-      <source>“{file}” is not UTF-8 text, as line {line} shows. Save it as “CSV UTF-8”, or load it with “Add Delimited Text Layer” and choose its encoding there, such as windows-1252 or UTF-16.</source>
-      <translation>“{file}” UTF-8 metni değil; {line}. satır bunu gösteriyor. Dosyayı “CSV UTF-8” olarak kaydedin ya da “Ayrılmış Metin Katmanı Ekle” ile yükleyip kodlamasını orada seçin, örneğin windows-1254 ya da UTF-16.</translation>
+      <source>Layer “{layer}” cannot be read in full, so its file may be cut off or damaged. Download or export it again. GDAL says: {message}</source>
+      <translation>“{layer}” katmanı sonuna kadar okunamıyor; dosyası yarım ya da bozuk olabilir. Yeniden indirin ya da dışa aktarın. GDAL'ın iletisi: {message}</translation>
     </message>
     <message>
       <source>Line {line} of “{file}” has a NUL character, so the file is damaged. Export it again, or delete that character in a text editor.</source>
       <translation>“{file}” dosyasının {line}. satırında NUL karakteri var, yani dosya bozuk. Yeniden dışa aktarın ya da o karakteri bir metin düzenleyicide silin.</translation>
     </message>
     <message>
-      <source>“{file}” cannot be opened.</source>
-      <translation>“{file}” açılamıyor.</translation>
+      <source>“{file}” is not UTF-8 text, as line {line} shows. Save it as “CSV UTF-8”, or load it with “Add Delimited Text Layer” and choose its encoding there, such as windows-1252 or UTF-16.</source>
+      <translation>“{file}” UTF-8 metni değil; {line}. satır bunu gösteriyor. Dosyayı “CSV UTF-8” olarak kaydedin ya da “Ayrılmış Metin Katmanı Ekle” ile yükleyip kodlamasını orada seçin, örneğin windows-1254 ya da UTF-16.</translation>
     </message>
     <message>
-      <source>Line {line} of “{file}” has {count} cells, but the header has {width}: {text}. Write numbers without a thousands separator, and put quotation marks around a value that holds the file's separator.</source>
-      <translation>“{file}” dosyasının {line}. satırında {count} hücre var, oysa başlıkta {width} var: {text}. Sayıları binlik ayırıcı olmadan yazın ve dosyanın ayırıcısını içeren değeri tırnak içine alın.</translation>
+      <source>“{file}” cannot be opened.</source>
+      <translation>“{file}” açılamıyor.</translation>
     </message>
     <message>
       <source>Line {line} of “{file}” has a quotation mark that is not closed, or stands inside a value: {text}. Rows would be lost. Delete the mark, or put quotation marks around the whole value and double those inside it.</source>
       <translation>“{file}” dosyasının {line}. satırında kapatılmamış ya da bir değerin içinde duran bir tırnak işareti var: {text}. Satırlar kaybolurdu. İşareti silin ya da değerin tamamını tırnak içine alıp içindeki tırnakları ikişer kez yazın.</translation>
     </message>
     <message>
-      <source>QGIS cannot read “{file}”: it is empty, damaged or no vector format.</source>
-      <translation>QGIS “{file}” dosyasını okuyamıyor: boş, bozuk ya da vektör biçiminde değil.</translation>
+      <source>Line {line} of “{file}” has {count} cells, but the header has {width}: {text}. Write numbers without a thousands separator, and put quotation marks around a value that holds the file's separator.</source>
+      <translation>“{file}” dosyasının {line}. satırında {count} hücre var, oysa başlıkta {width} var: {text}. Sayıları binlik ayırıcı olmadan yazın ve dosyanın ayırıcısını içeren değeri tırnak içine alın.</translation>
     </message>
     <message>
-      <source>QGIS cannot read a layer “{layer}” from “{file}”.</source>
-      <translation>QGIS “{file}” dosyasından “{layer}” adlı bir katman okuyamıyor.</translation>
-    </message>
-    <message>
-      <source>QGIS cannot read “{file}”, because it finds no column “{column}”. {cause}</source>
-      <translation>QGIS “{file}” dosyasını okuyamıyor, çünkü “{column}” sütununu bulamıyor. {cause}</translation>
-    </message>
-    <message>
-      <source>feature {id} at ({x}, {y})</source>
-      <translation>({x}, {y}) konumundaki obje {id}</translation>
+      <source>Layer “{layer}” cannot be transformed from {crs} to {target}. Give all layers the same CRS. If it is not a CRS of the Earth, set “Measure distance” to planar too.</source>
+      <translation>“{layer}” katmanı {crs} sisteminden {target} sistemine dönüştürülemiyor. Bütün katmanlarda aynı KRS'yi kullanın. Bu bir Dünya KRS'si değilse ayrıca “Mesafe ölçümü” için düzlemsel seçeneğini kullanın.</translation>
     </message>
     <message>
       <source>To transform layer “{layer}” from {crs}, PROJ wants the datum grid {grids} and cannot get it. Connect to the network, install the grid, or start QGIS with PROJ_NETWORK=OFF to do without it.</source>
@@ -1672,20 +1712,16 @@
       <translation>“{layer}” katmanının koordinatları boylam ve enleme benziyor, ancak KRS'si {crs}. “Projeksiyon ata” ile gerçek KRS'sini, büyük olasılıkla EPSG:4326'yı atayın. Gerçekten düzlemselse “Mesafe ölçümü” için düzlemsel seçeneğini kullanın.</translation>
     </message>
     <message>
-      <source>Layer “{layer}” has no CRS, so its positions are unknown. Set one with “Assign projection”. If no layer has a CRS, set “Measure distance” to planar instead.</source>
-      <translation>“{layer}” katmanının KRS'si yok; bu yüzden konumları bilinmiyor. “Projeksiyon ata” ile bir KRS atayın. Hiçbir katmanın KRS'si yoksa “Mesafe ölçümü” için düzlemsel seçeneğini kullanın.</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” cannot be transformed from {crs} to {target}. Give all layers the same CRS. If it is not a CRS of the Earth, set “Measure distance” to planar too.</source>
-      <translation>“{layer}” katmanı {crs} sisteminden {target} sistemine dönüştürülemiyor. Bütün katmanlarda aynı KRS'yi kullanın. Bu bir Dünya KRS'si değilse ayrıca “Mesafe ölçümü” için düzlemsel seçeneğini kullanın.</translation>
-    </message>
-    <message>
       <source>Table “{layer}” has longitudes or latitudes that are impossible: {features}. Check that the columns are not swapped, and delete any row of totals. For another CRS than WGS 84, run “Create points layer from table”.</source>
       <translation>“{layer}” tablosunda olanaksız boylam ya da enlemler var: {features}. Sütunların yer değiştirmediğini denetleyin ve toplam satırı varsa silin. WGS 84 dışındaki bir KRS için “Tablodan nokta katmanı oluştur” aracını çalıştırın.</translation>
     </message>
     <message>
       <source>Layer “{layer}” has coordinates that are impossible in its CRS, {crs}: {features}. Set its real CRS with “Assign projection”, check that x and y are not swapped, or correct those features.</source>
       <translation>“{layer}” katmanında, KRS'sinde ({crs}) olanaksız koordinatlar var: {features}. “Projeksiyon ata” ile gerçek KRS'sini atayın, x ile y'nin yer değiştirmediğini denetleyin veya bu objeleri düzeltin.</translation>
+    </message>
+    <message>
+      <source>feature {id} at ({x}, {y})</source>
+      <translation>({x}, {y}) konumundaki obje {id}</translation>
     </message>
     <message>
       <source>feature {id}</source>
@@ -1704,6 +1740,10 @@
       <translation>“{layer}” katmanının “{field}” alanı true ya da false, veya 1 ya da 0 içermeli, ancak şunlar var: {values}. Bu değerleri düzeltin.</translation>
     </message>
     <message>
+      <source>Some sites of layer “{layer}” have no opening cost: {names}. Give each one, or set “Cost of a new center” for those without.</source>
+      <translation>“{layer}” katmanındaki bazı yerlerin açılış maliyeti yok: {names}. Her birine maliyet verin ya da olmayanlar için “Yeni bir merkezin maliyeti” değerini ayarlayın.</translation>
+    </message>
+    <message>
       <source>Layer “{layer}” has {count} shapes that are large beside their trips, and the limit is {most}. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
       <translation>“{layer}” katmanında yolculuklarına göre büyük {count} şekil var; sınır {most}. Her seferinde bir bölgeyi çözün ya da talebi ağırlık merkezlerinde saydırın (SPREAD).</translation>
     </message>
@@ -1712,40 +1752,36 @@
       <translation>“{layer}” katmanında, her yola uzak olduğu için ıssız sayılan bir bölümü bulunan çokgenler: {count}. Orada insanlar yaşıyorsa daha fazla yol verin ya da “Yola en büyük uzaklık” değerini artırın: {features}.</translation>
     </message>
     <message>
+      <source>Layer “{layer}” has no CRS, so its positions are unknown. Set one with “Assign projection”. If no layer has a CRS, set “Measure distance” to planar instead.</source>
+      <translation>“{layer}” katmanının KRS'si yok; bu yüzden konumları bilinmiyor. “Projeksiyon ata” ile bir KRS atayın. Hiçbir katmanın KRS'si yoksa “Mesafe ölçümü” için düzlemsel seçeneğini kullanın.</translation>
+    </message>
+    <message>
       <source>Table “{layer}” is read as points in WGS 84, from “{lon}” and “{lat}”.</source>
       <translation>“{layer}” tablosu, “{lon}” ve “{lat}” sütunlarından WGS 84 noktaları olarak okunuyor.</translation>
-    </message>
-    <message>
-      <source>Some sites of layer “{layer}” have no opening cost: {names}. Give each one, or set “Cost of a new center” for those without.</source>
-      <translation>“{layer}” katmanındaki bazı yerlerin açılış maliyeti yok: {names}. Her birine maliyet verin ya da olmayanlar için “Yeni bir merkezin maliyeti” değerini ayarlayın.</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” has points, but barriers must be lines or polygons. Run “Buffer” on them, wide enough to cover the road, and use the result.</source>
-      <translation>“{layer}” katmanında noktalar var, ancak engeller çizgi ya da çokgen olmalıdır. Noktalara yolu örtecek genişlikte “Tampon” uygulayın ve sonucu kullanın.</translation>
-    </message>
-    <message>
-      <source>Layer “{layer}” has more than {most} segments, which is the limit. Cut it to the study area with “Extract/clip by extent”, or filter out the smallest ways.</source>
-      <translation>“{layer}” katmanında sınır olan {most} parçadan fazlası var. “Kapsama göre çıkar/kırp” ile çalışma alanına kesin ya da en küçük yolları filtreleyin.</translation>
     </message>
     <message>
       <source>Matrix “{layer}” gives more than one cost for some pairs: {pairs}. Keep one row for each, for instance with “Statistics by categories”.</source>
       <translation>“{layer}” matrisi bazı çiftler için birden çok maliyet veriyor: {pairs}. Her biri için tek satır bırakın, örneğin “Kategorilere göre istatistikler” ile.</translation>
     </message>
     <message>
-      <source>Some candidate sites have the name of a facility elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields that differ.</source>
-      <translation>Bazı aday yerler başka yerdeki bir tesisin adını taşıyor, bu yüzden matris onları ayırt edemez: {names}. Birbirinden farklı ad alanları seçin.</translation>
-    </message>
-    <message>
-      <source>In matrix “{layer}”, a cost of {cost} or more is taken to mean that there is no route. Pairs with such a cost: {count}.</source>
-      <translation>“{layer}” matrisinde {cost} ve üzeri bir maliyet, rota olmadığı anlamında alındı. Böyle maliyeti olan çiftler: {count}.</translation>
-    </message>
-    <message>
       <source>Matrix “{matrix}” has no trips to {names} of layer “{layer}”, though that is the nearest for some of the demand. Add those trips, or filter it out of its layer. If nobody can reach it, give it one row with an empty cost.</source>
       <translation>“{matrix}” matrisinde, talebin bir bölümüne en yakın olduğu halde, “{layer}” katmanındaki {names} için hiç yolculuk yok. O yolculukları ekleyin ya da onu katmanından filtreleyin. Ona kimse ulaşamıyorsa maliyeti boş bir satır ekleyin.</translation>
     </message>
     <message>
+      <source>Some candidate sites have the name of a facility elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields that differ.</source>
+      <translation>Bazı aday yerler başka yerdeki bir tesisin adını taşıyor, bu yüzden matris onları ayırt edemez: {names}. Birbirinden farklı ad alanları seçin.</translation>
+    </message>
+    <message>
       <source>Features of “{layer}” without a row in matrix “{matrix}”, or without any cost: {count}. No demand can travel to them: {names}.</source>
       <translation>“{layer}” katmanında, “{matrix}” matrisinde satırı ya da hiçbir maliyeti olmayan objeler: {count}. Hiçbir talep onlara gidemez: {names}.</translation>
+    </message>
+    <message>
+      <source>The ids in matrix “{matrix}” are ambiguous: they could be the feature numbers of “{layer}”, or its field “{field}”, which has the same numbers in another order. Choose the id or name field that the matrix was made with. If it was made with feature numbers, put $id into a field and choose that.</source>
+      <translation>“{matrix}” matrisindeki kimlikler belirsiz: “{layer}” katmanının obje numaraları da olabilir, aynı sayıları başka sırada içeren “{field}” alanı da. Matrisin yapıldığı kimlik ya da ad alanını seçin. Obje numaralarıyla yapıldıysa $id değerini bir alana yazıp onu seçin.</translation>
+    </message>
+    <message>
+      <source>The ids in matrix “{matrix}” are taken to be the feature numbers of “{layer}”. Its field “{field}” has the same numbers in another order, but fits the costs less well. If the matrix was made with that field, choose it.</source>
+      <translation>“{matrix}” matrisindeki kimlikler “{layer}” katmanının obje numaraları olarak alındı. Katmanın “{field}” alanı aynı sayıları başka sırada içeriyor, ancak maliyetlere daha az uyuyor. Matris o alanla yapıldıysa onu seçin.</translation>
     </message>
     <message>
       <source>The header of matrix “{layer}”</source>
@@ -1756,24 +1792,24 @@
       <translation>“{layer}” matrisinin “{field}” alanı</translation>
     </message>
     <message>
-      <source>{place} has ids that the filter or selection leaves out: {count}.</source>
-      <translation>{place}, filtrenin ya da seçimin dışarıda bıraktığı kimlikler içeriyor: {count}.</translation>
-    </message>
-    <message>
-      <source>The ids in matrix “{matrix}” are ambiguous: they could be the feature numbers of “{layer}”, or its field “{field}”, which has the same numbers in another order. Choose the id or name field that the matrix was made with. If it was made with feature numbers, put $id into a field and choose that.</source>
-      <translation>“{matrix}” matrisindeki kimlikler belirsiz: “{layer}” katmanının obje numaraları da olabilir, aynı sayıları başka sırada içeren “{field}” alanı da. Matrisin yapıldığı kimlik ya da ad alanını seçin. Obje numaralarıyla yapıldıysa $id değerini bir alana yazıp onu seçin.</translation>
-    </message>
-    <message>
       <source>{place} has ids that match no single feature: {ids}. The features have {known}. Choose the id and name fields that the matrix was made with, or take those ids out of the matrix.</source>
       <translation>{place}, tek bir objeyle eşleşmeyen kimlikler içeriyor: {ids}. Objelerde şunlar var: {known}. Matrisin yapıldığı kimlik ve ad alanlarını seçin ya da o kimlikleri matristen çıkarın.</translation>
     </message>
     <message>
-      <source>The ids in matrix “{matrix}” are taken to be the feature numbers of “{layer}”. Its field “{field}” has the same numbers in another order, but fits the costs less well. If the matrix was made with that field, choose it.</source>
-      <translation>“{matrix}” matrisindeki kimlikler “{layer}” katmanının obje numaraları olarak alındı. Katmanın “{field}” alanı aynı sayıları başka sırada içeriyor, ancak maliyetlere daha az uyuyor. Matris o alanla yapıldıysa onu seçin.</translation>
+      <source>{place} has ids that the filter or selection leaves out: {count}.</source>
+      <translation>{place}, filtrenin ya da seçimin dışarıda bıraktığı kimlikler içeriyor: {count}.</translation>
+    </message>
+    <message>
+      <source>In matrix “{layer}”, a cost of {cost} or more is taken to mean that there is no route. Pairs with such a cost: {count}.</source>
+      <translation>“{layer}” matrisinde {cost} ve üzeri bir maliyet, rota olmadığı anlamında alındı. Böyle maliyeti olan çiftler: {count}.</translation>
     </message>
     <message>
       <source>Matrix “{layer}” has more than {most} pairs, which is the limit. Use a table with a row for each pair, and leave out the longest trips.</source>
       <translation>“{layer}” matrisindeki çift sayısı, sınır olan {most} değerini aşıyor. Her çift için bir satırı olan bir tablo kullanın ve en uzun yolculukları çıkarın.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has more than {most} segments, which is the limit. Cut it to the study area with “Extract/clip by extent”, or filter out the smallest ways.</source>
+      <translation>“{layer}” katmanında sınır olan {most} parçadan fazlası var. “Kapsama göre çıkar/kırp” ile çalışma alanına kesin ya da en küçük yolları filtreleyin.</translation>
     </message>
     <message>
       <source>Layer “{layer}” has no lines that this mode of travel may use. Check the layer, its filter and “Travel by”.</source>
@@ -1952,6 +1988,10 @@
       <translation>Talep payı</translation>
     </message>
     <message>
+      <source>Trips are left blank where other people are served, as they do not compare.</source>
+      <translation>Başka kişilere hizmet verilen satırlarda yolculuklar karşılaştırılamadığı için boş bırakıldı.</translation>
+    </message>
+    <message>
       <source>Target</source>
       <translation>Hedef</translation>
     </message>
@@ -1960,11 +2000,7 @@
       <translation>Açılış ve yolculuk</translation>
     </message>
     <message>
-      <source>Trips are left blank where other people are served, as they do not compare.</source>
-      <translation>Başka kişilere hizmet verilen satırlarda yolculuklar karşılaştırılamadığı için boş bırakıldı.</translation>
-    </message>
-    <message>
-      <source>Saved by the last one</source>
+      <source>Gained by the last one</source>
       <translation>Sonuncunun kazandırdığı</translation>
     </message>
     <message>
@@ -1992,10 +2028,6 @@
       <translation>Denenen en büyük sayı</translation>
     </message>
     <message>
-      <source>The busiest first.</source>
-      <translation>En yoğunu başta.</translation>
-    </message>
-    <message>
       <source>What closes</source>
       <translation>Kapananlar</translation>
     </message>
@@ -2012,24 +2044,16 @@
       <translation>{heading} (devamı)</translation>
     </message>
     <message>
+      <source>The busiest first.</source>
+      <translation>En yoğunu başta.</translation>
+    </message>
+    <message>
       <source>Center</source>
       <translation>Merkez</translation>
     </message>
     <message>
       <source>Gain</source>
       <translation>Kazanç</translation>
-    </message>
-    <message>
-      <source>In the order to build them. Each gain adds to those above it.</source>
-      <translation>Yapım sırasıyla. Her kazanç, üstündekilere eklenir.</translation>
-    </message>
-    <message>
-      <source>Shortening long trips comes first.</source>
-      <translation>Öncelik uzun yolculukları kısaltmaktadır.</translation>
-    </message>
-    <message>
-      <source>Gains count from after the closures.</source>
-      <translation>Kazançlar kapatmalardan sonraki duruma göredir.</translation>
     </message>
     <message>
       <source>Facility</source>
@@ -2068,16 +2092,32 @@
       <translation>Listelenmeyen: {count}.</translation>
     </message>
     <message>
+      <source>In the order to build them. Each gain adds to those above it.</source>
+      <translation>Yapım sırasıyla. Her kazanç, üstündekilere eklenir.</translation>
+    </message>
+    <message>
+      <source>Gains count from after the closures.</source>
+      <translation>Kazançlar kapatmalardan sonraki duruma göredir.</translation>
+    </message>
+    <message>
+      <source>Off limits</source>
+      <translation>Yasak alan</translation>
+    </message>
+    <message>
+      <source>Closed roads</source>
+      <translation>Kapalı yollar</translation>
+    </message>
+    <message>
+      <source>Ferries</source>
+      <translation>Feribotlar</translation>
+    </message>
+    <message>
       <source>Demand has the colour of the center that serves it.</source>
       <translation>Talep, hizmet aldığı merkezin rengindedir.</translation>
     </message>
     <message>
       <source>Map</source>
       <translation>Harita</translation>
-    </message>
-    <message>
-      <source>Best plan</source>
-      <translation>En iyi plan</translation>
     </message>
     <message>
       <source>The map shows a sample of {count} points.</source>
@@ -2092,6 +2132,14 @@
       <translation>Haritada olmayan merkezler: {count}.</translation>
     </message>
     <message>
+      <source>Larger dots hold more.</source>
+      <translation>Büyük noktalarda talep daha çoktur.</translation>
+    </message>
+    <message>
+      <source>Best plan</source>
+      <translation>En iyi plan</translation>
+    </message>
+    <message>
       <source>New</source>
       <translation>Yeni</translation>
     </message>
@@ -2102,30 +2150,6 @@
     <message>
       <source>Existing</source>
       <translation>Mevcut</translation>
-    </message>
-    <message>
-      <source>Beyond {distance}</source>
-      <translation>{distance} dışında</translation>
-    </message>
-    <message>
-      <source>No center</source>
-      <translation>Merkezsiz</translation>
-    </message>
-    <message>
-      <source>Ferries</source>
-      <translation>Feribotlar</translation>
-    </message>
-    <message>
-      <source>Closed roads</source>
-      <translation>Kapalı yollar</translation>
-    </message>
-    <message>
-      <source>Off limits</source>
-      <translation>Yasak alan</translation>
-    </message>
-    <message>
-      <source>Larger dots hold more.</source>
-      <translation>Büyük noktalarda talep daha çoktur.</translation>
     </message>
     <message>
       <source>Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS.</source>
@@ -2164,14 +2188,6 @@
       <translation>Yolculuklar ne kadar uzun</translation>
     </message>
     <message>
-      <source>Today</source>
-      <translation>Bugün</translation>
-    </message>
-    <message>
-      <source>Proposal</source>
-      <translation>Öneri</translation>
-    </message>
-    <message>
       <source>Distances</source>
       <translation>Mesafeler</translation>
     </message>
@@ -2196,6 +2212,14 @@
       <translation>{number} puan</translation>
     </message>
     <message>
+      <source>Today</source>
+      <translation>Bugün</translation>
+    </message>
+    <message>
+      <source>Proposal</source>
+      <translation>Öneri</translation>
+    </message>
+    <message>
       <source>Before and after</source>
       <translation>Önce ve sonra</translation>
     </message>
@@ -2208,12 +2232,16 @@
       <translation>{number} puan</translation>
     </message>
     <message>
+      <source>Change</source>
+      <translation>Değişim</translation>
+    </message>
+    <message>
       <source>Half of the demand is within</source>
       <translation>Talebin yarısını kapsayan mesafe</translation>
     </message>
     <message>
-      <source>Change</source>
-      <translation>Değişim</translation>
+      <source>filter: {filter}</source>
+      <translation>filtre: {filter}</translation>
     </message>
     <message>
       <source>selected features only</source>
@@ -2226,10 +2254,6 @@
     <message>
       <source>without invalid geometries</source>
       <translation>geçersiz geometriler olmadan</translation>
-    </message>
-    <message>
-      <source>filter: {filter}</source>
-      <translation>filtre: {filter}</translation>
     </message>
     <message>
       <source>Reading the layers…</source>
@@ -2246,6 +2270,34 @@
     <message>
       <source>Writing the results…</source>
       <translation>Sonuçlar yazılıyor…</translation>
+    </message>
+    <message>
+      <source>Canceled. No output was changed.</source>
+      <translation>İptal edildi. Hiçbir çıktı değişmedi.</translation>
+    </message>
+    <message>
+      <source>GDAL notes about “{layer}”: {message}</source>
+      <translation>GDAL'ın “{layer}” için notu: {message}</translation>
+    </message>
+    <message>
+      <source>The matrix would have more than {most} rows, which is the limit. List only the nearest facilities, or set a longest trip.</source>
+      <translation>Matris, sınır olan {most} satırı aşardı. Yalnızca en yakın tesisleri listeleyin ya da en uzun yolculuğu belirleyin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” is empty, so there are no trips.</source>
+      <translation>“{layer}” katmanı boş, bu yüzden yolculuk yok.</translation>
+    </message>
+    <message>
+      <source>Demand features that reach no facility, and get no row: {count}.</source>
+      <translation>Hiçbir tesise ulaşamayan ve satırı olmayan talep objeleri: {count}.</translation>
+    </message>
+    <message>
+      <source>Beyond {distance}</source>
+      <translation>{distance} dışında</translation>
+    </message>
+    <message>
+      <source>No center</source>
+      <translation>Merkezsiz</translation>
     </message>
     <message>
       <source>Mean travel time</source>
@@ -2304,8 +2356,24 @@
       <translation>{count} yeni merkez</translation>
     </message>
     <message>
+      <source>The service areas reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or skip that output.</source>
+      <translation>Hizmet alanları, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışına taşıyor. Katmanı EPSG:4326'ya dönüştürün veya bu çıktıyı atlayın.</translation>
+    </message>
+    <message>
       <source>Field {name} of “{layer}” is {new} in the centers.</source>
       <translation>“{layer}” katmanının {name} alanı merkezlerde {new} adını alır.</translation>
+    </message>
+    <message>
+      <source>Outputs “{first}” and “{second}” go to the same place, so one would overwrite the other. Give each its own file or table.</source>
+      <translation>“{first}” ve “{second}” çıktıları aynı yere gidiyor; biri ötekinin üzerine yazardı. Her birine ayrı bir dosya veya tablo verin.</translation>
+    </message>
+    <message>
+      <source>Output “{output}” would overwrite the data of input layer “{layer}”. Choose another file, or a new table in the same GeoPackage.</source>
+      <translation>“{output}” çıktısı, “{layer}” girdi katmanının verisinin üzerine yazardı. Başka bir dosya veya aynı GeoPackage içinde yeni bir tablo seçin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” changed during the run, so the output is incomplete. Export the layer to a file and run on that.</source>
+      <translation>“{layer}” katmanı çalıştırma sırasında değişti; bu yüzden çıktı eksik. Katmanı bir dosyaya aktarın ve onunla çalıştırın.</translation>
     </message>
     <message>
       <source>The demand has a field {name}, so the new one is {new}.</source>
@@ -2320,16 +2388,8 @@
       <translation>ekleme yapılacak katmana hiçbir alan eşlenmemiş</translation>
     </message>
     <message>
-      <source>Layer “{layer}” changed during the run, so the output is incomplete. Export the layer to a file and run on that.</source>
-      <translation>“{layer}” katmanı çalıştırma sırasında değişti; bu yüzden çıktı eksik. Katmanı bir dosyaya aktarın ve onunla çalıştırın.</translation>
-    </message>
-    <message>
       <source>Values of field “{field}” that are cut short in output “{output}”: {count}. Its format holds {longest} bytes of text. A GeoPackage keeps them whole.</source>
       <translation>“{output}” çıktısında “{field}” alanının kısaltılan değerleri: {count}. Bu biçim {longest} bayt metin alır. GeoPackage onları eksiksiz saklar.</translation>
-    </message>
-    <message>
-      <source>The style of output “{output}” is not saved with it: {cause}.</source>
-      <translation>“{output}” çıktısının stili onunla birlikte kaydedilmedi: {cause}.</translation>
     </message>
     <message>
       <source>This format's names are ASCII, so field {name} is {new}.</source>
@@ -2340,28 +2400,24 @@
       <translation>Bu biçim büyük küçük harf ayırmaz, bu yüzden {name} alanı {new} oldu.</translation>
     </message>
     <message>
-      <source>Outputs “{first}” and “{second}” go to the same place, so one would overwrite the other. Give each its own file or table.</source>
-      <translation>“{first}” ve “{second}” çıktıları aynı yere gidiyor; biri ötekinin üzerine yazardı. Her birine ayrı bir dosya veya tablo verin.</translation>
-    </message>
-    <message>
-      <source>Output “{output}” would overwrite the data of input layer “{layer}”. Choose another file, or a new table in the same GeoPackage.</source>
-      <translation>“{output}” çıktısı, “{layer}” girdi katmanının verisinin üzerine yazardı. Başka bir dosya veya aynı GeoPackage içinde yeni bir tablo seçin.</translation>
+      <source>The roads reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or cut the roads to the study area.</source>
+      <translation>Yollar, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışına taşıyor. Katmanı EPSG:4326'ya dönüştürün ya da yolları çalışma alanına kesin.</translation>
     </message>
     <message>
       <source>No roads are given, so “Roads by center” is empty.</source>
       <translation>Yol verilmediği için “Merkezlere göre yollar” boş.</translation>
     </message>
     <message>
-      <source>The roads reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or cut the roads to the study area.</source>
-      <translation>Yollar, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışına taşıyor. Katmanı EPSG:4326'ya dönüştürün ya da yolları çalışma alanına kesin.</translation>
-    </message>
-    <message>
-      <source>only {stored} of {written} rows arrived</source>
-      <translation>{written} satırdan yalnızca {stored} tanesi yazıldı</translation>
+      <source>The style of output “{output}” is not saved with it: {cause}.</source>
+      <translation>“{output}” çıktısının stili onunla birlikte kaydedilmedi: {cause}.</translation>
     </message>
     <message>
       <source>Output “{output}” cannot be written: {cause}.</source>
       <translation>“{output}” çıktısı yazılamıyor: {cause}.</translation>
+    </message>
+    <message>
+      <source>only {stored} of {written} rows arrived</source>
+      <translation>{written} satırdan yalnızca {stored} tanesi yazıldı</translation>
     </message>
     <message>
       <source>GDAL cannot create {file}</source>
@@ -2370,6 +2426,10 @@
     <message>
       <source>{file} would serve another layer too, or is read-only. Choose another name, or a GeoPackage</source>
       <translation>{file} başka bir katmanca da kullanılır ya da salt okunur. Başka bir ad ya da bir GeoPackage seçin</translation>
+    </message>
+    <message>
+      <source>The outputs could not all be saved, and {file} cannot be put back as it was: {cause}. Any earlier files that are missing are in {folder}.</source>
+      <translation>Çıktıların tümü kaydedilemedi ve {file} eski haline getirilemiyor: {cause}. Eksik olan önceki dosyalar {folder} klasöründedir.</translation>
     </message>
     <message>
       <source>the folder does not exist</source>
@@ -2392,10 +2452,6 @@
       <translation>{suffix} dosyası bütün olarak yazılır, bu yüzden tablo adını çıkarın</translation>
     </message>
     <message>
-      <source>The outputs could not all be saved, and {file} cannot be put back as it was: {cause}. Any earlier files that are missing are in {folder}.</source>
-      <translation>Çıktıların tümü kaydedilemedi ve {file} eski haline getirilemiyor: {cause}. Eksik olan önceki dosyalar {folder} klasöründedir.</translation>
-    </message>
-    <message>
       <source>{file} is read-only</source>
       <translation>{file} salt okunur</translation>
     </message>
@@ -2410,10 +2466,6 @@
     <message>
       <source>No listed trip leads to {names}. Each gets one more row, with only its TO_ID.</source>
       <translation>Listelenen hiçbir yolculuk şunlara varmıyor: {names}. Her biri, yalnızca TO_ID değerini içeren bir satır daha alır.</translation>
-    </message>
-    <message>
-      <source>The service areas reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or skip that output.</source>
-      <translation>Hizmet alanları, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışına taşıyor. Katmanı EPSG:4326'ya dönüştürün veya bu çıktıyı atlayın.</translation>
     </message>
     <message>
       <source>en_US</source>
