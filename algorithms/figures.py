@@ -35,9 +35,9 @@ class Totals:
     """The sums over a plan's demand from which every figure is computed."""
 
     service: Service
-    value: float  # of the objective
-    covered: float | None  # the share within the service distance, if there is one
-    cost: float | None  # if travel has a price
+    value: float  # The objective's value.
+    covered: float | None  # The share within the service distance, if there is one.
+    cost: float | None  # It is None unless travel has a price.
     gap: float | None = None
 
 
@@ -45,17 +45,13 @@ class Totals:
 class Figure:
     """One number about a plan. Its names are functions, so that they are translated when used."""
 
-    id: str  # of the result
-    label: Callable[[], str]  # of the declared output
-    compute: Callable[
-        [StudyFacts, Totals], float | None
-    ]  # gives None if the run has no such figure
+    id: str  # The algorithm's result has this id.
+    label: Callable[[], str]  # The dialog and the modeler show this for that result.
+    compute: Callable[[StudyFacts, Totals], float | None]  # It gives None if a run lacks it.
     # Prints a value with some significant digits. The log and the report skip a figure without it.
     printer: Callable[[StudyFacts, float, int], str] | None = None
-    heading: Callable[[StudyFacts], str] | None = (
-        None  # replaces the label in the log and the report
-    )
-    noun: Callable[[StudyFacts], str] | None = None  # names the figure within a sentence
+    heading: Callable[[StudyFacts], str] | None = None  # The log and the report prefer this label.
+    noun: Callable[[StudyFacts], str] | None = None  # This names the figure within a sentence.
     # A plan could lower such a figure by serving fewer people. So plans are compared on it only
     # over the demand that they all serve.
     needs_same_demand: bool = False

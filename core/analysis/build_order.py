@@ -15,7 +15,7 @@ from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
 from ..travel.costs import Costs
 from .build_order_capacity import ever_overloaded, order_within_capacity
-from .change import Access, Change, can_reallocate, measure_change, place_on_sites
+from .change import Change, TripsAndStates, can_reallocate, measure_change, place_on_sites
 
 TABLE_ENTRIES = 10_000_000  # Pairs of a place and a new center. More places than fit become cells.
 CELLS_PER_CENTER = 3  # With fewer cells than this, the centers could not be told apart.
@@ -66,22 +66,22 @@ def _order_greedily(problem: Problem, places: Costs, new: Ints, progress: Progre
     measured = uncapped if isinstance(objective, SharedObjective) else cells
     distances = np.ascontiguousarray(measured.table(new, progress).T)
 
-    def score(access: Access) -> Score:
-        value = objective.value(cells.weights, access.states, problem.resolution, problem.penalty)
-        return objective.score(cells.weights, access.distances, value, problem.penalty)
+    def score(current: TripsAndStates) -> Score:
+        value = objective.value(cells.weights, current.states, problem.resolution, problem.penalty)
+        return objective.score(cells.weights, current.distances, value, problem.penalty)
 
-    access, order = _existing_access(problem, cells, progress), list[int]()
+    current, order = _measure_today(problem, cells, progress), list[int]()
     left, changes = list(range(len(new))), [(-np.inf,)] * len(new)
     while left:
-        now, scores = score(access), {}
+        now, scores = score(current), {}
         for center in left[: CONTENDERS if order else None]:
             progress()
-            scores[center] = score(_add_center(problem, access, distances[center]))
+            scores[center] = score(_add_center(problem, current, distances[center]))
             changes[center] = tuple(np.subtract(scores[center], now))
         order.append(best := min(scores, key=scores.__getitem__))
         left.remove(best)
         left.sort(key=changes.__getitem__)
-        access = _add_center(problem, access, distances[best])
+        current = _add_center(problem, current, distances[best])
     return np.array(order, np.intp)
 
 
@@ -89,18 +89,18 @@ def _measure_changes(
     problem: Problem, places: Costs, sites: Ints, progress: Progress
 ) -> Iterator[Change]:
     """What each of the sites changes in turn, if no center fills up."""
-    before = _existing_access(problem, places, progress)
+    before = _measure_today(problem, places, progress)
     for site in sites:
         after = _add_center(problem, before, places.nearest(np.array([site]), progress)[1])
         yield measure_change(problem, places.weights, before, after)
         before = after
 
 
-def _existing_access(problem: Problem, places: Costs, progress: Progress) -> Access:
+def _measure_today(problem: Problem, places: Costs, progress: Progress) -> TripsAndStates:
     states = places.states(problem.objective, problem.sites.required[:0], progress)
-    return Access(places.existing_distance, states)
+    return TripsAndStates(places.existing_distance, states)
 
 
-def _add_center(problem: Problem, access: Access, distances: Floats) -> Access:
-    states = problem.objective.add_centers(access.states, distances[:, None])
-    return Access(np.minimum(access.distances, distances), states)
+def _add_center(problem: Problem, current: TripsAndStates, distances: Floats) -> TripsAndStates:
+    states = problem.objective.add_centers(current.states, distances[:, None])
+    return TripsAndStates(np.minimum(current.distances, distances), states)

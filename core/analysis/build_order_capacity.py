@@ -16,7 +16,7 @@ from ..solvers.capacity.on_sites import DivisibleCosts
 from ..solvers.capacity.packing import find_overfull
 from ..solvers.capacity.tuning import EXACT_ROWS
 from ..unserved import unserved_trip_length
-from .change import Access, Change, measure_change
+from .change import Change, TripsAndStates, measure_change
 
 # Treating demand as divisible ranks the centers only roughly. So up to three of them are allocated
 # in full, if their gains come within a tenth of the best.
@@ -43,7 +43,7 @@ def order_within_capacity(
     built: Problem, new: Ints, today: Solution | None, final: Solution, progress: Progress
 ) -> tuple[Ints, list[Change]]:
     """The order of the `new` sites, and what each changes, if every stage serves all that fits."""
-    before = Access.of(today) if today else _allocate(built, progress)
+    before = TripsAndStates.of(today) if today else _allocate(built, progress)
     penalty, weights = unserved_trip_length(built, progress), built.given.weights
     built = replace(built, unserved_cost=penalty, unserved_penalty=penalty, shortfall=True)
     existing, value = built.sites.required, built.objective.value
@@ -51,7 +51,7 @@ def order_within_capacity(
     order: list[int] = []
     changes = []
     while len(left := np.setdiff1d(np.arange(len(new)), order)):
-        stages = {int(left[0]): Access.of(final)}
+        stages = {int(left[0]): TripsAndStates.of(final)}
         if len(left) > 1:
             if len(weights) > EXACT_ROWS:
                 gains = divisible.gains(np.append(existing, new[order]), new[left], progress)
@@ -68,10 +68,10 @@ def order_within_capacity(
     return np.array(order), _without_negative_gains(changes)
 
 
-def _allocate(stage: Problem, progress: Progress) -> Access:
+def _allocate(stage: Problem, progress: Progress) -> TripsAndStates:
     """Serve as much as fits at the sites that are required at this stage."""
     found, nowhere = solve_existing(stage, QUICKLY, progress), np.full(len(stage.given), np.inf)
-    return Access.of(found) if found else Access(nowhere, nowhere)
+    return TripsAndStates.of(found) if found else TripsAndStates(nowhere, nowhere)
 
 
 def _without_negative_gains(changes: list[Change]) -> list[Change]:

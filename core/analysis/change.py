@@ -19,15 +19,15 @@ MOST_REALLOCATED = 30  # This many allocations take some tens of seconds.
 REALLOCATION_WORK = 60_000_000  # So do this many pairs of a row and a center, in all of them.
 
 
-class Access(NamedTuple):
+class TripsAndStates(NamedTuple):
     """How each row fares under a plan."""
 
     distances: Floats  # They are infinite where there is no center.
     states: Floats  # What the objective judges by. For most objectives these are the distances.
 
     @classmethod
-    def of(cls, solution: Solution) -> Access:
-        """The access that a solution gives."""
+    def of(cls, solution: Solution) -> TripsAndStates:
+        """Take both from a solution."""
         return cls(solution.distances, solution.states)
 
 
@@ -39,7 +39,9 @@ class Change(NamedTuple):
     shortening: float  # Of the mean trip of the demand that both serve; NaN if there is none.
 
 
-def measure_change(problem: Problem, weights: Floats, before: Access, after: Access) -> Change:
+def measure_change(
+    problem: Problem, weights: Floats, before: TripsAndStates, after: TripsAndStates
+) -> Change:
     """Compare two plans. In a sum of trips, demand without a center counts as one long trip."""
     objective, penalty = problem.objective, np.inf
     had, has = (np.isfinite(each.distances) & (weights > 0) for each in (before, after))

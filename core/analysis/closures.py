@@ -13,7 +13,7 @@ from ..model.solution import Solution
 from ..progress import Progress
 from ..solve import solve
 from ..solvers.capacity.placement import overloads
-from .change import Access, Change, can_reallocate, measure_change, place_on_sites
+from .change import Change, TripsAndStates, can_reallocate, measure_change, place_on_sites
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,9 @@ def assess_closures(
         with_it, harm = built.after_closing(closed[closed != site]), None
         if affordable or not _needs_allocation(with_it, options, progress):
             kept = solve(with_it, options, progress)
-            harm = measure_change(problem, weights, Access.of(after), Access.of(kept))
+            harm = measure_change(
+                problem, weights, TripsAndStates.of(after), TripsAndStates.of(kept)
+            )
             # Allocation is a search, so the plan with one more center may seem a hair worse.
             harm = harm._replace(gain=max(harm.gain, 0), served=max(harm.served, 0))
         found.append(Closure(int(site), float(own.sum()), np.array(moved), float(unserved), harm))

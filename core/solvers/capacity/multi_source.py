@@ -21,6 +21,7 @@ from ...model.problem import Problem
 from ...model.sites import Status
 from ...progress import Progress
 from . import tuning
+from .annealing import Cooling, anneal
 from .dual_prices import DualSolution, median_regret, solve_dual
 from .movers import CenterSet, Mover, center_status, movable_centers
 from .transportation import Transportation, dummy_penalty
@@ -70,19 +71,21 @@ class MultiSourceSearch:
         trials = min(wanted, max(tuning.ANNEALING_WORK // work, tuning.MIN_TRIALS)) * effort
         temperature = tuning.UNEVEN_TEMPERATURE if uneven else tuning.TEMPERATURE
         found, swaps = [current], max(count // tuning.CENTERS_PER_SWAP, 1)
-        for turn in range(trials):
+
+        def try_move(trial: PricedCenters, limit: float) -> PricedCenters | None:
+            nonlocal swaps
             progress()
-            trial = current
             for _ in range(swaps + (rng.random() < tuning.DOUBLE_SWAP_SHARE)):
                 trial = self.propose_swap(trial, rng)
-            loss = draw_allowed_loss(temperature, turn / trials, current.travel / count, rng)
-            limit = current.value + loss
             trial = self.evaluated.get(trial.centers.key) or self.descend(trial, progress, limit)
             found.append(trial)
             if trial.value < limit:
-                current = trial
-            else:
-                swaps = max(swaps // 2, 1)
+                return trial
+            swaps = max(swaps // 2, 1)
+            return None
+
+        cooling = Cooling(temperature, trials)
+        anneal(current, lambda each: (each.value, each.travel / count), try_move, cooling, rng)
         found.sort(key=lambda each: each.value)
         gaps = np.diff([each.value for each in found], prepend=-np.inf)
         return [each for each, gap in zip(found, gaps) if gap > tuning.SAME_VALUE * each.travel]
@@ -205,17 +208,6 @@ class MultiSourceSearch:
                 without_route = cost * amounts.weights / amounts.priorities
                 penalty = np.where(has_route, self.penalty, without_route)
         return Transportation.of(table, amounts, problem.sites.capacity(centers.sites), penalty)
-
-
-def draw_allowed_loss(
-    temperature: float, elapsed: float, cost_per_center: float, rng: np.random.Generator
-) -> float:
-    """Draw how much worse than the current centers a trial may be and still be accepted.
-
-    This is Metropolis's rule, drawn ahead so that a hopeless trial can stop early. `temperature`
-    is a share of `cost_per_center`, and cools to 0 as `elapsed` goes from 0 to 1.
-    """
-    return temperature * (1 - elapsed) * cost_per_center * rng.exponential()
 
 
 def has_uneven_sites(problem: Problem) -> bool:

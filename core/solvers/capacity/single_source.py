@@ -25,9 +25,10 @@ from ...objectives.base import SHARE_DIGITS, Score
 from ...progress import Progress
 from . import tuning
 from .allocation import Allocation, AllocationTask, WarmStart, allocate, allocate_optimally
+from .annealing import Cooling, anneal
 from .dual_prices import Shipments
 from .movers import CenterSet, Mover, movable_centers
-from .multi_source import MultiSourceSearch, PricedCenters, draw_allowed_loss
+from .multi_source import MultiSourceSearch, PricedCenters
 from .transportation import Amounts
 
 BY_SCORE = attrgetter("score")
@@ -160,29 +161,27 @@ class SingleSourceSearch:
         trials = round(min(tuning.SINGLE_SOURCE_TRIALS * count, affordable) * self.effort)
         tried: dict[object, AllocatedCenters] = {}
 
-        def value(found: AllocatedCenters) -> float:
+        def measure(found: AllocatedCenters) -> tuple[float, float]:
             unserved, loss, _ = found.score
-            return loss + relaxation.penalty * unserved * amounts.priorities.sum()
+            penalty = relaxation.penalty * unserved * amounts.priorities.sum()
+            return loss + penalty, found.allocation.cost / count
 
         def run_trial(trial: PricedCenters) -> AllocatedCenters:
             start, steps = WarmStart(trial.prices), tuning.TRIAL_TABU_STEPS
             tried[trial.centers.key] = self.descend(trial.centers, start, steps, progress)
             return tried[trial.centers.key]
 
-        current = run_trial(starts[0])
-        relaxation.evaluated.clear()
-        for turn in range(1, trials + 1):
-            cost = current.allocation.cost / count
-            loss = draw_allowed_loss(tuning.TEMPERATURE, turn / trials, cost, self.rng)
-            limit = value(current) + loss
-            if turn < len(starts):
-                trial = starts[turn]
-            else:
-                trial = self._propose_swap(relaxation, current, limit, progress)
+        def try_move(current: AllocatedCenters, limit: float) -> AllocatedCenters | None:
+            trial = next(untried, None) or self._propose_swap(relaxation, current, limit, progress)
             # Dividing rows never costs more, so the trial's value is a bound that rules most out.
-            if trial.value < limit and trial.centers.key not in tried:
-                found = run_trial(trial)
-                current = found if value(found) < limit else current
+            if trial.value >= limit or trial.centers.key in tried:
+                return None
+            found = run_trial(trial)
+            return found if measure(found)[0] < limit else None
+
+        first, untried = run_trial(starts[0]), iter(starts[1:])
+        relaxation.evaluated.clear()
+        anneal(first, measure, try_move, Cooling(tuning.TEMPERATURE, trials), self.rng)
         return min(tried.values(), key=BY_SCORE)
 
     def _propose_swap(
