@@ -15,7 +15,7 @@ from .inputs import Inputs
 from .parameters.arguments import Arguments
 from .reading.layers.opening import open_source
 from .reading.layers.sources import Source
-from .reading.layers.text_files import check_rows
+from .reading.layers.text_rows import check_rows
 from .reading.study import Study, read_study
 from .refusal import build_refusal
 from .reports.provenance import Provenance, record_provenance

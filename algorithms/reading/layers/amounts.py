@@ -14,7 +14,7 @@ from ....core.arrays import Floats
 from ....i18n import tr
 from ...wording import listed
 from .sources import Source
-from .text_files import read_raw_values
+from .text_rows import read_raw_values
 from .values import as_text, is_ambiguous, parse_amount
 
 MOST_EXAMPLES = 5  # A message quotes this many values.

@@ -25,6 +25,10 @@ from .osm import OTHER_TAGS
 from .road_lines import AttributeReader, RoadLines, TagReader, list_lines, to_texts, to_vertices
 
 Features = Iterator[tuple[int, list[Any], QgsGeometry]]  # Each has an id, values and a geometry.
+BARRIER_QUERIES = {
+    "points": "SELECT * FROM points WHERE barrier <> ''",
+    "nodes": "SELECT * FROM nodes WHERE barrier <> ''",
+}
 AREA_QUERY = """SELECT * FROM multipolygons WHERE man_made = 'pier'
     OR other_tags LIKE '%"highway"=>%' OR other_tags LIKE '%"railway"=>"platform"%'"""
 
@@ -46,10 +50,9 @@ def read_osm_tables(
         return None
     if fields := _find_fields(dataset, "multipolygons", crs, {"man_made", OTHER_TAGS}):
         _add_areas(lines, fields, _select(dataset, AREA_QUERY, progress))
-    for table in ("points", "nodes"):
+    for table, query in BARRIER_QUERIES.items():
         if fields := _find_fields(dataset, table, crs, {"barrier"}):
-            nodes = _select(dataset, f"SELECT * FROM {table} WHERE barrier <> ''", progress)
-            return _read_barrier_nodes(fields, nodes, mode)
+            return _read_barrier_nodes(fields, _select(dataset, query, progress), mode)
     return None
 
 
