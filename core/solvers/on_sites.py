@@ -29,7 +29,8 @@ from .specialist import SearchResult, Specialist
 from .swap_search.on_sites import improve_by_swaps
 
 # In a series each count starts from the one before, and needs only this share of the work.
-SERIES_P_MEDIAN_EFFORT = 0.07
+SERIES_P_MEDIAN_EFFORT = 0.03
+QUICK_TABLE = 10_000  # A table of this many entries is so quick that it gets all of the work.
 # The optima of the other objectives change more from count to count.
 SERIES_OBJECTIVE_EFFORT = 0.25
 
@@ -80,7 +81,8 @@ class SiteSolver:
     def solve_next(self, problem: Problem, progress: Progress) -> Solution:
         """Solve for one more new center than in the last call. The answer is never worse."""
         rank, p_median = partial(self._table.places.score, progress=progress), self._p_median
-        fresh = p_median.choose(problem, self._effort.scaled(SERIES_P_MEDIAN_EFFORT), progress)
+        share = float(np.clip(QUICK_TABLE / self._table.distances.size, SERIES_P_MEDIAN_EFFORT, 1))
+        fresh = p_median.choose(problem, self._effort.scaled(share), progress)
         grown = _with_one_more(self._last_p_median, fresh)
         start = self._last_p_median = min(fresh, grown, key=partial(rank, p_median.trip_sum))
         if not isinstance(problem.objective, LloydObjective):

@@ -78,7 +78,7 @@ def perturb(start: SwapPrices, effort: Effort, progress: Progress) -> Ints:
     for _ in range(round(effort.multiple * rounds)):
         trial = best.copy()
         for _ in range(rng.integers(*FORCED_SWAPS)):
-            site = rng.choice(np.setdiff1d(columns, trial.sites))
+            site = rng.choice(np.delete(columns, trial.sites))
             trial.swap(int(trial.loss[:, site].argmin()), site)
         if descend(trial, progress).total <= best.total:
             best = trial
