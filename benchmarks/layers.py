@@ -23,6 +23,8 @@ from . import datasets
 from .measure import Row, timed
 from .runs import packaged, run, saved_points
 
+LEAST_SQUARES = 1  # This is the index of the aim that FC-Kmeans has.
+
 
 def native(data: Path) -> Iterator[Row]:
     """K-means against QGIS's own, on the pickups with all their attributes."""
@@ -83,7 +85,8 @@ def counts(data: Path) -> Iterator[Row]:
         for fixed in (3, 4, 5):
             depots = saved_points(Path(name, f"depots{fixed}"), datasets.depots(data)[:fixed])
             given = {"INPUT": pickups, "FIXED": depots, "OUTPUT_NEW_CENTERS": f"{name}/new.gpkg"}
-            series = run("fckmeans:howmany", **given, OUTPUT=f"{name}/table.csv")
+            table = f"{name}/table.csv"
+            series = run("fckmeans:howmany", **given, OBJECTIVE=LEAST_SQUARES, OUTPUT=table)
             single = run("fckmeans:fckmeans", **given, NEW_COUNT=10, OUTPUT=f"{name}/out.gpkg")
             sses = datasets.columns(Path(name, "table.csv"), "SSE")[:, 0]
             excesses += [
