@@ -42,7 +42,6 @@ class Objective(ABC):
     CHARGES_UNSERVED: ClassVar[bool] = True
     # If true, the value is a total distance, which has a price and can be set against money.
     HAS_PRICE: ClassVar[bool] = False
-    STATE_WITHOUT_CENTER: ClassVar[float] = np.inf
 
     @abstractmethod
     def cost(self, states: Floats) -> Floats:
@@ -104,8 +103,6 @@ class SharedObjective(Objective):
 
     A row's state is the sum of the pulls on it.
     """
-
-    STATE_WITHOUT_CENTER = 0.0
 
     @abstractmethod
     def pull(self, distances: Floats) -> Floats:

@@ -104,8 +104,10 @@ class SiteSolver:
         found = SearchResult(start, lambda _: None)
         if isinstance(problem.objective, LloydObjective):
             return found
-        if self._search:
-            found = self._search(problem, start, effort, progress)
+        if self._search is None:
+            sites = improve_by_swaps(self._table, problem, start, effort, progress)
+            return found._replace(sites=sites)
+        found = self._search(problem, start, effort, progress)
         sites = improve_by_swaps(self._table, problem, found.sites, effort, progress)
         rank = partial(self._table.places.score, problem.objective, progress=progress)
         if rank(start) < rank(sites):  # The table's cells misled the specialised solver.

@@ -8,9 +8,11 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy as np
 
-from ...arrays import Ints
+from ...arrays import Floats, Ints
 from ...model.options import Effort
 from ...model.problem import Problem
 from ...objectives.base import TripSum, charge_unserved
@@ -32,9 +34,13 @@ class PMedianSearch:
 
     def __init__(self, table: CostTable, trip_sum: TripSum, seed: int) -> None:
         self._table, self._places = table, table.places.priced_by(trip_sum)
-        self._costs = table.weighted_costs(trip_sum, self._places.penalty)
         self._rng, self.trip_sum = np.random.default_rng(seed), trip_sum
         self._selection: Selection | None = None
+
+    @cached_property
+    def _costs(self) -> Floats:
+        # A solver that is given its start never asks for these.
+        return self._table.weighted_costs(self.trip_sum, self._places.penalty)
 
     def choose(self, problem: Problem, effort: Effort, progress: Progress) -> Ints:
         """Choose sites for the problem's counts, which are no lower than in the last call."""
