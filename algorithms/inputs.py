@@ -68,6 +68,15 @@ class RoadsInput(LayerInput):
 
 
 @dataclass(frozen=True)
+class TerrainInput:
+    """A raster of minutes per metre, over which people travel."""
+
+    parameter: str
+    point_tolerance: float  # A point on NoData may be this many metres from a usable cell.
+    barriers: LayerInput | None
+
+
+@dataclass(frozen=True)
 class MatrixInput(LayerInput):
     """A table of travel costs between demand features and sites."""
 
@@ -99,15 +108,22 @@ class Inputs:
     unserved_cost: float | None = None  # the trip that demand without a center counts as
     shortfall: bool = False  # whether to serve as much as fits when capacity is short
     capacity: float | None = None
-    travel: RoadsInput | MatrixInput | None = None  # None for straight lines
+    travel: RoadsInput | TerrainInput | MatrixInput | None = None  # None for straight lines
     allowed: LayerInput | None = None  # polygons that new centers must stay in
     excluded: LayerInput | None = None  # polygons that they must stay out of
 
     @property
     def layers(self) -> list[LayerInput]:
+        """The inputs that are vector layers or tables."""
         sites, areas = (self.fixed, self.candidates, self.proposed), (self.allowed, self.excluded)
-        barriers = self.travel.barriers if isinstance(self.travel, RoadsInput) else None
-        return list(filter(None, (self.demand, *sites, self.travel, barriers, *areas)))
+        barriers = getattr(self.travel, "barriers", None)
+        every = (self.demand, *sites, self.travel, barriers, *areas)
+        return [each for each in every if isinstance(each, LayerInput)]
+
+    @property
+    def rasters(self) -> list[str]:
+        """The ids of the parameters whose rasters are read."""
+        return [self.travel.parameter] if isinstance(self.travel, TerrainInput) else []
 
     @property
     def capped(self) -> bool:

@@ -16,6 +16,7 @@ from .parameters.arguments import Arguments
 from .reading.layers.opening import open_source
 from .reading.layers.sources import Source
 from .reading.layers.text_rows import check_rows
+from .reading.rasters import Raster, open_raster
 from .reading.study import Study, read_study
 from .refusal import build_refusal
 from .reports.provenance import Provenance, record_provenance
@@ -48,7 +49,8 @@ class Run:
     Each `start_…` method announces a stage and returns its fixed share of the progress bar.
     """
 
-    sources: Mapping[str, Source]  # by parameter id
+    sources: Mapping[str, Source]  # The keys here and below are the ids of the parameters.
+    rasters: Mapping[str, Raster]
     provenance: Provenance
     outputs: Outputs
     feedback: Log
@@ -57,7 +59,13 @@ class Run:
         """Read the layers, for at most `new_count` new centers. This is the first stage."""
         progress = self._start_stage(tr("Reading the layers…"), 0.02, 0.2)
         return read_study(
-            inputs, self.sources, self.feedback, progress, new_count=new_count, closing=closing
+            inputs,
+            self.sources,
+            self.rasters,
+            self.feedback,
+            progress,
+            new_count=new_count,
+            closing=closing,
         )
 
     def start_solving(self) -> Progress:
@@ -107,6 +115,7 @@ class Job:
         """Open the inputs and check the destinations, without reading a feature."""
         self.work = work
         self.sources = {each.parameter: open_source(arguments, each) for each in inputs.layers}
+        self.rasters = {name: open_raster(arguments, name) for name in inputs.rasters}
         self.destinations = check_destinations(arguments, self.sources["INPUT"])
         self.provenance = record_provenance(arguments)
         algorithm = arguments.algorithm
@@ -122,7 +131,8 @@ class Job:
         feedback.setProgress(0)
         log = Log(feedback)
         outputs = Outputs(self.destinations, context, log)
-        run = Run(self.sources, replace(self.provenance, warnings=log.warnings), outputs, log)
+        provenance = replace(self.provenance, warnings=log.warnings)
+        run = Run(self.sources, self.rasters, provenance, outputs, log)
         try:
             for source in self.sources.values():
                 if source.text_file is not None:

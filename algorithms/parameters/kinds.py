@@ -13,6 +13,7 @@ from qgis.core import (
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
     QgsProcessingParameterNumber,
+    QgsProcessingParameterRasterLayer,
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
@@ -88,6 +89,11 @@ def layer(name: str, label: str, help_text: str, *shapes: Any, required: bool = 
     types = list(shapes) or [Shape.TypeVector]
     source = QgsProcessingParameterFeatureSource(name, label, types, optional=not required)
     return with_help(source, help_text)
+
+
+def raster(name: str, label: str, help_text: str) -> Parameter:
+    """Define an optional input raster."""
+    return with_help(QgsProcessingParameterRasterLayer(name, label, optional=True), help_text)
 
 
 def field(name: str, label: str, help_text: str, parent: str) -> Parameter:

@@ -11,6 +11,7 @@ from ...core.progress import Progress
 from ..inputs import Inputs
 from .demand import DemandLayer
 from .layers.sources import Source
+from .rasters import Raster
 from .spatial import SpatialContext
 
 
@@ -19,7 +20,8 @@ class Reading:
     """A run's inputs once the demand has been read, which gives the run its CRS."""
 
     inputs: Inputs
-    sources: Mapping[str, Source]  # by parameter id
+    sources: Mapping[str, Source]  # The keys here and below are the ids of the parameters.
+    rasters: Mapping[str, Raster]
     demand: DemandLayer
     spatial: SpatialContext
     feedback: QgsProcessingFeedback

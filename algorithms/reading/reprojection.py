@@ -11,10 +11,11 @@ from ...i18n import tr
 from ..wording import listed
 from .context import Reading
 from .layers.sources import Source
+from .rasters import Raster
 from .spatial import SpatialContext, get_wgs84
 
 
-def convert_positions(source: Source, xy: Floats, ids: Ints, reading: Reading) -> Floats:
+def convert_positions(source: Source | Raster, xy: Floats, ids: Ints, reading: Reading) -> Floats:
     """Convert the (n, 2) positions of the features `ids` to the core's points, or refuse them."""
     crs, spatial = source.crs, reading.spatial
     if not len(xy):
@@ -50,9 +51,9 @@ def convert_positions(source: Source, xy: Floats, ids: Ints, reading: Reading) -
     return points
 
 
-def _refuse_outside(source: Source, xy: Floats, ids: Ints, outside: Mask) -> None:
+def _refuse_outside(source: Source | Raster, xy: Floats, ids: Ints, outside: Mask) -> None:
     rows = np.flatnonzero(outside)
-    if len(rows) and source.table is not None:
+    if len(rows) and isinstance(source, Source) and source.table is not None:
         raise source.build_refusal(
             "Table “{layer}” has longitudes or latitudes that are impossible: {features}. Check "
             "that the columns are not swapped, and delete any row of totals. For another CRS than "

@@ -23,6 +23,7 @@ from .areas.region import build_region
 from .context import Reading
 from .demand import DemandLayer, read_demand
 from .layers.sources import Source
+from .rasters import Raster
 from .reprojection import convert_positions
 from .sites import SiteLayer, build_sites, read_sites
 from .spatial import SpatialContext
@@ -75,6 +76,7 @@ class Study:
 def read_study(
     inputs: Inputs,
     sources: Mapping[str, Source],
+    rasters: Mapping[str, Raster],
     feedback: QgsProcessingFeedback,
     progress: Progress,
     *,
@@ -82,12 +84,12 @@ def read_study(
     closing: bool = False,
 ) -> Study:
     """Read the layers into arrays, for at most `new_count` new centers and any closures."""
-    _check_layers(inputs, sources, feedback)
+    _check_layers(inputs, sources, rasters, feedback)
     source = sources[inputs.demand.parameter]
     demand = read_demand(source, inputs.demand, feedback, progress)
     west = find_western_edge(source.crs, demand.xy)
     spatial = SpatialContext(source.crs, source.transforms, inputs.ground, west)
-    reading = Reading(inputs, sources, demand, spatial, feedback, progress)
+    reading = Reading(inputs, sources, rasters, demand, spatial, feedback, progress)
     points = convert_positions(source, demand.xy, demand.ids, reading)
     wanted = inputs.fixed, inputs.candidates, inputs.proposed
     fixed, candidates, proposed = layers = [read_sites(each, reading) for each in wanted]
@@ -113,12 +115,16 @@ def read_study(
 
 
 def _check_layers(
-    inputs: Inputs, sources: Mapping[str, Source], feedback: QgsProcessingFeedback
+    inputs: Inputs,
+    sources: Mapping[str, Source],
+    rasters: Mapping[str, Raster],
+    feedback: QgsProcessingFeedback,
 ) -> None:
     """Refuse a layer that has positions but no CRS, and log how each table gets its positions."""
     layers = [sources[one.parameter] for one in inputs.layers if not isinstance(one, MatrixInput)]
     # An empty layer has no positions to misplace, and often no CRS.
-    placed = [each for each in layers if each.count and each.shape != QgsWkbTypes.Type.NoGeometry]
+    placed: list[Source | Raster] = [*rasters.values()]
+    placed += [each for each in layers if each.count and each.shape != QgsWkbTypes.Type.NoGeometry]
     missing = [each for each in placed if not each.crs.isValid()]
     if missing and (inputs.ground or len(missing) < len(placed)):
         raise missing[0].build_refusal(

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...i18n import tr
-from ..inputs import MatrixInput, Mode, RoadsInput
+from ..inputs import MatrixInput, Mode, RoadsInput, TerrainInput
 from ..parameters import travel
 from ..parameters.arguments import Arguments
 from ..reading.layers.opening import find_layer, name_layer, read_input_options
 from ..reading.layers.sources import GeometryCheck
 from ..reading.layers.values import as_text
+from ..reading.rasters import find_raster_layer, name_raster
 from ..reading.study import Study
 
 
@@ -45,6 +46,8 @@ class Provenance:
             (study.demand.shapes, ["SPREAD"]),
         ]
         idle = {name for given, names in needs if not given for name in names}
+        if isinstance(inputs.travel, TerrainInput):
+            idle -= {"FRICTION", "BARRIERS", "POINT_TOLERANCE"}
         return [row for row in self.settings if row[1] not in idle]
 
 
@@ -57,6 +60,11 @@ def record_provenance(arguments: Arguments) -> Provenance:
             continue
         if kind == "source":
             value = _describe_layer(arguments, name)
+        elif kind == "raster":
+            layer = find_raster_layer(arguments, name)
+            value = (
+                "; ".join(filter(None, [name_raster(layer), layer.crs().authid()])) if layer else ""
+            )
         elif kind == "enum":
             index = arguments.choice(name)
             value = f"{index}: {definition.options()[index]}"
