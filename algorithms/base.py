@@ -13,6 +13,7 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsProcessingOutputDefinition,
+    QgsProcessingOutputLayerDefinition,
 )
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QWidget
@@ -23,6 +24,7 @@ from .dependencies import require
 from .inputs import Inputs
 from .parameters.arguments import Arguments
 from .parameters.kinds import arrange_for_standard_dialog, optional_if_added
+from .parameters.outputs import is_temporary
 from .parameters.ranges import find_invalid_value
 from .reading.layers.loading import explain_unreadable_input, load_text_files
 from .styles.loading import reload_layers
@@ -117,6 +119,18 @@ class Algorithm(QgsProcessingAlgorithm):
                 tr("Distances here are straight lines. For roads, use “Locate facilities”.")
             )
         return "\n".join(escape(paragraph, quote=False) for paragraph in paragraphs)
+
+    def preprocessParameters(self, parameters: Results) -> Results:
+        """Show a raster's results as a raster, and not as points. Dialogs call this before a run.
+
+        The user can still ask for the points, by saving them or by skipping the raster.
+        """
+        arguments = Arguments(self, parameters, QgsProcessingContext())
+        by_default = isinstance(parameters.get("OUTPUT"), QgsProcessingOutputLayerDefinition)
+        has_map = arguments.has("INPUT_RASTER") and arguments.has("OUTPUT_RASTER")
+        if has_map and by_default and is_temporary(arguments, "OUTPUT"):
+            return {name: value for name, value in parameters.items() if name != "OUTPUT"}
+        return parameters
 
     def checkParameterValues(
         self, parameters: Results, context: QgsProcessingContext

@@ -46,6 +46,7 @@ class FcKmeans(Algorithm):
             common.facility_names(),
             common.new_count(),
             *common.places(),
+            *common.groups(),
             *common.solving(common.search()),
             *outputs.placement(),
         ]

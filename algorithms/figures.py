@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ..core.analysis.service import Service
     from .units import Unit
 
+NOTABLE_UNSERVED_SHARE = 0.01  # From this share on, unserved demand leads a headline or a map.
+
 
 class StudyFacts(Protocol):
     """The little that figures and aims need to know of a run's `Study`."""

@@ -27,7 +27,12 @@ class DemandInput(LayerInput):
     weight_field: str
     id_field: str | None = None  # None if no matrix needs ids, empty to use the feature ids
     load_field: str = ""
+    group_field: str = ""
     spread: bool = False  # whether a shape's demand is spread over it, or counts at its centroid
+
+    @property
+    def is_raster(self) -> bool:
+        return self.parameter == "INPUT_RASTER"
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,13 @@ class SitesInput(LayerInput):
     capacity_field: str = ""
     cost_field: str = ""
     keep_field: str = ""
+
+
+@dataclass(frozen=True)
+class ZonesInput(LayerInput):
+    """A layer of polygons by which the figures are broken down."""
+
+    name_field: str
 
 
 class Mode(IntEnum):
@@ -111,19 +123,22 @@ class Inputs:
     travel: RoadsInput | TerrainInput | MatrixInput | None = None  # None for straight lines
     allowed: LayerInput | None = None  # polygons that new centers must stay in
     excluded: LayerInput | None = None  # polygons that they must stay out of
+    zones: ZonesInput | None = None
 
     @property
     def layers(self) -> list[LayerInput]:
         """The inputs that are vector layers or tables."""
         sites, areas = (self.fixed, self.candidates, self.proposed), (self.allowed, self.excluded)
         barriers = getattr(self.travel, "barriers", None)
-        every = (self.demand, *sites, self.travel, barriers, *areas)
+        demand = None if self.demand.is_raster else self.demand
+        every = (demand, *sites, self.travel, barriers, *areas, self.zones)
         return [each for each in every if isinstance(each, LayerInput)]
 
     @property
     def rasters(self) -> list[str]:
         """The ids of the parameters whose rasters are read."""
-        return [self.travel.parameter] if isinstance(self.travel, TerrainInput) else []
+        friction = [self.travel.parameter] if isinstance(self.travel, TerrainInput) else []
+        return [self.demand.parameter] * self.demand.is_raster + friction
 
     @property
     def capped(self) -> bool:

@@ -46,6 +46,7 @@ class Kmeans(Algorithm):
             *common.demand(),
             clusters,
             *common.places(),
+            *common.groups(),
             *common.solving(start, common.search()),
             *outputs.placement(existing=False),
         ]

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..i18n import tr
 from .base import Planning, Task
-from .inputs import DemandInput, Inputs
+from .inputs import Inputs
 from .parameters import common, kinds, outputs, ranges, travel
 from .parameters.arguments import Arguments
 from .wording import amount, search_terms
@@ -45,9 +45,9 @@ class TravelMatrix(Planning):
                 "INPUT",
                 tr("Demand"),
                 tr("Where the trips begin. A polygon or a line counts at its centroid."),
-                required=True,
             ),
             travel.demand_ids(),
+            common.demand_raster(),
             kinds.layer(
                 "FIXED", tr("Facilities or sites"), tr("Where the trips lead."), required=True
             ),
@@ -84,7 +84,7 @@ class TravelMatrix(Planning):
         from .steps import pairs
         from .writing.tables import write_pairs
 
-        demand = DemandInput("INPUT", ranges.MOST_DEMAND, "", arguments.text("INPUT_ID_FIELD"))
+        demand = arguments.read_demand(with_ids=True)
         fixed, roads = (
             arguments.read_facilities(),
             travel.read_travel(arguments, adds_centers=False),

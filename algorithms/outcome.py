@@ -12,6 +12,7 @@ from ..core.analysis.capacity import Overruled, Usage
 from ..core.analysis.closures import Closure
 from ..core.analysis.counts import CountResult
 from ..core.analysis.features import FeatureTrips, summarize_features
+from ..core.analysis.groups import GroupService, measure_groups
 from ..core.analysis.indices import Indices
 from ..core.analysis.service import covered_share, measure_service, price_solution
 from ..core.arrays import Floats, Mask
@@ -29,6 +30,8 @@ class Plan:
     features: FeatureTrips
     totals: Totals
     common_totals: Totals  # Its trips and cost count only the demand that all the plans serve.
+    groups: GroupService | None
+    common_groups: GroupService | None  # Its trips count that same demand.
 
     def compare_on(self, study: Study, figure: Figure) -> float | None:
         """Compute the value of a figure that may be shown beside another plan's."""
@@ -51,7 +54,12 @@ def measure_plan(study: Study, solution: Solution, common_weights: Floats | None
         service = measure_service(solution, common_weights)
         cost = spent.opening + problem.travel_price * service.total if spent else None
         common = replace(totals, service=service, cost=cost)
-    return Plan(solution, summarize_features(problem, solution, distance), totals, common)
+    groups = common_groups = None
+    if study.groups is not None:
+        grouping = problem, solution, study.groups.of_rows, len(study.groups.names), distance
+        groups, common_groups = measure_groups(*grouping), measure_groups(*grouping, common_weights)
+    features = summarize_features(problem, solution, distance)
+    return Plan(solution, features, totals, common, groups, common_groups)
 
 
 @dataclass(frozen=True)

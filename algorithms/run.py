@@ -116,7 +116,8 @@ class Job:
         self.work = work
         self.sources = {each.parameter: open_source(arguments, each) for each in inputs.layers}
         self.rasters = {name: open_raster(arguments, name) for name in inputs.rasters}
-        self.destinations = check_destinations(arguments, self.sources["INPUT"])
+        demand = self.sources.get("INPUT") or self.rasters["INPUT_RASTER"]
+        self.destinations = check_destinations(arguments, demand)
         self.provenance = record_provenance(arguments)
         algorithm = arguments.algorithm
         declared = [output.name() for output in algorithm.outputDefinitions()]

@@ -39,6 +39,12 @@ def share_of(share: float, target: float = 1, digits: int = 3) -> str:
     return tr("{number}%", number=amount(100 * share, digits))
 
 
+def round_up(length: float) -> float:
+    """Round a positive length up to 1, 2 or 5 times a power of ten."""
+    power = 10.0 ** math.floor(math.log10(length))
+    return next(power * step for step in (1, 2, 5, 10) if power * step >= length)
+
+
 def listed(items: Sequence[str], total: int | None = None, most: int = 5) -> str:
     """Join the first few of `total` items, and say how many more there are."""
     shown, more = ", ".join(items[:most]), (total or len(items)) - min(len(items), most)

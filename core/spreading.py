@@ -10,7 +10,7 @@ from typing import Callable
 
 import numpy as np
 
-from .arrays import Floats, Ints, Mask, least_by, squared_lengths, sums_by
+from .arrays import Floats, Ints, Mask, expand, least_by, squared_lengths, sums_by
 from .geometry.nearest import find_nearest
 from .geometry.places import morton_codes
 from .geometry.sampling import POLYGON, Outlines, Samples, ToSpace, sample_shapes
@@ -114,6 +114,25 @@ def sample_demand(
     lone = firsts[~inhabited[firsts]]
     inhabited[lone], sizes[lone] = True, 1
     return Samples(found.xy[inhabited], sizes[inhabited], found.owners[inhabited])
+
+
+def count_parts_of_cells(plan: SamplingPlan, sides: Floats) -> Ints:
+    """Choose into how many columns and rows to cut raster cells with these (m, 2) true `sides`."""
+    side = np.sqrt(sides.prod(axis=1) / plan.counts).clip(plan.min_sides, plan.max_sides)
+    # There are usually many more cells than samples in the budget, so these are not rounded up.
+    least = np.ceil(sides / plan.max_sides[:, None])
+    return np.maximum(np.round(sides / side[:, None]), least).astype(np.intp)
+
+
+def sample_cells(parts: Ints) -> tuple[Floats, Ints]:
+    """Cut each cell into its (m, 2) `parts`. Return their offsets from its middle, and the cells.
+
+    An offset is in cells, from -0.5 to 0.5. A cell that stays whole gets no sample.
+    """
+    counts = parts.prod(axis=1)
+    owners, nth = expand(np.where(counts > 1, counts, 0))
+    rows, columns = np.divmod(nth, parts[owners, 0])
+    return (np.column_stack([columns, rows]) + 0.5) / parts[owners] - 0.5, owners
 
 
 def _find_inhabited(

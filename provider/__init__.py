@@ -31,6 +31,13 @@ class Provider(QgsProcessingProvider):
     def supportedOutputVectorLayerExtensions(self) -> list[str]:
         return list_offered_extensions()
 
+    def supportedOutputRasterLayerExtensions(self) -> list[str]:
+        return ["tif", "tiff"]
+
+    def supportedOutputRasterLayerFormatAndExtensions(self) -> list[tuple[str, str]]:
+        """QGIS 4 asks for this in place of the extensions alone."""
+        return [("GTiff", each) for each in self.supportedOutputRasterLayerExtensions()]
+
     def unload(self) -> None:
         """QGIS deletes the provider next, and running algorithms would go on pointing at it."""
         for algorithm in list(Algorithm.instances):

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from ...i18n import tr
-from ..figures import COVERED, SERVED, Figure
+from ..figures import COVERED, NOTABLE_UNSERVED_SHARE, SERVED, Figure
 from ..outcome import Outcome
 from ..reading.study import Study
 from ..wording import amount, new_centers, percent, weight
 
 DIGITS = (3, 4, 5)  # A change too small to show in five digits is reported as none.
-NOTABLE_UNSERVED_SHARE = 0.01  # From this share on, unserved demand is in the headline.
 
 
 def compose_headline(study: Study, outcome: Outcome) -> tuple[str, list[str]]:

@@ -15,6 +15,7 @@ from ..naming import NamedCenters, list_facility_names
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..wording import amount, listed, percent, share_of, weight
+from .groups import describe_groups
 
 MOST_LISTED = 20  # The log names only so many new centers, and so many closures.
 
@@ -30,6 +31,7 @@ def summarize_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
             size=amount(SILHOUETTE_SAMPLE),
         )
     yield from _describe_figures(study, outcome)
+    yield from describe_groups(study, outcome)
     for closure in outcome.closures[:MOST_LISTED]:
         yield " ".join(filter(None, _describe_closure(study, centers, closure)))
     if (more := len(outcome.closures) - MOST_LISTED) > 0:
@@ -54,7 +56,13 @@ def describe_demand(study: Study) -> Iterator[str]:
     """Say how much demand there is, and how it counts."""
     demand, field = study.demand, study.inputs.demand.weight_field
     words = {"count": amount(len(demand.weights)), "layer": demand.source.name}
-    if field:
+    if demand.raster is not None:
+        yield tr(
+            "Total demand: {total}, in {count} inhabited cells of “{layer}”.",
+            total=amount(demand.weights.sum()),
+            **words,
+        )
+    elif field:
         yield tr(
             "Total demand: {total} (“{field}”), in {count} features of “{layer}”.",
             total=amount(demand.weights.sum()),
@@ -72,11 +80,16 @@ def describe_counting(study: Study) -> Iterator[str]:
     """Say how many shapes have their demand spread, if any has, and what the aim counts."""
     spread = study.problem.spread
     if spread is not None and len(counts := spread.counts[spread.counts > 1]):
-        yield tr(
+        words = {"count": amount(len(counts)), "points": amount(counts.sum())}
+        shapes = tr(
             "Shapes whose demand is spread evenly over them: {count}, as {points} points in all.",
-            count=amount(len(counts)),
-            points=amount(counts.sum()),
+            **words,
         )
+        cells = tr(
+            "Cells whose demand is spread evenly over them: {count}, as {points} points in all.",
+            **words,
+        )
+        yield shapes if study.demand.raster is None else cells
     yield from study.inputs.aim.define_own_figures(study)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext
 
-from ..inputs import DemandInput, Inputs, LayerInput, SitesInput
+from ..inputs import DemandInput, Inputs, LayerInput, SitesInput, ZonesInput
 from ..refusal import build_refusal
 from . import ranges
 
@@ -59,6 +59,16 @@ class Arguments:
     def boolean(self, name: str) -> bool:
         return bool(self.algorithm.parameterAsBoolean(self.parameters, name, self.context))
 
+    def describe(self, name: str) -> str:
+        """Name a parameter by its label, which the dialog shows, and by its id."""
+        return f"“{self.algorithm.parameterDefinition(name).description()}” ({name})"
+
+    def refuse_both(self, one: str, other: str) -> None:
+        """Refuse a run that gives two parameters which exclude each other."""
+        if self.has(one) and self.has(other):
+            words = {"one": self.describe(one), "other": self.describe(other)}
+            raise build_refusal("Both {one} and {other} are given. Keep one.", **words)
+
     def read_field(self, name: str) -> str:
         """Return a field's name, or an empty text. Refuse a field whose layer was left out."""
         if self.has(name):
@@ -72,14 +82,33 @@ class Arguments:
                 )
         return self.text(name)
 
+    def read_demand(self, *, with_ids: bool) -> DemandInput:
+        """Read the layer or the raster of demand. A travel matrix needs it `with_ids`."""
+        layer, raster = "INPUT", "INPUT_RASTER"
+        self.refuse_both(layer, raster)
+        if not (self.has(layer) or self.has(raster)):
+            words = {"layer": self.describe(layer), "raster": self.describe(raster)}
+            raise build_refusal("There is no demand. Give {layer} or {raster}.", **words)
+        return DemandInput(
+            raster if self.has(raster) else layer,
+            ranges.MOST_DEMAND,
+            weight_field=self.read_field("WEIGHT_FIELD"),
+            id_field=self.read_field("INPUT_ID_FIELD") if with_ids else None,
+            group_field=self.read_field("GROUP_FIELD"),
+            spread=self.has("SPREAD") and self.choice("SPREAD") == 0,
+        )
+
     def read_inputs(self) -> Inputs:
         """Read the demand, the facilities and the areas, as all that place centers take them."""
-        weight, spread = self.text("WEIGHT_FIELD"), self.choice("SPREAD") == 0
-        id_field = self.text("INPUT_ID_FIELD") if self.has("MATRIX") else None
-        demand = DemandInput("INPUT", ranges.MOST_DEMAND, weight, id_field, spread=spread)
+        demand = self.read_demand(with_ids=self.has("MATRIX"))
         allowed, excluded = self.read_shapes("ALLOWED_AREA"), self.read_shapes("EXCLUDED_AREA")
-        fixed = self.read_facilities()
-        return Inputs(demand, self.measures_on_ground(), fixed, allowed=allowed, excluded=excluded)
+        ground, fixed, zones = self.measures_on_ground(), self.read_facilities(), self._read_zones()
+        return Inputs(demand, ground, fixed, allowed=allowed, excluded=excluded, zones=zones)
+
+    def _read_zones(self) -> ZonesInput | None:
+        name_field = self.read_field("ZONE_NAME_FIELD")
+        self.refuse_both("GROUP_FIELD", "ZONES")
+        return ZonesInput("ZONES", ranges.MOST_ZONES, name_field) if self.has("ZONES") else None
 
     def read_shapes(self, name: str) -> LayerInput | None:
         """Read a layer of areas or barriers, if it was given."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from .kinds import Shape, advanced, choice, field, integer, layer, section
+from .kinds import Shape, advanced, choice, field, integer, layer, raster, section
 from .ranges import MOST_NEW
 
 
@@ -19,7 +19,6 @@ def demand() -> list[Parameter]:
                 "street's demand is spread over it. Here and for every other layer, a CSV file "
                 "or a spreadsheet with columns such as lon and lat will do."
             ),
-            required=True,
         ),
         field(
             "WEIGHT_FIELD",
@@ -31,7 +30,16 @@ def demand() -> list[Parameter]:
             ),
             "INPUT",
         ),
+        demand_raster(),
     ]
+
+
+def demand_raster() -> Parameter:
+    help_text = tr(
+        "In place of a layer of demand: band 1 counts the people in each cell, as in WorldPop's or "
+        "the GHSL's population rasters. NoData is nobody."
+    )
+    return raster("INPUT_RASTER", tr("Demand as a raster"), help_text)
 
 
 def facilities(*, optional: bool = False) -> Parameter:
@@ -82,6 +90,31 @@ def places(*sites: Parameter) -> list[Parameter]:
     return section(tr("Where new centers may go"), sites, rare=[allowed, excluded])
 
 
+def groups() -> list[Parameter]:
+    """Define the section that breaks a plan's figures down."""
+    parameters = [
+        field(
+            "GROUP_FIELD",
+            tr("Group field"),
+            tr("Gives the figures for each value in this field of the demand, such as a district."),
+            "INPUT",
+        ),
+        layer(
+            "ZONES",
+            tr("Zones"),
+            tr("In place of a group field: gives the figures for each of these polygons."),
+            Shape.TypeVectorPolygon,
+        ),
+        field(
+            "ZONE_NAME_FIELD",
+            tr("Zone name"),
+            tr("Names the zones in the results. Without it, their feature ids do."),
+            "ZONES",
+        ),
+    ]
+    return section(tr("Figures by group"), rare=parameters)
+
+
 def search(*, published: bool = True) -> Parameter:
     """Define SEARCH, with or without the option of one run as published."""
     help_text = tr(
@@ -105,7 +138,7 @@ def solving(*own: Parameter) -> list[Parameter]:
     """Define the advanced parameters of every algorithm that places centers, and its `own`."""
     spread = choice(
         "SPREAD",
-        tr("Demand in polygons and lines"),
+        tr("Demand in polygons, lines and cells"),
         tr("Centroids make the trips from large shapes look shorter than they are."),
         [tr("Is spread evenly over them"), tr("Counts at their centroids")],
     )

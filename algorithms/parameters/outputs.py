@@ -6,19 +6,26 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from qgis.core import (
+    QgsProcessing,
     QgsProcessingOutputNumber,
     QgsProcessingOutputString,
     QgsProcessingParameterFileDestination,
+    QgsProcessingParameterRasterDestination,
+    QgsProcessingUtils,
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
 from ..aims import OWN_FIGURES
 from ..figures import GAP, MAX_DISTANCE, MEAN_DISTANCE, SHARED, SSE, Figure
+from ..refusal import build_refusal
+from .arguments import Arguments
 from .kinds import Shape, section, sink, with_help
 
 ALL_FIGURES = (*SHARED, *OWN_FIGURES)
 CLUSTERING_FIGURES = (SSE, MEAN_DISTANCE, MAX_DISTANCE)
+# Each of these outputs is on by default, but is made only if one of its parameters is given.
+NEEDS = {"OUTPUT_RASTER": ("INPUT_RASTER",), "OUTPUT_GROUPS": ("GROUP_FIELD", "ZONES")}
 
 
 def placement(*more: Parameter, existing: bool = True) -> list[Any]:
@@ -64,12 +71,52 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
     return [
         *(each for each in layers if each.createByDefault()),
         report(),
-        *section(tr("More layers"), (each for each in layers if not each.createByDefault())),
+        *section(
+            tr("More layers"),
+            [*(each for each in layers if not each.createByDefault()), *conditional_layers()],
+        ),
         *numbers(CLUSTERING_FIGURES),
         *numbers(CLUSTERING_FIGURES, "_BEFORE"),
         QgsProcessingOutputNumber("DAVIES_BOULDIN", tr("Davies-Bouldin index")),
         QgsProcessingOutputNumber("SILHOUETTE", tr("Silhouette")),
     ]
+
+
+def conditional_layers() -> list[Parameter]:
+    """Define the outputs that are listed in NEEDS."""
+    raster = QgsProcessingParameterRasterDestination(
+        "OUTPUT_RASTER", tr("Trips by cell"), optional=True
+    )
+    help_text = tr(
+        "For a demand raster, a GeoTIFF on its grid. Band 1 is the trip, band 2 the center's "
+        "CLUSTER_ID, and band 3 the trip today."
+    )
+    groups = sink(
+        "OUTPUT_GROUPS",
+        tr("Figures by group"),
+        tr("With a group field or zones, the demand, the trips and the coverage of each group."),
+        Shape.TypeVectorAnyGeometry,
+    )
+    return [with_help(raster, help_text), groups]
+
+
+def is_temporary(arguments: Arguments, name: str) -> bool:
+    """Tell whether an output is asked for, but with no place to keep it."""
+    starts = (QgsProcessing.TEMPORARY_OUTPUT, "memory:", QgsProcessingUtils.tempFolder())
+    return str(arguments.value(name)).startswith(starts)
+
+
+def is_needless(arguments: Arguments, name: str) -> bool:
+    """Tell whether an output lacks its input. Refuse it if the user has named a place for it."""
+    if name not in NEEDS or not arguments.has(name) or any(map(arguments.has, NEEDS[name])):
+        return False
+    if is_temporary(arguments, name):
+        return True
+    raise build_refusal(
+        "Output {output} needs {inputs}. Give that, or skip the output.",
+        output=arguments.describe(name),
+        inputs=tr(" or ").join(map(arguments.describe, NEEDS[name])),
+    )
 
 
 def numbers(figures: Iterable[Figure], suffix: str = "") -> Iterator[QgsProcessingOutputNumber]:

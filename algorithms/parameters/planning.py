@@ -28,6 +28,7 @@ def interface(*own: Parameter, need_facilities: bool = False) -> list[Parameter]
         *_capacity(),
         *money(),
         *travel.matrix(),
+        *common.groups(),
         *common.solving(common.search(published=False)),
     ]
 
@@ -105,7 +106,7 @@ def read_inputs(arguments: Arguments, *, adds_centers: bool) -> Inputs:
     )
     if not inputs.capped:
         return inputs
-    most, load_field = ranges.MOST_DEMAND_WITH_CAPACITY, arguments.text("LOAD_FIELD")
+    most, load_field = ranges.MOST_DEMAND_WITH_CAPACITY, arguments.read_field("LOAD_FIELD")
     return replace(inputs, demand=replace(inputs.demand, most=most, load_field=load_field))
 
 

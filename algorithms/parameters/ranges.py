@@ -20,10 +20,12 @@ from ...i18n import tr
 from ..wording import amount
 
 MOST_DEMAND = 20_000_000
+MOST_RASTER_CELLS = 1_000_000_000  # This counts the empty cells too.
 MOST_FIXED = 100_000
 MOST_NEW = 5_000
 MOST_CANDIDATES = 10_000
 MOST_AREAS = 1_000_000
+MOST_ZONES = 100_000
 MOST_SPREAD = 500_000  # shapes that are large enough, beside their trips, to be sampled
 MOST_COUNTS = 200
 MOST_SEGMENTS = 4_500_000

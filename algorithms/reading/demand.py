@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from itertools import compress
+from sys import intern
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from .layers.amounts import AmountReader, parse_amounts
 from .layers.ids import read_id
 from .layers.sources import Source
 from .positions import find_positions, find_types, list_wkbs, measure_geometries
+from .rasters import Raster
 
 
 @dataclass(frozen=True)
@@ -32,15 +34,26 @@ class DemandLayer:
     weights: Floats
     loads: Floats | None
     located: Mask  # For every feature of the layer, whether it has a location.
-    unlocated_weight: float
+    unlocated_weights: Floats  # These are the weights of the other features.
+    groups: list[str]  # For every feature of the layer, its value in the group field, if any.
     identities: list[str]  # For every feature of the layer, its id in a travel matrix, if any.
     shapes: list[bytes]  # The WKB, which may be blank for a point. A layer of points has none.
-    spans: Floats  # The width and height of each of the `shapes`.
+    spans: Floats  # The width and height of each of the `shapes`, or of each cell of a raster.
+    raster: Raster | None = None  # The features are its inhabited cells, if it is given.
+
+    @property
+    def unlocated_weight(self) -> float:
+        return float(self.unlocated_weights.sum())
 
     @property
     def spreads(self) -> bool:
-        """Whether there are polygons, lines or multipoints to spread the demand over."""
-        return self.wanted.spread and bool(self.shapes)
+        """Whether there are polygons, lines, multipoints or cells to spread the demand over."""
+        return self.wanted.spread and self.has_extents
+
+    @property
+    def has_extents(self) -> bool:
+        """Whether any feature is more than a point."""
+        return bool(self.shapes or self.raster)
 
     def compute_fingerprints(self) -> Floats:
         """Return a fingerprint of each feature. Features with equal ones get equal results."""
@@ -80,11 +93,14 @@ def read_demand(
     columns, id_column = list(map(source.column, fields)), source.column(wanted.id_field or "")
     readers = {column: AmountReader(source) for column in columns if column is not None}
     types: set[Any] = set()
-    parts, identities, shapes, spans = [], [], [], []
-    needed = [*readers] if id_column is None else [*readers, id_column]
+    parts, groups, identities, shapes, spans = [], [], [], [], []
+    group_column = source.column(wanted.group_field)
+    needed = [each for each in (*readers, id_column, group_column) if each is not None]
     for batch in source.batches(needed, progress, reuse_features=True):
         if wanted.id_field is not None:
             identities += [read_id(feature, id_column) for feature in batch]
+        if group_column is not None:
+            groups += [intern(read_id(feature, group_column)) for feature in batch]
         wkbs = list_wkbs(batch)
         types |= find_types(wkbs)
         values = {column: reader.read(batch, column) for column, reader in readers.items()}
@@ -108,7 +124,7 @@ def read_demand(
     skipped = len(ids) - len(shapes) if shapes else 0
     shapes = list(compress([b""] * skipped + shapes, located))
     sizes = np.vstack([np.zeros((skipped, 2)), *spans])[located[: len(ids) if shapes else 0]]
-    lost = float(np.nansum(read[0][~located]))
+    lost = np.nan_to_num(read[0][~located])
     if unlocated := int(np.count_nonzero(~located)):
         ids, xy, *read = (column[located] for column in (ids, xy, *read))
         feedback.pushWarning(
@@ -123,7 +139,19 @@ def read_demand(
     weights, loads = read[0], read[1] if wanted.load_field else None
     source = replace(source, shape=_find_common_type(types, source.shape))
     return DemandLayer(
-        source, wanted, columns, ids, xy, weights, loads, located, lost, identities, shapes, sizes
+        source,
+        wanted,
+        columns,
+        ids,
+        xy,
+        weights,
+        loads,
+        located,
+        lost,
+        groups,
+        identities,
+        shapes,
+        sizes,
     )
 
 

@@ -76,28 +76,43 @@ class SpatialContext:
             return points
         return self.transform(wrap(GROUND.to_degrees(points), self.west), get_wgs84(), self.crs)
 
-    def transform(self, xy: Floats, start: Crs, end: Crs, progress: Progress = SILENT) -> Floats:
-        """Transform (n, 2) positions. The first that fails is NaN, and later ones may be wrong."""
+    def transform(
+        self,
+        xy: Floats,
+        start: Crs,
+        end: Crs,
+        progress: Progress = SILENT,
+        *,
+        past_failures: bool = False,
+    ) -> Floats:
+        """Transform (n, 2) positions. One that fails is NaN.
+
+        Those after it may be wrong, unless the slower `past_failures` is set.
+        """
         if start == end:
             return xy
         transform, moved = QgsCoordinateTransform(start, end, self.transforms), np.empty_like(xy)
         for rows in chunks(len(xy), 4):
             progress()
-            moved[rows] = _transform_as_line(xy[rows], transform)
+            moved[rows] = _transform_as_line(xy[rows], transform, past_failures)
         return moved
 
 
-def _transform_as_line(xy: Floats, transform: QgsCoordinateTransform) -> Floats:
+def _transform_as_line(
+    xy: Floats, transform: QgsCoordinateTransform, past_failures: bool
+) -> Floats:
     """Transform positions as the vertices of one line, which takes a single call into QGIS."""
     line = QgsLineString(*xy.T.tolist())
     try:
         line.transform(transform)
     except QgsCsException:
-        # Bisect to the first position that fails. One is enough to refuse the layer.
+        # Bisect to the positions that fail. The first is enough to refuse a layer.
         moved, half = np.zeros_like(xy), len(xy) // 2
-        moved[: half or 1] = _transform_as_line(xy[:half], transform) if half else np.nan
-        if half and not np.isnan(moved).any():
-            moved[half:] = _transform_as_line(xy[half:], transform)
+        moved[: half or 1] = (
+            _transform_as_line(xy[:half], transform, past_failures) if half else np.nan
+        )
+        if half and (past_failures or not np.isnan(moved).any()):
+            moved[half:] = _transform_as_line(xy[half:], transform, past_failures)
         return moved
     moved = get_vertices(line)
     return np.where(np.isfinite(moved), moved, np.nan)

@@ -1,4 +1,4 @@
-"""Spreading the demand of polygons, lines and multipoints over samples of their geometry."""
+"""Spreading the demand of polygons, lines, multipoints and cells over samples of their extent."""
 
 from __future__ import annotations
 
@@ -9,13 +9,21 @@ from ...core.arrays import Floats, Ints, squared_lengths, sums_by
 from ...core.geometry.sampling import LINE, POINTS, Outlines, signed_areas
 from ...core.model.problem import Problem
 from ...core.model.spread import Spread
-from ...core.spreading import RoadReach, plan_sampling, sample_demand
+from ...core.spreading import (
+    RoadReach,
+    SamplingPlan,
+    count_parts_of_cells,
+    plan_sampling,
+    sample_cells,
+    sample_demand,
+)
 from ...i18n import tr
 from ..parameters import ranges
 from ..wording import amount
 from .antimeridian import get_world_width, unwrap_geometry
 from .context import Reading
 from .geometries import get_rings, get_vertices, list_parts, parse_flat, repair
+from .rasters import Raster
 from .reprojection import convert_positions, describe_features
 
 SCALE_STEP = 0.01  # The CRS's scale is measured over this share of a geometry's size.
@@ -33,6 +41,8 @@ def spread_demand(centroids: Problem, reading: Reading, reach: RoadReach | None)
     needs = plan_sampling(centroids, diameters, progress)
     if not len(large := needs.features):
         return None
+    if demand.raster is not None:
+        return _spread_cells(centroids, needs, demand.raster, scales[large], reading)
     if len(large) > ranges.MOST_SPREAD:
         raise demand.source.build_refusal(
             "Layer “{layer}” has {count} shapes that are large beside their trips, and the limit "
@@ -61,6 +71,27 @@ def spread_demand(centroids: Problem, reading: Reading, reach: RoadReach | None)
                 )
             )
     return Spread.of(centroids.given, demand.loads, to_space(xy, owners), sizes, large[owners])
+
+
+def _spread_cells(
+    centroids: Problem, needs: SamplingPlan, raster: Raster, scales: Floats, reading: Reading
+) -> Spread | None:
+    """Cut a raster's large cells into equal parts. All of a cell is inhabited, road or no road."""
+    demand, sides = reading.demand, np.sqrt(squared_lengths(raster.cell_sides * scales[:, None]))
+    parts = count_parts_of_cells(needs, sides)
+    if len(demand.xy) + (parts.prod(axis=1) - 1).sum() > ranges.MOST_DEMAND:
+        raise raster.build_refusal(
+            "The cells of “{layer}” are so large beside their trips that spreading them takes over "
+            "{most} points. Solve one region at a time, or let demand count at the centroids "
+            "(SPREAD).",
+            most=amount(ranges.MOST_DEMAND),
+        )
+    offsets, cut = sample_cells(parts)
+    if not len(owners := needs.features[cut]):
+        return None
+    xy = demand.xy[owners] + offsets @ raster.cell_sides
+    points = convert_positions(demand.source, xy, demand.ids[owners], reading)
+    return Spread.of(centroids.given, None, points, np.ones(len(owners)), owners)
 
 
 def _measure_scales(points: Floats, reading: Reading) -> Floats:

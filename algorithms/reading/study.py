@@ -20,8 +20,10 @@ from ..units import METRES, Unit
 from .antimeridian import find_western_edge
 from .areas.layers import find_barred_sites, read_areas
 from .areas.region import build_region
+from .cells import read_cells
 from .context import Reading
 from .demand import DemandLayer, read_demand
+from .groups import Groups, read_groups
 from .layers.sources import Source
 from .rasters import Raster
 from .reprojection import convert_positions
@@ -45,6 +47,7 @@ class Study:
     unit: Unit
     travel_note: str  # a sentence on how trips are measured
     region: Region | None  # where new centers may stand; None without a limit
+    groups: Groups | None
 
     @property
     def service_distance(self) -> float | None:
@@ -85,8 +88,12 @@ def read_study(
 ) -> Study:
     """Read the layers into arrays, for at most `new_count` new centers and any closures."""
     _check_layers(inputs, sources, rasters, feedback)
-    source = sources[inputs.demand.parameter]
-    demand = read_demand(source, inputs.demand, feedback, progress)
+    if inputs.demand.is_raster:
+        raster, friction = rasters[inputs.demand.parameter], rasters.get("FRICTION")
+        demand = read_cells(raster, inputs.demand, friction, progress)
+    else:
+        demand = read_demand(sources[inputs.demand.parameter], inputs.demand, feedback, progress)
+    source = demand.source
     west = find_western_edge(source.crs, demand.xy)
     spatial = SpatialContext(source.crs, source.transforms, inputs.ground, west)
     reading = Reading(inputs, sources, rasters, demand, spatial, feedback, progress)
@@ -110,7 +117,18 @@ def read_study(
         problem = replace(problem, travel_price=inputs.prices.travel / units_per_price)
     remote = find_outliers(centroids.without_closures())
     return Study(
-        inputs, spatial, demand, fixed, candidates, proposed, problem, remote, unit, note, region
+        inputs,
+        spatial,
+        demand,
+        fixed,
+        candidates,
+        proposed,
+        problem,
+        remote,
+        unit,
+        note,
+        region,
+        read_groups(problem, reading),
     )
 
 

@@ -17,9 +17,10 @@ from ..messages.summaries import list_remarks
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..styles.legend import PALETTE
-from ..wording import amount, percent, weight
+from ..wording import amount, percent, round_up, weight
 from .charts import MUTED, escape_label, make_axis, write_chart
 from .decision import Decision, build_served_columns, build_usage_column, write_decision
+from .groups import tabulate_groups
 from .maps.overview import write_map
 from .page import Column, write_figure, write_page, write_section, write_table
 from .provenance import Provenance
@@ -43,6 +44,7 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
     sections = [
         write_map(study, decision, progress),
         _tabulate_figures(study, outcome, plans),
+        tabulate_groups(study, outcome),
         _chart_trips(study, plans),
         _tabulate_loads(study, outcome),
         rest,
@@ -68,8 +70,7 @@ def _chart_trips(study: Study, plans: dict[str, Plan]) -> str:
     weights, solutions = study.problem.given.weights, [each.solution for each in plans.values()]
     p95 = [trip_quantiles(each, weights, np.array([0.95])) for each in solutions]
     widest = np.nanmax(p95) or 1.0
-    power = 10.0 ** math.floor(math.log10(widest / MOST_BANDS))
-    step = next(power * each for each in (1, 2, 5, 10, 20) if power * each * MOST_BANDS >= widest)
+    step = round_up(widest / MOST_BANDS)
     edges = step * np.arange(math.ceil(widest / step) + 1)
     divisor, unit = study.unit.scale(edges[-1])
     ends = [amount(each / divisor) for each in edges]

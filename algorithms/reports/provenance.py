@@ -43,7 +43,7 @@ class Provenance:
             (inputs.fixed, ["FIXED_NAME_FIELD"]),
             (inputs.candidates, ["CANDIDATE_NAME_FIELD"]),
             (inputs.proposed, ["PROPOSED_NAME_FIELD"]),
-            (study.demand.shapes, ["SPREAD"]),
+            (study.demand.has_extents, ["SPREAD"]),
         ]
         idle = {name for given, names in needs if not given for name in names}
         if isinstance(inputs.travel, TerrainInput):

@@ -21,7 +21,9 @@ from ..wording import amount
 
 def check_size(run: Run, longest: float | None, nearest_count: int | None) -> None:
     """Refuse a matrix that is sure to be too large, before any layer is read."""
-    demand, sites = (max(run.sources[name].count, 0) for name in ("INPUT", "FIXED"))
+    # The inhabited cells of a raster are not known yet.
+    demand = max(run.sources["INPUT"].count, 0) if "INPUT" in run.sources else 0
+    sites = max(run.sources["FIXED"].count, 0)
     if longest is None and demand * min(sites, nearest_count or sites) > ranges.MOST_MATRIX_ROWS:
         raise _build_size_refusal()
 

@@ -33,7 +33,9 @@ from ..run import Answer, Run
 from ..writing.areas import write_areas
 from ..writing.centers import write_centers
 from ..writing.demand import write_demand
+from ..writing.groups import write_groups
 from ..writing.lines import write_lines, write_roads
+from ..writing.raster import write_raster
 
 
 def read(run: Run, inputs: Inputs, new_count: int = 0, close_count: int = 0) -> Study:
@@ -108,8 +110,12 @@ def analyse(
 def write(run: Run, study: Study, outcome: Outcome) -> None:
     """Write the layers that were asked for. The large ones share the progress bar."""
     outputs, progress = run.outputs, run.start_writing()
-    large = {"OUTPUT": write_demand, "OUTPUT_LINES": write_lines}
-    large |= {"OUTPUT_ROADS": write_roads, "OUTPUT_AREAS": write_areas}
+    large = {"OUTPUT": write_demand, "OUTPUT_RASTER": write_raster, "OUTPUT_LINES": write_lines}
+    large |= {
+        "OUTPUT_ROADS": write_roads,
+        "OUTPUT_AREAS": write_areas,
+        "OUTPUT_GROUPS": write_groups,
+    }
     for name in progress.over([name for name in large if outputs.wants(name)]):
         large[name](outputs, study, outcome, progress)
     write_centers(outputs, study, outcome, progress)

@@ -8,10 +8,10 @@ from typing import Callable
 
 from qgis.core import (
     QgsLayerTreeLayer,
+    QgsMapLayer,
     QgsProcessingContext,
     QgsProcessingFeedback,
     QgsProcessingLayerPostProcessorInterface,
-    QgsVectorLayer,
 )
 from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QThread
@@ -20,7 +20,9 @@ from qgis.PyQt.QtCore import QThread
 class StackOrder(IntEnum):
     """The order of a run's layers from the bottom up, in which larger shapes hide nothing."""
 
+    GROUPS = auto()
     AREAS = auto()
+    RASTER = auto()
     DEMAND_POLYGONS = auto()
     LINES = auto()
     DEMAND = auto()
@@ -35,12 +37,12 @@ class StackOrder(IntEnum):
 class Style:
     """How a layer looks, and where it belongs among its run's other outputs."""
 
-    set_look: Callable[[QgsVectorLayer], None]
+    set_look: Callable[[QgsMapLayer], None]
     order: StackOrder
     fields: tuple[str, ...] = ()  # The look refers to these.
     unfolded: bool = False  # Most legends start folded, since they repeat the centers' colours.
 
-    def apply(self, layer: QgsVectorLayer) -> None:
+    def apply(self, layer: QgsMapLayer) -> None:
         """Style the layer, unless it has no geometry or was appended to and lacks the fields."""
         if layer.isSpatial() and all(layer.fields().lookupField(name) >= 0 for name in self.fields):
             self.set_look(layer)
@@ -54,7 +56,7 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
         self.style, self.layer_id = style, ""
 
     def postProcessLayer(
-        self, layer: QgsVectorLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+        self, layer: QgsMapLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> None:
         self.style.apply(layer)
         layer.triggerRepaint()
@@ -96,7 +98,7 @@ def reload_layers(ids: tuple[str, ...], context: QgsProcessingContext) -> None:
     # Older releases of QGIS finish a model's steps on the model's thread.
     if project is not None and project.thread() == QThread.currentThread():
         for layer in map(project.mapLayer, ids):
-            if isinstance(layer, QgsVectorLayer) and not layer.isEditable():
+            if layer is not None and not layer.isEditable():
                 layer.reload()
                 layer.triggerRepaint()
 

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from qgis.core import QgsCoordinateTransformContext, QgsReadWriteContext, QgsVectorLayer
+from qgis.core import (
+    QgsCoordinateTransformContext,
+    QgsRasterLayer,
+    QgsReadWriteContext,
+    QgsVectorLayer,
+)
 from qgis.PyQt import sip
 from qgis.PyQt.QtXml import QDomDocument
 
@@ -24,6 +29,13 @@ def open_layer(uri: str, provider: str) -> QgsVectorLayer:
     return QgsVectorLayer(uri, "", provider, options)
 
 
+def _open_raster(path: str) -> QgsRasterLayer:
+    """Open a raster without a style. Its default style would scan it for statistics."""
+    options = QgsRasterLayer.LayerOptions(False)
+    options.skipCrsValidation = True
+    return QgsRasterLayer(path, "", "gdal", options)
+
+
 def export_qml(style: Style | None, uri: str, provider: str, owner: str = "") -> str:
     """Export the style for the layer at `uri`, on any thread. It is empty if nothing is drawn.
 
@@ -31,7 +43,7 @@ def export_qml(style: Style | None, uri: str, provider: str, owner: str = "") ->
     """
     if style is None:
         return ""
-    layer = open_layer(uri, provider)
+    layer = _open_raster(uri) if provider == "gdal" else open_layer(uri, provider)
     try:
         layer.setRenderer(None)
         style.apply(layer)

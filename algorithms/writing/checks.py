@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -16,7 +16,6 @@ from osgeo import gdal
 from qgis.core import (
     QgsDataSourceUri,
     QgsProcessing,
-    QgsProcessingParameterFeatureSource,
     QgsProject,
     QgsProviderRegistry,
     QgsVectorLayer,
@@ -27,8 +26,10 @@ from qgis.PyQt.QtCore import QUrl
 
 from ..dependencies import require
 from ..parameters.arguments import Arguments
+from ..parameters.outputs import is_needless
 from ..reading.layers.opening import find_layer, name_layer
 from ..reading.layers.sources import Source
+from ..reading.rasters import Raster, find_raster_layer, name_raster
 from ..refusal import build_refusal
 from .destinations import (
     REPORT,
@@ -45,23 +46,19 @@ from .stores.base import refuse_on_failure
 from .stores.disk import list_folder
 
 
-def check_destinations(arguments: Arguments, demand: Source) -> Destinations:
+def check_destinations(arguments: Arguments, demand: Source | Raster) -> Destinations:
     """Return the destinations that were asked for, after staging an empty table for each."""
     algorithm, context = arguments.algorithm, arguments.context
     destinations = {}
     for definition in algorithm.destinationParameterDefinitions():
+        if is_needless(arguments, definition.name()):
+            continue
         with refuse_on_failure([definition.description()]):
             found = read_destination(definition, arguments.parameters, context)
         if found is not None:
             shown_by = _find_open_layers(found, context.project())
             destinations[definition.name()] = replace(found, open_layer_ids=shown_by)
-    inputs = [
-        (name_layer(layer), layer)
-        for definition in algorithm.parameterDefinitions()
-        if isinstance(definition, QgsProcessingParameterFeatureSource)
-        if (layer := find_layer(arguments, definition.name())) is not None
-    ]
-    _refuse_overlaps(list(destinations.values()), inputs, context.project())
+    _refuse_overlaps(list(destinations.values()), _locate_inputs(arguments))
     for name, destination in destinations.items():
         schema = _make_trial_schema(algorithm.parameterDefinition(name), destination, demand)
         store = choose_stores({name: destination}, context)[name]
@@ -72,15 +69,21 @@ def check_destinations(arguments: Arguments, demand: Source) -> Destinations:
     return destinations
 
 
-def _make_trial_schema(definition: Any, destination: Destination, demand: Source) -> LayerSchema:
+def _make_trial_schema(
+    definition: Any, destination: Destination, demand: Source | Raster
+) -> LayerSchema:
     """Return a schema like the output's. Points stand in for lines and polygons."""
     if destination.appended_schema is not None:
         return destination.appended_schema
     fields, kinds = make_fields({"CLUSTER_ID": int}), QgsProcessing.SourceType
-    if not destination.provider or definition.dataType() == kinds.TypeVector:
+    if (
+        definition.type() != "sink"
+        or definition.dataType() == kinds.TypeVector
+        or definition.name() == "OUTPUT_GROUPS"
+    ):
         return LayerSchema(fields)
     copies_demand = definition.dataType() == kinds.TypeVectorAnyGeometry
-    shape = demand.shape if copies_demand else QgsWkbTypes.Type.Point
+    shape = demand.shape if copies_demand and isinstance(demand, Source) else QgsWkbTypes.Type.Point
     return LayerSchema(fields, shape, demand.crs)
 
 
@@ -111,12 +114,27 @@ class Storage:
         return self.table.casefold()
 
 
+def _locate_inputs(arguments: Arguments) -> Iterator[tuple[str, list[Storage]]]:
+    """Yield the name of each input layer, and where its data is kept."""
+    for definition in arguments.algorithm.parameterDefinitions():
+        name, kind = definition.name(), definition.type()
+        if kind == "source" and (layer := find_layer(arguments, name)) is not None:
+            yield name_layer(layer), list(_locate_input(layer, arguments.context.project()))
+        elif kind == "raster" and (layer := find_raster_layer(arguments, name)) is not None:
+            # A virtual raster lists the files of its parts too.
+            files = gdal.Open(layer.source().partition("|")[0]).GetFileList() or []
+            table = QgsProviderRegistry.instance().decodeUri("gdal", layer.source())
+            stored = [
+                Storage(resolve_path(file), table=table.get("layerName") or "") for file in files
+            ]
+            yield name_raster(layer), stored
+
+
 def _refuse_overlaps(
-    outputs: list[Destination], inputs: list[tuple[str, QgsVectorLayer]], project: QgsProject | None
+    outputs: list[Destination], inputs: Iterable[tuple[str, list[Storage]]]
 ) -> None:
     """Refuse an output over one of the named inputs, and two outputs with one destination."""
-    for name, layer in inputs:
-        sources = list(_locate_input(layer, project))
+    for name, sources in inputs:
         for output in outputs:
             if any(map(_locate_output(output).overlaps, sources)):
                 raise build_refusal(

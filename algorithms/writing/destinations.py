@@ -14,6 +14,7 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingOutputLayerDefinition,
     QgsProcessingParameterFeatureSink,
+    QgsProcessingParameterRasterDestination,
     QgsProcessingUtils,
     QgsProviderRegistry,
     QgsRemappingSinkDefinition,
@@ -34,7 +35,7 @@ class Destination:
     """The file, database table or temporary layer that one output goes to."""
 
     title: str
-    provider: str  # This is "ogr" for a layer in any file, and empty for the report.
+    provider: str  # It is "ogr" for features in any file, "gdal" for a raster, or "" for a report.
     address: str  # This is a file's path, a database's URI, or a temporary layer's name.
     table: str = ""  # This is set only if the user named a table within a file.
     options: dict[str, Any] = field(default_factory=dict)
@@ -46,11 +47,11 @@ class Destination:
     @property
     def path(self) -> Path | None:
         """Return the file with links followed, or None if the output is not a file."""
-        return resolve_path(self.address) if self.provider in ("ogr", "") else None
+        return resolve_path(self.address) if self.provider in ("ogr", "gdal", "") else None
 
     @property
     def format(self) -> Format:
-        if self.provider == "ogr":
+        if self.provider in ("ogr", "gdal"):
             return get_format(Path(self.address))
         return {"": Format(), "memory": MEMORY}.get(self.provider, SERVER)
 
@@ -73,16 +74,22 @@ def read_destination(
         return None
     if text == QgsProcessing.TEMPORARY_OUTPUT:
         text = definition.generateTemporaryDestination()
-    if not isinstance(definition, QgsProcessingParameterFeatureSink):
+    hints, value = QgsProcessingUtils.LayerHint, parameters.get(definition.name())
+    if isinstance(definition, QgsProcessingParameterRasterDestination):
+        found, hint = Destination(title, "gdal", text), hints.Raster
+        has_extension = bool(Path(text).suffix)
+    elif isinstance(definition, QgsProcessingParameterFeatureSink):
+        found, hint = Destination(title, *_parse_destination(text)), hints.Vector
+        has_extension = bool(QgsVectorFileWriter.driverForExtension(Path(found.address).suffix))
+    else:
         return Destination(title, "", text)
-    found, value = Destination(title, *_parse_destination(text)), parameters.get(definition.name())
-    if found.path and not QgsVectorFileWriter.driverForExtension(Path(found.address).suffix):
+    if found.path and not has_extension:
         found = replace(found, address=f"{found.address}.{definition.defaultFileExtension()}")
     if not isinstance(value, QgsProcessingOutputLayerDefinition):
         return found
     found = replace(found, options=dict(value.createOptions))
     if value.destinationProject is not None:
-        name, hint = value.destinationName or title, QgsProcessingUtils.LayerHint.Vector
+        name = value.destinationName or title
         details = context.LayerDetails(name, value.destinationProject, definition.name(), hint)
         found = replace(found, load_details=details)
     if value.useRemapping() and found.provider != "memory":

@@ -45,7 +45,12 @@ SHAPEFILE = Format(
 )
 MAPINFO = Format(longest_name=31, longest_text=254, ascii_names=True, declares_geometry_type=False)
 GEOJSON = Format(case_sensitive=True)
+# GDAL would apply an earlier raster's statistics, overviews or position to the new one.
+GEOTIFF = Format(
+    sidecars=(".tfw", *(f".{a}.{b}" for a in ("tif", "tiff") for b in ("aux.xml", "ovr", "msk")))
+)
 FORMATS = {
+    **dict.fromkeys((".tif", ".tiff"), GEOTIFF),
     ".gpkg": GEOPACKAGE,
     ".sqlite": SQLITE,
     ".db": SQLITE,

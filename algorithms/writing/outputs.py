@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from contextlib import AbstractContextManager, ExitStack, closing
 from itertools import islice
+from typing import cast
 
 from qgis.core import QgsDataSourceUri, QgsProcessingContext, QgsProcessingFeedback
 
@@ -23,6 +24,7 @@ from .stores.base import Store, as_clause, refuse_on_failure
 from .stores.files import FileStore
 from .stores.postgis import PostgisStore
 from .stores.provider import MemoryStore, ProviderStore
+from .stores.rasters import RasterContent, RasterStore
 from .stores.sqlite import SqliteStore
 
 
@@ -56,15 +58,14 @@ class Outputs:
         schema, batches = fit_to_format(schema, batches, destination, self.feedback)
         with refuse_on_failure([destination.title]), closing(source):
             store.stage(destination, schema, batches)
-            if destination.append is None and (cause := store.stage_style(destination, style)):
-                self.feedback.pushWarning(
-                    tr(
-                        "The style of output “{output}” is not saved with it: {cause}.",
-                        output=destination.title,
-                        cause=as_clause(cause),
-                    )
-                )
-        self._staged[name] = style
+            self._stage_style(name, style)
+
+    def write_raster(self, name: str, content: RasterContent, style: Style) -> None:
+        """Stage a raster that was asked for."""
+        store = cast(RasterStore, self._stores[name])
+        with refuse_on_failure([self.destinations[name].title]):
+            store.stage_raster(content)
+            self._stage_style(name, style)
 
     def write_report(self, html: str) -> None:
         with refuse_on_failure([self.destinations[REPORT].title]):
@@ -93,6 +94,19 @@ class Outputs:
         for store in set(self._stores.values()):
             store.close()
 
+    def _stage_style(self, name: str, style: Style | None) -> None:
+        """Finish staging a layer. One that is appended to keeps its own style."""
+        destination, store = self.destinations[name], self._stores[name]
+        if destination.append is None and (cause := store.stage_style(destination, style)):
+            self.feedback.pushWarning(
+                tr(
+                    "The style of output “{output}” is not saved with it: {cause}.",
+                    output=destination.title,
+                    cause=as_clause(cause),
+                )
+            )
+        self._staged[name] = style
+
     def _refuse_on_failure(self, store: Store) -> AbstractContextManager[None]:
         names = (name for name, each in self._stores.items() if each is store)
         return refuse_on_failure([self.destinations[name].title for name in names])
@@ -111,9 +125,11 @@ class Outputs:
 def choose_stores(destinations: Destinations, context: QgsProcessingContext) -> dict[str, Store]:
     """Return a store for each output id. The tables of one file or one database share a store."""
     shared: dict[object, Store] = {}
-    stores = {}
+    stores: dict[str, Store] = {}
     for name, destination in destinations.items():
-        if (path := destination.path) is not None:
+        if (path := destination.path) is not None and destination.provider == "gdal":
+            stores[name] = RasterStore(destination, path, destinations)
+        elif path is not None:
             kind = SqliteStore if destination.format in (GEOPACKAGE, SQLITE) else FileStore
             stores[name] = shared.setdefault(path, kind(destination, path, destinations))
         elif destination.provider == "postgres":

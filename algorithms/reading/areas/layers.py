@@ -46,9 +46,7 @@ class Area:
             return engine.contains if self.allowed else engine.intersects
 
         crs = self.source.crs
-        if np.isnan(moved := spatial.transform(xy, spatial.crs, crs)).any():
-            # The transform stopped at the first failure, so try each position alone.
-            moved = np.vstack([spatial.transform(each[None], spatial.crs, crs) for each in xy])
+        moved = spatial.transform(xy, spatial.crs, crs, past_failures=True)
         for shift in list_shifts(crs):
             for site in np.flatnonzero(np.isfinite(moved).all(axis=1)):
                 x, y = (moved[site] + (shift, 0)).tolist()
@@ -112,7 +110,7 @@ def read_polygons(
     source: Source, reading: Reading, convert: Callable[[QgsGeometry], Polygons]
 ) -> Polygons:
     """Read and repair the polygons that `convert` makes of each geometry in a layer."""
-    spatial, polygons, corners, ids = reading.spatial, [], [], []
+    polygons, given, ids = [], [], []
     with refuse_geometry_errors([source]):
         for batch in source.batches([], reading.progress):
             for feature in batch:
@@ -122,13 +120,22 @@ def read_polygons(
                     raise GeometryError
                 for each in convert(geometry):
                     polygons += list_repaired(each)
-                    corners.append((each.vertexAt(0).x(), each.vertexAt(0).y()))
+                    given.append(each)
                     ids.append(feature.id())
-    # Converting a corner of each polygon refuses a wrong CRS. A layer in another CRS than the
-    # demand's is reprojected through WGS 84, so it is checked as if for the ellipsoid.
+    check_polygons_crs(source, given, ids, reading)
+    return polygons
+
+
+def check_polygons_crs(
+    source: Source, polygons: Polygons, ids: list[int], reading: Reading
+) -> None:
+    """Refuse a wrong CRS, by converting one corner of each polygon."""
+    spatial = reading.spatial
+    corners = [(corner.x(), corner.y()) for corner in (each.vertexAt(0) for each in polygons)]
+    # A layer in another CRS than the demand's is reprojected through WGS 84, so it is checked as if
+    # for the ellipsoid.
     checking = replace(spatial, ground=spatial.ground or source.crs != spatial.crs)
     convert_positions(source, np.array(corners), np.array(ids), replace(reading, spatial=checking))
-    return polygons
 
 
 @contextmanager

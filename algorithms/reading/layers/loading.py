@@ -12,6 +12,7 @@ from qgis.core import (
     QgsProcessingParameterFeatureSource,
     QgsProcessingUtils,
     QgsProviderRegistry,
+    QgsRasterLayer,
     QgsVectorLayer,
     QgsWkbTypes,
 )
@@ -85,6 +86,12 @@ def choose_sublayer(
 
 def explain_unreadable_input(arguments: Arguments) -> str:
     """Explain the first input whose file exists and does not load, or return an empty text."""
+    if _is_raster(arguments, "INPUT"):
+        return tr(
+            "{layer} takes a vector layer, but a raster is given. Give it as {raster} instead.",
+            layer=arguments.describe("INPUT"),
+            raster=arguments.describe("INPUT_RASTER"),
+        )
     for text in _list_inputs_given_as_text(arguments).values():
         if load_layer(text, arguments.context) is None:
             uri = text.removeprefix(f"{DELIMITED}://")
@@ -120,6 +127,15 @@ def explain_unreadable(provider: str, uri: str) -> str:
     )
 
 
+def _is_raster(arguments: Arguments, parameter: str) -> bool:
+    """Tell whether a parameter names a raster, and not a file that also has vector layers."""
+    value, context = arguments.value(parameter), arguments.context
+    if isinstance(value, str) and load_layer(value, context) is None:
+        hint = QgsProcessingUtils.LayerHint.Raster
+        value = QgsProcessingUtils.mapLayerFromString(value, context, True, hint)
+    return isinstance(value, QgsRasterLayer)
+
+
 def _list_inputs_given_as_text(arguments: Arguments) -> dict[str, str]:
     return {
         definition.name(): value
@@ -134,7 +150,7 @@ def _suits(layer: QgsVectorLayer, parameter: str) -> bool:
         return layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry
     if parameter == "BARRIERS":
         return layer.isSpatial() and layer.geometryType() != QgsWkbTypes.GeometryType.PointGeometry
-    if parameter in ("ALLOWED_AREA", "EXCLUDED_AREA"):
+    if parameter in ("ALLOWED_AREA", "EXCLUDED_AREA", "ZONES"):
         return layer.geometryType() == QgsWkbTypes.GeometryType.PolygonGeometry
     has_positions = layer.wkbType() != QgsWkbTypes.Type.NoGeometry or has_coordinate_columns(layer)
     return not has_positions if parameter == "MATRIX" else has_positions

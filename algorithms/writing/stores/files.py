@@ -72,8 +72,6 @@ class FileStore(Store):
         self._tables[name] = table
 
     def stage_style(self, destination: Destination, style: Style | None) -> str:
-        if self._virtual:  # QGIS does not look for a .qml there.
-            return ""
         table, owner, others = self._tables[destination.layer_name], self._path.name, set()
         if self._format.many_tables:
             owner += f"|{table.name}"
@@ -81,9 +79,15 @@ class FileStore(Store):
             others -= {destination.layer_name}
             if self._is_existing_gdb:
                 others |= set(_list_table_names(self._path)) - {table.name}
+        return self._stage_qml(self._make_qml(table, style, owner), owner, others)
+
+    def _stage_qml(self, qml: str, owner: str, others: set[str]) -> str:
+        """Stage the style beside the file. For the other arguments, see `check_style_file`."""
+        if self._virtual:  # QGIS does not look for a .qml there.
+            return ""
         files = [each.path for each in self._all_layers if each.path]
         removable, writable = check_style_file(self._path, owner, files, others)
-        path, qml = self._path.with_suffix(".qml"), self._make_qml(table, style, owner)
+        path = self._path.with_suffix(".qml")
         self._qml = path if removable else self._qml
         if qml and writable:
             with self._write_safely():

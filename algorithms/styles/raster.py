@@ -1,0 +1,71 @@
+"""The style of the raster of results: how long the trips are, or else who has no center."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+
+import numpy as np
+from qgis.core import (
+    QgsColorRampShader,
+    QgsPalettedRasterRenderer,
+    QgsRasterLayer,
+    QgsRasterShader,
+    QgsSingleBandPseudoColorRenderer,
+)
+from qgis.PyQt.QtGui import QColor
+
+from ...core.analysis.service import trip_quantiles
+from ...core.arrays import NO_CENTER
+from ...i18n import tr
+from ..figures import NOTABLE_UNSERVED_SHARE
+from ..outcome import Outcome
+from ..reading.study import Study
+from ..wording import round_up
+from .legend import MOST_UNFOLDED, Legend
+from .loading import StackOrder, Style
+from .symbols import ALERT
+
+TRIP_BAND, CENTER_BAND = 1, 2
+# Trips within the service distance are blue and longer ones orange, which all eyes tell apart.
+COLOURS = ("#2c6fb7", "#7db0dc", "#cfe3f2", "#fdd49e", "#f58a3c", "#b53a10")
+MULTIPLES = (1 / 3, 2 / 3, 1, 1.5, 2)  # The classes end at these multiples of a standard trip.
+STANDARD_SHARE = 0.8  # Without a service distance, the standard trip serves about this share.
+
+
+def build_raster_style(study: Study, outcome: Outcome) -> Style:
+    """Show the trips. If many have no center, show the centers, as only that band has them all."""
+    if outcome.after.totals.service.unserved >= NOTABLE_UNSERVED_SHARE * study.total_weight:
+        legend = outcome.centers.legend
+        unfolded = len(legend.names) <= MOST_UNFOLDED
+        return Style(partial(_show_centers, legend), StackOrder.RASTER, unfolded=unfolded)
+    weights = study.problem.given.weights
+    (usual,) = trip_quantiles(outcome.solution, weights, np.array([STANDARD_SHARE]))
+    standard = study.service_distance or 3 * round_up((usual or 1) / 3)
+    ends = [standard * each for each in MULTIPLES]
+    titles = [tr("Up to {distance}", distance=study.unit.format(end)) for end in ends]
+    titles.append(tr("Beyond {distance}", distance=study.unit.format(ends[-1])))
+    # A trip of exactly the service distance is covered, also once it is in single precision.
+    limits = [float(np.float32(end)) for end in ends]
+    classes = list(zip([*limits, math.inf], COLOURS, titles))
+    return Style(partial(_show_trips, classes), StackOrder.RASTER, unfolded=True)
+
+
+def _show_trips(classes: list[tuple[float, str, str]], layer: QgsRasterLayer) -> None:
+    ramp, shader = QgsColorRampShader(), QgsRasterShader()
+    ramp.setColorRampType(QgsColorRampShader.Type.Discrete)
+    items = [ramp.ColorRampItem(end, QColor(colour), title) for end, colour, title in classes]
+    ramp.setColorRampItemList(items)
+    shader.setRasterShaderFunction(ramp)
+    renderer = QgsSingleBandPseudoColorRenderer(layer.dataProvider(), TRIP_BAND, shader)
+    renderer.setClassificationMin(0)
+    renderer.setClassificationMax(classes[-2][0])
+    layer.setRenderer(renderer)
+
+
+def _show_centers(legend: Legend, layer: QgsRasterLayer) -> None:
+    entry = QgsPalettedRasterRenderer.Class
+    classes = [entry(NO_CENTER, QColor(ALERT), tr("No center"))]
+    new_first = [*range(legend.fixed_count, len(legend.names)), *range(legend.fixed_count)]
+    classes += [entry(at, QColor(legend.get_colour(at)), legend.names[at]) for at in new_first]
+    layer.setRenderer(QgsPalettedRasterRenderer(layer.dataProvider(), CENTER_BAND, classes))

@@ -1,0 +1,49 @@
+"""Writes OUTPUT_RASTER, which has each inhabited cell's trip, its center, and its trip today."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...core.arrays import Floats, Ints, run_starts
+from ...core.progress import Progress
+from ..outcome import Outcome
+from ..reading.rasters import Raster, Window
+from ..reading.study import Study
+from ..styles.raster import build_raster_style
+from .outputs import Outputs
+from .stores.rasters import TILE, RasterContent
+
+BAND_NAMES = ["DISTANCE", "CLUSTER_ID", "DIST_OLD"]  # The demand's fields have these names too.
+
+
+def write_raster(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
+    """Write the raster. A cell without a center has no trip, and -1 as its CLUSTER_ID."""
+    if (grid := study.demand.raster) is None:
+        return
+    after, values = outcome.after.features, np.full((3, len(study.demand.ids)), np.nan, np.float32)
+    values[:2] = after.distances, after.labels
+    if outcome.before is not None:
+        values[2] = outcome.before.features.distances
+    values[np.isinf(values)] = np.nan
+    tiles = _cut_into_tiles(grid, study.demand.ids, values, progress)
+    style = build_raster_style(study, outcome)
+    outputs.write_raster("OUTPUT_RASTER", RasterContent(grid, BAND_NAMES, tiles), style)
+
+
+def _cut_into_tiles(
+    grid: Raster, cells: Ints, values: Floats, progress: Progress
+) -> Iterator[tuple[Window, Floats]]:
+    """Yield the tiles that hold any of the numbered `cells`, with NaN in all other cells."""
+    _, _, width, height = grid.whole
+    rows, columns = np.divmod(cells, width)
+    tiles = rows // TILE * width + columns // TILE
+    order = np.argsort(tiles, kind="stable")
+    for inside in np.split(order, run_starts(tiles[order])[1:]):
+        progress()
+        left, top = (int(each[inside[0]]) // TILE * TILE for each in (columns, rows))
+        window = Window(left, top, min(TILE, width - left), min(TILE, height - top))
+        tile = np.full((len(values), window.height, window.width), np.nan, np.float32)
+        tile[:, rows[inside] - top, columns[inside] - left] = values[:, inside]
+        yield window, tile
