@@ -116,10 +116,13 @@ def sample_demand(
     return Samples(found.xy[inhabited], sizes[inhabited], found.owners[inhabited])
 
 
-def count_parts_of_cells(plan: SamplingPlan, sides: Floats) -> Ints:
-    """Choose into how many columns and rows to cut raster cells with these (m, 2) true `sides`."""
-    side = np.sqrt(sides.prod(axis=1) / plan.counts).clip(plan.min_sides, plan.max_sides)
-    # There are usually many more cells than samples in the budget, so these are not rounded up.
+def count_parts_of_cells(plan: SamplingPlan, sides: Floats, cell_count: int) -> Ints:
+    """Choose into how many columns and rows to cut raster cells with these (m, 2) true `sides`.
+
+    All `cell_count` cells are samples of the population already, so they use up the budget.
+    """
+    counts = np.maximum(plan.counts * (1 - cell_count / BUDGET), 1)
+    side = np.sqrt(sides.prod(axis=1) / counts).clip(plan.min_sides, plan.max_sides)
     least = np.ceil(sides / plan.max_sides[:, None])
     return np.maximum(np.round(sides / side[:, None]), least).astype(np.intp)
 

@@ -108,7 +108,7 @@ def groups() -> list[Parameter]:
         field(
             "ZONE_NAME_FIELD",
             tr("Zone name"),
-            tr("Names the zones in the results. Without it, their feature ids do."),
+            tr("Names the zones in the results. Polygons with the same name count as one zone."),
             "ZONES",
         ),
     ]

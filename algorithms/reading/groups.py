@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
@@ -17,14 +18,14 @@ from ...core.model.problem import Problem
 from ...core.model.spread import Spread
 from ...i18n import tr
 from ..inputs import ZonesInput
-from ..wording import percent, weight
+from ..wording import percent, quoted, weight
 from .antimeridian import list_shifts
 from .areas.layers import check_polygons_crs, refuse_geometry_errors
 from .context import Reading
 from .geometries import get_rings, parse_flat, repair
 from .layers.ids import read_id
 from .layers.sources import Source
-from .polygons import list_polygons
+from .polygons import Polygons, dissolve, list_polygons, list_repaired
 
 # A shape with this share of itself in one zone lies wholly there. Two layers seldom draw a border
 # in exactly the same place, and a sample of a ragged shape may fall just outside it.
@@ -104,24 +105,36 @@ def _group_by_zone(problem: Problem, wanted: ZonesInput, reading: Reading) -> Gr
 def _read_zones(
     source: Source, wanted: ZonesInput, reading: Reading
 ) -> tuple[list[str], list[QgsGeometry]]:
-    """Read each zone's name and its repaired polygons. A zone without a name has its id."""
-    column, names, shapes, ids = source.column(wanted.name_field), [], [], []
+    """Read the zones. Features of one name are one zone, and one without a name is numbered."""
+    column, polygons, names, ids = source.column(wanted.name_field), [], [], []
+    parts: dict[str, Polygons] = defaultdict(list)
     batches = source.batches([] if column is None else [column], reading.progress)
     with refuse_geometry_errors([source]):
         for feature in chain.from_iterable(batches):
-            parts = list_polygons(feature.geometry())
-            parts = list_polygons(repair(QgsGeometry.collectGeometry(parts))) if parts else []
-            if parts:
-                names.append(read_id(feature, column) or read_id(feature, None))
-                shapes.append(QgsGeometry.collectGeometry(parts))
+            if found := [
+                part for each in list_polygons(feature.geometry()) for part in list_repaired(each)
+            ]:
+                names.append(read_id(feature, column) or f"Zone {feature.id()}")
+                parts[names[-1]] += found
+                polygons.append(found[0])
                 ids.append(feature.id())
+        shapes = [QgsGeometry.collectGeometry(dissolve(each)) for each in parts.values()]
     if not shapes:
         raise source.build_refusal(
             "Layer “{layer}” has no polygons, so there are no zones. Check the layer, its filter "
             "and its selection."
         )
-    check_polygons_crs(source, shapes, ids, reading)
-    return names, shapes
+    check_polygons_crs(source, polygons, ids, reading)
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        reading.feedback.pushInfo(
+            tr(
+                "Features of “{layer}” that share a name count as one zone: {names}. To keep them "
+                "apart, name the zones by a field of codes.",
+                layer=source.name,
+                names=quoted(repeated),
+            )
+        )
+    return list(parts), shapes
 
 
 def _locate_rows(

@@ -78,7 +78,7 @@ def _spread_cells(
 ) -> Spread | None:
     """Cut a raster's large cells into equal parts. All of a cell is inhabited, road or no road."""
     demand, sides = reading.demand, np.sqrt(squared_lengths(raster.cell_sides * scales[:, None]))
-    parts = count_parts_of_cells(needs, sides)
+    parts = count_parts_of_cells(needs, sides, len(demand.xy))
     if len(demand.xy) + (parts.prod(axis=1) - 1).sum() > ranges.MOST_DEMAND:
         raise raster.build_refusal(
             "The cells of “{layer}” are so large beside their trips that spreading them takes over "

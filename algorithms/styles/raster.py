@@ -29,7 +29,7 @@ from .symbols import ALERT
 TRIP_BAND, CENTER_BAND = 1, 2
 # Trips within the service distance are blue and longer ones orange, which all eyes tell apart.
 COLOURS = ("#2c6fb7", "#7db0dc", "#cfe3f2", "#fdd49e", "#f58a3c", "#b53a10")
-MULTIPLES = (1 / 3, 2 / 3, 1, 1.5, 2)  # The classes end at these multiples of a standard trip.
+MULTIPLES = (0.25, 0.5, 1, 1.5, 2)  # The classes end at these multiples of a standard trip.
 STANDARD_SHARE = 0.8  # Without a service distance, the standard trip serves about this share.
 
 
@@ -41,7 +41,7 @@ def build_raster_style(study: Study, outcome: Outcome) -> Style:
         return Style(partial(_show_centers, legend), StackOrder.RASTER, unfolded=unfolded)
     weights = study.problem.given.weights
     (usual,) = trip_quantiles(outcome.solution, weights, np.array([STANDARD_SHARE]))
-    standard = study.service_distance or 3 * round_up((usual or 1) / 3)
+    standard = study.service_distance or 2 * round_up((usual or 1) / 2)
     ends = [standard * each for each in MULTIPLES]
     titles = [tr("Up to {distance}", distance=study.unit.format(end)) for end in ends]
     titles.append(tr("Beyond {distance}", distance=study.unit.format(ends[-1])))
