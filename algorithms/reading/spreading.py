@@ -27,6 +27,7 @@ from .rasters import Raster
 from .reprojection import convert_positions, describe_features
 
 SCALE_STEP = 0.01  # The CRS's scale is measured over this share of a geometry's size.
+CELLS_PER_SCALE = 16  # So many cells in a row share one scale, which only decides how to cut them.
 
 
 def spread_demand(centroids: Problem, reading: Reading, reach: RoadReach | None) -> Spread | None:
@@ -99,13 +100,18 @@ def _measure_scales(points: Floats, reading: Reading) -> Floats:
     demand = reading.demand
     if not reading.spatial.ground:
         return np.ones_like(demand.xy)
-    steps = SCALE_STEP * demand.spans.max(axis=1, keepdims=True)
+    stride = 1 if demand.raster is None else CELLS_PER_SCALE
+    xy, ids, spans, points = (
+        each[::stride] for each in (demand.xy, demand.ids, demand.spans, points)
+    )
+    steps = SCALE_STEP * spans.max(axis=1, keepdims=True)
     # Stepping toward the origin cannot leave the CRS's valid range.
-    inward, lengths = np.where(demand.xy > 0, -steps, steps), []
+    inward, lengths = np.where(xy > 0, -steps, steps), []
     for axis in np.eye(2):
-        beside = convert_positions(demand.source, demand.xy + inward * axis, demand.ids, reading)
+        beside = convert_positions(demand.source, xy + inward * axis, ids, reading)
         lengths.append(np.sqrt(squared_lengths(beside - points)))
-    return np.maximum(np.column_stack(lengths) / np.where(steps > 0, steps, 1), 1e-9)
+    scales = np.maximum(np.column_stack(lengths) / np.where(steps > 0, steps, 1), 1e-9)
+    return np.repeat(scales, stride, axis=0)[: len(demand.xy)]
 
 
 def _build_outlines(wkbs: list[bytes], reading: Reading) -> Outlines:

@@ -30,7 +30,6 @@ def open_layer(uri: str, provider: str) -> QgsVectorLayer:
 
 
 def _open_raster(path: str) -> QgsRasterLayer:
-    """Open a raster without a style. Its default style would scan it for statistics."""
     options = QgsRasterLayer.LayerOptions(False)
     options.skipCrsValidation = True
     return QgsRasterLayer(path, "", "gdal", options)

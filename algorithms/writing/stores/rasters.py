@@ -47,11 +47,15 @@ class RasterStore(FileStore):
         self.stage_report("")
 
     def stage_raster(self, content: RasterContent) -> None:
+        # The style is made for a raster of one cell, since QGIS scans any raster that it opens.
+        bands = '<VRTRasterBand dataType="Float32"/>' * len(content.band_names)
+        grid = "<GeoTransform>0, 1, 0, 0, 0, -1</GeoTransform>"
+        self._stand_in = f'<VRTDataset rasterXSize="1" rasterYSize="1">{grid}{bands}</VRTDataset>'
         with self._write_safely():
             _write_geotiff(str(self._new / self._path.name), content)
 
     def stage_style(self, destination: Destination, style: Style | None) -> str:
-        qml = export_qml(style, str(self._new / self._path.name), "gdal", self._path.name)
+        qml = export_qml(style, self._stand_in, "gdal", self._path.name)
         return self._stage_qml(qml, self._path.name, set())
 
 
