@@ -101,10 +101,8 @@ def _measure_scales(points: Floats, reading: Reading) -> Floats:
     if not reading.spatial.ground:
         return np.ones_like(demand.xy)
     stride = 1 if demand.raster is None else CELLS_PER_SCALE
-    xy, ids, spans, points = (
-        each[::stride] for each in (demand.xy, demand.ids, demand.spans, points)
-    )
-    steps = SCALE_STEP * spans.max(axis=1, keepdims=True)
+    xy, ids, points = demand.xy[::stride], demand.ids[::stride], points[::stride]
+    steps = SCALE_STEP * demand.spans[::stride].max(axis=1, keepdims=True)
     # Stepping toward the origin cannot leave the CRS's valid range.
     inward, lengths = np.where(xy > 0, -steps, steps), []
     for axis in np.eye(2):
