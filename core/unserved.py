@@ -32,7 +32,9 @@ def with_unserved_penalty(problem: Problem, progress: Progress) -> Problem:
     set_for_a_shortfall = (
         problem.unserved_cost is not None and problem.shortfall and problem.has_capacity
     )
-    if set_for_a_shortfall or _choice_decides_routes(problem, progress):
+    # Without a penalty, a plan that serves more would outrank one that covers more.
+    covering = problem.objective.MAXIMIZED and problem.has_capacity
+    if set_for_a_shortfall or covering or _choice_decides_routes(problem, progress):
         return replace(problem, unserved_penalty=unserved_trip_length(problem, progress))
     return replace(problem, unserved_penalty=np.inf)
 
@@ -43,6 +45,11 @@ def unserved_trip_length(problem: Problem, progress: Progress) -> float:
         return problem.unserved_cost
     if math.isfinite(problem.penalty):
         return problem.penalty
+    return measure_long_trip(problem, progress)
+
+
+def measure_long_trip(problem: Problem, progress: Progress) -> float:
+    """About twice the longest trip across the area."""
     travel, sites = problem.travel, _area_sites(problem)
     if isinstance(travel, Straight):
         corners = _spread_out(_area(problem, sites))

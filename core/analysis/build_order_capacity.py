@@ -10,8 +10,10 @@ from ..arrays import NO_CENTER, Ints
 from ..model.options import Options, Search
 from ..model.problem import Problem
 from ..model.solution import Solution
+from ..objectives.base import Score
 from ..progress import Progress
 from ..solve import solve_existing
+from ..solvers.capacity.limits.search import DivisibleCover
 from ..solvers.capacity.on_sites import DivisibleCosts
 from ..solvers.capacity.packing import find_overfull
 from ..solvers.capacity.tuning import EXACT_ROWS
@@ -46,8 +48,16 @@ def order_within_capacity(
     before = TripsAndStates.of(today) if today else _allocate(built, progress)
     penalty, weights = unserved_trip_length(built, progress), built.given.weights
     built = replace(built, unserved_cost=penalty, unserved_penalty=penalty, shortfall=True)
-    existing, value = built.sites.required, built.objective.value
-    divisible = DivisibleCosts.of(built, np.append(existing, new), final.distances, progress)
+    existing, objective = built.sites.required, built.objective
+    estimator = DivisibleCover if objective.MAXIMIZED else DivisibleCosts
+    divisible = estimator.of(built, np.append(existing, new), final.distances, progress)
+    if not objective.CHARGES_UNSERVED:
+        built = replace(built, unserved_penalty=np.inf)
+
+    def score(stage: TripsAndStates) -> Score:
+        value = objective.value(weights, stage.states, built.resolution, built.penalty)
+        return objective.score(weights, stage.distances, value, built.penalty)
+
     order: list[int] = []
     changes = []
     while len(left := np.setdiff1d(np.arange(len(new)), order)):
@@ -61,7 +71,7 @@ def order_within_capacity(
                 center: _allocate(built.requiring(new[[*order, center]]), progress)
                 for center in left.tolist()
             }
-        values = {key: value(weights, stage.states, 0, penalty) for key, stage in stages.items()}
+        values = {key: score(stage) for key, stage in stages.items()}
         order.append(best := min(values, key=values.__getitem__))
         changes.append(measure_change(built, weights, before, stages[best]))
         before = stages[best]

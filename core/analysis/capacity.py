@@ -10,6 +10,7 @@ from ..arrays import Floats, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
 from .features import feature_shares
+from .service import is_within
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,14 @@ class Overruled:
     left_out: float  # their weight
 
 
+@dataclass(frozen=True)
+class Uncovered:
+    """The weight that has no place at a center within some distance, by the reason."""
+
+    too_far: float  # No center is that near, so only a new site helps.
+    no_room: float  # One is, but it is full, so an extension helps too.
+
+
 def usage(problem: Problem, solution: Solution) -> Usage:
     """Measure how full each center is."""
     capacity, served = problem.sites.capacity(solution.sites), solution.served
@@ -53,3 +62,11 @@ def overruled(problem: Problem, solution: Solution) -> Overruled:
         left_out_features=int(np.count_nonzero(feature_shares(problem, left_out))),
         left_out=float(weights[left_out].sum()),
     )
+
+
+def split_uncovered(problem: Problem, solution: Solution, distance: float) -> Uncovered:
+    """Tell why demand is not served within `distance`."""
+    nearest = solution.distances if solution.nearest is None else solution.nearest
+    weights, in_reach = problem.given.weights, is_within(problem, nearest, distance)
+    no_room = in_reach & ~is_within(problem, solution.distances, distance)
+    return Uncovered(float(weights[~in_reach].sum()), float(weights[no_room].sum()))

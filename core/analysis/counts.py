@@ -14,6 +14,8 @@ from ..model.problem import Problem
 from ..model.solution import NO_SITE, Solution, score_solution, solution_from_trips
 from ..objectives.base import Score, charge_unserved
 from ..progress import Progress
+from ..solvers.capacity.movers import CenterSet
+from ..solvers.capacity.rows import build_solution
 from ..solvers.series import solve_series
 from ..travel.straight import measure_to_nearest
 from .service import (
@@ -32,7 +34,7 @@ SMALL_GAIN = 1 / 3  # A center that gains less than this share of the largest ga
 
 @dataclass(frozen=True)
 class CountResult:
-    """What one count achieves. It keeps no labels, so a long series stays small."""
+    """What one count achieves. It keeps no trips, so a long series stays small."""
 
     count: int
     centers: Floats
@@ -47,6 +49,8 @@ class CountResult:
     money: Money
     cost_of_all: float  # The money, if demand without a center pays for the problem's penalty.
     numbers: Ints  # A distinct number from 0 for each new center. One that stays keeps its own.
+    left_out: float  # The weight that has a route, but finds no room.
+    labels: Ints | None  # They are kept only if a capacity decided them.
 
 
 def solve_counts(
@@ -74,6 +78,8 @@ def solve_counts(
             spent,
             spent.opening + problem.travel_price * travel,
             _number_centers(solution, results[-1] if results else None),
+            float(weights[solution.left_out].sum()),
+            None if solution.nearest is None else _compress(solution),
         )
         results.append(result)
     return results
@@ -81,6 +87,9 @@ def solve_counts(
 
 def rebuild_solution(problem: Problem, result: CountResult, progress: Progress) -> Solution:
     """Measure the trips of a count's plan again, since its result does not keep them."""
+    if result.labels is not None:
+        centers, rows = CenterSet(result.sites, result.centers), np.arange(len(result.labels))
+        return build_solution(problem, centers, rows, result.labels.astype(np.intp), progress)
     if NO_SITE in result.sites:
         trips = measure_to_nearest(problem.given, result.centers, progress)
     else:
@@ -89,8 +98,13 @@ def rebuild_solution(problem: Problem, result: CountResult, progress: Progress) 
 
 
 def cheapest_count(results: list[CountResult]) -> CountResult:
-    """The lowest count that costs least."""
+    """The lowest count that costs least and holds everyone, or the last if none holds them."""
     return min(_comparable(results), key=lambda result: result.cost_of_all)
+
+
+def counts_holding_all(results: list[CountResult]) -> list[CountResult]:
+    """The counts that have room for all the demand that can reach them."""
+    return [result for result in results if not result.left_out]
 
 
 def counts_reaching(results: list[CountResult], share: float) -> list[CountResult]:
@@ -112,8 +126,13 @@ def last_worthwhile_count(results: list[CountResult]) -> CountResult | None:
 
 
 def _comparable(results: list[CountResult]) -> list[CountResult]:
-    """Where no penalty stands for unserved demand, a count that serves less cannot compete."""
+    """A count that lacks room cannot compete, nor one that serves less and pays no penalty."""
+    results = counts_holding_all(results) or results[-1:]
     return [result for result in results if result.score.unserved <= results[-1].score.unserved]
+
+
+def _compress(solution: Solution) -> Ints:
+    return solution.labels.astype(np.min_scalar_type(-len(solution.sites)))
 
 
 def _number_centers(solution: Solution, last: CountResult | None) -> Ints:

@@ -27,6 +27,7 @@ SPECIALISTS: dict[type[Objective], Specialist] = {
     CoveredDemand: COVERING,
     LongestDistance: P_CENTER,
 }
+AIMS_WITH_LIMIT = (CoveredDemand, LongestDistance)
 
 
 class Solver(Protocol):
@@ -73,8 +74,10 @@ def count_useful_centers(problem: Problem) -> int:
 
 
 def check_capacity_supported(problem: Problem) -> None:
-    """The capacity solver moves centers by Lloyd's step, so the objective must have one."""
-    if problem.has_capacity and not isinstance(problem.objective, LloydObjective):
+    """The capacity solver takes the sums that have a Lloyd's step, and the aims with a limit."""
+    objective = problem.objective
+    supported = isinstance(objective, LloydObjective) or type(objective) in AIMS_WITH_LIMIT
+    if problem.has_capacity and not supported:
         raise Unsupported(problem.objective.NAME, Unsupported.CAPACITY)
 
 

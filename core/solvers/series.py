@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..errors import TooFewSites
+from ..model.candidates import usable_candidates
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
 from ..unserved import with_unserved_penalty
+from .capacity_series import CapacitySeries
 from .choice import (
+    check_capacity_supported,
     check_opening_costs,
     choose_solver,
     count_useful_centers,
@@ -22,18 +27,36 @@ from .choice import (
 def solve_series(problem: Problem, options: Options, progress: Progress) -> Iterator[Solution]:
     """Yield a solution for each count up to the problem's, or until places or sites run out.
 
-    The series starts at 0 if there are existing facilities. It leaves capacity and closures aside.
+    The series starts at 0 if there are existing facilities. It leaves closures aside. Where a count
+    is too small to hold the demand, its solution serves as much as fits.
     """
     problem = with_unserved_penalty(problem.without_closures(), progress)
     check_opening_costs(problem)
-    most = min(problem.new_count, count_useful_centers(problem))
+    check_capacity_supported(problem)
+    most = min(problem.new_count, count_possible_centers(problem))
+    useful = min(most, count_useful_centers(problem))
     if not has_free_centers(problem):
-        most = min(most, len(problem.sites.candidates))
+        most, useful = (min(each, len(problem.sites.candidates)) for each in (most, useful))
+    capped = CapacitySeries(options)
     if len(problem.sites.required):
-        yield solve_without_capacity(problem.with_new_count(0), options, progress)
-    elif not most:
+        uncapped = solve_without_capacity(problem.with_new_count(0), options, progress)
+        yield capped.solve_next(problem.with_new_count(0), uncapped, progress)
+    elif not useful:
         raise TooFewSites(problem.new_count, 0)
-    if most:
-        solver = choose_solver(problem.with_new_count(most), options, progress)
-        for count in progress.over(range(1, most + 1)):
-            yield solver.solve_next(problem.with_new_count(count), progress)
+    if useful:
+        solver = choose_solver(problem.with_new_count(useful), options, progress)
+    for count in progress.over(range(1, most + 1)) if most else ():
+        if count <= useful:
+            uncapped = solver.solve_next(problem.with_new_count(count), progress)
+        elif capped.is_finished:
+            return
+        yield capped.solve_next(problem.with_new_count(count), uncapped, progress)
+
+
+def count_possible_centers(problem: Problem) -> int:
+    """How many new centers could be of use. Beside a full center, there is use for another."""
+    if not problem.has_capacity:
+        return count_useful_centers(problem)
+    if has_free_centers(problem):
+        return int(np.count_nonzero(problem.given.weights))
+    return len(usable_candidates(problem, capped=True))

@@ -1,7 +1,8 @@
 """Solving a problem whose centers can fill up.
 
 1. Solve it without capacity. If that overloads no center, it is the answer.
-2. Otherwise hand it to the capacity solver as a start.
+2. Otherwise hand it to the capacity solver as a start, which finds the least travel.
+3. For the most demand covered or the shortest longest trip, search on from both plans.
 """
 
 from __future__ import annotations
@@ -12,14 +13,24 @@ import numpy as np
 
 from ..errors import NoPacking, TooFewPlaces, TooFewSites
 from ..model.candidates import usable_candidates
-from ..model.options import Options, Search
+from ..model.options import Effort, Options, Search
 from ..model.problem import Problem
 from ..model.solution import Solution
+from ..objectives.base import LloydObjective
+from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
+from ..unserved import with_unserved_penalty
 from .capacity import anywhere, on_sites
+from .capacity.limits.search import place_with_limit
 from .capacity.packing import check_capacity
 from .capacity.placement import check_fits, is_overcrowded, overloads
-from .capacity.tuning import BINDING_TRAVEL_SHARE, ROUGH_LLOYD_STEPS
+from .capacity.tuning import (
+    BINDING_SHARE,
+    BINDING_TRAVEL_SHARE,
+    FEW_COVERING_CENTERS,
+    ROUGH_LLOYD_STEPS,
+    START_SHARE,
+)
 from .choice import (
     count_useful_centers,
     has_free_centers,
@@ -31,25 +42,81 @@ from .kmeans.solver import finish
 
 def solve_with_capacity(problem: Problem, options: Options, progress: Progress) -> Solution:
     """Open the new centers and make the closures so that no center is overloaded."""
+    problem = with_needed_shortfall(problem)
     count, free = problem.new_count, has_free_centers(problem)
     if not free and count > (sites := len(usable_candidates(problem, capped=True))):
         raise TooFewSites(count, sites)
     # Beside a full center there is use for another on the same place, but only under a capacity.
     useful = min(count, count_useful_centers(problem))
-    if free and useful == count > 0 and not problem.close_count:
-        quickly = replace(options, search=Search.NONE, max_iterations=ROUGH_LLOYD_STEPS)
-        rough = solve_without_capacity(problem, quickly, progress)
-        if is_overcrowded(problem, rough) and not check_fits(problem, rough):
+    is_sum, found = isinstance(problem.objective, LloydObjective), None
+    if is_sum and free and useful == count > 0 and not problem.close_count:
+        if rough := _find_overcrowded_start(problem, options, progress):
             return _solve_from_rough_start(problem, rough, options, progress)
+    elif problem.objective.MAXIMIZED and 0 < useful == count <= FEW_COVERING_CENTERS:
+        found = _cover_from_rough_start(problem, options, progress)
+        if found and _diverts_many(problem, found):
+            return found
     uncapped = solve_without_capacity(problem.with_new_count(useful), options, progress)
     if check_fits(problem, uncapped):
         if useful == count:
             return uncapped
         if free:
             raise TooFewPlaces(count, useful)
-    found = _solve_from(problem, uncapped, options, progress)
+    if is_sum:
+        found = solve_from(problem, uncapped, options, 1, progress)
+    else:
+        found = _solve_with_limit(problem, uncapped, options, progress, found)
     more_sites = len(usable_candidates(problem, capped=True)) > len(usable_candidates(problem))
     return replace(found, forced=uncapped.forced and not (count and more_sites))
+
+
+def with_needed_shortfall(problem: Problem) -> Problem:
+    """The most demand covered always allows a shortfall, since it need not serve everybody."""
+    return replace(problem, shortfall=True) if problem.objective.MAXIMIZED else problem
+
+
+def for_least_travel(problem: Problem, progress: Progress) -> Problem:
+    """The same problem with the least total distance as its aim."""
+    travel = replace(problem, objective=TOTAL_DISTANCE, unserved_cost=None, unserved_penalty=None)
+    return with_unserved_penalty(travel, progress)
+
+
+def _find_overcrowded_start(
+    problem: Problem, options: Options, progress: Progress
+) -> Solution | None:
+    """Return a quick plan for a sum of trips without capacity, if that is far from fitting."""
+    quickly = replace(options, search=Search.NONE, max_iterations=ROUGH_LLOYD_STEPS)
+    rough = solve_without_capacity(problem, quickly, progress)
+    return rough if is_overcrowded(problem, rough) and not check_fits(problem, rough) else None
+
+
+def _cover_from_rough_start(
+    problem: Problem, options: Options, progress: Progress
+) -> Solution | None:
+    """Cover the most without first solving the problem without capacity, which takes longer."""
+    rough = _find_overcrowded_start(for_least_travel(problem, progress), options, progress)
+    return rough and _solve_with_limit(problem, rough, options, progress)
+
+
+def _diverts_many(problem: Problem, found: Solution) -> bool:
+    """Whether capacity plainly binds, since much demand finds no room at its nearest center."""
+    weights = problem.given.weights
+    return bool(weights[found.left_out | (found.detours > 0)].sum() > BINDING_SHARE * weights.sum())
+
+
+def _solve_with_limit(
+    problem: Problem,
+    start: Solution,
+    options: Options,
+    progress: Progress,
+    fitting: Solution | None = None,
+) -> Solution:
+    """Step 3, from a `start` that need not fit, and from a `fitting` plan if one is at hand."""
+    if fitting is None:
+        travel = for_least_travel(problem, progress)
+        fitting = solve_from(travel, start, options, START_SHARE, progress)
+    effort = Effort(options.seed, options.effort)
+    return place_with_limit(problem, fitting, [start], effort, progress)
 
 
 def _solve_from_rough_start(
@@ -60,7 +127,7 @@ def _solve_from_rough_start(
     The best placement without capacity takes long to find, and would most likely not fit either.
     It is looked for only if the answer leaves it in doubt that capacity costs anything.
     """
-    found = anywhere.place_within_capacity(problem, rough, options, progress)
+    found = anywhere.place_within_capacity(problem, rough, options, 1, progress)
     released = finish(problem, found.new_centers, ROUGH_LLOYD_STEPS, progress)
     if released.value < (1 - BINDING_TRAVEL_SHARE) * found.value:
         return found
@@ -68,10 +135,10 @@ def _solve_from_rough_start(
     return found if overloads(problem, uncapped) else uncapped
 
 
-def _solve_from(
-    problem: Problem, uncapped: Solution, options: Options, progress: Progress
+def solve_from(
+    problem: Problem, uncapped: Solution, options: Options, share: float, progress: Progress
 ) -> Solution:
-    """Find the best plan that overloads no center.
+    """Find the least sum of trips that overloads no center, with this `share` of the usual work.
 
     Without a shortfall, all demand that can reach a center must fit. Sites that few people can
     reach would meet that rule easily. So a plan is refused if it serves clearly less than one
@@ -80,13 +147,13 @@ def _solve_from(
     free, weights = places_free_centers(problem), problem.given.weights
     place = anywhere.place_within_capacity if free else on_sites.place_within_capacity
     if problem.shortfall or np.isinf(problem.penalty):
-        return place(problem, uncapped, options, progress)
-    short = place(replace(problem, shortfall=True), uncapped, options, progress)
+        return place(problem, uncapped, options, share, progress)
+    short = place(replace(problem, shortfall=True), uncapped, options, share, progress)
     if not short.left_out.any():
         return short
     enough, proven = weights[short.served].sum() * (1 - 0.5 / len(short.sites)), False
     try:
-        complete = place(problem, short, options, progress)
+        complete = place(problem, short, options, share, progress)
         if weights[complete.served].sum() >= enough:
             return complete
     except NoPacking as error:

@@ -298,8 +298,6 @@ def test_rim_spots_on_the_ground_are_the_radius_from_both_points():
 
 
 def test_what_cannot_be_done_is_named():
-    with pytest.raises(Unsupported, match="most demand covered cannot be combined with a capacity"):
-        locate([[0, 0], [1, 1]], (), 1, objective=COVERED, capacity=5)
     problem = town(0, LONGEST, required=0, closable=2)[0]
     with pytest.raises(Unsupported, match="longest trip cannot be combined with opening costs"):
         solve(

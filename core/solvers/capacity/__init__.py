@@ -7,5 +7,6 @@ opening costs is least, and no center's loads exceed its capacity.
   `rows` prepares the demand for both. The other modules see only costs, never coordinates.
 - `placement` holds the whole search, which moves centers by `multi_source` and `single_source`.
 - `allocation` gives the rows to centers that stand still.
+- `limits` goes on from there for the most demand covered and the shortest longest trip.
 - `exact` and `enumeration` solve small cases to optimality.
 """

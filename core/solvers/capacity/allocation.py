@@ -11,7 +11,7 @@ The sum of weight × cost is minimized, with no center's loads over its capacity
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Callable, NamedTuple
 
@@ -32,9 +32,10 @@ from .transportation import Amounts, Transportation, build_transportation
 class AllocationTask(NamedTuple):
     """The rows, the centers' capacities, and the costs between them, which may be of any kind."""
 
-    cost_blocks: Callable[[Progress], Iterator[Block]]  # per unit of weight
+    cost_blocks: Callable[[Progress], Iterable[Block]]  # per unit of weight
     amounts: Amounts
     capacities: Floats
+    surcharge: float = 0.0  # what the costs include for a trip beyond a limit, if there is one
 
 
 class WarmStart(NamedTuple):
@@ -64,12 +65,13 @@ def allocate(
 ) -> Allocation:
     """Allocate with so many `steps` of tabu search. Rows that do not fit are left out."""
     capacities = tighten_capacities(task.capacities, task.amounts.loads)
-    transport = build_transportation(task.cost_blocks(progress), task.amounts, capacities, *start)
+    blocks = task.cost_blocks(progress)
+    transport = build_transportation(blocks, task.amounts, capacities, *start, task.surcharge)
     labels, prices = _solve_and_round(transport, start.prices, steps, rng, progress)
     if start.labels is not None:
         labels = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
         labels[np.isinf(transport.assigned_costs(labels))] = transport.dummy
-    if not transport.lacks_capacity:
+    if not (transport.lacks_capacity or task.surcharge):
         # All rows may fit, so first search without the option of leaving any out.
         strict = transport.forbid_dummy()
         cheapest = strict.priced_costs(prices).argmin(axis=0), np.arange(len(strict))
@@ -84,7 +86,7 @@ def allocate(
 
 def allocate_optimally(task: AllocationTask, prices: Floats, progress: Progress) -> Allocation:
     """Find the optimum for at most `EXACT_ROWS` rows. The `prices` are only passed on."""
-    cost_blocks, amounts, capacities = task
+    cost_blocks, amounts, capacities, _ = task
     transport = build_transportation(cost_blocks(progress), amounts, capacities, prices)
     costs = (transport.costs[:-1] * transport.masses / amounts.weights).T
     labels = allocate_exactly(costs, amounts, capacities, progress)

@@ -6,6 +6,8 @@ from typing import Callable, NamedTuple, TypeVar
 
 import numpy as np
 
+from ...arrays import Floats, Ints
+
 State = TypeVar("State")
 
 
@@ -33,3 +35,10 @@ def anneal(
         value, cost_per_center = measure(current)
         temperature = cooling.temperature * (1 - turn / cooling.trials) * cost_per_center
         current = try_move(current, value + temperature * rng.exponential()) or current
+
+
+def rank_with_noise(merits: Floats, spread: float, rng: np.random.Generator) -> Ints:
+    """Draw an order in which the odds of coming first fall by a factor e every `spread` ranks."""
+    order = np.argsort(-merits, kind="stable")
+    gumbel_noise = spread * rng.gumbel(size=len(order))
+    return order[np.argsort(np.arange(len(order)) - gumbel_noise)]

@@ -8,39 +8,35 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Ints, chunks
-from ...geometry.places import Places
 from ...model.coreset import build_coreset, split_into_cells
 from ...model.demand import Demand
 from ...model.options import Options
 from ...model.problem import Problem
 from ...model.solution import NO_SITE, Solution
-from ...model.travel import Block, Trips
+from ...model.travel import Block
 from ...progress import Progress
-from ...travel.straight import measure_to_nearest
 from . import tuning
 from .dual_prices import Shipments
 from .movers import CenterSet
 from .packing import find_overfull
-from .placement import Movers, coreset_sizes, place_centers
+from .placement import Movers, Start, coreset_sizes, place_centers
 from .rows import build_solution, unmerged_demand
 from .transportation import Amounts
 
 
 def place_within_capacity(
-    problem: Problem, uncapped: Solution, options: Options, progress: Progress
+    problem: Problem, plan: Solution, options: Options, share: float, progress: Progress
 ) -> Solution:
-    """Solve the problem, starting from `uncapped`, a solution that overloads some center."""
-    # If `uncapped` has too few centers for want of distinct places, the rest join overloaded ones.
-    overloaded = find_overfull(
-        uncapped.labels, problem.loads, problem.sites.capacity(uncapped.sites)
-    )
-    doubled = np.resize(np.flatnonzero(overloaded), problem.new_count - len(uncapped.new))
-    sites = np.append(uncapped.sites, np.full(len(doubled), NO_SITE))
-    extra = problem.given.space.confine(uncapped.centers[doubled])
-    start = CenterSet(sites, np.vstack([uncapped.centers, extra]))
+    """Solve the problem, starting from `plan`, a solution that lacks room or centers."""
+    # If `plan` has too few centers for want of distinct places, the rest join overloaded ones.
+    overloaded = find_overfull(plan.labels, problem.loads, problem.sites.capacity(plan.sites))
+    doubled = np.resize(np.flatnonzero(overloaded), problem.new_count - len(plan.new))
+    sites = np.append(plan.sites, np.full(len(doubled), NO_SITE))
+    extra = problem.given.space.confine(plan.centers[doubled])
+    start = CenterSet(sites, np.vstack([plan.centers, extra]))
 
-    demand = unmerged_demand(problem, uncapped.distances, progress)
-    if demand.needs_geodesics(problem.given.weights, uncapped.distances):
+    demand = unmerged_demand(problem, plan.distances, progress)
+    if demand.needs_geodesics(problem.given.weights, np.where(plan.served, plan.distances, 0)):
         demand = demand.on_geodesics()
     for_rows = FreeMover(problem, demand, Amounts.of(problem, demand))
     by_mass = replace(demand, weights=for_rows.amounts.masses)
@@ -48,14 +44,10 @@ def place_within_capacity(
         for_rows.merge, split_into_cells(by_mass, coreset_sizes(len(sites)), progress)
     )
     movers = Movers(coarse, lambda _: fine, lambda _: for_rows, sites[:0])
-    found = place_centers(problem, movers, start, options, progress)
-    sites, positions = found.centers
-
-    def nearest(places: Places, among: Ints) -> Trips:
-        return measure_to_nearest(places, positions[among], progress)
-
-    labels = found.allocation.labels
-    solution = build_solution(problem, sites, demand.rows, labels, nearest, positions)
+    found = place_centers(problem, movers, Start(start, len(doubled) > 0, share), options, progress)
+    solution = build_solution(
+        problem, found.centers, demand.rows, found.allocation.labels, progress
+    )
     return replace(solution, converged=found.converged)
 
 

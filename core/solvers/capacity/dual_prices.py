@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
-from ...arrays import Floats, Ints, Mask, chunks, sums_by
+from ...arrays import NO_CENTER, Floats, Ints, Mask, chunks, sums_by
 from ...progress import Progress
 from . import tuning
 from .transportation import Transportation
@@ -31,6 +31,12 @@ class Shipments(NamedTuple):
     rows: Ints
     centers: Ints
     shares: Floats
+
+    @classmethod
+    def whole(cls, labels: Ints) -> Shipments:
+        """Send each row that has a center whole to it."""
+        rows = np.flatnonzero(labels != NO_CENTER)
+        return cls(rows, labels[rows], np.ones(len(rows)))
 
     def subset(self, which: Ints | Mask) -> Shipments:
         """Keep only these entries."""
@@ -54,6 +60,8 @@ def median_regret(transport: Transportation, prices: Floats) -> float:
     priced = transport.priced_costs(prices, sample)[:-1]
     priced = np.sort(priced[:, np.isfinite(priced).any(axis=0)], axis=0)
     regrets = priced[1:2] - priced[:1]
+    if transport.surcharge:  # It is no measure of how trips differ.
+        regrets[regrets > transport.surcharge / tuning.DUMMY_PENALTY] = np.inf
     # If no row has a second choice that differs from its first, the costs set the scale.
     for scales in (regrets[regrets > tuning.TIE * priced[1:2]], priced[priced > 0]):
         if np.isfinite(scales).any():
@@ -65,9 +73,14 @@ def solve_dual(
     transport: Transportation, prices: Floats, width: float, tolerance: float, progress: Progress
 ) -> DualSolution:
     """Adjust `prices` until the loads fit to within `tolerance`, under a softmin this wide."""
-    for factor in (1,) if prices.any() else tuning.COLD_START_WIDTHS:
+    factors: list[float] = [1] if prices.any() else list(tuning.COLD_START_WIDTHS)
+    # Prices may have to climb to a surcharge, which they do quickly only under a wide softmin.
+    while factors[0] * width * tuning.FIRST_RADIUS * tuning.SURCHARGE_STEP < transport.surcharge:
+        factors.insert(0, factors[0] * tuning.SURCHARGE_STEP)
+    for factor in factors:
         dual = _evaluate(transport, _shift_prices(transport, prices), factor * width, progress)
-        dual = _run_newton(transport, dual, factor * width, factor * tolerance, progress)
+        slack = min(factor, tuning.COLD_START_WIDTHS[0]) * tolerance
+        dual = _run_newton(transport, dual, factor * width, slack, progress)
         prices = dual.prices
     return dual
 

@@ -7,6 +7,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import combinations, product
 from math import comb
 
@@ -14,6 +15,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...model.problem import Problem
+from ...model.sites import Status
 from ...objectives.base import Score
 from ...progress import Progress
 from . import exact, tuning
@@ -35,30 +37,41 @@ def choose_best_sites(
     problem: Problem, sites: Ints, costs: Floats, amounts: Amounts, progress: Progress
 ) -> Ints:
     """Return the columns of the (n, s) `costs` to open. `sites` has the site of each column."""
-    every, capacities = problem.sites, problem.sites.capacity(sites)
-    required, closable, candidates = (
-        np.flatnonzero(np.isin(sites, kind)).tolist()
-        for kind in (every.required, every.closable, every.candidates)
-    )
+    capacities = problem.sites.capacity(sites)
     alone = [exact.subset_costs(each, amounts, limit) for each, limit in zip(costs.T, capacities)]
-    kept, new = (
-        combinations(closable, problem.kept_count),
-        combinations(candidates, problem.new_count),
-    )
-    choices = [[*required, *staying, *added] for staying, added in product(kept, new)]
+    choices = list_choices(problem, problem.sites.status[sites])
     scores: list[Score] = []
+    for choice, together in combine_choices(choices, alone, progress):
+        subset = exact.best_subset(together, amounts)
+        served = exact.subset_members(len(amounts))[subset]
+        has_route = np.isfinite(costs[:, choice].min(axis=1))
+        cost = together[subset] + problem.fees(sites[choice]).sum()
+        scores.append(compute_score(problem, amounts, served, has_route, cost))
+    return np.array(choices[scores.index(min(scores))], np.intp)
+
+
+def list_choices(problem: Problem, status: Ints) -> list[list[int]]:
+    """Step 1, for columns that have this `status`."""
+    required, closable, candidates = (
+        np.flatnonzero(status == kind).tolist()
+        for kind in (Status.REQUIRED, Status.CLOSABLE, Status.CANDIDATE)
+    )
+    kept = combinations(closable, problem.kept_count)
+    new = combinations(candidates, problem.new_count)
+    return [[*required, *staying, *added] for staying, added in product(kept, new)]
+
+
+def combine_choices(
+    choices: list[list[int]], alone: list[Floats], progress: Progress, join: np.ufunc = np.add
+) -> Iterator[tuple[list[int], Floats]]:
+    """Step 2: yield each choice, with the least cost of each subset of the rows at its centers."""
     opened: list[int] = []
-    together = [exact.initial_costs(len(amounts))]  # one entry for each prefix of `opened`
+    together = [exact.initial_costs(len(alone[0]).bit_length() - 1)]  # one for each prefix
     for choice in choices:
         while opened != choice[: len(opened)]:
             del opened[-1], together[-1]
         for column in choice[len(opened) :]:
             progress()
             opened.append(column)
-            together.append(exact.add_center(together[-1], alone[column]))
-        subset = exact.best_subset(together[-1], amounts)
-        served = exact.subset_members(len(amounts))[subset]
-        has_route = np.isfinite(costs[:, choice].min(axis=1))
-        cost = together[-1][subset] + problem.fees(sites[choice]).sum()
-        scores.append(compute_score(problem, amounts, served, has_route, cost))
-    return np.array(choices[scores.index(min(scores))], np.intp)
+            together.append(exact.add_center(together[-1], alone[column], join))
+        yield choice, together[-1]

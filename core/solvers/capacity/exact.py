@@ -12,6 +12,7 @@ number whose bits say which rows it holds.
 from __future__ import annotations
 
 from functools import cache
+from typing import Callable
 
 import numpy as np
 
@@ -27,16 +28,22 @@ def allocate_exactly(
 ) -> Ints:
     """Return the optimal labels for (n, k) `costs` per unit of weight."""
     alone = [subset_costs(column, amounts, limit) for column, limit in zip(costs.T, capacities)]
-    together = [initial_costs(len(amounts))]
+    return split_among(alone, lambda costs: best_subset(costs, amounts), progress)
+
+
+def split_among(alone: list[Floats], pick: Callable[[Floats], int], progress: Progress) -> Ints:
+    """Label the rows of the subset that is `pick`ed by its cost. `alone` is step 1's result."""
+    row_count = len(alone[0]).bit_length() - 1
+    together = [initial_costs(row_count)]
     for own in alone:
         progress()
         together.append(add_center(together[-1], own))
-    labels, left = np.full(len(amounts), NO_CENTER), best_subset(together[-1], amounts)
+    labels, left = np.full(row_count, NO_CENTER), pick(together[-1])
     every = np.arange(len(together[0]))
     for center in reversed(range(len(alone))):
         parts = every[every & left == every]
         taken = int(parts[(alone[center][parts] + together[center][left ^ parts]).argmin()])
-        labels[subset_members(len(amounts))[taken]] = center
+        labels[subset_members(row_count)[taken]] = center
         left ^= taken
     return labels
 
@@ -53,10 +60,10 @@ def subset_costs(costs: Floats, amounts: Amounts, capacity: float) -> Floats:
     return np.where(fits, np.where(holds, costs * amounts.weights, 0).sum(axis=1), np.inf)
 
 
-def add_center(others: Floats, own: Floats) -> Floats:
+def add_center(others: Floats, own: Floats, join: np.ufunc = np.add) -> Floats:
     """The least cost of each subset, if split between one center and the `others` before it."""
     taken, left, starts = _splits(len(own).bit_length() - 1)
-    return np.minimum.reduceat(own.take(taken) + others.take(left), starts)
+    return np.minimum.reduceat(join(own.take(taken), others.take(left)), starts)
 
 
 def best_subset(costs: Floats, amounts: Amounts) -> int:

@@ -32,6 +32,17 @@ class CenterSet(NamedTuple):
         sites[which], positions[which] = others
         return CenterSet(sites, positions)
 
+    def join(self, *others: CenterSet) -> CenterSet:
+        """Return these centers, followed by the `others`."""
+        return CenterSet(*map(np.concatenate, zip(self, *others)))
+
+    def without_repeats(self, parts: list[CenterSet]) -> tuple[CenterSet, list[Ints]]:
+        """Return the distinct centers, and the indices among those of each of the last `parts`."""
+        both = np.column_stack([self.sites, self.positions])
+        _, firsts, indices = np.unique(both, axis=0, return_index=True, return_inverse=True)
+        ends = np.cumsum([len(part.sites) for part in parts])
+        return self.subset(firsts), np.split(indices.ravel()[-ends[-1] :], ends[:-1])
+
     @property
     def key(self) -> frozenset[tuple[int, bytes]]:
         """A hashable value that is equal for the same centers in any order."""

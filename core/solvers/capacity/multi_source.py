@@ -16,12 +16,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, draw, sums_by
+from ...arrays import Floats, draw, sums_by
 from ...model.problem import Problem
 from ...model.sites import Status
 from ...progress import Progress
 from . import tuning
-from .annealing import Cooling, anneal
+from .annealing import Cooling, anneal, rank_with_noise
 from .dual_prices import DualSolution, median_regret, solve_dual
 from .movers import CenterSet, Mover, center_status, movable_centers
 from .transportation import Transportation, dummy_penalty
@@ -61,14 +61,15 @@ class MultiSourceSearch:
         return cls(problem, mover, penalty, smoothing, width)
 
     def anneal(
-        self, start: PricedCenters, effort: int, rng: np.random.Generator, progress: Progress
+        self, start: PricedCenters, effort: float, rng: np.random.Generator, progress: Progress
     ) -> list[PricedCenters]:
         """Return the distinct sets of centers that the annealing meets, the cheapest first."""
         current, uneven = self.descend(start, progress), has_uneven_sites(self.problem)
         count = len(movable_centers(self.problem, start.centers.sites))
         wanted = tuning.TRIALS_PER_CENTER * count * (tuning.UNEVEN_TRIALS_FACTOR if uneven else 1)
         work = len(self.mover.amounts) * len(start.centers.sites) + tuning.TRIAL_OVERHEAD
-        trials = min(wanted, max(tuning.ANNEALING_WORK // work, tuning.MIN_TRIALS)) * effort
+        affordable = max(tuning.ANNEALING_WORK // work, tuning.MIN_TRIALS)
+        trials = int(np.ceil(min(wanted, affordable) * effort))
         temperature = tuning.UNEVEN_TEMPERATURE if uneven else tuning.TEMPERATURE
         found, swaps = [current], max(count // tuning.CENTERS_PER_SWAP, 1)
 
@@ -89,6 +90,14 @@ class MultiSourceSearch:
         found.sort(key=lambda each: each.value)
         gaps = np.diff([each.value for each in found], prepend=-np.inf)
         return [each for each, gap in zip(found, gaps) if gap > tuning.SAME_VALUE * each.travel]
+
+    def relocate_last(
+        self, start: PricedCenters, rng: np.random.Generator, progress: Progress
+    ) -> PricedCenters:
+        """Find a good place for the last center, which was added to a plan at an arbitrary one."""
+        start, last = self.evaluate(start.centers, start.prices, progress)[0], len(start.prices) - 2
+        tries = (self._swap_one(start, rng, last) for _ in range(tuning.ADDED_TRIES))
+        return min((self.descend(each, progress) for each in tries), key=lambda each: each.value)
 
     def descend(
         self, start: PricedCenters, progress: Progress, limit: float = np.inf
@@ -132,7 +141,9 @@ class MultiSourceSearch:
                 break
         return start
 
-    def _swap_one(self, start: PricedCenters, rng: np.random.Generator) -> PricedCenters:
+    def _swap_one(
+        self, start: PricedCenters, rng: np.random.Generator, moving: int | None = None
+    ) -> PricedCenters:
         problem, centers, prices = self.problem, start.centers, start.prices.copy()
         transport = self._build_transportation(centers)
         movable = movable_centers(problem, centers.sites)
@@ -142,7 +153,7 @@ class MultiSourceSearch:
         second = np.minimum(priced.min(axis=0), transport.costs[-1])
         # Each branch picks the center to close. It also sets each row's priced cost (`paid`), the
         # cost that a new center must beat (`to_beat`), and the `odds` of looking near the row.
-        if rng.random() < tuning.NEARBY_SWAP_SHARE:
+        if moving is None and rng.random() < tuning.NEARBY_SWAP_SHARE:
             # Move any center within its own area, or to the rows that have it as second choice.
             closing = rng.choice(movable)
             paid = to_beat = np.where(labels == closing, second, first)
@@ -156,7 +167,8 @@ class MultiSourceSearch:
             losses += rng.random() * prices.max() * sums_by(labels, transport.loads, len(prices))
             losses = losses[movable] - problem.fees(centers.sites[movable])
             spread = tuning.CLOSING_RANK_SPREAD * np.sqrt(len(movable))
-            closing = movable[_rank_with_noise(-losses, spread, rng)[0]]
+            closing = movable[rank_with_noise(-losses, spread, rng)[0]]
+            closing = closing if moving is None else moving
             # High prices overstate what a new center saves, since it would lower them.
             paid, unpriced = first, transport.costs[labels, every]
             to_beat = unpriced + rng.random() * (paid - unpriced)
@@ -170,7 +182,7 @@ class MultiSourceSearch:
         if not len(choices.sites):
             return start
         gains = self._estimate_gains(choices, to_beat)[0]
-        for choice in _rank_with_noise(gains, tuning.OPENING_RANK_SPREAD, rng):
+        for choice in rank_with_noise(gains, tuning.OPENING_RANK_SPREAD, rng):
             centers = start.centers.substitute(closing, choices.subset(choice))
             if centers.key not in self.evaluated:
                 break
@@ -219,10 +231,3 @@ def has_uneven_sites(problem: Problem) -> bool:
     groups = ((sites.candidates, problem.new_count), (sites.closable, problem.close_count))
     differ = (len(np.unique(sites.capacities[rows])) > 1 for rows, count in groups if count)
     return bool(np.isfinite(problem.penalty)) or any(differ)
-
-
-def _rank_with_noise(merits: Floats, spread: float, rng: np.random.Generator) -> Ints:
-    """Draw an order in which the odds of coming first fall by a factor e every `spread` ranks."""
-    order = np.argsort(-merits, kind="stable")
-    gumbel_noise = spread * rng.gumbel(size=len(order))
-    return order[np.argsort(np.arange(len(order)) - gumbel_noise)]

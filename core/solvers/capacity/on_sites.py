@@ -30,28 +30,27 @@ from .enumeration import can_enumerate, choose_best_sites
 from .exact import allocate_exactly
 from .movers import CenterSet, movable_centers
 from .multi_source import MultiSourceSearch, PricedCenters
-from .placement import Movers, coreset_sizes, place_centers
+from .placement import Movers, Start, coreset_sizes, place_centers
 from .rows import build_solution, unmerged_demand
 from .transportation import Amounts
 
 
 def place_within_capacity(
-    problem: Problem, uncapped: Solution, options: Options, progress: Progress
+    problem: Problem, plan: Solution, options: Options, share: float, progress: Progress
 ) -> Solution:
-    """Solve the problem, starting from `uncapped`, a solution that overloads some center."""
+    """Solve the problem, starting from `plan`, a solution that lacks room or centers."""
     rng, existing = np.random.default_rng(options.seed), problem.sites.existing
-    rows = Costs.uncapped(problem, unmerged_demand(problem, uncapped.distances, progress))
+    rows = Costs.uncapped(problem, unmerged_demand(problem, plan.distances, progress))
     amounts = Amounts.of(problem, rows.demand)
-    usable = usable_candidates(problem, capped=True) if problem.new_count else uncapped.new
+    usable = usable_candidates(problem, capped=True) if problem.new_count else plan.new
     if can_enumerate(problem, len(rows), usable):
         return _solve_by_enumeration(rows, amounts, np.append(existing, usable), progress)
     by_mass = Costs.uncapped(problem, replace(rows.demand, weights=amounts.masses))
-    # If `uncapped` had no use for some of the new centers, those start on any free sites.
-    extra = np.setdiff1d(usable, uncapped.new)[: problem.new_count - len(uncapped.new)]
-    start = np.append(uncapped.sites, extra)
+    # If `plan` had no use for some of the new centers, those start on any free sites.
+    extra = np.setdiff1d(usable, plan.new)[: problem.new_count - len(plan.new)]
+    start = np.append(plan.sites, extra)
     (coarse_cells, coarse_starts), (fine_cells, fine_starts) = (
-        _build_coreset(by_mass, size, uncapped.labels, progress)
-        for size in coreset_sizes(len(start))
+        _build_coreset(by_mass, size, plan.labels, progress) for size in coreset_sizes(len(start))
     )
     sites = np.concatenate([existing, start, _pick_sites(coarse_cells, usable)])
     coarse = SiteMover.of(coarse_cells, amounts.merge(coarse_starts), sites, progress)
@@ -71,7 +70,8 @@ def place_within_capacity(
         return SiteMover(rows, amounts, np.sort(centers.sites), np.empty((0, 0)))
 
     movers = Movers(coarse, build_fine, build_for_rows, usable)
-    found = place_centers(problem, movers, SiteMover.centers_at(start), options, progress)
+    first = Start(SiteMover.centers_at(start), len(extra) > 0, share)
+    found = place_centers(problem, movers, first, options, progress)
     return _build_solution(rows, found.centers.sites, found.allocation.labels, progress)
 
 
@@ -187,13 +187,8 @@ def _solve_by_enumeration(
 
 
 def _build_solution(rows: Costs, chosen: Ints, labels: Ints, progress: Progress) -> Solution:
-    return build_solution(
-        rows.problem,
-        chosen,
-        rows.demand.rows,
-        labels,
-        lambda places, among: rows.problem.travel.nearest(places, chosen[among], progress),
-    )
+    centers = SiteMover.centers_at(chosen)
+    return build_solution(rows.problem, centers, rows.demand.rows, labels, progress)
 
 
 def _build_coreset(rows: Costs, size: int, labels: Ints, progress: Progress) -> tuple[Costs, Ints]:

@@ -38,6 +38,14 @@ class Movers(NamedTuple):
     candidates: Ints  # the sites that a new center may have
 
 
+class Start(NamedTuple):
+    """Where the search begins, and how much of the usual work it then needs."""
+
+    centers: CenterSet
+    is_padded: bool  # whether the last center stands at an arbitrary place
+    share: float
+
+
 def overloads(problem: Problem, solution: Solution) -> bool:
     """Whether the solution gives some center more than it holds."""
     capacities = problem.sites.capacity(solution.sites)
@@ -75,19 +83,21 @@ def coreset_sizes(center_count: int) -> list[int]:
 
 
 def place_centers(
-    problem: Problem, movers: Movers, centers: CenterSet, options: Options, progress: Progress
+    problem: Problem, movers: Movers, first: Start, options: Options, progress: Progress
 ) -> AllocatedCenters:
-    """Search from these centers. Raises `NoPacking` if rows are left out that must fit."""
-    rng = np.random.default_rng(options.seed)
+    """Search from the `first` centers. Raises `NoPacking` if rows are left out that must fit."""
+    rng, (centers, is_padded, share) = np.random.default_rng(options.seed), first
     start = PricedCenters(centers, np.zeros(len(centers.sites) + 1))
     coarse = MultiSourceSearch.of(problem, movers.coarse, start, tuning.COARSE_WIDTH)
-    ranked = coarse.anneal(start, options.effort, rng, progress)
+    if is_padded:
+        start = coarse.relocate_last(start, rng, progress)
+    ranked = coarse.anneal(start, options.effort * share, rng, progress)
 
     contenders = ranked[: tuning.UNEVEN_CONTENDERS if has_uneven_sites(problem) else 1]
-    together = CenterSet(*map(np.concatenate, zip(*(each.centers for each in contenders))))
+    together = CenterSet.join(*(each.centers for each in contenders))
     mover = movers.build_fine(together)
     if len(mover.amounts) <= tuning.FEW_ROWS and len(movable_centers(problem, centers.sites)):
-        search = SingleSourceSearch(problem, movers.coarse, options, rng)
+        search = SingleSourceSearch(problem, movers.coarse, options, rng, share)
         found = search.anneal(coarse, ranked, progress)
         centers, guess = found.centers, WarmStart(found.allocation.prices, found.allocation.labels)
     else:
@@ -97,7 +107,7 @@ def place_centers(
             best = min(best, fine.descend(each, progress, best.value), key=lambda one: one.value)
         centers, guess = best.centers, WarmStart(best.prices)
 
-    search = SingleSourceSearch(problem, movers.build_for_rows(centers), options, rng)
+    search = SingleSourceSearch(problem, movers.build_for_rows(centers), options, rng, share)
     found = search.finish(centers, guess, progress)
     if found.allocation.complete or (problem.shortfall and found.allocation.lacks_capacity):
         return found

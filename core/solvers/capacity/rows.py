@@ -6,7 +6,6 @@ Other solvers merge the rows that share a place. A capacity may send them to dif
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Callable
 
 import numpy as np
 
@@ -14,10 +13,12 @@ from ...arrays import NO_CENTER, Floats, Ints
 from ...geometry.places import Places, morton_codes
 from ...model.demand import Demand
 from ...model.problem import Problem
-from ...model.solution import Solution, order_centers, renumber, solution_from_trips
+from ...model.solution import NO_SITE, Solution, order_centers, renumber, solution_from_trips
 from ...model.travel import Trips
 from ...progress import Progress
+from ...travel.straight import measure_to_nearest
 from . import tuning
+from .movers import CenterSet
 
 
 def unmerged_demand(problem: Problem, tie_breaker: Floats, progress: Progress) -> Demand:
@@ -42,19 +43,17 @@ def unmerged_demand(problem: Problem, tie_breaker: Floats, progress: Progress) -
 
 
 def build_solution(
-    problem: Problem,
-    sites: Ints,
-    rows: Ints,
-    labels: Ints,
-    nearest: Callable[[Places, Ints], Trips],
-    centers: Floats | None = None,
+    problem: Problem, opened: CenterSet, rows: Ints, labels: Ints, progress: Progress
 ) -> Solution:
-    """Build the solution in which `rows` have these `labels`, and all others their nearest center.
+    """Build the solution in which `rows` have these `labels`, and all others go to the nearest."""
+    sites, has_free = opened.sites, NO_SITE in opened.sites
+    centers = opened.positions if has_free else problem.sites.points[sites]
 
-    `nearest(places, indices)` measures the trips from places to the nearest of those centers.
-    `centers` are the positions, which are needed only if some centers are free.
-    """
-    centers = problem.sites.points[sites] if centers is None else centers
+    def nearest(places: Places, among: Ints) -> Trips:
+        if has_free:
+            return measure_to_nearest(places, centers[among], progress)
+        return problem.travel.nearest(places, sites[among], progress)
+
     everyone = problem.given
     trips = nearest(everyone, np.arange(len(sites)))
     least, is_diverted = trips.distances.copy(), labels != trips.labels[rows]

@@ -71,6 +71,7 @@ class SingleSourceSearch:
     mover: Mover
     options: Options
     rng: np.random.Generator
+    share: float = 1  # of the work that the options ask for
     exact: bool = False  # whether to allocate by dynamic programming
 
     @property
@@ -80,7 +81,7 @@ class SingleSourceSearch:
         count = len(sites.required) + self.problem.kept_count + self.problem.new_count
         # This is the load-weighted mean of the loads, as a share of the mean center's load.
         row_share = count * float(np.square(loads / loads.sum()).sum())
-        return self.options.effort * min(row_share / tuning.FULL_EFFORT_ROW_SHARE, 1)
+        return self.share * self.options.effort * min(row_share / tuning.FULL_EFFORT_ROW_SHARE, 1)
 
     @property
     def final_steps(self) -> int:
@@ -123,8 +124,7 @@ class SingleSourceSearch:
         best = self._allocate(centers, start, steps, progress)
         for _ in range(self.options.max_iterations):
             labels, prices = best.allocation.labels, best.allocation.prices
-            rows = np.flatnonzero(labels != NO_CENTER)
-            shipments = Shipments(rows, labels[rows], np.ones(len(rows)))
+            shipments = Shipments.whole(labels)
             centers = self.mover.recenter(best.centers, shipments, progress, converge=True)
             if centers.key == best.centers.key:
                 return best

@@ -73,6 +73,7 @@ class Transportation:
     masses: Floats  # (n,)
     loads: Floats  # (n,)
     capacities: Floats  # (k + 1,)
+    surcharge: float = 0.0  # what the costs include for a trip beyond a limit, if there is one
 
     @classmethod
     def of(
@@ -117,7 +118,8 @@ class Transportation:
     def subset(self, rows: Ints | Mask) -> Transportation:
         """Keep only these rows, with the full capacities."""
         costs, masses, loads = self.costs[:, rows], self.masses[rows], self.loads[rows]
-        return Transportation(self._shortlists_of(rows), costs, masses, loads, self.capacities)
+        shortlists = self._shortlists_of(rows)
+        return replace(self, shortlists=shortlists, costs=costs, masses=masses, loads=loads)
 
     def forbid_dummy(self) -> Transportation:
         """Close the dummy to every row that can reach a center."""
@@ -159,6 +161,7 @@ def build_transportation(
     capacities: Floats,
     prices: Floats,
     labels: Ints | None = None,
+    surcharge: float = 0.0,
 ) -> Transportation:
     """Collect blocks of costs per unit of weight, in bounded memory.
 
@@ -171,7 +174,7 @@ def build_transportation(
         table = np.full((dummy, count), np.inf)
         for rows, columns, costs in blocks:
             table[np.ix_(columns, rows)] = costs.T
-        return Transportation.of(table, amounts, capacities, dummy_penalty(table))
+        return _with_dummy(table, amounts, capacities, surcharge)
 
     centers, table = np.full((count, width), dummy, np.int32), np.full((count, width), np.inf)
     priced_table, load_per_weight = table.copy(), amounts.loads / amounts.weights
@@ -189,8 +192,18 @@ def build_transportation(
             kept[rows] = np.take_along_axis(both, best, axis=1)
     # Which of several unreachable centers was kept is arbitrary, so they all become the dummy.
     centers[np.isinf(table)] = dummy
-    transport = Transportation.of(table.T, amounts, capacities, dummy_penalty(table))
+    transport = _with_dummy(table.T, amounts, capacities, surcharge)
     return replace(transport, shortlists=np.vstack([centers.T, np.full(count, dummy, np.int32)]))
+
+
+def _with_dummy(
+    table: Floats, amounts: Amounts, capacities: Floats, surcharge: float
+) -> Transportation:
+    """Under a `surcharge`, the dummy costs just one long trip more, so coverage comes first."""
+    penalty = dummy_penalty(table)
+    if surcharge:
+        penalty = max(penalty / tuning.DUMMY_PENALTY, surcharge) + surcharge / tuning.DUMMY_PENALTY
+    return replace(Transportation.of(table, amounts, capacities, penalty), surcharge=surcharge)
 
 
 def dummy_penalty(costs: Floats) -> float:

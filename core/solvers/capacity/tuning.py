@@ -15,6 +15,8 @@ OVERCROWDED_SHARE = 0.1  # With more overflow, the best placement without capaci
 BINDING_TRAVEL_SHARE = (
     0.02  # A capacity that adds this share to the travel binds: searches err by less.
 )
+BINDING_SHARE = 0.03  # So does one that keeps this share of the demand from its nearest center.
+FEW_COVERING_CENTERS = 20  # More new centers need the best cover without capacity as a start.
 
 # The transportation problem
 # A row that must be served and is not pays this many longest trips, more than any chain of detours.
@@ -80,6 +82,10 @@ SAME_VALUE = 1e-4  # Results that differ by a smaller share of the travel count 
 # Refining only the best one can make the travel 4% to 18% longer.
 UNEVEN_TRIALS_FACTOR, UNEVEN_TEMPERATURE, UNEVEN_CONTENDERS = 10, 0.15, 8
 
+# A series of counts
+SERIES_SHARE = 0.25  # A count that starts from the one before gets this share of the work.
+ADDED_TRIES = 3  # A center that is added to a plan is tried in this many places.
+
 # The exact methods
 EXACT_ROWS = 12  # So many rows have half a million splits, which take some milliseconds.
 ENUMERATION_WORK = 1_000_000_000  # Trying every choice of sites may look at this many splits.
@@ -138,3 +144,39 @@ EMPTY_SLOTS = 4  # At most this many rows can move into one center's room in a r
 COUNTING_BOUNDS = 200  # The rows that the centers can hold are counted for this many sizes of load.
 BIN_COMPLETION_WORK = 30_000_000  # So many rows, summed over its steps, take a second or two.
 BIN_COMPLETION_OVERHEAD = 30
+
+# Trips with a limit: the flows and the search for sites
+START_SHARE = 0.15  # The plan with the least travel is only a start, and gets this share of work.
+GRADES = 4  # Rows are graded by their weight per load into this many, each of which costs a flow.
+SPARE_DEMAND_WORTH = 0.02  # Demand in a site's reach adds this share of itself to its estimate.
+COVER_SITES = 1500  # The search tries this many sites at once,
+COVER_SITES_PER_CENTER = 3  # or so many for each new center if that is more.
+COVER_ENTRIES = 4_500_000  # Its table has this many pairs of a cell and a site,
+COVER_CELLS = 5  # or so many cells for each center if that is more.
+COVER_TRIALS_PER_CENTER = 40
+COVER_WORK = 400_000_000  # So many pairs within the limit, summed over the trials, take a second.
+COVER_OVERHEAD = 400_000
+COVER_PAIR_WORK = 20  # A pair with an open center takes as long as this many others.
+COVER_CHOICES = 2  # A trial measures this many sites exactly.
+COVER_DOUBLE_SWAP_SHARE = 0.2  # This share of the trials swaps two centers.
+COVER_TEMPERATURE = 0.03  # At first, a loss of this share of one center's cover is accepted,
+COVER_MISS_SCALE = 10  # or of this many times what is missing from the goal, if that is less.
+COVER_FINALISTS = 15  # At most this many choices of sites are allocated with whole rows.
+COVER_ROUNDS = 3  # Where the sites are a sample, all but the first round try those near the best.
+NEARBY_EFFORT = 0.3  # Such a round needs only this share of the trials.
+SPOTS_PER_CENTER = 60  # It tries this many spots around each free center,
+SPOT_SCALES = (-6, -1)  # at distances from 2 ** -6 to 2 ** -1 times the limit.
+LIMIT_CUTS = (0.2, 0.05, 0.01, 1e-4)  # The longest trip is cut by each share until that fails.
+CUT_EFFORT = 0.3  # Each cut gets this share of the trials.
+
+# Trips with a limit: whole rows
+SURCHARGE_STEP = 5  # On the way from a surcharge to a trip, the softmin narrows by this factor.
+LIMIT_TOLERANCE = 1e-3  # A longest trip or a travel that falls by a smaller share ends a search.
+FIRST_LIMIT_SPLIT = 8  # The limit that whole rows need is sought first in this lowest part.
+# In a shortfall, plans that differ by this share serve equally much. Otherwise a lucky packing of
+# one more person would justify any length of trip.
+PACKING_NOISE = 2e-3
+LIMIT_ROUNDS = 10  # This limits the rounds of moving the centers and allocating.
+LONGEST_POWER = 32  # The sum of the trips to this power stands for the longest.
+FAR = 1e100  # This stands for no route, where infinity would give NaN.
+RECENTER_HALVINGS = 10  # A free center's step toward its median is halved this often.

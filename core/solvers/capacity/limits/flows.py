@@ -1,0 +1,122 @@
+"""The most demand that some centers can cover within their capacities, if rows may be divided.
+
+That is a maximum flow from the centers to the rows within their reach.
+
+1. Merge the rows that the same centers reach, which leaves a small graph.
+2. Find the maximum flow. The load that it misses is lost for want of room.
+3. If loads differ from weights, room goes first to the rows with most weight per load. So the rows
+   are graded by that, and step 2 is done for the best grade, for the best two, and so on.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order, maximum_flow
+
+from ....arrays import Floats, Ints, sums_by
+from .. import tuning
+
+FLOW_UNITS = 2**29  # SciPy's flows are 32-bit integers, so the total load is scaled to this.
+
+
+class Flow(NamedTuple):
+    """A maximum flow. Its nodes are the source, the centers, the groups of rows and the sink."""
+
+    graph: sparse.csr_matrix
+    flows: sparse.csr_matrix
+    missed: float  # the load that has a center in reach, but no room
+
+
+class Cover(NamedTuple):
+    """What one choice of centers covers."""
+
+    chosen: Ints
+    value: float  # the weight that is covered
+    groups: Ints  # (n,) Rows that the same centers reach share a group. Group 0 reaches none.
+    flows: list[Flow]  # one for each grade
+
+
+@dataclass(frozen=True)
+class CoverFlows:
+    """Which of c sites reach which of n rows, and what those hold and weigh."""
+
+    reaches: sparse.csr_matrix  # (c, n) ones
+    capacities: Floats  # (c,) in whole flow units
+    weights: Floats  # (n,)
+    loads: Floats  # (grades, n) in whole flow units; 0 for a row of a worse grade
+    worths: Floats  # (grades,) each grade's weight per flow unit, less that of the next grade
+    keys: Floats  # (c,) Random numbers, whose sum tells one set of centers from another.
+
+    @classmethod
+    def of(
+        cls, reaches: sparse.csr_matrix, capacities: Floats, weights: Floats, loads: Floats
+    ) -> CoverFlows:
+        """Scale and grade the loads. Rounding never makes a load miss room that it has."""
+        scale = FLOW_UNITS / (loads.sum() or 1)
+        units, room = np.floor(loads * scale), np.ceil(np.minimum(capacities * scale, FLOW_UNITS))
+        ratios = np.round(loads / weights * (weights.sum() / (loads.sum() or 1)), 6)
+        order, shares = np.argsort(ratios), np.arange(1, tuning.GRADES + 1) / tuning.GRADES
+        running = np.cumsum(units[order])
+        limits = np.unique(ratios[order[np.searchsorted(running, shares * running[-1])]])
+        grades = np.searchsorted(limits, ratios).clip(max=len(limits) - 1)
+        densities = sums_by(grades, weights * (units > 0)) / np.maximum(sums_by(grades, units), 1)
+        graded = units * (grades <= np.arange(len(densities))[:, None])
+        keys = 1 + np.random.default_rng(0).random(len(capacities))
+        return cls(reaches, room, weights, graded, -np.diff(densities, append=0), keys)
+
+    def find_ceiling(self, room: float) -> float:
+        """The most weight that any of the sites can cover, if together they have this `room`."""
+        reached = self.reaches.getnnz(axis=0) > 0
+        missed = np.maximum(self.loads[:, reached].sum(axis=1) - room, 0)
+        return float(self.weights[reached].sum() - sum(self.worths * missed))
+
+    def cover(self, chosen: Ints) -> Cover:
+        """Find what the `chosen` sites cover. A site may be chosen more than once."""
+        reach, count = self.reaches[chosen], len(chosen)
+        centers, rows = np.repeat(np.arange(count), np.diff(reach.indptr)), reach.indices
+        sums = sums_by(rows, self.keys[chosen][centers], len(self.weights))
+        _, firsts, groups = np.unique(np.append(0, sums), return_index=True, return_inverse=True)
+        groups, size = groups[1:], len(firsts)
+        kept = firsts[groups[rows]] == rows + 1
+        sink = count + size + 1
+        heads = [1 + np.arange(count), 1 + count + groups[rows[kept]], np.full(size, sink)]
+        degrees = np.r_[0, count, np.bincount(centers[kept], minlength=count), np.ones(size), 0]
+        edges = np.concatenate(heads).astype(np.int32)
+        starts = np.cumsum(degrees).astype(np.int32)
+        flows = []
+        for loads in self.loads:
+            wanted = sums_by(groups, loads, size)
+            limits = [self.capacities[chosen], np.full(kept.sum(), FLOW_UNITS), wanted]
+            data = np.concatenate(limits).astype(np.int32), edges.copy(), starts
+            graph = sparse.csr_matrix(data, (sink + 1, sink + 1))
+            found = maximum_flow(graph, 0, sink)
+            # Before SciPy 1.8, the flows were named `residual`.
+            moved = found.flow if hasattr(found, "flow") else found.residual
+            flows.append(Flow(graph, moved, wanted[1:].sum() - found.flow_value))
+        lost = sum(worth * flow.missed for worth, flow in zip(self.worths, flows))
+        return Cover(chosen, float(self.weights[groups > 0].sum() - lost), groups, flows)
+
+    def estimate_gains(self, cover: Cover) -> Floats:
+        """Estimate how much more each site would cover, if it joined the centers of `cover`.
+
+        A site surely takes the load in its reach that has no place. At most, it also takes all
+        that competes with such load for a center, which the minimum cut tells. This is their mean.
+        """
+        first, gains = len(cover.chosen) + 1, np.zeros(len(self.capacities))
+        for worth, loads, (graph, flows, _) in zip(self.worths, self.loads, cover.flows):
+            sink, residual = graph.shape[0] - 1, graph - flows
+            competing = np.zeros(sink + 1)
+            competing[breadth_first_order((residual > 0).T, sink, return_predecessors=False)] = 1
+            wanted = graph.data[graph.indptr[first] :]
+            missing = 1 + flows[sink].toarray()[0, first:sink] / np.maximum(wanted, 1)
+            for shares in (missing, competing[first:sink]):
+                within = self.reaches @ (loads * shares[cover.groups])
+                # Of the sites that fill up, the one with most to choose from is the safest.
+                spare = tuning.SPARE_DEMAND_WORTH * np.minimum(within, 2 * self.capacities)
+                gains += worth * (np.minimum(within, self.capacities) + spare) / 2
+        unloaded = self.weights * (cover.groups == 0) * (self.loads[-1] == 0)
+        return gains + self.reaches @ unloaded if unloaded.any() else gains

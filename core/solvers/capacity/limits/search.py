@@ -1,0 +1,235 @@
+"""The search for centers under capacity, for the most demand covered or the shortest longest trip.
+
+1. With a few rows and sites, try every choice (`few_rows`).
+2. Otherwise start from the given plans, and search for sites with divisible rows (`cover_search`).
+   If there are too many sites to try, search again among those around the best.
+3. Allocate the whole rows to the best few choices (`whole_rows`), and keep the best plan.
+4. Move each center to suit its rows (`on_sites`, `anywhere`), and allocate again, while that helps.
+   For the longest trip, the centers first shorten that, and then the travel.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ....arrays import NO_CENTER, Floats, Ints
+from ....errors import NoPacking
+from ....model.candidates import usable_candidates
+from ....model.options import Effort
+from ....model.problem import Problem
+from ....model.solution import NO_SITE, Solution
+from ....objectives.base import SHARE_DIGITS
+from ....objectives.coverage import CoveredDemand
+from ....progress import Progress
+from ....travel.costs import Costs
+from ....unserved import measure_long_trip
+from ...choice import places_free_centers
+from .. import tuning
+from ..enumeration import can_enumerate, list_choices
+from ..movers import CenterSet, center_status, movable_centers
+from ..rows import build_solution, unmerged_demand
+from ..transportation import Amounts
+from .anywhere import Anywhere
+from .flows import CoverFlows
+from .on_sites import OnSites
+from .whole_rows import LimitAllocator, Plan
+
+
+def place_with_limit(
+    problem: Problem, fitting: Solution, others: list[Solution], effort: Effort, progress: Progress
+) -> Solution:
+    """Solve the problem from a `fitting` plan, and from `others` that may lack centers or room."""
+    rows = Costs.uncapped(problem, unmerged_demand(problem, fitting.distances, progress))
+    free = places_free_centers(problem) and problem.new_count > 0
+    mover = (Anywhere if free else OnSites)(rows, Amounts.of(problem, rows.demand))
+    rng, long_trip = np.random.default_rng(effort.seed), measure_long_trip(problem, progress)
+    allocator = LimitAllocator(mover, long_trip, tuning.TABU_STEPS, rng)
+    covering = isinstance(problem.objective, CoveredDemand)
+    limit = problem.objective.radius + problem.resolution if covering else None
+    search = LimitSearch(allocator, limit, effort.multiple, progress)
+
+    starts = [mover.centers_of(each) for each in (fitting, *others)]
+    usable = usable_candidates(problem, capped=True) if problem.new_count else fitting.new
+    exact = can_enumerate(problem, len(rows), fitting.new if free else usable)
+    if exact:
+        best = search.enumerate(usable)
+    else:
+        first = allocator.measure(starts[0], fitting.labels[rows.demand.rows], progress)
+        best = search.cover_most(first, starts) if covering else search.shorten(first, starts)
+    if not allocator.is_complete(best):
+        raise NoPacking(proven=exact)
+    if free or not exact:
+        best = search.lower_travel(best)
+    found = build_solution(problem, best.centers, rows.demand.rows, best.labels, progress)
+    return replace(found, bound=found.value) if exact and not free else found
+
+
+@dataclass(frozen=True)
+class DivisibleCover:
+    """Quick estimates of what sites cover under capacity, as if rows could be divided."""
+
+    sites: Ints  # ascending
+    flows: CoverFlows
+
+    @classmethod
+    def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> DivisibleCover:
+        """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
+        rows = Costs.uncapped(problem, unmerged_demand(problem, trips, progress))
+        mover, sites = OnSites(rows, Amounts.of(problem, rows.demand)), np.sort(sites)
+        limit, size = (
+            problem.objective.radius + problem.resolution,
+            tuning.COVER_ENTRIES // len(sites),
+        )
+        search = mover.build_search(size, mover.centers_at(sites), limit, progress)
+        return cls(sites, search.flows_within(limit))
+
+    def gains(self, opened: Ints, more: Ints, progress: Progress) -> Floats:
+        """What each of `more` sites covers in addition, if it alone joins those `opened`."""
+        values = []
+        for chosen in (opened, *(np.append(opened, site) for site in more)):
+            progress()
+            values.append(self.flows.cover(np.searchsorted(self.sites, chosen)).value)
+        return np.array(values[1:]) - values[0]
+
+
+@dataclass(frozen=True)
+class LimitSearch:
+    """The steps of the search."""
+
+    allocator: LimitAllocator
+    limit: float | None  # the service distance; None for the longest trip
+    effort: float
+    progress: Progress
+
+    def enumerate(self, usable: Ints) -> Plan:
+        """Step 1. Free centers try all the spots among which an optimum is known to lie."""
+        allocator, mover, problem = self.allocator, self.allocator.mover, self.allocator.problem
+        choices = mover.centers_at(np.append(problem.sites.existing, usable))
+        sites, options = choices.sites, list(np.arange(len(choices.sites))[:, None])
+        if isinstance(mover, Anywhere):
+            count, limit = tuning.COVER_SITES, self.limit or 0
+            rims = mover.propose(count, limit, allocator.rng, self.progress)
+            choices = choices.join(mover.propose_enclosing(), rims)
+            options += [np.arange(len(sites), len(choices.sites))] * problem.new_count
+            sites = np.append(sites, np.full(problem.new_count, NO_SITE))
+        combinations = list_choices(problem, center_status(problem, sites))
+        return allocator.solve_exactly(choices, options, combinations, self.limit, self.progress)
+
+    def cover_most(self, first: Plan, starts: list[CenterSet]) -> Plan:
+        """Steps 2 and 3 for the most demand covered."""
+        limit = self.limit or 0
+        finalists = self._choose_sites(starts, limit, None)
+        plans = [self.allocator.cover_most(each, limit, None, self.progress) for each in finalists]
+        return min([first, *plans], key=self._rank)
+
+    def shorten(self, best: Plan, starts: list[CenterSet]) -> Plan:
+        """Steps 2 and 3 for the longest trip, and the first half of step 4."""
+        allocator, progress = self.allocator, self.progress
+        if not best.has_route.all():  # Reaching more demand comes before any length of trip.
+            for centers in self._choose_sites(starts, np.inf, None)[:1]:
+                plan = allocator.allocate_within(centers, np.inf, None, None, progress)
+                if allocator.is_complete(plan) and not allocator.serves_as_much(best, plan):
+                    best, starts = plan, [centers, *starts]
+        most = best
+
+        def improve(centers: CenterSet) -> bool:
+            nonlocal best
+            longest = allocator.longest_trip(best)
+            plan = allocator.shorten_longest(centers, most, longest, progress)
+            if plan and allocator.serves_as_much(plan, most):
+                best = min(best, plan, key=self._rank)
+            return allocator.longest_trip(best) < longest * (1 - tuning.LIMIT_TOLERANCE)
+
+        limit, goal = allocator.longest_trip(best), allocator.find_goal(best)
+        for centers in self._choose_sites(starts, limit, goal):
+            improve(centers)
+        improve(starts[0])
+        for _ in range(tuning.LIMIT_ROUNDS):
+            moved = self._recenter(best, shorten=True)
+            if moved.key == best.centers.key:
+                break
+            longest = allocator.longest_trip(best)
+            best = min(best, allocator.measure(moved, best.labels, progress), key=self._rank)
+            improve(moved)
+            if allocator.longest_trip(best) >= longest * (1 - tuning.LIMIT_TOLERANCE):
+                break
+        return best
+
+    def lower_travel(self, best: Plan) -> Plan:
+        """Step 4: alternate moving the centers and allocating, at no loss to the aim."""
+        allocator, progress = self.allocator, self.progress
+        for _ in range(tuning.LIMIT_ROUNDS):
+            moved, before = self._recenter(best, shorten=False), self._rank(best)
+            if moved.key == best.centers.key:
+                break
+            plans = [best, allocator.measure(moved, best.labels, progress)]
+            if self.limit is not None:
+                plans.append(allocator.cover_most(moved, self.limit, best.labels, progress))
+            else:
+                longest = allocator.longest_trip(best)
+                plan = allocator.allocate_within(moved, longest, None, best.labels, progress)
+                if allocator.is_complete(plan):
+                    served = allocator.unserved_share(plan) <= allocator.unserved_share(best)
+                    plans += [plan] * served
+            best = min(plans, key=self._rank)
+            if self._rank(best) >= (before[0], before[1] * (1 - tuning.LIMIT_TOLERANCE)):
+                break
+        return best
+
+    def _rank(self, plan: Plan) -> tuple[float, float]:
+        """The aim's loss, and then the travel. A row without a center makes a long trip."""
+        allocator, weights = self.allocator, self.allocator.weights
+        trips = np.where(plan.labels == NO_CENTER, allocator.long_trip, plan.trips)
+        travel = float((allocator.mover.amounts.weights * trips).sum())
+        if self.limit is None:
+            return allocator.problem.objective.loss(allocator.longest_trip(plan), 1), travel
+        return round(weights[plan.trips > self.limit].sum() / weights.sum(), SHARE_DIGITS), travel
+
+    def _recenter(self, plan: Plan, shorten: bool) -> CenterSet:
+        allocator = self.allocator
+        if not len(movable_centers(allocator.problem, plan.centers.sites)):
+            return plan.centers
+        limit = allocator.longest_trip(plan) if self.limit is None else self.limit
+        limits = np.where(allocator.weights > 0, limit, np.inf)
+        return allocator.mover.recenter(plan.centers, plan.labels, limits, shorten, self.progress)
+
+    def _choose_sites(
+        self, starts: list[CenterSet], limit: float, goal: float | None
+    ) -> list[CenterSet]:
+        """Step 2: cover the most within `limit`, or else the `goal` within a shorter limit."""
+        allocator, progress, effort = self.allocator, self.progress, self.effort
+        problem, mover, rng = allocator.problem, allocator.mover, allocator.rng
+        if not len(movable_centers(problem, starts[0].sites)):
+            return starts[:1]
+        count, existing = len(starts[0].sites), mover.centers_at(problem.sites.existing)
+        width = max(tuning.COVER_SITES, tuning.COVER_SITES_PER_CENTER * problem.new_count)
+        spots = existing.subset(existing.sites[:0])
+        if problem.new_count:
+            spots = mover.propose(width, limit, rng, progress)
+        is_sample = problem.new_count > 0 and len(spots.sites) < len(problem.sites.candidates)
+        for turn in range(tuning.COVER_ROUNDS if is_sample or NO_SITE in spots.sites else 1):
+            if turn:
+                spots = mover.propose_near(starts[0], width, limit, rng)
+                effort = self.effort * tuning.NEARBY_EFFORT
+            choices, columns = existing.join(spots, *starts).without_repeats(starts)
+            size = max(tuning.COVER_ENTRIES // len(choices.sites), tuning.COVER_CELLS * count)
+            search = mover.build_search(size, choices, limit, progress)
+            flows = search.flows_within(limit)
+            columns = [search.fill_up(flows, each, count, progress) for each in columns]
+            if goal is None:
+                covers = search.cover_most(flows, columns, np.inf, effort, rng, progress)
+                columns = [cover.chosen for cover in covers]
+            else:
+                columns = search.cover_all(columns, goal, effort * tuning.CUT_EFFORT, rng, progress)
+            starts = [choices.subset(each) for each in columns[: tuning.COVER_FINALISTS]]
+        # Small rows pack well wherever the centers stand, so then the best choice stays the best.
+        row_share = count * float(np.square(mover.amounts.loads / mover.amounts.loads.sum()).sum())
+        return starts[
+            : int(
+                np.ceil(
+                    len(starts) * self.effort * min(row_share / tuning.FULL_EFFORT_ROW_SHARE, 1)
+                )
+            )
+        ]

@@ -1,0 +1,203 @@
+"""Giving whole rows to centers that stand still, when trips have a limit.
+
+For the most demand covered, a trip beyond the limit pays a surcharge that outweighs all travel,
+and a row without a center pays that and one long trip. `allocation` then does the rest.
+
+For the shortest longest trip:
+
+1. Find the least limit within which divisible rows can be served (`flows`).
+2. Forbid longer trips, and allocate. If whole rows do not fit, bisect for a limit at which they do.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Callable, NamedTuple
+
+import numpy as np
+
+from ....arrays import NO_CENTER, Floats, Ints, Mask
+from ....model.problem import Problem
+from ....model.travel import Block
+from ....objectives.base import SHARE_DIGITS
+from ....progress import Progress
+from .. import tuning
+from ..allocation import AllocationTask, WarmStart, allocate
+from ..movers import CenterSet
+from .few_rows import FewRows
+from .on_sites import OnSites
+
+
+class Plan(NamedTuple):
+    """Centers, and whole rows that fit into them."""
+
+    centers: CenterSet
+    labels: Ints
+    trips: Floats  # infinite for a row without a center
+    has_route: Mask
+
+
+@dataclass(frozen=True)
+class LimitAllocator:
+    """Allocates the rows of one problem to any centers."""
+
+    mover: OnSites
+    long_trip: float  # about twice the longest trip across the area
+    steps: int  # of each tabu search
+    rng: np.random.Generator
+
+    @property
+    def problem(self) -> Problem:
+        """The problem whose rows these are."""
+        return self.mover.rows.problem
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The rows' own weights. The mover's give a token weight to a row that has none."""
+        return self.problem.given.weights[self.mover.rows.demand.rows]
+
+    def unserved_share(self, plan: Plan) -> float:
+        """The share of the weight that has no center."""
+        share = self.weights[plan.labels == NO_CENTER].sum() / self.weights.sum()
+        return round(float(share), SHARE_DIGITS)
+
+    def longest_trip(self, plan: Plan) -> float:
+        """The longest trip of a row that has weight."""
+        return float(plan.trips[np.isfinite(plan.trips) & (self.weights > 0)].max(initial=0))
+
+    def is_complete(self, plan: Plan) -> bool:
+        """Whether every row that must fit does."""
+        left_out = plan.has_route & (plan.labels == NO_CENTER)
+        return not (self.mover.amounts.must_fit and left_out.any())
+
+    def measure(self, centers: CenterSet, labels: Ints, progress: Progress) -> Plan:
+        """Measure the trips of the rows that have these labels."""
+        return _measure(centers, labels, self._list_trips(centers, progress)(progress))
+
+    def solve_exactly(
+        self,
+        choices: CenterSet,
+        options: list[Ints],
+        combinations: list[list[int]],
+        limit: float | None,
+        progress: Progress,
+    ) -> Plan:
+        """Find the optimum for a few rows. Without a `limit`, the aim is the longest trip."""
+        trips = self.mover.tabulate(self.mover.rows, choices, np.inf, progress).T
+        capacities = self.problem.sites.capacity(choices.sites)
+        few = FewRows(trips, self.mover.amounts, capacities, options, combinations)
+        if limit is None:
+            columns, labels = few.shorten_longest(self.weights > 0, progress)
+        else:
+            columns, labels = few.cover_most(limit, progress)
+        return self.measure(choices.subset(columns), labels, progress)
+
+    def cover_most(
+        self, centers: CenterSet, limit: float, start: Ints | None, progress: Progress
+    ) -> Plan:
+        """Cover the most within `limit`, and serve the rest as far as room remains."""
+        if len(self.weights) <= tuning.EXACT_ROWS:
+            return self._allocate_exactly(centers, limit, progress)
+        blocks, amounts = self._list_trips(centers, progress), self.mover.amounts
+        surcharge = tuning.DUMMY_PENALTY * self.long_trip
+        capacities, prices = self.problem.sites.capacity(centers.sites), _no_prices(centers)
+
+        def surcharged(progress: Progress) -> Iterator[Block]:
+            for rows, columns, trips in blocks(progress):
+                yield Block(rows, columns, trips + surcharge * (trips > limit))
+
+        task = AllocationTask(surcharged, amounts, capacities, surcharge)
+        labels = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress).labels
+        return _measure(centers, labels, blocks(progress))
+
+    def shorten_longest(
+        self, centers: CenterSet, best: Plan, high: float, progress: Progress
+    ) -> Plan | None:
+        """Serve as much as the plan `best` does, with no trip over `high`. None if that fails."""
+        if len(self.weights) <= tuning.EXACT_ROWS:
+            return self._allocate_exactly(centers, None, progress)
+        count = len(centers.sites)
+        search = self.mover.build_search(
+            tuning.FINE_TABLE_ENTRIES // count, centers, high, progress
+        )
+        low = search.find_least_limit(np.arange(count), self.find_goal(best), progress)
+        if low > high:
+            return None
+        limits = np.unique(
+            np.append(search.trips[(search.trips >= low) & (search.trips < high)], high)
+        )
+        blocks, found, middle = self._list_trips(centers, progress), None, 0
+        while len(limits):
+            plan = self.allocate_within(centers, limits[middle], blocks, None, progress)
+            if self.serves_as_much(plan, best):
+                found = plan
+                limits = limits[limits < self.longest_trip(plan) * (1 - tuning.LIMIT_TOLERANCE)]
+            else:
+                limits = limits[limits > limits[middle] * (1 + tuning.LIMIT_TOLERANCE)]
+            middle = len(limits) // (2 if found else tuning.FIRST_LIMIT_SPLIT)
+        return found
+
+    def find_goal(self, plan: Plan) -> float:
+        """The weight that another plan must serve, to count as serving as much as this one."""
+        left_out = plan.has_route & (plan.labels == NO_CENTER)
+        slack = tuning.PACKING_NOISE if left_out.any() else tuning.ROUNDING
+        return float(self.weights[plan.labels != NO_CENTER].sum() * (1 - slack))
+
+    def serves_as_much(self, plan: Plan, other: Plan) -> bool:
+        """Whether `plan` is allowed, and serves as much as the `other` but for luck in packing."""
+        served = self.weights[plan.labels != NO_CENTER].sum()
+        return self.is_complete(plan) and served >= self.find_goal(other)
+
+    def allocate_within(
+        self,
+        centers: CenterSet,
+        limit: float,
+        blocks: Callable[[Progress], Iterable[Block]] | None,
+        start: Ints | None,
+        progress: Progress,
+    ) -> Plan:
+        """Serve as much as fits, with the least travel, and no row with weight beyond `limit`."""
+        listed = blocks or self._list_trips(centers, progress)
+        limits = np.where(self.weights > 0, limit, np.inf)
+
+        def cut(progress: Progress) -> Iterator[Block]:
+            for rows, columns, trips in listed(progress):
+                yield Block(rows, columns, np.where(trips <= limits[rows, None], trips, np.inf))
+
+        task = AllocationTask(cut, self.mover.amounts, self.problem.sites.capacity(centers.sites))
+        guess = WarmStart(_no_prices(centers), start)
+        labels = allocate(task, guess, self.steps, self.rng, progress).labels
+        return _measure(centers, labels, listed(progress))
+
+    def _allocate_exactly(
+        self, centers: CenterSet, limit: float | None, progress: Progress
+    ) -> Plan:
+        columns = np.arange(len(centers.sites))
+        return self.solve_exactly(
+            centers, list(columns[:, None]), [columns.tolist()], limit, progress
+        )
+
+    def _list_trips(
+        self, centers: CenterSet, progress: Progress
+    ) -> Callable[[Progress], Iterable[Block]]:
+        """Return a source of all trips to the centers. It keeps them if they are few enough."""
+        rows = self.mover.rows
+        if len(rows) * len(centers.sites) > tuning.FINE_TABLE_ENTRIES:
+            return lambda progress: self.mover.blocks(rows, centers, np.inf, progress)
+        kept = list(self.mover.blocks(rows, centers, np.inf, progress))
+        return lambda _: kept
+
+
+def _no_prices(centers: CenterSet) -> Floats:
+    return np.zeros(len(centers.sites) + 1)
+
+
+def _measure(centers: CenterSet, labels: Ints, blocks: Iterable[Block]) -> Plan:
+    trips, has_route = np.full(len(labels), np.inf), np.zeros(len(labels), bool)
+    for rows, columns, values in blocks:
+        own = values.min(axis=1, where=labels[rows, None] == columns, initial=np.inf)
+        trips[rows] = np.minimum(trips[rows], own)
+        has_route[rows] |= np.isfinite(values).any(axis=1)
+    return Plan(centers, labels, trips, has_route)

@@ -1,0 +1,79 @@
+"""One count of new centers after another, where centers can fill up.
+
+1. If the count's plan without capacity overloads no center, it is the answer.
+2. Otherwise add a center to the last count's plan, and search on from there with part of the work.
+3. If the demand does not fit, serve as much as does.
+"""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import NO_CENTER
+from ..errors import NoPacking, Shortfall, TooHeavy
+from ..model.options import Effort, Options
+from ..model.problem import Problem
+from ..model.solution import Solution, solution_from_trips
+from ..model.travel import Trips
+from ..objectives.base import LloydObjective
+from ..progress import Progress
+from .capacity import tuning
+from .capacity.limits.search import place_with_limit
+from .capacity.placement import check_fits, overloads
+from .with_capacity import for_least_travel, solve_from, with_needed_shortfall
+
+
+class CapacitySeries:
+    """Keeps the plans of the last count, for the next to start from."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._last: Solution | None = None
+        self._last_least_travel: Solution | None = None
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether in the last count's plan everybody has room at the nearest center."""
+        return (
+            self._last is not None and self._last.nearest_served and not self._last.left_out.any()
+        )
+
+    def solve_next(self, problem: Problem, uncapped: Solution, progress: Progress) -> Solution:
+        """Solve for one more center than in the last call.
+
+        `uncapped` is the plan without capacity. It has fewer centers if it had no use for more.
+        """
+        if len(uncapped.new) == problem.new_count and not overloads(problem, uncapped):
+            self._last = self._last_least_travel = uncapped
+            return uncapped
+        problem = with_needed_shortfall(problem)
+        if problem.new_count and not problem.shortfall:
+            with suppress(NoPacking, Shortfall, TooHeavy):
+                return self._search(problem, uncapped, progress)
+        try:
+            return self._search(replace(problem, shortfall=True), uncapped, progress)
+        except TooHeavy:  # No row fits anywhere, which new centers may yet change.
+            if problem.new_count:
+                raise
+        rows = len(problem.given)
+        nowhere = Trips(np.full(rows, NO_CENTER, np.int32), np.full(rows, np.inf))
+        nobody = solution_from_trips(problem, uncapped.centers, uncapped.sites, nowhere)
+        return replace(nobody, nearest=uncapped.distances)
+
+    def _search(self, problem: Problem, uncapped: Solution, progress: Progress) -> Solution:
+        check_fits(problem, uncapped)
+        options, start = self._options, self._last_least_travel or uncapped
+        share = tuning.SERIES_SHARE if problem.new_count else 1
+        if isinstance(problem.objective, LloydObjective):
+            found = fitting = solve_from(problem, start, options, share, progress)
+        else:
+            travel = for_least_travel(problem, progress)
+            fitting = solve_from(travel, start, options, share * tuning.START_SHARE, progress)
+            others = [uncapped, self._last] if self._last else [uncapped]
+            effort = Effort(options.seed, options.effort * share)
+            found = place_with_limit(problem, fitting, others, effort, progress)
+        self._last, self._last_least_travel = found, fitting
+        return found
