@@ -18,6 +18,7 @@ from ...core.errors import (
     Unsupported,
 )
 from ...i18n import tr
+from ..inputs import TerrainInput
 from ..parameters.ranges import MOST_CENTERS_WITH_CAPACITY
 from ..reading.study import Study
 from ..wording import amount
@@ -69,14 +70,24 @@ def as_refusals(study: Study) -> Iterator[None]:
             "distance”. Choose that aim, or give all sites one cost."
         )
     except Unreachable:
-        message = tr(
-            "No demand of layer “{layer}” can reach any facility or site. Check the roads or the "
-            "matrix, and the direction of one-way streets.",
-            layer=study.demand.source.name,
-        )
+        message = _explain_unreachable(study)
     else:
         return
     raise QgsProcessingException(message)
+
+
+def _explain_unreachable(study: Study) -> str:
+    if isinstance(study.inputs.travel, TerrainInput):
+        return tr(
+            "No demand of layer “{layer}” can reach any facility or site. Check the friction "
+            "raster for NoData between them, and any barriers.",
+            layer=study.demand.source.name,
+        )
+    return tr(
+        "No demand of layer “{layer}” can reach any facility or site. Check the roads or the "
+        "matrix, and the direction of one-way streets.",
+        layer=study.demand.source.name,
+    )
 
 
 def _explain_count(study: Study, error: TooFewPlaces | TooFewSites | TooFewClosable) -> str:
@@ -93,6 +104,13 @@ def _explain_count(study: Study, error: TooFewPlaces | TooFewSites | TooFewClosa
         )
     if isinstance(error, TooFewSites):
         words["layer"] = study.candidates.layer_name or words["layer"]
+        if sites.anywhere and has_areas and isinstance(study.inputs.travel, TerrainInput):
+            return tr(
+                "Over terrain a new center stands in the middle of a cell that can be crossed, and "
+                "the allowed and excluded areas leave {most} of those for {asked} new centers. "
+                "Widen the areas, or give candidate sites.",
+                **words,
+            )
         if sites.anywhere and has_areas:
             return tr(
                 "By road a new center stands on a road, and the allowed and excluded areas leave "

@@ -1,4 +1,4 @@
-"""How people travel: by road, or by the user's own matrix. Without either, in straight lines."""
+"""How people travel: by road, over terrain or by the user's matrix, or else in straight lines."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from qgis.core import (
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from ..inputs import MatrixInput, Mode, RoadsInput
+from ..inputs import MatrixInput, Mode, RoadsInput, TerrainInput
 from . import ranges
 from .arguments import Arguments
-from .kinds import Shape, choice, field, layer, number, section, with_help
+from .kinds import Shape, choice, field, layer, number, raster, section, with_help
 
 DIRECTION_VALUES = ("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH")
 
@@ -23,12 +23,13 @@ def explanation() -> str:
     """Return the help's paragraph on travel."""
     return tr(
         "Give it roads, such as an OpenStreetMap layer, and trips follow them, in metres or "
-        "minutes. Or give it a travel matrix of your own. With neither, trips are straight lines."
+        "minutes. Or give it a friction raster for travel over terrain, or a travel matrix of "
+        "your own. With none of these, trips are straight lines."
     )
 
 
 def roads(*, folded: bool = True) -> list[Parameter]:
-    """Define NETWORK and the parameters that say how its roads are used."""
+    """Define NETWORK, the parameters that say how its roads are used, and FRICTION."""
     network = layer(
         "NETWORK",
         tr("Roads"),
@@ -71,17 +72,27 @@ def roads(*, folded: bool = True) -> list[Parameter]:
             "BARRIERS",
             tr("Barriers"),
             tr(
-                "Lines or polygons, such as a flood or a bridge under repair. Roads are closed "
-                "where they touch one."
+                "Lines or polygons, such as a flood or a bridge under repair. Roads, and the "
+                "cells of a friction raster, are closed where they touch one."
             ),
             Shape.TypeVectorLine,
             Shape.TypeVectorPolygon,
         ),
     ]
+    friction = raster(
+        "FRICTION",
+        tr("Friction raster, in minutes per metre"),
+        tr(
+            "In place of roads: trips take the quickest way over its cells, and every distance of "
+            "the run is in minutes. NoData cannot be crossed. The Malaria Atlas Project's "
+            "surfaces work as they are."
+        ),
+    )
     return [
         *([] if folded else usual),
         *section(tr("Travel by road"), [*usual, *conditions] if folded else conditions),
         *section(tr("Road details"), rare=_road_details()),
+        *section(tr("Travel over terrain"), [friction]),
     ]
 
 
@@ -125,8 +136,10 @@ def matrix() -> list[Parameter]:
     return section(tr("Your own travel matrix"), rare=parameters)
 
 
-def read_travel(arguments: Arguments, *, adds_centers: bool) -> RoadsInput | MatrixInput | None:
-    """Read the parameters of the roads or of the matrix. None means straight lines."""
+def read_travel(
+    arguments: Arguments, *, adds_centers: bool
+) -> RoadsInput | TerrainInput | MatrixInput | None:
+    """Read the parameters of the roads, the terrain or the matrix. None means straight lines."""
     if complaint := _find_conflict(arguments, adds_centers):
         raise QgsProcessingException(complaint)
     if arguments.has("MATRIX"):
@@ -134,6 +147,9 @@ def read_travel(arguments: Arguments, *, adds_centers: bool) -> RoadsInput | Mat
         end = arguments.text("MATRIX_TO_FIELD") or "TO_ID"
         cost = arguments.text("MATRIX_COST_FIELD") or "COST"
         return MatrixInput("MATRIX", ranges.MOST_MATRIX_ROWS, start, end, cost)
+    if arguments.has("FRICTION"):
+        tolerance = arguments.number("POINT_TOLERANCE") or 0
+        return TerrainInput("FRICTION", tolerance, arguments.read_shapes("BARRIERS"))
     if not arguments.has("NETWORK"):
         return None
     forward, backward, both = (arguments.text(name).strip() for name in DIRECTION_VALUES)
@@ -160,13 +176,25 @@ def read_travel(arguments: Arguments, *, adds_centers: bool) -> RoadsInput | Mat
 def _find_conflict(arguments: Arguments, adds_centers: bool) -> str:
     """Word a complaint about parameters that contradict each other. It is empty if none do."""
     has_roads, has_matrix = arguments.has("NETWORK"), arguments.has("MATRIX")
+    if arguments.has("FRICTION"):
+        if has_roads:
+            return tr(
+                "Both roads and a friction raster are given. Keep one. To travel on and off the "
+                "roads, burn their speeds into the raster."
+            )
+        return (
+            tr("Both a friction raster and a travel matrix are given. Keep one.")
+            if has_matrix
+            else ""
+        )
     if has_roads and has_matrix:
         return tr("Both roads and a travel matrix are given. Keep one.")
     # Ignoring the barriers would give an answer that only seems right.
     if not has_roads and arguments.has("BARRIERS"):
         return tr(
             "Barriers close roads, and neither straight lines nor a travel matrix can go round "
-            "them. Give a layer of roads (NETWORK), or leave the barriers out."
+            "them. Give a layer of roads (NETWORK) or a friction raster (FRICTION), or leave the "
+            "barriers out."
         )
     if has_matrix and adds_centers and not arguments.has("CANDIDATES"):
         return tr(
@@ -256,7 +284,10 @@ def _road_details() -> list[Parameter]:
         number(
             "POINT_TOLERANCE",
             tr("Farthest from a road, in metres"),
-            tr("Demand that is farther from every usable road is left unserved."),
+            tr(
+                "Demand that is farther from every usable road, or from every cell of a friction "
+                "raster that can be crossed, is left unserved."
+            ),
             default=2000,
         ),
     ]

@@ -18,6 +18,7 @@ from ...core.spreading import (
     sample_demand,
 )
 from ...i18n import tr
+from ..inputs import TerrainInput
 from ..parameters import ranges
 from ..wording import amount
 from .antimeridian import get_world_width, unwrap_geometry
@@ -33,8 +34,8 @@ CELLS_PER_SCALE = 16  # So many cells in a row share one scale, which only decid
 def spread_demand(centroids: Problem, reading: Reading, reach: RoadReach | None) -> Spread | None:
     """Sample the large features. Return None if every feature is small beside its trip.
 
-    `centroids` is the problem with each feature at one point. With roads, `reach` says which
-    ground is near enough to one to count as inhabited.
+    `centroids` is the problem with each feature at one point. `reach` says which ground counts as
+    inhabited: that near a road, or that on a friction surface.
     """
     demand, progress = reading.demand, reading.progress
     scales = _measure_scales(centroids.given.points, reading)
@@ -60,7 +61,17 @@ def spread_demand(centroids: Problem, reading: Reading, reach: RoadReach | None)
     if reach is not None:
         inhabited = sums_by(owners, sizes, len(large))
         # Only the user can tell the sea from missing roads.
-        if len(partly := large[(inhabited > 0) & (inhabited < 1 - 1e-9)]):
+        partly = large[(inhabited > 0) & (inhabited < 1 - 1e-9)]
+        if len(partly) and isinstance(reading.inputs.travel, TerrainInput):
+            reading.feedback.pushInfo(
+                tr(
+                    "Polygons of “{layer}” with ground that cannot be crossed, which counts as "
+                    "uninhabited: {count}.",
+                    layer=demand.source.name,
+                    count=amount(len(partly)),
+                )
+            )
+        elif len(partly):
             reading.feedback.pushInfo(
                 tr(
                     "Polygons of “{layer}” with ground far from every road, which counts as "

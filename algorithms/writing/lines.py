@@ -7,16 +7,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from qgis.core import QgsGeometry, QgsWkbTypes
+from qgis.core import QgsFeature, QgsGeometry, QgsWkbTypes
 
 from ...core.analysis.features import central_rows
 from ...core.arrays import NO_CENTER, Floats, Ints, Mask, chunks, run_starts
 from ...core.geometry.space import GROUND
 from ...core.geometry.vectors import unit
+from ...core.model.solution import Solution
 from ...core.progress import Progress
 from ...core.travel.roads import routes
-from ...core.travel.roads.graph import Graph
 from ...core.travel.roads.network import Network
+from ...core.travel.terrain.routes import Paths, trace_paths, trace_routes
+from ...core.travel.terrain.travel import Terrain
 from ...i18n import tr
 from ..naming import NamedCenters
 from ..outcome import Outcome
@@ -35,7 +37,7 @@ Lines = Iterator[tuple[int, QgsGeometry]]  # Each comes with the index of its se
 
 
 def write_lines(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
-    """Write routes along the roads if there are any, and otherwise direct lines."""
+    """Write routes along the roads or over the terrain, and otherwise direct lines."""
     fields = make_fields({**LABEL_FIELDS, "WEIGHT": float})
     schema = LayerSchema(fields, QgsWkbTypes.Type.MultiLineString, study.spatial.crs)
     trips, style = _build_trips(study, outcome, progress), build_lines_style(outcome.centers.legend)
@@ -44,8 +46,10 @@ def write_lines(outputs: Outputs, study: Study, outcome: Outcome, progress: Prog
 
 def _build_trips(study: Study, outcome: Outcome, progress: Progress) -> Features:
     centers, trips, travel = outcome.centers, outcome.after.features, study.problem.travel
-    by_road = isinstance(travel, Network) and _build_routes(study, travel, outcome, progress)
-    for feature, line in by_road or _build_direct_lines(study, outcome, progress):
+    routed = isinstance(travel, (Network, Terrain)) and _build_routes(
+        study, travel, outcome, progress
+    )
+    for feature, line in routed or _build_direct_lines(study, outcome, progress):
         label, distance = trips.labels.item(feature), trips.distances.item(feature)
         fixed, weight = int(label < centers.fixed_count), study.demand.weights.item(feature)
         yield make_feature([label, centers.names[label], fixed, distance, weight], line)
@@ -93,60 +97,105 @@ def _trace_great_circle(spatial: SpatialContext, ends: Floats, length: float) ->
     return [part[~np.isnan(part).any(axis=1)] for part in projected]
 
 
-def _build_routes(study: Study, network: Network, outcome: Outcome, progress: Progress) -> Lines:
+def _build_routes(
+    study: Study, travel: Network | Terrain, outcome: Outcome, progress: Progress
+) -> Lines:
     """Yield the route from the most central row of each served feature."""
-    vertices, solution = _project_vertices(study, network.graph), outcome.solution
+    solution = outcome.solution
     chosen = central_rows(study.problem, solution, outcome.after.features.labels)
     labels, starts = np.full_like(solution.labels, NO_CENTER), study.demand.xy.copy()
     labels[chosen] = solution.labels[chosen]
     points = study.problem.given.points[chosen]
     moved = (points != study.centroids).any(axis=1)
     starts[moved] = study.spatial.to_layer(points[moved])
-    traced = routes.trace_routes(network, replace(solution, labels=labels), progress)
-    for rows, owners, stretches in traced:
-        xy, stretch = routes.to_polylines(network.graph, stretches, vertices)
+    for rows, xy, owners in _trace(study, travel, replace(solution, labels=labels), progress):
         each, features = np.arange(len(rows)), np.searchsorted(chosen, rows)
-        # Each line is its start, then its roads in reverse, then its center.
-        lines = np.concatenate([each, owners[stretch][::-1], each])
+        # Each line is its start, then its route, then its center.
+        lines = np.concatenate([each, owners, each])
         order = np.argsort(lines, kind="stable")
-        xy = np.vstack([starts[features], xy[::-1], outcome.centers.xy[labels[rows]]])[order]
+        xy = np.vstack([starts[features], xy, outcome.centers.xy[labels[rows]]])[order]
         yield from zip(features.tolist(), _build_geometries(study.spatial, xy, lines[order]))
 
 
+def _trace(
+    study: Study, travel: Network | Terrain, solution: Solution, progress: Progress
+) -> Iterator[tuple[Ints, Floats, Ints]]:
+    """Yield batches of served rows, their routes' vertices, and each vertex's index among them."""
+    if isinstance(travel, Terrain):
+        vertices = _project_vertices(study, travel.grid.points)
+        for rows, (nodes, lines) in trace_routes(travel, solution, progress):
+            yield rows, vertices[nodes], lines
+        return
+    vertices = _project_vertices(study, travel.graph.vertices)
+    for rows, owners, stretches in routes.trace_routes(travel, solution, progress):
+        xy, stretch = routes.to_polylines(travel.graph, stretches, vertices)
+        yield rows, xy[::-1], owners[stretch][::-1]
+
+
 def write_roads(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
-    """Write the roads by center. Without roads the layer is empty, so that a model can go on."""
+    """Write the roads by center, or over terrain the paths that people take.
+
+    Without either the layer is empty, so that a model can go on.
+    """
     fields = make_fields({"CLUSTER_ID": int, "CENTER": str, "DISTANCE": float, "FLOW": float})
     schema = LayerSchema(fields, QgsWkbTypes.Type.MultiLineString, study.spatial.crs)
-    network, found = study.problem.travel, None
-    if isinstance(network, Network):
-        weights = study.problem.given.weights
-        found = routes.build_catchments(network, outcome.solution, weights, progress)
+    travel, weights, centers = study.problem.travel, study.problem.given.weights, outcome.centers
+    largest_flow = 0.0
+    if isinstance(travel, Network):
+        found = routes.build_catchments(travel, outcome.solution, weights, progress)
+        features = _build_roads(study, centers, found, progress)
+        largest_flow = float(found.flows.max(initial=0))
+    elif isinstance(travel, Terrain):
+        paths = list(trace_paths(travel, outcome.solution, weights, progress))
+        features = _build_paths(study, centers, travel, paths)
+        largest_flow = max((float(each.flows.max()) for each in paths), default=0)
     else:
         outputs.feedback.pushWarning(tr("No roads are given, so “Roads by center” is empty."))
-    features = _build_roads(study, outcome.centers, found, progress)
-    largest_flow = float(found.flows.max(initial=0)) if found else 0
-    style = build_roads_style(outcome.centers.legend, largest_flow)
+        features = (feature for feature in list[QgsFeature]())
+    style = build_roads_style(centers.legend, largest_flow)
     outputs.write_layer("OUTPUT_ROADS", schema, split_into_batches(features, progress), style)
 
 
 def _build_roads(
-    study: Study, centers: NamedCenters, found: routes.Catchments | None, progress: Progress
+    study: Study, centers: NamedCenters, found: routes.Catchments, progress: Progress
 ) -> Features:
-    if found is None:
-        return
-    vertices = _project_vertices(study, found.graph)
+    vertices = _project_vertices(study, found.graph.vertices)
     for some in chunks(len(found.labels), 16):
         progress()
         stretches = routes.Stretches._make(column[some] for column in found.stretches)
-        xy, lines = routes.to_polylines(found.graph, stretches, vertices)
-        values = (column[some].tolist() for column in (found.labels, found.distances, found.flows))
-        for label, *figures, shape in zip(*values, _build_geometries(study.spatial, xy, lines)):
-            yield make_feature([label, centers.names[label], *figures], shape)
+        shapes = _build_geometries(
+            study.spatial, *routes.to_polylines(found.graph, stretches, vertices)
+        )
+        yield from _describe(
+            centers, shapes, found.labels[some], found.distances[some], found.flows[some]
+        )
 
 
-def _project_vertices(study: Study, graph: Graph) -> Floats:
-    """Return the graph's vertices in the demand layer's CRS."""
-    xy = study.spatial.to_layer(graph.vertices)
+def _build_paths(
+    study: Study, centers: NamedCenters, terrain: Terrain, paths: list[Paths]
+) -> Features:
+    vertices = _project_vertices(study, terrain.grid.points)
+    for (nodes, lines), labels, distances, flows in paths:
+        shapes = _build_geometries(study.spatial, vertices[nodes], lines)
+        yield from _describe(centers, shapes, labels, distances, flows)
+
+
+def _describe(
+    centers: NamedCenters, shapes: Iterator[QgsGeometry], labels: Ints, trips: Floats, flows: Floats
+) -> Features:
+    for shape, label, *figures in zip(shapes, labels.tolist(), trips.tolist(), flows.tolist()):
+        yield make_feature([label, centers.names[label], *figures], shape)
+
+
+def _project_vertices(study: Study, points: Floats) -> Floats:
+    """Return the vertices of the roads, or the middles of the cells, in the demand layer's CRS."""
+    xy = study.spatial.to_layer(points)
+    if np.isnan(xy).any() and isinstance(study.problem.travel, Terrain):
+        raise build_refusal(
+            "The friction raster reaches beyond what the CRS of layer “{layer}” can show. "
+            "Reproject the layer to EPSG:4326, or clip the raster to the study area.",
+            layer=study.demand.source.name,
+        )
     if np.isnan(xy).any():
         raise build_refusal(
             "The roads reach beyond what the CRS of layer “{layer}” can show. Reproject the "

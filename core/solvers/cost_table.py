@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from ..objectives.base import TripSum
 from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
 from ..travel.costs import Costs
+from ..travel.terrain.travel import Terrain
 from .site_samples import shortlist_sites
 
 TABLE_ENTRIES = 3_000_000  # So many are searched in seconds. More places than fit become cells.
@@ -59,7 +60,16 @@ class CostTable:
             columns = np.union1d(columns, np.append(closable, spots[: problem.new_count]))
         complete = len(cells) == len(places) and len(columns) == len(usable)
         fine = None if complete else places.coreset(POLISH_PLACES, progress)[0]
+        if not complete and isinstance(problem.travel, Terrain) and problem.travel.is_large:
+            # Thousands of searches of its grid take minutes, and the polish makes up for estimates.
+            rough = replace(problem, travel=replace(problem.travel, exact=False))
+            cells = replace(cells, problem=rough)
         return cls(places, usable, cells, starts, columns, cells.table(columns, progress), fine)
+
+    @property
+    def estimated(self) -> bool:
+        """Whether the trips of the `cells` may be estimates. Those of the `places` never are."""
+        return self.cells.problem.travel is not self.places.problem.travel
 
     def weighted_costs(self, trip_sum: TripSum, penalty: float) -> Floats:
         """What each cell pays at each column.

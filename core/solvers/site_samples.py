@@ -9,12 +9,17 @@ from ..arrays import Ints, chunks
 from ..model.problem import Problem
 from ..model.sites import Status
 from ..travel.costs import Costs
+from ..travel.terrain.travel import Terrain
 
 # Around a center, this many sites are tried from its nearest 16, as many from its nearest 64, and
 # so on up to its nearest 1,024. The cost table has already tried what lies farther out.
 SITES_PER_RING = 16
 RING_GROWTH = 4
 WIDEST_RING = 1024
+# On a large grid each site costs a long search. So a center tries its eight neighbours, and then
+# only this many sites from each ring.
+NEIGHBOURS = 8
+TERRAIN_SITES_PER_RING = 4
 
 
 def sample_around(problem: Problem, chosen: Ints, among: Ints, rng: np.random.Generator) -> Ints:
@@ -27,10 +32,13 @@ def sample_around(problem: Problem, chosen: Ints, among: Ints, rng: np.random.Ge
     ranked = cKDTree(points[among]).query(points[chosen], widest)[1].reshape(len(chosen), -1)
     # Sites with a low index are drawn more often, since roads list their promising spots first.
     turns = (ranked + 1) * rng.exponential(size=ranked.shape)
-    sample, outer = [ranked[:, :SITES_PER_RING]], SITES_PER_RING
+    outer = per_ring = SITES_PER_RING
+    if isinstance(problem.travel, Terrain) and problem.travel.is_large and problem.sites.anywhere:
+        outer, per_ring = NEIGHBOURS + 1, TERRAIN_SITES_PER_RING  # The nearest is the center's own.
+    sample = [ranked[:, :outer]]
     while outer < widest:
         ring = slice(outer, outer := RING_GROWTH * outer)
-        drawn = np.argsort(turns[:, ring], axis=1, kind="stable")[:, :SITES_PER_RING]
+        drawn = np.argsort(turns[:, ring], axis=1, kind="stable")[:, :per_ring]
         sample.append(np.take_along_axis(ranked[:, ring], drawn, axis=1))
     return among[np.unique(np.hstack(sample))]
 

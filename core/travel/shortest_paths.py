@@ -34,6 +34,11 @@ class Terminals(NamedTuple):
     nodes: Ints  # (links, n)
     costs: Floats  # (links, n) From an origin to the node, or from the node to a target.
 
+    @classmethod
+    def at(cls, nodes: Ints) -> Terminals:
+        """Terminals that stand right on these nodes."""
+        return cls(nodes[None], np.zeros((1, len(nodes))))
+
 
 class Forest(NamedTuple):
     """The shortest path to every node from its nearest origin."""
@@ -71,6 +76,7 @@ def search_from_each(
     margin: float,
     progress: Progress,
     keep: Ints | None = None,
+    reverse: sparse.csr_matrix | None = None,
 ) -> Iterator[Block]:
     """Yield blocks of the table of distances from each origin to each target.
 
@@ -78,52 +84,60 @@ def search_from_each(
     plus a `margin` for rounding. Any other pair may be left out or given as too far.
 
     1. Search backward from all targets, for each node's least distance to one minus its radius.
-    2. Search forward in the same way from a group of neighbouring origins.
-    3. Keep the nodes at which the two sum to at most 0, since no wanted path passes any other.
+       That is the node's *potential*, as in A*.
+    2. Add to each arc's cost the rise in potential along it. A search with a limit then stops
+       exactly where no wanted path can go on.
+    3. Search in that way from a group of neighbouring origins together, for the nodes they need.
     4. Search that small subgraph from each origin of the group, and go on with the next group.
 
     `keep` has (any, origins) more nodes whose targets get a column in that origin's block. Each
-    origin is in exactly one block, which may have no columns.
+    origin is in exactly one block, which may have no columns. `reverse` is the graph's transpose,
+    if that is at hand.
     """
     # No path is longer than this, so it can stand for an infinite radius.
     links = np.append(origins.costs, targets.costs)
     longest = graph.data.sum() + 2 * links.max(where=np.isfinite(links), initial=0)
-    start_costs = origins.costs - np.minimum(radii[0], longest)
-    end_costs = targets.costs - np.minimum(radii[1], longest)
-    backward = _search_signed(graph.T.tocsr(), targets.nodes, end_costs, np.inf)
+    # Costs are counted from the largest radius of each side, so that equal radii round nothing.
+    spare = [np.minimum(each, longest) for each in radii]
+    limit = margin + sum(each.max(initial=0) for each in spare)
+    spare = [each.max(initial=0) - each for each in spare]
+    reverse = graph.T.tocsr() if reverse is None else reverse
+    potentials = search_with_limit(reverse, targets.nodes, targets.costs + spare[1], limit)
+    potentials = np.minimum(potentials, 2 * limit + 1)
+    rises = potentials.take(graph.indices) - np.repeat(potentials, np.diff(graph.indptr))
+    arcs = np.maximum(graph.data + rises, 0), graph.indices, graph.indptr
+    guided = sparse.csr_matrix(arcs, graph.shape)
+    start_costs = origins.costs + spare[0] + potentials[origins.nodes]
     kept = origins.nodes if keep is None else np.vstack([origins.nodes, keep])
-    order, limit = np.argsort(origins.nodes[0], kind="stable"), margin - backward.min()
+    order = np.argsort(origins.nodes[0], kind="stable")
     for first in range(0, len(order), GROUP_SIZE):
         progress()
         group = order[first : first + GROUP_SIZE]
         starts = origins.nodes[:, group]
-        forward = _search_signed(graph, starts, start_costs[:, group], limit)
-        inside = forward + backward <= margin
+        inside = np.isfinite(search_with_limit(guided, starts, start_costs[:, group], limit))
         inside[kept[:, group]] = True
         nodes, columns = np.flatnonzero(inside), np.flatnonzero(inside[targets.nodes].any(axis=0))
         if not len(columns):
             yield Block(group, columns, np.empty((len(group), 0)))
             continue
         local, ends = np.cumsum(inside) - 1, targets.nodes[:, columns]
-        arcs = _add_sources(graph[nodes][:, nodes], local[starts], origins.costs[:, group])
-        last_links = local[ends], np.where(inside[ends], targets.costs[:, columns], np.inf)
+        subgraph = _add_sources(guided[nodes][:, nodes], local[starts], start_costs[:, group])
+        last_costs = np.where(inside[ends], targets.costs[:, columns] - potentials[ends], np.inf)
         size = max(MAX_DISTANCES // (len(nodes) + len(columns)), 1)
         for batch in np.split(np.arange(len(group)), range(size, len(group), size)):
             progress()
-            found = dijkstra(arcs, indices=len(nodes) + batch)
-            tables = (found.take(end, axis=1) + cost for end, cost in zip(*last_links))
-            yield Block(group[batch], columns, reduce(np.minimum, tables))
+            found = dijkstra(subgraph, indices=len(nodes) + batch, limit=limit)
+            tables = (found.take(end, axis=1) + cost for end, cost in zip(local[ends], last_costs))
+            table = reduce(np.minimum, tables) - spare[0][group[batch], None]
+            yield Block(group[batch], columns, np.maximum(table, 0))
 
 
-def _search_signed(arcs: sparse.csr_matrix, nodes: Ints, costs: Floats, limit: float) -> Floats:
-    """Find each node's least cost from `nodes` whose starting `costs` may be negative.
-
-    A cost above `limit` may be given as infinite.
-    """
+def search_with_limit(graph: sparse.csr_matrix, nodes: Ints, costs: Floats, limit: float) -> Floats:
+    """Find each node's least cost from `nodes` with these starting `costs`, up to `limit`."""
     nodes, costs = nodes.ravel(), costs.ravel()
-    links, lowest = least_by(nodes, costs), costs.min(initial=0)
-    arcs = _add_sources(arcs, nodes[links, None], costs[links, None] - lowest)
-    return dijkstra(arcs, indices=arcs.shape[0] - 1, limit=max(limit - lowest, 0))[:-1] + lowest
+    links = least_by(nodes, costs)
+    arcs = _add_sources(graph, nodes[links, None], costs[links, None])
+    return dijkstra(arcs, indices=arcs.shape[0] - 1, limit=limit)[:-1]
 
 
 def _add_sources(arcs: sparse.csr_matrix, nodes: Ints, costs: Floats) -> sparse.csr_matrix:

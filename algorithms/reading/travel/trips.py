@@ -1,9 +1,10 @@
-"""Building the core's problem for each kind of travel: straight lines, roads or a matrix."""
+"""Building the problem for each kind of travel: straight lines, roads, terrain or a matrix."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from ....core.spreading import RoadReach
 from ....core.travel.roads.network import Network, build_road_problem, find_reach
 from ....core.travel.straight import build_straight_problem
 from ....i18n import tr
-from ...inputs import MatrixInput, RoadsInput
+from ...inputs import MatrixInput, RoadsInput, TerrainInput
 from ...messages.roads import describe_trips, tell_of_barriers
+from ...messages.terrain import describe_terrain
 from ...refusal import build_refusal
 from ...units import MATRIX, MINUTES, Unit
 from ...wording import amount, listed
@@ -24,6 +26,7 @@ from ..sites import SiteLayer
 from ..spreading import spread_demand
 from .matrix import read_matrix
 from .roads import read_roads
+from .terrain import build_over_terrain
 
 
 def build_problem(
@@ -36,6 +39,11 @@ def build_problem(
     wanted, progress = reading.inputs.travel, reading.progress
     if isinstance(wanted, RoadsInput):
         return _build_by_road(centroids, sites, wanted, reading)
+    if isinstance(wanted, TerrainInput):
+        problem = build_over_terrain(centroids, partial(_name_sites, sites), wanted, reading)
+        barriers = reading.sources[wanted.barriers.parameter].name if wanted.barriers else None
+        note = describe_terrain(reading.rasters[wanted.parameter].name, barriers)
+        return problem, Unit(MINUTES, decimals=4), note
     if isinstance(wanted, MatrixInput):
         note = tr(
             "Trips cost what field “{field}” of “{layer}” says.",

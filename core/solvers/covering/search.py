@@ -16,11 +16,11 @@ from ...arrays import Floats, Ints, Mask
 from ...model.options import Effort
 from ...model.problem import Problem
 from ...progress import Progress
-from ...travel.costs import Costs
 from ..cost_table import CostTable
 from ..quotas import Quotas
-from ..specialist import SearchResult, Specialist
+from ..specialist import SearchResult, SiteSearch, Specialist
 from .max_cover import Covering, max_cover
+from .screening import ScreenedCoverageSearch, find_covers, find_limits
 
 COVER_ENTRIES = 16_000_000  # With so many, 4,000 places that are all sites are searched exactly.
 CELLS_PER_CIRCLE = 300  # Where the places do not fit, this many cells trace one center's circle.
@@ -48,10 +48,7 @@ class CoverageSearch:
             cells, starts, covers = table.cells, table.starts, table.distances <= radius
         else:
             cells, starts = places.coreset(size, progress)
-            covers = np.zeros((len(cells), width), bool)
-            limits = _limits(cells, radius)
-            for rows, columns, distances in cells.blocks(table.columns, limits, progress):
-                covers[np.ix_(rows, columns)] = distances <= radius
+            covers = find_covers(cells, table.columns, radius, progress)
         wanted = np.flatnonzero((cells.existing_distance > radius) & covers.any(axis=1))
         return cls(table, radius, starts, cells.weights, wanted, covers[wanted])
 
@@ -74,7 +71,8 @@ class CoverageSearch:
         prices = places.weights * np.repeat(offered, np.diff(self.starts, append=len(places)))
         prices[coverable] = 0
         earned = np.zeros(len(usable))
-        for rows, columns, distances in places.blocks(usable, _limits(places, radius), progress):
+        limits = find_limits(places, radius)
+        for rows, columns, distances in places.blocks(usable, limits, progress):
             covers = distances <= radius
             earned[columns] += np.einsum("n,nc->c", prices[rows], covers)
             coverable[rows] |= covers.any(axis=1)
@@ -86,9 +84,14 @@ class CoverageSearch:
         return float(np.floor(bound * (1 + 1e-12)) if whole else bound)
 
 
-def _limits(places: Costs, radius: float) -> Floats:
-    """How far to measure from each place: not at all if a required site covers it."""
-    return np.where(places.existing_distance > radius, np.nextafter(radius, np.inf), 0)
+def prepare_search(table: CostTable, progress: Progress) -> SiteSearch:
+    """Screen the sites if the table holds estimates for centers that may stand anywhere."""
+    places, problem = table.places, table.places.problem
+    radius = problem.objective.radius + problem.resolution
+    uncovered = places.existing_distance > radius
+    if table.estimated and problem.sites.anywhere and problem.new_count and uncovered.any():
+        return ScreenedCoverageSearch.of(table, places.subset(uncovered), radius, progress)
+    return CoverageSearch.of(table, progress)
 
 
-COVERING = Specialist(CoverageSearch.of, rim_radius=lambda problem, _: problem.objective.radius)
+COVERING = Specialist(prepare_search, rim_radius=lambda problem, _: problem.objective.radius)

@@ -48,7 +48,9 @@ class PMedianSearch:
         weights, last = table.cells.weights, self._selection
         self._selection = select(self._costs, quotas, weights, effort, progress, last)
         chosen = table.columns[self._selection.sites]
-        if table.fine is None:
+        # Where exact trips are dear, a polish is too much for the start of another objective.
+        is_start = self.trip_sum is not problem.objective
+        if table.fine is None or (is_start and table.estimated):
             return chosen
         return polish(
             table.fine.priced_by(self.trip_sum), chosen, table.usable, self._rng, progress

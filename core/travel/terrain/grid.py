@@ -1,0 +1,126 @@
+"""The graph of a friction surface: a node for each usable cell, and a step to each neighbour."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Callable
+
+import numpy as np
+from scipy import sparse
+
+from ...arrays import Floats, Ints, Mask, chunks
+from ...geometry.places import morton_codes
+from ...geometry.space import Region
+from ...geometry.vectors import norm
+from ...progress import Progress
+from .barriers import find_closed_cells
+
+NO_NODE = -1  # A cell that nobody can cross has this in place of a node.
+# The rows and columns from a cell to its neighbours.
+STEPS = np.array([(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)])
+# A point within this share of a cell from a grid line counts as on it, and so in the later cell.
+# Otherwise rounding would decide, as for the middles of a raster with cells twice as large.
+ON_LINE = 1e-5
+SAMPLED_CELLS = 1000  # Cells change size so slowly that this many show the whole range.
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A raster of friction, and where its cells lie."""
+
+    friction: Floats  # (rows, columns) A cell is usable if its value is above 0, which NaN is not.
+    to_space: Callable[[Floats], Floats]  # This converts (n, 2) grid coordinates to points.
+    to_grid: Callable[[Floats], Floats]  # This is its inverse.
+    wraps: bool = False  # Whether the last column borders on the first, as around the Earth.
+
+    def find_cells(self, coordinates: Floats) -> tuple[Ints, Ints]:
+        """Find the rows and columns of (n, 2) grid coordinates, at most one past the surface."""
+        cells = np.floor(coordinates + ON_LINE).clip(-1, self.friction.shape[::-1])
+        return cells[:, 1].astype(np.intp), cells[:, 0].astype(np.intp)
+
+    def can_cross(self, points: Floats) -> Mask:
+        """Test which of the (n, d) points are on a usable cell."""
+        # Both -1 and the index past the end fall on the added row or column.
+        return np.pad(self.friction > 0, (0, 1))[self.find_cells(self.to_grid(points))]
+
+    def measure_sides(self, cells: Ints) -> Floats:
+        """Measure the widths and the heights of a sample of these (n, 2) columns and rows."""
+        extremes = cells[np.append(cells.argmin(axis=0), cells.argmax(axis=0))]
+        middles = np.vstack([extremes, cells[:: len(cells) // SAMPLED_CELLS + 1]]) + 0.5
+        ends = (map(self.to_space, (middles - half, middles + half)) for half in np.eye(2) / 2)
+        return np.array([norm(end - start) for start, end in ends])
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The n open cells of a surface. They are numbered in Morton order."""
+
+    surface: Surface
+    open_ground: Region | None  # The ground outside the barriers, if there are any.
+    closed_count: int  # How many usable cells the barriers close.
+    node_of_cell: Ints  # (rows + 2, columns + 2) There is one more cell on every side.
+    cells: Ints  # (n, 2) Each node's column and row.
+    points: Floats  # (n, d) The middle of its cell.
+    friction: Floats  # (n,)
+    # (n, n) Each node has eight steps. In place of one to a missing neighbour it has a free loop.
+    steps: sparse.csr_matrix
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def neighbours(self) -> Ints:
+        """The (n, 8) nodes that the steps lead to."""
+        return self.steps.indices.reshape(-1, len(STEPS))
+
+    @property
+    def on_edge(self) -> Mask:
+        """Which nodes lack a neighbour."""
+        return (self.neighbours == np.arange(len(self))[:, None]).any(axis=1)
+
+    def find_nodes(self, coordinates: Floats) -> Ints:
+        """Find the node whose cell holds each of these (n, 2) grid coordinates, or NO_NODE."""
+        rows, columns = self.surface.find_cells(coordinates)
+        return self.node_of_cell[rows + 1, columns + 1]
+
+
+def build_grid(surface: Surface, open_ground: Region | None, progress: Progress) -> Grid:
+    """Build the graph of the usable cells that no barrier touches."""
+    height, width = surface.friction.shape
+    rows, columns = np.divmod(np.flatnonzero(surface.friction > 0), width)
+    cells = np.column_stack([columns, rows]).astype(np.int32)
+    if len(cells):
+        cells = cells.take(np.argsort(morton_codes(np.array([columns, rows], float).T)), axis=0)
+    progress()
+    points = surface.to_space(cells + 0.5)
+    if open_ground is not None and len(cells):
+        side = float(surface.measure_sides(cells).min())
+        closed = find_closed_cells(cells, points, side, surface.to_grid, open_ground, progress)
+        cells, points = cells[~closed], points[~closed]
+    friction = surface.friction[cells[:, 1], cells[:, 0]].astype(float)
+    node_of_cell = np.full((height + 2, width + 2), NO_NODE, np.int32)
+    at = (cells[:, 1].astype(np.intp) + 1) * (width + 2) + cells[:, 0] + 1
+    node_of_cell.ravel()[at] = np.arange(len(cells))
+    if surface.wraps:
+        node_of_cell[:, [0, -1]] = node_of_cell[:, [-2, 1]]
+    steps = _build_steps(node_of_cell, at, points, friction, progress)
+    closed_count = len(rows) - len(cells)
+    return Grid(surface, open_ground, closed_count, node_of_cell, cells, points, friction, steps)
+
+
+def _build_steps(
+    node_of_cell: Ints, at: Ints, points: Floats, friction: Floats, progress: Progress
+) -> sparse.csr_matrix:
+    """Price the steps of the nodes, which are `at` these flat indices of `node_of_cell`."""
+    count, offsets = len(at), STEPS @ (node_of_cell.shape[1], 1)
+    neighbours, costs = np.empty((count, len(STEPS)), np.int32), np.zeros((count, len(STEPS)))
+    nodes, axes = np.arange(count, dtype=np.int32), np.ascontiguousarray(points.T)
+    for some in chunks(count, len(STEPS)):
+        progress()
+        ends = node_of_cell.take(offsets[:, None] + at[some])
+        ends = np.where(ends == NO_NODE, nodes[some], ends).astype(np.intp)
+        lengths = np.sqrt(sum(np.square(axis.take(ends) - axis[some]) for axis in axes))
+        neighbours[some] = ends.T
+        costs[some] = (lengths * (friction.take(ends) + friction[some]) / 2).T
+    firsts = np.arange(count + 1, dtype=np.int32) * len(STEPS)
+    return sparse.csr_matrix((costs.ravel(), neighbours.ravel(), firsts), (count, count))
