@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..model.problem import Problem
 from ..model.solution import Solution
-from ..objectives.base import Score, SharedObjective
+from ..objectives.base import Score
 from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
 from ..travel.costs import Costs
@@ -62,9 +62,7 @@ def _order_greedily(problem: Problem, places: Costs, new: Ints, progress: Progre
         return np.arange(len(new))
     size = max(TABLE_ENTRIES // len(new), CELLS_PER_CENTER * len(new))
     cells, objective = places.coreset(size, progress)[0], problem.objective
-    uncapped = Costs.uncapped(cells.problem, cells.demand).priced_by(TOTAL_DISTANCE)
-    measured = uncapped if isinstance(objective, SharedObjective) else cells
-    distances = np.ascontiguousarray(measured.table(new, progress).T)
+    distances, sizes = cells.distances(new, progress), cells.problem.sites.size(new)
 
     def score(current: TripsAndStates) -> Score:
         value = objective.value(cells.weights, current.states, problem.resolution, problem.penalty)
@@ -76,12 +74,12 @@ def _order_greedily(problem: Problem, places: Costs, new: Ints, progress: Progre
         now, scores = score(current), {}
         for center in left[: CONTENDERS if order else None]:
             progress()
-            scores[center] = score(_add_center(problem, current, distances[center]))
+            scores[center] = score(_add_center(problem, current, distances[center], sizes[center]))
             changes[center] = tuple(np.subtract(scores[center], now))
         order.append(best := min(scores, key=scores.__getitem__))
         left.remove(best)
         left.sort(key=changes.__getitem__)
-        current = _add_center(problem, current, distances[best])
+        current = _add_center(problem, current, distances[best], sizes[best])
     return np.array(order, np.intp)
 
 
@@ -90,17 +88,19 @@ def _measure_changes(
 ) -> Iterator[Change]:
     """What each of the sites changes in turn, if no center fills up."""
     before = _measure_today(problem, places, progress)
-    for site in sites:
-        after = _add_center(problem, before, places.nearest(np.array([site]), progress)[1])
+    for site, size in zip(sites, places.problem.sites.size(sites)):
+        after = _add_center(problem, before, places.nearest(np.array([site]), progress)[1], size)
         yield measure_change(problem, places.weights, before, after)
         before = after
 
 
 def _measure_today(problem: Problem, places: Costs, progress: Progress) -> TripsAndStates:
-    states = places.states(problem.objective, problem.sites.required[:0], progress)
+    states = places.states(problem.sites.required[:0], progress)
     return TripsAndStates(places.existing_distance, states)
 
 
-def _add_center(problem: Problem, current: TripsAndStates, distances: Floats) -> TripsAndStates:
-    states = problem.objective.add_centers(current.states, distances[:, None])
+def _add_center(
+    problem: Problem, current: TripsAndStates, distances: Floats, size: float
+) -> TripsAndStates:
+    states = problem.objective.add_centers(current.states, distances[:, None], size)
     return TripsAndStates(np.minimum(current.distances, distances), states)

@@ -29,8 +29,8 @@ def summarize_features(
     return FeatureTrips(*trips_by_feature(problem, solution), covered)
 
 
-def feature_shares(problem: Problem, rows: Mask) -> Floats:
-    """How much of each feature these rows are, from 0 to 1."""
+def feature_shares(problem: Problem, rows: Mask | Floats) -> Floats:
+    """How much of each feature these rows, or these shares of rows, are: from 0 to 1."""
     spread = problem.spread
     return rows * 1.0 if spread is None else sums_by(spread.owners, spread.shares * rows)
 

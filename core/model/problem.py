@@ -71,6 +71,13 @@ class Problem:
         demand = replace(self.demand, existing_distance=distances)
         return replace(self, demand=demand, sites=sites, nearest_required=labels)
 
+    def with_only(self, centers: Ints) -> Problem:
+        """A copy in which these sites must be open, and every other existing facility is closed."""
+        sites = self.sites.with_status(self.sites.existing, Status.CLOSED)
+        nowhere = np.full(len(self.demand), NO_CENTER, np.int32)
+        left = replace(self, demand=self.demand.ignoring_existing(), nearest_required=nowhere)
+        return replace(left, sites=sites, close_count=0).requiring(centers)
+
     def fees(self, sites: Ints) -> Floats:
         """The opening costs of these sites, converted into units of total distance.
 
@@ -134,6 +141,12 @@ class Problem:
         """The rows with a weight of 0. They get a center, but do not affect where centers go."""
         rows = np.flatnonzero(self.place_of_row < 0)
         return Places(self.given.points[rows], self.given.weights[rows], rows, self.given.space)
+
+    @property
+    def rows_by_place(self) -> Places:
+        """All rows in the order of their places, in which blocks of trips are small."""
+        given, rows = self.given, np.argsort(self.place_of_row, kind="stable")
+        return Places(given.points[rows], given.weights[rows], rows, given.space)
 
 
 def prepare_problem(

@@ -19,11 +19,12 @@ class Status(IntEnum):
     CLOSABLE = 2  # An existing facility that may close.
     CLOSED = 3  # A closed facility or a barred candidate, which takes no further part.
     PROPOSED = 4  # A new center in a plan that is to be evaluated. Searches ignore it.
+    RIVAL = 5  # A competitor's store. It draws demand, but is never one of a solution's centers.
 
 
 @dataclass(frozen=True)
 class Sites:
-    """Existing facilities, then candidates. All other code knows a site by its index here."""
+    """Existing facilities, then the other sites. All other code knows a site by its index here."""
 
     points: Floats  # (s, d)
     status: Ints  # (s,)
@@ -32,6 +33,8 @@ class Sites:
     new_capacity: float = np.inf  # The capacity of a new center that may stand anywhere.
     opening_costs: Floats | float = 0.0  # The money for a new center: one for all, or (s,).
     barred: tuple[int, ...] = ()  # The candidates and proposed sites that no search may choose.
+    sizes: Floats | None = None  # How attractive a store is on each of the first sites.
+    new_size: float = 1.0  # The same for any later site, and for a free center.
 
     @classmethod
     def of(cls, existing: Floats, candidates: Floats | None = None) -> Sites:
@@ -76,6 +79,23 @@ class Sites:
             opening_costs=np.append(costs, money * each) if np.ndim(costs) else costs,
         )
 
+    def with_rivals(self, points: Floats) -> Sites:
+        """A copy with competitors' stores at these points added at the end."""
+        rivals = len(self.points) + np.arange(len(points))
+        return self.with_proposed(points).with_status(rivals, Status.RIVAL)
+
+    def with_sizes(self, sizes: Floats, new_size: float) -> Sites:
+        """A copy with one size for each site, and one for a new store that may stand anywhere."""
+        every = np.append(sizes, new_size)
+        if np.shape(sizes) != self.status.shape or not (np.isfinite(every) & (every >= 0)).all():
+            raise ValueError("each store must have one size, which is finite and not negative")
+        return replace(self, sizes=sizes, new_size=new_size)
+
+    def size(self, rows: Ints) -> Floats:
+        """The size of a store on each of these sites, which are NO_SITE for a free one."""
+        sizes = np.append([] if self.sizes is None else self.sizes, self.new_size)
+        return sizes[np.minimum(rows, len(sizes) - 1)]
+
     def with_status(self, rows: Ints, status: Status) -> Sites:
         """A copy in which some sites have another status."""
         marked = self.status.copy()
@@ -102,6 +122,11 @@ class Sites:
     def proposed(self) -> Ints:
         """The indices of a proposed plan's new centers."""
         return np.flatnonzero(self.status == Status.PROPOSED)
+
+    @property
+    def rivals(self) -> Ints:
+        """The indices of the competitors' stores."""
+        return np.flatnonzero(self.status == Status.RIVAL)
 
     @property
     def existing(self) -> Ints:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import NO_CENTER, Floats, Ints, Mask, sums_by
-from ..objectives.base import Score, SharedObjective
+from ..objectives.base import MultiCenterObjective, Score
 from ..progress import SILENT, Progress
 from .problem import Problem
 from .sites import Status
+from .states import add_free_centers, measure_open_states
 from .travel import Trips
 
 NO_SITE = -1  # A center that may stand anywhere has this in place of a site.
@@ -37,21 +38,17 @@ class Solution:
     nearest: Floats | None = None  # (n,) The distances to the nearest center, under a capacity.
     maximized: bool = False  # It is true if a higher value is the better one.
     forced: bool = False  # It is true if there was nothing to choose, so a proof says nothing.
-    # (n, k) The pull of each center on each row, if the objective shares demand among centers.
-    # Otherwise a row goes whole to the center in `labels`, and no table is made.
-    pulls: Floats | None = None
+    # The rows' states, if more than the nearest center matters. Otherwise they are the distances.
+    multi_center_states: Floats | None = None
 
     @property
     def states(self) -> Floats:
         """What the objective judges each row by."""
-        return self.distances if self.pulls is None else self.pulls.sum(axis=1)
+        return self.distances if self.multi_center_states is None else self.multi_center_states
 
     def demand_by_center(self, weights: Floats) -> Floats:
-        """How much of the weights each center serves."""
-        if self.pulls is None:
-            return sums_by(self.labels - NO_CENTER, weights, len(self.centers) + 1)[1:]
-        shares = self.pulls / np.maximum(self.states, 1e-300)[:, None]
-        return weights @ shares
+        """How much of the weights has each center as its own."""
+        return sums_by(self.labels - NO_CENTER, weights, len(self.centers) + 1)[1:]
 
     @property
     def detours(self) -> Floats:
@@ -129,20 +126,26 @@ def build_solution(problem: Problem, chosen: Ints, progress: Progress) -> Soluti
         sites = sites[order]
         trips = travel.nearest(demand, sites, progress)
     trips = trips_by_row(problem, trips, travel.nearest(problem.weightless, sites, progress))
-    return solution_from_trips(problem, points[sites], sites, trips)
+    return solution_from_trips(problem, points[sites], sites, trips, progress)
 
 
-def solution_from_trips(problem: Problem, centers: Floats, sites: Ints, trips: Trips) -> Solution:
+def solution_from_trips(
+    problem: Problem, centers: Floats, sites: Ints, trips: Trips, progress: Progress = SILENT
+) -> Solution:
     """The solution with these centers, in which the rows make these trips."""
-    objective, pulls, states = problem.objective, None, trips.distances
-    if isinstance(objective, SharedObjective):
-        pulls = objective.pull(_measure_all_pairs(problem, centers, sites))
-        states = pulls.sum(axis=1)
+    objective, states = problem.objective, None
+    if isinstance(objective, MultiCenterObjective):
+        rows, free = problem.rows_by_place, sites == NO_SITE
+        states = measure_open_states(problem, objective, rows, sites[~free], progress)
+        if free.any():
+            states = add_free_centers(problem, rows, states, centers[free], progress)
+        states = states[rows.rows.argsort()]
     existing = np.isin(sites, problem.sites.existing)
-    value = objective.value(problem.given.weights, states, problem.resolution, problem.penalty)
+    judged = trips.distances if states is None else states
+    value = objective.value(problem.given.weights, judged, problem.resolution, problem.penalty)
     value += float(problem.fees(sites[~existing]).sum())
-    existing_count, maximized = int(existing.sum()), objective.MAXIMIZED
-    return Solution(centers, sites, existing_count, *trips, value, maximized=maximized, pulls=pulls)
+    found = Solution(centers, sites, int(existing.sum()), *trips, value)
+    return replace(found, maximized=objective.MAXIMIZED, multi_center_states=states)
 
 
 def score_solution(problem: Problem, solution: Solution) -> Score:
@@ -179,14 +182,3 @@ def order_centers(
 def renumber(labels: Ints, order: Ints) -> Ints:
     """The labels once the centers are put in `order`."""
     return np.append(order.argsort(), NO_CENTER)[labels]
-
-
-def _measure_all_pairs(problem: Problem, centers: Floats, sites: Ints) -> Floats:
-    """The (n, k) distances from every row to every center."""
-    rows = problem.given
-    if NO_SITE in sites:
-        return rows.space.table(rows.points, centers)
-    distances = np.full((len(rows), len(sites)), np.inf)
-    for block in problem.travel.blocks(rows, sites, np.full(len(rows), np.inf), SILENT):
-        distances[np.ix_(block.rows, block.columns)] = block.values
-    return distances

@@ -47,9 +47,13 @@ class Objective(ABC):
     def cost(self, states: Floats) -> Floats:
         """The cost of one unit of demand in each of these states."""
 
-    def add_centers(self, states: Floats, distances: Floats) -> Floats:
-        """The (..., n) states after k more centers open, at these (..., n, k) distances."""
+    def add_centers(self, states: Floats, distances: Floats, sizes: Floats | float = 1) -> Floats:
+        """The states of n rows after k more centers open, at these (..., n, k) distances."""
         return np.minimum(states, distances.min(axis=-1, initial=np.inf))
+
+    def horizon(self, nearest: Floats) -> Floats:
+        """How far away one more center still matters to rows whose `nearest` is so far."""
+        return nearest
 
     def cost_of_unserved(self, penalty: float) -> float:
         """The cost of one unit of demand without a center, if it counts as a trip this long."""
@@ -98,18 +102,29 @@ class Objective(ABC):
         return np.inf
 
 
-class SharedObjective(Objective):
-    """An objective under which demand is shared among centers, in proportion to their pull.
+class MultiCenterObjective(Objective):
+    """An objective under which more centers than the nearest matter to a row.
 
-    A row's state is the sum of the pulls on it.
+    A row's state is then a few numbers. The first is the trip to the nearest center or rival that
+    counts, which `horizon` takes. A subclass overrides that and `add_centers`.
     """
 
-    @abstractmethod
-    def pull(self, distances: Floats) -> Floats:
-        """How strongly a center at each of these distances attracts demand."""
+    MAXIMIZED = True
 
-    def add_centers(self, states: Floats, distances: Floats) -> Floats:
-        return states + self.pull(distances).sum(axis=-1)
+    @abstractmethod
+    def start_states(self, count: int) -> Floats:
+        """The states of `count` rows while nothing is open."""
+
+    def add_rivals(self, states: Floats, distances: Floats, sizes: Floats | float) -> Floats:
+        """The states of n rows after k rivals open, at these (n, k) distances."""
+        return states
+
+    def cost_of_unserved(self, penalty: float) -> float:
+        return float(self.cost(self.start_states(1))[0])
+
+    def score(self, weights: Floats, distances: Floats, value: float, penalty: float) -> Score:
+        # Demand without a center is already lost to the value.
+        return super().score(weights, distances, value, penalty)._replace(unserved=0)
 
 
 class TripSum(Objective):

@@ -108,27 +108,23 @@ class AnywhereSolver:
         found = [_place_at(problem, plan, plan.new_centers, progress) for plan in plans]
         if self._specialist and (recenter := self._specialist.recenter):
             for plan in plans:
-                demand = _with_ground_distances(_measure_to_kept(problem, plan, progress))
+                demand = _measure_to_kept(problem, plan, progress)
                 centers = recenter(demand, plan.new_centers, progress)
                 found.append(_place_at(problem, plan, centers, progress))
         best = min(found, key=rank)
-        kept = _measure_to_kept(problem, best, progress)
-        demand, centers = _with_ground_distances(kept), best.new_centers
+        demand = _measure_to_kept(problem, best, progress)
+        centers = best.new_centers
         # The tie-break gets no allowance for rounding, so a trip that it covers is surely covered.
         objective = problem.objective.with_tie_break(
             demand.weights, measure_trips(demand, centers), resolution=0
         )
-        existing = kept.states(objective, problem.sites.required[:0], progress)
-        centers = move_centers(demand, objective, existing, centers, rng, progress)
+        centers = move_centers(demand, objective, centers, rng, progress)
         return min(best, _place_at(problem, best, centers, progress), key=rank)
 
 
-def _measure_to_kept(problem: Problem, plan: Solution, progress: Progress) -> Costs:
-    """The demand's costs, with the existing facilities that the plan keeps as the required ones."""
-    return Costs.of(problem.after_closing(plan.closed(problem)), problem.demand, progress)
-
-
-def _with_ground_distances(places: Costs) -> Demand:
+def _measure_to_kept(problem: Problem, plan: Solution, progress: Progress) -> Demand:
+    """The demand, with its trips along the ground to the facilities that the plan keeps."""
+    places = Costs.of(problem.after_closing(plan.closed(problem)), problem.demand, progress)
     return replace(places.demand, existing_distance=places.existing_distance)
 
 

@@ -42,13 +42,7 @@ class SiteSolver:
         self, problem: Problem, options: Options, specialist: Specialist | None, progress: Progress
     ) -> None:
         self.problem, self._effort = problem, Effort(options.seed, options.effort)
-        candidates = usable_candidates(problem)
-        if problem.new_count > len(candidates):
-            raise TooFewSites(problem.new_count, len(candidates))
-        if problem.sites.anywhere and problem.new_count > problem.max_new:
-            raise TooFewPlaces(problem.new_count, problem.max_new)
-        closable = problem.sites.closable if problem.kept_count else candidates[:0]
-        self._usable = np.append(closable, candidates if problem.new_count else candidates[:0])
+        self._usable = list_usable_sites(problem)
         if not len(self._usable):
             return
         self._table = CostTable.of(problem, self._usable, progress)
@@ -83,10 +77,10 @@ class SiteSolver:
         rank, p_median = partial(self._table.places.score, progress=progress), self._p_median
         share = float(np.clip(QUICK_TABLE / self._table.distances.size, SERIES_P_MEDIAN_EFFORT, 1))
         fresh = p_median.choose(problem, self._effort.scaled(share), progress)
-        grown = _with_one_more(self._last_p_median, fresh)
+        grown = with_one_more(self._last_p_median, fresh)
         start = self._last_p_median = min(fresh, grown, key=partial(rank, p_median.trip_sum))
         if not isinstance(problem.objective, LloydObjective):
-            grown = _with_one_more(self._last, start)
+            grown = with_one_more(self._last, start)
             start = min(start, grown, key=partial(rank, problem.objective))
         effort = self._effort.scaled(SERIES_OBJECTIVE_EFFORT)
         self._last = self._improve(problem, start, effort, progress).sites
@@ -119,7 +113,19 @@ class SiteSolver:
         return replace(solution, forced=len(chosen) == len(self._usable))
 
 
-def _with_one_more(sites: Ints, others: Ints) -> Ints:
+def list_usable_sites(problem: Problem) -> Ints:
+    """The closable facilities that may stay, and the candidates. Raises if those are too few."""
+    candidates = usable_candidates(problem)
+    if problem.new_count > len(candidates):
+        raise TooFewSites(problem.new_count, len(candidates))
+    if problem.sites.anywhere and problem.new_count > problem.max_new:
+        raise TooFewPlaces(problem.new_count, problem.max_new)
+    closable = problem.sites.closable if problem.kept_count else candidates[:0]
+    return np.append(closable, candidates if problem.new_count else candidates[:0])
+
+
+def with_one_more(sites: Ints, others: Ints) -> Ints:
+    """The sites, and one of the `others` that is not among them."""
     return np.append(sites, np.setdiff1d(others, sites)[0])
 
 

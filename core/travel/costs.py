@@ -10,11 +10,13 @@ import numpy as np
 from scipy.spatial import cKDTree
 
 from ..arrays import NO_CENTER, Floats, Ints, Mask
+from ..geometry.places import Places
 from ..model.coreset import build_coreset, central_places, split_into_cells
 from ..model.demand import Demand
 from ..model.problem import Problem
-from ..model.travel import Block
-from ..objectives.base import Objective, Score, SharedObjective, TripSum
+from ..model.states import add_sites, find_horizon, measure_open_states
+from ..model.travel import Block, Travel
+from ..objectives.base import MultiCenterObjective, Objective, Score, TripSum
 from ..progress import Progress
 from .straight import Straight, measure_to_centers
 
@@ -28,6 +30,8 @@ class Costs:
     # To the nearest required site, by the problem's travel. No place ever pays for a longer trip.
     existing_distance: Floats
     trip_sum: TripSum  # It turns distances into costs.
+    # With the required sites open, if more than the nearest center matters to the objective.
+    existing_states: Floats | None = None
 
     @classmethod
     def of(cls, problem: Problem, demand: Demand, progress: Progress) -> Costs:
@@ -35,7 +39,10 @@ class Costs:
         distances = np.full(len(demand), np.inf)
         if len(required := problem.sites.required):
             distances = problem.travel.nearest(demand, required, progress).distances
-        return cls(problem, demand, distances, demand.trip_sum)
+        objective, states = problem.objective, None
+        if isinstance(objective, MultiCenterObjective):
+            states = measure_open_states(problem, objective, demand, required, progress)
+        return cls(problem, demand, distances, demand.trip_sum, states)
 
     @classmethod
     def uncapped(cls, problem: Problem, demand: Demand) -> Costs:
@@ -67,8 +74,9 @@ class Costs:
 
     def subset(self, which: Ints | Mask) -> Costs:
         """The costs of some of the places."""
-        distances = self.existing_distance[which]
-        return replace(self, demand=self.demand.subset(which), existing_distance=distances)
+        states = None if self.existing_states is None else self.existing_states[which]
+        demand, distances = self.demand.subset(which), self.existing_distance[which]
+        return Costs(self.problem, demand, distances, self.trip_sum, states)
 
     def nearest(self, sites: Ints, progress: Progress) -> tuple[Ints, Floats]:
         """Each place's nearest among `sites`, and its cost there, which is not capped."""
@@ -79,22 +87,8 @@ class Costs:
 
     def second_nearest(self, sites: Ints, labels: Ints, progress: Progress) -> Floats:
         """Each place's cost at the nearest of `sites`, other than the one that its label names."""
-        travel, slots = self.problem.travel, np.arange(len(sites))
-        if isinstance(travel, Straight) and len(sites) > 1:
-            centers = travel.points[sites]
-            one, other = cKDTree(centers).query(self.demand.points, 2)[1].T
-            trips = measure_to_centers(
-                self.demand, centers, np.where(one == labels, other, one), progress
-            )
-            return self.trip_sum.cost(trips.distances)
-        # Split the sites on each bit of their index, and search the half that lacks the nearest.
-        # The second-nearest differs from it in some bit, so one of these searches finds it.
-        second = np.full(len(self), np.inf)
-        for bit in range((len(sites) - 1).bit_length()):
-            for half in (0, 1):
-                costs = self.nearest(sites[(slots >> bit) & 1 == half], progress)[1]
-                second = np.where((labels >> bit) & 1 == half, second, np.minimum(second, costs))
-        return second
+        trips = measure_second_nearest(self.problem.travel, self.demand, sites, labels, progress)
+        return self.trip_sum.cost(trips)
 
     def trips(self, chosen: Ints, progress: Progress) -> Floats:
         """Each place's distance to the nearest of the required and the `chosen` sites."""
@@ -103,21 +97,16 @@ class Costs:
         distances = self.problem.travel.nearest(self.demand, chosen, progress).distances
         return np.minimum(distances, self.existing_distance)
 
-    def states(self, objective: Objective, chosen: Ints, progress: Progress) -> Floats:
-        """Each place's state under an objective, with the required and the `chosen` sites open."""
-        if not isinstance(objective, SharedObjective):
+    def states(self, chosen: Ints, progress: Progress) -> Floats:
+        """Each place's state under the objective, with the required and the `chosen` sites open."""
+        if self.existing_states is None:
             return self.trips(chosen, progress)
-        states, everywhere = np.zeros(len(self)), np.full(len(self), np.inf)
-        if len(sites := np.append(self.problem.sites.required, chosen)):
-            for block in self.problem.travel.blocks(self.demand, sites, everywhere, progress):
-                states[block.rows] = objective.add_centers(states[block.rows], block.values)
-        return states
+        return add_sites(self.problem, self.demand, self.existing_states, chosen, progress)
 
     def score(self, objective: Objective, chosen: Ints, progress: Progress) -> Score:
         """How a choice of sites ranks on these places. Lower is better."""
         problem, trips = self.problem, self.trips(chosen, progress)
-        shared = isinstance(objective, SharedObjective)
-        states = self.states(objective, chosen, progress) if shared else trips
+        states = trips if self.existing_states is None else self.states(chosen, progress)
         value = objective.value(self.weights, states, problem.resolution, problem.penalty)
         value += float(problem.fees(chosen).sum())
         return objective.score(self.weights, trips, value, problem.penalty)
@@ -136,17 +125,54 @@ class Costs:
             table[np.ix_(rows, columns)] = np.minimum(costs, caps[rows, None])
         return table
 
+    def distances(self, sites: Ints, progress: Progress) -> Floats:
+        """The (sites, places) distances. One that could change no trip or state may be too long."""
+        within = self.existing_distance
+        if self.existing_states is not None:
+            within = np.maximum(within, find_horizon(self.problem, self.existing_states[:, 0]))
+        table = np.full((len(sites), len(self)), np.inf)
+        for rows, columns, trips in self.problem.travel.blocks(
+            self.demand, sites, within, progress
+        ):
+            table[np.ix_(columns, rows)] = trips.T
+        return table
+
     def coreset(self, size: int, progress: Progress) -> tuple[Costs, Ints]:
         """The costs of at most `size` cells, and each cell's first place.
 
         A cell's trips start at its mean in straight lines, and otherwise at its most central place.
+        They start there too where a state sums up many centers, which is dear to measure again.
         """
         if len(self) <= size or not self.demand.points.size:
             return self, np.arange(len(self))
-        (starts,) = split_into_cells(self.demand, [size], progress)
-        cells = build_coreset(self.demand, starts)
-        central = central_places(self.demand, starts, cells.points)
+        # Where only the nearest center matters, cells need little detail beside a required one.
+        demand = self.demand if self.existing_states is None else self.demand.ignoring_existing()
+        (starts,) = split_into_cells(demand, [size], progress)
+        cells = build_coreset(demand, starts)
+        central = central_places(demand, starts, cells.points)
+        if self.existing_states is not None:
+            some = self.subset(central)
+            return replace(some, demand=replace(some.demand, weights=cells.weights)), starts
         cells = replace(cells, rows=self.demand.rows[central])
         if np.isinf(self.existing_distance).all():
             return Costs(self.problem, cells, np.full(len(cells), np.inf), self.trip_sum), starts
         return Costs.of(self.problem, cells, progress).priced_by(self.trip_sum), starts
+
+
+def measure_second_nearest(
+    travel: Travel, places: Places, sites: Ints, labels: Ints, progress: Progress
+) -> Floats:
+    """Each place's trip to the nearest of `sites`, other than the one that its label names."""
+    if isinstance(travel, Straight) and len(sites) > 1:
+        centers = travel.points[sites]
+        one, other = cKDTree(centers).query(places.points, 2)[1].T
+        seconds = np.where(one == labels, other, one)
+        return measure_to_centers(places, centers, seconds, progress).distances
+    # Split the sites on each bit of their index, and search the half that lacks the nearest.
+    # The second-nearest differs from it in some bit, so one of these searches finds it.
+    second, slots = np.full(len(places), np.inf), np.arange(len(sites))
+    for bit in range(max(len(sites) - 1, 0).bit_length()):
+        for half in (0, 1):
+            trips = travel.nearest(places, sites[(slots >> bit) & 1 == half], progress).distances
+            second = np.where((labels >> bit) & 1 == half, second, np.minimum(second, trips))
+    return second

@@ -19,7 +19,8 @@ LAYERS = [
     {"unserved"},
     {"solvers"},
     {"solve"},
-    {"analysis", "api"},
+    {"analysis", "arguments"},
+    {"api", "market_api"},
     {"__init__"},
 ]
 FILES = [

@@ -7,15 +7,14 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from fckmeans.core import Visits, locate
+from fckmeans.core import BackupCoverage, Visits, locate
 from fckmeans.core.analysis.build_order import build_order
 from fckmeans.core.analysis.closures import assess_closures
-from fckmeans.core.analysis.service import measure_loads
 from fckmeans.core.errors import Unsupported
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.options import Options
 from fckmeans.core.model.sites import Sites, Status
-from fckmeans.core.objectives.base import Objective, SharedObjective
+from fckmeans.core.objectives.base import Objective
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve, solve_existing
 from fckmeans.core.solvers import cost_table
@@ -35,31 +34,14 @@ class Survival(Objective):
         return 1 - np.exp(-states / 15)
 
 
-@dataclass(frozen=True)
-class Custom(SharedObjective):
-    """The custom won from an outside option whose pull is 1."""
-
-    NAME = "custom"
-    MAXIMIZED = True
-
-    def pull(self, distances):
-        return 4 * np.exp(-distances / 15)
-
-    def cost(self, states):
-        return 1 / (1 + states)
-
-
 def naive_value(objective, weights, distances):
-    if objective == Custom():
-        pulls = 4 * np.exp(-distances / 15).sum(axis=1)
-        return weights @ (pulls / (1 + pulls))
     nearest = distances.min(axis=1)
     if objective == Survival():
         return weights @ np.exp(-nearest / 15)
     return weights @ np.maximum(1 - nearest / objective.distance, 0)
 
 
-NEW = pytest.mark.parametrize("objective", [Survival(), Custom()], ids=["nearest", "shared"])
+NEW = pytest.mark.parametrize("objective", [Survival()], ids=repr)
 
 
 def town(seed, objective, size=80):
@@ -100,7 +82,7 @@ def test_it_finds_the_best_spot_on_the_roads(objective):
     )
 
 
-@pytest.mark.parametrize("objective", [Survival(), Custom(), Visits(12), Visits(60)], ids=repr)
+@pytest.mark.parametrize("objective", [Survival(), Visits(12), Visits(60)], ids=repr)
 @pytest.mark.parametrize("seed", range(3))
 def test_free_centers_match_a_general_optimizer_started_from_the_best_places(objective, seed):
     points, weights, fixed = naive.towns(seed, 40)
@@ -142,16 +124,7 @@ def test_series_build_order_and_harm_are_in_its_own_terms(objective):
     assert closure.harm.gain == pytest.approx(value([0, 1, *after.new]) - after.value)
 
 
-def test_shared_demand_is_divided_by_pull_and_other_runs_keep_no_table():
-    problem, distances = town(0, Custom())
-    found = solve(problem.with_new_count(2))
-    pulls = np.exp(-distances[:, found.sites] / 15)
-    expected = problem.given.weights @ (pulls / pulls.sum(axis=1, keepdims=True))
-    assert measure_loads(problem, found).demand == pytest.approx(expected)
-    assert solve(town(0, Survival())[0].with_new_count(2)).pulls is None
-
-
-@pytest.mark.parametrize("objective", [Survival(), Custom(), Visits(5)], ids=repr)
+@pytest.mark.parametrize("objective", [Survival(), BackupCoverage(5, 5), Visits(5)], ids=repr)
 def test_a_capacity_is_refused_by_name(objective):
     with pytest.raises(Unsupported, match=f"{objective.NAME} cannot be combined with a capacity"):
         locate([[0, 0], [1, 1]], (), 1, objective=objective, capacity=5)

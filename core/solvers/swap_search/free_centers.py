@@ -1,4 +1,4 @@
-"""The search's last stage for free centers: move one at a time, for any objective.
+"""The search's last stage for free centers: move one at a time, for any cost of a trip.
 
 Each center in turn does a pattern search. It tries random positions around its own, takes the best,
 and looks closer whenever none is better. The edge of a service area must be exact, so all lengths
@@ -11,8 +11,7 @@ import numpy as np
 
 from ...arrays import Floats, chunks
 from ...model.demand import Demand
-from ...objectives.base import Objective, SharedObjective
-from ...objectives.total_distance import TOTAL_DISTANCE
+from ...objectives.base import Objective
 from ...progress import Progress
 
 SWEEPS = 2  # The second sweep uses the room that the neighbours' moves have made.
@@ -22,42 +21,32 @@ TRIALS_PER_STEP = 15  # This gives enough directions to slide along the rim of a
 STEPS = 24  # About half of them find nothing and halve the step, so the last is very short.
 
 
-def measure_states(
-    demand: Demand, objective: Objective, existing: Floats, centers: Floats
-) -> Floats:
-    """Each place's state when these centers join those that gave it the `existing` state."""
-    states = np.empty(len(demand))
-    for rows in chunks(len(demand), len(centers)):
-        distances = demand.space.table(demand.points[rows], centers)
-        states[rows] = objective.add_centers(existing[rows], distances)
-    return states
-
-
 def measure_trips(demand: Demand, centers: Floats) -> Floats:
     """How far each place is from its nearest center, required or new."""
-    return measure_states(demand, TOTAL_DISTANCE, demand.existing_distance, centers)
+    trips = np.empty(len(demand))
+    for rows in chunks(len(demand), len(centers)):
+        trips[rows] = demand.space.table(demand.points[rows], centers).min(axis=1, initial=np.inf)
+    return np.minimum(trips, demand.existing_distance)
 
 
 def move_centers(
     demand: Demand,
     objective: Objective,
-    existing: Floats,
     centers: Floats,
     rng: np.random.Generator,
     progress: Progress,
 ) -> Floats:
-    """Return centers that cost no more. `existing` is each place's state without them."""
+    """Return centers that cost no more."""
     trips, centers = measure_trips(demand, centers), centers.copy()
     for _ in range(SWEEPS):
         for center, spot in enumerate(centers):
             away = demand.space.table(demand.points, spot[None])[:, 0]
             step = FIRST_STEP * min(objective.radius, away[away <= trips].max(initial=0))
-            near = away <= trips + LONGEST_DRIFT * step
-            rows = np.flatnonzero(near | isinstance(objective, SharedObjective))
+            rows = np.flatnonzero(away <= trips + LONGEST_DRIFT * step)
             if not (step and len(rows)):
                 continue
             local, others = demand.subset(rows), np.delete(centers, center, axis=0)
-            without = measure_states(local, objective, existing[rows], others)
+            without = measure_trips(local, others)
             centers[center] = _search_around(local, objective, without, spot, step, rng, progress)
             trips[rows] = measure_trips(local, centers)
     return centers
@@ -78,8 +67,7 @@ def _search_around(
         progress()
         trials = spot + step * rng.standard_normal((TRIALS_PER_STEP, len(spot)))
         trials = np.vstack([spot, space.confine(space.project(trials))])
-        distances = space.table(trials, demand.points)[..., None]
-        costs = objective.cost(objective.add_centers(without, distances))
+        costs = objective.cost(np.minimum(without, space.table(trials, demand.points)))
         best = np.einsum("sn,n->s", costs - costs[0], demand.weights).argmin()
         spot, step = trials[best], step if best else step / 2
     return spot

@@ -1,4 +1,4 @@
-"""The swap search among sites, for any objective: on candidates, on roads, or in a matrix."""
+"""The swap search among sites, for any cost of a trip: on candidates, on roads, or in a matrix."""
 
 from __future__ import annotations
 
@@ -9,17 +9,15 @@ import numpy as np
 from ...arrays import Ints
 from ...model.options import Effort
 from ...model.problem import Problem
-from ...objectives.base import Objective, SharedObjective, TripSum, charge_unserved
+from ...objectives.base import Objective, TripSum, charge_unserved
 from ...objectives.coverage import outweighing
-from ...objectives.total_distance import TOTAL_DISTANCE
 from ...progress import Progress
 from ...travel.costs import Costs
 from ..cost_table import TABLE_ENTRIES, CostTable
 from ..quotas import Quotas
 from ..site_samples import sample_replacements
 from .polish import ROUNDS, polish
-from .prices import SharedPrices
-from .search import perturb, search_table
+from .search import search_table
 
 
 def improve_by_swaps(
@@ -90,12 +88,6 @@ def _search_cells(
     progress: Progress,
 ) -> Ints:
     """Run the swap search on a table of these cells and sites, and return positions in `sites`."""
-    if isinstance(objective, SharedObjective):
-        every_trip = Costs.uncapped(cells.problem, cells.demand).priced_by(TOTAL_DISTANCE)
-        pulls = objective.pull(every_trip.table(sites, progress))
-        existing = cells.states(objective, sites[:0], progress)
-        prices = SharedPrices(objective, cells.weights, existing, pulls, start, quotas)
-        return perturb(prices, effort, progress)
     costs = objective.cost(cells.table(sites, progress))
     costs = charge_unserved(costs, objective.cost_of_unserved(cells.problem.penalty))
     return search_table(costs * cells.weights[:, None], start, quotas, effort, progress)

@@ -18,8 +18,7 @@ from ...progress import Progress
 from ...travel.costs import Costs
 from ..quotas import Quotas
 from ..site_samples import sample_replacements
-from .prices import price_rows
-from .search import LEAST_SAVING
+from .prices import LEAST_SAVING, price_rows
 
 ROUNDS = 12  # Each round moves every center that gains, and they settle in about five.
 PATIENCE = 2  # The search ends when this many samples of sites in a row hold nothing better.

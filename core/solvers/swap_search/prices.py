@@ -1,38 +1,107 @@
-"""The price of every swap of an open site for a closed one.
+"""The prices of swapping an open site for a closed one.
 
-An open site has a *slot*, which is its position in the array of open sites. Opening column j in
-slot s changes the total cost by `loss[s, j] - gain[j]`.
+An open site has a *slot*, which is its position in the array of open sites.
 """
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from copy import copy
-from typing import Protocol
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
 from ...arrays import Floats, Ints, chunks, run_starts
-from ...objectives.base import SharedObjective
 from ..quotas import Quotas
 
+LEAST_SAVING = 1e-10  # A saving of a smaller share of the total may be due to rounding.
 
-class SwapPrices(Protocol):
-    """Open sites among c columns, and what each swap would do. The searches need no more."""
+Prices = TypeVar("Prices", bound="SwapPrices")
+
+
+class SwapPrices(ABC):
+    """Open sites among c columns, and what swaps would do. The searches need no more."""
+
+    CHANGING: ClassVar[tuple[str, ...]]  # The attributes that a swap changes in place.
 
     sites: Ints  # (p,)
-    gain: Floats  # (c,) What opening a column saves while all the open sites stay.
-    loss: Floats  # (p, c) What closing a slot then adds; infinite if the quotas forbid the swap.
-    swap_work: int  # About how many entries of the table one swap reads.
+    width: int  # The number of columns.
+    swap_work: int  # About how many entries of the table it takes to find and make one swap.
+    last_slot = -1  # `find_swap` goes on after this one.
 
     @property
+    @abstractmethod
     def total(self) -> float:
         """The cost of all rows, and of the open sites."""
 
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """The total, and then whatever breaks ties. Lower is better."""
+        return (self.total,)
+
+    @abstractmethod
+    def price_slot(self, slot: int) -> Floats:
+        """What opening each column in this slot adds to the total.
+
+        It is infinite if the quotas forbid the swap, and may be if another swap is better.
+        """
+
+    @abstractmethod
+    def price_site(self, site: int) -> Floats:
+        """What opening this column in each slot adds to the total; infinite if it is forbidden."""
+
+    @abstractmethod
     def swap(self, slot: int, site: int) -> None:
         """Open `site` in place of the one in `slot`, and bring the prices up to date."""
 
-    def copy(self) -> SwapPrices:
+    def find_slot(self, site: int) -> int:
+        """The slot in which opening this column costs least."""
+        return int(self.price_site(site).argmin())
+
+    def find_site(self, slot: int) -> int | None:
+        """The best column for this slot, or None if none is better than its own."""
+        changes = self.price_slot(slot)
+        changes[self.sites] = np.inf
+        site = int(changes.argmin())
+        return site if changes[site] < -LEAST_SAVING * self.total else None
+
+    def find_swap(self) -> tuple[int, int] | None:
+        """A slot and a better column for it, or None if no swap helps. The slots take turns."""
+        for _ in self.sites:
+            self.last_slot = (self.last_slot + 1) % len(self.sites)
+            if (site := self.find_site(self.last_slot)) is not None:
+                return self.last_slot, site
+        return None
+
+    def copy(self: Prices) -> Prices:
         """A copy whose swaps leave this one alone."""
+        other = copy(self)
+        for name in self.CHANGING:
+            setattr(other, name, getattr(self, name).copy())
+        return other
+
+
+class TabledPrices(SwapPrices):
+    """Prices that are kept for every swap: column j in slot s adds `loss[s, j] - gain[j]`."""
+
+    gain: Floats  # (c,) What opening a column saves while all the open sites stay.
+    loss: Floats  # (p, c) What closing a slot then adds; infinite if the quotas forbid the swap.
+
+    def price_slot(self, slot: int) -> Floats:
+        return self.loss[slot] - self.gain
+
+    def price_site(self, site: int) -> Floats:
+        return self.loss[:, site] - self.gain[site]
+
+    def find_slot(self, site: int) -> int:
+        return int(self.loss[:, site].argmin())
+
+    def find_swap(self) -> tuple[int, int] | None:
+        """The best swap of all, or None if it does not help."""
+        changes = self.loss.min(axis=0) - self.gain
+        changes[self.sites] = np.inf
+        site = int(changes.argmin())
+        return (self.find_slot(site), site) if changes[site] < -LEAST_SAVING * self.total else None
 
 
 def price_rows(extra: Floats, if_closed: Floats, starts: Ints) -> tuple[Floats, Floats]:
@@ -49,19 +118,21 @@ def price_rows(extra: Floats, if_closed: Floats, starts: Ints) -> tuple[Floats, 
     return gain, np.add.reduceat(extra, starts)
 
 
-class NearestPrices:
+class NearestPrices(TabledPrices):
     """Swap prices when each row goes to its cheapest open site (Resende and Werneck 2007).
 
     The (n, c) `costs` are finite and include the rows' weights. At least two sites are open. A swap
     reprices only the rows whose first or second choice it changes.
     """
 
+    CHANGING = ("sites", "gain", "loss", "slots", "first", "second")
+
     def __init__(self, costs: Floats, sites: Ints, quotas: Quotas | None = None) -> None:
         quotas = quotas or Quotas.plain(len(sites), costs.shape[1])
         self.costs, self.fees, self.sites = costs, quotas.fees, sites.copy()
-        self.swap_work = costs.size // len(sites) + 1
+        self.width, self.swap_work = costs.shape[1], costs.size // len(sites) + 1
         self.gain = -quotas.fees
-        self.loss: Floats = quotas.barred()[quotas.groups[sites]] - quotas.fees[sites, None]
+        self.loss = quotas.barred()[quotas.groups[sites]] - quotas.fees[sites, None]
         self.slots = np.zeros(len(costs), np.intp)  # The slot of each row's cheapest open site.
         self.first, self.second = np.zeros(len(costs)), np.zeros(len(costs))
         self._find_choices(np.arange(len(costs)))
@@ -80,12 +151,6 @@ class NearestPrices:
         self._find_choices(rows)
         self._add_rows(rows, +1)
 
-    def copy(self) -> NearestPrices:
-        other = copy(self)
-        for name in ("sites", "gain", "loss", "slots", "first", "second"):
-            setattr(other, name, getattr(self, name).copy())
-        return other
-
     def _find_choices(self, rows: Ints) -> None:
         costs = self.costs[np.ix_(rows, self.sites)]
         each, slots = np.arange(len(rows)), costs.argmin(axis=1)
@@ -103,49 +168,3 @@ class NearestPrices:
             gain, loss = price_rows(extra, self.second[part] - first, starts)
             self.gain += sign * gain
             self.loss[self.slots[part[starts]]] += sign * loss
-
-
-class SharedPrices:
-    """Swap prices when every open site pulls on every row, so that a swap changes them all.
-
-    `pulls` is (n, c), and `existing` is the pull of the required sites on each row.
-    """
-
-    def __init__(
-        self,
-        objective: SharedObjective,
-        weights: Floats,
-        existing: Floats,
-        pulls: Floats,
-        sites: Ints,
-        quotas: Quotas,
-    ) -> None:
-        self.objective, self.weights, self.existing = objective, weights, existing
-        self.pulls, self.sites, self.swap_work = pulls, sites.copy(), pulls.size * len(sites)
-        self._barred = quotas.barred()[quotas.groups[sites]]
-        self._reprice()
-
-    def swap(self, slot: int, site: int) -> None:
-        self.sites = self.sites.copy()
-        self.sites[slot] = site
-        self._reprice()
-
-    def copy(self) -> SharedPrices:
-        return copy(self)  # A swap replaces the arrays that it changes, so they can be shared.
-
-    def _reprice(self) -> None:
-        states = self.existing + self.pulls[:, self.sites].sum(axis=1)
-        self.total = float(self.weights @ self.objective.cost(states))
-        with_one_more = self._totals_with_each_column(states)
-        # Summing anew is exact, where taking a strong pull from the sum would round the rest away.
-        others = (np.delete(self.sites, slot) for slot in range(len(self.sites)))
-        without = (self.existing + self.pulls[:, each].sum(axis=1) for each in others)
-        swapped = np.array([self._totals_with_each_column(each) for each in without])
-        self.gain, self.loss = self.total - with_one_more, swapped - with_one_more + self._barred
-
-    def _totals_with_each_column(self, states: Floats) -> Floats:
-        totals = np.zeros(self.pulls.shape[1])
-        for rows in chunks(*self.pulls.shape):
-            costs = self.objective.cost(states[rows, None] + self.pulls[rows])
-            totals += np.einsum("n,nc->c", self.weights[rows], costs)
-        return totals

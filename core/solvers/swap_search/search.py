@@ -3,14 +3,12 @@
 The model is to choose a set number of columns so that the total cost is least.
 
 1. `choose_greedily` adds the column that saves most, again and again.
-2. `descend` makes the best swap until none helps. This is Teitz and Bart's interchange heuristic.
+2. `descend` swaps until no swap helps. This is Teitz and Bart's interchange heuristic.
 3. `perturb` forces a few random swaps, descends again, and keeps the result if it is no worse.
    This is iterated local search.
 """
 
 from __future__ import annotations
-
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,16 +16,13 @@ from ...arrays import Floats, Ints, chunks
 from ...model.options import Effort
 from ...progress import Progress
 from ..quotas import Quotas
-from .prices import NearestPrices, SwapPrices
+from .prices import NearestPrices, Prices, SwapPrices
 
-LEAST_SAVING = 1e-10  # A saving of a smaller share of the total may be due to rounding.
 PERTURBATIONS = 300  # With this many, all of OR-Library's p-median instances are solved.
 PERTURBATIONS_PER_CENTER = 20  # A few centers have few ways to go wrong, and so need fewer.
 PERTURBATION_WORK = 8_000_000  # Large tables get fewer: this many entries, over those of one swap.
 # A perturbation makes 2 to 6 swaps. One would be undone at once, and more would lose what was good.
 FORCED_SWAPS = (2, 7)
-
-Prices = TypeVar("Prices", bound=SwapPrices)
 
 
 def column_savings(costs: Floats, paid: Floats) -> Floats:
@@ -54,22 +49,20 @@ def choose_greedily(costs: Floats, start: Ints, quotas: Quotas, progress: Progre
 
 
 def descend(prices: Prices, progress: Progress) -> Prices:
-    """Make the best swap, in place, until none helps."""
+    """Swap, in place, until no swap helps."""
     while True:
         progress()
-        change = prices.loss.min(axis=0) - prices.gain
-        change[prices.sites] = np.inf
-        site, before = int(change.argmin()), prices.total
-        if change[site] >= -LEAST_SAVING * before:
+        if (swap := prices.find_swap()) is None:
             return prices
-        prices.swap(int(prices.loss[:, site].argmin()), site)
-        if prices.total >= before:  # The promised saving was only rounding.
+        before = prices.rank
+        prices.swap(*swap)
+        if prices.rank >= before:  # The promised saving was only rounding.
             return prices
 
 
 def perturb(start: SwapPrices, effort: Effort, progress: Progress) -> Ints:
     """Run the iterated local search, and return sites that cost no more than those of `start`."""
-    rng, columns = np.random.default_rng(effort.seed), np.arange(len(start.gain))
+    rng, columns = np.random.default_rng(effort.seed), np.arange(start.width)
     best = descend(start, progress)
     if len(best.sites) in (1, len(columns)):  # One swap reaches every other choice.
         return best.sites
@@ -79,8 +72,8 @@ def perturb(start: SwapPrices, effort: Effort, progress: Progress) -> Ints:
         trial = best.copy()
         for _ in range(rng.integers(*FORCED_SWAPS)):
             site = rng.choice(np.delete(columns, trial.sites))
-            trial.swap(int(trial.loss[:, site].argmin()), site)
-        if descend(trial, progress).total <= best.total:
+            trial.swap(trial.find_slot(site), site)
+        if descend(trial, progress).rank <= best.rank:
             best = trial
     return best.sites
 
