@@ -47,6 +47,7 @@ class Algorithm(QgsProcessingAlgorithm):
     """A subclass gives its `ID`, its names, `interface`, `explanation` and `define_task`."""
 
     ID: ClassVar[str]
+    DEMAND_OUTPUT: ClassVar[str] = "OUTPUT"  # This output is the copy of the demand, if any is.
     instances: ClassVar[WeakSet[Algorithm]] = WeakSet()  # alive in dialogs, models or tasks
     # Our dialog with folded sections builds on Processing's, which QGIS 4 replaces.
     folds_sections: ClassVar[bool] = Qgis.QGIS_VERSION_INT < 40000
@@ -103,6 +104,10 @@ class Algorithm(QgsProcessingAlgorithm):
     def tags(self) -> list[str]:
         terms = search_terms("facility location,facilities,depot,warehouse,store,site selection")
         aims = AIMS if self.parameterDefinition("OBJECTIVE") else ()
+        if self.parameterDefinition("BACKUP_DISTANCE"):
+            terms += search_terms("backup,second station,fire station,ambulance,emergency")
+        if self.parameterDefinition("FRICTION"):
+            terms += search_terms("terrain,friction,cost surface,AccessMod")
         return terms + [term for aim in aims for term in aim.tags()]
 
     def createCustomParametersWidget(self, parent: QWidget | None = None) -> QWidget | None:
@@ -126,10 +131,11 @@ class Algorithm(QgsProcessingAlgorithm):
         The user can still ask for the points, by saving them or by skipping the raster.
         """
         arguments = Arguments(self, parameters, QgsProcessingContext())
-        by_default = isinstance(parameters.get("OUTPUT"), QgsProcessingOutputLayerDefinition)
+        points = self.DEMAND_OUTPUT
+        by_default = isinstance(parameters.get(points), QgsProcessingOutputLayerDefinition)
         has_map = arguments.has("INPUT_RASTER") and arguments.has("OUTPUT_RASTER")
-        if has_map and by_default and is_temporary(arguments, "OUTPUT"):
-            return {name: value for name, value in parameters.items() if name != "OUTPUT"}
+        if has_map and by_default and is_temporary(arguments, points):
+            return {name: value for name, value in parameters.items() if name != points}
         return parameters
 
     def checkParameterValues(

@@ -27,6 +27,8 @@ class StudyFacts(Protocol):
     @property
     def service_distance(self) -> float | None: ...
     @property
+    def backup_distance(self) -> float | None: ...
+    @property
     def total_weight(self) -> float: ...
     @property
     def unlocated_weight(self) -> float: ...
@@ -41,6 +43,8 @@ class Totals:
     covered: float | None  # The share within the service distance, if there is one.
     cost: float | None  # It is None unless travel has a price.
     gap: float | None = None
+    backed_up: float | None = None  # This share has a second center within the backup distance.
+    covered_and_backed_up: float | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,14 @@ class Figure:
 def format_service_distance(study: StudyFacts) -> str:
     """Print the service distance with all the digits that the user may have typed."""
     return study.unit.format(study.service_distance or 0, 6)
+
+
+def format_backup_distance(study: StudyFacts) -> str:
+    return study.unit.format(study.backup_distance or 0, 6)
+
+
+def _format_share(study: StudyFacts, value: float, digits: int) -> str:
+    return share_of(value, digits=digits)
 
 
 def _format_length(study: StudyFacts, value: float, digits: int) -> str:
@@ -111,10 +123,22 @@ COVERED = Figure(
     "COVERED",
     label=lambda: tr("Share within the service distance"),
     compute=lambda _, totals: totals.covered,
-    printer=lambda _, value, digits: share_of(value, digits=digits),
+    printer=_format_share,
     heading=lambda study: tr("Demand within {distance}", distance=format_service_distance(study)),
     noun=lambda study: tr(
         "share of the demand within {distance}", distance=format_service_distance(study)
+    ),
+)
+BACKED_UP = Figure(
+    "BACKED_UP",
+    label=lambda: tr("Share with a second center within the backup distance"),
+    compute=lambda _, totals: totals.backed_up,
+    printer=_format_share,
+    heading=lambda study: tr(
+        "Demand with a second center within {distance}", distance=format_backup_distance(study)
+    ),
+    noun=lambda study: tr(
+        "share with a second center within {distance}", distance=format_backup_distance(study)
     ),
 )
 UNSERVED = Figure(
@@ -133,7 +157,7 @@ COST = Figure(
 GAP = Figure("GAP", lambda: tr("Proven gap to the optimum"), lambda _, totals: totals.gap)
 
 # Every aim has these figures. The log and the report print them in this order.
-SHARED = (SSE, TOTAL_DISTANCE, MEAN_DISTANCE, MAX_DISTANCE, COVERED, UNSERVED, COST, GAP)
+SHARED = (SSE, TOTAL_DISTANCE, MEAN_DISTANCE, MAX_DISTANCE, COVERED, BACKED_UP, UNSERVED, COST, GAP)
 
 # This one is no result. It is printed first where the plans of a run serve different demand.
 SERVED = Figure(
@@ -142,4 +166,11 @@ SERVED = Figure(
     compute=lambda study, totals: study.total_weight - totals.service.unserved,
     printer=_format_with_share,
     noun=lambda _: tr("demand served"),
+)
+# With a backup distance, the target of “How many new centers?” is for this figure.
+COVERED_AND_BACKED_UP = Figure(
+    "COV_BACKED",
+    label=lambda: tr("Demand that is covered and backed up"),
+    compute=lambda _, totals: totals.covered_and_backed_up,
+    printer=_format_share,
 )

@@ -9,7 +9,7 @@ from qgis.core import QgsProcessingOutputNumber
 from ..i18n import tr
 from .aims import OWN_FIGURES
 from .base import Planning, Task
-from .figures import COST, COVERED, UNSERVED
+from .figures import BACKED_UP, COST, COVERED, UNSERVED
 from .parameters import common, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_COUNTS
@@ -18,6 +18,7 @@ from .wording import search_terms
 
 class HowMany(Planning):
     ID = "howmany"
+    DEMAND_OUTPUT = "OUTPUT_DEMAND"
 
     def displayName(self) -> str:
         return tr("How many new centers?")
@@ -30,14 +31,15 @@ class HowMany(Planning):
             tr(
                 "With a service distance, it suggests the first number that brings the target "
                 "share of demand within that distance. With opening costs and a price of travel, "
-                "it suggests the cheapest. With neither, it suggests the last number before one "
-                "more center gains under a third of the largest gain so far. If no number tried "
-                "meets the rule, it says so."
+                "it suggests the cheapest. With only a capacity, it suggests the fewest that hold "
+                "everyone. Otherwise it suggests the last number before one more center gains "
+                "under a third of the largest gain so far. If no number tried meets the rule, it "
+                "says so."
             ),
             travel.explanation(),
             tr(
-                "Then run “Locate facilities” with that number and the same aim, to see who is "
-                "served by which center. In a model, the suggestion can feed it directly."
+                "The layers of demand and of all centers show the suggested plan, as “Locate "
+                "facilities” would write it."
             ),
         ]
 
@@ -58,7 +60,7 @@ class HowMany(Planning):
                 10,
                 (1, MOST_COUNTS),
             ),
-            *planning.aim(default=None),
+            *planning.aims(default=None),
             kinds.number(
                 "TARGET_SHARE",
                 tr("Target share, in percent"),
@@ -68,8 +70,11 @@ class HowMany(Planning):
             ),
             *travel.roads(),
             *common.places(*common.candidates()),
+            *planning.capacity(),
+            *planning.backup(),
             *planning.money(),
             *travel.matrix(),
+            *common.groups(),
             *common.solving(common.search()),
             kinds.sink(
                 "OUTPUT",
@@ -82,10 +87,13 @@ class HowMany(Planning):
                 tr("The new centers of every number tried. The field NEW_COUNT tells them apart."),
                 kinds.Shape.TypeVectorPoint,
             ),
+            outputs.demand(self.DEMAND_OUTPUT),
+            outputs.all_centers(),
             outputs.report(),
+            *outputs.more_layers(),
             QgsProcessingOutputNumber("SUGGESTED_COUNT", tr("Suggested number of new centers")),
-            *outputs.numbers([UNSERVED, COVERED, COST, *OWN_FIGURES]),
-            *outputs.numbers([COVERED, *OWN_FIGURES], "_BEFORE"),
+            *outputs.numbers([UNSERVED, COVERED, BACKED_UP, COST, *OWN_FIGURES]),
+            *outputs.numbers([COVERED, BACKED_UP, *OWN_FIGURES], "_BEFORE"),
             outputs.unit(),
         ]
 
@@ -101,7 +109,8 @@ class HowMany(Planning):
             study = counts.read(run, inputs, largest_count)
             series = counts.solve(run, study, options)
             advice = counts.analyse(run, study, series, target_share)
-            counts.write(run, study, advice)
-            return counts.report(run, study, advice)
+            plan = counts.analyse_suggested(run, study, advice, options)
+            counts.write(run, study, advice, plan)
+            return counts.report(run, study, advice, plan)
 
         return Task(inputs, work)

@@ -116,6 +116,7 @@ class Inputs:
     proposed: SitesInput | None = None
     aim: Aim = field(default_factory=LeastSquaredDistance)
     service_distance: float | None = None
+    backup_distance: float | None = None
     prices: Prices | None = None
     unserved_cost: float | None = None  # the trip that demand without a center counts as
     shortfall: bool = False  # whether to serve as much as fits when capacity is short

@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
+from ..core.analysis.backup import Backup, measure_backup
 from ..core.analysis.build_order import BuildOrder
-from ..core.analysis.capacity import Overruled, Usage
+from ..core.analysis.capacity import Overruled, Uncovered, Usage, split_uncovered
 from ..core.analysis.closures import Closure
 from ..core.analysis.counts import CountResult
 from ..core.analysis.features import FeatureTrips, summarize_features
@@ -17,7 +18,8 @@ from ..core.analysis.indices import Indices
 from ..core.analysis.service import covered_share, measure_service, price_solution
 from ..core.arrays import Floats, Mask
 from ..core.model.solution import Solution
-from .figures import SERVED, UNSERVED, Figure, Totals
+from ..core.progress import Progress
+from .figures import COVERED, COVERED_AND_BACKED_UP, SERVED, UNSERVED, Figure, Totals
 from .naming import NamedCenters
 from .reading.study import Study
 
@@ -30,6 +32,8 @@ class Plan:
     features: FeatureTrips
     totals: Totals
     common_totals: Totals  # Its trips and cost count only the demand that all the plans serve.
+    backup: Backup | None
+    uncovered: Uncovered | None  # It is set if there are both a capacity and a service distance.
     groups: GroupService | None
     common_groups: GroupService | None  # Its trips count that same demand.
 
@@ -39,16 +43,25 @@ class Plan:
         return figure.compute(study, totals)
 
 
-def measure_plan(study: Study, solution: Solution, common_weights: Floats | None) -> Plan:
+def measure_plan(
+    study: Study, solution: Solution, common_weights: Floats | None, progress: Progress
+) -> Plan:
     """Add up a solution's trips. For `common_weights`, see `Outcome`."""
     problem, distance = study.problem, study.inputs.service_distance
     spent = price_solution(problem, solution) if study.inputs.prices else None
+    backup = uncovered = None
+    if study.backup_distance is not None:
+        backup = measure_backup(problem, solution, study.backup_distance, distance, progress)
+    if study.inputs.capped and distance is not None:
+        uncovered = split_uncovered(problem, solution, distance)
     totals = common = Totals(
         measure_service(solution, problem.given.weights),
         solution.value,
         covered=None if distance is None else covered_share(problem, solution, distance),
         cost=spent.total if spent else None,
         gap=solution.gap,
+        backed_up=backup.share if backup else None,
+        covered_and_backed_up=backup.covered_share if backup else None,
     )
     if common_weights is not None:
         service = measure_service(solution, common_weights)
@@ -59,7 +72,7 @@ def measure_plan(study: Study, solution: Solution, common_weights: Floats | None
         grouping = problem, solution, study.groups.of_rows, len(study.groups.names), distance
         groups, common_groups = measure_groups(*grouping), measure_groups(*grouping, common_weights)
     features = summarize_features(problem, solution, distance)
-    return Plan(solution, features, totals, common, groups, common_groups)
+    return Plan(solution, features, totals, common, backup, uncovered, groups, common_groups)
 
 
 @dataclass(frozen=True)
@@ -125,11 +138,21 @@ class Outcome:
         }
 
 
+class Rule(Enum):
+    """What a count must do to be suggested. Opening costs then pick the cheapest that does."""
+
+    REACH_TARGET = auto()
+    HOLD_EVERYONE = auto()
+    COST_LEAST = auto()
+    GAIN_ENOUGH = auto()
+
+
 class Verdict(Enum):
     """Whether the counts that were tried hold the answer, or else why not."""
 
     FOUND = auto()
     TARGET_MISSED = auto()
+    TOO_FULL = auto()
     STILL_GAINING = auto()
     STILL_CHEAPER = auto()
 
@@ -143,6 +166,7 @@ class Advice:
     totals: list[Totals]  # one for each step
     gains: list[float | None]  # what each step gains over the one before, where they compare
     suggested: CountResult  # the largest count, unless the verdict is FOUND
+    rule: Rule
     verdict: Verdict
     target_share: float | None  # None if no target bears on the suggestion
     uncoverable: Mask | None  # if the target is missed, the rows that no site at all would cover
@@ -178,6 +202,11 @@ class Advice:
             "SUGGESTED_COUNT": self.suggested.count,
             "UNIT": study.unit.name,
         }
+
+
+def choose_target_figure(study: Study) -> Figure:
+    """Return the share that the target of a series is for."""
+    return COVERED if study.backup_distance is None else COVERED_AND_BACKED_UP
 
 
 def _compute_figures(study: Study, totals: Totals | None, suffix: str = "") -> dict[str, Any]:

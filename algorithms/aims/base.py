@@ -59,6 +59,10 @@ class Aim(ABC):
         Import the core inside this method. The Toolbox loads the aims, also without SciPy.
         """
 
+    def with_backup(self, distance: float, worth: float) -> Aim:
+        """Return the aim for a run with a backup distance. Most aims only have it reported."""
+        return self
+
     @abstractmethod
     def describe_change(self, study: StudyFacts, change: Change) -> str:
         """Word a new center's gain or a closure's harm for a cell of a table. It may be empty."""

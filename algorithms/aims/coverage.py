@@ -20,6 +20,7 @@ class MostDemandCovered(Aim):
     """Maximizes the weight within the service distance of a center."""
 
     headline = COVERED
+    allows_capacity = True
 
     @staticmethod
     def label() -> str:
@@ -41,8 +42,35 @@ class MostDemandCovered(Aim):
             )
         return CoveredDemand(service_distance)
 
+    def with_backup(self, distance: float, worth: float) -> Aim:
+        return CoveredAndBackedUp(self.objective.radius, distance, worth) if worth else self
+
     def describe_change(self, study: StudyFacts, change: Change) -> str:
         return tr("{amount} of covered demand", amount=amount(change.gain))
 
     def describe_harm(self, study: StudyFacts, harm: Change) -> str:
         return tr("Closing it lowers the covered demand by {demand}.", demand=weight(harm.gain))
+
+
+class CoveredAndBackedUp(MostDemandCovered):
+    """Maximizes the covered weight, plus `worth` times the weight that has a second center."""
+
+    def __init__(self, service_distance: float, backup_distance: float, worth: float) -> None:
+        from ...core import BackupCoverage
+
+        self.objective = BackupCoverage(service_distance, backup_distance, worth)
+        self._worth = worth
+
+    def define_own_figures(self, study: StudyFacts) -> list[str]:
+        definition = tr(
+            "The plan is scored by the demand that is covered, plus {worth} times the demand that "
+            "has a second center in reach.",
+            worth=amount(self._worth),
+        )
+        return [definition]
+
+    def describe_change(self, study: StudyFacts, change: Change) -> str:
+        return tr("{amount} in the score", amount=weight(change.gain))
+
+    def describe_harm(self, study: StudyFacts, harm: Change) -> str:
+        return tr("Closing it lowers the score by {amount}.", amount=weight(harm.gain))

@@ -18,6 +18,7 @@ class ShortestLongestTrip(Aim):
     """Minimizes the longest trip of any demand that has a weight."""
 
     headline = series_figure = MAX_DISTANCE
+    allows_capacity = True
 
     @staticmethod
     def label() -> str:

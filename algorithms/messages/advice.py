@@ -8,27 +8,32 @@ import numpy as np
 
 from ...core.analysis.features import feature_shares
 from ...i18n import tr
-from ..figures import SERVED, format_service_distance
-from ..outcome import Advice, Verdict
+from ..figures import SERVED, format_backup_distance, format_service_distance
+from ..outcome import Advice, Rule, Verdict, choose_target_figure
 from ..reading.reprojection import describe_features
 from ..reading.study import Study
-from ..wording import amount, new_centers, percent, share_of
+from ..wording import amount, new_centers, percent, share_of, weight
 from .summaries import describe_unserved_cost
 
 
 def describe_advice(study: Study, advice: Advice) -> Iterator[str]:
     """State the rule that was applied. The last line is the suggestion, or why there is none."""
     step, target, aim = advice.suggested, advice.target_share or 0, study.inputs.aim
-    value = aim.series_figure.compute(study, advice.totals[advice.suggested_index])
+    totals, distance = advice.totals[advice.suggested_index], format_service_distance(study)
+    if study.backup_distance is not None:
+        distances = {"distance": distance, "backup": format_backup_distance(study)}
+        distance = tr("{distance} of a center and {backup} of a second one", **distances)
     words = {
         "centers": new_centers(step.count),
-        "figure": aim.describe_series_value(study, value),
-        "share": share_of(step.covered or 0, target),
+        "figure": aim.describe_series_value(study, aim.series_figure.compute(study, totals)),
+        "share": share_of(choose_target_figure(study).compute(study, totals) or 0, target),
         "target": percent(target, 6),
-        "distance": format_service_distance(study),
+        "distance": distance,
+        "left_out": weight(step.left_out),
     }
     yield _describe_rule(study, advice, words)
-    if np.isfinite(study.problem.penalty) and (aim.sums_trips or study.inputs.has_opening_costs):
+    charged = aim.sums_trips or study.inputs.has_opening_costs
+    if charged and np.isfinite(study.problem.penalty):
         yield describe_unserved_cost(study, study.problem.penalty)
     if advice.verdict is Verdict.TARGET_MISSED:
         yield _explain_missed_target(study, advice)
@@ -57,7 +62,11 @@ def _describe_rule(study: Study, advice: Advice, words: dict[str, str]) -> str:
         return tr(
             "Rule: the first number that brings {target} of the demand within {distance}.", **words
         )
-    if study.inputs.has_opening_costs:
+    if advice.rule is Rule.HOLD_EVERYONE and study.inputs.has_opening_costs:
+        return tr("Rule: the cheapest number that has room for everyone.")
+    if advice.rule is Rule.HOLD_EVERYONE:
+        return tr("Rule: the first number that has room for everyone.")
+    if advice.rule is Rule.COST_LEAST:
         return tr("Rule: the number at which opening and travel together cost least.")
     return tr(
         "Rule: the last number before one more center gains under a third of the largest gain "
@@ -86,6 +95,12 @@ def _explain_no_suggestion(verdict: Verdict, words: dict[str, str]) -> str:
         return tr(
             "No number tried reaches the target of {target} within {distance}. With {centers}, "
             "the most that was tried, it is {share}.",
+            **words,
+        )
+    if verdict is Verdict.TOO_FULL:
+        return tr(
+            "No number tried has room for everyone. With {centers}, the most that was tried, a "
+            "demand of {left_out} is left out.",
             **words,
         )
     if verdict is Verdict.STILL_CHEAPER:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...i18n import tr
-from ..figures import COVERED, NOTABLE_UNSERVED_SHARE, SERVED, Figure
+from ..figures import BACKED_UP, COVERED, NOTABLE_UNSERVED_SHARE, SERVED, Figure
 from ..outcome import Outcome
 from ..reading.study import Study
 from ..wording import amount, new_centers, percent, weight
@@ -15,10 +15,11 @@ def compose_headline(study: Study, outcome: Outcome) -> tuple[str, list[str]]:
     """Return the headline, and any line that goes under it.
 
     The headline leads with the demand served if that changes, and otherwise with the aim's own
-    figure. With a service distance it also gives the coverage, whatever the aim.
+    figure. Whatever the aim, it also gives the coverage and the backup, if they have a distance.
     """
     main, details = study.inputs.aim.headline, []
     figures = [main] if study.inputs.service_distance is None else [main, COVERED]
+    figures += [] if study.backup_distance is None else [BACKED_UP]
     if not outcome.serves_same_demand:
         figures = [SERVED, *(each for each in figures if not each.needs_same_demand)]
         if main.needs_same_demand and outcome.has_common_demand:

@@ -10,7 +10,7 @@ from ...core.analysis.closures import Closure
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
 from ...core.solvers.subgradient import PROVEN
 from ...i18n import tr
-from ..figures import UNSERVED, Figure
+from ..figures import UNSERVED, Figure, format_service_distance
 from ..naming import NamedCenters, list_facility_names
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
@@ -103,6 +103,7 @@ def list_remarks(study: Study, outcome: Outcome) -> Iterator[str]:
         yield describe_unserved_cost(study, outcome.unserved_cost)
     if study.fixed.names and outcome.before is None:
         yield tr("The existing facilities alone serve nobody, so there is no “before”.")
+    yield from explain_uncovered(study, outcome.after)
     if overruled.passing_rows:
         yield tr(
             "To stay within capacity, a demand of {demand} ({share}) goes past its nearest "
@@ -130,6 +131,29 @@ def list_remarks(study: Study, outcome: Outcome) -> Iterator[str]:
         yield _describe_proof(outcome.after)
     elif outcome.differs_from_today and outcome.best is not None and outcome.best.solution.forced:
         yield _describe_proof(outcome.best)
+
+
+def explain_uncovered(study: Study, plan: Plan) -> Iterator[str]:
+    """Under a capacity, tell those who are too far from those for whom there is no room."""
+    if plan.uncovered is None:
+        return
+
+    def describe(demand: float) -> dict[str, str]:
+        share, distance = percent(demand / study.total_weight), format_service_distance(study)
+        return {"demand": weight(demand), "share": share, "distance": distance}
+
+    if too_far := plan.uncovered.too_far:
+        yield tr(
+            "A demand of {demand} ({share}) is too far: it has no center within {distance}, and "
+            "needs a new site.",
+            **describe(too_far),
+        )
+    if no_room := plan.uncovered.no_room:
+        yield tr(
+            "A demand of {demand} ({share}) has a center within {distance} but no room there, and "
+            "needs an extension.",
+            **describe(no_room),
+        )
 
 
 def describe_unserved_cost(study: Study, length: float) -> str:

@@ -96,19 +96,12 @@ def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
         )
 
 
-def check_series(study: Study, last: CountResult, suggested: CountResult) -> Iterator[str]:
-    """Warn of likely mistakes that the last and the suggested count of a series show."""
+def check_series(study: Study, last: CountResult) -> Iterator[str]:
+    """Warn if a series ends early."""
     if last.count < study.problem.new_count:
         yield tr(
             "The table ends at {count} new centers: there are no more places or sites to use.",
             count=amount(last.count),
-        )
-    yield from _check_service_distance(study, last.service)
-    if unserved := suggested.service.unserved:
-        yield tr(
-            "A demand of {weight} ({share}) cannot reach any center.",
-            weight=amount(unserved),
-            share=percent(unserved / study.demand.weights.sum()),
         )
 
 

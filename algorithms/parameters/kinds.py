@@ -22,7 +22,7 @@ UNLIMITED = 1e15  # a double still holds every whole number up to here
 # Models that an earlier release saved have no value for these.
 ADDED_WITH_DEFAULT = {
     *("TRAVEL_MODE", "STRATEGY", "TRAVEL_DIRECTION", "TOLERANCE", "POINT_TOLERANCE"),
-    *("SHORTFALL", "SPREAD", "FERRIES", "TRAFFIC_FACTOR"),
+    *("SHORTFALL", "SPREAD", "FERRIES", "TRAFFIC_FACTOR", "BACKUP_WORTH"),
 }
 # These are in a section, but a new user must see at once that trips can follow roads.
 ALWAYS_SHOWN = {"NETWORK", "TRAVEL_MODE", "STRATEGY"}

@@ -31,25 +31,14 @@ NEEDS = {"OUTPUT_RASTER": ("INPUT_RASTER",), "OUTPUT_GROUPS": ("GROUP_FIELD", "Z
 def placement(*more: Parameter, existing: bool = True) -> list[Any]:
     """Define the layers of one placement, any `more` layers, the report and the numbers."""
     layers = [
-        sink(
-            "OUTPUT",
-            tr("Demand by center"),
-            tr("Every demand feature, with the center that serves it and the distance to it."),
-            Shape.TypeVectorAnyGeometry,
-        ),
+        demand("OUTPUT"),
         sink(
             "OUTPUT_NEW_CENTERS",
             tr("New centers"),
             tr("Where the new centers go and what each serves, the busiest first."),
             Shape.TypeVectorPoint,
         ),
-        sink(
-            "OUTPUT_ALL_CENTERS",
-            tr("All centers"),
-            tr("Existing and new centers, with what each serves now and served before."),
-            Shape.TypeVectorPoint,
-            on=existing,  # Without this layer, the demand hides the existing facilities.
-        ),
+        all_centers(on=existing),  # Without this layer, the demand hides the existing facilities.
         sink(
             "OUTPUT_LINES",
             tr("Allocation lines"),
@@ -71,10 +60,7 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
     return [
         *(each for each in layers if each.createByDefault()),
         report(),
-        *section(
-            tr("More layers"),
-            [*(each for each in layers if not each.createByDefault()), *conditional_layers()],
-        ),
+        *more_layers(*(each for each in layers if not each.createByDefault())),
         *numbers(CLUSTERING_FIGURES),
         *numbers(CLUSTERING_FIGURES, "_BEFORE"),
         QgsProcessingOutputNumber("DAVIES_BOULDIN", tr("Davies-Bouldin index")),
@@ -82,8 +68,18 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
     ]
 
 
-def conditional_layers() -> list[Parameter]:
-    """Define the outputs that are listed in NEEDS."""
+def demand(name: str) -> Parameter:
+    help_text = tr("Every demand feature, with the center that serves it and the distance to it.")
+    return sink(name, tr("Demand by center"), help_text, Shape.TypeVectorAnyGeometry)
+
+
+def all_centers(*, on: bool = True) -> Parameter:
+    help_text = tr("Existing and new centers, with what each serves now and served before.")
+    return sink("OUTPUT_ALL_CENTERS", tr("All centers"), help_text, Shape.TypeVectorPoint, on=on)
+
+
+def more_layers(*optional: Parameter) -> list[Parameter]:
+    """Define the section of the `optional` layers, and of those that are listed in NEEDS."""
     raster = QgsProcessingParameterRasterDestination(
         "OUTPUT_RASTER", tr("Trips by cell"), optional=True
     )
@@ -97,7 +93,7 @@ def conditional_layers() -> list[Parameter]:
         tr("With a group field or zones, the demand, the trips and the coverage of each group."),
         Shape.TypeVectorAnyGeometry,
     )
-    return [with_help(raster, help_text), groups]
+    return section(tr("More layers"), [*optional, with_help(raster, help_text), groups])
 
 
 def is_temporary(arguments: Arguments, name: str) -> bool:

@@ -22,10 +22,11 @@ def interface(*own: Parameter, need_facilities: bool = False) -> list[Parameter]
         common.facilities(optional=not need_facilities),
         common.facility_names(),
         *own,
-        *aim(default=0),
+        *aims(default=0),
         *travel.roads(),
         *common.places(*common.candidates()),
-        *_capacity(),
+        *capacity(),
+        *backup(),
         *money(),
         *travel.matrix(),
         *common.groups(),
@@ -33,7 +34,7 @@ def interface(*own: Parameter, need_facilities: bool = False) -> list[Parameter]
     ]
 
 
-def aim(default: int | None) -> list[Parameter]:
+def aims(default: int | None) -> list[Parameter]:
     help_text = " ".join(each.explain() for each in AIMS)
     if default is None:
         help_text += " " + tr(
@@ -50,6 +51,28 @@ def aim(default: int | None) -> list[Parameter]:
             ),
         ),
     ]
+
+
+def backup() -> list[Parameter]:
+    """Define the section on a second center in reach."""
+    parameters = [
+        number(
+            "BACKUP_DISTANCE",
+            tr("Backup distance"),
+            tr(
+                "Demand is backed up if a second center is this close, in the unit of the service "
+                "distance. The coverage aim pursues that, and any other aim reports it."
+            ),
+        ),
+        number(
+            "BACKUP_WORTH",
+            tr("Worth of a backup"),
+            tr("For the coverage aim: what backing demand up is worth, if covering it is worth 1."),
+            default=0.5,
+            most=100,
+        ),
+    ]
+    return section(tr("Backup"), rare=parameters)
 
 
 def money() -> list[Parameter]:
@@ -91,14 +114,18 @@ def read_inputs(arguments: Arguments, *, adds_centers: bool) -> Inputs:
     """Read the layers, the travel, the aim, the costs and any capacity."""
     distance, prices = arguments.number("SERVICE_DISTANCE"), _read_prices(arguments)
     index = arguments.choice("OBJECTIVE") if arguments.has("OBJECTIVE") else None
+    aim, backup_distance = choose_aim(index, distance), arguments.number("BACKUP_DISTANCE")
+    if backup_distance is not None:
+        aim = aim.with_backup(backup_distance, arguments.number("BACKUP_WORTH") or 0)
     proposed = SitesInput("PROPOSED", ranges.MOST_NEW, arguments.text("PROPOSED_NAME_FIELD"))
     inputs = replace(
         arguments.read_inputs(),
-        aim=choose_aim(index, distance),
+        aim=aim,
         candidates=_read_candidates(arguments),
         proposed=proposed if arguments.has("PROPOSED") else None,
         travel=travel.read_travel(arguments, adds_centers=adds_centers),
         service_distance=distance,
+        backup_distance=backup_distance,
         prices=prices,
         unserved_cost=arguments.number("UNSERVED_COST"),
         capacity=arguments.number("CAPACITY"),
@@ -106,6 +133,12 @@ def read_inputs(arguments: Arguments, *, adds_centers: bool) -> Inputs:
     )
     if not inputs.capped:
         return inputs
+    if backup_distance is not None:
+        raise build_refusal(
+            "{backup} does not work with a capacity, since a second center that is full is no "
+            "backup. Remove one of the two.",
+            backup=arguments.describe("BACKUP_DISTANCE"),
+        )
     most, load_field = ranges.MOST_DEMAND_WITH_CAPACITY, arguments.read_field("LOAD_FIELD")
     return replace(inputs, demand=replace(inputs.demand, most=most, load_field=load_field))
 
@@ -121,7 +154,8 @@ def _read_candidates(arguments: Arguments) -> SitesInput | None:
     return candidates if arguments.has("CANDIDATES") else None
 
 
-def _capacity() -> list[Parameter]:
+def capacity() -> list[Parameter]:
+    """Define the section on centers that fill up."""
     rare = [
         field(
             "CANDIDATE_CAPACITY_FIELD",

@@ -32,7 +32,7 @@ MOST_SEGMENTS = 4_500_000
 MOST_MATRIX_ROWS = 10_000_000
 MOST_TOLERANCE = 100  # metres; closing wider gaps between roads would join parallel streets
 MOST_DEMAND_WITH_CAPACITY = 1_000_000
-MOST_CENTERS_WITH_CAPACITY = 200
+MOST_CENTERS_WITH_CAPACITY = 1_000
 
 
 def is_blank(value: Any) -> bool:

@@ -55,6 +55,11 @@ class Study:
         return self.inputs.service_distance
 
     @property
+    def backup_distance(self) -> float | None:
+        """The distance within which a second center backs demand up, if one is given."""
+        return self.inputs.backup_distance
+
+    @property
     def total_weight(self) -> float:
         """The weight of the demand that has a location."""
         return float(self.demand.weights.sum())

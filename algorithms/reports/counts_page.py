@@ -8,14 +8,16 @@ from typing import Any
 
 from ...core.progress import Progress
 from ...i18n import tr
-from ..figures import COST, COVERED, MAX_DISTANCE, MEAN_DISTANCE, UNSERVED, Figure
+from ..figures import BACKED_UP, COST, COVERED, MAX_DISTANCE, MEAN_DISTANCE, UNSERVED, Figure
 from ..messages.advice import describe_advice
-from ..outcome import Advice, Verdict
+from ..messages.summaries import explain_uncovered
+from ..outcome import Advice, Outcome, Verdict, choose_target_figure
 from ..reading.study import Study
 from ..styles.legend import INK, PALETTE
 from ..wording import share_of
 from .charts import Trace, make_axis, make_curve, write_chart
 from .decision import Decision, write_decision
+from .groups import tabulate_groups
 from .maps.overview import write_map
 from .page import Column, write_page, write_section, write_table
 from .provenance import Provenance
@@ -24,14 +26,32 @@ MOST_TICKS = 12  # More labels on the axis of counts would not fit on a phone.
 
 
 def build_page(
-    provenance: Provenance, study: Study, advice: Advice, decision: Decision, progress: Progress
+    provenance: Provenance, study: Study, advice: Advice, plan: Outcome, progress: Progress
 ) -> str:
-    """Build the whole page. `decision` is the plan at the suggested count."""
+    """Build the whole page. `plan` is that of the suggested count."""
+    advised, backup = advice.verdict is Verdict.FOUND, plan.after.backup
+    decision = Decision(
+        plan.centers, plan.solution, plan.order, usage=plan.usage, advised=advised, backup=backup
+    )
     *rule, suggestion = describe_advice(study, advice)
     first, rest = write_decision(study, decision)
     charts, table = _chart_figures(study, advice), _tabulate_counts(study, advice)
-    sections = [*charts, write_map(study, decision, progress), table, rest]
-    return write_page(provenance, study, suggestion, rule, sections, first)
+    sections = [
+        *charts,
+        write_map(study, decision, progress),
+        table,
+        tabulate_groups(study, plan),
+        rest,
+    ]
+    return write_page(
+        provenance,
+        study,
+        suggestion,
+        rule,
+        sections,
+        first,
+        [*explain_uncovered(study, plan.after)],
+    )
 
 
 def _chart_figures(study: Study, advice: Advice) -> Iterator[str]:
@@ -41,8 +61,10 @@ def _chart_figures(study: Study, advice: Advice) -> Iterator[str]:
         ends = [advice.steps[0].count, advice.steps[-1].count]
         dashed = {"mode": "lines", "line": {"color": INK, "dash": "dash", "width": 1}}
         target = make_curve(tr("Target"), ends, [advice.target_share] * 2, INK, **dashed)
-        covered = advice.compare_on(study, COVERED)
-        yield _chart_by_count(advice, COVERED.title(study), covered, shares, target)
+        shown = choose_target_figure(study)
+        yield _chart_by_count(
+            advice, shown.title(study), advice.compare_on(study, shown), shares, target
+        )
     if not advice.serves_same_demand:
         served = [1 - step.service.unserved / study.demand.weights.sum() for step in advice.steps]
         yield _chart_by_count(advice, tr("Demand served"), served, shares)
@@ -91,9 +113,10 @@ def _tabulate_counts(study: Study, advice: Advice) -> str:
 
     gains = ["" if gain is None else aim.format_count_gain(study, gain) for gain in advice.gains]
     p95 = [study.unit.format(step.p95) if advice.is_comparable(step) else "" for step in steps]
+    targeted = choose_target_figure(study)
     shares = [
-        "" if step.covered is None else share_of(step.covered, advice.target_share or 1)
-        for step in steps
+        "" if share is None else share_of(share, advice.target_share or 1)
+        for share in advice.compare_on(study, targeted)
     ]
     leading, *others = map(build_column, [*aim.own_figures, MEAN_DISTANCE])
     columns = [
@@ -103,7 +126,8 @@ def _tabulate_counts(study: Study, advice: Advice) -> str:
         *others,
         Column(tr("95% of the demand is within"), p95),
         build_column(MAX_DISTANCE),
-        Column(COVERED.title(study), shares),
+        *map(build_column, [] if targeted is COVERED else [COVERED, BACKED_UP]),
+        Column(targeted.title(study), shares),
     ]
     if any(advice.compare_on(study, UNSERVED)):
         columns.append(build_column(UNSERVED))

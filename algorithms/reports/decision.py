@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from ...core.analysis.backup import Backup
 from ...core.analysis.build_order import BuildOrder
 from ...core.analysis.capacity import Usage
 from ...core.analysis.change import Change
@@ -37,6 +38,7 @@ class Decision:
     usage: Usage | None = None
     best: NamedCenters | None = None  # if the plan is somebody's proposal
     advised: bool = True  # false for the largest count of a series that holds no answer
+    backup: Backup | None = None
 
     @property
     def new(self) -> list[int]:

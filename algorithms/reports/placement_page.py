@@ -11,7 +11,7 @@ from ...core.analysis.build_order import build_order
 from ...core.analysis.service import trip_quantiles
 from ...core.progress import Progress
 from ...i18n import tr
-from ..figures import COVERED, MEAN_DISTANCE, Figure
+from ..figures import BACKED_UP, COVERED, MEAN_DISTANCE, Figure
 from ..messages.headlines import compose_headline
 from ..messages.summaries import list_remarks
 from ..outcome import Outcome, Plan
@@ -38,7 +38,15 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
     if order is None and affordable and not outcome.unranked:
         order = build_order(study.problem, solution, progress)
     best = outcome.best_centers if outcome.differs_from_today else None
-    decision = Decision(outcome.centers, solution, order, outcome.closures, outcome.usage, best)
+    decision = Decision(
+        outcome.centers,
+        solution,
+        order,
+        outcome.closures,
+        outcome.usage,
+        best,
+        backup=outcome.after.backup,
+    )
     first, rest = write_decision(study, decision)
     plans = _title_plans(outcome)
     sections = [
@@ -161,7 +169,7 @@ def _format_change(shown: Figure, values: Sequence[float | None]) -> str:
     before, after = values
     if before is None or after is None:
         return ""
-    if shown is COVERED:
+    if shown in (COVERED, BACKED_UP):
         change = round(100 * (after - before), 1)
         number = "+" * int(change > 0) + amount(change)
         if abs(change) == 1:

@@ -4,42 +4,49 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import partial
 
-from ...core.analysis.build_order import build_order
+import numpy as np
+
+from ...core.analysis.backup import measure_backup
 from ...core.analysis.counts import (
     CountResult,
     cheapest_count,
-    counts_reaching,
+    counts_holding_all,
     last_worthwhile_count,
     rebuild_solution,
     solve_counts,
 )
-from ...core.analysis.service import coverable_rows
+from ...core.analysis.service import coverable_rows, is_within
+from ...core.arrays import Mask
 from ...core.errors import Unreachable
 from ...core.model.options import Options
+from ...core.model.solution import build_solution
 from ...core.progress import Progress
-from ...core.solvers.choice import count_useful_centers
+from ...core.solvers.series import count_possible_centers
 from ...core.unserved import with_unserved_penalty
 from ..figures import Totals
 from ..inputs import Inputs
 from ..messages import warnings
 from ..messages.advice import describe_advice
-from ..messages.refusals import as_refusals
-from ..messages.roads import tell_of_ferries
-from ..messages.summaries import describe_counting
+from ..messages.groups import describe_groups
+from ..messages.refusals import as_refusals, check_centers
+from ..messages.summaries import describe_counting, explain_uncovered
 from ..naming import name_centers
-from ..outcome import Advice, Verdict
+from ..outcome import Advice, Outcome, Rule, Verdict, choose_target_figure, measure_plan
 from ..reading.study import Study
 from ..reports import counts_page
-from ..reports.decision import Decision
 from ..run import Answer, Run
-from ..writing.centers import write_centers_by_count
+from ..writing.centers import write_centers, write_centers_by_count
+from ..writing.destinations import REPORT
 from ..writing.tables import write_counts
+from . import placement
 
 
 def read(run: Run, inputs: Inputs, largest_count: int) -> Study:
     """Read the layers into a problem that asks for the largest count."""
     study = run.read_study(inputs, largest_count)
+    check_centers(study)
     run.warn(warnings.check_inputs(study))
     return replace(study, problem=with_unserved_penalty(study.problem, run.listen_for_cancel()))
 
@@ -58,62 +65,101 @@ def solve(run: Run, study: Study, options: Options) -> list[CountResult]:
 
 def analyse(run: Run, study: Study, steps: list[CountResult], target_share: float) -> Advice:
     """Measure each count, and suggest one."""
-    problem, inputs, progress = study.problem, study.inputs, run.start_measuring()
+    problem, inputs, progress = study.problem, study.inputs, run.listen_for_cancel()
+    totals = [_add_up(study, step, progress) for step in steps]
     target = target_share if inputs.has_coverage_target else None
-    suggested, verdict = _suggest_count(study, steps, target)
+    rule = _choose_rule(study)
+    suggested, verdict = _suggest_count(study, rule, steps, totals, target_share)
     uncoverable = None
     if verdict is Verdict.TARGET_MISSED:
-        in_reach = coverable_rows(problem, inputs.service_distance or 0, progress)
-        uncoverable = ~in_reach & (problem.given.weights > 0)
-    run.warn(warnings.check_series(study, steps[-1], suggested))
-    tell_of_ferries(run.feedback, problem, suggested.sites, None, progress)
+        uncoverable = ~_find_coverable(study, progress) & (problem.given.weights > 0)
+    run.warn(warnings.check_series(study, steps[-1]))
     centers = [name_centers(study, s.centers, s.sites, s.loads, s.numbers) for s in steps]
-    totals = [
-        Totals(step.service, step.value, step.covered, step.money.total if inputs.prices else None)
-        for step in steps
-    ]
     gains = [math.nan, *map(inputs.aim.measure_count_gain, totals, totals[1:])]
-    known_gains = [None if math.isnan(gain) else gain for gain in gains]
-    return Advice(steps, centers, totals, known_gains, suggested, verdict, target, uncoverable)
+    known = [None if math.isnan(gain) else gain for gain in gains]
+    return Advice(steps, centers, totals, known, suggested, rule, verdict, target, uncoverable)
 
 
-def write(run: Run, study: Study, advice: Advice) -> None:
-    progress = run.start_writing()
-    for write_output in progress.over([write_counts, write_centers_by_count]):
-        write_output(run.outputs, study, advice, progress)
+def analyse_suggested(run: Run, study: Study, advice: Advice, options: Options) -> Outcome:
+    """Analyse the suggested plan as “Locate facilities” would. A series keeps no trips."""
+    step = advice.suggested
+    study = replace(study, problem=study.problem.with_new_count(step.count))
+    solution = rebuild_solution(study.problem, step, run.listen_for_cancel())
+    ranked = run.outputs.wants("OUTPUT_ALL_CENTERS") or run.outputs.wants(REPORT)
+    return placement.analyse(run, study, solution, options, ranked=ranked, numbers=step.numbers)
 
 
-def report(run: Run, study: Study, advice: Advice) -> Answer:
+def write(run: Run, study: Study, advice: Advice, plan: Outcome) -> None:
+    outputs, progress = run.outputs, run.start_writing()
+    placement.write_large_layers(outputs, study, plan, "OUTPUT_DEMAND", progress)
+    write_centers(outputs, study, plan, progress, with_new=False)
+    write_counts(outputs, study, advice, progress)
+    write_centers_by_count(outputs, study, advice, progress)
+
+
+def report(run: Run, study: Study, advice: Advice, plan: Outcome) -> Answer:
     """Write the report, and return the results and the log's summary."""
-
-    def build_page(progress: Progress) -> str:
-        # A series keeps neither the trips nor the build order of its counts.
-        solution = rebuild_solution(study.problem, advice.suggested, progress)
-        order = build_order(study.problem, solution, progress)
-        centers = advice.centers[advice.suggested_index]
-        decision = Decision(centers, solution, order, advised=advice.verdict is Verdict.FOUND)
-        return counts_page.build_page(run.provenance, study, advice, decision, progress)
-
-    run.write_report(build_page)
-    summary = [*describe_counting(study), *describe_advice(study, advice)]
+    run.write_report(partial(counts_page.build_page, run.provenance, study, advice, plan))
+    summary = [*describe_counting(study), *describe_groups(study, plan)]
+    summary += [*explain_uncovered(study, plan.after), *describe_advice(study, advice)]
     return Answer(advice.collect_results(study), summary)
 
 
+def _add_up(study: Study, step: CountResult, progress: Progress) -> Totals:
+    if study.backup_distance is not None:
+        solution = rebuild_solution(study.problem, step, progress)
+        return measure_plan(study, solution, None, progress).totals
+    cost = step.money.total if study.inputs.prices else None
+    return Totals(step.service, step.value, step.covered, cost)
+
+
+def _choose_rule(study: Study) -> Rule:
+    """Take the first rule that applies. A capacity that holds all the demand plays no part."""
+    problem, sites = study.problem, study.problem.sites
+    if study.inputs.has_coverage_target:
+        return Rule.REACH_TARGET
+    if min(sites.capacities.min(initial=np.inf), sites.new_capacity) < problem.loads.sum():
+        return Rule.HOLD_EVERYONE
+    return Rule.COST_LEAST if study.inputs.has_opening_costs else Rule.GAIN_ENOUGH
+
+
 def _suggest_count(
-    study: Study, steps: list[CountResult], target: float | None
+    study: Study, rule: Rule, steps: list[CountResult], totals: list[Totals], target: float
 ) -> tuple[CountResult, Verdict]:
-    """Pick a count by the first rule that applies: cost, the target share, or dwindling gains."""
-    eligible, last = steps if target is None else counts_reaching(steps, target), steps[-1]
-    if not eligible:
-        return last, Verdict.TARGET_MISSED
-    problem = study.problem
-    more_possible = last.count < count_useful_centers(problem.with_new_count(problem.new_count + 1))
+    """Pick the first count that meets the rule, or with opening costs the cheapest."""
+    eligible, last, problem = steps, steps[-1], study.problem
+    if rule is Rule.REACH_TARGET:
+        shares = (choose_target_figure(study).compute(study, each) or 0 for each in totals)
+        eligible = [step for step, share in zip(steps, shares) if share >= target - 1e-12]
+        if not eligible:
+            return last, Verdict.TARGET_MISSED
+    if rule is Rule.HOLD_EVERYONE or study.inputs.has_opening_costs:
+        # Leaving people out must never make a count look cheap.
+        eligible = counts_holding_all(eligible)
+        if not eligible:
+            return last, Verdict.TOO_FULL
+    more_possible = last.count < count_possible_centers(
+        problem.with_new_count(problem.new_count + 1)
+    )
     if study.inputs.has_opening_costs:
         best = cheapest_count(eligible)
         still_falling = more_possible and best is last and cheapest_count(steps[-2:]) is last
         return best, Verdict.STILL_CHEAPER if still_falling else Verdict.FOUND
-    if target is not None:
+    if rule is not Rule.GAIN_ENOUGH:
         return eligible[0], Verdict.FOUND
     if (worthwhile := last_worthwhile_count(steps)) is not None:
         return worthwhile, Verdict.FOUND
     return last, Verdict.STILL_GAINING if more_possible else Verdict.FOUND
+
+
+def _find_coverable(study: Study, progress: Progress) -> Mask:
+    """Mark the rows that would count toward the target, were there a center on every site."""
+    problem, backup = study.problem, study.backup_distance
+    coverable = coverable_rows(problem, study.service_distance or 0, progress)
+    if backup is None:
+        return coverable
+    if problem.sites.anywhere:  # Two centers can stand side by side.
+        return coverable & coverable_rows(problem, backup, progress)
+    every_site = build_solution(problem, problem.sites.candidates, progress)
+    seconds = measure_backup(problem, every_site, backup, None, progress).distances
+    return coverable & is_within(problem, seconds, backup)

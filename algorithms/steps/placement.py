@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import partial
+from typing import Callable
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ...core.analysis.closures import Closure, assess_closures
 from ...core.analysis.indices import compute_indices
 from ...core.analysis.proposals import evaluate_proposal, solve_best_alternative, with_gap
 from ...core.analysis.service import measure_loads
+from ...core.arrays import Ints
 from ...core.errors import Unreachable
 from ...core.model.options import Options
 from ...core.model.solution import Solution
@@ -35,7 +37,10 @@ from ..writing.centers import write_centers
 from ..writing.demand import write_demand
 from ..writing.groups import write_groups
 from ..writing.lines import write_lines, write_roads
+from ..writing.outputs import Outputs
 from ..writing.raster import write_raster
+
+Writer = Callable[[Outputs, Study, Outcome, Progress], None]
 
 
 def read(run: Run, inputs: Inputs, new_count: int = 0, close_count: int = 0) -> Study:
@@ -72,8 +77,12 @@ def analyse(
     *,
     ranked: bool = False,
     best: Solution | None = None,
+    numbers: Ints | None = None,
 ) -> Outcome:
-    """Compare a plan with today and with any `best` plan. If `ranked`, find its build order."""
+    """Compare a plan with today and with any `best` plan. If `ranked`, find its build order.
+
+    For `numbers`, see `name_centers`.
+    """
     problem, progress = study.problem, run.start_measuring()
     weights = problem.given.weights
     with as_refusals(study):
@@ -86,16 +95,16 @@ def analyse(
         order = build_order(problem, after, progress, before) if ranked else None
     common = served_by_all([each for each in (before, after, best) if each], weights)
     outcome = Outcome(
-        centers=_name_centers(study, after),
-        after=measure_plan(study, after, common),
-        before=measure_plan(study, before, common) if before else None,
+        centers=_name_centers(study, after, numbers),
+        after=measure_plan(study, after, common, progress),
+        before=measure_plan(study, before, common, progress) if before else None,
         demand_before=demand_before(before, after, weights) if before else None,
         indices=compute_indices(problem, after, options.seed, progress),
         order=order,
         closures=closed,
         usage=capacity.usage(problem, after) if study.inputs.capped else None,
         overruled=capacity.overruled(problem, after),
-        best=measure_plan(study, best, common) if best else None,
+        best=measure_plan(study, best, common, progress) if best else None,
         best_centers=_name_centers(study, best) if best else None,
         common_weights=common,
         unserved_cost=_find_unserved_cost(study, order, closed, progress),
@@ -108,9 +117,21 @@ def analyse(
 
 
 def write(run: Run, study: Study, outcome: Outcome) -> None:
-    """Write the layers that were asked for. The large ones share the progress bar."""
-    outputs, progress = run.outputs, run.start_writing()
-    large = {"OUTPUT": write_demand, "OUTPUT_RASTER": write_raster, "OUTPUT_LINES": write_lines}
+    """Write the layers that were asked for."""
+    progress = run.start_writing()
+    write_large_layers(run.outputs, study, outcome, "OUTPUT", progress)
+    write_centers(run.outputs, study, outcome, progress)
+
+
+def write_large_layers(
+    outputs: Outputs, study: Study, outcome: Outcome, demand_id: str, progress: Progress
+) -> None:
+    """Write a plan's layers other than the centers. They share the progress bar."""
+    large: dict[str, Writer] = {
+        demand_id: partial(write_demand, name=demand_id),
+        "OUTPUT_RASTER": write_raster,
+        "OUTPUT_LINES": write_lines,
+    }
     large |= {
         "OUTPUT_ROADS": write_roads,
         "OUTPUT_AREAS": write_areas,
@@ -118,7 +139,6 @@ def write(run: Run, study: Study, outcome: Outcome) -> None:
     }
     for name in progress.over([name for name in large if outputs.wants(name)]):
         large[name](outputs, study, outcome, progress)
-    write_centers(outputs, study, outcome, progress)
 
 
 def report(run: Run, study: Study, outcome: Outcome) -> Answer:
@@ -140,6 +160,6 @@ def _find_unserved_cost(
     return None
 
 
-def _name_centers(study: Study, solution: Solution) -> NamedCenters:
+def _name_centers(study: Study, solution: Solution, numbers: Ints | None = None) -> NamedCenters:
     loads = measure_loads(study.problem, solution)
-    return name_centers(study, solution.centers, solution.sites, loads)
+    return name_centers(study, solution.centers, solution.sites, loads, numbers)

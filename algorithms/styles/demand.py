@@ -19,6 +19,7 @@ from qgis.core import (
 
 from ...core.arrays import NO_CENTER, Floats
 from ...i18n import tr
+from ..figures import format_backup_distance
 from ..outcome import Outcome
 from ..reading.layers.values import PLAIN_NUMBER
 from ..reading.study import Study
@@ -31,7 +32,11 @@ SMALLEST_DOT, LARGEST_DOT, SMALLEST_CROSS = 0.5, 7.0, 1.4  # in millimetres
 MOST_LARGE_DOTS = 20_000  # More dots are too small to need an outline, and slow to sort by size.
 DOT_OPACITY = 0.75  # It applies to the whole layer, so centers show even from underneath it.
 COVERED_SHARE = 0.5  # A polygon or line is drawn as covered if at least this share of it is.
-UNCOVERED, UNSERVED = -1, -2  # These categories stand beside those of the centers' ids.
+UNCOVERED, UNSERVED, NO_BACKUP = (
+    -1,
+    -2,
+    -3,
+)  # These categories stand beside those of the centers' ids.
 KEPT_OF_A_NAME = 3  # So many letters survive when a Shapefile cuts a name to 10 bytes.
 
 
@@ -53,29 +58,35 @@ def build_demand_style(
     *,
     unserved: bool,
 ) -> Style:
-    """Style any layer of demand that has CLUSTER_ID, and COVERED if there is a service distance.
+    """Style any layer of demand that has CLUSTER_ID, and COVERED and DIST_2ND where they apply.
 
     `express_weight` writes the expression that gives a feature's weight, or "" if there is none.
     """
-    count, distance = len(weights), study.inputs.service_distance
+    count, distance, backup = len(weights), study.service_distance, study.backup_distance
     size, id_field = min(max(10 / count**0.23, 0.6), 3.0), names["CLUSTER_ID"]
 
     def apply(layer: QgsVectorLayer) -> None:
         center_id = quote(id_field)
-        make_served, uncovered_symbol, unserved_symbol = _choose_symbols(layer, size, count)
+        make_served, special = _choose_symbols(layer, size, count)
         legend.categorize(layer, make_served, center_id)
         renderer = layer.renderer()
 
-        def add_category(condition: str, value: int, symbol: QgsSymbol, title: str) -> None:
+        def add_category(condition: str, value: int, title: str) -> None:
             renderer.setClassAttribute(f"if({condition}, {value}, {renderer.classAttribute()})")
-            renderer.addCategory(QgsRendererCategory(value, symbol, title))
+            renderer.addCategory(QgsRendererCategory(value, special[value], title))
 
+        # Each category overrules those before it.
+        if backup is not None:
+            limit = backup + study.problem.resolution
+            condition = f"coalesce({quote(names['DIST_2ND'])} > {limit!r}, TRUE)"
+            title = tr("No second center within {distance}", distance=format_backup_distance(study))
+            add_category(condition, NO_BACKUP, title)
         if distance is not None:
             condition = f"{quote(names['COVERED'])} < {COVERED_SHARE}"
             title = tr("Beyond {distance}", distance=study.unit.format(distance, 6))
-            add_category(condition, UNCOVERED, uncovered_symbol, title)
+            add_category(condition, UNCOVERED, title)
         if unserved:
-            add_category(f"{center_id} IS NULL", UNSERVED, unserved_symbol, tr("No center"))
+            add_category(f"{center_id} IS NULL", UNSERVED, tr("No center"))
         points = layer.geometryType() == GeometryType.PointGeometry
         if points and np.ptp(weights) and (value := express_weight(layer)):
             _size_by_weight(renderer, value, weights, size)
@@ -83,8 +94,11 @@ def build_demand_style(
 
     polygons = QgsWkbTypes.geometryType(study.demand.source.shape) == GeometryType.PolygonGeometry
     order = StackOrder.DEMAND_POLYGONS if polygons else StackOrder.DEMAND
-    fields = (id_field,) if distance is None else (id_field, names["COVERED"])
-    unfolded = (distance is not None or unserved) and len(legend.names) <= MOST_UNFOLDED
+    needed = [
+        name for name, given in (("COVERED", distance), ("DIST_2ND", backup)) if given is not None
+    ]
+    fields = (id_field, *map(names.__getitem__, needed))
+    unfolded = bool(needed or unserved) and len(legend.names) <= MOST_UNFOLDED
     return Style(apply, order, fields, unfolded)
 
 
@@ -127,24 +141,27 @@ def _size_by_weight(
 
 def _choose_symbols(
     layer: QgsVectorLayer, size: float, count: int
-) -> tuple[SymbolMaker, QgsSymbol, QgsSymbol]:
-    """Choose the symbols of served, uncovered and unserved demand for the layer's geometry."""
+) -> tuple[SymbolMaker, dict[int, QgsSymbol]]:
+    """Choose the symbols of served demand and of the other categories, for the layer's geometry."""
     if layer.geometryType() == GeometryType.PolygonGeometry:
         # The fill is see-through, so that lines show even in a project that has them underneath.
-        return (
-            lambda colour, _: symbols.make_fill(colour, 0.5, symbols.darken(colour), 0.1),
-            symbols.make_hatching(symbols.GREY, (45,)),
-            symbols.make_hatching(symbols.ALERT, (45, 135)),
-        )
+        return lambda colour, _: symbols.make_fill(colour, 0.5, symbols.darken(colour), 0.1), {
+            NO_BACKUP: symbols.make_hatching(symbols.darken(symbols.CAUTION), (135,)),
+            UNCOVERED: symbols.make_hatching(symbols.GREY, (45,)),
+            UNSERVED: symbols.make_hatching(symbols.ALERT, (45, 135)),
+        }
     if layer.geometryType() == GeometryType.LineGeometry:
-        return (
-            lambda colour, _: symbols.make_line(colour, 0.6),
-            symbols.make_line(symbols.GREY, 0.3, pattern="dash"),
-            symbols.make_line(symbols.ALERT, 0.5, pattern="dot"),
-        )
+        return lambda colour, _: symbols.make_line(colour, 0.6), {
+            NO_BACKUP: symbols.make_line(symbols.darken(symbols.CAUTION), 0.6, pattern="dash"),
+            UNCOVERED: symbols.make_line(symbols.GREY, 0.3, pattern="dash"),
+            UNSERVED: symbols.make_line(symbols.ALERT, 0.5, pattern="dot"),
+        }
     edge = 0.1 if count <= MOST_LARGE_DOTS else 0  # It tells large dots apart where they overlap.
-    return (
-        lambda colour, _: symbols.make_marker("circle", size, colour, symbols.darken(colour), edge),
-        symbols.make_marker("circle", size, "white", INK, min(size / 6, 0.3)),
-        symbols.make_marker("cross2", max(size, SMALLEST_CROSS), symbols.ALERT, symbols.ALERT, 0.4),
-    )
+    cross = max(size, SMALLEST_CROSS)
+    return lambda colour, _: symbols.make_marker(
+        "circle", size, colour, symbols.darken(colour), edge
+    ), {
+        NO_BACKUP: symbols.make_marker("triangle", size, symbols.CAUTION, INK, 0.1),
+        UNCOVERED: symbols.make_marker("circle", size, "white", INK, min(size / 6, 0.3)),
+        UNSERVED: symbols.make_marker("cross2", cross, symbols.ALERT, symbols.ALERT, 0.4),
+    }

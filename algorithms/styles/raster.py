@@ -26,7 +26,7 @@ from .legend import MOST_UNFOLDED, Legend
 from .loading import StackOrder, Style
 from .symbols import ALERT
 
-TRIP_BAND, CENTER_BAND = 1, 2
+TRIP_BAND, CENTER_BAND, BACKUP_BAND = 1, 2, 4
 # Trips within the service distance are blue and longer ones orange, which all eyes tell apart.
 COLOURS = ("#2c6fb7", "#7db0dc", "#cfe3f2", "#fdd49e", "#f58a3c", "#b53a10")
 MULTIPLES = (0.25, 0.5, 1, 1.5, 2)  # The classes end at these multiples of a standard trip.
@@ -39,25 +39,33 @@ def build_raster_style(study: Study, outcome: Outcome) -> Style:
         legend = outcome.centers.legend
         unfolded = len(legend.names) <= MOST_UNFOLDED
         return Style(partial(_show_centers, legend), StackOrder.RASTER, unfolded=unfolded)
-    weights = study.problem.given.weights
+    weights, backup = study.problem.given.weights, outcome.after.backup
+    # A cell with no second center at all would be left blank.
+    if study.backup_distance and backup and np.isfinite(backup.feature_distances).all():
+        classes = _list_classes(study, study.backup_distance, tr("Second center") + ": ")
+        return Style(partial(_show_trips, BACKUP_BAND, classes), StackOrder.RASTER, unfolded=True)
     (usual,) = trip_quantiles(outcome.solution, weights, np.array([STANDARD_SHARE]))
-    standard = study.service_distance or 2 * round_up((usual or 1) / 2)
+    classes = _list_classes(study, study.service_distance or 2 * round_up((usual or 1) / 2), "")
+    return Style(partial(_show_trips, TRIP_BAND, classes), StackOrder.RASTER, unfolded=True)
+
+
+def _list_classes(study: Study, standard: float, prefix: str) -> list[tuple[float, str, str]]:
+    """List the longest trip, the colour and the title of each class."""
     ends = [standard * each for each in MULTIPLES]
     titles = [tr("Up to {distance}", distance=study.unit.format(end)) for end in ends]
     titles.append(tr("Beyond {distance}", distance=study.unit.format(ends[-1])))
     # A trip of exactly the service distance is covered, also once it is in single precision.
-    limits = [float(np.float32(end)) for end in ends]
-    classes = list(zip([*limits, math.inf], COLOURS, titles))
-    return Style(partial(_show_trips, classes), StackOrder.RASTER, unfolded=True)
+    limits = [*(float(np.float32(end)) for end in ends), math.inf]
+    return [(end, colour, prefix + title) for end, colour, title in zip(limits, COLOURS, titles)]
 
 
-def _show_trips(classes: list[tuple[float, str, str]], layer: QgsRasterLayer) -> None:
+def _show_trips(band: int, classes: list[tuple[float, str, str]], layer: QgsRasterLayer) -> None:
     ramp, shader = QgsColorRampShader(), QgsRasterShader()
     ramp.setColorRampType(QgsColorRampShader.Type.Discrete)
     items = [ramp.ColorRampItem(end, QColor(colour), title) for end, colour, title in classes]
     ramp.setColorRampItemList(items)
     shader.setRasterShaderFunction(ramp)
-    renderer = QgsSingleBandPseudoColorRenderer(layer.dataProvider(), TRIP_BAND, shader)
+    renderer = QgsSingleBandPseudoColorRenderer(layer.dataProvider(), band, shader)
     renderer.setClassificationMin(0)
     renderer.setClassificationMax(classes[-2][0])
     layer.setRenderer(renderer)

@@ -16,6 +16,7 @@ from qgis.PyQt.QtGui import QColor
 from .legend import INK
 
 ALERT = "#c0182a"
+CAUTION = "#ffd21f"
 GREY = "#6b7785"
 
 

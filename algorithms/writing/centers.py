@@ -52,8 +52,13 @@ def describe_center(centers: NamedCenters, index: int) -> Record:
     return dict(zip(CENTER_FIELDS, values), xy=centers.xy[index], site=centers.sites.item(index))
 
 
-def write_centers(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
-    """Write those layers of one plan's centers that were asked for."""
+def write_centers(
+    outputs: Outputs, study: Study, outcome: Outcome, progress: Progress, *, with_new: bool = True
+) -> None:
+    """Write those layers of one plan's centers that were asked for.
+
+    Without `with_new`, OUTPUT_NEW_CENTERS is left to the caller.
+    """
     centers, records = outcome.centers, _describe_plan(outcome)
     plan: Columns = {}
     if outcome.usage is not None:
@@ -65,9 +70,10 @@ def write_centers(outputs: Outputs, study: Study, outcome: Outcome, progress: Pr
     columns = {**CENTER_FIELDS, "DEMAND_OLD": float, **POSITION, **plan}
     style = styles.build_centers_style(centers.legend, existing=True)
     write("OUTPUT_ALL_CENTERS", columns, records, style)
-    new = records[centers.fixed_count :]
-    style = styles.build_centers_style(centers.legend, existing=False)
-    write("OUTPUT_NEW_CENTERS", CENTER_FIELDS | POSITION | plan, new, style)
+    if with_new:
+        new = records[centers.fixed_count :]
+        style = styles.build_centers_style(centers.legend, existing=False)
+        write("OUTPUT_NEW_CENTERS", CENTER_FIELDS | POSITION | plan, new, style)
     if (best := outcome.best_centers) is not None:
         new = [describe_center(best, index) for index in best.new]
         style = styles.build_best_style(len(new))

@@ -1,4 +1,4 @@
-"""Writes OUTPUT, a copy of every demand feature with its center, by reading the layer again."""
+"""Writes a copy of every demand feature with its center, by reading the layer again."""
 
 from __future__ import annotations
 
@@ -34,22 +34,24 @@ class NewField(NamedTuple):
     get_values: Callable[[Ints], Any]  # This returns an array of the values at some indexes.
 
 
-def write_demand(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
+def write_demand(
+    outputs: Outputs, study: Study, outcome: Outcome, progress: Progress, name: str
+) -> None:
     """Copy the demand layer, adding fields under names that it does not use yet."""
-    source, longest = study.demand.source, outputs.destinations["OUTPUT"].format.longest_name
+    source, longest = study.demand.source, outputs.destinations[name].format.longest_name
     old, new = source.fields, _define_new_fields(study, outcome)
-    names = {name: choose_free_name(name, old.names(), longest) for name in new}
-    for name, free in names.items():
-        if free != name:
+    names = {usual: choose_free_name(usual, old.names(), longest) for usual in new}
+    for usual, free in names.items():
+        if free != usual:
             outputs.feedback.pushInfo(
-                tr("The demand has a field {name}, so the new one is {new}.", name=name, new=free)
+                tr("The demand has a field {name}, so the new one is {new}.", name=usual, new=free)
             )
-    fields = make_fields({names[name]: each.kind for name, each in new.items()}, old)
+    fields = make_fields({names[usual]: each.kind for usual, each in new.items()}, old)
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
     schema = LayerSchema(fields, source.shape, study.spatial.crs, key)
     batches = _copy_features(study.demand, list(new.values()), progress)
     style = build_demand_output_style(study, outcome, outcome.centers.legend, names)
-    outputs.write_layer("OUTPUT", schema, batches, style)
+    outputs.write_layer(name, schema, batches, style)
 
 
 def _define_new_fields(study: Study, outcome: Outcome) -> dict[str, NewField]:
@@ -64,6 +66,9 @@ def _define_new_fields(study: Study, outcome: Outcome) -> dict[str, NewField]:
     }
     if covered is not None:
         new["COVERED"] = NewField(float, served, covered.take)
+    if (backup := outcome.after.backup) is not None:
+        second = backup.feature_distances
+        new["DIST_2ND"] = NewField(float, np.isfinite(second), second.take)
     # The old trips go to the existing facilities alone, including those that the plan closes.
     if study.fixed.names and (before := outcome.before) is not None:
         old_labels, old_distances, _ = before.features

@@ -15,21 +15,23 @@ from ..styles.raster import build_raster_style
 from .outputs import Outputs
 from .stores.rasters import TILE, RasterContent
 
-BAND_NAMES = ["DISTANCE", "CLUSTER_ID", "DIST_OLD"]  # The demand's fields have these names too.
-
 
 def write_raster(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
     """Write the raster. A cell without a center has no trip, and -1 as its CLUSTER_ID."""
     if (grid := study.demand.raster) is None:
         return
-    after, values = outcome.after.features, np.full((3, len(study.demand.ids)), np.nan, np.float32)
-    values[:2] = after.distances, after.labels
-    if outcome.before is not None:
-        values[2] = outcome.before.features.distances
+    after, before, backup = outcome.after.features, outcome.before, outcome.after.backup
+    bands = {  # The demand's fields have these names too.
+        "DISTANCE": after.distances,
+        "CLUSTER_ID": after.labels,
+        "DIST_OLD": before.features.distances if before else np.full(len(after.labels), np.inf),
+        **({"DIST_2ND": backup.feature_distances} if backup else {}),
+    }
+    values = np.array(list(bands.values()), np.float32)
     values[np.isinf(values)] = np.nan
     tiles = _cut_into_tiles(grid, study.demand.ids, values, progress)
     style = build_raster_style(study, outcome)
-    outputs.write_raster("OUTPUT_RASTER", RasterContent(grid, BAND_NAMES, tiles), style)
+    outputs.write_raster("OUTPUT_RASTER", RasterContent(grid, list(bands), tiles), style)
 
 
 def _cut_into_tiles(

@@ -10,6 +10,7 @@ from ...core.arrays import chunks
 from ...core.progress import Progress
 from ...core.travel.pairs import TripTable
 from ...i18n import tr
+from ..figures import BACKED_UP, COVERED_AND_BACKED_UP
 from ..outcome import Advice
 from ..reading.study import Study
 from ..reading.travel import matrix_checks
@@ -24,6 +25,7 @@ Table = Iterable[Sequence[object]]  # This has the values of each feature.
 
 def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progress) -> None:
     priced, own = study.inputs.prices is not None, study.inputs.aim.own_figures
+    own += () if study.backup_distance is None else (BACKED_UP, COVERED_AND_BACKED_UP)
     figures = [*COUNT_FIGURES, *MONEY_FIGURES * priced, *(figure.id for figure in own)]
     records = (
         [

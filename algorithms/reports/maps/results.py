@@ -14,7 +14,7 @@ from ...naming import list_facility_names
 from ...reading.study import Study
 from ...styles import labels, symbols
 from ...styles.centers import build_best_style, build_centers_style, build_closed_style
-from ...styles.demand import UNCOVERED, UNSERVED, build_demand_style
+from ...styles.demand import NO_BACKUP, UNCOVERED, UNSERVED, build_demand_style
 from ...styles.legend import INK
 from ...styles.loading import Style
 from ...styles.symbols import ALERT, GREY
@@ -24,7 +24,7 @@ from .rendering import MapLayer, View, build_layer, join_parts
 MOST_CENTERS = 1000  # The map shows so many of each kind. More would hide the demand.
 FEW_FACILITIES = 25  # Among more facilities, a made-up name such as “Fixed 137” is not shown.
 LONGEST_NAME = 24  # A name with more characters is cut short, or it would seldom find room.
-DEMAND_URI = "MultiPoint?field=WEIGHT:double&field=CLUSTER_ID:integer&field=COVERED:double"
+DEMAND_URI = "MultiPoint?field=WEIGHT:double&field=CLUSTER_ID:integer&field=COVERED:double&field=DIST_2ND:double"
 CENTERS_URI = "Point?field=CLUSTER_ID:integer&field=CENTER:string"
 WKB_POINT = (1,)
 
@@ -58,19 +58,31 @@ def build_demand_layer(
     covered = centers != NO_CENTER
     if distance is not None:
         covered &= is_within(problem, solution.distances[rows], distance)
+    backed_up = np.ones(len(rows), bool)
+    if decision.backup is not None:
+        backed_up = is_within(problem, decision.backup.distances[rows], study.backup_distance or 0)
     # Dots that look alike share one feature, which is much quicker to build and to draw.
-    looks = np.column_stack([weights, centers, covered])
+    looks = np.column_stack([weights, centers, covered, backed_up])
     order = np.lexsort(looks.T)
     records = []
     for same in np.split(order, np.flatnonzero(np.diff(looks[order], axis=0).any(axis=1)) + 1):
-        weight, center, is_covered = looks[same[0]].tolist()
+        weight, center, is_covered, is_backed_up = looks[same[0]].tolist()
         center_id = None if center == NO_CENTER else int(center)
-        records.append((join_parts(WKB_POINT, xy[same]), weight, center_id, is_covered))
+        records.append(
+            (
+                join_parts(WKB_POINT, xy[same]),
+                weight,
+                center_id,
+                is_covered,
+                0 if is_backed_up else None,
+            )
+        )
     layer = build_layer(view, DEMAND_URI, records)
     names, legend = {name: name for name in layer.fields().names()}, decision.centers.legend
     style = build_demand_style(study, legend, names, weights, lambda _: "WEIGHT", unserved=True)
     style.apply(layer)
     shown = {UNCOVERED: (~covered & (centers != NO_CENTER)).any(), UNSERVED: NO_CENTER in centers}
+    shown[NO_BACKUP] = (covered & ~backed_up).any()
     categories = [each for each in layer.renderer().categories() if shown.get(each.value())]
     return MapLayer(layer, {each.label(): each.symbol().clone() for each in categories})
 
