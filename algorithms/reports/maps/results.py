@@ -24,7 +24,8 @@ from .rendering import MapLayer, View, build_layer, join_parts
 MOST_CENTERS = 1000  # The map shows so many of each kind. More would hide the demand.
 FEW_FACILITIES = 25  # Among more facilities, a made-up name such as “Fixed 137” is not shown.
 LONGEST_NAME = 24  # A name with more characters is cut short, or it would seldom find room.
-DEMAND_URI = "MultiPoint?field=WEIGHT:double&field=CLUSTER_ID:integer&field=COVERED:double&field=DIST_2ND:double"
+DEMAND_FIELDS = ("WEIGHT:double", "CLUSTER_ID:integer", "COVERED:double", "DIST_2ND:double")
+DEMAND_URI = "MultiPoint?" + "&".join(f"field={each}" for each in DEMAND_FIELDS)
 CENTERS_URI = "Point?field=CLUSTER_ID:integer&field=CENTER:string"
 WKB_POINT = (1,)
 
