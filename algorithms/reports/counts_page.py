@@ -19,6 +19,7 @@ from .charts import Trace, make_axis, make_curve, write_chart
 from .decision import Decision, write_decision
 from .groups import tabulate_groups
 from .maps.overview import write_map
+from .maps.results import describe_plan
 from .page import Column, write_page, write_section, write_table
 from .provenance import Provenance
 
@@ -38,7 +39,7 @@ def build_page(
     charts, table = _chart_figures(study, advice), _tabulate_counts(study, advice)
     sections = [
         *charts,
-        write_map(study, decision, progress),
+        write_map(study, describe_plan(study, decision), provenance, progress),
         table,
         tabulate_groups(study, plan),
         rest,

@@ -22,6 +22,7 @@ from .charts import MUTED, escape_label, make_axis, write_chart
 from .decision import Decision, build_served_columns, build_usage_column, write_decision
 from .groups import tabulate_groups
 from .maps.overview import write_map
+from .maps.results import describe_plan
 from .page import Column, write_figure, write_page, write_section, write_table
 from .provenance import Provenance
 
@@ -50,7 +51,7 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
     first, rest = write_decision(study, decision)
     plans = _title_plans(outcome)
     sections = [
-        write_map(study, decision, progress),
+        write_map(study, describe_plan(study, decision), provenance, progress),
         _tabulate_figures(study, outcome, plans),
         tabulate_groups(study, outcome),
         _chart_trips(study, plans),

@@ -127,9 +127,6 @@ class MultiCenterObjective(Objective):
         return super().score(weights, distances, value, penalty)._replace(unserved=0)
 
 
-SharedObjective = MultiCenterObjective
-
-
 class TripSum(Objective):
     """A sum of costs that never fall with the distance to the nearest center.
 

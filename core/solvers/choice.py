@@ -9,7 +9,7 @@ from ..model.candidates import usable_candidates
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution
-from ..objectives.base import LloydObjective, Objective
+from ..objectives.base import LloydObjective, MultiCenterObjective, Objective
 from ..objectives.coverage import CoveredDemand
 from ..objectives.longest_trip import LongestDistance
 from ..progress import Progress
@@ -17,6 +17,7 @@ from ..travel.straight import Straight
 from .anywhere import AnywhereSolver
 from .covering.search import COVERING
 from .kmeans.solver import KMeansSolver
+from .multi_center.solver import MultiCenterSolver
 from .on_sites import SiteSolver
 from .p_center.search import P_CENTER
 from .relocation import close_and_place
@@ -42,6 +43,8 @@ class Solver(Protocol):
 
 def choose_solver(problem: Problem, options: Options, progress: Progress) -> Solver:
     """Prepare the most specialised solver that supports the problem."""
+    if isinstance(problem.objective, MultiCenterObjective):
+        return MultiCenterSolver(problem, options, progress)
     specialist = SPECIALISTS.get(type(problem.objective))
     if not places_free_centers(problem):
         return SiteSolver(problem, options, specialist, progress)

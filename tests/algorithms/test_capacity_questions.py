@@ -43,7 +43,9 @@ def test_the_log_tells_too_far_from_no_room():
 
 
 def test_closing_and_evaluating_respect_the_capacity():
-    moved = covering("reorganize", FIXED=depots([(0, 0), (5000, 0)]), NEW_COUNT=1)
+    moved = covering(
+        "reorganize", FIXED=depots([(0, 0), (5000, 0)]), NEW_COUNT=1, OUTPUT_CLOSED="memory:"
+    )
     assert moved.xy("OUTPUT_CLOSED").tolist() == [[5000, 0]]
     assert moved["COVERED"] == pytest.approx(90 / 120)
     judged = covering("evaluate", PROPOSED=layer([(2000, 0)], name="proposal"))

@@ -83,8 +83,8 @@ def test_covering_anywhere_marks_who_is_outside(travel):
     [
         ({"OBJECTIVE": COVERAGE}, "give the service distance"),
         (
-            {"OBJECTIVE": LONGEST_TRIP, "CAPACITY": 99},
-            "“Shortest longest trip” does not work with a capacity",
+            {"OBJECTIVE": 4, "SERVICE_DISTANCE": 50, "CAPACITY": 99},
+            "“Most visits” does not work with a capacity",
         ),
         ({"OPENING_COST": 5}, "give a price of travel"),
         ({"CANDIDATE_COST_FIELD": "rent", "TRAVEL_PRICE": 1}, "but no “Candidate sites”"),

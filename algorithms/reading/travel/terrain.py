@@ -17,7 +17,7 @@ from ....core.arrays import Floats, Ints
 from ....core.errors import Unreachable
 from ....core.model.problem import Problem
 from ....core.model.sites import Sites, Status
-from ....core.objectives.base import SharedObjective
+from ....core.objectives.base import MultiCenterObjective
 from ....core.spreading import RoadReach
 from ....core.travel.terrain.grid import NO_NODE
 from ....core.travel.terrain.travel import Terrain, build_terrain_problem
@@ -87,7 +87,8 @@ def _find_lasting(centroids: Problem, reading: Reading) -> Ints | None:
     sites, inputs = centroids.sites, reading.inputs
     # Only the algorithm that lists every trip asks for the demand's ids without a matrix.
     lists_trips = inputs.demand.id_field is not None
-    passes = inputs.capped or lists_trips or isinstance(centroids.objective, SharedObjective)
+    passes = inputs.capped or lists_trips or inputs.backup_distance is not None
+    passes |= isinstance(centroids.objective, MultiCenterObjective)
     return None if passes or len(sites.closable) or not len(sites.required) else sites.required
 
 

@@ -17,10 +17,11 @@ from ....core.travel.roads.network import Network
 from ....i18n import tr
 from ...reading.study import Study
 from ...wording import amount
-from ..decision import Decision
 from ..page import WIDTH, write_figure
-from . import background, rendering, results
+from ..provenance import Provenance
+from . import background, rendering
 from .rendering import CSS_DPI, PIXELS, View, create_image, encode_png, render, render_symbol
+from .subject import CenterGroup, Subject, build_center_layers
 
 MOST_DOTS = 20_000  # Of more rows a sample is drawn, since more dots only cover each other.
 ALL_IN_VIEW = 500  # Of more dots or shapes than this, the farthest few may lie off the map.
@@ -31,8 +32,8 @@ SHRINK = 0.8  # The styles suit a whole window. At full size the dots would run 
 PAPER = "#f3f6f8"  # The demand's white polygons show against this background.
 
 
-def write_map(study: Study, decision: Decision, progress: Progress) -> str:
-    """Show the demand in its centers' colours, among the roads and outlines of the inputs."""
+def write_map(study: Study, subject: Subject, provenance: Provenance, progress: Progress) -> str:
+    """Show the demand and the centers, among the roads and outlines of the inputs."""
     given, travel = study.problem.given, study.problem.travel
     rows = np.flatnonzero(given.weights)
     weights, sampled = given.weights[rows], len(rows) > MOST_DOTS
@@ -42,7 +43,7 @@ def write_map(study: Study, decision: Decision, progress: Progress) -> str:
     projection = rendering.choose_projection(study.spatial, given.points[rows])
     xy = projection.project(given.points[rows])
     outlines = background.project_outlines(study.demand, projection, progress)
-    must_show = [_drop_stragglers(xy), projection.project(_list_main_centers(study, decision))]
+    must_show = [_drop_stragglers(xy), projection.project(subject.must_show)]
     if len(outlines) <= ALL_IN_VIEW:
         must_show += [rendering.get_corners(shape.boundingBox()) for shape in outlines]
     view = rendering.fit_view(projection, np.vstack(must_show))
@@ -52,14 +53,14 @@ def write_map(study: Study, decision: Decision, progress: Progress) -> str:
     layers = background.build_road_layers(view, graph, progress) if graph else []
     if study.region is not None:
         layers += background.build_off_limits_layers(view, study.region, progress)
-    layers.append(results.build_demand_layer(study, decision, view, rows, weights))
+    layers += subject.build_layers(view, rows, weights)
     layers += background.build_outline_layers(view, outlines, study.demand.source.name)
     image = create_image(PIXELS, view.aspect, PAPER if outlines else "white")
     for each in reversed(layers):  # One job for each layer lets the user cancel between them.
         progress()
         render(image, view, [each.layer], SHRINK * CSS_DPI * PIXELS / WIDTH)
 
-    groups = results.group_centers(study, decision, view)
+    groups = subject.group_centers(view)
     width = round(min(WIDTH, TALLEST / view.aspect))
     entries = "".join(
         f'<li><img alt="" src="{encode_png(render_symbol(symbol))}">{escape(title)}</li>'
@@ -73,15 +74,14 @@ def write_map(study: Study, decision: Decision, progress: Progress) -> str:
         f"{_write_centers(groups, view, PHONE_WIDTH, 'narrow')}"
         f'</div>{_write_scale_bar(view)}</div><ul class="key">{entries}</ul>'
     )
-    caption = [tr("Demand has the colour of the center that serves it.")]
+    caption = [subject.caption]
     if sampled:
         caption.append(tr("The map shows a sample of {count} points.", count=amount(len(rows))))
     elif weights.max() > 2 * weights.min():
         caption.append(tr("Larger dots hold more."))
     if not view.contains(xy).all():
         caption.append(tr("Some outlying demand is off the map."))
-    total = len(decision.centers.names) + len(decision.closures) + len(decision.rivals)
-    if missing := total - sum(len(group.marks) for group in groups):
+    if missing := subject.center_count - sum(len(group.marks) for group in groups):
         caption.append(tr("Centers not on the map: {count}.", count=amount(missing)))
     return write_figure(tr("Map"), " ".join(caption), drawing)
 
@@ -95,23 +95,14 @@ def _drop_stragglers(xy: Floats) -> Floats:
     return xy[((low - slack <= xy) & (xy <= high + slack)).all(axis=1)]
 
 
-def _list_main_centers(study: Study, decision: Decision) -> Floats:
-    """List the points that must be in view: the centers that change, and a few busy facilities."""
-    centers = decision.centers
-    main = (centers.loads.demand > 0) & (centers.fixed_count <= results.FEW_FACILITIES)
-    main[centers.fixed_count :] = True
-    points = [centers.points[main], study.fixed.points[decision.closed]]
-    return np.vstack(points + ([decision.best.points[decision.rivals]] if decision.best else []))
-
-
-def _write_centers(groups: list[results.CenterGroup], view: View, width: int, kind: str) -> str:
+def _write_centers(groups: list[CenterGroup], view: View, width: int, kind: str) -> str:
     """Write the SVG that lays the centers over a map of `width` CSS pixels, in the class `kind`.
 
     Besides their picture it has invisible shapes, so that pointing at a center shows its name and
     the browser's search finds the labels.
     """
     height, image = width * view.aspect, create_image(2 * width, view.aspect, "transparent")
-    layers = results.build_center_layers(groups, view, int(width * height // ROOM_FOR_A_NAME) + 5)
+    layers = build_center_layers(groups, view, int(width * height // ROOM_FOR_A_NAME) + 5)
     labels = render(image, view, layers, 2 * CSS_DPI * (1 if width > PHONE_WIDTH else SHRINK))
 
     def to_page(xy: Floats) -> Floats:

@@ -2,57 +2,49 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from qgis.core import QgsGeometry, QgsPointXY, QgsSymbol, QgsVectorLayer
 
 from ....core.analysis.service import is_within
 from ....core.arrays import NO_CENTER, Floats, Ints
 from ....i18n import tr
 from ...naming import list_facility_names
 from ...reading.study import Study
-from ...styles import labels, symbols
+from ...styles import symbols
 from ...styles.centers import build_best_style, build_centers_style, build_closed_style
 from ...styles.demand import NO_BACKUP, UNCOVERED, UNSERVED, build_demand_style
 from ...styles.legend import INK
-from ...styles.loading import Style
 from ...styles.symbols import ALERT, GREY
 from ..decision import Decision
 from .rendering import MapLayer, View, build_layer, join_parts
+from .subject import FEW_FACILITIES, CenterGroup, Subject, mark_centers
 
-MOST_CENTERS = 1000  # The map shows so many of each kind. More would hide the demand.
-FEW_FACILITIES = 25  # Among more facilities, a made-up name such as “Fixed 137” is not shown.
-LONGEST_NAME = 24  # A name with more characters is cut short, or it would seldom find room.
 DEMAND_FIELDS = ("WEIGHT:double", "CLUSTER_ID:integer", "COVERED:double", "DIST_2ND:double")
 DEMAND_URI = "MultiPoint?" + "&".join(f"field={each}" for each in DEMAND_FIELDS)
-CENTERS_URI = "Point?field=CLUSTER_ID:integer&field=CENTER:string"
 WKB_POINT = (1,)
 
 
-@dataclass(frozen=True)
-class Mark:
-    """One center on the map."""
-
-    center: int  # This is its CLUSTER_ID, or for a closed facility its index among the facilities.
-    name: str
-    xy: Floats
-    labelled: bool = True
-
-
-@dataclass(frozen=True)
-class CenterGroup:
-    """The centers of one kind that the map shows, the most important first."""
-
-    marks: list[Mark]
-    style: Style
-    key: dict[str, QgsSymbol]
-    label_colour: str | None = None  # Existing facilities have none, so their names give way.
+def describe_plan(study: Study, decision: Decision) -> Subject:
+    """Describe the map of a plan."""
+    centers, best = decision.centers, decision.best
+    # The centers that change must be in view, and so must the facilities if they are few.
+    main = (centers.loads.demand > 0) & (centers.fixed_count <= FEW_FACILITIES)
+    main[centers.fixed_count :] = True
+    points = [centers.points[main], study.fixed.points[decision.closed]]
+    return Subject(
+        caption=tr("Demand has the colour of the center that serves it."),
+        must_show=np.vstack(points + ([best.points[decision.rivals]] if best else [])),
+        build_layers=partial(_build_layers, study, decision),
+        group_centers=partial(_group_centers, study, decision),
+        center_count=len(centers.names) + len(decision.closures) + len(decision.rivals),
+    )
 
 
-def build_demand_layer(
+def _build_layers(
     study: Study, decision: Decision, view: View, rows: Ints, weights: Floats
-) -> MapLayer:
+) -> list[MapLayer]:
     """Draw some rows of the demand as dots, whose areas follow `weights`."""
     problem, solution, distance = study.problem, decision.solution, study.inputs.service_distance
     centers, xy = solution.labels[rows], view.projection.project(problem.given.points[rows])
@@ -85,18 +77,13 @@ def build_demand_layer(
     shown = {UNCOVERED: (~covered & (centers != NO_CENTER)).any(), UNSERVED: NO_CENTER in centers}
     shown[NO_BACKUP] = (covered & ~backed_up).any()
     categories = [each for each in layer.renderer().categories() if shown.get(each.value())]
-    return MapLayer(layer, {each.label(): each.symbol().clone() for each in categories})
+    return [MapLayer(layer, {each.label(): each.symbol().clone() for each in categories})]
 
 
-def group_centers(study: Study, decision: Decision, view: View) -> list[CenterGroup]:
+def _group_centers(study: Study, decision: Decision, view: View) -> list[CenterGroup]:
     """Group the centers in view into the best plan's, new, closed and existing ones."""
     centers, best, title = decision.centers, decision.best, tr("Best plan")
-
-    def mark(ids: list[int], names: list[str], points: Floats) -> list[Mark]:
-        xy = view.projection.project(points[ids])
-        seen = np.flatnonzero(view.contains(xy))[:MOST_CENTERS]
-        return [Mark(ids[index], names[ids[index]], xy[index]) for index in seen]
-
+    mark = partial(mark_centers, view)
     rivals = mark(decision.rivals, best.names, best.points) if best else []
     rivals = [replace(each, name=f"{title}: {each.name}") for each in rivals]
     new = mark(decision.new, centers.names, centers.points)
@@ -117,28 +104,3 @@ def group_centers(study: Study, decision: Decision, view: View) -> list[CenterGr
         CenterGroup(existing, all_style, {tr("Existing"): square}),
     ]
     return [group for group in groups if group.marks]
-
-
-def build_center_layers(groups: list[CenterGroup], view: View, room: int) -> list[QgsVectorLayer]:
-    """Build a layer for each group, from the top down, with `room` for so many names in all."""
-    layers = {}
-    for group in groups:
-        marks = group.marks
-        # Of many facilities that stay as they are, a few names are enough to find one's way by.
-        most = room if group.label_colour or len(marks) <= FEW_FACILITIES else room // 2
-        named = [each for each in marks if each.labelled][:most]
-        texts = {each.center: _shorten(each.name) for each in named}
-        room -= len(texts)
-        shapes = (QgsGeometry.fromPointXY(QgsPointXY(*each.xy.tolist())) for each in marks)
-        ids = [int(each.center) for each in marks]
-        layer = build_layer(view, CENTERS_URI, zip(shapes, ids, map(texts.get, ids)))
-        group.style.apply(layer)
-        # An output hides a crowd's names until the user zooms in, which a page does not allow.
-        labels.set_labels(layer, {"": labels.place_around(group.label_colour, len(marks))})
-        layers[group.style.order] = layer
-    return [layers[order] for order in sorted(layers, reverse=True)]
-
-
-def _shorten(name: str) -> str:
-    name = " ".join(name.split())
-    return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rstrip() + "…"
