@@ -31,20 +31,23 @@ SCALE_STEP = 0.01  # The CRS's scale is measured over this share of a geometry's
 CELLS_PER_SCALE = 16  # So many cells in a row share one scale, which only decides how to cut them.
 
 
-def spread_demand(centroids: Problem, reading: Reading, reach: RoadReach | None) -> Spread | None:
+def spread_demand(
+    centroids: Problem, reading: Reading, reach: RoadReach | None, smallest: float = 0
+) -> Spread | None:
     """Sample the large features. Return None if every feature is small beside its trip.
 
     `centroids` is the problem with each feature at one point. `reach` says which ground counts as
-    inhabited: that near a road, or that on a friction surface.
+    inhabited: that near a road, or that on a friction surface. A feature whose diameter is at
+    most `smallest` is never sampled.
     """
     demand, progress = reading.demand, reading.progress
     scales = _measure_scales(centroids.given.points, reading)
     diameters = np.sqrt(squared_lengths(demand.spans * scales))
-    needs = plan_sampling(centroids, diameters, progress)
+    needs = plan_sampling(centroids, np.where(diameters > smallest, diameters, 0), progress)
     if not len(large := needs.features):
         return None
     if demand.raster is not None:
-        return _spread_cells(centroids, needs, demand.raster, scales[large], reading)
+        return _spread_cells(centroids, needs, demand.raster, scales[large], reach, reading)
     if len(large) > ranges.MOST_SPREAD:
         raise demand.source.build_refusal(
             "Layer “{layer}” has {count} shapes that are large beside their trips, and the limit "
@@ -86,9 +89,17 @@ def spread_demand(centroids: Problem, reading: Reading, reach: RoadReach | None)
 
 
 def _spread_cells(
-    centroids: Problem, needs: SamplingPlan, raster: Raster, scales: Floats, reading: Reading
+    centroids: Problem,
+    needs: SamplingPlan,
+    raster: Raster,
+    scales: Floats,
+    reach: RoadReach | None,
+    reading: Reading,
 ) -> Spread | None:
-    """Cut a raster's large cells into equal parts. All of a cell is inhabited, road or no road."""
+    """Cut a raster's large cells into equal parts. All of a cell is inhabited, road or no road.
+
+    Over terrain, only the parts that can be crossed are. A cell with none counts at its middle.
+    """
     demand, sides = reading.demand, np.sqrt(squared_lengths(raster.cell_sides * scales[:, None]))
     parts = count_parts_of_cells(needs, sides, len(demand.xy))
     if len(demand.xy) + (parts.prod(axis=1) - 1).sum() > ranges.MOST_DEMAND:
@@ -103,6 +114,9 @@ def _spread_cells(
         return None
     xy = demand.xy[owners] + offsets @ raster.cell_sides
     points = convert_positions(demand.source, xy, demand.ids[owners], reading)
+    if reach is not None and isinstance(reading.inputs.travel, TerrainInput):
+        on_land = reach.includes(points)
+        points, owners = points[on_land], owners[on_land]
     return Spread.of(centroids.given, None, points, np.ones(len(owners)), owners)
 
 

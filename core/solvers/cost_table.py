@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..errors import Unreachable
 from ..model.problem import Problem
+from ..model.sites import Status
 from ..objectives.base import TripSum
 from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
@@ -53,8 +54,8 @@ class CostTable:
         cells, starts = places.coreset(size, progress)
         columns = usable
         if problem.sites.anywhere and problem.new_count:
-            closable = np.intersect1d(usable, problem.sites.closable)
-            spots = np.setdiff1d(usable, closable)
+            is_closable = problem.sites.status[usable] == Status.CLOSABLE
+            closable, spots = usable[is_closable], usable[~is_closable]
             columns = shortlist_sites(cells, spots, max(SHORTLIST_ENTRIES // len(cells), least))
             # A shortlist alone could hold fewer sites than there are new centers.
             columns = np.union1d(columns, np.append(closable, spots[: problem.new_count]))

@@ -171,6 +171,19 @@ def test_a_polygons_people_live_on_its_land(tmp_path):
     assert "counts as uninhabited: 1" in " ".join(plan.log.lines)
 
 
+def test_a_large_cells_people_live_on_its_land_and_a_small_cell_is_not_spread(tmp_path):
+    values = np.full((40, 40), WALK)
+    values[1:], values[:, 20:] = np.nan, np.nan
+    friction = write_raster(tmp_path / "f.tif", values)
+    terms = {"FRICTION": friction, "FIXED": depots([(50, 50)]), "NEW_COUNT": 0, "MEASURE": 1}
+    large = write_raster(tmp_path / "large.tif", [[100.0]], side=4000)
+    plan = run("locate", **terms, INPUT_RASTER=large, POINT_TOLERANCE=0)
+    assert plan["MEAN_DISTANCE"] == pytest.approx(950 * WALK, rel=0.02)
+    # Its middle is on the line between two cells of the friction, and counts at the later one.
+    small = write_raster(tmp_path / "small.tif", [[100.0]], corner=np.add(ORIGIN, (50, 0)))
+    assert run("locate", **terms, INPUT_RASTER=small)["MEAN_DISTANCE"] == pytest.approx(100 * WALK)
+
+
 def test_the_raster_may_have_another_crs_and_lengths_are_those_on_the_ground(tmp_path):
     corner = transformed([(10, 60)], WGS84, "EPSG:3857")[0]
     friction = write_raster(tmp_path / "f.tif", np.full((9, 60), WALK), "EPSG:3857", corner)

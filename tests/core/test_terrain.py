@@ -40,7 +40,7 @@ def to_points(cells):
 def pose(friction, homes, fixed, candidates=None, objective=None, weights=None):
     grid, given = make_grid(friction), Places.of(to_points(homes), weights)
     sites = Sites.of(to_points(fixed), None if candidates is None else to_points(candidates))
-    terrain = Terrain.of(grid, *(snap(grid, each.points, 0, SILENT) for each in (given, sites)))
+    terrain = Terrain(grid, *(snap(grid, each.points, 0, SILENT) for each in (given, sites)))
     return build_terrain_problem(given, sites, objective or TotalDistance(), terrain, SILENT)
 
 

@@ -104,7 +104,7 @@ class PartReader:
         )
         # A site on a cell that was not read must not move into the window.
         at_sites[self.are_left_out(part, sites, 0)] = NO_NODE
-        return Terrain.of(part.grid, at_rows, at_sites)
+        return Terrain(part.grid, at_rows, at_sites)
 
     def _read(self, reach: float, most: int) -> Part | None:
         """Read this far past the points. Return None if over `most` cells there are usable."""

@@ -30,6 +30,7 @@ from ..spreading import spread_demand
 from .friction import FrictionRaster
 from .friction_window import Part, PartReader
 
+ONE_CELL = 1.1  # Cells vary in size, so a shape of this many diagonals still counts as one.
 SAMPLED_FEATURES = 1000  # So many features show how far shapes and allowed areas reach.
 
 
@@ -52,7 +53,8 @@ def build_over_terrain(
     part, spread = reader.read_first(), None
     if reading.demand.spreads and len(part.grid):
         land = RoadReach(part.grid.surface.can_cross, part.grid.points)
-        spread = spread_demand(centroids, reading, land)
+        # Trips begin at the middles of cells, so a shape as small as one needs no samples.
+        spread = spread_demand(centroids, reading, land, ONE_CELL * float(np.hypot(*reader.sides)))
     given = spread.samples if spread else centroids.given
     part, terrain, is_wide_enough = reader.widen(part, given.points, sites.points, lasting)
     try:

@@ -16,7 +16,8 @@ from ...arrays import Ints
 from ...geometry.strays import measure_from_median
 from ...progress import Progress
 from .grid import NO_NODE
-from .travel import Terrain, search_from_nodes
+from .travel import Terrain
+from .wavefront import search_from_nodes
 
 
 def holds_routes(terrain: Terrain, rim: Ints, lasting: Ints | None, progress: Progress) -> bool:
@@ -27,8 +28,7 @@ def holds_routes(terrain: Terrain, rim: Ints, lasting: Ints | None, progress: Pr
     grid, rim = terrain.grid, rim[rim != NO_NODE]
     if not len(rim):
         return True
-    progress()
-    to_rim = search_from_nodes(grid.steps, rim).distances
+    to_rim = search_from_nodes(grid, rim, progress).distances
     nodes = np.append(terrain.rows, terrain.sites) if lasting is None else terrain.rows
     # A node with no way to the rim is on an island, and all its routes are at hand.
     nodes = nodes[(nodes != NO_NODE) & np.isfinite(to_rim[nodes])]
@@ -40,5 +40,4 @@ def holds_routes(terrain: Terrain, rim: Ints, lasting: Ints | None, progress: Pr
         ends = np.setdiff1d(terrain.sites[lasting], NO_NODE)
     if not len(ends):
         return False
-    progress()
-    return bool((search_from_nodes(grid.steps, ends).distances[nodes] <= to_rim[nodes]).all())
+    return bool((search_from_nodes(grid, ends, progress).distances[nodes] <= to_rim[nodes]).all())

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 from typing import Callable
 
 import numpy as np
 from scipy import sparse
 
 from ...arrays import Floats, Ints, Mask, chunks
-from ...geometry.places import morton_codes
 from ...geometry.space import Region
 from ...geometry.vectors import norm
 from ...progress import Progress
@@ -53,7 +54,7 @@ class Surface:
 
 @dataclass(frozen=True)
 class Grid:
-    """The n open cells of a surface. They are numbered in Morton order."""
+    """The n open cells of a surface. Nodes that lie close have close numbers."""
 
     surface: Surface
     open_ground: Region | None  # The ground outside the barriers, if there are any.
@@ -87,25 +88,35 @@ class Grid:
 def build_grid(surface: Surface, open_ground: Region | None, progress: Progress) -> Grid:
     """Build the graph of the usable cells that no barrier touches."""
     height, width = surface.friction.shape
-    rows, columns = np.divmod(np.flatnonzero(surface.friction > 0), width)
-    cells = np.column_stack([columns, rows]).astype(np.int32)
-    if len(cells):
-        cells = cells.take(np.argsort(morton_codes(np.array([columns, rows], float).T)), axis=0)
+    usable = _sort_by_tile(np.flatnonzero(surface.friction > 0), height, width)
+    rows = usable // width
+    cells, count = np.array([usable - rows * width, rows]).T, len(usable)
     progress()
     points = surface.to_space(cells + 0.5)
-    if open_ground is not None and len(cells):
+    if open_ground is not None and count:
         side = float(surface.measure_sides(cells).min())
-        closed = find_closed_cells(cells, points, side, surface.to_grid, open_ground, progress)
-        cells, points = cells[~closed], points[~closed]
-    friction = surface.friction[cells[:, 1], cells[:, 0]].astype(float)
+        kept = ~find_closed_cells(cells, points, side, surface.to_grid, open_ground, progress)
+        usable, rows, cells, points = usable[kept], rows[kept], cells[kept], points[kept]
+    friction = surface.friction.take(usable).astype(float, copy=False)
     node_of_cell = np.full((height + 2, width + 2), NO_NODE, np.int32)
-    at = (cells[:, 1].astype(np.intp) + 1) * (width + 2) + cells[:, 0] + 1
-    node_of_cell.ravel()[at] = np.arange(len(cells))
-    if surface.wraps:
+    at = usable + 2 * rows + width + 3
+    node_of_cell.ravel()[at] = np.arange(len(cells), dtype=np.int32)
+    if surface.wraps and width > 2:  # With fewer columns, the first and the last are neighbours.
         node_of_cell[:, [0, -1]] = node_of_cell[:, [-2, 1]]
     steps = _build_steps(node_of_cell, at, points, friction, progress)
-    closed_count = len(rows) - len(cells)
-    return Grid(surface, open_ground, closed_count, node_of_cell, cells, points, friction, steps)
+    return Grid(
+        surface, open_ground, count - len(cells), node_of_cell, cells, points, friction, steps
+    )
+
+
+def _sort_by_tile(cells: Ints, height: int, width: int) -> Ints:
+    """Sort flat indices by square tiles in Morton order. With 16 bits, that takes linear time."""
+    side = max(height, width) // 256 + 1
+    spaced = np.sum([(np.arange(256) >> bit & 1) << 2 * bit for bit in range(8)], axis=0)
+    across, down = (spaced[np.arange(size) // side].astype(np.uint16) for size in (width, height))
+    rows = cells // width
+    tiles = across.take(cells - rows * width) | down.take(rows) << 1
+    return cells.take(np.argsort(tiles, kind="stable"))
 
 
 def _build_steps(
@@ -113,14 +124,16 @@ def _build_steps(
 ) -> sparse.csr_matrix:
     """Price the steps of the nodes, which are `at` these flat indices of `node_of_cell`."""
     count, offsets = len(at), STEPS @ (node_of_cell.shape[1], 1)
-    neighbours, costs = np.empty((count, len(STEPS)), np.int32), np.zeros((count, len(STEPS)))
+    neighbours, costs = np.empty((count, len(STEPS)), np.int32), np.empty((count, len(STEPS)))
     nodes, axes = np.arange(count, dtype=np.int32), np.ascontiguousarray(points.T)
-    for some in chunks(count, len(STEPS)):
+    halves = friction / 2
+    for some in chunks(count, 2 * len(STEPS)):
         progress()
         ends = node_of_cell.take(offsets[:, None] + at[some])
-        ends = np.where(ends == NO_NODE, nodes[some], ends).astype(np.intp)
-        lengths = np.sqrt(sum(np.square(axis.take(ends) - axis[some]) for axis in axes))
+        np.copyto(ends, nodes[some], where=ends == NO_NODE)
         neighbours[some] = ends.T
-        costs[some] = (lengths * (friction.take(ends) + friction[some]) / 2).T
+        ends = ends.astype(np.intp)
+        squares = reduce(iadd, (np.square(axis.take(ends) - axis[some]) for axis in axes))
+        np.multiply(np.sqrt(squares), halves.take(ends) + halves[some], out=costs[some].T)
     firsts = np.arange(count + 1, dtype=np.int32) * len(STEPS)
     return sparse.csr_matrix((costs.ravel(), neighbours.ravel(), firsts), (count, count))

@@ -12,7 +12,8 @@ from ...model.solution import Solution
 from ...progress import Progress
 from ..shortest_paths import Forest, find_roots
 from .grid import Grid
-from .travel import Terrain, search_from_nodes
+from .travel import Terrain
+from .wavefront import search_from_nodes
 
 
 class Polylines(NamedTuple):
@@ -69,8 +70,7 @@ def _search_by_center(
     served = np.flatnonzero(solution.served)
     used = np.unique(solution.labels[served])
     for labels in [used] if solution.nearest_served else used[:, None]:
-        progress()
-        forest = search_from_nodes(terrain.grid.steps, terrain.sites[solution.sites[labels]])
+        forest = search_from_nodes(terrain.grid, terrain.sites[solution.sites[labels]], progress)
         yield served[np.isin(solution.labels[served], labels)], labels, forest
 
 

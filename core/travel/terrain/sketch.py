@@ -15,20 +15,18 @@ from scipy import sparse
 
 from ...arrays import Ints, run_starts
 from ...progress import Progress
-from ..shortest_paths import Terminals, search_from_all
 from .grid import STEPS, Grid
+from .wavefront import search_from_nodes
 
 
 def sketch_graph(
     grid: Grid, ends: Ints, patches: int, progress: Progress
 ) -> tuple[sparse.csr_matrix, Ints]:
     """Return the graph of the hubs, and the hub of each of the `ends`."""
-    size = len(grid) // patches  # Nodes are in Morton order, so a run of them is a patch.
+    size = len(grid) // patches  # Nodes with close numbers lie close, so a run of them is a patch.
     quickest = grid.friction[: size * patches].reshape(patches, size).argmin(axis=1)
     hubs = np.union1d(ends, size * np.arange(patches) + quickest)
-    progress()
-    distances, labels, _ = search_from_all(grid.steps, Terminals.at(hubs))
-    progress()
+    distances, labels, _ = search_from_nodes(grid, hubs, progress)
     # The last four steps of each cell are the first four of its neighbours, backward.
     half = len(STEPS) // 2
     tails, steps = np.nonzero(labels[grid.neighbours[:, :half]] != labels[:, None])

@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import lru_cache, partial
-from typing import Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
 
 from ...arrays import NO_CENTER, Floats, Ints
 from ...errors import Unreachable
@@ -19,20 +16,18 @@ from ...model.sites import Sites
 from ...model.travel import Block, Trips
 from ...objectives.base import Objective
 from ...progress import Progress
-from ..shortest_paths import Forest, Terminals, search_from_all, search_from_each
+from ..shortest_paths import Terminals, search_from_each
 from .grid import NO_NODE, Grid
 from .sketch import sketch_graph
+from .wavefront import DELAY, search_from_nodes
 
 # Friction is stored to seven digits, so a trip of a day is known to this many minutes.
 RESOLUTION = 1e-4
-# Each origin starts this much later than the one before. So of equal trips, which a grid has many
-# of, the one to the lower label wins, whatever the rounding.
-HEAD_START = 1e-10
 # Up to this many sites are searched from one by one, since a solver asks about the same ones in
 # many combinations.
 FEW_SITES = 8
 REMEMBERED = 2 * FEW_SITES  # The results of this many searches are kept.
-# Even an estimate is exact if it takes no more than this many searches of the whole grid.
+# So many searches of the whole grid are quicker than preparing to estimate or to cut them short.
 FEW_SEARCHES = 40
 SKETCH_NODES = 6000  # A sketch has about this many nodes besides the ends of its trips.
 
@@ -44,14 +39,10 @@ class Terrain:
     grid: Grid
     rows: Ints
     sites: Ints
-    # This gives each node's trip to the nearest of some nodes, and remembers recent answers.
-    search: Callable[[tuple[int, ...]], Trips]
     exact: bool = True  # If false, `blocks` may give estimates, which are far quicker.
+    # Each node's trip to the nearest of some nodes, for the latest searches. Copies share this.
+    searched: dict[tuple[int, ...], Trips] = field(default_factory=dict)
     by_position = True
-
-    @classmethod
-    def of(cls, grid: Grid, rows: Ints, sites: Ints) -> Terrain:
-        return cls(grid, rows, sites, lru_cache(REMEMBERED)(partial(_search, grid.steps)))
 
     @property
     def is_large(self) -> bool:
@@ -68,12 +59,15 @@ class Terrain:
         if not (len(usable) and len(ends)):
             return Trips(labels, best)
         for group in usable[:, None] if len(usable) <= FEW_SITES else [usable]:
-            progress()
-            found = self.search(tuple(starts[group].tolist()))
-            distances = np.where(ends == NO_NODE, np.inf, found.distances.take(ends))
-            nearer = distances < best - HEAD_START
-            labels[nearer] = group[found.labels[ends[nearer]]] if len(group) > 1 else group
+            found = self._search(starts[group], progress)
+            distances = found.distances.take(ends)
+            nearer = distances < best - DELAY
+            np.copyto(
+                labels, group.take(found.labels.take(ends)), where=nearer, casting="same_kind"
+            )
             np.minimum(best, distances, out=best)
+        off_grid = ends == NO_NODE
+        labels[off_grid], best[off_grid] = NO_CENTER, np.inf
         return Trips(labels, best)
 
     def blocks(
@@ -86,11 +80,14 @@ class Terrain:
             return
         graph, ends, starts = self.grid.steps, ends[rows], starts[columns]
         if len(columns) <= FEW_SITES:
-            for column, node in zip(columns[:, None], starts.tolist()):
-                progress()
-                yield Block(rows, column, self.search((node,)).distances[ends, None])
+            for column, node in zip(columns[:, None], starts[:, None]):
+                yield Block(rows, column, self._search(node, progress).distances[ends, None])
             return
         searches = min(len(rows), len(columns))
+        if searches <= FEW_SEARCHES and np.isinf(within[rows]).all():
+            for origins, targets, values in _search_all_pairs(self.grid, ends, starts, progress):
+                yield Block(rows[origins], columns[targets], values)
+            return
         if not self.exact and searches > FEW_SEARCHES:
             graph, nodes = sketch_graph(self.grid, np.append(ends, starts), SKETCH_NODES, progress)
             ends, starts = nodes[: len(rows)], nodes[len(rows) :]
@@ -105,6 +102,18 @@ class Terrain:
         else:
             for origins, targets, values in search(at_sites, at_rows, (zeros, within[rows])):
                 yield Block(rows[targets], columns[origins], values.T)
+
+    def _search(self, nodes: Ints, progress: Progress) -> Trips:
+        """Find each node's trip to the nearest of these, unless that was done lately."""
+        progress()
+        key = tuple(nodes.tolist())
+        if (found := self.searched.pop(key, None)) is None:
+            forest = search_from_nodes(self.grid, nodes, progress)
+            found = Trips(forest.labels, forest.distances)
+        self.searched[key] = found
+        if len(self.searched) > REMEMBERED:
+            del self.searched[next(iter(self.searched))]
+        return found
 
 
 def build_terrain_problem(
@@ -130,16 +139,13 @@ def build_terrain_problem(
     return replace(problem, given=given)
 
 
-def search_from_nodes(graph: sparse.csr_matrix, nodes: Ints) -> Forest:
-    """Find the shortest path to every node from the nearest of these. The first wins a tie."""
-    delays = HEAD_START * np.arange(len(nodes))
-    forest = search_from_all(graph, Terminals(nodes[None], delays[None]))
-    return forest._replace(distances=forest.distances - delays[forest.labels])
-
-
-def _search(graph: sparse.csr_matrix, nodes: tuple[int, ...]) -> Trips:
-    """Find each node's trip to the nearest of some. To a single one, the labels are left empty."""
-    if len(nodes) == 1:
-        return Trips(np.empty(0, np.int32), dijkstra(graph, indices=nodes[0]))
-    forest = search_from_nodes(graph, np.array(nodes))
-    return Trips(forest.labels.astype(np.int32), forest.distances)
+def _search_all_pairs(grid: Grid, rows: Ints, columns: Ints, progress: Progress) -> Iterator[Block]:
+    """Yield every trip between two sets of nodes, with a search from each of the smaller."""
+    if len(rows) > len(columns):
+        for block in _search_all_pairs(grid, columns, rows, progress):
+            yield Block(block.columns, block.rows, block.values.T)
+        return
+    for row, node in enumerate(rows[:, None]):
+        distances = search_from_nodes(grid, node, progress).distances.take(columns)
+        reached = np.flatnonzero(np.isfinite(distances))
+        yield Block(np.array([row]), reached, distances[None, reached])
