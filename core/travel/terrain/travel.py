@@ -41,7 +41,7 @@ class Terrain:
     sites: Ints
     exact: bool = True  # If false, `blocks` may give estimates, which are far quicker.
     # Each node's trip to the nearest of some nodes, for the latest searches. Copies share this.
-    searched: dict[tuple[int, ...], Trips] = field(default_factory=dict)
+    searched: dict[bytes, Trips] = field(default_factory=dict)
     by_position = True
 
     @property
@@ -106,7 +106,7 @@ class Terrain:
     def _search(self, nodes: Ints, progress: Progress) -> Trips:
         """Find each node's trip to the nearest of these, unless that was done lately."""
         progress()
-        key = tuple(nodes.tolist())
+        key = nodes.astype(np.int32).tobytes()
         if (found := self.searched.pop(key, None)) is None:
             forest = search_from_nodes(self.grid, nodes, progress)
             found = Trips(forest.labels, forest.distances)
