@@ -153,6 +153,11 @@ class Inputs:
         return self.service_distance is not None and self.aim.uses_target_share
 
     @property
+    def has_target_share(self) -> bool:
+        """Whether TARGET_SHARE bears on the answer."""
+        return self.has_coverage_target
+
+    @property
     def has_opening_costs(self) -> bool:
         general = self.prices is not None and self.prices.opening is not None
         return general or bool(self.candidates and self.candidates.cost_field)
