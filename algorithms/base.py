@@ -144,7 +144,8 @@ class Algorithm(QgsProcessingAlgorithm):
         if complaint := find_invalid_value(self, parameters, context):
             return False, complaint
         arguments = Arguments(self, parameters, context)
-        loaded = load_text_files(arguments)
+        # A basemap that does not load only costs a warning later.
+        loaded = {**load_text_files(arguments), "BASEMAP": None}
         acceptable, complaint = super().checkParameterValues(loaded, context)
         if not acceptable:
             complaint = explain_unreadable_input(arguments) or complaint

@@ -58,7 +58,7 @@ class Compare(Algorithm):
                 tr("Comparison"),
                 tr("A row for each method and number, with means and standard deviations."),
             ),
-            outputs.report(),
+            *outputs.report(has_map=False),
         ]
 
     def define_task(self, arguments: Arguments) -> Task:

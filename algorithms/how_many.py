@@ -89,7 +89,7 @@ class HowMany(Planning):
             ),
             outputs.demand(self.DEMAND_OUTPUT),
             outputs.all_centers(),
-            outputs.report(),
+            *outputs.report(),
             *outputs.more_layers(),
             QgsProcessingOutputNumber("SUGGESTED_COUNT", tr("Suggested number of new centers")),
             *outputs.numbers([UNSERVED, COVERED, BACKED_UP, COST, *OWN_FIGURES]),

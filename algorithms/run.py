@@ -132,7 +132,7 @@ class Job:
         feedback.setProgress(0)
         log = Log(feedback)
         outputs = Outputs(self.destinations, context, log)
-        provenance = replace(self.provenance, warnings=log.warnings)
+        provenance = replace(self.provenance, warnings=log.warnings, warn=log.pushWarning)
         run = Run(self.sources, self.rasters, provenance, outputs, log)
         try:
             for source in self.sources.values():

@@ -64,8 +64,8 @@ class Aim(ABC):
         return self
 
     @abstractmethod
-    def describe_change(self, study: StudyFacts, change: Change) -> str:
-        """Word a new center's gain or a closure's harm for a cell of a table. It may be empty."""
+    def describe_change(self, study: StudyFacts, change: Change, *, closing: bool = False) -> str:
+        """Word a new center's gain, or if `closing` a harm, for a table's cell. It may be empty."""
 
     @abstractmethod
     def describe_harm(self, study: StudyFacts, harm: Change) -> str:
@@ -109,15 +109,24 @@ class TripSumAim(Aim):
     allows_capacity = True
     sums_trips = True
 
-    def describe_change(self, study: StudyFacts, change: Change) -> str:
+    def describe_change(self, study: StudyFacts, change: Change, *, closing: bool = False) -> str:
         # If more demand is served, that is the gain, and the trips of the rest may even grow.
         if change.served > 0 and not change.shortening > 0:
             return ""
-        length = study.unit.format(change.shortening)
-        return tr("{amount} of {measure}", amount=length, measure=study.unit.mean_noun)
+        return describe_trip_change(study, tr("mean trip"), change.shortening, closing=closing)
 
     def describe_harm(self, study: StudyFacts, harm: Change) -> str:
         return describe_longer_trip(study, tr("mean trip"), harm.shortening, harm.served)
+
+
+def describe_trip_change(study: StudyFacts, trip: str, saved: float, *, closing: bool) -> str:
+    """Say what opening or `closing` a center does to a `trip`, if having it saves so much."""
+    words = {"trip": trip, "length": study.unit.format(abs(saved))}
+    if not saved:
+        return tr("the {trip} stays the same", **words)
+    if (saved > 0) == closing:
+        return tr("the {trip} gets {length} longer", **words)
+    return tr("the {trip} gets {length} shorter", **words)
 
 
 def describe_longer_trip(study: StudyFacts, trip: str, length: float, stranded: float) -> str:

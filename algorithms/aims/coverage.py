@@ -45,8 +45,10 @@ class MostDemandCovered(Aim):
     def with_backup(self, distance: float, worth: float) -> Aim:
         return CoveredAndBackedUp(self.objective.radius, distance, worth) if worth else self
 
-    def describe_change(self, study: StudyFacts, change: Change) -> str:
-        return tr("{amount} of covered demand", amount=amount(change.gain))
+    def describe_change(self, study: StudyFacts, change: Change, *, closing: bool = False) -> str:
+        if closing:
+            return tr("{demand} fewer are covered", demand=weight(change.gain))
+        return tr("{demand} more are covered", demand=weight(change.gain))
 
     def describe_harm(self, study: StudyFacts, harm: Change) -> str:
         return tr("Closing it lowers the covered demand by {demand}.", demand=weight(harm.gain))
@@ -69,8 +71,10 @@ class CoveredAndBackedUp(MostDemandCovered):
         )
         return [definition]
 
-    def describe_change(self, study: StudyFacts, change: Change) -> str:
-        return tr("{amount} in the score", amount=weight(change.gain))
+    def describe_change(self, study: StudyFacts, change: Change, *, closing: bool = False) -> str:
+        if closing:
+            return tr("the score falls by {amount}", amount=weight(change.gain))
+        return tr("the score rises by {amount}", amount=weight(change.gain))
 
     def describe_harm(self, study: StudyFacts, harm: Change) -> str:
         return tr("Closing it lowers the score by {amount}.", amount=weight(harm.gain))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...i18n import tr
 from ..figures import MAX_DISTANCE
-from .base import Aim, describe_longer_trip
+from .base import Aim, describe_longer_trip, describe_trip_change
 
 if TYPE_CHECKING:
     from ...core.analysis.change import Change
@@ -36,10 +36,10 @@ class ShortestLongestTrip(Aim):
 
         return LongestDistance()
 
-    def describe_change(self, study: StudyFacts, change: Change) -> str:
+    def describe_change(self, study: StudyFacts, change: Change, *, closing: bool = False) -> str:
         if change.served > 0 and not change.gain > 0:  # Serving more demand is then the whole gain.
             return ""
-        return tr("{amount} on the longest trip", amount=study.unit.format(change.gain))
+        return describe_trip_change(study, tr("longest trip"), change.gain, closing=closing)
 
     def describe_harm(self, study: StudyFacts, harm: Change) -> str:
         return describe_longer_trip(study, tr("longest trip"), harm.gain, harm.served)

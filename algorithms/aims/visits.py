@@ -64,8 +64,11 @@ class MostVisits(Aim):
         )
         return [definition]
 
-    def describe_change(self, study: StudyFacts, change: Change) -> str:
-        return _format_visits(change.gain)
+    def describe_change(self, study: StudyFacts, change: Change, *, closing: bool = False) -> str:
+        visits = _format_visits(change.gain)
+        return (
+            tr("{visits} lost", visits=visits) if closing else tr("{visits} gained", visits=visits)
+        )
 
     def describe_harm(self, study: StudyFacts, harm: Change) -> str:
         return tr("Closing it loses {visits}.", visits=_format_visits(harm.gain))

@@ -10,7 +10,7 @@ from ...core.analysis.features import feature_shares
 from ...i18n import tr
 from ..figures import SERVED, format_backup_distance, format_service_distance
 from ..outcome import Advice, Rule, Verdict, choose_target_figure
-from ..reading.reprojection import describe_features
+from ..reading.reprojection import locate_features
 from ..reading.study import Study
 from ..wording import amount, new_centers, percent, share_of, weight
 from .summaries import describe_unserved_cost
@@ -128,5 +128,5 @@ def _explain_missed_target(study: Study, advice: Advice) -> str:
         "covers: {count}, namely {features}.",
         share=share_of(best_share, target),
         count=amount(len(rows)),
-        features=describe_features(demand.ids, demand.xy, rows),
+        features=locate_features(demand, study.spatial, rows),
     )

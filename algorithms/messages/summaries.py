@@ -49,7 +49,8 @@ def summarize_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
         yield tr("New centers not listed here: {count}.", count=amount(more))
     if outcome.order is not None and len(centers.new) > 1:
         names = [centers.names[centers.new[row]] for row in outcome.order.ranks.argsort()]
-        yield tr("Build order: {names}.", names=listed(names, most=MOST_LISTED))
+        rest = listed(names[1:], most=MOST_LISTED - 1)
+        yield tr("Build order: first {name}, then {names}.", name=names[0], names=rest)
 
 
 def describe_demand(study: Study) -> Iterator[str]:

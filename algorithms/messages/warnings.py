@@ -15,7 +15,7 @@ from ...core.travel.roads.network import Network
 from ...i18n import tr
 from ..naming import list_facility_names
 from ..outcome import Outcome
-from ..reading.reprojection import describe_features
+from ..reading.reprojection import locate_features
 from ..reading.study import Study
 from ..units import MINUTES
 from ..wording import amount, percent, quoted
@@ -41,7 +41,9 @@ def check_inputs(study: Study) -> Iterator[str]:
         )
     network = study.problem.travel
     if isinstance(network, Network) and (
-        off_road := np.count_nonzero(feature_shares(study.problem, network.off_road) == 1)
+        off_road := np.count_nonzero(
+            demand.weights[feature_shares(study.problem, network.off_road) == 1]
+        )
     ):
         yield tr(
             "Features of “{layer}” that are too far from every usable road: {count}. To serve "
@@ -58,7 +60,7 @@ def check_inputs(study: Study) -> Iterator[str]:
             "A few features of “{layer}” lie far from the rest and can dominate the result: "
             "{features}. If they are mistakes, such as failed geocodes, filter them out.",
             layer=demand.source.name,
-            features=describe_features(demand.ids, demand.xy, rows),
+            features=locate_features(demand, study.spatial, rows),
         )
 
 
@@ -77,7 +79,7 @@ def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
             length=study.unit.format(length),
             longest=study.unit.format(longest),
         )
-    if overruled.left_out_features:
+    if overruled.left_out:
         yield tr(
             "Features of “{layer}” for which no center has room: {count}, with a demand of "
             "{weight} ({share}). They are kept, with no center, and count in no distance.",
@@ -136,8 +138,8 @@ def _check_service_distance(study: Study, service: Service) -> Iterator[str]:
 
 
 def _check_cut_off(study: Study, shares: Floats) -> Iterator[str]:
-    """Warn of features that reach no center. `shares` is the part of each that reaches none."""
-    demand = study.demand
+    """Warn of demand that reaches no center. `shares` is the part of each feature that does not."""
+    demand, shares = study.demand, shares * (study.demand.weights > 0)
 
     def describe(rows: Ints) -> dict[str, str]:
         weight = float(demand.weights[rows] @ shares[rows])
@@ -146,7 +148,7 @@ def _check_cut_off(study: Study, shares: Floats) -> Iterator[str]:
             "count": amount(len(rows)),
             "weight": amount(weight),
             "share": percent(weight / demand.weights.sum()),
-            "features": describe_features(demand.ids, demand.xy, rows),
+            "features": locate_features(demand, study.spatial, rows),
         }
 
     if len(rows := np.flatnonzero(shares == 1)):

@@ -10,7 +10,9 @@ from qgis.core import (
     QgsProcessingOutputNumber,
     QgsProcessingOutputString,
     QgsProcessingParameterFileDestination,
+    QgsProcessingParameterMultipleLayers,
     QgsProcessingParameterRasterDestination,
+    QgsProcessingParameterString,
     QgsProcessingUtils,
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
@@ -59,7 +61,7 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
     ]
     return [
         *(each for each in layers if each.createByDefault()),
-        report(),
+        *report(),
         *more_layers(*(each for each in layers if not each.createByDefault())),
         *numbers(CLUSTERING_FIGURES),
         *numbers(CLUSTERING_FIGURES, "_BEFORE"),
@@ -146,7 +148,8 @@ def unit() -> QgsProcessingOutputString:
     return QgsProcessingOutputString("UNIT", tr("Unit of the distances"))
 
 
-def report() -> Parameter:
+def report(*, has_map: bool = True) -> list[Parameter]:
+    """Define the report, and the section on how it looks."""
     page = QgsProcessingParameterFileDestination(
         "OUTPUT_HTML_FILE",
         tr("Report"),
@@ -154,4 +157,22 @@ def report() -> Parameter:
         optional=True,
         createByDefault=False,
     )
-    return with_help(page, tr("One page with the answer, a map and charts. It opens offline."))
+    title = QgsProcessingParameterString("REPORT_TITLE", tr("Title of the report"), optional=True)
+    basemap = QgsProcessingParameterMultipleLayers(
+        "BASEMAP", tr("Basemap"), Shape.TypeMapLayer, optional=True
+    )
+    with_help(title, tr("Names the page. Without it, the algorithm and the demand do."))
+    with_help(
+        basemap,
+        tr(
+            "Layers to draw under the report's map, in their own styles and the first on top. "
+            "Tiles are copied into the page, with the layer's attribution."
+        ),
+    )
+    return [
+        *section(
+            tr("Report's title and basemap") if has_map else tr("Report's title"),
+            rare=[title, *[basemap] * has_map],
+        ),
+        with_help(page, tr("One page with the answer, a map and charts. It opens offline.")),
+    ]

@@ -127,7 +127,8 @@ def read_demand(
     lost = np.nan_to_num(read[0][~located])
     if unlocated := int(np.count_nonzero(~located)):
         ids, xy, *read = (column[located] for column in (ids, xy, *read))
-        feedback.pushWarning(
+        tell = feedback.pushWarning if lost.any() else feedback.pushInfo
+        tell(
             tr(
                 "Features without a location in “{layer}”: {count}. They are kept, with no center.",
                 layer=source.name,

@@ -10,6 +10,7 @@ from ...core.arrays import Floats, Ints, Mask
 from ...i18n import tr
 from ..wording import listed
 from .context import Reading
+from .demand import DemandLayer
 from .layers.sources import Source
 from .rasters import Raster
 from .spatial import SpatialContext, get_wgs84
@@ -71,12 +72,21 @@ def _refuse_outside(source: Source | Raster, xy: Floats, ids: Ints, outside: Mas
 
 
 def describe_features(ids: Ints, xy: Floats, rows: Ints) -> str:
-    """Describe the first few of the features at the indexes `rows`, by id and coordinates."""
+    """Describe the first few of the features at the indexes `rows`, by id and raw x and y."""
     some = [
         tr("feature {id} at ({x}, {y})", id=ids[row], x=f"{xy[row, 0]:.9g}", y=f"{xy[row, 1]:.9g}")
         for row in rows[:5]
     ]
     return listed(some, len(rows))
+
+
+def locate_features(demand: DemandLayer, spatial: SpatialContext, rows: Ints) -> str:
+    """Describe the first few features of demand at `rows`, with positions as a report has them."""
+    positions = spatial.format_positions(spatial.to_space(demand.xy[rows[:5]], spatial.crs))
+    pairs = zip(demand.ids[rows], positions)
+    return listed(
+        [tr("feature {id} at ({position})", id=id_, position=at) for id_, at in pairs], len(rows)
+    )
 
 
 def _list_datum_grids(xy: Floats, crs: Crs, spatial: SpatialContext) -> list[str]:

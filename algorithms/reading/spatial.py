@@ -65,6 +65,16 @@ class SpatialContext:
         """The length of a metre in the run's unit."""
         return 1.0 if self.ground else get_metre(self.crs)
 
+    def format_positions(self, points: Floats) -> list[str]:
+        """Print the core's points as latitude and longitude, or on a plane as x and y.
+
+        They have a decimal point in any language, as a map's search box needs.
+        """
+        xy, form = (GROUND.to_degrees(points)[:, ::-1], ".5f") if self.ground else (points, ".9g")
+        return [
+            f"{x:{form}}, {y:{form}}" for x, y in xy.round(5) + 0.0
+        ]  # Adding 0 turns -0 into 0.
+
     def to_space(self, xy: Floats, crs: Crs, progress: Progress = SILENT) -> Floats:
         """Convert (n, 2) positions in `crs` to the core's points. See `transform` for failures."""
         working = self.transform(xy, crs, self.working_crs, progress)

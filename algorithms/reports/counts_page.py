@@ -30,29 +30,14 @@ def build_page(
     provenance: Provenance, study: Study, advice: Advice, plan: Outcome, progress: Progress
 ) -> str:
     """Build the whole page. `plan` is that of the suggested count."""
-    advised, backup = advice.verdict is Verdict.FOUND, plan.after.backup
-    decision = Decision(
-        plan.centers, plan.solution, plan.order, usage=plan.usage, advised=advised, backup=backup
-    )
+    decision = Decision.of(plan, plan.order, advised=advice.verdict is Verdict.FOUND)
     *rule, suggestion = describe_advice(study, advice)
     first, rest = write_decision(study, decision)
     charts, table = _chart_figures(study, advice), _tabulate_counts(study, advice)
-    sections = [
-        *charts,
-        write_map(study, describe_plan(study, decision), provenance, progress),
-        table,
-        tabulate_groups(study, plan),
-        rest,
-    ]
-    return write_page(
-        provenance,
-        study,
-        suggestion,
-        rule,
-        sections,
-        first,
-        [*explain_uncovered(study, plan.after)],
-    )
+    overview = write_map(study, describe_plan(study, decision), provenance, progress)
+    sections = [*charts, overview, table, tabulate_groups(study, plan), rest]
+    remarks = [*explain_uncovered(study, plan.after)]
+    return write_page(provenance, study, suggestion, rule, sections, first, remarks)
 
 
 def _chart_figures(study: Study, advice: Advice) -> Iterator[str]:

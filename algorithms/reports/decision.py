@@ -12,24 +12,22 @@ from ...core.analysis.capacity import Usage
 from ...core.analysis.change import Change
 from ...core.analysis.closures import Closure
 from ...core.arrays import Floats
-from ...core.geometry.space import GROUND
 from ...core.model.solution import Solution
 from ...i18n import tr
 from ..messages.summaries import describe_destinations
 from ..naming import NamedCenters, list_facility_names
+from ..outcome import Outcome
 from ..reading.study import Study
 from ..wording import amount, percent, share_of, weight
 from .page import Column, write_section, write_table
 
-# Under a long headline, the first printed page holds this much of all these tables together.
-FIRST_ROWS, FIRST_LINES = 14, 26
-LINE_LENGTH = 36  # characters of names and words that a line of a table has room for
+FIRST_ROWS = 14  # These tables together show so many rows first, and the rest at the end.
 MOST_ROWS = 500  # A table lists no more than this, its continuation at the end included.
 
 
 @dataclass(frozen=True)
 class Decision:
-    """A plan, as the first page and the map show it."""
+    """A plan, as the leading tables and the map show it."""
 
     centers: NamedCenters
     solution: Solution
@@ -39,6 +37,24 @@ class Decision:
     best: NamedCenters | None = None  # if the plan is somebody's proposal
     advised: bool = True  # false for the largest count of a series that holds no answer
     backup: Backup | None = None
+    today: Solution | None = None  # It is set if the plan changes anything, and anyone is served.
+
+    @classmethod
+    def of(cls, outcome: Outcome, order: BuildOrder | None, *, advised: bool = True) -> Decision:
+        before, best = (
+            (outcome.before, outcome.best_centers) if outcome.differs_from_today else (None, None)
+        )
+        return cls(
+            outcome.centers,
+            outcome.solution,
+            order,
+            outcome.closures,
+            outcome.usage,
+            best,
+            advised,
+            outcome.after.backup,
+            before.solution if before else None,
+        )
 
     @property
     def new(self) -> list[int]:
@@ -60,17 +76,12 @@ class Decision:
 
 @dataclass(frozen=True)
 class Listing:
-    """A table that may be too long for the first page."""
+    """A table that may be too long to lead the report."""
 
     heading: str
     caption: str
     columns: list[Column]
     count: int  # of all its rows; the columns stop at MOST_ROWS
-
-    def count_lines(self, rows: int) -> int:
-        """Estimate how many printed lines the first `rows` rows take."""
-        texts = zip(*(each.cells[:rows] for each in self.columns if each.wraps))
-        return sum(math.ceil(len("".join(row)) / LINE_LENGTH) for row in texts)
 
     def write(self, rows: slice, heading: str, caption: str) -> str:
         columns = [replace(each, cells=each.cells[rows]) for each in self.columns]
@@ -78,14 +89,11 @@ class Listing:
 
 
 def write_decision(study: Study, decision: Decision) -> tuple[str, str]:
-    """Write the tables for the first page, and the rest of those that are too long for it."""
+    """Write the tables that lead the report, and the rest of those that are too long for that."""
     listers = (_list_closures, _list_new_centers, _list_best_centers)
     listings = [listing for each in listers if (listing := each(study, decision))]
     shown = FIRST_ROWS
-    while shown > 1 and (
-        sum(min(each.count, shown) for each in listings) > FIRST_ROWS
-        or sum(each.count_lines(shown) for each in listings) > FIRST_LINES
-    ):
+    while sum(min(each.count, shown) for each in listings) > FIRST_ROWS:
         shown -= 1
     first = rest = ""
     for each in listings:
@@ -106,18 +114,25 @@ def _list_new_centers(study: Study, decision: Decision) -> Listing | None:
     centers, order, rows = decision.centers, decision.order, decision.new[:MOST_ROWS]
     if not rows:
         return None
-    names, gains = [centers.names[row] for row in rows], [""] * len(rows)
+    steps = gains = [""] * len(rows)
     sentences = [tr("The busiest first.")] if order is None else []
     if order is not None:
         gains = [_describe_gain(study, order, row - centers.fixed_count) for row in rows]
         if len(rows) > 1:
-            names = [f"{rank}. {name}" for rank, name in enumerate(names, 1)]
+            steps = [tr("step {number}", number=rank) for rank in range(1, len(rows) + 1)]
             sentences.append(tr("In the order to build them. Each gain adds to those above it."))
+            if (
+                rows != sorted(rows)
+                and not all(study.candidates.names or [""])
+                and not decision.best
+            ):
+                sentences.append(tr("The number in a name only tells the centers apart."))
             sentences.append(study.inputs.aim.describe_build_order())
         if decision.closures:
             sentences.append(tr("Gains count from after the closures."))
     columns = [
-        Column(tr("Center"), names, "name"),
+        Column(tr("Center"), [centers.names[row] for row in rows], "name"),
+        Column(tr("Build in"), steps),
         _build_position_column(study, centers.points[rows]),
         Column(tr("Gain"), gains, "words"),
         *build_served_columns(study, centers, rows),
@@ -155,8 +170,12 @@ def _list_closures(study: Study, decision: Decision) -> Listing | None:
         Column(tr("Facility"), [names[each.site] for each in closures], "name"),
         _build_position_column(study, study.fixed.points[[each.site for each in closures]]),
         Column(tr("Demand today"), [weight(each.demand) for each in closures]),
-        Column(tr("Harm"), [_describe_change(study, each.harm) for each in closures], "words"),
-        Column(tr("Fewer served"), stranded),
+        Column(
+            tr("Harm"),
+            [_describe_change(study, each.harm, closing=True) for each in closures],
+            "words",
+        ),
+        Column(tr("Left without a center"), stranded),
         Column(tr("Its demand goes to"), destinations, "name"),
     ]
     caption = tr("The harm is how much better the plan would be with that one facility kept.")
@@ -175,14 +194,14 @@ def _describe_gain(study: Study, order: BuildOrder, row: int) -> str:
         return gain or tr("the first center")
     if order.reached[row] <= 0:
         return gain
-    reached = tr("serves {demand} more", demand=weight(order.reached[row]))
+    reached = tr("{demand} more are served", demand=weight(order.reached[row]))
     return f"{reached}; {gain}" if gain and order.gains[row] else reached
 
 
-def _describe_change(study: Study, change: Change | None) -> str:
+def _describe_change(study: Study, change: Change | None, *, closing: bool = False) -> str:
     if change is None or math.isnan(change.gain):
         return ""
-    return study.inputs.aim.describe_change(study, change)
+    return study.inputs.aim.describe_change(study, change, closing=closing)
 
 
 def build_served_columns(study: Study, centers: NamedCenters, rows: list[int]) -> list[Column]:
@@ -194,11 +213,8 @@ def build_served_columns(study: Study, centers: NamedCenters, rows: list[int]) -
 
 
 def _build_position_column(study: Study, points: Floats) -> Column:
-    """Build the column of positions. They have a decimal point, as a map's search box needs."""
-    if study.spatial.ground:
-        title, xy, form = tr("Latitude, longitude"), GROUND.to_degrees(points)[:, ::-1], ".5f"
-        xy = xy.round(5) + 0.0  # Adding 0 turns -0.0 into 0.0.
-    else:
-        crs = study.spatial.crs.authid()
-        title, xy, form = f"x, y ({crs})" if crs else "x, y", points, ".9g"
-    return Column(title, [f"{x:{form}}, {y:{form}}" for x, y in xy], "place")
+    crs = study.spatial.crs.authid()
+    title = (
+        tr("Latitude, longitude") if study.spatial.ground else f"x, y ({crs})" if crs else "x, y"
+    )
+    return Column(title, study.spatial.format_positions(points), "place")

@@ -48,7 +48,7 @@ def write_page(
     """
     from plotly.offline import get_plotlyjs
 
-    title = f"{provenance.title} · {study.demand.source.name}"
+    title = provenance.report_title or f"{provenance.title} · {study.demand.source.name}"
     basis = " ".join([*describe_demand(study), study.travel_note])
     warnings = "".join(f"<li>{escape(each)}</li>" for each in provenance.warnings)
     if warnings:
@@ -63,7 +63,8 @@ def write_page(
 <script>{get_plotlyjs()}</script>
 </head>
 <body>
-<header>{_write_text(title)}<h1>{escape(answer)}</h1>{_write_text(*reasons, basis)}</header>
+<header class="{"titled" * bool(provenance.report_title)}">
+{_write_text(title)}<h1>{escape(answer)}</h1>{_write_text(*reasons, basis)}</header>
 {tables}<div class="remarks">{_write_text(*remarks)}</div>
 {warnings}{"".join(sections)}{_write_settings(provenance, study)}
 </body>

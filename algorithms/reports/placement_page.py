@@ -38,16 +38,7 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
     affordable = len(study.problem.demand) * len(solution.new) <= MOST_RANKED
     if order is None and affordable and not outcome.unranked:
         order = build_order(study.problem, solution, progress)
-    best = outcome.best_centers if outcome.differs_from_today else None
-    decision = Decision(
-        outcome.centers,
-        solution,
-        order,
-        outcome.closures,
-        outcome.usage,
-        best,
-        backup=outcome.after.backup,
-    )
+    decision = Decision.of(outcome, order)
     first, rest = write_decision(study, decision)
     plans = _title_plans(outcome)
     sections = [

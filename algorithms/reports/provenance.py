@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from configparser import ConfigParser
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +16,7 @@ from ..reading.layers.sources import GeometryCheck
 from ..reading.layers.values import as_text
 from ..reading.rasters import find_raster_layer, name_raster
 from ..reading.study import Study
+from .maps.basemap import Basemap, copy_basemaps
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,10 @@ class Provenance:
     algorithm: str  # its id
     version: str
     settings: list[tuple[str, str, str]]  # each a label, an id and a value
-    warnings: Sequence[str] = ()  # the log's own list, which grows as the run goes on
+    report_title: str  # It is empty unless the user has named the report.
+    basemaps: list[Basemap]
+    warnings: Sequence[str] = ()  # This is the log's own list, which grows as the run goes on.
+    warn: Callable[[str], None] = print  # This adds a warning to the log, and so to that list.
 
     def list_relevant_settings(self, study: Study) -> list[tuple[str, str, str]]:
         """List the settings, without those that cannot have changed this study's answer."""
@@ -49,12 +53,13 @@ class Provenance:
         idle = {name for given, names in needs if not given for name in names}
         if isinstance(inputs.travel, TerrainInput):
             idle -= {"FRICTION", "BARRIERS", "POINT_TOLERANCE"}
-        return [row for row in self.settings if row[1] not in idle]
+        return [row for row in self.settings if row[1] not in idle and row[2]]
 
 
 def record_provenance(arguments: Arguments) -> Provenance:
     """Record the settings before the run, while the layers and the provider still exist."""
     algorithm, settings, metadata = arguments.algorithm, [], ConfigParser()
+    basemaps = copy_basemaps(arguments) if arguments.has("OUTPUT_HTML_FILE") else []
     for definition in algorithm.parameterDefinitions():
         name, kind = definition.name(), definition.type()
         if definition.isDestination() or not arguments.has(name):
@@ -66,6 +71,8 @@ def record_provenance(arguments: Arguments) -> Provenance:
             value = (
                 "; ".join(filter(None, [name_raster(layer), layer.crs().authid()])) if layer else ""
             )
+        elif kind == "multilayer":
+            value = "; ".join(each.name for each in basemaps)
         elif kind == "enum":
             index = arguments.choice(name)
             value = f"{index}: {definition.options()[index]}"
@@ -76,7 +83,14 @@ def record_provenance(arguments: Arguments) -> Provenance:
         settings.append((definition.description(), name, value))
     metadata.read(Path(__file__).parents[2] / "metadata.txt", encoding="utf-8")
     version = metadata["general"]["version"]
-    return Provenance(algorithm.displayName(), algorithm.id(), version, settings)
+    return Provenance(
+        algorithm.displayName(),
+        algorithm.id(),
+        version,
+        settings,
+        arguments.text("REPORT_TITLE").strip(),
+        basemaps,
+    )
 
 
 def _describe_layer(arguments: Arguments, name: str) -> str:

@@ -13,7 +13,7 @@ from qgis.core import (
 
 from ..wording import new_centers
 from . import labels, symbols
-from .legend import INK, MOST_UNFOLDED, NEW_HUES, STRONG, Legend
+from .legend import MOST_CATEGORIES, MOST_UNFOLDED, NEW_HUES, STRONG, Legend
 from .loading import StackOrder, Style
 
 
@@ -36,11 +36,14 @@ def build_centers_style(legend: Legend, *, existing: bool) -> Style:
         labels.set_labels(layer, rules)
 
     order, shown = (StackOrder.ALL_CENTERS, legend.names) if existing else (StackOrder.NEW, new)
-    return Style(apply, order, ("CLUSTER_ID", "CENTER"), len(shown) <= MOST_UNFOLDED)
+    new_entries = len(new if len(new) <= MOST_CATEGORIES else set(legend.shades[len(fixed) :]))
+    unfolded = len(shown) <= MOST_UNFOLDED
+    return Style(apply, order, ("CLUSTER_ID", "CENTER"), unfolded, repeated=existing * new_entries)
 
 
-def build_counts_style(counts: list[int], suggested: int) -> Style:
-    """Give each number of new centers a category, and switch on only the suggested one."""
+def build_counts_style(counts: list[int], legend: Legend) -> Style:
+    """Give each number of new centers a category, and switch on only that of the `legend`."""
+    suggested = len(legend.names) - legend.fixed_count
     size = _choose_size(suggested)
 
     def apply(layer: QgsVectorLayer) -> None:
@@ -50,9 +53,9 @@ def build_counts_style(counts: list[int], suggested: int) -> Style:
             shown = count == suggested
             categories.append(QgsRendererCategory(count, star, new_centers(count), shown))
         layer.setRenderer(QgsCategorizedSymbolRenderer("NEW_COUNT", categories))
-        labels.set_labels(layer, {"": labels.place_around(INK, suggested)})
+        labels.set_labels(layer, {"": labels.place_above_new(layer, legend, size)})
 
-    return Style(apply, StackOrder.NEW, ("NEW_COUNT", "CENTER"), unfolded=True)
+    return Style(apply, StackOrder.COUNTS, ("NEW_COUNT", "CENTER"), unfolded=True)
 
 
 def build_closed_style(count: int) -> Style:

@@ -63,7 +63,7 @@ def build_demand_style(
     `express_weight` writes the expression that gives a feature's weight, or "" if there is none.
     """
     count, distance, backup = len(weights), study.service_distance, study.backup_distance
-    size, id_field = min(max(10 / count**0.23, 0.6), 3.0), names["CLUSTER_ID"]
+    size, id_field = choose_dot_size(count), names["CLUSTER_ID"]
 
     def apply(layer: QgsVectorLayer) -> None:
         center_id = quote(id_field)
@@ -123,15 +123,29 @@ def _write_weight_expression(study: Study, id_field: str, layer: QgsVectorLayer)
     return f"coalesce({value}, 0)"
 
 
+def choose_dot_size(count: int) -> float:
+    """Choose the millimetres of a dot of mean weight. The more dots, the smaller each is."""
+    return float(min(max(10 / count**0.23, 0.6), 3.0))
+
+
+def write_dot_size(
+    value: str, weights: Floats, mean_size: float, smallest: float = SMALLEST_DOT
+) -> str:
+    """Write the expression for the size of a dot whose area follows the expression `value`."""
+    heaviest = float(weights.max())
+    largest = min(mean_size / float(np.sqrt(weights / heaviest).mean()), LARGEST_DOT)
+    return f"max({largest:.2f} * sqrt({value} / {heaviest!r}), {smallest})"
+
+
 def _size_by_weight(
     renderer: QgsCategorizedSymbolRenderer, value: str, weights: Floats, mean_size: float
 ) -> None:
     """Make each dot's area proportional to the expression `value`, with small dots on top."""
-    heaviest = float(weights.max())
-    largest = min(mean_size / float(np.sqrt(weights / heaviest).mean()), LARGEST_DOT)
+    dot, cross = (
+        write_dot_size(value, weights, mean_size, each) for each in (SMALLEST_DOT, SMALLEST_CROSS)
+    )
     for index, category in enumerate(renderer.categories()):
-        smallest = SMALLEST_CROSS if category.value() == UNSERVED else SMALLEST_DOT
-        size = f"max({largest:.2f} * sqrt({value} / {heaviest!r}), {smallest})"
+        size = cross if category.value() == UNSERVED else dot
         symbol = category.symbol().clone()
         symbol.setDataDefinedSize(QgsProperty.fromExpression(size))
         renderer.updateCategorySymbol(index, symbol)

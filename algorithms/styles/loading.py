@@ -9,6 +9,7 @@ from typing import Callable
 from qgis.core import (
     QgsLayerTreeLayer,
     QgsMapLayer,
+    QgsMapLayerLegendUtils,
     QgsProcessingContext,
     QgsProcessingFeedback,
     QgsProcessingLayerPostProcessorInterface,
@@ -27,6 +28,7 @@ class StackOrder(IntEnum):
     LINES = auto()
     DEMAND = auto()
     ROADS = auto()
+    COUNTS = auto()  # The suggested count's centers are in All centers too, in their own colours.
     ALL_CENTERS = auto()
     CLOSED = auto()
     NEW = auto()
@@ -41,6 +43,7 @@ class Style:
     order: StackOrder
     fields: tuple[str, ...] = ()  # The look refers to these.
     unfolded: bool = False  # Most legends start folded, since they repeat the centers' colours.
+    repeated: int = 0  # So many entries at the top of the legend are in that of New centers too.
 
     def apply(self, layer: QgsMapLayer) -> None:
         """Style the layer, unless it has no geometry or was appended to and lacks the fields."""
@@ -65,12 +68,21 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
         node = None if project is None else project.layerTreeRoot().findLayer(layer)
         if node is not None:  # In QGIS 4 a node without children is false.
             node.setExpanded(self.style.unfolded)
+            self._shorten_legend(node, context)
             self._sort_layers(node, context)
+
+    def _shorten_legend(self, node: QgsLayerTreeLayer, context: QgsProcessingContext) -> None:
+        """List the new centers once. The style keeps them, since the layer may be opened alone."""
+        orders = [each.style.order for each in _list_stylers(context)]
+        if self.style.repeated and StackOrder.NEW in orders:
+            layer = node.layer()
+            kept = range(self.style.repeated, len(layer.renderer().legendSymbolItems()))
+            QgsMapLayerLegendUtils.setLegendNodeOrder(node, list(kept))
+            layer.legendChanged.emit()
 
     def _sort_layers(self, node: QgsLayerTreeLayer, context: QgsProcessingContext) -> None:
         """Sort the run's layers that are loaded so far. QGIS adds them in no useful order."""
-        stylers = [each.postProcessor() for each in context.layersToLoadOnCompletion().values()]
-        orders = {each.layer_id: each.style.order for each in stylers if isinstance(each, Styler)}
+        orders = {each.layer_id: each.style.order for each in _list_stylers(context)}
         group = node.parent()
         nodes = [
             child
@@ -83,6 +95,11 @@ class Styler(QgsProcessingLayerPostProcessorInterface):
             group.insertChildNodes(top, [child.clone() for child in ordered])
             for child in nodes:
                 group.removeChildNode(child)
+
+
+def _list_stylers(context: QgsProcessingContext) -> list[Styler]:
+    stylers = (each.postProcessor() for each in context.layersToLoadOnCompletion().values())
+    return [each for each in stylers if isinstance(each, Styler)]
 
 
 # QGIS keeps only the C++ half of a post-processor alive, so this list holds the Python half.

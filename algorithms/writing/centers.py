@@ -92,7 +92,7 @@ def write_centers_by_count(
         for index in centers.new
     )
     counts = [step.count for step in advice.steps if step.count]
-    style = styles.build_counts_style(counts, advice.suggested.count)
+    style = styles.build_counts_style(counts, advice.centers[advice.suggested_index].legend)
     columns = {**CENTER_FIELDS, "NEW_COUNT": int, **POSITION}
     CenterWriter(outputs, study, {}, progress).write("OUTPUT_NEW_CENTERS", columns, records, style)
 

@@ -54,10 +54,12 @@ def project_outlines(
     return outlines
 
 
-def build_outline_layers(view: View, outlines: list[QgsGeometry], title: str) -> list[MapLayer]:
-    """Draw the demand's lines in grey, and its polygons in white with a grey edge."""
+def build_outline_layers(
+    view: View, outlines: list[QgsGeometry], title: str, *, filled: bool
+) -> list[MapLayer]:
+    """Draw the demand's lines in grey, and its polygons with a grey edge, white if `filled`."""
     lines, polygons = ([s for s in outlines if s.constGet().dimension() == d] for d in (1, 2))
-    line, fill = make_line(OUTLINE, 0.16), make_fill("white", 1, OUTLINE, 0.16)
+    line, fill = make_line(OUTLINE, 0.16), make_fill("white", int(filled), OUTLINE, 0.16)
     layers = _build_plain_layer(view, "MultiLineString", lines, line, title)
     return layers + _build_plain_layer(view, "MultiPolygon", polygons, fill, title)
 

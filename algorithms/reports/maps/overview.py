@@ -17,9 +17,10 @@ from ....core.travel.roads.network import Network
 from ....i18n import tr
 from ...reading.study import Study
 from ...wording import amount
-from ..page import WIDTH, write_figure
+from ..page import WIDTH, write_section
 from ..provenance import Provenance
 from . import background, rendering
+from .basemap import draw_basemaps
 from .rendering import CSS_DPI, PIXELS, View, create_image, encode_png, render, render_symbol
 from .subject import CenterGroup, Subject, build_center_layers
 
@@ -54,11 +55,14 @@ def write_map(study: Study, subject: Subject, provenance: Provenance, progress: 
     if study.region is not None:
         layers += background.build_off_limits_layers(view, study.region, progress)
     layers += subject.build_layers(view, rows, weights)
-    layers += background.build_outline_layers(view, outlines, study.demand.source.name)
     image = create_image(PIXELS, view.aspect, PAPER if outlines else "white")
+    dpi = CSS_DPI * PIXELS / WIDTH
+    credits = draw_basemaps(image, view, provenance.basemaps, dpi, provenance.warn, progress)
+    name = study.demand.source.name
+    layers += background.build_outline_layers(view, outlines, name, filled=not credits)
     for each in reversed(layers):  # One job for each layer lets the user cancel between them.
         progress()
-        render(image, view, [each.layer], SHRINK * CSS_DPI * PIXELS / WIDTH)
+        render(image, view, [each.layer], SHRINK * dpi)
 
     groups = subject.group_centers(view)
     width = round(min(WIDTH, TALLEST / view.aspect))
@@ -83,7 +87,10 @@ def write_map(study: Study, subject: Subject, provenance: Provenance, progress: 
         caption.append(tr("Some outlying demand is off the map."))
     if missing := subject.center_count - sum(len(group.marks) for group in groups):
         caption.append(tr("Centers not on the map: {count}.", count=amount(missing)))
-    return write_figure(tr("Map"), " ".join(caption), drawing)
+    if credits:
+        credit = tr("Basemap: {layers}", layers="; ".join(credits))
+        drawing += f'<p class="credit">{escape(credit)}</p>'
+    return write_section(tr("Map"), " ".join(caption), drawing, "figure overview")
 
 
 def _drop_stragglers(xy: Floats) -> Floats:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import struct
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsGeometry,
     QgsLabelingEngineSettings,
+    QgsMapLayer,
     QgsMapRendererCustomPainterJob,
     QgsMapSettings,
     QgsRectangle,
@@ -35,6 +36,7 @@ ASPECTS = (0.5, 0.9)  # Height ÷ width stays in this range: no thin strip, and 
 MARGIN = 0.06  # This share of the extent is added on every side.
 PIXELS = 1400  # The map is twice as wide as the page, for sharp screens and for print.
 CSS_DPI = 96
+WKB_POINT = (1,)
 KEY_PIXELS = 40  # A symbol in the key is also twice as wide as the style sheet shows it.
 
 
@@ -132,12 +134,39 @@ def join_parts(header: tuple[int, ...], parts: Floats) -> QgsGeometry:
     return parse_wkb(struct.pack("<BII", 1, header[0] + 3, len(parts)) + records.tobytes())
 
 
+def join_dots(xy: Floats, looks: Floats) -> Iterator[tuple[QgsGeometry, list[float]]]:
+    """Yield a multipoint for each distinct row of `looks`, which is much quicker to draw."""
+    order = np.lexsort(looks.T)
+    for same in np.split(order, np.flatnonzero(np.diff(looks[order], axis=0).any(axis=1)) + 1):
+        yield join_parts(WKB_POINT, xy[same]), looks[same[0]].tolist()
+
+
 def create_image(width: int, aspect: float, background: str) -> QImage:
     colour, formats = QColor(background), QImage.Format
     kind = formats.Format_RGB32 if colour.alpha() else formats.Format_ARGB32_Premultiplied
     image = QImage(width, round(width * aspect), kind)
     image.fill(colour)
     return image
+
+
+def prepare_rendering(
+    image: QImage, view: View, layers: list[QgsMapLayer], dpi: float
+) -> QgsMapSettings:
+    """Give the image its resolution, and return the settings for drawing the layers on it."""
+    settings, labelling = QgsMapSettings(), QgsLabelingEngineSettings()
+    labelling.setFlag(QgsLabelingEngineSettings.Flag.UsePartialCandidates, False)
+    settings.setLabelingEngineSettings(labelling)
+    settings.setLayers(layers)
+    settings.setDestinationCrs(view.projection.crs)
+    settings.setTransformContext(view.projection.spatial.transforms)
+    settings.setOutputSize(image.size())
+    settings.setOutputDpi(round(dpi))
+    settings.setExtent(QgsRectangle(*view.low.tolist(), *(view.low + view.size).tolist()))
+    settings.setBackgroundColor(QColor("transparent"))
+    # QGIS sizes text for the image's own resolution, so the two must agree.
+    image.setDotsPerMeterX(round(round(dpi) / 0.0254))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return settings
 
 
 def render(
@@ -147,18 +176,7 @@ def render(
 
     Returns each label that found room, with the two corners of its box on the map.
     """
-    settings, labelling = QgsMapSettings(), QgsLabelingEngineSettings()
-    labelling.setFlag(QgsLabelingEngineSettings.Flag.UsePartialCandidates, False)
-    settings.setLabelingEngineSettings(labelling)
-    settings.setLayers(layers)
-    settings.setDestinationCrs(view.projection.crs)
-    settings.setOutputSize(image.size())
-    settings.setOutputDpi(round(dpi))
-    settings.setExtent(QgsRectangle(*view.low.tolist(), *(view.low + view.size).tolist()))
-    settings.setBackgroundColor(QColor("transparent"))
-    # QGIS sizes text for the image's own resolution, so the two must agree.
-    image.setDotsPerMeterX(round(round(dpi) / 0.0254))
-    image.setDotsPerMeterY(image.dotsPerMeterX())
+    settings = prepare_rendering(image, view, layers, dpi)
     with QPainter(image) as painter:
         job = QgsMapRendererCustomPainterJob(settings, painter)
         job.renderSynchronously()

@@ -10,6 +10,7 @@ import numpy as np
 from ....core.analysis.service import is_within
 from ....core.arrays import NO_CENTER, Floats, Ints
 from ....i18n import tr
+from ...figures import COVERED
 from ...naming import list_facility_names
 from ...reading.study import Study
 from ...styles import symbols
@@ -18,12 +19,12 @@ from ...styles.demand import NO_BACKUP, UNCOVERED, UNSERVED, build_demand_style
 from ...styles.legend import INK
 from ...styles.symbols import ALERT, GREY
 from ..decision import Decision
-from .rendering import MapLayer, View, build_layer, join_parts
+from .coverage import build_coverage_layers
+from .rendering import MapLayer, View, build_layer, join_dots
 from .subject import FEW_FACILITIES, CenterGroup, Subject, mark_centers
 
 DEMAND_FIELDS = ("WEIGHT:double", "CLUSTER_ID:integer", "COVERED:double", "DIST_2ND:double")
 DEMAND_URI = "MultiPoint?" + "&".join(f"field={each}" for each in DEMAND_FIELDS)
-WKB_POINT = (1,)
 
 
 def describe_plan(study: Study, decision: Decision) -> Subject:
@@ -33,10 +34,15 @@ def describe_plan(study: Study, decision: Decision) -> Subject:
     main = (centers.loads.demand > 0) & (centers.fixed_count <= FEW_FACILITIES)
     main[centers.fixed_count :] = True
     points = [centers.points[main], study.fixed.points[decision.closed]]
+    by_coverage = study.inputs.aim.headline is COVERED
     return Subject(
-        caption=tr("Demand has the colour of the center that serves it."),
+        caption=tr("The colours show who is covered.")
+        if by_coverage
+        else tr("Demand has the colour of the center that serves it."),
         must_show=np.vstack(points + ([best.points[decision.rivals]] if best else [])),
-        build_layers=partial(_build_layers, study, decision),
+        build_layers=partial(
+            build_coverage_layers if by_coverage else _build_layers, study, decision
+        ),
         group_centers=partial(_group_centers, study, decision),
         center_count=len(centers.names) + len(decision.closures) + len(decision.rivals),
     )
@@ -54,22 +60,17 @@ def _build_layers(
     backed_up = np.ones(len(rows), bool)
     if decision.backup is not None:
         backed_up = is_within(problem, decision.backup.distances[rows], study.backup_distance or 0)
-    # Dots that look alike share one feature, which is much quicker to build and to draw.
     looks = np.column_stack([weights, centers, covered, backed_up])
-    order = np.lexsort(looks.T)
-    records = []
-    for same in np.split(order, np.flatnonzero(np.diff(looks[order], axis=0).any(axis=1)) + 1):
-        weight, center, is_covered, is_backed_up = looks[same[0]].tolist()
-        center_id = None if center == NO_CENTER else int(center)
-        records.append(
-            (
-                join_parts(WKB_POINT, xy[same]),
-                weight,
-                center_id,
-                is_covered,
-                0 if is_backed_up else None,
-            )
+    records = [
+        (
+            shape,
+            weight,
+            None if center == NO_CENTER else int(center),
+            is_covered,
+            0 if is_backed_up else None,
         )
+        for shape, (weight, center, is_covered, is_backed_up) in join_dots(xy, looks)
+    ]
     layer = build_layer(view, DEMAND_URI, records)
     names, legend = {name: name for name in layer.fields().names()}, decision.centers.legend
     style = build_demand_style(study, legend, names, weights, lambda _: "WEIGHT", unserved=True)
