@@ -61,10 +61,7 @@ class CostTable:
             columns = np.union1d(columns, np.append(closable, spots[: problem.new_count]))
         complete = len(cells) == len(places) and len(columns) == len(usable)
         fine = None if complete else places.coreset(POLISH_PLACES, progress)[0]
-        if not complete and isinstance(problem.travel, Terrain) and problem.travel.is_large:
-            # Thousands of searches of its grid take minutes, and the polish makes up for estimates.
-            rough = replace(problem, travel=replace(problem.travel, exact=False))
-            cells = replace(cells, problem=rough)
+        cells = cells if complete else allow_estimates(cells)
         return cls(places, usable, cells, starts, columns, cells.table(columns, progress), fine)
 
     @property
@@ -86,3 +83,11 @@ class CostTable:
     def find_columns(self, sites: Ints) -> Ints:
         """The positions of these sites among the columns."""
         return np.flatnonzero(np.isin(self.columns, sites))
+
+
+def allow_estimates(cells: Costs) -> Costs:
+    """Let a first search work on estimates, where thousands of exact trips would take minutes."""
+    travel = cells.problem.travel
+    if not (isinstance(travel, Terrain) and travel.is_large):
+        return cells
+    return replace(cells, problem=replace(cells.problem, travel=replace(travel, exact=False)))
