@@ -78,3 +78,16 @@ def test_objective_and_candidates_as_in_locate(sites):
     assert series.column("MEAN_DIST")[3] == pytest.approx(single["MEAN_DISTANCE"])
     names = single.column("CENTER", "OUTPUT_NEW_CENTERS")
     assert series.column("CENTER", "OUTPUT_NEW_CENTERS")[-3:] == names
+
+
+def test_the_suggested_plan_is_written_as_the_table_and_the_report_have_it():
+    answer = run("howmany", **SAMPLE, SERVICE_DISTANCE=3000, OUTPUT_DEMAND="memory:")
+    count, of_counts = answer["SUGGESTED_COUNT"], answer.column("NEW_COUNT", "OUTPUT_NEW_CENTERS")
+    suggested = np.array(of_counts) == count
+    assert answer.xy("OUTPUT_ALL_CENTERS")[-count:].tolist() == answer.xy()[suggested].tolist()
+    names = np.array(answer.column("CENTER", "OUTPUT_NEW_CENTERS"))[suggested].tolist()
+    assert answer.column("CENTER", "OUTPUT_ALL_CENTERS")[-count:] == names
+    assert sorted(answer.column("RANK", "OUTPUT_ALL_CENTERS")[-count:]) == [*range(1, count + 1)]
+    people, covered = (answer.column(each, "OUTPUT_DEMAND") for each in ("people", "COVERED"))
+    assert np.average(covered, weights=people) == pytest.approx(answer["COVERED"])
+    assert None not in answer.column("DIST_OLD", "OUTPUT_DEMAND")

@@ -98,9 +98,8 @@ def test_the_sites_come_first_in_order_with_coordinates_and_gains(name, report):
     _, page = report(name, **given)
     assert texts("h2", page)[0] == "Where to build"
     far, near = rows(page, "Where to build")
-    assert (far[0][:3], near[0][:3]) == ("1. ", "2. ")
-    assert far[1:] == ["500000, 4991000", "900 m of mean distance", "1", "10%"]
-    assert near[1:] == ["501000, 5000000", "400 m of mean distance", "4", "40%"]
+    assert far[1:] == ["step 1", "500000, 4991000", "the mean trip gets 900 m shorter", "1", "10%"]
+    assert near[1:] == ["step 2", "501000, 5000000", "the mean trip gets 400 m shorter", "4", "40%"]
 
 
 def test_coordinates_on_the_ground_are_those_of_the_layer_latitude_first(report):
@@ -108,8 +107,8 @@ def test_coordinates_on_the_ground_are_those_of_the_layer_latitude_first(report)
     fields = (
         answer.column(each, "OUTPUT_NEW_CENTERS") for each in ("RANK", "CENTER", "LAT", "LON")
     )
-    assert [row[:2] for row in rows(page, "Where to build")] == [
-        [f"{rank}. {name}", f"{lat:.5f}, {lon:.5f}"]
+    assert [row[:3] for row in rows(page, "Where to build")] == [
+        [name, f"step {rank}", f"{lat:.5f}, {lon:.5f}"]
         for rank, name, lat, lon in sorted(zip(*fields))
     ]
 
@@ -121,7 +120,7 @@ def test_what_closes_comes_first_with_its_place_and_harm(report):
     _, page = report("reorganize", **given, OBJECTIVE=SQUARED_DISTANCE)
     assert texts("h2", page)[0] == "What closes"
     assert rows(page, "What closes") == [
-        ["East", "501000, 5000000", "1", "250 m of mean distance", "West (100%)"]
+        ["East", "501000, 5000000", "1", "the mean trip gets 250 m longer", "West (100%)"]
     ]
     assert {"East", "West"} <= set(texts("text", page))
 
@@ -131,7 +130,7 @@ def test_a_long_list_goes_on_at_the_end_and_the_busiest_are_the_busiest(report):
     _, page = report("kmeans", INPUT=demand, WEIGHT_FIELD="w", CLUSTERS=40)
     first, rest = rows(page, "Where to build"), rows(page, "Where to build, continued")
     assert f"The first {len(first)} of 40" in page
-    assert [int(row[0].split(".")[0]) for row in first + rest] == list(range(1, 41))
+    assert [row[1] for row in first + rest] == [f"step {rank}" for rank in range(1, 41)]
     assert "The 20 busiest of 40 centers." in page
     assert [int(row[1]) for row in rows(page, "Each center&#x27;s load")] == list(range(40, 20, -1))
 

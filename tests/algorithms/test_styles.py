@@ -6,6 +6,7 @@ from qgis.core import (
     QgsApplication,
     QgsExpressionContext,
     QgsExpressionContextUtils,
+    QgsLayerTreeModel,
     QgsMapRendererSequentialJob,
     QgsMapSettings,
     QgsProcessingOutputLayerDefinition,
@@ -273,3 +274,14 @@ def test_a_style_finds_fields_whose_case_a_database_has_changed():
     assert found[0] in PALE
     assert found[1] in STRONG
     assert written([shown]) == ["Depot", "New 1"]
+
+
+@pytest.mark.parametrize("beside_new", [True, False])
+def test_the_legend_lists_a_new_center_once(project, beside_new):
+    model = QgsLayerTreeModel(project.layerTreeRoot())
+    outputs = ["OUTPUT_ALL_CENTERS", *["OUTPUT_NEW_CENTERS"] * beside_new]
+    layers = loaded(project, "fckmeans", outputs)
+    nodes = project.layerTreeRoot().findLayers()
+    entries = [each.data(0) for node in nodes for each in model.layerLegendNodes(node)]
+    assert sorted(entries) == ["Fixed 1", "New 1"]
+    assert len(layers["OUTPUT_ALL_CENTERS"].renderer().categories()) == 2

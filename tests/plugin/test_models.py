@@ -42,7 +42,8 @@ def test_the_example_places_the_fewest_that_cover(project):
     given = dict(zip(("demand", "weight", "facilities", "names"), SAMPLE.values()))
     answer, centers = run_model(EXAMPLE, **given, distance=3000)
     covering = {**SAMPLE, "OBJECTIVE": COVERAGE, "SERVICE_DISTANCE": 3000}
-    count = len(answer.xy(centers))
-    enough, fewer = (run("locate", **covering, NEW_COUNT=each) for each in (count, count - 1))
-    assert answer.xy(centers).tolist() == enough.xy().tolist()
-    assert enough["COVERED"] >= 0.95 > fewer["COVERED"]
+    count = answer.column("IS_FIXED", centers).count(0)
+    placed = run(
+        "evaluate", **{**covering, "FIXED": answer.layer(centers), "FIXED_NAME_FIELD": None}
+    )
+    assert placed["COVERED"] >= 0.95 > run("locate", **covering, NEW_COUNT=count - 1)["COVERED"]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from time import monotonic
 from typing import Callable
 
 from qgis.core import QgsMapLayer, QgsMapRendererCustomPainterJob, QgsProcessingUtils
-from qgis.PyQt.QtCore import QDeadlineTimer, QEventLoop, QTimer
+from qgis.PyQt.QtCore import QEventLoop, QTimer
 from qgis.PyQt.QtGui import QImage, QPainter
 
 from ....core.progress import Progress
@@ -78,10 +79,7 @@ def draw_basemaps(
 
 def _render(image: QImage, view: View, layer: QgsMapLayer, dpi: float, progress: Progress) -> bool:
     """Render in the background, so that a slow server can be given up. Tell whether it finished."""
-    settings, deadline = (
-        prepare_rendering(image, view, [layer], dpi),
-        QDeadlineTimer(1000 * LONGEST_WAIT),
-    )
+    settings, deadline = prepare_rendering(image, view, [layer], dpi), monotonic() + LONGEST_WAIT
     with QPainter(image) as painter:
         job, loop, timer = QgsMapRendererCustomPainterJob(settings, painter), QEventLoop(), QTimer()
         job.finished.connect(loop.quit)
@@ -89,7 +87,7 @@ def _render(image: QImage, view: View, layer: QgsMapLayer, dpi: float, progress:
         timer.start(TICK)
         job.start()
         try:
-            while job.isActive() and not deadline.hasExpired():
+            while job.isActive() and monotonic() < deadline:
                 loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
                 progress()
             return not job.isActive()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+from qgis.core import QgsSingleSymbolRenderer, QgsSymbol
 
 from ....core.analysis.service import is_within
 from ....core.arrays import NO_CENTER, Floats, Ints
@@ -17,9 +18,10 @@ from ...styles import symbols
 from ...styles.centers import build_best_style, build_centers_style, build_closed_style
 from ...styles.demand import NO_BACKUP, UNCOVERED, UNSERVED, build_demand_style
 from ...styles.legend import INK
+from ...styles.loading import Style
 from ...styles.symbols import ALERT, GREY
 from ..decision import Decision
-from .coverage import build_coverage_layers
+from .coverage import GAINED, UNCHANGED, build_coverage_layers
 from .rendering import MapLayer, View, build_layer, join_dots
 from .subject import FEW_FACILITIES, CenterGroup, Subject, mark_centers
 
@@ -97,6 +99,14 @@ def _group_centers(study: Study, decision: Decision, view: View) -> list[CenterG
     new_style = build_centers_style(centers.legend, existing=False)
     all_style = build_centers_style(centers.legend, existing=True)
     star, square = symbols.make_star(GREY, 4), symbols.make_square("#c5ccd3", 2.5)
+    if study.inputs.aim.headline is COVERED:
+        # No demand has a center's colour here, and a large star would hide those whom it covers.
+        star = symbols.make_star(GAINED, 3)
+        small = symbols.make_square(UNCHANGED, 2.2 if len(existing) <= FEW_FACILITIES else 1.3)
+        new_style, all_style = (
+            _build_plain_style(star, new_style),
+            _build_plain_style(small, all_style),
+        )
     cross, diamond = symbols.make_crossed_square(5), symbols.make_diamond(5)
     groups = [
         CenterGroup(new, new_style, {tr("New"): star}, INK),
@@ -105,3 +115,9 @@ def _group_centers(study: Study, decision: Decision, view: View) -> list[CenterG
         CenterGroup(existing, all_style, {tr("Existing"): square}),
     ]
     return [group for group in groups if group.marks]
+
+
+def _build_plain_style(symbol: QgsSymbol, like: Style) -> Style:
+    return Style(
+        lambda layer: layer.setRenderer(QgsSingleSymbolRenderer(symbol.clone())), like.order
+    )
