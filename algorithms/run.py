@@ -121,7 +121,8 @@ class Job:
         self.provenance = record_provenance(arguments)
         algorithm = arguments.algorithm
         declared = [output.name() for output in algorithm.outputDefinitions()]
-        self.number_ids = [name for name in declared if algorithm.parameterDefinition(name) is None]
+        layers = {each.name() for each in algorithm.destinationParameterDefinitions()}
+        self.number_ids = [name for name in declared if name not in layers]
         # These are the ids of the project's layers that show data which the job overwrites.
         self.outdated = {key for each in self.destinations.values() for key in each.open_layer_ids}
 

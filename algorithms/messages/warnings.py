@@ -68,7 +68,7 @@ def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
     """Warn of likely mistakes that only the plan shows."""
     centers, solution, overruled = outcome.centers, outcome.solution, outcome.overruled
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
-    yield from _check_cut_off(study, feature_shares(study.problem, ~solution.reaching))
+    yield from check_cut_off(study, feature_shares(study.problem, ~solution.reaching))
     yield from _check_service_distance(study, outcome.after.totals.service)
     length, longest = outcome.unserved_cost, outcome.after.totals.service.longest
     if length is not None and length < longest:
@@ -137,7 +137,7 @@ def _check_service_distance(study: Study, service: Service) -> Iterator[str]:
         )
 
 
-def _check_cut_off(study: Study, shares: Floats) -> Iterator[str]:
+def check_cut_off(study: Study, shares: Floats) -> Iterator[str]:
     """Warn of demand that reaches no center. `shares` is the part of each feature that does not."""
     demand, shares = study.demand, shares * (study.demand.weights > 0)
 

@@ -91,7 +91,11 @@ class Listing:
 def write_decision(study: Study, decision: Decision) -> tuple[str, str]:
     """Write the tables that lead the report, and the rest of those that are too long for that."""
     listers = (_list_closures, _list_new_centers, _list_best_centers)
-    listings = [listing for each in listers if (listing := each(study, decision))]
+    return write_listings([listing for each in listers if (listing := each(study, decision))])
+
+
+def write_listings(listings: list[Listing]) -> tuple[str, str]:
+    """Write the first rows of the tables, and then the rest of them."""
     shown = FIRST_ROWS
     while sum(min(each.count, shown) for each in listings) > FIRST_ROWS:
         shown -= 1
@@ -133,7 +137,7 @@ def _list_new_centers(study: Study, decision: Decision) -> Listing | None:
     columns = [
         Column(tr("Center"), [centers.names[row] for row in rows], "name"),
         Column(tr("Build in"), steps),
-        _build_position_column(study, centers.points[rows]),
+        build_position_column(study, centers.points[rows]),
         Column(tr("Gain"), gains, "words"),
         *build_served_columns(study, centers, rows),
     ]
@@ -151,7 +155,7 @@ def _list_best_centers(study: Study, decision: Decision) -> Listing | None:
         return None
     columns = [
         Column(tr("Center"), [best.names[row] for row in rows], "name"),
-        _build_position_column(study, best.points[rows]),
+        build_position_column(study, best.points[rows]),
         *build_served_columns(study, best, rows),
     ]
     return Listing(tr("New centers of the best plan"), "", columns, len(best.new))
@@ -168,7 +172,7 @@ def _list_closures(study: Study, decision: Decision) -> Listing | None:
     ]
     columns = [
         Column(tr("Facility"), [names[each.site] for each in closures], "name"),
-        _build_position_column(study, study.fixed.points[[each.site for each in closures]]),
+        build_position_column(study, study.fixed.points[[each.site for each in closures]]),
         Column(tr("Demand today"), [weight(each.demand) for each in closures]),
         Column(
             tr("Harm"),
@@ -212,7 +216,7 @@ def build_served_columns(study: Study, centers: NamedCenters, rows: list[int]) -
     ]
 
 
-def _build_position_column(study: Study, points: Floats) -> Column:
+def build_position_column(study: Study, points: Floats) -> Column:
     crs = study.spatial.crs.authid()
     title = (
         tr("Latitude, longitude") if study.spatial.ground else f"x, y ({crs})" if crs else "x, y"

@@ -44,7 +44,7 @@ class Provenance:
             (isinstance(inputs.travel, MatrixInput), [each.name() for each in travel.matrix()]),
             (inputs.capped, ["SHORTFALL", "LOAD_FIELD"]),
             (inputs.backup_distance is not None, ["BACKUP_WORTH"]),
-            (inputs.has_coverage_target, ["TARGET_SHARE"]),
+            (inputs.has_target_share, ["TARGET_SHARE"]),
             (inputs.fixed, ["FIXED_NAME_FIELD"]),
             (inputs.candidates, ["CANDIDATE_NAME_FIELD"]),
             (inputs.proposed, ["PROPOSED_NAME_FIELD"]),

@@ -20,8 +20,8 @@ from .loading import StackOrder, Style
 def build_centers_style(legend: Legend, *, existing: bool) -> Style:
     """Style a layer of the new centers, which with `existing` holds the other centers too."""
     fixed, new = np.split(legend.points, [legend.fixed_count])
-    star = _choose_size(len(new))
-    square = min(max(6.5 / max(len(fixed), 1) ** 0.24, 1.2), star * 0.75, 3.6)
+    star = choose_size(len(new))
+    square = choose_square_size(len(fixed), star)
 
     def make_symbol(colour: str, is_fixed: bool) -> QgsSymbol:
         return symbols.make_square(colour, square) if is_fixed else symbols.make_star(colour, star)
@@ -44,7 +44,7 @@ def build_centers_style(legend: Legend, *, existing: bool) -> Style:
 def build_counts_style(counts: list[int], legend: Legend) -> Style:
     """Give each number of new centers a category, and switch on only that of the `legend`."""
     suggested = len(legend.names) - legend.fixed_count
-    size = _choose_size(suggested)
+    size = choose_size(suggested)
 
     def apply(layer: QgsVectorLayer) -> None:
         categories = []
@@ -62,7 +62,7 @@ def build_closed_style(count: int) -> Style:
     """Draw the facilities that close as large as new centers, since they too are the answer."""
 
     def apply(layer: QgsVectorLayer) -> None:
-        layer.setRenderer(QgsSingleSymbolRenderer(symbols.make_crossed_square(_choose_size(count))))
+        layer.setRenderer(QgsSingleSymbolRenderer(symbols.make_crossed_square(choose_size(count))))
         labels.set_labels(layer, {"": labels.place_around(symbols.ALERT, count)})
 
     return Style(apply, StackOrder.CLOSED, ("CENTER",))
@@ -72,11 +72,16 @@ def build_best_style(count: int) -> Style:
     """Draw the best plan's centers dark and unnamed: colours and names belong to the proposal."""
 
     def apply(layer: QgsVectorLayer) -> None:
-        layer.setRenderer(QgsSingleSymbolRenderer(symbols.make_diamond(_choose_size(count))))
+        layer.setRenderer(QgsSingleSymbolRenderer(symbols.make_diamond(choose_size(count))))
 
     return Style(apply, StackOrder.BEST)
 
 
-def _choose_size(count: int) -> float:
+def choose_size(count: int) -> float:
     """Choose the millimetres of a center's symbol. The more centers, the smaller each is."""
     return float(min(max(11 / max(count, 1) ** 0.22, 3.2), 6.5))
+
+
+def choose_square_size(count: int, star: float) -> float:
+    """Choose the millimetres of an existing facility's symbol, which is smaller than a `star`."""
+    return float(min(max(6.5 / max(count, 1) ** 0.24, 1.2), star * 0.75, 3.6))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import partial
-from typing import Callable
+from typing import Callable, Protocol
 
 import numpy as np
 from qgis.core import (
@@ -40,18 +40,28 @@ UNCOVERED, UNSERVED, NO_BACKUP = (
 KEPT_OF_A_NAME = 3  # So many letters survive when a Shapefile cuts a name to 10 bytes.
 
 
+class Colouring(Protocol):
+    """What the colours of the demand stand for. A `Legend` gives each center its own."""
+
+    @property
+    def names(self) -> list[str]: ...
+    def categorize(
+        self, layer: QgsVectorLayer, make_symbol: SymbolMaker, center_id: str
+    ) -> None: ...
+
+
 def build_demand_output_style(
     study: Study, outcome: Outcome, legend: Legend, names: Mapping[str, str]
 ) -> Style:
     """Style the demand output. `names` gives the names that the added fields have in it."""
     unserved = bool((outcome.after.features.labels == NO_CENTER).any())
-    weight = partial(_write_weight_expression, study, names["CLUSTER_ID"])
+    weight = partial(write_weight_expression, study, names["CLUSTER_ID"])
     return build_demand_style(study, legend, names, study.demand.weights, weight, unserved=unserved)
 
 
 def build_demand_style(
     study: Study,
-    legend: Legend,
+    legend: Colouring,
     names: Mapping[str, str],
     weights: Floats,
     express_weight: Callable[[QgsVectorLayer], str],
@@ -102,7 +112,7 @@ def build_demand_style(
     return Style(apply, order, fields, unfolded)
 
 
-def _write_weight_expression(study: Study, id_field: str, layer: QgsVectorLayer) -> str:
+def write_weight_expression(study: Study, id_field: str, layer: QgsVectorLayer) -> str:
     """Look for the weight field by its position first, since a file format may have renamed it."""
     source, column, fields = study.demand.source, study.demand.columns[0], layer.fields()
     if column is None:
