@@ -39,12 +39,21 @@ class EdgePoints:
         return EdgePoints(*map(np.append, vars(self).values(), vars(more).values()))
 
 
-def snap(graph: Graph, points: Floats, limit: float, progress: Progress) -> EdgePoints:
-    """Snap each of the (n, d) points to the nearest snappable edge within `limit`."""
+def snap(
+    graph: Graph,
+    points: Floats,
+    limit: float,
+    progress: Progress,
+    indexed: tuple[Ints, Ints, SegmentIndex] | None = None,
+) -> EdgePoints:
+    """Snap each of the (n, d) points to the nearest snappable edge within `limit`.
+
+    A caller who snaps again and again passes the graph's `indexed` segments.
+    """
     if not len(graph.snappable) or not len(points):
         no_legs = np.full((2, len(points)), np.inf)
         return EdgePoints(np.zeros(len(points), np.intp), np.zeros(len(points)), *no_legs)
-    edges, vertices, index = graph.index_snappable_segments()
+    edges, vertices, index = indexed or graph.index_snappable_segments()
     segments, fractions, lengths = index.nearest(points, limit, progress)
     offsets = graph.to_offsets(edges[segments], vertices[segments], fractions)
     edges, offsets = _prefer_public_roads(graph, edges[segments], offsets)
