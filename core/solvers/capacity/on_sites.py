@@ -23,6 +23,7 @@ from ...model.solution import Solution
 from ...model.travel import Block
 from ...progress import Progress
 from ...travel.costs import Costs
+from ..cost_table import allow_estimates
 from ..site_samples import sample_around, shortlist_sites
 from . import tuning
 from .dual_prices import Shipments
@@ -53,6 +54,8 @@ def place_within_capacity(
         _build_coreset(by_mass, size, plan.labels, progress) for size in coreset_sizes(len(start))
     )
     sites = np.concatenate([existing, start, _pick_sites(coarse_cells, usable)])
+    if len(coarse_cells) < len(rows):
+        coarse_cells = allow_estimates(coarse_cells)
     coarse = SiteMover.of(coarse_cells, amounts.merge(coarse_starts), sites, progress)
 
     def build_fine(centers: CenterSet) -> SiteMover:
