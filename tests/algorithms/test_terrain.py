@@ -1,6 +1,7 @@
 """Travel over a friction raster, through the algorithms and their outputs."""
 
 import math
+import re
 from itertools import combinations
 
 import numpy as np
@@ -13,6 +14,7 @@ from fckmeans.tests.core.naive_terrain import draw_cells, make_friction, spread_
 from fckmeans.tests.helpers import (
     COVERAGE,
     ORIGIN,
+    ROOT,
     UTM,
     depots,
     geodesic,
@@ -309,3 +311,40 @@ def test_what_cannot_be_right_is_refused(tmp_path, plain):
     split = np.full((9, 20), WALK)
     split[:, 5] = np.nan
     assert "NoData between them" in refuse(FRICTION=write_raster(tmp_path / "split.tif", split))
+
+
+def test_the_recipe_in_the_docs_makes_a_friction_raster(tmp_path):
+    import processing
+
+    page = (ROOT / "docs/terrain.md").read_text(encoding="utf-8")
+    rows = re.findall(r"km/h \| (\d+) \| (\d+) \| ([\d.]+) \|$", page, re.MULTILINE)
+    formula = re.search(r"```sql(.*?)```", page, re.DOTALL)[1]
+    # From west to east: trees, fields, a river and a town.
+    cover = np.tile(np.repeat([10.0, 40, 80, 50], [20, 20, 4, 16]), (40, 1))
+    across, along = [(10, 1050), (2990, 1050)], [(1550, 10), (1550, 1990)]
+    lines = [shape("Line", *across), shape("Line", *along)]
+    roads = layer(lines, UTM, "roads", "LineString", highway=["primary", "path"])
+
+    def step(name, file, **parameters):
+        return processing.run(name, {**parameters, "OUTPUT": str(tmp_path / file)})["OUTPUT"]
+
+    fine = write_raster(tmp_path / "cover.tif", cover, side=50)
+    warp = {"TARGET_CRS": UTM, "TARGET_RESOLUTION": 100, "RESAMPLING": 6}
+    coarse = step("gdal:warpreproject", "coarse.tif", INPUT=fine, **warp)
+    table = {"TABLE": [float(each) for row in rows for each in row], "RANGE_BOUNDARIES": 2}
+    table |= {"RASTER_BAND": 1, "NODATA_FOR_MISSING": True, "DATA_TYPE": 5}
+    friction = step("native:reclassifybytable", "friction.tif", INPUT_RASTER=coarse, **table)
+    field = {"FIELD_NAME": "friction", "FIELD_TYPE": 0, "FORMULA": formula}
+    priced = step("native:fieldcalculator", "priced.gpkg", INPUT=roads, **field)
+    order = {"EXPRESSION": "friction", "ASCENDING": False}
+    ordered = step("native:orderbyexpression", "ordered.gpkg", INPUT=priced, **order)
+    burn = {"INPUT": ordered, "INPUT_RASTER": friction, "FIELD": "friction", "EXTRA": "-at"}
+    processing.run("gdal:rasterize_over", burn)
+
+    values = np.tile(np.repeat([0.03, 0.015, np.nan, 0.012], [10, 10, 2, 8]), (20, 1))
+    values[:, 15], values[10] = WALK, 0.0012
+    homes, clinic = np.array([(0, 0), (19, 14), (10, 0), (2, 22)]), (0, 29)
+    expected = 100 * spread_from(values, clinic)[tuple(homes.T)]
+    assert today(friction, to_xy(homes), to_xy(clinic)).column("DISTANCE") == pytest.approx(
+        expected
+    )
