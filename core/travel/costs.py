@@ -131,6 +131,8 @@ class Costs:
         if self.existing_states is not None:
             within = np.maximum(within, find_horizon(self.problem, self.existing_states[:, 0]))
         table = np.full((len(sites), len(self)), np.inf)
+        if not len(sites):
+            return table
         for rows, columns, trips in self.problem.travel.blocks(
             self.demand, sites, within, progress
         ):

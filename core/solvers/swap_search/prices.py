@@ -15,6 +15,8 @@ from ...arrays import Floats, Ints, chunks, run_starts
 from ..quotas import Quotas
 
 LEAST_SAVING = 1e-10  # A saving of a smaller share of the total may be due to rounding.
+# A perturbation makes 2 to 6 swaps. One would be undone at once, and more would lose what was good.
+FORCED_SWAPS = (2, 7)
 
 Prices = TypeVar("Prices", bound="SwapPrices")
 
@@ -72,6 +74,16 @@ class SwapPrices(ABC):
             if (site := self.find_site(self.last_slot)) is not None:
                 return self.last_slot, site
         return None
+
+    def force_swaps(self, rng: np.random.Generator) -> None:
+        """Open a few random columns, each in the slot where that costs least."""
+        for _ in range(rng.integers(*FORCED_SWAPS)):
+            site = self.draw_site(rng)
+            self.swap(self.find_slot(site), site)
+
+    def draw_site(self, rng: np.random.Generator) -> int:
+        """A random column that is not open."""
+        return int(rng.choice(np.delete(np.arange(self.width), self.sites)))
 
     def copy(self: Prices) -> Prices:
         """A copy whose swaps leave this one alone."""

@@ -21,8 +21,6 @@ from .prices import NearestPrices, Prices, SwapPrices
 PERTURBATIONS = 300  # With this many, all of OR-Library's p-median instances are solved.
 PERTURBATIONS_PER_CENTER = 20  # A few centers have few ways to go wrong, and so need fewer.
 PERTURBATION_WORK = 8_000_000  # Large tables get fewer: this many entries, over those of one swap.
-# A perturbation makes 2 to 6 swaps. One would be undone at once, and more would lose what was good.
-FORCED_SWAPS = (2, 7)
 
 
 def column_savings(costs: Floats, paid: Floats) -> Floats:
@@ -62,17 +60,14 @@ def descend(prices: Prices, progress: Progress) -> Prices:
 
 def perturb(start: SwapPrices, effort: Effort, progress: Progress) -> Ints:
     """Run the iterated local search, and return sites that cost no more than those of `start`."""
-    rng, columns = np.random.default_rng(effort.seed), np.arange(start.width)
-    best = descend(start, progress)
-    if len(best.sites) in (1, len(columns)):  # One swap reaches every other choice.
+    rng, best = np.random.default_rng(effort.seed), descend(start, progress)
+    if len(best.sites) in (1, best.width):  # One swap reaches every other choice.
         return best.sites
     affordable = PERTURBATION_WORK // best.swap_work + 1
     rounds = min(PERTURBATIONS, PERTURBATIONS_PER_CENTER * len(best.sites), affordable)
     for _ in range(round(effort.multiple * rounds)):
         trial = best.copy()
-        for _ in range(rng.integers(*FORCED_SWAPS)):
-            site = rng.choice(np.delete(columns, trial.sites))
-            trial.swap(trial.find_slot(site), site)
+        trial.force_swaps(rng)
         if descend(trial, progress).rank <= best.rank:
             best = trial
     return best.sites
