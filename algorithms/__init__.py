@@ -1,6 +1,7 @@
 """The Processing algorithms. The sub-packages hold what they share."""
 
 from .compare import Compare
+from .compete import Compete
 from .evaluate import Evaluate
 from .fc_kmeans import FcKmeans, FcKmeans2
 from .how_many import HowMany
@@ -14,6 +15,7 @@ ALGORITHMS = (
     HowMany,
     Reorganize,
     Evaluate,
+    Compete,
     TravelMatrix,
     FcKmeans,
     FcKmeans2,

@@ -37,12 +37,14 @@ class DemandInput(LayerInput):
 
 @dataclass(frozen=True)
 class SitesInput(LayerInput):
-    """A layer of existing facilities, candidate sites or proposed centers."""
+    """A layer of existing facilities, candidate sites, proposed centers or competitors."""
 
     name_field: str = ""
     capacity_field: str = ""
     cost_field: str = ""
     keep_field: str = ""
+    size_field: str = ""
+    sales_field: str = ""
 
 
 @dataclass(frozen=True)
@@ -105,6 +107,26 @@ class Prices:
     travel: float  # for each unit of weight and each kilometre, minute, or matrix or plane unit
 
 
+class DecayKind(IntEnum):
+    """How a store's pull falls with the trip, by its index in DECAY."""
+
+    POWER = 0
+    HALVING = 1
+    NEAREST = 2
+
+
+@dataclass(frozen=True)
+class MarketInput:
+    """The competitors, and how customers choose among all the stores."""
+
+    competitors: SitesInput
+    decay: DecayKind
+    power: float
+    half_distance: float | None
+    new_size: float | None  # It is None for the median size.
+    target_share: float | None  # This is from 0 to 1.
+
+
 @dataclass(frozen=True)
 class Inputs:
     """The layers to read, and the settings that turn them into a problem."""
@@ -125,11 +147,18 @@ class Inputs:
     allowed: LayerInput | None = None  # polygons that new centers must stay in
     excluded: LayerInput | None = None  # polygons that they must stay out of
     zones: ZonesInput | None = None
+    market: MarketInput | None = None  # If it is given, market share takes the place of the aim.
+
+    @property
+    def site_layers(self) -> list[SitesInput | None]:
+        """The layers of sites, in the order that their sites have in the problem."""
+        competitors = self.market.competitors if self.market else None
+        return [self.fixed, self.candidates, self.proposed, competitors]
 
     @property
     def layers(self) -> list[LayerInput]:
         """The inputs that are vector layers or tables."""
-        sites, areas = (self.fixed, self.candidates, self.proposed), (self.allowed, self.excluded)
+        sites, areas = self.site_layers, (self.allowed, self.excluded)
         barriers = getattr(self.travel, "barriers", None)
         demand = None if self.demand.is_raster else self.demand
         every = (demand, *sites, self.travel, barriers, *areas, self.zones)
@@ -155,7 +184,7 @@ class Inputs:
     @property
     def has_target_share(self) -> bool:
         """Whether TARGET_SHARE bears on the answer."""
-        return self.has_coverage_target
+        return self.has_coverage_target or self.market is not None
 
     @property
     def has_opening_costs(self) -> bool:

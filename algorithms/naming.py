@@ -41,9 +41,22 @@ def list_facility_names(study: Study) -> list[str]:
     return [name or f"Fixed {row}" for row, name in enumerate(study.fixed.names, 1)]
 
 
+def list_competitor_names(study: Study) -> list[str]:
+    """List the competitors' names. One without a name is “Rival 1”, and so on."""
+    return [name or f"Rival {row}" for row, name in enumerate(study.competitors.names, 1)]
+
+
 def name_centers(
     study: Study, points: Floats, sites: Ints, loads: Loads, numbers: Ints | None = None
 ) -> NamedCenters:
+    """Name a plan's centers as `identify_centers` does."""
+    names, xy = identify_centers(study, points, sites, numbers)
+    return NamedCenters(names, xy, points, sites, _count_existing(study, sites), loads)
+
+
+def identify_centers(
+    study: Study, points: Floats, sites: Ints, numbers: Ints | None
+) -> tuple[list[str], Floats]:
     """Give each center the name and position of its site, if it stands on one.
 
     Other new centers are “New 1”, “New 2”, … in their order, or in that of `numbers`. Names are
@@ -64,10 +77,14 @@ def name_centers(
     names = [
         site_names[site] if is_on_site else "" for site, is_on_site in zip(sites.tolist(), on_site)
     ]
-    fixed_count, taken = int(np.count_nonzero(on_site & (sites < len(facilities)))), set(facilities)
+    fixed_count, taken = _count_existing(study, sites), set(facilities)
     # An earlier run's "New 1" may be among the fixed centers by now.
     unused = (name for name in map("New {}".format, count(1)) if name not in taken)
     defaults = list(islice(unused, len(sites) - fixed_count))
     for row, number in enumerate(range(len(defaults)) if numbers is None else numbers, fixed_count):
         names[row] = names[row] or defaults[number]
-    return NamedCenters(names, xy, points, sites, fixed_count, loads)
+    return names, xy
+
+
+def _count_existing(study: Study, sites: Ints) -> int:
+    return int(np.count_nonzero((sites >= 0) & (sites < len(study.fixed.names))))

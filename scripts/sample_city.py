@@ -26,6 +26,14 @@ NEIGHBOURHOODS = [
     (0.5, 0, 3.4, 130),
 ]
 DEPOTS = {"Old Town": (-0.3, 0.4), "Market": (3.2, 1.0), "Station": (-2.4, -2.4)}
+# The stores of a rival chain, if the depots are taken for stores.
+RIVALS = {
+    "Rival Castle": (-0.9, 1.9),
+    "Rival University": (0.9, -1.1),
+    "Rival Quays": (3.1, 2.6),
+    "Rival Westfield": (-6.6, 2.7),
+    "Rival Northgate": (1.7, 6.7),
+}
 BLOCK = 0.3  # km between streets
 MAIN = 5  # every so many streets, one is a main road
 BRIDGES = (-6, -1.5, 7.5)  # km north, where main roads cross the river
@@ -50,7 +58,7 @@ FLOOD_PLAIN = 0.4  # km on each side of the river
 
 
 def write(path: Path) -> None:
-    """`homes` and `districts` with their `people`, `depots`, `sites` for sale, and the ground."""
+    """`homes` and `districts` with their `people`, `depots`, `rivals`, `sites`, and the ground."""
     rng = np.random.default_rng(1)
     homes = np.vstack([rng.normal((x, y), spread, (n, 2)) for x, y, spread, n in NEIGHBOURHOODS])
     sites = homes[rng.choice(len(homes), 30, replace=False)] + rng.normal(0, 0.5, (30, 2))
@@ -73,6 +81,7 @@ def write(path: Path) -> None:
     _add(package, "districts", _districts(seats, homes), name=[*DISTRICTS], people=census.tolist())
     flood_plain = _shape(river).Buffer(1000 * FLOOD_PLAIN, 4)
     _add(package, "protected", [*zones, flood_plain], name=[*PROTECTED, "Flood plain"])
+    _add(package, "rivals", map(_shape, np.array([*RIVALS.values()])), name=[*RIVALS])
 
 
 def _river(north: Floats) -> Floats:

@@ -57,6 +57,8 @@ ALGORITHMS = {
     "evaluate": {},
     "matrix": {},
 }
+# This one has no SSE to be judged by, so test_market_share.py has its input cases.
+EVERY_ALGORITHM = [*ALGORITHMS, "compete"]
 PLACING = ["fckmeans", "fckmeans2", "locate"]
 WITH_FIXED = [*PLACING, "howmany", "compare", "reorganize", "evaluate", "matrix"]
 WITH_WEIGHTS = [name for name in ALGORITHMS if name != "matrix"]  # these have reports too

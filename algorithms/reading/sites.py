@@ -1,4 +1,4 @@
-"""Reading facilities, candidate sites and proposed centers, and joining them into `Sites`."""
+"""Reading facilities, candidates, proposed centers and competitors, and joining them as `Sites`."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ YES, NO = ("true", "t", "yes", "y", "1", "evet"), ("false", "f", "no", "n", "0",
 
 @dataclass(frozen=True)
 class SiteLayer:
-    """A layer of facilities, candidate sites or proposed centers, in the layer's own order."""
+    """A layer of facilities, candidates, proposed centers or competitors, in its own order."""
 
     layer_name: str | None  # It is None if the layer was left out.
     names: list[str]  # A site without a name has an empty one.
@@ -38,6 +38,8 @@ class SiteLayer:
     xy: Floats  # These are in the demand layer's CRS, and exact if the layer has that CRS too.
     capacities: Floats  # A site without a capacity of its own has NaN.
     costs: Floats  # A site without a cost of its own has NaN.
+    sizes: Floats  # A store without a size of its own has NaN.
+    sales: Floats  # A store whose sales are unknown has NaN.
     kept: Mask  # These facilities may not close.
     identities: list[str]  # A travel matrix refers to the sites by these.
     fields: QgsFields
@@ -50,7 +52,8 @@ def read_sites(wanted: SitesInput | None, reading: Reading) -> SiteLayer:
     spatial = reading.spatial
     if wanted is None:
         empty, none = np.empty((0, 3 if spatial.ground else 2)), np.empty(0)
-        return SiteLayer(None, [], empty, empty[:, :2], none, none, none > 0, [], QgsFields(), [])
+        amounts = none, none, none, none
+        return SiteLayer(None, [], empty, empty[:, :2], *amounts, none > 0, [], QgsFields(), [])
     source = reading.sources[wanted.parameter]
     name_column = source.column(wanted.name_field)
     every = chain.from_iterable(source.batches(None, reading.progress))
@@ -65,6 +68,8 @@ def read_sites(wanted: SitesInput | None, reading: Reading) -> SiteLayer:
         )
     capacities = _read_amounts(source, features, wanted.capacity_field)
     costs = _read_amounts(source, features, wanted.cost_field)
+    sizes = _read_amounts(source, features, wanted.size_field)
+    sales = _read_amounts(source, features, wanted.sales_field)
     kept = _read_flags(source, features, wanted.keep_field)
     names = ["" if name_column is None else as_text(each[name_column]) for each in features]
     points = convert_positions(source, xy, get_ids(features), reading)
@@ -81,6 +86,8 @@ def read_sites(wanted: SitesInput | None, reading: Reading) -> SiteLayer:
         xy,
         capacities,
         costs,
+        sizes,
+        sales,
         kept,
         ids,
         fields,
@@ -126,11 +133,11 @@ def _describe(feature: QgsFeature, name_column: int | None) -> str:
 def build_sites(
     layers: list[SiteLayer], barred: list[Mask], reading: Reading, *, closing: bool
 ) -> Sites:
-    """Build the sites from the three layers, with their capacities and opening costs.
+    """Build the sites from all layers but the competitors, with their capacities and opening costs.
 
     `barred` marks the candidates and the proposed centers that the areas rule out.
     """
-    (fixed, candidates, proposed), inputs = layers, reading.inputs
+    (fixed, candidates, proposed, _), inputs = layers, reading.inputs
     anywhere = inputs.candidates is None and not isinstance(inputs.travel, MatrixInput)
     sites = Sites.of(fixed.points, None if anywhere else candidates.points)
     if closing:

@@ -15,7 +15,7 @@ from ...core.model.problem import Problem
 from ...core.progress import Progress
 from ...core.travel.straight import build_straight_problem
 from ...i18n import tr
-from ..inputs import Inputs, MatrixInput
+from ..inputs import Inputs, MarketInput, MatrixInput
 from ..units import METRES, Unit
 from .antimeridian import find_western_edge
 from .areas.layers import find_barred_sites, read_areas
@@ -25,6 +25,7 @@ from .context import Reading
 from .demand import DemandLayer, read_demand
 from .groups import Groups, read_groups
 from .layers.sources import Source
+from .market import add_competitors, build_market_objective
 from .rasters import Raster
 from .reprojection import convert_positions
 from .sites import SiteLayer, build_sites, read_sites
@@ -42,6 +43,7 @@ class Study:
     fixed: SiteLayer
     candidates: SiteLayer  # empty where the layer was left out
     proposed: SiteLayer
+    competitors: SiteLayer
     problem: Problem
     outliers: Outliers
     unit: Unit
@@ -58,6 +60,13 @@ class Study:
     def backup_distance(self) -> float | None:
         """The distance within which a second center backs demand up, if one is given."""
         return self.inputs.backup_distance
+
+    @property
+    def market(self) -> MarketInput:
+        """How customers choose among the stores. Only a study with competitors has this."""
+        if self.inputs.market is None:
+            raise ValueError("the study has no competitors")
+        return self.inputs.market
 
     @property
     def total_weight(self) -> float:
@@ -77,8 +86,8 @@ class Study:
 
     @property
     def site_layers(self) -> list[SiteLayer]:
-        """The three layers of sites, in the order that their sites have in the problem."""
-        return [self.fixed, self.candidates, self.proposed]
+        """The layers of sites, in the order that their sites have in the problem."""
+        return [self.fixed, self.candidates, self.proposed, self.competitors]
 
 
 def read_study(
@@ -103,14 +112,18 @@ def read_study(
     spatial = SpatialContext(source.crs, source.transforms, inputs.ground, west)
     reading = Reading(inputs, sources, rasters, demand, spatial, feedback, progress)
     points = convert_positions(source, demand.xy, demand.ids, reading)
-    wanted = inputs.fixed, inputs.candidates, inputs.proposed
-    fixed, candidates, proposed = layers = [read_sites(each, reading) for each in wanted]
+    layers = [read_sites(each, reading) for each in inputs.site_layers]
+    fixed, candidates, proposed, competitors = layers
     areas = read_areas(reading)
     region = build_region(areas, reading)
-    barred = find_barred_sites(areas, layers[1:], reading)
+    barred = find_barred_sites(areas, [candidates, proposed], reading)
     sites = build_sites(layers, barred, reading, closing=closing)
+    objective = inputs.aim.objective
+    if inputs.market is not None:
+        sites = add_competitors(sites, layers, inputs.market, feedback)
+        objective = build_market_objective(inputs.market, inputs.travel, spatial)
     given = Places.of(points, demand.weights, replace(spatial.space, region=region))
-    centroids = build_straight_problem(given, sites, inputs.aim.objective, progress)
+    centroids = build_straight_problem(given, sites, objective, progress)
     problem, unit, note = build_problem(centroids.with_new_count(new_count), layers, reading)
     if inputs.travel is not None:
         feedback.pushInfo(note)
@@ -128,6 +141,7 @@ def read_study(
         fixed,
         candidates,
         proposed,
+        competitors,
         problem,
         remote,
         unit,

@@ -43,10 +43,10 @@ def build_raster_style(study: Study, outcome: Outcome) -> Style:
     # A cell with no second center at all would be left blank.
     if study.backup_distance and backup and np.isfinite(backup.feature_distances).all():
         classes = _list_classes(study, study.backup_distance, tr("Second center") + ": ")
-        return Style(partial(_show_trips, BACKUP_BAND, classes), StackOrder.RASTER, unfolded=True)
+        return Style(partial(show_classes, BACKUP_BAND, classes), StackOrder.RASTER, unfolded=True)
     (usual,) = trip_quantiles(outcome.solution, weights, np.array([STANDARD_SHARE]))
     classes = _list_classes(study, study.service_distance or 2 * round_up((usual or 1) / 2), "")
-    return Style(partial(_show_trips, TRIP_BAND, classes), StackOrder.RASTER, unfolded=True)
+    return Style(partial(show_classes, TRIP_BAND, classes), StackOrder.RASTER, unfolded=True)
 
 
 def _list_classes(study: Study, standard: float, prefix: str) -> list[tuple[float, str, str]]:
@@ -59,7 +59,8 @@ def _list_classes(study: Study, standard: float, prefix: str) -> list[tuple[floa
     return [(end, colour, prefix + title) for end, colour, title in zip(limits, COLOURS, titles)]
 
 
-def _show_trips(band: int, classes: list[tuple[float, str, str]], layer: QgsRasterLayer) -> None:
+def show_classes(band: int, classes: list[tuple[float, str, str]], layer: QgsRasterLayer) -> None:
+    """Colour a band by classes. Each has its largest value, a colour and a title."""
     ramp, shader = QgsColorRampShader(), QgsRasterShader()
     ramp.setColorRampType(QgsColorRampShader.Type.Discrete)
     items = [ramp.ColorRampItem(end, QColor(colour), title) for end, colour, title in classes]

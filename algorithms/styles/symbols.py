@@ -44,6 +44,11 @@ def make_square(colour: str, size: float) -> QgsSymbol:
     )
 
 
+def make_triangle(colour: str, size: float) -> QgsSymbol:
+    """Mark a competitor with a triangle that has a white outline."""
+    return make_marker("triangle", size, colour, "white", size / 9)
+
+
 def make_diamond(size: float) -> QgsSymbol:
     """Mark a center of the best plan, which is shown beside the user's proposal."""
     return make_marker("diamond", size * 0.8, INK, "white", size / 14)

@@ -32,9 +32,9 @@ CENTER_FIELDS: Columns = {
 POSITION: Columns = dict.fromkeys(("X", "Y", "LON", "LAT"), float)
 CLOSED: Columns = {"CENTER": str, "DEMAND_OLD": float, "HARM": float, "GOES_TO": str}
 # Each output carries the user's fields of these among `Study.site_layers`.
-FACILITIES, NEW_SITES = {0}, {1, 2}
+FACILITIES, NEW_SITES, COMPETITORS = {0}, {1, 2}, {3}
 CARRIED_LAYERS = {
-    "OUTPUT_ALL_CENTERS": FACILITIES | NEW_SITES,
+    "OUTPUT_ALL_CENTERS": FACILITIES | NEW_SITES | COMPETITORS,
     "OUTPUT_NEW_CENTERS": NEW_SITES,
     "OUTPUT_BEST_CENTERS": NEW_SITES,
     "OUTPUT_CLOSED": FACILITIES,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import compress
 from typing import Any, Callable, NamedTuple
 
@@ -17,6 +18,7 @@ from ..reading.demand import DemandLayer, get_ids
 from ..reading.study import Study
 from ..refusal import build_refusal
 from ..styles.demand import build_demand_output_style
+from ..styles.loading import Style
 from .outputs import Outputs
 from .schema import BatchSource, Columns, LayerSchema, choose_free_name, make_fields
 
@@ -37,9 +39,25 @@ class NewField(NamedTuple):
 def write_demand(
     outputs: Outputs, study: Study, outcome: Outcome, progress: Progress, name: str
 ) -> None:
-    """Copy the demand layer, adding fields under names that it does not use yet."""
+    """Write the demand with its center and its trips in one plan."""
+    build_style = partial(build_demand_output_style, study, outcome, outcome.centers.legend)
+    copy_demand(outputs, study, _define_new_fields(study, outcome), build_style, progress, name)
+
+
+def copy_demand(
+    outputs: Outputs,
+    study: Study,
+    new: dict[str, NewField],
+    build_style: Callable[[dict[str, str]], Style],
+    progress: Progress,
+    name: str,
+) -> None:
+    """Copy the demand layer, adding fields under names that it does not use yet.
+
+    `build_style` is given those names, by the usual ones.
+    """
     source, longest = study.demand.source, outputs.destinations[name].format.longest_name
-    old, new = source.fields, _define_new_fields(study, outcome)
+    old = source.fields
     names = {usual: choose_free_name(usual, old.names(), longest) for usual in new}
     for usual, free in names.items():
         if free != usual:
@@ -50,8 +68,7 @@ def write_demand(
     key = old.at(source.stored_keys[0]).name() if len(source.stored_keys) == 1 else ""
     schema = LayerSchema(fields, source.shape, study.spatial.crs, key)
     batches = _copy_features(study.demand, list(new.values()), progress)
-    style = build_demand_output_style(study, outcome, outcome.centers.legend, names)
-    outputs.write_layer(name, schema, batches, style)
+    outputs.write_layer(name, schema, batches, build_style(names))
 
 
 def _define_new_fields(study: Study, outcome: Outcome) -> dict[str, NewField]:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats, Ints, run_starts
 from ...core.progress import Progress
 from ..outcome import Outcome
 from ..reading.rasters import Raster, Window
 from ..reading.study import Study
+from ..styles.loading import Style
 from ..styles.raster import build_raster_style
 from .outputs import Outputs
 from .stores.rasters import TILE, RasterContent
@@ -18,8 +20,6 @@ from .stores.rasters import TILE, RasterContent
 
 def write_raster(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:
     """Write the raster. A cell without a center has no trip, and -1 as its CLUSTER_ID."""
-    if (grid := study.demand.raster) is None:
-        return
     after, before, backup = outcome.after.features, outcome.before, outcome.after.backup
     bands = {  # The demand's fields have these names too.
         "DISTANCE": after.distances,
@@ -27,10 +27,22 @@ def write_raster(outputs: Outputs, study: Study, outcome: Outcome, progress: Pro
         "DIST_OLD": before.features.distances if before else np.full(len(after.labels), np.inf),
         **({"DIST_2ND": backup.feature_distances} if backup else {}),
     }
+    write_bands(outputs, study, bands, build_raster_style(study, outcome), progress)
+
+
+def write_bands(
+    outputs: Outputs,
+    study: Study,
+    bands: Mapping[str, ArrayLike],
+    style: Style,
+    progress: Progress,
+) -> None:
+    """Write named bands that have a value for each inhabited cell. Infinity becomes NoData."""
+    if (grid := study.demand.raster) is None:
+        return
     values = np.array(list(bands.values()), np.float32)
     values[np.isinf(values)] = np.nan
     tiles = _cut_into_tiles(grid, study.demand.ids, values, progress)
-    style = build_raster_style(study, outcome)
     outputs.write_raster("OUTPUT_RASTER", RasterContent(grid, list(bands), tiles), style)
 
 

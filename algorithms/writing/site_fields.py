@@ -40,6 +40,8 @@ OPTIONAL_FIGURES = (
     {"x", "y", "lon", "lat"},
     {"capacity", "used"},
     {"rank", "gain"},
+    {"is_own", "store_size", "won", "taken"},
+    {"est_sales"},
 )
 # A format may add a field of such a name to number the features.
 FORMAT_KEY = re.compile(r"(fid|ogc_fid|objectid|gml_id|id)(_\d+)*")

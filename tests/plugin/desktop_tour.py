@@ -203,11 +203,11 @@ def tour():
     pyplugin_installer.instance().installFromZipFile(os.environ["TOUR_ZIP"])
     seen["installed"] = algorithm_count()
     examples = Path(QgsApplication.qgisSettingsDirPath(), "python/plugins/fckmeans/examples")
-    homes, depots, sites, streets, districts, protected = (
+    homes, depots, sites, streets, districts, protected, rivals = (
         project.addMapLayer(QgsVectorLayer(f"{examples}/sample_city.gpkg|layername={name}", name))
-        for name in ("homes", "depots", "sites", "streets", "districts", "protected")
+        for name in ("homes", "depots", "sites", "streets", "districts", "protected", "rivals")
     )
-    for hidden in (sites, streets, districts, protected):
+    for hidden in (sites, streets, districts, protected, rivals):
         project.layerTreeRoot().findLayer(hidden).setItemVisibilityChecked(False)
     seen["found"] = [search_toolbox(word) for word in ("facility", "depot")]
 
@@ -229,6 +229,7 @@ def tour():
         "locate": {"NEW_COUNT": 3, **limits, **extras},
         "reorganize": {"NEW_COUNT": 1, "NETWORK": streets.id(), "OUTPUT_ROADS": "TEMPORARY_OUTPUT"},
         "evaluate": {"SERVICE_DISTANCE": 3000},
+        "compete": {"COMPETITORS": rivals.id(), "COMPETITOR_NAME_FIELD": "name", "NEW_COUNT": 2},
         "matrix": {"NEAREST_COUNT": 1},
         "compare": {"RUNS": 2, "NEW_COUNTS": "2,4"},
     }.items():

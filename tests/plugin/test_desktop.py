@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from fckmeans.tests.helpers import ALGORITHMS, away_from_the_checkout, program
+from fckmeans.tests.helpers import EVERY_ALGORITHM, away_from_the_checkout, program
 
 OFFLINE = r"""
 [core]
@@ -22,7 +22,7 @@ downloadMissingFonts=false
 [PythonPlugins]
 processing=true
 """
-PLANNING = ["locate", "howmany", "reorganize", "evaluate", "matrix"]
+PLANNING = ["locate", "howmany", "reorganize", "evaluate", "compete", "matrix"]
 STYLED = "categorizedSymbol"
 ASKED = [  # by “Locate facilities”, in a first run
     *("INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD"),
@@ -61,9 +61,9 @@ def seen(package, tmp_path_factory):
 
 
 def test_a_new_users_first_minutes(seen):
-    assert (seen["installed"], seen["disabled"]) == (9, 0)
-    assert seen["found"] == [sorted(f"fckmeans:{name}" for name in ALGORITHMS)] * 2
-    for name in (*ALGORITHMS, "polygons", "model", "enabled", "by road"):
+    assert (seen["installed"], seen["disabled"]) == (len(EVERY_ALGORITHM), 0)
+    assert seen["found"] == [sorted(f"fckmeans:{name}" for name in EVERY_ALGORITHM)] * 2
+    for name in (*EVERY_ALGORITHM, "polygons", "model", "enabled", "by road"):
         assert seen[name]["ok"] == [True], seen[name]["log"]
         assert "Traceback" not in seen[name]["log"]
     top_down = [
@@ -83,6 +83,8 @@ def test_a_new_users_first_minutes(seen):
     ]
     assert [name for name, _ in seen["reorganize"]["layers"]] == by_road
     assert [name for name, _ in seen["enabled"]["layers"]] == top_down[:3]
+    market = ["New stores", "All stores", "The chain's share"]
+    assert seen["compete"]["layers"] == [[name, STYLED] for name in market]
     assert seen["model"]["layers"] == [["centers", STYLED], ["served", STYLED]]
     assert "Mean distance: 3.81 km before, 1.36 km after." in seen["fckmeans"]["log"]
     assert (seen["canceled"]["ok"], seen["canceled"]["layers"]) == ([False], [])
@@ -91,6 +93,7 @@ def test_a_new_users_first_minutes(seen):
 
 def test_qgis_3_folds_each_section_until_it_has_a_value(seen):
     assert seen["folded"]["locate"]["at first"] == [*ASKED, *OFFERED]
+    assert {"COMPETITORS", "NEW_COUNT"} <= set(seen["folded"]["compete"]["at first"])
     unfolded = set(seen["locate"]["shown"])
     assert {"CANDIDATES", "CAPACITY", "OUTPUT_LINES"} <= unfolded
     assert not {"NETWORK", "OPENING_COST", "MATRIX"} & unfolded
@@ -99,7 +102,7 @@ def test_qgis_3_folds_each_section_until_it_has_a_value(seen):
 def test_the_layout_of_qgis_4_adds_only_the_roads_to_a_first_run(seen):
     more_layers = ["OUTPUT_LINES", "OUTPUT_AREAS", "OUTPUT_ROADS"]
     assert seen["standard"]["locate"]["at first"] == [*ASKED, *ROADS, *OFFERED, *more_layers]
-    for name in ALGORITHMS:
+    for name in EVERY_ALGORITHM:
         folded, standard = (
             {each for each in seen[layout][name]["at first"] if not each.startswith("OUTPUT")}
             for layout in ("folded", "standard")
@@ -116,5 +119,5 @@ def test_in_the_layout_of_qgis_4_advanced_values_reach_the_run(seen):
 @pytest.mark.parametrize("layout", ["folded", "standard"])
 def test_every_parameter_can_be_reached(seen, layout):
     assert {name: each["never"] for name, each in seen[layout].items()} == {
-        name: [] for name in ALGORITHMS
+        name: [] for name in EVERY_ALGORITHM
     }

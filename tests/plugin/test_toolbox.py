@@ -6,7 +6,8 @@ from qgis.PyQt.QtCore import QCoreApplication, QModelIndex, QTranslator
 
 from fckmeans.tests.helpers import ROOT
 
-PLAN = {"locate", "howmany", "reorganize", "evaluate", "matrix"}
+WITH_AIMS = {"locate", "howmany", "reorganize", "evaluate"}
+PLAN = WITH_AIMS | {"compete", "matrix"}
 CLUSTER = {"fckmeans", "fckmeans2", "kmeans", "compare"}
 FINDS = {
     "location-allocation": {"locate", "howmany"},
@@ -16,7 +17,9 @@ FINDS = {
     "close": {"reorganize"},
     "OD matrix": {"matrix"},
     "p-median": {"locate"},
-    **dict.fromkeys(["Maximize Attendance", "visits", "library", "park"], PLAN - {"matrix"}),
+    **dict.fromkeys(["Maximize Attendance", "visits", "library", "park"], WITH_AIMS),
+    **dict.fromkeys(["fire station", "backup"], WITH_AIMS),
+    **{search: {"compete"} for search in ("Huff", "market share", "competitor", "cannibalization")},
     "depot": PLAN | CLUSTER,
 }
 

@@ -39,6 +39,11 @@ def steps(project):
     yield run("locate", **districts)
     yield run("locate", **districts, SPREAD=1)
 
+    yield run("locate", **four, **by_road, SERVICE_DISTANCE=5, BACKUP_DISTANCE=8)
+    backup = {"SERVICE_DISTANCE": 5, "BACKUP_DISTANCE": 8, "OBJECTIVE": COVERAGE}
+    yield run("locate", **four, **by_road, **backup)
+    yield run("compete", **SAMPLE, **by_road, COMPETITORS=city("rivals"), NEW_COUNT=2)
+
     yield (matrix := run("matrix", **SAMPLE, **by_road))
     yield run("evaluate", **SAMPLE, MATRIX=matrix.layer())
 

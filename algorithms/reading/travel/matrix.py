@@ -27,7 +27,7 @@ from .matrix_tables import clear_huge_markers, read_entries
 def read_matrix(wanted: MatrixInput, sites: list[SiteLayer], reading: Reading) -> Matrix:
     """Read the costs from each demand feature that has a location to each site, in their order.
 
-    `sites` are three layers: the existing facilities, the candidates and the proposed centers.
+    `sites` are the existing facilities, the candidates, the proposed centers and the competitors.
     """
     source, demand, feedback = reading.sources[wanted.parameter], reading.demand, reading.feedback
     name, demand_ids = source.name, demand.identities
@@ -52,9 +52,9 @@ def read_matrix(wanted: MatrixInput, sites: list[SiteLayer], reading: Reading) -
     for layer, indexes in zip(sites, layer_sites):
         matrix_checks.check_site_numbers(pairs, to_ids, layer, indexes, reading)
     own_sites = matrix_checks.find_own_sites(pairs, demand_ids, site_ids)
-    (fixed, _, proposed), (fixed_sites, _, proposed_sites) = sites, layer_sites
-    for layer, indexes in ((fixed, fixed_sites), (proposed, proposed_sites)):
-        centers = np.union1d(fixed_sites, indexes)
+    fixed, _, proposed, competitors = zip(sites, layer_sites)
+    for layer, indexes in (fixed, proposed, competitors):
+        centers = np.union1d(layer_sites[0], indexes)
         forgotten = matrix_checks.find_forgotten(pairs, centers, is_named, own_sites)
         # Forgotten facilities would seem to serve nobody, and to close at no harm.
         if names := list(compress(layer.identities, np.isin(indexes, forgotten))):
@@ -93,7 +93,16 @@ def _merge_site_layers(layers: list[SiteLayer]) -> tuple[list[str], Floats, list
     for layer in layers:
         require_distinct(layer.identities, layer.layer_name)
         features = zip(layer.identities, layer.xy.tolist())
-        if clashes := [name for name, xy in features if positions.setdefault(name, xy) != xy]:
+        clashes = [name for name, xy in features if positions.setdefault(name, xy) != xy]
+        if clashes and layer is layers[-1]:
+            raise build_refusal(
+                "Some competitors of layer “{layer}” have the name or number of an own store or a "
+                "site elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields "
+                "that differ.",
+                layer=layer.layer_name,
+                names=quoted(clashes),
+            )
+        if clashes:
             raise build_refusal(
                 "Some candidate sites have the name of a facility elsewhere, so a matrix cannot "
                 "tell them apart: {names}. Choose name fields that differ.",

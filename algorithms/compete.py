@@ -1,0 +1,60 @@
+"""The algorithm “Win market share”."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..i18n import tr
+from .base import Planning, Task
+from .parameters import market, travel
+from .parameters.arguments import Arguments
+from .wording import search_terms
+
+
+class Compete(Planning):
+    ID = "compete"
+
+    def displayName(self) -> str:
+        return tr("Win market share")
+
+    def shortDescription(self) -> str:
+        return tr("Places new stores where they win your chain the most from its competitors.")
+
+    def explanation(self) -> list[str]:
+        return [
+            tr(
+                "Each customer divides their spending among all stores, yours and the "
+                "competitors', by size and distance. This is the Huff model. New stores raise the "
+                "share of the whole chain, so what they take from your own stores is no gain."
+            ),
+            tr(
+                "With 0 new stores it describes today's trade areas. With your stores' sales, it "
+                "first fits how fast a store's pull falls with distance."
+            ),
+            travel.explanation(),
+        ]
+
+    def tags(self) -> list[str]:
+        return super().tags() + search_terms(
+            "Huff,gravity model,market share,competitor,cannibalization,retail,trade area"
+        )
+
+    def interface(self) -> list[Any]:
+        return [*market.define_inputs(), *market.define_outputs()]
+
+    def define_task(self, arguments: Arguments) -> Task:
+        from .run import Answer, Run
+        from .steps import competition
+
+        count, options = arguments.integer("NEW_COUNT"), arguments.read_options()
+        inputs = market.read_inputs(arguments, adds_centers=count > 0)
+
+        def work(run: Run) -> Answer:
+            study = competition.read(run, inputs, count)
+            study, fit = competition.fit(run, study)
+            plan = competition.solve(run, study, options)
+            outcome = competition.analyse(run, study, plan, fit, options)
+            competition.write(run, study, outcome)
+            return competition.report(run, study, outcome)
+
+        return Task(inputs, work)

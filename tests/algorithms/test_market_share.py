@@ -1,0 +1,388 @@
+"""“Win market share”, against Huff's formula written out here."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from qgis.core import QgsApplication, QgsRasterLayer, QgsRenderContext, QgsVectorLayer
+
+from fckmeans.tests.algorithms.road_layers import STREET, points, write_geojson
+from fckmeans.tests.helpers import ORIGIN, Log, layer, refusal_by, run
+from fckmeans.tests.rasters import bands, geotiff
+
+ALL, NEW = "OUTPUT_ALL_CENTERS", "OUTPUT_NEW_CENTERS"
+POWER, HALVING, NEAREST = range(3)
+rng = np.random.default_rng(0)
+HOMES, OWN, RIVALS, SITES = (rng.uniform(0, 6000, (count, 2)) for count in (60, 6, 5, 7))
+PEOPLE, OWN_SIZES, RIVAL_SIZES, SITE_SIZES = (
+    rng.uniform(50, 150, count) for count in (60, 6, 5, 7)
+)
+TODAY, SIZES = np.vstack([OWN, RIVALS]), np.append(OWN_SIZES, RIVAL_SIZES)
+DECAYS = {
+    POWER: lambda trips: np.maximum(trips, 100) ** -2.0,
+    HALVING: lambda trips: 2 ** (-trips / 700),
+    NEAREST: lambda trips: trips == trips.min(axis=1, keepdims=True),
+}
+
+
+def measure(homes, stores):
+    return np.linalg.norm(np.array(homes)[:, None] - stores, axis=2)
+
+
+def huff(stores, sizes, decay=DECAYS[POWER], homes=HOMES):
+    """Each home's share for each store."""
+    pulls = sizes * decay(measure(homes, stores))
+    return pulls / pulls.sum(axis=1, keepdims=True)
+
+
+def stores(name, places, sizes, **more):
+    names = [f"{name} {row}" for row in range(len(places))]
+    sizes = [None if each is None else float(each) for each in sizes]
+    return layer(places, name=name, title=names, size=sizes, **more)
+
+
+def with_sites(sizes=SITE_SIZES):
+    sites = {"CANDIDATES": stores("site", SITES, sizes), "CANDIDATE_NAME_FIELD": "title"}
+    return {**sites, "CANDIDATE_SIZE_FIELD": "size"}
+
+
+def compete(log=None, **changes):
+    given = {
+        "INPUT": layer(HOMES, people=PEOPLE.tolist()),
+        "WEIGHT_FIELD": "people",
+        "FIXED": stores("own", OWN, OWN_SIZES),
+        "COMPETITORS": stores("rival", RIVALS, RIVAL_SIZES, brand=[*"ababa"]),
+        **dict.fromkeys(("FIXED_NAME_FIELD", "COMPETITOR_NAME_FIELD"), "title"),
+        **dict.fromkeys(("FIXED_SIZE_FIELD", "COMPETITOR_SIZE_FIELD"), "size"),
+        "MEASURE": 1,
+    }
+    return run("compete", log, **{**given, **changes})
+
+
+def enumerate_shares(count, decay=DECAYS[POWER]):
+    """The chain's share with each choice of so many sites."""
+    shares = {}
+    for chosen in map(list, combinations(range(len(SITES)), count)):
+        table = huff(np.vstack([TODAY, SITES[chosen]]), np.append(SIZES, SITE_SIZES[chosen]), decay)
+        shares[tuple(chosen)] = 1 - np.average(table[:, 6:11].sum(axis=1), weights=PEOPLE)
+    return shares
+
+
+def log_of(answer):
+    return "\n".join(answer.log.lines)
+
+
+@pytest.mark.parametrize("kind", DECAYS)
+def test_every_figure_of_the_best_two_sites(kind):
+    half = {"HALF_DISTANCE": 700} if kind == HALVING else {}
+    answer = compete(**with_sites(), NEW_COUNT=2, DECAY=kind, **half)
+    assert not answer.warnings
+    assert answer["SHARE"] == pytest.approx(max(enumerate_shares(2, DECAYS[kind]).values()))
+    chosen = [int(name[-1]) for name in answer.column("CENTER", NEW)]
+    sizes = np.concatenate([OWN_SIZES, SITE_SIZES[chosen], RIVAL_SIZES])
+    after = huff(np.vstack([OWN, SITES[chosen], RIVALS]), sizes, DECAYS[kind])
+    before = np.insert(huff(TODAY, SIZES, DECAYS[kind]), [6, 6], 0, axis=1)
+    old_share, names = before[:, :6].sum(axis=1), np.array(answer.column("CENTER", ALL))
+    assert answer["SHARE_BEFORE"] == pytest.approx(np.average(old_share, weights=PEOPLE))
+    assert answer.column("SHARE") == pytest.approx(after[:, :8].sum(axis=1))
+    assert answer.column("SHARE_OLD") == pytest.approx(old_share)
+    assert answer.column("CENTER") == names[after.argmax(axis=1)].tolist()
+    assert answer.column("CENTER_OLD") == names[before.argmax(axis=1)].tolist()
+    assert answer.column("IS_OWN") == (after.argmax(axis=1) < 8).tolist()
+
+    assert answer.column("IS_OWN", ALL) == [1] * 8 + [0] * 5
+    assert answer.column("IS_FIXED", ALL) == [1] * 6 + [0] * 2 + [1] * 5
+    assert answer.column("DEMAND", ALL) == pytest.approx(PEOPLE @ after)
+    assert answer.column("DEMAND_OLD", ALL) == pytest.approx(PEOPLE @ before)
+    assert answer.column("TAKEN", NEW) == pytest.approx((PEOPLE * old_share) @ after[:, 6:8])
+    assert answer.column("WON", NEW) == pytest.approx((PEOPLE * (1 - old_share)) @ after[:, 6:8])
+    gained = (answer["SHARE"] - answer["SHARE_BEFORE"]) * PEOPLE.sum()
+    assert (sum(answer.column("GAIN", NEW)), answer["WON"]) == pytest.approx((gained, gained))
+    assert sorted(answer.column("RANK", NEW)) == [1, 2]
+    assert (answer["NEW_COUNT"], answer["HALF_DISTANCE"]) == (2, half.get("HALF_DISTANCE"))
+    assert answer["DECAY_POWER"] == (2 if kind == POWER else None)
+    # The user's own fields come along.
+    assert answer.column("size", ALL) == answer.column("STORE_SIZE", ALL) == sizes.tolist()
+    assert answer.column("brand", ALL) == [None] * 8 + [*"ababa"]
+    assert "brand" not in answer.layer(NEW).fields().names()
+
+
+def test_free_stores_have_the_median_size_and_are_numbered_in_their_build_order():
+    answer = compete(NEW_COUNT=3)
+    table = huff(np.vstack([TODAY, answer.xy()]), np.append(SIZES, [np.median(SIZES)] * 3))
+    assert answer.column("DEMAND", NEW) == pytest.approx(PEOPLE @ table[:, 11:])
+    assert answer.column("CENTER", NEW) == [f"New {rank}" for rank in answer.column("RANK", NEW)]
+    assert "the median size of all stores today" in log_of(answer)
+
+
+def test_new_stores_keep_out_of_an_excluded_area():
+    x, y = ORIGIN + compete().xy()[0]
+    w, e, s, n = x - 900, x + 900, y - 900, y + 900
+    park = layer([f"Polygon(({w} {s}, {e} {s}, {e} {n}, {w} {n}, {w} {s}))"], kind="Polygon")
+    assert np.abs(ORIGIN + compete(EXCLUDED_AREA=park).xy() - (x, y)).max() >= 900
+
+
+@pytest.mark.parametrize("has_stores", [True, False])
+def test_no_new_store_describes_today(has_stores, tmp_path):
+    none = {} if has_stores else {"FIXED": None, "FIXED_SIZE_FIELD": None}
+    answer = compete(NEW_COUNT=0, OUTPUT_HTML_FILE=str(tmp_path / "a.html"), **none)
+    share = np.average(huff(TODAY, SIZES)[:, :6].sum(axis=1), weights=PEOPLE) * has_stores
+    assert answer["SHARE"] == answer["SHARE_BEFORE"] == pytest.approx(share)
+    assert answer.column("DEMAND", ALL) == answer.column("DEMAND_OLD", ALL)
+    assert not answer.column("CENTER", NEW)
+    assert f"has {100 * share:.3g}% of the market today.</h1>" in (tmp_path / "a.html").read_text()
+
+
+def test_a_target_opens_the_fewest_stores_or_says_that_none_do(tmp_path):
+    best = [100 * float(max(enumerate_shares(count).values())) for count in range(4)]
+    for target, count, reached, words in (
+        (best[0] - 1, 0, 1, "no new store is needed"),
+        (best[1] + 0.01, 2, 1, "the fewest that reach the target"),
+        (best[3] + 0.01, 3, 0, "No number tried reaches"),
+    ):
+        page = tmp_path / "a.html"
+        answer = compete(
+            **with_sites(), NEW_COUNT=3, TARGET_SHARE=target, OUTPUT_HTML_FILE=str(page)
+        )
+        assert (answer["NEW_COUNT"], answer["TARGET_REACHED"]) == (count, reached)
+        assert 100 * answer["SHARE"] == pytest.approx(best[count])
+        assert words in log_of(answer)
+        assert words in page.read_text()
+        assert "TARGET_SHARE" in page.read_text()
+        assert ("not reached" in answer.warnings) != reached
+
+
+def with_sales(sales):
+    return {"FIXED": stores("own", OWN, OWN_SIZES, sales=list(sales)), "FIXED_SALES_FIELD": "sales"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "result", "value", "decay"),
+    [
+        (POWER, "DECAY_POWER", 1.3, lambda trips: np.maximum(trips, 100) ** -1.3),
+        (HALVING, "HALF_DISTANCE", 700, DECAYS[HALVING]),
+    ],
+)
+def test_the_decay_is_fitted_to_sales_in_another_unit(kind, result, value, decay, tmp_path):
+    sales, page = (40 * PEOPLE @ huff(TODAY, SIZES, decay)[:, :6]).tolist(), tmp_path / "a.html"
+    known = with_sales([None, *sales[1:]])
+    answer = compete(**known, DECAY=kind, NEW_COUNT=0, OUTPUT_HTML_FILE=str(page))
+    assert (answer[result], answer["FIT_R2"]) == pytest.approx((value, 1), rel=1e-3)
+    assert answer.column("EST_SALES", ALL)[:6] == pytest.approx(sales, rel=1e-3)
+    assert "fitted to the sales of 5 own stores" in log_of(answer)
+    assert "How well the model fits" in page.read_text()
+
+
+@pytest.mark.parametrize(
+    ("sales", "words"),
+    [([1.0, 2.0, *[None] * 4], "Too few stores"), (OWN_SIZES.tolist(), "no better than size")],
+)
+def test_sales_that_tell_nothing_leave_the_decay_as_given(sales, words):
+    answer = compete(**with_sales(sales), DECAY_POWER=1.5, NEW_COUNT=0)
+    assert answer["DECAY_POWER"] == 1.5
+    assert words in answer.warnings
+    assert "EST_SALES" not in answer.layer(ALL).fields().names()
+    assert words in refusal_by(compete, **with_sales(sales), DECAY=HALVING)
+
+
+def test_a_size_of_null_is_the_median_and_one_of_0_draws_nothing():
+    answer = compete(FIXED=stores("own", OWN, [None, 0, *OWN_SIZES[2:]]), NEW_COUNT=0)
+    sizes = np.append([np.median(SIZES[2:]), 0], SIZES[2:])
+    assert answer.column("DEMAND", ALL) == pytest.approx(PEOPLE @ huff(TODAY, sizes))
+    assert "without a size: 1" in answer.warnings
+    assert "with a size of 0: 1" in answer.warnings
+
+
+def test_a_site_without_a_size_has_the_general_one_and_one_of_size_0_is_not_used():
+    sites = with_sites([None, 90, *[0] * 5])
+    answer = compete(**sites, NEW_SIZE=70, NEW_COUNT=2)
+    assert sorted(answer.column("STORE_SIZE", NEW)) == [70, 90]
+    assert "at most 2" in refusal_by(compete, **sites, NEW_COUNT=3)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        (lambda: {"NEW_SIZE": 1}, "in one unit"),
+        (lambda: {"COMPETITOR_SIZE_FIELD": None}, "“rival” without a size: 5"),
+        (lambda: {"COMPETITORS": stores("all", TODAY, SIZES)}, "compete with themselves"),
+        (lambda: {"COMPETITORS": stores("far", RIVALS + 3e5, RIVAL_SIZES)}, "“far” draw only"),
+        (lambda: {"DECAY": HALVING, "HALF_DISTANCE": 5}, "Check its unit"),
+        (lambda: {"HALF_DISTANCE": 500}, "is not used"),
+        (lambda: {"INPUT": layer([*HOMES, None], people=[1] * 61)}, "without a location"),
+    ],
+)
+def test_a_likely_mistake_is_warned_of(changes, words):
+    assert words in compete(**changes()).warnings
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        (lambda: {"COMPETITORS": None}, "Most visits"),
+        (lambda: {"COMPETITORS": stores("shut", RIVALS, [0] * 5)}, "Most visits"),
+        (
+            lambda: {
+                "COMPETITORS": layer([]),
+                **dict.fromkeys(("COMPETITOR_NAME_FIELD", "COMPETITOR_SIZE_FIELD")),
+            },
+            "Most visits",
+        ),
+        (lambda: {"COMPETITORS": stores("bad", RIVALS, [-1] * 5)}, "numbers of 0 or more"),
+        (lambda: {"COMPETITORS": stores("lost", [None], [1])}, "without a location"),
+        (lambda: {"DECAY": HALVING}, "HALF_DISTANCE"),
+        (lambda: {"DECAY": NEAREST, "FIXED_SALES_FIELD": "size"}, "nothing to fit"),
+        (lambda: {"NEW_SIZE": 0}, "would draw nothing"),
+        (lambda: with_sites([0] * 7), "too few usable sites"),
+        (lambda: {"INPUT": layer([], name="demand"), "WEIGHT_FIELD": None}, "no features"),
+    ],
+)
+def test_a_run_without_an_answer_is_refused(changes, words):
+    assert words in refusal_by(compete, **changes())
+
+
+def test_a_store_on_a_customer_is_100_m_away():
+    places = {"INPUT": layer([(0, 0)]), "FIXED": layer([(0, 0)]), "COMPETITORS": layer([(200, 0)])}
+    answer = run("compete", **places, MEASURE=1, NEW_COUNT=0)
+    assert answer["SHARE"] == pytest.approx(4 / 5)
+    assert answer.column("CENTER", ALL) == ["Fixed 1", "Rival 1"]
+
+
+@pytest.mark.parametrize(("fastest", "floor"), [(0, "100 m"), (1, "1 min")])
+def test_by_road_the_floor_is_in_the_trips_unit(fastest, floor, tmp_path):
+    # The rival is 300 m off, but 2 km along the road, which takes two minutes.
+    road = write_geojson(tmp_path, ([(0, 0), (850, 0), (850, 300), (0, 300)], STREET | {"kmh": 60}))
+    places = {
+        "INPUT": points([(0, 0)]),
+        "FIXED": points([(0, 0)]),
+        "COMPETITORS": points([(0, 300)]),
+    }
+    answer = run(
+        "compete", **places, NETWORK=road, SPEED_FIELD="kmh", STRATEGY=fastest, NEW_COUNT=0
+    )
+    pull = 1 / 4 if fastest else 1 / 400
+    assert answer["SHARE_BEFORE"] == pytest.approx(1 / (1 + pull), rel=1e-3)
+    assert f"at least {floor}" in log_of(answer)
+
+
+def test_over_terrain_a_customer_who_reaches_no_store_stays_in_the_market(tmp_path):
+    friction = geotiff(tmp_path / "f.tif", [[0.01] * 7 + [-1, 0.01]], nodata=-1)
+    homes, own, rival = ([(x, -50) for x in xs] for xs in ((250, 850), (50,), (650,)))
+    places = {"INPUT": layer(homes), "FIXED": layer(own), "COMPETITORS": layer(rival)}
+    answer = run("compete", **places, FRICTION=friction, MEASURE=1, NEW_COUNT=0)
+    assert answer.column("SHARE") == pytest.approx([4 / 5, 0])
+    assert answer.column("CENTER") == ["Fixed 1", None]
+    assert (answer["SHARE"], answer["UNSERVED"]) == pytest.approx((2 / 5, 1))
+    assert "cannot reach any center: 1" in answer.warnings
+    answer = run("compete", **places, FRICTION=friction, MEASURE=1)
+    assert (answer["SHARE"], answer["WON"], answer["UNSERVED"]) == pytest.approx((0.9, 1, 0))
+    assert "1 that reached no store before" in log_of(answer)
+
+
+def matrix_without(missing=""):
+    layers = {"own": OWN, "rival": RIVALS, "site": SITES}
+    rows = [
+        (str(home + 1), f"{name} {store}", float(cost))
+        for name, places in layers.items()
+        for (home, store), cost in np.ndenumerate(measure(HOMES, places) ** 0.5)
+        if f"{name} {store}" != missing
+    ]
+    columns = dict(zip(("FROM_ID", "TO_ID", "COST"), zip(*rows)))
+    return layer([None] * len(rows), name="trips", kind="None", **columns)
+
+
+def test_a_matrix_names_the_competitors_too():
+    answer = compete(**with_sites(), MATRIX=matrix_without(), NEW_COUNT=2)
+    assert answer["SHARE"] == pytest.approx(max(enumerate_shares(2, np.reciprocal).values()))
+    forgotten = refusal_by(compete, **with_sites(), MATRIX=matrix_without("rival 2"))
+    assert "no trips to “rival 2”" in forgotten
+    unnamed = dict.fromkeys(("FIXED_NAME_FIELD", "COMPETITOR_NAME_FIELD"))
+    assert "Some competitors" in refusal_by(
+        compete, MATRIX=matrix_without(), NEW_COUNT=0, **unnamed
+    )
+
+
+def test_a_polygons_share_is_the_mean_over_it():
+    (w, s), (e, n) = ORIGIN, ORIGIN + 6000
+    district = layer([f"Polygon(({w} {s}, {e} {s}, {e} {n}, {w} {n}, {w} {s}))"], kind="Polygon")
+    answer = compete(INPUT=district, WEIGHT_FIELD=None, NEW_COUNT=0)
+    fine = np.mgrid[15:6000:30, 15:6000:30].reshape(2, -1).T
+    share = huff(TODAY, SIZES, homes=fine)[:, :6].sum(axis=1).mean()
+    assert answer.column("SHARE") == pytest.approx([share], abs=0.01)
+
+
+def test_a_raster_gets_the_share_the_likeliest_store_and_the_share_today(tmp_path):
+    people = geotiff(tmp_path / "p.tif", [[5, 0], [2, 7]], corner=(0, 6000), side=3000)
+    demand = {"INPUT": None, "WEIGHT_FIELD": None, "INPUT_RASTER": people, "SPREAD": 1}
+    answer = compete(**demand, **with_sites(), OUTPUT_RASTER=str(tmp_path / "out.tif"))
+    cells, site = (
+        [(1500, 4500), (1500, 1500), (4500, 1500)],
+        int(answer.column("CENTER", NEW)[0][-1]),
+    )
+    after = huff(
+        np.insert(TODAY, 6, SITES[site], 0), np.insert(SIZES, 6, SITE_SIZES[site]), homes=cells
+    )
+    before = huff(TODAY, SIZES, homes=cells)[:, :6].sum(axis=1)
+    values = bands(answer["OUTPUT_RASTER"]).reshape(3, 4)
+    expected = [after[:, :7].sum(axis=1), after.argmax(axis=1), before]
+    np.testing.assert_allclose(values[:, [0, 2, 3]], expected, rtol=1e-6)
+    assert np.isnan(values[:, 1]).all()
+    styled = QgsRasterLayer(answer["OUTPUT_RASTER"])
+    assert styled.renderer().legendSymbologyItems()[0][0] == "Share 0% to 5%"
+
+
+def list_legend_entries(path):
+    """The entry of the saved style that draws each feature."""
+    opened, context = QgsVectorLayer(path), QgsRenderContext()
+    renderer = opened.renderer().clone()
+    titles = {item.ruleKey(): item.label() for item in renderer.legendSymbolItems()}
+    context.expressionContext().appendScope(opened.createExpressionContextScope())
+    renderer.startRender(context, opened.fields())
+    entries = []
+    for feature in opened.getFeatures():
+        context.expressionContext().setFeature(feature)
+        entries += [titles[key] for key in renderer.legendKeysForFeature(feature, context)]
+    renderer.stopRender(context)
+    return entries
+
+
+def test_the_saved_styles_show_the_share_and_the_three_kinds_of_store(tmp_path):
+    answer = compete(OUTPUT=str(tmp_path / "d.gpkg"), OUTPUT_ALL_CENTERS=str(tmp_path / "s.shp"))
+    kinds = ["Own stores"] * 6 + ["New stores"] + ["Competitors"] * 5
+    assert list_legend_entries(answer[ALL]) == kinds
+    entries = list_legend_entries(answer["OUTPUT"])
+    assert len(entries) == len(HOMES)
+    for entry, share in zip(entries, answer.column("SHARE")):
+        low, high = (float(word[:-1]) for word in entry.split()[1::2])
+        assert low <= 100 * share <= high
+
+
+def test_a_runs_stores_can_be_the_next_runs_without_piling_up_fields():
+    first = compete(**with_sites())
+    names = {"FIXED_NAME_FIELD": "CENTER", "FIXED_SIZE_FIELD": "STORE_SIZE"}
+    second = compete(FIXED=first.layer(NEW), **names)
+    assert second.layer(ALL).fields().names() == first.layer(ALL).fields().names()
+
+
+def test_the_report_leads_with_the_share_before_and_after(tmp_path):
+    answer = compete(NEW_COUNT=2, OUTPUT_HTML_FILE=str(tmp_path / "a.html"))
+    before, after = (f"{100 * answer[name]:.3g}%" for name in ("SHARE_BEFORE", "SHARE"))
+    page = (tmp_path / "a.html").read_text()
+    assert f"rises from {before} to {after}.</h1>" in page
+    assert f"rises from {before} to {after}." in log_of(answer)
+    assert all(f"<title>{name}</title>" in page for name in answer.column("CENTER", ALL))
+
+
+@pytest.mark.parametrize("stage", ["Reading", "Placing", "Writing"])
+def test_a_cancel_is_never_a_success(stage):
+    class Impatient(Log):
+        def setProgressText(self, text):
+            if text.startswith(stage):
+                self.cancel()
+
+    assert "Canceled" in refusal_by(compete, Impatient())
+
+
+def test_everything_has_help():
+    algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:compete")
+    assert all(definition.help() for definition in algorithm.parameterDefinitions())
