@@ -1,16 +1,21 @@
-"""What a run of “Win market share” found, in the form that the log, layers and report need."""
+"""What a run of “Win market share” found, and the results that it returns.
+
+The Toolbox imports this file, so it must not import NumPy.
+"""
 
 from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, Callable, NamedTuple
 
-from ..core.analysis.decay_fit import DecayFit, Verdict
-from ..core.analysis.market import MarketPlan
-from ..core.arrays import Floats
-from .market_figures import FIGURES
-from .reading.study import Study
+from ..i18n import tr
+
+if TYPE_CHECKING:
+    from ..core.analysis.decay_fit import DecayFit
+    from ..core.analysis.market import MarketPlan
+    from ..core.arrays import Floats
+    from .reading.study import Study
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,45 @@ class MarketOutcome:
     @property
     def sales_scale(self) -> float | None:
         """The sales for one unit of demand, if the decay in use was fitted to them."""
-        return self.fit.scale if self.fit and self.fit.verdict is Verdict.FITTED else None
+        return self.fit.scale if self.fit and self.fit.decay is self.fit.best else None
 
     def collect_results(self, study: Study) -> dict[str, Any]:
         return {**{each.id: each.compute(self) for each in FIGURES}, "UNIT": study.unit.name}
+
+
+class MarketFigure(NamedTuple):
+    """One number about a market. A plan's `Figure` adds up trips, which a market has none of."""
+
+    id: str
+    label: Callable[[], str]
+    compute: Callable[[MarketOutcome], float | None]  # It gives None if a run lacks it.
+
+
+FIGURES = (
+    MarketFigure("SHARE", lambda: tr("The chain's share"), lambda o: o.plan.share),
+    MarketFigure(
+        "SHARE_BEFORE",
+        lambda: tr("{figure} before", figure=tr("The chain's share")),
+        lambda o: o.plan.share_before,
+    ),
+    MarketFigure("NEW_COUNT", lambda: tr("Number of new stores"), lambda o: o.plan.new_count),
+    MarketFigure("WON", lambda: tr("Won from competitors"), lambda o: o.won),
+    MarketFigure("TAKEN", lambda: tr("Taken from own stores"), lambda o: o.taken),
+    MarketFigure("UNSERVED", lambda: tr("Demand that reaches no store"), lambda o: o.unserved),
+    MarketFigure(
+        "TARGET_REACHED",
+        lambda: tr("Whether the target is reached"),
+        lambda o: None if o.plan.reached is None else int(o.plan.reached),
+    ),
+    MarketFigure(
+        "DECAY_POWER",
+        lambda: tr("Power of the trip"),
+        lambda o: getattr(o.plan.decay, "power", None),
+    ),
+    MarketFigure(
+        "HALF_DISTANCE",
+        lambda: tr("Half distance"),
+        lambda o: getattr(o.plan.decay, "half_distance", None),
+    ),
+    MarketFigure("FIT_R2", lambda: tr("Fit to the sales (R²)"), lambda o: o.r_squared),
+)

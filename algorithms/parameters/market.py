@@ -10,7 +10,7 @@ from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
 from ..inputs import DecayKind, Inputs, MarketInput, SitesInput
-from ..market_figures import FIGURES
+from ..market_outcome import FIGURES
 from ..refusal import build_refusal
 from . import common, outputs, planning, ranges, travel
 from .arguments import Arguments
