@@ -61,7 +61,10 @@ class TravelMatrix(Planning):
             kinds.number(
                 "SERVICE_DISTANCE",
                 tr("Longest trip to list"),
-                tr("In metres, or in minutes for the fastest route. Longer trips get no row."),
+                tr(
+                    "In metres, or in minutes for the fastest route or over terrain. Longer trips "
+                    "get no row."
+                ),
             ),
             kinds.integer(
                 "NEAREST_COUNT",

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from osgeo import gdal
-from skimage.graph import MCP_Geometric  # type: ignore[import-not-found]
+from skimage.graph import MCP_Geometric
 
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places

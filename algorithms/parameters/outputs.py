@@ -132,7 +132,10 @@ def plan(*more: Parameter) -> list[Any]:
     roads = sink(
         "OUTPUT_ROADS",
         tr("Roads by center"),
-        tr("The roads, cut where catchments meet, with the demand that travels on each."),
+        tr(
+            "The roads, cut where catchments meet, with the demand that travels on each. Over "
+            "terrain, the paths that people take."
+        ),
         Shape.TypeVectorLine,
         on=False,
     )

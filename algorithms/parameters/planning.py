@@ -44,7 +44,7 @@ def aims(default: int | None) -> list[Parameter]:
         choice("OBJECTIVE", tr("Aim"), help_text, [each.label() for each in AIMS], default),
         number(
             "SERVICE_DISTANCE",
-            tr("Service distance, in metres (minutes for the fastest route)"),
+            tr("Service distance, in metres (minutes for the fastest route or over terrain)"),
             tr(
                 "Demand this close to its center counts as covered. With a matrix or planar "
                 "distances, it is in their unit."
