@@ -212,13 +212,16 @@ def uneven_sites(data: Path) -> Iterator[Row]:
 
 
 def many_full(data: Path) -> Iterator[Row]:
-    """As many centers as a capacity allows."""
-    setting = Setting(60_000, 200, 0.9, weighted=True)
-    problem = setting.problem(datasets.metres(datasets.pickup_sample(data)))
-    found, seconds = timed(partial(solve, problem))
-    share = seconds / yardstick(data)
-    measured = f"{share:.1f} Y ({seconds:.0f} s)"
-    yield Row(str(setting), "at most 6 Y", measured, _sound(problem, found) and share <= 6)
+    """As many centers as the annealing takes at once, and as many as a capacity allows."""
+    pickups = datasets.metres(datasets.pickup_sample(data))
+    for count, most in ((200, 6), (1000, 8)):
+        setting = Setting(60_000, count, 0.9, weighted=True)
+        problem = setting.problem(pickups)
+        found, seconds = timed(partial(solve, problem))
+        share, mean = seconds / yardstick(data), found.value / problem.given.weights.sum()
+        measured = f"{share:.1f} Y ({seconds:.0f} s), mean trip {mean:.1f} m"
+        met = _sound(problem, found) and share <= most
+        yield Row(str(setting), f"at most {most} Y", measured, met)
 
 
 def _tracts(data: Path) -> dict[str, Problem]:

@@ -1,12 +1,16 @@
 """One count of new centers after another, where centers can fill up.
 
-1. If the count's plan without capacity overloads no center, it is the answer.
-2. Otherwise add a center to the last count's plan, and search on from there with part of the work.
-3. If the demand does not fit, serve as much as does.
+1. Add a center to the last count's plan, and search on from there with part of the work. If the
+   demand does not fit, serve as much as does.
+2. Unless that plan shows that capacity plainly binds, look at the count's plan without capacity.
+   If it overloads no center, it is the answer.
+
+Where capacity hardly bound at the last count, step 2 comes first, and often spares step 1.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -23,14 +27,22 @@ from ..progress import Progress
 from .capacity import tuning
 from .capacity.limits.search import place_with_limit
 from .capacity.placement import check_fits, overloads
-from .with_capacity import for_least_travel, solve_from, with_needed_shortfall
+from .with_capacity import (
+    covers_with_few,
+    diverts_many,
+    for_least_travel,
+    solve_from,
+    with_needed_shortfall,
+)
 
 
 class CapacitySeries:
     """Keeps the plans of the last count, for the next to start from."""
 
-    def __init__(self, options: Options) -> None:
-        self._options = options
+    def __init__(self, uncapped: Iterator[Solution], options: Options) -> None:
+        """`uncapped` yields the series without capacity, and is followed only as far as needed."""
+        self._series, self._options = uncapped, options
+        self._uncapped: Solution | None = None
         self._last: Solution | None = None
         self._last_least_travel: Solution | None = None
 
@@ -41,14 +53,35 @@ class CapacitySeries:
             self._last is not None and self._last.nearest_served and not self._last.left_out.any()
         )
 
-    def solve_next(self, problem: Problem, uncapped: Solution, progress: Progress) -> Solution:
-        """Solve for one more center than in the last call.
-
-        `uncapped` is the plan without capacity. It has fewer centers if it had no use for more.
-        """
+    def solve_next(self, problem: Problem, progress: Progress) -> Solution:
+        """Solve for one more center than in the last call."""
+        last, is_sum = self._last, isinstance(problem.objective, LloydObjective)
+        found = None
+        if (
+            last
+            and self._uncapped
+            and (is_sum or covers_with_few(problem))
+            and diverts_many(problem, last)
+        ):
+            found = self._serve_most(problem, self._uncapped, progress)
+            if diverts_many(problem, found):
+                return found
+        uncapped = self._catch_up(problem.new_count)
         if len(uncapped.new) == problem.new_count and not overloads(problem, uncapped):
             self._last = self._last_least_travel = uncapped
             return uncapped
+        return found if found and is_sum else self._serve_most(problem, uncapped, progress)
+
+    def _catch_up(self, count: int) -> Solution:
+        """The plan without capacity. It has fewer new centers if it had no use for more."""
+        for solution in self._series:
+            self._uncapped = solution
+            if len(solution.new) == count:
+                break
+        assert self._uncapped is not None
+        return self._uncapped
+
+    def _serve_most(self, problem: Problem, uncapped: Solution, progress: Progress) -> Solution:
         problem = with_needed_shortfall(problem)
         if problem.new_count and not problem.shortfall:
             with suppress(NoPacking, Shortfall, TooHeavy):

@@ -37,20 +37,16 @@ def solve_series(problem: Problem, options: Options, progress: Progress) -> Iter
     useful = min(most, count_useful_centers(problem))
     if not has_free_centers(problem):
         most, useful = (min(each, len(problem.sites.candidates)) for each in (most, useful))
-    capped = CapacitySeries(options)
-    if len(problem.sites.required):
-        uncapped = solve_without_capacity(problem.with_new_count(0), options, progress)
-        yield capped.solve_next(problem.with_new_count(0), uncapped, progress)
-    elif not useful:
+    first = 0 if len(problem.sites.required) else 1
+    if first > useful:
         raise TooFewSites(problem.new_count, 0)
-    if useful:
-        solver = choose_solver(problem.with_new_count(useful), options, progress)
+    series = CapacitySeries(_solve_uncapped(problem, first, useful, options, progress), options)
+    if not first:
+        yield series.solve_next(problem.with_new_count(0), progress)
     for count in progress.over(range(1, most + 1)) if most else ():
-        if count <= useful:
-            uncapped = solver.solve_next(problem.with_new_count(count), progress)
-        elif capped.is_finished:
+        if count > useful and series.is_finished:
             return
-        yield capped.solve_next(problem.with_new_count(count), uncapped, progress)
+        yield series.solve_next(problem.with_new_count(count), progress)
 
 
 def count_possible_centers(problem: Problem) -> int:
@@ -60,3 +56,15 @@ def count_possible_centers(problem: Problem) -> int:
     if has_free_centers(problem):
         return int(np.count_nonzero(problem.given.weights))
     return len(usable_candidates(problem, capped=True))
+
+
+def _solve_uncapped(
+    problem: Problem, first: int, last: int, options: Options, progress: Progress
+) -> Iterator[Solution]:
+    """Yield a solution for each count from `first` to `last`, as if no center ever filled up."""
+    if not first:
+        yield solve_without_capacity(problem.with_new_count(0), options, progress)
+    if last:
+        solver = choose_solver(problem.with_new_count(last), options, progress)
+        for count in range(1, last + 1):
+            yield solver.solve_next(problem.with_new_count(count), progress)

@@ -52,9 +52,9 @@ def solve_with_capacity(problem: Problem, options: Options, progress: Progress) 
     if is_sum and free and useful == count > 0 and not problem.close_count:
         if rough := _find_overcrowded_start(problem, options, progress):
             return _solve_from_rough_start(problem, rough, options, progress)
-    elif problem.objective.MAXIMIZED and 0 < useful == count <= FEW_COVERING_CENTERS:
+    elif covers_with_few(problem) and useful == count > 0:
         found = _cover_from_rough_start(problem, options, progress)
-        if found and _diverts_many(problem, found):
+        if found and diverts_many(problem, found):
             return found
     uncapped = solve_without_capacity(problem.with_new_count(useful), options, progress)
     if check_fits(problem, uncapped):
@@ -73,6 +73,11 @@ def solve_with_capacity(problem: Problem, options: Options, progress: Progress) 
 def with_needed_shortfall(problem: Problem) -> Problem:
     """The most demand covered always allows a shortfall, since it need not serve everybody."""
     return replace(problem, shortfall=True) if problem.objective.MAXIMIZED else problem
+
+
+def covers_with_few(problem: Problem) -> bool:
+    """Whether the aim is coverage, with so few new centers that any start will do."""
+    return problem.objective.MAXIMIZED and problem.new_count <= FEW_COVERING_CENTERS
 
 
 def for_least_travel(problem: Problem, progress: Progress) -> Problem:
@@ -98,7 +103,7 @@ def _cover_from_rough_start(
     return rough and _solve_with_limit(problem, rough, options, progress)
 
 
-def _diverts_many(problem: Problem, found: Solution) -> bool:
+def diverts_many(problem: Problem, found: Solution) -> bool:
     """Whether capacity plainly binds, since much demand finds no room at its nearest center."""
     weights = problem.given.weights
     return bool(weights[found.left_out | (found.detours > 0)].sum() > BINDING_SHARE * weights.sum())

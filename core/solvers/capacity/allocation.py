@@ -67,7 +67,7 @@ def allocate(
     capacities = tighten_capacities(task.capacities, task.amounts.loads)
     blocks = task.cost_blocks(progress)
     transport = build_transportation(blocks, task.amounts, capacities, *start, task.surcharge)
-    labels, prices = _solve_and_round(transport, start.prices, steps, rng, progress)
+    labels, prices = _solve_and_round(_hold_back(transport), start.prices, steps, rng, progress)
     if start.labels is not None:
         labels = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
         labels[np.isinf(transport.assigned_costs(labels))] = transport.dummy
@@ -125,6 +125,47 @@ def allocate_by_packing(
     labels = exchange_in_cycles(strict, labels, prices, rng, progress)
     labels = run_tabu_search(strict, labels, prices, tuning.TABU_STEPS, rng, progress)
     return _polish(strict, labels, prices, rng, progress)
+
+
+def serve_left_out(task: AllocationTask, labels: Ints, progress: Progress) -> Ints:
+    """Give the room that is left to rows without a center, even beyond their shortlists."""
+    labels, loads, count = labels.copy(), task.amounts.loads, len(task.capacities)
+    while True:
+        is_out = labels == NO_CENTER
+        room = task.capacities - sums_by(labels[~is_out], loads[~is_out], count)
+        if not (is_out & (loads <= room.max())).any():
+            return labels
+        blocks = (
+            Block(
+                rows[is_out[rows]],
+                columns,
+                np.where(loads[rows, None] <= room[columns], costs, np.inf)[is_out[rows]],
+            )
+            for rows, columns, costs in task.cost_blocks(progress)
+        )
+        left = build_transportation(
+            blocks, task.amounts, room, np.zeros(count + 1), None, task.surcharge
+        )
+        added = fill_room(left, np.full(len(labels), left.dummy), progress)
+        if not (is_added := added != left.dummy).any():
+            return labels
+        labels[is_added] = added[is_added]
+
+
+def _hold_back(transport: Transportation) -> Transportation:
+    """Keep a little of each of many centers free, if there is room to spare.
+
+    Whole rows never fill hundreds of neighbouring centers exactly. What they waste would have to
+    be passed on to the edge of that region, which takes the tabu search thousands of steps.
+    """
+    if not transport.has_many_centers:
+        return transport
+    loads, capacities = transport.loads, transport.capacities
+    spare = max(capacities[:-1].sum() - loads[transport.has_route].sum(), 0) / transport.dummy
+    held = min(tuning.HELD_BACK * loads.mean(), spare / 2)
+    return replace(
+        transport, capacities=capacities - np.minimum(held, tuning.MOST_HELD_BACK * capacities)
+    )
 
 
 def _solve_and_round(

@@ -75,6 +75,14 @@ class FreeMover:
             costs = demand.trip_sum.table(demand.points[some], centers.positions)
             yield Block(np.arange(some.start, some.start + len(costs)), columns, costs)
 
+    def restrict(
+        self, problem: Problem, rows: Ints, shares: Floats, centers: CenterSet, taken: Ints
+    ) -> FreeMover:
+        amounts = self.amounts.take(rows, shares)
+        return FreeMover(
+            problem, replace(self.demand.subset(rows), weights=amounts.weights), amounts
+        )
+
     def centers_at(self, sites: Ints) -> CenterSet:
         return CenterSet(sites, self.problem.sites.points[sites])
 

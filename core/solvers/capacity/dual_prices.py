@@ -17,9 +17,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 from scipy.linalg import lapack
+from scipy.sparse.linalg import spsolve
 
-from ...arrays import NO_CENTER, Floats, Ints, Mask, chunks, sums_by
+from ...arrays import NO_CENTER, Floats, Ints, Mask, sums_by
 from ...progress import Progress
 from . import tuning
 from .transportation import Transportation
@@ -51,7 +53,8 @@ class DualSolution(NamedTuple):
     bound: float  # the dual's value, which no allocation undercuts
     smoothed_bound: float  # the dual's value under the softmin, which Newton's method raises
     room: Floats  # (k + 1,) each center's capacity less its load
-    hessian_weights: Floats  # (k + 1, k + 1) load that passes between two centers per unit of price
+    cheapest: Ints  # for each shipment, the cheapest center of its row
+    hessian_weights: Floats  # the load that passes between the two centers per unit of price
 
 
 def median_regret(transport: Transportation, prices: Floats) -> float:
@@ -112,14 +115,12 @@ def _run_newton(
     price_width = width * transport.masses.sum() / total_load
     for _ in range(tuning.NEWTON_STEPS):
         active = np.flatnonzero((dual.room < 0) | (dual.prices > 0))
-        residuals, weights = dual.room[active], dual.hessian_weights[active]
+        residuals = dual.room[active]
         if np.abs(residuals).max(initial=0) < tolerance or radius < tuning.MIN_RADIUS:
             break
         # Damping each center by its own residual keeps its step within about the trust radius.
         damping = (np.abs(residuals) + tuning.MIN_DAMPING * tolerance) / (radius * price_width)
-        hessian = np.diag(weights.sum(axis=1) + damping) - weights[:, active]
-        # With its default workspace dsysv is unblocked, so threads do not change its rounding.
-        step = lapack.dsysv(hessian, residuals[:, None])[2][:, 0]
+        step = _solve_newton_system(dual, active, damping)
         prices = dual.prices.copy()
         prices[active] -= step
         dummy_is_empty = dual.room[-1] > tuning.UNLIMITED * total_load - tolerance
@@ -140,17 +141,16 @@ def _evaluate(
     transport: Transportation, prices: Floats, width: float, progress: Progress
 ) -> DualSolution:
     """Compute the smoothed dual at these prices, with its gradient and an approximate Hessian."""
-    count, least_costs, shipments = len(prices), np.empty(len(transport)), []
+    count, least_costs = len(prices), np.empty(len(transport))
     room = np.minimum(transport.capacities, tuning.UNLIMITED * transport.loads.sum())
-    capacity_term, smoothing_term, weights = (prices * room).sum(), 0.0, np.zeros(count * count)
-    is_full_table = transport.shortlists.shape[1] == 1
-    for rows in chunks(len(transport), len(transport.costs) // 4):
+    capacity_term, smoothing_term, shipments, links = (prices * room).sum(), 0.0, [], []
+    margin = tuning.SOFTMIN_CUTOFF * width
+    for rows, shortlists, priced in transport.price_in_chunks(prices, margin):
         progress()
-        priced = transport.priced_costs(prices, rows)
         least = least_costs[rows] = priced.min(axis=0)
-        within = np.flatnonzero(priced <= least + tuning.SOFTMIN_CUTOFF * width)
+        within = np.flatnonzero(priced <= least + margin)
         entry, row = np.divmod(within, len(least))
-        center = entry if is_full_table else transport.shortlists[:, rows][entry, row]
+        center = shortlists[:, 0][entry] if shortlists.shape[1] == 1 else shortlists[entry, row]
         odds = np.exp((least[row] - priced.ravel()[within]) / width)
         sums = sums_by(row, odds)
         shares = odds / sums[row]
@@ -161,9 +161,28 @@ def _evaluate(
         cheapest, is_cheapest = np.empty(len(least), np.intp), odds == 1
         cheapest[row[is_cheapest]] = center[is_cheapest]
         sensitivity = loads * (transport.load_per_mass[rows] / sums / width)[row]
-        weights += sums_by(cheapest[row] * count + center, sensitivity, count**2)
+        links.append((cheapest[row], sensitivity))
         shipments.append((row + rows.start, center, shares))
     bound = float((transport.masses * least_costs).sum() - capacity_term)
-    weights[:: count + 1] = 0
-    square, joined = weights.reshape(count, count), Shipments(*map(np.concatenate, zip(*shipments)))
-    return DualSolution(prices, joined, bound, bound - smoothing_term, room, square + square.T)
+    joined = Shipments(*map(np.concatenate, zip(*shipments)))
+    sources, sensitivities = map(np.concatenate, zip(*links))
+    return DualSolution(prices, joined, bound, bound - smoothing_term, room, sources, sensitivities)
+
+
+def _solve_newton_system(dual: DualSolution, active: Ints, damping: Floats) -> Floats:
+    """Return the step in the `active` centers' prices. The Hessian is a graph's Laplacian."""
+    count, targets, residuals = len(dual.prices), dual.shipments.centers, dual.room[active]
+    if count - 1 <= tuning.MANY_CENTERS:
+        weights = sums_by(dual.cheapest * count + targets, dual.hessian_weights, count**2)
+        weights[:: count + 1] = 0
+        square = weights.reshape(count, count)
+        square = (square + square.T)[active]
+        hessian = np.diag(square.sum(axis=1) + damping) - square[:, active]
+        # With its default workspace dsysv is unblocked, so threads do not change its rounding.
+        return lapack.dsysv(hessian, residuals[:, None])[2][:, 0]
+    apart = dual.cheapest != targets
+    ends = dual.cheapest[apart], targets[apart]
+    links = sparse.csr_matrix((dual.hessian_weights[apart], ends), (count, count))
+    links = (links + links.T)[active]
+    hessian = sparse.diags(links @ np.ones(count) + damping) - links[:, active]
+    return spsolve(hessian.tocsc(), residuals, "MMD_AT_PLUS_A", use_umfpack=False)

@@ -62,6 +62,14 @@ class Mover(Protocol):
     def cost_blocks(self, centers: CenterSet, progress: Progress) -> Iterator[Block]:
         """Yield the costs per unit of weight in blocks of rows by centers, for any size."""
 
+    def restrict(
+        self, problem: Problem, rows: Ints, shares: Floats, centers: CenterSet, taken: Ints
+    ) -> Mover:
+        """Return the mover for these `shares` of some rows, and for the `centers` that serve them.
+
+        It keeps off the `taken` sites.
+        """
+
     def centers_at(self, sites: Ints) -> CenterSet:
         """Return centers on these sites."""
 

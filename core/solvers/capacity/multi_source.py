@@ -16,14 +16,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, draw, sums_by
+from ...arrays import Floats
 from ...model.problem import Problem
-from ...model.sites import Status
 from ...progress import Progress
 from . import tuning
-from .annealing import Cooling, anneal, rank_with_noise
+from .annealing import Cooling, anneal
 from .dual_prices import DualSolution, median_regret, solve_dual
-from .movers import CenterSet, Mover, center_status, movable_centers
+from .movers import CenterSet, Mover, movable_centers
+from .swaps import SwapProposer
 from .transportation import Transportation, dummy_penalty
 
 
@@ -105,7 +105,8 @@ class MultiSourceSearch:
         """Alternate pricing and recentering, until it gains little or cannot get below `limit`."""
         best, dual = self.evaluate(start.centers, start.prices, progress)
         least_share = tuning.DESCENT_TOLERANCE * self.smoothing
-        for _ in range(tuning.DESCENT_STEPS):
+        is_large = len(start.centers.sites) > tuning.MANY_CENTERS
+        for _ in range(tuning.MANY_DESCENT_STEPS if is_large else tuning.DESCENT_STEPS):
             moved = self.mover.recenter(best.centers, dual.shipments, progress, converge=False)
             if (known := self.evaluated.get(moved.key)) is not None:
                 return min(best, known, key=lambda each: each.value)
@@ -122,6 +123,7 @@ class MultiSourceSearch:
         """Solve for the prices from a guess at them. The shipments leave out the dummy's."""
         transport = self._build_transportation(centers)
         tolerance = tuning.LOAD_TOLERANCE * self.smoothing * transport.loads.sum() / transport.dummy
+        tolerance *= tuning.MANY_TOLERANCE_FACTOR if transport.has_many_centers else 1
         dual = solve_dual(transport, prices, self.width, tolerance, progress)
         served = dual.shipments.subset(dual.shipments.centers != transport.dummy)
         rows, labels, shares = served
@@ -144,69 +146,13 @@ class MultiSourceSearch:
     def _swap_one(
         self, start: PricedCenters, rng: np.random.Generator, moving: int | None = None
     ) -> PricedCenters:
-        problem, centers, prices = self.problem, start.centers, start.prices.copy()
-        transport = self._build_transportation(centers)
-        movable = movable_centers(problem, centers.sites)
-        priced, every = transport.priced_costs(prices), np.arange(len(transport))
-        labels, first = priced.argmin(axis=0), priced.min(axis=0)
-        priced[labels, every] = np.inf
-        second = np.minimum(priced.min(axis=0), transport.costs[-1])
-        # Each branch picks the center to close. It also sets each row's priced cost (`paid`), the
-        # cost that a new center must beat (`to_beat`), and the `odds` of looking near the row.
-        if moving is None and rng.random() < tuning.NEARBY_SWAP_SHARE:
-            # Move any center within its own area, or to the rows that have it as second choice.
-            closing = rng.choice(movable)
-            paid = to_beat = np.where(labels == closing, second, first)
-            closeness = (priced[closing] <= second) + 2.0 * (labels == closing)
-            odds = transport.masses * (closeness + tuning.TIE)
-        else:
-            # Close a center that is missed little: its rows pay extra, and its capacity is lost.
-            losses = sums_by(labels, transport.masses * (second - first), len(prices))
-            losses += prices * np.minimum(transport.capacities, transport.loads.sum())
-            # Its load also raises its neighbours' prices, by an amount that can only be guessed.
-            losses += rng.random() * prices.max() * sums_by(labels, transport.loads, len(prices))
-            losses = losses[movable] - problem.fees(centers.sites[movable])
-            spread = tuning.CLOSING_RANK_SPREAD * np.sqrt(len(movable))
-            closing = movable[rank_with_noise(-losses, spread, rng)[0]]
-            closing = closing if moving is None else moving
-            # High prices overstate what a new center saves, since it would lower them.
-            paid, unpriced = first, transport.costs[labels, every]
-            to_beat = unpriced + rng.random() * (paid - unpriced)
-            odds = transport.masses * (to_beat + tuning.TIE * self.width)
+        proposer, least_odds = self.build_proposer(start), tuning.TIE * self.width
+        return PricedCenters(*proposer.swap_one(moving, self.evaluated, least_odds, rng))
 
-        if center_status(problem, centers.sites)[closing] == Status.CLOSABLE:
-            choices = self.mover.centers_at(np.setdiff1d(problem.sites.closable, centers.sites))
-        else:
-            rows = draw(odds, max(tuning.MIN_PROPOSALS, len(movable)), rng)
-            choices = self.mover.propose_near(rows, centers.sites, rng)
-        if not len(choices.sites):
-            return start
-        gains = self._estimate_gains(choices, to_beat)[0]
-        for choice in rank_with_noise(gains, tuning.OPENING_RANK_SPREAD, rng):
-            centers = start.centers.substitute(closing, choices.subset(choice))
-            if centers.key not in self.evaluated:
-                break
-        prices[closing] = self._estimate_gains(centers.subset(np.array([closing])), paid)[1][0]
-        return PricedCenters(centers, prices)
-
-    def _estimate_gains(self, choices: CenterSet, paid: Floats) -> tuple[Floats, Floats]:
-        """Return what opening each choice would save, and the price at which it just fills up.
-
-        Each is a fractional knapsack, which takes the rows that save most per unit of load.
-        """
-        amounts, table = self.mover.amounts, self.mover.cost_table(choices)
-        savings = np.maximum(paid * amounts.masses - table * amounts.weights, 0)
-        loads = np.maximum(amounts.loads, tuning.TIE * amounts.loads.mean())
-        limits = np.minimum(self.problem.sites.capacity(choices.sites), loads.sum())
-        prices = np.zeros(len(limits))
-        for choice in np.flatnonzero(((savings > 0) * loads).sum(axis=1) > limits):
-            saving = np.flatnonzero(savings[choice])
-            rates = savings[choice, saving] / loads[saving]
-            order = np.argsort(-rates, kind="stable")
-            last = np.searchsorted(np.cumsum(loads[saving[order]])[:-1], limits[choice])
-            prices[choice] = rates[order[last]]
-        gains = np.maximum(savings - prices[:, None] * loads, 0).sum(axis=1) + prices * limits
-        return gains - self.problem.fees(choices.sites), prices
+    def build_proposer(self, start: PricedCenters) -> SwapProposer:
+        """Prepare to swap some of these centers."""
+        transport = self._build_transportation(start.centers)
+        return SwapProposer.of(self.problem, self.mover, start.centers, start.prices, transport)
 
     def _build_transportation(self, centers: CenterSet) -> Transportation:
         problem, amounts, table = self.problem, self.mover.amounts, self.mover.cost_table(centers)

@@ -103,6 +103,18 @@ class SiteMover:
             rows, columns = np.arange(len(self.costs)), np.arange(len(centers.sites))
             yield Block(rows, columns, self.cost_table(centers).T)
 
+    def restrict(
+        self, problem: Problem, rows: Ints, shares: Floats, centers: CenterSet, taken: Ints
+    ) -> SiteMover:
+        table = self.table[rows]
+        free = np.flatnonzero((self._status == Status.CANDIDATE) & ~np.isin(self.sites, taken))
+        nearest = np.argsort(table[:, free], axis=1, kind="stable")[:, : tuning.GROUP_SITES_PER_ROW]
+        columns = np.union1d(free[nearest], np.searchsorted(self.sites, centers.sites))
+        costs = replace(self.costs.subset(rows), problem=problem)
+        return SiteMover(
+            costs, self.amounts.take(rows, shares), self.sites[columns], table[:, columns]
+        )
+
     @staticmethod
     def centers_at(sites: Ints) -> CenterSet:
         return CenterSet(sites, np.empty((len(sites), 0)))

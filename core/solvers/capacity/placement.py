@@ -23,6 +23,7 @@ from ...model.solution import NO_SITE, Solution
 from ...progress import Progress
 from . import tuning
 from .allocation import WarmStart, allocate_by_packing
+from .many_centers import anneal_in_groups, swap_between_regions
 from .movers import CenterSet, Mover, center_status, movable_centers
 from .multi_source import MultiSourceSearch, PricedCenters, has_uneven_sites
 from .packing import check_capacity, find_overfull
@@ -79,7 +80,11 @@ def is_overcrowded(problem: Problem, rough: Solution) -> bool:
 
 def coreset_sizes(center_count: int) -> list[int]:
     """The number of cells in the coarse and in the fine coreset."""
-    return [max(base + each * center_count, tuning.FEW_ROWS) for base, each in tuning.CORESET_CELLS]
+    least = max(tuning.LEAST_CELLS * center_count, tuning.FEW_ROWS)
+    return [
+        max(min(base + each * center_count, entries // center_count), least)
+        for (base, each), entries in zip(tuning.CORESET_CELLS, tuning.CORESET_ENTRIES)
+    ]
 
 
 def place_centers(
@@ -91,7 +96,11 @@ def place_centers(
     coarse = MultiSourceSearch.of(problem, movers.coarse, start, tuning.COARSE_WIDTH)
     if is_padded:
         start = coarse.relocate_last(start, rng, progress)
-    ranked = coarse.anneal(start, options.effort * share, rng, progress)
+    effort, is_large = options.effort * share, len(centers.sites) > tuning.MANY_CENTERS
+    if is_large:
+        ranked = [swap_between_regions(coarse, start, effort, rng, progress)]
+    else:
+        ranked = coarse.anneal(start, effort, rng, progress)
 
     contenders = ranked[: tuning.UNEVEN_CONTENDERS if has_uneven_sites(problem) else 1]
     together = CenterSet.join(*(each.centers for each in contenders))
@@ -105,6 +114,8 @@ def place_centers(
         best = fine.descend(contenders[0], progress)
         for each in contenders[1:]:
             best = min(best, fine.descend(each, progress, best.value), key=lambda one: one.value)
+        if is_large and problem.new_count:
+            best = anneal_in_groups(fine, best, effort, rng, progress)
         centers, guess = best.centers, WarmStart(best.prices)
 
     search = SingleSourceSearch(problem, movers.build_for_rows(centers), options, rng, share)

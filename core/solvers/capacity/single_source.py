@@ -122,7 +122,8 @@ class SingleSourceSearch:
     ) -> AllocatedCenters:
         """Alternate allocating and recentering, until a round saves next to nothing."""
         best = self._allocate(centers, start, steps, progress)
-        for _ in range(self.options.max_iterations):
+        is_large = len(centers.sites) > tuning.MANY_CENTERS
+        for turn in range(1, self.options.max_iterations + 1):
             labels, prices = best.allocation.labels, best.allocation.prices
             shipments = Shipments.whole(labels)
             centers = self.mover.recenter(best.centers, shipments, progress, converge=True)
@@ -132,6 +133,8 @@ class SingleSourceSearch:
             moved = self._allocate(centers, start, min(steps, tuning.TABU_STEPS), progress)
             before, best = best.score.loss, self.pick_better(best, moved)
             if before - best.score.loss <= tuning.MIN_SAVING * moved.allocation.cost:
+                return best
+            if is_large and turn == tuning.MANY_ALLOCATIONS:
                 return best
         return best._replace(converged=False)
 

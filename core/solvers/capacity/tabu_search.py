@@ -68,7 +68,8 @@ def run_tabu_search(
     regrets, runners_up = compute_regrets(transport, labels, prices)
     progress()
     order = np.argsort(regrets, kind="stable")
-    near = ranks_within(labels[order] * len(prices) + runners_up[order]) < tuning.BORDER_ROWS
+    depth = tuning.MANY_BORDER_ROWS if transport.has_many_centers else tuning.BORDER_ROWS
+    near = ranks_within(labels[order] * len(prices) + runners_up[order]) < depth
     near[: tuning.FEW_ROWS] = True
     rows, labels = np.sort(order[near]), labels.copy()
     border = transport.subset(rows)
@@ -116,7 +117,9 @@ class TabuSearch(NamedTuple):
         best, least_overflow = current.copy(), np.inf
         # A center's penalty is `first_penalty` × 2 ** its exponent.
         exponents, tabu_until = np.zeros(count), np.zeros(len(arcs.rows), np.intp)
-        for step in range(tuning.INFEASIBLE_STEPS_FACTOR * (steps + count)):
+        has_many = count - 1 > tuning.MANY_CENTERS
+        # Among many centers a step is slow, and bin packing finds room for the last rows sooner.
+        for step in range(tuning.INFEASIBLE_STEPS_FACTOR * (steps + (0 if has_many else count))):
             progress()
             excess = sums_by(arcs.centers[current], self.loads, count) - self.limits
             overflow = np.maximum(excess, 0).sum()
@@ -133,6 +136,9 @@ class TabuSearch(NamedTuple):
             urgent = least_overflow and step >= tuning.SLOPE_DELAY * steps
             slope = tuning.PENALTY_SLOPE * _hops_to_room(moves, excess) if urgent else 0
             changes = self._score_moves(moves, excess, first_penalty * 2 ** (exponents + slope))
+            if urgent and has_many:
+                # Left to seek gains, some of them would overflow at every step.
+                changes[(excess[moves.sources] <= 0) & (excess[moves.targets] <= 0)] = np.inf
             taken = _pick_disjoint(moves, changes)
             entering = np.append(moves.arcs[taken], moves.partners[taken])
             moved = arcs.rows[entering]
@@ -149,11 +155,15 @@ class TabuSearch(NamedTuple):
         leaving = current[arcs.rows]
         sources = arcs.centers[leaving]
         shifts = np.flatnonzero(allowed & (sources != arcs.centers))
-        borders = sources[shifts] * count + arcs.centers[shifts]
         # NumPy sorts small integer types by radix, which is faster.
-        order = np.argsort(borders.astype(np.min_scalar_type(count**2)), kind="stable")
-        shifts, borders = shifts[order], borders[order]
+        for key in (arcs.centers, sources) if count > 2**8 else (sources * count + arcs.centers,):
+            shifts = shifts[
+                np.argsort(
+                    key[shifts].astype(np.min_scalar_type(max(count, 2**16 - 1))), kind="stable"
+                )
+            ]
         sources, targets = sources[shifts], arcs.centers[shifts]
+        borders = sources * count + targets
         loads = self.loads[arcs.rows[shifts]]
         costs = arcs.costs[shifts] - arcs.costs[leaving[shifts]]
 

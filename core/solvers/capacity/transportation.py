@@ -6,13 +6,13 @@ is not served and pays a penalty. So every problem is feasible, and every dual p
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask, sums_by
+from ...arrays import Floats, Ints, Mask, chunks, sums_by
 from ...model.demand import Demand
 from ...model.problem import Problem
 from ...model.travel import Block
@@ -39,6 +39,10 @@ class Amounts:
         """Sum the amounts over cells of consecutive rows, which begin at `starts`."""
         weights, loads = (np.add.reduceat(each, starts) for each in (self.weights, self.loads))
         return Amounts(weights, loads, self.must_fit)
+
+    def take(self, rows: Ints, shares: Floats) -> Amounts:
+        """Keep only these shares of these rows."""
+        return Amounts(self.weights[rows] * shares, self.loads[rows] * shares, self.must_fit)
 
     @cached_property
     def masses(self) -> Floats:
@@ -94,6 +98,11 @@ class Transportation:
         """The label of a row that is not served."""
         return len(self.capacities) - 1
 
+    @property
+    def has_many_centers(self) -> bool:
+        """Whether the centers are so many that work on every pair of them is too slow."""
+        return self.dummy > tuning.MANY_CENTERS
+
     @cached_property
     def load_per_mass(self) -> Floats:
         """The factor that turns a price per unit of load into a row's cost per unit of mass."""
@@ -132,6 +141,31 @@ class Transportation:
         priced = prices[self._shortlists_of(rows)] * self.load_per_mass[rows]
         priced += self.costs[:, rows]
         return priced
+
+    def price_in_chunks(
+        self, prices: Floats, margin: float
+    ) -> Iterator[tuple[slice, Ints, Floats]]:
+        """Yield chunks of rows, with their shortlists and priced costs.
+
+        Of many centers, those are left out that are dearer by `margin` than every row's cheapest.
+        That is nearly all, since the rows of a chunk lie close together.
+        """
+        if self.shortlists.shape[1] > 1 or not self.has_many_centers:
+            for rows in chunks(len(self), len(self.costs) // 4):
+                yield rows, self._shortlists_of(rows), self.priced_costs(prices, rows)
+            return
+        for start, floors in zip(range(0, len(self), tuning.CHUNK_ROWS), self._chunk_floors.T):
+            rows = slice(start, start + tuning.CHUNK_ROWS)
+            costs, rates = self.costs[:, rows], self.load_per_mass[rows]
+            least = floors + prices * rates.min()
+            likely = np.argpartition(least, tuning.LIKELY_CENTERS)[: tuning.LIKELY_CENTERS]
+            most = (costs[likely] + prices[likely, None] * rates).min(axis=0).max()
+            kept = np.flatnonzero(least <= most + margin)[:, None]
+            yield rows, kept, costs[kept[:, 0]] + prices[kept] * rates
+
+    @cached_property
+    def _chunk_floors(self) -> Floats:
+        return np.minimum.reduceat(self.costs, np.arange(0, len(self), tuning.CHUNK_ROWS), axis=1)
 
     def assigned_costs(self, labels: Ints) -> Floats:
         """Each row's cost at its own center, per unit of mass."""
@@ -174,14 +208,17 @@ def build_transportation(
         table = np.full((dummy, count), np.inf)
         for rows, columns, costs in blocks:
             table[np.ix_(columns, rows)] = costs.T
-        return _with_dummy(table, amounts, capacities, surcharge)
+        return with_dummy(table, amounts, capacities, surcharge)
 
     centers, table = np.full((count, width), dummy, np.int32), np.full((count, width), np.inf)
     priced_table, load_per_weight = table.copy(), amounts.loads / amounts.weights
     rng = np.random.default_rng(0)
-    for rows, columns, costs in blocks:
+    for rows, columns, costs in (block for block in blocks if block.values.size):
         priced = costs + load_per_weight[rows, None] * prices[columns]
-        priced *= 1 + tuning.SHORTLIST_JITTER * rng.random(priced.shape)
+        # Prices and surcharges can dwarf every trip, so they must not set the size of the noise.
+        trips = np.where(np.isfinite(costs), costs, 0)
+        typical = (trips - surcharge * (trips >= surcharge)).mean(axis=1, keepdims=True)
+        priced += tuning.SHORTLIST_JITTER * np.minimum(priced, typical) * rng.random(priced.shape)
         if labels is not None:
             priced[labels[rows, None] == columns] = -np.inf
         better = priced.min(axis=1, initial=np.inf) < priced_table[rows].max(axis=1)
@@ -192,11 +229,11 @@ def build_transportation(
             kept[rows] = np.take_along_axis(both, best, axis=1)
     # Which of several unreachable centers was kept is arbitrary, so they all become the dummy.
     centers[np.isinf(table)] = dummy
-    transport = _with_dummy(table.T, amounts, capacities, surcharge)
+    transport = with_dummy(table.T, amounts, capacities, surcharge)
     return replace(transport, shortlists=np.vstack([centers.T, np.full(count, dummy, np.int32)]))
 
 
-def _with_dummy(
+def with_dummy(
     table: Floats, amounts: Amounts, capacities: Floats, surcharge: float
 ) -> Transportation:
     """Under a `surcharge`, the dummy costs just one long trip more, so coverage comes first."""

@@ -82,6 +82,28 @@ SAME_VALUE = 1e-4  # Results that differ by a smaller share of the travel count 
 # Refining only the best one can make the travel 4% to 18% longer.
 UNEVEN_TRIALS_FACTOR, UNEVEN_TEMPERATURE, UNEVEN_CONTENDERS = 10, 0.15, 8
 
+# Many centers
+MANY_CENTERS = 200  # With more, centers are swapped in batches, and tables are handled sparsely.
+CORESET_ENTRIES = (8_000_000, 16_000_000)  # The coresets' tables are then kept to these sizes,
+LEAST_CELLS = 6  # but have at least this many cells for each center.
+CHUNK_ROWS = 200  # So many neighbouring rows share one list of the centers that matter to them.
+LIKELY_CENTERS = 40  # This many centers bound what the rows of such a chunk pay.
+BALANCE_ROUNDS = 10  # Before any prices are sought, centers are moved this many times
+HALF_EMPTY, CROWDED = 0.6, 1.5  # from where they are this full to where they are that full.
+CENTERS_PER_BATCH_SWAP = 30  # The first batch swaps one in so many centers.
+PROPOSALS_PER_SWAP = 4  # A batch looks near this many rows for each swap.
+BATCH_WORK = 80_000_000  # So many table entries, summed over the batches, take some seconds.
+GROUP_SIZE = 20  # So many neighbouring centers are annealed together,
+GROUP_EFFORT = 0.08  # with this share of the usual trials,
+GROUP_SWEEPS = 2  # and so many times over, each time in other groups.
+GROUP_SITES_PER_ROW = 4  # A group tries so many of the nearest sites of each of its rows.
+MANY_TOLERANCE_FACTOR = 3  # The worst of many centers is slow to fit, and matters little.
+HELD_BACK = 0.3  # Rounding leaves this many mean loads free at each center,
+MOST_HELD_BACK = 0.05  # but at most this share of its capacity.
+MANY_BORDER_ROWS = 10  # A tabu search takes so many rows on each side of a border.
+MANY_ALLOCATIONS = 1  # The centers settle on whole rows this many times.
+MANY_DESCENT_STEPS = 2  # A batch's successors go on with its descent, so that can be short.
+
 # A series of counts
 SERIES_SHARE = 0.25  # A count that starts from the one before gets this share of the work.
 ADDED_TRIES = 3  # A center that is added to a plan is tried in this many places.

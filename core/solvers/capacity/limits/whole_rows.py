@@ -24,8 +24,11 @@ from ....model.travel import Block
 from ....objectives.base import SHARE_DIGITS
 from ....progress import Progress
 from .. import tuning
-from ..allocation import AllocationTask, WarmStart, allocate
+from ..allocation import AllocationTask, WarmStart, allocate, serve_left_out
+from ..dual_prices import median_regret, solve_dual
 from ..movers import CenterSet
+from ..placement import coreset_sizes
+from ..transportation import with_dummy
 from .few_rows import FewRows
 from .on_sites import OnSites
 
@@ -100,16 +103,13 @@ class LimitAllocator:
         """Cover the most within `limit`, and serve the rest as far as room remains."""
         if len(self.weights) <= tuning.EXACT_ROWS:
             return self._allocate_exactly(centers, limit, progress)
-        blocks, amounts = self._list_trips(centers, progress), self.mover.amounts
+        blocks = self._list_trips(centers, progress)
         surcharge = tuning.DUMMY_PENALTY * self.long_trip
-        capacities, prices = self.problem.sites.capacity(centers.sites), _no_prices(centers)
 
-        def surcharged(progress: Progress) -> Iterator[Block]:
-            for rows, columns, trips in blocks(progress):
-                yield Block(rows, columns, trips + surcharge * (trips > limit))
+        def charge(trips: Floats, _: Floats) -> Floats:
+            return trips + surcharge * (trips > limit)
 
-        task = AllocationTask(surcharged, amounts, capacities, surcharge)
-        labels = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress).labels
+        labels = self._allocate(centers, blocks, charge, surcharge, start, progress)
         return _measure(centers, labels, blocks(progress))
 
     def shorten_longest(
@@ -160,16 +160,42 @@ class LimitAllocator:
     ) -> Plan:
         """Serve as much as fits, with the least travel, and no row with weight beyond `limit`."""
         listed = blocks or self._list_trips(centers, progress)
-        limits = np.where(self.weights > 0, limit, np.inf)
 
-        def cut(progress: Progress) -> Iterator[Block]:
-            for rows, columns, trips in listed(progress):
-                yield Block(rows, columns, np.where(trips <= limits[rows, None], trips, np.inf))
+        def cut(trips: Floats, weights: Floats) -> Floats:
+            return np.where((trips <= limit) | (weights[:, None] == 0), trips, np.inf)
 
-        task = AllocationTask(cut, self.mover.amounts, self.problem.sites.capacity(centers.sites))
-        guess = WarmStart(_no_prices(centers), start)
-        labels = allocate(task, guess, self.steps, self.rng, progress).labels
+        labels = self._allocate(centers, listed, cut, 0, start, progress)
         return _measure(centers, labels, listed(progress))
+
+    def _allocate(
+        self,
+        centers: CenterSet,
+        blocks: Callable[[Progress], Iterable[Block]],
+        price: Callable[[Floats, Floats], Floats],
+        surcharge: float,
+        start: Ints | None,
+        progress: Progress,
+    ) -> Ints:
+        """Return the labels, if `price` turns some rows' trips and weights into their costs."""
+        rows, amounts, count = self.mover.rows, self.mover.amounts, len(centers.sites)
+        capacities = self.problem.sites.capacity(centers.sites)
+        prices: Floats = np.zeros(count + 1)
+
+        def cost_blocks(progress: Progress) -> Iterator[Block]:
+            for block in blocks(progress):
+                yield block._replace(values=price(block.values, self.weights[block.rows]))
+
+        if has_shortlists := len(rows) * count > tuning.MAX_TABLE_ENTRIES:
+            # Which centers are worth a place on a row's shortlist depends on their prices.
+            cells, starts = rows.coreset(coreset_sizes(count)[0], progress)
+            costs = price(self.mover.tabulate(cells, centers, np.inf, progress).T, cells.weights).T
+            transport = with_dummy(costs, amounts.merge(starts), capacities, surcharge)
+            width = tuning.FINE_WIDTH * median_regret(transport, prices)
+            tolerance = tuning.LOAD_TOLERANCE * tuning.COARSE_WIDTH * amounts.loads.sum() / count
+            prices = solve_dual(transport, prices, width, tolerance, progress).prices
+        task = AllocationTask(cost_blocks, amounts, capacities, surcharge)
+        labels = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress).labels
+        return serve_left_out(task, labels, progress) if has_shortlists else labels
 
     def _allocate_exactly(
         self, centers: CenterSet, limit: float | None, progress: Progress
@@ -188,10 +214,6 @@ class LimitAllocator:
             return lambda progress: self.mover.blocks(rows, centers, np.inf, progress)
         kept = list(self.mover.blocks(rows, centers, np.inf, progress))
         return lambda _: kept
-
-
-def _no_prices(centers: CenterSet) -> Floats:
-    return np.zeros(len(centers.sites) + 1)
 
 
 def _measure(centers: CenterSet, labels: Ints, blocks: Iterable[Block]) -> Plan:
