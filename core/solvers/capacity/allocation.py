@@ -3,7 +3,7 @@
 The sum of weight × cost is minimized, with no center's loads over its capacity.
 
 1. Solve the transportation problem, in which rows may be divided (`dual_prices`).
-2. Round it: each row draws one center, with its shares as the odds.
+2. Round it: each row draws one center, with its shares as the odds (`rounding`).
 3. Remove the overflow and lower the cost by tabu search (`tabu_search`).
 4. Evict what still overflows, and polish by cyclic exchanges (`repair`).
 5. If rows are left out, `allocate_by_packing` can fit them in by bin packing (`packing`).
@@ -12,19 +12,18 @@ The sum of weight × cost is minimized, with no center's loads over its capacity
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ...arrays import GOLDEN, NO_CENTER, Floats, Ints, Mask, run_starts, sums_by
+from ...arrays import NO_CENTER, Floats, Ints, Mask, sums_by
 from ...model.travel import Block
 from ...progress import Progress
 from . import tuning
-from .dual_prices import Shipments, median_regret, solve_dual
 from .exact import allocate_exactly
 from .packing import RowsReaching, check_routes, first_fit_decreasing, pack, tighten_capacities
 from .repair import evict_overflow, exchange_in_cycles, fill_room
+from .rounding import solve_and_round
 from .tabu_search import run_tabu_search
 from .transportation import Amounts, Transportation, build_transportation
 
@@ -67,7 +66,7 @@ def allocate(
     capacities = tighten_capacities(task.capacities, task.amounts.loads)
     blocks = task.cost_blocks(progress)
     transport = build_transportation(blocks, task.amounts, capacities, *start, task.surcharge)
-    labels, prices = _solve_and_round(_hold_back(transport), start.prices, steps, rng, progress)
+    labels, prices = solve_and_round(transport, start.prices, steps, rng, progress)
     if start.labels is not None:
         labels = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
         labels[np.isinf(transport.assigned_costs(labels))] = transport.dummy
@@ -77,7 +76,10 @@ def allocate(
         cheapest = strict.priced_costs(prices).argmin(axis=0), np.arange(len(strict))
         tried = np.where(labels == transport.dummy, strict.centers[cheapest], labels)
         tried = run_tabu_search(strict, tried, prices, steps, rng, progress)
-        if transport.room(tried).min() >= 0:
+        if transport.has_many_centers:
+            labels = tried = fill_room(transport, evict_overflow(transport, tried), progress)
+        is_served = (tried != transport.dummy) | ~transport.has_route
+        if transport.room(tried).min() >= 0 and is_served.all():
             return _polish(transport, tried, prices, rng, progress)
     labels = fill_room(transport, evict_overflow(transport, labels), progress)
     labels = run_tabu_search(transport, labels, prices, steps, rng, progress)
@@ -150,67 +152,6 @@ def serve_left_out(task: AllocationTask, labels: Ints, progress: Progress) -> In
         if not (is_added := added != left.dummy).any():
             return labels
         labels[is_added] = added[is_added]
-
-
-def _hold_back(transport: Transportation) -> Transportation:
-    """Keep a little of each of many centers free, if there is room to spare.
-
-    Whole rows never fill hundreds of neighbouring centers exactly. What they waste would have to
-    be passed on to the edge of that region, which takes the tabu search thousands of steps.
-    """
-    if not transport.has_many_centers:
-        return transport
-    loads, capacities = transport.loads, transport.capacities
-    spare = max(capacities[:-1].sum() - loads[transport.has_route].sum(), 0) / transport.dummy
-    held = min(tuning.HELD_BACK * loads.mean(), spare / 2)
-    return replace(
-        transport, capacities=capacities - np.minimum(held, tuning.MOST_HELD_BACK * capacities)
-    )
-
-
-def _solve_and_round(
-    transport: Transportation,
-    prices: Floats,
-    steps: int,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> tuple[Ints, Floats]:
-    """Return labels that nearly fit, and the dual prices.
-
-    No exchange of a few light rows makes up for a very heavy one. So heavy rows are fixed first,
-    and the rest are solved again in the room that is left. That saves 2% on ten among 60,000.
-    """
-    width = tuning.ROUNDING_WIDTH * median_regret(transport, prices)
-    labels, rows, rest = np.empty(len(transport), np.intp), np.arange(len(transport)), transport
-    while True:
-        tolerance = tuning.ROUNDING_TOLERANCE * rest.loads.mean()
-        dual = solve_dual(rest, prices, width, tolerance, progress)
-        labels[rows], prices = _draw_centers(dual.shipments), dual.prices
-        mean = rest.loads[rest.loads > 0].mean() if rest.loads.any() else 0
-        if len(rest) <= tuning.FEW_ROWS or rest.loads.max() <= tuning.VERY_HEAVY * mean:
-            return labels, prices
-        is_heavy = rest.loads > tuning.HEAVY * mean
-        heavy = rest.subset(is_heavy)
-        heavy = replace(heavy, costs=heavy.priced_costs(prices))
-        fixed = run_tabu_search(heavy, labels[rows[is_heavy]], 0 * prices, steps, rng, progress)
-        labels[rows[is_heavy]], room = fixed, np.maximum(heavy.safe_room(fixed), 0)
-        rows, rest = rows[~is_heavy], replace(rest.subset(~is_heavy), capacities=room)
-
-
-def _draw_centers(shipments: Shipments) -> Ints:
-    """Draw a center for each row, with its shares as the odds.
-
-    Rows with similar shares get evenly spread draws, so that their rounding errors cancel.
-    """
-    rows, centers, shares = shipments.subset(np.argsort(shipments.rows, kind="stable"))
-    starts = run_starts(rows)
-    ends = np.append(starts[1:], len(rows)) - 1
-    by_similarity = np.lexsort((sums_by(rows, shares * centers), centers[ends], centers[starts]))
-    draws = np.empty(len(starts))
-    draws[by_similarity] = (0.5 + np.arange(len(starts)) * GOLDEN) % 1
-    # Each row's shares sum to 1, so those of row i span i to i + 1 in the running sum.
-    drawn = np.searchsorted(np.cumsum(shares), np.arange(len(starts)) + draws)
-    return centers[np.clip(drawn, starts, ends)]
 
 
 def _polish(

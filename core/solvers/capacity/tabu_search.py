@@ -118,8 +118,10 @@ class TabuSearch(NamedTuple):
         # A center's penalty is `first_penalty` × 2 ** its exponent.
         exponents, tabu_until = np.zeros(count), np.zeros(len(arcs.rows), np.intp)
         has_many = count - 1 > tuning.MANY_CENTERS
-        # Among many centers a step is slow, and bin packing finds room for the last rows sooner.
-        for step in range(tuning.INFEASIBLE_STEPS_FACTOR * (steps + (0 if has_many else count))):
+        # Among many centers a step is slow, and eviction finds room for the last rows sooner.
+        for step in range(
+            steps + 1 if has_many else tuning.INFEASIBLE_STEPS_FACTOR * (steps + count)
+        ):
             progress()
             excess = sums_by(arcs.centers[current], self.loads, count) - self.limits
             overflow = np.maximum(excess, 0).sum()
