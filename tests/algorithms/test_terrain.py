@@ -318,7 +318,7 @@ def test_the_recipe_in_the_docs_makes_a_friction_raster(tmp_path):
 
     page = (ROOT / "docs/terrain.md").read_text(encoding="utf-8")
     rows = re.findall(r"km/h \| (\d+) \| (\d+) \| ([\d.]+) \|$", page, re.MULTILINE)
-    formula = re.search(r"```sql(.*?)```", page, re.DOTALL)[1]
+    classes = re.findall(r"\| `(.+)` \| \d+ km/h \| ([\d.]+) \|$", page, re.MULTILINE)
     # From west to east: trees, fields, a river and a town.
     cover = np.tile(np.repeat([10.0, 40, 80, 50], [20, 20, 4, 16]), (40, 1))
     across, along = [(10, 1050), (2990, 1050)], [(1550, 10), (1550, 1990)]
@@ -334,12 +334,12 @@ def test_the_recipe_in_the_docs_makes_a_friction_raster(tmp_path):
     table = {"TABLE": [float(each) for row in rows for each in row], "RANGE_BOUNDARIES": 2}
     table |= {"RASTER_BAND": 1, "NODATA_FOR_MISSING": True, "DATA_TYPE": 5}
     friction = step("native:reclassifybytable", "friction.tif", INPUT_RASTER=coarse, **table)
-    field = {"FIELD_NAME": "friction", "FIELD_TYPE": 0, "FORMULA": formula}
-    priced = step("native:fieldcalculator", "priced.gpkg", INPUT=roads, **field)
-    order = {"EXPRESSION": "friction", "ASCENDING": False}
-    ordered = step("native:orderbyexpression", "ordered.gpkg", INPUT=priced, **order)
-    burn = {"INPUT": ordered, "INPUT_RASTER": friction, "FIELD": "friction", "EXTRA": "-at"}
-    processing.run("gdal:rasterize_over", burn)
+    for expression, value in classes:
+        some = step(
+            "native:extractbyexpression", f"{value}.gpkg", INPUT=roads, EXPRESSION=expression
+        )
+        burn = {"INPUT": some, "INPUT_RASTER": friction, "BURN": float(value), "EXTRA": "-at"}
+        processing.run("gdal:rasterize_over_fixed_value", burn)
 
     values = np.tile(np.repeat([0.03, 0.015, np.nan, 0.012], [10, 10, 2, 8]), (20, 1))
     values[:, 15], values[10] = WALK, 0.0012
