@@ -57,7 +57,8 @@ class MarketOutcome:
     @property
     def r_squared(self) -> float | None:
         """How much of the variance of the sales the best decay explains, if that is known."""
-        return None if self.fit is None or math.isnan(self.fit.r_squared) else self.fit.r_squared
+        explained = float(self.fit.r_squared) if self.fit else math.nan
+        return None if math.isnan(explained) else explained
 
     @property
     def sales_scale(self) -> float | None:

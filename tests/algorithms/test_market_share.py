@@ -170,6 +170,7 @@ def test_the_decay_is_fitted_to_sales_in_another_unit(kind, result, value, decay
     assert (answer[result], answer["FIT_R2"]) == pytest.approx((value, 1), rel=1e-3)
     assert answer.column("EST_SALES", ALL)[:6] == pytest.approx(sales, rel=1e-3)
     assert "fitted to the sales of 5 own stores" in log_of(answer)
+    assert type(answer["FIT_R2"]) is float  # A model cannot pass on NumPy's numbers.
     assert "How well the model fits" in page.read_text()
 
 
