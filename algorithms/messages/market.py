@@ -36,7 +36,8 @@ def summarize_market(study: Study, outcome: MarketOutcome) -> Iterator[str]:
         yield tr("New centers not listed here: {count}.", count=amount(more))
     if len(order) > 1:
         names = [outcome.names[store] for store in order]
-        yield tr("Build order: {names}.", names=listed(names, most=MOST_LISTED))
+        rest = listed(names[1:], most=MOST_LISTED - 1)
+        yield tr("Build order: first {name}, then {names}.", name=names[0], names=rest)
 
 
 def compose_headline(study: Study, outcome: MarketOutcome) -> tuple[str, list[str]]:
@@ -180,5 +181,5 @@ def _describe_sources(outcome: MarketOutcome) -> Iterator[str]:
     if (scale := outcome.sales_scale) is not None:
         yield tr(
             "In the unit of its sales, the chain gains about {sales}.",
-            sales=weight(scale * outcome.won),
+            sales=weight(float(f"{scale * outcome.won:.3g}")),
         )
