@@ -48,7 +48,7 @@ class Locate(Planning):
         )
 
     def interface(self) -> list[Any]:
-        return [*planning.interface(common.new_count()), *outputs.plan()]
+        return [*planning.interface(common.new_count()), *outputs.plan(planning.alternatives())]
 
     def define_task(self, arguments: Arguments) -> Task:
         from .run import Answer, Run
@@ -61,6 +61,7 @@ class Locate(Planning):
             study = placement.read(run, inputs, count)
             solution = placement.solve(run, study, options)
             outcome = placement.analyse(run, study, solution, options, ranked=True)
+            outcome = placement.add_alternatives(run, study, outcome)
             placement.write(run, study, outcome)
             return placement.report(run, study, outcome)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
@@ -19,6 +20,7 @@ from ..core.analysis.service import covered_share, measure_service, price_soluti
 from ..core.arrays import Floats, Mask
 from ..core.model.solution import Solution
 from ..core.progress import Progress
+from .alternatives import Alternatives
 from .figures import COVERED, COVERED_AND_BACKED_UP, SERVED, UNSERVED, Figure, Totals
 from .naming import NamedCenters
 from .reading.study import Study
@@ -94,6 +96,7 @@ class Outcome:
     common_weights: Floats | None
     unserved_cost: float | None  # the trip that demand without a center counted as, if it did
     unranked: bool  # true if a capacity would have made the build order too slow to find
+    alternatives: Sequence[Alternatives] = ()  # one for each new center, if they were looked for
 
     @property
     def serves_same_demand(self) -> bool:

@@ -57,7 +57,8 @@ class Reorganize(Planning):
             kinds.Shape.TypeVectorPoint,
         )
         own = (closures, common.new_count(default=0), keep)
-        return [*planning.interface(*own, need_facilities=True), *outputs.plan(closed)]
+        layers = outputs.plan(closed, planning.alternatives())
+        return [*planning.interface(*own, need_facilities=True), *layers]
 
     def define_task(self, arguments: Arguments) -> Task:
         from .run import Answer, Run
@@ -71,6 +72,7 @@ class Reorganize(Planning):
             study = placement.read(run, inputs, new_count, close_count)
             solution = placement.solve(run, study, options)
             outcome = placement.analyse(run, study, solution, options, ranked=True)
+            outcome = placement.add_alternatives(run, study, outcome)
             placement.write(run, study, outcome)
             return placement.report(run, study, outcome)
 

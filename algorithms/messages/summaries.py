@@ -15,6 +15,7 @@ from ..naming import NamedCenters, list_facility_names
 from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..wording import amount, listed, percent, share_of, weight
+from .alternatives import summarize_alternatives
 from .groups import describe_groups
 
 MOST_LISTED = 20  # The log names only so many new centers, and so many closures.
@@ -51,6 +52,7 @@ def summarize_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
         names = [centers.names[centers.new[row]] for row in outcome.order.ranks.argsort()]
         rest = listed(names[1:], most=MOST_LISTED - 1)
         yield tr("Build order: first {name}, then {names}.", name=names[0], names=rest)
+    yield from summarize_alternatives(study, outcome.alternatives[:MOST_LISTED])
 
 
 def describe_demand(study: Study) -> Iterator[str]:

@@ -12,7 +12,7 @@ from ..inputs import Inputs, Prices, SitesInput
 from ..refusal import build_refusal
 from . import common, ranges, travel
 from .arguments import Arguments
-from .kinds import choice, field, number, section
+from .kinds import Shape, choice, field, number, section, sink
 
 
 def interface(*own: Parameter, need_facilities: bool = False) -> list[Parameter]:
@@ -96,18 +96,48 @@ def money() -> list[Parameter]:
                 "matrix or a plane."
             ),
         ),
-        number(
-            "UNSERVED_COST",
-            tr("Trip that demand without a center counts as"),
-            tr(
-                "For total and squared distance, in the unit of the service distance. A longer one "
-                "favours reaching more demand, and a shorter one shorter trips. Unset, it is about "
-                "twice the longest trip across the area."
-            ),
-        ),
+        unserved_cost(),
     ]
     parameters[2].setMetadata({"widget_wrapper": {"decimals": 6}})
     return section(tr("Costs"), rare=parameters)
+
+
+def unserved_cost() -> Parameter:
+    return number(
+        "UNSERVED_COST",
+        tr("Trip that demand without a center counts as"),
+        tr(
+            "For total and squared distance, in the unit of the service distance. A longer one "
+            "favours reaching more demand, and a shorter one shorter trips. Unset, it is about "
+            "twice the longest trip across the area."
+        ),
+    )
+
+
+def alternatives() -> Parameter:
+    help_text = tr(
+        "What else is nearly as good. With candidate sites, the five best replacements for each "
+        "new center. Without, the zones in which it keeps 99%, 95% and 90% of its gain."
+    )
+    shape = Shape.TypeVectorAnyGeometry
+    return sink("OUTPUT_ALTERNATIVES", tr("Alternatives"), help_text, shape, on=False)
+
+
+def cell_size() -> Parameter:
+    help_text = tr(
+        "The side of a cell of the map of gains. With planar distances it is in their unit. Unset, "
+        "the map has about 10,000 cells."
+    )
+    return number("CELL_SIZE", tr("Cell size, in metres"), help_text)
+
+
+def read_cell_size(arguments: Arguments) -> float | None:
+    if (size := arguments.number("CELL_SIZE")) == 0:
+        raise build_refusal(
+            "{size} must be above 0. Leave it unset to have it chosen.",
+            size=arguments.describe("CELL_SIZE"),
+        )
+    return size
 
 
 def read_inputs(arguments: Arguments, *, adds_centers: bool) -> Inputs:
@@ -138,6 +168,13 @@ def read_inputs(arguments: Arguments, *, adds_centers: bool) -> Inputs:
             "{backup} does not work with a capacity, since a second center that is full is no "
             "backup. Remove one of the two.",
             backup=arguments.describe("BACKUP_DISTANCE"),
+        )
+    if arguments.has("OUTPUT_ALTERNATIVES"):
+        raise build_refusal(
+            "Output {output} does not work with a capacity, since moving one center changes who "
+            "has room at all the others. Skip that output, and try other sites with “Evaluate a "
+            "plan”.",
+            output=arguments.describe("OUTPUT_ALTERNATIVES"),
         )
     most, load_field = ranges.MOST_DEMAND_WITH_CAPACITY, arguments.read_field("LOAD_FIELD")
     return replace(inputs, demand=replace(inputs.demand, most=most, load_field=load_field))

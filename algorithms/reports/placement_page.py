@@ -18,6 +18,7 @@ from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..styles.legend import PALETTE
 from ..wording import amount, percent, round_up, weight
+from .alternatives import show_alternatives, tabulate_alternatives
 from .charts import MUTED, escape_label, make_axis, write_chart
 from .decision import Decision, build_served_columns, build_usage_column, write_decision
 from .groups import tabulate_groups
@@ -41,8 +42,15 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
     decision = Decision.of(outcome, order)
     first, rest = write_decision(study, decision)
     plans = _title_plans(outcome)
+    alternatives = [
+        outcome.alternatives[row - solution.existing_count]
+        for row in decision.new
+        if outcome.alternatives
+    ]
+    subject = show_alternatives(describe_plan(study, decision), study, alternatives)
     sections = [
-        write_map(study, describe_plan(study, decision), provenance, progress),
+        write_map(study, subject, provenance, progress),
+        tabulate_alternatives(study, alternatives),
         _tabulate_figures(study, outcome, plans),
         tabulate_groups(study, outcome),
         _chart_trips(study, plans),

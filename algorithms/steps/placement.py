@@ -32,6 +32,7 @@ from ..outcome import Outcome, measure_plan
 from ..reading.study import Study
 from ..reports import placement_page
 from ..run import Answer, Run
+from ..writing.alternatives import write_alternatives
 from ..writing.areas import write_areas
 from ..writing.centers import write_centers
 from ..writing.demand import write_demand
@@ -39,6 +40,7 @@ from ..writing.groups import write_groups
 from ..writing.lines import write_lines, write_roads
 from ..writing.outputs import Outputs
 from ..writing.raster import write_raster
+from . import alternatives
 
 Writer = Callable[[Outputs, Study, Outcome, Progress], None]
 
@@ -116,11 +118,18 @@ def analyse(
     return outcome
 
 
+def add_alternatives(run: Run, study: Study, outcome: Outcome) -> Outcome:
+    """Find what else is nearly as good as each new center, if a layer or the report shows that."""
+    found = alternatives.find(run, study, outcome.solution, outcome.centers.names)
+    return replace(outcome, alternatives=found)
+
+
 def write(run: Run, study: Study, outcome: Outcome) -> None:
     """Write the layers that were asked for."""
     progress = run.start_writing()
     write_large_layers(run.outputs, study, outcome, "OUTPUT", progress)
     write_centers(run.outputs, study, outcome, progress)
+    write_alternatives(run.outputs, study, outcome.alternatives, progress)
 
 
 def write_large_layers(

@@ -21,6 +21,7 @@ from qgis.PyQt.QtCore import QThread
 class StackOrder(IntEnum):
     """The order of a run's layers from the bottom up, in which larger shapes hide nothing."""
 
+    GAINS = auto()
     GROUPS = auto()
     AREAS = auto()
     RASTER = auto()
@@ -28,6 +29,7 @@ class StackOrder(IntEnum):
     LINES = auto()
     DEMAND = auto()
     ROADS = auto()
+    ALTERNATIVES = auto()
     COUNTS = auto()  # The suggested count's centers are in All centers too, in their own colours.
     ALL_CENTERS = auto()
     CLOSED = auto()

@@ -1,0 +1,82 @@
+"""The algorithm “Map the gain of a new center”."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..i18n import tr
+from .base import Planning, Task
+from .parameters import common, kinds, outputs, planning, travel
+from .parameters.arguments import Arguments
+from .wording import search_terms
+
+
+class MapGains(Planning):
+    ID = "gains"
+    DEMAND_OUTPUT = ""
+
+    def displayName(self) -> str:
+        return tr("Map the gain of a new center")
+
+    def shortDescription(self) -> str:
+        return tr(
+            "Shows what one more center would gain at every place, or on each candidate site."
+        )
+
+    def explanation(self) -> list[str]:
+        return [
+            tr(
+                "Each cell or site is tried alone, beside the existing facilities. Lay land prices "
+                "or zoning over the map to see which good places can be had. Capacity is ignored."
+            ),
+            travel.explanation(),
+            tr(
+                "Two good cells may serve the same people, so their gains do not add up. For "
+                "several new centers, use “Locate facilities” and its output “Alternatives”."
+            ),
+        ]
+
+    def tags(self) -> list[str]:
+        return super().tags() + search_terms(
+            "suitability,heat map,white space,gap analysis,potential,rank sites,alternatives"
+        )
+
+    def interface(self) -> list[Any]:
+        solving = [each for each in common.solving() if each.name() in ("SPREAD", "MEASURE")]
+        gains = kinds.sink(
+            "OUTPUT",
+            tr("Gain of a new center"),
+            tr("Grid cells or the candidate sites, with GAIN and its share of the best, OF_BEST."),
+            kinds.Shape.TypeVectorAnyGeometry,
+        )
+        return [
+            *common.demand(),
+            common.facilities(optional=True),
+            common.facility_names(),
+            *planning.aims(default=0),
+            planning.cell_size(),
+            *travel.roads(),
+            *common.places(*common.candidates()),
+            *planning.backup(),
+            *travel.matrix(),
+            kinds.advanced(planning.unserved_cost()),
+            *solving,
+            gains,
+            outputs.unit(),
+        ]
+
+    def define_task(self, arguments: Arguments) -> Task:
+        from .messages.warnings import check_inputs
+        from .run import Answer, Run
+        from .steps import gains
+
+        inputs = planning.read_inputs(arguments, adds_centers=True)
+        cell_size = planning.read_cell_size(arguments)
+
+        def work(run: Run) -> Answer:
+            study = run.read_study(inputs, 1)
+            run.warn(check_inputs(study))
+            summary = gains.map_gains(run, study, "OUTPUT", cell_size)
+            return Answer({"UNIT": study.unit.name}, summary)
+
+        return Task(inputs, work)

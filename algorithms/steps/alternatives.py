@@ -1,0 +1,52 @@
+"""The step that finds the alternatives of a plan's new centers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...core.analysis.alternatives import find_runners_up, list_moves
+from ...core.model.solution import Solution
+from ...core.objectives.base import MultiCenterObjective
+from ...core.travel.straight import Straight
+from ...i18n import tr
+from ..alternatives import Alternatives, draw_zones, prepare_study_siting
+from ..reading.study import Study
+from ..run import Run
+from ..writing.alternatives import ALTERNATIVES
+from ..writing.destinations import REPORT
+
+MOST_UNASKED = 10  # A report finds the alternatives of so many new centers without being asked.
+
+
+def find(run: Run, study: Study, solution: Solution, names: Sequence[str]) -> list[Alternatives]:
+    """Find each new center's, if their layer is wanted, or a report that they hardly delay.
+
+    `names` are those of the solution's centers. A market must have been prepared.
+    """
+    asked = run.outputs.wants(ALTERNATIVES)
+    reported = run.outputs.wants(REPORT) and _are_cheap(study, solution)
+    if not (len(solution.new) and (asked or reported)):
+        return []
+    run.feedback.setProgressText(tr("Looking for alternatives…"))
+    problem, progress, found = study.problem, run.listen_for_cancel(), []
+    siting = prepare_study_siting(study, 0, progress) if problem.sites.anywhere else None
+    for center, move in enumerate(list_moves(problem, solution, progress), solution.existing_count):
+        own = Alternatives(center, names[center], move.baseline.is_first)
+        if move.gains_nothing:
+            found.append(own)
+        elif siting is None:
+            found.append(replace(own, runners_up=find_runners_up(move, solution, progress)))
+        else:
+            zones, leeway = draw_zones(study, move, solution.centers[center], siting, progress)
+            found.append(replace(own, zones=zones, leeway=leeway))
+    return found
+
+
+def _are_cheap(study: Study, solution: Solution) -> bool:
+    """Tell whether they can be found at all, and in under about half the time of the run."""
+    problem = study.problem
+    # Where far centers matter too, every search covers the whole graph, once for each center.
+    searches_all = isinstance(problem.objective, MultiCenterObjective)
+    searches_all &= problem.travel.by_position and not isinstance(problem.travel, Straight)
+    return not (study.inputs.capped or searches_all) and len(solution.new) <= MOST_UNASKED

@@ -1,0 +1,51 @@
+"""Writes some of the candidate sites, with figures about them and the user's own fields."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from qgis.core import QgsDataSourceUri, QgsGeometry, QgsPointXY, QgsWkbTypes
+
+from ...core.progress import Progress
+from ..reading.study import Study
+from ..styles.loading import Style
+from .formats import SERVER
+from .outputs import Outputs, split_into_batches
+from .schema import Columns, LayerSchema, make_feature, make_fields
+from .site_fields import carry_fields
+
+CANDIDATES = 1  # This is their index in `Study.site_layers`.
+
+
+def write_candidates(
+    outputs: Outputs,
+    name: str,
+    study: Study,
+    columns: Columns,
+    records: Iterable[tuple[int, Sequence[Any]]],
+    style: Style,
+    progress: Progress,
+) -> None:
+    """Write a point for each record, which is a site and its values of the `columns`."""
+    destination, layer, columns = (
+        outputs.destinations[name],
+        study.candidates,
+        {**columns, "SITE": str},
+    )
+    # A field named like a server table's key would become the key, though its values repeat.
+    keys = [QgsDataSourceUri(destination.address).keyColumn()] * (destination.format is SERVER)
+    carried = carry_fields(study.site_layers, [*columns, *keys])
+    carried, fields = [each for each in carried if CANDIDATES in each.sources], make_fields(columns)
+    for each in carried:
+        fields.append(each.field)
+    first = len(study.fixed.names)
+    features = (
+        make_feature(
+            [*values, layer.identities[site - first], *(each.get_value(site) for each in carried)],
+            QgsGeometry.fromPointXY(QgsPointXY(*layer.xy[site - first].tolist())),
+        )
+        for site, values in records
+    )
+    schema = LayerSchema(fields, QgsWkbTypes.Type.Point, study.spatial.crs)
+    outputs.write_layer(name, schema, split_into_batches(features, progress), style)

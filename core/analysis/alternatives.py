@@ -1,0 +1,62 @@
+"""What else is nearly as good as each new center of a plan, if that center alone moves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..model.problem import Problem
+from ..model.solution import Solution
+from ..progress import Progress
+from ..travel.additions import Additions
+from .change import place_on_sites
+from .gains import Baseline, estimate_gains, list_baselines
+
+RUNNERS_UP = 5
+
+
+@dataclass(frozen=True)
+class Move:
+    """One new center that is taken out of a plan, to be put back somewhere else."""
+
+    baseline: Baseline  # That of all the other centers.
+    center: Additions  # Where it stands now.
+    gain: float  # What it gains there.
+
+    @property
+    def gains_nothing(self) -> bool:
+        """Whether the plan is as good without the center, but for rounding."""
+        baseline = self.baseline
+        return self.gain <= 1e-12 * baseline.price(baseline.states).max(initial=0)
+
+
+@dataclass(frozen=True)
+class RunnersUp:
+    """The best other candidates for one center, the best first."""
+
+    sites: Ints
+    kept: Floats  # The share of the center's gain that remains on each. It is above 0.
+
+
+def list_moves(problem: Problem, solution: Solution, progress: Progress) -> Iterator[Move]:
+    """Yield a move for each new center, in the solution's order."""
+    centers = Additions.on_sites(*place_on_sites(problem, solution))
+    for index, baseline in enumerate(list_baselines(problem, solution, progress)):
+        center = centers[index : index + 1]
+        yield Move(baseline, center, baseline.measure(center, progress).item())
+
+
+def find_runners_up(move: Move, solution: Solution, progress: Progress) -> RunnersUp:
+    """Rank the candidates that the plan leaves free. A dearer site loses what it costs more."""
+    problem = move.baseline.problem
+    free = np.setdiff1d(problem.sites.candidates, solution.new)
+    gains = estimate_gains(move.baseline, Additions.on_sites(problem, free), progress)
+    gains = np.where(gains > 0, gains - problem.fees(free) + problem.fees(move.center.sites), 0)
+    kept = move.baseline.compare(gains, move.gain)
+    # Positions break ties, so that the order of the layer does not.
+    best = np.lexsort((*problem.sites.points[free].T[::-1], -kept.round(12)))[:RUNNERS_UP]
+    best = best[gains[best] > 0]
+    return RunnersUp(free[best], kept[best])
