@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from qgis.core import QgsGeometry
 
 from ..core.analysis.alternatives import Move, RunnersUp
-from ..core.analysis.zones import LEVELS, find_zones
-from ..core.arrays import Floats
+from ..core.analysis.zones import LEVELS, Zones, find_zones
+from ..core.arrays import GOLDEN, Floats
 from ..core.geometry.vectors import norm
 from ..core.progress import Progress
 from ..core.travel.additions import Siting, prepare_siting
@@ -21,6 +22,8 @@ from .reading.study import Study
 
 QUOTED_LEVEL = 0.95  # The sentences are about this zone.
 NEAR_A_ROAD = 250  # A center is tried up to this many metres from a road, and not out at sea.
+MOST = 2 / 3  # This share of the places counts as most of them.
+SPIRAL = 4000  # So many positions around a center tell that share.
 GAP = 2  # A part of a zone is elsewhere if it begins this many times as far out as the rest ends.
 
 
@@ -29,8 +32,9 @@ class Leeway:
     """How far a center may move in a straight line, and keep `QUOTED_LEVEL` of its gain."""
 
     anywhere: float  # It may move so far in any direction.
+    mostly: float  # Most allowed places within this distance will do.
     farthest: float  # In some direction, it may move so far.
-    elsewhere: float | None  # The distance to the nearest separate area, if there is one.
+    elsewhere: tuple[float, float] | None  # How far the best separate area is, and its level.
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,16 @@ class Alternatives:
 
     center: int  # its CLUSTER_ID
     name: str
+    point: Floats  # in the core's space
+    others: Floats  # the points of the plan's other centers
     has_no_before: bool = False  # If true, a share compares the aim's values, and not gains.
     runners_up: RunnersUp | None = None
     zones: dict[float, QgsGeometry] = field(default_factory=dict)  # by level, the widest first
     leeway: Leeway | None = None
+
+    @property
+    def has_any(self) -> bool:
+        return bool(self.zones) or (self.runners_up is not None and len(self.runners_up.sites) > 0)
 
 
 def prepare_study_siting(study: Study, cell_size: float, progress: Progress) -> Siting:
@@ -64,21 +74,39 @@ def draw_zones(
     parts = {
         level: chart.enclose(
             zones.trace(level),
-            lambda xy, level=level: zones.contains(xy, level),  # type: ignore[misc]
+            partial(zones.contains, level=level),
             study.region,
             progress,
         )
         for level in sorted(LEVELS)
     }
-    leeway = _measure_leeway(chart, parts[QUOTED_LEVEL], zones.measure_radius(QUOTED_LEVEL))
+    leeway = _measure_leeway(study, chart, zones, parts)
     return {level: chart.wrap(each) for level, each in parts.items() if each}, leeway
 
 
-def _measure_leeway(chart: LayerChart, parts: Polygons, radius: float) -> Leeway:
-    outlines = (norm(chart.from_layer(get_rings(each.constGet())[0])) for each in parts)
-    farthest = radius
-    for index, (start, end) in enumerate(sorted((each.min(), each.max()) for each in outlines)):
-        if index and start > GAP * farthest:
-            return Leeway(radius, farthest, float(start))
-        farthest = float(np.maximum(farthest, end))
-    return Leeway(radius, farthest, None)
+def _measure_leeway(
+    study: Study, chart: LayerChart, zones: Zones, parts: dict[float, Polygons]
+) -> Leeway:
+    spans = {level: _list_spans(chart, polygons) for level, polygons in parts.items()}
+    anywhere = around = zones.measure_radius(QUOTED_LEVEL)
+    for index, (start, end) in enumerate(spans[min(LEVELS)]):
+        if not index or start <= GAP * around:
+            around = max(around, end)
+    farthest = max([anywhere, *(end for start, end in spans[QUOTED_LEVEL] if start <= around)])
+    apart = ((start, level) for level in LEVELS for start, _ in spans[level] if start > around)
+
+    # Each position of a sunflower's spiral stands for the same area.
+    nth = np.arange(SPIRAL) + 1
+    radii, angles = farthest * np.sqrt(nth / SPIRAL), 2 * np.pi * GOLDEN * nth
+    xy = radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+    if study.region is not None:
+        allowed = study.region.contains(np.nan_to_num(chart.to_space(xy)))
+        xy, radii = xy[allowed], radii[allowed]
+    is_most = np.cumsum(zones.contains(xy, QUOTED_LEVEL)) >= MOST * nth[: len(xy)]
+    return Leeway(anywhere, float(radii[is_most].max(initial=0)), farthest, next(apart, None))
+
+
+def _list_spans(chart: LayerChart, polygons: Polygons) -> list[tuple[float, float]]:
+    """List how near to the center each polygon's outline comes and how far, the nearest first."""
+    outlines = (norm(chart.from_layer(get_rings(each.constGet())[0])) for each in polygons)
+    return sorted((float(each.min()), float(each.max())) for each in outlines)

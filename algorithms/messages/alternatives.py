@@ -74,23 +74,33 @@ def _describe_leeway(study: Study, leeway: Leeway) -> Iterator[str]:
     share = percent(QUOTED_LEVEL)
     # A plane may be in degrees or in any other unit, so there only the zone's own size can tell.
     least = LEAST_METRES if study.spatial.unit.name == "m" else leeway.farthest / 100
-    if leeway.anywhere <= least:
+    reached = leeway.anywhere
+    if reached > least and WORTH_SAYING**2 * reached >= leeway.mostly:
+        words = {"length": shorten(reached), "share": share}
+        anywhere = tr("Anywhere within about {length} keeps {share} of its gain.", **words)
+        allowed = tr("Any allowed place within about {length} keeps {share} of its gain.", **words)
+        yield anywhere if study.region is None else allowed
+    elif (reached := leeway.mostly) > least:
+        words = {"length": shorten(reached), "share": share}
+        most = tr(
+            "Most places within about {length} keep {share} of its gain, but not all.", **words
+        )
+        allowed = tr(
+            "Most allowed places within about {length} keep {share} of its gain, but not all.",
+            **words,
+        )
+        yield most if study.region is None else allowed
+    else:
         yield tr(
             "Its place matters: even a short move can leave less than {share} of its gain.",
             share=share,
         )
-        if leeway.farthest > least:
-            yield tr(
-                "Some places up to {length} away keep that much.", length=shorten(leeway.farthest)
-            )
-    else:
-        words = {"length": shorten(leeway.anywhere), "share": share}
-        anywhere = tr("Anywhere within about {length} keeps {share} of its gain.", **words)
-        allowed = tr("Any allowed place within about {length} keeps {share} of its gain.", **words)
-        yield anywhere if study.region is None else allowed
-        if leeway.farthest > WORTH_SAYING * leeway.anywhere:
-            yield tr("So do some places up to {length} away.", length=shorten(leeway.farthest))
+    if leeway.farthest > WORTH_SAYING * max(reached, least):
+        yield tr("Some places up to {length} away keep that much.", length=shorten(leeway.farthest))
     if leeway.elsewhere is not None:
+        length, level = leeway.elsewhere
         yield tr(
-            "A separate area {length} away is about as good.", length=shorten(leeway.elsewhere)
+            "A separate area {length} away keeps {share}.",
+            length=shorten(length),
+            share=percent(level),
         )

@@ -18,7 +18,7 @@ from ..outcome import Outcome, Plan
 from ..reading.study import Study
 from ..styles.legend import PALETTE
 from ..wording import amount, percent, round_up, weight
-from .alternatives import show_alternatives, tabulate_alternatives
+from .alternatives import write_alternatives_section
 from .charts import MUTED, escape_label, make_axis, write_chart
 from .decision import Decision, build_served_columns, build_usage_column, write_decision
 from .groups import tabulate_groups
@@ -47,12 +47,11 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
         for row in decision.new
         if outcome.alternatives
     ]
-    subject = show_alternatives(describe_plan(study, decision), study, alternatives)
     sections = [
-        write_map(study, subject, provenance, progress),
-        tabulate_alternatives(study, alternatives),
+        write_map(study, describe_plan(study, decision), provenance, progress),
         _tabulate_figures(study, outcome, plans),
         tabulate_groups(study, outcome),
+        write_alternatives_section(provenance, study, alternatives, progress),
         _chart_trips(study, plans),
         _tabulate_loads(study, outcome),
         rest,

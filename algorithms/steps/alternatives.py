@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from ...core.analysis.alternatives import find_runners_up, list_moves
 from ...core.model.solution import Solution
 from ...core.objectives.base import MultiCenterObjective
@@ -32,13 +34,14 @@ def find(run: Run, study: Study, solution: Solution, names: Sequence[str]) -> li
     problem, progress, found = study.problem, run.listen_for_cancel(), []
     siting = prepare_study_siting(study, 0, progress) if problem.sites.anywhere else None
     for center, move in enumerate(list_moves(problem, solution, progress), solution.existing_count):
-        own = Alternatives(center, names[center], move.baseline.is_first)
+        point, others = solution.centers[center], np.delete(solution.centers, center, axis=0)
+        own = Alternatives(center, names[center], point, others, move.baseline.is_first)
         if move.gains_nothing:
             found.append(own)
         elif siting is None:
             found.append(replace(own, runners_up=find_runners_up(move, solution, progress)))
         else:
-            zones, leeway = draw_zones(study, move, solution.centers[center], siting, progress)
+            zones, leeway = draw_zones(study, move, point, siting, progress)
             found.append(replace(own, zones=zones, leeway=leeway))
     return found
 

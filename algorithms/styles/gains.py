@@ -29,8 +29,9 @@ SHADES = {
     0: "#fff1dc",
 }
 NOTHING = -1  # This category stands beside the indexes of the shades.
+ZONE = "#8c0f7d"
 # The opacity, and the width of the outline, of the zone of each of the LEVELS.
-ZONE_LOOKS = ((0.3, 0.2), (0.16, 0.45), (0.1, 0.2))
+ZONE_LOOKS = ((0.6, 0.1), (0.32, 0.2), (0.12, 0.1))
 
 
 def build_gains_style(*, cells: bool) -> Style:
@@ -65,14 +66,14 @@ def build_gains_style(*, cells: bool) -> Style:
 
 
 def build_zones_style() -> Style:
-    """Draw the zones as washes of ink, which deepen where they nest and suit any colour."""
+    """Draw the zones as washes, which deepen where they nest."""
     cases = " ".join(f"WHEN KEPT >= {level} THEN {index}" for index, level in enumerate(LEVELS))
 
     def apply(layer: QgsVectorLayer) -> None:
         categories = [
             QgsRendererCategory(
                 index,
-                make_fill(INK, opacity, INK, width),
+                make_fill(ZONE, opacity, ZONE, width),
                 tr("Keeps {share} of the gain", share=percent(level)),
             )
             for index, (level, (opacity, width)) in enumerate(zip(LEVELS, ZONE_LOOKS))
