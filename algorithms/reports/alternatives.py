@@ -36,7 +36,8 @@ def write_alternatives_section(
     close_ups = draw_close_ups(study, drawn, provenance.basemaps, progress)
     cards = "".join(
         f'<div style="break-inside:avoid;font-size:0.88em"><div class="map">{picture}</div>'
-        f"<p><b>{escape(each.name)}.</b> {escape(describe_alternatives(study, each))}</p></div>"
+        f"<p><strong>{escape(each.name)}.</strong> "
+        f"{escape(describe_alternatives(study, each))}</p></div>"
         for each, picture in zip(drawn, close_ups.pictures)
     )
     entries = "".join(
