@@ -4,6 +4,7 @@ from .compare import Compare
 from .compete import Compete
 from .evaluate import Evaluate
 from .fc_kmeans import FcKmeans, FcKmeans2
+from .gains import MapGains
 from .how_many import HowMany
 from .kmeans import Kmeans
 from .locate import Locate
@@ -15,6 +16,7 @@ ALGORITHMS = (
     HowMany,
     Reorganize,
     Evaluate,
+    MapGains,
     Compete,
     TravelMatrix,
     FcKmeans,

@@ -57,8 +57,8 @@ ALGORITHMS = {
     "evaluate": {},
     "matrix": {},
 }
-# This one has no SSE to be judged by, so test_market_share.py has its input cases.
-EVERY_ALGORITHM = [*ALGORITHMS, "compete"]
+# These have no SSE to be judged by, so test_market_share.py and test_gains.py have their cases.
+EVERY_ALGORITHM = [*ALGORITHMS, "compete", "gains"]
 PLACING = ["fckmeans", "fckmeans2", "locate"]
 WITH_FIXED = [*PLACING, "howmany", "compare", "reorganize", "evaluate", "matrix"]
 WITH_WEIGHTS = [name for name in ALGORITHMS if name != "matrix"]  # these have reports too

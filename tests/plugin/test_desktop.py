@@ -22,7 +22,7 @@ downloadMissingFonts=false
 [PythonPlugins]
 processing=true
 """
-PLANNING = ["locate", "howmany", "reorganize", "evaluate", "compete", "matrix"]
+PLANNING = ["locate", "howmany", "reorganize", "evaluate", "compete", "gains", "matrix"]
 STYLED = "categorizedSymbol"
 ASKED = [  # by “Locate facilities”, in a first run
     *("INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD"),
@@ -100,7 +100,7 @@ def test_qgis_3_folds_each_section_until_it_has_a_value(seen):
 
 
 def test_the_layout_of_qgis_4_adds_only_the_roads_to_a_first_run(seen):
-    more_layers = ["OUTPUT_LINES", "OUTPUT_AREAS", "OUTPUT_ROADS"]
+    more_layers = ["OUTPUT_LINES", "OUTPUT_AREAS", "OUTPUT_ROADS", "OUTPUT_ALTERNATIVES"]
     assert seen["standard"]["locate"]["at first"] == [*ASKED, *ROADS, *OFFERED, *more_layers]
     for name in EVERY_ALGORITHM:
         folded, standard = (

@@ -21,7 +21,7 @@ from ...styles.gains import build_runners_up_style, build_zones_style, make_runn
 from ...styles.legend import INK
 from . import background
 from .basemap import Basemap, draw_basemaps
-from .overview import SHRINK, _write_scale_bar
+from .overview import SHRINK, write_scale_bar
 from .rendering import (
     CSS_DPI,
     WKB_POINT,
@@ -35,7 +35,7 @@ from .rendering import (
     join_parts,
     render,
 )
-from .subject import _shorten
+from .subject import shorten_name
 
 PIXELS, ASPECT = 680, 0.68  # A close-up has twice the pixels of its place on the page.
 ROOM = 1.35  # The view is this many times as large as what it must show.
@@ -74,7 +74,7 @@ def draw_close_ups(
         render(image, view, [each.layer for each in layers], SHRINK * 2 * CSS_DPI)
         drawn.key |= {title: symbol for each in layers for title, symbol in each.key.items()}
         picture = f'<img alt="{escape(own.name)}" src="{encode_png(image)}">'
-        drawn.pictures.append(f'<div class="stack">{picture}</div>{_write_scale_bar(view)}')
+        drawn.pictures.append(f'<div class="stack">{picture}</div>{write_scale_bar(view)}')
     return drawn
 
 
@@ -103,7 +103,7 @@ def _draw_alternatives(study: Study, own: Alternatives) -> tuple[View, list[MapL
         key = {each.label(): each.symbol().clone() for each in layer.renderer().categories()}
         return view, [*layers, MapLayer(layer, key)]
     records = [
-        (join_parts(WKB_POINT, position[None]), _shorten(name_candidate(study, site)), kept)
+        (join_parts(WKB_POINT, position[None]), shorten_name(name_candidate(study, site)), kept)
         for position, site, kept in zip(xy[1:], sites.tolist(), best.kept.tolist())
     ]
     layer = build_layer(view, "MultiPoint?field=CENTER:string&field=KEPT:double", records)

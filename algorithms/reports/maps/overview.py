@@ -76,7 +76,7 @@ def write_map(study: Study, subject: Subject, provenance: Provenance, progress: 
         f'<img alt="{escape(tr("Map"))}" src="{encode_png(image)}">'
         f"{_write_centers(groups, view, width, 'wide')}"
         f"{_write_centers(groups, view, PHONE_WIDTH, 'narrow')}"
-        f'</div>{_write_scale_bar(view)}</div><ul class="key">{entries}</ul>'
+        f'</div>{write_scale_bar(view)}</div><ul class="key">{entries}</ul>'
     )
     caption = [subject.caption]
     if sampled:
@@ -129,7 +129,7 @@ def _write_centers(groups: list[CenterGroup], view: View, width: int, kind: str)
     return f'<svg class="{kind}" viewBox="0 0 {width} {height:.1f}">{"".join(parts)}</svg>'
 
 
-def _write_scale_bar(view: View) -> str:
+def write_scale_bar(view: View) -> str:
     """Write a bar of a round length, at most a fifth of the map's width."""
     if not view.projection.to_scale:
         return ""

@@ -66,7 +66,7 @@ def build_center_layers(groups: list[CenterGroup], view: View, room: int) -> lis
         # Of many facilities that stay as they are, a few names are enough to find one's way by.
         most = room if group.label_colour or len(marks) <= FEW_FACILITIES else room // 2
         named = [each for each in marks if each.labelled][:most]
-        texts = {each.center: _shorten(each.name) for each in named}
+        texts = {each.center: shorten_name(each.name) for each in named}
         room -= len(texts)
         shapes = (QgsGeometry.fromPointXY(QgsPointXY(*each.xy.tolist())) for each in marks)
         ids = [int(each.center) for each in marks]
@@ -78,6 +78,6 @@ def build_center_layers(groups: list[CenterGroup], view: View, room: int) -> lis
     return [layers[order] for order in sorted(layers, reverse=True)]
 
 
-def _shorten(name: str) -> str:
+def shorten_name(name: str) -> str:
     name = " ".join(name.split())
     return name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1].rstrip() + "…"
