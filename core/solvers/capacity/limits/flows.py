@@ -115,8 +115,6 @@ class CoverFlows:
             missing = 1 + flows[sink].toarray()[0, first:sink] / np.maximum(wanted, 1)
             for shares in (missing, competing[first:sink]):
                 within = self.reaches @ (loads * shares[cover.groups])
-                # Of the sites that fill up, the one with most to choose from is the safest.
-                spare = tuning.SPARE_DEMAND_WORTH * np.minimum(within, 2 * self.capacities)
-                gains += worth * (np.minimum(within, self.capacities) + spare) / 2
+                gains += worth * np.minimum(within, self.capacities) / 2
         unloaded = self.weights * (cover.groups == 0) * (self.loads[-1] == 0)
         return gains + self.reaches @ unloaded if unloaded.any() else gains

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -29,6 +30,11 @@ class OnSites:
     rows: Costs
     amounts: Amounts
 
+    @cached_property
+    def weights(self) -> Floats:
+        """The rows' own weights. Those in `amounts` give a token weight to a row that has none."""
+        return self.rows.problem.given.weights[self.rows.demand.rows]
+
     def centers_at(self, sites: Ints) -> CenterSet:
         """Return centers on these sites."""
         return SiteMover.centers_at(sites)
@@ -48,7 +54,7 @@ class OnSites:
         self, size: int, choices: CenterSet, within: float, progress: Progress
     ) -> CoverSearch:
         """Measure the trips from at most `size` cells of the rows with weight to the `choices`."""
-        weighted = self.rows.problem.given.weights[self.rows.demand.rows] > 0
+        weighted = self.weights > 0
         cells, starts = self.rows.subset(weighted).coreset(size, progress)
         loads = np.add.reduceat(self.amounts.loads[weighted], starts)
         trips = self.tabulate(cells, choices, within, progress)

@@ -34,7 +34,7 @@ from ..transportation import Amounts
 from .anywhere import Anywhere
 from .flows import CoverFlows
 from .on_sites import OnSites
-from .whole_rows import LimitAllocator, Plan
+from .whole_rows import LimitAllocator, Plan, count_rounds
 
 
 def place_with_limit(
@@ -45,7 +45,7 @@ def place_with_limit(
     free = places_free_centers(problem) and problem.new_count > 0
     mover = (Anywhere if free else OnSites)(rows, Amounts.of(problem, rows.demand))
     rng, long_trip = np.random.default_rng(effort.seed), measure_long_trip(problem, progress)
-    allocator = LimitAllocator(mover, long_trip, tuning.TABU_STEPS, rng)
+    allocator = LimitAllocator(mover, long_trip, rng)
     covering = isinstance(problem.objective, CoveredDemand)
     limit = problem.objective.radius + problem.resolution if covering else None
     search = LimitSearch(allocator, limit, effort.multiple, progress)
@@ -129,7 +129,7 @@ class LimitSearch:
         allocator, progress = self.allocator, self.progress
         if not best.has_route.all():  # Reaching more demand comes before any length of trip.
             for centers in self._choose_sites(starts, np.inf, None)[:1]:
-                plan = allocator.allocate_within(centers, np.inf, None, None, progress)
+                plan = allocator.allocate_within(centers, np.inf, None, progress)
                 if allocator.is_complete(plan) and not allocator.serves_as_much(best, plan):
                     best, starts = plan, [centers, *starts]
         most = best
@@ -146,7 +146,7 @@ class LimitSearch:
         for centers in self._choose_sites(starts, limit, goal):
             improve(centers)
         improve(starts[0])
-        for _ in range(tuning.LIMIT_ROUNDS):
+        for _ in range(count_rounds(len(best.labels), len(best.centers.sites))):
             moved = self._recenter(best, shorten=True)
             if moved.key == best.centers.key:
                 break
@@ -160,7 +160,7 @@ class LimitSearch:
     def lower_travel(self, best: Plan) -> Plan:
         """Step 4: alternate moving the centers and allocating, at no loss to the aim."""
         allocator, progress = self.allocator, self.progress
-        for _ in range(tuning.LIMIT_ROUNDS):
+        for _ in range(count_rounds(len(best.labels), len(best.centers.sites))):
             moved, before = self._recenter(best, shorten=False), self._rank(best)
             if moved.key == best.centers.key:
                 break
@@ -169,7 +169,7 @@ class LimitSearch:
                 plans.append(allocator.cover_most(moved, self.limit, best.labels, progress))
             else:
                 longest = allocator.longest_trip(best)
-                plan = allocator.allocate_within(moved, longest, None, best.labels, progress)
+                plan = allocator.allocate_within(moved, longest, best.labels, progress)
                 if allocator.is_complete(plan):
                     served = allocator.unserved_share(plan) <= allocator.unserved_share(best)
                     plans += [plan] * served

@@ -11,10 +11,9 @@ For the shortest longest trip:
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Callable, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,13 +23,10 @@ from ....model.travel import Block
 from ....objectives.base import SHARE_DIGITS
 from ....progress import Progress
 from .. import tuning
-from ..allocation import AllocationTask, WarmStart, allocate, serve_left_out
-from ..dual_prices import median_regret, solve_dual
 from ..movers import CenterSet
-from ..placement import coreset_sizes
-from ..transportation import with_dummy
 from .few_rows import FewRows
 from .on_sites import OnSites
+from .pricing import StandingCenters
 
 
 class Plan(NamedTuple):
@@ -48,7 +44,6 @@ class LimitAllocator:
 
     mover: OnSites
     long_trip: float  # about twice the longest trip across the area
-    steps: int  # of each tabu search
     rng: np.random.Generator
 
     @property
@@ -56,10 +51,10 @@ class LimitAllocator:
         """The problem whose rows these are."""
         return self.mover.rows.problem
 
-    @cached_property
+    @property
     def weights(self) -> Floats:
-        """The rows' own weights. The mover's give a token weight to a row that has none."""
-        return self.problem.given.weights[self.mover.rows.demand.rows]
+        """The rows' own weights."""
+        return self.mover.weights
 
     def unserved_share(self, plan: Plan) -> float:
         """The share of the weight that has no center."""
@@ -77,7 +72,7 @@ class LimitAllocator:
 
     def measure(self, centers: CenterSet, labels: Ints, progress: Progress) -> Plan:
         """Measure the trips of the rows that have these labels."""
-        return _measure(centers, labels, self._list_trips(centers, progress)(progress))
+        return _measure(centers, labels, self._stand(centers, progress).list_trips())
 
     def solve_exactly(
         self,
@@ -103,14 +98,9 @@ class LimitAllocator:
         """Cover the most within `limit`, and serve the rest as far as room remains."""
         if len(self.weights) <= tuning.EXACT_ROWS:
             return self._allocate_exactly(centers, limit, progress)
-        blocks = self._list_trips(centers, progress)
-        surcharge = tuning.DUMMY_PENALTY * self.long_trip
-
-        def charge(trips: Floats, _: Floats) -> Floats:
-            return trips + surcharge * (trips > limit)
-
-        labels = self._allocate(centers, blocks, charge, surcharge, start, progress)
-        return _measure(centers, labels, blocks(progress))
+        standing = self._stand(centers, progress)
+        labels = standing.cover_most(limit, tuning.DUMMY_PENALTY * self.long_trip, start)
+        return _measure(centers, labels, standing.list_trips())
 
     def shorten_longest(
         self, centers: CenterSet, best: Plan, high: float, progress: Progress
@@ -128,9 +118,12 @@ class LimitAllocator:
         limits = np.unique(
             np.append(search.trips[(search.trips >= low) & (search.trips < high)], high)
         )
-        blocks, found, middle = self._list_trips(centers, progress), None, 0
-        while len(limits):
-            plan = self.allocate_within(centers, limits[middle], blocks, None, progress)
+        standing, found, middle = self._stand(centers, progress), None, 0
+        for _ in range(count_rounds(len(self.weights), count) + tuning.LEAST_BISECTIONS):
+            if not len(limits):
+                break
+            labels = standing.allocate_within(limits[middle], None)
+            plan = _measure(centers, labels, standing.list_trips())
             if self.serves_as_much(plan, best):
                 found = plan
                 limits = limits[limits < self.longest_trip(plan) * (1 - tuning.LIMIT_TOLERANCE)]
@@ -151,51 +144,15 @@ class LimitAllocator:
         return self.is_complete(plan) and served >= self.find_goal(other)
 
     def allocate_within(
-        self,
-        centers: CenterSet,
-        limit: float,
-        blocks: Callable[[Progress], Iterable[Block]] | None,
-        start: Ints | None,
-        progress: Progress,
+        self, centers: CenterSet, limit: float, start: Ints | None, progress: Progress
     ) -> Plan:
         """Serve as much as fits, with the least travel, and no row with weight beyond `limit`."""
-        listed = blocks or self._list_trips(centers, progress)
+        standing = self._stand(centers, progress)
+        return _measure(centers, standing.allocate_within(limit, start), standing.list_trips())
 
-        def cut(trips: Floats, weights: Floats) -> Floats:
-            return np.where((trips <= limit) | (weights[:, None] == 0), trips, np.inf)
-
-        labels = self._allocate(centers, listed, cut, 0, start, progress)
-        return _measure(centers, labels, listed(progress))
-
-    def _allocate(
-        self,
-        centers: CenterSet,
-        blocks: Callable[[Progress], Iterable[Block]],
-        price: Callable[[Floats, Floats], Floats],
-        surcharge: float,
-        start: Ints | None,
-        progress: Progress,
-    ) -> Ints:
-        """Return the labels, if `price` turns some rows' trips and weights into their costs."""
-        rows, amounts, count = self.mover.rows, self.mover.amounts, len(centers.sites)
-        capacities = self.problem.sites.capacity(centers.sites)
-        prices: Floats = np.zeros(count + 1)
-
-        def cost_blocks(progress: Progress) -> Iterator[Block]:
-            for block in blocks(progress):
-                yield block._replace(values=price(block.values, self.weights[block.rows]))
-
-        if has_shortlists := len(rows) * count > tuning.MAX_TABLE_ENTRIES:
-            # Which centers are worth a place on a row's shortlist depends on their prices.
-            cells, starts = rows.coreset(coreset_sizes(count)[0], progress)
-            costs = price(self.mover.tabulate(cells, centers, np.inf, progress).T, cells.weights).T
-            transport = with_dummy(costs, amounts.merge(starts), capacities, surcharge)
-            width = tuning.FINE_WIDTH * median_regret(transport, prices)
-            tolerance = tuning.LOAD_TOLERANCE * tuning.COARSE_WIDTH * amounts.loads.sum() / count
-            prices = solve_dual(transport, prices, width, tolerance, progress).prices
-        task = AllocationTask(cost_blocks, amounts, capacities, surcharge)
-        labels = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress).labels
-        return serve_left_out(task, labels, progress) if has_shortlists else labels
+    def _stand(self, centers: CenterSet, progress: Progress) -> StandingCenters:
+        room = self.problem.sites.capacity(centers.sites)
+        return StandingCenters(self.mover, centers, room, self.rng, progress)
 
     def _allocate_exactly(
         self, centers: CenterSet, limit: float | None, progress: Progress
@@ -205,15 +162,11 @@ class LimitAllocator:
             centers, list(columns[:, None]), [columns.tolist()], limit, progress
         )
 
-    def _list_trips(
-        self, centers: CenterSet, progress: Progress
-    ) -> Callable[[Progress], Iterable[Block]]:
-        """Return a source of all trips to the centers. It keeps them if they are few enough."""
-        rows = self.mover.rows
-        if len(rows) * len(centers.sites) > tuning.FINE_TABLE_ENTRIES:
-            return lambda progress: self.mover.blocks(rows, centers, np.inf, progress)
-        kept = list(self.mover.blocks(rows, centers, np.inf, progress))
-        return lambda _: kept
+
+def count_rounds(row_count: int, center_count: int) -> int:
+    """How often the rows may be allocated anew in one step of the search."""
+    affordable = tuning.LIMIT_WORK // (row_count * center_count)
+    return min(max(affordable, 1), tuning.LIMIT_ROUNDS)
 
 
 def _measure(centers: CenterSet, labels: Ints, blocks: Iterable[Block]) -> Plan:

@@ -1,0 +1,99 @@
+"""Running `allocation` on trips that are priced by whether they pass a limit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Callable
+
+import numpy as np
+
+from ....arrays import NO_CENTER, Floats, Ints, sums_by
+from ....model.travel import Block
+from ....progress import Progress
+from .. import tuning
+from ..allocation import AllocationTask, WarmStart, allocate, serve_left_out
+from ..dual_prices import median_regret, solve_dual
+from ..movers import CenterSet
+from ..placement import coreset_sizes
+from ..transportation import with_dummy
+from .on_sites import OnSites
+
+# Turns some rows' (rows, centers) trips and their own weights into costs.
+Price = Callable[[Floats, Floats], Floats]
+
+
+@dataclass(frozen=True)
+class StandingCenters:
+    """Centers that stand still, with the trips of the mover's rows to them."""
+
+    mover: OnSites
+    centers: CenterSet
+    room: Floats
+    rng: np.random.Generator
+    progress: Progress
+
+    def list_trips(self) -> Iterable[Block]:
+        """All trips to the centers. They are measured only once, if they are few enough to keep."""
+        if len(self.mover.rows) * len(self.room) > tuning.FINE_TABLE_ENTRIES:
+            return self.mover.blocks(self.mover.rows, self.centers, np.inf, self.progress)
+        return self._kept_trips
+
+    def allocate_within(self, limit: float, start: Ints | None) -> Ints:
+        """Serve as much as fits, with the least travel, and no row with weight beyond `limit`."""
+
+        def cut(trips: Floats, weights: Floats) -> Floats:
+            return np.where((trips <= limit) | (weights[:, None] == 0), trips, np.inf)
+
+        return self._allocate(cut, 0, start)
+
+    def cover_most(self, limit: float, surcharge: float, start: Ints | None) -> Ints:
+        """Cover the most within `limit`, and serve the rest as far as room remains.
+
+        Under the surcharge, all far centers seem alike until the prices have nearly converged. That
+        is too slow if they are many, so then the rest is allocated apart, after the covered rows.
+        """
+        beyond = surcharge
+        if len(self.room) > tuning.SURCHARGED_CENTERS:
+            beyond, surcharge = np.inf, min(surcharge, tuning.DUMMY_PENALTY * limit or surcharge)
+        labels = self._allocate(
+            lambda trips, _: trips + np.where(trips > limit, beyond, 0), surcharge, start
+        )
+        if np.isfinite(beyond):
+            return labels
+        mover, is_out, loads = self.mover, labels == NO_CENTER, self.mover.amounts.loads
+        room = np.maximum(self.room - sums_by(labels[~is_out], loads[~is_out], len(self.room)), 0)
+        roomy = np.flatnonzero(room >= loads[is_out].min(initial=np.inf))
+        if loads[rows := np.flatnonzero(is_out)].any() and len(roomy):
+            amounts = mover.amounts.take(rows, np.ones(len(rows)))
+            rest = replace(mover, rows=mover.rows.subset(rows), amounts=amounts)
+            others = replace(self, mover=rest, centers=self.centers.subset(roomy), room=room[roomy])
+            labels[rows] = np.append(roomy, NO_CENTER)[others.allocate_within(np.inf, None)]
+        task = AllocationTask(lambda _: self.list_trips(), mover.amounts, self.room)
+        return serve_left_out(task, labels, self.progress)
+
+    @cached_property
+    def _kept_trips(self) -> list[Block]:
+        return list(self.mover.blocks(self.mover.rows, self.centers, np.inf, self.progress))
+
+    def _allocate(self, price: Price, surcharge: float, start: Ints | None) -> Ints:
+        mover, count, progress = self.mover, len(self.room), self.progress
+        prices: Floats = np.zeros(count + 1)
+
+        def cost_blocks(progress: Progress) -> Iterator[Block]:
+            for block in self.list_trips():
+                progress()
+                yield block._replace(values=price(block.values, mover.weights[block.rows]))
+
+        if has_shortlists := len(mover.rows) * count > tuning.MAX_TABLE_ENTRIES:
+            # Which centers are worth a place on a row's shortlist depends on their prices.
+            cells, starts = mover.rows.coreset(coreset_sizes(count)[0], progress)
+            costs = price(mover.tabulate(cells, self.centers, np.inf, progress).T, cells.weights).T
+            transport = with_dummy(costs, mover.amounts.merge(starts), self.room, surcharge)
+            width = tuning.COARSE_WIDTH * median_regret(transport, prices)
+            tolerance = tuning.LOAD_TOLERANCE * tuning.COARSE_WIDTH * transport.loads.sum() / count
+            prices = solve_dual(transport, prices, width, tolerance, progress).prices
+        task = AllocationTask(cost_blocks, mover.amounts, self.room, surcharge)
+        found = allocate(task, WarmStart(prices, start), tuning.TABU_STEPS, self.rng, progress)
+        return serve_left_out(task, found.labels, progress) if has_shortlists else found.labels
