@@ -230,6 +230,7 @@ def tour():
         "reorganize": {"NEW_COUNT": 1, "NETWORK": streets.id(), "OUTPUT_ROADS": "TEMPORARY_OUTPUT"},
         "evaluate": {"SERVICE_DISTANCE": 3000},
         "compete": {"COMPETITORS": rivals.id(), "COMPETITOR_NAME_FIELD": "name", "NEW_COUNT": 2},
+        "gains": {},
         "matrix": {"NEAREST_COUNT": 1},
         "compare": {"RUNS": 2, "NEW_COUNTS": "2,4"},
     }.items():

@@ -25,7 +25,7 @@ processing=true
 PLANNING = ["locate", "howmany", "reorganize", "evaluate", "compete", "gains", "matrix"]
 STYLED = "categorizedSymbol"
 ASKED = [  # by “Locate facilities”, in a first run
-    *("INPUT", "WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD"),
+    *("INPUT", "WEIGHT_FIELD", "INPUT_RASTER", "FIXED", "FIXED_NAME_FIELD"),
     *("NEW_COUNT", "OBJECTIVE", "SERVICE_DISTANCE"),
 ]
 OFFERED = ["OUTPUT", "OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS", "OUTPUT_HTML_FILE"]
@@ -101,6 +101,7 @@ def test_qgis_3_folds_each_section_until_it_has_a_value(seen):
 
 def test_the_layout_of_qgis_4_adds_only_the_roads_to_a_first_run(seen):
     more_layers = ["OUTPUT_LINES", "OUTPUT_AREAS", "OUTPUT_ROADS", "OUTPUT_ALTERNATIVES"]
+    more_layers += ["OUTPUT_RASTER", "OUTPUT_GROUPS"]
     assert seen["standard"]["locate"]["at first"] == [*ASKED, *ROADS, *OFFERED, *more_layers]
     for name in EVERY_ALGORITHM:
         folded, standard = (

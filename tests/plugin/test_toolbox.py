@@ -6,7 +6,7 @@ from qgis.PyQt.QtCore import QCoreApplication, QModelIndex, QTranslator
 
 from fckmeans.tests.helpers import ROOT
 
-WITH_AIMS = {"locate", "howmany", "reorganize", "evaluate"}
+WITH_AIMS = {"locate", "howmany", "reorganize", "evaluate", "gains"}
 PLAN = WITH_AIMS | {"compete", "matrix"}
 CLUSTER = {"fckmeans", "fckmeans2", "kmeans", "compare"}
 FINDS = {
