@@ -25,7 +25,7 @@ from .runs import Cost, run, saved_points
 from .speed import yardstick
 
 SIDE = 100  # The cells of Comoros are taken to be this many metres wide in the plane.
-REPEATS = 7
+REPEATS = 15
 SEEDS = 5
 CANDIDATES = 2000
 
@@ -60,7 +60,9 @@ def terrain_trips(data: Path) -> Iterator[Row]:
     homes = Places.of(SIDE * (np.column_stack([columns, rows]) + 0.5))
 
     def ours() -> Floats:
-        surface = Surface(friction, lambda cells: SIDE * cells, lambda points: points / SIDE)
+        surface = Surface(
+            friction, lambda cells: SIDE * cells, lambda points: points / SIDE, even=True
+        )
         grid = build_grid(surface, None, SILENT)
         starts, ends = (
             snap(grid, each, 0, SILENT) for each in (homes.points, SIDE * (clinics + 0.5))

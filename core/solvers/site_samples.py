@@ -29,11 +29,16 @@ def sample_around(problem: Problem, chosen: Ints, among: Ints, rng: np.random.Ge
         return among
     centers = len(chosen) + len(problem.sites.required)
     widest = min(max(RING_GROWTH * len(among) // centers, SITES_PER_RING), len(among), WIDEST_RING)
-    ranked = cKDTree(points[among]).query(points[chosen], widest)[1].reshape(len(chosen), -1)
+    on_grid = (
+        isinstance(problem.travel, Terrain) and problem.travel.is_large and problem.sites.anywhere
+    )
+    # The cells of a grid are spread so evenly that balancing their tree only takes time.
+    tree = cKDTree(points[among], balanced_tree=not on_grid, compact_nodes=not on_grid)
+    ranked = tree.query(points[chosen], widest)[1].reshape(len(chosen), -1)
     # Sites with a low index are drawn more often, since roads list their promising spots first.
     turns = (ranked + 1) * rng.exponential(size=ranked.shape)
     outer = per_ring = SITES_PER_RING
-    if isinstance(problem.travel, Terrain) and problem.travel.is_large and problem.sites.anywhere:
+    if on_grid:
         outer, per_ring = NEIGHBOURS + 1, TERRAIN_SITES_PER_RING  # The nearest is the center's own.
     sample = [ranked[:, :outer]]
     while outer < widest:

@@ -108,6 +108,7 @@ class FrictionRaster:
             to_space=lambda cells: self.to_space(cells + corner),
             to_grid=lambda points: self.to_cells(points, middle) - corner,
             wraps=window.width == self.period,
+            even=not self.spatial.ground and self.raster.crs == self.spatial.crs,
         )
 
     def list_rim(self, window: Window) -> Ints:

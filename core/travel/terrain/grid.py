@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import iadd
 from typing import Callable
 
 import numpy as np
@@ -33,6 +31,7 @@ class Surface:
     to_space: Callable[[Floats], Floats]  # This converts (n, 2) grid coordinates to points.
     to_grid: Callable[[Floats], Floats]  # This is its inverse.
     wraps: bool = False  # Whether the last column borders on the first, as around the Earth.
+    even: bool = False  # Whether all cells have one shape, which spares measuring each step.
 
     def find_cells(self, coordinates: Floats) -> tuple[Ints, Ints]:
         """Find the rows and columns of (n, 2) grid coordinates, at most one past the surface."""
@@ -63,7 +62,7 @@ class Grid:
     cells: Ints  # (n, 2) Each node's column and row.
     points: Floats  # (n, d) The middle of its cell.
     friction: Floats  # (n,)
-    # (n, n) Each node has eight steps. In place of one to a missing neighbour it has a free loop.
+    # (n, n) Each node has eight steps. In place of one to a missing neighbour it has a loop.
     steps: sparse.csr_matrix
 
     def __len__(self) -> int:
@@ -103,7 +102,7 @@ def build_grid(surface: Surface, open_ground: Region | None, progress: Progress)
     node_of_cell.ravel()[at] = np.arange(len(cells), dtype=np.int32)
     if surface.wraps and width > 2:  # With fewer columns, the first and the last are neighbours.
         node_of_cell[:, [0, -1]] = node_of_cell[:, [-2, 1]]
-    steps = _build_steps(node_of_cell, at, points, friction, progress)
+    steps = _build_steps(surface, node_of_cell, at, points, friction, progress)
     return Grid(
         surface, open_ground, count - len(cells), node_of_cell, cells, points, friction, steps
     )
@@ -120,20 +119,29 @@ def _sort_by_tile(cells: Ints, height: int, width: int) -> Ints:
 
 
 def _build_steps(
-    node_of_cell: Ints, at: Ints, points: Floats, friction: Floats, progress: Progress
+    surface: Surface,
+    node_of_cell: Ints,
+    at: Ints,
+    points: Floats,
+    friction: Floats,
+    progress: Progress,
 ) -> sparse.csr_matrix:
     """Price the steps of the nodes, which are `at` these flat indices of `node_of_cell`."""
     count, offsets = len(at), STEPS @ (node_of_cell.shape[1], 1)
     neighbours, costs = np.empty((count, len(STEPS)), np.int32), np.empty((count, len(STEPS)))
     nodes, axes = np.arange(count, dtype=np.int32), np.ascontiguousarray(points.T)
     halves = friction / 2
+    if surface.even:
+        around = surface.to_space(np.vstack([STEPS[:, ::-1], (0, 0)]) + 0.5)
+        lengths = norm(around[:-1] - around[-1])[:, None]
     for some in chunks(count, 2 * len(STEPS)):
         progress()
         ends = node_of_cell.take(offsets[:, None] + at[some])
         np.copyto(ends, nodes[some], where=ends == NO_NODE)
         neighbours[some] = ends.T
         ends = ends.astype(np.intp)
-        squares = reduce(iadd, (np.square(axis.take(ends) - axis[some]) for axis in axes))
-        np.multiply(np.sqrt(squares), halves.take(ends) + halves[some], out=costs[some].T)
+        if not surface.even:
+            lengths = np.sqrt(sum(np.square(axis.take(ends) - axis[some]) for axis in axes))
+        np.multiply(lengths, halves.take(ends) + halves[some], out=costs[some].T)
     firsts = np.arange(count + 1, dtype=np.int32) * len(STEPS)
     return sparse.csr_matrix((costs.ravel(), neighbours.ravel(), firsts), (count, count))
