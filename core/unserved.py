@@ -95,7 +95,7 @@ def _area_sites(problem: Problem) -> Ints:
 
 def _area(problem: Problem, sites: Ints) -> Floats:
     """The positions of the demand and of the sites that the caller named, without strays."""
-    named = np.intersect1d(sites, problem.sites.existing) if problem.sites.anywhere else sites
+    named = sites[np.isin(sites, problem.sites.existing)] if problem.sites.anywhere else sites
     points = np.vstack([problem.demand.points, problem.sites.points[named]])
     return points[~find_strays(measure_from_median(points))]
 
