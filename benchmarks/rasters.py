@@ -46,7 +46,7 @@ def raster_demand(data: Path) -> Iterator[Row]:
             and abs(middles / points - 1) < 1e-9
             and spread < 1.0001 * points,
         )
-        small, large = runs[0][0], from_raster(_refine(people, f"{folder}/fine.tif", 10))
+        small, large = runs[0][0], from_raster(refine(people, f"{folder}/fine.tif", 10))
     memory = (large.peak_bytes - large.idle_bytes) / (small.peak_bytes - small.idle_bytes)
     yield Row(
         "The same with ten times the cells",
@@ -57,7 +57,7 @@ def raster_demand(data: Path) -> Iterator[Row]:
     )
 
 
-def _refine(source: str, target: str, times: int) -> str:
+def refine(source: str, target: str, times: int) -> str:
     """Resample a raster to so many `times` its cells."""
     percent = 100 * times**0.5
     gdal.Translate(target, source, widthPct=percent, heightPct=percent)

@@ -20,7 +20,7 @@ from fckmeans.core.travel.terrain.travel import RESOLUTION, Terrain
 
 from . import road_data
 from .measure import Row, timed
-from .rasters import _refine
+from .rasters import refine
 from .runs import Cost, run, saved_points
 from .speed import yardstick
 
@@ -107,9 +107,7 @@ def terrain_cover(data: Path) -> Iterator[Row]:
         runs = [plan(people, friction, SEED=seed) for seed in range(SEEDS)]
         candidates = saved_points(Path(folder, "sites"), _draw_inhabited(people))
         among = plan(people, friction, CANDIDATES=candidates).results["COVERED"]
-        large = plan(
-            _refine(people, f"{folder}/p.tif", 10), _refine(friction, f"{folder}/f.tif", 10)
-        )
+        large = plan(refine(people, f"{folder}/p.tif", 10), refine(friction, f"{folder}/f.tif", 10))
     covered, y = [each.results["COVERED"] for each in runs], yardstick(data)
     slowest, peak = max(each.seconds for each in runs), max(each.peak_bytes for each in runs)
     yield Row(

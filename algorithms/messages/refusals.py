@@ -36,7 +36,7 @@ def check_centers(study: Study) -> None:
     elif study.problem.has_capacity and not aim.allows_capacity:
         message = tr(
             "The aim “{aim}” does not work with a capacity. Remove the capacity, or aim for "
-            "the least total distance: a service distance still reports the coverage.",
+            "the most demand covered.",
             aim=aim.label(),
         )
     elif study.problem.has_capacity and centers > MOST_CENTERS_WITH_CAPACITY:

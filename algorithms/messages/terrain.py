@@ -65,7 +65,7 @@ def tell_of_surface(reading: Reading, raster: str, problem: Problem, terrain: Te
                 share=percent(moved_weight / given.weights.sum()),
             )
         )
-    if count := np.count_nonzero(feature_shares(problem, off) == 1):
+    if count := np.count_nonzero(reading.demand.weights[feature_shares(problem, off) == 1]):
         feedback.pushWarning(
             tr(
                 "Features of “{layer}” that are in a barrier, or too far from every cell of "

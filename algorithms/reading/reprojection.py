@@ -59,7 +59,7 @@ def _refuse_outside(source: Source | Raster, xy: Floats, ids: Ints, outside: Mas
             "Table “{layer}” has longitudes or latitudes that are impossible: {features}. Check "
             "that the columns are not swapped, and delete any row of totals. For another CRS than "
             "WGS 84, run “Create points layer from table”.",
-            features=describe_features(ids, xy, rows),
+            features=_describe_features(ids, xy, rows),
         )
     if len(rows):
         raise source.build_refusal(
@@ -67,11 +67,11 @@ def _refuse_outside(source: Source | Raster, xy: Floats, ids: Ints, outside: Mas
             "Set its real CRS with “Assign projection”, check that x and y are not swapped, or "
             "correct those features.",
             crs=source.crs.userFriendlyIdentifier(),
-            features=describe_features(ids, xy, rows),
+            features=_describe_features(ids, xy, rows),
         )
 
 
-def describe_features(ids: Ints, xy: Floats, rows: Ints) -> str:
+def _describe_features(ids: Ints, xy: Floats, rows: Ints) -> str:
     """Describe the first few of the features at the indexes `rows`, by id and raw x and y."""
     some = [
         tr("feature {id} at ({x}, {y})", id=ids[row], x=f"{xy[row, 0]:.9g}", y=f"{xy[row, 1]:.9g}")

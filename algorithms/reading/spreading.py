@@ -25,7 +25,7 @@ from .antimeridian import get_world_width, unwrap_geometry
 from .context import Reading
 from .geometries import get_rings, get_vertices, list_parts, parse_flat, repair
 from .rasters import Raster
-from .reprojection import convert_positions, describe_features
+from .reprojection import convert_positions, locate_features
 
 SCALE_STEP = 0.01  # The CRS's scale is measured over this share of a geometry's size.
 CELLS_PER_SCALE = 16  # So many cells in a row share one scale, which only decides how to cut them.
@@ -82,7 +82,7 @@ def spread_demand(
                     "“Farthest from a road”: {features}.",
                     layer=demand.source.name,
                     count=amount(len(partly)),
-                    features=describe_features(demand.ids, demand.xy, partly),
+                    features=locate_features(demand, reading.spatial, partly),
                 )
             )
     return Spread.of(centroids.given, demand.loads, to_space(xy, owners), sizes, large[owners])
