@@ -24,8 +24,9 @@ from .exact import allocate_exactly
 from .packing import RowsReaching, check_routes, first_fit_decreasing, pack, tighten_capacities
 from .repair import evict_overflow, exchange_in_cycles, fill_room
 from .rounding import solve_and_round
+from .shortlists import build_transportation
 from .tabu_search import run_tabu_search
-from .transportation import Amounts, Transportation, build_transportation
+from .transportation import Amounts, Transportation
 
 
 class AllocationTask(NamedTuple):

@@ -77,11 +77,9 @@ class SingleSourceSearch:
     @property
     def effort(self) -> float:
         """How many times the standard work to do. It falls if a row fills little of a center."""
-        sites, loads = self.problem.sites, self.mover.amounts.loads
-        count = len(sites.required) + self.problem.kept_count + self.problem.new_count
-        # This is the load-weighted mean of the loads, as a share of the mean center's load.
-        row_share = count * float(np.square(loads / loads.sum()).sum())
-        return self.share * self.options.effort * min(row_share / tuning.FULL_EFFORT_ROW_SHARE, 1)
+        problem = self.problem
+        count = len(problem.sites.required) + problem.kept_count + problem.new_count
+        return self.share * self.options.effort * self.mover.amounts.measure_lumpiness(count)
 
     @property
     def final_steps(self) -> int:

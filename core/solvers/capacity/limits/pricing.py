@@ -17,7 +17,7 @@ from ..allocation import AllocationTask, WarmStart, allocate, serve_left_out
 from ..dual_prices import median_regret, solve_dual
 from ..movers import CenterSet
 from ..placement import coreset_sizes
-from ..transportation import with_dummy
+from ..shortlists import with_dummy
 from .on_sites import OnSites
 
 # Turns some rows' (rows, centers) trips and their own weights into costs.

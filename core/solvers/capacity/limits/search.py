@@ -78,10 +78,8 @@ class DivisibleCover:
         """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
         rows = Costs.uncapped(problem, unmerged_demand(problem, trips, progress))
         mover, sites = OnSites(rows, Amounts.of(problem, rows.demand)), np.sort(sites)
-        limit, size = (
-            problem.objective.radius + problem.resolution,
-            tuning.COVER_ENTRIES // len(sites),
-        )
+        limit = problem.objective.radius + problem.resolution
+        size = tuning.COVER_ENTRIES // len(sites)
         search = mover.build_search(size, mover.centers_at(sites), limit, progress)
         return cls(sites, search.flows_within(limit))
 
@@ -134,16 +132,14 @@ class LimitSearch:
                     best, starts = plan, [centers, *starts]
         most = best
 
-        def improve(centers: CenterSet) -> bool:
+        def improve(centers: CenterSet) -> None:
             nonlocal best
             longest = allocator.longest_trip(best)
             plan = allocator.shorten_longest(centers, most, longest, progress)
             if plan and allocator.serves_as_much(plan, most):
                 best = min(best, plan, key=self._rank)
-            return allocator.longest_trip(best) < longest * (1 - tuning.LIMIT_TOLERANCE)
 
-        limit, goal = allocator.longest_trip(best), allocator.find_goal(best)
-        for centers in self._choose_sites(starts, limit, goal):
+        for centers in self._choose_sites(starts, allocator.longest_trip(best), best):
             improve(centers)
         improve(starts[0])
         for _ in range(count_rounds(len(best.labels), len(best.centers.sites))):
@@ -196,9 +192,9 @@ class LimitSearch:
         return allocator.mover.recenter(plan.centers, plan.labels, limits, shorten, self.progress)
 
     def _choose_sites(
-        self, starts: list[CenterSet], limit: float, goal: float | None
+        self, starts: list[CenterSet], limit: float, to_match: Plan | None
     ) -> list[CenterSet]:
-        """Step 2: cover the most within `limit`, or else the `goal` within a shorter limit."""
+        """Step 2: cover the most within `limit`, or else match a plan within a shorter limit."""
         allocator, progress, effort = self.allocator, self.progress, self.effort
         problem, mover, rng = allocator.problem, allocator.mover, allocator.rng
         if not len(movable_centers(problem, starts[0].sites)):
@@ -209,6 +205,7 @@ class LimitSearch:
         if problem.new_count:
             spots = mover.propose(width, limit, rng, progress)
         is_sample = problem.new_count > 0 and len(spots.sites) < len(problem.sites.candidates)
+        goal = 0.0
         for turn in range(tuning.COVER_ROUNDS if is_sample or NO_SITE in spots.sites else 1):
             if turn:
                 spots = mover.propose_near(starts[0], width, limit, rng)
@@ -218,18 +215,15 @@ class LimitSearch:
             search = mover.build_search(size, choices, limit, progress)
             flows = search.flows_within(limit)
             columns = [search.fill_up(flows, each, count, progress) for each in columns]
-            if goal is None:
+            if to_match is None:
                 covers = search.cover_most(flows, columns, np.inf, effort, rng, progress)
                 columns = [cover.chosen for cover in covers]
             else:
+                goal = goal or allocator.find_divisible_goal(
+                    to_match, flows.cover(columns[0]).value
+                )
                 columns = search.cover_all(columns, goal, effort * tuning.CUT_EFFORT, rng, progress)
             starts = [choices.subset(each) for each in columns[: tuning.COVER_FINALISTS]]
         # Small rows pack well wherever the centers stand, so then the best choice stays the best.
-        row_share = count * float(np.square(mover.amounts.loads / mover.amounts.loads.sum()).sum())
-        return starts[
-            : int(
-                np.ceil(
-                    len(starts) * self.effort * min(row_share / tuning.FULL_EFFORT_ROW_SHARE, 1)
-                )
-            )
-        ]
+        share = self.effort * mover.amounts.measure_lumpiness(count)
+        return starts[: int(np.ceil(len(starts) * share))]

@@ -112,14 +112,16 @@ class LimitAllocator:
         search = self.mover.build_search(
             tuning.FINE_TABLE_ENTRIES // count, centers, high, progress
         )
-        low = search.find_least_limit(np.arange(count), self.find_goal(best), progress)
+        every = np.arange(count)
+        goal = self.find_divisible_goal(best, search.flows_within(high).cover(every).value)
+        low = search.find_least_limit(every, goal, progress)
         if low > high:
             return None
         limits = np.unique(
             np.append(search.trips[(search.trips >= low) & (search.trips < high)], high)
         )
         standing, found, middle = self._stand(centers, progress), None, 0
-        for _ in range(count_rounds(len(self.weights), count) + tuning.LEAST_BISECTIONS):
+        for turn in range(count_rounds(len(self.weights), count) + tuning.LEAST_BISECTIONS):
             if not len(limits):
                 break
             labels = standing.allocate_within(limits[middle], None)
@@ -129,7 +131,7 @@ class LimitAllocator:
                 limits = limits[limits < self.longest_trip(plan) * (1 - tuning.LIMIT_TOLERANCE)]
             else:
                 limits = limits[limits > limits[middle] * (1 + tuning.LIMIT_TOLERANCE)]
-            middle = len(limits) // (2 if found else tuning.FIRST_LIMIT_SPLIT)
+            middle = len(limits) // (2 if turn else tuning.FIRST_LIMIT_SPLIT)
         return found
 
     def find_goal(self, plan: Plan) -> float:
@@ -137,6 +139,15 @@ class LimitAllocator:
         left_out = plan.has_route & (plan.labels == NO_CENTER)
         slack = tuning.PACKING_NOISE if left_out.any() else tuning.ROUNDING
         return float(self.weights[plan.labels != NO_CENTER].sum() * (1 - slack))
+
+    def find_divisible_goal(self, plan: Plan, most: float) -> float:
+        """The goal for flows that serve this weight at `most`, within the plan's longest trip.
+
+        In a shortfall, flows only estimate the weight served, and may fall short of a real plan's.
+        """
+        if (plan.has_route & (plan.labels == NO_CENTER)).any():
+            return min(self.find_goal(plan), most * (1 - tuning.PACKING_NOISE / 2))
+        return self.find_goal(plan)
 
     def serves_as_much(self, plan: Plan, other: Plan) -> bool:
         """Whether `plan` is allowed, and serves as much as the `other` but for luck in packing."""
