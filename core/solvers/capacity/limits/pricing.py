@@ -65,7 +65,8 @@ class StandingCenters:
         mover, is_out, loads = self.mover, labels == NO_CENTER, self.mover.amounts.loads
         room = np.maximum(self.room - sums_by(labels[~is_out], loads[~is_out], len(self.room)), 0)
         roomy = np.flatnonzero(room >= loads[is_out].min(initial=np.inf))
-        if loads[rows := np.flatnonzero(is_out)].any() and len(roomy):
+        rows = np.flatnonzero(is_out)
+        if loads[rows].any() and len(roomy):
             amounts = mover.amounts.take(rows, np.ones(len(rows)))
             rest = replace(mover, rows=mover.rows.subset(rows), amounts=amounts)
             others = replace(self, mover=rest, centers=self.centers.subset(roomy), room=room[roomy])
