@@ -98,7 +98,7 @@ def _takes(parameter: Any) -> str:
     elif kind == "boolean":
         return f"true or false; default {str(parameter.defaultValue()).lower()}"
     else:
-        facts = [{"source": "layer", "field": "field", "string": "text"}[kind]]
+        facts = [{"source": "layer", "multilayer": "layers", "string": "text"}.get(kind, kind)]
     if parameter.flags() & parameter.Flag.FlagOptional and is_blank(parameter.defaultValue()):
         facts.append("optional")
     elif kind != "source":

@@ -38,7 +38,7 @@ class Arguments:
         return self.value(name) is not None
 
     def integer(self, name: str) -> int:
-        return int(self.algorithm.parameterAsInt(self.parameters, name, self.context))
+        return int((self.number(name) or 0) + 0.5)
 
     def choice(self, name: str) -> int:
         """Return the index of the chosen option, or 0 if the algorithm has no such parameter."""
@@ -46,9 +46,8 @@ class Arguments:
 
     def number(self, name: str) -> float | None:
         """Return a number, or None if it was left out."""
-        if not self.has(name):
-            return None
-        return float(self.algorithm.parameterAsDouble(self.parameters, name, self.context))
+        # QGIS would read one of NumPy's numbers as the default, without a word.
+        return float(self.value(name)) if self.has(name) else None
 
     def text(self, name: str) -> str:
         """Return a text or a field's name. It is empty if it was left out."""

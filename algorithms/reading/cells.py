@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from qgis.core import QgsFeature, QgsFeatureRequest, QgsGeometry, QgsPointXY, QgsWkbTypes
@@ -17,8 +17,6 @@ from ..writing.schema import make_fields
 from .demand import DemandLayer
 from .layers.sources import InputOptions, Source
 from .rasters import Raster
-
-SAME_GRID = 1e-3  # Grids whose lines are within this share of a cell of each other are the same.
 
 
 @dataclass(frozen=True)
@@ -39,9 +37,7 @@ class CellFeatures:
                 yield feature
 
 
-def read_cells(
-    raster: Raster, wanted: DemandInput, friction: Raster | None, progress: Progress
-) -> DemandLayer:
+def read_cells(raster: Raster, wanted: DemandInput, progress: Progress) -> DemandLayer:
     """Read the cells that are above 0. A cell's id is its number, counted from 0 row by row."""
     numbers, values = _read_inhabited(raster, wanted.most, progress)
     xy = _find_middles(raster, numbers)
@@ -61,9 +57,6 @@ def read_cells(
         crs=raster.crs,
         transforms=raster.transforms,
     )
-    # Over terrain, all the points in one cell of the friction have the same trip.
-    if friction is not None and _is_nested(raster, friction):
-        wanted = replace(wanted, spread=False)
     return DemandLayer(
         source=source,
         wanted=wanted,
@@ -124,12 +117,3 @@ def _read_inhabited(raster: Raster, most: int, progress: Progress) -> tuple[Ints
 def _find_middles(raster: Raster, numbers: Ints) -> Floats:
     rows, columns = np.divmod(numbers, raster.whole.width)
     return raster.to_xy(np.column_stack([columns, rows]) + 0.5)
-
-
-def _is_nested(fine: Raster, coarse: Raster) -> bool:
-    """Tell whether each cell of one raster lies within a single cell of the other."""
-    if fine.crs != coarse.crs:
-        return False
-    corners = np.array([(0, 0), (1, 0), (0, 1), (coarse.whole.width, coarse.whole.height)])
-    on_fine_grid = fine.to_cells(coarse.to_xy(corners))
-    return bool(np.abs(on_fine_grid - np.round(on_fine_grid)).max() < SAME_GRID)

@@ -103,8 +103,7 @@ def read_study(
     """Read the layers into arrays, for at most `new_count` new centers and any closures."""
     _check_layers(inputs, sources, rasters, feedback)
     if inputs.demand.is_raster:
-        raster, friction = rasters[inputs.demand.parameter], rasters.get("FRICTION")
-        demand = read_cells(raster, inputs.demand, friction, progress)
+        demand = read_cells(rasters[inputs.demand.parameter], inputs.demand, progress)
     else:
         demand = read_demand(sources[inputs.demand.parameter], inputs.demand, feedback, progress)
     source = demand.source

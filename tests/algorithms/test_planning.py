@@ -1,5 +1,6 @@
 """The other questions: cover, shorten the worst trip, pay, close, judge, and fill up."""
 
+import numpy as np
 import pytest
 
 from fckmeans.algorithms.wording import share_of
@@ -318,3 +319,8 @@ def test_two_full_centers_on_one_spot_share_its_area():
     assert run("locate", **given).column("CLUSTER_ID", "OUTPUT_AREAS") == [0]
     first, second = run("locate", **given, CAPACITY=10).shapes("OUTPUT_AREAS")
     assert first.equals(second)
+
+
+def test_numbers_may_be_numpys():
+    answer = run_base_case("locate", NEW_COUNT=np.int64(2), SERVICE_DISTANCE=np.float32(15))
+    assert (len(answer.xy()), answer["COVERED"]) == (2, 1)
