@@ -4,12 +4,20 @@
   <context>
     <name>fckmeans</name>
     <message>
+      <source>the {trip} gets {length} shorter</source>
+      <translation>{trip} {length} kısalır</translation>
+    </message>
+    <message>
       <source>a {measure} of {length}</source>
       <translation>{measure} {length}</translation>
     </message>
     <message>
-      <source>{amount} of {measure}</source>
-      <translation>{amount} {measure}</translation>
+      <source>the {trip} stays the same</source>
+      <translation>{trip} aynı kalır</translation>
+    </message>
+    <message>
+      <source>the {trip} gets {length} longer</source>
+      <translation>{trip} {length} uzar</translation>
     </message>
     <message>
       <source>Closing it makes the {trip} {length} longer.</source>
@@ -32,16 +40,36 @@
       <translation>Kapsama, hizmet mesafesi içindeki talebi sayar ve eşit yanıtlar arasından en az yolculuğu seçer.</translation>
     </message>
     <message>
-      <source>{amount} of covered demand</source>
-      <translation>kapsanan talepte {amount}</translation>
+      <source>{demand} more are covered</source>
+      <translation>kapsanan talep {demand} artar</translation>
     </message>
     <message>
       <source>Closing it lowers the covered demand by {demand}.</source>
       <translation>Kapanması, kapsanan talebi {demand} birim azaltır.</translation>
     </message>
     <message>
+      <source>The plan is scored by the demand that is covered, plus {worth} times the demand that has a second center in reach.</source>
+      <translation>Planın puanı, kapsanan talep ile erişiminde ikinci bir merkez olan talebin {worth} katının toplamıdır.</translation>
+    </message>
+    <message>
+      <source>the score rises by {amount}</source>
+      <translation>puan {amount} artar</translation>
+    </message>
+    <message>
+      <source>Closing it lowers the score by {amount}.</source>
+      <translation>Kapatılması puanı {amount} düşürür.</translation>
+    </message>
+    <message>
       <source>To cover the most demand, give the service distance within which it counts.</source>
       <translation>En çok talebi kapsamak için, talebin kapsanmış sayılacağı hizmet mesafesini verin.</translation>
+    </message>
+    <message>
+      <source>{demand} fewer are covered</source>
+      <translation>kapsanan talep {demand} azalır</translation>
+    </message>
+    <message>
+      <source>the score falls by {amount}</source>
+      <translation>puan {amount} düşer</translation>
     </message>
     <message>
       <source>Shortest longest trip</source>
@@ -50,10 +78,6 @@
     <message>
       <source>The longest trip looks after the worst off, and among equal answers takes the least travel.</source>
       <translation>En uzun yolculuk, en kötü durumdakini gözetir ve eşit yanıtlar arasından en az yolculuğu seçer.</translation>
-    </message>
-    <message>
-      <source>{amount} on the longest trip</source>
-      <translation>en uzun yolculukta {amount}</translation>
     </message>
     <message>
       <source>longest trip</source>
@@ -124,6 +148,14 @@
       <translation>“En çok ziyaret” amacı için 0'dan büyük bir hizmet mesafesi gerekir: artık kimsenin gelmediği yolculuk uzunluğu.</translation>
     </message>
     <message>
+      <source>{visits} lost</source>
+      <translation>{visits} kaybedilir</translation>
+    </message>
+    <message>
+      <source>{visits} gained</source>
+      <translation>{visits} kazanılır</translation>
+    </message>
+    <message>
       <source>Cluster</source>
       <translation>Kümeleme</translation>
     </message>
@@ -134,6 +166,14 @@
     <message>
       <source>Plan facilities</source>
       <translation>Tesis planlama</translation>
+    </message>
+    <message>
+      <source>backup,second station,fire station,ambulance,emergency</source>
+      <translation>yedek,ikinci istasyon,itfaiye istasyonu,ambulans,acil durum</translation>
+    </message>
+    <message>
+      <source>terrain,friction,cost surface,AccessMod</source>
+      <translation>arazi,sürtünme,maliyet yüzeyi,AccessMod</translation>
     </message>
     <message>
       <source>Distances here are straight lines. For roads, use “Locate facilities”.</source>
@@ -186,6 +226,26 @@
     <message>
       <source>A row for each method and number, with means and standard deviations.</source>
       <translation>Her yöntem ve sayı için, ortalamaları ve standart sapmaları içeren bir satır.</translation>
+    </message>
+    <message>
+      <source>Win market share</source>
+      <translation>Pazar payı kazan</translation>
+    </message>
+    <message>
+      <source>Places new stores where they win your chain the most from its competitors.</source>
+      <translation>Yeni mağazaları, zincirinize rakiplerinden en çok payı kazandıracak yerlere koyar.</translation>
+    </message>
+    <message>
+      <source>Each customer divides their spending among all stores, yours and the competitors', by size and distance. This is the Huff model. New stores raise the share of the whole chain, so what they take from your own stores is no gain.</source>
+      <translation>Her müşteri harcamasını sizin ve rakiplerin tüm mağazaları arasında büyüklüğe ve mesafeye göre böler. Bu, Huff modelidir. Yeni mağazalar tüm zincirin payını artırır; kendi mağazalarınızdan aldıkları kazanç sayılmaz.</translation>
+    </message>
+    <message>
+      <source>With 0 new stores it describes today's trade areas. With your stores' sales, it first fits how fast a store's pull falls with distance.</source>
+      <translation>0 yeni mağazayla bugünkü ticaret alanlarını betimler. Mağazalarınızın satışları verilirse önce çekimin mesafeyle ne hızda azaldığını bunlara uydurur.</translation>
+    </message>
+    <message>
+      <source>Huff,gravity model,market share,competitor,cannibalization,retail,trade area</source>
+      <translation>Huff,çekim modeli,pazar payı,rakip,yamyamlık,perakende,ticaret alanı</translation>
     </message>
     <message>
       <source>This needs {title}, which QGIS's Python does not have. Install it and restart QGIS. On Windows, pick python3-{package} in the OSGeo4W installer. On macOS, install the latest QGIS from qgis.org, which includes it. On Debian or Ubuntu, run “sudo apt install python3-{package}”. With conda, run “conda install {package}”. Elsewhere, run “-m pip install {package}” with QGIS's Python.</source>
@@ -288,6 +348,18 @@
       <translation>{distance} içindeki talep payı</translation>
     </message>
     <message>
+      <source>Share with a second center within the backup distance</source>
+      <translation>Yedek mesafesi içinde ikinci bir merkezi olan pay</translation>
+    </message>
+    <message>
+      <source>Demand with a second center within {distance}</source>
+      <translation>{distance} içinde ikinci bir merkezi olan talep</translation>
+    </message>
+    <message>
+      <source>share with a second center within {distance}</source>
+      <translation>{distance} içinde ikinci bir merkezi olan pay</translation>
+    </message>
+    <message>
       <source>Demand without a center</source>
       <translation>Merkezi olmayan talep</translation>
     </message>
@@ -304,6 +376,46 @@
       <translation>karşılanan talep</translation>
     </message>
     <message>
+      <source>Demand that is covered and backed up</source>
+      <translation>Hem kapsanan hem yedeği olan talep</translation>
+    </message>
+    <message>
+      <source>Map the gain of a new center</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Shows what one more center would gain at every place, or on each candidate site.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Each cell or site is tried alone, beside the existing facilities. Lay land prices or zoning over the map to see which good places can be had. Capacity is ignored.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Two good cells may serve the same people, so their gains do not add up. For several new centers, use “Locate facilities” and its output “Alternatives”.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>suitability,heat map,white space,gap analysis,potential,rank sites,alternatives</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Gain of a new center</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Grid cells or the candidate sites, with GAIN and its share of the best, OF_BEST.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The allowed and excluded areas leave no ground near the demand.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Cells of {size} would make a map of {count} cells, and the limit is {most}. Make them {least} or larger, or map a part of the area with an allowed area.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>How many new centers?</source>
       <translation>Kaç yeni merkez?</translation>
     </message>
@@ -312,12 +424,12 @@
       <translation>Eklenen her merkezin ne kazandırdığını gösterir ve bir sayı önerir.</translation>
     </message>
     <message>
-      <source>With a service distance, it suggests the first number that brings the target share of demand within that distance. With opening costs and a price of travel, it suggests the cheapest. With neither, it suggests the last number before one more center gains under a third of the largest gain so far. If no number tried meets the rule, it says so.</source>
-      <translation>Hizmet mesafesi verilirse, talebin hedef payını o mesafe içine getiren ilk sayıyı önerir. Açılış maliyetleri ve yolculuk fiyatı verilirse en ucuzunu önerir. İkisi de yoksa, bir merkez daha eklemenin o ana kadarki en büyük kazancın üçte birinden az kazandırmasından önceki son sayıyı önerir. Denenen hiçbir sayı kuralı sağlamazsa bunu belirtir.</translation>
+      <source>With a service distance, it suggests the first number that brings the target share of demand within that distance. With opening costs and a price of travel, it suggests the cheapest. With only a capacity, it suggests the fewest that hold everyone. Otherwise it suggests the last number before one more center gains under a third of the largest gain so far. If no number tried meets the rule, it says so.</source>
+      <translation>Hizmet mesafesi verilirse, talebin hedef payını o mesafenin içine alan ilk sayıyı önerir. Açılış maliyetleri ve yolculuk fiyatı verilirse en ucuzunu önerir. Yalnızca kapasite verilirse herkesi alan en küçük sayıyı önerir. Bunlar yoksa, bir merkez daha eklemenin o ana kadarki en büyük kazancın üçte birinden azını getirdiği sayıdan öncekini önerir. Denenen hiçbir sayı kurala uymazsa bunu söyler.</translation>
     </message>
     <message>
-      <source>Then run “Locate facilities” with that number and the same aim, to see who is served by which center. In a model, the suggestion can feed it directly.</source>
-      <translation>Sonra kime hangi merkezin hizmet verdiğini görmek için bu sayı ve aynı amaçla “Tesis yeri seç” algoritmasını çalıştırın. Bir modelde öneri doğrudan ona aktarılabilir.</translation>
+      <source>The layers of demand and of all centers show the suggested plan, as “Locate facilities” would write it.</source>
+      <translation>Talep ve tüm merkezler katmanları, önerilen planı “Tesis yeri seç” yazmış gibi gösterir.</translation>
     </message>
     <message>
       <source>location-allocation,set covering,coverage,elbow,knee,budget,number of clusters</source>
@@ -424,6 +536,46 @@
       <translation>yer seçimi-atama,p-medyan,p-merkez,en büyük kapsama,kapasite,aday yerler,yollar,ağ,sürüş süresi,hizmet alanı,etki alanı</translation>
     </message>
     <message>
+      <source>The chain's share</source>
+      <translation>Zincirin payı</translation>
+    </message>
+    <message>
+      <source>{figure} before</source>
+      <translation>{figure}, önce</translation>
+    </message>
+    <message>
+      <source>Number of new stores</source>
+      <translation>Yeni mağaza sayısı</translation>
+    </message>
+    <message>
+      <source>Won from competitors</source>
+      <translation>Rakiplerden kazanılan</translation>
+    </message>
+    <message>
+      <source>Taken from own stores</source>
+      <translation>Kendi mağazalarından alınan</translation>
+    </message>
+    <message>
+      <source>Demand that reaches no store</source>
+      <translation>Hiçbir mağazaya ulaşamayan talep</translation>
+    </message>
+    <message>
+      <source>Whether the target is reached</source>
+      <translation>Hedefe ulaşılıp ulaşılmadığı</translation>
+    </message>
+    <message>
+      <source>Power of the trip</source>
+      <translation>Yolculuğun üssü</translation>
+    </message>
+    <message>
+      <source>Half distance</source>
+      <translation>Yarılanma mesafesi</translation>
+    </message>
+    <message>
+      <source>Fit to the sales (R²)</source>
+      <translation>Satışlara uyum (R²)</translation>
+    </message>
+    <message>
       <source>Travel matrix</source>
       <translation>Yolculuk matrisi</translation>
     </message>
@@ -476,8 +628,8 @@
       <translation>Listelenecek en uzun yolculuk</translation>
     </message>
     <message>
-      <source>In metres, or in minutes for the fastest route. Longer trips get no row.</source>
-      <translation>Metre, en hızlı rotada dakika olarak. Daha uzun yolculukların satırı olmaz.</translation>
+      <source>In metres, or in minutes for the fastest route or over terrain. Longer trips get no row.</source>
+      <translation>Metre; en hızlı rotada ya da arazide dakika olarak. Daha uzun yolculukların satırı olmaz.</translation>
     </message>
     <message>
       <source>Nearest facilities to list</source>
@@ -508,12 +660,24 @@
       <translation>Hiçbir sayı yetmez: bütün yerler açık olsa {share} kapsanırdı. Hiçbir yerin kapsamadığı objeler: {count}; bunlar {features}.</translation>
     </message>
     <message>
+      <source>{distance} of a center and {backup} of a second one</source>
+      <translation>bir merkeze {distance}, ikinci bir merkeze {backup}</translation>
+    </message>
+    <message>
       <source>Rule: the cheapest number that brings {target} of the demand within {distance}.</source>
       <translation>Kural: talebin {target} kadarını {distance} içine getiren en ucuz sayı.</translation>
     </message>
     <message>
       <source>Rule: the first number that brings {target} of the demand within {distance}.</source>
       <translation>Kural: {distance} içindeki talep payını {target} düzeyine çıkaran ilk sayı.</translation>
+    </message>
+    <message>
+      <source>Rule: the cheapest number that has room for everyone.</source>
+      <translation>Kural: herkese yer olan en ucuz sayı.</translation>
+    </message>
+    <message>
+      <source>Rule: the first number that has room for everyone.</source>
+      <translation>Kural: herkese yer olan ilk sayı.</translation>
     </message>
     <message>
       <source>Rule: the number at which opening and travel together cost least.</source>
@@ -532,6 +696,10 @@
       <translation>Denenen hiçbir sayı {distance} içinde {target} hedefine ulaşmıyor. Denenen en büyük sayı olan {centers} ile bu pay {share}.</translation>
     </message>
     <message>
+      <source>No number tried has room for everyone. With {centers}, the most that was tried, a demand of {left_out} is left out.</source>
+      <translation>Denenen hiçbir sayıda herkese yer yok. Denenen en büyük sayı olan {centers} ile {left_out} talep dışarıda kalıyor.</translation>
+    </message>
+    <message>
       <source>No number can be suggested yet: the cost is still falling at {centers}, the most that was tried. Try more centers.</source>
       <translation>Henüz bir sayı önerilemiyor: denenen en büyük sayı olan {centers} ile maliyet hâlâ düşüyor. Daha fazla merkez deneyin.</translation>
     </message>
@@ -548,12 +716,140 @@
       <translation>SUGGESTED_COUNT sonucu denenen en büyük sayıyı içerir; bu bir öneri değildir.</translation>
     </message>
     <message>
+      <source>A center's gain is what the plan would lose without it. The shares hold if one center moves and all the others stay.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The plan meets its aim as well without it, so any other place would do.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The next best sites, with the share of its gain that each keeps: {sites}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Where its demand has no other center to compare with, keeping 95% means that the aim's value gets about 5% worse.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>feature {id}</source>
+      <translation>obje {id}</translation>
+    </message>
+    <message>
+      <source>No other free site would gain anything in its place.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Anywhere within about {length} keeps {share} of its gain.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Any allowed place within about {length} keeps {share} of its gain.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Most places within about {length} keep {share} of its gain, but not all.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Most allowed places within about {length} keep {share} of its gain, but not all.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Some places up to {length} away keep that much.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>A separate area {length} away keeps {share}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Its place matters: even a short move can leave less than {share} of its gain.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>Default search</source>
       <translation>Varsayılan arama</translation>
     </message>
     <message>
       <source>With {centers} ({ratio} fixed), mean SSE as a share of K-means': {ratios}.</source>
       <translation>{centers} ile (sabit oranı {ratio}) ortalama SSE'nin K-means'inkine oranı: {ratios}.</translation>
+    </message>
+    <message>
+      <source>Sites ranked: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Cells on the map: {count}, each {size} wide.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>unit of the trips</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>GAIN is what the new center adds to the aim, in units of demand.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Demand that has no center today counts as a trip of {length}. UNSERVED_COST sets that length.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>There are no trips today to compare with, so OF_BEST is the aim's value with a center at the best place, divided by its value with one here.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>One more center gains nothing at any of these places. The existing facilities may meet the aim already. If not, check the service distance, and try smaller cells or other sites.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The best, with their gains: {sites}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Cells left out, with no open road near or no ground that can be crossed: {count}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The best cell gains {gain}, at {position}.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>GAIN is how much shorter the longest trip gets ({unit}).</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>GAIN is the weight × squared trip ({unit}) that is saved.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>GAIN is the weight × trip ({unit}) that is saved.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>In no zone</source>
+      <translation>Hiçbir bölgede değil</translation>
+    </message>
+    <message>
+      <source>In no group</source>
+      <translation>Hiçbir grupta değil</translation>
+    </message>
+    <message>
+      <source>“{group}” gains most: its {measure} goes from {before} to {after}.</source>
+      <translation>En çok “{group}” kazanıyor: {measure} {before} iken {after} oluyor.</translation>
+    </message>
+    <message>
+      <source>“{group}” loses most: its {measure} goes from {before} to {after}.</source>
+      <translation>En çok “{group}” kaybediyor: {measure} {before} iken {after} oluyor.</translation>
+    </message>
+    <message>
+      <source>“{group}” is worst off: its {measure} is {value}.</source>
+      <translation>Durumu en kötü olan “{group}”: {measure} {value}.</translation>
+    </message>
+    <message>
+      <source>share without a center</source>
+      <translation>merkezi olmayan pay</translation>
     </message>
     <message>
       <source>{measure} of those who are served in each case</source>
@@ -612,6 +908,142 @@
       <translation>{count} kapatma</translation>
     </message>
     <message>
+      <source>That is an assumption, and is not fitted to any sales.</source>
+      <translation>Bu bir varsayımdır ve hiçbir satış verisine uydurulmamıştır.</translation>
+    </message>
+    <message>
+      <source>Customers spend all at their nearest store. Equally near stores share by size.</source>
+      <translation>Müşteriler tüm harcamalarını en yakın mağazada yapar. Eşit yakınlıktaki mağazalar büyüklüklerine göre paylaşır.</translation>
+    </message>
+    <message>
+      <source>The sales of {count} own stores do not tell the decay, since the best fit is no better than size alone. It explains {fit} of how they differ (R²), and size alone {size}.</source>
+      <translation>Zincirin {count} mağazasının satışları azalımı belirlemiyor, çünkü en iyi uyum tek başına büyüklükten daha iyi değil. Aralarındaki farkın açıklanan kısmı (R²): {fit}; yalnızca büyüklükle: {size}.</translation>
+    </message>
+    <message>
+      <source>The chain has {after} of the market today.</source>
+      <translation>Zincirin bugünkü pazar payı {after}.</translation>
+    </message>
+    <message>
+      <source>1 new store</source>
+      <translation>1 yeni mağaza</translation>
+    </message>
+    <message>
+      <source>{count} new stores</source>
+      <translation>{count} yeni mağaza</translation>
+    </message>
+    <message>
+      <source>That is fitted to the sales of {count} own stores. It explains {fit} of how they differ (R²), and size alone explains {size}.</source>
+      <translation>Bu, zincirin {count} mağazasının satışlarına uydurulmuştur. Aralarındaki farkın açıklanan kısmı (R²): {fit}; yalnızca büyüklükle: {size}.</translation>
+    </message>
+    <message>
+      <source>Customers divide their spending by each store's pull: its size, divided by the trip to the power of {power}. A trip counts as at least {floor}.</source>
+      <translation>Müşteriler harcamalarını her mağazanın çekimine göre böler: büyüklüğü bölü yolculuk üzeri {power}. Bir yolculuk en az {floor} sayılır.</translation>
+    </message>
+    <message>
+      <source>Customers divide their spending by each store's pull: its size, halved for every {distance} of the trip.</source>
+      <translation>Müşteriler harcamalarını her mağazanın çekimine göre böler: yolculuğun her {distance} kadarında yarıya inen büyüklüğü.</translation>
+    </message>
+    <message>
+      <source>Too few stores of “{layer}” have sales to fit the decay: {count}, and it takes {least}.</source>
+      <translation>“{layer}” katmanında azalımı uydurmak için satışı bilinen çok az mağaza var: {count}; en az {least} gerekir.</translation>
+    </message>
+    <message>
+      <source>The sales of {count} own stores fit the steepest decay that was tried ({fit}, as R²), so they do not pin it down. Customers may just go to the nearest store.</source>
+      <translation>Zincirin {count} mağazasının satışları denenen en dik azalıma uyuyor (R² olarak {fit}), bu yüzden onu belirlemiyor. Müşteriler yalnızca en yakın mağazaya gidiyor olabilir.</translation>
+    </message>
+    <message>
+      <source>{demand} from competitors</source>
+      <translation>rakiplerden {demand}</translation>
+    </message>
+    <message>
+      <source>New stores draw a demand of {demand}: {sources}.</source>
+      <translation>Yeni mağazalar {demand} kadar talep çeker: {sources}.</translation>
+    </message>
+    <message>
+      <source>{name} draws {demand}: it wins {won}, and takes {taken} from own stores.</source>
+      <translation>{name} {demand} çeker: {won} kazanır, {taken} ise zincirin kendi mağazalarından gelir.</translation>
+    </message>
+    <message>
+      <source>New centers not listed here: {count}.</source>
+      <translation>Burada listelenmeyen yeni merkez sayısı: {count}.</translation>
+    </message>
+    <message>
+      <source>Build order: first {name}, then {names}.</source>
+      <translation>Yapım sırası: önce {name}, sonra {names}.</translation>
+    </message>
+    <message>
+      <source>With {stores}, the chain's market share stays at {after}.</source>
+      <translation>{stores} ile zincirin pazar payı {after} olarak kalır.</translation>
+    </message>
+    <message>
+      <source>With {stores}, the chain's market share rises from {before} to {after}.</source>
+      <translation>{stores} ile zincirin pazar payı {before} iken {after} olur.</translation>
+    </message>
+    <message>
+      <source>A demand of {demand} ({share}) reaches no store. It counts in the market, as nobody's share.</source>
+      <translation>{demand} ({share}) kadar talep hiçbir mağazaya ulaşamıyor. Pazara dahildir, ancak kimsenin payı değildir.</translation>
+    </message>
+    <message>
+      <source>No number tried reaches the target of {target}. The most that was tried is {stores}.</source>
+      <translation>Denenen hiçbir sayı {target} hedefine ulaşmıyor. En çok {stores} denendi.</translation>
+    </message>
+    <message>
+      <source>{demand} that reached no store before</source>
+      <translation>daha önce hiçbir mağazaya ulaşamayanlardan {demand}</translation>
+    </message>
+    <message>
+      <source>{demand} ({share}) from the chain's own stores</source>
+      <translation>zincirin kendi mağazalarından {demand} ({share})</translation>
+    </message>
+    <message>
+      <source>In the unit of its sales, the chain gains about {sales}.</source>
+      <translation>Satışlarının birimiyle zincir yaklaşık {sales} kazanır.</translation>
+    </message>
+    <message>
+      <source>Each new store has a size of {size}.</source>
+      <translation>Her yeni mağazanın büyüklüğü {size}.</translation>
+    </message>
+    <message>
+      <source>Each new store has the median size of all stores today, {size}.</source>
+      <translation>Her yeni mağaza bugünkü tüm mağazaların ortanca büyüklüğündedir: {size}.</translation>
+    </message>
+    <message>
+      <source>That is the fewest that reach the target of {target}.</source>
+      <translation>Bu, {target} hedefine ulaşan en küçük sayıdır.</translation>
+    </message>
+    <message>
+      <source>That reaches the target of {target}, so no new store is needed.</source>
+      <translation>Bu, {target} hedefine ulaşıyor; yeni mağaza gerekmez.</translation>
+    </message>
+    <message>
+      <source>The competitors of “{layer}” draw only {share} of the demand today. Check the layer's CRS and its sizes, and that it is of the same area.</source>
+      <translation>“{layer}” katmanındaki rakipler bugün talebin yalnızca {share} kadarını çekiyor. Katmanın KRS'sini, büyüklüklerini ve aynı bölgeye ait olduğunu denetleyin.</translation>
+    </message>
+    <message>
+      <source>Fewer new stores would do as well. These win nothing: {names}.</source>
+      <translation>Daha az yeni mağaza da yeterdi. Şunlar hiçbir şey kazanmıyor: {names}.</translation>
+    </message>
+    <message>
+      <source>The target share is not reached. Allow more new stores (NEW_COUNT), larger ones, or more sites.</source>
+      <translation>Hedef paya ulaşılamadı. Daha çok (NEW_COUNT) ya da daha büyük yeni mağazaya izin verin veya yer ekleyin.</translation>
+    </message>
+    <message>
+      <source>The half distance of {distance} is far from the mean trip of {mean}. Check its unit.</source>
+      <translation>Yarılanma mesafesi ({distance}) ortalama yolculuktan ({mean}) çok farklı. Birimini denetleyin.</translation>
+    </message>
+    <message>
+      <source>The decay stays as it was given.</source>
+      <translation>Azalım verildiği gibi kalır.</translation>
+    </message>
+    <message>
+      <source>The half distance is not used. To use it, choose a pull that halves (DECAY).</source>
+      <translation>Yarılanma mesafesi kullanılmıyor. Kullanmak için yarılanan bir çekim seçin (DECAY).</translation>
+    </message>
+    <message>
+      <source>No demand of layer “{layer}” can reach any facility or site. Check the roads or the matrix, and the direction of one-way streets.</source>
+      <translation>“{layer}” katmanındaki hiçbir talep bir tesise ya da yere ulaşamıyor. Yolları ya da matrisi ve tek yönlü sokakların yönünü denetleyin.</translation>
+    </message>
+    <message>
       <source>The allowed and excluded areas leave too few useful places for {asked} new centers: more than {most} would shorten no trip of layer “{layer}”. Ask for fewer, or widen the areas.</source>
       <translation>İzin verilen ve dışlanan alanlar {asked} yeni merkez için yeterince yararlı yer bırakmıyor: {most} taneden fazlası “{layer}” katmanındaki hiçbir yolculuğu kısaltmaz. Daha az merkez isteyin ya da alanları genişletin.</translation>
     </message>
@@ -622,6 +1054,10 @@
     <message>
       <source>There are no existing facilities and no new centers, so nothing can serve layer “{layer}”. Ask for at least 1 new center, or give facilities.</source>
       <translation>Ne mevcut tesis ne de yeni merkez var; bu yüzden “{layer}” katmanına hizmet verilemez. En az 1 yeni merkez isteyin veya tesisleri verin.</translation>
+    </message>
+    <message>
+      <source>No demand of layer “{layer}” can reach any facility or site. Check the friction raster for NoData between them, and any barriers.</source>
+      <translation>“{layer}” katmanındaki hiçbir talep bir tesise ya da yere ulaşamıyor. Sürtünme rasterında aralarında NoData olup olmadığını ve varsa engelleri denetleyin.</translation>
     </message>
     <message>
       <source>{asked} facilities of layer “{layer}” cannot close: some center must be left, and those that must stay do not count. Close at most {most}.</source>
@@ -656,8 +1092,8 @@
       <translation>“{layer}” katmanının objelerini bölmeden sığdırmanın bir yolu bulunamadı.</translation>
     </message>
     <message>
-      <source>The aim “{aim}” does not work with a capacity. Remove the capacity, or aim for the least total distance: a service distance still reports the coverage.</source>
-      <translation>“{aim}” amacı kapasiteyle çalışmaz. Kapasiteyi kaldırın ya da en az toplam mesafeyi amaçlayın: hizmet mesafesi kapsamayı yine bildirir.</translation>
+      <source>The aim “{aim}” does not work with a capacity. Remove the capacity, or aim for the most demand covered.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as fits”.</source>
@@ -668,8 +1104,8 @@
       <translation>Yerden yere değişen açılış maliyetleri yalnızca “En az toplam mesafe” amacıyla çalışır. Bu amacı seçin ya da bütün yerlere aynı maliyeti verin.</translation>
     </message>
     <message>
-      <source>No demand of layer “{layer}” can reach any facility or site. Check the roads or the matrix, and the direction of one-way streets.</source>
-      <translation>“{layer}” katmanındaki hiçbir talep bir tesise ya da yere ulaşamıyor. Yolları ya da matrisi ve tek yönlü sokakların yönünü denetleyin.</translation>
+      <source>Over terrain a new center stands in the middle of a cell that can be crossed, and the allowed and excluded areas leave {most} of those for {asked} new centers. Widen the areas, or give candidate sites.</source>
+      <translation>Arazide yeni merkez geçilebilir bir hücrenin ortasında durur; izin verilen ve dışlanan alanlar ise {asked} yeni merkez için bu hücrelerden {most} tane bırakıyor. Alanları genişletin ya da aday yerler verin.</translation>
     </message>
     <message>
       <source>By road a new center stands on a road, and the allowed and excluded areas leave {most} spots on usable roads for {asked} new centers. Widen the areas, or give candidate sites.</source>
@@ -792,6 +1228,14 @@
       <translation>Bu yer seçiminin, olabilecek en iyi seçimden en çok {gap} uzak olduğu kanıtlanmıştır.</translation>
     </message>
     <message>
+      <source>Shapes whose demand is spread evenly over them: {count}, as {points} points in all.</source>
+      <translation>Talebi üzerine eşit yayılan şekiller: {count}; toplam {points} nokta olarak.</translation>
+    </message>
+    <message>
+      <source>Cells whose demand is spread evenly over them: {count}, as {points} points in all.</source>
+      <translation>Talebi üzerine eşit yayılan hücreler: {count}; toplam {points} nokta olarak.</translation>
+    </message>
+    <message>
       <source>Demand without a center, which counts in no distance</source>
       <translation>Merkezi olmayan ve hiçbir mesafeye katılmayan talep</translation>
     </message>
@@ -824,28 +1268,12 @@
       <translation>Burada listelenmeyen kapatmalar: {count}.</translation>
     </message>
     <message>
-      <source>New centers not listed here: {count}.</source>
-      <translation>Burada listelenmeyen yeni merkez sayısı: {count}.</translation>
-    </message>
-    <message>
-      <source>Build order: {names}.</source>
-      <translation>Yapım sırası: {names}.</translation>
-    </message>
-    <message>
-      <source>Total demand: {total} (“{field}”), in {count} features of “{layer}”.</source>
-      <translation>Toplam talep: {total} (“{field}”); “{layer}” katmanının {count} objesinde.</translation>
-    </message>
-    <message>
-      <source>Total demand: {count}, one for each feature of “{layer}”.</source>
-      <translation>Toplam talep: {count}; “{layer}” katmanının her objesi için bir.</translation>
+      <source>Total demand: {total}, in {count} inhabited cells of “{layer}”.</source>
+      <translation>Toplam talep: {total}; “{layer}” içindeki {count} yerleşik hücrede.</translation>
     </message>
     <message>
       <source>A further {demand} has no location, so it has no center.</source>
       <translation>Ayrıca {demand} birim talebin konumu yok, bu yüzden merkezi de yok.</translation>
-    </message>
-    <message>
-      <source>Shapes whose demand is spread evenly over them: {count}, as {points} points in all.</source>
-      <translation>Talebi üzerine eşit yayılan şekiller: {count}; toplam {points} nokta olarak.</translation>
     </message>
     <message>
       <source>The existing facilities alone serve nobody, so there is no “before”.</source>
@@ -862,6 +1290,14 @@
     <message>
       <source>HARM is empty where capacity bears on it. Working it out for so many closures would take too long.</source>
       <translation>Kapasitenin etkilediği yerlerde HARM boş. Bu kadar çok kapanış için hesaplanması çok uzun sürerdi.</translation>
+    </message>
+    <message>
+      <source>A demand of {demand} ({share}) is too far: it has no center within {distance}, and needs a new site.</source>
+      <translation>{demand} talep ({share}) çok uzakta: {distance} içinde merkezi yok ve yeni bir yer gerekiyor.</translation>
+    </message>
+    <message>
+      <source>A demand of {demand} ({share}) has a center within {distance} but no room there, and needs an extension.</source>
+      <translation>{demand} talebin ({share}) {distance} içinde bir merkezi var ama orada yer yok; genişletme gerekiyor.</translation>
     </message>
     <message>
       <source>{figure}, for those who are served in each case</source>
@@ -888,6 +1324,14 @@
       <translation>{name}, {demand} birim talebe ({share}) ortalama {mean} uzaklıktan hizmet veriyor.</translation>
     </message>
     <message>
+      <source>Total demand: {total} (“{field}”), in {count} features of “{layer}”.</source>
+      <translation>Toplam talep: {total} (“{field}”); “{layer}” katmanının {count} objesinde.</translation>
+    </message>
+    <message>
+      <source>Total demand: {count}, one for each feature of “{layer}”.</source>
+      <translation>Toplam talep: {count}; “{layer}” katmanının her objesi için bir.</translation>
+    </message>
+    <message>
       <source>No demand goes past its nearest center.</source>
       <translation>Hiçbir talep en yakın merkezini geçmiyor.</translation>
     </message>
@@ -910,6 +1354,46 @@
     <message>
       <source>Its demand of {demand} goes to {centers}.</source>
       <translation>{demand} birim talebi şuralara gidiyor: {centers}.</translation>
+    </message>
+    <message>
+      <source>Trips take the quickest way over the cells of “{layer}”, in minutes, at its own speeds.</source>
+      <translation>Yolculuklar “{layer}” katmanının hücreleri üzerinden, katmanın kendi hızlarıyla en hızlı yolu izler ve dakika olarak ölçülür.</translation>
+    </message>
+    <message>
+      <source>Cells are closed where they touch “{layer}”.</source>
+      <translation>“{layer}” katmanına değen hücreler kapalıdır.</translation>
+    </message>
+    <message>
+      <source>Cells read from “{layer}” that can be crossed: {count}. Their speeds are from {least} to {most} km/h, with a median of {median}.</source>
+      <translation>“{layer}” katmanından okunan geçilebilir hücreler: {count}. Hızları {least} ile {most} km/sa arasında, ortancası {median}.</translation>
+    </message>
+    <message>
+      <source>Raster “{layer}” was read to {distance} around the demand and the sites. A quicker route that goes farther out than that, as round a gulf, would be missed.</source>
+      <translation>“{layer}” rasterı, talebin ve yerlerin {distance} çevresine kadar okundu. Örneğin bir körfezi dolaşarak bundan öteye çıkan daha hızlı bir rota gözden kaçar.</translation>
+    </message>
+    <message>
+      <source>Cells of “{layer}” with a friction of 0, which count as NoData and cannot be crossed: {count}.</source>
+      <translation>“{layer}” katmanında sürtünmesi 0 olduğu için NoData sayılan ve geçilemeyen hücreler: {count}.</translation>
+    </message>
+    <message>
+      <source>Demand on a cell that cannot be crossed, which counts at the nearest that can: {weight} ({share}).</source>
+      <translation>Geçilemeyen bir hücrede olduğu için en yakın geçilebilir hücrede sayılan talep: {weight} ({share}).</translation>
+    </message>
+    <message>
+      <source>Features of “{layer}” that are in a barrier, or too far from every cell of “{raster}” that can be crossed: {count}. To serve those that are too far, extend the raster or raise “Farthest from a road”.</source>
+      <translation>“{layer}” katmanında bir engelin içinde kalan ya da “{raster}” rasterının geçilebilir her hücresine çok uzak olan nesneler: {count}. Uzak olanlara hizmet vermek için rasterı genişletin ya da “Yola en büyük uzaklık” değerini artırın.</translation>
+    </message>
+    <message>
+      <source>Cells closed by “{layer}”: {count}.</source>
+      <translation>“{layer}” katmanının kapattığı hücreler: {count}.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” touches no cell that can be crossed, so it closes nothing. Check the layer, its filter and its CRS.</source>
+      <translation>“{layer}” katmanı geçilebilir hiçbir hücreye değmiyor, bu yüzden hiçbir yeri kapatmıyor. Katmanı, filtresini ve KRS'sini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Some facilities or sites are in a barrier, where nobody can reach them: {names}.</source>
+      <translation>Bazı tesisler ya da yerler bir engelin içinde, onlara kimse ulaşamaz: {names}.</translation>
     </message>
     <message>
       <source>No facility of “{layer}” is near enough to serve the demand well: {names}. Check the layer's CRS, and that x and y are not swapped.</source>
@@ -948,10 +1432,6 @@
       <translation>Tablo {count} yeni merkezde bitiyor: kullanılacak başka konum veya yer yok.</translation>
     </message>
     <message>
-      <source>A demand of {weight} ({share}) cannot reach any center.</source>
-      <translation>{weight} birim talep ({share}) hiçbir merkeze ulaşamıyor.</translation>
-    </message>
-    <message>
       <source>The iteration limit of {limit} stopped the run while centers were still moving. Raise it to let them settle.</source>
       <translation>Merkezler hâlâ hareket ederken çalıştırma, yineleme sınırı ({limit}) nedeniyle durdu. Merkezlerin oturması için sınırı yükseltin.</translation>
     </message>
@@ -976,8 +1456,20 @@
       <translation>Yeni bir merkez, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışında. Katmanı EPSG:4326'ya dönüştürün.</translation>
     </message>
     <message>
+      <source>Both {one} and {other} are given. Keep one.</source>
+      <translation>Hem {one} hem {other} verilmiş. Birini bırakın.</translation>
+    </message>
+    <message>
+      <source>There is no demand. Give {layer} or {raster}.</source>
+      <translation>Talep yok. {layer} ya da {raster} verin.</translation>
+    </message>
+    <message>
       <source>“{field}” is given, but no “{layer}”. Choose their layer too.</source>
       <translation>“{field}” verilmiş, ancak “{layer}” verilmemiş. Katmanını da seçin.</translation>
+    </message>
+    <message>
+      <source>In place of a layer of demand: band 1 counts the people in each cell, as in WorldPop's or the GHSL's population rasters. NoData is nobody.</source>
+      <translation>Talep katmanının yerine: 1. bant, WorldPop ya da GHSL nüfus rasterlerindeki gibi, her hücredeki kişileri sayar. NoData, kimse yok demektir.</translation>
     </message>
     <message>
       <source>The centers that you already have. They serve demand and never move.</source>
@@ -998,6 +1490,10 @@
     <message>
       <source>On the ground, distances are metres whatever the layers' CRS. Planar takes the demand layer's coordinates as they are, and also works without a CRS.</source>
       <translation>Yeryüzünde ölçülen mesafeler, katmanların KRS'si ne olursa olsun metredir. Düzlemsel ölçüm talep katmanının koordinatlarını olduğu gibi alır ve KRS olmadan da çalışır.</translation>
+    </message>
+    <message>
+      <source>Demand as a raster</source>
+      <translation>Raster olarak talep</translation>
     </message>
     <message>
       <source>Existing facilities</source>
@@ -1028,6 +1524,10 @@
       <translation>Yeni merkezlerin konabileceği yerler</translation>
     </message>
     <message>
+      <source>Figures by group</source>
+      <translation>Gruplara göre değerler</translation>
+    </message>
+    <message>
       <source>Standard</source>
       <translation>Standart</translation>
     </message>
@@ -1052,8 +1552,8 @@
       <translation>Düzlemsel, talep katmanının biriminde</translation>
     </message>
     <message>
-      <source>Demand in polygons and lines</source>
-      <translation>Çokgen ve çizgilerdeki talep</translation>
+      <source>Demand in polygons, lines and cells</source>
+      <translation>Poligon, çizgi ve hücrelerdeki talep</translation>
     </message>
     <message>
       <source>Centroids make the trips from large shapes look shorter than they are.</source>
@@ -1104,6 +1604,30 @@
       <translation>Sonuçlarda seçilen yerlere ad verir. Seçilmezse adlar New 1, New 2, … olur.</translation>
     </message>
     <message>
+      <source>Group field</source>
+      <translation>Grup alanı</translation>
+    </message>
+    <message>
+      <source>Gives the figures for each value in this field of the demand, such as a district.</source>
+      <translation>Değerleri, talebin bu alanındaki her değer için verir; örneğin ilçe.</translation>
+    </message>
+    <message>
+      <source>Zones</source>
+      <translation>Bölgeler</translation>
+    </message>
+    <message>
+      <source>In place of a group field: gives the figures for each of these polygons.</source>
+      <translation>Grup alanının yerine: değerleri bu poligonların her biri için verir.</translation>
+    </message>
+    <message>
+      <source>Zone name</source>
+      <translation>Bölge adı</translation>
+    </message>
+    <message>
+      <source>Names the zones in the results. Polygons with the same name count as one zone.</source>
+      <translation>Sonuçlarda bölgeleri adlandırır. Aynı adı taşıyan poligonlar tek bölge sayılır.</translation>
+    </message>
+    <message>
       <source>Measure distance</source>
       <translation>Mesafe ölçümü</translation>
     </message>
@@ -1116,12 +1640,200 @@
       <translation>Ağırlık merkezlerinde sayılır</translation>
     </message>
     <message>
+      <source>How attractive each store is, such as its floor area. Use one unit for all stores. NULL counts as the median size, and a store of size 0 draws nothing.</source>
+      <translation>Her mağazanın ne kadar çekici olduğu, örneğin satış alanı. Tüm mağazalar için tek birim kullanın. NULL ortanca büyüklük sayılır, büyüklüğü 0 olan mağaza hiçbir şey çekmez.</translation>
+    </message>
+    <message>
+      <source>For a demand raster, a GeoTIFF on its grid. Band 1 is the chain's share, band 2 the likeliest store's CLUSTER_ID, and band 3 the share today.</source>
+      <translation>Talep rasterı için, onun ızgarasında bir GeoTIFF. 1. bant zincirin payı, 2. bant en olası mağazanın CLUSTER_ID değeri, 3. bant bugünkü paydır.</translation>
+    </message>
+    <message>
+      <source>Share by cell</source>
+      <translation>Hücreye göre pay</translation>
+    </message>
+    <message>
+      <source>Without competitors the chain has the whole market wherever it builds. Give {competitors}, or use “Locate facilities” with the aim “Most visits”.</source>
+      <translation>Rakip yoksa zincir nereye kurarsa kursun tüm pazara sahip olur. {competitors} verin ya da “Tesis yeri seç” aracını “En çok ziyaret” amacıyla kullanın.</translation>
+    </message>
+    <message>
+      <source>How customers choose</source>
+      <translation>Müşteriler nasıl seçer</translation>
+    </message>
+    <message>
+      <source>If all goes to the nearest store, there is nothing to fit to the sales. Choose another option for {decay}, or leave the sales out.</source>
+      <translation>Her şey en yakın mağazaya gidiyorsa satışlara uydurulacak bir şey yoktur. {decay} için başka bir seçenek seçin ya da satışları çıkarın.</translation>
+    </message>
+    <message>
+      <source>A pull that halves needs a half distance (HALF_DISTANCE) above 0, or sales to fit one to.</source>
+      <translation>Yarılanan bir çekim için 0'dan büyük bir yarılanma mesafesi (HALF_DISTANCE) ya da onun uydurulacağı satışlar gerekir.</translation>
+    </message>
+    <message>
+      <source>A new store of size 0 would draw nothing. Raise {size}, or leave it unset.</source>
+      <translation>Büyüklüğü 0 olan yeni bir mağaza hiçbir şey çekmez. {size} değerini artırın ya da boş bırakın.</translation>
+    </message>
+    <message>
+      <source>Own stores</source>
+      <translation>Kendi mağazaları</translation>
+    </message>
+    <message>
+      <source>The stores that your chain has today. Leave it out to enter a new market.</source>
+      <translation>Zincirinizin bugünkü mağazaları. Yeni bir pazara girmek için boş bırakın.</translation>
+    </message>
+    <message>
+      <source>Name of own stores</source>
+      <translation>Kendi mağazalarının adı</translation>
+    </message>
+    <message>
+      <source>Size of own stores</source>
+      <translation>Kendi mağazalarının büyüklüğü</translation>
+    </message>
+    <message>
+      <source>Competitors</source>
+      <translation>Rakipler</translation>
+    </message>
+    <message>
+      <source>The stores of all other chains, without your own. A run needs at least one.</source>
+      <translation>Sizinkiler dışında, diğer tüm zincirlerin mağazaları. En az bir tane gerekir.</translation>
+    </message>
+    <message>
+      <source>Name of competitors</source>
+      <translation>Rakiplerin adı</translation>
+    </message>
+    <message>
+      <source>Names the competitors in the results. Without it they are Rival 1, Rival 2, …</source>
+      <translation>Sonuçlarda rakipleri adlandırır. Verilmezse adları Rival 1, Rival 2, … olur.</translation>
+    </message>
+    <message>
+      <source>Size of competitors</source>
+      <translation>Rakiplerin büyüklüğü</translation>
+    </message>
+    <message>
+      <source>With a target share, this is the most to open. With 0, today is described.</source>
+      <translation>Hedef pay verilirse bu, açılacak en büyük sayıdır. 0 ile bugünkü durum betimlenir.</translation>
+    </message>
+    <message>
+      <source>Size of a new store</source>
+      <translation>Yeni mağazanın büyüklüğü</translation>
+    </message>
+    <message>
+      <source>Unset, it is the median size of today's stores. Without sizes, each of those is 1.</source>
+      <translation>Boşsa bugünkü mağazaların ortanca büyüklüğüdür. Büyüklük verilmezse her biri 1 sayılır.</translation>
+    </message>
+    <message>
+      <source>Opens the fewest new stores that give the chain this share of the market.</source>
+      <translation>Zincire pazarın bu payını kazandıran en az sayıda yeni mağazayı açar.</translation>
+    </message>
+    <message>
+      <source>Every demand feature, with the chain's share of it and its likeliest store.</source>
+      <translation>Zincirin payı ve en olası mağazasıyla birlikte her talep nesnesi.</translation>
+    </message>
+    <message>
+      <source>New stores</source>
+      <translation>Yeni mağazalar</translation>
+    </message>
+    <message>
+      <source>What each draws, wins from competitors, and takes from your own stores.</source>
+      <translation>Her birinin çektiği, rakiplerden kazandığı ve kendi mağazalarınızdan aldığı talep.</translation>
+    </message>
+    <message>
+      <source>All stores</source>
+      <translation>Tüm mağazalar</translation>
+    </message>
+    <message>
+      <source>Own, new and rival stores, with what each draws now and drew before.</source>
+      <translation>Kendi, yeni ve rakip mağazalar; her birinin şimdi ve önceden çektiği taleple.</translation>
+    </message>
+    <message>
+      <source>A store's pull</source>
+      <translation>Mağazanın çekimi</translation>
+    </message>
+    <message>
+      <source>A customer's spending is divided among the stores in proportion to their pull.</source>
+      <translation>Müşterinin harcaması mağazalar arasında çekimleriyle orantılı olarak bölünür.</translation>
+    </message>
+    <message>
+      <source>With 2, a store twice as far away has a quarter of the pull. Take a higher one for daily shopping, and a lower one for goods that people travel for.</source>
+      <translation>2 ile, iki kat uzaktaki mağazanın çekimi dörtte birdir. Günlük alışveriş için daha yüksek, uğruna yol gidilen ürünler için daha düşük bir değer seçin.</translation>
+    </message>
+    <message>
+      <source>Half distance, in metres (minutes for the fastest route)</source>
+      <translation>Yarılanma mesafesi, metre (en hızlı rota için dakika)</translation>
+    </message>
+    <message>
+      <source>A store this much farther away has half the pull. Over terrain it is in minutes, and with a matrix or planar distances in their unit.</source>
+      <translation>Bu kadar daha uzaktaki mağazanın çekimi yarıdır. Arazide dakika, matriste ya da düzlemsel mesafelerde onların birimi cinsindendir.</translation>
+    </message>
+    <message>
+      <source>Sales of own stores</source>
+      <translation>Kendi mağazalarının satışları</translation>
+    </message>
+    <message>
+      <source>Fits the power or the half distance to these sales, which may be in any unit. It takes at least five stores. NULL is unknown.</source>
+      <translation>Üssü ya da yarılanma mesafesini, herhangi bir birimde olabilen bu satışlara uydurur. En az beş mağaza gerekir. NULL bilinmiyor demektir.</translation>
+    </message>
+    <message>
+      <source>More layers</source>
+      <translation>Diğer katmanlar</translation>
+    </message>
+    <message>
+      <source>Falls with a power of the trip (Huff)</source>
+      <translation>Yolculuğun bir üssüyle azalır (Huff)</translation>
+    </message>
+    <message>
+      <source>Halves with every half distance</source>
+      <translation>Her yarılanma mesafesinde yarıya iner</translation>
+    </message>
+    <message>
+      <source>All goes to the nearest store</source>
+      <translation>Her şey en yakın mağazaya gider</translation>
+    </message>
+    <message>
+      <source>Size at each site</source>
+      <translation>Her yerdeki büyüklük</translation>
+    </message>
+    <message>
+      <source>The size of a store on each site. Where it is NULL, the general size applies.</source>
+      <translation>Her yerde kurulacak mağazanın büyüklüğü. NULL ise genel büyüklük geçerlidir.</translation>
+    </message>
+    <message>
+      <source>Every demand feature, with the center that serves it and the distance to it.</source>
+      <translation>Her talep objesi; hizmet aldığı merkez ve o merkeze uzaklığıyla.</translation>
+    </message>
+    <message>
+      <source>Existing and new centers, with what each serves now and served before.</source>
+      <translation>Mevcut ve yeni merkezler; her birinin şimdi ve önceden karşıladığı taleple.</translation>
+    </message>
+    <message>
+      <source>For a demand raster, a GeoTIFF on its grid. Band 1 is the trip, band 2 the center's CLUSTER_ID, and band 3 the trip today.</source>
+      <translation>Talep rasteri için, onun ızgarasında bir GeoTIFF. 1. bant yolculuk, 2. bant merkezin CLUSTER_ID değeri, 3. bant bugünkü yolculuktur.</translation>
+    </message>
+    <message>
+      <source>Output {output} needs {inputs}. Give that, or skip the output.</source>
+      <translation>{output} çıktısı için {inputs} gerekir. Onu verin ya da çıktıyı atlayın.</translation>
+    </message>
+    <message>
+      <source>Demand by center</source>
+      <translation>Merkezlere göre talep</translation>
+    </message>
+    <message>
+      <source>All centers</source>
+      <translation>Tüm merkezler</translation>
+    </message>
+    <message>
+      <source>Trips by cell</source>
+      <translation>Hücrelere göre yolculuklar</translation>
+    </message>
+    <message>
+      <source>With a group field or zones, the demand, the trips and the coverage of each group.</source>
+      <translation>Grup alanı ya da bölgeler verilirse, her grubun talebi, yolculukları ve kapsaması.</translation>
+    </message>
+    <message>
       <source>Roads by center</source>
       <translation>Merkezlere göre yollar</translation>
     </message>
     <message>
-      <source>The roads, cut where catchments meet, with the demand that travels on each.</source>
-      <translation>Hizmet bölgelerinin buluştuğu yerde kesilmiş yollar ve her birinden geçen talep.</translation>
+      <source>The roads, cut where catchments meet, with the demand that travels on each. Over terrain, the paths that people take.</source>
+      <translation>Hizmet bölgelerinin buluştuğu yerde kesilmiş yollar ve her birinden geçen talep. Arazide, insanların izlediği güzergâhlar.</translation>
     </message>
     <message>
       <source>Unit of the distances</source>
@@ -1136,16 +1848,20 @@
       <translation>HTML dosyaları (*.html)</translation>
     </message>
     <message>
-      <source>One page with the answer, a map and charts. It opens offline.</source>
-      <translation>Sonucu, bir haritayı ve grafikleri içeren tek sayfa. Çevrimdışı açılır.</translation>
+      <source>Title of the report</source>
+      <translation>Raporun başlığı</translation>
     </message>
     <message>
-      <source>Demand by center</source>
-      <translation>Merkezlere göre talep</translation>
+      <source>Basemap</source>
+      <translation>Altlık harita</translation>
     </message>
     <message>
-      <source>Every demand feature, with the center that serves it and the distance to it.</source>
-      <translation>Her talep objesi; hizmet aldığı merkez ve o merkeze uzaklığıyla.</translation>
+      <source>Names the page. Without it, the algorithm and the demand do.</source>
+      <translation>Sayfayı adlandırır. Verilmezse algoritmanın ve talebin adı kullanılır.</translation>
+    </message>
+    <message>
+      <source>Layers to draw under the report's map, in their own styles and the first on top. Tiles are copied into the page, with the layer's attribution.</source>
+      <translation>Raporun haritasının altına, kendi stilleriyle ve ilki en üstte olacak şekilde çizilecek katmanlar. Karolar, katmanın atfıyla birlikte sayfaya kopyalanır.</translation>
     </message>
     <message>
       <source>New centers</source>
@@ -1154,14 +1870,6 @@
     <message>
       <source>Where the new centers go and what each serves, the busiest first.</source>
       <translation>Yeni merkezlerin yerleri ve her birinin karşıladığı talep; en yoğunu başta.</translation>
-    </message>
-    <message>
-      <source>All centers</source>
-      <translation>Tüm merkezler</translation>
-    </message>
-    <message>
-      <source>Existing and new centers, with what each serves now and served before.</source>
-      <translation>Mevcut ve yeni merkezler; her birinin şimdi ve önceden karşıladığı taleple.</translation>
     </message>
     <message>
       <source>Allocation lines</source>
@@ -1188,20 +1896,68 @@
       <translation>Siluet</translation>
     </message>
     <message>
-      <source>{figure} before</source>
-      <translation>{figure}, önce</translation>
-    </message>
-    <message>
       <source>{figure}, best plan</source>
       <translation>{figure}, en iyi plan</translation>
     </message>
     <message>
-      <source>More layers</source>
-      <translation>Diğer katmanlar</translation>
+      <source>One page with the answer, a map and charts. It opens offline.</source>
+      <translation>Sonucu, bir haritayı ve grafikleri içeren tek sayfa. Çevrimdışı açılır.</translation>
+    </message>
+    <message>
+      <source> or </source>
+      <translation> ya da </translation>
+    </message>
+    <message>
+      <source>Report's title and basemap</source>
+      <translation>Raporun başlığı ve altlık haritası</translation>
+    </message>
+    <message>
+      <source>Report's title</source>
+      <translation>Raporun başlığı</translation>
+    </message>
+    <message>
+      <source>What else is nearly as good. With candidate sites, the five best replacements for each new center. Without, the zones in which it keeps 99%, 95% and 90% of its gain.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>The side of a cell of the map of gains. With planar distances it is in their unit. Unset, the map has about 10,000 cells.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Backup</source>
+      <translation>Yedek</translation>
     </message>
     <message>
       <source>Costs</source>
       <translation>Maliyetler</translation>
+    </message>
+    <message>
+      <source>Trip that demand without a center counts as</source>
+      <translation>Merkezi olmayan talebin sayıldığı yolculuk</translation>
+    </message>
+    <message>
+      <source>For total and squared distance, in the unit of the service distance. A longer one favours reaching more demand, and a shorter one shorter trips. Unset, it is about twice the longest trip across the area.</source>
+      <translation>Toplam mesafe ve mesafenin karesi için, hizmet mesafesinin biriminde. Uzun olması daha çok talebe ulaşmayı, kısa olması daha kısa yolculukları öne çıkarır. Boş bırakılırsa alandaki en uzun yolculuğun yaklaşık iki katıdır.</translation>
+    </message>
+    <message>
+      <source>Alternatives</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Cell size, in metres</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{size} must be above 0. Leave it unset to have it chosen.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>{backup} does not work with a capacity, since a second center that is full is no backup. Remove one of the two.</source>
+      <translation>{backup} kapasiteyle birlikte çalışmaz, çünkü dolu olan ikinci bir merkez yedek sayılmaz. İkisinden birini kaldırın.</translation>
+    </message>
+    <message>
+      <source>Output {output} does not work with a capacity, since moving one center changes who has room at all the others. Skip that output, and try other sites with “Evaluate a plan”.</source>
+      <translation type="unfinished" />
     </message>
     <message>
       <source>Capacity</source>
@@ -1220,12 +1976,28 @@
       <translation>Amaç</translation>
     </message>
     <message>
-      <source>Service distance, in metres (minutes for the fastest route)</source>
-      <translation>Hizmet mesafesi, metre (en hızlı rota için dakika)</translation>
+      <source>Service distance, in metres (minutes for the fastest route or over terrain)</source>
+      <translation>Hizmet mesafesi, metre (en hızlı rota ya da arazi için dakika)</translation>
     </message>
     <message>
       <source>Demand this close to its center counts as covered. With a matrix or planar distances, it is in their unit.</source>
       <translation>Merkezine bu kadar yakın olan talep kapsanmış sayılır. Matris veya düzlemsel mesafe kullanılıyorsa onların birimindedir.</translation>
+    </message>
+    <message>
+      <source>Backup distance</source>
+      <translation>Yedek mesafesi</translation>
+    </message>
+    <message>
+      <source>Demand is backed up if a second center is this close, in the unit of the service distance. The coverage aim pursues that, and any other aim reports it.</source>
+      <translation>İkinci bir merkez bu kadar yakınsa talebin yedeği vardır; birimi hizmet mesafesininkidir. Kapsama amacı bunu gözetir, diğer amaçlar yalnızca bildirir.</translation>
+    </message>
+    <message>
+      <source>Worth of a backup</source>
+      <translation>Yedeğin değeri</translation>
+    </message>
+    <message>
+      <source>For the coverage aim: what backing demand up is worth, if covering it is worth 1.</source>
+      <translation>Kapsama amacı için: talebi kapsamanın değeri 1 ise, ona yedek sağlamanın değeri.</translation>
     </message>
     <message>
       <source>Cost of a new center</source>
@@ -1250,14 +2022,6 @@
     <message>
       <source>Money for one unit of weight travelling a kilometre, a minute, or one unit of a matrix or a plane.</source>
       <translation>Bir birim ağırlığın bir kilometre, bir dakika ya da matrisin veya düzlemin bir birimi kadar yol almasının bedeli.</translation>
-    </message>
-    <message>
-      <source>Trip that demand without a center counts as</source>
-      <translation>Merkezi olmayan talebin sayıldığı yolculuk</translation>
-    </message>
-    <message>
-      <source>For total and squared distance, in the unit of the service distance. A longer one favours reaching more demand, and a shorter one shorter trips. Unset, it is about twice the longest trip across the area.</source>
-      <translation>Toplam mesafe ve mesafenin karesi için, hizmet mesafesinin biriminde. Uzun olması daha çok talebe ulaşmayı, kısa olması daha kısa yolculukları öne çıkarır. Boş bırakılırsa alandaki en uzun yolculuğun yaklaşık iki katıdır.</translation>
     </message>
     <message>
       <source>Capacity of each site</source>
@@ -1320,8 +2084,8 @@
       <translation>{expression} NULL.</translation>
     </message>
     <message>
-      <source>Give it roads, such as an OpenStreetMap layer, and trips follow them, in metres or minutes. Or give it a travel matrix of your own. With neither, trips are straight lines.</source>
-      <translation>OpenStreetMap katmanı gibi yollar verirseniz yolculuklar metre ya da dakika olarak onları izler. Kendi yolculuk matrisinizi de verebilirsiniz. İkisi de yoksa yolculuklar kuş uçuşudur.</translation>
+      <source>Give it roads, such as an OpenStreetMap layer, and trips follow them, in metres or minutes. Or give it a friction raster for travel over terrain, or a travel matrix of your own. With none of these, trips are straight lines.</source>
+      <translation>OpenStreetMap katmanı gibi yollar verirseniz yolculuklar metre ya da dakika olarak onları izler. Arazide yolculuk için bir sürtünme rasterı ya da kendi yolculuk matrisinizi de verebilirsiniz. Hiçbiri yoksa yolculuklar kuş uçuşudur.</translation>
     </message>
     <message>
       <source>Names each demand feature in a matrix. Without it, the feature's own id does.</source>
@@ -1356,6 +2120,14 @@
       <translation>Yollar verildiğinde çalıştırmanın bütün mesafeleri ve sayıları bu birimdedir.</translation>
     </message>
     <message>
+      <source>Friction raster, in minutes per metre</source>
+      <translation>Sürtünme rasterı, metre başına dakika</translation>
+    </message>
+    <message>
+      <source>In place of roads: trips take the quickest way over its cells, and every distance of the run is in minutes. NoData cannot be crossed. The Malaria Atlas Project's surfaces work as they are.</source>
+      <translation>Yolların yerine: yolculuklar hücreler üzerinden en hızlı yolu izler ve bütün mesafeler dakika olur. NoData geçilemez. Malaria Atlas Project yüzeyleri olduğu gibi kullanılabilir.</translation>
+    </message>
+    <message>
       <source>Demand id</source>
       <translation>Talep kimliği</translation>
     </message>
@@ -1368,8 +2140,8 @@
       <translation>Hem yollar hem de yolculuk matrisi verilmiş. Birini bırakın.</translation>
     </message>
     <message>
-      <source>Barriers close roads, and neither straight lines nor a travel matrix can go round them. Give a layer of roads (NETWORK), or leave the barriers out.</source>
-      <translation>Engeller yolları kapatır; ne kuş uçuşu çizgiler ne de yolculuk matrisi onların çevresinden dolaşabilir. Bir yol katmanı (NETWORK) verin ya da engelleri çıkarın.</translation>
+      <source>Barriers close roads, and neither straight lines nor a travel matrix can go round them. Give a layer of roads (NETWORK) or a friction raster (FRICTION), or leave the barriers out.</source>
+      <translation>Engeller yolları kapatır; ne kuş uçuşu çizgiler ne de yolculuk matrisi onların çevresinden dolaşabilir. Bir yol katmanı (NETWORK) ya da sürtünme rasterı (FRICTION) verin veya engelleri çıkarın.</translation>
     </message>
     <message>
       <source>A travel matrix knows only the places that it lists, so new centers need candidate sites. Choose their layer, or use roads.</source>
@@ -1440,8 +2212,8 @@
       <translation>Engeller</translation>
     </message>
     <message>
-      <source>Lines or polygons, such as a flood or a bridge under repair. Roads are closed where they touch one.</source>
-      <translation>Sel ya da onarımdaki bir köprü gibi çizgiler ya da çokgenler. Yollar bunlara değdikleri yerde kapanır.</translation>
+      <source>Lines or polygons, such as a flood or a bridge under repair. Roads, and the cells of a friction raster, are closed where they touch one.</source>
+      <translation>Sel ya da onarımdaki bir köprü gibi çizgiler ya da çokgenler. Yollar ve sürtünme rasterının hücreleri bunlara değdikleri yerde kapanır.</translation>
     </message>
     <message>
       <source>In place of roads: a table with a row for each pair of a demand feature and a facility or site. A pair that is missing or NULL cannot be reached. It may also have a row for each demand feature and a column for each site.</source>
@@ -1470,6 +2242,14 @@
     <message>
       <source>Holds a distance, a time or a price. By default COST.</source>
       <translation>Mesafe, süre ya da fiyat tutar. Varsayılanı COST.</translation>
+    </message>
+    <message>
+      <source>Both roads and a friction raster are given. Keep one. To travel on and off the roads, burn their speeds into the raster.</source>
+      <translation>Hem yollar hem de bir sürtünme rasterı verildi. Yalnızca birini verin. Hem yolda hem yol dışında yolculuk için yolların hızlarını rastera işleyin.</translation>
+    </message>
+    <message>
+      <source>Both a friction raster and a travel matrix are given. Keep one.</source>
+      <translation>Hem bir sürtünme rasterı hem de bir yolculuk matrisi verildi. Yalnızca birini verin.</translation>
     </message>
     <message>
       <source>Who travels</source>
@@ -1516,8 +2296,8 @@
       <translation>Yola en büyük uzaklık, metre</translation>
     </message>
     <message>
-      <source>Demand that is farther from every usable road is left unserved.</source>
-      <translation>Kullanılabilir her yola bundan uzak olan talebe hizmet verilmez.</translation>
+      <source>Demand that is farther from every usable road, or from every cell of a friction raster that can be crossed, is left unserved.</source>
+      <translation>Kullanılabilir her yola ya da sürtünme rasterının geçilebilir her hücresine bundan uzak olan talebe hizmet verilmez.</translation>
     </message>
     <message>
       <source>Use ferries</source>
@@ -1530,6 +2310,10 @@
     <message>
       <source>Road details</source>
       <translation>Yol ayrıntıları</translation>
+    </message>
+    <message>
+      <source>Travel over terrain</source>
+      <translation>Arazide yolculuk</translation>
     </message>
     <message>
       <source>The demand, to the center</source>
@@ -1568,6 +2352,22 @@
       <translation>“{layer}” katmanında noktalar var, ancak engeller çizgi ya da çokgen olmalıdır. Noktalara yolu örtecek genişlikte “Tampon” uygulayın ve sonucu kullanın.</translation>
     </message>
     <message>
+      <source>Raster “{layer}” has {count} cells, and the limit is {most}. Cut out the study area with “Clip raster by extent”.</source>
+      <translation>“{layer}” rasterinde {count} hücre var, sınır ise {most}. Çalışma alanını “Rasteri kapsama göre kırp” ile kesin.</translation>
+    </message>
+    <message>
+      <source>Band 1 of raster “{layer}” is 0 or NoData in every cell, so there is no demand to serve.</source>
+      <translation>“{layer}” rasterinin 1. bandı her hücrede 0 ya da NoData, yani hizmet verilecek talep yok.</translation>
+    </message>
+    <message>
+      <source>Raster “{layer}” must hold counts, which cannot be negative or infinite, but it has {value} at ({x}, {y}). If that value means no data, declare it under “Transparency” in the layer's properties, or with “Translate (convert format)”.</source>
+      <translation>“{layer}” rasteri, eksi ya da sonsuz olamayacak sayımlar içermeli, ama ({x}, {y}) konumunda {value} var. Bu değer veri yok anlamına geliyorsa, onu katman özelliklerinde “Saydamlık” altında ya da “Çevir (biçim dönüştür)” ile belirtin.</translation>
+    </message>
+    <message>
+      <source>Raster “{layer}” has more than {most} inhabited cells, which is the limit. Clip it, or make larger cells with “Warp (reproject)” and the resampling method Sum.</source>
+      <translation>“{layer}” rasterinde sınır olan {most} sayısından fazla yerleşik hücre var. Onu kırpın ya da “Çarpıt (yeniden projeksiyonla)” ve Toplam yeniden örnekleme yöntemiyle hücreleri büyütün.</translation>
+    </message>
+    <message>
       <source>Layer “{layer}” has no features with a location, so there is no demand to serve. Check its filter, its selection and its coordinates.</source>
       <translation>“{layer}” katmanında konumu olan obje yok; yani karşılanacak talep yok. Filtresini, seçimini ve koordinatlarını denetleyin.</translation>
     </message>
@@ -1590,6 +2390,26 @@
     <message>
       <source>Features with a NULL load in field “{field}”: {count}. They use no capacity.</source>
       <translation>“{field}” alanında yükü NULL olan obje sayısı: {count}. Bunlar kapasite kullanmaz.</translation>
+    </message>
+    <message>
+      <source>No demand lies in any zone of “{layer}”. Check that the zones are of the same area, and their CRS.</source>
+      <translation>“{layer}” katmanının hiçbir bölgesinde talep yok. Bölgelerin aynı yöreye ait olduğunu ve KRS'lerini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has no polygons, so there are no zones. Check the layer, its filter and its selection.</source>
+      <translation>“{layer}” katmanında poligon yok, yani bölge de yok. Katmanı, filtresini ve seçimini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Zones of “{layer}” overlap where there is a demand of {demand} ({share}). It counts once, in the smallest of those zones.</source>
+      <translation>“{layer}” bölgeleri, {demand} talebin ({share}) bulunduğu yerde üst üste biniyor. Bu talep bir kez, o bölgelerin en küçüğünde sayılır.</translation>
+    </message>
+    <message>
+      <source>A demand of {demand} ({share}) lies in no zone of “{layer}”, and forms a group of its own.</source>
+      <translation>{demand} talep ({share}) “{layer}” katmanının hiçbir bölgesinde değil ve ayrı bir grup oluşturuyor.</translation>
+    </message>
+    <message>
+      <source>Features of “{layer}” that share a name count as one zone: {names}. To keep them apart, name the zones by a field of codes.</source>
+      <translation>“{layer}” katmanında aynı adı taşıyan objeler tek bölge sayılır: {names}. Ayrı tutmak için bölgeleri bir kod alanıyla adlandırın.</translation>
     </message>
     <message>
       <source>Field “{field}” of layer “{layer}” is ambiguous: {faults}, where the mark could be for thousands or for decimals. Write the numbers without a thousands separator, and with one decimal mark throughout the file.</source>
@@ -1648,6 +2468,10 @@
       <translation>“{file}” birden çok katman içeriyor: {layers}. {example} örneğindeki gibi birini belirtin ya da “Vektör katmanları birleştir” ile birleştirin.</translation>
     </message>
     <message>
+      <source>{layer} takes a vector layer, but a raster is given. Give it as {raster} instead.</source>
+      <translation>{layer} bir vektör katmanı alır, ama raster verilmiş. Onu {raster} olarak verin.</translation>
+    </message>
+    <message>
       <source>QGIS cannot read a layer “{layer}” from “{file}”.</source>
       <translation>QGIS “{file}” dosyasından “{layer}” adlı bir katman okuyamıyor.</translation>
     </message>
@@ -1700,6 +2524,34 @@
       <translation>“{file}” dosyasının {line}. satırında {count} hücre var, oysa başlıkta {width} var: {text}. Sayıları binlik ayırıcı olmadan yazın ve dosyanın ayırıcısını içeren değeri tırnak içine alın.</translation>
     </message>
     <message>
+      <source>Layer “{layer}” has no competitor, or none with a size above 0, so the chain has the whole market wherever it builds. Check the layer and its filter, or use “Locate facilities” with the aim “Most visits”.</source>
+      <translation>“{layer}” katmanında rakip yok ya da hiçbirinin büyüklüğü 0'ın üzerinde değil; zincir nereye kurarsa kursun tüm pazara sahip olur. Katmanı ve filtresini denetleyin ya da “Tesis yeri seç” aracını “En çok ziyaret” amacıyla kullanın.</translation>
+    </message>
+    <message>
+      <source>Among own, rival and new stores, one kind has sizes up to {small} and another from {large}. Check that all are in one unit. Without size fields, today's stores are 1.</source>
+      <translation>Kendi, rakip ve yeni mağazalardan bir türün büyüklüğü en çok {small}, bir diğerininki en az {large}. Hepsinin aynı birimde olduğunu denetleyin. Büyüklük alanı yoksa bugünkü mağazalar 1 sayılır.</translation>
+    </message>
+    <message>
+      <source>Every own store has a competitor of “{layer}” on the same spot. If that layer holds your own stores too, filter them out, or they compete with themselves.</source>
+      <translation>Kendi mağazalarınızın her biriyle aynı noktada “{layer}” katmanından bir rakip var. Bu katman kendi mağazalarınızı da içeriyorsa onları filtreleyin, yoksa kendileriyle rekabet ederler.</translation>
+    </message>
+    <message>
+      <source>Stores of “{layer}” without a size: {count}. They count as the median size, {size}: {names}.</source>
+      <translation>“{layer}” katmanında büyüklüğü olmayan mağazalar: {count}. Ortanca büyüklükte ({size}) sayılırlar: {names}.</translation>
+    </message>
+    <message>
+      <source>Stores of “{layer}” with a size of 0: {count}. They draw nothing: {names}.</source>
+      <translation>“{layer}” katmanında büyüklüğü 0 olan mağazalar: {count}. Hiçbir şey çekmezler: {names}.</translation>
+    </message>
+    <message>
+      <source>Raster “{layer}” is not in a file. Export it as a GeoTIFF, and choose that.</source>
+      <translation>“{layer}” rasteri bir dosyada değil. Onu GeoTIFF olarak dışa aktarın ve o dosyayı seçin.</translation>
+    </message>
+    <message>
+      <source>Raster “{layer}” does not say where on the map its cells are. Georeference it, or export it as a GeoTIFF with “Warp (reproject)”.</source>
+      <translation>“{layer}” rasteri, hücrelerinin haritada nerede olduğunu belirtmiyor. Onu konumlandırın ya da “Çarpıt (yeniden projeksiyonla)” ile GeoTIFF olarak dışa aktarın.</translation>
+    </message>
+    <message>
       <source>Layer “{layer}” cannot be transformed from {crs} to {target}. Give all layers the same CRS. If it is not a CRS of the Earth, set “Measure distance” to planar too.</source>
       <translation>“{layer}” katmanı {crs} sisteminden {target} sistemine dönüştürülemiyor. Bütün katmanlarda aynı KRS'yi kullanın. Bu bir Dünya KRS'si değilse ayrıca “Mesafe ölçümü” için düzlemsel seçeneğini kullanın.</translation>
     </message>
@@ -1724,8 +2576,8 @@
       <translation>({x}, {y}) konumundaki obje {id}</translation>
     </message>
     <message>
-      <source>feature {id}</source>
-      <translation>obje {id}</translation>
+      <source>feature {id} at ({position})</source>
+      <translation>({position}) konumundaki obje {id}</translation>
     </message>
     <message>
       <source>Layer “{layer}” has features without a location: {features}. Give them one, or filter them out if they are not meant to count.</source>
@@ -1748,6 +2600,14 @@
       <translation>“{layer}” katmanında yolculuklarına göre büyük {count} şekil var; sınır {most}. Her seferinde bir bölgeyi çözün ya da talebi ağırlık merkezlerinde saydırın (SPREAD).</translation>
     </message>
     <message>
+      <source>The cells of “{layer}” are so large beside their trips that spreading them takes over {most} points. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
+      <translation>“{layer}” hücreleri yolculuklarına göre o kadar büyük ki, onları yaymak {most} noktadan fazlasını gerektiriyor. Her seferinde tek bir bölge çözün ya da talep ağırlık merkezlerinde sayılsın (SPREAD).</translation>
+    </message>
+    <message>
+      <source>Polygons of “{layer}” with ground that cannot be crossed, which counts as uninhabited: {count}.</source>
+      <translation>“{layer}” katmanında, geçilemediği için ıssız sayılan bir bölümü bulunan çokgenler: {count}.</translation>
+    </message>
+    <message>
       <source>Polygons of “{layer}” with ground far from every road, which counts as uninhabited: {count}. If people live there, give more roads or raise “Farthest from a road”: {features}.</source>
       <translation>“{layer}” katmanında, her yola uzak olduğu için ıssız sayılan bir bölümü bulunan çokgenler: {count}. Orada insanlar yaşıyorsa daha fazla yol verin ya da “Yola en büyük uzaklık” değerini artırın: {features}.</translation>
     </message>
@@ -1760,12 +2620,28 @@
       <translation>“{layer}” tablosu, “{lon}” ve “{lat}” sütunlarından WGS 84 noktaları olarak okunuyor.</translation>
     </message>
     <message>
+      <source>Positions cannot be transformed between raster “{layer}” and the other layers. Check that all are of the same area, and that each has its real CRS.</source>
+      <translation>Konumlar “{layer}” rasterı ile öteki katmanlar arasında dönüştürülemiyor. Hepsinin aynı bölgeye ait olduğunu ve her birinin gerçek KRS'sini taşıdığını denetleyin.</translation>
+    </message>
+    <message>
+      <source>Raster “{layer}” has too many cells around the demand and the sites. The limit is {usable} that can be crossed, and {most} in all. Solve one region at a time, filter out features that lie far from the rest, or make the cells larger with “Warp (reproject)”.</source>
+      <translation>“{layer}” rasterının talep ve yerler çevresinde çok fazla hücresi var. Sınır {usable} geçilebilir hücre ve toplam {most} hücredir. Her seferinde bir bölgeyi çözün, ötekilerden çok uzaktaki nesneleri filtreleyin ya da “Warp (reproject)” ile hücreleri büyütün.</translation>
+    </message>
+    <message>
+      <source>The values of raster “{layer}” look like speeds: the median is {median}. Friction is in minutes per metre, such as 0.012 for 5 km/h. Convert it in the raster calculator: friction = 0.06 / speed in km/h. Divide minutes per kilometre by 1000, and seconds per metre by 60.</source>
+      <translation>“{layer}” rasterının değerleri hıza benziyor: ortanca {median}. Sürtünme metre başına dakikadır; örneğin 5 km/sa için 0.012. Raster hesaplayıcıda dönüştürün: sürtünme = 0.06 / km/sa cinsinden hız. Kilometre başına dakikayı 1000'e, metre başına saniyeyi 60'a bölün.</translation>
+    </message>
+    <message>
       <source>Matrix “{layer}” gives more than one cost for some pairs: {pairs}. Keep one row for each, for instance with “Statistics by categories”.</source>
       <translation>“{layer}” matrisi bazı çiftler için birden çok maliyet veriyor: {pairs}. Her biri için tek satır bırakın, örneğin “Kategorilere göre istatistikler” ile.</translation>
     </message>
     <message>
       <source>Matrix “{matrix}” has no trips to {names} of layer “{layer}”, though that is the nearest for some of the demand. Add those trips, or filter it out of its layer. If nobody can reach it, give it one row with an empty cost.</source>
       <translation>“{matrix}” matrisinde, talebin bir bölümüne en yakın olduğu halde, “{layer}” katmanındaki {names} için hiç yolculuk yok. O yolculukları ekleyin ya da onu katmanından filtreleyin. Ona kimse ulaşamıyorsa maliyeti boş bir satır ekleyin.</translation>
+    </message>
+    <message>
+      <source>Some competitors of layer “{layer}” have the name or number of an own store or a site elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields that differ.</source>
+      <translation>“{layer}” katmanındaki bazı rakipler, başka konumdaki bir kendi mağazanızla ya da yerle aynı adı veya numarayı taşıyor; matris bunları ayırt edemez: {names}. Birbirinden farklı ad alanları seçin.</translation>
     </message>
     <message>
       <source>Some candidate sites have the name of a facility elsewhere, so a matrix cannot tell them apart: {names}. Choose name fields that differ.</source>
@@ -1868,6 +2744,14 @@
       <translation>kapılar ve babalar</translation>
     </message>
     <message>
+      <source>Some facilities or sites are over {distance} m from every cell of “{layer}” that can be crossed: {names}. Move them or filter them out, or raise “Farthest from a road”.</source>
+      <translation>Bazı tesisler ya da yerler “{layer}” katmanının geçilebilir her hücresine {distance} m'den uzak: {names}. Onları taşıyın, filtreleyin ya da “Yola en büyük uzaklık” değerini artırın.</translation>
+    </message>
+    <message>
+      <source>No demand of layer “{layer}” is within {distance} m of a cell of “{raster}” that can be crossed. Check that the raster is of the same area, that its values are above 0, both layers' CRS, and any barriers.</source>
+      <translation>“{layer}” katmanındaki hiçbir talep “{raster}” rasterının geçilebilir bir hücresine {distance} m kadar yakın değil. Rasterın aynı bölgeye ait olduğunu, değerlerinin 0'dan büyük olduğunu, iki katmanın KRS'sini ve varsa engelleri denetleyin.</translation>
+    </message>
+    <message>
       <source>Trips cost what field “{field}” of “{layer}” says.</source>
       <translation>Yolculukların maliyeti “{layer}” tablosunun “{field}” alanından alınır.</translation>
     </message>
@@ -1934,6 +2818,22 @@
     <message>
       <source>What closes, with the demand that it served and the harm of closing it.</source>
       <translation>Kapananlar; hizmet verdikleri talep ve kapatılmalarının zararıyla.</translation>
+    </message>
+    <message>
+      <source>Basemap: {layers}</source>
+      <translation>Altlık harita: {layers}</translation>
+    </message>
+    <message>
+      <source>What else is nearly as good</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Not listed: {count}.</source>
+      <translation>Listelenmeyen: {count}.</translation>
+    </message>
+    <message>
+      <source>Center</source>
+      <translation>Merkez</translation>
     </message>
     <message>
       <source>On average, one run of FC-Kmeans scores {first} worse than the default search, and FC-Kmeans 2 scores {second} worse.</source>
@@ -2016,8 +2916,8 @@
       <translation>Zarar, yalnızca o tesis korunsaydı planın ne kadar daha iyi olacağıdır.</translation>
     </message>
     <message>
-      <source>serves {demand} more</source>
-      <translation>{demand} birim daha fazla talebi karşılar</translation>
+      <source>{demand} more are served</source>
+      <translation>hizmet alan talep {demand} artar</translation>
     </message>
     <message>
       <source>Where to build</source>
@@ -2036,6 +2936,10 @@
       <translation>Kullanılan kapasite</translation>
     </message>
     <message>
+      <source>Latitude, longitude</source>
+      <translation>Enlem, boylam</translation>
+    </message>
+    <message>
       <source>The first {shown} of {count}; more follow below.</source>
       <translation>{count} satırın ilk {shown} tanesi; devamı aşağıda.</translation>
     </message>
@@ -2048,8 +2952,8 @@
       <translation>En yoğunu başta.</translation>
     </message>
     <message>
-      <source>Center</source>
-      <translation>Merkez</translation>
+      <source>Build in</source>
+      <translation>Yapım</translation>
     </message>
     <message>
       <source>Gain</source>
@@ -2068,8 +2972,8 @@
       <translation>Zarar</translation>
     </message>
     <message>
-      <source>Fewer served</source>
-      <translation>Karşılanan talepte azalma</translation>
+      <source>Left without a center</source>
+      <translation>Merkezsiz kalan</translation>
     </message>
     <message>
       <source>Its demand goes to</source>
@@ -2084,12 +2988,8 @@
       <translation>Pay</translation>
     </message>
     <message>
-      <source>Latitude, longitude</source>
-      <translation>Enlem, boylam</translation>
-    </message>
-    <message>
-      <source>Not listed: {count}.</source>
-      <translation>Listelenmeyen: {count}.</translation>
+      <source>step {number}</source>
+      <translation>{number}. adım</translation>
     </message>
     <message>
       <source>In the order to build them. Each gain adds to those above it.</source>
@@ -2098,6 +2998,34 @@
     <message>
       <source>Gains count from after the closures.</source>
       <translation>Kazançlar kapatmalardan sonraki duruma göredir.</translation>
+    </message>
+    <message>
+      <source>The number in a name only tells the centers apart.</source>
+      <translation>Addaki sayı yalnızca merkezleri birbirinden ayırır.</translation>
+    </message>
+    <message>
+      <source>The table begins with the worst off.</source>
+      <translation>Tablo, durumu en kötü olanla başlar.</translation>
+    </message>
+    <message>
+      <source>Who gains, and who is worst off</source>
+      <translation>Kim kazanıyor, kimin durumu en kötü</translation>
+    </message>
+    <message>
+      <source>Who is worst off</source>
+      <translation>Kimin durumu en kötü</translation>
+    </message>
+    <message>
+      <source>Group</source>
+      <translation>Grup</translation>
+    </message>
+    <message>
+      <source>An arrow leads from today to the plan.</source>
+      <translation>Ok, bugünden plana gider.</translation>
+    </message>
+    <message>
+      <source>Trips are those of the demand that is served in each case.</source>
+      <translation>Yolculuklar, her durumda hizmet alan talebe aittir.</translation>
     </message>
     <message>
       <source>Off limits</source>
@@ -2112,8 +3040,60 @@
       <translation>Feribotlar</translation>
     </message>
     <message>
-      <source>Demand has the colour of the center that serves it.</source>
-      <translation>Talep, hizmet aldığı merkezin rengindedir.</translation>
+      <source>The basemap “{layer}” is not on the map. It cannot be read or reached, or it shows nothing in this area.</source>
+      <translation>“{layer}” altlığı haritada yok. Okunamıyor, ona ulaşılamıyor ya da bu alanda hiçbir şey göstermiyor.</translation>
+    </message>
+    <message>
+      <source>New</source>
+      <translation>Yeni</translation>
+    </message>
+    <message>
+      <source>Other centers</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Next best site</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>No second center within {distance}</source>
+      <translation>{distance} içinde ikinci merkez yok</translation>
+    </message>
+    <message>
+      <source>No center</source>
+      <translation>Merkezsiz</translation>
+    </message>
+    <message>
+      <source>No longer covered</source>
+      <translation>Artık kapsanmıyor</translation>
+    </message>
+    <message>
+      <source>Newly covered</source>
+      <translation>Yeni kapsanan</translation>
+    </message>
+    <message>
+      <source>Still beyond {distance}</source>
+      <translation>Hâlâ {distance} dışında</translation>
+    </message>
+    <message>
+      <source>Covered today too</source>
+      <translation>Bugün de kapsanan</translation>
+    </message>
+    <message>
+      <source>Beyond {distance}</source>
+      <translation>{distance} dışında</translation>
+    </message>
+    <message>
+      <source>Covered</source>
+      <translation>Kapsanan</translation>
+    </message>
+    <message>
+      <source>The darker the demand, the larger the chain's share of it today.</source>
+      <translation>Talep ne kadar koyuysa zincirin bugünkü payı o kadar büyüktür.</translation>
+    </message>
+    <message>
+      <source>The darker the demand, the larger the chain's share with the new stores.</source>
+      <translation>Talep ne kadar koyuysa zincirin yeni mağazalarla payı o kadar büyüktür.</translation>
     </message>
     <message>
       <source>Map</source>
@@ -2140,8 +3120,12 @@
       <translation>En iyi plan</translation>
     </message>
     <message>
-      <source>New</source>
-      <translation>Yeni</translation>
+      <source>The colours show who is covered.</source>
+      <translation>Renkler kimin kapsandığını gösterir.</translation>
+    </message>
+    <message>
+      <source>Demand has the colour of the center that serves it.</source>
+      <translation>Talep, hizmet aldığı merkezin rengindedir.</translation>
     </message>
     <message>
       <source>Closed</source>
@@ -2150,6 +3134,66 @@
     <message>
       <source>Existing</source>
       <translation>Mevcut</translation>
+    </message>
+    <message>
+      <source>In the order to build them. The share is that with the stores down to each row, and the other figures are with all of them open.</source>
+      <translation>Kurulum sırasıyla. Pay, o satıra kadarki mağazalarla; diğer değerler hepsi açıkken geçerlidir.</translation>
+    </message>
+    <message>
+      <source>The whole chain</source>
+      <translation>Zincirin tamamı</translation>
+    </message>
+    <message>
+      <source>Who has the market</source>
+      <translation>Pazar kimde</translation>
+    </message>
+    <message>
+      <source>What each further store adds</source>
+      <translation>Her ek mağazanın katkısı</translation>
+    </message>
+    <message>
+      <source>How well the model fits</source>
+      <translation>Model ne kadar uyuyor</translation>
+    </message>
+    <message>
+      <source>Each dot is an own store today. One above the line sells more than the best fit says.</source>
+      <translation>Her nokta zincirin bugünkü bir mağazasıdır. Çizginin üstündekiler en iyi uyumun öngördüğünden çok satar.</translation>
+    </message>
+    <message>
+      <source>Store</source>
+      <translation>Mağaza</translation>
+    </message>
+    <message>
+      <source>Draws</source>
+      <translation>Çektiği</translation>
+    </message>
+    <message>
+      <source>Size</source>
+      <translation>Büyüklük</translation>
+    </message>
+    <message>
+      <source>Those that lose most come first.</source>
+      <translation>En çok kaybedenler önce gelir.</translation>
+    </message>
+    <message>
+      <source>Sales in the model</source>
+      <translation>Modeldeki satışlar</translation>
+    </message>
+    <message>
+      <source>Today</source>
+      <translation>Bugün</translation>
+    </message>
+    <message>
+      <source>After</source>
+      <translation>Sonra</translation>
+    </message>
+    <message>
+      <source>Change</source>
+      <translation>Değişim</translation>
+    </message>
+    <message>
+      <source>Known sales</source>
+      <translation>Bilinen satışlar</translation>
     </message>
     <message>
       <source>Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS.</source>
@@ -2180,10 +3224,6 @@
       <translation>Önce</translation>
     </message>
     <message>
-      <source>After</source>
-      <translation>Sonra</translation>
-    </message>
-    <message>
       <source>How long the trips are</source>
       <translation>Yolculuklar ne kadar uzun</translation>
     </message>
@@ -2212,10 +3252,6 @@
       <translation>{number} puan</translation>
     </message>
     <message>
-      <source>Today</source>
-      <translation>Bugün</translation>
-    </message>
-    <message>
       <source>Proposal</source>
       <translation>Öneri</translation>
     </message>
@@ -2230,10 +3266,6 @@
     <message>
       <source>{number} point</source>
       <translation>{number} puan</translation>
-    </message>
-    <message>
-      <source>Change</source>
-      <translation>Değişim</translation>
     </message>
     <message>
       <source>Half of the demand is within</source>
@@ -2280,6 +3312,30 @@
       <translation>GDAL'ın “{layer}” için notu: {message}</translation>
     </message>
     <message>
+      <source>Looking for alternatives…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Layer “{layer}” has too few usable sites, since one of size 0 has no room for a store. Ask for at most {most}, or correct the sizes.</source>
+      <translation>“{layer}” katmanında çok az kullanılabilir yer var, çünkü büyüklüğü 0 olan bir yere mağaza sığmaz. En çok {most} isteyin ya da büyüklükleri düzeltin.</translation>
+    </message>
+    <message>
+      <source>{cause} Give a half distance (HALF_DISTANCE).</source>
+      <translation>{cause} Bir yarılanma mesafesi (HALF_DISTANCE) verin.</translation>
+    </message>
+    <message>
+      <source>Measuring the gains…</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Layer “{layer}” has no site that may get a new center. Check its filter, and any allowed and excluded areas.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>No cell is near a road or on ground that can be crossed. Make the cells smaller, and check any allowed and excluded areas.</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
       <source>The matrix would have more than {most} rows, which is the limit. List only the nearest facilities, or set a longest trip.</source>
       <translation>Matris, sınır olan {most} satırı aşardı. Yalnızca en yakın tesisleri listeleyin ya da en uzun yolculuğu belirleyin.</translation>
     </message>
@@ -2292,12 +3348,32 @@
       <translation>Hiçbir tesise ulaşamayan ve satırı olmayan talep objeleri: {count}.</translation>
     </message>
     <message>
-      <source>Beyond {distance}</source>
-      <translation>{distance} dışında</translation>
+      <source>{least}–{most} of the best</source>
+      <translation type="unfinished" />
     </message>
     <message>
-      <source>No center</source>
-      <translation>Merkezsiz</translation>
+      <source>No gain</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>Keeps {share} of the gain</source>
+      <translation type="unfinished" />
+    </message>
+    <message>
+      <source>No demand</source>
+      <translation>Talep yok</translation>
+    </message>
+    <message>
+      <source>Share {low} to {high}</source>
+      <translation>Pay {low} – {high}</translation>
+    </message>
+    <message>
+      <source>Up to {distance}</source>
+      <translation>En çok {distance}</translation>
+    </message>
+    <message>
+      <source>Second center</source>
+      <translation>İkinci merkez</translation>
     </message>
     <message>
       <source>Mean travel time</source>
@@ -2400,6 +3476,10 @@
       <translation>Bu biçim büyük küçük harf ayırmaz, bu yüzden {name} alanı {new} oldu.</translation>
     </message>
     <message>
+      <source>The friction raster reaches beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or clip the raster to the study area.</source>
+      <translation>Sürtünme rasterı, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışına taşıyor. Katmanı EPSG:4326'ya dönüştürün ya da rasterı çalışma alanına kesin.</translation>
+    </message>
+    <message>
       <source>The roads reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or cut the roads to the study area.</source>
       <translation>Yollar, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışına taşıyor. Katmanı EPSG:4326'ya dönüştürün ya da yolları çalışma alanına kesin.</translation>
     </message>
@@ -2458,6 +3538,10 @@
     <message>
       <source>{file} is open in QGIS or in another program. Close it there, or choose another name</source>
       <translation>{file} QGIS'te ya da başka bir programda açık. Orada kapatın ya da başka bir ad seçin</translation>
+    </message>
+    <message>
+      <source>a raster is written as a GeoTIFF, so end its name with .tif</source>
+      <translation>raster GeoTIFF olarak yazılır, bu yüzden adı .tif ile bitmeli</translation>
     </message>
     <message>
       <source>QGIS keeps its styles in the table {name}</source>
