@@ -70,7 +70,7 @@ def draw_zones(
 ) -> tuple[dict[float, QgsGeometry], Leeway]:
     """Find the zones of the center at `point`, and cut them to the allowed region."""
     chart = LayerChart.around(study.spatial, point)
-    zones = find_zones(move.baseline, move.center, chart, siting, progress)
+    zones = find_zones(move, chart, siting, progress)
     parts = {
         level: chart.enclose(
             zones.trace(level),

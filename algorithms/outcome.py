@@ -96,7 +96,7 @@ class Outcome:
     common_weights: Floats | None
     unserved_cost: float | None  # the trip that demand without a center counted as, if it did
     unranked: bool  # true if a capacity would have made the build order too slow to find
-    alternatives: Sequence[Alternatives] = ()  # one for each new center, if they were looked for
+    alternatives: Sequence[Alternatives] = ()  # in the order to build the new centers, if sought
 
     @property
     def serves_same_demand(self) -> bool:

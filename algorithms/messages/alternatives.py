@@ -11,6 +11,7 @@ from ..alternatives import QUOTED_LEVEL, Alternatives, Leeway
 from ..reading.study import Study
 from ..wording import percent, share_of
 
+MOST_LOGGED = 20  # The log has a line for only so many centers.
 LEAST_METRES = 5  # A smaller leeway is none, since no site is known that closely.
 WORTH_SAYING = 1.5  # A zone must reach this many times as far in one direction as in all.
 
@@ -19,7 +20,7 @@ def summarize_alternatives(study: Study, found: Sequence[Alternatives]) -> Itera
     """Give the log a line for each center, after one on what the shares mean."""
     if found:
         yield define_shares(found)
-    for each in found:
+    for each in found[:MOST_LOGGED]:
         yield f"{each.name}: {describe_alternatives(study, each)}"
 
 

@@ -52,7 +52,7 @@ def summarize_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
         names = [centers.names[centers.new[row]] for row in outcome.order.ranks.argsort()]
         rest = listed(names[1:], most=MOST_LISTED - 1)
         yield tr("Build order: first {name}, then {names}.", name=names[0], names=rest)
-    yield from summarize_alternatives(study, outcome.alternatives[:MOST_LISTED])
+    yield from summarize_alternatives(study, outcome.alternatives)
 
 
 def describe_demand(study: Study) -> Iterator[str]:

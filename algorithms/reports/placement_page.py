@@ -42,16 +42,11 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
     decision = Decision.of(outcome, order)
     first, rest = write_decision(study, decision)
     plans = _title_plans(outcome)
-    alternatives = [
-        outcome.alternatives[row - solution.existing_count]
-        for row in decision.new
-        if outcome.alternatives
-    ]
     sections = [
         write_map(study, describe_plan(study, decision), provenance, progress),
         _tabulate_figures(study, outcome, plans),
         tabulate_groups(study, outcome),
-        write_alternatives_section(provenance, study, alternatives, progress),
+        write_alternatives_section(provenance, study, outcome.alternatives, progress),
         _chart_trips(study, plans),
         _tabulate_loads(study, outcome),
         rest,

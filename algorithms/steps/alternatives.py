@@ -46,6 +46,11 @@ def find(run: Run, study: Study, solution: Solution, names: Sequence[str]) -> li
     return found
 
 
+def sort(found: list[Alternatives], order: Sequence[int]) -> list[Alternatives]:
+    """Put them in the `order` of their centers' ids."""
+    return [found[center - found[0].center] for center in order] if found else []
+
+
 def _are_cheap(study: Study, solution: Solution) -> bool:
     """Tell whether they can be found at all, and in under about half the time of the run."""
     problem = study.problem

@@ -121,6 +121,9 @@ def analyse(
 def add_alternatives(run: Run, study: Study, outcome: Outcome) -> Outcome:
     """Find what else is nearly as good as each new center, if a layer or the report shows that."""
     found = alternatives.find(run, study, outcome.solution, outcome.centers.names)
+    if outcome.order is not None:
+        order = outcome.centers.fixed_count + outcome.order.ranks.argsort()
+        found = alternatives.sort(found, order.tolist())
     return replace(outcome, alternatives=found)
 
 

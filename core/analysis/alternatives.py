@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats, Ints, Mask
 from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
 from ..travel.additions import Additions
-from .change import place_on_sites
 from .gains import Baseline, estimate_gains, list_baselines
 
 RUNNERS_UP = 5
@@ -23,14 +23,26 @@ class Move:
     """One new center that is taken out of a plan, to be put back somewhere else."""
 
     baseline: Baseline  # That of all the other centers.
-    center: Additions  # Where it stands now.
-    gain: float  # What it gains there.
+    site: Ints  # (1,) Where it stands now, or NO_SITE.
+    plan_states: Floats  # The states of the problem's rows with the center there.
+
+    @cached_property
+    def gain(self) -> float:
+        """What the center gains where it stands."""
+        return self.measure_gain(self.baseline)
 
     @property
     def gains_nothing(self) -> bool:
         """Whether the plan is as good without the center, but for rounding."""
-        baseline = self.baseline
-        return self.gain <= 1e-12 * baseline.price(baseline.states).max(initial=0)
+        return self.gain <= 1e-9 * self.baseline.price(self.baseline.states).max(initial=0)
+
+    def measure_gain(self, some: Baseline) -> float:
+        """What the center gains for some of the baseline's places."""
+        return some.measure_change(self.plan_states[some.places.rows])
+
+    def find_helped(self, some: Baseline) -> Mask:
+        """Mark those among some of the baseline's places that gain anything from the center."""
+        return some.price(self.plan_states[some.places.rows]) < some.price(some.states)
 
 
 @dataclass(frozen=True)
@@ -43,10 +55,8 @@ class RunnersUp:
 
 def list_moves(problem: Problem, solution: Solution, progress: Progress) -> Iterator[Move]:
     """Yield a move for each new center, in the solution's order."""
-    centers = Additions.on_sites(*place_on_sites(problem, solution))
     for index, baseline in enumerate(list_baselines(problem, solution, progress)):
-        center = centers[index : index + 1]
-        yield Move(baseline, center, baseline.measure(center, progress).item())
+        yield Move(baseline, solution.new[[index]], solution.states)
 
 
 def find_runners_up(move: Move, solution: Solution, progress: Progress) -> RunnersUp:
@@ -54,7 +64,7 @@ def find_runners_up(move: Move, solution: Solution, progress: Progress) -> Runne
     problem = move.baseline.problem
     free = np.setdiff1d(problem.sites.candidates, solution.new)
     gains = estimate_gains(move.baseline, Additions.on_sites(problem, free), progress)
-    gains = np.where(gains > 0, gains - problem.fees(free) + problem.fees(move.center.sites), 0)
+    gains = np.where(gains > 0, gains - problem.fees(free) + problem.fees(move.site), 0)
     kept = move.baseline.compare(gains, move.gain)
     # Positions break ties, so that the order of the layer does not.
     best = np.lexsort((*problem.sites.points[free].T[::-1], -kept.round(12)))[:RUNNERS_UP]

@@ -4,7 +4,7 @@ The ground is sampled and triangulated, and a zone is the triangles whose three 
 enough. So its outline runs through spots that were measured, and never beyond them.
 
 1. Sample rings around the center, whose radii shrink to metres, a grid over the whole area, and
-   the middles of the demand's cells. Measure those roughly.
+   some places of demand. Measure those roughly, to a sample of the demand.
 2. Keep only the demand that the promising samples could serve, and measure it closely from now on.
 3. Scatter more samples over the promising triangles, and then over those that a border crosses.
 """
@@ -17,22 +17,27 @@ from typing import Protocol
 import numpy as np
 from scipy.spatial import Delaunay
 
-from ..arrays import GOLDEN, Floats, Ints, Mask, squared_lengths
+from ..arrays import GOLDEN, Floats, Mask, squared_lengths
 from ..geometry.vectors import norm
+from ..objectives.base import LloydObjective
 from ..progress import Progress
 from ..travel.additions import Additions, Siting
 from ..travel.straight import Straight
-from .gains import TOLERANCE, Baseline
+from .alternatives import Move
+from .gains import FEWEST_CELLS, Baseline
 
 LEVELS = (0.99, 0.95, 0.9)  # The zones keep at least these shares of the gain.
-RINGS, RING_RATIO, RING_SAMPLES = 18, 1.8, 10
+RINGS, RING_RATIO, RING_SAMPLES = 22, 1.9, 8
 GRID_SIDE = 12
-ROUGH_TOLERANCE = 0.1
+FEWEST_HELPED = 10  # The center must help so many places of the rough sample of demand.
 PROMISING = 0.75  # A zone may lie beside a sample that keeps this much.
 PROBES = 12
-# So many samples are added in each round. In a graph a round costs the same searches however many
-# it has, and the gain jumps from one street to the next.
-STRAIGHT_ROUNDS, GRAPH_ROUNDS = (200, 250, 350), (2500, 2500)
+# So many samples are added in each round. A sum of straight trips changes smoothly, and needs few.
+# In a graph a round costs the same searches however many it has, so there are few rounds.
+SMOOTH_ROUNDS, UNEVEN_ROUNDS, GRAPH_ROUNDS = (200, 250, 350), (500, 1000, 1500, 1500), (2000, 2000)
+NEARLY = 0.02  # A triangle whose corners all keep this close to a level may hide a border too.
+STEEP = 0.5  # If a triangle's corners differ by more, a zone may be tiny beside the best of them.
+LEAST_SHRINK = 1e-3  # Samples in such a triangle are pulled up to this near to that corner.
 PLASTIC = 1.324717957244746  # The multiples of 1 / this and 1 / its square fill a square evenly.
 
 
@@ -79,58 +84,63 @@ class Zones:
         return float(norm(starts + fractions[:, None] * along).min())
 
 
-def find_zones(
-    baseline: Baseline, center: Additions, chart: Chart, siting: Siting, progress: Progress
-) -> Zones:
-    """Sample the ground for a `center` that gains something over the baseline."""
+def find_zones(move: Move, chart: Chart, siting: Siting, progress: Progress) -> Zones:
+    """Sample the ground for a center that gains something."""
 
-    def measure(cells: Baseline, xy: Floats) -> Floats:
+    def measure(some: Baseline, xy: Floats) -> Floats:
         usable, additions = siting(chart.to_space(xy))
         kept = np.zeros(len(xy))
-        gain = cells.measure(center, progress).item()
-        kept[usable] = cells.compare(cells.measure(additions, progress), gain)
+        kept[usable] = some.compare(some.measure(additions, progress), move.measure_gain(some))
         return kept
 
-    def coarsen(places: Baseline, xy: Floats, tolerance: float) -> Baseline:
-        some = xy[np.unique(np.linspace(0, len(xy) - 1, PROBES).astype(np.intp))]
-        probes = siting(chart.to_space(some))[1]
-        if not len(probes):
-            return places
-        return places.coarsen(probes, places.measure(probes, progress), tolerance, progress)
-
-    xy = _list_first_samples(baseline, chart, progress)
-    mesh = Delaunay(xy)
-    kept = measure(coarsen(baseline, xy, ROUGH_TOLERANCE), xy)
+    rough = _sample_demand(move)
+    xy = _list_first_samples(rough, chart, progress)
+    mesh, kept = Delaunay(xy), measure(rough, xy)
     kept[0] = 1
     promising = kept[mesh.simplices].max(axis=1) >= PROMISING
     corners = np.unique(mesh.simplices[promising])
-    near = _focus(baseline, siting(chart.to_space(xy[corners]))[1], center, progress)
-    cells = coarsen(near, xy[kept >= PROMISING], TOLERANCE)
+    cells = _focus(move, siting(chart.to_space(xy[corners]))[1], progress)
+    good = xy[kept >= PROMISING]
+    good = good[np.unique(np.linspace(0, len(good) - 1, PROBES).astype(np.intp))]
+    if len(probes := siting(chart.to_space(good))[1]):
+        cells = cells.coarsen(probes, cells.measure(probes, progress), progress)
 
-    rounds = STRAIGHT_ROUNDS if isinstance(center.travel, Straight) else GRAPH_ROUNDS
-    pending, weights = corners[1:], promising * 1.0
+    rounds: tuple[int, ...] = GRAPH_ROUNDS
+    if isinstance(cells.problem.travel, Straight):
+        rounds = (
+            SMOOTH_ROUNDS if isinstance(cells.problem.objective, LloydObjective) else UNEVEN_ROUNDS
+        )
+    pending, weights = corners[1:], promising * _measure_sizes(mesh)
     for count in rounds:
-        added = _scatter(mesh, weights, count)
+        added = _scatter(mesh, kept, weights, count)
         pending, xy = np.append(pending, len(xy) + np.arange(count)), np.vstack([xy, added])
         kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
         kept[pending] = measure(cells, xy[pending])
-        pending, weights = pending[:0], _weigh_borders(kept[mesh.simplices])
-        if not weights.any():
-            break
+        pending, weights = pending[:0], _weigh_borders(mesh, kept)
     return Zones(mesh, kept)
 
 
-def _list_first_samples(baseline: Baseline, chart: Chart, progress: Progress) -> Floats:
-    """List the center, then its rings from the inside, the demand's cells, and a grid."""
-    cells = next(baseline.list_coresets(progress), baseline)
-    points = cells.places.points[:: len(cells) // 400 + 1]
+def _sample_demand(move: Move) -> Baseline:
+    """Draw the smallest sample of the demand in which the center's gain shows."""
+    baseline, size = move.baseline, FEWEST_CELLS
+    while baseline.is_sum and size < len(baseline):
+        some = baseline.sample(size)
+        if np.count_nonzero(move.find_helped(some)) >= FEWEST_HELPED:
+            return some
+        size *= 2
+    return baseline
+
+
+def _list_first_samples(cells: Baseline, chart: Chart, progress: Progress) -> Floats:
+    """List the center, then its rings from the inside, some places of demand, and a grid."""
+    points = cells.sample(FEWEST_CELLS).places.points
     middles = chart.from_space(points)
     # Where the demand lies outside the allowed region, the best spots are on its border.
     if points.size and (region := cells.places.space.region) is not None:
         middles = np.vstack([middles, chart.from_space(region.nearest(points, progress))])
     middles = middles[np.isfinite(middles).all(axis=1)]
     low, high = middles.min(axis=0, initial=0), middles.max(axis=0, initial=0)
-    extent = 2 * (float((high - low).max()) + _measure_play(baseline, chart))
+    extent = 2 * (float((high - low).max()) + _measure_play(cells, chart))
     rings, nth = np.divmod(np.arange(RINGS * RING_SAMPLES), RING_SAMPLES)
     angles = 2 * np.pi * (nth + rings / 2) / RING_SAMPLES
     radii = extent * RING_RATIO ** (rings + 1.0 - RINGS)
@@ -152,32 +162,39 @@ def _measure_play(baseline: Baseline, chart: Chart) -> float:
     return length or 1.0
 
 
-def _focus(baseline: Baseline, some: Additions, center: Additions, progress: Progress) -> Baseline:
+def _focus(move: Move, some: Additions, progress: Progress) -> Baseline:
     """Keep the places whose cost the center or one of `some` additions could change."""
-    if baseline.is_first:
+    baseline = move.baseline
+    if baseline.is_first or not (baseline.is_sum and len(some)):
         return baseline
-    near, reach = np.zeros(len(baseline), bool), baseline.reach
-    for each in filter(len, (some, center)):
-        near |= each.travel.nearest(baseline.places, each.sites, progress).distances <= reach
-    # The longest trip may be that of a place which no such center helps.
-    return baseline.subset(near) if baseline.problem.objective.CHARGES_UNSERVED else baseline
+    trips = some.travel.nearest(baseline.places, some.sites, progress).distances
+    return baseline.subset((trips <= baseline.reach) | move.find_helped(baseline))
 
 
-def _weigh_borders(corners: Floats) -> Floats:
-    """Count the zones' borders that cross each triangle, given what its corners keep."""
+def _weigh_borders(mesh: Delaunay, kept: Floats) -> Floats:
+    """Weigh the triangles by the zones' borders that may cross them. Each level counts alike."""
+    corners = kept[mesh.simplices]
     least, most = corners.min(axis=1)[:, None], corners.max(axis=1)[:, None]
-    crossing = ((least < LEVELS) & (most >= LEVELS)).sum(axis=1)
-    # A triangle that is nearly in a zone may hide a small one.
-    return crossing + 0.1 * (most[:, 0] >= (PROMISING + min(LEVELS)) / 2)
+    crossed = (least < LEVELS) & (most >= LEVELS)
+    close = (least - NEARLY < LEVELS) & (most + NEARLY >= LEVELS)
+    weights = (2 * crossed + close) * _measure_sizes(mesh)[:, None]
+    return (weights / np.maximum(weights.sum(axis=0), 1e-300)).sum(axis=1)
 
 
-def _scatter(mesh: Delaunay, weights: Floats, count: int) -> Floats:
-    """Spread points over the triangles, by their `weights` and their longest sides."""
+def _measure_sizes(mesh: Delaunay) -> Floats:
+    """Measure the longest side of each triangle."""
     corners = mesh.points[mesh.simplices]
-    sides = norm(corners - np.roll(corners, 1, axis=1))
-    running, nth = np.cumsum(weights * sides.max(axis=1)), np.arange(count) + 0.5
-    chosen: Ints = np.searchsorted(running, running[-1] * nth / count)
+    return norm(corners - np.roll(corners, 1, axis=1)).max(axis=1)
+
+
+def _scatter(mesh: Delaunay, kept: Floats, weights: Floats, count: int) -> Floats:
+    """Spread points over the triangles by their `weights`, given what the samples keep."""
+    running, nth = np.cumsum(weights), np.arange(count) + 0.5
+    chosen = mesh.simplices[np.searchsorted(running, running[-1] * nth / count)]
+    chosen = np.take_along_axis(chosen, np.argsort(-kept[chosen], kind="stable"), axis=1)
     parts = nth[:, None] / [PLASTIC, PLASTIC**2] % 1
     parts = np.where(parts.sum(axis=1, keepdims=True) > 1, 1 - parts, parts)
-    first, second, third = corners[chosen].transpose(1, 0, 2)
-    return first + parts[:, :1] * (second - first) + parts[:, 1:] * (third - first)
+    pulled = (np.ptp(kept[chosen], axis=1) > STEEP) & (np.arange(count) % 2 == 0)
+    parts[pulled] *= LEAST_SHRINK ** (nth[pulled, None] * GOLDEN % 1)
+    best, second, third = mesh.points[chosen].transpose(1, 0, 2)
+    return best + parts[:, :1] * (second - best) + parts[:, 1:] * (third - best)

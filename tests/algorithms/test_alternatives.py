@@ -1,0 +1,236 @@
+"""The alternatives to new centers, against plain arithmetic and against “Evaluate a plan”."""
+
+import re
+
+import numpy as np
+import pytest
+from qgis.core import QgsGeometry, QgsPointXY
+
+from fckmeans.tests.algorithms.test_terrain import WALK, boxes, write_raster
+from fckmeans.tests.algorithms.test_visits import street_case
+from fckmeans.tests.algorithms.town import AIMS, Town, streets
+from fckmeans.tests.helpers import (
+    ORIGIN,
+    UTM,
+    depots,
+    geodesic,
+    layer,
+    refusal_of,
+    run,
+    transformed,
+)
+
+OUT, NEW = "OUTPUT_ALTERNATIVES", "OUTPUT_NEW_CENTERS"
+
+
+def locate(name="locate", **given):
+    return run(name, **given, OUTPUT_ALTERNATIVES="memory:")
+
+
+def zones(answer, center="New 1"):
+    features = answer.layer(OUT).getFeatures()
+    return {each["KEPT"]: each.geometry() for each in features if each["CENTER"] == center}
+
+
+def holds(zone, spots, origin=ORIGIN):
+    return np.array([zone.contains(QgsPointXY(*xy)) for xy in (spots + origin).tolist()])
+
+
+def draw(zone, count, origin=ORIGIN):
+    points = zone.randomPointsInPolygon(count, 1)
+    return np.array([[*each] for each in points]) - origin
+
+
+def sentence(answer, center="New 1"):
+    return next(line for line in answer.log.lines if line.startswith(f"{center}: "))
+
+
+def radius(text):
+    number, unit = re.search(r"(?:Anywhere|allowed place) within about (\S+) (k?m)", text).groups()
+    return float(number) * (1000 if unit == "km" else 1)
+
+
+def circle(length):
+    angles = np.linspace(0, 2 * np.pi, 60)
+    return length * np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+@pytest.mark.parametrize("aim", AIMS)
+def test_zones_nest_keep_what_they_say_and_miss_little(aim):
+    town = Town(aim, 100 if aim in ("longest", "backup") else 1500)  # Those take long to solve.
+    answer = locate(**town.terms, NEW_COUNT=2)
+    (center, other), found = answer.xy(), zones(answer)
+    staying = [*town.fixed, other]
+    (gain,) = town.gains(staying, [center])
+    assert list(found) == [0.9, 0.95, 0.99][: len(found)]
+    for level, zone in found.items():
+        assert zone.isGeosValid()
+        assert zone.difference(found[0.9]).area() < 1e-3
+        assert town.gains(staying, draw(zone, 60)).min() / gain >= level - 0.01
+    anywhere = np.random.default_rng(0).uniform(0, 6000, (1500, 2))
+    good = anywhere[town.gains(staying, anywhere) / gain >= 0.93]
+    assert holds(found[0.9], good).sum() >= 0.9 * len(good)
+
+
+@pytest.mark.parametrize("aim", ["total", "squared", "visits"])
+def test_the_sentence_is_true_and_not_timid(aim):
+    town = Town(aim, 1500)
+    answer = locate(**town.terms, NEW_COUNT=1)
+    (center,), length = answer.xy(), radius(sentence(answer))
+    (gain,) = town.gains(town.fixed, [center])
+    assert town.gains(town.fixed, center + circle(length)).min() / gain >= 0.945
+    assert town.gains(town.fixed, center + circle(1.5 * length)).min() / gain < 0.95
+
+
+@pytest.mark.parametrize("travel", ["roads", "terrain"])
+def test_zones_agree_with_evaluating_a_center_there(travel, tmp_path):
+    given = {**Town("total", 500).terms, "NETWORK": streets()}
+    if travel == "terrain":
+        friction = np.random.default_rng(0).uniform(WALK, 3 * WALK, (70, 70))
+        path = write_raster(tmp_path / "hills.tif", friction, corner=ORIGIN - 500)
+        given |= {"NETWORK": None, "FRICTION": path}
+    answer = locate(**given)
+    (gain,) = answer.column("GAIN", NEW)
+    found = zones(answer)
+    assert len(found) == 3
+    for level, zone in found.items():
+        for spot in draw(zone, 2):
+            (there,) = run("evaluate", **given, PROPOSED=layer([spot])).column("GAIN", NEW)
+            assert there / gain >= level - 0.01
+
+
+def test_a_zone_of_metres_is_found_in_a_country_and_so_is_its_twin():
+    homes = layer([(0, 0), (90_000, 0), (0, 70_000), (40_000, 0)], people=[100, 96, 30, 1])
+    given = {"INPUT": homes, "WEIGHT_FIELD": "people", "OBJECTIVE": 4, "SERVICE_DISTANCE": 400}
+    answer = locate(**given, MEASURE=1)
+    found = zones(answer)
+    # Visits fall by 1% with every 4 m.
+    assert found[0.99].area() == pytest.approx(np.pi * 4**2, rel=0.3)
+    assert 15 <= radius(sentence(answer)) <= 20
+    assert holds(found[0.9], np.array([(90_010, 0), (0, 70_000)])).tolist() == [True, False]
+    assert re.search("A separate area (89|90) km away keeps 95%", sentence(answer))
+
+
+def test_zones_keep_to_the_areas():
+    town = Town("total", 300)
+    ((x, y),) = run("locate", **town.terms).xy()
+    lake, allowed = boxes((x - 40, y - 40, x + 40, y + 40)), boxes((0, 0, x + 150, 6000))
+    answer = locate(**town.terms, EXCLUDED_AREA=lake, ALLOWED_AREA=allowed)
+    (water,), (land,) = ([f.geometry() for f in each.getFeatures()] for each in (lake, allowed))
+    for zone in zones(answer).values():
+        assert land.difference(water).contains(zone)
+        assert zone.distance(water) < 0.1
+    assert "Any allowed place within" in sentence(answer)
+
+
+def test_the_first_center_of_all_is_judged_by_the_travel_that_it_leaves():
+    town = Town("total", 1500)
+    answer = locate(**{**town.terms, "FIXED": None})
+    (center,), length = answer.xy(), radius(sentence(answer))
+    kept = [town.value([center]) / town.value([spot]) for spot in center + circle(length)]
+    assert 0.945 <= min(kept) < 0.97
+    assert "no other center to compare with" in " ".join(answer.log.lines)
+
+
+def test_a_center_that_gains_nothing_has_no_alternatives():
+    answer = locate(**{**Town("coverage", 40).terms, "SERVICE_DISTANCE": 1e5})
+    assert not answer.layer(OUT).featureCount()
+    assert "as well without it" in sentence(answer)
+
+
+def test_an_islands_zone_stays_on_the_island(tmp_path):
+    friction = np.full((10, 40), WALK)
+    friction[:, 10:30] = np.nan
+    given = {"INPUT": layer([(50, 50), (3550, 550), (3150, 150)]), "FIXED": depots([(50, 50)])}
+    answer = locate(**given, MEASURE=1, FRICTION=write_raster(tmp_path / "sea.tif", friction))
+    (island,) = boxes((2999, -1, 4001, 1001)).getFeatures()
+    assert island.geometry().contains(zones(answer)[0.9])
+    assert zones(answer)[0.9].area() > 200_000
+
+
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:3857", "ESRI:54009"])
+def test_lengths_are_true_on_the_ground_in_any_crs(crs):
+    given = {"INPUT": layer(transformed([(100, 60)], "EPSG:4326", crs), crs), "OBJECTIVE": 2}
+    answer = locate(**given, SERVICE_DISTANCE=1000)
+    assert 850 <= radius(sentence(answer)) <= 1000
+    rim = transformed([(v.x(), v.y()) for v in zones(answer)[0.99].vertices()], crs, "EPSG:4326")
+    assert all(850 < geodesic((100, 60), each) <= 1000.01 for each in rim)
+
+
+def test_a_zone_is_split_at_the_antimeridian():
+    answer = locate(INPUT=layer([(179.999, 0)], "EPSG:4326"), OBJECTIVE=2, SERVICE_DISTANCE=1000)
+    parts = zones(answer)[0.95].asGeometryCollection()
+    assert {round(each.centroid().asPoint().x()) for each in parts} == {-180, 180}
+    assert QgsGeometry.collectGeometry(parts).area() < 1e-3
+
+
+@pytest.mark.parametrize("aim", AIMS)
+def test_the_five_best_replacements(aim):
+    town, sites = Town(aim, 200), np.random.default_rng(1).uniform(0, 6000, (25, 2))
+    answer = locate(**town.terms, CANDIDATES=layer(sites), NEW_COUNT=2)
+    new, names = answer.xy(), np.array(answer.column("CENTER", OUT))
+    free = [site for site in sites if np.hypot(*(new - site).T).min() > 1e-6]
+    for name, center, other in zip(("New 1", "New 2"), new, new[::-1]):
+        gain, *gains = town.gains([*town.fixed, other], [center, *free])
+        expected = [each / gain for each in sorted(gains)[::-1][:5] if each > 0]
+        kept, spots = np.array(answer.column("KEPT", OUT)), answer.xy(OUT)
+        assert kept[names == name] == pytest.approx(expected)
+        there = town.gains([*town.fixed, other], spots[names == name])
+        assert there / gain == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("travel", ["straight", "roads", "matrix"])
+def test_runners_up_are_named_and_a_useless_or_barred_site_is_none(travel):
+    given = street_case(travel, sites=[3000, 1100, 2000, 1000, 1200])
+    answer = locate(**given, EXCLUDED_AREA=boxes((1190, -9, 1210, 9)))
+    assert answer.column("SITE", OUT) == answer.column("id", OUT) == ["site 1100", "site 3000"]
+    assert answer.column("KEPT", OUT) == pytest.approx([105 / 110, 90 / 110])
+    assert answer.column("RANK", OUT) == [1, 2]
+    assert sentence(answer, "site 1000").endswith("site 1100 (95.5%), site 3000 (81.8%).")
+
+
+def test_a_dearer_site_loses_what_it_costs_more():
+    sites = layer([(1000, 0), (990, 0), (900, 0)], rent=[100, 400, 50])
+    given = {"INPUT": layer([(1000, 0)]), "FIXED": depots(), "CANDIDATES": sites, "MEASURE": 1}
+    answer = locate(**given, CANDIDATE_COST_FIELD="rent", TRAVEL_PRICE=1)
+    assert answer.column("rent", OUT) == [50, 400]
+    assert answer.column("KEPT", OUT) == pytest.approx([0.95, 0.69])
+
+
+def test_a_gain_counts_from_after_the_closures():
+    town, sites = Town("total", 200), np.random.default_rng(1).uniform(0, 6000, (9, 2))
+    answer = locate("reorganize", **town.terms, CANDIDATES=layer(sites), NEW_COUNT=1)
+    kept, new = answer.xy("OUTPUT_ALL_CENTERS")
+    gain, *gains = town.gains([kept], [new, *answer.xy(OUT)])
+    assert answer.column("KEPT", OUT) == pytest.approx(np.array(gains) / gain)
+
+
+def test_without_new_centers_the_layer_is_empty():
+    answer = locate(**Town("total", 40).terms, NEW_COUNT=0)
+    assert (answer.layer(OUT).featureCount(), answer.layer(OUT).crs().authid()) == (0, UTM)
+
+
+def test_a_capacity_is_refused_by_name():
+    given = {**Town("total", 40).terms, "CAPACITY": 500, OUT: "memory:"}
+    assert "(OUTPUT_ALTERNATIVES) does not work with a capacity" in refusal_of("locate", **given)
+
+
+@pytest.mark.parametrize(
+    ("changes", "pictures"),
+    [
+        ({}, 2),
+        ({"CANDIDATES": True}, 2),
+        ({"NEW_COUNT": 11}, 0),
+        ({"NEW_COUNT": 11, OUT: "memory:"}, 10),
+        ({"CAPACITY": 500}, 0),
+    ],
+)
+def test_the_report_draws_them_if_they_are_cheap_or_asked_for(changes, pictures, tmp_path):
+    path, town = tmp_path / "report.html", Town("total", 40)
+    if "CANDIDATES" in changes:
+        changes = {"CANDIDATES": layer(town.homes)}
+    answer = run("locate", **{**town.terms, "NEW_COUNT": 2, **changes}, OUTPUT_HTML_FILE=str(path))
+    section = path.read_text(encoding="utf-8").partition("What else is nearly as good")[2]
+    assert section.partition("</section>")[0].count('<img alt="New') == pictures
+    if pictures:
+        assert sentence(answer).partition(": ")[2] in section

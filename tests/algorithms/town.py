@@ -1,0 +1,52 @@
+"""A random town in which every aim is worked out by plain arithmetic."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from fckmeans.tests.algorithms.test_terrain import shape
+from fckmeans.tests.helpers import depots, layer
+
+REACH, BACKUP = 900, 1800
+# Each aim's parameters, and its value for the people and their sorted trips. More is better.
+AIMS = {
+    "total": ({"OBJECTIVE": 0}, lambda people, trips: -people @ trips[:, 0]),
+    "squared": ({"OBJECTIVE": 1}, lambda people, trips: -people @ trips[:, 0] ** 2),
+    "coverage": ({"OBJECTIVE": 2}, lambda people, trips: people @ (trips[:, 0] <= REACH)),
+    "longest": ({"OBJECTIVE": 3}, lambda _, trips: -trips[:, 0].max()),
+    "visits": ({"OBJECTIVE": 4}, lambda people, trips: people @ (1 - trips[:, 0] / REACH).clip(0)),
+    "backup": (
+        {"OBJECTIVE": 2, "BACKUP_DISTANCE": BACKUP},
+        lambda people, trips: people @ ((trips[:, 0] <= REACH) + 0.5 * (trips[:, 1] <= BACKUP)),
+    ),
+}
+
+
+class Town:
+    """Homes in a square of 6 km, and two facilities in its south."""
+
+    def __init__(self, aim, count):
+        rng = np.random.default_rng(0)
+        self.homes, self.people = rng.uniform(0, 6000, (count, 2)), rng.uniform(1, 9, count)
+        self.fixed = np.array([(1000, 1000), (4500, 1500)])
+        terms, self._judge = AIMS[aim]
+        self.terms = {
+            "INPUT": layer(self.homes, people=self.people.tolist()),
+            "WEIGHT_FIELD": "people",
+            "FIXED": depots(self.fixed),
+            "SERVICE_DISTANCE": REACH,
+            "MEASURE": 1,
+            **terms,
+        }
+
+    def value(self, centers):
+        return self._judge(self.people, np.sort(cdist(self.homes, centers), axis=1))
+
+    def gains(self, centers, spots):
+        return np.array([self.value([*centers, spot]) for spot in spots]) - self.value(centers)
+
+
+def streets(block=500):
+    """A grid of streets over the town."""
+    marks = range(0, 6001, block)
+    lines = [[(x, y) for x in marks] for y in marks] + [[(x, y) for y in marks] for x in marks]
+    return layer([shape("LineString", *each) for each in lines], kind="LineString")
