@@ -14,6 +14,7 @@ from ..wording import amount, listed, percent, share_of, weight
 from .summaries import MOST_LISTED, describe_counting
 
 MOST_DIGITS = 6  # Two shares that agree in so many digits are printed alike.
+WIDE_MARGIN = 0.3  # Beyond this, the top of the range is about twice its bottom.
 
 
 def summarize_market(study: Study, outcome: MarketOutcome) -> Iterator[str]:
@@ -84,6 +85,7 @@ def list_remarks(study: Study, outcome: MarketOutcome) -> Iterator[str]:
             "differ (R²), and size alone explains {size}.",
             **_describe_fit(fit),
         )
+        basis += " " + _describe_margin(fit.margin)
     yield f"{describe_decay(study, plan.decay)} {basis}"
     if len(sizes := set(plan.stores.sizes[outcome.new])) == 1 and (plan.stores.sizes != 1).any():
         inputs, size = study.inputs, amount(sizes.pop())
@@ -145,6 +147,17 @@ def _describe_fit(fit: DecayFit) -> dict[str, str]:
     """Fill a sentence on a fit. An R² below 0 or without a value explains nothing."""
     explained, by_size = (each if each > 0 else 0 for each in (fit.r_squared, fit.size_r_squared))
     return {"count": amount(fit.store_count), "fit": share_of(explained), "size": share_of(by_size)}
+
+
+def _describe_margin(margin: float) -> str:
+    """Say how closely the sales tell the decay. From 100% on, they set it no lower limit."""
+    if margin <= WIDE_MARGIN:
+        return tr("Its margin of error is ±{margin}, at 95% confidence.", margin=percent(margin, 2))
+    return tr(
+        "Its margin of error is ±{margin} or more, at 95% confidence, so the sales hardly pin the "
+        "decay down. See whether the sites change with a gentler and a steeper one.",
+        margin=percent(min(margin, 1), 2),
+    )
 
 
 def _describe_target(study: Study, plan: MarketPlan) -> Iterator[str]:
