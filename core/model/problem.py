@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import NO_CENTER, Floats, Ints
 from ..geometry.nearest import find_nearest
 from ..geometry.places import Places, sort_in_morton_order
-from ..objectives.base import LloydObjective, Objective
+from ..objectives.base import LloydObjective, MultiCenterObjective, Objective
 from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import SILENT, Progress
 from .demand import Demand
@@ -111,8 +111,11 @@ class Problem:
     def max_new(self) -> int:
         """How many new centers could each have demand of their own.
 
-        Within an allowed region, the count stops once it has reached `new_count`.
+        Within an allowed region, the count stops once it has reached `new_count`. Where more than
+        the nearest center counts, one on a taken place is of use too, so there is room for all.
         """
+        if isinstance(self.objective, MultiCenterObjective):
+            return self.new_count
         if self.given.space.region is not None and not len(self.sites.candidates):
             stride = len(self.demand) // (SAMPLE_PER_NEW * self.new_count + LEAST_SAMPLE) + 1
             for some in (self.demand.subset(slice(None, None, stride)), self.demand):
