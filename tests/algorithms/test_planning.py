@@ -12,6 +12,7 @@ from fckmeans.tests.helpers import (
     layer,
     refusal_of,
     run,
+    run_base_case,
 )
 
 # A town at the depot, a larger one at 1000, and a hamlet at 3000.
