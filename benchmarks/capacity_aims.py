@@ -16,7 +16,7 @@ from scipy.spatial.distance import cdist
 
 from fckmeans.core import Capacity, CoveredDemand, LongestDistance, locate
 from fckmeans.core.analysis.capacity import usage
-from fckmeans.core.analysis.counts import cheapest_count, solve_counts
+from fckmeans.core.analysis.counts import cheapest_count, rebuild_solution, solve_counts
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.options import Options
@@ -120,8 +120,9 @@ def sized(data: Path) -> Iterator[Row]:
         problem = read_sized(folder / f"{case['instance']}.txt")
         results, seconds = timed(partial(solve_counts, problem, Options(), None, SILENT))
         best = cheapest_count(results)
-        held = np.bincount(best.labels, problem.loads) if best.labels is not None else 0
-        fits = (held <= problem.sites.capacity(best.sites)[: np.size(held)]).all()
+        plan = rebuild_solution(problem, best, SILENT)
+        full = usage(problem, plan)
+        fits = plan.served.all() and (full.load <= full.capacity).all()
         excesses.append(best.money.total / float(case["value"]) - 1 if fits else np.inf)
         longest = max(longest, seconds)
     mean, worst, share = float(np.mean(excesses)), max(excesses), longest / yardstick(data)
@@ -169,7 +170,7 @@ def list_cities(data: Path) -> list[City]:
         City("hexagons of São Paulo", *on_plane(hexagons), 3, 100, 5, 1100, 0.95),
         City("areas of Leeds", leeds[:, :2], leeds[:, 2], 12, 60, 6, 3500, 0.85),
         City("blocks of Manhattan", *on_plane(blocks), 8, 60, 8, 1400, 1.0),
-        City("blocks of the Bronx", *on_plane(bronx), 0, 50, 5, 2200, 1.1),
+        City("blocks of the Bronx", *on_plane(bronx), 0, 50, 4, 2500, 1.1),
         City("pickups", pickups, np.ones(3000), 10, 60, 10, 1500, 0.9),
     ]
 

@@ -356,3 +356,22 @@ def test_the_cheapest_count_is_the_optimum_with_opening_costs():
     sites = sites_of((), 0, spots, holds).with_opening_costs(fees)
     results = solve_counts(pose(points, sites, TOTAL_DISTANCE, new_count=7), OPTIONS, None, SILENT)
     assert cheapest_count(results).money.total == pytest.approx(min(costs))
+
+
+def test_in_a_shortfall_with_own_loads_the_longest_trip_still_falls():
+    rng = np.random.default_rng(2)
+    points, weights, loads = (
+        rng.random((400, 2)) ** 2,
+        rng.uniform(1, 3, 400),
+        rng.uniform(1, 3, 400),
+    )
+    limits = Capacity(new=loads.sum() / 4.4, loads=loads, shortfall=True)
+    terms = {"candidates": points[:15], "weights": weights, "capacity": limits}
+    travel, found = (
+        locate(points, (), 4, **terms),
+        locate(points, (), 4, objective=LONGEST, **terms),
+    )
+    served = [weights[each.labels >= 0].sum() for each in (found, travel)]
+    longest = [each.distances[each.labels >= 0].max() for each in (found, travel)]
+    assert served[0] >= 0.997 * served[1]
+    assert longest[0] < 0.95 * longest[1]

@@ -130,12 +130,17 @@ class CoverSearch:
             self.problem, self.sites[chosen], self.trips[chosen], self.weights, self.loads
         )
         limits = np.unique(np.append(own.trips[np.isfinite(own.trips)], np.inf))
-        low, high = 0, len(limits) - 1
+        # No shorter limit than `low` reaches enough. It often has the room too, so it comes first.
+        nearest = own.trips.min(axis=0)
+        order = np.argsort(nearest, kind="stable")
+        last = np.searchsorted(np.cumsum(self.weights[order])[:-1], goal)
+        low, high = int(np.searchsorted(limits, nearest[order[last]])), len(limits) - 1
+        middle = low
         while low < high:
             progress()
-            middle = (low + high) // 2
             enough = own.flows_within(limits[middle]).cover(np.arange(len(chosen))).value >= goal
             low, high = (low, middle) if enough else (middle + 1, high)
+            middle = (low + high) // 2
         return float(limits[high])
 
     def fill_up(self, flows: CoverFlows, chosen: Ints, count: int, progress: Progress) -> Ints:

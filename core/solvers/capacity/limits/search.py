@@ -226,4 +226,5 @@ class LimitSearch:
             starts = [choices.subset(each) for each in columns[: tuning.COVER_FINALISTS]]
         # Small rows pack well wherever the centers stand, so then the best choice stays the best.
         share = self.effort * mover.amounts.measure_lumpiness(count)
-        return starts[: int(np.ceil(len(starts) * share))]
+        affordable = tuning.LIMIT_WORK // (len(mover.amounts) * count)
+        return starts[: max(min(int(np.ceil(len(starts) * share)), affordable), 1)]

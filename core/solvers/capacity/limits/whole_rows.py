@@ -109,9 +109,8 @@ class LimitAllocator:
         if len(self.weights) <= tuning.EXACT_ROWS:
             return self._allocate_exactly(centers, None, progress)
         count = len(centers.sites)
-        search = self.mover.build_search(
-            tuning.FINE_TABLE_ENTRIES // count, centers, high, progress
-        )
+        size = max(tuning.COVER_ENTRIES // count, tuning.COVER_CELLS * count)
+        search = self.mover.build_search(size, centers, high, progress)
         every = np.arange(count)
         goal = self.find_divisible_goal(best, search.flows_within(high).cover(every).value)
         low = search.find_least_limit(every, goal, progress)
