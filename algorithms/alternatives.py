@@ -11,7 +11,6 @@ from qgis.core import QgsGeometry
 from ..core.analysis.alternatives import Move, RunnersUp
 from ..core.analysis.zones import LEVELS, Zones, find_zones
 from ..core.arrays import GOLDEN, Floats
-from ..core.geometry.vectors import norm
 from ..core.progress import Progress
 from ..core.travel.additions import Siting, prepare_siting
 from .chart import LayerChart
@@ -46,6 +45,7 @@ class Alternatives:
     point: Floats  # in the core's space
     others: Floats  # the points of the plan's other centers
     has_no_before: bool = False  # If true, a share compares the aim's values, and not gains.
+    long_trip: float | None = None  # What demand counts as that has no other center, if any.
     runners_up: RunnersUp | None = None
     zones: dict[float, QgsGeometry] = field(default_factory=dict)  # by level, the widest first
     leeway: Leeway | None = None
@@ -108,5 +108,9 @@ def _measure_leeway(
 
 def _list_spans(chart: LayerChart, polygons: Polygons) -> list[tuple[float, float]]:
     """List how near to the center each polygon's outline comes and how far, the nearest first."""
-    outlines = (norm(chart.from_layer(get_rings(each.constGet())[0])) for each in polygons)
+    if not (rings := [get_rings(each.constGet())[0] for each in polygons]):
+        return []
+    points = chart.spatial.to_space(np.vstack([chart.origin, *rings]), chart.spatial.crs)
+    lengths = np.nan_to_num(chart.spatial.space.distance(points[:1], points[1:]))
+    outlines = np.split(lengths, np.cumsum([len(ring) for ring in rings[:-1]], dtype=np.intp))
     return sorted((float(each.min()), float(each.max())) for each in outlines)

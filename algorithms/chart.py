@@ -59,7 +59,9 @@ class LayerChart:
         if not spatial.ground:
             return in_layer
         degrees = spatial.transform(in_layer, spatial.crs, get_wgs84(), past_failures=True)
-        return GROUND.from_degrees(np.where(np.abs(degrees[:, 1:]) <= 90, degrees, np.nan))
+        # Past half a turn, the chart would show the same ground again.
+        once = np.abs(in_layer[:, :1] - self.origin[0]) <= get_world_width(spatial.crs) / 2
+        return GROUND.from_degrees(np.where(once & (np.abs(degrees[:, 1:]) <= 90), degrees, np.nan))
 
     def from_space(self, points: Floats) -> Floats:
         return self.from_layer(self.spatial.to_layer(points))

@@ -39,12 +39,21 @@ def define_shares(found: Sequence[Alternatives]) -> str:
 
 
 def describe_alternatives(study: Study, own: Alternatives) -> str:
-    """Say in a sentence or three what else is nearly as good as one center."""
+    """Say in a few sentences what else is nearly as good as one center."""
     if own.runners_up is not None:
-        return _describe_runners_up(study, own.runners_up)
-    if own.leeway is not None:
-        return " ".join(_describe_leeway(study, own.leeway))
-    return tr("The plan meets its aim as well without it, so any other place would do.")
+        sentences = [_describe_runners_up(study, own.runners_up)]
+    elif own.leeway is not None:
+        sentences = list(_describe_leeway(study, own.leeway))
+    else:
+        return tr("The plan meets its aim as well without it, so any other place would do.")
+    if own.long_trip is not None:
+        alone = tr(
+            "Its gain includes serving demand that can reach no other center, which would count as "
+            "a trip of {length}.",
+            length=study.unit.format(own.long_trip),
+        )
+        sentences.append(alone)
+    return " ".join(sentences)
 
 
 def name_candidate(study: Study, site: int) -> str:

@@ -65,7 +65,7 @@ def describe_cells(
     """Say how many cells there are, and where the best is."""
     side = study.spatial.unit.format(size)
     yield tr("Cells on the map: {count}, each {size} wide.", count=amount(len(gains)), size=side)
-    if left_out:
+    if left_out and study.inputs.travel is not None:
         yield tr(
             "Cells left out, with no open road near or no ground that can be crossed: {count}.",
             count=amount(left_out),

@@ -10,6 +10,8 @@ import numpy as np
 from ...core.analysis.alternatives import find_runners_up, list_moves
 from ...core.model.solution import Solution
 from ...core.objectives.base import MultiCenterObjective
+from ...core.travel.matrix import Matrix
+from ...core.travel.roads.network import Network
 from ...core.travel.straight import Straight
 from ...i18n import tr
 from ..alternatives import Alternatives, draw_zones, prepare_study_siting
@@ -35,7 +37,9 @@ def find(run: Run, study: Study, solution: Solution, names: Sequence[str]) -> li
     siting = prepare_study_siting(study, 0, progress) if problem.sites.anywhere else None
     for center, move in enumerate(list_moves(problem, solution, progress), solution.existing_count):
         point, others = solution.centers[center], np.delete(solution.centers, center, axis=0)
-        own = Alternatives(center, names[center], point, others, move.baseline.is_first)
+        own = Alternatives(
+            center, names[center], point, others, move.baseline.is_first, move.long_trip
+        )
         if move.gains_nothing:
             found.append(own)
         elif siting is None:
@@ -54,7 +58,11 @@ def sort(found: list[Alternatives], order: Sequence[int]) -> list[Alternatives]:
 def _are_cheap(study: Study, solution: Solution) -> bool:
     """Tell whether they can be found at all, and in under about half the time of the run."""
     problem = study.problem
-    # Where far centers matter too, every search covers the whole graph, once for each center.
-    searches_all = isinstance(problem.objective, MultiCenterObjective)
-    searches_all &= problem.travel.by_position and not isinstance(problem.travel, Straight)
-    return not (study.inputs.capped or searches_all) and len(solution.new) <= MOST_UNASKED
+    if study.inputs.capped or len(solution.new) > MOST_UNASKED:
+        return False
+    if isinstance(problem.travel, (Straight, Matrix)):
+        return True
+    # Over terrain, or where far centers matter too, each center's searches cover much of the graph.
+    return isinstance(problem.travel, Network) and not isinstance(
+        problem.objective, MultiCenterObjective
+    )

@@ -94,7 +94,7 @@ def build_runners_up_style() -> Style:
         layer.setRenderer(QgsSingleSymbolRenderer(make_runner_up()))
         settings = labels.place_around()
         labels.set_labels(layer, {"": settings})
-        settings.fieldName = "CENTER || ': ' || floor(100 * KEPT + 1e-9) || '%'"
+        settings.fieldName = "CENTER || ': ' || round(100 * KEPT, 1) || '%'"
         settings.isExpression = True
 
     return Style(apply, StackOrder.ALTERNATIVES, ("CENTER", "KEPT"))

@@ -36,6 +36,15 @@ class Move:
         """Whether the plan is as good without the center, but for rounding."""
         return self.gain <= 1e-9 * self.baseline.price(self.baseline.states).max(initial=0)
 
+    @property
+    def long_trip(self) -> float | None:
+        """What demand that has no other center counts as, if that is part of the gain."""
+        baseline = self.baseline
+        if baseline.is_first or np.isinf(baseline.long_trip):
+            return None
+        alone = self.find_helped(baseline) & np.isinf(baseline.states)
+        return baseline.long_trip if alone.any() else None
+
     def measure_gain(self, some: Baseline) -> float:
         """What the center gains for some of the baseline's places."""
         return some.measure_change(self.plan_states[some.places.rows])

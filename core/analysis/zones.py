@@ -12,6 +12,7 @@ enough. So its outline runs through spots that were measured, and never beyond t
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -19,7 +20,7 @@ from scipy.spatial import Delaunay
 
 from ..arrays import GOLDEN, Floats, Mask, squared_lengths
 from ..geometry.vectors import norm
-from ..objectives.base import LloydObjective
+from ..objectives.base import LloydObjective, TripSum
 from ..progress import Progress
 from ..travel.additions import Additions, Siting
 from ..travel.straight import Straight
@@ -35,6 +36,7 @@ PROBES = 12
 # So many samples are added in each round. A sum of straight trips changes smoothly, and needs few.
 # In a graph a round costs the same searches however many it has, so there are few rounds.
 SMOOTH_ROUNDS, UNEVEN_ROUNDS, GRAPH_ROUNDS = (200, 250, 350), (500, 1000, 1500, 1500), (2000, 2000)
+MARGIN = 0.004  # A gain with steps dips between samples, so they must keep up to this much more.
 NEARLY = 0.02  # A triangle whose corners all keep this close to a level may hide a border too.
 STEEP = 0.5  # If a triangle's corners differ by more, a zone may be tiny beside the best of them.
 LEAST_SHRINK = 1e-3  # Samples in such a triangle are pulled up to this near to that corner.
@@ -57,11 +59,13 @@ class Zones:
 
     mesh: Delaunay
     kept: Floats  # It is 0 where no center can stand.
+    margin: float  # The most by which a triangle is taken to dip below its corners.
 
-    @property
+    @cached_property
     def least(self) -> Floats:
-        """The least that the corners of each triangle keep."""
-        return self.kept[self.mesh.simplices].min(axis=1)
+        """The least that each triangle is trusted to keep."""
+        corners = self.kept[self.mesh.simplices]
+        return corners.min(axis=1) - np.minimum(np.ptp(corners, axis=1), self.margin)
 
     def contains(self, xy: Floats, level: float) -> Mask:
         """Test which of the (n, 2) positions lie in the zone that keeps at least `level`."""
@@ -105,11 +109,9 @@ def find_zones(move: Move, chart: Chart, siting: Siting, progress: Progress) -> 
     if len(probes := siting(chart.to_space(good))[1]):
         cells = cells.coarsen(probes, cells.measure(probes, progress), progress)
 
-    rounds: tuple[int, ...] = GRAPH_ROUNDS
-    if isinstance(cells.problem.travel, Straight):
-        rounds = (
-            SMOOTH_ROUNDS if isinstance(cells.problem.objective, LloydObjective) else UNEVEN_ROUNDS
-        )
+    is_straight = isinstance(cells.problem.travel, Straight)
+    is_smooth = is_straight and isinstance(cells.problem.objective, LloydObjective)
+    rounds = SMOOTH_ROUNDS if is_smooth else UNEVEN_ROUNDS if is_straight else GRAPH_ROUNDS
     pending, weights = corners[1:], promising * _measure_sizes(mesh)
     for count in rounds:
         added = _scatter(mesh, kept, weights, count)
@@ -117,7 +119,8 @@ def find_zones(move: Move, chart: Chart, siting: Siting, progress: Progress) -> 
         kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
         kept[pending] = measure(cells, xy[pending])
         pending, weights = pending[:0], _weigh_borders(mesh, kept)
-    return Zones(mesh, kept)
+    has_steps = not (is_straight and isinstance(cells.problem.objective, TripSum))
+    return Zones(mesh, kept, MARGIN * has_steps)
 
 
 def _sample_demand(move: Move) -> Baseline:

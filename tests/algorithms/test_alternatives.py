@@ -36,9 +36,16 @@ def holds(zone, spots, origin=ORIGIN):
     return np.array([zone.contains(QgsPointXY(*xy)) for xy in (spots + origin).tolist()])
 
 
-def draw(zone, count, origin=ORIGIN):
-    points = zone.randomPointsInPolygon(count, 1)
-    return np.array([[*each] for each in points]) - origin
+def draw(zone, count):
+    """Draw points evenly from a zone. QGIS 3.22's own method puts some outside it."""
+    rng, parts, points = np.random.default_rng(0), zone.asGeometryCollection(), []
+    areas = np.array([part.area() for part in parts])
+    for index in rng.choice(len(parts), count, p=areas / areas.sum()):
+        box, point = parts[index].boundingBox(), None
+        while point is None or not parts[index].contains(QgsPointXY(*point)):
+            point = rng.uniform((box.xMinimum(), box.yMinimum()), (box.xMaximum(), box.yMaximum()))
+        points.append(point)
+    return points - ORIGIN
 
 
 def sentence(answer, center="New 1"):
@@ -146,6 +153,7 @@ def test_an_islands_zone_stays_on_the_island(tmp_path):
     (island,) = boxes((2999, -1, 4001, 1001)).getFeatures()
     assert island.geometry().contains(zones(answer)[0.9])
     assert zones(answer)[0.9].area() > 200_000
+    assert "demand that can reach no other center" in sentence(answer)
 
 
 @pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:3857", "ESRI:54009"])
