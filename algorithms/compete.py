@@ -6,7 +6,7 @@ from typing import Any
 
 from ..i18n import tr
 from .base import Planning, Task
-from .parameters import market, travel
+from .parameters import market, planning, travel
 from .parameters.arguments import Arguments
 from .wording import search_terms
 
@@ -44,17 +44,20 @@ class Compete(Planning):
 
     def define_task(self, arguments: Arguments) -> Task:
         from .run import Answer, Run
-        from .steps import competition
+        from .steps import competition, gains
 
         count, options = arguments.integer("NEW_COUNT"), arguments.read_options()
-        inputs = market.read_inputs(arguments, adds_centers=count > 0)
+        maps_gains, cell_size = arguments.has("OUTPUT_GAINS"), planning.read_cell_size(arguments)
+        inputs = market.read_inputs(arguments, adds_centers=count > 0 or maps_gains)
 
         def work(run: Run) -> Answer:
             study = competition.read(run, inputs, count)
             study, fit = competition.fit(run, study)
+            mapped = gains.map_gains(run, study, "OUTPUT_GAINS", cell_size) if maps_gains else []
             plan = competition.solve(run, study, options)
             outcome = competition.analyse(run, study, plan, fit, options)
             competition.write(run, study, outcome)
-            return competition.report(run, study, outcome)
+            results, summary = competition.report(run, study, outcome)
+            return Answer(results, [*summary, *mapped])
 
         return Task(inputs, work)

@@ -6,6 +6,7 @@ The Toolbox imports this file, so it must not import NumPy.
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Callable, NamedTuple
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from ..core.analysis.decay_fit import DecayFit
     from ..core.analysis.market import MarketPlan
     from ..core.arrays import Floats
+    from .alternatives import Alternatives
     from .reading.study import Study
 
 
@@ -27,6 +29,7 @@ class MarketOutcome:
     names: list[str]
     xy: Floats  # These are in the demand layer's CRS.
     unserved: float  # This weight reaches no store, or has no location.
+    alternatives: Sequence[Alternatives] = ()  # These are in the order to build the new stores.
 
     @property
     def own(self) -> range:

@@ -94,7 +94,16 @@ def define_outputs() -> list[Any]:
         "For a demand raster, a GeoTIFF on its grid. Band 1 is the chain's share, band 2 the "
         "likeliest store's CLUSTER_ID, and band 3 the share today."
     )
+    gains = sink(
+        "OUTPUT_GAINS",
+        tr("Gain of a new store"),
+        tr("What one more store would win the chain today, in each grid cell or on each site."),
+        Shape.TypeVectorAnyGeometry,
+        on=False,
+    )
+    more = [planning.alternatives(), gains, with_help(raster, raster_help)]
     return [
+        *section(tr("Map of gains"), rare=[planning.cell_size()]),
         sink(
             "OUTPUT",
             tr("The chain's share"),
@@ -114,7 +123,7 @@ def define_outputs() -> list[Any]:
             Shape.TypeVectorPoint,
         ),
         *outputs.report(),
-        *section(tr("More layers"), [with_help(raster, raster_help)]),
+        *section(tr("More layers"), more),
         *(QgsProcessingOutputNumber(each.id, each.label()) for each in FIGURES),
         outputs.unit(),
     ]

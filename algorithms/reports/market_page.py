@@ -15,6 +15,7 @@ from ..messages.market import compose_headline, list_remarks
 from ..reading.study import Study
 from ..styles.legend import PALETTE
 from ..wording import amount, percent, weight
+from .alternatives import write_alternatives_section
 from .charts import MUTED, escape_label, make_axis, make_curve, write_chart
 from .decision import MOST_ROWS, Listing, build_position_column, write_listings
 from .maps.market import describe_market
@@ -32,6 +33,7 @@ def build_page(
     lead = write_map(study, describe_market(study, outcome), provenance, progress) + first
     sections = [
         _tabulate_market(study, outcome),
+        write_alternatives_section(provenance, study, outcome.alternatives, progress),
         _chart_target(study, outcome),
         _tabulate_stores(study, outcome, outcome.own, tr("Own stores")),
         _tabulate_stores(study, outcome, outcome.rivals, tr("Competitors")),

@@ -17,6 +17,7 @@ from ...core.objectives.market_share import MarketShare
 from ..inputs import DecayKind, Inputs
 from ..market_outcome import MarketOutcome
 from ..messages import market_warnings, warnings
+from ..messages.alternatives import summarize_alternatives
 from ..messages.market import explain_failed_fit, summarize_market
 from ..messages.refusals import as_refusals
 from ..naming import identify_centers, list_competitor_names
@@ -25,7 +26,9 @@ from ..refusal import build_refusal
 from ..reports import market_page
 from ..run import Answer, Run
 from ..wording import amount
+from ..writing.alternatives import write_alternatives
 from ..writing.market import write_share_raster, write_shares, write_stores
+from . import alternatives
 
 
 def read(run: Run, inputs: Inputs, new_count: int) -> Study:
@@ -82,7 +85,10 @@ def analyse(
     run.warn(warnings.check_cut_off(study, cut_off))
     run.warn(market_warnings.check_market(study, outcome))
     run.warn(warnings.check_convergence([not plan.solution or plan.solution.converged], options))
-    return outcome
+    if plan.solution is None:
+        return outcome
+    others = alternatives.find(run, study, plan.solution, names)
+    return replace(outcome, alternatives=alternatives.sort(others, outcome.build_order))
 
 
 def write(run: Run, study: Study, outcome: MarketOutcome) -> None:
@@ -94,9 +100,14 @@ def write(run: Run, study: Study, outcome: MarketOutcome) -> None:
     for name in progress.over([name for name in large if run.outputs.wants(name)]):
         large[name](run.outputs, study, outcome, progress)
     write_stores(run.outputs, study, outcome, progress)
+    write_alternatives(run.outputs, study, outcome.alternatives, progress)
 
 
 def report(run: Run, study: Study, outcome: MarketOutcome) -> Answer:
     """Write the report, and return the results and the log's summary."""
     run.write_report(partial(market_page.build_page, run.provenance, study, outcome))
-    return Answer(outcome.collect_results(study), list(summarize_market(study, outcome)))
+    summary = [
+        *summarize_market(study, outcome),
+        *summarize_alternatives(study, outcome.alternatives),
+    ]
+    return Answer(outcome.collect_results(study), summary)
