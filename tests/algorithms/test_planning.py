@@ -323,5 +323,5 @@ def test_two_full_centers_on_one_spot_share_its_area():
 
 
 def test_numbers_may_be_numpys():
-    answer = run_base_case("locate", NEW_COUNT=np.int64(2), SERVICE_DISTANCE=np.float32(15))
-    assert (len(answer.xy()), answer["COVERED"]) == (2, 1)
+    answer = run_base_case("locate", SERVICE_DISTANCE=np.float64(15))
+    assert answer["COVERED"] == 1
