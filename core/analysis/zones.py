@@ -19,8 +19,12 @@ import numpy as np
 from scipy.spatial import Delaunay
 
 from ..arrays import GOLDEN, Floats, Mask, squared_lengths
+from ..geometry.nearest import find_nearest
 from ..geometry.vectors import norm
-from ..objectives.base import LloydObjective, TripSum
+from ..objectives.backup import BackupCoverage
+from ..objectives.base import LloydObjective
+from ..objectives.coverage import CoveredDemand
+from ..objectives.market_share import MarketShare, NearestStore
 from ..progress import Progress
 from ..travel.additions import Additions, Siting
 from ..travel.straight import Straight
@@ -29,14 +33,15 @@ from .gains import FEWEST_CELLS, Baseline
 
 LEVELS = (0.99, 0.95, 0.9)  # The zones keep at least these shares of the gain.
 RINGS, RING_RATIO, RING_SAMPLES = 22, 1.9, 8
-GRID_SIDE = 12
+GRID_SIDE = 10
 FEWEST_HELPED = 10  # The center must help so many places of the rough sample of demand.
 PROMISING = 0.75  # A zone may lie beside a sample that keeps this much.
 PROBES = 12
 # So many samples are added in each round. A sum of straight trips changes smoothly, and needs few.
 # In a graph a round costs the same searches however many it has, so there are few rounds.
-SMOOTH_ROUNDS, UNEVEN_ROUNDS, GRAPH_ROUNDS = (200, 250, 350), (500, 1000, 1500, 1500), (2000, 2000)
-MARGIN = 0.004  # A gain with steps dips between samples, so they must keep up to this much more.
+SMOOTH_ROUNDS, UNEVEN_ROUNDS = [150, 200, 250], [500, 1000, 1500]
+STEPPED_ROUNDS, GRAPH_ROUNDS = [2000, 2000, 2500, 2500], [2000, 2000]
+MARGINS = (0.004, 0.015)  # Where the gain has steps, samples must keep about this much more.
 NEARLY = 0.02  # A triangle whose corners all keep this close to a level may hide a border too.
 STEEP = 0.5  # If a triangle's corners differ by more, a zone may be tiny beside the best of them.
 LEAST_SHRINK = 1e-3  # Samples in such a triangle are pulled up to this near to that corner.
@@ -109,18 +114,28 @@ def find_zones(move: Move, chart: Chart, siting: Siting, progress: Progress) -> 
     if len(probes := siting(chart.to_space(good))[1]):
         cells = cells.coarsen(probes, cells.measure(probes, progress), progress)
 
-    is_straight = isinstance(cells.problem.travel, Straight)
-    is_smooth = is_straight and isinstance(cells.problem.objective, LloydObjective)
-    rounds = SMOOTH_ROUNDS if is_smooth else UNEVEN_ROUNDS if is_straight else GRAPH_ROUNDS
+    margin = _choose_margin(move, cells)
+    rounds = STEPPED_ROUNDS if margin else UNEVEN_ROUNDS
+    if isinstance(cells.problem.objective, LloydObjective):
+        rounds = SMOOTH_ROUNDS
     pending, weights = corners[1:], promising * _measure_sizes(mesh)
-    for count in rounds:
+    for count in rounds if isinstance(cells.problem.travel, Straight) else GRAPH_ROUNDS:
         added = _scatter(mesh, kept, weights, count)
         pending, xy = np.append(pending, len(xy) + np.arange(count)), np.vstack([xy, added])
         kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
         kept[pending] = measure(cells, xy[pending])
         pending, weights = pending[:0], _weigh_borders(mesh, kept)
-    has_steps = not (is_straight and isinstance(cells.problem.objective, TripSum))
-    return Zones(mesh, kept, MARGIN * has_steps)
+    return Zones(mesh, kept, margin)
+
+
+def _choose_margin(move: Move, cells: Baseline) -> float:
+    """Choose how far the gain is taken to dip between samples. It does so only if it has steps."""
+    problem, objective = cells.problem, cells.problem.objective
+    takes_all = isinstance(objective, MarketShare) and isinstance(objective.decay, NearestStore)
+    if takes_all or isinstance(objective, (CoveredDemand, BackupCoverage)):
+        heaviest = cells.places.weights.max() / move.gain  # One place is won or lost at a stroke.
+        return float(np.clip(heaviest, *MARGINS))
+    return 0 if isinstance(problem.travel, Straight) else min(MARGINS)
 
 
 def _sample_demand(move: Move) -> Baseline:
@@ -170,6 +185,12 @@ def _focus(move: Move, some: Additions, progress: Progress) -> Baseline:
     baseline = move.baseline
     if baseline.is_first or not (baseline.is_sum and len(some)):
         return baseline
+    if isinstance(some.travel, Straight):
+        # A ball around the additions rules out most places, at a fraction of the work.
+        points = some.travel.points[some.sites]
+        middle = points.mean(axis=0, keepdims=True)
+        apart = find_nearest(baseline.places.points, middle)[1] - norm(points - middle).max()
+        baseline = baseline.subset((apart <= baseline.reach) | move.find_helped(baseline))
     trips = some.travel.nearest(baseline.places, some.sites, progress).distances
     return baseline.subset((trips <= baseline.reach) | move.find_helped(baseline))
 
