@@ -139,7 +139,7 @@ def read_inputs(arguments: Arguments, *, adds_centers: bool) -> Inputs:
         )
     competitors = SitesInput(
         "COMPETITORS",
-        ranges.MOST_FIXED,
+        ranges.MOST_COMPETITORS,
         arguments.text("COMPETITOR_NAME_FIELD"),
         size_field=arguments.text("COMPETITOR_SIZE_FIELD"),
     )

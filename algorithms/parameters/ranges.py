@@ -22,6 +22,7 @@ from ..wording import amount
 MOST_DEMAND = 20_000_000
 MOST_RASTER_CELLS = 1_000_000_000  # This counts the empty cells too.
 MOST_FIXED = 100_000
+MOST_COMPETITORS = 5_000  # Each is measured from every place of demand.
 MOST_NEW = 5_000
 MOST_CANDIDATES = 10_000
 MOST_AREAS = 1_000_000

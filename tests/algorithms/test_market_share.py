@@ -242,6 +242,7 @@ def test_a_likely_mistake_is_warned_of(changes, words):
         ),
         (lambda: {"COMPETITORS": stores("bad", RIVALS, [-1] * 5)}, "numbers of 0 or more"),
         (lambda: {"COMPETITORS": stores("lost", [None], [1])}, "without a location"),
+        (lambda: {"COMPETITORS": stores("all", [(0, 0)] * 5001, [1] * 5001)}, "5,000"),
         (lambda: {"DECAY": HALVING}, "HALF_DISTANCE"),
         (lambda: {"DECAY": NEAREST, "FIXED_SALES_FIELD": "size"}, "nothing to fit"),
         (lambda: {"NEW_SIZE": 0}, "would draw nothing"),
