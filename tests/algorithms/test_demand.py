@@ -186,6 +186,6 @@ def test_a_layer_above_its_limit_is_refused_unread(name, role, limit, tmp_path):
 
 
 def test_capacity_has_limits_of_its_own(monkeypatch):
-    assert "limit is 200 centers" in refusal("locate", CAPACITY=9, NEW_COUNT=200)
+    assert "limit is 1,000 centers" in refusal("locate", CAPACITY=9, NEW_COUNT=1000)
     monkeypatch.setattr(ranges, "MOST_DEMAND_WITH_CAPACITY", 3)
     assert "more than 3 features" in refusal("locate", CAPACITY=9)

@@ -252,7 +252,7 @@ def test_the_build_order(travel):
     answer = run("locate", **town(travel, sites=[3000, 1000, 2000], NEW_COUNT=2))
     assert answer.column("RANK", "OUTPUT_ALL_CENTERS") == [None, 1, 2]
     assert answer.column("GAIN", "OUTPUT_NEW_CENTERS") == [12_200, 2000]
-    assert "Build order: at 1000, at 3000." in answer.log.lines
+    assert "Build order: first at 1000, then at 3000." in answer.log.lines
 
 
 @pytest.mark.parametrize("travel", TRAVEL)

@@ -120,7 +120,7 @@ def test_a_point_that_cannot_be_transformed_is_named():
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_failed_geocode_is_named(name):
     demand = [*transformed(ORIGIN + B, UTM, DEGREES), (0, 0)]
-    assert "feature 5 at (0, 0)" in on_ground(name, demand, [demand[0]]).warnings
+    assert "feature 5 at (0.00000, 0.00000)" in on_ground(name, demand, [demand[0]]).warnings
 
 
 @pytest.mark.parametrize("name", WITH_FIXED)

@@ -35,7 +35,7 @@ class Report:
 
     @property
     def key(self):
-        return re.findall(r'">([^<]+)</li>', self.body)
+        return re.findall(r'">([^<]+)</li>', self.body.split('class="key"')[1].split("</ul>")[0])
 
 
 def ground(colour, half_side=50_000, name="ground"):

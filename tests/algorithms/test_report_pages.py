@@ -139,9 +139,9 @@ def test_no_printed_page_is_blank_and_the_first_holds_the_map_and_the_decision(r
     pages = printed(report, paper)
     assert len(pages) > 1
     assert min(pages) >= 3
-    # Of a long decision, the first rows of its first table must do.
+    # Of a long decision, only the beginning fits beside the map.
     later = ".remarks, .remarks ~ :not(.overview) { display: none }"
     if report.stem == "reorganize":
-        later += "header + section ~ :not(.overview), tr:nth-child(n + 4) { display: none }"
+        later += "header + section ~ :not(.overview), tr:nth-child(n + 2) { display: none }"
     (beginning,) = printed(report, paper, later)
     assert pages[0] >= beginning

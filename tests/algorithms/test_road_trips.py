@@ -85,7 +85,7 @@ def test_an_island_with_a_ferry_does_not_take_the_towns_center(island, tmp_path)
         ("evaluate", {}, "takes a ferry: 1 (0.02%)."),
         ("locate", {"NEW_COUNT": 2}, "takes a ferry: 0 (0%)."),
         ("evaluate", {"CAPACITY": 5000, "SHORTFALL": 1}, "takes a ferry: 0 (0%)."),
-        ("howmany", {"MAX_NEW_COUNT": 1, "SERVICE_DISTANCE": 5000}, "nearest center: 1 (0.02%)."),
+        ("howmany", {"MAX_NEW_COUNT": 1, "SERVICE_DISTANCE": 5000}, "takes a ferry: 1 (0.02%)."),
         ("matrix", {}, "takes a ferry to its nearest center: 1 (50%)."),
     ],
 )

@@ -152,7 +152,7 @@ def test_the_report_leads_with_visits_and_says_what_they_are(tmp_path):
     page = path.read_text(encoding="utf-8")
     assert "<h1>With 2 new centers, the number of visits goes from 130 to 330." in page
     assert "and none from 400 m on." in page
-    assert page.index(">110 visits<") < page.index(">90 visits<")
+    assert page.index(">110 visits gained<") < page.index(">90 visits gained<")
 
 
 def test_other_aims_give_no_visits():
