@@ -18,6 +18,7 @@ from .build_order_capacity import ever_overloaded, order_within_capacity
 from .change import Change, TripsAndStates, can_reallocate, measure_change, place_on_sites
 
 TABLE_ENTRIES = 10_000_000  # Pairs of a place and a new center. More places than fit become cells.
+MOST_CELLS = 200_000  # Cutting more cells takes seconds, and they are fine enough by then.
 CELLS_PER_CENTER = 3  # With fewer cells than this, the centers could not be told apart.
 CONTENDERS = 64  # For each rank, only this many centers are measured: the best when last measured.
 
@@ -60,7 +61,9 @@ def build_order(
 def _order_greedily(problem: Problem, places: Costs, new: Ints, progress: Progress) -> Ints:
     if len(new) < 2:
         return np.arange(len(new))
-    size = max(TABLE_ENTRIES // len(new), CELLS_PER_CENTER * len(new))
+    size = TABLE_ENTRIES // len(new)
+    if len(places) > size:
+        size = max(min(size, MOST_CELLS), CELLS_PER_CENTER * len(new))
     cells, objective = places.coreset(size, progress)[0], problem.objective
     distances, sizes = cells.distances(new, progress), cells.problem.sites.size(new)
 
