@@ -381,39 +381,39 @@
     </message>
     <message>
       <source>Map the gain of a new center</source>
-      <translation type="unfinished" />
+      <translation>Yeni bir merkezin kazancını haritala</translation>
     </message>
     <message>
       <source>Shows what one more center would gain at every place, or on each candidate site.</source>
-      <translation type="unfinished" />
+      <translation>Bir merkez daha eklemenin her noktada ya da her aday yerde ne kazandıracağını gösterir.</translation>
     </message>
     <message>
       <source>Each cell or site is tried alone, beside the existing facilities. Lay land prices or zoning over the map to see which good places can be had. Capacity is ignored.</source>
-      <translation type="unfinished" />
+      <translation>Her hücre ya da yer, mevcut tesislerin yanında tek başına denenir. İyi yerlerden hangilerinin elde edilebileceğini görmek için haritanın üzerine arsa fiyatlarını ya da imar planını koyun. Kapasite dikkate alınmaz.</translation>
     </message>
     <message>
       <source>Two good cells may serve the same people, so their gains do not add up. For several new centers, use “Locate facilities” and its output “Alternatives”.</source>
-      <translation type="unfinished" />
+      <translation>İki iyi hücre aynı kişilere hizmet edebilir, bu yüzden kazançları toplanmaz. Birkaç yeni merkez için “Tesis yeri seç” aracını ve onun “Alternatifler” çıktısını kullanın.</translation>
     </message>
     <message>
       <source>suitability,heat map,white space,gap analysis,potential,rank sites,alternatives</source>
-      <translation type="unfinished" />
+      <translation>uygunluk,ısı haritası,boş pazar,boşluk analizi,potansiyel,yerleri sırala,alternatifler</translation>
     </message>
     <message>
       <source>Gain of a new center</source>
-      <translation type="unfinished" />
+      <translation>Yeni bir merkezin kazancı</translation>
     </message>
     <message>
       <source>Grid cells or the candidate sites, with GAIN and its share of the best, OF_BEST.</source>
-      <translation type="unfinished" />
+      <translation>Izgara hücreleri ya da aday yerler; GAIN ve onun en iyiye oranı OF_BEST ile.</translation>
     </message>
     <message>
       <source>The allowed and excluded areas leave no ground near the demand.</source>
-      <translation type="unfinished" />
+      <translation>İzin verilen ve dışlanan alanlar talebin yakınında hiç yer bırakmıyor.</translation>
     </message>
     <message>
       <source>Cells of {size} would make a map of {count} cells, and the limit is {most}. Make them {least} or larger, or map a part of the area with an allowed area.</source>
-      <translation type="unfinished" />
+      <translation>{size} boyutunda hücrelerle harita {count} hücre olur; sınır {most}. Hücreleri en az {least} yapın ya da izin verilen bir alanla bölgenin bir kısmını haritalayın.</translation>
     </message>
     <message>
       <source>How many new centers?</source>
@@ -717,19 +717,19 @@
     </message>
     <message>
       <source>A center's gain is what the plan would lose without it. The shares hold if one center moves and all the others stay.</source>
-      <translation type="unfinished" />
-    </message>
-    <message>
-      <source>The plan meets its aim as well without it, so any other place would do.</source>
-      <translation type="unfinished" />
+      <translation>Bir merkezin kazancı, o olmasa planın kaybedeceği miktardır. Paylar, bir merkez taşınıp diğerlerinin hepsi yerinde kalırsa geçerlidir.</translation>
     </message>
     <message>
       <source>The next best sites, with the share of its gain that each keeps: {sites}.</source>
-      <translation type="unfinished" />
+      <translation>Sonraki en iyi yerler ve her birinin koruduğu kazanç payı: {sites}.</translation>
     </message>
     <message>
       <source>Where its demand has no other center to compare with, keeping 95% means that the aim's value gets about 5% worse.</source>
-      <translation type="unfinished" />
+      <translation>Talebinin karşılaştırılacak başka bir merkezi yoksa, %95'i korumak amacın değerinin yaklaşık %5 kötüleşmesi demektir.</translation>
+    </message>
+    <message>
+      <source>Its gain includes serving demand that can reach no other center, which would count as a trip of {length}.</source>
+      <translation>Kazancı, başka hiçbir merkeze ulaşamayan talebe hizmet etmeyi de içerir; o talep aksi halde {length} uzunluğunda bir yolculuk sayılırdı.</translation>
     </message>
     <message>
       <source>feature {id}</source>
@@ -737,35 +737,39 @@
     </message>
     <message>
       <source>No other free site would gain anything in its place.</source>
-      <translation type="unfinished" />
+      <translation>Onun yerine başka hiçbir boş yer kazanç sağlamaz.</translation>
     </message>
     <message>
       <source>Anywhere within about {length} keeps {share} of its gain.</source>
-      <translation type="unfinished" />
+      <translation>Yaklaşık {length} içindeki her yerde kazancının {share} kadarı korunur.</translation>
     </message>
     <message>
       <source>Any allowed place within about {length} keeps {share} of its gain.</source>
-      <translation type="unfinished" />
+      <translation>Yaklaşık {length} içindeki izin verilen her yerde kazancının {share} kadarı korunur.</translation>
+    </message>
+    <message>
+      <source>The plan meets its aim as well without it, so any other place would do.</source>
+      <translation>Plan amacına onsuz da aynı ölçüde ulaşıyor, bu yüzden başka herhangi bir yer de olur.</translation>
     </message>
     <message>
       <source>Most places within about {length} keep {share} of its gain, but not all.</source>
-      <translation type="unfinished" />
+      <translation>Yaklaşık {length} içindeki yerlerin hepsinde değil ama çoğunda kazancının {share} kadarı korunur.</translation>
     </message>
     <message>
       <source>Most allowed places within about {length} keep {share} of its gain, but not all.</source>
-      <translation type="unfinished" />
+      <translation>Yaklaşık {length} içindeki izin verilen yerlerin hepsinde değil ama çoğunda kazancının {share} kadarı korunur.</translation>
     </message>
     <message>
       <source>Some places up to {length} away keep that much.</source>
-      <translation type="unfinished" />
+      <translation>{length} uzağa kadar bazı yerlerde de bu kadarı korunur.</translation>
     </message>
     <message>
       <source>A separate area {length} away keeps {share}.</source>
-      <translation type="unfinished" />
+      <translation>{length} uzaktaki ayrı bir alanda {share} korunur.</translation>
     </message>
     <message>
       <source>Its place matters: even a short move can leave less than {share} of its gain.</source>
-      <translation type="unfinished" />
+      <translation>Yeri önemlidir: kısa bir kaydırma bile kazancını {share} altına düşürebilir.</translation>
     </message>
     <message>
       <source>Default search</source>
@@ -777,55 +781,55 @@
     </message>
     <message>
       <source>Sites ranked: {count}.</source>
-      <translation type="unfinished" />
+      <translation>Sıralanan yerler: {count}.</translation>
     </message>
     <message>
       <source>Cells on the map: {count}, each {size} wide.</source>
-      <translation type="unfinished" />
+      <translation>Haritadaki hücreler: {count}; her biri {size} genişliğinde.</translation>
     </message>
     <message>
       <source>unit of the trips</source>
-      <translation type="unfinished" />
+      <translation>yolculukların birimi</translation>
     </message>
     <message>
       <source>GAIN is what the new center adds to the aim, in units of demand.</source>
-      <translation type="unfinished" />
+      <translation>GAIN, yeni merkezin amaca talep birimi cinsinden kattığı miktardır.</translation>
     </message>
     <message>
       <source>Demand that has no center today counts as a trip of {length}. UNSERVED_COST sets that length.</source>
-      <translation type="unfinished" />
+      <translation>Bugün merkezi olmayan talep {length} uzunluğunda bir yolculuk sayılır. Bu uzunluğu UNSERVED_COST belirler.</translation>
     </message>
     <message>
       <source>There are no trips today to compare with, so OF_BEST is the aim's value with a center at the best place, divided by its value with one here.</source>
-      <translation type="unfinished" />
+      <translation>Bugün karşılaştırılacak yolculuk yok; bu yüzden OF_BEST, merkez en iyi yerdeyken amacın değerinin, merkez buradayken olan değerine bölümüdür.</translation>
     </message>
     <message>
       <source>One more center gains nothing at any of these places. The existing facilities may meet the aim already. If not, check the service distance, and try smaller cells or other sites.</source>
-      <translation type="unfinished" />
+      <translation>Bir merkez daha eklemek bu yerlerin hiçbirinde kazanç sağlamıyor. Mevcut tesisler amacı zaten karşılıyor olabilir. Değilse hizmet mesafesini denetleyin, daha küçük hücreler ya da başka yerler deneyin.</translation>
     </message>
     <message>
       <source>The best, with their gains: {sites}.</source>
-      <translation type="unfinished" />
+      <translation>En iyiler ve kazançları: {sites}.</translation>
     </message>
     <message>
       <source>Cells left out, with no open road near or no ground that can be crossed: {count}.</source>
-      <translation type="unfinished" />
+      <translation>Yakınında açık yol ya da geçilebilir arazi olmadığı için dışarıda bırakılan hücreler: {count}.</translation>
     </message>
     <message>
       <source>The best cell gains {gain}, at {position}.</source>
-      <translation type="unfinished" />
+      <translation>En iyi hücre {gain} kazandırır; konumu {position}.</translation>
     </message>
     <message>
       <source>GAIN is how much shorter the longest trip gets ({unit}).</source>
-      <translation type="unfinished" />
+      <translation>GAIN, en uzun yolculuğun ne kadar kısaldığıdır ({unit}).</translation>
     </message>
     <message>
       <source>GAIN is the weight × squared trip ({unit}) that is saved.</source>
-      <translation type="unfinished" />
+      <translation>GAIN, tasarruf edilen ağırlık × yolculuğun karesidir ({unit}).</translation>
     </message>
     <message>
       <source>GAIN is the weight × trip ({unit}) that is saved.</source>
-      <translation type="unfinished" />
+      <translation>GAIN, tasarruf edilen ağırlık × yolculuktur ({unit}).</translation>
     </message>
     <message>
       <source>In no zone</source>
@@ -920,6 +924,10 @@
       <translation>Zincirin {count} mağazasının satışları azalımı belirlemiyor, çünkü en iyi uyum tek başına büyüklükten daha iyi değil. Aralarındaki farkın açıklanan kısmı (R²): {fit}; yalnızca büyüklükle: {size}.</translation>
     </message>
     <message>
+      <source>Its margin of error is ±{margin} or more, at 95% confidence, so the sales hardly pin the decay down. See whether the sites change with a gentler and a steeper one.</source>
+      <translation>Hata payı, %95 güven düzeyinde ±{margin} veya daha fazla; yani satışlar azalımı pek belirlemiyor. Daha yumuşak ve daha dik bir azalımla yerlerin değişip değişmediğine bakın.</translation>
+    </message>
+    <message>
       <source>The chain has {after} of the market today.</source>
       <translation>Zincirin bugünkü pazar payı {after}.</translation>
     </message>
@@ -950,6 +958,10 @@
     <message>
       <source>The sales of {count} own stores fit the steepest decay that was tried ({fit}, as R²), so they do not pin it down. Customers may just go to the nearest store.</source>
       <translation>Zincirin {count} mağazasının satışları denenen en dik azalıma uyuyor (R² olarak {fit}), bu yüzden onu belirlemiyor. Müşteriler yalnızca en yakın mağazaya gidiyor olabilir.</translation>
+    </message>
+    <message>
+      <source>Its margin of error is ±{margin}, at 95% confidence.</source>
+      <translation>Hata payı, %95 güven düzeyinde ±{margin}.</translation>
     </message>
     <message>
       <source>{demand} from competitors</source>
@@ -1652,6 +1664,14 @@
       <translation>Hücreye göre pay</translation>
     </message>
     <message>
+      <source>Gain of a new store</source>
+      <translation>Yeni bir mağazanın kazancı</translation>
+    </message>
+    <message>
+      <source>What one more store would win the chain today, in each grid cell or on each site.</source>
+      <translation>Bir mağaza daha açmanın zincire bugün her ızgara hücresinde ya da her yerde ne kazandıracağı.</translation>
+    </message>
+    <message>
       <source>Without competitors the chain has the whole market wherever it builds. Give {competitors}, or use “Locate facilities” with the aim “Most visits”.</source>
       <translation>Rakip yoksa zincir nereye kurarsa kursun tüm pazara sahip olur. {competitors} verin ya da “Tesis yeri seç” aracını “En çok ziyaret” amacıyla kullanın.</translation>
     </message>
@@ -1770,6 +1790,10 @@
     <message>
       <source>Fits the power or the half distance to these sales, which may be in any unit. It takes at least five stores. NULL is unknown.</source>
       <translation>Üssü ya da yarılanma mesafesini, herhangi bir birimde olabilen bu satışlara uydurur. En az beş mağaza gerekir. NULL bilinmiyor demektir.</translation>
+    </message>
+    <message>
+      <source>Map of gains</source>
+      <translation>Kazanç haritası</translation>
     </message>
     <message>
       <source>More layers</source>
@@ -1917,11 +1941,11 @@
     </message>
     <message>
       <source>What else is nearly as good. With candidate sites, the five best replacements for each new center. Without, the zones in which it keeps 99%, 95% and 90% of its gain.</source>
-      <translation type="unfinished" />
+      <translation>Neredeyse aynı ölçüde iyi olan başka yerler. Aday yerler varsa her yeni merkezin yerine geçebilecek en iyi beş yer; yoksa kazancının %99, %95 ve %90'ını koruduğu bölgeler.</translation>
     </message>
     <message>
       <source>The side of a cell of the map of gains. With planar distances it is in their unit. Unset, the map has about 10,000 cells.</source>
-      <translation type="unfinished" />
+      <translation>Kazanç haritasındaki bir hücrenin kenarı. Düzlemsel mesafelerde onların birimindedir. Boş bırakılırsa haritada yaklaşık 10.000 hücre olur.</translation>
     </message>
     <message>
       <source>Backup</source>
@@ -1941,15 +1965,15 @@
     </message>
     <message>
       <source>Alternatives</source>
-      <translation type="unfinished" />
+      <translation>Alternatifler</translation>
     </message>
     <message>
       <source>Cell size, in metres</source>
-      <translation type="unfinished" />
+      <translation>Hücre boyutu, metre</translation>
     </message>
     <message>
       <source>{size} must be above 0. Leave it unset to have it chosen.</source>
-      <translation type="unfinished" />
+      <translation>{size} 0'dan büyük olmalıdır. Kendiliğinden seçilmesi için boş bırakın.</translation>
     </message>
     <message>
       <source>{backup} does not work with a capacity, since a second center that is full is no backup. Remove one of the two.</source>
@@ -1957,7 +1981,7 @@
     </message>
     <message>
       <source>Output {output} does not work with a capacity, since moving one center changes who has room at all the others. Skip that output, and try other sites with “Evaluate a plan”.</source>
-      <translation type="unfinished" />
+      <translation>{output} çıktısı kapasiteyle çalışmaz, çünkü bir merkezi taşımak diğerlerinin hepsinde kime yer kaldığını değiştirir. Bu çıktıyı atlayın ve başka yerleri “Bir planı değerlendir” ile deneyin.</translation>
     </message>
     <message>
       <source>Capacity</source>
@@ -2825,7 +2849,7 @@
     </message>
     <message>
       <source>What else is nearly as good</source>
-      <translation type="unfinished" />
+      <translation>Neredeyse aynı ölçüde iyi olan yerler</translation>
     </message>
     <message>
       <source>Not listed: {count}.</source>
@@ -3049,11 +3073,11 @@
     </message>
     <message>
       <source>Other centers</source>
-      <translation type="unfinished" />
+      <translation>Diğer merkezler</translation>
     </message>
     <message>
       <source>Next best site</source>
-      <translation type="unfinished" />
+      <translation>Sonraki en iyi yer</translation>
     </message>
     <message>
       <source>No second center within {distance}</source>
@@ -3313,7 +3337,7 @@
     </message>
     <message>
       <source>Looking for alternatives…</source>
-      <translation type="unfinished" />
+      <translation>Alternatifler aranıyor…</translation>
     </message>
     <message>
       <source>Layer “{layer}” has too few usable sites, since one of size 0 has no room for a store. Ask for at most {most}, or correct the sizes.</source>
@@ -3325,15 +3349,15 @@
     </message>
     <message>
       <source>Measuring the gains…</source>
-      <translation type="unfinished" />
+      <translation>Kazançlar ölçülüyor…</translation>
     </message>
     <message>
       <source>Layer “{layer}” has no site that may get a new center. Check its filter, and any allowed and excluded areas.</source>
-      <translation type="unfinished" />
+      <translation>“{layer}” katmanında yeni merkez alabilecek hiçbir yer yok. Süzgecini ve varsa izin verilen ve dışlanan alanları denetleyin.</translation>
     </message>
     <message>
       <source>No cell is near a road or on ground that can be crossed. Make the cells smaller, and check any allowed and excluded areas.</source>
-      <translation type="unfinished" />
+      <translation>Hiçbir hücre bir yola yakın ya da geçilebilir arazide değil. Hücreleri küçültün ve varsa izin verilen ve dışlanan alanları denetleyin.</translation>
     </message>
     <message>
       <source>The matrix would have more than {most} rows, which is the limit. List only the nearest facilities, or set a longest trip.</source>
@@ -3349,15 +3373,15 @@
     </message>
     <message>
       <source>{least}–{most} of the best</source>
-      <translation type="unfinished" />
+      <translation>En iyinin {least}–{most} kadarı</translation>
     </message>
     <message>
       <source>No gain</source>
-      <translation type="unfinished" />
+      <translation>Kazanç yok</translation>
     </message>
     <message>
       <source>Keeps {share} of the gain</source>
-      <translation type="unfinished" />
+      <translation>Kazancın {share} kadarı korunur</translation>
     </message>
     <message>
       <source>No demand</source>
