@@ -1105,7 +1105,7 @@
     </message>
     <message>
       <source>The aim “{aim}” does not work with a capacity. Remove the capacity, or aim for the most demand covered.</source>
-      <translation type="unfinished" />
+      <translation>“{aim}” amacı kapasiteyle çalışmaz. Kapasiteyi kaldırın ya da en çok talebi kapsamayı amaçlayın.</translation>
     </message>
     <message>
       <source>To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as fits”.</source>
