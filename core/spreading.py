@@ -193,8 +193,12 @@ def _estimate_trips(centroids: Problem, progress: Progress) -> Floats:
     as many cells, and the trip is the cell's root-mean-square radius or the distance to its mean.
     """
     points, sites, demand = centroids.given.points, centroids.sites, centroids.demand
-    known = sites.points[np.append(sites.existing, sites.proposed)]
-    trips = find_nearest(points, known, progress)[1] if len(known) else np.full(len(points), np.inf)
+    # The trips to the required sites are known already, except for the features without weight.
+    trips, weightless = demand.existing_distance[centroids.place_of_row], centroids.place_of_row < 0
+    if len(required := centroids.required_points):
+        trips[weightless] = find_nearest(points[weightless], required, progress)[1]
+    if len(others := sites.points[np.append(sites.closable, sites.proposed)]):
+        trips = np.minimum(trips, find_nearest(points, others, progress)[1])
     # A proposal is compared with as many centers that may stand elsewhere.
     if new := centroids.new_count + len(sites.proposed):
         (starts,) = split_into_cells(demand, [2 * new], progress)

@@ -76,8 +76,9 @@ class Raster:
             valid = np.frombuffer(self._call(band.GetMaskBand().ReadRaster, *part), np.uint8) > 0
             for least, most in self.added_nodata:
                 valid &= ~((stored >= least) & (stored <= most))
-            values = np.full(len(stored), np.nan)
-            values[valid] = stored[valid] * scale + offset
+            values = np.where(valid, stored, np.nan)
+            if (scale, offset) != (1, 0):
+                values = values * scale + offset
             yield part, values.reshape(part.height, part.width)
 
     def build_refusal(self, text: str, /, **values: object) -> QgsProcessingException:

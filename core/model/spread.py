@@ -39,7 +39,7 @@ class Spread:
         shares = np.diff(owners + GRAIN * np.rint(running / GRAIN), prepend=0)
         kept = shares > 0
         owners, shares = owners[kept], shares[kept]
-        points = np.vstack([points, features.points[whole]])[order[kept]]
+        points = np.vstack([points, features.points.take(whole, axis=0)]).take(order[kept], axis=0)
         samples = Places.of(points, features.weights[owners] * shares, features.space)
         return cls(features, loads, samples, owners, shares)
 
@@ -58,14 +58,18 @@ class Spread:
 
         Of two that serve as much, it is the one with the lower number.
         """
-        count, served = len(self.features), trips.labels != NO_CENTER
-        owners, shares = self.owners[served].astype(np.int64), self.shares[served]
-        width = int(trips.labels.max()) + 1
-        pairs, pair = np.unique(owners * width + trips.labels[served], return_inverse=True)
-        features, centers = np.divmod(pairs, max(width, 1))
+        firsts = np.cumsum(self.counts) - self.counts
+        labels, means = trips.labels[firsts].astype(np.int32), trips.distances[firsts]
+        # Most features often have one row, and those are done already.
+        divided = self.counts > 1
+        labels[divided], means[divided] = NO_CENTER, np.inf
+        rows = np.flatnonzero(divided[self.owners] & (trips.labels != NO_CENTER))
+        owners, shares = self.owners[rows].astype(np.int64), self.shares[rows]
+        width = max(int(trips.labels.max()) + 1, 1)
+        pairs, pair = np.unique(owners * width + trips.labels[rows], return_inverse=True)
+        features, centers = np.divmod(pairs, width)
         largest = least_by(features, -sums_by(pair, shares))
-        labels, means = np.full(count, NO_CENTER, np.int32), np.full(count, np.inf)
-        labels[features[largest]] = centers[largest]
-        travelled = sums_by(owners, shares * trips.distances[served], count)
-        np.divide(travelled, sums_by(owners, shares, count), out=means, where=labels != NO_CENTER)
+        served, travelled = features[largest], sums_by(owners, shares * trips.distances[rows])
+        labels[served] = centers[largest]
+        means[served] = travelled[served] / sums_by(owners, shares)[served]
         return Trips(labels, means)

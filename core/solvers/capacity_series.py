@@ -74,12 +74,11 @@ class CapacitySeries:
 
     def _catch_up(self, count: int) -> Solution:
         """The plan without capacity. It has fewer new centers if it had no use for more."""
-        for solution in self._series:
-            self._uncapped = solution
-            if len(solution.new) == count:
-                break
-        assert self._uncapped is not None
-        return self._uncapped
+        solution = self._uncapped or next(self._series)
+        while len(solution.new) < count and (following := next(self._series, None)):
+            solution = following
+        self._uncapped = solution
+        return solution
 
     def _serve_most(self, problem: Problem, uncapped: Solution, progress: Progress) -> Solution:
         problem = with_needed_shortfall(problem)

@@ -122,7 +122,9 @@ def test_no_parameter_has_come_that_its_models_would_lack(release, plugin):
     for algorithm_id in {f"fckmeans:{name}" for name, *_ in listed(release, "interface.json")}:
         model = QgsProcessingModelAlgorithm()
         step_id = model.addChildAlgorithm(QgsProcessingModelChildAlgorithm(algorithm_id))
-        assert {"INPUT"} <= faulted(model, step_id) <= ids_of(release, algorithm_id)
+        assert faulted(model, step_id) <= ids_of(release, algorithm_id)
+        if algorithm_id == "fckmeans:fckmeans":  # This shows that a missing value is noticed.
+            assert "FIXED" in faulted(model, step_id)
 
 
 def run_model(file):

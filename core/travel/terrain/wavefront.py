@@ -46,16 +46,17 @@ def search_from_nodes(grid: Grid, origins: Ints, progress: Progress) -> Forest:
         due = reached <= reached.min() + width
         tails, front = front[due], front[~due]
         in_front[tails] = False
-        heads = neighbours.take(tails, axis=0).ravel()
-        offers = costs.take(tails, axis=0).ravel() + reached[due].repeat(len(STEPS))
+        heads = neighbours.take(tails, axis=0).astype(np.intp).ravel()
+        offers = costs.take(tails, axis=0).ravel()
+        offers += reached[due].repeat(len(STEPS))
         better = (offers < distances.take(heads)).nonzero()[0]
-        heads, offers = heads.take(better).astype(np.intp), offers.take(better)
+        heads, offers = heads.take(better), offers.take(better)
         np.minimum.at(distances, heads, offers)
         best = (distances.take(heads) == offers).nonzero()[0]
         heads, tails = heads.take(best), tails.take(better.take(best) // len(STEPS))
         parents[heads] = tails
         # Of equal offers to a node only one has become its parent, so the node joins once.
-        joining = heads[(parents.take(heads) == tails) & ~in_front.take(heads)]
+        joining = heads[(parents.take(heads) == tails) > in_front.take(heads)]
         in_front[joining] = True
         front = np.concatenate([front, joining])
     if len(origins) == 1:
