@@ -21,9 +21,9 @@ def raster_demand(data: Path) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         common = {"FIXED": str(data / "comoros/health.gpkg"), "NEW_COUNT": 5}
 
-        def from_raster(raster: str, **more: int) -> Cost:
+        def from_raster(raster: str) -> Cost:
             outputs = {"OUTPUT_RASTER": f"{folder}/a.tif", "OUTPUT_NEW_CENTERS": f"{folder}/a.gpkg"}
-            return run("fckmeans:locate", INPUT_RASTER=raster, **common, **outputs, **more)
+            return run("fckmeans:locate", INPUT_RASTER=raster, **common, **outputs)
 
         def from_points() -> tuple[Cost, Cost]:
             points = f"{folder}/points.gpkg"
@@ -35,16 +35,13 @@ def raster_demand(data: Path) -> Iterator[Row]:
 
         runs = [(from_raster(people), *from_points()) for _ in range(REPEATS)]
         ours, *steps = np.median([[each.seconds for each in one] for one in runs], axis=0)
-        spread, _, points = (each.results.get("MEAN_DISTANCE", 0) for each in runs[0])
-        middles = from_raster(people, SPREAD=1).results["MEAN_DISTANCE"]
+        cells, _, points = (each.results.get("MEAN_DISTANCE", 0) for each in runs[0])
         yield Row(
             "Comoros in straight lines, 5 new, file to file",
             "the answer of *Raster pixels to points* and the same run, in a third of that time",
             f"{ours / sum(steps):.2f} × ({ours:.2f} s, {sum(steps):.2f} s); the mean trip differs "
-            f"by {abs(middles / points - 1):.0e}, and by {abs(spread / points - 1):.4%} if spread",
-            3 * ours <= sum(steps)
-            and abs(middles / points - 1) < 1e-9
-            and spread < 1.0001 * points,
+            f"by {abs(cells / points - 1):.0e}",
+            3 * ours <= sum(steps) and abs(cells / points - 1) < 1e-9,
         )
         small, large = runs[0][0], from_raster(refine(people, f"{folder}/fine.tif", 10))
     memory = (large.peak_bytes - large.idle_bytes) / (small.peak_bytes - small.idle_bytes)

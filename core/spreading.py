@@ -28,6 +28,9 @@ SMALL_DIAMETER = 0.2
 # A shape with over this share of the demand is sampled even if it is small. As one point, it could
 # tip a center's load or the coverage.
 HEAVY_SHARE = 1e-3
+# A raster with more cells than the budget is left as it is if they are under this share of the mean
+# trip across. Cutting the few that lie beside a center would change that mean by under 0.1%.
+FINE_RASTER = 0.1
 MIN_CELL = 0.002  # A cell is at least this share of the trip. Smaller cells change no figure.
 MIN_CELLS_ACROSS = 4  # A shape as large as its trip gets this many cells across, on any budget.
 # A shape gets samples for at least this share of the mean weight, so that its own trip is accurate.
@@ -58,7 +61,9 @@ class RoadReach:
     roads: Floats  # (v, d) The vertices of the roads.
 
 
-def plan_sampling(centroids: Problem, diameters: Floats, progress: Progress) -> SamplingPlan:
+def plan_sampling(
+    centroids: Problem, diameters: Floats, progress: Progress, *, is_raster: bool = False
+) -> SamplingPlan:
     """Choose the features to sample, given the straight-line problem with each at its centroid.
 
     1. Estimate each feature's trip, and select those that are large or heavy beside it.
@@ -67,6 +72,9 @@ def plan_sampling(centroids: Problem, diameters: Floats, progress: Progress) -> 
     """
     given, sites = centroids.given, centroids.sites
     trips = np.maximum(_estimate_trips(centroids, progress) - diameters, 0)
+    if is_raster and len(given) >= BUDGET:
+        is_fine = diameters.max() < FINE_RASTER * np.average(trips, weights=given.weights)
+        diameters = diameters * (not is_fine)
     light = given.weights <= HEAVY_SHARE * given.weights.sum()
     large = np.flatnonzero(diameters > trips * np.where(light, SMALL_DIAMETER, MIN_CELL))
     trips, diameters = trips[large], diameters[large]

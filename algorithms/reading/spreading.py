@@ -43,7 +43,8 @@ def spread_demand(
     demand, progress = reading.demand, reading.progress
     scales = _measure_scales(centroids.given.points, reading)
     diameters = np.sqrt(squared_lengths(demand.spans * scales))
-    needs = plan_sampling(centroids, np.where(diameters > smallest, diameters, 0), progress)
+    diameters[diameters <= smallest] = 0
+    needs = plan_sampling(centroids, diameters, progress, is_raster=demand.raster is not None)
     if not len(large := needs.features):
         return None
     if demand.raster is not None:

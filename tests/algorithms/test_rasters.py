@@ -32,6 +32,7 @@ from fckmeans.tests.rasters import bands, geotiff
 AT_MIDDLES = {"SPREAD": 1, "MEASURE": 1}
 COUNTS = np.array([[1.0, 0, 2], [0, 4, 3]])  # The depot is in the middle of the first cell.
 TRIPS = np.array([[0, np.nan, 200], [np.nan, np.hypot(100, 100), np.hypot(200, 100)]])
+MEAN_IN_A_SQUARE = (2**0.5 + np.log(1 + 2**0.5)) / 6  # This is from its middle, for a side of 1.
 TOTAL = np.nansum(COUNTS * TRIPS)
 
 
@@ -120,19 +121,19 @@ def test_blocks_and_tiles_join_up(tmp_path, monkeypatch):
 def test_a_large_cell_is_spread(tmp_path):
     raster = geotiff(tmp_path / "one.tif", [[1000]], (-450, 450), 1000)
     answer = assign(raster, SPREAD=0, SERVICE_DISTANCE=500)
-    mean_in_a_square = (2**0.5 + np.log(1 + 2**0.5)) / 6
-    assert answer["MEAN_DISTANCE"] == pytest.approx(1000 * mean_in_a_square, rel=1e-3)
+    assert answer["MEAN_DISTANCE"] == pytest.approx(1000 * MEAN_IN_A_SQUARE, rel=1e-3)
     assert answer["COVERED"] == pytest.approx(np.pi / 4, abs=2e-3)
     assert assign(raster)["MEAN_DISTANCE"] == 0
 
 
-def test_the_cells_beside_a_center_are_spread_in_a_large_raster_too(tmp_path):
-    raster = geotiff(tmp_path / "many.tif", np.ones((330, 330)))
-    trips = bands(
-        assign(raster, SPREAD=0, OUTPUT=None, OUTPUT_RASTER="TEMPORARY_OUTPUT")["OUTPUT_RASTER"]
-    )[0]
-    assert trips[0, 0] == pytest.approx(38.3, rel=0.1)
-    assert trips[0, 100] == 10_000
+@pytest.mark.parametrize("apart", [5, 55])
+def test_a_large_raster_is_spread_only_where_that_changes_the_mean_trip(apart, tmp_path):
+    """The depots stand on a grid, so each serves a square of `apart` cells across."""
+    middles = 100 * apart * (np.arange(330 // apart) + 0.5)
+    given = {"FIXED": depots([(x, -y) for x in middles for y in middles]), "OUTPUT": None}
+    answer = assign(geotiff(tmp_path / "many.tif", np.ones((330, 330))), SPREAD=0, **given)
+    assert answer["MEAN_DISTANCE"] == pytest.approx(100 * apart * MEAN_IN_A_SQUARE, rel=2e-3)
+    assert any("spread evenly" in line for line in answer.log.lines) == (apart == 5)
 
 
 def test_the_bands_are_the_trip_the_center_and_the_trip_today(people, tmp_path):
