@@ -87,18 +87,18 @@ class Grid:
 def build_grid(surface: Surface, open_ground: Region | None, progress: Progress) -> Grid:
     """Build the graph of the usable cells that no barrier touches."""
     height, width = surface.friction.shape
-    usable = _sort_by_tile(np.flatnonzero(surface.friction > 0), height, width)
-    rows = usable // width
-    cells, count = np.array([usable - rows * width, rows]).T, len(usable)
+    # Indices of 32 bits save memory, and with it much of the time.
+    usable = _sort_by_tile(np.flatnonzero(surface.friction > 0).astype(np.int32), height, width)
+    cells, count = np.array(np.divmod(usable, width)[::-1]).T, len(usable)
     progress()
     points = surface.to_space(cells + 0.5)
     if open_ground is not None and count:
         side = float(surface.measure_sides(cells).min())
         kept = ~find_closed_cells(cells, points, side, surface.to_grid, open_ground, progress)
-        usable, rows, cells, points = usable[kept], rows[kept], cells[kept], points[kept]
+        usable, cells, points = usable[kept], cells[kept], points[kept]
     friction = surface.friction.take(usable).astype(float, copy=False)
     node_of_cell = np.full((height + 2, width + 2), NO_NODE, np.int32)
-    at = usable + 2 * rows + width + 3
+    at = usable + 2 * cells[:, 1] + (width + 3)
     node_of_cell.ravel()[at] = np.arange(len(cells), dtype=np.int32)
     if surface.wraps and width > 2:  # With fewer columns, the first and the last are neighbours.
         node_of_cell[:, [0, -1]] = node_of_cell[:, [-2, 1]]
@@ -130,7 +130,6 @@ def _build_steps(
     count, offsets = len(at), STEPS @ (node_of_cell.shape[1], 1)
     neighbours, costs = np.empty((count, len(STEPS)), np.int32), np.empty((count, len(STEPS)))
     nodes, axes = np.arange(count, dtype=np.int32), np.ascontiguousarray(points.T)
-    halves = friction / 2
     if surface.even:
         around = surface.to_space(np.vstack([STEPS[:, ::-1], (0, 0)]) + 0.5)
         lengths = norm(around[:-1] - around[-1])[:, None]
@@ -142,6 +141,6 @@ def _build_steps(
         ends = ends.astype(np.intp)
         if not surface.even:
             lengths = np.sqrt(sum(np.square(axis.take(ends) - axis[some]) for axis in axes))
-        np.multiply(lengths, halves.take(ends) + halves[some], out=costs[some].T)
+        np.multiply(lengths / 2, friction.take(ends) + friction[some], out=costs[some].T)
     firsts = np.arange(count + 1, dtype=np.int32) * len(STEPS)
     return sparse.csr_matrix((costs.ravel(), neighbours.ravel(), firsts), (count, count))

@@ -25,8 +25,11 @@ DELAY = 1e-10
 # The front advances by this share of a typical diagonal step at a time. Less takes more rounds,
 # and with more a node often has to step again.
 WIDTH = 0.7
+# In one round, the nodes that have just joined step on at most this often. Along a road, where
+# steps are cheap, that spares going through the whole front for every cell.
+STEPS_PER_ROUND = 4
 SAMPLED_NODES = 1000  # The steps of so many nodes show what a typical one costs.
-ROUNDS_PER_REPORT = 100  # So many rounds take under a tenth of a second.
+ROUNDS_PER_REPORT = 25  # So many rounds take under a tenth of a second.
 
 
 def search_from_nodes(grid: Grid, origins: Ints, progress: Progress) -> Forest:
@@ -37,18 +40,13 @@ def search_from_nodes(grid: Grid, origins: Ints, progress: Progress) -> Forest:
     labels, in_front = np.full(len(grid), NO_CENTER, np.int32), np.zeros(len(grid), bool)
     front, firsts = np.unique(origins, return_index=True)
     distances[front], labels[front], in_front[front] = DELAY * firsts, firsts, True
-    for turn in count():
-        if turn % ROUNDS_PER_REPORT == 0:
-            progress()
-        if not len(front):
-            break
-        reached = distances.take(front)
-        due = reached <= reached.min() + width
-        tails, front = front[due], front[~due]
+
+    def step_from(tails: Ints) -> Ints:
+        """Offer each neighbour a path through these nodes. Return those that join the front."""
         in_front[tails] = False
         heads = neighbours.take(tails, axis=0).astype(np.intp).ravel()
         offers = costs.take(tails, axis=0).ravel()
-        offers += reached[due].repeat(len(STEPS))
+        offers += distances.take(tails).repeat(len(STEPS))
         better = (offers < distances.take(heads)).nonzero()[0]
         heads, offers = heads.take(better), offers.take(better)
         np.minimum.at(distances, heads, offers)
@@ -56,9 +54,24 @@ def search_from_nodes(grid: Grid, origins: Ints, progress: Progress) -> Forest:
         heads, tails = heads.take(best), tails.take(better.take(best) // len(STEPS))
         parents[heads] = tails
         # Of equal offers to a node only one has become its parent, so the node joins once.
-        joining = heads[(parents.take(heads) == tails) > in_front.take(heads)]
+        joining = heads.compress((parents.take(heads) == tails) & ~in_front.take(heads))
         in_front[joining] = True
-        front = np.concatenate([front, joining])
+        return joining
+
+    for turn in count():
+        if turn % ROUNDS_PER_REPORT == 0:
+            progress()
+        if not len(front):
+            break
+        reached, waiting = distances.take(front), []
+        limit = reached.min() + width
+        for _ in range(STEPS_PER_ROUND):
+            if not (due := reached <= limit).any():
+                break
+            waiting.append(front[~due])
+            front = step_from(front.compress(due))
+            reached = distances.take(front)
+        front = np.concatenate([*waiting, front])
     if len(origins) == 1:
         return Forest(distances, np.zeros(len(grid), np.int32), parents)
     labels = labels.take(find_roots(parents))
