@@ -1,8 +1,9 @@
 """A capacity with coverage, with the longest trip, and in “How many new centers?”."""
 
+import numpy as np
 import pytest
 
-from fckmeans.tests.helpers import COVERAGE, LONGEST_TRIP, depots, layer, refusal_by, run
+from fckmeans.tests.helpers import COVERAGE, LONGEST_TRIP, ORIGIN, depots, layer, refusal_by, run
 
 # A town of 90 has a depot that holds 50. A village of 30 lies 2 km east of it.
 HOMES = [(x, 0) for x in (-40, -30, -20, -10, 0, 10, 20, 30, 40, 1990, 2000, 2010)]
@@ -97,3 +98,14 @@ def test_visits_are_refused_by_name(name):
     assert "“Most visits” does not work with a capacity" in refusal_by(
         covering, name, OBJECTIVE=VISITS
     )
+
+
+@pytest.mark.parametrize("aim", [COVERAGE, LONGEST_TRIP])
+def test_free_centers_keep_to_the_allowed_area(aim):
+    (left, bottom), (right, top) = np.add(ORIGIN, [(-500, 60), (2500, 90)])
+    ring = f"{left} {bottom}, {right} {bottom}, {right} {top}, {left} {top}, {left} {bottom}"
+    strip = layer([f"POLYGON(({ring}))"], name="strip", kind="Polygon")
+    answer = covering(OBJECTIVE=aim, CANDIDATES=None, ALLOWED_AREA=strip, NEW_COUNT=2)
+    assert all(60 <= y <= 90 for _, y in answer.xy())
+    assert answer["COVERED"] == 1
+    assert max(answer.column("USED", "OUTPUT_ALL_CENTERS")) <= 1

@@ -8,8 +8,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
-from qgis.core import QgsFillSymbol, QgsRasterLayer, QgsSingleSymbolRenderer
-from qgis.PyQt.QtCore import QBuffer
+from qgis.core import (
+    QgsApplication,
+    QgsFillSymbol,
+    QgsProcessingAlgRunnerTask,
+    QgsProcessingContext,
+    QgsRasterLayer,
+    QgsSingleSymbolRenderer,
+)
+from qgis.PyQt.QtCore import QBuffer, QEventLoop
 from qgis.PyQt.QtGui import QColor, QImage
 
 from fckmeans.algorithms.reports.maps import basemap, coverage
@@ -163,3 +170,25 @@ def test_features_without_demand_raise_no_warning_and_positions_have_one_form(tm
 
     assert not warnings_for([1, 1, 0, 0])
     assert "feature 3 at (50.76543, 10.12346)" in warnings_for([1, 1, 1, 0])
+
+
+def test_a_run_in_the_background_draws_basemaps_that_were_removed_meanwhile(
+    tiles, project, tmp_path
+):
+    basemaps, path = [ground(PINK, 100), tiles("fine")], tmp_path / "report.html"
+    project.addMapLayers(basemaps)
+    given = {
+        "INPUT": layer(B),
+        "BASEMAP": [each.id() for each in basemaps],
+        "OUTPUT_HTML_FILE": str(path),
+    }
+    context, log, loop = QgsProcessingContext(), Log(), QEventLoop()
+    context.setProject(project)
+    algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:locate")
+    task = QgsProcessingAlgRunnerTask(algorithm, given, context, log)
+    project.removeAllMapLayers()
+    task.executed.connect(loop.quit)
+    QgsApplication.taskManager().addTask(task)
+    loop.exec()
+    assert not log.warnings
+    assert "Basemap: ground; fine" in path.read_text(encoding="utf-8")

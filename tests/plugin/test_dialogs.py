@@ -4,13 +4,14 @@ test_desktop.py looks at every algorithm's dialog in the real desktop.
 """
 
 import pytest
-from qgis.core import QgsApplication, QgsProcessingParameterBoolean
+from qgis.core import QgsApplication, QgsProcessingParameterBoolean, QgsRasterLayer
 from qgis.PyQt import sip
 from qgis.PyQt.QtWidgets import QGroupBox
 
 from fckmeans.algorithms.base import Algorithm
 from fckmeans.algorithms.locate import Locate
 from fckmeans.algorithms.parameters.kinds import get_section, section
+from fckmeans.tests.rasters import geotiff
 
 
 class WithCheckBox(Locate):
@@ -59,4 +60,17 @@ def test_a_check_box_is_folded_with_its_section_in_qgis_3(plugin, capfd, monkeyp
     assert "null widget" not in capfd.readouterr().err
     check_box.setChecked(False)
     assert not box.isCollapsed()
+    sip.delete(dialog)
+
+
+def test_with_a_raster_the_dialog_asks_for_a_raster_and_no_points(project, tmp_path, monkeypatch):
+    for module in ("AlgorithmDialog", "ParametersPanel"):
+        monkeypatch.setattr(f"processing.gui.{module}.iface", None)
+    people = project.addMapLayer(QgsRasterLayer(geotiff(tmp_path / "people.tif", [[1, 2]]), "a"))
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById("fckmeans:locate")
+    dialog = algorithm.createCustomParametersWidget()
+    dialog.setParameters({"INPUT_RASTER": people.id()})
+    asked = {name for name, value in dialog.createProcessingParameters().items() if value}
+    assert {"OUTPUT_RASTER", "OUTPUT_NEW_CENTERS"} <= asked
+    assert not {"OUTPUT", "INPUT"} & asked
     sip.delete(dialog)
