@@ -39,10 +39,11 @@ PROMISING = 0.75  # A zone may lie beside a sample that keeps this much.
 PROBES = 12
 # So many samples are added in each round. A sum of straight trips changes smoothly, and needs few.
 # In a graph a round costs the same searches however many it has, so there are few rounds.
-SMOOTH_ROUNDS, UNEVEN_ROUNDS = [150, 200, 250], [500, 1000, 1500]
+SMOOTH_ROUNDS, UNEVEN_ROUNDS = [150, 200, 250, 250], [500, 1000, 1500]
 STEPPED_ROUNDS, GRAPH_ROUNDS = [2000, 2000, 2500, 2500], [2000, 2000]
 MARGINS = (0.004, 0.015)  # Where the gain has steps, samples must keep about this much more.
 NEARLY = 0.02  # A triangle whose corners all keep this close to a level may hide a border too.
+STEPS = 4  # So may one that is within this many margins, since a few places may be won in it.
 STEEP = 0.5  # If a triangle's corners differ by more, a zone may be tiny beside the best of them.
 LEAST_SHRINK = 1e-3  # Samples in such a triangle are pulled up to this near to that corner.
 PLASTIC = 1.324717957244746  # The multiples of 1 / this and 1 / its square fill a square evenly.
@@ -124,7 +125,7 @@ def find_zones(move: Move, chart: Chart, siting: Siting, progress: Progress) -> 
         pending, xy = np.append(pending, len(xy) + np.arange(count)), np.vstack([xy, added])
         kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
         kept[pending] = measure(cells, xy[pending])
-        pending, weights = pending[:0], _weigh_borders(mesh, kept)
+        pending, weights = pending[:0], _weigh_borders(mesh, kept, max(NEARLY, STEPS * margin))
     return Zones(mesh, kept, margin)
 
 
@@ -195,12 +196,12 @@ def _focus(move: Move, some: Additions, progress: Progress) -> Baseline:
     return baseline.subset((trips <= baseline.reach) | move.find_helped(baseline))
 
 
-def _weigh_borders(mesh: Delaunay, kept: Floats) -> Floats:
+def _weigh_borders(mesh: Delaunay, kept: Floats, nearly: float) -> Floats:
     """Weigh the triangles by the zones' borders that may cross them. Each level counts alike."""
     corners = kept[mesh.simplices]
     least, most = corners.min(axis=1)[:, None], corners.max(axis=1)[:, None]
     crossed = (least < LEVELS) & (most >= LEVELS)
-    close = (least - NEARLY < LEVELS) & (most + NEARLY >= LEVELS)
+    close = (least - nearly < LEVELS) & (most + nearly >= LEVELS)
     weights = (2 * crossed + close) * _measure_sizes(mesh)[:, None]
     return (weights / np.maximum(weights.sum(axis=0), 1e-300)).sum(axis=1)
 
