@@ -22,7 +22,7 @@ from ...i18n import tr as translate  # Only calls named `tr` must have a literal
 from ..parameters.arguments import Arguments
 from ..refusal import build_refusal
 
-BLOCK_CELLS = 1 << 21  # A block of this many cells takes 16 MB, and a moment to read.
+BLOCK_CELLS = 1 << 19  # A block of this many cells takes 4 MB. Larger ones are slower to work on.
 
 
 class Window(NamedTuple):

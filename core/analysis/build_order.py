@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..model.problem import Problem
 from ..model.solution import Solution
-from ..objectives.base import Score
+from ..objectives.base import MultiCenterObjective, Score
 from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
 from ..travel.costs import Costs
@@ -48,13 +48,16 @@ def build_order(
     """
     closed = solution.closed(problem)
     built, new = place_on_sites(problem.after_closing(closed), solution)
-    places = Costs.of(built, built.demand, progress).priced_by(TOTAL_DISTANCE)
+    today = None if len(closed) else today
+    if today is None or problem.has_capacity or isinstance(problem.objective, MultiCenterObjective):
+        places = Costs.of(built, built.demand, progress).priced_by(TOTAL_DISTANCE)
+    else:  # Everyone goes to the nearest facility today, so those trips are measured already.
+        places = Costs(built, built.demand, today.distances[built.demand.rows], TOTAL_DISTANCE)
     order = _order_greedily(problem, places, new, progress)
     if not (problem.has_capacity and len(new) and ever_overloaded(built, new[order], progress)):
         return BuildOrder.of(order, _measure_changes(problem, places, new[order], progress))
     if not can_reallocate(problem, solution, len(new)):
         return None
-    today = None if len(closed) else today
     return BuildOrder.of(*order_within_capacity(built, new, today, solution, progress))
 
 

@@ -24,7 +24,7 @@ NO_DATA = -9999.0
 TILE = 256  # This is the side of a tile in cells. A tile that is never written takes no room.
 OPTIONS = [
     *("TILED=YES", f"BLOCKXSIZE={TILE}", f"BLOCKYSIZE={TILE}", "SPARSE_OK=YES", "INTERLEAVE=BAND"),
-    *("COMPRESS=DEFLATE", "ZLEVEL=1", "BIGTIFF=IF_SAFER"),
+    *("COMPRESS=DEFLATE", "ZLEVEL=1", "NUM_THREADS=2", "BIGTIFF=IF_SAFER"),
 ]
 
 
