@@ -41,6 +41,7 @@ PROBES = 12
 # In a graph a round costs the same searches however many it has, so there are few rounds.
 SMOOTH_ROUNDS, UNEVEN_ROUNDS = [150, 200, 250, 250], [500, 1000, 1500]
 STEPPED_ROUNDS, GRAPH_ROUNDS = [2000, 2000, 2500, 2500], [2000, 2000]
+GRAPH_SUM_ROUNDS = [4500]  # A sum of trips has no narrow peaks, so one round finds its zones.
 MARGINS = (0.004, 0.015)  # Where the gain has steps, samples must keep about this much more.
 NEARLY = 0.02  # A triangle whose corners all keep this close to a level may hide a border too.
 STEPS = 4  # So may one that is within this many margins, since a few places may be won in it.
@@ -117,10 +118,11 @@ def find_zones(move: Move, chart: Chart, siting: Siting, progress: Progress) -> 
 
     margin = _choose_margin(move, cells)
     rounds = STEPPED_ROUNDS if margin else UNEVEN_ROUNDS
+    graph_rounds = GRAPH_ROUNDS
     if isinstance(cells.problem.objective, LloydObjective):
-        rounds = SMOOTH_ROUNDS
+        rounds, graph_rounds = SMOOTH_ROUNDS, GRAPH_SUM_ROUNDS
     pending, weights = corners[1:], promising * _measure_sizes(mesh)
-    for count in rounds if isinstance(cells.problem.travel, Straight) else GRAPH_ROUNDS:
+    for count in rounds if isinstance(cells.problem.travel, Straight) else graph_rounds:
         added = _scatter(mesh, kept, weights, count)
         pending, xy = np.append(pending, len(xy) + np.arange(count)), np.vstack([xy, added])
         kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
