@@ -72,7 +72,9 @@ def measure_plan(
     groups = common_groups = None
     if study.groups is not None:
         grouping = problem, solution, study.groups.of_rows, len(study.groups.names), distance
-        groups, common_groups = measure_groups(*grouping), measure_groups(*grouping, common_weights)
+        groups = common_groups = measure_groups(*grouping)
+        if common_weights is not None:
+            common_groups = measure_groups(*grouping, common_weights)
     features = summarize_features(problem, solution, distance)
     return Plan(solution, features, totals, common, backup, uncovered, groups, common_groups)
 

@@ -13,6 +13,7 @@ from ...core.analysis.counts import (
     CountResult,
     cheapest_count,
     counts_holding_all,
+    counts_reaching,
     last_worthwhile_count,
     rebuild_solution,
     solve_counts,
@@ -129,8 +130,8 @@ def _suggest_count(
     """Pick the first count that meets the rule, or with opening costs the cheapest."""
     eligible, last, problem = steps, steps[-1], study.problem
     if rule is Rule.REACH_TARGET:
-        shares = (choose_target_figure(study).compute(study, each) or 0 for each in totals)
-        eligible = [step for step, share in zip(steps, shares) if share >= target - 1e-12]
+        shares = [choose_target_figure(study).compute(study, each) for each in totals]
+        eligible = counts_reaching(steps, target, shares)
         if not eligible:
             return last, Verdict.TARGET_MISSED
     if rule is Rule.HOLD_EVERYONE or study.inputs.has_opening_costs:

@@ -107,9 +107,12 @@ def counts_holding_all(results: list[CountResult]) -> list[CountResult]:
     return [result for result in results if not result.left_out]
 
 
-def counts_reaching(results: list[CountResult], share: float) -> list[CountResult]:
-    """The counts that have at least `share` of the demand within the service distance."""
-    return [result for result in results if (result.covered or 0) >= share - 1e-12]
+def counts_reaching(
+    results: list[CountResult], share: float, reached: list[float | None] | None = None
+) -> list[CountResult]:
+    """The counts that reach at least `share`. Unless `reached` is given, that is their coverage."""
+    reached = reached or [result.covered for result in results]
+    return [result for result, own in zip(results, reached) if (own or 0) >= share - 1e-12]
 
 
 def last_worthwhile_count(results: list[CountResult]) -> CountResult | None:
