@@ -17,6 +17,7 @@ from . import (
     market,
     market_runs,
     quality,
+    questions,
     rasters,
     regions,
     road_aims,
@@ -31,6 +32,11 @@ from . import (
 BENCHMARKS = {
     benchmark.__name__: benchmark
     for benchmark in (
+        questions.small_questions,
+        questions.full_questions,
+        questions.count_questions,
+        questions.road_questions,
+        questions.crowded_questions,
         quality.best_known,
         quality.proven,
         quality.breathing,
