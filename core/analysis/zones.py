@@ -87,7 +87,7 @@ class Zones:
 
     def measure_radius(self, level: float) -> float:
         """The radius of the largest circle around the center that lies in a zone."""
-        if (self.least[(self.mesh.simplices == 0).any(axis=1)] < level).any():
+        if not self.contains(np.zeros((1, 2)), level)[0]:
             return 0.0
         starts, ends = self.trace(level).transpose(1, 0, 2)
         along = ends - starts
