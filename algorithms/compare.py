@@ -8,12 +8,12 @@ from typing import Any
 from qgis.core import QgsProcessingParameterString
 
 from ..i18n import tr
-from .base import Algorithm, Task
+from .framework.base import Algorithm, Task
+from .framework.refusal import build_refusal
+from .messages.wording import amount, search_terms
 from .parameters import common, kinds, outputs
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .refusal import build_refusal
-from .wording import amount, search_terms
 
 
 class Compare(Algorithm):
@@ -63,11 +63,11 @@ class Compare(Algorithm):
 
     def define_task(self, arguments: Arguments) -> Task:
         from ..core.analysis.comparison import compare_methods
+        from .framework.run import Answer, Run
         from .messages import warnings
         from .messages.comparison import summarize_comparison
         from .messages.refusals import as_refusals
         from .reports.comparison_page import build_page
-        from .run import Answer, Run
         from .writing.tables import write_comparison
 
         inputs, options = arguments.read_inputs(), arguments.read_options()

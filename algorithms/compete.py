@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning, Task
+from .framework.base import Planning, Task
+from .messages.wording import search_terms
 from .parameters import market, planning, travel
 from .parameters.arguments import Arguments
-from .wording import search_terms
 
 
 class Compete(Planning):
@@ -43,7 +43,7 @@ class Compete(Planning):
         return [*market.define_inputs(), *market.define_outputs()]
 
     def define_task(self, arguments: Arguments) -> Task:
-        from .run import Answer, Run
+        from .framework.run import Answer, Run
         from .steps import competition, gains
 
         count, options = arguments.integer("NEW_COUNT"), arguments.read_options()

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning, Task
+from .framework.base import Planning, Task
+from .messages.wording import search_terms
 from .parameters import kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
-from .wording import search_terms
 
 
 class Evaluate(Planning):
@@ -63,7 +63,7 @@ class Evaluate(Planning):
         return [*planning.interface(proposed, names), *outputs.plan(best), *numbers]
 
     def define_task(self, arguments: Arguments) -> Task:
-        from .run import Answer, Run
+        from .framework.run import Answer, Run
         from .steps import placement
 
         inputs = planning.read_inputs(arguments, adds_centers=False)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Algorithm, Task
+from .framework.base import Algorithm, Task
+from .messages.wording import search_terms
 from .parameters import common, outputs
 from .parameters.arguments import Arguments
-from .wording import search_terms
 
 
 class FcKmeans(Algorithm):
@@ -52,7 +52,7 @@ class FcKmeans(Algorithm):
         ]
 
     def define_task(self, arguments: Arguments) -> Task:
-        from .run import Answer, Run
+        from .framework.run import Answer, Run
         from .steps import placement
 
         inputs = arguments.read_inputs()

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning, Task
+from .framework.base import Planning, Task
+from .messages.wording import search_terms
 from .parameters import common, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
-from .wording import search_terms
 
 
 class MapGains(Planning):
@@ -66,8 +66,8 @@ class MapGains(Planning):
         ]
 
     def define_task(self, arguments: Arguments) -> Task:
+        from .framework.run import Answer, Run
         from .messages.warnings import check_inputs
-        from .run import Answer, Run
         from .steps import gains
 
         inputs = planning.read_inputs(arguments, adds_centers=True)

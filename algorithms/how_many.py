@@ -8,12 +8,12 @@ from qgis.core import QgsProcessingOutputNumber
 
 from ..i18n import tr
 from .aims import OWN_FIGURES
-from .base import Planning, Task
-from .figures import BACKED_UP, COST, COVERED, UNSERVED
+from .framework.base import Planning, Task
+from .messages.wording import search_terms
 from .parameters import common, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_COUNTS
-from .wording import search_terms
+from .results.figures import BACKED_UP, COST, COVERED, UNSERVED
 
 
 class HowMany(Planning):
@@ -98,7 +98,7 @@ class HowMany(Planning):
         ]
 
     def define_task(self, arguments: Arguments) -> Task:
-        from .run import Answer, Run
+        from .framework.run import Answer, Run
         from .steps import counts
 
         inputs = planning.read_inputs(arguments, adds_centers=True)

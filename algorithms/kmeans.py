@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Algorithm, Task
+from .framework.base import Algorithm, Task
+from .messages.wording import search_terms
 from .parameters import common, kinds, outputs
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .wording import search_terms
 
 
 class Kmeans(Algorithm):
@@ -52,7 +52,7 @@ class Kmeans(Algorithm):
         ]
 
     def define_task(self, arguments: Arguments) -> Task:
-        from .run import Answer, Run
+        from .framework.run import Answer, Run
         from .steps import placement
 
         inputs, count = arguments.read_inputs(), arguments.integer("CLUSTERS")

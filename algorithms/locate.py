@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning, Task
+from .framework.base import Planning, Task
+from .messages.wording import search_terms
 from .parameters import common, outputs, planning, travel
 from .parameters.arguments import Arguments
-from .wording import search_terms
 
 
 class Locate(Planning):
@@ -51,7 +51,7 @@ class Locate(Planning):
         return [*planning.interface(common.new_count()), *outputs.plan(planning.alternatives())]
 
     def define_task(self, arguments: Arguments) -> Task:
-        from .run import Answer, Run
+        from .framework.run import Answer, Run
         from .steps import placement
 
         count, options = arguments.integer("NEW_COUNT"), arguments.read_options()

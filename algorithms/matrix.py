@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning, Task
-from .inputs import Inputs
+from .framework.base import Planning, Task
+from .messages.wording import amount, search_terms
 from .parameters import common, kinds, outputs, ranges, travel
 from .parameters.arguments import Arguments
-from .wording import amount, search_terms
+from .parameters.inputs import Inputs
 
 
 class TravelMatrix(Planning):
@@ -83,7 +83,7 @@ class TravelMatrix(Planning):
         ]
 
     def define_task(self, arguments: Arguments) -> Task:
-        from .run import Answer, Run
+        from .framework.run import Answer, Run
         from .steps import pairs
         from .writing.tables import write_pairs
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import Any
 
 from ..i18n import tr
-from .base import Planning, Task
+from .framework.base import Planning, Task
+from .messages.wording import search_terms
 from .parameters import common, kinds, outputs, planning, travel
 from .parameters.arguments import Arguments
 from .parameters.ranges import MOST_NEW
-from .wording import search_terms
 
 
 class Reorganize(Planning):
@@ -61,7 +61,7 @@ class Reorganize(Planning):
         return [*planning.interface(*own, need_facilities=True), *layers]
 
     def define_task(self, arguments: Arguments) -> Task:
-        from .run import Answer, Run
+        from .framework.run import Answer, Run
         from .steps import placement
 
         new_count, close_count = arguments.integer("NEW_COUNT"), arguments.integer("CLOSE_COUNT")

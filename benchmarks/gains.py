@@ -167,10 +167,10 @@ def _gain_by_solving(
     """Evaluate the whole plan with a center on each of the spots, but read the layers only once."""
     import processing
 
-    from fckmeans.algorithms.base import Task
     from fckmeans.algorithms.compete import Compete
+    from fckmeans.algorithms.framework.base import Task
+    from fckmeans.algorithms.framework.run import Answer, Run
     from fckmeans.algorithms.locate import Locate
-    from fckmeans.algorithms.run import Answer, Run
     from fckmeans.core.analysis.market import prepare_market, remember_stores
     from fckmeans.core.model.solution import build_solution
     from fckmeans.core.progress import SILENT

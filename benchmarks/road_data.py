@@ -12,7 +12,7 @@ import shapely
 from osgeo import gdal, ogr, osr
 from pyproj import Geod, Proj
 
-from fckmeans.algorithms.inputs import Mode
+from fckmeans.algorithms.parameters.inputs import Mode
 from fckmeans.algorithms.reading.travel.access import find_way_access
 from fckmeans.algorithms.reading.travel.osm import Tags
 from fckmeans.core.arrays import Floats

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from fckmeans.algorithms.inputs import Mode
+from fckmeans.algorithms.parameters.inputs import Mode
 from fckmeans.core.arrays import Floats
 
 from . import datasets, road_data

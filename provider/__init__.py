@@ -9,7 +9,7 @@ from qgis.PyQt import sip
 from qgis.PyQt.QtGui import QIcon
 
 from ..algorithms import ALGORITHMS
-from ..algorithms.base import Algorithm
+from ..algorithms.framework.base import Algorithm
 from ..algorithms.writing.formats import list_offered_extensions
 
 

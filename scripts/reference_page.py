@@ -11,9 +11,9 @@ from typing import Any
 from qgis.core import QgsApplication
 
 from fckmeans.algorithms import ALGORITHMS
+from fckmeans.algorithms.messages.wording import amount
 from fckmeans.algorithms.parameters.kinds import UNLIMITED, get_section
 from fckmeans.algorithms.parameters.ranges import is_blank
-from fckmeans.algorithms.wording import amount
 from fckmeans.scripts.headless import qgis
 
 HEAD = """# Algorithm reference

@@ -7,12 +7,12 @@ from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar
 
 from ...i18n import tr
-from ..figures import MEAN_DISTANCE, SHARED, Figure, Totals
+from ..results.figures import MEAN_DISTANCE, SHARED, Figure, Totals
 
 if TYPE_CHECKING:
     from ...core.analysis.change import Change
     from ...core.objectives.base import Objective
-    from ..figures import StudyFacts
+    from ..results.figures import StudyFacts
 
 
 class Aim(ABC):

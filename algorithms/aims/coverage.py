@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...i18n import tr
-from ..figures import COVERED
-from ..refusal import build_refusal
-from ..wording import amount, weight
+from ..framework.refusal import build_refusal
+from ..messages.wording import amount, weight
+from ..results.figures import COVERED
 from .base import Aim
 
 if TYPE_CHECKING:
     from ...core.analysis.change import Change
     from ...core.objectives.base import Objective
-    from ..figures import StudyFacts
+    from ..results.figures import StudyFacts
 
 
 class MostDemandCovered(Aim):

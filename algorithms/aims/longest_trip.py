@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...i18n import tr
-from ..figures import MAX_DISTANCE
+from ..results.figures import MAX_DISTANCE
 from .base import Aim, describe_longer_trip, describe_trip_change
 
 if TYPE_CHECKING:
     from ...core.analysis.change import Change
     from ...core.objectives.base import Objective
-    from ..figures import StudyFacts
+    from ..results.figures import StudyFacts
 
 
 class ShortestLongestTrip(Aim):

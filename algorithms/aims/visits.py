@@ -5,15 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...i18n import tr
-from ..figures import Figure, Totals, format_service_distance
-from ..refusal import build_refusal
-from ..wording import amount, search_terms, weight
+from ..framework.refusal import build_refusal
+from ..messages.wording import amount, search_terms, weight
+from ..results.figures import Figure, Totals, format_service_distance
 from .base import Aim
 
 if TYPE_CHECKING:
     from ...core.analysis.change import Change
     from ...core.objectives.base import Objective
-    from ..figures import StudyFacts
+    from ..results.figures import StudyFacts
 
 VISITS = Figure(
     "VISITS",

@@ -8,12 +8,12 @@ import numpy as np
 
 from ...core.analysis.features import feature_shares
 from ...i18n import tr
-from ..figures import SERVED, format_backup_distance, format_service_distance
-from ..outcome import Advice, Rule, Verdict, choose_target_figure
 from ..reading.reprojection import locate_features
 from ..reading.study import Study
-from ..wording import amount, new_centers, percent, share_of, weight
+from ..results.figures import SERVED, format_backup_distance, format_service_distance
+from ..results.outcome import Advice, Rule, Verdict, choose_target_figure
 from .summaries import describe_unserved_cost
+from .wording import amount, new_centers, percent, share_of, weight
 
 
 def describe_advice(study: Study, advice: Advice) -> Iterator[str]:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from ...core.analysis.alternatives import RunnersUp
 from ...i18n import tr
-from ..alternatives import QUOTED_LEVEL, Alternatives, Leeway
 from ..reading.study import Study
-from ..wording import percent, share_of
+from ..results.alternatives import QUOTED_LEVEL, Alternatives, Leeway
+from .wording import percent, share_of
 
 MOST_LOGGED = 20  # The log has a line for only so many centers.
 LEAST_METRES = 5  # A smaller leeway is none, since no site is known that closely.

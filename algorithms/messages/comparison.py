@@ -6,8 +6,8 @@ from ...core.analysis.comparison import MethodResult
 from ...core.model.options import Method
 from ...i18n import tr
 from ..reading.study import Study
-from ..wording import new_centers, percent
 from .summaries import describe_counting
+from .wording import new_centers, percent
 
 
 def summarize_comparison(study: Study, records: list[MethodResult]) -> list[str]:

@@ -12,7 +12,7 @@ from ...core.objectives.longest_trip import LongestDistance
 from ...core.objectives.squared_distance import SquaredDistance
 from ...i18n import tr
 from ..reading.study import Study
-from ..wording import amount, listed
+from .wording import amount, listed
 
 MOST_NAMED = 5
 

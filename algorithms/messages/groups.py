@@ -9,11 +9,11 @@ import numpy as np
 from ...core.analysis.groups import GroupService
 from ...core.arrays import Floats, Ints
 from ...i18n import tr
-from ..figures import COVERED, NOTABLE_UNSERVED_SHARE
-from ..outcome import Outcome
 from ..reading.groups import Groups
 from ..reading.study import Study
-from ..wording import share_of
+from ..results.figures import COVERED, NOTABLE_UNSERVED_SHARE
+from ..results.outcome import Outcome
+from .wording import share_of
 
 SHARE_DIGITS = 9  # Figures that agree to so many digits differ only by rounding.
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ...i18n import tr
-from ..figures import BACKED_UP, COVERED, NOTABLE_UNSERVED_SHARE, SERVED, Figure
-from ..outcome import Outcome
 from ..reading.study import Study
-from ..wording import amount, new_centers, percent, weight
+from ..results.figures import BACKED_UP, COVERED, NOTABLE_UNSERVED_SHARE, SERVED, Figure
+from ..results.outcome import Outcome
+from .wording import amount, new_centers, percent, weight
 
 DIGITS = (3, 4, 5)  # A change too small to show in five digits is reported as none.
 

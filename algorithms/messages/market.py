@@ -8,10 +8,10 @@ from ...core.analysis.decay_fit import LEAST_STORES, DecayFit, Verdict
 from ...core.analysis.market import MarketPlan
 from ...core.objectives.market_share import Decay, HalvingDecay, PowerDecay
 from ...i18n import tr
-from ..market_outcome import MarketOutcome
 from ..reading.study import Study
-from ..wording import amount, listed, percent, share_of, weight
+from ..results.market import MarketOutcome
 from .summaries import MOST_LISTED, describe_counting
+from .wording import amount, listed, percent, share_of, weight
 
 MOST_DIGITS = 6  # Two shares that agree in so many digits are printed alike.
 WIDE_MARGIN = 0.3  # Beyond this, the top of the range is about twice its bottom.

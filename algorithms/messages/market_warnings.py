@@ -10,11 +10,11 @@ from ...core.analysis.decay_fit import Verdict
 from ...core.analysis.market import MarketPlan
 from ...core.objectives.market_share import HalvingDecay
 from ...i18n import tr
-from ..market_outcome import MarketOutcome
 from ..reading.study import Study
-from ..wording import percent, quoted
+from ..results.market import MarketOutcome
 from .market import explain_failed_fit
 from .warnings import WRONG_UNIT_RATIO
+from .wording import percent, quoted
 
 NEGLIGIBLE_SHARE = 0.001  # Competitors that draw less than this of today's market are far off.
 

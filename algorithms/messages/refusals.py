@@ -18,10 +18,10 @@ from ...core.errors import (
     Unsupported,
 )
 from ...i18n import tr
-from ..inputs import TerrainInput
+from ..parameters.inputs import TerrainInput
 from ..parameters.ranges import MOST_CENTERS_WITH_CAPACITY
 from ..reading.study import Study
-from ..wording import amount
+from .wording import amount
 
 
 def check_centers(study: Study) -> None:

@@ -14,9 +14,9 @@ from ...core.progress import Progress
 from ...core.travel.roads.ferries import find_ferry_riders
 from ...core.travel.roads.network import Network
 from ...i18n import tr
-from ..inputs import Mode, RoadsInput
+from ..parameters.inputs import Mode, RoadsInput
 from ..reading.travel.ways import LineCounts
-from ..wording import amount, listed, percent, quoted, weight
+from .wording import amount, listed, percent, quoted, weight
 
 
 def describe_trips(roads: str, wanted: RoadsInput, barriers: str | None) -> str:

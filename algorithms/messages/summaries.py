@@ -10,13 +10,13 @@ from ...core.analysis.closures import Closure
 from ...core.analysis.indices import SILHOUETTE_SAMPLE
 from ...core.solvers.subgradient import PROVEN
 from ...i18n import tr
-from ..figures import UNSERVED, Figure, format_service_distance
-from ..naming import NamedCenters, list_facility_names
-from ..outcome import Outcome, Plan
 from ..reading.study import Study
-from ..wording import amount, listed, percent, share_of, weight
+from ..results.figures import UNSERVED, Figure, format_service_distance
+from ..results.naming import NamedCenters, list_facility_names
+from ..results.outcome import Outcome, Plan
 from .alternatives import summarize_alternatives
 from .groups import describe_groups
+from .wording import amount, listed, percent, share_of, weight
 
 MOST_LISTED = 20  # The log names only so many new centers, and so many closures.
 

@@ -13,7 +13,7 @@ from ...core.travel.terrain.grid import NO_NODE
 from ...core.travel.terrain.travel import Terrain
 from ...i18n import tr
 from ..reading.context import Reading
-from ..wording import amount, listed, percent, weight
+from .wording import amount, listed, percent, weight
 
 KMH_TIMES_FRICTION = 0.06  # A speed in km/h times its friction in minutes per metre is this.
 

@@ -13,12 +13,12 @@ from ...core.arrays import Floats, Ints
 from ...core.model.options import Options
 from ...core.travel.roads.network import Network
 from ...i18n import tr
-from ..naming import list_facility_names
-from ..outcome import Outcome
 from ..reading.reprojection import locate_features
 from ..reading.study import Study
-from ..units import MINUTES
-from ..wording import amount, percent, quoted
+from ..results.naming import list_facility_names
+from ..results.outcome import Outcome
+from .units import MINUTES
+from .wording import amount, percent, quoted
 
 # A service distance this many times off the trips is taken for a mix-up of metres and minutes.
 # That is safe, because even on foot a minute is some 80 m.

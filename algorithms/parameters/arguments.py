@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext
 
-from ..inputs import DemandInput, Inputs, LayerInput, SitesInput, ZonesInput
-from ..refusal import build_refusal
+from ..framework.refusal import build_refusal
 from . import ranges
+from .inputs import DemandInput, Inputs, LayerInput, SitesInput, ZonesInput
 
 if TYPE_CHECKING:
     from ...core.model.options import Options

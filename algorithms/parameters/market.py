@@ -9,11 +9,11 @@ from qgis.core import QgsProcessingOutputNumber, QgsProcessingParameterRasterDes
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from ..inputs import DecayKind, Inputs, MarketInput, SitesInput
-from ..market_outcome import FIGURES
-from ..refusal import build_refusal
+from ..framework.refusal import build_refusal
+from ..results.market import FIGURES
 from . import common, outputs, planning, ranges, travel
 from .arguments import Arguments
+from .inputs import DecayKind, Inputs, MarketInput, SitesInput
 from .kinds import Shape, choice, field, integer, layer, number, section, sink, with_help
 
 MOST_POWER = 100  # Far below this, all goes to the nearest store already.

@@ -19,8 +19,8 @@ from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
 from ..aims import OWN_FIGURES
-from ..figures import GAP, MAX_DISTANCE, MEAN_DISTANCE, SHARED, SSE, Figure
-from ..refusal import build_refusal
+from ..framework.refusal import build_refusal
+from ..results.figures import GAP, MAX_DISTANCE, MEAN_DISTANCE, SHARED, SSE, Figure
 from .arguments import Arguments
 from .kinds import Shape, section, sink, with_help
 

@@ -8,10 +8,10 @@ from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
 from ..aims import AIMS, choose_aim
-from ..inputs import Inputs, Prices, SitesInput
-from ..refusal import build_refusal
+from ..framework.refusal import build_refusal
 from . import common, ranges, travel
 from .arguments import Arguments
+from .inputs import Inputs, Prices, SitesInput
 from .kinds import Shape, choice, field, number, section, sink
 
 

@@ -17,7 +17,7 @@ from qgis.core import (
 )
 
 from ...i18n import tr
-from ..wording import amount
+from ..messages.wording import amount
 
 MOST_DEMAND = 20_000_000
 MOST_RASTER_CELLS = 1_000_000_000  # This counts the empty cells too.

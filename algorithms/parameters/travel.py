@@ -11,9 +11,9 @@ from qgis.core import (
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
-from ..inputs import MatrixInput, Mode, RoadsInput, TerrainInput
 from . import ranges
 from .arguments import Arguments
+from .inputs import MatrixInput, Mode, RoadsInput, TerrainInput
 from .kinds import Shape, choice, field, layer, number, raster, section, with_help
 
 DIRECTION_VALUES = ("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH")

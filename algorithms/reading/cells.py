@@ -10,9 +10,9 @@ from qgis.core import QgsFeature, QgsFeatureRequest, QgsGeometry, QgsPointXY, Qg
 
 from ...core.arrays import Floats, Ints, chunks
 from ...core.progress import Progress
-from ..inputs import DemandInput
+from ..messages.wording import amount
+from ..parameters.inputs import DemandInput
 from ..parameters.ranges import MOST_RASTER_CELLS
-from ..wording import amount
 from ..writing.schema import make_fields
 from .demand import DemandLayer
 from .layers.sources import InputOptions, Source

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from qgis.core import QgsProcessingFeedback
 
 from ...core.progress import Progress
-from ..inputs import Inputs
+from ..parameters.inputs import Inputs
 from .demand import DemandLayer
 from .layers.sources import Source
 from .rasters import Raster

@@ -13,8 +13,8 @@ from qgis.core import QgsFeature, QgsProcessingFeedback, QgsWkbTypes
 from ...core.arrays import Floats, Ints, Mask
 from ...core.progress import Progress
 from ...i18n import tr
-from ..inputs import DemandInput
-from ..wording import amount
+from ..messages.wording import amount
+from ..parameters.inputs import DemandInput
 from .layers.amounts import AmountReader, parse_amounts
 from .layers.ids import read_id
 from .layers.sources import Source

@@ -17,8 +17,8 @@ from ...core.geometry.zones import NO_ZONE, find_zones
 from ...core.model.problem import Problem
 from ...core.model.spread import Spread
 from ...i18n import tr
-from ..inputs import ZonesInput
-from ..wording import percent, quoted, weight
+from ..messages.wording import percent, quoted, weight
+from ..parameters.inputs import ZonesInput
 from .antimeridian import list_shifts
 from .areas.layers import check_polygons_crs, refuse_geometry_errors
 from .context import Reading

@@ -12,9 +12,9 @@ from ...core.arrays import Floats, Mask
 from ...core.model.sites import Sites
 from ...core.objectives.market_share import HalvingDecay, MarketShare, NearestStore, PowerDecay
 from ...i18n import tr
-from ..inputs import DecayKind, MarketInput, MatrixInput, RoadsInput, TerrainInput
-from ..refusal import build_refusal
-from ..wording import amount, quoted
+from ..framework.refusal import build_refusal
+from ..messages.wording import amount, quoted
+from ..parameters.inputs import DecayKind, MarketInput, MatrixInput, RoadsInput, TerrainInput
 from .sites import SiteLayer
 from .spatial import SpatialContext
 

@@ -19,8 +19,8 @@ from qgis.core import (
 from ...core.arrays import Floats
 from ...core.progress import Progress
 from ...i18n import tr as translate  # Only calls named `tr` must have a literal text.
+from ..framework.refusal import build_refusal
 from ..parameters.arguments import Arguments
-from ..refusal import build_refusal
 
 BLOCK_CELLS = 1 << 19  # A block of this many cells takes 4 MB. Larger ones are slower to work on.
 

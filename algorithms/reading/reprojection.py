@@ -8,7 +8,7 @@ from qgis.core import QgsCoordinateTransform, QgsDatumTransform, QgsRectangle
 
 from ...core.arrays import Floats, Ints, Mask
 from ...i18n import tr
-from ..wording import listed
+from ..messages.wording import listed
 from .context import Reading
 from .demand import DemandLayer
 from .layers.sources import Source

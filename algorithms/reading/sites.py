@@ -12,10 +12,10 @@ from ...core.arrays import Floats, Mask
 from ...core.geometry.nearest import find_nearest
 from ...core.model.sites import Sites, Status
 from ...i18n import tr
-from ..inputs import MatrixInput, SitesInput
+from ..framework.refusal import build_refusal
+from ..messages.wording import listed, quoted
+from ..parameters.inputs import MatrixInput, SitesInput
 from ..parameters.ranges import is_blank
-from ..refusal import build_refusal
-from ..wording import listed, quoted
 from .context import Reading
 from .demand import get_ids
 from .layers.amounts import AmountReader

@@ -17,7 +17,7 @@ from qgis.core import (
 from ...core.arrays import Floats, chunks
 from ...core.geometry.space import GROUND, PLANE, Space
 from ...core.progress import SILENT, Progress
-from ..units import METRES, Unit
+from ..messages.units import METRES, Unit
 from .antimeridian import wrap
 from .geometries import get_vertices
 

@@ -18,9 +18,9 @@ from ...core.spreading import (
     sample_demand,
 )
 from ...i18n import tr
-from ..inputs import TerrainInput
+from ..messages.wording import amount
 from ..parameters import ranges
-from ..wording import amount
+from ..parameters.inputs import TerrainInput
 from .antimeridian import get_world_width, unwrap_geometry
 from .context import Reading
 from .geometries import get_rings, get_vertices, list_parts, parse_flat, repair

@@ -15,8 +15,8 @@ from ...core.model.problem import Problem
 from ...core.progress import Progress
 from ...core.travel.straight import build_straight_problem
 from ...i18n import tr
-from ..inputs import Inputs, MarketInput, MatrixInput
-from ..units import METRES, Unit
+from ..messages.units import METRES, Unit
+from ..parameters.inputs import Inputs, MarketInput, MatrixInput
 from .antimeridian import find_western_edge
 from .areas.layers import find_barred_sites, read_areas
 from .areas.region import build_region

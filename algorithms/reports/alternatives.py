@@ -10,10 +10,10 @@ from html import escape
 
 from ...core.progress import Progress
 from ...i18n import tr
-from ..alternatives import Alternatives
 from ..messages.alternatives import define_shares, describe_alternatives
+from ..messages.wording import amount
 from ..reading.study import Study
-from ..wording import amount
+from ..results.alternatives import Alternatives
 from .maps.close_ups import draw_close_ups
 from .maps.rendering import encode_png, render_symbol
 from .page import Column, write_section, write_table

@@ -10,9 +10,9 @@ from ...core.analysis.comparison import METHODS, MethodResult, Statistic
 from ...core.model.options import Method
 from ...i18n import tr
 from ..messages.comparison import name_method
+from ..messages.wording import amount, percent
 from ..reading.study import Study
 from ..styles.legend import PALETTE
-from ..wording import amount, percent
 from .charts import MUTED, make_axis, make_curve, write_chart
 from .page import Column, write_page, write_section, write_table
 from .provenance import Provenance

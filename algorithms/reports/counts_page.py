@@ -8,13 +8,21 @@ from typing import Any
 
 from ...core.progress import Progress
 from ...i18n import tr
-from ..figures import BACKED_UP, COST, COVERED, MAX_DISTANCE, MEAN_DISTANCE, UNSERVED, Figure
 from ..messages.advice import describe_advice
 from ..messages.summaries import explain_uncovered
-from ..outcome import Advice, Outcome, Verdict, choose_target_figure
+from ..messages.wording import share_of
 from ..reading.study import Study
+from ..results.figures import (
+    BACKED_UP,
+    COST,
+    COVERED,
+    MAX_DISTANCE,
+    MEAN_DISTANCE,
+    UNSERVED,
+    Figure,
+)
+from ..results.outcome import Advice, Outcome, Verdict, choose_target_figure
 from ..styles.legend import INK, PALETTE
-from ..wording import share_of
 from .charts import Trace, make_axis, make_curve, write_chart
 from .decision import Decision, write_decision
 from .groups import tabulate_groups

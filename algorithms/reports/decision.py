@@ -15,10 +15,10 @@ from ...core.arrays import Floats
 from ...core.model.solution import Solution
 from ...i18n import tr
 from ..messages.summaries import describe_destinations
-from ..naming import NamedCenters, list_facility_names
-from ..outcome import Outcome
+from ..messages.wording import amount, percent, share_of, weight
 from ..reading.study import Study
-from ..wording import amount, percent, share_of, weight
+from ..results.naming import NamedCenters, list_facility_names
+from ..results.outcome import Outcome
 from .page import Column, write_section, write_table
 
 FIRST_ROWS = 14  # These tables together show so many rows first, and the rest at the end.

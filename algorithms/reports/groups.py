@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from ...i18n import tr
-from ..figures import COVERED, MEAN_DISTANCE, UNSERVED
 from ..messages.groups import describe_groups, name_group, rank_worst_first
-from ..outcome import Outcome
+from ..messages.wording import amount, share_of, weight
 from ..reading.study import Study
-from ..wording import amount, share_of, weight
+from ..results.figures import COVERED, MEAN_DISTANCE, UNSERVED
+from ..results.outcome import Outcome
 from .page import Column, write_section, write_table
 
 MOST_GROUPS = 40  # A table of this many rows fills a page.

@@ -10,11 +10,11 @@ from ...core.arrays import Floats
 from ...core.objectives.market_share import HalvingDecay, PowerDecay
 from ...core.progress import Progress
 from ...i18n import tr
-from ..market_outcome import MarketOutcome
 from ..messages.market import compose_headline, list_remarks
+from ..messages.wording import amount, percent, weight
 from ..reading.study import Study
+from ..results.market import MarketOutcome
 from ..styles.legend import PALETTE
-from ..wording import amount, percent, weight
 from .alternatives import write_alternatives_section
 from .charts import MUTED, escape_label, make_axis, make_curve, write_chart
 from .decision import MOST_ROWS, Listing, build_position_column, write_listings

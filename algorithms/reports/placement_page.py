@@ -11,13 +11,13 @@ from ...core.analysis.build_order import build_order
 from ...core.analysis.service import trip_quantiles
 from ...core.progress import Progress
 from ...i18n import tr
-from ..figures import BACKED_UP, COVERED, MEAN_DISTANCE, Figure
 from ..messages.headlines import compose_headline
 from ..messages.summaries import list_remarks
-from ..outcome import Outcome, Plan
+from ..messages.wording import amount, percent, round_up, weight
 from ..reading.study import Study
+from ..results.figures import BACKED_UP, COVERED, MEAN_DISTANCE, Figure
+from ..results.outcome import Outcome, Plan
 from ..styles.legend import PALETTE
-from ..wording import amount, percent, round_up, weight
 from .alternatives import write_alternatives_section
 from .charts import MUTED, escape_label, make_axis, write_chart
 from .decision import Decision, build_served_columns, build_usage_column, write_decision

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...i18n import tr
-from ..inputs import MatrixInput, Mode, RoadsInput, TerrainInput
 from ..parameters import travel
 from ..parameters.arguments import Arguments
+from ..parameters.inputs import MatrixInput, Mode, RoadsInput, TerrainInput
 from ..reading.layers.opening import find_layer, name_layer, read_input_options
 from ..reading.layers.sources import GeometryCheck
 from ..reading.layers.values import as_text

@@ -14,9 +14,9 @@ from ...core.travel.matrix import Matrix
 from ...core.travel.roads.network import Network
 from ...core.travel.straight import Straight
 from ...i18n import tr
-from ..alternatives import Alternatives, draw_zones, prepare_study_siting
+from ..framework.run import Run
 from ..reading.study import Study
-from ..run import Run
+from ..results.alternatives import Alternatives, draw_zones, prepare_study_siting
 from ..writing.alternatives import ALTERNATIVES
 from ..writing.destinations import REPORT
 

@@ -14,18 +14,18 @@ from ...core.arrays import NO_CENTER
 from ...core.errors import Unreachable
 from ...core.model.options import Options
 from ...core.objectives.market_share import MarketShare
-from ..inputs import DecayKind, Inputs
-from ..market_outcome import MarketOutcome
+from ..framework.refusal import build_refusal
+from ..framework.run import Answer, Run
 from ..messages import market_warnings, warnings
 from ..messages.alternatives import summarize_alternatives
 from ..messages.market import explain_failed_fit, summarize_market
 from ..messages.refusals import as_refusals
-from ..naming import identify_centers, list_competitor_names
+from ..messages.wording import amount
+from ..parameters.inputs import DecayKind, Inputs
 from ..reading.study import Study
-from ..refusal import build_refusal
 from ..reports import market_page
-from ..run import Answer, Run
-from ..wording import amount
+from ..results.market import MarketOutcome
+from ..results.naming import identify_centers, list_competitor_names
 from ..writing.alternatives import write_alternatives
 from ..writing.market import write_share_raster, write_shares, write_stores
 from . import alternatives

@@ -26,18 +26,18 @@ from ...core.model.solution import build_solution
 from ...core.progress import Progress
 from ...core.solvers.series import count_possible_centers
 from ...core.unserved import with_unserved_penalty
-from ..figures import Totals
-from ..inputs import Inputs
+from ..framework.run import Answer, Run
 from ..messages import warnings
 from ..messages.advice import describe_advice
 from ..messages.groups import describe_groups
 from ..messages.refusals import as_refusals, check_centers
 from ..messages.summaries import describe_counting, explain_uncovered
-from ..naming import name_centers
-from ..outcome import Advice, Outcome, Rule, Verdict, choose_target_figure, measure_plan
+from ..parameters.inputs import Inputs
 from ..reading.study import Study
 from ..reports import counts_page
-from ..run import Answer, Run
+from ..results.figures import Totals
+from ..results.naming import name_centers
+from ..results.outcome import Advice, Outcome, Rule, Verdict, choose_target_figure, measure_plan
 from ..writing.centers import write_centers, write_centers_by_count
 from ..writing.destinations import REPORT
 from ..writing.tables import write_counts

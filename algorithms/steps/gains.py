@@ -12,13 +12,13 @@ from ...core.arrays import Floats
 from ...core.progress import Progress
 from ...core.travel.additions import Additions
 from ...i18n import tr
-from .. import grid
-from ..alternatives import prepare_study_siting
+from ..framework.refusal import build_refusal
+from ..framework.run import Run
+from ..ground import grid
 from ..messages import gains as messages
 from ..messages.alternatives import name_candidate
 from ..reading.study import Study
-from ..refusal import build_refusal
-from ..run import Run
+from ..results.alternatives import prepare_study_siting
 from ..styles.gains import build_gains_style
 from ..writing.candidates import write_candidates
 from ..writing.outputs import split_into_batches

@@ -8,15 +8,15 @@ from qgis.core import QgsProcessingException
 from ...core.errors import TooManyPairs
 from ...core.travel.pairs import TripTable, build_trip_table
 from ...i18n import tr
-from ..inputs import Inputs
+from ..framework.refusal import build_refusal
+from ..framework.run import Run
 from ..messages import warnings
 from ..messages.roads import tell_of_ferries
+from ..messages.wording import amount
 from ..parameters import ranges
+from ..parameters.inputs import Inputs
 from ..reading.layers.ids import require_distinct
 from ..reading.study import Study
-from ..refusal import build_refusal
-from ..run import Run
-from ..wording import amount
 
 
 def check_size(run: Run, longest: float | None, nearest_count: int | None) -> None:

@@ -22,16 +22,16 @@ from ...core.model.options import Options
 from ...core.model.solution import Solution
 from ...core.progress import Progress
 from ...core.unserved import unserved_trip_length, with_unserved_penalty
-from ..inputs import Inputs
+from ..framework.run import Answer, Run
 from ..messages import warnings
 from ..messages.refusals import as_refusals, check_centers
 from ..messages.roads import tell_of_ferries
 from ..messages.summaries import summarize_outcome
-from ..naming import NamedCenters, name_centers
-from ..outcome import Outcome, measure_plan
+from ..parameters.inputs import Inputs
 from ..reading.study import Study
 from ..reports import placement_page
-from ..run import Answer, Run
+from ..results.naming import NamedCenters, name_centers
+from ..results.outcome import Outcome, measure_plan
 from ..writing.alternatives import write_alternatives
 from ..writing.areas import write_areas
 from ..writing.centers import write_centers

@@ -11,7 +11,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from ..wording import new_centers
+from ..messages.wording import new_centers
 from . import labels, symbols
 from .legend import MOST_CATEGORIES, MOST_UNFOLDED, NEW_HUES, STRONG, Legend
 from .loading import StackOrder, Style

@@ -19,10 +19,10 @@ from qgis.core import (
 
 from ...core.arrays import NO_CENTER, Floats
 from ...i18n import tr
-from ..figures import format_backup_distance
-from ..outcome import Outcome
 from ..reading.layers.values import PLAIN_NUMBER
 from ..reading.study import Study
+from ..results.figures import format_backup_distance
+from ..results.outcome import Outcome
 from . import symbols
 from .legend import INK, MOST_UNFOLDED, Legend, SymbolMaker
 from .loading import StackOrder, Style

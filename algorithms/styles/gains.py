@@ -12,7 +12,7 @@ from qgis.core import (
 
 from ...core.analysis.zones import LEVELS
 from ...i18n import tr
-from ..wording import percent
+from ..messages.wording import percent
 from . import labels
 from .legend import INK
 from .loading import StackOrder, Style

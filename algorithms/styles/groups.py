@@ -9,9 +9,9 @@ from qgis.core import QgsCategorizedSymbolRenderer, QgsRendererCategory, QgsVect
 
 from ...core.analysis.groups import GroupService
 from ...i18n import tr
-from ..figures import COVERED
+from ..messages.wording import percent, round_up
 from ..reading.study import Study
-from ..wording import percent, round_up
+from ..results.figures import COVERED
 from .loading import StackOrder, Style
 from .symbols import ALERT, GREY, make_fill, make_hatching
 

@@ -17,9 +17,9 @@ from qgis.core import (
 
 from ...core.arrays import Floats
 from ...i18n import tr
-from ..market_outcome import MarketOutcome
+from ..messages.wording import percent
 from ..reading.study import Study
-from ..wording import percent
+from ..results.market import MarketOutcome
 from . import labels, symbols
 from .centers import choose_size, choose_square_size
 from .demand import build_demand_style

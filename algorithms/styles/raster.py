@@ -18,10 +18,10 @@ from qgis.PyQt.QtGui import QColor
 from ...core.analysis.service import trip_quantiles
 from ...core.arrays import NO_CENTER
 from ...i18n import tr
-from ..figures import NOTABLE_UNSERVED_SHARE
-from ..outcome import Outcome
+from ..messages.wording import round_up
 from ..reading.study import Study
-from ..wording import round_up
+from ..results.figures import NOTABLE_UNSERVED_SHARE
+from ..results.outcome import Outcome
 from .legend import MOST_UNFOLDED, Legend
 from .loading import StackOrder, Style
 from .symbols import ALERT

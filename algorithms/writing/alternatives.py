@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from qgis.core import QgsWkbTypes
 
 from ...core.progress import Progress
-from ..alternatives import Alternatives
 from ..reading.study import Study
+from ..results.alternatives import Alternatives
 from ..styles.gains import build_runners_up_style, build_zones_style
 from .candidates import write_candidates
 from .outputs import Outputs, split_into_batches

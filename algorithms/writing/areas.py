@@ -27,11 +27,11 @@ from ...core.geometry.voronoi import (
 )
 from ...core.progress import Progress
 from ...core.travel.straight import Straight
-from ..outcome import Outcome
+from ..framework.refusal import build_refusal
 from ..reading.geometries import build_multiline, parse_flat, repair
 from ..reading.polygons import GeometryError
 from ..reading.study import Study
-from ..refusal import build_refusal
+from ..results.outcome import Outcome
 from ..styles.catchments import build_areas_style
 from .centers import CENTER_FIELDS, describe_center
 from .outputs import Outputs, split_into_batches

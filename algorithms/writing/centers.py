@@ -12,11 +12,11 @@ from ...core.arrays import Floats
 from ...core.progress import Progress
 from ...i18n import tr
 from ..messages.summaries import describe_destinations
-from ..naming import NamedCenters, list_facility_names
-from ..outcome import Advice, Outcome
 from ..reading.antimeridian import wrap
 from ..reading.spatial import SpatialContext, get_wgs84
 from ..reading.study import Study
+from ..results.naming import NamedCenters, list_facility_names
+from ..results.outcome import Advice, Outcome
 from ..styles import centers as styles
 from ..styles.loading import Style
 from .formats import SERVER

@@ -24,13 +24,13 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QUrl
 
-from ..dependencies import require
+from ..framework.dependencies import require
+from ..framework.refusal import build_refusal
 from ..parameters.arguments import Arguments
 from ..parameters.outputs import is_needless
 from ..reading.layers.opening import find_layer, name_layer
 from ..reading.layers.sources import Source
 from ..reading.rasters import Raster, find_raster_layer, name_raster
-from ..refusal import build_refusal
 from .destinations import (
     REPORT,
     Destination,

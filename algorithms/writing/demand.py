@@ -12,11 +12,11 @@ from qgis.core import QgsFeature
 from ...core.arrays import NO_CENTER, Floats, Ints, Mask, run_starts
 from ...core.progress import Progress
 from ...i18n import tr
-from ..naming import list_facility_names
-from ..outcome import Outcome
+from ..framework.refusal import build_refusal
 from ..reading.demand import DemandLayer, get_ids
 from ..reading.study import Study
-from ..refusal import build_refusal
+from ..results.naming import list_facility_names
+from ..results.outcome import Outcome
 from ..styles.demand import build_demand_output_style
 from ..styles.loading import Style
 from .outputs import Outputs

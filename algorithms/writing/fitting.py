@@ -23,8 +23,8 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QByteArray, QMetaType
 
 from ...i18n import tr
+from ..messages.wording import amount
 from ..parameters.ranges import is_blank
-from ..wording import amount
 from .destinations import Destination
 from .formats import Format
 from .schema import QT_TYPES, Batches, LayerSchema, choose_free_name, is_taken

@@ -6,8 +6,8 @@ import numpy as np
 from qgis.core import QgsGeometry, QgsWkbTypes
 
 from ...core.progress import Progress
-from ..outcome import Outcome
 from ..reading.study import Study
+from ..results.outcome import Outcome
 from ..styles.groups import build_groups_style
 from .outputs import Outputs, split_into_batches
 from .schema import LayerSchema, make_feature, make_fields

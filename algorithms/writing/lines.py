@@ -20,13 +20,13 @@ from ...core.travel.roads.network import Network
 from ...core.travel.terrain.routes import Paths, trace_paths, trace_routes
 from ...core.travel.terrain.travel import Terrain
 from ...i18n import tr
-from ..naming import NamedCenters
-from ..outcome import Outcome
+from ..framework.refusal import build_refusal
 from ..reading import antimeridian
 from ..reading.geometries import build_multiline
 from ..reading.spatial import SpatialContext, get_wgs84
 from ..reading.study import Study
-from ..refusal import build_refusal
+from ..results.naming import NamedCenters
+from ..results.outcome import Outcome
 from ..styles.catchments import build_lines_style, build_roads_style
 from .demand import LABEL_FIELDS
 from .outputs import Outputs, split_into_batches

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...core.arrays import NO_CENTER
 from ...core.progress import Progress
-from ..market_outcome import MarketOutcome
 from ..reading.study import Study
+from ..results.market import MarketOutcome
 from ..styles.demand import write_weight_expression
 from ..styles.loading import Style
 from ..styles.market import build_share_raster_style, build_share_style, build_stores_style

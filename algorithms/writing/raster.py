@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from ...core.arrays import Floats, Ints, run_starts
 from ...core.progress import Progress
-from ..outcome import Outcome
 from ..reading.rasters import Raster, Window
 from ..reading.study import Study
+from ..results.outcome import Outcome
 from ..styles.loading import Style
 from ..styles.raster import build_raster_style
 from .outputs import Outputs

@@ -10,11 +10,11 @@ from ...core.arrays import chunks
 from ...core.progress import Progress
 from ...core.travel.pairs import TripTable
 from ...i18n import tr
-from ..figures import BACKED_UP, COVERED_AND_BACKED_UP
-from ..outcome import Advice
+from ..messages.wording import quoted
 from ..reading.study import Study
 from ..reading.travel import matrix_checks
-from ..wording import quoted
+from ..results.figures import BACKED_UP, COVERED_AND_BACKED_UP
+from ..results.outcome import Advice
 from .outputs import Outputs, split_into_batches
 from .schema import Columns, LayerSchema, make_feature, make_fields
 

@@ -7,7 +7,7 @@ from xml.sax.saxutils import quoteattr
 import numpy as np
 import pytest
 
-from fckmeans.algorithms.inputs import Mode
+from fckmeans.algorithms.parameters.inputs import Mode
 from fckmeans.tests.helpers import layer, refusal_by, run
 
 DRIVING, WALKING, CYCLING = map(int, Mode)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from qgis.core import QgsFeature, QgsFeatureRequest, QgsGeometry, QgsVectorLayer
 
-from fckmeans.algorithms.inputs import Mode
+from fckmeans.algorithms.parameters.inputs import Mode
 from fckmeans.core.analysis import change
 from fckmeans.tests.helpers import (
     CITY,

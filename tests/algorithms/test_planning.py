@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fckmeans.algorithms.wording import share_of
+from fckmeans.algorithms.messages.wording import share_of
 from fckmeans.tests.helpers import (
     COVERAGE,
     LONGEST_TRIP,

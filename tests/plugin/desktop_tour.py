@@ -101,7 +101,7 @@ def look_at_dialogs(layout):
 
 
 def switch_to_the_layout_of_qgis_4():
-    from fckmeans.algorithms.base import Algorithm
+    from fckmeans.algorithms.framework.base import Algorithm
 
     Algorithm.folds_sections = False
     QgsApplication.processingRegistry().providerById("fckmeans").refreshAlgorithms()

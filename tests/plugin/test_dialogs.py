@@ -8,7 +8,7 @@ from qgis.core import QgsApplication, QgsProcessingParameterBoolean, QgsRasterLa
 from qgis.PyQt import sip
 from qgis.PyQt.QtWidgets import QGroupBox
 
-from fckmeans.algorithms.base import Algorithm
+from fckmeans.algorithms.framework.base import Algorithm
 from fckmeans.algorithms.locate import Locate
 from fckmeans.algorithms.parameters.kinds import get_section, section
 from fckmeans.tests.rasters import geotiff

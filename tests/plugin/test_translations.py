@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import pytest
 from qgis.PyQt.QtCore import QCoreApplication, QTranslator
 
-from fckmeans.algorithms.wording import percent
+from fckmeans.algorithms.messages.wording import percent
 from fckmeans.i18n import CONTEXT
 from fckmeans.scripts.catalogue import source_strings
 from fckmeans.tests.helpers import ROOT

@@ -5,7 +5,7 @@ import re
 import pytest
 from qgis.core import QgsApplication, QgsProcessingFeatureSourceDefinition, QgsVectorLayer
 
-from fckmeans.algorithms.base import Algorithm
+from fckmeans.algorithms.framework.base import Algorithm
 from fckmeans.algorithms.parameters.kinds import get_section
 from fckmeans.tests.helpers import CITY, COVERAGE, ROOT, SAMPLE, run
 

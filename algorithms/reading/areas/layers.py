@@ -14,8 +14,8 @@ from qgis.core import QgsGeometry, QgsPoint, QgsRectangle, QgsSpatialIndex
 
 from ....core.arrays import Floats, Mask
 from ....i18n import tr
-from ...refusal import build_refusal
-from ...wording import amount, quoted
+from ...framework.refusal import build_refusal
+from ...messages.wording import amount, quoted
 from ..antimeridian import list_shifts
 from ..context import Reading
 from ..layers.sources import Source

@@ -18,8 +18,8 @@ from ....core.geometry.rings import Rings, measure_on_mercator
 from ....core.geometry.sampling import LINE, POINTS
 from ....core.geometry.space import BORDER_STEP, Region
 from ....core.progress import Progress
-from ...refusal import build_refusal
-from ...wording import quoted
+from ...framework.refusal import build_refusal
+from ...messages.wording import quoted
 from .. import antimeridian
 from ..context import Reading
 from ..geometries import extract_parts, get_rings

@@ -12,7 +12,7 @@ from qgis.PyQt.QtCore import QMetaType
 
 from ....core.arrays import Floats
 from ....i18n import tr
-from ...wording import listed
+from ...messages.wording import listed
 from .sources import Source
 from .text_rows import read_raw_values
 from .values import as_text, is_ambiguous, parse_amount

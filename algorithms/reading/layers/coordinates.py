@@ -14,9 +14,9 @@ from qgis.core import (
 )
 
 from ....i18n import tr
+from ...framework.refusal import build_refusal
+from ...messages.wording import quoted
 from ...parameters.ranges import is_blank
-from ...refusal import build_refusal
-from ...wording import quoted
 from .values import parse_number
 
 LONGITUDE = {"lon", "lng", "long", "longitude", "boylam"}

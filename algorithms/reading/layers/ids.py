@@ -9,8 +9,8 @@ from unicodedata import normalize
 
 from qgis.core import QgsFeature
 
-from ...refusal import build_refusal
-from ...wording import quoted
+from ...framework.refusal import build_refusal
+from ...messages.wording import quoted
 from .values import (
     PLAIN_NUMBER,
     as_text,

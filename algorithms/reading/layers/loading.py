@@ -19,9 +19,9 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QFileInfo
 
 from ....i18n import tr
+from ...framework.refusal import build_refusal
+from ...messages.wording import quoted
 from ...parameters.arguments import Arguments
-from ...refusal import build_refusal
-from ...wording import quoted
 from ..travel.osm import CLASS_KEYS
 from . import text_files
 from .coordinates import explain_missing_column

@@ -23,10 +23,10 @@ from qgis.core import (
 )
 
 from ....i18n import tr
-from ...inputs import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
+from ...framework.refusal import build_refusal
+from ...messages.wording import amount
 from ...parameters.arguments import Arguments
-from ...refusal import build_refusal
-from ...wording import amount
+from ...parameters.inputs import DemandInput, LayerInput, MatrixInput, RoadsInput, SitesInput
 from ..spatial import get_wgs84
 from . import headers, loading, text_files
 from .coordinates import require_coordinate_columns

@@ -22,8 +22,8 @@ from qgis.core import (
 
 from ....core.progress import Progress
 from ....i18n import tr as translate  # Only calls named `tr` must have a literal text.
+from ...messages.wording import amount, quoted
 from ...parameters.ranges import is_blank
-from ...wording import amount, quoted
 from .coordinates import CoordinateColumns
 from .text_files import TextFile
 

@@ -20,8 +20,8 @@ from osgeo import gdal
 from qgis.core import QgsProviderRegistry, QgsVectorLayer
 from qgis.PyQt.QtCore import QUrl, QUrlQuery
 
-from ...refusal import build_refusal
-from ...wording import amount
+from ...framework.refusal import build_refusal
+from ...messages.wording import amount
 
 DELIMITED = "delimitedtext"  # the key of QGIS's own provider for text files
 GEOMETRY_KEYS = ("xField", "yField", "wktField")  # These settings of its URI name columns.

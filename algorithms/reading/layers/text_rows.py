@@ -9,8 +9,8 @@ from itertools import islice
 from pathlib import PurePath
 
 from ....core.progress import SILENT, Progress
-from ...refusal import build_refusal
-from ...wording import amount
+from ...framework.refusal import build_refusal
+from ...messages.wording import amount
 from .text_files import (
     LONGEST_EXCERPT,
     StrayQuotes,

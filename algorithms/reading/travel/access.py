@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from enum import IntEnum
 
-from ...inputs import Mode
+from ...parameters.inputs import Mode
 from . import osm
 from .osm import Tags
 from .speeds import CLASS_SPEEDS

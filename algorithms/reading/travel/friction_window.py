@@ -14,7 +14,7 @@ from ....core.travel.terrain.extent import holds_routes
 from ....core.travel.terrain.grid import NO_NODE, Grid, build_grid
 from ....core.travel.terrain.snapping import snap
 from ....core.travel.terrain.travel import Terrain
-from ...wording import amount
+from ...messages.wording import amount
 from ..rasters import Window
 from .friction import FrictionRaster
 

@@ -11,9 +11,9 @@ from ....core.arrays import Floats, Ints, run_starts
 from ....core.geometry.space import GROUND
 from ....core.travel.matrix import Matrix
 from ....i18n import tr
-from ...inputs import MatrixInput
-from ...refusal import build_refusal
-from ...wording import amount, listed, quoted
+from ...framework.refusal import build_refusal
+from ...messages.wording import amount, listed, quoted
+from ...parameters.inputs import MatrixInput
 from ..context import Reading
 from ..demand import DemandLayer
 from ..layers.ids import UNKNOWN, require_distinct

@@ -23,8 +23,8 @@ from qgis.core import QgsFeature, QgsProcessingFeedback
 from ....core.arrays import Floats, Ints, Mask
 from ....core.geometry.nearest import find_nearest
 from ....i18n import tr
-from ...refusal import build_refusal
-from ...wording import amount, quoted
+from ...framework.refusal import build_refusal
+from ...messages.wording import amount, quoted
 from ..context import Reading
 from ..layers.ids import UNKNOWN, match_ids
 from ..layers.values import as_text

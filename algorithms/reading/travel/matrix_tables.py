@@ -17,8 +17,8 @@ from qgis.core import QgsFeature, QgsProcessingFeedback
 from ....core.arrays import Floats, Ints
 from ....core.progress import SILENT, Progress
 from ....i18n import tr
-from ...inputs import MatrixInput
-from ...wording import amount
+from ...messages.wording import amount
+from ...parameters.inputs import MatrixInput
 from ..layers.amounts import AmountReader, Value
 from ..layers.headers import UNNAMED
 from ..layers.ids import UNKNOWN, match_ids

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...inputs import Mode
+from ...parameters.inputs import Mode
 
 
 class Tags(dict[str, str]):

@@ -17,7 +17,7 @@ from qgis.core import QgsField, QgsFields, QgsGeometry
 
 from ....core.arrays import Floats, Ints, Mask
 from ....core.progress import Progress
-from ...inputs import Mode
+from ...parameters.inputs import Mode
 from ..geometries import parse_wkb
 from . import osm
 from .access import Access, find_node_access

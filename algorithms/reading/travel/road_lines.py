@@ -18,8 +18,8 @@ from qgis.PyQt.QtCore import QVariant
 from ....core.arrays import Floats
 from ....core.geometry.sampling import LINE
 from ....core.progress import Progress
-from ...inputs import RoadsInput
-from ...wording import amount
+from ...messages.wording import amount
+from ...parameters.inputs import RoadsInput
 from ..geometries import WKB_HEADER, extract_parts
 from ..layers.sources import Source
 from ..layers.values import as_text

@@ -20,9 +20,9 @@ from ....core.progress import Progress
 from ....core.travel.roads.building import Obstacles, build_graph
 from ....core.travel.roads.lines import Lines, Ways, densify
 from ....core.travel.roads.network import Roads
-from ...inputs import Mode, RoadsInput
 from ...messages import roads as messages
-from ...wording import amount
+from ...messages.wording import amount
+from ...parameters.inputs import Mode, RoadsInput
 from ..antimeridian import find_crossings
 from ..context import Reading
 from ..layers.sources import Source

@@ -6,7 +6,7 @@ surfaces are rounded from its bicycle profile. All speeds are in km/h.
 
 from __future__ import annotations
 
-from ...inputs import Mode
+from ...parameters.inputs import Mode
 from . import osm
 from .osm import Tags
 

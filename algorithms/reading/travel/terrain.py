@@ -21,9 +21,9 @@ from ....core.objectives.base import MultiCenterObjective
 from ....core.spreading import RoadReach
 from ....core.travel.terrain.grid import NO_NODE
 from ....core.travel.terrain.travel import Terrain, build_terrain_problem
-from ...inputs import TerrainInput
 from ...messages import terrain as messages
-from ...wording import amount, listed
+from ...messages.wording import amount, listed
+from ...parameters.inputs import TerrainInput
 from ..areas.region import read_open_ground
 from ..context import Reading
 from ..spreading import spread_demand

@@ -14,12 +14,12 @@ from ....core.spreading import RoadReach
 from ....core.travel.roads.network import Network, build_road_problem, find_reach
 from ....core.travel.straight import build_straight_problem
 from ....i18n import tr
-from ...inputs import MatrixInput, RoadsInput, TerrainInput
+from ...framework.refusal import build_refusal
 from ...messages.roads import describe_trips, tell_of_barriers
 from ...messages.terrain import describe_terrain
-from ...refusal import build_refusal
-from ...units import MATRIX, MINUTES, Unit
-from ...wording import amount, listed
+from ...messages.units import MATRIX, MINUTES, Unit
+from ...messages.wording import amount, listed
+from ...parameters.inputs import MatrixInput, RoadsInput, TerrainInput
 from ..areas.region import read_open_ground
 from ..context import Reading
 from ..sites import SiteLayer

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from statistics import harmonic_mean
 from typing import NamedTuple
 
-from ...inputs import Mode, RoadsInput
-from ...refusal import build_refusal
+from ...framework.refusal import build_refusal
+from ...parameters.inputs import Mode, RoadsInput
 from . import access, geofabrik, osm, overture, speeds
 from .access import Access
 from .osm import Tags

@@ -13,9 +13,9 @@ from ....core.arrays import Floats, draw
 from ....core.progress import Progress
 from ....core.travel.roads.network import Network
 from ....i18n import tr
-from ...alternatives import Alternatives
 from ...messages.alternatives import name_candidate
 from ...reading.study import Study
+from ...results.alternatives import Alternatives
 from ...styles import symbols
 from ...styles.gains import build_runners_up_style, build_zones_style, make_runner_up
 from ...styles.legend import INK

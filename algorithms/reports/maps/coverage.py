@@ -8,8 +8,8 @@ from qgis.core import QgsProperty, QgsSingleSymbolRenderer
 from ....core.analysis.service import is_within
 from ....core.arrays import Floats, Ints, Mask
 from ....i18n import tr
-from ...figures import format_backup_distance, format_service_distance
 from ...reading.study import Study
+from ...results.figures import format_backup_distance, format_service_distance
 from ...styles import symbols
 from ...styles.demand import choose_dot_size, write_dot_size
 from ..decision import Decision

@@ -10,8 +10,8 @@ from qgis.core import QgsSingleSymbolRenderer, QgsSymbol, QgsVectorLayer
 
 from ....core.arrays import NO_CENTER, Floats, Ints
 from ....i18n import tr
-from ...market_outcome import MarketOutcome
 from ...reading.study import Study
+from ...results.market import MarketOutcome
 from ...styles import market as styles
 from ...styles.legend import INK
 from ...styles.loading import StackOrder, Style

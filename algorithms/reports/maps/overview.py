@@ -15,8 +15,8 @@ from ....core.arrays import Floats, draw
 from ....core.progress import Progress
 from ....core.travel.roads.network import Network
 from ....i18n import tr
+from ...messages.wording import amount
 from ...reading.study import Study
-from ...wording import amount
 from ..page import WIDTH, write_section
 from ..provenance import Provenance
 from . import background, rendering

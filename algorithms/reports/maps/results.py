@@ -11,9 +11,9 @@ from qgis.core import QgsSingleSymbolRenderer, QgsSymbol
 from ....core.analysis.service import is_within
 from ....core.arrays import NO_CENTER, Floats, Ints
 from ....i18n import tr
-from ...figures import COVERED
-from ...naming import list_facility_names
 from ...reading.study import Study
+from ...results.figures import COVERED
+from ...results.naming import list_facility_names
 from ...styles import symbols
 from ...styles.centers import build_best_style, build_centers_style, build_closed_style
 from ...styles.demand import NO_BACKUP, UNCOVERED, UNSERVED, build_demand_style

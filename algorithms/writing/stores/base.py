@@ -11,9 +11,9 @@ from uuid import uuid4
 from qgis.core import QgsFeature, QgsFeatureSink
 
 from ....i18n import tr
-from ...refusal import build_refusal
+from ...framework.refusal import build_refusal
+from ...messages.wording import amount
 from ...styles.loading import Style
-from ...wording import amount
 from ..destinations import Destination
 from ..schema import Batches, LayerSchema
 

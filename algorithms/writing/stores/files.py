@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Callable
 
 from ....i18n import tr
-from ...refusal import build_refusal
+from ...framework.refusal import build_refusal
 from ...styles.loading import Style
 from ...styles.saving import export_qml
 from ..destinations import Destination, Destinations, is_virtual

@@ -9,12 +9,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Callable, Protocol
 
-from ..i18n import tr
-from .wording import amount, share_of
+from ...i18n import tr
+from ..messages.wording import amount, share_of
 
 if TYPE_CHECKING:
-    from ..core.analysis.service import Service
-    from .units import Unit
+    from ...core.analysis.service import Service
+    from ..messages.units import Unit
 
 NOTABLE_UNSERVED_SHARE = 0.01  # From this share on, unserved demand leads a headline or a map.
 

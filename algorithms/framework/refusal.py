@@ -2,7 +2,7 @@
 
 from qgis.core import QgsProcessingException
 
-from ..i18n import tr as translate  # Only calls named `tr` must have a literal text.
+from ...i18n import tr as translate  # Only calls named `tr` must have a literal text.
 
 
 def build_refusal(text: str, /, **values: object) -> QgsProcessingException:

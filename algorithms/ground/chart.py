@@ -8,14 +8,14 @@ from typing import Callable
 import numpy as np
 from qgis.core import QgsGeometry
 
-from ..core.arrays import Floats, Mask
-from ..core.geometry.space import GROUND, Region
-from ..core.geometry.vectors import norm
-from ..core.progress import Progress
-from .reading.antimeridian import get_world_width, split_polygons
-from .reading.geometries import build_multiline
-from .reading.polygons import Polygons, list_polygons
-from .reading.spatial import SpatialContext, get_metre, get_wgs84
+from ...core.arrays import Floats, Mask
+from ...core.geometry.space import GROUND, Region
+from ...core.geometry.vectors import norm
+from ...core.progress import Progress
+from ..reading.antimeridian import get_world_width, split_polygons
+from ..reading.geometries import build_multiline
+from ..reading.polygons import Polygons, list_polygons
+from ..reading.spatial import SpatialContext, get_metre, get_wgs84
 
 DEGREE = 1e-5  # The CRS's scale is measured over so many degrees, or over a metre.
 MOST_LATITUDE = 89.999  # At the pole itself, a degree of longitude has no length.

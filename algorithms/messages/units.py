@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from ..i18n import tr
+from ...i18n import tr
 from .wording import amount
 
 METRES, MINUTES, MATRIX = "m", "min", "matrix"

@@ -9,15 +9,15 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from qgis.core import QgsGeometry, QgsRectangle
 
-from ..core.arrays import Floats, Ints, Mask
-from ..core.geometry.strays import find_strays, measure_from_median
-from ..core.progress import Progress
+from ...core.arrays import Floats, Ints, Mask
+from ...core.geometry.strays import find_strays, measure_from_median
+from ...core.progress import Progress
+from ..framework.refusal import build_refusal
+from ..messages.wording import amount
+from ..reading.geometries import repair
+from ..reading.polygons import Polygons, list_polygons
+from ..reading.study import Study
 from .chart import LayerChart
-from .reading.geometries import repair
-from .reading.polygons import Polygons, list_polygons
-from .reading.study import Study
-from .refusal import build_refusal
-from .wording import amount
 
 USUAL_CELLS = 10_000
 MOST_CELLS = 250_000

@@ -8,16 +8,16 @@ from functools import partial
 import numpy as np
 from qgis.core import QgsGeometry
 
-from ..core.analysis.alternatives import Move, RunnersUp
-from ..core.analysis.zones import LEVELS, Zones, find_zones
-from ..core.arrays import GOLDEN, Floats
-from ..core.progress import Progress
-from ..core.travel.additions import Siting, prepare_siting
-from .chart import LayerChart
-from .inputs import RoadsInput, TerrainInput
-from .reading.geometries import get_rings
-from .reading.polygons import Polygons
-from .reading.study import Study
+from ...core.analysis.alternatives import Move, RunnersUp
+from ...core.analysis.zones import LEVELS, Zones, find_zones
+from ...core.arrays import GOLDEN, Floats
+from ...core.progress import Progress
+from ...core.travel.additions import Siting, prepare_siting
+from ..ground.chart import LayerChart
+from ..parameters.inputs import RoadsInput, TerrainInput
+from ..reading.geometries import get_rings
+from ..reading.polygons import Polygons
+from ..reading.study import Study
 
 QUOTED_LEVEL = 0.95  # The sentences are about this zone.
 NEAR_A_ROAD = 250  # A center is tried up to this many metres from a road, and not out at sea.

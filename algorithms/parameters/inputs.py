@@ -8,8 +8,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from .aims.base import Aim
-from .aims.squared_distance import LeastSquaredDistance
+from ..aims.base import Aim
+from ..aims.squared_distance import LeastSquaredDistance
 
 
 @dataclass(frozen=True)

@@ -18,17 +18,17 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QWidget
 
-from ..i18n import tr
-from .aims import AIMS
+from ...i18n import tr
+from ..aims import AIMS
+from ..messages.wording import search_terms
+from ..parameters.arguments import Arguments
+from ..parameters.inputs import Inputs
+from ..parameters.kinds import arrange_for_standard_dialog, optional_if_added
+from ..parameters.outputs import is_temporary
+from ..parameters.ranges import find_invalid_value
+from ..reading.layers.loading import explain_unreadable_input, load_text_files
+from ..styles.loading import reload_layers
 from .dependencies import require
-from .inputs import Inputs
-from .parameters.arguments import Arguments
-from .parameters.kinds import arrange_for_standard_dialog, optional_if_added
-from .parameters.outputs import is_temporary
-from .parameters.ranges import find_invalid_value
-from .reading.layers.loading import explain_unreadable_input, load_text_files
-from .styles.loading import reload_layers
-from .wording import search_terms
 
 if TYPE_CHECKING:
     from .run import Answer, Run
@@ -113,7 +113,7 @@ class Algorithm(QgsProcessingAlgorithm):
     def createCustomParametersWidget(self, parent: QWidget | None = None) -> QWidget | None:
         if not self.folds_sections:
             return None
-        from .parameters.dialog import build_folded_dialog  # only the desktop can import it
+        from ..parameters.dialog import build_folded_dialog  # only the desktop can import it
 
         return build_folded_dialog(self, parent)
 

@@ -8,7 +8,7 @@ from typing import SupportsFloat
 
 from qgis.PyQt.QtCore import QCoreApplication
 
-from ..i18n import CONTEXT, language, tr
+from ...i18n import CONTEXT, language, tr
 
 
 def amount(number: SupportsFloat, digits: int = 6) -> str:

@@ -8,21 +8,21 @@ from typing import Any, Callable, NamedTuple
 
 from qgis.core import QgsProcessingContext, QgsProcessingFeedback
 
-from ..core.errors import Canceled
-from ..core.progress import Progress
-from ..i18n import tr
-from .inputs import Inputs
-from .parameters.arguments import Arguments
-from .reading.layers.opening import open_source
-from .reading.layers.sources import Source
-from .reading.layers.text_rows import check_rows
-from .reading.rasters import Raster, open_raster
-from .reading.study import Study, read_study
+from ...core.errors import Canceled
+from ...core.progress import Progress
+from ...i18n import tr
+from ..parameters.arguments import Arguments
+from ..parameters.inputs import Inputs
+from ..reading.layers.opening import open_source
+from ..reading.layers.sources import Source
+from ..reading.layers.text_rows import check_rows
+from ..reading.rasters import Raster, open_raster
+from ..reading.study import Study, read_study
+from ..reports.provenance import Provenance, record_provenance
+from ..writing.checks import check_destinations
+from ..writing.destinations import REPORT
+from ..writing.outputs import Outputs
 from .refusal import build_refusal
-from .reports.provenance import Provenance, record_provenance
-from .writing.checks import check_destinations
-from .writing.destinations import REPORT
-from .writing.outputs import Outputs
 
 MOST_GDAL_NOTICES = 3  # for each layer, since a damaged file can give one for every feature
 

@@ -8,11 +8,11 @@ from itertools import count, islice
 
 import numpy as np
 
-from ..core.analysis.service import Loads
-from ..core.arrays import Floats, Ints
-from .reading.study import Study
-from .refusal import build_refusal
-from .styles.legend import Legend
+from ...core.analysis.service import Loads
+from ...core.arrays import Floats, Ints
+from ..framework.refusal import build_refusal
+from ..reading.study import Study
+from ..styles.legend import Legend
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Callable, NamedTuple
 
-from ..i18n import tr
+from ...i18n import tr
 
 if TYPE_CHECKING:
-    from ..core.analysis.decay_fit import DecayFit
-    from ..core.analysis.market import MarketPlan
-    from ..core.arrays import Floats
+    from ...core.analysis.decay_fit import DecayFit
+    from ...core.analysis.market import MarketPlan
+    from ...core.arrays import Floats
+    from ..reading.study import Study
     from .alternatives import Alternatives
-    from .reading.study import Study
 
 
 @dataclass(frozen=True)

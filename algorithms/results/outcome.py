@@ -8,22 +8,22 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import Any
 
-from ..core.analysis.backup import Backup, measure_backup
-from ..core.analysis.build_order import BuildOrder
-from ..core.analysis.capacity import Overruled, Uncovered, Usage, split_uncovered
-from ..core.analysis.closures import Closure
-from ..core.analysis.counts import CountResult
-from ..core.analysis.features import FeatureTrips, summarize_features
-from ..core.analysis.groups import GroupService, measure_groups
-from ..core.analysis.indices import Indices
-from ..core.analysis.service import covered_share, measure_service, price_solution
-from ..core.arrays import Floats, Mask
-from ..core.model.solution import Solution
-from ..core.progress import Progress
+from ...core.analysis.backup import Backup, measure_backup
+from ...core.analysis.build_order import BuildOrder
+from ...core.analysis.capacity import Overruled, Uncovered, Usage, split_uncovered
+from ...core.analysis.closures import Closure
+from ...core.analysis.counts import CountResult
+from ...core.analysis.features import FeatureTrips, summarize_features
+from ...core.analysis.groups import GroupService, measure_groups
+from ...core.analysis.indices import Indices
+from ...core.analysis.service import covered_share, measure_service, price_solution
+from ...core.arrays import Floats, Mask
+from ...core.model.solution import Solution
+from ...core.progress import Progress
+from ..reading.study import Study
 from .alternatives import Alternatives
 from .figures import COVERED, COVERED_AND_BACKED_UP, SERVED, UNSERVED, Figure, Totals
 from .naming import NamedCenters
-from .reading.study import Study
 
 
 @dataclass(frozen=True)
