@@ -12,8 +12,8 @@ import numpy as np
 from qgis.core import QgsCoordinateTransform, QgsCsException, QgsGeometry
 
 from ...core.arrays import Floats, Ints, least_by, run_starts, sums_by
+from ...core.geometry.containment import OUTSIDE, find_containing
 from ...core.geometry.rings import Rings
-from ...core.geometry.zones import NO_ZONE, find_zones
 from ...core.model.problem import Problem
 from ...core.model.spread import Spread
 from ...i18n import tr
@@ -70,7 +70,7 @@ def _group_by_zone(problem: Problem, wanted: ZonesInput, reading: Reading) -> Gr
     of_rows, doubled = _locate_rows(problem, source, shapes, reading)
     if problem.spread is not None and reading.demand.shapes:
         _keep_shapes_whole(of_rows, problem.spread, source, shapes, reading)
-    outside = of_rows == NO_ZONE
+    outside = of_rows == OUTSIDE
     if outside.all():
         raise source.build_refusal(
             "No demand lies in any zone of “{layer}”. Check that the zones are of the same area, "
@@ -154,11 +154,11 @@ def _locate_rows(
         Rings.of([ring for part in shapes[zone].constParts() for ring in get_rings(part)])
         for zone in order
     ]
-    found, doubled = np.full(len(xy), NO_ZONE), np.zeros(len(xy), bool)
+    found, doubled = np.full(len(xy), OUTSIDE), np.zeros(len(xy), bool)
     for shift in list_shifts(source.crs):
-        rows = np.flatnonzero((found == NO_ZONE) & ~np.isnan(xy).any(axis=1))
-        found[rows], doubled[rows] = find_zones(xy[rows] + (shift, 0), zones, reading.progress)
-    return np.append(order, NO_ZONE)[found], np.flatnonzero(doubled)
+        rows = np.flatnonzero((found == OUTSIDE) & ~np.isnan(xy).any(axis=1))
+        found[rows], doubled[rows] = find_containing(xy[rows] + (shift, 0), zones, reading.progress)
+    return np.append(order, OUTSIDE)[found], np.flatnonzero(doubled)
 
 
 def _keep_shapes_whole(

@@ -40,10 +40,10 @@ from .destinations import (
     resolve_path,
 )
 from .formats import GEODATABASE, SHAPEFILE, get_format
-from .outputs import choose_stores
+from .outputs import choose_savers
+from .savers.base import refuse_on_failure
+from .savers.disk import list_folder
 from .schema import LayerSchema, make_fields
-from .stores.base import refuse_on_failure
-from .stores.disk import list_folder
 
 
 def check_destinations(arguments: Arguments, demand: Source | Raster) -> Destinations:
@@ -61,9 +61,9 @@ def check_destinations(arguments: Arguments, demand: Source | Raster) -> Destina
     _refuse_overlaps(list(destinations.values()), _locate_inputs(arguments))
     for name, destination in destinations.items():
         schema = _make_trial_schema(algorithm.parameterDefinition(name), destination, demand)
-        store = choose_stores({name: destination}, context)[name]
-        with refuse_on_failure([destination.title]), closing(store):
-            store.check(destination, schema)
+        saver = choose_savers({name: destination}, context)[name]
+        with refuse_on_failure([destination.title]), closing(saver):
+            saver.check(destination, schema)
     if REPORT in destinations:
         require("plotly", "Plotly")
     return destinations

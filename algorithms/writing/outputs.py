@@ -19,13 +19,13 @@ from ..styles.loading import Style, style_on_load
 from .destinations import REPORT, Destinations
 from .fitting import fit_to_format, map_for_appending
 from .formats import GEOPACKAGE, SQLITE
+from .savers.base import Saver, as_clause, refuse_on_failure
+from .savers.files import FileSaver
+from .savers.postgis import PostgisSaver
+from .savers.provider import MemorySaver, ProviderSaver
+from .savers.rasters import RasterContent, RasterSaver
+from .savers.sqlite import SqliteSaver
 from .schema import Batches, BatchSource, Features, LayerSchema
-from .stores.base import Store, as_clause, refuse_on_failure
-from .stores.files import FileStore
-from .stores.postgis import PostgisStore
-from .stores.provider import MemoryStore, ProviderStore
-from .stores.rasters import RasterContent, RasterStore
-from .stores.sqlite import SqliteStore
 
 
 class Outputs:
@@ -38,7 +38,7 @@ class Outputs:
         feedback: QgsProcessingFeedback,
     ) -> None:
         self.destinations, self._context, self.feedback = destinations, context, feedback
-        self._stores = choose_stores(destinations, context)
+        self._savers = choose_savers(destinations, context)
         self._staged: dict[str, Style | None] = {}
         self._stop_if_canceled = Progress(lambda _: feedback.isCanceled())
 
@@ -50,54 +50,54 @@ class Outputs:
     ) -> None:
         """Stage a layer that was asked for."""
         self._stop_if_canceled()
-        destination, store = self.destinations[name], self._stores[name]
+        destination, saver = self.destinations[name], self._savers[name]
         batches: Batches = source
         if destination.appended_schema is not None:
             batches = map_for_appending(schema, batches, destination, self._context)
             schema = destination.appended_schema
         schema, batches = fit_to_format(schema, batches, destination, self.feedback)
         with refuse_on_failure([destination.title]), closing(source):
-            store.stage(destination, schema, batches)
+            saver.stage(destination, schema, batches)
             self._stage_style(name, style)
 
     def write_raster(self, name: str, content: RasterContent, style: Style) -> None:
         """Stage a raster that was asked for."""
-        store = cast(RasterStore, self._stores[name])
+        saver = cast(RasterSaver, self._savers[name])
         with refuse_on_failure([self.destinations[name].title]):
-            store.stage_raster(content)
+            saver.stage_raster(content)
             self._stage_style(name, style)
 
     def write_report(self, html: str) -> None:
         with refuse_on_failure([self.destinations[REPORT].title]):
-            self._stores[REPORT].stage_report(html)
+            self._savers[REPORT].stage_report(html)
         self._staged[REPORT] = None
 
     def commit(self) -> dict[str, str]:
         """Move all that is staged to its destination. Return each output's address by its id."""
-        stores = list(dict.fromkeys(self._stores[name] for name in self._staged))
-        for store in stores:
+        savers = list(dict.fromkeys(self._savers[name] for name in self._staged))
+        for saver in savers:
             try:
-                with self._refuse_on_failure(store):
-                    store.prepare(self.feedback.isCanceled)
+                with self._refuse_on_failure(saver):
+                    saver.prepare(self.feedback.isCanceled)
             finally:
                 self._stop_if_canceled()  # GDAL reports a cancel as a failure.
         # Renames can be undone and a database's commit cannot, so databases come last.
         with ExitStack() as on_failure:
-            for store in sorted(stores, key=lambda each: not each.reversible):
-                on_failure.callback(store.undo)
-                with self._refuse_on_failure(store):
-                    store.commit()
+            for saver in sorted(savers, key=lambda each: not each.reversible):
+                on_failure.callback(saver.undo)
+                with self._refuse_on_failure(saver):
+                    saver.commit()
             on_failure.pop_all()
         return {name: self._announce(name, style) for name, style in self._staged.items()}
 
     def close(self) -> None:
-        for store in set(self._stores.values()):
-            store.close()
+        for saver in set(self._savers.values()):
+            saver.close()
 
     def _stage_style(self, name: str, style: Style | None) -> None:
         """Finish staging a layer. One that is appended to keeps its own style."""
-        destination, store = self.destinations[name], self._stores[name]
-        if destination.append is None and (cause := store.stage_style(destination, style)):
+        destination, saver = self.destinations[name], self._savers[name]
+        if destination.append is None and (cause := saver.stage_style(destination, style)):
             self.feedback.pushWarning(
                 tr(
                     "The style of output “{output}” is not saved with it: {cause}.",
@@ -107,14 +107,14 @@ class Outputs:
             )
         self._staged[name] = style
 
-    def _refuse_on_failure(self, store: Store) -> AbstractContextManager[None]:
-        names = (name for name, each in self._stores.items() if each is store)
+    def _refuse_on_failure(self, saver: Saver) -> AbstractContextManager[None]:
+        names = (name for name, each in self._savers.items() if each is saver)
         return refuse_on_failure([self.destinations[name].title for name in names])
 
     def _announce(self, name: str, style: Style | None) -> str:
         """Return a saved output's address, and have Processing load it if the user asked so."""
         destination = self.destinations[name]
-        address = self._stores[name].get_address(destination)
+        address = self._savers[name].get_address(destination)
         if destination.load_details is not None:
             self._context.addLayerToLoadOnCompletion(address, destination.load_details)
             if style is not None:
@@ -122,24 +122,24 @@ class Outputs:
         return address
 
 
-def choose_stores(destinations: Destinations, context: QgsProcessingContext) -> dict[str, Store]:
-    """Return a store for each output id. The tables of one file or one database share a store."""
-    shared: dict[object, Store] = {}
-    stores: dict[str, Store] = {}
+def choose_savers(destinations: Destinations, context: QgsProcessingContext) -> dict[str, Saver]:
+    """Return a saver for each output id. The tables of one file or one database share a saver."""
+    shared: dict[object, Saver] = {}
+    savers: dict[str, Saver] = {}
     for name, destination in destinations.items():
         if (path := destination.path) is not None and destination.provider == "gdal":
-            stores[name] = RasterStore(destination, path, destinations)
+            savers[name] = RasterSaver(destination, path, destinations)
         elif path is not None:
-            kind = SqliteStore if destination.format in (GEOPACKAGE, SQLITE) else FileStore
-            stores[name] = shared.setdefault(path, kind(destination, path, destinations))
+            kind = SqliteSaver if destination.format in (GEOPACKAGE, SQLITE) else FileSaver
+            savers[name] = shared.setdefault(path, kind(destination, path, destinations))
         elif destination.provider == "postgres":
             # This names the server, the database and the login, but not the session role.
             connection = QgsDataSourceUri(destination.address).connectionInfo(False)
-            stores[name] = shared.setdefault(connection, PostgisStore(connection))
+            savers[name] = shared.setdefault(connection, PostgisSaver(connection))
         else:
             is_memory = destination.provider == "memory"
-            stores[name] = MemoryStore(context) if is_memory else ProviderStore()
-    return stores
+            savers[name] = MemorySaver(context) if is_memory else ProviderSaver()
+    return savers
 
 
 def split_into_batches(features: Features, progress: Progress) -> BatchSource:

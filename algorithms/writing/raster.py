@@ -15,7 +15,7 @@ from ..results.outcome import Outcome
 from ..styles.loading import Style
 from ..styles.raster import build_raster_style
 from .outputs import Outputs
-from .stores.rasters import TILE, RasterContent
+from .savers.rasters import TILE, RasterContent
 
 
 def write_raster(outputs: Outputs, study: Study, outcome: Outcome, progress: Progress) -> None:

@@ -26,7 +26,7 @@ from fckmeans.tests.helpers import (
     saved,
     table_in,
 )
-from fckmeans.tests.stores import (
+from fckmeans.tests.saving import (
     GDB,
     TWO_BATCHES,
     Interrupting,

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from fckmeans.tests.helpers import UTM, layer, refusal, run_base_case, saved, transformed
-from fckmeans.tests.stores import (
+from fckmeans.tests.saving import (
     GDB,
     TWO_BATCHES,
     appended_to,

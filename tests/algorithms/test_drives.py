@@ -16,7 +16,7 @@ from fckmeans.tests.algorithms.test_all_or_nothing import MANY
 from fckmeans.tests.algorithms.test_appending import log_book
 from fckmeans.tests.algorithms.test_saved_styles import legend, with_depot
 from fckmeans.tests.helpers import B, layer, refusal, run_base_case, saved
-from fckmeans.tests.stores import GDB, Interrupting, appended_to, names, snapshot, tables
+from fckmeans.tests.saving import GDB, Interrupting, appended_to, names, snapshot, tables
 
 FORMATS = ["gpkg", "shp", "json", GDB]  # a .json is also renamed while it is written
 APPENDABLE = ["shp", "csv", GDB]  # those that are copied aside for it

@@ -18,7 +18,7 @@ from fckmeans.tests.helpers import (
     saved,
     transformed,
 )
-from fckmeans.tests.stores import names, tables, writes_gdb
+from fckmeans.tests.saving import names, tables, writes_gdb
 
 POSITION = ["X", "Y", "LON", "LAT"]
 NEW = [501_000, 5_000_000]

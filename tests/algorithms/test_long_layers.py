@@ -8,7 +8,7 @@ from qgis.core import QgsGeometry, QgsVectorLayerJoinInfo
 
 from fckmeans.algorithms.reading.layers import sources
 from fckmeans.algorithms.writing import outputs
-from fckmeans.algorithms.writing.stores import datasets, provider
+from fckmeans.algorithms.writing.savers import datasets, provider
 from fckmeans.tests.helpers import B, Log, layer, plain, refusal, run, run_base_case, saved
 
 COUNT = 100
@@ -67,7 +67,7 @@ def test_a_temporary_layer_that_waits_for_its_type(tmp_path):
     assert run("kmeans", INPUT=str(path), CLUSTERS=2).column("note") == NOTES
 
 
-def test_a_store_that_waits_for_the_commit(monkeypatch):
+def test_a_saver_that_waits_for_the_commit(monkeypatch):
     exported = []
 
     def export(destination, layout, batches):
@@ -75,7 +75,7 @@ def test_a_store_that_waits_for_the_commit(monkeypatch):
             feature.setFields(layout.fields, False)
             exported.append(feature)
 
-    monkeypatch.setattr(outputs, "MemoryStore", lambda _: outputs.ProviderStore())
+    monkeypatch.setattr(outputs, "MemorySaver", lambda _: outputs.ProviderSaver())
     monkeypatch.setattr(provider, "export", export)
     run_base_case("fckmeans", INPUT=homes(), OUTPUT_NEW_CENTERS=None, OUTPUT_ALL_CENTERS=None)
     assert_intact(exported)

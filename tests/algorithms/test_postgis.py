@@ -29,7 +29,7 @@ from fckmeans.tests.helpers import (
     run_base_case,
     run_case,
 )
-from fckmeans.tests.stores import TWO_BATCHES, appended_to, cancel_at_every_chance, snapshot
+from fckmeans.tests.saving import TWO_BATCHES, appended_to, cancel_at_every_chance, snapshot
 
 TABLES = """
 CREATE EXTENSION postgis;
@@ -307,11 +307,11 @@ def test_a_table_without_a_schema_may_be_the_input(planner):
     assert "would overwrite" in refusal("fckmeans", INPUT=homes, OUTPUT=output)
 
 
-def test_the_store_for_other_databases(database, monkeypatch):
+def test_the_saver_for_other_databases(database, monkeypatch):
     """PostGIS stands in for SQL Server and Oracle, through the same interface of QGIS."""
     from fckmeans.algorithms.writing import outputs
 
-    monkeypatch.setattr(outputs, "PostgisStore", lambda _: outputs.ProviderStore())
+    monkeypatch.setattr(outputs, "PostgisSaver", lambda _: outputs.ProviderSaver())
     assert run_base_case("fckmeans", OUTPUT=into(database, "other")).column("IS_FIXED") == [
         1,
         1,

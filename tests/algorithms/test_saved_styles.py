@@ -21,7 +21,7 @@ from fckmeans.tests.helpers import (
     run_base_case,
     saved,
 )
-from fckmeans.tests.stores import GDB, Interrupting, appended_to, names, snapshot
+from fckmeans.tests.saving import GDB, Interrupting, appended_to, names, snapshot
 
 DATABASES = ["gpkg", "sqlite"]
 PINK = "#ff00aa"

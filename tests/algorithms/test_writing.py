@@ -25,7 +25,7 @@ from fckmeans.tests.helpers import (
     saved,
     table_in,
 )
-from fckmeans.tests.stores import appended_to
+from fckmeans.tests.saving import appended_to
 
 LABELLING = [*PLACING, "kmeans"]
 

@@ -14,7 +14,7 @@ from qgis.PyQt.QtGui import QImage
 
 from fckmeans.algorithms.styles.legend import NEW_HUES, STRONG
 from fckmeans.tests.helpers import ROOT, SAMPLE, B, layer, run, run_base_case, saved
-from fckmeans.tests.stores import snapshot, tables
+from fckmeans.tests.saving import snapshot, tables
 
 ARGUMENTS = [f"{name}={value}" for name, value in SAMPLE.items()]
 

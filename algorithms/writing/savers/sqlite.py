@@ -16,13 +16,13 @@ from ..formats import STYLE_TABLE
 from ..schema import LayerSchema
 from .datasets import call_gdal, copy_table, open_dataset, query
 from .disk import is_locked
-from .files import FileStore
+from .files import FileSaver
 from .styles import list_styles, save_styles
 
 SYSTEM_TABLES = ("gpkg_", "sqlite_", "rtree_", "geometry_columns", "spatial_ref_sys")
 
 
-class SqliteStore(FileStore):
+class SqliteSaver(FileSaver):
     """Copies the staged tables and their styles into the database, in one transaction.
 
     A file that nobody has open, and that holds nothing to keep, is replaced by renaming instead.

@@ -18,7 +18,7 @@ from ..destinations import Destination
 from ..formats import GEOTIFF
 from ..schema import LayerSchema
 from .datasets import call_gdal
-from .files import FileStore
+from .files import FileSaver
 
 NO_DATA = -9999.0
 TILE = 256  # This is the side of a tile in cells. A tile that is never written takes no room.
@@ -37,7 +37,7 @@ class RasterContent:
     tiles: Iterable[tuple[Window, Floats]]  # The values are (bands, height, width) in float32.
 
 
-class RasterStore(FileStore):
+class RasterSaver(FileSaver):
     """Saves one GeoTIFF, with its style in a .qml beside it."""
 
     def check(self, destination: Destination, schema: LayerSchema) -> None:

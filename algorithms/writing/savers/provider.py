@@ -17,10 +17,10 @@ from qgis.PyQt import sip
 
 from ..destinations import Destination
 from ..schema import Batches, LayerSchema
-from .base import Store, add_features
+from .base import Saver, add_features
 
 
-class MemoryStore(Store):
+class MemorySaver(Saver):
     """Saves one temporary layer. Nothing finds it until the commit adds it to the context."""
 
     def __init__(self, context: QgsProcessingContext) -> None:
@@ -68,7 +68,7 @@ def _add_mixed(provider: QgsVectorDataProvider, batch: list[QgsFeature]) -> None
     provider.clearErrors()
 
 
-class ProviderStore(Store):
+class ProviderSaver(Saver):
     """Saves one table on a server. Its features wait in memory until all outputs are ready."""
 
     reversible = False

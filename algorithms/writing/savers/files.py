@@ -18,7 +18,7 @@ from ..destinations import Destination, Destinations, is_virtual
 from ..formats import GEODATABASE, GEOPACKAGE, SHAPEFILE, STYLE_TABLE, UNSUITABLE
 from ..schema import Batches, LayerSchema, make_feature
 from . import datasets
-from .base import Store, as_clause, make_staging_name
+from .base import Saver, as_clause, make_staging_name
 from .disk import flush_folder, is_locked, list_folder, remove_folder, rename, retry_while_held
 from .styles import check_style_file
 
@@ -26,7 +26,7 @@ LONG_AGO = 1_000_000_000  # A copied file gets this time, so that any later writ
 WAIT_BEFORE_REFUSING = 2.0  # This is in seconds, and short since QGIS freezes meanwhile.
 
 
-class FileStore(Store):
+class FileSaver(Saver):
     """Saves one file with its sidecars, or the tables of one geodatabase.
 
     A destination that must keep its content is copied to the hidden folder and changed there.

@@ -18,7 +18,7 @@ from ...styles.loading import Style
 from ...styles.saving import STYLE_NAME, export_qml
 from ..destinations import Destination
 from ..schema import Batches, LayerSchema, choose_free_name
-from .base import Store, make_staging_name, require_all_stored
+from .base import Saver, make_staging_name, require_all_stored
 from .provider import export
 
 LOCK_WAIT = "10s"  # This is long enough for a map to finish drawing the old table.
@@ -65,7 +65,7 @@ def _add_role(uri: QgsDataSourceUri, statement: str) -> str:
     return f"SET LOCAL role TO {quote_text(role) if role else 'DEFAULT'}; {statement}"
 
 
-class PostgisStore(Store):
+class PostgisSaver(Saver):
     """Saves all the tables that go to one database with one login."""
 
     reversible = False

@@ -1,4 +1,4 @@
-"""Defines the steps that every store goes through, and what their code shares."""
+"""Defines the steps that every saver goes through, and what their code shares."""
 
 from __future__ import annotations
 
@@ -18,11 +18,11 @@ from ..destinations import Destination
 from ..schema import Batches, LayerSchema
 
 
-class Store:
+class Saver:
     """Saves the outputs that go to one file or database. Any failure is raised as an OSError.
 
     The steps are `stage` and `stage_style` for each output, then `prepare` and `commit`. `close`
-    always follows, and `undo` comes before it if any store's commit fails.
+    always follows, and `undo` comes before it if any saver's commit fails.
     """
 
     reversible = True  # If so, `undo` can take back a commit.
@@ -39,7 +39,7 @@ class Store:
         return ""
 
     def stage_report(self, html: str) -> None:
-        """Write the report where nobody sees it. Only a store of files can do this."""
+        """Write the report where nobody sees it. Only a saver of files can do this."""
         raise NotImplementedError
 
     def prepare(self, canceled: Callable[[], bool]) -> None:
@@ -62,7 +62,7 @@ class Store:
 
 @contextmanager
 def refuse_on_failure(titles: list[str]) -> Iterator[None]:
-    """Turn a store's failure into a message to the user that names these outputs."""
+    """Turn a saver's failure into a message to the user that names these outputs."""
     try:
         yield
     except OSError as error:
