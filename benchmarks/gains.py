@@ -56,7 +56,7 @@ def gain_errors(data: Path) -> Iterator[Row]:
             others = saved_points(folder / f"rivals{len(given)}", rivals)
             with ProcessPoolExecutor(1, get_context("spawn")) as pool:
                 errors = pool.submit(_measure_errors, folder, given, others).result()
-            for index, what in enumerate(("cells", "points of the zones")):
+            for index, what in enumerate(("cells", "points of the contours")):
                 each = {aim: both[index] for aim, both in errors.items()}
                 yield Row(
                     f"{title}, {TRIED} random {what}, against a plan with a center there",
@@ -89,7 +89,7 @@ def gain_times(data: Path) -> Iterator[Row]:
                 seconds <= most * unit,
             )
             given |= {"NEW_COUNT": 10, "OUTPUT_NEW_CENTERS": f"{folder}/new.gpkg"}
-            both = given, {**given, "OUTPUT_ALTERNATIVES": f"{folder}/zones.gpkg"}
+            both = given, {**given, "OUTPUT_ALTERNATIVES": f"{folder}/contours.gpkg"}
             times = [
                 [run("fckmeans:locate", **one).seconds for one in both] for _ in range(repeats)
             ]
@@ -109,7 +109,7 @@ def _count_misses(errors: Floats) -> str:
 def _measure_errors(
     folder: Path, layers: dict[str, str], rivals: str
 ) -> dict[str, tuple[Floats, Floats]]:
-    """For each aim, how far off the cells are, and how far the zones' points fall short."""
+    """For each aim, how far off the cells are, and how far the contours' points fall short."""
     found, rng = {}, np.random.default_rng(0)
     with qgis():
         for aim, terms in AIMS.items():
@@ -128,15 +128,15 @@ def _measure_errors(
             off = np.abs(gains[np.ravel(tried)] - true) / gains.max()
 
             outputs = "OUTPUT_NEW_CENTERS", "OUTPUT_ALTERNATIVES"
-            new, zones = _read_outputs(placer, {**given, "NEW_COUNT": 2}, *outputs)
-            first = zones[0]["CLUSTER_ID"]
-            zones = [each for each in zones if each["CLUSTER_ID"] == first]
+            new, contours = _read_outputs(placer, {**given, "NEW_COUNT": 2}, *outputs)
+            first = contours[0]["CLUSTER_ID"]
+            contours = [each for each in contours if each["CLUSTER_ID"] == first]
             new = new if new[0]["CLUSTER_ID"] == first else new[::-1]
             centers = np.array([[*each.geometry().asPoint()] for each in new])
-            count = -(-TRIED // len(zones))
-            spots = np.vstack([centers[:1], *(_draw_in(each, count, rng) for each in zones)])
+            count = -(-TRIED // len(contours))
+            spots = np.vstack([centers[:1], *(_draw_in(each, count, rng) for each in contours)])
             true = _gain_by_solving(folder, placer, given, centers[1:], spots)
-            promised = np.repeat([each["KEPT"] for each in zones], count)
+            promised = np.repeat([each["KEPT"] for each in contours], count)
             found[aim] = off, np.maximum(promised - true[1:] / true[0], 0)
     return found
 

@@ -1,4 +1,4 @@
-"""A plane around one point, in which cells and zones are laid out before they become polygons."""
+"""A plane around one point, in which cells and contours are laid out before they are drawn."""
 
 from __future__ import annotations
 

@@ -13,7 +13,7 @@ from .wording import percent, share_of
 
 MOST_LOGGED = 20  # The log has a line for only so many centers.
 LEAST_METRES = 5  # A smaller leeway is none, since no site is known that closely.
-WORTH_SAYING = 1.5  # A zone must reach this many times as far in one direction as in all.
+WORTH_SAYING = 1.5  # A contour must reach this many times as far in one direction as in all.
 
 
 def summarize_alternatives(study: Study, found: Sequence[Alternatives]) -> Iterator[str]:
@@ -82,7 +82,7 @@ def _describe_leeway(study: Study, leeway: Leeway) -> Iterator[str]:
         return study.spatial.unit.format(math.floor(length / step) * step)
 
     share = percent(QUOTED_LEVEL)
-    # A plane may be in degrees or in any other unit, so there only the zone's own size can tell.
+    # A plane may be in degrees or in any other unit, so there only the contour's own size can tell.
     least = LEAST_METRES if study.spatial.unit.name == "m" else leeway.farthest / 100
     reached = leeway.anywhere
     if reached > least and WORTH_SAYING**2 * reached >= leeway.mostly:

@@ -117,7 +117,7 @@ def unserved_cost() -> Parameter:
 def alternatives() -> Parameter:
     help_text = tr(
         "What else is nearly as good. With candidate sites, the five best replacements for each "
-        "new center. Without, the zones in which it keeps 99%, 95% and 90% of its gain."
+        "new center. Without, the contours in which it keeps 99%, 95% and 90% of its gain."
     )
     shape = Shape.TypeVectorAnyGeometry
     return sink("OUTPUT_ALTERNATIVES", tr("Alternatives"), help_text, shape, on=False)

@@ -1,6 +1,6 @@
 """The report's part on what else is nearly as good: a close-up and a few words for each center.
 
-On the report's main map, most zones would lie hidden under their center's symbol.
+On the report's main map, most contours would lie hidden under their center's symbol.
 """
 
 from __future__ import annotations

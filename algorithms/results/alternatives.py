@@ -9,7 +9,7 @@ import numpy as np
 from qgis.core import QgsGeometry
 
 from ...core.analysis.alternatives import Move, RunnersUp
-from ...core.analysis.zones import LEVELS, Zones, find_zones
+from ...core.analysis.contours import LEVELS, Contours, find_contours
 from ...core.arrays import GOLDEN, Floats
 from ...core.progress import Progress
 from ...core.travel.additions import Siting, prepare_siting
@@ -19,11 +19,13 @@ from ..reading.geometries import get_rings
 from ..reading.polygons import Polygons
 from ..reading.study import Study
 
-QUOTED_LEVEL = 0.95  # The sentences are about this zone.
+QUOTED_LEVEL = 0.95  # The sentences are about this contour.
 NEAR_A_ROAD = 250  # A center is tried up to this many metres from a road, and not out at sea.
 MOST = 2 / 3  # This share of the places counts as most of them.
 SPIRAL = 4000  # So many positions around a center tell that share.
-GAP = 2  # A part of a zone is elsewhere if it begins this many times as far out as the rest ends.
+GAP = (
+    2  # A part of a contour is elsewhere if it begins this many times as far out as the rest ends.
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class Leeway:
 
 @dataclass(frozen=True)
 class Alternatives:
-    """Those of one new center. It has runners-up or zones, or neither if it gains nothing."""
+    """Those of one new center. It has runners-up or contours, or neither if it gains nothing."""
 
     center: int  # its CLUSTER_ID
     name: str
@@ -47,12 +49,14 @@ class Alternatives:
     has_no_before: bool = False  # If true, a share compares the aim's values, and not gains.
     long_trip: float | None = None  # What demand counts as that has no other center, if any.
     runners_up: RunnersUp | None = None
-    zones: dict[float, QgsGeometry] = field(default_factory=dict)  # by level, the widest first
+    contours: dict[float, QgsGeometry] = field(default_factory=dict)  # by level, the widest first
     leeway: Leeway | None = None
 
     @property
     def has_any(self) -> bool:
-        return bool(self.zones) or (self.runners_up is not None and len(self.runners_up.sites) > 0)
+        return bool(self.contours) or (
+            self.runners_up is not None and len(self.runners_up.sites) > 0
+        )
 
 
 def prepare_study_siting(study: Study, cell_size: float, progress: Progress) -> Siting:
@@ -65,30 +69,30 @@ def prepare_study_siting(study: Study, cell_size: float, progress: Progress) -> 
     return prepare_siting(study.problem, limit, progress)
 
 
-def draw_zones(
+def draw_contours(
     study: Study, move: Move, point: Floats, siting: Siting, progress: Progress
 ) -> tuple[dict[float, QgsGeometry], Leeway]:
-    """Find the zones of the center at `point`, and cut them to the allowed region."""
+    """Find the contours of the center at `point`, and cut them to the allowed region."""
     chart = LayerChart.around(study.spatial, point)
-    zones = find_zones(move, chart, siting, progress)
+    contours = find_contours(move, chart, siting, progress)
     parts = {
         level: chart.enclose(
-            zones.trace(level),
-            partial(zones.contains, level=level),
+            contours.trace(level),
+            partial(contours.contains, level=level),
             study.region,
             progress,
         )
         for level in sorted(LEVELS)
     }
-    leeway = _measure_leeway(study, chart, zones, parts)
+    leeway = _measure_leeway(study, chart, contours, parts)
     return {level: chart.wrap(each) for level, each in parts.items() if each}, leeway
 
 
 def _measure_leeway(
-    study: Study, chart: LayerChart, zones: Zones, parts: dict[float, Polygons]
+    study: Study, chart: LayerChart, contours: Contours, parts: dict[float, Polygons]
 ) -> Leeway:
     spans = {level: _list_spans(chart, polygons) for level, polygons in parts.items()}
-    anywhere = around = zones.measure_radius(QUOTED_LEVEL)
+    anywhere = around = contours.measure_radius(QUOTED_LEVEL)
     for index, (start, end) in enumerate(spans[min(LEVELS)]):
         if not index or start <= GAP * around:
             around = max(around, end)
@@ -102,7 +106,7 @@ def _measure_leeway(
     if study.region is not None:
         allowed = study.region.contains(np.nan_to_num(chart.to_space(xy)))
         xy, radii = xy[allowed], radii[allowed]
-    is_most = np.cumsum(zones.contains(xy, QUOTED_LEVEL)) >= MOST * nth[: len(xy)]
+    is_most = np.cumsum(contours.contains(xy, QUOTED_LEVEL)) >= MOST * nth[: len(xy)]
     return Leeway(anywhere, float(radii[is_most].max(initial=0)), farthest, next(apart, None))
 
 

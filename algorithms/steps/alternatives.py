@@ -16,7 +16,7 @@ from ...core.travel.straight import Straight
 from ...i18n import tr
 from ..framework.run import Run
 from ..reading.study import Study
-from ..results.alternatives import Alternatives, draw_zones, prepare_study_siting
+from ..results.alternatives import Alternatives, draw_contours, prepare_study_siting
 from ..writing.alternatives import ALTERNATIVES
 from ..writing.destinations import REPORT
 
@@ -45,8 +45,8 @@ def find(run: Run, study: Study, solution: Solution, names: Sequence[str]) -> li
         elif siting is None:
             found.append(replace(own, runners_up=find_runners_up(move, solution, progress)))
         else:
-            zones, leeway = draw_zones(study, move, point, siting, progress)
-            found.append(replace(own, zones=zones, leeway=leeway))
+            contours, leeway = draw_contours(study, move, point, siting, progress)
+            found.append(replace(own, contours=contours, leeway=leeway))
     return found
 
 

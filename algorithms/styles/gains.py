@@ -10,7 +10,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from ...core.analysis.zones import LEVELS
+from ...core.analysis.contours import LEVELS
 from ...i18n import tr
 from ..messages.wording import percent
 from . import labels
@@ -29,9 +29,9 @@ SHADES = {
     0: "#fff1dc",
 }
 NOTHING = -1  # This category stands beside the indexes of the shades.
-ZONE = "#8c0f7d"
-# The opacity, and the width of the outline, of the zone of each of the LEVELS.
-ZONE_LOOKS = ((0.6, 0.1), (0.32, 0.2), (0.12, 0.1))
+CONTOUR = "#8c0f7d"
+# The opacity, and the width of the outline, of the contour of each of the LEVELS.
+CONTOUR_LOOKS = ((0.6, 0.1), (0.32, 0.2), (0.12, 0.1))
 
 
 def build_gains_style(*, cells: bool) -> Style:
@@ -65,18 +65,18 @@ def build_gains_style(*, cells: bool) -> Style:
     return Style(apply, order, ("OF_BEST",), unfolded=True)
 
 
-def build_zones_style() -> Style:
-    """Draw the zones as washes, which deepen where they nest."""
+def build_contours_style() -> Style:
+    """Draw the contours as washes, which deepen where they nest."""
     cases = " ".join(f"WHEN KEPT >= {level} THEN {index}" for index, level in enumerate(LEVELS))
 
     def apply(layer: QgsVectorLayer) -> None:
         categories = [
             QgsRendererCategory(
                 index,
-                make_fill(ZONE, opacity, ZONE, width),
+                make_fill(CONTOUR, opacity, CONTOUR, width),
                 tr("Keeps {share} of the gain", share=percent(level)),
             )
-            for index, (level, (opacity, width)) in enumerate(zip(LEVELS, ZONE_LOOKS))
+            for index, (level, (opacity, width)) in enumerate(zip(LEVELS, CONTOUR_LOOKS))
         ]
         layer.setRenderer(QgsCategorizedSymbolRenderer(f"CASE {cases} END", categories))
 

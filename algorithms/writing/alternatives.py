@@ -1,4 +1,4 @@
-"""Writes OUTPUT_ALTERNATIVES: each new center's runners-up as points, or its zones as polygons."""
+"""Writes OUTPUT_ALTERNATIVES: each new center's runners-up, or its contours."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from qgis.core import QgsWkbTypes
 from ...core.progress import Progress
 from ..reading.study import Study
 from ..results.alternatives import Alternatives
-from ..styles.gains import build_runners_up_style, build_zones_style
+from ..styles.gains import build_contours_style, build_runners_up_style
 from .candidates import write_candidates
 from .outputs import Outputs, split_into_batches
 from .schema import Columns, LayerSchema, make_feature, make_fields
@@ -37,8 +37,8 @@ def write_alternatives(
     features = (
         make_feature([each.center, each.name, level], shape)
         for each in found
-        for level, shape in each.zones.items()
+        for level, shape in each.contours.items()
     )
     schema = LayerSchema(make_fields(FIELDS), QgsWkbTypes.Type.MultiPolygon, study.spatial.crs)
     batches = split_into_batches(features, progress)
-    outputs.write_layer(ALTERNATIVES, schema, batches, build_zones_style())
+    outputs.write_layer(ALTERNATIVES, schema, batches, build_contours_style())

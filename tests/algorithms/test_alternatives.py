@@ -27,18 +27,18 @@ def locate(name="locate", **given):
     return run(name, **given, OUTPUT_ALTERNATIVES="memory:")
 
 
-def zones(answer, center="New 1"):
+def contours(answer, center="New 1"):
     features = answer.layer(OUT).getFeatures()
     return {each["KEPT"]: each.geometry() for each in features if each["CENTER"] == center}
 
 
-def holds(zone, spots, origin=ORIGIN):
-    return np.array([zone.contains(QgsPointXY(*xy)) for xy in (spots + origin).tolist()])
+def holds(contour, spots, origin=ORIGIN):
+    return np.array([contour.contains(QgsPointXY(*xy)) for xy in (spots + origin).tolist()])
 
 
-def draw(zone, count):
-    """Draw points evenly from a zone. QGIS 3.22's own method puts some outside it."""
-    rng, parts, points = np.random.default_rng(0), zone.asGeometryCollection(), []
+def draw(contour, count):
+    """Draw points evenly from a contour. QGIS 3.22's own method puts some outside it."""
+    rng, parts, points = np.random.default_rng(0), contour.asGeometryCollection(), []
     areas = np.array([part.area() for part in parts])
     for index in rng.choice(len(parts), count, p=areas / areas.sum()):
         box, point = parts[index].boundingBox(), None
@@ -63,17 +63,17 @@ def circle(length):
 
 
 @pytest.mark.parametrize("aim", AIMS)
-def test_zones_nest_keep_what_they_say_and_miss_little(aim):
+def test_contours_nest_keep_what_they_say_and_miss_little(aim):
     town = Town(aim, 100 if aim in ("longest", "backup") else 1500)  # Those take long to solve.
     answer = locate(**town.terms, NEW_COUNT=2)
-    (center, other), found = answer.xy(), zones(answer)
+    (center, other), found = answer.xy(), contours(answer)
     staying = [*town.fixed, other]
     (gain,) = town.gains(staying, [center])
     assert list(found) == [0.9, 0.95, 0.99][: len(found)]
-    for level, zone in found.items():
-        assert zone.isGeosValid()
-        assert zone.difference(found[0.9]).area() < 1e-3
-        assert town.gains(staying, draw(zone, 60)).min() / gain >= level - 0.01
+    for level, contour in found.items():
+        assert contour.isGeosValid()
+        assert contour.difference(found[0.9]).area() < 1e-3
+        assert town.gains(staying, draw(contour, 60)).min() / gain >= level - 0.01
     anywhere = np.random.default_rng(0).uniform(0, 6000, (1500, 2))
     good = anywhere[town.gains(staying, anywhere) / gain >= 0.93]
     assert holds(found[0.9], good).sum() >= 0.9 * len(good)
@@ -90,7 +90,7 @@ def test_the_sentence_is_true_and_not_timid(aim):
 
 
 @pytest.mark.parametrize("travel", ["roads", "terrain"])
-def test_zones_agree_with_evaluating_a_center_there(travel, tmp_path):
+def test_contours_agree_with_evaluating_a_center_there(travel, tmp_path):
     given = {**Town("total", 500).terms, "NETWORK": streets()}
     if travel == "terrain":
         friction = np.random.default_rng(0).uniform(WALK, 3 * WALK, (70, 70))
@@ -98,19 +98,19 @@ def test_zones_agree_with_evaluating_a_center_there(travel, tmp_path):
         given |= {"NETWORK": None, "FRICTION": path}
     answer = locate(**given)
     (gain,) = answer.column("GAIN", NEW)
-    found = zones(answer)
+    found = contours(answer)
     assert len(found) == 3
-    for level, zone in found.items():
-        for spot in draw(zone, 2):
+    for level, contour in found.items():
+        for spot in draw(contour, 2):
             (there,) = run("evaluate", **given, PROPOSED=layer([spot])).column("GAIN", NEW)
             assert there / gain >= level - 0.01
 
 
-def test_a_zone_of_metres_is_found_in_a_country_and_so_is_its_twin():
+def test_a_contour_of_metres_is_found_in_a_country_and_so_is_its_twin():
     homes = layer([(0, 0), (90_000, 0), (0, 70_000), (40_000, 0)], people=[100, 96, 30, 1])
     given = {"INPUT": homes, "WEIGHT_FIELD": "people", "OBJECTIVE": 4, "SERVICE_DISTANCE": 400}
     answer = locate(**given, MEASURE=1)
-    found = zones(answer)
+    found = contours(answer)
     # Visits fall by 1% with every 4 m.
     assert found[0.99].area() == pytest.approx(np.pi * 4**2, rel=0.3)
     assert 15 <= radius(sentence(answer)) <= 20
@@ -118,15 +118,15 @@ def test_a_zone_of_metres_is_found_in_a_country_and_so_is_its_twin():
     assert re.search("A separate area (89|90) km away keeps 95%", sentence(answer))
 
 
-def test_zones_keep_to_the_areas():
+def test_contours_keep_to_the_areas():
     town = Town("total", 300)
     ((x, y),) = run("locate", **town.terms).xy()
     lake, allowed = boxes((x - 40, y - 40, x + 40, y + 40)), boxes((0, 0, x + 150, 6000))
     answer = locate(**town.terms, EXCLUDED_AREA=lake, ALLOWED_AREA=allowed)
     (water,), (land,) = ([f.geometry() for f in each.getFeatures()] for each in (lake, allowed))
-    for zone in zones(answer).values():
-        assert land.difference(water).contains(zone)
-        assert zone.distance(water) < 0.1
+    for contour in contours(answer).values():
+        assert land.difference(water).contains(contour)
+        assert contour.distance(water) < 0.1
     assert "Any allowed place within" in sentence(answer)
 
 
@@ -145,14 +145,14 @@ def test_a_center_that_gains_nothing_has_no_alternatives():
     assert "as well without it" in sentence(answer)
 
 
-def test_an_islands_zone_stays_on_the_island(tmp_path):
+def test_an_islands_contour_stays_on_the_island(tmp_path):
     friction = np.full((10, 40), WALK)
     friction[:, 10:30] = np.nan
     given = {"INPUT": layer([(50, 50), (3550, 550), (3150, 150)]), "FIXED": depots([(50, 50)])}
     answer = locate(**given, MEASURE=1, FRICTION=write_raster(tmp_path / "sea.tif", friction))
     (island,) = boxes((2999, -1, 4001, 1001)).getFeatures()
-    assert island.geometry().contains(zones(answer)[0.9])
-    assert zones(answer)[0.9].area() > 200_000
+    assert island.geometry().contains(contours(answer)[0.9])
+    assert contours(answer)[0.9].area() > 200_000
     assert "demand that can reach no other center" in sentence(answer)
 
 
@@ -161,13 +161,13 @@ def test_lengths_are_true_on_the_ground_in_any_crs(crs):
     given = {"INPUT": layer(transformed([(100, 60)], "EPSG:4326", crs), crs), "OBJECTIVE": 2}
     answer = locate(**given, SERVICE_DISTANCE=1000)
     assert 850 <= radius(sentence(answer)) <= 1000
-    rim = transformed([(v.x(), v.y()) for v in zones(answer)[0.99].vertices()], crs, "EPSG:4326")
+    rim = transformed([(v.x(), v.y()) for v in contours(answer)[0.99].vertices()], crs, "EPSG:4326")
     assert all(850 < geodesic((100, 60), each) <= 1000.01 for each in rim)
 
 
-def test_a_zone_is_split_at_the_antimeridian():
+def test_a_contour_is_split_at_the_antimeridian():
     answer = locate(INPUT=layer([(179.999, 0)], "EPSG:4326"), OBJECTIVE=2, SERVICE_DISTANCE=1000)
-    parts = zones(answer)[0.95].asGeometryCollection()
+    parts = contours(answer)[0.95].asGeometryCollection()
     assert {round(each.centroid().asPoint().x()) for each in parts} == {-180, 180}
     assert QgsGeometry.collectGeometry(parts).area() < 1e-3
 

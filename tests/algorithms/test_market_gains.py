@@ -37,19 +37,19 @@ def test_a_markets_sites_count_with_their_own_sizes():
     assert answer.column("KEPT", "OUTPUT_ALTERNATIVES") == pytest.approx(gains[1:6] / gains[0])
 
 
-def test_a_new_stores_zones_are_in_the_layer_the_log_and_the_report(tmp_path):
+def test_a_new_stores_contours_are_in_the_layer_the_log_and_the_report(tmp_path):
     page = tmp_path / "report.html"
     answer = compete(
         NEW_COUNT=2, NEW_SIZE=70, OUTPUT_ALTERNATIVES="memory:", OUTPUT_HTML_FILE=str(page)
     )
     stores = dict(zip(answer.column("CENTER", "OUTPUT_NEW_CENTERS"), answer.xy()))
-    zones = list(answer.layer("OUTPUT_ALTERNATIVES").getFeatures())
-    assert {zone["CENTER"] for zone in zones} == set(stores)
-    for zone in zones:
-        others = [xy for name, xy in stores.items() if name != zone["CENTER"]]
-        spot = [*zone.geometry().pointOnSurface().asPoint()] - ORIGIN
-        there, here = (won([xy, *others], [70, 70]) for xy in (spot, stores[zone["CENTER"]]))
+    contours = list(answer.layer("OUTPUT_ALTERNATIVES").getFeatures())
+    assert {contour["CENTER"] for contour in contours} == set(stores)
+    for contour in contours:
+        others = [xy for name, xy in stores.items() if name != contour["CENTER"]]
+        spot = [*contour.geometry().pointOnSurface().asPoint()] - ORIGIN
+        there, here = (won([xy, *others], [70, 70]) for xy in (spot, stores[contour["CENTER"]]))
         without = won(others, [70])
-        assert (there - without) / (here - without) >= zone["KEPT"] - 0.01
+        assert (there - without) / (here - without) >= contour["KEPT"] - 0.01
     assert answer.log.lines[-1].startswith("New 2: ")
     assert "What else is nearly as good" in page.read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Draws a small map of each new center with its zones, or with its runners-up."""
+"""Draws a small map of each new center with its contours, or with its runners-up."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ...messages.alternatives import name_candidate
 from ...reading.study import Study
 from ...results.alternatives import Alternatives
 from ...styles import symbols
-from ...styles.gains import build_runners_up_style, build_zones_style, make_runner_up
+from ...styles.gains import build_contours_style, build_runners_up_style, make_runner_up
 from ...styles.legend import INK
 from . import background
 from .basemap import Basemap, draw_basemaps
@@ -85,11 +85,11 @@ def _draw_alternatives(study: Study, own: Alternatives) -> tuple[View, list[MapL
     points = np.vstack([own.point, study.problem.sites.points[sites]])
     projection = choose_projection(spatial, points)
     transform = QgsCoordinateTransform(spatial.crs, projection.crs, spatial.transforms)
-    zones = [(QgsGeometry(shape), level) for level, shape in own.zones.items()]
-    for shape, _ in zones:
+    contours = [(QgsGeometry(shape), level) for level, shape in own.contours.items()]
+    for shape, _ in contours:
         shape.transform(transform)
     xy = projection.project(points)
-    shown = np.vstack([xy, *(get_corners(shape.boundingBox()) for shape, _ in zones)])
+    shown = np.vstack([xy, *(get_corners(shape.boundingBox()) for shape, _ in contours)])
     low, high = shown.min(axis=0), shown.max(axis=0)
     size = ROOM * (((high - low) / (1, ASPECT)).max() or 1) * np.array([1, ASPECT])
     view = View(projection, (low + high - size) / 2, size)
@@ -98,8 +98,8 @@ def _draw_alternatives(study: Study, own: Alternatives) -> tuple[View, list[MapL
     square = symbols.make_square("#c5ccd3", 2.5)
     layers += _draw_points(view, own.others, square, tr("Other centers"))
     if best is None:
-        layer = build_layer(view, "MultiPolygon?field=KEPT:double", zones)
-        build_zones_style().apply(layer)
+        layer = build_layer(view, "MultiPolygon?field=KEPT:double", contours)
+        build_contours_style().apply(layer)
         key = {each.label(): each.symbol().clone() for each in layer.renderer().categories()}
         return view, [*layers, MapLayer(layer, key)]
     records = [

@@ -1,6 +1,6 @@
 """Where a center could move and keep most of its gain.
 
-The ground is sampled and triangulated, and a zone is the triangles whose three corners all keep
+The ground is sampled and triangulated, and a contour is the triangles whose three corners all keep
 enough. So its outline runs through spots that were measured, and never beyond them.
 
 1. Sample rings around the center, whose radii shrink to metres, a grid over the whole area, and
@@ -31,21 +31,23 @@ from ..travel.straight import Straight
 from .alternatives import Move
 from .gains import FEWEST_CELLS, Baseline
 
-LEVELS = (0.99, 0.95, 0.9)  # The zones keep at least these shares of the gain.
+LEVELS = (0.99, 0.95, 0.9)  # The contours keep at least these shares of the gain.
 RINGS, RING_RATIO, RING_SAMPLES = 22, 1.9, 8
 GRID_SIDE = 10
 FEWEST_HELPED = 10  # The center must help so many places of the rough sample of demand.
-PROMISING = 0.75  # A zone may lie beside a sample that keeps this much.
+PROMISING = 0.75  # A contour may lie beside a sample that keeps this much.
 PROBES = 12
 # So many samples are added in each round. A sum of straight trips changes smoothly, and needs few.
 # In a graph a round costs the same searches however many it has, so there are few rounds.
 SMOOTH_ROUNDS, UNEVEN_ROUNDS = [150, 200, 250, 250], [500, 1000, 1500]
 STEPPED_ROUNDS, GRAPH_ROUNDS = [2000, 2000, 2500, 2500], [2000, 2000]
-GRAPH_SUM_ROUNDS = [4500]  # A sum of trips has no narrow peaks, so one round finds its zones.
+GRAPH_SUM_ROUNDS = [4500]  # A sum of trips has no narrow peaks, so one round finds its contours.
 MARGINS = (0.004, 0.015)  # Where the gain has steps, samples must keep about this much more.
 NEARLY = 0.02  # A triangle whose corners all keep this close to a level may hide a border too.
 STEPS = 4  # So may one that is within this many margins, since a few places may be won in it.
-STEEP = 0.5  # If a triangle's corners differ by more, a zone may be tiny beside the best of them.
+STEEP = (
+    0.5  # If a triangle's corners differ by more, a contour may be tiny beside the best of them.
+)
 LEAST_SHRINK = 1e-3  # Samples in such a triangle are pulled up to this near to that corner.
 PLASTIC = 1.324717957244746  # The multiples of 1 / this and 1 / its square fill a square evenly.
 
@@ -61,7 +63,7 @@ class Chart(Protocol):
 
 
 @dataclass(frozen=True)
-class Zones:
+class Contours:
     """Samples around a center in its chart, and the share of its gain that it keeps at each."""
 
     mesh: Delaunay
@@ -75,18 +77,18 @@ class Zones:
         return corners.min(axis=1) - np.minimum(np.ptp(corners, axis=1), self.margin)
 
     def contains(self, xy: Floats, level: float) -> Mask:
-        """Test which of the (n, 2) positions lie in the zone that keeps at least `level`."""
+        """Test which of the (n, 2) positions lie in the contour that keeps at least `level`."""
         return np.append(self.least >= level, False)[self.mesh.find_simplex(xy)]
 
     def trace(self, level: float) -> Floats:
-        """List the (s, 2, 2) segments that bound a zone."""
+        """List the (s, 2, 2) segments that bound a contour."""
         inside = np.append(self.least >= level, False)
         triangles, opposite = np.nonzero(inside[:-1, None] & ~inside[self.mesh.neighbors])
         corners = self.mesh.simplices[triangles[:, None], (opposite[:, None] + [1, 2]) % 3]
         return self.mesh.points[corners]
 
     def measure_radius(self, level: float) -> float:
-        """The radius of the largest circle around the center that lies in a zone."""
+        """The radius of the largest circle around the center that lies in a contour."""
         if not self.contains(np.zeros((1, 2)), level)[0]:
             return 0.0
         starts, ends = self.trace(level).transpose(1, 0, 2)
@@ -95,7 +97,7 @@ class Zones:
         return float(norm(starts + fractions[:, None] * along).min())
 
 
-def find_zones(move: Move, chart: Chart, siting: Siting, progress: Progress) -> Zones:
+def find_contours(move: Move, chart: Chart, siting: Siting, progress: Progress) -> Contours:
     """Sample the ground for a center that gains something."""
 
     def measure(some: Baseline, xy: Floats) -> Floats:
@@ -128,7 +130,7 @@ def find_zones(move: Move, chart: Chart, siting: Siting, progress: Progress) -> 
         kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
         kept[pending] = measure(cells, xy[pending])
         pending, weights = pending[:0], _weigh_borders(mesh, kept, max(NEARLY, STEPS * margin))
-    return Zones(mesh, kept, margin)
+    return Contours(mesh, kept, margin)
 
 
 def _choose_margin(move: Move, cells: Baseline) -> float:
@@ -174,7 +176,7 @@ def _list_first_samples(cells: Baseline, chart: Chart, progress: Progress) -> Fl
 
 
 def _measure_play(baseline: Baseline, chart: Chart) -> float:
-    """Guess how far past the demand a zone may reach, as it does around a lone village."""
+    """Guess how far past the demand a contour may reach, as it does around a lone village."""
     problem = baseline.problem
     everything = np.vstack([problem.required_points[:100], problem.demand.points[[0, -1]]])
     length = float(np.nanmax(norm(chart.from_space(everything)), initial=0))
@@ -199,7 +201,7 @@ def _focus(move: Move, some: Additions, progress: Progress) -> Baseline:
 
 
 def _weigh_borders(mesh: Delaunay, kept: Floats, nearly: float) -> Floats:
-    """Weigh the triangles by the zones' borders that may cross them. Each level counts alike."""
+    """Weigh the triangles by the contours' borders that may cross them. Each level counts alike."""
     corners = kept[mesh.simplices]
     least, most = corners.min(axis=1)[:, None], corners.max(axis=1)[:, None]
     crossed = (least < LEVELS) & (most >= LEVELS)

@@ -1,10 +1,10 @@
-"""The largest circle around a center that lies in one of its zones."""
+"""The largest circle around a center that lies in one of its contours."""
 
 import numpy as np
 import pytest
 from scipy.spatial import Delaunay
 
-from fckmeans.core.analysis.zones import Zones
+from fckmeans.core.analysis.contours import Contours
 
 SQUARE = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)], float)
 
@@ -15,4 +15,4 @@ def test_samples_on_the_center_do_not_change_the_radius(copies, kept_nearby, rad
     """A triangulation keeps only one of several equal points, which need not be the first."""
     xy = np.vstack([[0, 0], SQUARE, 3 * SQUARE, np.zeros((copies, 2))])
     kept = np.array([1] + [kept_nearby] * 4 + [0] * 4 + [1] * copies, float)
-    assert Zones(Delaunay(xy), kept, 0).measure_radius(0.95) == pytest.approx(radius)
+    assert Contours(Delaunay(xy), kept, 0).measure_radius(0.95) == pytest.approx(radius)
