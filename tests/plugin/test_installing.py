@@ -1,14 +1,24 @@
-"""The ZIP and a clone, each in an empty profile away from the checkout."""
+"""The ZIP, a clone and the Python package, each installed away from the checkout."""
 
+import json
+import os
 import subprocess
 import sys
 import zipfile
 from configparser import ConfigParser
+from importlib.metadata import distributions
 from pathlib import PurePosixPath
 
 import pytest
 
 from fckmeans.tests.helpers import ROOT, SAMPLE, CommandLine, program
+
+USE_THE_CORE = """
+import json, sys
+from fckmeans import core
+result = core.fc_kmeans([(-10, 0), (10, 0), (990, 0), (1010, 0)], fixed=[(0, 0)], new_count=1)
+print(json.dumps([core.__file__, result.centers.tolist(), "qgis" in sys.modules]))
+"""
 
 
 def test_the_zip_meets_the_plugin_repositorys_rules(package, tmp_path):
@@ -61,3 +71,29 @@ def test_an_installed_copy_runs_in_english_and_in_turkish(origin, package, tmp_p
         "run", "fckmeans:kmeans", "--", f"INPUT={SAMPLE['INPUT']}", "CLUSTERS=4000"
     )
     assert "yeterince farklı talep konumu yok" in refused.stderr
+
+
+def use_the_core(folder, *path):
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(map(str, path))}
+    command = [sys.executable, "-c", USE_THE_CORE]
+    return json.loads(subprocess.check_output(command, cwd=folder, env=environment))
+
+
+@pytest.mark.parametrize("origin", [str(ROOT), f"git+{ROOT.as_uri()}"], ids=["folder", "git"])
+def test_pip_installs_the_core_alone(origin, package, tmp_path):
+    site, plugins = tmp_path / "site", tmp_path / "plugins"
+    offline = ["--no-index", "--no-deps", "--no-build-isolation"]
+    pip = [sys.executable, "-m", "pip", "install", "-q", *offline, "--target", site, origin]
+    subprocess.run(pip, cwd=tmp_path, check=True)
+
+    file, centers, loads_qgis = use_the_core(tmp_path, site)
+    assert file == str(site / "fckmeans/core/__init__.py")
+    assert (centers, loads_qgis) == ([[0, 0], [1000, 0]], False)
+    assert [each.name for each in (site / "fckmeans").iterdir()] == ["core"]
+    (installed,) = distributions(path=[str(site)])
+    assert [each.split(">=")[0] for each in installed.requires] == ["numpy", "scipy"]
+    assert f"\nversion={installed.version}\n" in (ROOT / "metadata.txt").read_text()
+
+    with zipfile.ZipFile(package) as archive:
+        archive.extractall(plugins)
+    assert use_the_core(tmp_path, site, plugins)[0] == str(plugins / "fckmeans/core/__init__.py")
