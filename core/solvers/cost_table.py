@@ -44,11 +44,14 @@ class CostTable:
     def of(cls, problem: Problem, usable: Ints, progress: Progress) -> CostTable:
         """Measure a table that serves for up to the problem's number of new centers."""
         places = Costs.of(problem, problem.demand, progress).priced_by(TOTAL_DISTANCE)
-        if np.isinf(places.existing_distance).any():
-            reached = np.isfinite(places.trips(usable, progress))
-            if not reached.any():
-                raise Unreachable
-            places = places if reached.all() else places.subset(reached)
+        reached = np.isfinite(places.existing_distance)
+        # Most places reach any site at all, and a search from a single one is much quicker.
+        for sites in (usable[:1], usable):
+            if len(unsure := np.flatnonzero(~reached)):
+                reached[unsure] = np.isfinite(places.subset(unsure).trips(sites, progress))
+        if not reached.any():
+            raise Unreachable
+        places = places if reached.all() else places.subset(reached)
         least = CELLS_PER_CENTER * (problem.new_count + problem.kept_count)
         size = max(TABLE_ENTRIES // min(len(usable), WIDEST_TABLE), least)
         cells, starts = places.coreset(size, progress)

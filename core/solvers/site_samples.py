@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Ints, chunks
+from ..arrays import Floats, Ints, chunks
 from ..model.problem import Problem
 from ..model.sites import Status
 from ..travel.costs import Costs
@@ -32,8 +32,7 @@ def sample_around(problem: Problem, chosen: Ints, among: Ints, rng: np.random.Ge
     on_grid = (
         isinstance(problem.travel, Terrain) and problem.travel.is_large and problem.sites.anywhere
     )
-    # The cells of a grid are spread so evenly that balancing their tree only takes time.
-    tree = cKDTree(points[among], balanced_tree=not on_grid, compact_nodes=not on_grid)
+    tree = _build_tree(points[among])
     ranked = tree.query(points[chosen], widest)[1].reshape(len(chosen), -1)
     # Sites with a low index are drawn more often, since roads list their promising spots first.
     turns = (ranked + 1) * rng.exponential(size=ranked.shape)
@@ -62,9 +61,14 @@ def shortlist_sites(places: Costs, among: Ints, most: int) -> Ints:
     points = places.problem.sites.points
     if len(among) <= most or not points.size:
         return among
-    tree, each = cKDTree(points[among]), max(most // len(places), 1)
+    tree, each = _build_tree(points[among]), max(most // len(places), 1)
     pool, kept = min(max(len(among) // len(places), 2 * each), len(among)), []
     for rows in chunks(len(places), pool):
         ranked = tree.query(places.demand.points[rows], pool)[1].reshape(-1, pool)
         kept += [ranked[:, 0], np.sort(ranked, axis=1)[:, : each - 1].ravel()]
     return among[np.unique(np.concatenate(kept))]
+
+
+def _build_tree(points: Floats) -> cKDTree:
+    """Build a k-d tree in a third of the usual time, since it will answer only a few queries."""
+    return cKDTree(points, leafsize=128, balanced_tree=False, compact_nodes=False)

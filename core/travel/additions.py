@@ -95,10 +95,9 @@ def _prepare_roads(
 
     # The network's own walkers are only those who can walk to one of its sites.
     network = replace(network, walking_rows=list_walkers(problem.given.points, network.rows))
-    segments = graph.index_snappable_segments()
 
     def join(points: Floats) -> tuple[Mask, Travel]:
-        snapped = snap(graph, points, limit, progress, segments)
+        snapped = snap(graph, points, limit, progress)
         usable = np.isfinite(snapped.legs) & ~graph.closed[snapped.edges]
         return usable, replace(network, sites=snapped, walking_sites=list_walkers(points, snapped))
 

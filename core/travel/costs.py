@@ -18,6 +18,8 @@ from ..model.states import add_sites, find_horizon, measure_open_states
 from ..model.travel import Block, Travel
 from ..objectives.base import MultiCenterObjective, Objective, Score, TripSum
 from ..progress import Progress
+from .roads.network import Network
+from .second_nearest import measure_to_others
 from .straight import Straight, measure_to_centers
 
 
@@ -170,11 +172,10 @@ def measure_second_nearest(
         one, other = cKDTree(centers).query(places.points, 2)[1].T
         seconds = np.where(one == labels, other, one)
         return measure_to_centers(places, centers, seconds, progress).distances
-    # Split the sites on each bit of their index, and search the half that lacks the nearest.
-    # The second-nearest differs from it in some bit, so one of these searches finds it.
-    second, slots = np.full(len(places), np.inf), np.arange(len(sites))
-    for bit in range(max(len(sites) - 1, 0).bit_length()):
-        for half in (0, 1):
-            trips = travel.nearest(places, sites[(slots >> bit) & 1 == half], progress).distances
-            second = np.where((labels >> bit) & 1 == half, second, np.minimum(second, trips))
-    return second
+    if isinstance(travel, Network) and len(sites) > 1:
+        return travel.second_nearest(places, sites, labels, progress)
+
+    def measure(some: Ints) -> Floats:
+        return travel.nearest(places, sites[some], progress).distances
+
+    return measure_to_others(measure, len(sites), labels)

@@ -10,34 +10,23 @@ million of them do not enlarge it. A search starts at an added node that has an 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import reduce
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
-from ..arrays import NO_CENTER, Floats, Ints, least_by
+from ..arrays import NO_CENTER, Floats, Ints
 from ..model.travel import Block
 from ..progress import Progress
+from .hierarchy import Hierarchies, Hierarchy, Terminals
 
 # This many origins share a subgraph. Fewer would pay more often for the search that finds it, and
 # more would make it larger.
 GROUP_SIZE = 48
 # One call of Dijkstra computes about this many distances, in 0.2 s. It cannot be canceled.
 MAX_DISTANCES = 1 << 20
-
-
-class Terminals(NamedTuple):
-    """The links between n origins or targets and the graph. Each has the same number of them."""
-
-    nodes: Ints  # (links, n)
-    costs: Floats  # (links, n) From an origin to the node, or from the node to a target.
-
-    @classmethod
-    def at(cls, nodes: Ints) -> Terminals:
-        """Terminals that stand right on these nodes."""
-        return cls(nodes[None], np.zeros((1, len(nodes))))
 
 
 class Forest(NamedTuple):
@@ -51,13 +40,15 @@ class Forest(NamedTuple):
 def search_from_all(graph: sparse.csr_matrix, origins: Terminals) -> Forest:
     """Run multi-source Dijkstra: one search from all the origins together."""
     nodes, costs, count = origins.nodes.T.ravel(), origins.costs.T.ravel(), graph.shape[0]
-    links = least_by(nodes, costs)
-    arcs = _add_sources(graph, nodes[links, None], costs[links, None])
+    least, arcs = _add_common_source(graph, nodes, costs)
     distances, parents = dijkstra(arcs, indices=count, return_predecessors=True)
     parents = parents[:-1]
     parents = np.where((parents < 0) | (parents == count), np.arange(count), parents)
+    # Of equally good links to a node, that of the first origin counts.
+    links = np.flatnonzero(costs == least[nodes])
+    linked, firsts = np.unique(nodes[links], return_index=True)
     labels = np.full(count, NO_CENTER)
-    labels[nodes[links]] = links // len(origins.nodes)
+    labels[linked] = links[firsts] // len(origins.nodes)
     return Forest(distances[:-1], labels[find_roots(parents)], parents)
 
 
@@ -68,15 +59,34 @@ def find_roots(parents: Ints) -> Ints:
     return parents
 
 
+def search_second_nearest(graph: sparse.csr_matrix, origins: Terminals, forest: Forest) -> Floats:
+    """Find each node's distance from the nearest origin other than its own in the `forest`.
+
+    Such a path enters the node's Voronoi region for a last time, from a node whose own origin is
+    another. So one search does for all regions: it starts on their borders, and stays inside each.
+    """
+    labels = np.where(np.isfinite(forest.distances), forest.labels, NO_CENTER)
+    tails = np.repeat(np.arange(graph.shape[0]), np.diff(graph.indptr))
+    crosses = labels[tails] != labels[graph.indices]
+    is_foreign = labels[origins.nodes] != np.arange(origins.nodes.shape[1])
+    nodes = np.append(graph.indices[crosses], origins.nodes[is_foreign])
+    entering = forest.distances[tails[crosses]] + graph.data[crosses]
+    # An arc across a border becomes a loop, which no shortest path takes.
+    heads = np.where(crosses, tails, graph.indices)
+    regions = sparse.csr_matrix((graph.data, heads, graph.indptr), graph.shape)
+    return _search_with_limit(
+        regions, nodes, np.append(entering, origins.costs[is_foreign]), np.inf
+    )
+
+
 def search_from_each(
-    graph: sparse.csr_matrix,
+    graph: Hierarchies,
     origins: Terminals,
     targets: Terminals,
     radii: tuple[Floats, Floats],
     margin: float,
     progress: Progress,
     keep: Ints | None = None,
-    reverse: sparse.csr_matrix | None = None,
 ) -> Iterator[Block]:
     """Yield blocks of the table of distances from each origin to each target.
 
@@ -91,53 +101,95 @@ def search_from_each(
     4. Search that small subgraph from each origin of the group, and go on with the next group.
 
     `keep` has (any, origins) more nodes whose targets get a column in that origin's block. Each
-    origin is in exactly one block, which may have no columns. `reverse` is the graph's transpose,
-    if that is at hand.
+    origin is in exactly one block, which may have no columns.
     """
     # No path is longer than this, so it can stand for an infinite radius.
     links = np.append(origins.costs, targets.costs)
-    longest = graph.data.sum() + 2 * links.max(where=np.isfinite(links), initial=0)
-    # Costs are counted from the largest radius of each side, so that equal radii round nothing.
-    spare = [np.minimum(each, longest) for each in radii]
-    limit = margin + sum(each.max(initial=0) for each in spare)
-    spare = [each.max(initial=0) - each for each in spare]
-    reverse = graph.T.tocsr() if reverse is None else reverse
-    potentials = search_with_limit(reverse, targets.nodes, targets.costs + spare[1], limit)
-    potentials = np.minimum(potentials, 2 * limit + 1)
-    rises = potentials.take(graph.indices) - np.repeat(potentials, np.diff(graph.indptr))
-    arcs = np.maximum(graph.data + rises, 0), graph.indices, graph.indptr
-    guided = sparse.csr_matrix(arcs, graph.shape)
-    start_costs = origins.costs + spare[0] + potentials[origins.nodes]
-    kept = origins.nodes if keep is None else np.vstack([origins.nodes, keep])
+    longest = sum(each.upward.data.sum() for each in graph)
+    longest += 2 * links.max(where=np.isfinite(links), initial=0)
+    # Each point is charged what its radius lacks of the largest, so that one limit does for all.
+    radii = np.minimum(radii[0], longest), np.minimum(radii[1], longest)
+    limit = margin + sum(each.max(initial=0) for each in radii)
+    origin_charges, target_charges = (each.max(initial=0) - each for each in radii)
+    potentials = _find_potentials(graph.backward, targets, target_charges, limit)
+    start_costs = origins.costs + origin_charges + potentials[origins.nodes]
+    guided = _guide(graph.forward, potentials)
+    if guided.levels:  # Most nodes lie above no origin and no target, and so are of no use.
+        above = graph.backward.mark_above(origins.nodes), guided.mark_above(targets.nodes)
+        guided, numbers = guided.restrict(*above)
+        potentials = np.append(potentials[above[0] | above[1]], 0)
+        origins = origins._replace(nodes=numbers[origins.nodes])
+        targets = targets._replace(nodes=numbers[targets.nodes])
+        keep = None if keep is None else numbers[keep]
+
     order = np.argsort(origins.nodes[0], kind="stable")
-    for first in range(0, len(order), GROUP_SIZE):
+    for group in np.split(order, range(GROUP_SIZE, len(order), GROUP_SIZE)) if len(order) else ():
         progress()
-        group = order[first : first + GROUP_SIZE]
-        starts = origins.nodes[:, group]
-        inside = np.isfinite(search_with_limit(guided, starts, start_costs[:, group], limit))
-        inside[kept[:, group]] = True
-        nodes, columns = np.flatnonzero(inside), np.flatnonzero(inside[targets.nodes].any(axis=0))
+        starts = Terminals(origins.nodes[:, group], start_costs[:, group])
+        nearest = _search_with_limit(guided.upward, *starts, limit) - potentials
+        searched = np.isfinite(nearest)
+        guided.descend(nearest[:, None])
+        reached = nearest + potentials <= limit + margin
+        searched[starts.nodes] = True
+        if keep is not None:
+            reached[keep[:, group]] = True
+        columns = np.flatnonzero(reached[targets.nodes].any(axis=0))
         if not len(columns):
             yield Block(group, columns, np.empty((len(group), 0)))
             continue
-        local, ends = np.cumsum(inside) - 1, targets.nodes[:, columns]
-        subgraph = _add_sources(guided[nodes][:, nodes], local[starts], start_costs[:, group])
-        last_costs = np.where(inside[ends], targets.costs[:, columns] - potentials[ends], np.inf)
-        size = max(MAX_DISTANCES // (len(nodes) + len(columns)), 1)
+        part, numbers = guided.restrict(searched, reached)
+        own_potentials = np.append(potentials[searched | reached], 0)[:, None]
+        upward = _add_sources(part.upward, numbers[starts.nodes], starts.costs)
+        ends = Terminals(numbers[targets.nodes[:, columns]], targets.costs[:, columns])
+        size = max(MAX_DISTANCES // (len(part) + len(columns)), 1)
         for batch in np.split(np.arange(len(group)), range(size, len(group), size)):
             progress()
-            found = dijkstra(subgraph, indices=len(nodes) + batch, limit=limit)
-            tables = (found.take(end, axis=1) + cost for end, cost in zip(local[ends], last_costs))
-            table = reduce(np.minimum, tables) - spare[0][group[batch], None]
-            yield Block(group[batch], columns, np.maximum(table, 0))
+            found = dijkstra(upward, indices=len(part) + batch, limit=limit)[:, : len(part)]
+            distances = np.subtract(found.T, own_potentials, order="C")
+            part.descend(distances)
+            table = ends.measure(distances)
+            table -= origin_charges[group[batch]]
+            yield Block(group[batch], columns, np.maximum(table, 0, out=table).T)
 
 
-def search_with_limit(graph: sparse.csr_matrix, nodes: Ints, costs: Floats, limit: float) -> Floats:
+def transpose(block: Block) -> Block:
+    """Exchange a block's rows and columns. The two blocks share their values."""
+    return Block(block.columns, block.rows, block.values.T)
+
+
+def _find_potentials(
+    backward: Hierarchy, targets: Terminals, charges: Floats, limit: float
+) -> Floats:
+    """Find each node's least sum of the distance to a target and its charge, up to the `limit`."""
+    potentials = _search_with_limit(backward.upward, targets.nodes, targets.costs + charges, limit)
+    backward.descend(potentials[:, None])
+    return np.where(potentials <= limit, potentials, 2 * limit + 1)
+
+
+def _guide(graph: Hierarchy, potentials: Floats) -> Hierarchy:
+    """Add to the cost of each upward arc the rise in potential along it."""
+    arcs = graph.upward
+    rises = potentials.take(arcs.indices) - np.repeat(potentials, np.diff(arcs.indptr))
+    arrays = np.maximum(arcs.data + rises, 0), arcs.indices, arcs.indptr
+    return replace(graph, upward=sparse.csr_matrix(arrays, arcs.shape))
+
+
+def _search_with_limit(
+    graph: sparse.csr_matrix, nodes: Ints, costs: Floats, limit: float
+) -> Floats:
     """Find each node's least cost from `nodes` with these starting `costs`, up to `limit`."""
-    nodes, costs = nodes.ravel(), costs.ravel()
-    links = least_by(nodes, costs)
-    arcs = _add_sources(graph, nodes[links, None], costs[links, None])
-    return dijkstra(arcs, indices=arcs.shape[0] - 1, limit=limit)[:-1]
+    arcs = _add_common_source(graph, nodes.ravel(), costs.ravel())[1]
+    return dijkstra(arcs, indices=graph.shape[0], limit=limit)[:-1]
+
+
+def _add_common_source(
+    graph: sparse.csr_matrix, nodes: Ints, costs: Floats
+) -> tuple[Floats, sparse.csr_matrix]:
+    """Find each node's least of the `costs`, and append one node that has an arc of each."""
+    least = np.full(graph.shape[0], np.inf)
+    np.minimum.at(least, nodes, costs)
+    linked = np.flatnonzero(np.isfinite(least))
+    return least, _add_sources(graph, linked[:, None], least[linked, None])
 
 
 def _add_sources(arcs: sparse.csr_matrix, nodes: Ints, costs: Floats) -> sparse.csr_matrix:

@@ -59,6 +59,12 @@ def test_every_trip_is_the_naive_one(monkeypatch, seed, site_count, to_center):
     capped = Costs(asked, asked.demand, caps * 1.0, asked.objective).table(every, SILENT)
     np.testing.assert_allclose(capped, np.minimum(expected, caps[:, None]))
 
+    # A label need not name the nearest site, as under a capacity.
+    for labels in (expected.argmin(axis=1), rng.integers(site_count, size=90)):
+        seconds = Costs.uncapped(asked, asked.demand).second_nearest(every, labels, SILENT)
+        others = np.where(every == labels[:, None], np.inf, expected)
+        np.testing.assert_allclose(seconds, others.min(axis=1))
+
 
 @pytest.mark.parametrize(("cutoff", "count"), [(np.inf, None), (1200, None), (np.inf, 2)])
 def test_the_table_of_pairs_has_the_walks(cutoff, count):

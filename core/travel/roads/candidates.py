@@ -8,10 +8,7 @@ from ...arrays import Floats, expand, least_by, sums_by
 from ...geometry.space import Region
 from ...progress import Progress
 from .graph import Graph
-from .snapping import (
-    EdgePoints,
-    _to_coordinates,
-)
+from .snapping import EdgePoints, to_coordinates
 
 # An edge of mean length gets about this many evenly spaced candidates, and a small network at
 # least this many in all. Without them, only the total distance could reach its optimum.
@@ -38,12 +35,12 @@ def generate_candidates(
     progress()
     found += _list_demand(graph, demand) + _space_evenly(graph)
     if region is not None:
-        inside = region.contains(_to_coordinates(graph, found, progress), progress)
-        edges, vertices, index = graph.index_snappable_segments()
+        inside = region.contains(to_coordinates(graph, found, progress), progress)
+        edges, vertices, index = graph.snappable_segments
         segments, fractions = index.find_crossings(region.border, progress)
         offsets = graph.to_offsets(edges[segments], vertices[segments], fractions)
         found = EdgePoints.on_road(edges[segments], offsets) + found[inside]
-    return found, _to_coordinates(graph, found, progress)
+    return found, to_coordinates(graph, found, progress)
 
 
 def _list_nodes(graph: Graph) -> EdgePoints:

@@ -13,7 +13,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -21,10 +20,13 @@ from scipy import sparse
 from ...arrays import Floats, Ints, Mask, expand, least_by
 from ...geometry.segments import SegmentIndex
 from ...geometry.space import Space
+from ...progress import Progress
+from ..hierarchy import Hierarchies, contract
 
 KEPT = -1  # This labels an edge that is in no *scrap*, a small component that no point snaps to.
 BETWEEN_COMPONENTS = -2  # This labels a one-way edge from one component to another.
 NO_EDGE = -1  # This marks an arc between two copies of one node.
+SEARCHES_WORTH_CONTRACTING = 14  # Contracting a graph takes as long as this many searches of it.
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,9 @@ class Graph:
         return np.flatnonzero(np.isfinite(self.leg_paces) & (self.scraps == KEPT))
 
     def without_snapping_to_closed(self) -> Graph:
+        """The graph in which no point snaps to a closed road."""
+        if not self.closed[self.snappable].any():
+            return self
         return replace(self, leg_paces=np.where(self.closed, np.inf, self.leg_paces))
 
     @cached_property
@@ -82,8 +87,9 @@ class Graph:
         rows, nth = expand(np.diff(self.first_vertices)[edges] - skip_last)
         return edges[rows], self.first_vertices[edges[rows]] + nth
 
-    def index_snappable_segments(self) -> tuple[Ints, Ints, SegmentIndex]:
-        """Return the edge and the first vertex of each snappable segment, and a spatial index."""
+    @cached_property
+    def snappable_segments(self) -> tuple[Ints, Ints, SegmentIndex]:
+        """The edge and the first vertex of each snappable segment, and a spatial index of them."""
         edges, starts = self.list_vertices(self.snappable, skip_last=True)
         return edges, starts, SegmentIndex.of(self.vertices[starts], self.vertices[starts + 1])
 
@@ -110,7 +116,8 @@ class Graph:
         return vertices[before] + fractions[:, None] * (vertices[before + 1] - vertices[before])
 
 
-class Arcs(NamedTuple):
+@dataclass
+class Arcs:
     """The arcs between the split nodes. Of parallel arcs, only the cheapest is kept."""
 
     costs: sparse.csr_matrix  # (nodes, nodes)
@@ -119,9 +126,18 @@ class Arcs(NamedTuple):
     forward: Mask  # (a,) Whether the arc runs from its edge's tail to its head.
     departures: Ints  # (2, e) The copies of tail and head for a route that begins on the edge.
     arrivals: Ints  # (2, e) The copies of tail and head for a route that ends on the edge.
+    _contracted: Hierarchies | None = None
 
     def find(self, tails: Ints, heads: Ints) -> Ints:
         return np.searchsorted(self.keys, tails.astype(np.int64) * self.costs.shape[0] + heads)
+
+    def prepare_searches(self, count: int, progress: Progress) -> Hierarchies:
+        """Prepare for so many searches. The graph is contracted at most once."""
+        if count < SEARCHES_WORTH_CONTRACTING:
+            return Hierarchies.flat(self.costs, self.costs.T.tocsr())
+        if self._contracted is None:
+            self._contracted = contract(self.costs, progress)
+        return self._contracted
 
 
 def _build_arcs(nodes: Ints, costs: Floats, access_only: Mask) -> Arcs:

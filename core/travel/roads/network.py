@@ -12,7 +12,7 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask
+from ...arrays import NO_CENTER, Floats, Ints, Mask
 from ...errors import OffRoad, Unreachable
 from ...geometry.places import Places
 from ...geometry.space import Region
@@ -21,10 +21,11 @@ from ...model.sites import Sites, Status
 from ...model.travel import Block, Trips
 from ...objectives.base import Objective
 from ...progress import SILENT, Progress
-from ..shortest_paths import Forest
+from ..second_nearest import measure_to_others
+from ..shortest_paths import Forest, transpose
 from .candidates import generate_candidates
 from .graph import Graph
-from .search import find_nearest_by_road, find_road_blocks
+from .search import find_nearest_by_road, find_road_blocks, find_second_by_road
 from .snapping import EdgePoints, keep_islets, snap, snap_around_barriers
 from .walks import Walkers, add_walks, find_walkers, prefer_walks
 
@@ -78,19 +79,34 @@ class Network:
         walkers = self.walking_sites.among(sites), self.walking_rows.among(rows)
         return Journeys(*prefer_walks(self.graph, by_road, *walkers, progress), entries, forest)
 
+    def second_nearest(
+        self, places: Places, sites: Ints, labels: Ints, progress: Progress
+    ) -> Floats:
+        """Each place's trip to the nearest of `sites`, other than the one that its label names."""
+        progress()
+        trips = find_second_by_road(self.graph, self.sites[sites], self.rows[places.rows], labels)
+        walkers = self.walking_rows.among(places.rows)
+        no_trips = Trips(np.full(len(places), NO_CENTER), np.full(len(places), np.inf))
+
+        def measure_walks(some: Ints) -> Floats:
+            origins = self.walking_sites.among(sites[some])
+            return prefer_walks(self.graph, no_trips, origins, walkers, progress)[0].distances
+
+        if not len(self.walking_sites.among(sites)):
+            return trips
+        return np.minimum(trips, measure_to_others(measure_walks, len(sites), labels))
+
     def blocks(
         self, places: Places, sites: Ints, within: Floats, progress: Progress
     ) -> Iterator[Block]:
-        ends, starts, zeros = self.rows[places.rows], self.sites[sites], np.zeros(len(sites))
+        starts, ends = self.sites[sites], self.rows[places.rows]
         walkers = self.walking_rows.among(places.rows), self.walking_sites.among(sites)
         # Each origin costs a search, so the searches start from the smaller side.
-        if len(ends) < len(starts):
-            by_road = find_road_blocks(self.graph.reverse, ends, starts, (within, zeros), progress)
-            yield from add_walks(self.graph, by_road, *walkers)
-        else:
-            by_road = find_road_blocks(self.graph, starts, ends, (zeros, within), progress)
-            for block in add_walks(self.graph, by_road, *reversed(walkers)):
-                yield Block(block.columns, block.rows, block.values.T)
+        backward = len(ends) < len(starts)
+        by_road = find_road_blocks(self.graph, starts, ends, within, progress, backward=backward)
+        if backward:
+            return add_walks(self.graph, by_road, *walkers)
+        return map(transpose, add_walks(self.graph, by_road, *reversed(walkers)))
 
 
 def build_road_problem(

@@ -13,7 +13,15 @@ import numpy as np
 from ...arrays import NO_CENTER, Floats, Ints
 from ...model.travel import Block, Trips
 from ...progress import Progress
-from ..shortest_paths import Forest, Terminals, search_from_all, search_from_each
+from ..hierarchy import Terminals
+from ..second_nearest import measure_to_others
+from ..shortest_paths import (
+    Forest,
+    search_from_all,
+    search_from_each,
+    search_second_nearest,
+    transpose,
+)
 from .graph import Graph
 from .snapping import EdgePoints
 
@@ -27,6 +35,7 @@ def link_origins(graph: Graph, points: EdgePoints) -> Terminals:
 
 
 def _link_targets(graph: Graph, points: EdgePoints) -> Terminals:
+    """Link the tail and the head of each point's edge to it, for trips that end at it."""
     costs = _cost_to_nodes(graph.reverse, points)
     return Terminals(graph.arcs.arrivals.take(points.edges, 1), costs)
 
@@ -51,32 +60,83 @@ def find_nearest_by_road(
         best_costs[rows], best_labels[rows], entries[rows] = cost[better], label[better], entry
 
     keep_better(HEAD, np.arange(len(targets)), costs[HEAD], labels[HEAD])
-    sharing = np.flatnonzero(np.bincount(origins.edges, minlength=len(graph.nodes))[targets.edges])
-    for sign, paces in zip((1, -1), graph.paces):
-        upstream = _find_best_upstream(graph, origins, targets[sharing], sign, paces)
-        cost = _cost_on_same_edge(graph, origins[upstream], targets[sharing])
+    sharing = _find_sharing(graph, targets, origins)
+    for upstream, cost in _search_own_edges(graph, origins, targets[sharing]):
         keep_better(SAME_EDGE, sharing, cost, upstream)
     best_labels[np.isinf(best_costs)] = NO_CENTER
     return Trips(best_labels.astype(np.int32), best_costs), entries, forest
+
+
+def find_second_by_road(
+    graph: Graph, origins: EdgePoints, targets: EdgePoints, labels: Ints
+) -> Floats:
+    """Find each target's trip from its nearest origin other than the one that its label names."""
+    starts, (nodes, last_costs) = link_origins(graph, origins), _link_targets(graph, targets)
+    forest = search_from_all(graph.arcs.costs, starts)
+    seconds = search_second_nearest(graph.arcs.costs, starts, forest)
+    to_nodes = np.where(forest.labels[nodes] == labels, seconds[nodes], forest.distances[nodes])
+    trips = (to_nodes + last_costs).min(axis=0)
+    sharing = _find_sharing(graph, targets, origins)
+
+    def measure_on_edge(some: Ints) -> Floats:
+        found = [costs for _, costs in _search_own_edges(graph, origins[some], targets[sharing])]
+        return np.minimum(*found) if found else np.full(len(sharing), np.inf)
+
+    on_edge = measure_to_others(measure_on_edge, len(origins), labels[sharing])
+    trips[sharing] = np.minimum(trips[sharing], on_edge)
+    return trips
 
 
 def find_road_blocks(
     graph: Graph,
     origins: EdgePoints,
     targets: EdgePoints,
-    radii: tuple[Floats, Floats],
+    within: Floats,
     progress: Progress,
+    *,
+    backward: bool,
 ) -> Iterator[Block]:
-    """Yield blocks of trips from each origin to each target, as `search_from_each` describes."""
-    ends, margin = (link_origins(graph, origins), _link_targets(graph, targets)), graph.resolution
-    # A target on an origin's own edge may be near it, however far both are from any node.
-    keep = graph.arcs.arrivals[:, origins.edges]
-    for block in search_from_each(graph.arcs.costs, *ends, radii, margin, progress, keep):
-        rows, columns, table = block
+    """Yield blocks that hold each trip from an origin that is no longer than its target's `within`.
+
+    The searches start at the origins, or if `backward` at the targets. Those are a block's rows,
+    and each of them is in exactly one block.
+    """
+    arcs, starts, ends = graph.arcs, link_origins(graph, origins), _link_targets(graph, targets)
+    prepared = arcs.prepare_searches(len(targets if backward else origins), progress)
+    zeros, margin = np.zeros(len(origins)), graph.resolution
+    # Two points on one edge may be near each other, however far both are from any node.
+    if backward:
+        keep = arcs.departures[:, targets.edges]
+        blocks = search_from_each(
+            prepared.reverse, ends, starts, (within, zeros), margin, progress, keep
+        )
+    else:
+        keep = arcs.arrivals[:, origins.edges]
+        blocks = search_from_each(prepared, starts, ends, (zeros, within), margin, progress, keep)
+    for block in blocks:
+        rows, columns, table = transpose(block) if backward else block
         row, column = np.nonzero(origins.edges[rows, None] == targets.edges[columns])
         direct = _cost_on_same_edge(graph, origins[rows[row]], targets[columns[column]])
         table[row, column] = np.minimum(table[row, column], direct)
         yield block
+
+
+def _search_own_edges(
+    graph: Graph, origins: EdgePoints, targets: EdgePoints
+) -> Iterator[tuple[Ints, Floats]]:
+    """Yield each target's best origin on its own edge and the cost, forward and then backward."""
+    if not len(sharing := _find_sharing(graph, origins, targets)):
+        return
+    for sign, paces in zip((1, -1), graph.paces):
+        upstream = sharing[_find_best_upstream(graph, origins[sharing], targets, sign, paces)]
+        yield upstream, _cost_on_same_edge(graph, origins[upstream], targets)
+
+
+def _find_sharing(graph: Graph, points: EdgePoints, others: EdgePoints) -> Ints:
+    """Find the points that are on the same edge as one of the `others`."""
+    is_taken = np.zeros(len(graph.nodes), bool)
+    is_taken[others.edges] = True
+    return np.flatnonzero(is_taken[points.edges])
 
 
 def _cost_along(graph: Graph, edges: Ints, starts: Floats, ends: Floats) -> Floats:
@@ -88,8 +148,11 @@ def _cost_along(graph: Graph, edges: Ints, starts: Floats, ends: Floats) -> Floa
 
 def _cost_to_nodes(graph: Graph, points: EdgePoints) -> Floats:
     """Find the (2, n) costs from each point to the tail and to the head of its edge."""
-    ends = np.array([np.zeros(len(points)), graph.lengths[points.edges]])
-    return points.legs + _cost_along(graph, points.edges, points.offsets, ends)
+    lengths = np.array([points.offsets, graph.lengths[points.edges] - points.offsets])
+    costs = graph.paces[::-1].take(points.edges, axis=1)
+    costs[lengths <= graph.resolution] = 0
+    costs *= np.abs(lengths)
+    return costs + points.legs
 
 
 def _cost_on_same_edge(graph: Graph, origins: EdgePoints, targets: EdgePoints) -> Floats:

@@ -39,21 +39,12 @@ class EdgePoints:
         return EdgePoints(*map(np.append, vars(self).values(), vars(more).values()))
 
 
-def snap(
-    graph: Graph,
-    points: Floats,
-    limit: float,
-    progress: Progress,
-    indexed: tuple[Ints, Ints, SegmentIndex] | None = None,
-) -> EdgePoints:
-    """Snap each of the (n, d) points to the nearest snappable edge within `limit`.
-
-    A caller who snaps again and again passes the graph's `indexed` segments.
-    """
+def snap(graph: Graph, points: Floats, limit: float, progress: Progress) -> EdgePoints:
+    """Snap each of the (n, d) points to the nearest snappable edge within `limit`."""
     if not len(graph.snappable) or not len(points):
         no_legs = np.full((2, len(points)), np.inf)
         return EdgePoints(np.zeros(len(points), np.intp), np.zeros(len(points)), *no_legs)
-    edges, vertices, index = indexed or graph.index_snappable_segments()
+    edges, vertices, index = graph.snappable_segments
     segments, fractions, lengths = index.nearest(points, limit, progress)
     offsets = graph.to_offsets(edges[segments], vertices[segments], fractions)
     edges, offsets = _prefer_public_roads(graph, edges[segments], offsets)
@@ -98,6 +89,8 @@ def keep_islets(graph: Graph, sites: Floats, progress: Progress) -> Graph:
 
     limit = ISLET_METRES * graph.metre
     remote = sites[np.isinf(snap(graph, sites, limit, progress).legs)]
+    if not len(remote):
+        return graph
     snapped = snap(keep(np.unique(graph.scraps[graph.scraps > KEPT])), remote, limit, progress)
     scraps = np.unique(graph.scraps[snapped.edges[np.isfinite(snapped.legs)]])
     edges, vertices = graph.list_vertices(np.isin(graph.scraps, scraps) & ~graph.ferry)
@@ -121,7 +114,8 @@ def _prefer_public_roads(graph: Graph, edges: Ints, offsets: Floats) -> tuple[In
     return edges, offsets
 
 
-def _to_coordinates(graph: Graph, points: EdgePoints, progress: Progress) -> Floats:
+def to_coordinates(graph: Graph, points: EdgePoints, progress: Progress) -> Floats:
+    """Find the (n, d) positions on the roads that the points are snapped to."""
     coordinates = np.empty((len(points), graph.vertices.shape[1]))
     for some in chunks(len(points), 4):
         progress()

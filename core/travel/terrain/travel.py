@@ -16,7 +16,8 @@ from ...model.sites import Sites
 from ...model.travel import Block, Trips
 from ...objectives.base import Objective
 from ...progress import Progress
-from ..shortest_paths import Terminals, search_from_each
+from ..hierarchy import Hierarchies, Terminals
+from ..shortest_paths import search_from_each, transpose
 from .grid import NO_NODE, Grid
 from .sketch import sketch_graph
 from .wavefront import DELAY, search_from_nodes
@@ -92,9 +93,9 @@ class Terrain:
             graph, nodes = sketch_graph(self.grid, np.append(ends, starts), SKETCH_NODES, progress)
             ends, starts = nodes[: len(rows)], nodes[len(rows) :]
         at_rows, at_sites, zeros = Terminals.at(ends), Terminals.at(starts), np.zeros(len(columns))
-        search = partial(
-            search_from_each, graph, margin=RESOLUTION, progress=progress, reverse=graph
-        )
+        # Contraction does not pay on a grid, where every node has eight neighbours.
+        flat = Hierarchies.flat(graph, graph)
+        search = partial(search_from_each, flat, margin=RESOLUTION, progress=progress)
         # Each origin costs a search, so the searches start from the smaller side.
         if len(rows) < len(columns):
             for origins, targets, values in search(at_rows, at_sites, (within[rows], zeros)):
@@ -142,8 +143,7 @@ def build_terrain_problem(
 def _search_all_pairs(grid: Grid, rows: Ints, columns: Ints, progress: Progress) -> Iterator[Block]:
     """Yield every trip between two sets of nodes, with a search from each of the smaller."""
     if len(rows) > len(columns):
-        for block in _search_all_pairs(grid, columns, rows, progress):
-            yield Block(block.columns, block.rows, block.values.T)
+        yield from map(transpose, _search_all_pairs(grid, columns, rows, progress))
         return
     for row, node in enumerate(rows[:, None]):
         distances = search_from_nodes(grid, node, progress).distances.take(columns)

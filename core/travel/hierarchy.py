@@ -1,0 +1,211 @@
+"""A contraction hierarchy (Geisberger and others 2008), which makes searches of roads quick.
+
+Most junctions have few neighbours. Such a node can be removed if *shortcuts* join its neighbours
+directly. That is done in rounds, and the nodes of one round, of which no two are neighbours, are a
+*level*. Every shortest path then has an equal that climbs through the levels, crosses what is left
+of the graph, and descends again. So a search has two parts, as in PHAST (Delling and others 2011):
+
+1. Run Dijkstra's algorithm on the arcs that climb and on those that are left, which are few.
+2. Descend level by level. That needs no heap, so NumPy does it for many origins at once.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from ..arrays import GOLDEN, Floats, Ints, Mask, chunks, ranks_within, run_starts
+from ..progress import Progress
+
+# Each round removes nodes that have at most this many arcs each way. A node with more would leave
+# so many shortcuts that searches gained nothing.
+MOST_ARCS = (3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 14, 16, 16, 20, 20, 24, 24)
+
+
+class Terminals(NamedTuple):
+    """The links between n points and a graph. Each has as many, but some may cost infinity."""
+
+    nodes: Ints  # (links, n)
+    costs: Floats  # (links, n) From an origin to the node, or from the node to a target.
+
+    @classmethod
+    def at(cls, nodes: Ints) -> Terminals:
+        """Terminals that stand right on these nodes."""
+        return cls(nodes[None], np.zeros((1, len(nodes))))
+
+    def take(self, which: Ints) -> Terminals:
+        return Terminals(self.nodes.take(which, axis=1), self.costs.take(which, axis=1))
+
+    def measure(self, distances: Floats) -> Floats:
+        """Extend the (nodes, origins) `distances` along the links, to (n, origins)."""
+        least = np.empty((self.nodes.shape[1], distances.shape[1]))
+        for some in chunks(len(least), 2 * distances.shape[1]):
+            (nodes, costs), *others = zip(self.nodes[:, some], self.costs[:, some, None])
+            np.add(distances.take(nodes, axis=0), costs, out=least[some])
+            for nodes, costs in others:
+                offers = distances.take(nodes, axis=0)
+                offers += costs
+                np.minimum(least[some], offers, out=least[some])
+        return least
+
+
+class Level(NamedTuple):
+    """The nodes that one round removed, and the arcs that descend to them."""
+
+    nodes: Ints
+    links: Terminals  # The first link of a node is a free one from itself.
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    """A graph that is prepared for searches in one direction."""
+
+    upward: sparse.csr_matrix  # The arcs that climb, and those between the nodes that are left.
+    levels: tuple[Level, ...] = ()  # The highest comes first.
+
+    def __len__(self) -> int:
+        return int(self.upward.shape[0])
+
+    def descend(self, distances: Floats) -> None:
+        """Complete, in place, the (nodes, origins) `distances` of searches on the upward arcs."""
+        for nodes, links in self.levels:
+            distances[nodes] = links.measure(distances)
+
+    def mark_above(self, nodes: Ints) -> Mask:
+        """Mark the nodes that are in no level, these nodes, and all that descend to them."""
+        marked = np.ones(len(self), bool)
+        for level in self.levels:
+            marked[level.nodes] = False
+        marked[nodes] = True
+        for level in reversed(self.levels):
+            marked[level.links.nodes.compress(marked[level.nodes], axis=1)] = True
+        return marked
+
+    def restrict(self, searched: Mask, reached: Mask) -> tuple[Hierarchy, Ints]:
+        """Keep the upward arcs among the `searched` nodes, and the descent to the `reached` ones.
+
+        Also returns each node's new number. The others share a last one, which no search reaches.
+        """
+        kept = np.flatnonzero(searched | reached)
+        numbers, levels = np.full(len(self), len(kept), np.int32), []
+        numbers[kept] = np.arange(len(kept))
+        for nodes, links in self.levels:
+            if len(which := np.flatnonzero(reached[nodes])):
+                tails, costs = links.take(which)
+                levels.append(Level(numbers[nodes[which]], Terminals(numbers[tails], costs)))
+        tails = np.flatnonzero(searched)
+        arcs = self.upward[tails]
+        inside = searched[arcs.indices]
+        firsts = np.zeros(len(kept) + 2, np.int32)
+        firsts[numbers[tails] + 1] = np.append(0, np.cumsum(inside))[arcs.indptr[1:]]
+        arrays = arcs.data[inside], numbers[arcs.indices[inside]], np.maximum.accumulate(firsts)
+        upward = sparse.csr_matrix(arrays, (len(kept) + 1, len(kept) + 1))
+        return Hierarchy(upward, tuple(levels)), numbers
+
+
+class Hierarchies(NamedTuple):
+    """A graph that is prepared for searches along its arcs, and for searches against them."""
+
+    forward: Hierarchy
+    backward: Hierarchy
+
+    @classmethod
+    def flat(cls, graph: sparse.csr_matrix, transposed: sparse.csr_matrix) -> Hierarchies:
+        """Leave the graph as it is, for when contracting it would not pay."""
+        return cls(Hierarchy(graph), Hierarchy(transposed))
+
+    @property
+    def reverse(self) -> Hierarchies:
+        return Hierarchies(self.backward, self.forward)
+
+
+class _Arcs(NamedTuple):
+    tails: Ints
+    heads: Ints
+    costs: Floats
+
+    def take(self, which: Ints | Mask) -> _Arcs:
+        return _Arcs._make(column[which] for column in self)
+
+    def turn(self) -> _Arcs:
+        return _Arcs(self.heads, self.tails, self.costs)
+
+
+def contract(graph: sparse.csr_matrix, progress: Progress) -> Hierarchies:
+    """Build the hierarchies of a graph that has no loops."""
+    count = graph.shape[0]
+    tails = np.repeat(np.arange(count), np.diff(graph.indptr))
+    arcs, left = _Arcs(tails, graph.indices.astype(np.intp), graph.data), np.arange(count)
+    entering, leaving = list[Level](), list[Level]()
+    for most in MOST_ARCS:
+        progress()
+        removed = _choose_level(arcs, len(left), most)
+        if not removed.any():
+            continue
+        into, out_of = _link_level(arcs, removed), _link_level(arcs.turn(), removed)
+        for levels, links in ((entering, into), (leaving, out_of)):
+            levels.insert(0, Level(left[removed], links._replace(nodes=left[links.nodes])))
+        arcs, left = _bypass(arcs, removed, into, out_of), left[~removed]
+    arcs = _Arcs(left[arcs.tails], left[arcs.heads], arcs.costs)
+    return Hierarchies(
+        Hierarchy(_join_upward(arcs, leaving, count), tuple(entering)),
+        Hierarchy(_join_upward(arcs.turn(), entering, count), tuple(leaving)),
+    )
+
+
+def _choose_level(arcs: _Arcs, count: int, most: int) -> Mask:
+    """Mark nodes of which no two are neighbours, preferring those that need few shortcuts."""
+    outs, ins = (np.bincount(ends, minlength=count) for ends in arcs[:2])
+    # The fractions break ties evenly. By number alone, only one node of a long street would win.
+    added = outs * ins - outs - ins + np.arange(count) * GOLDEN % 1
+    chosen, free = np.zeros(count, bool), np.maximum(outs, ins) <= most
+    tails, heads = arcs[:2]
+    for _ in range(2):  # A third pass would find few more.
+        rivals = np.flatnonzero(free[tails] & free[heads])
+        tails, heads, winners = tails[rivals], heads[rivals], free.copy()
+        winners[np.where(added[tails] > added[heads], tails, heads)] = False
+        chosen |= winners
+        free &= ~winners
+        free[tails[winners[heads]]] = free[heads[winners[tails]]] = False
+    return chosen
+
+
+def _link_level(arcs: _Arcs, removed: Mask) -> Terminals:
+    """List the arcs into each removed node, after a free link from itself."""
+    tails, heads, costs = arcs.take(np.flatnonzero(removed[arcs.heads]))
+    columns = (np.cumsum(removed) - 1)[heads]
+    rows = ranks_within(columns) + 1
+    nodes = np.tile(np.flatnonzero(removed), (rows.max(initial=0) + 1, 1))
+    links = Terminals(nodes, np.full(nodes.shape, np.inf))
+    links.costs[0], links.nodes[rows, columns], links.costs[rows, columns] = 0, tails, costs
+    return links
+
+
+def _bypass(arcs: _Arcs, removed: Mask, into: Terminals, out_of: Terminals) -> _Arcs:
+    """Replace the removed nodes by shortcuts, and number the other nodes afresh."""
+    costs = into.costs[1:, None] + out_of.costs[1:]
+    tails, heads = np.broadcast_arrays(into.nodes[1:, None], out_of.nodes[1:])
+    shortcuts = _Arcs(tails.T, heads.T, costs.T).take((np.isfinite(costs) & (tails != heads)).T)
+    kept = arcs.take(np.flatnonzero(~(removed[arcs.tails] | removed[arcs.heads])))
+    tails, heads, costs = _Arcs._make(map(np.append, kept, shortcuts))
+    keys = tails.astype(np.int64) * len(removed) + heads
+    order = np.argsort(keys, kind="stable")
+    starts = run_starts(keys[order])[: len(keys)]
+    numbers, firsts = np.cumsum(~removed) - 1, order[starts]
+    least = np.minimum.reduceat(costs[order], starts)
+    return _Arcs(numbers[tails[firsts]], numbers[heads[firsts]], least)
+
+
+def _join_upward(top: _Arcs, levels: list[Level], count: int) -> sparse.csr_matrix:
+    """Make one graph of the `top` arcs, and of an arc from each level's nodes along their links."""
+    parts = [top]
+    for nodes, links in levels:
+        rows, columns = np.nonzero(np.isfinite(links.costs[1:]))
+        parts.append(
+            _Arcs(nodes[columns], links.nodes[rows + 1, columns], links.costs[rows + 1, columns])
+        )
+    tails, heads, costs = map(np.concatenate, zip(*parts))
+    return sparse.csr_matrix((costs, (tails, heads)), (count, count))
