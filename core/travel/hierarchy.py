@@ -186,9 +186,9 @@ def _link_level(arcs: _Arcs, removed: Mask) -> Terminals:
 
 def _bypass(arcs: _Arcs, removed: Mask, into: Terminals, out_of: Terminals) -> _Arcs:
     """Replace the removed nodes by shortcuts, and number the other nodes afresh."""
-    costs = into.costs[1:, None] + out_of.costs[1:]
-    tails, heads = np.broadcast_arrays(into.nodes[1:, None], out_of.nodes[1:])
-    shortcuts = _Arcs(tails.T, heads.T, costs.T).take((np.isfinite(costs) & (tails != heads)).T)
+    sums = into.costs[1:, None] + out_of.costs[1:]
+    froms, tos = np.broadcast_arrays(into.nodes[1:, None], out_of.nodes[1:])
+    shortcuts = _Arcs(froms.T, tos.T, sums.T).take((np.isfinite(sums) & (froms != tos)).T)
     kept = arcs.take(np.flatnonzero(~(removed[arcs.tails] | removed[arcs.heads])))
     tails, heads, costs = _Arcs._make(map(np.append, kept, shortcuts))
     keys = tails.astype(np.int64) * len(removed) + heads
