@@ -9,10 +9,12 @@ from fckmeans.core.analysis.contours import Contours
 SQUARE = np.array([(1, 1), (1, -1), (-1, -1), (-1, 1)], float)
 
 
-@pytest.mark.parametrize("copies", [0, 1, 5])
-@pytest.mark.parametrize(("kept_nearby", "radius"), [(1, 1), (0.5, 0)])
-def test_samples_on_the_center_do_not_change_the_radius(copies, kept_nearby, radius):
-    """A triangulation keeps only one of several equal points, which need not be the first."""
-    xy = np.vstack([[0, 0], SQUARE, 3 * SQUARE, np.zeros((copies, 2))])
-    kept = np.array([1] + [kept_nearby] * 4 + [0] * 4 + [1] * copies, float)
-    assert Contours(Delaunay(xy), kept, 0).measure_radius(0.95) == pytest.approx(radius)
+@pytest.mark.parametrize(
+    ("kept_beside", "kept_nearby", "radius"), [(1, 1, 1), (1, 0.5, 0), (0, 0, 0)]
+)
+def test_the_radius_needs_no_corner_on_the_center(kept_beside, kept_nearby, radius):
+    """A triangulation drops a point that it cannot tell from its neighbours."""
+    mesh = Delaunay(np.vstack([[0, 0], 1e-9 * SQUARE, SQUARE, 3 * SQUARE]))
+    assert 0 not in mesh.simplices
+    kept = np.repeat([1, kept_beside, kept_nearby, 0], [1, 4, 4, 4])
+    assert Contours(mesh, kept, 0).measure_radius(0.95) == pytest.approx(radius, abs=1e-6)
