@@ -25,6 +25,7 @@ from . import (
     roads,
     shapes,
     speed,
+    sweep,
     terrain,
     visits,
 )
@@ -37,6 +38,7 @@ BENCHMARKS = {
         questions.count_questions,
         questions.road_questions,
         questions.crowded_questions,
+        sweep.sweep,
         quality.best_known,
         quality.proven,
         quality.breathing,
