@@ -30,19 +30,18 @@ from fckmeans.core.travel.matrix import Matrix
 
 from . import datasets
 from .measure import Row, timed
-from .speed import yardstick
+from .yardstick import yardstick
 
-SPHERE = 6_378_100  # metres: the radius on which the covering cases were published
+SPHERE = 6_378_100  # The covering cases were published for a sphere of this many metres.
 SPOPT_SECONDS = 600
 
 
 def published(data: Path) -> Iterator[Row]:
     """The four optima that spopt's documentation gives for San Francisco's road matrix."""
-    costs, weights = _san_francisco(data)
+    costs, weights = datasets.road_costs(data)
     covering = _on_matrix(costs, weights, CoveredDemand(5000))
-    fewest = counts_reaching(solve_counts(covering.with_new_count(16), Options(), 5000, SILENT), 1)[
-        0
-    ]
+    series = solve_counts(covering.with_new_count(16), Options(), 5000, SILENT)
+    fewest = counts_reaching(series, 1)[0]
     found = {
         "LSCP": fewest.count if fewest else np.nan,
         "MCLP": solve(covering.with_new_count(4)).value,
@@ -152,7 +151,7 @@ def opening(data: Path) -> Iterator[Row]:
 
 def closing(data: Path) -> Iterator[Row]:
     """San Francisco's 16 sites by road. To move, each half in turn exists and the rest are free."""
-    (costs, weights), equal = _san_francisco(data), []
+    (costs, weights), equal = datasets.road_costs(data), []
     aims = (TOTAL_DISTANCE, SQUARED_DISTANCE, CoveredDemand(3000), LongestDistance(), Visits(5000))
     cases = [(costs, 16, close, 0) for close in (1, 2, 3)]
     cases += [(each, 8, move, move) for each, move in product((costs, costs[:, ::-1]), (1, 2))]
@@ -183,20 +182,10 @@ def closing(data: Path) -> Iterator[Row]:
 
 def _blocks(data: Path, case: dict[str, str]) -> tuple[Floats, Floats, float]:
     """A case's blocks on the sphere, their people, and the chord of its radius."""
-    path = data / f"benchmarks/cover/{case['instance']}.csv"
-    table = datasets.columns(path, "lon", "lat", "people")
+    table = datasets.blocks(data, case["instance"])
     lon, lat = np.radians(table[:, :2].T)
     unit = np.column_stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)])
     return SPHERE * unit, table[:, 2], 2 * SPHERE * np.sin(float(case["radius_m"]) / SPHERE / 2)
-
-
-def _san_francisco(data: Path) -> tuple[Floats, Floats]:
-    """The (205, 16) road distances, and the tracts' people."""
-    name = "san_francisco/SF_network_distance_candidateStore_16_censusTract_205_new.csv"
-    rows = datasets.table(data / name)
-    rows.sort(key=lambda row: (row["DestinationName"], row["name"]))
-    costs = np.array([row["distance"] for row in rows], float).reshape(-1, 16)
-    return costs, np.array([row["demand"] for row in rows[::16]], float)
 
 
 def _on_matrix(costs: Floats, weights: Floats, objective: Objective, closable: int = 0) -> Problem:

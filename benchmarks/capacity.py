@@ -31,7 +31,7 @@ from fckmeans.core.travel.straight import build_straight_problem
 
 from . import datasets
 from .measure import Row, timed
-from .speed import yardstick
+from .yardstick import yardstick
 
 OBJECTIVES = (TOTAL_DISTANCE, SQUARED_DISTANCE)
 
@@ -69,7 +69,7 @@ class Setting(NamedTuple):
         ).with_new_count(self.new)
 
 
-# Where a plain search stalls, or its seeds differ by a tenth
+# On these a plain search stalls, or its seeds differ by a tenth.
 HARD = (
     Setting(2000, 100, 0.9, weighted=True),
     Setting(100, 10, 0.97, weighted=True, candidates=50),
@@ -127,7 +127,7 @@ def tight(data: Path) -> Iterator[Row]:
     yield Row(
         f"{len(excesses)} weighted cases of 30 to 120 points, with capacity and candidates",
         "within 1% of an exact MILP, none refused",
-        f"worst {max(excesses):+.2%}, none refused",  # a refusal would have raised
+        f"worst {max(excesses):+.2%}, none refused",  # A refusal would have raised.
         max(excesses) <= 0.01,
     )
 
@@ -226,8 +226,7 @@ def many_full(data: Path) -> Iterator[Row]:
 
 def _tracts(data: Path) -> dict[str, Problem]:
     """San Francisco, with every seventh tract as a facility. Those alone are 99% full."""
-    path = data / "san_francisco/SF_demand_205_centroid_uniform_weight.csv"
-    tracts = datasets.columns(path, "long", "lat", "POP2000")
+    tracts = datasets.tracts(data)
     points = datasets.metres(tracts[:, :2])
     problem = _capped(points, tracts[:, 2], points[::7], 32_159)
     return {

@@ -31,7 +31,7 @@ from fckmeans.core.travel.straight import build_straight_problem
 from . import datasets
 from .capacity import Setting
 from .measure import Row, timed
-from .speed import yardstick
+from .yardstick import yardstick
 
 BOUND_SECONDS = 30  # HiGHS's bound holds whenever it is stopped.
 
@@ -157,10 +157,10 @@ def counts_with_capacity(data: Path) -> Iterator[Row]:
 
 def list_cities(data: Path) -> list[City]:
     """The settings for coverage."""
-    hexagons = datasets.columns(data / "sao_paulo/hexagons.csv", "lon", "lat", "population")
-    leeds = datasets.columns(data / "leeds/demand.csv", "C_Easting", "C_Northing", "Expenditure")
-    blocks = datasets.columns(data / "benchmarks/cover/manhattan.csv", "lon", "lat", "people")
-    bronx = datasets.columns(data / "benchmarks/cover/bronx.csv", "lon", "lat", "people")[::3]
+    hexagons = datasets.hexagons(data)
+    leeds = datasets.leeds_areas(data)
+    blocks = datasets.blocks(data, "manhattan")
+    bronx = datasets.blocks(data, "bronx")[::3]
     pickups = datasets.metres(datasets.pickup_sample(data))[:3000]
 
     def on_plane(table: Floats) -> tuple[Floats, Floats]:
@@ -177,9 +177,8 @@ def list_cities(data: Path) -> list[City]:
 
 def bound_coverage(city: City, sites: Sites) -> float:
     """No choice of sites covers a larger share. Points that the same sites reach are merged."""
-    reach, groups = np.unique(cdist(city.points, sites.points) <= city.radius, True, True, axis=0)[
-        ::2
-    ]
+    within = cdist(city.points, sites.points) <= city.radius
+    reach, groups = np.unique(within, return_inverse=True, axis=0)
     shares = np.bincount(groups.ravel(), city.weights) / city.weights.sum()
     rows, columns = np.nonzero(reach)
     pairs, count, ones = np.arange(len(rows)), len(sites.points), np.ones(len(rows))

@@ -47,6 +47,46 @@ def depots(data: Path) -> Floats:
     return columns(data / "uber/depots.csv", "lon", "lat")
 
 
+def road_costs(data: Path) -> tuple[Floats, Floats]:
+    """San Francisco's (205, 16) road distances, and the people of its tracts."""
+    name = "san_francisco/SF_network_distance_candidateStore_16_censusTract_205_new.csv"
+    rows = table(data / name)
+    rows.sort(key=lambda row: (row["DestinationName"], row["name"]))
+    costs = np.array([row["distance"] for row in rows], float).reshape(-1, 16)
+    return costs, np.array([row["demand"] for row in rows[::16]], float)
+
+
+def blocks(data: Path, borough: str) -> Floats:
+    """The census blocks of Manhattan or the Bronx, as longitude, latitude and people."""
+    return columns(data / f"benchmarks/cover/{borough}.csv", "lon", "lat", "people")
+
+
+def hexagons(data: Path) -> Floats:
+    """São Paulo's hexagons, as longitude, latitude and people."""
+    return columns(data / "sao_paulo/hexagons.csv", "lon", "lat", "population")
+
+
+def tracts(data: Path) -> Floats:
+    """San Francisco's census tracts, as longitude, latitude and people."""
+    path = data / "san_francisco/SF_demand_205_centroid_uniform_weight.csv"
+    return columns(path, "long", "lat", "POP2000")
+
+
+def leeds_areas(data: Path) -> Floats:
+    """The areas of Leeds, as easting, northing and spending."""
+    return columns(data / "leeds/demand.csv", "C_Easting", "C_Northing", "Expenditure")
+
+
+def leeds_stores(data: Path) -> Floats:
+    """The stores of Leeds, as easting, northing and floor area."""
+    return columns(data / "leeds/stores.csv", "Easting", "Northing", "Footage")
+
+
+def porto_points(data: Path, name: str) -> Floats:
+    """Porto's `homes` or `depots`, as longitude and latitude."""
+    return columns(data / f"porto/{name}.csv", "lon", "lat")
+
+
 def scattered(degrees: Floats, count: int) -> Floats:
     """`count` distinct points, each within about 100 m of a random one of `degrees`."""
     rng = np.random.default_rng(0)
@@ -81,7 +121,7 @@ def pmed_costs(data: Path, name: str) -> Floats:
     """The shortest paths of an OR-Library p-median graph."""
     (nodes, _, _), *edges = np.loadtxt(data / f"benchmarks/pmed/{name}.txt", dtype=int)
     graph = np.zeros((nodes, nodes))
-    for start, end, cost in edges:  # the last of a repeated edge counts
+    for start, end, cost in edges:  # If an edge is repeated, the last one counts.
         graph[start - 1, end - 1] = graph[end - 1, start - 1] = cost
     return shortest_path(graph)
 

@@ -18,9 +18,8 @@ from fckmeans.scripts.headless import qgis
 
 from . import datasets, road_data
 from .measure import Row
-from .roads import porto_files
-from .runs import run, saved_points
-from .speed import yardstick
+from .runs import porto_files, run, saved_points
+from .yardstick import yardstick
 
 TRIED = 200
 REPEATS = 5

@@ -73,9 +73,7 @@ def pmed(data: Path) -> Iterator[Row]:
 def enumeration(data: Path) -> Iterator[Row]:
     """San Francisco against every possible choice of sites."""
     folder = data / "san_francisco"
-    tracts = datasets.columns(
-        folder / "SF_demand_205_centroid_uniform_weight.csv", "long", "lat", "POP2000"
-    )
+    tracts = datasets.tracts(data)
     points, weights = GROUND.from_degrees(tracts[:, :2]), tracts[:, 2]
     sites = GROUND.from_degrees(
         datasets.columns(folder / "SF_store_site_16_longlat.csv", "long", "lat")

@@ -11,9 +11,8 @@ from osgeo import gdal
 
 from . import datasets
 from .measure import Row
-from .roads import porto_files
-from .runs import run, saved_points
-from .speed import yardstick
+from .runs import porto_files, run, saved_points
+from .yardstick import yardstick
 
 BRANDS = ("Morrisons", "Aldi")  # One has large stores, and the other small ones.
 LAYERS = ("OUTPUT", "OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS")
@@ -55,7 +54,7 @@ def leeds_market(data: Path) -> Iterator[Row]:
 
 def porto_market(data: Path) -> Iterator[Row]:
     """The 12 depots as own stores, and 40 homes drawn at random as the rivals."""
-    homes = datasets.columns(data / "porto/homes.csv", "lon", "lat")
+    homes = datasets.porto_points(data, "homes")
     with porto_files(data) as (folder, given):
         rivals = saved_points(folder / "rivals", np.random.default_rng(0).permutation(homes)[:40])
         cost = run(

@@ -16,11 +16,11 @@ from fckmeans.core.progress import SILENT
 from . import datasets
 
 RUNS = 30
-# New centers for each number of depots: fixed ratios from 80% to 20%, with one near 43%.
+# With these numbers of new centers, the depots are 80% to 20% of all, and once near 43%.
 COUNTS = {3: [1, 2, 4, 7, 12], 4: [1, 3, 5, 9, 16], 5: [2, 3, 7, 12, 20]}
 COLOURS = ("#9aa6b2", "#a56a45", "#2f7fd1", "#2fa65a", "#f08a1d")
 
-Setting = list[MethodResult]  # a record for each contender, K-means first
+Setting = list[MethodResult]  # It has a result for each method, with K-means first.
 
 
 def main(data: Path, picture: Path) -> None:

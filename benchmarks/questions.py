@@ -14,9 +14,8 @@ from fckmeans.core.arrays import Floats
 
 from . import datasets
 from .measure import Row
-from .roads import porto_files
-from .runs import run, saved_points
-from .speed import yardstick
+from .runs import porto_files, run, saved_points
+from .yardstick import yardstick
 
 SAMPLE_CITY = Path(__file__).resolve().parents[1] / "examples" / "sample_city.gpkg"
 # The answers of a search that spends its whole budget on every problem, however easy.
@@ -116,7 +115,7 @@ def list_counts(data: Path) -> Iterator[Question]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         pickups = {"INPUT": saved_points(folder / "pickups", datasets.pickup_sample(data)[:20_000])}
-        hexagons = datasets.columns(data / "sao_paulo/hexagons.csv", "lon", "lat")
+        hexagons = datasets.hexagons(data)[:, :2]
         by_road = {
             "INPUT": saved_points(folder / "homes", datasets.scattered(hexagons, 1200)),
             "NETWORK": str(data / "sao_paulo/roads.gpkg"),
@@ -136,7 +135,7 @@ def list_by_road(data: Path) -> Iterator[Question]:
     for travel, given in (("driving", {"STRATEGY": 1}), ("walking", {"TRAVEL_MODE": 1})):
         yield _locate(f"São Paulo, {travel}, 12 new", {**city, **given}, LONGEST, 0.4)
     with porto_files(data) as (folder, porto):
-        homes = datasets.columns(data / "porto/homes.csv", "lon", "lat")[:16_000]
+        homes = datasets.porto_points(data, "homes")[:16_000]
         some = {**porto, "INPUT": saved_points(folder / "some", homes)}
         yield _count("16,000 homes in Porto", {**some, "STRATEGY": 1, "SERVICE_DISTANCE": 8}, 2)
         yield _locate("16,000 homes in Porto, 200 new", {**some, "NEW_COUNT": 200}, TOTAL, 2)
@@ -195,7 +194,7 @@ def _read_hexagons(data: Path) -> dict[str, Any]:
 
 def _draw_blocks(data: Path, borough: str, count: int) -> Floats:
     """Draw census blocks at random, as longitude, latitude and people."""
-    blocks = datasets.columns(data / f"benchmarks/cover/{borough}.csv", "lon", "lat", "people")
+    blocks = datasets.blocks(data, borough)
     return np.random.default_rng(0).permutation(blocks)[:count]
 
 

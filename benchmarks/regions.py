@@ -26,9 +26,9 @@ from . import datasets
 from .measure import Row, timed
 
 NEW = 10
-SQUARES = (0.01, 0.04)  # degrees: about 1 km, and about as wide as a center's area
-GRID = 0.002  # degrees between candidates, so that some are on every corner and edge
-BLOCK = 20  # candidates along the side of a block; there are blocks wherever there is demand
+SQUARES = (0.01, 0.04)  # In degrees, these are about 1 km and the width of a center's area.
+GRID = 0.002  # Candidates are this many degrees apart, so some are on every corner and edge.
+BLOCK = 20  # Wherever there is demand, there is a block with so many candidates to a side.
 CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 
 
@@ -41,14 +41,14 @@ def checkerboard(data: Path) -> Iterator[Row]:
         found, seconds = timed(partial(_placed, points, objective, squares), 5)
         free = timed(partial(_placed, points, objective, None), 5)[1]
         sites = Sites.of(points[:0], GROUND.from_degrees(_white_grid(degrees, side)))
-        rival = solve(datasets.on_the_ground(points, sites, None, objective).with_new_count(NEW))
+        on_grid = solve(datasets.on_the_ground(points, sites, None, objective).with_new_count(NEW))
         allowed = _white(GROUND.to_degrees(found.centers), side).all()
         yield Row(
             f"60,000 pickups, {NEW} new, {objective.NAME}, every other {side}° square excluded",
             f"no worse than {len(sites.points):,} allowed candidates; at most 3 × no limit",
-            f"{found.value / rival.value - 1:+.3%}; "
+            f"{found.value / on_grid.value - 1:+.3%}; "
             f"{seconds / free:.1f} × ({seconds:.2f} s, {free:.2f} s)",
-            bool(allowed) and found.value <= rival.value and seconds <= 3 * free,
+            bool(allowed) and found.value <= on_grid.value and seconds <= 3 * free,
         )
 
 

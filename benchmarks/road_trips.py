@@ -14,12 +14,11 @@ from fckmeans.core.arrays import Floats
 
 from . import datasets, road_data
 from .measure import Row
-from .roads import porto_files
-from .runs import run, saved_points
+from .runs import porto_files, run, saved_points
 
 SHORTEST, FASTEST = 0, 1
 ENDS = ("from_lon", "from_lat", "to_lon", "to_lat")
-GOZO_SOUTH, GOZO_EAST = 36.0, 14.315  # degrees; Comino lies farther east
+GOZO_SOUTH, GOZO_EAST = 36.0, 14.315  # These degrees leave out Comino, which lies farther east.
 MALTA_NORTH = 35.995
 
 
@@ -112,6 +111,6 @@ def _measure(starts: Floats, ends: Floats, **parameters: Any) -> Floats:
         run("fckmeans:matrix", INPUT=points[0], FIXED=points[1], OUTPUT=str(output), **parameters)
         found = datasets.columns(output, "FROM_ID", "TO_ID", "COST").reshape(-1, 3)
     table = np.full((len(starts), len(ends)), np.inf)
-    rows, columns = found[:, :2].T.astype(np.intp) - 1  # a GeoPackage counts features from 1
+    rows, columns = found[:, :2].T.astype(np.intp) - 1  # A GeoPackage counts features from 1.
     table[rows, columns] = found[:, 2]
     return table

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import tempfile
-import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
 from pathlib import Path
@@ -30,7 +28,7 @@ from fckmeans.core.travel.roads.network import Roads, build_road_problem
 
 from . import datasets, road_data
 from .measure import Row, timed
-from .runs import run, saved_points
+from .runs import porto_files, run, saved_points
 
 
 def routes(data: Path) -> Iterator[Row]:
@@ -55,7 +53,7 @@ def routes(data: Path) -> Iterator[Row]:
             )
             expected = road_data.nearest_by_road(lines, points, centers)
             errors = np.abs(datasets.columns(table, "DISTANCE")[:, 0] - expected)
-            worst = (errors / np.maximum(expected, 1)).max()  # a home may be at a depot
+            worst = (errors / np.maximum(expected, 1)).max()  # A home may be at a depot.
             yield Row(
                 f"{name}, {len(points):,} trips on plain two-way lines",
                 "within 0.01% of GEOS, PROJ and NetworkX",
@@ -66,7 +64,7 @@ def routes(data: Path) -> Iterator[Row]:
 
 def porto(data: Path) -> Iterator[Row]:
     """100,000 homes and 12 depots, driving. N is QGIS's own time for 1,000 routes from one."""
-    homes, depots = _porto_points(data)
+    homes, depots = (datasets.porto_points(data, name) for name in ("homes", "depots"))
     with porto_files(data) as (folder, given):
         native = run(
             "native:shortestpathpointtolayer",
@@ -91,21 +89,41 @@ def porto(data: Path) -> Iterator[Row]:
         straight = f"{folder}/straight.gpkg"
         run("fckmeans:locate", **{**given, "NETWORK": None}, OUTPUT_ALL_CENTERS=straight)
         judged = {**given, "FIXED": straight, "NEW_COUNT": 0}
-        rival = run("fckmeans:locate", **judged).results["MEAN_DISTANCE"]
+        straight_mean = run("fckmeans:locate", **judged).results["MEAN_DISTANCE"]
     spread = max(means) / min(means) - 1
     yield Row(
         "The same with 10 new, anywhere on the roads, 5 seeds",
         "at most 2 N, under 1.5 GB; seeds within 0.3%",
         f"{seconds / native:.2f} N ({seconds:.1f} s), {peak / 1e9:.2f} GB; seeds within "
-        f"{spread:.2%}; trips {1 - means[0] / rival:.1%} shorter than to the straight-line sites",
+        f"{spread:.2%}; trips {1 - means[0] / straight_mean:.1%} shorter than to the "
+        "straight-line sites",
         seconds <= 2 * native and peak < 1.5e9 and spread <= 3e-3,
+    )
+
+
+def porto_cover(data: Path) -> Iterator[Row]:
+    """Ten new centers for the most homes within ten minutes, against the least travel."""
+    with porto_files(data) as (folder, given):
+        given = {**given, "NEW_COUNT": 10, "STRATEGY": 1, "SERVICE_DISTANCE": 10}
+        least, most = (
+            run("fckmeans:locate", **given, OBJECTIVE=aim, OUTPUT=f"{folder}/out{aim}.gpkg")
+            for aim in (0, 2)
+        )
+    shares = most.results["COVERED"], least.results["COVERED"]
+    ratio = most.seconds / least.seconds
+    yield Row(
+        "Porto by road, 100,000 homes, 10 new, most covered within 10 minutes",
+        "at most 3 × the least-travel run, under 2 GB, covering no fewer",
+        f"{ratio:.1f} × ({most.seconds:.0f} s, {least.seconds:.0f} s), "
+        f"{most.peak_bytes / 1e9:.2f} GB; {shares[0]:.2%} against {shares[1]:.2%}",
+        ratio <= 3 and most.peak_bytes < 2e9 and shares[0] >= shares[1],
     )
 
 
 def sao_paulo(data: Path) -> Iterator[Row]:
     """Centers anywhere, against a thorough selection on the table of all junctions."""
     roads = road_data.two_way(road_data.drivable(road_data.read(data / "sao_paulo/roads.gpkg")))
-    hexagons = datasets.columns(data / "sao_paulo/hexagons.csv", "lon", "lat", "population")
+    hexagons = datasets.hexagons(data)
     problem = _by_road(roads, hexagons[:, :2], hexagons[:0, :2], hexagons[:, 2])
     graph, spots = roads.graph, problem.travel.sites  # type: ignore[attr-defined]
     junctions = np.flatnonzero((spots.offsets == 0) | (spots.offsets == graph.lengths[spots.edges]))
@@ -149,7 +167,10 @@ def tenfold(data: Path) -> Iterator[Row]:
     """Ten copies of Porto, joined by motorways, against one."""
     with porto_files(data) as (folder, given):
         ways, shifts = road_data.tiled(road_data.read(given["NETWORK"]), 5, 2)
-        homes, depots = ((each + shifts[:, None]).reshape(-1, 2) for each in _porto_points(data))
+        homes, depots = (
+            (datasets.porto_points(data, name) + shifts[:, None]).reshape(-1, 2)
+            for name in ("homes", "depots")
+        )
         larger = {
             "NETWORK": road_data.saved(ways, folder / "ten.gpkg"),
             "INPUT": saved_points(folder / "ten_homes", homes),
@@ -168,24 +189,6 @@ def tenfold(data: Path) -> Iterator[Row]:
         f"({large.peak_bytes / 1e9:.1f} GB with QGIS)",
         time <= 15 and memory <= 12,
     )
-
-
-@contextmanager
-def porto_files(data: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
-    """A scratch folder, and Porto's roads, homes and depots as parameters."""
-    with tempfile.TemporaryDirectory() as name:
-        folder, (homes, depots) = Path(name), _porto_points(data)
-        with zipfile.ZipFile(data / "porto/roads.gpkg.zip") as archive:
-            network = archive.extract("roads.gpkg", folder)
-        points = saved_points(folder / "homes", homes), saved_points(folder / "depots", depots)
-        yield folder, {"NETWORK": network, "INPUT": points[0], "FIXED": points[1]}
-
-
-def _porto_points(data: Path) -> tuple[Floats, Floats]:
-    homes, depots = (
-        datasets.columns(data / f"porto/{name}.csv", "lon", "lat") for name in ("homes", "depots")
-    )
-    return homes, depots
 
 
 def _by_road(roads: Roads, points: Floats, fixed: Floats, weights: Floats | None = None) -> Problem:

@@ -1,9 +1,13 @@
-"""Running an algorithm from file to file, in a process of its own."""
+"""Saving inputs as files, and running an algorithm on them in a process of its own."""
 
 from __future__ import annotations
 
 import re
+import tempfile
+import zipfile
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
@@ -15,6 +19,7 @@ from osgeo import gdal
 from fckmeans.core.arrays import Floats
 from fckmeans.scripts.headless import qgis
 
+from . import datasets
 from .measure import timed
 
 gdal.UseExceptions()
@@ -22,7 +27,7 @@ gdal.UseExceptions()
 
 @dataclass(frozen=True)
 class Cost:
-    """Of one run, QGIS's start left out."""
+    """What one run returned, and the time and memory that it took after QGIS had started."""
 
     results: dict[str, Any]
     seconds: float
@@ -56,6 +61,20 @@ def saved_points(stem: Path, degrees: Floats) -> str:
     table = stem.with_suffix(".csv")
     np.savetxt(table, degrees, "%.10f", ",", header="Lon,Lat", comments="")
     return packaged(table)
+
+
+@contextmanager
+def porto_files(data: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """A scratch folder, and Porto's roads, homes and depots as parameters."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        with zipfile.ZipFile(data / "porto/roads.gpkg.zip") as archive:
+            network = archive.extract("roads.gpkg", folder)
+        homes, depots = (
+            saved_points(folder / each, datasets.porto_points(data, each))
+            for each in ("homes", "depots")
+        )
+        yield folder, {"NETWORK": network, "INPUT": homes, "FIXED": depots}
 
 
 def packaged(table: Path) -> str:

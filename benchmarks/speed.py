@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -78,13 +78,6 @@ def many_centers(data: Path) -> Iterator[Row]:
             f"{seconds / base:.1f} × ({seconds:.1f} s, {base:.2f} s)",
             seconds <= 20 * base,
         )
-
-
-@cache
-def yardstick(data: Path) -> float:
-    """Y: the seconds of scikit-learn's ten restarts at k = 50 on the April pickups."""
-    points = datasets.metres(datasets.all_pickups(data))
-    return timed(partial(KMeans(50, n_init=10, random_state=0).fit, points))[1]
 
 
 def _iterated(points: Floats) -> Ints:

@@ -23,7 +23,7 @@ from fckmeans.scripts.headless import qgis
 from . import datasets, road_data
 from .measure import Row, timed
 from .runs import saved_points
-from .speed import yardstick
+from .yardstick import yardstick
 
 SIZES = (2000, 20_000)
 MOST_GROWTH, MOST_YARDSTICKS = 15, 2
@@ -80,8 +80,8 @@ def list_cases(data: Path, size: int, folder: Path) -> Iterator[Case]:
     }
     matrix = f"{folder}/matrix.csv"
     for travel, given in travels.items():
-        pairs = {"FIXED": layers["all sites"], "FIXED_NAME_FIELD": "Lon", "OUTPUT": matrix}
-        pairs = {**demand, **given, **pairs, "NEAREST_COUNT": 30, "SERVICE_DISTANCE": None}
+        pairs = {**demand, **given, "FIXED": layers["all sites"], "FIXED_NAME_FIELD": "Lon"}
+        pairs |= {"NEAREST_COUNT": 30, "SERVICE_DISTANCE": None, "OUTPUT": matrix}
         yield Case(f"Travel matrix {travel}", "matrix", pairs)
     travels["by matrix"] = {
         "MATRIX": matrix,

@@ -22,7 +22,7 @@ from . import road_data
 from .measure import Row, timed
 from .rasters import refine
 from .runs import Cost, run, saved_points
-from .speed import yardstick
+from .yardstick import yardstick
 
 SIDE = 100  # The cells of Comoros are taken to be this many metres wide in the plane.
 REPEATS = 15

@@ -16,14 +16,14 @@ from fckmeans.core.arrays import Floats
 
 from . import datasets
 from .measure import Row, timed
-from .speed import yardstick
+from .yardstick import yardstick
 
-SETTINGS = ((500, 20), (1000, 10), (3000, 5))  # The service distance in metres, and the centers.
+SETTINGS = ((500, 20), (1000, 10), (3000, 5))  # Each is a service distance and a count.
 
 
 def visits(data: Path) -> Iterator[Row]:
     """São Paulo's hexagons with every fifth as a site, and then with free centers."""
-    hexagons = datasets.columns(data / "sao_paulo/hexagons.csv", "lon", "lat", "population")
+    hexagons = datasets.hexagons(data)
     points, people = datasets.metres(hexagons[:, :2]), hexagons[:, 2]
     shortfalls = []
     for distance, count in SETTINGS:

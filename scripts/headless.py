@@ -15,7 +15,7 @@ def qgis() -> Iterator[None]:
     """QGIS with Processing and the plugin, for the length of the block."""
     application = QgsApplication([], True)
     application.initQgis()
-    from processing.core.Processing import Processing  # it reads settings on import
+    from processing.core.Processing import Processing  # Importing it reads the settings.
 
     Processing.initialize()
     plugin = Plugin()

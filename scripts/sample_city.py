@@ -13,8 +13,8 @@ from scipy.spatial import Voronoi, cKDTree
 
 from fckmeans.core.arrays import Floats
 
-ORIGIN = np.array([480_000, 4_250_000])  # in UTM zone 36N
-# East and north in km, spread in km, and the number of blocks.
+ORIGIN = np.array([480_000, 4_250_000])  # This lies in UTM zone 36N. All else is in km from it.
+# Each neighbourhood has an easting, a northing, a spread and a number of homes.
 NEIGHBOURHOODS = [
     (0, 0, 1.3, 420),
     (3.4, 1.6, 1.0, 220),
@@ -26,7 +26,7 @@ NEIGHBOURHOODS = [
     (0.5, 0, 3.4, 130),
 ]
 DEPOTS = {"Old Town": (-0.3, 0.4), "Market": (3.2, 1.0), "Station": (-2.4, -2.4)}
-# The stores of a rival chain, if the depots are taken for stores.
+# If the depots are taken for stores, these are the stores of a rival chain.
 RIVALS = {
     "Rival Castle": (-0.9, 1.9),
     "Rival University": (0.9, -1.1),
@@ -34,9 +34,9 @@ RIVALS = {
     "Rival Westfield": (-6.6, 2.7),
     "Rival Northgate": (1.7, 6.7),
 }
-BLOCK = 0.3  # km between streets
-MAIN = 5  # every so many streets, one is a main road
-BRIDGES = (-6, -1.5, 7.5)  # km north, where main roads cross the river
+BLOCK = 0.3  # Streets are this far apart.
+MAIN = 5  # One in so many streets is a main road.
+BRIDGES = (-6, -1.5, 7.5)  # Main roads cross the river at these northings.
 # A district is the built-up ground that is nearest to its place here.
 DISTRICTS = {
     "Old Town": (-0.2, 0.6),
@@ -52,9 +52,9 @@ DISTRICTS = {
     "Northgate": (2.0, 6.6),
     "Southmead": (2.6, -5.8),
 }
-# East, north and radius in km.
+# Each protected area has an easting, a northing and a radius.
 PROTECTED = {"Westfield old village": (-7.3, 3.3, 0.9), "Eastwood wells": (9.3, -2.3, 1.2)}
-FLOOD_PLAIN = 0.4  # km on each side of the river
+FLOOD_PLAIN = 0.4  # It reaches this far on each side of the river.
 
 
 def write(path: Path) -> None:
@@ -118,7 +118,7 @@ def _districts(seats: Floats, homes: Floats) -> Iterator[ogr.Geometry]:
     for home in homes[cKDTree(homes).query(homes, 4)[0][:, -1] < 0.8]:
         built.AddGeometry(_shape(home).Buffer(1500, 4))
     outline = built.UnionCascaded().Buffer(-1100, 4).Simplify(60)
-    far = 100 * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])  # so that every cell is closed
+    far = 100 * np.array([(1, 1), (1, -1), (-1, 1), (-1, -1)])  # These close every cell.
     voronoi = Voronoi(np.vstack([seats, far]))
     for region in voronoi.point_region[: len(seats)]:
         cell = _shape(voronoi.vertices[voronoi.regions[region]]).ConvexHull()
