@@ -59,7 +59,7 @@ def write_centers(
 
     Without `with_new`, OUTPUT_NEW_CENTERS is left to the caller.
     """
-    centers, records = outcome.centers, _describe_plan(outcome)
+    centers = outcome.centers
     plan: Columns = {}
     if outcome.usage is not None:
         plan |= {"CAPACITY": float, "USED": float}
@@ -69,11 +69,11 @@ def write_centers(
 
     columns = {**CENTER_FIELDS, "DEMAND_OLD": float, **POSITION, **plan}
     style = styles.build_centers_style(centers.legend, existing=True)
-    write("OUTPUT_ALL_CENTERS", columns, records, style)
+    write("OUTPUT_ALL_CENTERS", columns, _describe_plan(outcome, range(len(centers.names))), style)
     if with_new:
-        new = records[centers.fixed_count :]
+        records = _describe_plan(outcome, centers.new)
         style = styles.build_centers_style(centers.legend, existing=False)
-        write("OUTPUT_NEW_CENTERS", CENTER_FIELDS | POSITION | plan, new, style)
+        write("OUTPUT_NEW_CENTERS", CENTER_FIELDS | POSITION | plan, records, style)
     if (best := outcome.best_centers) is not None:
         new = [describe_center(best, index) for index in best.new]
         style = styles.build_best_style(len(new))
@@ -142,11 +142,11 @@ class CenterWriter:
         self._outputs.write_layer(name, schema, split_into_batches(features, self._progress), style)
 
 
-def _describe_plan(outcome: Outcome) -> list[Record]:
-    """Return the record of every open center, with the figures that this run has for it."""
+def _describe_plan(outcome: Outcome, indexes: Iterable[int]) -> Iterator[Record]:
+    """Yield the records of these open centers, with the figures that this run has for them."""
     centers, usage, order = outcome.centers, outcome.usage, outcome.order
-    records = [describe_center(centers, index) for index in range(len(centers.names))]
-    for index, record in enumerate(records):
+    for index in indexes:
+        record = describe_center(centers, index)
         if outcome.demand_before is not None:
             record["DEMAND_OLD"] = outcome.demand_before.item(index)
         if usage is not None:
@@ -154,7 +154,7 @@ def _describe_plan(outcome: Outcome) -> list[Record]:
             record.update(CAPACITY=None if capacity == np.inf else capacity, USED=used)
         if order is not None and (nth_new := index - centers.fixed_count) >= 0:
             record.update(RANK=order.ranks.item(nth_new), GAIN=order.gains.item(nth_new))
-    return records
+        yield record
 
 
 def _describe_closures(study: Study, outcome: Outcome) -> Iterator[Record]:

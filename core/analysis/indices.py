@@ -13,6 +13,7 @@ from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Ints, chunks, group_sums, members, run_starts, sums_by
+from ..geometry.places import morton_codes
 from ..geometry.vectors import norm
 from ..model.problem import Problem
 from ..model.solution import Solution
@@ -23,7 +24,7 @@ SILHOUETTE_SAMPLE = 4000
 # These three change the time that it takes, but not the result.
 NEIGHBOURS = 7  # This is a cluster and the six that usually surround it.
 SPREAD_BAND = 4  # Clusters whose spreads are within this factor are searched together.
-BLOCK = 16  # This many points share one table of distances, which then stays in the cache.
+BLOCK = 32  # This many points share one table of distances, which then stays in the cache.
 TINY = 1e-100  # This stands for a length of 0, and overflows nothing that it divides.
 
 
@@ -81,6 +82,8 @@ def davies_bouldin(clusters: Clusters, progress: Progress) -> float:
     are searched together, and outward only while the widest of them could still give more.
     """
     means, spreads = clusters.measure(progress)
+    order = np.argsort(morton_codes(means))  # A tree answers faster if neighbours ask in turn.
+    means, spreads = means[order], spreads[order]
     worst, everyone = np.zeros(len(means)), np.arange(len(means))
 
     def compare_nearest(rows: Ints, rivals: Ints, tree: cKDTree, count: int) -> Floats:

@@ -19,12 +19,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import NO_CENTER, Floats, Ints, chunks, run_starts
+from ...arrays import NO_CENTER, Floats, Ints, Mask, chunks, run_starts
 from ...geometry.nearest import find_nearest, squared_distances
+from ...geometry.places import morton_codes
 from ...model.demand import Demand
 from ...model.options import Method, Options
 from ...progress import Progress
 from .seeding import draw_by_weight, kmeans_plus_plus
+
+FIXED_BLOCKS = 64  # More blocks give closer bounds on a mean distance, but take longer.
+BOUND_MARGIN = 1e-6  # Rounding moves those bounds by far less than this share.
 
 
 class Clustering(NamedTuple):
@@ -48,7 +52,9 @@ def start_fc_kmeans(
     free = demand.ignoring_existing()
     centers = kmeans_plus_plus(free, min(len(fixed) + count, len(demand)), rng, progress)
     centers = lloyd(free, centers, limit, progress).centers
-    # 2. Measure the mean distance from each of those centers to the fixed ones.
+    # 2. Measure the mean distance from each of those centers to the fixed ones. One that bounds
+    #    rule out for step 3 need not be measured.
+    centers = centers[_mark_possibly_farthest(centers, fixed, count, progress)]
     remoteness = np.empty(len(centers))
     for rows in chunks(len(centers), len(fixed)):
         progress()
@@ -96,6 +102,24 @@ def start_centers(
     if options.method is Method.FC_KMEANS and len(fixed):
         return start_fc_kmeans(demand, fixed, count, options.max_iterations, rng, progress)
     return start_fc_kmeans2(demand, count, rng, progress)
+
+
+def _mark_possibly_farthest(centers: Floats, fixed: Floats, count: int, progress: Progress) -> Mask:
+    """Rule out the centers that cannot be among the `count` farthest from `fixed` on average.
+
+    This changes no result, and spares most of a k × m table. The mean distance to a block of fixed
+    centers is at least the distance to their mean, and at most the root mean square distance.
+    """
+    blocks = np.array_split(fixed[np.argsort(morton_codes(fixed))], min(len(fixed), FIXED_BLOCKS))
+    means = np.array([block.mean(axis=0) for block in blocks])
+    variances = np.array([block.var(axis=0).sum() for block in blocks])
+    shares = np.array([len(block) for block in blocks]) / len(fixed)
+    lower, upper = np.empty((2, len(centers)))
+    for rows in chunks(len(centers), len(blocks)):
+        progress()
+        squares = squared_distances(centers[rows], means)
+        lower[rows], upper[rows] = np.sqrt(squares) @ shares, np.sqrt(squares + variances) @ shares
+    return upper >= np.sort(lower)[-count:][0] * (1 - BOUND_MARGIN)
 
 
 def _assign_leaving_none_empty(

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Floats, Mask, sums_by
+from ...geometry.vectors import norm
 from ...model.coreset import build_coreset, split_into_cells
 from ...model.demand import Demand
 from ...model.problem import Problem
@@ -15,6 +16,9 @@ from .local_search import local_search
 LEAST_CELLS = 300  # The coarsest coreset needs this many cells to show the shape of a city.
 CELLS_PER_NEW = 20  # This many more show where in its area a new center belongs.
 CELLS_PER_REQUIRED = 4  # These only mark where little is to be gained.
+# Beside very many facilities, a few new centers relieve only the worst served. So only the areas of
+# this many facilities, and so many more for each new center, are looked at in detail.
+LEAST_DETAILED, DETAILED_PER_NEW = 300, 20
 # Each level has a size, as a multiple of the coarsest, and a number of sweeps. Coarse levels find
 # the layout cheaply, and fine ones tell close layouts apart.
 LEVELS = ((1, 10), (3, 2), (12, 0))
@@ -31,11 +35,34 @@ MANY_EXPONENT = 0.4  # With this, 1,000 centers take about ten times as long as 
 
 
 def build_coresets(problem: Problem, progress: Progress) -> list[Demand]:
-    """Build a coreset for each level, the coarsest first."""
-    required = len(problem.sites.required)
-    size = LEAST_CELLS + CELLS_PER_NEW * problem.new_count + CELLS_PER_REQUIRED * required
-    levels = split_into_cells(problem.demand, [size * finer for finer, _ in LEVELS], progress)
-    return [build_coreset(problem.demand, starts) for starts in levels]
+    """Build a coreset for each level, the coarsest first.
+
+    Beside very many facilities, the worst served places and the others are split apart. The cells
+    of the others are far larger than one facility's area, but still show a gap that many share.
+    """
+    demand, required = problem.demand, len(problem.sites.required)
+    detailed = LEAST_DETAILED + DETAILED_PER_NEW * problem.new_count
+    if required <= 2 * detailed:  # Splitting apart doubles the cells, so it would save nothing.
+        detailed = required
+    size = LEAST_CELLS + CELLS_PER_NEW * problem.new_count + CELLS_PER_REQUIRED * detailed
+    sizes = [size * finer for finer, _ in LEVELS]
+    if detailed == required:
+        return [build_coreset(demand, each) for each in split_into_cells(demand, sizes, progress)]
+    is_worst = _mark_worst_served(problem, detailed, progress)
+    worst, rest = np.flatnonzero(is_worst), np.flatnonzero(~is_worst)
+    fine = split_into_cells(demand.subset(worst), sizes, progress)
+    coarse = split_into_cells(demand.subset(rest), sizes, progress)
+    both = demand.subset(np.append(worst, rest))
+    return [build_coreset(both, np.append(a, len(worst) + b)) for a, b in zip(fine, coarse)]
+
+
+def _mark_worst_served(problem: Problem, count: int, progress: Progress) -> Mask:
+    """Mark the places of the `count` facilities whose demand could save most by a new center."""
+    demand, facility = problem.demand, problem.nearest_required
+    shortest = norm(demand.space.confine(demand.points, progress) - demand.points)
+    savings = demand.costs(demand.existing_distance) - demand.costs(shortest)
+    savings = sums_by(facility, savings, len(problem.sites.required))
+    return savings[facility] >= np.sort(savings)[-count]
 
 
 def sweep_multiple(problem: Problem) -> float:
