@@ -28,9 +28,10 @@ class Compare(Algorithm):
     def explanation(self) -> list[str]:
         return [
             tr(
-                "For each number of new centers it runs K-means, K-means++, FC-Kmeans and "
-                "FC-Kmeans 2 as published, and the default search, with many seeds. The first two "
-                "move every center, so they show what keeping your facilities costs."
+                "For each number of new centers, it runs five methods many times: K-means, "
+                "K-means++, FC-Kmeans and FC-Kmeans 2 as published, and this plugin's default "
+                "search. The first two move the existing facilities too, so they show what you "
+                "lose by keeping yours in place."
             ),
             tr("This is for judging the methods. To place centers, use “FC-Kmeans”."),
         ]
@@ -47,7 +48,10 @@ class Compare(Algorithm):
             kinds.integer(
                 "RUNS",
                 tr("Runs of each method"),
-                tr("Each run takes the next seed. More runs give steadier means."),
+                tr(
+                    "Each run starts from another random seed. More runs give more reliable "
+                    "averages."
+                ),
                 30,
                 (1, 1000),
             ),
@@ -56,7 +60,10 @@ class Compare(Algorithm):
             kinds.sink(
                 "OUTPUT",
                 tr("Comparison"),
-                tr("A row for each method and number, with means and standard deviations."),
+                tr(
+                    "A table with a row for each method and each number of new centers, with means "
+                    "and standard deviations over the runs."
+                ),
             ),
             *outputs.report(has_map=False),
         ]

@@ -23,13 +23,14 @@ class Compete(Planning):
     def explanation(self) -> list[str]:
         return [
             tr(
-                "Each customer divides their spending among all stores, yours and the "
-                "competitors', by size and distance. This is the Huff model. New stores raise the "
-                "share of the whole chain, so what they take from your own stores is no gain."
+                "Customers divide their spending among all stores, yours and your competitors', "
+                "and spend more at those that are larger and nearer. This is the Huff model. New "
+                "stores are placed to raise the share of your whole chain, so what they take from "
+                "your own stores does not count as a gain."
             ),
             tr(
-                "With 0 new stores it describes today's trade areas. With your stores' sales, it "
-                "first fits how fast a store's pull falls with distance."
+                "Ask for 0 new stores to see today's trade areas. If you give your stores' sales, "
+                "under “How customers choose”, the model is first calibrated to them."
             ),
             travel.explanation(),
         ]

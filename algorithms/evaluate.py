@@ -18,14 +18,18 @@ class Evaluate(Planning):
         return tr("Evaluate a plan")
 
     def shortDescription(self) -> str:
-        return tr("Sets proposed centers beside today and beside the best plan with as many.")
+        return tr(
+            "Compares the centers that you propose with today, and with the best plan that has "
+            "as many new centers."
+        )
 
     def explanation(self) -> list[str]:
         return [
             tr(
-                "The layers and the plain numbers describe the proposal, and the numbers that end "
-                "in _BEST the best plan. That plan may use the candidate sites and the proposed "
-                "ones. Without a proposal, it describes today."
+                "The output layers describe your proposal. The log and the report also show the "
+                "best plan, and so do the results whose ids end in _BEST. If you give candidate "
+                "sites, the best plan chooses among those and the proposed ones. Leave out the "
+                "proposed centers to evaluate today's facilities alone."
             ),
             travel.explanation(),
             tr(
@@ -44,18 +48,24 @@ class Evaluate(Planning):
         proposed = kinds.layer(
             "PROPOSED",
             tr("Proposed centers"),
-            tr("New centers that somebody has picked. They join the existing facilities."),
+            tr(
+                "The new centers that you want to evaluate. They are added to the existing "
+                "facilities."
+            ),
         )
         names = kinds.field(
             "PROPOSED_NAME_FIELD",
             tr("Name of a proposed center"),
-            tr("Names them in the results. Without it they are New 1, New 2, …"),
+            tr(
+                "The field that names the proposed centers in the results. Without it they are New "
+                "1, New 2, …"
+            ),
             "PROPOSED",
         )
         best = kinds.sink(
             "OUTPUT_BEST_CENTERS",
             tr("New centers of the best plan"),
-            tr("Where as many new centers would do most good."),
+            tr("The best places for the same number of new centers as you propose."),
             kinds.Shape.TypeVectorPoint,
             on=False,
         )

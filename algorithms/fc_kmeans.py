@@ -76,7 +76,8 @@ class FcKmeans2(FcKmeans):
 
     def explanation(self) -> list[str]:
         difference = tr(
-            "This variant starts from the existing facilities, where FC-Kmeans first clusters "
-            "without them. With the search on, both nearly always give the same answer."
+            "This variant starts from the existing facilities, whereas FC-Kmeans first clusters "
+            "the demand without them. The two nearly always give the same answer, unless you set "
+            "the advanced parameter “Search” to none."
         )
         return [*super().explanation(), difference]

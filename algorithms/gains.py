@@ -26,8 +26,13 @@ class MapGains(Planning):
     def explanation(self) -> list[str]:
         return [
             tr(
-                "Each cell or site is tried alone, beside the existing facilities. Lay land prices "
-                "or zoning over the map to see which good places can be had. Capacity is ignored."
+                "It tries one new center in each cell of a grid, in addition to the existing "
+                "facilities, and maps how much the aim improves. Overlay land prices or zoning to "
+                "see which of the good places are available. Capacity is ignored."
+            ),
+            tr(
+                "To rank a list of sites instead, give them as candidate sites under “Where new "
+                "centers may go”."
             ),
             travel.explanation(),
             tr(
@@ -42,11 +47,13 @@ class MapGains(Planning):
         )
 
     def interface(self) -> list[Any]:
-        solving = [each for each in common.solving() if each.name() in ("SPREAD", "MEASURE")]
         gains = kinds.sink(
             "OUTPUT",
             tr("Gain of a new center"),
-            tr("Grid cells or the candidate sites, with GAIN and its share of the best, OF_BEST."),
+            tr(
+                "The grid cells, or the candidate sites if you give them. GAIN is what a new "
+                "center there would gain, and OF_BEST is that gain as a share of the best one."
+            ),
             kinds.Shape.TypeVectorAnyGeometry,
         )
         return [
@@ -55,12 +62,12 @@ class MapGains(Planning):
             common.facility_names(),
             *planning.aims(default=0),
             planning.cell_size(),
-            *travel.roads(),
+            *travel.every_kind(),
             *common.places(*common.candidates()),
             *planning.backup(),
-            *travel.matrix(),
             kinds.advanced(planning.unserved_cost()),
-            *solving,
+            common.spread(),
+            common.measure(),
             gains,
             outputs.unit(),
         ]

@@ -29,17 +29,20 @@ class HowMany(Planning):
     def explanation(self) -> list[str]:
         return [
             tr(
-                "With a service distance, it suggests the first number that brings the target "
-                "share of demand within that distance. With opening costs and a price of travel, "
-                "it suggests the cheapest. With only a capacity, it suggests the fewest that hold "
-                "everyone. Otherwise it suggests the last number before one more center gains "
-                "under a third of the largest gain so far. If no number tried meets the rule, it "
-                "says so."
+                "It places 1, 2, 3, … new centers and compares the results. If you give a service "
+                "distance, it suggests the fewest that cover the target share of the demand. "
+                "Otherwise it suggests stopping when one more center would gain less than a third "
+                "of the largest gain so far."
+            ),
+            tr(
+                "With a capacity and no service distance, it suggests the fewest that have room "
+                "for everyone. With costs for centers and for travel, it suggests the cheapest "
+                "number. The log says which rule was used, and whether any number met it."
             ),
             travel.explanation(),
             tr(
-                "The layers of demand and of all centers show the suggested plan, as “Locate "
-                "facilities” would write it."
+                "The outputs “Demand by center” and “All centers” show the plan with the suggested "
+                "number of new centers."
             ),
         ]
 
@@ -56,7 +59,7 @@ class HowMany(Planning):
             kinds.integer(
                 "MAX_NEW_COUNT",
                 tr("Most new centers to try"),
-                tr("Every number up to this one is solved."),
+                tr("The centers are placed for every number from 1 up to this one."),
                 10,
                 (1, MOST_COUNTS),
             ),
@@ -64,16 +67,18 @@ class HowMany(Planning):
             kinds.number(
                 "TARGET_SHARE",
                 tr("Target share, in percent"),
-                tr("How much of the demand should be within the service distance."),
+                tr(
+                    "How much of the demand should be within the service distance. It is ignored "
+                    "without a service distance, and for the aim “Most visits”."
+                ),
                 default=95,
                 most=100,
             ),
-            *travel.roads(),
+            *travel.every_kind(),
             *common.places(*common.candidates()),
             *planning.capacity(),
             *planning.backup(),
             *planning.money(),
-            *travel.matrix(),
             *common.groups(),
             *common.solving(common.search()),
             kinds.sink(

@@ -39,7 +39,10 @@ class Kmeans(Algorithm):
         start = kinds.choice(
             "INIT",
             tr("Start"),
-            tr("How the first centers are drawn. It matters mainly when the search is off."),
+            tr(
+                "How the centers are chosen that K-means starts from. It matters mainly when "
+                "“Search” is set to none."
+            ),
             [tr("K-means++"), tr("Random")],
         )
         return [

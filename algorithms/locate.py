@@ -25,19 +25,20 @@ class Locate(Planning):
     def explanation(self) -> list[str]:
         return [
             tr(
-                "Existing facilities stay where they are. Candidate sites and capacity are both "
-                "optional. With sites and no capacity, the log says how far from the best "
-                "possible choice the answer can be at most."
+                "Give it the demand, any facilities that you already have, and how many to add. "
+                "Existing facilities stay where they are. New centers may go anywhere, unless you "
+                "give candidate sites or areas under “Where new centers may go”."
             ),
             travel.explanation(),
             tr(
-                "A capacity is never exceeded, so some demand may pass its nearest center. A point "
-                "goes whole to one center, and a shape that is spread may be shared."
+                "If you give a capacity, no center serves more than that, so some demand may have "
+                "to go to a center that is not its nearest. A demand point always goes to one "
+                "center, but a polygon or a line may be divided among several."
             ),
             tr(
-                "To choose the number first, use “How many new centers?”. To give up existing "
-                "facilities, use “Close or move facilities”, and to judge sites that somebody has "
-                "picked, “Evaluate a plan”. For plain clustering, use “FC-Kmeans”."
+                "To choose the number first, use “How many new centers?”. To close existing "
+                "facilities, use “Close or move facilities”. To assess sites that you have picked "
+                "yourself, use “Evaluate a plan”. For plain clustering, use “FC-Kmeans”."
             ),
         ]
 

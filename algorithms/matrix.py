@@ -24,13 +24,13 @@ class TravelMatrix(Planning):
     def explanation(self) -> list[str]:
         return [
             tr(
-                "It follows roads if you give them, and straight lines otherwise. A pair with no "
-                "way between them gets no row."
+                "Trips follow roads or a friction raster if you give one, and are straight lines "
+                "otherwise. A pair with no route between them is left out of the table."
             ),
             tr(
-                "“Locate facilities” and its neighbours take the table as their travel "
-                "matrix, as it is or after you have changed it. For that, give this algorithm the "
-                "facilities and the candidate sites merged into one layer."
+                "You can edit the table and give it to “Locate facilities”, or to another planning "
+                "algorithm, under “Your own travel matrix”. It must then list both the facilities "
+                "and the candidate sites, so merge those into one layer first."
             ),
         ]
 
@@ -54,7 +54,10 @@ class TravelMatrix(Planning):
             kinds.field(
                 "FIXED_NAME_FIELD",
                 tr("Facility name"),
-                tr("Names each facility in the matrix. Without it, the feature's own id does."),
+                tr(
+                    "The field that identifies each facility in the travel matrix. Without it, "
+                    "QGIS's feature id is used."
+                ),
                 "FIXED",
             ),
             *travel.roads(folded=False),
@@ -62,14 +65,17 @@ class TravelMatrix(Planning):
                 "SERVICE_DISTANCE",
                 tr("Longest trip to list"),
                 tr(
-                    "In metres, or in minutes for the fastest route or over terrain. Longer trips "
-                    "get no row."
+                    "Longer trips are left out of the table. It is in metres, or in minutes for "
+                    "the fastest route or over terrain."
                 ),
             ),
             kinds.integer(
                 "NEAREST_COUNT",
                 tr("Nearest facilities to list"),
-                tr("For each demand feature. Unset, all are listed."),
+                tr(
+                    "How many of its nearest facilities to list for each demand feature. If it is "
+                    "not set, all are listed."
+                ),
                 None,
                 (1, ranges.MOST_FIXED),
             ),
@@ -77,7 +83,10 @@ class TravelMatrix(Planning):
             kinds.sink(
                 "OUTPUT",
                 tr("Travel matrix"),
-                tr("A row for each pair, with FROM_ID, TO_ID and COST; the nearest first."),
+                tr(
+                    "A table with a row for each pair of a demand feature (FROM_ID) and a facility "
+                    "(TO_ID), with the distance or time (COST). The nearest facility comes first."
+                ),
             ),
             outputs.unit(),
         ]

@@ -20,7 +20,8 @@ class Reorganize(Planning):
 
     def shortDescription(self) -> str:
         return tr(
-            "Finds the facilities that are missed least, and where new ones should replace them."
+            "Finds the facilities that can close with the least harm, and where new ones should "
+            "replace them."
         )
 
     def explanation(self) -> list[str]:

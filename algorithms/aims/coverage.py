@@ -29,8 +29,7 @@ class MostDemandCovered(Aim):
     @staticmethod
     def explain() -> str:
         return tr(
-            "Coverage counts the demand within the service distance, and among equal answers takes "
-            "the least travel."
+            "“Most demand covered” brings as much demand as possible within the service distance."
         )
 
     def build_objective(self, service_distance: float | None) -> Objective:

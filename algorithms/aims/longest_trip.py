@@ -26,10 +26,7 @@ class ShortestLongestTrip(Aim):
 
     @staticmethod
     def explain() -> str:
-        return tr(
-            "The longest trip looks after the worst off, and among equal answers takes the least "
-            "travel."
-        )
+        return tr("“Shortest longest trip” helps those who are farthest from a center.")
 
     def build_objective(self, service_distance: float | None) -> Objective:
         from ...core import LongestDistance

@@ -20,7 +20,10 @@ class LeastSquaredDistance(TripSumAim):
 
     @staticmethod
     def explain() -> str:
-        return tr("Squared distance, as in FC-Kmeans, accepts more travel to shorten long trips.")
+        return tr(
+            "“Least squared distance”, as in FC-Kmeans, accepts more travel in all to shorten "
+            "long trips."
+        )
 
     def build_objective(self, service_distance: float | None) -> Objective:
         from ...core import SquaredDistance

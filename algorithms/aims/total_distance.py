@@ -20,7 +20,10 @@ class LeastTotalDistance(TripSumAim):
 
     @staticmethod
     def explain() -> str:
-        return tr("Total distance gives the least travel and favours the busiest places.")
+        return tr(
+            "“Least total distance” makes the average trip as short as possible, which favours "
+            "busy places."
+        )
 
     def build_objective(self, service_distance: float | None) -> Objective:
         from ...core import TotalDistance

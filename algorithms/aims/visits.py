@@ -38,8 +38,8 @@ class MostVisits(Aim):
     @staticmethod
     def explain() -> str:
         return tr(
-            "Visits suit libraries, clinics and parks: they fall evenly with the trip, to none at "
-            "the service distance. No target share applies to them."
+            "“Most visits” suits libraries, clinics and parks: people come less often the farther "
+            "away they are, and not at all from beyond the service distance."
         )
 
     @staticmethod

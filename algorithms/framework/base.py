@@ -6,6 +6,7 @@ from html import escape
 from typing import TYPE_CHECKING, Any, Callable, ClassVar, NamedTuple
 from weakref import WeakSet
 
+from qgis import utils
 from qgis.core import (
     Qgis,
     QgsProcessingAlgorithm,
@@ -14,6 +15,7 @@ from qgis.core import (
     QgsProcessingFeedback,
     QgsProcessingOutputDefinition,
     QgsProcessingOutputLayerDefinition,
+    QgsVectorLayer,
 )
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QWidget
@@ -48,12 +50,12 @@ class Algorithm(QgsProcessingAlgorithm):
 
     ID: ClassVar[str]
     DEMAND_OUTPUT: ClassVar[str] = "OUTPUT"  # This output is the copy of the demand, if any is.
-    instances: ClassVar[WeakSet[Algorithm]] = WeakSet()  # alive in dialogs, models or tasks
+    instances: ClassVar[WeakSet[Algorithm]] = WeakSet()  # Dialogs, models or tasks hold these.
     # Our dialog with folded sections builds on Processing's, which QGIS 4 replaces.
     folds_sections: ClassVar[bool] = Qgis.QGIS_VERSION_INT < 40000
     _finish: Callable[[QgsProcessingContext, QgsProcessingFeedback], Results] | None = None
     _refusal = ""
-    _outdated: tuple[str, ...] = ()  # the ids of layers whose data the run rewrites
+    _outdated: tuple[str, ...] = ()  # The run rewrites the data of the layers with these ids.
 
     def interface(self) -> list[Any]:
         """List the parameters in the dialog's order, and the numbers that come out."""
@@ -111,11 +113,21 @@ class Algorithm(QgsProcessingAlgorithm):
         return terms + [term for aim in aims for term in aim.tags()]
 
     def createCustomParametersWidget(self, parent: QWidget | None = None) -> QWidget | None:
+        self._suggest_active_layer()
         if not self.folds_sections:
             return None
-        from ..parameters.dialog import build_folded_dialog  # only the desktop can import it
+        from ..parameters.dialog import build_folded_dialog  # It needs the desktop.
 
         return build_folded_dialog(self, parent)
+
+    def _suggest_active_layer(self) -> None:
+        """Make the dialog open with the active layer as the demand.
+
+        QGIS does that only for a required layer. INPUT is optional, as a raster may replace it.
+        """
+        layer = utils.iface.activeLayer() if utils.iface else None
+        if isinstance(layer, QgsVectorLayer):
+            self.parameterDefinition("INPUT").setGuiDefaultValueOverride(layer.id())
 
     def shortHelpString(self) -> str:
         paragraphs = [self.shortDescription(), *self.explanation()]

@@ -15,9 +15,10 @@ def demand() -> list[Parameter]:
             "INPUT",
             tr("Demand"),
             tr(
-                "Who is to be served: customers, homes, incidents. A district's or a "
-                "street's demand is spread over it. Here and for every other layer, a CSV file "
-                "or a spreadsheet with columns such as lon and lat will do."
+                "The layer of those who are to be served, such as customers, homes or incidents. "
+                "It may have points, lines or polygons. For this and any other layer of points, "
+                "you can give a CSV file or a spreadsheet with columns such as lon and lat. Leave "
+                "it empty only if the demand is a raster."
             ),
         ),
         field(
@@ -36,8 +37,8 @@ def demand() -> list[Parameter]:
 
 def demand_raster() -> Parameter:
     help_text = tr(
-        "In place of a layer of demand: band 1 counts the people in each cell, as in WorldPop's or "
-        "the GHSL's population rasters. NoData is nobody."
+        "Use this instead of a demand layer. Band 1 must hold the number of people in each cell, "
+        "as in the population rasters of WorldPop and the GHSL. A cell with NoData has no demand."
     )
     return raster("INPUT_RASTER", tr("Demand as a raster"), help_text)
 
@@ -96,13 +97,16 @@ def groups() -> list[Parameter]:
         field(
             "GROUP_FIELD",
             tr("Group field"),
-            tr("Gives the figures for each value in this field of the demand, such as a district."),
+            tr(
+                "Breaks the results down by the values of this field of the demand, such as a "
+                "district or an age group."
+            ),
             "INPUT",
         ),
         layer(
             "ZONES",
             tr("Zones"),
-            tr("In place of a group field: gives the figures for each of these polygons."),
+            tr("Breaks the results down by these polygons. Use either zones or a group field."),
             Shape.TypeVectorPolygon,
         ),
         field(
@@ -118,11 +122,12 @@ def groups() -> list[Parameter]:
 def search(*, published: bool = True) -> Parameter:
     """Define SEARCH, with or without the option of one run as published."""
     help_text = tr(
-        "After the method's own run, a search moves centers while that lowers the total, so the "
-        "answer hardly depends on the seed. Thorough searches about nine times as long."
+        "How hard to look for a better placement. “Standard” is enough for nearly all uses, and "
+        "its answer hardly depends on the random seed. “Thorough” takes several times as long, and "
+        "sometimes finds a slightly better one."
     )
     options = [tr("Standard"), tr("Thorough"), tr("None: one run as published")]
-    return choice("SEARCH", tr("Search"), help_text, options[: 3 if published else 2])
+    return choice("SEARCH", tr("Search"), help_text, options if published else options[:-1])
 
 
 def measure() -> Parameter:
@@ -134,14 +139,22 @@ def measure() -> Parameter:
     return advanced(choice("MEASURE", tr("Measure distance"), help_text, options))
 
 
-def solving(*own: Parameter) -> list[Parameter]:
-    """Define the advanced parameters of every algorithm that places centers, and its `own`."""
-    spread = choice(
+def spread() -> Parameter:
+    parameter = choice(
         "SPREAD",
         tr("Demand in polygons, lines and cells"),
-        tr("Centroids make the trips from large shapes look shorter than they are."),
+        tr(
+            "Whether the demand of a polygon, a line or a raster cell is spread over it or placed "
+            "at its centroid. Centroids are faster, but make the trips from large shapes look "
+            "shorter than they are."
+        ),
         [tr("Is spread evenly over them"), tr("Counts at their centroids")],
     )
+    return advanced(parameter)
+
+
+def solving(*own: Parameter) -> list[Parameter]:
+    """Define the advanced parameters of every algorithm that places centers, and its `own`."""
     seed = integer(
         "SEED",
         tr("Random seed"),
@@ -152,8 +165,11 @@ def solving(*own: Parameter) -> list[Parameter]:
     iterations = integer(
         "MAX_ITERATIONS",
         tr("Iteration limit"),
-        tr("How often the centers may move before the run stops. The log says if it did."),
+        tr(
+            "The largest number of rounds in which the centers are moved toward their demand. The "
+            "log warns you if a run reaches it."
+        ),
         300,
         (1, 1_000_000),
     )
-    return [advanced(each) for each in (spread, *own, measure(), seed, iterations)]
+    return [advanced(each) for each in (spread(), *own, measure(), seed, iterations)]

@@ -6,22 +6,37 @@ Unchanged, that dialog has one box for all advanced parameters, and shows every 
 from __future__ import annotations
 
 from functools import partial
+from itertools import permutations
 from typing import Any
 
 from processing.gui.AlgorithmDialog import AlgorithmDialog
-from qgis.core import QgsProcessingAlgorithm
+from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext
 from qgis.gui import QgsCollapsibleGroupBoxBasic
 from qgis.PyQt.QtWidgets import QVBoxLayout, QWidget
 
 from .kinds import get_section
 from .ranges import is_blank
 
+# These are declared optional, but a run needs them, or for INPUT the raster that replaces it.
+NEEDED = ("INPUT", "COMPETITORS")
+
 
 def build_folded_dialog(
     algorithm: QgsProcessingAlgorithm, parent: QWidget | None
 ) -> AlgorithmDialog:
-    """Build the dialog. Sections of inputs go before “Advanced Parameters”, and outputs last."""
+    """Build the dialog, in which choosing a layer of demand clears a raster, and the reverse."""
     dialog = AlgorithmDialog(algorithm, parent=parent)
+    wrappers = dialog.mainWidget().wrappers
+    _fold_sections(dialog, algorithm)
+    for name in wrappers.keys() & NEEDED:  # Processing has added “[optional]” to their labels.
+        wrappers[name].wrappedLabel().setText(algorithm.parameterDefinition(name).description())
+    for chosen, other in permutations(("INPUT", "INPUT_RASTER")):
+        wrappers[chosen].widgetValueHasChanged.connect(partial(_clear, wrappers[other]))
+    return dialog
+
+
+def _fold_sections(dialog: AlgorithmDialog, algorithm: QgsProcessingAlgorithm) -> None:
+    """Put sections of inputs before “Advanced Parameters”, and those of outputs last."""
     wrappers = dialog.mainWidget().wrappers
     advanced = dialog.findChild(QWidget, "grpAdvanced")
     page = advanced.parentWidget().layout()
@@ -35,13 +50,12 @@ def build_folded_dialog(
             QVBoxLayout(boxes[title])
             successor = wrapper.wrappedLabel() if parameter.isDestination() else advanced
             page.insertWidget(page.indexOf(successor), boxes[title])
-        if wrapper.wrappedLabel() is not None:  # a check box is its own label
+        if wrapper.wrappedLabel() is not None:  # A check box is its own label.
             boxes[title].layout().addWidget(wrapper.wrappedLabel())
         boxes[title].layout().addWidget(wrapper.wrappedWidget())
         wrapper.widgetValueHasChanged.connect(partial(_reveal, boxes[title]))
     for box in boxes.values():
         box.setCollapsed(True)
-    return dialog
 
 
 def _reveal(box: QgsCollapsibleGroupBoxBasic, wrapper: Any) -> None:
@@ -49,3 +63,9 @@ def _reveal(box: QgsCollapsibleGroupBoxBasic, wrapper: Any) -> None:
     value = wrapper.parameterValue()
     if not is_blank(value) and value != wrapper.parameterDefinition().defaultValue():
         box.setCollapsed(False)
+
+
+def _clear(other: Any, chosen: Any) -> None:
+    """Empty the `other` of two inputs that exclude each other, once the `chosen` has a value."""
+    if not is_blank(chosen.parameterValue()) and not is_blank(other.parameterValue()):
+        other.setParameterValue(None, QgsProcessingContext())

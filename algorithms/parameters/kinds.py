@@ -13,12 +13,13 @@ from qgis.core import (
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
     QgsProcessingParameterNumber,
+    QgsProcessingParameterRasterDestination,
     QgsProcessingParameterRasterLayer,
 )
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 Shape = QgsProcessing.SourceType
-UNLIMITED = 1e15  # a double still holds every whole number up to here
+UNLIMITED = 1e15  # A double still holds every whole number up to here.
 # Models that an earlier release saved have no value for these.
 ADDED_WITH_DEFAULT = {
     *("TRAVEL_MODE", "STRATEGY", "TRAVEL_DIRECTION", "TOLERANCE", "POINT_TOLERANCE"),
@@ -118,12 +119,17 @@ def integer(
 
 
 def number(
-    name: str, label: str, help_text: str, default: float | None = None, most: float = UNLIMITED
+    name: str,
+    label: str,
+    help_text: str,
+    default: float | None = None,
+    most: float = UNLIMITED,
+    decimals: int = 2,
 ) -> Parameter:
     """Define a number from 0 to `most`. It is optional unless it has a default."""
     kind = QgsProcessingParameterNumber.Type.Double
     parameter = QgsProcessingParameterNumber(name, label, kind, default, default is None, 0, most)
-    parameter.setMetadata({"widget_wrapper": {"decimals": 2}})
+    parameter.setMetadata({"widget_wrapper": {"decimals": decimals}})
     return with_help(parameter, help_text)
 
 
@@ -147,3 +153,8 @@ def sink(
         name, label, shape, optional=True, createByDefault=on
     )
     return with_help(output, help_text)
+
+
+def raster_sink(name: str, label: str, help_text: str) -> Parameter:
+    """Define an optional output raster."""
+    return with_help(QgsProcessingParameterRasterDestination(name, label, optional=True), help_text)

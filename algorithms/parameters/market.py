@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from qgis.core import QgsProcessingOutputNumber, QgsProcessingParameterRasterDestination
+from qgis.core import QgsProcessingOutputNumber
 from qgis.core import QgsProcessingParameterDefinition as Parameter
 
 from ...i18n import tr
@@ -14,7 +14,17 @@ from ..results.market import FIGURES
 from . import common, outputs, planning, ranges, travel
 from .arguments import Arguments
 from .inputs import DecayKind, Inputs, MarketInput, SitesInput
-from .kinds import Shape, choice, field, integer, layer, number, section, sink, with_help
+from .kinds import (
+    Shape,
+    choice,
+    field,
+    integer,
+    layer,
+    number,
+    raster_sink,
+    section,
+    sink,
+)
 
 MOST_POWER = 100  # Far below this, all goes to the nearest store already.
 
@@ -41,7 +51,7 @@ def define_inputs() -> list[Parameter]:
         layer(
             "COMPETITORS",
             tr("Competitors"),
-            tr("The stores of all other chains, without your own. A run needs at least one."),
+            tr("The stores of all other chains, without your own. This layer is required."),
         ),
         field(
             "COMPETITOR_NAME_FIELD",
@@ -53,7 +63,10 @@ def define_inputs() -> list[Parameter]:
         integer(
             "NEW_COUNT",
             tr("Number of new stores"),
-            tr("With a target share, this is the most to open. With 0, today is described."),
+            tr(
+                "How many stores to open. With a target share, it is the most that may open. With "
+                "0, the results describe today's market."
+            ),
             1,
             (0, ranges.MOST_NEW),
         ),
@@ -61,7 +74,9 @@ def define_inputs() -> list[Parameter]:
             "NEW_SIZE",
             tr("Size of a new store"),
             tr(
-                "Unset, it is the median size of today's stores. Without sizes, each of those is 1."
+                "In the same unit as the other stores' sizes. If it is not set, a new store has "
+                "the median size of today's stores. If you give no sizes, each of today's stores "
+                "has size 1."
             ),
         ),
         number(
@@ -71,29 +86,29 @@ def define_inputs() -> list[Parameter]:
             most=100,
         ),
         *_define_decay(),
-        *travel.roads(),
+        *travel.every_kind(),
         *common.places(
             *common.candidates(),
             field(
                 "CANDIDATE_SIZE_FIELD",
                 tr("Size at each site"),
-                tr("The size of a store on each site. Where it is NULL, the general size applies."),
+                tr(
+                    "The field with the size of the store that would open on each candidate site. "
+                    "Where it is NULL, “Size of a new store” applies."
+                ),
                 "CANDIDATES",
             ),
         ),
-        *travel.matrix(),
         *common.solving(common.search(published=False)),
     ]
 
 
 def define_outputs() -> list[Any]:
-    raster = QgsProcessingParameterRasterDestination(
-        "OUTPUT_RASTER", tr("Share by cell"), optional=True
-    )
     raster_help = tr(
-        "For a demand raster, a GeoTIFF on its grid. Band 1 is the chain's share, band 2 the "
-        "likeliest store's CLUSTER_ID, and band 3 the share today."
+        "Made only if the demand is a raster, as a GeoTIFF on the same grid. Band 1 is the chain's "
+        "share, band 2 the CLUSTER_ID of the store that draws most, and band 3 the share today."
     )
+    raster = raster_sink("OUTPUT_RASTER", tr("Share by cell"), raster_help)
     gains = sink(
         "OUTPUT_GAINS",
         tr("Gain of a new store"),
@@ -101,19 +116,25 @@ def define_outputs() -> list[Any]:
         Shape.TypeVectorAnyGeometry,
         on=False,
     )
-    more = [planning.alternatives(), gains, with_help(raster, raster_help)]
+    more = [planning.alternatives(), gains, raster]
     return [
         *section(tr("Map of gains"), rare=[planning.cell_size()]),
         sink(
             "OUTPUT",
             tr("The chain's share"),
-            tr("Every demand feature, with the chain's share of it and its likeliest store."),
+            tr(
+                "Every demand feature, with the share of its spending that your chain gets, and "
+                "the store that gets most."
+            ),
             Shape.TypeVectorAnyGeometry,
         ),
         sink(
             "OUTPUT_NEW_CENTERS",
             tr("New stores"),
-            tr("What each draws, wins from competitors, and takes from your own stores."),
+            tr(
+                "The new stores, with the demand that each draws, and how much of that it wins "
+                "from competitors or takes from your own stores."
+            ),
             Shape.TypeVectorPoint,
         ),
         sink(
@@ -167,7 +188,11 @@ def _define_decay() -> list[Parameter]:
         choice(
             "DECAY",
             tr("A store's pull"),
-            tr("A customer's spending is divided among the stores in proportion to their pull."),
+            tr(
+                "A store's pull is how strongly it attracts a customer, who spends at each store "
+                "in proportion to it. The pull grows with the store's size. Choose here how it "
+                "falls with distance or travel time."
+            ),
             [
                 tr("Falls with a power of the trip (Huff)"),
                 tr("Halves with every half distance"),
@@ -178,8 +203,9 @@ def _define_decay() -> list[Parameter]:
             "DECAY_POWER",
             tr("Power of the trip"),
             tr(
-                "With 2, a store twice as far away has a quarter of the pull. Take a higher one "
-                "for daily shopping, and a lower one for goods that people travel for."
+                "The distance exponent of the Huff model. With 2, a store twice as far away has a "
+                "quarter of the pull. Use a higher value for daily shopping, and a lower one for "
+                "goods that people travel far for."
             ),
             default=2,
             most=MOST_POWER,
@@ -188,16 +214,18 @@ def _define_decay() -> list[Parameter]:
             "HALF_DISTANCE",
             tr("Half distance, in metres (minutes for the fastest route)"),
             tr(
-                "A store this much farther away has half the pull. Over terrain it is in minutes, "
-                "and with a matrix or planar distances in their unit."
+                "Used only if the pull halves with every half distance: a store that is this much "
+                "farther away has half the pull. Over terrain it is in minutes. With a travel "
+                "matrix or planar distances, it is in their unit."
             ),
         ),
         field(
             "FIXED_SALES_FIELD",
             tr("Sales of own stores"),
             tr(
-                "Fits the power or the half distance to these sales, which may be in any unit. "
-                "It takes at least five stores. NULL is unknown."
+                "The field with your stores' actual sales, in any unit. The power or the half "
+                "distance is then calibrated to them. At least five stores must have sales. Use "
+                "NULL where they are unknown."
             ),
             "FIXED",
         ),

@@ -11,7 +11,6 @@ from qgis.core import (
     QgsProcessingOutputString,
     QgsProcessingParameterFileDestination,
     QgsProcessingParameterMultipleLayers,
-    QgsProcessingParameterRasterDestination,
     QgsProcessingParameterString,
     QgsProcessingUtils,
 )
@@ -22,7 +21,7 @@ from ..aims import OWN_FIGURES
 from ..framework.refusal import build_refusal
 from ..results.figures import GAP, MAX_DISTANCE, MEAN_DISTANCE, SHARED, SSE, Figure
 from .arguments import Arguments
-from .kinds import Shape, section, sink, with_help
+from .kinds import Shape, raster_sink, section, sink, with_help
 
 ALL_FIGURES = (*SHARED, *OWN_FIGURES)
 CLUSTERING_FIGURES = (SSE, MEAN_DISTANCE, MAX_DISTANCE)
@@ -52,7 +51,8 @@ def placement(*more: Parameter, existing: bool = True) -> list[Any]:
             "OUTPUT_AREAS",
             tr("Service areas"),
             tr(
-                "The ground that each center serves, in the demand's polygons or around its points."
+                "A polygon of the area that each center serves. It is cut to the demand's "
+                "polygons, or to an outline around its points."
             ),
             Shape.TypeVectorPolygon,
             on=False,
@@ -82,20 +82,22 @@ def all_centers(*, on: bool = True) -> Parameter:
 
 def more_layers(*optional: Parameter) -> list[Parameter]:
     """Define the section of the `optional` layers, and of those that are listed in NEEDS."""
-    raster = QgsProcessingParameterRasterDestination(
-        "OUTPUT_RASTER", tr("Trips by cell"), optional=True
-    )
     help_text = tr(
-        "For a demand raster, a GeoTIFF on its grid. Band 1 is the trip, band 2 the center's "
-        "CLUSTER_ID, and band 3 the trip today."
+        "Made only if the demand is a raster, as a GeoTIFF on the same grid. Band 1 is the "
+        "distance or time to the center, band 2 the center's CLUSTER_ID, and band 3 the distance "
+        "or time today."
     )
+    raster = raster_sink("OUTPUT_RASTER", tr("Trips by cell"), help_text)
     groups = sink(
         "OUTPUT_GROUPS",
         tr("Figures by group"),
-        tr("With a group field or zones, the demand, the trips and the coverage of each group."),
+        tr(
+            "Made only if you give a group field or zones. It has the demand, the distances and "
+            "the coverage of each group."
+        ),
         Shape.TypeVectorAnyGeometry,
     )
-    return section(tr("More layers"), [*optional, with_help(raster, help_text), groups])
+    return section(tr("More layers"), [*optional, raster, groups])
 
 
 def is_temporary(arguments: Arguments, name: str) -> bool:
@@ -133,8 +135,8 @@ def plan(*more: Parameter) -> list[Any]:
         "OUTPUT_ROADS",
         tr("Roads by center"),
         tr(
-            "The roads, cut where catchments meet, with the demand that travels on each. Over "
-            "terrain, the paths that people take."
+            "The roads, each with the center that serves it and the demand that travels on it. "
+            "Over terrain, it has the paths that people take."
         ),
         Shape.TypeVectorLine,
         on=False,
@@ -164,7 +166,13 @@ def report(*, has_map: bool = True) -> list[Parameter]:
     basemap = QgsProcessingParameterMultipleLayers(
         "BASEMAP", tr("Basemap"), Shape.TypeMapLayer, optional=True
     )
-    with_help(title, tr("Names the page. Without it, the algorithm and the demand do."))
+    with_help(
+        title,
+        tr(
+            "The heading of the report. Without it, the names of the algorithm and of the demand "
+            "layer are used."
+        ),
+    )
     with_help(
         basemap,
         tr(
@@ -175,7 +183,7 @@ def report(*, has_map: bool = True) -> list[Parameter]:
     return [
         *section(
             tr("Report's title and basemap") if has_map else tr("Report's title"),
-            rare=[title, *[basemap] * has_map],
+            rare=[title, basemap] if has_map else [title],
         ),
         with_help(page, tr("One page with the answer, a map and charts. It opens offline.")),
     ]

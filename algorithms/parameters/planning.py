@@ -23,22 +23,24 @@ def interface(*own: Parameter, need_facilities: bool = False) -> list[Parameter]
         common.facility_names(),
         *own,
         *aims(default=0),
-        *travel.roads(),
+        *travel.every_kind(),
         *common.places(*common.candidates()),
         *capacity(),
         *backup(),
         *money(),
-        *travel.matrix(),
         *common.groups(),
         *common.solving(common.search(published=False)),
     ]
 
 
 def aims(default: int | None) -> list[Parameter]:
-    help_text = " ".join(each.explain() for each in AIMS)
+    help_text = " ".join(
+        [tr("What makes one plan better than another."), *(each.explain() for each in AIMS)]
+    )
     if default is None:
         help_text += " " + tr(
-            "Unset, it is coverage with a service distance, and otherwise total distance."
+            "If you choose none, the aim is “Most demand covered” when you give a service "
+            "distance, and “Least total distance” when you do not."
         )
     return [
         choice("OBJECTIVE", tr("Aim"), help_text, [each.label() for each in AIMS], default),
@@ -46,11 +48,66 @@ def aims(default: int | None) -> list[Parameter]:
             "SERVICE_DISTANCE",
             tr("Service distance, in metres (minutes for the fastest route or over terrain)"),
             tr(
-                "Demand this close to its center counts as covered. With a matrix or planar "
-                "distances, it is in their unit."
+                "Demand within this distance or time of its center counts as covered. The aims "
+                "“Most demand covered” and “Most visits” need it. With any other aim, the coverage "
+                "is only reported. With a travel matrix or planar distances, it is in their unit."
             ),
         ),
     ]
+
+
+def capacity() -> list[Parameter]:
+    """Define the section on centers that fill up."""
+    rare = [
+        field(
+            "CANDIDATE_CAPACITY_FIELD",
+            tr("Capacity of each site"),
+            tr(
+                "The field with the capacity of a center on each candidate site. Where it is NULL, "
+                "“Capacity of each center” applies."
+            ),
+            "CANDIDATES",
+        ),
+        field(
+            "LOAD_FIELD",
+            tr("Load"),
+            tr(
+                "The field with how much capacity each demand feature uses, if that differs from "
+                "its weight. For example, the weight may be deliveries and the load pallets."
+            ),
+            "INPUT",
+        ),
+        choice(
+            "SHORTFALL",
+            tr("When capacity is short"),
+            tr(
+                "What to do if the centers cannot hold all the demand. “Refuse” stops the run and "
+                "says how much capacity is missing. “Serve as much as fits” shows who is left out, "
+                "and where a new center helps most."
+            ),
+            [tr("Refuse"), tr("Serve as much as fits")],
+        ),
+    ]
+    usual = [
+        number(
+            "CAPACITY",
+            tr("Capacity of each center"),
+            tr(
+                "The most demand that one center can serve, in the unit of the demand weight. It "
+                "applies to new and existing centers alike."
+            ),
+        ),
+        field(
+            "FIXED_CAPACITY_FIELD",
+            tr("Capacity of existing facilities"),
+            tr(
+                "The field with the capacity of each existing facility. Where it is NULL, "
+                "“Capacity of each center” applies."
+            ),
+            "FIXED",
+        ),
+    ]
+    return section(tr("Capacity"), usual, rare)
 
 
 def backup() -> list[Parameter]:
@@ -60,14 +117,19 @@ def backup() -> list[Parameter]:
             "BACKUP_DISTANCE",
             tr("Backup distance"),
             tr(
-                "Demand is backed up if a second center is this close, in the unit of the service "
-                "distance. The coverage aim pursues that, and any other aim reports it."
+                "Demand counts as backed up if a second center is within this distance or time, "
+                "for when the nearest is busy. It has the same unit as the service distance. The "
+                "aim “Most demand covered” then also tries to back demand up. With any other aim, "
+                "the backup is only reported."
             ),
         ),
         number(
             "BACKUP_WORTH",
             tr("Worth of a backup"),
-            tr("For the coverage aim: what backing demand up is worth, if covering it is worth 1."),
+            tr(
+                "How much a backup counts in the aim “Most demand covered”. With 0.5, giving two "
+                "people a second center is as good as covering one more person."
+            ),
             default=0.5,
             most=100,
         ),
@@ -76,48 +138,58 @@ def backup() -> list[Parameter]:
 
 
 def money() -> list[Parameter]:
+    """Define the section on what centers and travel cost."""
     parameters = [
         number(
             "OPENING_COST",
             tr("Cost of a new center"),
-            tr("For the same period as the travel, such as a year. It needs a price of travel."),
+            tr(
+                "What a new center costs over the period that the demand is counted for, such as a "
+                "year. You must also give a price of travel."
+            ),
         ),
         field(
             "CANDIDATE_COST_FIELD",
             tr("Cost of each site"),
-            tr("Each site's own opening cost. Where it is NULL, the general cost applies."),
+            tr(
+                "The field with the cost of a center on each candidate site. Where it is NULL, "
+                "“Cost of a new center” applies."
+            ),
             "CANDIDATES",
         ),
         number(
             "TRAVEL_PRICE",
             tr("Price of travel"),
             tr(
-                "Money for one unit of weight travelling a kilometre, a minute, or one unit of a "
-                "matrix or a plane."
+                "What it costs when one unit of demand, such as one person, travels one kilometre. "
+                "If trips are in minutes, it is the cost of one minute. With a travel matrix or "
+                "planar distances, it is the cost of one of their units."
             ),
+            decimals=6,
         ),
         unserved_cost(),
     ]
-    parameters[2].setMetadata({"widget_wrapper": {"decimals": 6}})
     return section(tr("Costs"), rare=parameters)
 
 
 def unserved_cost() -> Parameter:
     return number(
         "UNSERVED_COST",
-        tr("Trip that demand without a center counts as"),
+        tr("Penalty distance for demand without a center"),
         tr(
-            "For total and squared distance, in the unit of the service distance. A longer one "
-            "favours reaching more demand, and a shorter one shorter trips. Unset, it is about "
-            "twice the longest trip across the area."
+            "Some demand may be unable to reach any center, as on an island. The aims of total and "
+            "squared distance count it as if it made a trip this long, in the unit of the service "
+            "distance. Raise it to favour reaching more demand, and lower it to favour short "
+            "trips. If it is not set, it is about twice the longest trip across the area."
         ),
     )
 
 
 def alternatives() -> Parameter:
     help_text = tr(
-        "What else is nearly as good. With candidate sites, the five best replacements for each "
-        "new center. Without, the contours in which it keeps 99%, 95% and 90% of its gain."
+        "Other places that are nearly as good as each new center. With candidate sites, these are "
+        "its five best replacements. Without them, they are the areas to which it could move and "
+        "still keep 99%, 95% or 90% of its gain."
     )
     shape = Shape.TypeVectorAnyGeometry
     return sink("OUTPUT_ALTERNATIVES", tr("Alternatives"), help_text, shape, on=False)
@@ -125,8 +197,8 @@ def alternatives() -> Parameter:
 
 def cell_size() -> Parameter:
     help_text = tr(
-        "The side of a cell of the map of gains. With planar distances it is in their unit. Unset, "
-        "the map has about 10,000 cells."
+        "The width of a grid cell on the map of gains. With planar distances, it is in the layer's "
+        "units. If it is not set, the map has about 10,000 cells."
     )
     return number("CELL_SIZE", tr("Cell size, in metres"), help_text)
 
@@ -189,44 +261,6 @@ def _read_candidates(arguments: Arguments) -> SitesInput | None:
         capacity_field=arguments.read_field("CANDIDATE_CAPACITY_FIELD"),
     )
     return candidates if arguments.has("CANDIDATES") else None
-
-
-def capacity() -> list[Parameter]:
-    """Define the section on centers that fill up."""
-    rare = [
-        field(
-            "CANDIDATE_CAPACITY_FIELD",
-            tr("Capacity of each site"),
-            tr("Each site's own capacity. Where it is NULL, the general capacity applies."),
-            "CANDIDATES",
-        ),
-        field(
-            "LOAD_FIELD",
-            tr("Load"),
-            tr("What a feature uses of a capacity, if that is not its weight."),
-            "INPUT",
-        ),
-        choice(
-            "SHORTFALL",
-            tr("When capacity is short"),
-            tr("Serving as much as fits shows who is left out, and where a new center helps most."),
-            [tr("Refuse"), tr("Serve as much as fits")],
-        ),
-    ]
-    usual = [
-        number(
-            "CAPACITY",
-            tr("Capacity of each center"),
-            tr("The most demand, as summed weight, that any center serves, new or existing."),
-        ),
-        field(
-            "FIXED_CAPACITY_FIELD",
-            tr("Capacity of existing facilities"),
-            tr("Each facility's own capacity. Where it is NULL, the general capacity applies."),
-            "FIXED",
-        ),
-    ]
-    return section(tr("Capacity"), usual, rare)
 
 
 def _read_prices(arguments: Arguments) -> Prices | None:

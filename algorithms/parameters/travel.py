@@ -22,10 +22,15 @@ DIRECTION_VALUES = ("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH")
 def explanation() -> str:
     """Return the help's paragraph on travel."""
     return tr(
-        "Give it roads, such as an OpenStreetMap layer, and trips follow them, in metres or "
-        "minutes. Or give it a friction raster for travel over terrain, or a travel matrix of "
-        "your own. With none of these, trips are straight lines."
+        "Trips are straight lines unless you say how people travel. You can give roads, such as an "
+        "OpenStreetMap layer, a friction raster for travel over terrain, or a travel matrix of "
+        "your own."
     )
+
+
+def every_kind() -> list[Parameter]:
+    """Define the sections on roads, on terrain and on a matrix, of which a run uses one at most."""
+    return [*roads(), *matrix()]
 
 
 def roads(*, folded: bool = True) -> list[Parameter]:
@@ -48,7 +53,10 @@ def roads(*, folded: bool = True) -> list[Parameter]:
     strategy = choice(
         "STRATEGY",
         tr("Route"),
-        tr("By road, every distance and figure of the run is in this unit."),
+        tr(
+            "Whether people take the shortest or the fastest route. With the fastest, the service "
+            "distance and all distances in the results are in minutes."
+        ),
         [tr("Shortest, in metres"), tr("Fastest, in minutes")],
     )
     usual = [network, mode, strategy]
@@ -58,8 +66,8 @@ def roads(*, folded: bool = True) -> list[Parameter]:
             "TRAFFIC_FACTOR",
             tr("Traffic factor"),
             tr(
-                "Multiplies driving minutes, which are for free-flowing traffic. Trips in a city "
-                "often take 1.5 to 2 times as long. Walking and ferries are not slowed."
+                "Driving times assume empty roads, and are multiplied by this factor. Trips in a "
+                "city often take 1.5 to 2 times as long. Walking and ferries are not slowed."
             ),
             default=1,
             most=100,
@@ -83,9 +91,10 @@ def roads(*, folded: bool = True) -> list[Parameter]:
         "FRICTION",
         tr("Friction raster, in minutes per metre"),
         tr(
-            "In place of roads: trips take the quickest way over its cells, and every distance of "
-            "the run is in minutes. NoData cannot be crossed. The Malaria Atlas Project's "
-            "surfaces work as they are."
+            "Use this instead of roads. Each cell holds the minutes that it takes to travel one "
+            "metre there, and NoData cannot be crossed. Trips take the quickest way, and all "
+            "distances are then in minutes. The Malaria Atlas Project's friction surfaces work as "
+            "they are."
         ),
     )
     return [
@@ -97,7 +106,10 @@ def roads(*, folded: bool = True) -> list[Parameter]:
 
 
 def demand_ids() -> Parameter:
-    help_text = tr("Names each demand feature in a matrix. Without it, the feature's own id does.")
+    help_text = tr(
+        "The field that identifies each demand feature in the travel matrix. Without it, QGIS's "
+        "feature id is used."
+    )
     return field("INPUT_ID_FIELD", tr("Demand id"), help_text, "INPUT")
 
 
@@ -108,9 +120,10 @@ def matrix() -> list[Parameter]:
             "MATRIX",
             tr("Travel matrix"),
             tr(
-                "In place of roads: a table with a row for each pair of a demand feature and a "
-                "facility or site. A pair that is missing or NULL cannot be reached. It may also "
-                "have a row for each demand feature and a column for each site."
+                "Use this instead of roads. It is a table of distances or times, with a row for "
+                "each pair of a demand feature and a facility or candidate site. A pair that is "
+                "missing or NULL has no route. A table with a row for each demand feature and a "
+                "column for each site also works."
             ),
         ),
         demand_ids(),
@@ -176,17 +189,16 @@ def read_travel(
 def _find_conflict(arguments: Arguments, adds_centers: bool) -> str:
     """Word a complaint about parameters that contradict each other. It is empty if none do."""
     has_roads, has_matrix = arguments.has("NETWORK"), arguments.has("MATRIX")
-    if arguments.has("FRICTION"):
-        if has_roads:
-            return tr(
-                "Both roads and a friction raster are given. Keep one. To travel on and off the "
-                "roads, burn their speeds into the raster."
-            )
-        return (
-            tr("Both a friction raster and a travel matrix are given. Keep one.")
-            if has_matrix
-            else ""
+    has_terrain = arguments.has("FRICTION")
+    if has_terrain and has_roads:
+        return tr(
+            "Both roads and a friction raster are given. Keep one. To travel on and off the "
+            "roads, burn their speeds into the raster."
         )
+    if has_terrain and has_matrix:
+        return tr("Both a friction raster and a travel matrix are given. Keep one.")
+    if has_terrain:
+        return ""
     if has_roads and has_matrix:
         return tr("Both roads and a travel matrix are given. Keep one.")
     # Ignoring the barriers would give an answer that only seems right.
@@ -233,7 +245,10 @@ def _find_file(arguments: Arguments) -> str:
 
 
 def _road_details() -> list[Parameter]:
-    help_text = tr("As it stands in the direction field.")
+    help_text = tr(
+        "The value that the direction field has for such roads. Forward is the direction in which "
+        "a line was drawn."
+    )
     titles = (
         tr("Value for forward only"),
         tr("Value for backward only"),
@@ -243,15 +258,19 @@ def _road_details() -> list[Parameter]:
         choice(
             "TRAVEL_DIRECTION",
             tr("Who travels"),
-            tr("Matters on one-way streets: patients go to a clinic, an ambulance leaves it."),
+            tr(
+                "The direction of the trips, which matters on one-way streets. Patients travel to "
+                "a clinic, but an ambulance travels from its station."
+            ),
             [tr("The demand, to the center"), tr("The center, to the demand")],
         ),
         field(
             "DIRECTION_FIELD",
             tr("Direction field"),
             tr(
-                "Marks one-way streets, in place of OpenStreetMap's tags. Without the three values "
-                "below it is read like those: yes, -1 or no."
+                "The field that marks one-way streets, if the roads have no OpenStreetMap tags. "
+                "Give its values below. If you do not, yes means forward only, -1 backward only, "
+                "and no both ways."
             ),
             "NETWORK",
         ),
@@ -262,22 +281,29 @@ def _road_details() -> list[Parameter]:
         field(
             "SPEED_FIELD",
             tr("Speed field"),
-            tr("In km/h, or written like 30 mph. It is taken as it is, in place of any limit."),
+            tr(
+                "The field with the actual speed on each road, in km/h or written like 30 mph. It "
+                "is used instead of any speed limit."
+            ),
             "NETWORK",
         ),
         number(
             "DEFAULT_SPEED",
             tr("Default speed, in km/h"),
             tr(
-                "For roads without a speed of their own. Unset, it is that of the road's "
-                "OpenStreetMap class, or 50 for driving, 5 for walking and 15 for cycling."
+                "The speed on roads that have none of their own. If it is not set, the speed "
+                "depends on the road's OpenStreetMap class. Without a class it is 50 for driving, "
+                "5 for walking and 15 for cycling."
             ),
             most=2000,
         ),
         number(
             "TOLERANCE",
             tr("Gap between roads, in metres"),
-            tr("A line that ends this close to another joins it."),
+            tr(
+                "Closes small gaps in the road layer: a line that ends within this distance of "
+                "another is joined to it."
+            ),
             default=0.1,
             most=ranges.MOST_TOLERANCE,
         ),
@@ -285,8 +311,8 @@ def _road_details() -> list[Parameter]:
             "POINT_TOLERANCE",
             tr("Farthest from a road, in metres"),
             tr(
-                "Demand that is farther from every usable road, or from every cell of a friction "
-                "raster that can be crossed, is left unserved."
+                "Demand that is farther than this from every usable road gets no center. Over "
+                "terrain, the same holds for the distance to the nearest cell that can be crossed."
             ),
             default=2000,
         ),

@@ -129,6 +129,7 @@ def run_dialog(name, algorithm, given, cancel=False):
     ]
     seen[name] = {
         "ok": finished,
+        "given": list(given),
         "shown": shown,
         "log": log_of(dialog),
         "layers": [(each.name(), each.renderer() and each.renderer().type()) for each in added],
@@ -191,7 +192,7 @@ def open_model(path, given):
 def shoot_for_the_manual(given):
     """docs/images/dialog.png"""
     dialog = processing.createAlgorithmDialog("fckmeans:locate", {**given, "NEW_COUNT": 4})
-    dialog.resize(940, 1090)
+    dialog.resize(940, 1290)
     dialog.show()
     shoot(dialog, "dialog")
     dialog.close()
@@ -217,24 +218,30 @@ def tour():
         "FIXED": depots.id(),
         "FIXED_NAME_FIELD": "name",
     }
+    iface.setActiveLayer(homes)
     shoot_for_the_manual(given)
     look_at_dialogs("folded")
+    own = {name: given[name] for name in ("WEIGHT_FIELD", "FIXED", "FIXED_NAME_FIELD")}
+    for name, first in {
+        "fckmeans": {**own, "NEW_COUNT": 4},
+        "fckmeans2": {**own, "NEW_COUNT": 4},
+        "kmeans": {"WEIGHT_FIELD": "people", "CLUSTERS": 14},
+        "howmany": {**own, "SERVICE_DISTANCE": 3000},
+        "locate": {**own, "NEW_COUNT": 3},
+        "reorganize": {**own, "NEW_COUNT": 1},
+        "evaluate": {**own, "SERVICE_DISTANCE": 3000},
+        "compete": {**own, "COMPETITORS": rivals.id(), "NEW_COUNT": 2},
+        "gains": own,
+        "matrix": {"FIXED": depots.id(), "NEAREST_COUNT": 1},
+        "compare": {"FIXED": depots.id(), "RUNS": 2, "NEW_COUNTS": "2,4"},
+    }.items():
+        iface.setActiveLayer(homes)  # A first run leaves the demand as the dialog suggests it.
+        run_dialog(name, f"fckmeans:{name}", first)
     extras = dict.fromkeys(("OUTPUT_LINES", "OUTPUT_AREAS"), "TEMPORARY_OUTPUT")
     limits = {"CANDIDATES": sites.id(), "CANDIDATE_NAME_FIELD": "name", "CAPACITY": 18_000}
-    for name, more in {
-        "fckmeans": {"NEW_COUNT": 4, **extras},
-        "fckmeans2": {"NEW_COUNT": 4},
-        "kmeans": {"CLUSTERS": 14},
-        "howmany": {"SERVICE_DISTANCE": 3000},
-        "locate": {"NEW_COUNT": 3, **limits, **extras},
-        "reorganize": {"NEW_COUNT": 1, "NETWORK": streets.id(), "OUTPUT_ROADS": "TEMPORARY_OUTPUT"},
-        "evaluate": {"SERVICE_DISTANCE": 3000},
-        "compete": {"COMPETITORS": rivals.id(), "COMPETITOR_NAME_FIELD": "name", "NEW_COUNT": 2},
-        "gains": {},
-        "matrix": {"NEAREST_COUNT": 1},
-        "compare": {"RUNS": 2, "NEW_COUNTS": "2,4"},
-    }.items():
-        run_dialog(name, f"fckmeans:{name}", {**given, **more})
+    by_road = {"NETWORK": streets.id(), "OUTPUT_ROADS": "TEMPORARY_OUTPUT"}
+    run_dialog("limits", "fckmeans:locate", {**given, "NEW_COUNT": 3, **limits, **extras})
+    run_dialog("roads", "fckmeans:reorganize", {**given, "NEW_COUNT": 1, **by_road})
     polygons = {"INPUT": districts.id(), "EXCLUDED_AREA": protected.id(), "NEW_COUNT": 4}
     run_dialog("polygons", "fckmeans:locate", {**given, **polygons})
     run_dialog("canceled", "fckmeans:compare", {**given, "RUNS": 1000}, cancel=True)
@@ -249,8 +256,8 @@ def tour():
 
     switch_to_the_layout_of_qgis_4()
     look_at_dialogs("standard")
-    by_road = {"NETWORK": streets.id(), "OUTPUT_ROADS": "TEMPORARY_OUTPUT"}
-    run_dialog("by road", "fckmeans:locate", {**given, "NEW_COUNT": 3, **limits, **by_road})
+    iface.setActiveLayer(homes)
+    run_dialog("by road", "fckmeans:locate", {**own, "NEW_COUNT": 3, **limits, **by_road})
 
 
 def main():

@@ -45,7 +45,7 @@ def seen(package, tmp_path_factory):
         "TOUR_FOLDER": str(tmp_path),
         "TOUR_ZIP": str(package),
     }
-    screen = [program("xvfb-run"), "-a", "-s", "-screen 0 1500x1200x24"]
+    screen = [program("xvfb-run"), "-a", "-s", "-screen 0 1500x1400x24"]
     desktop = os.environ["QGIS_PROCESS"].replace("qgis_process", "qgis")
     options = [
         "--nologo",
@@ -63,7 +63,7 @@ def seen(package, tmp_path_factory):
 def test_a_new_users_first_minutes(seen):
     assert (seen["installed"], seen["disabled"]) == (len(EVERY_ALGORITHM), 0)
     assert seen["found"] == [sorted(f"fckmeans:{name}" for name in EVERY_ALGORITHM)] * 2
-    for name in (*EVERY_ALGORITHM, "polygons", "model", "enabled", "by road"):
+    for name in (*EVERY_ALGORITHM, "limits", "roads", "polygons", "model", "enabled", "by road"):
         assert seen[name]["ok"] == [True], seen[name]["log"]
         assert "Traceback" not in seen[name]["log"]
     top_down = [
@@ -73,7 +73,7 @@ def test_a_new_users_first_minutes(seen):
         "Allocation lines",
         "Service areas",
     ]
-    assert seen["fckmeans"]["layers"] == [[name, STYLED] for name in top_down]
+    assert seen["limits"]["layers"] == [[name, STYLED] for name in top_down]
     by_road = [
         "New centers",
         "Closed facilities",
@@ -81,7 +81,7 @@ def test_a_new_users_first_minutes(seen):
         "Roads by center",
         "Demand by center",
     ]
-    assert [name for name, _ in seen["reorganize"]["layers"]] == by_road
+    assert [name for name, _ in seen["roads"]["layers"]] == by_road
     assert [name for name, _ in seen["enabled"]["layers"]] == top_down[:3]
     market = ["New stores", "All stores", "The chain's share"]
     assert seen["compete"]["layers"] == [[name, STYLED] for name in market]
@@ -91,10 +91,20 @@ def test_a_new_users_first_minutes(seen):
     assert seen["batch"] == [2, 3]
 
 
+@pytest.mark.parametrize("name", EVERY_ALGORITHM)
+def test_a_first_run_needs_no_folded_section_and_takes_the_active_layer_as_its_demand(seen, name):
+    first = seen[name]
+    assert first["ok"] == [True], first["log"]
+    assert "layername=homes" in first["log"]
+    assert first["shown"] == seen["folded"][name]["at first"]
+    for layout in ("folded", "standard"):
+        assert set(first["given"]) <= set(seen[layout][name]["at first"]) - {"INPUT"}
+
+
 def test_qgis_3_folds_each_section_until_it_has_a_value(seen):
     assert seen["folded"]["locate"]["at first"] == [*ASKED, *OFFERED]
     assert {"COMPETITORS", "NEW_COUNT"} <= set(seen["folded"]["compete"]["at first"])
-    unfolded = set(seen["locate"]["shown"])
+    unfolded = set(seen["limits"]["shown"])
     assert {"CANDIDATES", "CAPACITY", "OUTPUT_LINES"} <= unfolded
     assert not {"NETWORK", "OPENING_COST", "MATRIX"} & unfolded
 

@@ -11,6 +11,7 @@ from qgis.PyQt.QtWidgets import QGroupBox
 from fckmeans.algorithms.framework.base import Algorithm
 from fckmeans.algorithms.locate import Locate
 from fckmeans.algorithms.parameters.kinds import get_section, section
+from fckmeans.tests.helpers import B, layer, refusal_of
 from fckmeans.tests.rasters import geotiff
 
 
@@ -27,6 +28,21 @@ class WithCheckBox(Locate):
 @pytest.fixture
 def qgis_4_layout(plugin, monkeypatch):
     monkeypatch.setattr(Algorithm, "folds_sections", False)
+
+
+@pytest.fixture
+def homes(project, qgis_iface, monkeypatch):
+    """The active layer, on a desktop that can open dialogs."""
+    for module in ("AlgorithmDialog", "ParametersPanel"):  # pytest-qgis's desktop has no browser.
+        monkeypatch.setattr(f"processing.gui.{module}.iface", None)
+    active = project.addMapLayer(layer(B, people=[1, 2, 3, 4]))
+    monkeypatch.setattr("qgis.utils.iface", qgis_iface)
+    qgis_iface.setActiveLayer(active)
+    return active
+
+
+def given_in(dialog):
+    return {name for name, value in dialog.createProcessingParameters().items() if value}
 
 
 def advanced_ids(algorithm):
@@ -47,9 +63,7 @@ def test_sites_and_capacity_come_before_the_details_of_roads_in_qgis_4(qgis_4_la
     assert [each for each in ids if each in order] == order
 
 
-def test_a_check_box_is_folded_with_its_section_in_qgis_3(plugin, capfd, monkeypatch):
-    for module in ("AlgorithmDialog", "ParametersPanel"):  # pytest-qgis's desktop has no browser
-        monkeypatch.setattr(f"processing.gui.{module}.iface", None)
+def test_a_check_box_is_folded_with_its_section_in_qgis_3(homes, capfd):
     algorithm = WithCheckBox().create()
     algorithm.setProvider(QgsApplication.processingRegistry().providerById("fckmeans"))
     dialog = algorithm.createCustomParametersWidget()
@@ -63,14 +77,24 @@ def test_a_check_box_is_folded_with_its_section_in_qgis_3(plugin, capfd, monkeyp
     sip.delete(dialog)
 
 
-def test_with_a_raster_the_dialog_asks_for_a_raster_and_no_points(project, tmp_path, monkeypatch):
-    for module in ("AlgorithmDialog", "ParametersPanel"):
-        monkeypatch.setattr(f"processing.gui.{module}.iface", None)
+def test_with_a_raster_the_dialog_asks_for_a_raster_and_no_points(homes, project, tmp_path):
     people = project.addMapLayer(QgsRasterLayer(geotiff(tmp_path / "people.tif", [[1, 2]]), "a"))
     algorithm = QgsApplication.processingRegistry().createAlgorithmById("fckmeans:locate")
     dialog = algorithm.createCustomParametersWidget()
+    dialog.setParameters({"WEIGHT_FIELD": "people"})
+    assert {"INPUT", "WEIGHT_FIELD", "OUTPUT"} <= given_in(dialog)
+
     dialog.setParameters({"INPUT_RASTER": people.id()})
-    asked = {name for name, value in dialog.createProcessingParameters().items() if value}
-    assert {"OUTPUT_RASTER", "OUTPUT_NEW_CENTERS"} <= asked
-    assert not {"OUTPUT", "INPUT"} & asked
+    assert {"INPUT_RASTER", "OUTPUT_RASTER", "OUTPUT_NEW_CENTERS"} <= given_in(dialog)
+    assert not {"OUTPUT", "INPUT", "WEIGHT_FIELD"} & given_in(dialog)
+
+    dialog.setParameters({"INPUT": homes.id()})
+    assert given_in(dialog) & {"INPUT", "INPUT_RASTER"} == {"INPUT"}
+    sip.delete(dialog)
+
+
+def test_the_active_layer_is_no_default_outside_the_dialog(homes):
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById("fckmeans:locate")
+    dialog = algorithm.createCustomParametersWidget()
+    assert "There is no demand" in refusal_of(algorithm)
     sip.delete(dialog)
