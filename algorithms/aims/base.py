@@ -75,6 +75,10 @@ class Aim(ABC):
         """Return the sentences that tell a reader of the log or report what `own_figures` mean."""
         return []
 
+    def define_gain(self, unit: str) -> str:
+        """Say what GAIN counts on a map of gains. Trips are in `unit`."""
+        return tr("GAIN is what the new center adds to the aim, in units of demand.")
+
     def describe_build_order(self) -> str:
         """Return any sentence that a reader needs to make sense of the build order."""
         return ""

@@ -40,3 +40,6 @@ class ShortestLongestTrip(Aim):
 
     def describe_harm(self, study: StudyFacts, harm: Change) -> str:
         return describe_longer_trip(study, tr("longest trip"), harm.gain, harm.served)
+
+    def define_gain(self, unit: str) -> str:
+        return tr("GAIN is how much shorter the longest trip gets ({unit}).", unit=unit)

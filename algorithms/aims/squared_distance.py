@@ -33,3 +33,6 @@ class LeastSquaredDistance(TripSumAim):
     def describe_build_order(self) -> str:
         # The gains are shown as changes of the mean, so a later one may look larger.
         return tr("Shortening long trips comes first.")
+
+    def define_gain(self, unit: str) -> str:
+        return tr("GAIN is the weight × squared trip ({unit}) that is saved.", unit=unit)

@@ -29,3 +29,6 @@ class LeastTotalDistance(TripSumAim):
         from ...core import TotalDistance
 
         return TotalDistance()
+
+    def define_gain(self, unit: str) -> str:
+        return tr("GAIN is the weight × trip ({unit}) that is saved.", unit=unit)

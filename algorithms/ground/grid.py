@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 from qgis.core import QgsGeometry, QgsRectangle
@@ -32,13 +33,18 @@ class Cells:
 
     chart: LayerChart
     size: float
-    middles: Floats  # (n, 2) In the chart.
-    spots: Floats  # (n, 2) Where a center is tried: the middle, or in a cut cell an allowed spot.
-    numbers: Ints  # (n,) Each cell's key in `cut`.
-    cut: dict[int, Polygons] = field(default_factory=dict)  # What the region leaves of a cell.
+    middles: Floats  # (n, 2) These are in the chart.
+    spots: Floats  # (n, 2) A center is tried here: in the middle, unless that is off limits.
+    numbers: Ints  # (n,) These are the cells' keys in `cut`.
+    cut: dict[int, Polygons] = field(default_factory=dict)  # The region leaves these parts.
 
     def __len__(self) -> int:
         return len(self.middles)
+
+    @cached_property
+    def points(self) -> Floats:
+        """The spots in the core's space."""
+        return self.chart.to_space(self.spots)
 
     def subset(self, which: Mask) -> Cells:
         return replace(

@@ -10,42 +10,42 @@ from ...core.analysis.features import feature_shares
 from ...i18n import tr
 from ..reading.reprojection import locate_features
 from ..reading.study import Study
+from ..results.advice import Advice, CountVerdict, Rule, choose_target_figure
 from ..results.figures import SERVED, format_backup_distance, format_service_distance
-from ..results.outcome import Advice, Rule, Verdict, choose_target_figure
 from .summaries import describe_unserved_cost
 from .wording import amount, new_centers, percent, share_of, weight
 
 
 def describe_advice(study: Study, advice: Advice) -> Iterator[str]:
     """State the rule that was applied. The last line is the suggestion, or why there is none."""
-    step, target, aim = advice.suggested, advice.target_share or 0, study.inputs.aim
+    result, target, aim = advice.suggested, advice.target_share or 0, study.inputs.aim
     totals, distance = advice.totals[advice.suggested_index], format_service_distance(study)
     if study.backup_distance is not None:
         distances = {"distance": distance, "backup": format_backup_distance(study)}
         distance = tr("{distance} of a center and {backup} of a second one", **distances)
     words = {
-        "centers": new_centers(step.count),
+        "centers": new_centers(result.count),
         "figure": aim.describe_series_value(study, aim.series_figure.compute(study, totals)),
         "share": share_of(choose_target_figure(study).compute(study, totals) or 0, target),
         "target": percent(target, 6),
         "distance": distance,
-        "left_out": weight(step.left_out),
+        "left_out": weight(result.left_out),
     }
     yield _describe_rule(study, advice, words)
     charged = aim.sums_trips or study.inputs.has_opening_costs
     if charged and np.isfinite(study.problem.penalty):
         yield describe_unserved_cost(study, study.problem.penalty)
-    if advice.verdict is Verdict.TARGET_MISSED:
+    if advice.verdict is CountVerdict.TARGET_MISSED:
         yield _explain_missed_target(study, advice)
     if study.inputs.prices is not None:
         yield tr(
             "With {centers}, the cost is {total}: {opening} to open and {travel} in travel.",
-            total=amount(step.money.total),
-            opening=amount(step.money.opening),
-            travel=amount(step.money.travel),
+            total=amount(result.money.total),
+            opening=amount(result.money.opening),
+            travel=amount(result.money.travel),
             **words,
         )
-    if advice.verdict is Verdict.FOUND:
+    if advice.verdict is CountVerdict.FOUND:
         yield _describe_suggestion(study, advice, words)
     else:
         yield tr("The result SUGGESTED_COUNT holds the largest number tried, which is no advice.")
@@ -78,7 +78,7 @@ def _describe_suggestion(study: Study, advice: Advice, words: dict[str, str]) ->
     """Give the suggested count, with the figure that decided it."""
     if advice.target_share is not None:
         return tr("Suggested: {centers}, with {share} of the demand within {distance}.", **words)
-    serves_more = not advice.steps[0].count and not advice.is_comparable(advice.steps[0])
+    serves_more = not advice.series[0].count and not advice.is_comparable(advice.series[0])
     if serves_more and study.inputs.aim.series_figure.needs_same_demand:
         served = advice.compare_on(study, SERVED)
         return tr(
@@ -90,20 +90,20 @@ def _describe_suggestion(study: Study, advice: Advice, words: dict[str, str]) ->
     return tr("Suggested: {centers}, for {figure}.", **words)
 
 
-def _explain_no_suggestion(verdict: Verdict, words: dict[str, str]) -> str:
-    if verdict is Verdict.TARGET_MISSED:
+def _explain_no_suggestion(verdict: CountVerdict, words: dict[str, str]) -> str:
+    if verdict is CountVerdict.TARGET_MISSED:
         return tr(
             "No number tried reaches the target of {target} within {distance}. With {centers}, "
             "the most that was tried, it is {share}.",
             **words,
         )
-    if verdict is Verdict.TOO_FULL:
+    if verdict is CountVerdict.TOO_FULL:
         return tr(
             "No number tried has room for everyone. With {centers}, the most that was tried, a "
             "demand of {left_out} is left out.",
             **words,
         )
-    if verdict is Verdict.STILL_CHEAPER:
+    if verdict is CountVerdict.STILL_CHEAPER:
         return tr(
             "No number can be suggested yet: the cost is still falling at {centers}, the most "
             "that was tried. Try more centers.",

@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from ...core.analysis.alternatives import RunnersUp
 from ...i18n import tr
+from ..ground.contours import QUOTED_LEVEL, Leeway
 from ..reading.study import Study
-from ..results.alternatives import QUOTED_LEVEL, Alternatives, Leeway
+from ..results.alternatives import Alternatives
 from .wording import percent, share_of
 
 MOST_LOGGED = 20  # The log has a line for only so many centers.

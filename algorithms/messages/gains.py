@@ -8,8 +8,6 @@ import numpy as np
 
 from ...core.analysis.gains import Baseline
 from ...core.arrays import Floats
-from ...core.objectives.longest_trip import LongestDistance
-from ...core.objectives.squared_distance import SquaredDistance
 from ...i18n import tr
 from ..reading.study import Study
 from .wording import amount, listed
@@ -19,16 +17,12 @@ MOST_NAMED = 5
 
 def define_gain(study: Study, baseline: Baseline) -> Iterator[str]:
     """Say what GAIN counts, and what demand without a center counted as."""
-    objective, unit = study.problem.objective, study.unit.symbol or tr("unit of the trips")
-    yield from study.inputs.aim.define_own_figures(study)
-    if objective.MAXIMIZED:
-        yield tr("GAIN is what the new center adds to the aim, in units of demand.")
-    elif isinstance(objective, LongestDistance):
-        yield tr("GAIN is how much shorter the longest trip gets ({unit}).", unit=unit)
-    elif isinstance(objective, SquaredDistance):
-        yield tr("GAIN is the weight × squared trip ({unit}) that is saved.", unit=unit)
+    aim = study.inputs.aim
+    yield from aim.define_own_figures(study)
+    if study.inputs.market is None:
+        yield aim.define_gain(study.unit.symbol or tr("unit of the trips"))
     else:
-        yield tr("GAIN is the weight × trip ({unit}) that is saved.", unit=unit)
+        yield tr("GAIN is the demand that the chain would win with a new store there.")
     if np.isfinite(baseline.long_trip):
         yield tr(
             "Demand that has no center today counts as a trip of {length}. UNSERVED_COST sets that "

@@ -8,6 +8,7 @@ from itertools import count, islice
 
 import numpy as np
 
+from ...core.analysis.build_order import BuildOrder
 from ...core.analysis.service import Loads
 from ...core.arrays import Floats, Ints
 from ..framework.refusal import build_refusal
@@ -20,15 +21,21 @@ class NamedCenters:
     """A plan's existing centers, then its new ones. A center's index is its CLUSTER_ID."""
 
     names: list[str]
-    xy: Floats  # in the demand layer's CRS
-    points: Floats  # in the core's space
-    sites: Ints  # their indexes among the core's sites
+    xy: Floats  # These are in the demand layer's CRS.
+    points: Floats  # These are in the core's space.
+    sites: Ints  # These index the problem's sites.
     fixed_count: int
     loads: Loads
 
     @property
     def new(self) -> range:
         return range(self.fixed_count, len(self.names))
+
+    def list_new(self, order: BuildOrder | None) -> list[int]:
+        """List the new centers in their build `order`, or without one in that of their ids."""
+        if order is None:
+            return list(self.new)
+        return (self.fixed_count + order.ranks.argsort()).tolist()
 
     @cached_property
     def legend(self) -> Legend:

@@ -15,8 +15,10 @@ from ...core.travel.roads.network import Network
 from ...core.travel.straight import Straight
 from ...i18n import tr
 from ..framework.run import Run
+from ..ground.contours import draw_contours
+from ..ground.siting import prepare_study_siting
 from ..reading.study import Study
-from ..results.alternatives import Alternatives, draw_contours, prepare_study_siting
+from ..results.alternatives import Alternatives
 from ..writing.alternatives import ALTERNATIVES
 from ..writing.destinations import REPORT
 
@@ -24,8 +26,9 @@ MOST_UNASKED = 10  # A report finds the alternatives of so many new centers with
 
 
 def find(run: Run, study: Study, solution: Solution, names: Sequence[str]) -> list[Alternatives]:
-    """Find each new center's, if their layer is wanted, or a report that they hardly delay.
+    """Find each new center's alternatives, if their layer is asked for.
 
+    A report gets them unasked if they are quick to find.
     `names` are those of the solution's centers. A market must have been prepared.
     """
     asked = run.outputs.wants(ALTERNATIVES)
@@ -51,18 +54,17 @@ def find(run: Run, study: Study, solution: Solution, names: Sequence[str]) -> li
 
 
 def sort(found: list[Alternatives], order: Sequence[int]) -> list[Alternatives]:
-    """Put them in the `order` of their centers' ids."""
+    """Put the alternatives in the `order` of their centers' ids."""
     return [found[center - found[0].center] for center in order] if found else []
 
 
 def _are_cheap(study: Study, solution: Solution) -> bool:
-    """Tell whether they can be found at all, and in under about half the time of the run."""
+    """Tell whether alternatives can be found at all, and in under about half the run's time."""
     problem = study.problem
     if study.inputs.capped or len(solution.new) > MOST_UNASKED:
         return False
     if isinstance(problem.travel, (Straight, Matrix)):
         return True
+    by_road = isinstance(problem.travel, Network)
     # Over terrain, or where far centers matter too, each center's searches cover much of the graph.
-    return isinstance(problem.travel, Network) and not isinstance(
-        problem.objective, MultiCenterObjective
-    )
+    return by_road and not isinstance(problem.objective, MultiCenterObjective)

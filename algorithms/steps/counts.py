@@ -35,13 +35,17 @@ from ..messages.summaries import describe_counting, explain_uncovered
 from ..parameters.inputs import Inputs
 from ..reading.study import Study
 from ..reports import counts_page
+from ..results.advice import Advice, CountVerdict, Rule, choose_target_figure
 from ..results.figures import Totals
 from ..results.naming import name_centers
-from ..results.outcome import Advice, Outcome, Rule, Verdict, choose_target_figure, measure_plan
+from ..results.outcome import Outcome, measure_plan
 from ..writing.centers import write_centers, write_centers_by_count
 from ..writing.destinations import REPORT
 from ..writing.tables import write_counts
 from . import placement
+
+OUTPUTS_WITH_RANKS = ("OUTPUT_ALL_CENTERS", REPORT)
+OUTPUTS_WITH_TODAY = (*OUTPUTS_WITH_RANKS, "OUTPUT_DEMAND", "OUTPUT_RASTER")
 
 
 def read(run: Run, inputs: Inputs, largest_count: int) -> Study:
@@ -55,42 +59,53 @@ def read(run: Run, inputs: Inputs, largest_count: int) -> Study:
 def solve(run: Run, study: Study, options: Options) -> list[CountResult]:
     """Solve every count up to the problem's."""
     with as_refusals(study):
-        steps = solve_counts(
+        series = solve_counts(
             study.problem, options, study.inputs.service_distance, run.start_solving()
         )
-        if not steps[-1].loads.demand.any():
+        if not series[-1].loads.demand.any():
             raise Unreachable
-    run.warn(warnings.check_convergence((step.converged for step in steps), options))
-    return steps
+    run.warn(warnings.check_convergence((result.converged for result in series), options))
+    return series
 
 
-def analyse(run: Run, study: Study, steps: list[CountResult], target_share: float) -> Advice:
+def analyse(run: Run, study: Study, series: list[CountResult], target_share: float) -> Advice:
     """Measure each count, and suggest one."""
     problem, inputs, progress = study.problem, study.inputs, run.listen_for_cancel()
-    totals = [_add_up(study, step, progress) for step in steps]
+    totals = [_add_up(study, result, progress) for result in series]
     target = target_share if inputs.has_coverage_target else None
     rule = _choose_rule(study)
-    suggested, verdict = _suggest_count(study, rule, steps, totals, target_share)
+    suggested, verdict = _suggest_count(study, rule, series, totals, target_share)
     uncoverable = None
-    if verdict is Verdict.TARGET_MISSED:
+    if verdict is CountVerdict.TARGET_MISSED:
         uncoverable = ~_find_coverable(study, progress) & (problem.given.weights > 0)
-    run.warn(warnings.check_series(study, steps[-1]))
-    centers = [name_centers(study, s.centers, s.sites, s.loads, s.numbers) for s in steps]
+    run.warn(warnings.check_series(study, series[-1]))
+    centers = [
+        name_centers(study, each.centers, each.sites, each.loads, each.numbers) for each in series
+    ]
     gains = [math.nan, *map(inputs.aim.measure_count_gain, totals, totals[1:])]
     known = [None if math.isnan(gain) else gain for gain in gains]
-    return Advice(steps, centers, totals, known, suggested, rule, verdict, target, uncoverable)
+    return Advice(series, centers, totals, known, suggested, rule, verdict, target, uncoverable)
 
 
 def analyse_suggested(run: Run, study: Study, advice: Advice, options: Options) -> Outcome:
-    """Analyse the suggested plan as “Locate facilities” would. A series keeps no trips."""
-    step = advice.suggested
-    study = replace(study, problem=study.problem.with_new_count(step.count))
-    solution = rebuild_solution(study.problem, step, run.listen_for_cancel())
-    ranked = run.outputs.wants("OUTPUT_ALL_CENTERS") or run.outputs.wants(REPORT)
-    return placement.analyse(run, study, solution, options, ranked=ranked, numbers=step.numbers)
+    """Measure the suggested plan, and compare it with today if any output shows that.
+
+    The plan is always measured, since some warnings need its trips and a series keeps none.
+    """
+    suggested, today, progress = advice.suggested, advice.series[0], run.start_measuring()
+    study = replace(study, problem=study.problem.with_new_count(suggested.count))
+    after, before = rebuild_solution(study.problem, suggested, progress), None
+    shows_today = study.groups is not None or any(map(run.outputs.wants, OUTPUTS_WITH_TODAY))
+    if shows_today and today.count == 0 and today.loads.demand.any():
+        before = after if today is suggested else rebuild_solution(study.problem, today, progress)
+    ranked = any(map(run.outputs.wants, OUTPUTS_WITH_RANKS))
+    return placement.compare_plans(
+        run, study, before, after, options, progress, ranked=ranked, numbers=suggested.numbers
+    )
 
 
 def write(run: Run, study: Study, advice: Advice, plan: Outcome) -> None:
+    """Write the layers that were asked for."""
     outputs, progress = run.outputs, run.start_writing()
     placement.write_large_layers(outputs, study, plan, "OUTPUT_DEMAND", progress)
     write_centers(outputs, study, plan, progress, with_new=False)
@@ -106,12 +121,13 @@ def report(run: Run, study: Study, advice: Advice, plan: Outcome) -> Answer:
     return Answer(advice.collect_results(study), summary)
 
 
-def _add_up(study: Study, step: CountResult, progress: Progress) -> Totals:
+def _add_up(study: Study, result: CountResult, progress: Progress) -> Totals:
+    """Collect a count's totals. Only the backup needs its trips to be measured again."""
     if study.backup_distance is not None:
-        solution = rebuild_solution(study.problem, step, progress)
+        solution = rebuild_solution(study.problem, result, progress)
         return measure_plan(study, solution, None, progress).totals
-    cost = step.money.total if study.inputs.prices else None
-    return Totals(step.service, step.value, step.covered, cost)
+    cost = result.money.total if study.inputs.prices else None
+    return Totals(result.service, result.value, result.covered, cost)
 
 
 def _choose_rule(study: Study) -> Rule:
@@ -125,32 +141,32 @@ def _choose_rule(study: Study) -> Rule:
 
 
 def _suggest_count(
-    study: Study, rule: Rule, steps: list[CountResult], totals: list[Totals], target: float
-) -> tuple[CountResult, Verdict]:
+    study: Study, rule: Rule, series: list[CountResult], totals: list[Totals], target: float
+) -> tuple[CountResult, CountVerdict]:
     """Pick the first count that meets the rule, or with opening costs the cheapest."""
-    eligible, last, problem = steps, steps[-1], study.problem
+    eligible, last, problem = series, series[-1], study.problem
     if rule is Rule.REACH_TARGET:
         shares = [choose_target_figure(study).compute(study, each) for each in totals]
-        eligible = counts_reaching(steps, target, shares)
+        eligible = counts_reaching(series, target, shares)
         if not eligible:
-            return last, Verdict.TARGET_MISSED
+            return last, CountVerdict.TARGET_MISSED
     if rule is Rule.HOLD_EVERYONE or study.inputs.has_opening_costs:
         # Leaving people out must never make a count look cheap.
         eligible = counts_holding_all(eligible)
         if not eligible:
-            return last, Verdict.TOO_FULL
+            return last, CountVerdict.TOO_FULL
     more_possible = last.count < count_possible_centers(
         problem.with_new_count(problem.new_count + 1)
     )
     if study.inputs.has_opening_costs:
         best = cheapest_count(eligible)
-        still_falling = more_possible and best is last and cheapest_count(steps[-2:]) is last
-        return best, Verdict.STILL_CHEAPER if still_falling else Verdict.FOUND
+        still_falling = more_possible and best is last and cheapest_count(series[-2:]) is last
+        return best, CountVerdict.STILL_CHEAPER if still_falling else CountVerdict.FOUND
     if rule is not Rule.GAIN_ENOUGH:
-        return eligible[0], Verdict.FOUND
-    if (worthwhile := last_worthwhile_count(steps)) is not None:
-        return worthwhile, Verdict.FOUND
-    return last, Verdict.STILL_GAINING if more_possible else Verdict.FOUND
+        return eligible[0], CountVerdict.FOUND
+    if (worthwhile := last_worthwhile_count(series)) is not None:
+        return worthwhile, CountVerdict.FOUND
+    return last, CountVerdict.STILL_GAINING if more_possible else CountVerdict.FOUND
 
 
 def _find_coverable(study: Study, progress: Progress) -> Mask:

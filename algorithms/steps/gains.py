@@ -2,29 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 import numpy as np
-from qgis.core import QgsWkbTypes
 
 from ...core.analysis.gains import Baseline, estimate_gains
-from ...core.arrays import Floats
 from ...core.progress import Progress
 from ...core.travel.additions import Additions
 from ...i18n import tr
 from ..framework.refusal import build_refusal
 from ..framework.run import Run
 from ..ground import grid
+from ..ground.siting import prepare_study_siting
 from ..messages import gains as messages
 from ..messages.alternatives import name_candidate
 from ..reading.study import Study
-from ..results.alternatives import prepare_study_siting
-from ..styles.gains import build_gains_style
-from ..writing.candidates import write_candidates
-from ..writing.outputs import split_into_batches
-from ..writing.schema import Columns, LayerSchema, make_feature, make_fields
+from ..writing.gains import write_cell_gains, write_site_gains
 
-FIELDS: Columns = {"GAIN": float, "OF_BEST": float, "RANK": int}
 SPARSE = 0.5  # If a smaller share of the cells can have a center, smaller ones are laid out.
 
 
@@ -56,9 +48,7 @@ def _rank_candidates(
     order = np.argsort(-gains, kind="stable")
     sites, gains = sites[order].tolist(), gains[order]
     run.warn(messages.check_gains(gains))
-    if run.outputs.wants(name):
-        records, style = zip(sites, _list_values(baseline, gains)), build_gains_style(cells=False)
-        write_candidates(run.outputs, name, study, FIELDS, records, style, progress)
+    write_site_gains(run.outputs, name, study, baseline, sites, gains, progress)
     names = [name_candidate(study, site) for site in sites[: messages.MOST_NAMED]]
     return list(messages.describe_ranking(names, gains))
 
@@ -69,20 +59,8 @@ def _map_cells(
     cells, additions, left_out = _lay_out_usable(study, size, progress)
     gains = estimate_gains(baseline, additions, progress)
     run.warn(messages.check_gains(gains))
-    spots = cells.chart.to_space(cells.spots)
-    if run.outputs.wants(name):
-        positions = study.spatial.to_layer(spots).tolist()
-        features = (
-            make_feature([*values, *xy], shape)
-            for values, xy, shape in zip(
-                _list_values(baseline, gains), positions, cells.list_shapes()
-            )
-        )
-        fields = make_fields({**FIELDS, "X": float, "Y": float})
-        schema = LayerSchema(fields, QgsWkbTypes.Type.MultiPolygon, study.spatial.crs)
-        batches = split_into_batches(features, progress)
-        run.outputs.write_layer(name, schema, batches, build_gains_style(cells=True))
-    return list(messages.describe_cells(study, cells.size, spots, gains, left_out))
+    write_cell_gains(run.outputs, name, study, baseline, cells, gains, progress)
+    return list(messages.describe_cells(study, cells.size, cells.points, gains, left_out))
 
 
 def _lay_out_usable(
@@ -94,7 +72,7 @@ def _lay_out_usable(
 
     def lay_out(side: float) -> tuple[grid.Cells, Additions, int]:
         cells = grid.lay_out(chart, box, side, allowed, progress)
-        usable, additions = prepare_study_siting(study, side, progress)(chart.to_space(cells.spots))
+        usable, additions = prepare_study_siting(study, side, progress)(cells.points)
         return cells.subset(usable), additions, len(cells) - len(additions)
 
     cells, additions, left_out = lay_out(size or grid.choose_size(box))
@@ -106,11 +84,3 @@ def _lay_out_usable(
             "check any allowed and excluded areas."
         )
     return cells, additions, left_out
-
-
-def _list_values(baseline: Baseline, gains: Floats) -> Iterator[tuple[float, float, int]]:
-    """Yield the values of FIELDS for each gain. Equal gains share a rank."""
-    shares = baseline.compare(gains, gains.max()) * (gains > 0) if gains.any() else gains
-    rounded = -shares.round(9)
-    ranks = np.searchsorted(np.sort(rounded), rounded) + 1
-    return zip(gains.tolist(), shares.tolist(), ranks.tolist())

@@ -31,7 +31,7 @@ from ..parameters.inputs import Inputs
 from ..reading.study import Study
 from ..reports import placement_page
 from ..results.naming import NamedCenters, name_centers
-from ..results.outcome import Outcome, measure_plan
+from ..results.outcome import Outcome, Plan, measure_plan
 from ..writing.alternatives import write_alternatives
 from ..writing.areas import write_areas
 from ..writing.centers import write_centers
@@ -79,34 +79,57 @@ def analyse(
     *,
     ranked: bool = False,
     best: Solution | None = None,
+) -> Outcome:
+    """Solve today, compare the plan with it, and compute the plan's clustering indices."""
+    problem, progress = study.problem, run.start_measuring()
+    before: Solution | None = after
+    if problem.new_count or problem.close_count:
+        with as_refusals(study):
+            before = solver.solve_existing(problem, options, progress)
+    outcome = compare_plans(run, study, before, after, options, progress, ranked=ranked, best=best)
+    return replace(outcome, indices=compute_indices(problem, after, options.seed, progress))
+
+
+def compare_plans(
+    run: Run,
+    study: Study,
+    before: Solution | None,
+    after: Solution,
+    options: Options,
+    progress: Progress,
+    *,
+    ranked: bool,
+    best: Solution | None = None,
     numbers: Ints | None = None,
 ) -> Outcome:
-    """Compare a plan with today and with any `best` plan. If `ranked`, find its build order.
+    """Measure the plan `after` beside any others, and warn of likely mistakes.
 
-    For `numbers`, see `name_centers`.
+    If `ranked`, find its build order. For `numbers`, see `identify_centers`.
     """
-    problem, progress = study.problem, run.start_measuring()
-    weights = problem.given.weights
+    problem, weights = study.problem, study.problem.given.weights
     with as_refusals(study):
         if not weights[after.served].any():
             raise Unreachable
-        before: Solution | None = after
-        if problem.new_count or problem.close_count:
-            before = solver.solve_existing(problem, options, progress)
         closed = assess_closures(problem, before or after, after, options, progress)
         order = build_order(problem, after, progress, before) if ranked else None
     common = served_by_all([each for each in (before, after, best) if each], weights)
+    plan = measure_plan(study, after, common, progress)
+
+    def measure(other: Solution | None) -> Plan | None:
+        if other is None:
+            return None
+        return plan if other is after else measure_plan(study, other, common, progress)
+
     outcome = Outcome(
         centers=_name_centers(study, after, numbers),
-        after=measure_plan(study, after, common, progress),
-        before=measure_plan(study, before, common, progress) if before else None,
+        after=plan,
+        before=measure(before),
         demand_before=demand_before(before, after, weights) if before else None,
-        indices=compute_indices(problem, after, options.seed, progress),
         order=order,
         closures=closed,
         usage=capacity.usage(problem, after) if study.inputs.capped else None,
         overruled=capacity.overruled(problem, after),
-        best=measure_plan(study, best, common, progress) if best else None,
+        best=measure(best),
         best_centers=_name_centers(study, best) if best else None,
         common_weights=common,
         unserved_cost=_find_unserved_cost(study, order, closed, progress),
@@ -121,10 +144,8 @@ def analyse(
 def add_alternatives(run: Run, study: Study, outcome: Outcome) -> Outcome:
     """Find what else is nearly as good as each new center, if a layer or the report shows that."""
     found = alternatives.find(run, study, outcome.solution, outcome.centers.names)
-    if outcome.order is not None:
-        order = outcome.centers.fixed_count + outcome.order.ranks.argsort()
-        found = alternatives.sort(found, order.tolist())
-    return replace(outcome, alternatives=found)
+    order = outcome.centers.list_new(outcome.order)
+    return replace(outcome, alternatives=alternatives.sort(found, order))
 
 
 def write(run: Run, study: Study, outcome: Outcome) -> None:
@@ -143,8 +164,6 @@ def write_large_layers(
         demand_id: partial(write_demand, name=demand_id),
         "OUTPUT_RASTER": write_raster,
         "OUTPUT_LINES": write_lines,
-    }
-    large |= {
         "OUTPUT_ROADS": write_roads,
         "OUTPUT_AREAS": write_areas,
         "OUTPUT_GROUPS": write_groups,

@@ -15,8 +15,9 @@ from ..messages.summaries import describe_destinations
 from ..reading.antimeridian import wrap
 from ..reading.spatial import SpatialContext, get_wgs84
 from ..reading.study import Study
+from ..results.advice import Advice
 from ..results.naming import NamedCenters, list_facility_names
-from ..results.outcome import Advice, Outcome
+from ..results.outcome import Outcome
 from ..styles import centers as styles
 from ..styles.loading import Style
 from .formats import SERVER
@@ -91,7 +92,7 @@ def write_centers_by_count(
         for centers in advice.centers
         for index in centers.new
     )
-    counts = [step.count for step in advice.steps if step.count]
+    counts = [each.count for each in advice.series if each.count]
     style = styles.build_counts_style(counts, advice.centers[advice.suggested_index].legend)
     columns = {**CENTER_FIELDS, "NEW_COUNT": int, **POSITION}
     CenterWriter(outputs, study, {}, progress).write("OUTPUT_NEW_CENTERS", columns, records, style)

@@ -13,8 +13,8 @@ from ...i18n import tr
 from ..messages.wording import quoted
 from ..reading.study import Study
 from ..reading.travel import matrix_checks
+from ..results.advice import Advice
 from ..results.figures import BACKED_UP, COVERED_AND_BACKED_UP
-from ..results.outcome import Advice
 from .outputs import Outputs, split_into_batches
 from .schema import Columns, LayerSchema, make_feature, make_fields
 
@@ -34,7 +34,7 @@ def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progr
             *[s.money.opening, s.money.travel, s.money.total] * priced,
             *(figure.compute(study, totals) for figure in own),
         ]
-        for s, gain, totals in zip(advice.steps, advice.gains, advice.totals)
+        for s, gain, totals in zip(advice.series, advice.gains, advice.totals)
     )
     _write_table(outputs, {"NEW_COUNT": int, **dict.fromkeys(figures, float)}, records, progress)
 

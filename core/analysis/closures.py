@@ -32,7 +32,9 @@ def assess_closures(
     problem: Problem, before: Solution, after: Solution, options: Options, progress: Progress
 ) -> list[Closure]:
     """Assess each facility that closes, in the sites' order. `before` is today's solution."""
-    closed, weights, found = after.closed(problem), problem.given.weights, []
+    closed, weights, found = after.closed(problem), problem.given.weights, list[Closure]()
+    if not len(closed):
+        return []
     built, new = place_on_sites(problem, after)
     # A facility that is kept may give a route to more demand than it holds.
     built = replace(built.requiring(new).with_new_count(0), shortfall=True)

@@ -91,3 +91,20 @@ def test_the_suggested_plan_is_written_as_the_table_and_the_report_have_it():
     people, covered = (answer.column(each, "OUTPUT_DEMAND") for each in ("people", "COVERED"))
     assert np.average(covered, weights=people) == pytest.approx(answer["COVERED"])
     assert None not in answer.column("DIST_OLD", "OUTPUT_DEMAND")
+
+
+@pytest.mark.parametrize("limits", [{}, {"CAPACITY": 25_000}])
+def test_today_is_the_same_in_the_suggested_plan_as_in_locate(limits):
+    given = {**SAMPLE, **limits, "CANDIDATES": f"{CITY}|layername=sites"}
+    series = run("howmany", **given, MAX_NEW_COUNT=2, OUTPUT_DEMAND="memory:")
+    single = run("locate", **given, NEW_COUNT=2)
+    assert series.column("DIST_OLD", "OUTPUT_DEMAND") == single.column("DIST_OLD")
+    loads = (each.column("DEMAND_OLD", "OUTPUT_ALL_CENTERS") for each in (series, single))
+    assert next(loads) == next(loads)
+
+
+def test_with_only_the_table_the_suggested_plan_is_still_checked():
+    answer = run_base_case(
+        "howmany", MAX_NEW_COUNT=1, SERVICE_DISTANCE=0.1, OUTPUT_ALL_CENTERS=None
+    )
+    assert "far below the mean trip" in answer.warnings
