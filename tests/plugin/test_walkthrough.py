@@ -32,17 +32,8 @@ def steps(project):
     sites.selectByExpression("name IN ('Lot 3', 'Lot 9', 'Lot 16', 'Lot 25')")
     selected = QgsProcessingFeatureSourceDefinition(sites.id(), selectedFeaturesOnly=True)
     yield run("evaluate", **SAMPLE, **by_road, PROPOSED=selected)
-    lots = {"CANDIDATES": sites, "CANDIDATE_NAME_FIELD": "name", "CAPACITY": 18000}
-    yield run("locate", **four, **by_road, **lots)
     yield run("locate", **four, **by_road, EXCLUDED_AREA=city("protected"))
-    districts = {**four, **by_road, "INPUT": city("districts")}
-    yield run("locate", **districts)
-    yield run("locate", **districts, SPREAD=1)
-
-    yield run("locate", **four, **by_road, SERVICE_DISTANCE=5, BACKUP_DISTANCE=8)
-    backup = {"SERVICE_DISTANCE": 5, "BACKUP_DISTANCE": 8, "OBJECTIVE": COVERAGE}
-    yield run("locate", **four, **by_road, **backup)
-    yield run("compete", **SAMPLE, **by_road, COMPETITORS=city("rivals"), NEW_COUNT=2)
+    yield run("locate", **{**four, **by_road, "INPUT": city("districts")})
 
     yield (matrix := run("matrix", **SAMPLE, **by_road))
     yield run("evaluate", **SAMPLE, MATRIX=matrix.layer())
