@@ -10,21 +10,20 @@ from qgis.core import (
     QgsLayerTreeModel,
     QgsLegendRenderer,
     QgsLegendSettings,
-    QgsLegendStyle,
     QgsLineSymbol,
     QgsMapRendererSequentialJob,
     QgsMapSettings,
     QgsRenderContext,
     QgsVectorLayer,
 )
-from qgis.PyQt.QtCore import QSize, QSizeF
-from qgis.PyQt.QtGui import QColor, QFont, QImage, QPainter, qRgb
+from qgis.PyQt.QtCore import QSize
+from qgis.PyQt.QtGui import QColor, QImage, QPainter, qRgb
 
 from fckmeans.algorithms.styles.legend import PALETTE
 from fckmeans.core import Search, fc_kmeans
 from fckmeans.scripts.headless import qgis
 
-WIDTH, DPI, COLOURS = 1100, 120, 96
+WIDTH, DPI, COLOURS, LEGEND_SCALE = 1100, 120, 192, 0.72
 # These are the tables that a result may have, from the top of the map down.
 TABLES = ("centers", "roads", "demand", "lines", "areas")
 
@@ -56,17 +55,15 @@ def _draw_legend(layer: QgsVectorLayer, image: QImage) -> None:
     """Draw the layer's legend in the lower left corner, where the city has almost no homes."""
     tree = QgsLayerTree()
     tree.addLayer(layer)
-    model, settings = QgsLayerTreeModel(tree), QgsLegendSettings()
-    settings.setSymbolSize(QSizeF(4, 2.5))
-    for part in (QgsLegendStyle.Style.Subgroup, QgsLegendStyle.Style.SymbolLabel):
-        settings.rstyle(part).setFont(QFont(QFont().family(), 9))
-    legend = QgsLegendRenderer(model, settings)
+    model = QgsLayerTreeModel(tree)
+    legend = QgsLegendRenderer(model, QgsLegendSettings())
     painter = QPainter(image)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     context = QgsRenderContext.fromQPainter(painter)
-    painter.scale(context.scaleFactor(), context.scaleFactor())
+    pixels_per_mm = LEGEND_SCALE * context.scaleFactor()
+    painter.scale(pixels_per_mm, pixels_per_mm)
     size = legend.minimumSize(context)
-    painter.translate(0, image.height() / context.scaleFactor() - size.height())
+    painter.translate(0, image.height() / pixels_per_mm - size.height())
     painter.fillRect(0, 0, round(size.width()), round(size.height()), QColor("white"))
     legend.drawLegend(context)
     painter.end()
@@ -79,7 +76,9 @@ def _reduce_colours(image: QImage) -> QImage:
     colours, colour_of_pixel, counts = np.unique(pixels, return_inverse=True, return_counts=True)
     rgb = colours[:, None] >> np.array([16, 8, 0]) & 255
     fixed = [QColor(name).getRgb()[:3] for name in ("white", *PALETTE)]
-    palette = fc_kmeans(rgb, fixed, COLOURS - len(fixed), weights=np.sqrt(counts), search=Search.NONE)
+    palette = fc_kmeans(
+        rgb, fixed, COLOURS - len(fixed), weights=np.sqrt(counts), search=Search.NONE
+    )
     indexes = palette.labels[colour_of_pixel].astype(np.uint8).tobytes()
     reduced = QImage(indexes, width, height, width, QImage.Format.Format_Indexed8).copy()
     reduced.setColorTable([qRgb(*map(round, colour)) for colour in palette.centers.tolist()])

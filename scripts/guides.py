@@ -31,13 +31,11 @@ TABLES = {
 
 def read_run(page: str) -> tuple[QgsProcessingAlgorithm, dict[str, object]]:
     """Read the algorithm that a guide opens, and its table of the dialog's labels and values."""
-    (name,) = re.findall(r"[Oo]pen\s\*\*(.+?)\*\*", page)
+    (name,) = re.findall(r"open \*\*(.+?)\*\*", " ".join(page.split()))
     provider = QgsApplication.processingRegistry().providerById("fckmeans")
     (algorithm,) = (each.create() for each in provider.algorithms() if each.displayName() == name)
     # The guides leave out the unit that follows a comma in a label.
-    by_label = {
-        each.description().split(",")[0]: each for each in algorithm.parameterDefinitions()
-    }
+    by_label = {each.description().split(",")[0]: each for each in algorithm.parameterDefinitions()}
     parameters = {}
     for labels, values in re.findall(r"^\| (\*.+?) \| (.+?) \|", page, re.MULTILINE):
         for label, value in zip(labels.split("; "), values.split("; ")):

@@ -33,7 +33,9 @@ def steps(project):
     selected = QgsProcessingFeatureSourceDefinition(sites.id(), selectedFeaturesOnly=True)
     yield run("evaluate", **SAMPLE, **by_road, PROPOSED=selected)
     yield run("locate", **four, **by_road, EXCLUDED_AREA=city("protected"))
-    yield run("locate", **{**four, **by_road, "INPUT": city("districts")})
+    districts = {**four, **by_road, "INPUT": city("districts")}
+    yield run("locate", **districts)
+    yield run("locate", **districts, SPREAD=1)
 
     yield (matrix := run("matrix", **SAMPLE, **by_road))
     yield run("evaluate", **SAMPLE, MATRIX=matrix.layer())
