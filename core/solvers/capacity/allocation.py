@@ -3,8 +3,8 @@
 The sum of weight × cost is minimized, with no center's loads over its capacity.
 
 1. Solve the transportation problem, in which rows may be divided (`dual_prices`).
-2. Round it: each row draws one center, with its shares as the odds (`rounding`).
-3. Remove the overflow and lower the cost by tabu search (`tabu_search`).
+2. Round it to whole rows (`rounding`). With many rows and centers, that is usually the answer.
+3. Remove any overflow and lower the cost by tabu search (`tabu_search`).
 4. Evict what still overflows, and polish by cyclic exchanges (`repair`).
 5. If rows are left out, `allocate_by_packing` can fit them in by bin packing (`packing`).
 """
@@ -23,7 +23,7 @@ from . import tuning
 from .exact import allocate_exactly
 from .packing import RowsReaching, check_routes, first_fit_decreasing, pack, tighten_capacities
 from .repair import evict_overflow, exchange_in_cycles, fill_room
-from .rounding import solve_and_round
+from .rounding import needs_tabu_search, solve_and_round
 from .shortlists import build_transportation
 from .tabu_search import run_tabu_search
 from .transportation import Amounts, Transportation
@@ -68,7 +68,12 @@ def allocate(
     blocks = task.cost_blocks(progress)
     transport = build_transportation(blocks, task.amounts, capacities, *start, task.surcharge)
     labels, prices = solve_and_round(transport, start.prices, steps, rng, progress)
-    if start.labels is not None:
+    if not needs_tabu_search(len(transport), len(capacities)):
+        labels = fill_room(transport, evict_overflow(transport, labels), progress)
+        found = _build_allocation(transport, labels, prices)
+        if found.complete or found.lacks_capacity or task.surcharge:
+            return found
+    elif start.labels is not None:
         labels = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
         labels[np.isinf(transport.assigned_costs(labels))] = transport.dummy
     if not (transport.lacks_capacity or task.surcharge):

@@ -88,6 +88,19 @@ def solve_dual(
     return dual
 
 
+def measure_depths(dual: DualSolution) -> Floats:
+    """How deep each center lies in a region of full ones. It is 0 for a center without a price.
+
+    This is the time that a random walk across the borders takes to find room. So unlike the prices,
+    it falls from every full center to some neighbour.
+    """
+    depths, full = np.zeros(len(dual.prices)), np.flatnonzero(dual.prices > 0)
+    if len(full):
+        damping = np.full(len(full), tuning.DEPTH_DAMPING * (dual.hessian_weights.max() or 1))
+        depths[full] = _solve_newton_system(dual, full, damping, np.ones(len(full)))
+    return depths
+
+
 def _shift_prices(transport: Transportation, prices: Floats) -> Floats:
     """If capacity is short, shift all prices alike until the dummy takes just the excess load.
 
@@ -120,7 +133,7 @@ def _run_newton(
             break
         # Damping each center by its own residual keeps its step within about the trust radius.
         damping = (np.abs(residuals) + tuning.MIN_DAMPING * tolerance) / (radius * price_width)
-        step = _solve_newton_system(dual, active, damping)
+        step = _solve_newton_system(dual, active, damping, residuals)
         prices = dual.prices.copy()
         prices[active] -= step
         dummy_is_empty = dual.room[-1] > tuning.UNLIMITED * total_load - tolerance
@@ -169,9 +182,9 @@ def _evaluate(
     return DualSolution(prices, joined, bound, bound - smoothing_term, room, sources, sensitivities)
 
 
-def _solve_newton_system(dual: DualSolution, active: Ints, damping: Floats) -> Floats:
+def _solve_newton_system(dual: DualSolution, active: Ints, damping: Floats, residuals: Floats) -> Floats:
     """Return the step in the `active` centers' prices. The Hessian is a graph's Laplacian."""
-    count, targets, residuals = len(dual.prices), dual.shipments.centers, dual.room[active]
+    count, targets = len(dual.prices), dual.shipments.centers
     if count - 1 <= tuning.MANY_CENTERS:
         weights = sums_by(dual.cheapest * count + targets, dual.hessian_weights, count**2)
         weights[:: count + 1] = 0

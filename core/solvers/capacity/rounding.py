@@ -1,4 +1,11 @@
-"""From the transportation problem, in which rows may be divided, to labels that nearly fit."""
+"""From the transportation problem, in which rows may be divided, to whole rows.
+
+1. Solve the transportation problem for the prices (`dual_prices`).
+2. If the rows are few, each draws a center, with its shares as the odds. Some centers overflow, but
+   a tabu search does better from there than from labels that fit.
+3. Otherwise fill the centers in turn (`filling`). Where no tabu search follows, repeat that under
+   ever narrower softmins, and keep the best.
+"""
 
 from __future__ import annotations
 
@@ -9,9 +16,11 @@ import numpy as np
 from ...arrays import GOLDEN, Floats, Ints, run_starts, sums_by
 from ...progress import Progress
 from . import tuning
-from .dual_prices import Shipments, median_regret, solve_dual
+from .dual_prices import DualSolution, Shipments, median_regret, solve_dual
+from .filling import fill_in_turn
+from .repair import fill_room
 from .tabu_search import run_tabu_search
-from .transportation import Transportation
+from .transportation import Transportation, measure_lumpiness
 
 
 def solve_and_round(
@@ -21,27 +30,61 @@ def solve_and_round(
     rng: np.random.Generator,
     progress: Progress,
 ) -> tuple[Ints, Floats]:
-    """Return labels that nearly fit, and the dual prices.
+    """Return labels that fit or nearly fit, and the dual prices.
 
     No exchange of a few light rows makes up for a very heavy one. So heavy rows are fixed first,
     and the rest are solved again in the room that is left. That saves 2% on ten among 60,000.
     """
-    transport = _hold_back(transport)
-    width = tuning.ROUNDING_WIDTH * median_regret(transport, prices)
+    regret = median_regret(transport, prices)
+    widths = [regret * each for each in _choose_widths(transport, steps)]
     labels, rows, rest = np.empty(len(transport), np.intp), np.arange(len(transport)), transport
-    while True:
-        tolerance = tuning.ROUNDING_TOLERANCE * rest.loads.mean()
-        dual = solve_dual(rest, prices, width, tolerance, progress)
-        labels[rows], prices = _draw_centers(dual.shipments), dual.prices
-        mean = rest.loads[rest.loads > 0].mean() if rest.loads.any() else 0
-        if len(rest) <= tuning.FEW_ROWS or rest.loads.max() <= tuning.VERY_HEAVY * mean:
-            return labels, prices
-        is_heavy = rest.loads > tuning.HEAVY * mean
+    while _has_very_heavy(rest.loads):
+        dual = _solve_closely(rest, prices, widths[-1], progress)
+        prices = dual.prices
+        is_heavy = rest.loads > tuning.HEAVY * rest.loads[rest.loads > 0].mean()
         heavy = rest.subset(is_heavy)
         heavy = replace(heavy, costs=heavy.priced_costs(prices))
-        fixed = run_tabu_search(heavy, labels[rows[is_heavy]], 0 * prices, steps, rng, progress)
+        drawn = _draw_centers(dual.shipments)[is_heavy]
+        fixed = run_tabu_search(heavy, drawn, 0 * prices, steps, rng, progress)
         labels[rows[is_heavy]], room = fixed, np.maximum(heavy.safe_room(fixed), 0)
         rows, rest = rows[~is_heavy], replace(rest.subset(~is_heavy), capacities=room)
+    fillings = []
+    for width in widths:
+        dual = _solve_closely(rest, prices, width, progress)
+        prices = dual.prices
+        if len(transport) <= tuning.FEW_ROWS:
+            return _draw_centers(dual.shipments), prices
+        fillings.append(fill_room(rest, fill_in_turn(rest, dual, width, progress), progress))
+    labels[rows] = min(fillings, key=rest.total_cost)
+    return labels, prices
+
+
+def needs_tabu_search(row_count: int, center_count: int) -> bool:
+    """Whether a tabu search improves on rounded rows sooner than rounding them again does."""
+    return row_count <= tuning.FEW_ROWS or center_count <= tuning.TABU_CENTERS
+
+
+def _choose_widths(transport: Transportation, steps: int) -> list[float]:
+    """The softmin's width for each rounding, in median regrets. Large rows need a wide one."""
+    if needs_tabu_search(len(transport), transport.dummy):
+        return [tuning.ROUNDING_WIDTH]
+    widest = tuning.LUMPY_WIDTH * measure_lumpiness(transport.loads, transport.dummy)
+    count = int(np.ceil(steps / tuning.STEPS_PER_ROUNDING))
+    widths = widest * np.geomspace(1, tuning.NARROWEST_SHARE, count)
+    return sorted(set(np.maximum(widths, tuning.ROUNDING_WIDTH)), reverse=True)
+
+
+def _has_very_heavy(loads: Floats) -> bool:
+    if len(loads) <= tuning.FEW_ROWS or not loads.any():
+        return False
+    return bool(loads.max() > tuning.VERY_HEAVY * loads[loads > 0].mean())
+
+
+def _solve_closely(
+    transport: Transportation, prices: Floats, width: float, progress: Progress
+) -> DualSolution:
+    tolerance = tuning.ROUNDING_TOLERANCE * transport.loads.mean()
+    return solve_dual(transport, prices, width, tolerance, progress)
 
 
 def _draw_centers(shipments: Shipments) -> Ints:
@@ -58,19 +101,3 @@ def _draw_centers(shipments: Shipments) -> Ints:
     # Each row's shares sum to 1, so those of row i span i to i + 1 in the running sum.
     drawn = np.searchsorted(np.cumsum(shares), np.arange(len(starts)) + draws)
     return centers[np.clip(drawn, starts, ends)]
-
-
-def _hold_back(transport: Transportation) -> Transportation:
-    """Keep a little of each of many centers free, if there is room to spare.
-
-    Whole rows never fill hundreds of neighbouring centers exactly. What they waste would have to
-    be passed on to the edge of that region, which takes the tabu search thousands of steps.
-    """
-    if not transport.has_many_centers:
-        return transport
-    loads, capacities = transport.loads, transport.capacities
-    spare = max(capacities[:-1].sum() - loads[transport.has_route].sum(), 0) / transport.dummy
-    held = min(tuning.HELD_BACK * loads.mean(), spare / 2)
-    return replace(
-        transport, capacities=capacities - np.minimum(held, tuning.MOST_HELD_BACK * capacities)
-    )

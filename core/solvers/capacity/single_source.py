@@ -29,7 +29,8 @@ from .annealing import Cooling, anneal
 from .dual_prices import Shipments
 from .movers import CenterSet, Mover, movable_centers
 from .multi_source import MultiSourceSearch, PricedCenters
-from .transportation import Amounts
+from .rounding import needs_tabu_search
+from .transportation import Amounts, measure_lumpiness
 
 BY_SCORE = attrgetter("score")
 
@@ -79,7 +80,7 @@ class SingleSourceSearch:
         """How many times the standard work to do. It falls if a row fills little of a center."""
         problem = self.problem
         count = len(problem.sites.required) + problem.kept_count + problem.new_count
-        return self.share * self.options.effort * self.mover.amounts.measure_lumpiness(count)
+        return self.share * self.options.effort * measure_lumpiness(self.mover.amounts.loads, count)
 
     @property
     def final_steps(self) -> int:
@@ -145,6 +146,8 @@ class SingleSourceSearch:
             return self.descend(centers, start, tuning.TABU_STEPS, progress)
         # After a short first search, the centers would settle on a poor allocation and lock it in.
         found = self.descend(centers, start, self.final_steps, progress)
+        if not needs_tabu_search(count, len(centers.sites)):
+            return found
         return self.improve(found, self.final_steps, progress)
 
     def improve(self, found: AllocatedCenters, steps: int, progress: Progress) -> AllocatedCenters:

@@ -86,15 +86,19 @@ def _choose_arcs(
 ) -> AssignmentArcs:
     """Take each row's own center and its cheapest few, and then the best of all other arcs."""
     priced = transport.priced_costs(prices)
-    priced *= 1 + tuning.TIE * rng.random(priced.shape)
+    # The noise breaks ties, also among costs of 0, so that no center is favored.
+    priced += tuning.TIE * (priced + tuning.TIE) * rng.random(priced.shape)
     reduced = priced - priced.min(axis=0)
-    entries, rows = np.nonzero(np.isfinite(priced))
+    last = min(tuning.ARCS_PER_ROW, len(priced)) - 1
+    wanted = np.isfinite(priced) & (reduced <= np.partition(reduced, last, axis=0)[last])
+    others = np.flatnonzero(~wanted & np.isfinite(priced))
+    extra = max(len(transport), tuning.MIN_EXTRA_ARCS)
+    if len(others) > extra:
+        others = others[np.argpartition(reduced.ravel()[others], extra)[:extra]]
+    wanted.flat[others] = True
+    entries, rows = np.nonzero(wanted | (transport.centers == labels) & np.isfinite(priced))
     order = np.argsort(reduced[entries, rows], kind="stable")
     entries, rows = entries[order], rows[order]
-    wanted = ranks_within(rows) < tuning.ARCS_PER_ROW
-    wanted[np.flatnonzero(~wanted)[: max(len(transport), tuning.MIN_EXTRA_ARCS)]] = True
-    wanted |= transport.centers[entries, rows] == labels[rows]
-    entries, rows = entries[wanted], rows[wanted]
     costs = transport.costs[entries, rows] * transport.masses[rows]
     return AssignmentArcs(rows, transport.centers[entries, rows].astype(np.intp), costs)
 
@@ -157,13 +161,11 @@ class TabuSearch(NamedTuple):
         leaving = current[arcs.rows]
         sources = arcs.centers[leaving]
         shifts = np.flatnonzero(allowed & (sources != arcs.centers))
-        # NumPy sorts small integer types by radix, which is faster.
-        for key in (arcs.centers, sources) if count > 2**8 else (sources * count + arcs.centers,):
-            shifts = shifts[
-                np.argsort(
-                    key[shifts].astype(np.min_scalar_type(max(count, 2**16 - 1))), kind="stable"
-                )
-            ]
+        # NumPy sorts 16-bit integers by radix, which is faster. A border's number may not fit.
+        keys = (arcs.centers, sources) if count > 2**8 else (sources * count + arcs.centers,)
+        small_type = np.min_scalar_type(max(count, 2**16 - 1))
+        for key in keys:
+            shifts = shifts[np.argsort(key[shifts].astype(small_type), kind="stable")]
         sources, targets = sources[shifts], arcs.centers[shifts]
         borders = sources * count + targets
         loads = self.loads[arcs.rows[shifts]]

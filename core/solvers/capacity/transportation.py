@@ -39,12 +39,6 @@ class Amounts:
         weights, loads = (np.add.reduceat(each, starts) for each in (self.weights, self.loads))
         return Amounts(weights, loads, self.must_fit)
 
-    def measure_lumpiness(self, center_count: int) -> float:
-        """How much it matters that rows go whole, from 0 to 1. It falls if they are small."""
-        # This is the load-weighted mean of the loads, as a share of the mean center's load.
-        row_share = center_count * float(np.square(self.loads / self.loads.sum()).sum())
-        return min(row_share / tuning.FULL_EFFORT_ROW_SHARE, 1)
-
     def take(self, rows: Ints, shares: Floats) -> Amounts:
         """Keep only these shares of these rows."""
         return Amounts(self.weights[rows] * shares, self.loads[rows] * shares, self.must_fit)
@@ -108,6 +102,11 @@ class Transportation:
         """Whether the centers are so many that work on every pair of them is too slow."""
         return self.dummy > tuning.MANY_CENTERS
 
+    @property
+    def has_shortlists(self) -> bool:
+        """Whether each row has its own few centers, and not all of them."""
+        return self.shortlists.shape[1] > 1
+
     @cached_property
     def load_per_mass(self) -> Floats:
         """The factor that turns a price per unit of load into a row's cost per unit of mass."""
@@ -155,7 +154,7 @@ class Transportation:
         Of many centers, those are left out that are dearer by `margin` than every row's cheapest.
         That is nearly all, since the rows of a chunk lie close together.
         """
-        if self.shortlists.shape[1] > 1 or not self.has_many_centers:
+        if self.has_shortlists or not self.has_many_centers:
             for rows in chunks(len(self), len(self.costs) // 4):
                 yield rows, self._shortlists_of(rows), self.priced_costs(prices, rows)
             return
@@ -191,7 +190,14 @@ class Transportation:
         return self.capacities * (1 + tuning.ROUNDING / 2) - used
 
     def _shortlists_of(self, rows: Ints | Mask | slice) -> Ints:
-        return self.shortlists if self.shortlists.shape[1] == 1 else self.shortlists[:, rows]
+        return self.shortlists[:, rows] if self.has_shortlists else self.shortlists
+
+
+def measure_lumpiness(loads: Floats, center_count: int) -> float:
+    """How much it matters that rows go whole, from 0 to 1. It falls if they are small."""
+    # This is the load-weighted mean of the loads, as a share of the mean center's load.
+    row_share = center_count * float(np.square(loads / loads.sum()).sum())
+    return min(row_share / tuning.FULL_EFFORT_ROW_SHARE, 1)
 
 
 def dummy_penalty(costs: Floats) -> float:

@@ -98,8 +98,6 @@ GROUP_EFFORT = 0.08  # with this share of the usual trials,
 GROUP_SWEEPS = 2  # and so many times over, each time in other groups.
 GROUP_SITES_PER_ROW = 4  # A group tries so many of the nearest sites of each of its rows.
 MANY_TOLERANCE_FACTOR = 3  # The worst of many centers is slow to fit, and matters little.
-HELD_BACK = 0.3  # Rounding leaves this many mean loads free at each center,
-MOST_HELD_BACK = 0.05  # but at most this share of its capacity.
 MANY_BORDER_ROWS = 10  # A tabu search takes so many rows on each side of a border.
 MANY_ALLOCATIONS = 1  # The centers settle on whole rows this many times.
 MANY_DESCENT_STEPS = 2  # A batch's successors go on with its descent, so that can be short.
@@ -127,6 +125,15 @@ SINGLE_SOURCE_WORK = 20_000  # So many rows, summed over the trials, take a few 
 SINGLE_SOURCE_OVERHEAD = 100
 RECENTER_STEPS = 100  # This limits Weiszfeld's steps for free centers. Twenty usually suffice.
 MIN_SAVING = 5e-4  # A round of allocating and recentering that saves a smaller share is the last.
+
+# Rounding
+LUMPY_WIDTH = 0.2  # Rows that are large for their centers round best under a softmin this wide.
+NARROWEST_SHARE = 0.2  # Repeated roundings narrow the softmin down to this share of the first.
+STEPS_PER_ROUNDING = 200  # In place of a tabu search, the rows are rounded once for so many steps.
+KNAPSACK_CORE = 20  # Every subset of this many rows is tried for a center, as 2 × 1,024 halves.
+TIE_WIDTHS = 1e-3  # Centers whose priced costs differ by fewer softmin widths are tied.
+DEPTH_DAMPING = 1e-7  # This keeps the depth finite for full centers that border on no room.
+TABU_CENTERS = 20  # With more centers and over FEW_ROWS rows, a tabu search gains under 0.05%.
 
 # The length of a tabu search
 TRIAL_TABU_STEPS = 40  # This is enough for a trial to fit, and to come within about a percent.

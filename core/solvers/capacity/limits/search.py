@@ -30,7 +30,7 @@ from .. import tuning
 from ..enumeration import can_enumerate, list_choices
 from ..movers import CenterSet, center_status, movable_centers
 from ..rows import build_solution, unmerged_demand
-from ..transportation import Amounts
+from ..transportation import Amounts, measure_lumpiness
 from .anywhere import Anywhere
 from .flows import CoverFlows
 from .on_sites import OnSites
@@ -225,6 +225,6 @@ class LimitSearch:
                 columns = search.cover_all(columns, goal, effort * tuning.CUT_EFFORT, rng, progress)
             starts = [choices.subset(each) for each in columns[: tuning.COVER_FINALISTS]]
         # Small rows pack well wherever the centers stand, so then the best choice stays the best.
-        share = self.effort * mover.amounts.measure_lumpiness(count)
+        share = self.effort * measure_lumpiness(mover.amounts.loads, count)
         affordable = tuning.LIMIT_WORK // (len(mover.amounts) * count)
         return starts[: max(min(int(np.ceil(len(starts) * share)), affordable), 1)]
