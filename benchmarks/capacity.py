@@ -15,7 +15,7 @@ from scipy.spatial.distance import cdist
 from spopt.locate import PMedian
 
 from fckmeans.core import Capacity, CostMatrix, locate
-from fckmeans.core.analysis.capacity import usage
+from fckmeans.core.analysis.capacity import measure_occupancy
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.options import Options
@@ -247,7 +247,7 @@ def _after_and_before(problem: Problem) -> list[Solution]:
 
 def _sound(problem: Problem, solution: Solution) -> bool:
     """Whether no center is overfull, and all are served or else nearly all capacity is used."""
-    full = usage(problem, solution)
+    full = measure_occupancy(problem, solution)
     served = solution.served.all() or full.capacity.sum() < min(
         problem.loads.sum(), 1.01 * full.load.sum()
     )

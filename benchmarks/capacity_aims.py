@@ -15,7 +15,7 @@ from scipy.optimize import Bounds, LinearConstraint, milp
 from scipy.spatial.distance import cdist
 
 from fckmeans.core import Capacity, CoveredDemand, LongestDistance, locate
-from fckmeans.core.analysis.capacity import usage
+from fckmeans.core.analysis.capacity import measure_occupancy
 from fckmeans.core.analysis.counts import cheapest_count, rebuild_solution, solve_counts
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
@@ -101,7 +101,7 @@ def coverage_with_capacity(data: Path) -> Iterator[Row]:
     for city in list_cities(data):
         problem = city.problem()
         found, seconds = timed(partial(solve, problem), 3)
-        full, share = usage(problem, found), seconds / yardstick(data)
+        full, share = measure_occupancy(problem, found), seconds / yardstick(data)
         covered = 100 * city.weights[found.distances <= city.radius].sum() / city.weights.sum()
         bound = 100 * bound_coverage(city, problem.sites)
         fair = city.weights.max() <= full.capacity.min() / 10 and (full.load <= full.capacity).all()
@@ -121,7 +121,7 @@ def sized(data: Path) -> Iterator[Row]:
         results, seconds = timed(partial(solve_counts, problem, Options(), None, SILENT))
         best = cheapest_count(results)
         plan = rebuild_solution(problem, best, SILENT)
-        full = usage(problem, plan)
+        full = measure_occupancy(problem, plan)
         fits = plan.served.all() and (full.load <= full.capacity).all()
         excesses.append(best.money.total / float(case["value"]) - 1 if fits else np.inf)
         longest = max(longest, seconds)

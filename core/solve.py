@@ -9,8 +9,8 @@ from .model.options import Options
 from .model.problem import Problem
 from .model.solution import Solution
 from .progress import SILENT, Progress
+from .solvers.capacity.solver import solve_with_capacity
 from .solvers.choice import check_capacity_supported, check_opening_costs, solve_without_capacity
-from .solvers.with_capacity import solve_with_capacity
 from .unserved import with_unserved_penalty
 
 DEFAULTS = Options()

@@ -98,7 +98,7 @@ def describe_counting(study: Study) -> Iterator[str]:
 
 def list_remarks(study: Study, outcome: Outcome) -> Iterator[str]:
     """Say who is left out, what a capacity did, and what is proven about a choice of sites."""
-    overruled = outcome.overruled
+    diversions = outcome.diversions
     if UNSERVED in outcome.list_printed_figures(study):
         title = tr("Demand without a center, which counts in no distance")
         yield _compare_plans(study, outcome, UNSERVED, title)
@@ -107,17 +107,17 @@ def list_remarks(study: Study, outcome: Outcome) -> Iterator[str]:
     if study.fixed.names and outcome.before is None:
         yield tr("The existing facilities alone serve nobody, so there is no “before”.")
     yield from explain_uncovered(study, outcome.after)
-    if overruled.passing_rows:
+    if diversions.diverted_rows:
         yield tr(
             "To stay within capacity, a demand of {demand} ({share}) goes past its nearest "
             "center. That adds {extra} to the {measure}, and at most {longest} to one trip.",
-            demand=weight(overruled.passing),
-            share=percent(overruled.passing / study.demand.weights.sum()),
-            extra=study.unit.format(overruled.detour / outcome.centers.loads.demand.sum()),
+            demand=weight(diversions.diverted),
+            share=percent(diversions.diverted / study.demand.weights.sum()),
+            extra=study.unit.format(diversions.detour / outcome.centers.loads.demand.sum()),
             measure=study.unit.mean_noun,
-            longest=study.unit.format(overruled.longest_detour),
+            longest=study.unit.format(diversions.longest_detour),
         )
-    elif outcome.usage is not None:
+    elif outcome.occupancy is not None:
         yield tr("No demand goes past its nearest center.")
     if outcome.unranked:
         yield tr(

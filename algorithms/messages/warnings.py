@@ -66,7 +66,7 @@ def check_inputs(study: Study) -> Iterator[str]:
 
 def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
     """Warn of likely mistakes that only the plan shows."""
-    centers, solution, overruled = outcome.centers, outcome.solution, outcome.overruled
+    centers, solution, diversions = outcome.centers, outcome.solution, outcome.diversions
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
     yield from check_cut_off(study, feature_shares(study.problem, ~solution.reaching))
     yield from _check_service_distance(study, outcome.after.totals.service)
@@ -79,14 +79,14 @@ def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
             length=study.unit.format(length),
             longest=study.unit.format(longest),
         )
-    if overruled.left_out:
+    if diversions.left_out:
         yield tr(
             "Features of “{layer}” for which no center has room: {count}, with a demand of "
             "{weight} ({share}). They are kept, with no center, and count in no distance.",
             layer=study.demand.source.name,
-            count=amount(overruled.left_out_features),
-            weight=amount(overruled.left_out),
-            share=percent(overruled.left_out / study.demand.weights.sum()),
+            count=amount(diversions.left_out_features),
+            weight=amount(diversions.left_out),
+            share=percent(diversions.left_out / study.demand.weights.sum()),
         )
     all_idle = fixed_count and idle[:fixed_count].all()
     if all_idle and study.problem.travel.by_position and not study.outliers.required:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from ...core.analysis.backup import Backup
 from ...core.analysis.build_order import BuildOrder
-from ...core.analysis.capacity import Usage
+from ...core.analysis.capacity import Occupancy
 from ...core.analysis.change import Change
 from ...core.analysis.closures import Closure
 from ...core.arrays import Floats
@@ -33,7 +33,7 @@ class Decision:
     solution: Solution
     order: BuildOrder | None
     closures: Sequence[Closure] = ()
-    usage: Usage | None = None
+    occupancy: Occupancy | None = None
     best: NamedCenters | None = None  # if the plan is somebody's proposal
     advised: bool = True  # false for the largest count of a series that holds no answer
     backup: Backup | None = None
@@ -49,7 +49,7 @@ class Decision:
             outcome.solution,
             order,
             outcome.closures,
-            outcome.usage,
+            outcome.occupancy,
             best,
             advised,
             outcome.after.backup,
@@ -141,8 +141,8 @@ def _list_new_centers(study: Study, decision: Decision) -> Listing | None:
         Column(tr("Gain"), gains, "words"),
         *build_served_columns(study, centers, rows),
     ]
-    if decision.usage is not None:
-        columns.append(build_usage_column(decision.usage, rows))
+    if decision.occupancy is not None:
+        columns.append(build_occupancy_column(decision.occupancy, rows))
     heading = tr("Proposed centers") if decision.best else tr("Where to build")
     if not decision.advised:
         heading = tr("The largest number tried")
@@ -186,8 +186,8 @@ def _list_closures(study: Study, decision: Decision) -> Listing | None:
     return Listing(tr("What closes"), caption, columns, len(decision.closures))
 
 
-def build_usage_column(usage: Usage, rows: list[int]) -> Column:
-    shares = ["" if math.isnan(each) else share_of(each) for each in usage.used[rows]]
+def build_occupancy_column(occupancy: Occupancy, rows: list[int]) -> Column:
+    shares = ["" if math.isnan(each) else share_of(each) for each in occupancy.used[rows]]
     return Column(tr("Capacity used"), shares)
 
 

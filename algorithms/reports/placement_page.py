@@ -20,7 +20,7 @@ from ..results.outcome import Outcome, Plan
 from ..styles.legend import PALETTE
 from .alternatives import write_alternatives_section
 from .charts import MUTED, escape_label, make_axis, write_chart
-from .decision import Decision, build_served_columns, build_usage_column, write_decision
+from .decision import Decision, build_occupancy_column, build_served_columns, write_decision
 from .groups import tabulate_groups
 from .maps.overview import write_map
 from .maps.results import describe_plan
@@ -117,7 +117,7 @@ def _tabulate_figures(study: Study, outcome: Outcome, plans: dict[str, Plan]) ->
 
 
 def _tabulate_loads(study: Study, outcome: Outcome) -> str:
-    centers, usage, unit = outcome.centers, outcome.usage, study.unit
+    centers, occupancy, unit = outcome.centers, outcome.occupancy, study.unit
     served, legend = centers.loads, centers.legend
     rows = np.argsort(-served.demand, kind="stable")[:MOST_LOADS].tolist()
     bars = [(served.demand[row] / served.demand.max(), legend.get_colour(row)) for row in rows]
@@ -128,9 +128,9 @@ def _tabulate_loads(study: Study, outcome: Outcome) -> str:
     if (before := outcome.demand_before) is not None and outcome.differs_from_today:
         old = ["" if row in centers.new else weight(before[row]) for row in rows]
         columns.append(Column(tr("Demand today"), old))
-    if usage is not None:
-        limits = ["" if math.isinf(each) else amount(each) for each in usage.capacity[rows]]
-        columns += [Column(tr("Capacity"), limits), build_usage_column(usage, rows)]
+    if occupancy is not None:
+        limits = ["" if math.isinf(each) else amount(each) for each in occupancy.capacity[rows]]
+        columns += [Column(tr("Capacity"), limits), build_occupancy_column(occupancy, rows)]
     columns += [
         Column(unit.mean_title, list(map(unit.format, served.mean_distance[rows]))),
         Column(unit.longest_title, list(map(unit.format, served.max_distance[rows]))),

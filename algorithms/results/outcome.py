@@ -8,7 +8,7 @@ from typing import Any
 
 from ...core.analysis.backup import Backup, measure_backup
 from ...core.analysis.build_order import BuildOrder
-from ...core.analysis.capacity import Overruled, Uncovered, Usage, split_uncovered
+from ...core.analysis.capacity import Diversions, Occupancy, Uncovered, split_uncovered
 from ...core.analysis.closures import Closure
 from ...core.analysis.features import FeatureTrips, summarize_features
 from ...core.analysis.groups import GroupService, measure_groups
@@ -88,8 +88,8 @@ class Outcome:
     demand_before: Floats | None  # This is what each center serves today.
     order: BuildOrder | None
     closures: list[Closure]
-    usage: Usage | None  # It is set if there is a capacity.
-    overruled: Overruled
+    occupancy: Occupancy | None  # It is set if there is a capacity.
+    diversions: Diversions
     best: Plan | None  # It is set if `after` is somebody's proposal.
     best_centers: NamedCenters | None
     # These are the rows' weights, with 0 where some plan gives no center. They are None if all

@@ -62,7 +62,7 @@ def write_centers(
     """
     centers = outcome.centers
     plan: Columns = {}
-    if outcome.usage is not None:
+    if outcome.occupancy is not None:
         plan |= {"CAPACITY": float, "USED": float}
     if outcome.order is not None or outcome.unranked:
         plan |= {"RANK": int, "GAIN": float}
@@ -145,13 +145,13 @@ class CenterWriter:
 
 def _describe_plan(outcome: Outcome, indexes: Iterable[int]) -> Iterator[Record]:
     """Yield the records of these open centers, with the figures that this run has for them."""
-    centers, usage, order = outcome.centers, outcome.usage, outcome.order
+    centers, occupancy, order = outcome.centers, outcome.occupancy, outcome.order
     for index in indexes:
         record = describe_center(centers, index)
         if outcome.demand_before is not None:
             record["DEMAND_OLD"] = outcome.demand_before.item(index)
-        if usage is not None:
-            capacity, used = usage.capacity.item(index), usage.used.item(index)
+        if occupancy is not None:
+            capacity, used = occupancy.capacity.item(index), occupancy.used.item(index)
             record.update(CAPACITY=None if capacity == np.inf else capacity, USED=used)
         if order is not None and (nth_new := index - centers.fixed_count) >= 0:
             record.update(RANK=order.ranks.item(nth_new), GAIN=order.gains.item(nth_new))

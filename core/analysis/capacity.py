@@ -14,24 +14,24 @@ from .service import is_within
 
 
 @dataclass(frozen=True)
-class Usage:
+class Occupancy:
     """How full the centers are, with one value for each center."""
 
-    capacity: Floats  # infinite where there is no limit
+    capacity: Floats  # It is infinite where there is no limit.
     load: Floats
-    used: Floats  # from 0 to 1; NaN where the capacity is infinite or 0
+    used: Floats  # The load's share of the capacity. It is NaN if that is infinite or 0.
 
 
 @dataclass(frozen=True)
-class Overruled:
+class Diversions:
     """The demand that capacity sends past its nearest center, or leaves without one."""
 
-    passing_rows: int  # rows that go to another center than their nearest
-    passing: float  # their weight
-    detour: float  # the sum of weight × the distance beyond the nearest center
+    diverted_rows: int  # So many rows go to another center than their nearest.
+    diverted: float  # This is their weight.
+    detour: float  # The sum of weight × the distance beyond the nearest center.
     longest_detour: float
-    left_out_features: int  # these could reach a center, but none has room
-    left_out: float  # their weight
+    left_out_features: int  # So many could reach a center, but none has room for them.
+    left_out: float  # This is their weight.
 
 
 @dataclass(frozen=True)
@@ -42,21 +42,21 @@ class Uncovered:
     no_room: float  # One is, but it is full, so an extension helps too.
 
 
-def usage(problem: Problem, solution: Solution) -> Usage:
+def measure_occupancy(problem: Problem, solution: Solution) -> Occupancy:
     """Measure how full each center is."""
     capacity, served = problem.sites.capacity(solution.sites), solution.served
     load = sums_by(solution.labels[served], problem.loads[served], len(capacity))
     limit = np.where((capacity > 0) & np.isfinite(capacity), capacity, np.nan)
-    return Usage(capacity, load, np.minimum(load / limit, 1))
+    return Occupancy(capacity, load, np.minimum(load / limit, 1))
 
 
-def overruled(problem: Problem, solution: Solution) -> Overruled:
+def measure_diversions(problem: Problem, solution: Solution) -> Diversions:
     """Compare the solution with sending every row to the nearest of the same centers."""
     weights, detours = problem.given.weights, solution.detours
-    passing, left_out = detours > 0, solution.left_out
-    return Overruled(
-        passing_rows=int(passing.sum()),
-        passing=float(weights[passing].sum()),
+    diverted, left_out = detours > 0, solution.left_out
+    return Diversions(
+        diverted_rows=int(diverted.sum()),
+        diverted=float(weights[diverted].sum()),
         detour=float((weights * detours).sum()),
         longest_detour=float(detours.max()),
         left_out_features=int(np.count_nonzero(feature_shares(problem, left_out))),

@@ -13,7 +13,7 @@ from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
 from ..unserved import with_unserved_penalty
-from .capacity_series import CapacitySeries
+from .capacity.series import CapacitySeries
 from .choice import (
     check_capacity_supported,
     check_opening_costs,

@@ -10,7 +10,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment, linprog
 
 from fckmeans.core import Canceled, Capacity, CostMatrix, locate
-from fckmeans.core.analysis.capacity import overruled, usage
+from fckmeans.core.analysis.capacity import measure_diversions, measure_occupancy
 from fckmeans.core.errors import NoPacking, Shortfall, TooHeavy
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.options import Options
@@ -322,7 +322,10 @@ def test_the_baseline_is_what_todays_facilities_can_serve():
     problem = capped([(1, 0), (2, 0), (3, 0), (9, 0)], [(0, 0)], 2, 2).with_new_count(1)
     today = solve_existing(problem, Options(), SILENT)
     assert (today.labels.tolist(), today.value) == ([0, 0, -1, -1], 3)
-    assert (overruled(problem, today).left_out, overruled(problem, today).passing) == (2, 0)
+    assert (
+        measure_diversions(problem, today).left_out,
+        measure_diversions(problem, today).diverted,
+    ) == (2, 0)
     assert (
         solve_existing(capped([(1, 0)], [(0, 0)], 0, 2).with_new_count(1), Options(), SILENT)
         is None
@@ -340,9 +343,9 @@ def test_who_passes_the_nearest_center_is_told_exactly():
 
     problem = capped(points, sites[[0, 3]], [2, 4], weights=np.array([1, 1, 2.0, 1]))
     found = solve(problem)
-    figures, full = overruled(problem, found), usage(problem, found)
+    figures, full = measure_diversions(problem, found), measure_occupancy(problem, found)
     assert not found.nearest_served
-    assert (figures.passing_rows, figures.passing, figures.detour) == (1, 2, 2 * 960)
+    assert (figures.diverted_rows, figures.diverted, figures.detour) == (1, 2, 2 * 960)
     assert (full.load.tolist(), full.used.tolist()) == ([2, 3], [1, 0.75])
 
 

@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment, linprog
 
 from fckmeans.core import Canceled, Capacity, CostMatrix, CoveredDemand, LongestDistance, locate
 from fckmeans.core.analysis.build_order import build_order
-from fckmeans.core.analysis.capacity import split_uncovered, usage
+from fckmeans.core.analysis.capacity import measure_occupancy, split_uncovered
 from fckmeans.core.analysis.closures import assess_closures
 from fckmeans.core.analysis.counts import (
     cheapest_count,
@@ -69,7 +69,7 @@ def brute_force(table, weights, loads, holds, choices, objective):
 
 
 def assert_fits(problem, solution):
-    full = usage(problem, solution)
+    full = measure_occupancy(problem, solution)
     assert (full.load <= full.capacity).all()
 
 

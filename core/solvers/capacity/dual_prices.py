@@ -182,7 +182,9 @@ def _evaluate(
     return DualSolution(prices, joined, bound, bound - smoothing_term, room, sources, sensitivities)
 
 
-def _solve_newton_system(dual: DualSolution, active: Ints, damping: Floats, residuals: Floats) -> Floats:
+def _solve_newton_system(
+    dual: DualSolution, active: Ints, damping: Floats, residuals: Floats
+) -> Floats:
     """Return the step in the `active` centers' prices. The Hessian is a graph's Laplacian."""
     count, targets = len(dual.prices), dual.shipments.centers
     if count - 1 <= tuning.MANY_CENTERS:

@@ -16,18 +16,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import NO_CENTER
-from ..errors import NoPacking, Shortfall, TooHeavy
-from ..model.options import Effort, Options
-from ..model.problem import Problem
-from ..model.solution import Solution, solution_from_trips
-from ..model.travel import Trips
-from ..objectives.base import LloydObjective
-from ..progress import Progress
-from .capacity import tuning
-from .capacity.limits.search import place_with_limit
-from .capacity.placement import check_fits, overloads
-from .with_capacity import (
+from ...arrays import NO_CENTER
+from ...errors import NoPacking, Shortfall, TooHeavy
+from ...model.options import Effort, Options
+from ...model.problem import Problem
+from ...model.solution import Solution, solution_from_trips
+from ...model.travel import Trips
+from ...objectives.base import LloydObjective
+from ...progress import Progress
+from . import tuning
+from .limits.search import place_with_limit
+from .placement import check_fits, overloads
+from .solver import (
     covers_with_few,
     diverts_many,
     for_least_travel,

@@ -11,33 +11,33 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import NoPacking, TooFewPlaces, TooFewSites
-from ..model.candidates import usable_candidates
-from ..model.options import Effort, Options, Search
-from ..model.problem import Problem
-from ..model.solution import Solution
-from ..objectives.base import LloydObjective
-from ..objectives.total_distance import TOTAL_DISTANCE
-from ..progress import Progress
-from ..unserved import with_unserved_penalty
-from .capacity import anywhere, on_sites
-from .capacity.limits.search import place_with_limit
-from .capacity.packing import check_capacity
-from .capacity.placement import check_fits, is_overcrowded, overloads
-from .capacity.tuning import (
+from ...errors import NoPacking, TooFewPlaces, TooFewSites
+from ...model.candidates import usable_candidates
+from ...model.options import Effort, Options, Search
+from ...model.problem import Problem
+from ...model.solution import Solution
+from ...objectives.base import LloydObjective
+from ...objectives.total_distance import TOTAL_DISTANCE
+from ...progress import Progress
+from ...unserved import with_unserved_penalty
+from ..choice import (
+    count_useful_centers,
+    has_free_centers,
+    places_free_centers,
+    solve_without_capacity,
+)
+from ..kmeans.solver import finish
+from . import anywhere, on_sites
+from .limits.search import place_with_limit
+from .packing import check_capacity
+from .placement import check_fits, is_overcrowded, overloads
+from .tuning import (
     BINDING_SHARE,
     BINDING_TRAVEL_SHARE,
     FEW_COVERING_CENTERS,
     ROUGH_LLOYD_STEPS,
     START_SHARE,
 )
-from .choice import (
-    count_useful_centers,
-    has_free_centers,
-    places_free_centers,
-    solve_without_capacity,
-)
-from .kmeans.solver import finish
 
 
 def solve_with_capacity(problem: Problem, options: Options, progress: Progress) -> Solution:
