@@ -1,15 +1,99 @@
-"""Shortening the longest trip by moving each free center to the middle of its places."""
+"""The p-center problem for centers that may stand anywhere. Lengths here are straight lines.
+
+A circle can be slid toward a place until that place is on its rim, and turned about it until
+another one is. So the search covers a place from the spots that have it and one more on their rim.
+"""
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import dataclass
 
-from ...arrays import Floats
-from ...geometry.circles import find_allowed_one_center
-from ...geometry.nearest import find_two_nearest
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from ...arrays import Floats, Ints, squared_lengths
+from ...geometry.circles import find_allowed_intersections, find_allowed_one_center
+from ...geometry.nearest import find_nearest, find_two_nearest
+from ...geometry.space import Ground, Space
+from ...geometry.vectors import dot, norm, unit
 from ...model.demand import Demand
+from ...model.travel import Trips
 from ...progress import Progress
 from ..swap_search.free_centers import measure_trips
+from .tabu_search import Centers, TabuSearch
+
+RIM_MARGIN = 1e-7  # Circles are this share too small, so that rounding leaves their rims covered.
+BORDER_SPOTS = 500  # Within an allowed region, a cover also tries about this many on its border.
+
+
+@dataclass(frozen=True)
+class FreeModel:
+    """The `Model` whose plans are positions: of the new centers, then of the facilities kept."""
+
+    demand: Demand
+    new_count: int
+    closable: Floats  # The positions of the facilities that may be kept.
+    least_cut = 1e-4
+
+    def measure(self, plan: Floats, progress: Progress) -> Trips:
+        labels, distances = find_nearest(self.demand.points, plan, progress)
+        return Trips(labels, np.minimum(distances, self.demand.existing_distance))
+
+    def recenter(self, plan: Floats, slot: int, places: Ints) -> float:
+        points, existing = self.demand.points[places], self.demand.existing_distance[places]
+        if slot < self.new_count:
+            plan[slot] = find_allowed_one_center(self.demand.space, points, existing, plan[slot])
+        return float(np.minimum(norm(points - plan[slot]), existing).max())
+
+    def cover(
+        self, places: Ints, radius: float, start: Floats, swaps: int, search: TabuSearch
+    ) -> Floats | None:
+        space, inner, rng = self.demand.space, radius * (1 - RIM_MARGIN), search.rng
+        points = self.demand.points[places[self.demand.existing_distance[places] >= radius]]
+        spots = space.confine(points)
+        if space.region is not None and len(points):
+            border = find_allowed_intersections(space, points, inner, BORDER_SPOTS, rng)
+            spots = np.vstack([spots, border])
+
+        def describe(new: Floats, kept: Floats, rows: Ints) -> Centers:
+            sites, groups = np.vstack([new, kept]), np.repeat([0, 1], [len(new), len(kept)])
+            return Centers(sites, groups, rows, cdist(points[rows], sites) < radius)
+
+        def list_covering(row: int) -> Centers:
+            to_points, to_spots, to_closable = (
+                cdist(points[row, None], each)[0] for each in (points, spots, self.closable)
+            )
+            others = points[(to_points > 0) & (to_points < 2 * inner)]
+            rims = find_rim_spots(space, points[row], others, inner, rng)
+            new, kept = np.vstack([rims, spots[to_spots < radius]]), to_closable < radius
+            return describe(new, self.closable[kept], np.flatnonzero(to_points < 2 * radius))
+
+        first = describe(start[: self.new_count], start[self.new_count :], np.arange(len(points)))
+        found = search.find_cover(first, list_covering, swaps)
+        if found is not None:
+            found[: self.new_count] = space.project(found[: self.new_count])
+        return found
+
+
+def find_rim_spots(
+    space: Space, starts: Floats, ends: Floats, radius: float, rng: np.random.Generator
+) -> Floats:
+    """The allowed spots that are `radius` in a straight line from both a start and its end."""
+    middles, halves = (starts + ends) / 2, (ends - starts) / 2
+    along, halves2 = unit(halves), squared_lengths(halves)
+    heights2 = radius**2 - halves2
+    across: Floats = rng.standard_normal(middles.shape)
+    if isinstance(space, Ground):
+        # The spots lie on the sphere through the pair, so they are above or below its middle.
+        up = unit(middles - along * dot(middles, along)[:, None])
+        rises = (halves2 - heights2) / (2 * np.maximum(norm(middles), radius))
+        middles, heights2 = middles + rises[:, None] * up, heights2 - rises**2
+        across -= up * dot(across, up)[:, None]
+    across = unit(across - along * dot(across, along)[:, None])
+    across *= np.sqrt(np.maximum(heights2, 0))[:, None]
+    spots = np.vstack([middles + across, middles - across])
+    return spots if space.region is None else spots[space.region.contains(spots)]
+
 
 SWEEPS = 50  # The borders between the centers settle in about twenty.
 LEAST_CUT = 1e-5  # A sweep that shortens the longest trip by a smaller share has stalled.

@@ -1,0 +1,99 @@
+"""The shortest longest trip among sites, where a table cannot hold every place and site.
+
+1. Measure some of the farthest places to the table's sites, and search those rows.
+2. Add the places that this answer leaves too far, and search again, until there are none.
+3. If the table lacks some sites, repeat both steps on samples around the best answer.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ...arrays import Floats, Ints, least_by
+from ...model.options import Effort
+from ...model.problem import Problem
+from ...progress import Progress
+from ..cost_table import TABLE_ERROR, CostTable
+from ..quotas import Quotas
+from ..site_samples import sample_replacements
+from .relaxation import shorten_longest_trip
+from .table import TableModel
+
+ROUNDS = 40  # About ten rounds of adding rows leave no place too far.
+LEAST_ROWS = 50  # A round adds this many far places, and `ROWS_PER_CENTER` more for each center.
+ROWS_PER_CENTER = 10  # It takes several places to pin down one circle.
+HASTY_EFFORT = 0.05  # While rows are still missing, a good choice is as useful as the best.
+SAMPLES = 4  # On a city's roads these samples of sites shorten the longest trip by about 1.5%.
+SCATTERED_SITES = 2000  # A sample has this many from anywhere: a circle's middle is often empty.
+BEYOND_RADIUS = 1.001  # Trips longer than this many radii are all alike, and need no measuring.
+
+
+def search_many_places(
+    table: CostTable, problem: Problem, start: Ints, effort: Effort, progress: Progress
+) -> tuple[Ints, TableModel]:
+    """Return sites that serve the places that `start` does, and the rows that step 2 ended with."""
+    columns, rng = np.union1d(table.columns, start), np.random.default_rng(effort.seed)
+    best, model = _generate_rows(table, problem, columns, start, effort, progress)
+    for _ in range(SAMPLES if len(columns) < len(table.usable) else 0):
+        near = sample_replacements(problem, best, table.usable, rng)
+        scattered = rng.permutation(table.usable)[:SCATTERED_SITES]
+        columns = np.unique(np.concatenate([best, near, scattered]))
+        found = _generate_rows(table, problem, columns, best, effort, progress)[0]
+        if np.array_equal(found, best):
+            break
+        best = found
+    return best, model
+
+
+def _generate_rows(
+    table: CostTable,
+    problem: Problem,
+    columns: Ints,
+    best: Ints,
+    effort: Effort,
+    progress: Progress,
+) -> tuple[Ints, TableModel]:
+    """Steps 1 and 2, among these `columns`."""
+    places, rng = table.places, np.random.default_rng(effort.seed)
+    plan, trips = np.searchsorted(columns, best), places.trips(best, progress)
+    served = np.isfinite(trips)
+    radius, far = trips[served].max(initial=0), np.flatnonzero(served)
+    model = TableModel(np.empty((0, len(columns))), Quotas.of(problem, columns))
+    critical, share = np.zeros(0, bool), HASTY_EFFORT
+    for _ in range(ROUNDS):
+        if len(far):
+            rows = places.subset(_pick_farthest(table, far, trips[far], len(best), rng))
+            caps = np.minimum(rows.existing_distance, radius * BEYOND_RADIUS)
+            more = replace(rows, existing_distance=caps).table(columns, progress)
+            model = replace(model, distances=np.vstack([model.distances, more]))
+            critical = np.append(critical, np.zeros(len(more), bool))
+        longest = partial(_find_longest, model.distances)
+        plan = min(plan, np.searchsorted(columns, best), key=longest)
+        plan = shorten_longest_trip(model, plan, critical, effort.scaled(share), progress)
+        trips = np.where(served, places.trips(columns[plan], progress), 0)
+        if trips.max() < radius:
+            best, radius = columns[plan], trips.max()
+        far = np.flatnonzero(trips > longest(plan) * (1 + TABLE_ERROR))
+        if not len(far):
+            if share == 1:
+                break
+            share = 1
+    return best, model
+
+
+def _pick_farthest(
+    table: CostTable, far: Ints, trips: Floats, count: int, rng: np.random.Generator
+) -> Ints:
+    """Of the `far` places, pick the farthest in some of the cells, and the farthest of all."""
+    worst = least_by(np.searchsorted(table.starts, far, "right"), -trips)
+    worst = worst[np.argsort(-trips[worst], kind="stable")]
+    others = rng.permutation(worst[count:])[: LEAST_ROWS + ROWS_PER_CENTER * count]
+    return np.sort(far[np.append(worst[:count], others)])
+
+
+def _find_longest(distances: Floats, plan: Ints) -> float:
+    """The longest distance from any row to the nearest of the plan's columns."""
+    return float(distances[:, plan].min(axis=1).max(initial=0))

@@ -1,0 +1,111 @@
+"""The shortest longest trip by relaxation (Chen and Chen 2009).
+
+The model is to choose p centers so that the longest trip to the nearest of them is shortest. Few
+places decide that trip, so the search looks only at those that have been found critical.
+
+1. Take a radius a little under the longest trip of the best plan so far.
+2. Look for a plan that covers the critical places within it. If there is none, no plan covers all
+   the places, so go back to step 1 with a radius nearer to the best.
+3. Each center's farthest place that is not covered becomes critical.
+4. If the plan is the best so far, move the centers with the longest trips to the middle of their
+   places. Go back to step 1.
+"""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+import numpy as np
+
+from ...arrays import Floats, Ints, Mask, least_by
+from ...model.options import Effort
+from ...model.travel import Trips
+from ...progress import Progress
+from .tabu_search import Plan, TabuSearch
+
+# Each stage has a share by which it shortens the radius, and a share of the swaps that it may
+# take. Long strides get near the optimum quickly, and the last stage takes the shortest there is.
+STAGES = ((0.05, 0.02), (0.01, 0.1), (0, 1))
+SWAPS = 30_000  # One set cover may take this many swaps, which last a few seconds.
+SWAPS_PER_PAIR = 2  # Few places need only this many for each critical place and center.
+LEAST_SWAPS = 20  # Even the smallest cover may need this many.
+COVERS_PER_STAGE = 500  # Ten centers need about a hundred, and only hundreds of centers need more.
+SWAPS_PER_STAGE = 2 * SWAPS  # With many centers, one cover after another is only just found.
+SWEEPS = 5  # Step 4 is repeated this often at most, as places change from center to center.
+
+
+class Model(Protocol):
+    """The places, and where the centers may stand."""
+
+    @property
+    def least_cut(self) -> float:
+        """A plan is only worth looking for if its longest trip is this share shorter."""
+
+    def measure(self, plan: Plan, progress: Progress) -> Trips:
+        """Each place's nearest slot, and its trip there or to a nearer required site."""
+
+    def recenter(self, plan: Plan, slot: int, places: Ints) -> float:
+        """Move one center, in place, to the middle of these places. Returns their longest trip."""
+
+    def cover(
+        self, places: Ints, radius: float, start: Plan, swaps: int, search: TabuSearch
+    ) -> Plan | None:
+        """Return a plan with trips under `radius` for these places, or None if none is found."""
+
+
+def shorten_longest_trip(
+    model: Model, start: Plan, critical: Mask, effort: Effort, progress: Progress
+) -> Plan:
+    """Return a plan whose longest trip is no longer than that of `start`, which reaches all.
+
+    The places that turn out to be `critical` are marked in that array, for the next search.
+    """
+    rng = np.random.default_rng(effort.seed)
+    best, best_trips = _recenter_worst(model, start, np.inf, progress)
+    for cut, share in STAGES:
+        plan, trips, search = best, best_trips, TabuSearch(rng, progress)
+        for _ in range(COVERS_PER_STAGE):
+            longest = float(best_trips.distances.max())
+            if not longest or search.swaps_made > effort.multiple * SWAPS_PER_STAGE:
+                break
+            radius = longest * (1 - max(cut, model.least_cut))
+            critical[find_farthest(trips, trips.distances >= radius)] = True
+            places = np.flatnonzero(critical)
+            most = min(SWAPS, SWAPS_PER_PAIR * len(places) * len(plan))
+            swaps = int(effort.multiple * share * most) + LEAST_SWAPS
+            if (plan := model.cover(places, radius, plan, swaps, search)) is None:
+                break
+            trips = model.measure(plan, progress)
+            if trips.distances.max() < longest:
+                critical[find_farthest(trips, trips.distances >= radius)] = True
+                best, best_trips = plan, trips = _recenter_worst(model, plan, radius, progress)
+    return best
+
+
+def find_farthest(trips: Trips, among: Mask) -> Ints:
+    """For each center that serves any of these places, the one with the longest trip."""
+    places = np.flatnonzero(among)
+    return places[least_by(trips.labels[places], -trips.distances[places])]
+
+
+def _recenter_worst(
+    model: Model, plan: Plan, radius: float, progress: Progress
+) -> tuple[Plan, Trips]:
+    """Recenter each center that has the longest trip, or one beyond `radius`, while that helps."""
+    trips = model.measure(plan, progress)
+    for _ in range(SWEEPS):
+        longest: Floats = np.zeros(len(plan))
+        np.maximum.at(longest, trips.labels, trips.distances)
+        moved, needed = plan.copy(), 0.0
+        for slot in np.argsort(-longest, kind="stable").tolist():
+            if longest[slot] <= min(needed, radius):
+                break
+            progress()
+            needed = max(needed, model.recenter(moved, slot, np.flatnonzero(trips.labels == slot)))
+        after = model.measure(moved, progress)
+        if after.distances.max() > longest.max():
+            break
+        plan, trips = moved, after
+        if after.distances.max() >= longest.max() * (1 - model.least_cut):
+            break
+    return plan, trips

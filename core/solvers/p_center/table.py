@@ -1,0 +1,112 @@
+"""The p-center problem on a table of distances, and a lower bound for it.
+
+A radius is proven too small when the bound of the maximal covering problem leaves a row out.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats, Ints, Mask
+from ...model.travel import Trips
+from ...progress import Progress
+from ..cost_table import TABLE_ERROR
+from ..covering.max_cover import Covering, relax
+from ..quotas import Quotas
+from ..subgradient import PROVEN
+from .tabu_search import TabuSearch
+
+QUICK_SWAPS = 30  # Most covers take fewer swaps than this, and need no smaller table.
+PROOF_FIRST = 1000  # Before more swaps than this, it pays to try to prove that they would fail.
+BISECTIONS = 8  # Each bound that is tried halves the range of radii that is left unproven.
+PROOF_TARGET = 0.998  # The subgradient steps of a proof aim at covering this share of the rows.
+COMPARED_COLUMNS = 256  # This many columns at a time are compared with all the larger ones.
+
+
+@dataclass(frozen=True)
+class TableModel:
+    """The `Model` whose places are the rows of a table, and whose plans are columns."""
+
+    distances: Floats  # They are capped at each row's distance to the nearest required site.
+    quotas: Quotas
+    least_cut = 1e-12
+
+    def measure(self, plan: Ints, progress: Progress) -> Trips:
+        distances = self.distances[:, plan]
+        return Trips(distances.argmin(axis=1), distances.min(axis=1))
+
+    def recenter(self, plan: Ints, slot: int, places: Ints) -> float:
+        groups, own = self.quotas.groups, plan[slot]
+        # Only a column that is no farther from the farthest place can be better.
+        farthest = self.distances[places[self.distances[places, own].argmax()]]
+        allowed = (farthest <= farthest[own]) & (groups == groups[own])
+        allowed[plan] = False
+        columns = np.append(own, np.flatnonzero(allowed))
+        longest = self.distances[np.ix_(places, columns)].max(axis=0)
+        plan[slot] = columns[longest.argmin()]
+        return float(longest.min())
+
+    def cover(
+        self, places: Ints, radius: float, start: Ints, swaps: int, search: TabuSearch
+    ) -> Ints | None:
+        covers, groups = self.distances[places] < radius, self.quotas.groups
+        if not covers.any(axis=1).all():
+            return None
+        found = search.find_columns(covers, groups, start, min(swaps, QUICK_SWAPS))
+        if found is not None or swaps <= QUICK_SWAPS:
+            return found
+        useful = find_undominated(covers, groups, search.progress)
+        if swaps > PROOF_FIRST and _is_impossible(covers, useful, self.quotas, search.progress):
+            return None
+        return search.find_columns(covers, groups, start, swaps, useful)
+
+
+def find_undominated(covers: Mask, groups: Ints, progress: Progress) -> Ints:
+    """The columns that are needed, since no other of their group covers all of their rows too."""
+    # Two more rows keep a column from standing in for one of the other group.
+    marked = np.vstack([covers, groups == 0, groups != 0])
+    packed = np.ascontiguousarray(np.packbits(marked, axis=0).T)
+    distinct = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True)[1]
+    sizes = marked[:, distinct].sum(axis=0)
+    left, kept = distinct[np.argsort(-sizes, kind="stable")], []
+    patterns = marked.T[left].astype(np.float32)
+    while len(left):
+        progress()
+        # For each column, count its rows that each of the largest columns lacks.
+        lacking = patterns @ (1 - patterns[:COMPARED_COLUMNS]).T
+        np.fill_diagonal(lacking, 1)
+        needed = lacking.min(axis=1) > 0
+        kept.append(left[:COMPARED_COLUMNS][needed[:COMPARED_COLUMNS]])
+        needed[:COMPARED_COLUMNS] = False
+        left, patterns = left[needed], patterns[needed]
+    return np.sort(np.concatenate(kept))
+
+
+def least_radius(distances: Floats, quotas: Quotas, known: float, progress: Progress) -> float:
+    """A lower bound on the longest trip of any choice. `known` is that of some choice."""
+    with_all_open = distances.min(axis=1).max(initial=0)
+    possible = (distances >= with_all_open) & (distances < known * (1 - TABLE_ERROR))
+    radii = np.append(np.unique(distances[possible]), known)
+    low, high = 0, len(radii) - 1
+    middle = high - 1  # The known radius is often provably the best, so that is tried first.
+    for _ in range(BISECTIONS):
+        if low == high:
+            break
+        covers = distances <= radii[middle]
+        useful = find_undominated(covers, quotas.groups, progress)
+        if _is_impossible(covers, useful, quotas, progress):
+            low = middle + 1
+        else:
+            high = middle
+        middle = (low + high) // 2
+    return float(radii[low])
+
+
+def _is_impossible(covers: Mask, useful: Ints, quotas: Quotas, progress: Progress) -> bool:
+    """Whether the bound proves that no choice of the `useful` columns covers every row."""
+    rows = len(covers)
+    covering = Covering(covers[:, useful], np.ones(rows), quotas.take(useful))
+    enough = rows * (1 - PROVEN)
+    return relax(covering, rows * PROOF_TARGET, enough, progress).bound <= enough

@@ -1,0 +1,46 @@
+"""The least travel among the plans that keep the longest trip, on a table.
+
+This is the swap search, with a surcharge on each trip that is too long. Single swaps seldom lead
+from one cover to another, so each perturbation ends with a search for a set cover.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...arrays import Floats, Ints, Mask
+from ...model.options import Effort
+from ...progress import Progress
+from ..quotas import Quotas
+from ..swap_search.prices import NearestPrices
+from ..swap_search.search import descend, search_table
+from .tabu_search import TabuSearch
+
+PERTURBATIONS = 150  # With a third as many, a city's travel is often 2% longer.
+PERTURBATION_WORK = 9_000_000  # Large tables get fewer: this many entries, over those of one swap.
+REPAIR_SWAPS = 200  # A perturbation is given up if this many swaps do not cover every row again.
+
+
+def lower_travel(
+    costs: Floats, covers: Mask, start: Ints, quotas: Quotas, effort: Effort, progress: Progress
+) -> Ints:
+    """Improve on `start`. The finite `costs` include the surcharge on rows that are left out."""
+    if len(start) in (1, costs.shape[1]):
+        return search_table(costs, start, quotas, effort, progress)
+    rng, groups = np.random.default_rng(effort.seed), quotas.groups
+    best = descend(NearestPrices(costs, start, quotas), progress)
+    rounds = min(PERTURBATIONS, PERTURBATION_WORK // best.swap_work + 1)
+    for _ in range(round(effort.multiple * rounds)):
+        plan, column = best.sites.copy(), best.draw_site(rng)
+        if not len(slots := np.flatnonzero(groups[plan] == groups[column])):
+            continue
+        plan[rng.choice(slots)] = column
+        found = TabuSearch(rng, progress).find_columns(covers, groups, plan, REPAIR_SWAPS)
+        if found is None:
+            continue
+        trial = best.copy()
+        for slot in np.flatnonzero(found != best.sites).tolist():
+            trial.swap(slot, found[slot])
+        if descend(trial, progress).rank <= best.rank:
+            best = trial
+    return best.sites
