@@ -19,14 +19,14 @@ from .covering.search import COVERING
 from .kmeans.solver import KMeansSolver
 from .multi_center.solver import MultiCenterSolver
 from .on_sites import SiteSolver
-from .p_center.search import P_CENTER
+from .p_center.anywhere import PCenterAnywhere
+from .p_center.on_sites import PCenterOnSites
 from .relocation import close_and_place
 from .specialist import Specialist
 
 # An objective need not be listed here. The swap search then solves it alone.
 SPECIALISTS: dict[type[Objective], Specialist] = {
     CoveredDemand: COVERING,
-    LongestDistance: P_CENTER,
 }
 AIMS_WITH_LIMIT = (CoveredDemand, LongestDistance)
 
@@ -45,6 +45,11 @@ def choose_solver(problem: Problem, options: Options, progress: Progress) -> Sol
     """Prepare the most specialised solver that supports the problem."""
     if isinstance(problem.objective, MultiCenterObjective):
         return MultiCenterSolver(problem, options, progress)
+    if isinstance(problem.objective, LongestDistance):
+        if has_free_centers(problem) and problem.new_count:
+            return PCenterAnywhere(problem, options)
+        if problem.new_count or problem.kept_count:
+            return PCenterOnSites(problem, options, progress)
     specialist = SPECIALISTS.get(type(problem.objective))
     if not places_free_centers(problem):
         return SiteSolver(problem, options, specialist, progress)

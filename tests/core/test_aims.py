@@ -23,7 +23,7 @@ from fckmeans.core.solvers import cost_table
 from fckmeans.core.solvers.covering import search as covering
 from fckmeans.core.solvers.covering.cover import Cover
 from fckmeans.core.solvers.covering.max_cover import Covering, relax
-from fckmeans.core.solvers.p_center.set_covers import least_radius
+from fckmeans.core.solvers.p_center.table import least_radius
 from fckmeans.core.solvers.quotas import Quotas
 from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.travel.costs import Costs

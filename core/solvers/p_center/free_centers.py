@@ -13,13 +13,12 @@ from scipy.spatial.distance import cdist
 
 from ...arrays import Floats, Ints, squared_lengths
 from ...geometry.circles import find_allowed_intersections, find_allowed_one_center
-from ...geometry.nearest import find_nearest, find_two_nearest
+from ...geometry.nearest import find_nearest
 from ...geometry.space import Ground, Space
 from ...geometry.vectors import dot, norm, unit
 from ...model.demand import Demand
 from ...model.travel import Trips
 from ...progress import Progress
-from ..swap_search.free_centers import measure_trips
 from .tabu_search import Centers, TabuSearch
 
 RIM_MARGIN = 1e-7  # Circles are this share too small, so that rounding leaves their rims covered.
@@ -93,29 +92,3 @@ def find_rim_spots(
     across *= np.sqrt(np.maximum(heights2, 0))[:, None]
     spots = np.vstack([middles + across, middles - across])
     return spots if space.region is None else spots[space.region.contains(spots)]
-
-
-SWEEPS = 50  # The borders between the centers settle in about twenty.
-LEAST_CUT = 1e-5  # A sweep that shortens the longest trip by a smaller share has stalled.
-PATIENCE = 3  # The search ends after this many stalled sweeps in a row.
-
-
-def center_circles(demand: Demand, centers: Floats, progress: Progress) -> Floats:
-    """Alternate between assigning places and centering each smallest enclosing circle."""
-    best, least, stalled = centers, measure_trips(demand, centers).max(), 0
-    for _ in range(SWEEPS):
-        labels, first, _ = find_two_nearest(demand.points, centers)
-        centers = centers.copy()
-        for center, spot in enumerate(centers):
-            progress()
-            own = np.flatnonzero((labels == center) & (first < demand.existing_distance))
-            if len(own):
-                points, existing = demand.points[own], demand.existing_distance[own]
-                centers[center] = find_allowed_one_center(demand.space, points, existing, spot)
-        longest = measure_trips(demand, centers).max()
-        stalled = 0 if longest < least * (1 - LEAST_CUT) else stalled + 1
-        if longest < least:
-            best, least = centers, longest
-        if stalled == PATIENCE:
-            break
-    return best
