@@ -5,9 +5,10 @@ from __future__ import annotations
 import numpy as np
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats, Ints, chunks
+from ..arrays import Floats, Ints, Mask, chunks
 from ..model.problem import Problem
 from ..model.sites import Status
+from ..progress import Progress
 from ..travel.costs import Costs
 from ..travel.terrain.travel import Terrain
 
@@ -20,6 +21,7 @@ WIDEST_RING = 1024
 # only this many sites from each ring.
 NEIGHBOURS = 8
 TERRAIN_SITES_PER_RING = 4
+UNSERVED_TRIED = 16  # The best sites of this many places without a center are tried at a time.
 
 
 def sample_around(problem: Problem, chosen: Ints, among: Ints, rng: np.random.Generator) -> Ints:
@@ -45,6 +47,24 @@ def sample_around(problem: Problem, chosen: Ints, among: Ints, rng: np.random.Ge
         drawn = np.argsort(turns[:, ring], axis=1, kind="stable")[:, :per_ring]
         sample.append(np.take_along_axis(ranked[:, ring], drawn, axis=1))
     return among[np.unique(np.hstack(sample))]
+
+
+def find_nearest_sites(problem: Problem, chosen: Ints, among: Ints, count: int) -> Ints:
+    """Find the `count` sites `among` that are nearest to each of the `chosen`."""
+    points = problem.sites.points
+    ranked = _build_tree(points[among]).query(points[chosen], min(count, len(among)))[1]
+    return among[np.unique(ranked)]
+
+
+def sample_for_unserved(
+    places: Costs, unserved: Mask, among: Ints, rng: np.random.Generator, progress: Progress
+) -> Ints:
+    """Find the cheapest site of each of a few `unserved` places, which are drawn by weight."""
+    if not len(rows := np.flatnonzero(unserved)):
+        return among[:0]
+    turns = rng.exponential(size=len(rows)) / places.weights[rows]
+    drawn = np.sort(rows[np.argsort(turns)[:UNSERVED_TRIED]])
+    return among[places.subset(drawn).table(among, progress).argmin(axis=1)]
 
 
 def sample_replacements(

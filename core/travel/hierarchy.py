@@ -112,11 +112,6 @@ class Hierarchies(NamedTuple):
     forward: Hierarchy
     backward: Hierarchy
 
-    @classmethod
-    def flat(cls, graph: sparse.csr_matrix, transposed: sparse.csr_matrix) -> Hierarchies:
-        """Leave the graph as it is, for when contracting it would not pay."""
-        return cls(Hierarchy(graph), Hierarchy(transposed))
-
     @property
     def reverse(self) -> Hierarchies:
         return Hierarchies(self.backward, self.forward)

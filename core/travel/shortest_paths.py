@@ -111,7 +111,9 @@ def search_from_each(
     radii = np.minimum(radii[0], longest), np.minimum(radii[1], longest)
     limit = margin + sum(each.max(initial=0) for each in radii)
     origin_charges, target_charges = (each.max(initial=0) - each for each in radii)
-    potentials = _find_potentials(graph.backward, targets, target_charges, limit)
+    charged = targets._replace(costs=targets.costs + target_charges)
+    potentials = search_hierarchy(graph.backward, charged, limit)
+    potentials[potentials > limit] = 2 * limit + 1
     start_costs = origins.costs + origin_charges + potentials[origins.nodes]
     guided = _guide(graph.forward, potentials)
     if guided.levels:  # Most nodes lie above no origin and no target, and so are of no use.
@@ -157,13 +159,11 @@ def transpose(block: Block) -> Block:
     return Block(block.columns, block.rows, block.values.T)
 
 
-def _find_potentials(
-    backward: Hierarchy, targets: Terminals, charges: Floats, limit: float
-) -> Floats:
-    """Find each node's least sum of the distance to a target and its charge, up to the `limit`."""
-    potentials = _search_with_limit(backward.upward, targets.nodes, targets.costs + charges, limit)
-    backward.descend(potentials[:, None])
-    return np.where(potentials <= limit, potentials, 2 * limit + 1)
+def search_hierarchy(graph: Hierarchy, origins: Terminals, limit: float = np.inf) -> Floats:
+    """Find each node's distance from the nearest origin. One over `limit` may be overstated."""
+    distances = _search_with_limit(graph.upward, *origins, limit)
+    graph.descend(distances[:, None])
+    return distances
 
 
 def _guide(graph: Hierarchy, potentials: Floats) -> Hierarchy:

@@ -6,7 +6,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import floyd_warshall
 
 from fckmeans.core.progress import SILENT
-from fckmeans.core.travel.hierarchy import Hierarchies, Terminals, contract
+from fckmeans.core.travel.hierarchy import Hierarchies, Hierarchy, Terminals, contract
 from fckmeans.core.travel.shortest_paths import (
     search_from_all,
     search_from_each,
@@ -58,7 +58,8 @@ def test_every_node_gets_its_second_nearest_origin(links, missing):
 def test_blocks_hold_every_pair_within_the_radii(links, radius, missing, contracted):
     rng = np.random.default_rng(links)
     graph = make_grid(rng, missing)
-    prepared = contract(graph, SILENT) if contracted else Hierarchies.flat(graph, graph.T.tocsr())
+    flat = Hierarchies(Hierarchy(graph), Hierarchy(graph.T.tocsr()))
+    prepared = contract(graph, SILENT) if contracted else flat
     origins, targets = make_terminals(rng, links, 110), make_terminals(rng, links, 40)
     expected = (to_every_node(graph, origins)[:, targets.nodes] + targets.costs).min(axis=1)
     radii = rng.random(110), radius * rng.uniform(0.5, 1, 40)

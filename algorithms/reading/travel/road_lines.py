@@ -91,7 +91,7 @@ def read_lines(source: Source, wanted: RoadsInput, progress: Progress) -> RoadLi
     user_columns = source.column(wanted.direction_field), source.column(wanted.speed_field)
     reader = AttributeReader(source.fields, user_columns)
     lines, segments = RoadLines(set(reader.tags.columns)), 0
-    for batch in source.batches(reader.columns, progress):
+    for batch in source.batches(reader.columns, progress, reuse_features=True):
         for feature in batch:
             attributes = reader.read(feature.attributes())
             for blob in list_lines(feature.geometry()):

@@ -26,7 +26,9 @@ from ...progress import Progress
 from ..quotas import Quotas
 from ..subgradient import PROVEN, SubgradientAscent
 from ..swap_search.prices import NearestPrices
-from ..swap_search.search import column_savings, descend
+from ..swap_search.search import descend
+from .sparse_prices import SparsePrices
+from .tables import Table
 
 ROUNDS = 60
 STEPS_PER_ROUND = 25
@@ -35,6 +37,12 @@ WORK = 3_000_000_000  # The steps may read this many entries in all, which takes
 # prices tend to be.
 FIRST_PRICE = 0.3
 LEAST_SCALE = 1e-3  # This share of the mean lets the price of a row that pays nothing move too.
+ROUGH_GAP = 5e-4  # Cells and samples of sites are off by more than this anyway.
+# A rough core takes in this many of the sites that earn most, or so many for each center.
+ROUGH_CORE, ROUGH_CORE_PER_CENTER = 400, 8
+# It also keeps this share of its last sites, and starts with every fifth. With only the richest,
+# which stand in a few clumps, the prices everywhere else would rise without limit.
+CORE_KEPT, FIRST_CORE_STRIDE = 0.7, 5
 
 
 @dataclass(frozen=True)
@@ -45,12 +53,18 @@ class Selection:
     total: float  # The cost of the rows that reach one of them, with the fees.
     bound: float  # No selection that reaches as much weight costs less.
     prices: Floats  # (n,) The prices that gave the bound.
+    core: Ints  # The columns that were still in the running at the end.
     unserved: float = 0.0  # The weight that reaches none of them, but could reach another site.
+
+    @property
+    def gap(self) -> float:
+        """The most by which the selection can miss the optimum, as a share of its total."""
+        return (self.total - self.bound) / self.total if self.total else 0
 
     @property
     def proven(self) -> bool:
         """Whether the bound shows that the selection is optimal."""
-        return self.total - self.bound <= PROVEN * self.total
+        return self.gap <= PROVEN
 
 
 def lower_bound(prices: Floats, earned: Floats, quotas: Quotas) -> float:
@@ -60,17 +74,30 @@ def lower_bound(prices: Floats, earned: Floats, quotas: Quotas) -> float:
 
 
 def raise_bound(
-    start: NearestPrices, quotas: Quotas, prices: Floats | None, effort: float, progress: Progress
-) -> tuple[Selection, Ints]:
-    """Improve the sites and the `prices` in turn. Returns the best selection, and the core."""
-    costs, found = start.costs, descend(start, progress)
-    best = Selection(found.sites, found.total, -np.inf, found.first)
+    table: Table,
+    sites: Ints,
+    quotas: Quotas,
+    prices: Floats | None,
+    effort: float,
+    progress: Progress,
+    *,
+    rough: bool,
+) -> Selection:
+    """Improve the `sites` and the `prices` in turn.
+
+    A `rough` search is for a table that only approximates the problem. It keeps its core small, and
+    stops at `ROUGH_GAP`.
+    """
+    core = np.union1d(sites, np.arange(0, len(quotas.fees), FIRST_CORE_STRIDE if rough else 1))
+    found = _descend_in_core(table.take(core) if rough else table, quotas, core, sites, progress)
+    best = Selection(core[found.sites], found.total, -np.inf, found.first, core)
     if prices is None:
         prices = found.first + FIRST_PRICE * (found.second - found.first)
-    ascent = SubgradientAscent(found.second + LEAST_SCALE * found.second.mean() + 1e-300)
+    scale = found.second + LEAST_SCALE * found.second.mean() + 1e-300
+    ascent = SubgradientAscent(scale, table.caps)
     rounds, work = round(ROUNDS * effort), 0
     for done in range(rounds + 1):
-        earned = column_savings(costs, prices)
+        earned = table.sum_earnings(prices)
         bound = lower_bound(prices, earned, quotas)
         if bound < best.bound + PROVEN * best.total:
             ascent.stride /= 2
@@ -80,29 +107,47 @@ def raise_bound(
         net = earned - quotas.fees
         leaders = quotas.best(net)
         possible = np.flatnonzero(bound + quotas.forcing_losses(net) <= best.total)
+        if rough:
+            possible = _narrow_core(possible, core, net, quotas)
         core = np.unique(np.concatenate([possible, best.sites, leaders]))
-        core_costs, core_quotas = costs.take(core, axis=1), quotas.take(core)
+        core_table, core_quotas = table.take(core), quotas.take(core)
 
-        found = NearestPrices(core_costs, np.searchsorted(core, leaders), core_quotas)
-        if descend(found, progress).total < best.total:
+        found = _descend_in_core(core_table, quotas, core, leaders, progress)
+        if found.total < best.total:
             best = replace(best, sites=core[found.sites], total=found.total)
 
-        work += STEPS_PER_ROUND * core_costs.size
-        if best.proven or done == rounds or work > WORK * effort or ascent.stuck:
+        work += STEPS_PER_ROUND * core_table.size
+        is_close = best.proven or (rough and best.gap <= ROUGH_GAP)
+        if is_close or done == rounds or work > WORK * effort or ascent.stuck:
             break
-        evaluate = partial(_bound_and_subgradient, core_costs, core_quotas, progress)
+        evaluate = partial(_bound_and_subgradient, core_table, core_quotas, progress)
         # The first of the steps only repeats the prices that this round began with.
         steps = islice(ascent.climb(evaluate, prices, best.total), 1, STEPS_PER_ROUND)
         prices = max(steps, key=lambda step: step[1])[0]
-    return replace(best, bound=min(best.bound, best.total)), core
+    return replace(best, bound=min(best.bound, best.total), core=core)
+
+
+def _descend_in_core(
+    core_table: Table, quotas: Quotas, core: Ints, sites: Ints, progress: Progress
+) -> NearestPrices | SparsePrices:
+    """Swap `sites` for other columns of the `core`. The result's sites are positions in it."""
+    prices = core_table.price_swaps(np.searchsorted(core, sites), quotas.take(core))
+    descend(prices, progress)
+    return prices
+
+
+def _narrow_core(possible: Ints, last: Ints, net: Floats, quotas: Quotas) -> Ints:
+    """Keep the `possible` sites that earn most, and the better part of the `last` core."""
+    richest = quotas.best(net, max(ROUGH_CORE // quotas.count, ROUGH_CORE_PER_CENTER))
+    staying = last[np.argsort(-net[last], kind="stable")[: int(CORE_KEPT * len(last))]]
+    return np.append(np.intersect1d(possible, richest), staying)
 
 
 def _bound_and_subgradient(
-    costs: Floats, quotas: Quotas, progress: Progress, prices: Floats
+    table: Table, quotas: Quotas, progress: Progress, prices: Floats
 ) -> tuple[float, Floats]:
     """A price should rise if no leading site wants to serve its row, and fall if several do."""
     progress()
-    net = column_savings(costs, prices) - quotas.fees
+    net = table.sum_earnings(prices) - quotas.fees
     leaders = quotas.best(net)
-    willing = np.count_nonzero(costs.take(leaders, axis=1) < prices[:, None], axis=1)
-    return float(prices.sum() - net[leaders].sum()), 1.0 - willing
+    return float(prices.sum() - net[leaders].sum()), 1.0 - table.count_willing(leaders, prices)

@@ -1,7 +1,7 @@
 """The p-median problem on any number of places.
 
 1. Select sites on the cost table, whose rows may be cells of many places.
-2. If they are, polish the selection by swaps on the places.
+2. If they are, polish the selection by swaps on the places. Anywhere on roads, `on_roads` does so.
 3. The cells' prices prove nothing about the places. So derive prices for the places from them, and
    compute the bound again from those.
 """
@@ -22,11 +22,13 @@ from ..quotas import Quotas
 from ..swap_search.polish import polish
 from ..swap_search.search import column_savings
 from .lagrangian import Selection, lower_bound
-from .selection import select
+from .on_roads import RoadSearch, is_too_coarse, needs_road_search
+from .selection import select, select_greedily
 
 # A place's price is its cell's, plus one of these shares of what it pays more than its cell does.
 # Which gives the better bound depends on the objective, so both are tried.
 PRICE_SHARES = (0.25, 1)
+WIDE = 1000  # A table of cells that has more columns than this is searched only roughly.
 
 
 class PMedianSearch:
@@ -42,12 +44,22 @@ class PMedianSearch:
         # A solver that is given its start never asks for these.
         return self._table.weighted_costs(self.trip_sum, self._places.penalty)
 
+    @cached_property
+    def _on_roads(self) -> RoadSearch | None:
+        table = self._table
+        return RoadSearch(table, self._places, self._rng) if needs_road_search(table) else None
+
     def choose(self, problem: Problem, effort: Effort, progress: Progress) -> Ints:
         """Choose sites for the problem's counts, which are no lower than in the last call."""
         table, quotas = self._table, Quotas.of(problem, self._table.columns)
-        weights, last = table.cells.weights, self._selection
-        self._selection = select(self._costs, quotas, weights, effort, progress, last)
-        chosen = table.columns[self._selection.sites]
+        if self._on_roads and is_too_coarse(table, quotas.count):
+            chosen = table.columns[select_greedily(self._costs, quotas, progress)]
+            return self._on_roads.improve(chosen, table.columns, effort, progress)
+        weights, rough = table.cells.weights, table.fine is not None and len(table.columns) > WIDE
+        found = select(self._costs, quotas, weights, effort, progress, self._selection, rough=rough)
+        self._selection, chosen = found, table.columns[found.sites]
+        if self._on_roads:
+            return self._on_roads.improve(chosen, table.columns[found.core], effort, progress)
         # Where exact trips are dear, a polish is too much for the start of another objective.
         is_start = self.trip_sum is not problem.objective
         if table.fine is None or (is_start and table.estimated):

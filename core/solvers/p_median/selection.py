@@ -18,9 +18,10 @@ from ...arrays import Floats, Ints
 from ...model.options import STANDARD_EFFORT, Effort
 from ...progress import SILENT, Progress
 from ..quotas import Quotas
-from ..swap_search.prices import NearestPrices
+from ..subgradient import PROVEN
 from ..swap_search.search import choose_greedily, search_table
-from .lagrangian import Selection, raise_bound
+from .lagrangian import ROUGH_GAP, Selection, raise_bound
+from .tables import DenseTable
 
 # Where serving the most demand comes first, a missing route costs this many longest trips. A small
 # penalty keeps the bound tight, so the next is tried only while demand is left out.
@@ -34,24 +35,26 @@ def select(
     effort: Effort = STANDARD_EFFORT,
     progress: Progress = SILENT,
     start: Selection | None = None,
+    *,
+    rough: bool = False,
 ) -> Selection:
     """Choose `count` columns of the (n, c) `costs`, which include the rows' weights.
 
     An infinite cost is a missing route. The selection then reaches as much of the `weights` as it
     can, and only after that looks at the sum. `start` is a selection of at most as many columns
-    from the same table.
+    from the same table. For `rough`, see `raise_bound`.
     """
     quotas = count if isinstance(count, Quotas) else Quotas.plain(count, costs.shape[1])
     reachable = np.isfinite(costs)
     if reachable.all():
-        return _select_finite(costs, quotas, start, effort, progress)
+        return _select_finite(costs, quotas, start, effort, rough, progress)
     weights = np.ones(len(costs)) if weights is None else weights
     longest = (costs.max(axis=1, where=reachable, initial=0) / weights).max() or 1
     longest += np.ptp(quotas.fees) / weights.min()
     weights, tried = weights * reachable.any(axis=1), []
     for penalty in longest * np.array(PENALTIES):
         penalized = np.where(reachable, costs, penalty * weights[:, None])
-        start = _select_finite(penalized, quotas, start, effort, progress)
+        start = _select_finite(penalized, quotas, start, effort, rough, progress)
         paid = costs[:, start.sites].min(axis=1)
         total = paid[np.isfinite(paid)].sum() + quotas.fees[start.sites].sum()
         unserved = float(weights[np.isinf(paid)].sum())
@@ -63,25 +66,38 @@ def select(
     return replace(best, bound=min(bound, best.total))
 
 
+def select_greedily(costs: Floats, quotas: Quotas, progress: Progress) -> Ints:
+    """Choose columns as a start for another search. A missing route counts as a long trip."""
+    longest = costs.max(where=np.isfinite(costs), initial=0) or 1
+    finite = np.minimum(costs, PENALTIES[0] * longest)
+    return choose_greedily(finite, np.empty(0, np.intp), quotas, progress)
+
+
 def _select_finite(
-    costs: Floats, quotas: Quotas, start: Selection | None, effort: Effort, progress: Progress
+    costs: Floats,
+    quotas: Quotas,
+    start: Selection | None,
+    effort: Effort,
+    rough: bool,
+    progress: Progress,
 ) -> Selection:
     if quotas.count in (1, costs.shape[1]):
         sites = quotas.best(-costs.sum(axis=0) - quotas.fees)
         total = _total(costs, quotas, sites)
         prices = costs.max(axis=1) if quotas.count == 1 else costs.min(axis=1)
-        return Selection(sites, total, total, prices)
+        return Selection(sites, total, total, prices, sites)
     sites = choose_greedily(costs, start.sites if start else np.empty(0, np.intp), quotas, progress)
     # The prices that prove a single site optimal are a poor start for two.
     known = start.prices if start and len(start.sites) > 1 else None
-    greedy = NearestPrices(costs, sites, quotas)
-    found, core = raise_bound(greedy, quotas, known, min(effort.multiple, 1), progress)
-    if found.proven or len(core) == quotas.count:
+    share = min(effort.multiple, 1)
+    found = raise_bound(DenseTable(costs), sites, quotas, known, share, progress, rough=rough)
+    core = found.core
+    if found.gap <= (ROUGH_GAP if rough else PROVEN) or len(core) == quotas.count:
         return found
     sites = np.searchsorted(core, found.sites)
     sites = core[search_table(costs.take(core, axis=1), sites, quotas.take(core), effort, progress)]
     total = _total(costs, quotas, sites)
-    return Selection(sites, total, min(found.bound, total), found.prices)
+    return replace(found, sites=sites, total=total, bound=min(found.bound, total))
 
 
 def _total(costs: Floats, quotas: Quotas, sites: Ints) -> float:

@@ -17,12 +17,11 @@ from ...objectives.base import charge_unserved
 from ...progress import Progress
 from ...travel.costs import Costs
 from ..quotas import Quotas
-from ..site_samples import sample_replacements
+from ..site_samples import sample_for_unserved, sample_replacements
 from .prices import LEAST_SAVING, price_rows
 
 ROUNDS = 12  # Each round moves every center that gains, and they settle in about five.
 PATIENCE = 2  # The search ends when this many samples of sites in a row hold nothing better.
-UNSERVED_TRIED = 16  # A round also tries the best sites of this many places that have no center.
 # Where serving the most demand comes first, a place without a center pays this many longest trips.
 UNSERVED_TRIPS = 4e6
 
@@ -36,7 +35,7 @@ def polish(
         labels, first, second = _two_cheapest(places, chosen, progress)
         sites = np.union1d(
             sample_replacements(places.problem, chosen, among, rng),
-            _sites_for_unserved(places, first, among, rng, progress),
+            sample_for_unserved(places, np.isinf(first), among, rng, progress),
         )
         exhaustive = len(sites) == len(among)
         sites = np.setdiff1d(sites, chosen)
@@ -63,18 +62,6 @@ def _two_cheapest(places: Costs, chosen: Ints, progress: Progress) -> tuple[Ints
     labels, first = places.nearest(chosen, progress)
     second = np.minimum(places.second_nearest(chosen, labels, progress), places.existing_cost)
     return np.maximum(labels, 0), np.minimum(first, places.existing_cost), second
-
-
-def _sites_for_unserved(
-    places: Costs, paid: Floats, among: Ints, rng: np.random.Generator, progress: Progress
-) -> Ints:
-    """The cheapest site of each of a few places that have no center, drawn by their weight."""
-    unserved = np.flatnonzero(np.isinf(paid))
-    if not len(unserved):
-        return among[:0]
-    turns = rng.exponential(size=len(unserved)) / places.weights[unserved]
-    drawn = np.sort(unserved[np.argsort(turns)[:UNSERVED_TRIED]])
-    return among[places.subset(drawn).table(among, progress).argmin(axis=1)]
 
 
 def _best_swaps(

@@ -26,7 +26,6 @@ from ..hierarchy import Hierarchies, contract
 KEPT = -1  # This labels an edge that is in no *scrap*, a small component that no point snaps to.
 BETWEEN_COMPONENTS = -2  # This labels a one-way edge from one component to another.
 NO_EDGE = -1  # This marks an arc between two copies of one node.
-SEARCHES_WORTH_CONTRACTING = 14  # Contracting a graph takes as long as this many searches of it.
 
 
 @dataclass(frozen=True)
@@ -131,10 +130,8 @@ class Arcs:
     def find(self, tails: Ints, heads: Ints) -> Ints:
         return np.searchsorted(self.keys, tails.astype(np.int64) * self.costs.shape[0] + heads)
 
-    def prepare_searches(self, count: int, progress: Progress) -> Hierarchies:
-        """Prepare for so many searches. The graph is contracted at most once."""
-        if count < SEARCHES_WORTH_CONTRACTING:
-            return Hierarchies.flat(self.costs, self.costs.T.tocsr())
+    def contract(self, progress: Progress) -> Hierarchies:
+        """Build the hierarchies, unless that was done before. It takes as long as 15 searches."""
         if self._contracted is None:
             self._contracted = contract(self.costs, progress)
         return self._contracted

@@ -25,7 +25,7 @@ from ..second_nearest import measure_to_others
 from ..shortest_paths import Forest, transpose
 from .candidates import generate_candidates
 from .graph import Graph
-from .search import find_nearest_by_road, find_road_blocks, find_second_by_road
+from .search import find_nearest_by_road, find_road_blocks, find_second_by_road, measure_from_one
 from .snapping import EdgePoints, keep_islets, snap, snap_around_barriers
 from .walks import Walkers, add_walks, find_walkers, prefer_walks
 
@@ -65,11 +65,22 @@ class Network:
         """Which rows are too far from every road."""
         return np.isinf(self.rows.legs)
 
+    def mark_junctions(self) -> Mask:
+        """Mark the sites at a node where three or more edges meet."""
+        graph, sites = self.graph, self.sites
+        at_head = sites.offsets == graph.lengths[sites.edges]
+        nodes = graph.nodes[sites.edges, at_head.astype(np.intp)]
+        return (at_head | (sites.offsets == 0)) & (np.bincount(graph.nodes.ravel()) > 2)[nodes]
+
     def resolution(self, length: float) -> float:
         return length * self.graph.slowest
 
     def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
-        return self.find_journeys(places.rows, sites, progress).trips
+        if len(sites) > 1 or len(self.walking_sites.among(sites)):
+            return self.find_journeys(places.rows, sites, progress).trips
+        progress()
+        trips = measure_from_one(self.graph, self.sites[sites], self.rows[places.rows], progress)
+        return Trips(np.where(np.isinf(trips), NO_CENTER, 0).astype(np.int32), trips)
 
     def find_journeys(self, rows: Ints, sites: Ints, progress: Progress) -> Journeys:
         """Find each row's journey to the nearest of the `sites`, which the labels index."""

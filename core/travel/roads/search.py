@@ -19,6 +19,7 @@ from ..shortest_paths import (
     Forest,
     search_from_all,
     search_from_each,
+    search_hierarchy,
     search_second_nearest,
     transpose,
 )
@@ -67,6 +68,18 @@ def find_nearest_by_road(
     return Trips(best_labels.astype(np.int32), best_costs), entries, forest
 
 
+def measure_from_one(
+    graph: Graph, origin: EdgePoints, targets: EdgePoints, progress: Progress
+) -> Floats:
+    """Find each target's trip from a single origin, which is quicker than finding its routes."""
+    hierarchy = graph.arcs.contract(progress).forward
+    nodes, last_costs = _link_targets(graph, targets)
+    trips = (search_hierarchy(hierarchy, link_origins(graph, origin))[nodes] + last_costs).min(0)
+    sharing = _find_sharing(graph, targets, origin)
+    trips[sharing] = np.minimum(trips[sharing], _cost_on_same_edge(graph, origin, targets[sharing]))
+    return trips
+
+
 def find_second_by_road(
     graph: Graph, origins: EdgePoints, targets: EdgePoints, labels: Ints
 ) -> Floats:
@@ -102,8 +115,7 @@ def find_road_blocks(
     and each of them is in exactly one block.
     """
     arcs, starts, ends = graph.arcs, link_origins(graph, origins), _link_targets(graph, targets)
-    prepared = arcs.prepare_searches(len(targets if backward else origins), progress)
-    zeros, margin = np.zeros(len(origins)), graph.resolution
+    prepared, zeros, margin = arcs.contract(progress), np.zeros(len(origins)), graph.resolution
     # Two points on one edge may be near each other, however far both are from any node.
     if backward:
         keep = arcs.departures[:, targets.edges]

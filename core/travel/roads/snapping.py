@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats, Ints, Mask, chunks
+from ...geometry.places import morton_codes
 from ...geometry.segments import SegmentIndex
 from ...geometry.space import Region
 from ...progress import Progress
@@ -45,7 +46,12 @@ def snap(graph: Graph, points: Floats, limit: float, progress: Progress) -> Edge
         no_legs = np.full((2, len(points)), np.inf)
         return EdgePoints(np.zeros(len(points), np.intp), np.zeros(len(points)), *no_legs)
     edges, vertices, index = graph.snappable_segments
-    segments, fractions, lengths = index.nearest(points, limit, progress)
+    # The index answers twice as fast if each point is close to the one before.
+    order = np.argsort(morton_codes(points))
+    segments, (fractions, lengths) = np.empty_like(order), np.empty((2, len(order)))
+    segments[order], fractions[order], lengths[order] = index.nearest(
+        points[order], limit, progress
+    )
     offsets = graph.to_offsets(edges[segments], vertices[segments], fractions)
     edges, offsets = _prefer_public_roads(graph, edges[segments], offsets)
     driven = np.minimum(lengths, DRIVEWAY_METRES * graph.metre)

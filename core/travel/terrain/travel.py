@@ -16,7 +16,7 @@ from ...model.sites import Sites
 from ...model.travel import Block, Trips
 from ...objectives.base import Objective
 from ...progress import Progress
-from ..hierarchy import Hierarchies, Terminals
+from ..hierarchy import Hierarchies, Hierarchy, Terminals
 from ..shortest_paths import search_from_each, transpose
 from .grid import NO_NODE, Grid
 from .sketch import sketch_graph
@@ -94,7 +94,7 @@ class Terrain:
             ends, starts = nodes[: len(rows)], nodes[len(rows) :]
         at_rows, at_sites, zeros = Terminals.at(ends), Terminals.at(starts), np.zeros(len(columns))
         # Contraction does not pay on a grid, where every node has eight neighbours.
-        flat = Hierarchies.flat(graph, graph)
+        flat = Hierarchies(Hierarchy(graph), Hierarchy(graph))
         search = partial(search_from_each, flat, margin=RESOLUTION, progress=progress)
         # Each origin costs a search, so the searches start from the smaller side.
         if len(rows) < len(columns):

@@ -1,0 +1,83 @@
+"""The two forms of a table of costs that the Lagrangian bound works on. Costs include weights."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Union
+
+import numpy as np
+from scipy import sparse
+
+from ...arrays import Floats, Ints
+from ..quotas import Quotas
+from ..swap_search.prices import NearestPrices
+from ..swap_search.search import column_savings
+from .sparse_prices import SparsePrices
+
+
+@dataclass(frozen=True)
+class DenseTable:
+    """What every row pays at every column."""
+
+    costs: Floats  # (n, c)
+    caps = np.inf
+
+    @property
+    def size(self) -> int:
+        return self.costs.size
+
+    def take(self, columns: Ints) -> DenseTable:
+        return DenseTable(self.costs.take(columns, axis=1))
+
+    def sum_earnings(self, prices: Floats) -> Floats:
+        """For each column, sum by how much the rows' prices exceed its costs."""
+        return column_savings(self.costs, prices)
+
+    def count_willing(self, columns: Ints, prices: Floats) -> Ints:
+        """For each row, count those of the columns that cost less than its price."""
+        return np.count_nonzero(self.costs.take(columns, axis=1) < prices[:, None], axis=1)
+
+    def price_swaps(self, sites: Ints, quotas: Quotas) -> NearestPrices:
+        return NearestPrices(self.costs, sites, quotas)
+
+
+@dataclass(frozen=True)
+class SparseTable:
+    """The most that each row pays, and how much less it pays at the few columns near it."""
+
+    savings: sparse.csc_matrix  # (n, c)
+    caps: Floats  # (n,)
+
+    @property
+    def size(self) -> int:
+        return int(self.savings.nnz)
+
+    @cached_property
+    def _rows(self) -> Ints:
+        """The row of each entry, in the type that NumPy indexes with fastest."""
+        return self.savings.indices.astype(np.intp)
+
+    def take(self, columns: Ints) -> SparseTable:
+        return SparseTable(self.savings[:, columns], self.caps)
+
+    def sum_earnings(self, prices: Floats) -> Floats:
+        """For each column, sum by how much the rows' prices exceed its costs."""
+        excess = (prices - self.caps).take(self._rows)
+        excess += self.savings.data
+        earned, firsts = np.zeros(self.savings.shape[1]), self.savings.indptr
+        listed = np.flatnonzero(np.diff(firsts))
+        earned[listed] = np.add.reduceat(excess.clip(0, out=excess), firsts[listed])
+        return earned
+
+    def count_willing(self, columns: Ints, prices: Floats) -> Ints:
+        """For each row, count those of the columns that cost less than its price."""
+        some = self.savings[:, columns]
+        willing = some.data > (self.caps - prices)[some.indices]
+        return np.bincount(some.indices[willing], minlength=len(prices))
+
+    def price_swaps(self, sites: Ints, quotas: Quotas) -> SparsePrices:
+        return SparsePrices(self.savings, self.caps, sites, quotas)
+
+
+Table = Union[DenseTable, SparseTable]
