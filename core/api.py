@@ -128,7 +128,8 @@ def locate(
             weight within that distance, or `LongestDistance()` for the shortest longest trip.
             `Visits(distance)` is for the most visits, which fall evenly to none at that distance.
             `BackupCoverage(distance, backup_distance)` also counts a second center in reach.
-            The last four take the least total distance among equals, and no capacity.
+            The last four take the least total distance among equals, and the last two take no
+            capacity.
         unserved_cost: the length of trip that a unit of weight without a center counts as. By
             default it is about twice the longest trip. `LongestDistance` takes no notice of it,
             and first reaches as much weight as it can.
@@ -139,17 +140,17 @@ def locate(
         CoreError: there are too few places or sites, or the demand does not fit the capacity.
         ValueError: an argument has the wrong shape or a value that is not allowed.
     """
-    options, bar = read_options(search, seed, Method.FC_KMEANS2), Progress(progress)
+    options, tracker = read_options(search, seed, Method.FC_KMEANS2), Progress(progress)
     if isinstance(objective, MarketShare):
         raise TypeError("market share needs competitors, which `compete` takes")
-    problem, columns = read_problem(demand, fixed, candidates, weights, objective, bar)
+    problem, columns = read_problem(demand, fixed, candidates, weights, objective, tracker)
     usable = problem.sites.candidates
     listed = np.shape(demand.costs)[1] if isinstance(demand, CostMatrix) else len(usable)
     problem = with_capacity(problem, capacity, columns[usable], listed)
     if unserved_cost is not None and not 0 <= unserved_cost < np.inf:
         raise ValueError("unserved_cost must be finite and not negative")
     problem = replace(problem, unserved_cost=unserved_cost)
-    result = _answer(problem, new_count, options, bar)
+    result = _answer(problem, new_count, options, tracker)
     return result if result.sites is None else replace(result, sites=columns[result.sites])
 
 

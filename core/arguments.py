@@ -41,11 +41,11 @@ def read_problem(
     progress: Progress,
     rivals: ArrayLike = (),
 ) -> tuple[Problem, Ints]:
-    """The problem, and the caller's number for each site: its row as a candidate, or its column."""
+    """Build the problem. Also return each site's row among the candidates, or its column."""
     if isinstance(demand, CostMatrix):
         costs = np.asarray(demand.costs, float)
-        columns, sites = _columns(costs, fixed, candidates, rivals)
-        given, travel = _weighted(costs[:, :0], weights), _matrix(costs[:, columns])
+        columns, sites = _read_columns(costs, fixed, candidates, rivals)
+        given, travel = _add_weights(costs[:, :0], weights), _build_matrix(costs[:, columns])
         return prepare_problem(given, sites, objective, travel, progress), columns
     given = read_demand(demand, weights)
     width = given.points.shape[1]
@@ -57,25 +57,25 @@ def read_problem(
 
 
 def check_count(count: int) -> int:
-    """The number of new centers, if it is one."""
+    """Return the number of new centers, unless it is negative or not a whole number."""
     if operator.index(count) < 0:
         raise ValueError("the number of centers must not be negative")
     return count
 
 
 def read_options(search: Search | int, seed: int, method: Method) -> Options:
-    """The options of a search."""
-    if isinstance(search, bool):  # False would pass for 0, the standard search
+    """Check the kind of search, and build its options."""
+    if isinstance(search, bool):  # False would pass for 0, the standard search.
         raise TypeError("search must be Search.STANDARD, Search.THOROUGH or Search.NONE")
     return Options(Search(search), seed, method=method)
 
 
 def read_demand(points: ArrayLike, weights: ArrayLike | None) -> Places:
-    """The rows of demand at these points."""
-    return _weighted(read_positions(points, "points"), weights)
+    """Check the points and their weights, and make a row of demand of each."""
+    return _add_weights(read_positions(points, "points"), weights)
 
 
-def _weighted(points: Floats, weights: ArrayLike | None) -> Places:
+def _add_weights(points: Floats, weights: ArrayLike | None) -> Places:
     if not len(points):
         raise ValueError("points is empty")
     amounts = np.ones(len(points)) if weights is None else np.asarray(weights, float)
@@ -87,7 +87,7 @@ def _weighted(points: Floats, weights: ArrayLike | None) -> Places:
 
 
 def read_positions(values: ArrayLike, name: str, dimensions: int | None = None) -> Floats:
-    """`values` as an (n, d) array of finite numbers."""
+    """Return `values` as an (n, d) array of finite numbers."""
     array = np.ascontiguousarray(values, float)
     if dimensions and not array.size:
         return array.reshape(0, dimensions)
@@ -98,10 +98,10 @@ def read_positions(values: ArrayLike, name: str, dimensions: int | None = None) 
     return array
 
 
-def _columns(
+def _read_columns(
     costs: Floats, fixed: ArrayLike, candidates: ArrayLike | None, rivals: ArrayLike
 ) -> tuple[Ints, Sites]:
-    """The matrix's columns that are in use, the fixed ones first, and those as sites."""
+    """Return the matrix's columns that are in use, the fixed ones first, and those as sites."""
     if costs.ndim != 2:
         raise ValueError(f"costs must have the shape (n, s), not {costs.shape}")
     every, required, others = np.arange(costs.shape[1]), np.ravel(fixed), np.ravel(rivals)
@@ -118,7 +118,7 @@ def _columns(
     return np.concatenate([required, allowed, others]).astype(np.intp), sites
 
 
-def _matrix(costs: Floats) -> Matrix:
+def _build_matrix(costs: Floats) -> Matrix:
     if (costs < 0).any():
         raise ValueError("costs must not be negative")
     rows, sites = np.nonzero(np.isfinite(costs))

@@ -18,25 +18,25 @@ else:
 
 # A label is always a row among the centers in question. This one means none of them.
 NO_CENTER = -1
-# Values in one temporary array: small enough to stay in the processor's cache.
+# A temporary array of this many values stays in the processor's cache.
 CHUNK = 1 << 16
 # The multiples of this number fill the unit interval most evenly.
 GOLDEN = (5**0.5 - 1) / 2
 
 
 def chunks(rows: int, width: int = 1) -> Iterator[slice]:
-    """Slices of `rows` such that a table `width` wide stays small."""
+    """Cut `rows` into slices such that a table `width` wide stays small."""
     step = max(CHUNK // max(width, 1), 1)
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
 def squared_lengths(vectors: Floats) -> Floats:
-    """Squared length along the last axis."""
+    """Return the squared lengths along the last axis."""
     return np.einsum("...i,...i->...", vectors, vectors)
 
 
 def run_starts(values: Ints) -> Ints:
-    """Where each run of equal values begins."""
+    """Find where each run of equal values begins."""
     return np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1])
 
 
@@ -47,14 +47,14 @@ def expand(counts: Ints) -> tuple[Ints, Ints]:
 
 
 def ranks_within(groups: Ints) -> Ints:
-    """How many earlier entries belong to the same group. Groups are not negative."""
+    """Count the earlier entries that belong to the same group. Groups are not negative."""
     ranks = np.empty(len(groups), np.intp)
     ranks[np.argsort(groups, kind="stable")] = expand(np.bincount(groups))[1]
     return ranks
 
 
 def running_within(groups: Ints, values: Floats) -> Floats:
-    """The running sum of the `values` in each of the ascending `groups`."""
+    """Return the running sum of the `values` in each of the ascending `groups`."""
     return np.concatenate([np.cumsum(each) for each in np.split(values, run_starts(groups)[1:])])
 
 
@@ -68,22 +68,22 @@ def members(counts: Ints, groups: Ints) -> tuple[Ints, Ints]:
 
 
 def least_by(groups: Ints, values: Floats) -> Ints:
-    """For each group that occurs, ascending, the first row that holds its least value."""
+    """Find the first row with the least value in each group that occurs, in ascending order."""
     order = np.lexsort((values, groups))
     return order[run_starts(groups[order])] if len(order) else order
 
 
 def sums_by(groups: Ints, values: Floats, count: int = 0) -> Floats:
-    """Sum of the `values` in each of at least `count` groups."""
+    """Sum the `values` in each of at least `count` groups."""
     return np.bincount(groups, values, count).astype(float, copy=False)
 
 
 def group_sums(groups: Ints, rows: Floats, count: int) -> Floats:
-    """Sum of the (n, d) `rows` in each of `count` groups."""
+    """Sum the (n, d) `rows` in each of `count` groups."""
     return np.column_stack([sums_by(groups, column, count) for column in rows.T])
 
 
 def draw(odds: Floats, count: int, rng: np.random.Generator) -> Ints:
-    """Indices drawn with replacement, with probability proportional to `odds`."""
+    """Draw indices with replacement, with probability proportional to `odds`."""
     cumulative = np.cumsum(odds)
     return np.searchsorted(cumulative, (1 - rng.random(count)) * cumulative[-1])

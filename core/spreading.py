@@ -45,11 +45,16 @@ MAX_ROAD_POINTS = 50_000  # This many road vertices show where the roads end. Mo
 
 @dataclass(frozen=True)
 class SamplingPlan:
-    """The features that are to be sampled, and how finely."""
+    """The features that are to be sampled, and how finely.
+
+    Attributes:
+        counts: About how many samples each should get.
+        min_sides, max_sides: The range for the side of its cells, which overrules the count.
+    """
 
     features: Ints
-    counts: Floats  # About how many samples each should get.
-    min_sides: Floats  # The range for the side of its cells, which overrules the count.
+    counts: Floats
+    min_sides: Floats
     max_sides: Floats
 
 
@@ -58,7 +63,7 @@ class RoadReach:
     """The ground that is near enough to a road for a trip to start there."""
 
     includes: Callable[[Floats], Mask]  # This tests (n, d) points.
-    roads: Floats  # (v, d) The vertices of the roads.
+    roads: Floats  # These are the (v, d) vertices of the roads.
 
 
 def plan_sampling(

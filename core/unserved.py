@@ -24,7 +24,7 @@ LONGEST_TRIPS = 2  # The default is this many times the longest trip, so a cente
 
 
 def with_unserved_penalty(problem: Problem, progress: Progress) -> Problem:
-    """The problem with its `unserved_penalty` set, unless it already is."""
+    """Return the problem with its `unserved_penalty` set, unless it already is."""
     if problem.unserved_penalty is not None:
         return problem
     if not problem.objective.CHARGES_UNSERVED:
@@ -40,7 +40,7 @@ def with_unserved_penalty(problem: Problem, progress: Progress) -> Problem:
 
 
 def unserved_trip_length(problem: Problem, progress: Progress) -> float:
-    """The caller's `unserved_cost`, or else about twice the longest trip across the area."""
+    """Return the caller's `unserved_cost`, or else about twice the longest trip across the area."""
     if problem.unserved_cost is not None:
         return problem.unserved_cost
     if math.isfinite(problem.penalty):
@@ -49,22 +49,22 @@ def unserved_trip_length(problem: Problem, progress: Progress) -> float:
 
 
 def measure_long_trip(problem: Problem, progress: Progress) -> float:
-    """About twice the longest trip across the area."""
-    travel, sites = problem.travel, _area_sites(problem)
+    """Measure about twice the longest trip across the area."""
+    travel, sites = problem.travel, _list_area_sites(problem)
     if isinstance(travel, Straight):
-        corners = _spread_out(_area(problem, sites))
+        corners = _choose_far_apart(_list_area_points(problem, sites))
         travel, sites = Straight(corners), np.arange(len(corners))
     else:
-        sites = _probes(problem, sites)
+        sites = _choose_probes(problem, sites)
     longest, everywhere = np.zeros(len(problem.demand)), np.full(len(problem.demand), np.inf)
     for rows, _, trips in travel.blocks(problem.demand, sites, everywhere, progress):
         found = trips.max(axis=1, where=np.isfinite(trips), initial=0)
         longest[rows] = np.maximum(longest[rows], found)
-    return _rounded_up(LONGEST_TRIPS * float(longest[~find_strays(longest)].max()) or 1)
+    return _round_up(LONGEST_TRIPS * float(longest[~find_strays(longest)].max()) or 1)
 
 
 def _choice_decides_routes(problem: Problem, progress: Progress) -> bool:
-    """Whether some demand has a route to a center with one choice of sites and not with another."""
+    """Tell whether some demand reaches a center with one choice of sites but not with another."""
     travel, sites = problem.travel, problem.sites
     if isinstance(travel, Straight) or not (problem.new_count or problem.close_count):
         return False
@@ -80,36 +80,36 @@ def _choice_decides_routes(problem: Problem, progress: Progress) -> bool:
     places = places.subset(np.isfinite(travel.nearest(places, choices, progress).distances))
     if not len(places):
         return False
-    probes, routes = _probes(problem, choices), 0
+    probes, routes = _choose_probes(problem, choices), 0
     for block in travel.blocks(places, probes, np.full(len(places), np.inf), progress):
         routes += int(np.count_nonzero(np.isfinite(block.values)))
     return routes < len(places) * len(probes)
 
 
-def _area_sites(problem: Problem) -> Ints:
-    """The sites that belong to the question. A proposal's count only if there are no others."""
+def _list_area_sites(problem: Problem) -> Ints:
+    """List the sites that belong to the question. Proposed ones count if there are no others."""
     sites = problem.sites
     new = sites.candidates if len(sites.candidates) or sites.anywhere else sites.proposed
     return np.append(sites.existing, new)
 
 
-def _area(problem: Problem, sites: Ints) -> Floats:
-    """The positions of the demand and of the sites that the caller named, without strays."""
+def _list_area_points(problem: Problem, sites: Ints) -> Floats:
+    """List the positions of the demand and of the sites that the caller named, without strays."""
     named = sites[np.isin(sites, problem.sites.existing)] if problem.sites.anywhere else sites
     points = np.vstack([problem.demand.points, problem.sites.points[named]])
     return points[~find_strays(measure_from_median(points))]
 
 
-def _probes(problem: Problem, sites: Ints) -> Ints:
-    """A few of the sites from all over the area. In a matrix any site may be the farthest."""
+def _choose_probes(problem: Problem, sites: Ints) -> Ints:
+    """Choose a few sites from all over the area, or all of a matrix, where any may be farthest."""
     if not problem.travel.by_position:
         return sites
-    corners = _spread_out(_area(problem, sites))
+    corners = _choose_far_apart(_list_area_points(problem, sites))
     return sites[np.unique(find_nearest(corners, problem.sites.points[sites])[0])]
 
 
-def _spread_out(points: Floats) -> Floats:
-    """The most central point, and then again and again the one farthest from those chosen."""
+def _choose_far_apart(points: Floats) -> Floats:
+    """Choose the most central point, and then each time the one farthest from those chosen."""
     chosen, apart = [int(measure_from_median(points).argmin())], np.full(len(points), np.inf)
     for _ in range(PROBES - 1):
         apart = np.minimum(apart, squared_lengths(points - points[chosen[-1]]))
@@ -117,7 +117,7 @@ def _spread_out(points: Floats) -> Floats:
     return points[chosen]
 
 
-def _rounded_up(length: float) -> float:
-    """Two digits read well in the log, and seldom change when a few features do."""
+def _round_up(length: float) -> float:
+    """Round up to two digits, which read well and seldom change when a few features do."""
     step = 10.0 ** (math.floor(math.log10(length)) - 1)
     return float(f"{math.ceil(round(length / step, 9)) * step:.3g}")

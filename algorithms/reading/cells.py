@@ -45,7 +45,7 @@ def read_cells(raster: Raster, wanted: DemandInput, progress: Progress) -> Deman
     source = Source(
         name=raster.name,
         features=CellFeatures(numbers, xy, values),
-        choice=InputOptions(),
+        options=InputOptions(),
         narrowed=False,
         count=len(numbers),
         most=wanted.most,

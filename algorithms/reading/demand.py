@@ -24,22 +24,33 @@ from .rasters import Raster
 
 @dataclass(frozen=True)
 class DemandLayer:
-    """The demand features that have a location, as arrays. Their attributes stay in the source."""
+    """The demand features that have a location, as arrays. Their attributes stay in the source.
+
+    Attributes:
+        columns: The index of the weight field, and then that of the load field if one is named.
+        located: For every feature of the layer, whether it has a location.
+        unlocated_weights: The weights of the features that have none.
+        groups: For every feature of the layer, its value in the group field, if one is named.
+        identities: For every feature of the layer, its id in a travel matrix, if one is used.
+        shapes: Each feature's WKB, which may be blank for a point. A layer of points has none.
+        spans: The width and height of each of the `shapes`, or of each cell of a raster.
+        raster: The raster whose inhabited cells the features are, if the demand is one.
+    """
 
     source: Source
     wanted: DemandInput
-    columns: list[int | None]  # The index of the weight field, then of the load field if named.
+    columns: list[int | None]
     ids: Ints
     xy: Floats
     weights: Floats
     loads: Floats | None
-    located: Mask  # For every feature of the layer, whether it has a location.
-    unlocated_weights: Floats  # These are the weights of the other features.
-    groups: list[str]  # For every feature of the layer, its value in the group field, if any.
-    identities: list[str]  # For every feature of the layer, its id in a travel matrix, if any.
-    shapes: list[bytes]  # The WKB, which may be blank for a point. A layer of points has none.
-    spans: Floats  # The width and height of each of the `shapes`, or of each cell of a raster.
-    raster: Raster | None = None  # The features are its inhabited cells, if it is given.
+    located: Mask
+    unlocated_weights: Floats
+    groups: list[str]
+    identities: list[str]
+    shapes: list[bytes]
+    spans: Floats
+    raster: Raster | None = None
 
     @property
     def unlocated_weight(self) -> float:
@@ -118,15 +129,15 @@ def read_demand(
             "Check its filter, its selection and its coordinates."
         )
 
-    ids, xy, *read = (np.concatenate(column) for column in zip(*parts))
+    ids, xy, *amounts = (np.concatenate(column) for column in zip(*parts))
     located = ~(np.isnan(xy[:, 0]) | np.isnan(xy[:, 1]))
     # WKB is kept only from the first batch that has more than points, so pad for those before it.
     skipped = len(ids) - len(shapes) if shapes else 0
     shapes = list(compress([b""] * skipped + shapes, located))
     sizes = np.vstack([np.zeros((skipped, 2)), *spans])[located[: len(ids) if shapes else 0]]
-    lost = np.nan_to_num(read[0][~located])
+    lost = np.nan_to_num(amounts[0][~located])
     if unlocated := int(np.count_nonzero(~located)):
-        ids, xy, *read = (column[located] for column in (ids, xy, *read))
+        ids, xy, *amounts = (column[located] for column in (ids, xy, *amounts))
         tell = feedback.pushWarning if lost.any() else feedback.pushInfo
         tell(
             tr(
@@ -135,24 +146,22 @@ def read_demand(
                 count=amount(unlocated),
             )
         )
-    _check_amounts(read, wanted, source, feedback)
-    read = [np.nan_to_num(each, copy=False) for each in read]
-    weights, loads = read[0], read[1] if wanted.load_field else None
-    source = replace(source, shape=_find_common_type(types, source.shape))
+    _check_amounts(amounts, wanted, source, feedback)
+    amounts = [np.nan_to_num(each, copy=False) for each in amounts]
     return DemandLayer(
-        source,
-        wanted,
-        columns,
-        ids,
-        xy,
-        weights,
-        loads,
-        located,
-        lost,
-        groups,
-        identities,
-        shapes,
-        sizes,
+        source=replace(source, shape=_find_common_type(types, source.shape)),
+        wanted=wanted,
+        columns=columns,
+        ids=ids,
+        xy=xy,
+        weights=amounts[0],
+        loads=amounts[1] if wanted.load_field else None,
+        located=located,
+        unlocated_weights=lost,
+        groups=groups,
+        identities=identities,
+        shapes=shapes,
+        spans=sizes,
     )
 
 

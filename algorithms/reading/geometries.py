@@ -11,7 +11,8 @@ from qgis.core import QgsAbstractGeometry, QgsGeometry, QgsGeometryCollection, Q
 from ...core.arrays import Floats
 from ...core.geometry.sampling import POLYGON
 
-WKB_HEADER = struct.Struct("<BII")  # The byte order, the type, and a count of vertices or parts.
+# WKB begins with the byte order, the type, and a count of vertices or parts.
+WKB_HEADER = struct.Struct("<BII")
 WKB_LINE, WKB_MULTI_LINE = 2, 5
 
 

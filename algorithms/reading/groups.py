@@ -50,7 +50,7 @@ def read_groups(problem: Problem, reading: Reading) -> Groups | None:
         return _group_by_zone(problem, reading.inputs.zones, reading)
     if not demand.wanted.group_field:
         return None
-    names = sorted(set(demand.groups), key=_sort_naturally)
+    names = sorted(set(demand.groups), key=_make_natural_key)
     indexes = {name: index for index, name in enumerate(names)}
     of_features = np.fromiter(map(indexes.__getitem__, demand.groups), np.intp)
     unlocated = sums_by(of_features[~demand.located], demand.unlocated_weights, len(names))
@@ -58,8 +58,8 @@ def read_groups(problem: Problem, reading: Reading) -> Groups | None:
     return Groups(names, of_rows, unlocated)
 
 
-def _sort_naturally(name: str) -> tuple[bool, list[tuple[int, str]], str]:
-    """Give a key that puts Ward 2 before Ward 10, and the group without a name last."""
+def _make_natural_key(name: str) -> tuple[bool, list[tuple[int, str]], str]:
+    """Make a sort key that puts Ward 2 before Ward 10, and the group without a name last."""
     parts = re.split(r"([0-9]+)", name.casefold())
     return not name, [(len(part) * (at % 2), part) for at, part in enumerate(parts)], name
 
@@ -111,9 +111,8 @@ def _read_zones(
     batches = source.batches([] if column is None else [column], reading.progress)
     with refuse_geometry_errors([source]):
         for feature in chain.from_iterable(batches):
-            if found := [
-                part for each in list_polygons(feature.geometry()) for part in list_repaired(each)
-            ]:
+            given = list_polygons(feature.geometry())
+            if found := [part for each in given for part in list_repaired(each)]:
                 names.append(read_id(feature, column) or f"Zone {feature.id()}")
                 parts[names[-1]] += found
                 polygons.append(found[0])

@@ -44,7 +44,7 @@ class Raster:
     transforms: QgsCoordinateTransformContext
     whole: Window
     geotransform: tuple[float, ...]
-    added_nodata: tuple[tuple[float, float], ...]  # The user's ranges of values that are NoData.
+    added_nodata: tuple[tuple[float, float], ...]  # The user set these ranges as NoData.
 
     @property
     def cell_sides(self) -> Floats:

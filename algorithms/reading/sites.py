@@ -25,26 +25,38 @@ from .layers.values import as_text
 from .positions import find_positions
 from .reprojection import convert_positions
 
-YES, NO = ("true", "t", "yes", "y", "1", "evet"), ("false", "f", "no", "n", "0", "hayır", "")
+YES = ("true", "t", "yes", "y", "1", "evet")
+NO = ("false", "f", "no", "n", "0", "hayır", "hayir", "")  # Python lowers HAYIR to hayir.
 
 
 @dataclass(frozen=True)
 class SiteLayer:
-    """A layer of facilities, candidates, proposed centers or competitors, in its own order."""
+    """A layer of facilities, candidates, proposed centers or competitors, in its own order.
 
-    layer_name: str | None  # It is None if the layer was left out.
-    names: list[str]  # A site without a name has an empty one.
-    points: Floats  # These are in the core's space.
-    xy: Floats  # These are in the demand layer's CRS, and exact if the layer has that CRS too.
-    capacities: Floats  # A site without a capacity of its own has NaN.
-    costs: Floats  # A site without a cost of its own has NaN.
-    sizes: Floats  # A store without a size of its own has NaN.
-    sales: Floats  # A store whose sales are unknown has NaN.
-    kept: Mask  # These facilities may not close.
-    identities: list[str]  # A travel matrix refers to the sites by these.
+    Attributes:
+        layer_name: What messages call the layer, or None if it was left out.
+        names: Each site's name, which may be empty.
+        points: The positions in the core's space.
+        xy: The positions in the demand layer's CRS. They are exact if this layer has that CRS too.
+        capacities, costs, sizes, sales: Each site's own value, or NaN if it has none.
+        kept: Which facilities may not close.
+        identities: The ids by which a travel matrix refers to the sites.
+        narrowed: Whether a filter, a selection or a limit leaves features out.
+    """
+
+    layer_name: str | None
+    names: list[str]
+    points: Floats
+    xy: Floats
+    capacities: Floats
+    costs: Floats
+    sizes: Floats
+    sales: Floats
+    kept: Mask
+    identities: list[str]
     fields: QgsFields
     features: list[QgsFeature]
-    narrowed: bool = False  # Whether a filter, a selection or a limit leaves features out.
+    narrowed: bool = False
 
 
 def read_sites(wanted: SitesInput | None, reading: Reading) -> SiteLayer:
@@ -66,11 +78,6 @@ def read_sites(wanted: SitesInput | None, reading: Reading) -> SiteLayer:
             "filter them out if they are not meant to count.",
             features=listed(lost),
         )
-    capacities = _read_amounts(source, features, wanted.capacity_field)
-    costs = _read_amounts(source, features, wanted.cost_field)
-    sizes = _read_amounts(source, features, wanted.size_field)
-    sales = _read_amounts(source, features, wanted.sales_field)
-    kept = _read_flags(source, features, wanted.keep_field)
     names = ["" if name_column is None else as_text(each[name_column]) for each in features]
     points = convert_positions(source, xy, get_ids(features), reading)
     if np.isnan(xy := spatial.transform(xy, source.crs, spatial.crs)).any():
@@ -78,21 +85,20 @@ def read_sites(wanted: SitesInput | None, reading: Reading) -> SiteLayer:
             "Some features of layer “{layer}” lie outside what the demand layer's CRS can show. "
             "Check their coordinates, or reproject the demand to EPSG:4326."
         )
-    ids, fields = [read_id(feature, name_column) for feature in features], source.fields
     return SiteLayer(
-        source.name,
-        names,
-        points,
-        xy,
-        capacities,
-        costs,
-        sizes,
-        sales,
-        kept,
-        ids,
-        fields,
-        features,
-        source.narrowed,
+        layer_name=source.name,
+        names=names,
+        points=points,
+        xy=xy,
+        capacities=_read_amounts(source, features, wanted.capacity_field),
+        costs=_read_amounts(source, features, wanted.cost_field),
+        sizes=_read_amounts(source, features, wanted.size_field),
+        sales=_read_amounts(source, features, wanted.sales_field),
+        kept=_read_flags(source, features, wanted.keep_field),
+        identities=[read_id(feature, name_column) for feature in features],
+        fields=source.fields,
+        features=features,
+        narrowed=source.narrowed,
     )
 
 
@@ -160,7 +166,7 @@ def build_sites(
     if inputs.candidates is None or not inputs.candidates.cost_field:
         sites, costs = sites.with_opening_costs(opening or 0), np.zeros(len(costs))
     else:
-        own = np.where(barred[0], 0, candidates.costs)  # a dropped site needs no cost
+        own = np.where(barred[0], 0, candidates.costs)  # A dropped site needs no cost.
         sites = sites.with_opening_costs(_complete_costs(candidates, own, opening))
         costs = _complete_costs(proposed, costs, opening)
     sites = sites.with_proposed(proposed.points, np.nan_to_num(capacities, nan=default), costs)

@@ -37,10 +37,10 @@ def get_metre(crs: Crs) -> float:
 class SpatialContext:
     """The CRS of a run, and whether the run measures on the ellipsoid or in that CRS's plane."""
 
-    crs: Crs  # The demand layer's CRS, which all outputs have too.
+    crs: Crs  # This is the demand layer's CRS, which all outputs have too.
     transforms: QgsCoordinateTransformContext
-    ground: bool  # Whether distances are measured on the ellipsoid.
-    west: float  # The longitude of the map's western edge; see `antimeridian`.
+    ground: bool  # If so, distances are measured on the ellipsoid.
+    west: float  # This is the longitude of the map's western edge, as in `antimeridian.py`.
 
     @property
     def space(self) -> Space:
@@ -71,9 +71,8 @@ class SpatialContext:
         They have a decimal point in any language, as a map's search box needs.
         """
         xy, form = (GROUND.to_degrees(points)[:, ::-1], ".5f") if self.ground else (points, ".9g")
-        return [
-            f"{x:{form}}, {y:{form}}" for x, y in xy.round(5) + 0.0
-        ]  # Adding 0 turns -0 into 0.
+        rounded = xy.round(5) + 0.0  # Adding 0 turns -0 into 0.
+        return [f"{x:{form}}, {y:{form}}" for x, y in rounded]
 
     def to_space(self, xy: Floats, crs: Crs, progress: Progress = SILENT) -> Floats:
         """Convert (n, 2) positions in `crs` to the core's points. See `transform` for failures."""
@@ -117,11 +116,11 @@ def _transform_as_line(
         line.transform(transform)
     except QgsCsException:
         # Bisect to the positions that fail. The first is enough to refuse a layer.
+        if len(xy) == 1:
+            return np.full_like(xy, np.nan)
         moved, half = np.zeros_like(xy), len(xy) // 2
-        moved[: half or 1] = (
-            _transform_as_line(xy[:half], transform, past_failures) if half else np.nan
-        )
-        if half and (past_failures or not np.isnan(moved).any()):
+        moved[:half] = _transform_as_line(xy[:half], transform, past_failures)
+        if past_failures or not np.isnan(moved).any():
             moved[half:] = _transform_as_line(xy[half:], transform, past_failures)
         return moved
     moved = get_vertices(line)

@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 from qgis.core import QgsAbstractGeometry
 
-from ...core.arrays import Floats, Ints, squared_lengths, sums_by
+from ...core.arrays import Floats, Ints, sums_by
 from ...core.geometry.sampling import LINE, POINTS, Outlines, signed_areas
+from ...core.geometry.vectors import norm
 from ...core.model.problem import Problem
 from ...core.model.spread import Spread
 from ...core.spreading import (
@@ -42,13 +43,13 @@ def spread_demand(
     """
     demand, progress = reading.demand, reading.progress
     scales = _measure_scales(centroids.given.points, reading)
-    diameters = np.sqrt(squared_lengths(demand.spans * scales))
+    diameters = norm(demand.spans * scales)
     diameters[diameters <= smallest] = 0
-    needs = plan_sampling(centroids, diameters, progress, is_raster=demand.raster is not None)
-    if not len(large := needs.features):
+    plan = plan_sampling(centroids, diameters, progress, is_raster=demand.raster is not None)
+    if not len(large := plan.features):
         return None
     if demand.raster is not None:
-        return _spread_cells(centroids, needs, demand.raster, scales[large], reach, reading)
+        return _spread_cells(centroids, plan, demand.raster, scales[large], reach, reading)
     if len(large) > ranges.MOST_SPREAD:
         raise demand.source.build_refusal(
             "Layer “{layer}” has {count} shapes that are large beside their trips, and the limit "
@@ -61,37 +62,37 @@ def spread_demand(
         return convert_positions(demand.source, xy, demand.ids[large[owners]], reading)
 
     outlines = _build_outlines([demand.shapes[index] for index in large], reading)
-    xy, sizes, owners = sample_demand(needs, outlines, scales[large], to_space, reach, progress)
+    xy, sizes, owners = sample_demand(plan, outlines, scales[large], to_space, reach, progress)
     if reach is not None:
         inhabited = sums_by(owners, sizes, len(large))
-        # Only the user can tell the sea from missing roads.
-        partly = large[(inhabited > 0) & (inhabited < 1 - 1e-9)]
-        if len(partly) and isinstance(reading.inputs.travel, TerrainInput):
-            reading.feedback.pushInfo(
-                tr(
-                    "Polygons of “{layer}” with ground that cannot be crossed, which counts as "
-                    "uninhabited: {count}.",
-                    layer=demand.source.name,
-                    count=amount(len(partly)),
-                )
-            )
-        elif len(partly):
-            reading.feedback.pushInfo(
-                tr(
-                    "Polygons of “{layer}” with ground far from every road, which counts as "
-                    "uninhabited: {count}. If people live there, give more roads or raise "
-                    "“Farthest from a road”: {features}.",
-                    layer=demand.source.name,
-                    count=amount(len(partly)),
-                    features=locate_features(demand, reading.spatial, partly),
-                )
-            )
+        if len(partly := large[(inhabited > 0) & (inhabited < 1 - 1e-9)]):
+            reading.feedback.pushInfo(_describe_uninhabited(partly, reading))
     return Spread.of(centroids.given, demand.loads, to_space(xy, owners), sizes, large[owners])
+
+
+def _describe_uninhabited(features: Ints, reading: Reading) -> str:
+    """Say which polygons have empty ground. Only the user can tell the sea from missing roads."""
+    layer, count = reading.demand.source.name, amount(len(features))
+    if isinstance(reading.inputs.travel, TerrainInput):
+        return tr(
+            "Polygons of “{layer}” with ground that cannot be crossed, which counts as "
+            "uninhabited: {count}.",
+            layer=layer,
+            count=count,
+        )
+    return tr(
+        "Polygons of “{layer}” with ground far from every road, which counts as uninhabited: "
+        "{count}. If people live there, give more roads or raise “Farthest from a road”: "
+        "{features}.",
+        layer=layer,
+        count=count,
+        features=locate_features(reading.demand, reading.spatial, features),
+    )
 
 
 def _spread_cells(
     centroids: Problem,
-    needs: SamplingPlan,
+    plan: SamplingPlan,
     raster: Raster,
     scales: Floats,
     reach: RoadReach | None,
@@ -101,8 +102,8 @@ def _spread_cells(
 
     Over terrain, only the parts that can be crossed are. A cell with none counts at its middle.
     """
-    demand, sides = reading.demand, np.sqrt(squared_lengths(raster.cell_sides * scales[:, None]))
-    parts = count_parts_of_cells(needs, sides, len(demand.xy))
+    demand, sides = reading.demand, norm(raster.cell_sides * scales[:, None])
+    parts = count_parts_of_cells(plan, sides, len(demand.xy))
     if len(demand.xy) + (parts.prod(axis=1) - 1).sum() > ranges.MOST_DEMAND:
         raise raster.build_refusal(
             "The cells of “{layer}” are so large beside their trips that spreading them takes over "
@@ -111,7 +112,7 @@ def _spread_cells(
             most=amount(ranges.MOST_DEMAND),
         )
     offsets, cut = sample_cells(parts)
-    if not len(owners := needs.features[cut]):
+    if not len(owners := plan.features[cut]):
         return None
     xy = demand.xy[owners] + offsets @ raster.cell_sides
     points = convert_positions(demand.source, xy, demand.ids[owners], reading)
@@ -133,7 +134,7 @@ def _measure_scales(points: Floats, reading: Reading) -> Floats:
     inward, lengths = np.where(xy > 0, -steps, steps), []
     for axis in np.eye(2):
         beside = convert_positions(demand.source, xy + inward * axis, ids, reading)
-        lengths.append(np.sqrt(squared_lengths(beside - points)))
+        lengths.append(norm(beside - points))
     scales = np.maximum(np.column_stack(lengths) / np.where(steps > 0, steps, 1), 1e-9)
     return np.repeat(scales, stride, axis=0)[: len(demand.xy)]
 

@@ -32,23 +32,31 @@ from .sites import SiteLayer, build_sites, read_sites
 from .spatial import SpatialContext
 from .travel.trips import build_problem
 
+FACILITIES, CANDIDATES, PROPOSED, COMPETITORS = range(4)  # These index `Study.site_layers`.
+
 
 @dataclass(frozen=True)
 class Study:
-    """A run's layers as arrays, together with the problem that the core solves."""
+    """A run's layers as arrays, together with the problem that the core solves.
+
+    Attributes:
+        fixed, candidates, proposed, competitors: Each is empty if its layer was left out.
+        travel_note: A sentence on how trips are measured.
+        region: Where new centers may stand, or None if there is no limit.
+    """
 
     inputs: Inputs
     spatial: SpatialContext
     demand: DemandLayer
     fixed: SiteLayer
-    candidates: SiteLayer  # empty where the layer was left out
+    candidates: SiteLayer
     proposed: SiteLayer
     competitors: SiteLayer
     problem: Problem
     outliers: Outliers
     unit: Unit
-    travel_note: str  # a sentence on how trips are measured
-    region: Region | None  # where new centers may stand; None without a limit
+    travel_note: str
+    region: Region | None
     groups: Groups | None
 
     @property
@@ -132,21 +140,20 @@ def read_study(
     if inputs.prices is not None:
         units_per_price = 1000 if spatial.ground and unit.name == METRES else 1
         problem = replace(problem, travel_price=inputs.prices.travel / units_per_price)
-    remote = find_outliers(centroids.without_closures())
     return Study(
-        inputs,
-        spatial,
-        demand,
-        fixed,
-        candidates,
-        proposed,
-        competitors,
-        problem,
-        remote,
-        unit,
-        note,
-        region,
-        read_groups(problem, reading),
+        inputs=inputs,
+        spatial=spatial,
+        demand=demand,
+        fixed=fixed,
+        candidates=candidates,
+        proposed=proposed,
+        competitors=competitors,
+        problem=problem,
+        outliers=find_outliers(centroids.without_closures()),
+        unit=unit,
+        travel_note=note,
+        region=region,
+        groups=read_groups(problem, reading),
     )
 
 

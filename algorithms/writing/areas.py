@@ -12,19 +12,12 @@ from __future__ import annotations
 from collections import defaultdict
 
 import numpy as np
-from qgis.core import (
-    QgsCsException,
-    QgsGeometry,
-    QgsSpatialIndex,
-    QgsWkbTypes,
-)
+from qgis.core import QgsCsException, QgsGeometry, QgsSpatialIndex, QgsWkbTypes
 
 from ...core.arrays import NO_CENTER, Floats, Ints
 from ...core.geometry.nearest import find_nearest
 from ...core.geometry.places import Places, sort_in_morton_order
-from ...core.geometry.voronoi import (
-    condense,
-)
+from ...core.geometry.voronoi import condense
 from ...core.progress import Progress
 from ...core.travel.straight import Straight
 from ..framework.refusal import build_refusal
@@ -36,10 +29,7 @@ from ..styles.catchments import build_areas_style
 from .centers import CENTER_FIELDS, describe_center
 from .outputs import Outputs, split_into_batches
 from .schema import LayerSchema, make_feature, make_fields
-from .study_area import (
-    StudyArea,
-    build_study_area,
-)
+from .study_area import StudyArea, build_study_area
 
 POLYGONS = QgsWkbTypes.GeometryType.PolygonGeometry
 Areas = dict[int, QgsGeometry]  # The keys are the centers.

@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from qgis.core import QgsDataSourceUri, QgsGeometry, QgsPointXY, QgsWkbTypes
+from qgis.core import QgsGeometry, QgsPointXY, QgsWkbTypes
 
 from ...core.progress import Progress
-from ..reading.study import Study
+from ..reading.study import CANDIDATES, Study
 from ..styles.loading import Style
-from .formats import SERVER
 from .outputs import Outputs, split_into_batches
 from .schema import Columns, LayerSchema, make_feature, make_fields
 from .site_fields import carry_fields
-
-CANDIDATES = 1  # This is their index in `Study.site_layers`.
 
 
 def write_candidates(
@@ -28,14 +25,9 @@ def write_candidates(
     progress: Progress,
 ) -> None:
     """Write a point for each record, which is a site and its values of the `columns`."""
-    destination, layer, columns = (
-        outputs.destinations[name],
-        study.candidates,
-        {**columns, "SITE": str},
-    )
-    # A field named like a server table's key would become the key, though its values repeat.
-    keys = [QgsDataSourceUri(destination.address).keyColumn()] * (destination.format is SERVER)
-    carried = carry_fields(study.site_layers, [*columns, *keys])
+    layer, columns = study.candidates, {**columns, "SITE": str}
+    taken = [*columns, *outputs.destinations[name].reserved_names]
+    carried = carry_fields(study.site_layers, taken)
     carried, fields = [each for each in carried if CANDIDATES in each.sources], make_fields(columns)
     for each in carried:
         fields.append(each.field)

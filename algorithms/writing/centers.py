@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
-from qgis.core import QgsCoordinateTransform, QgsDataSourceUri, QgsGeometry, QgsPointXY, QgsWkbTypes
+from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsPointXY, QgsWkbTypes
 
 from ...core.arrays import Floats
 from ...core.progress import Progress
@@ -14,13 +14,12 @@ from ...i18n import tr
 from ..messages.summaries import describe_destinations
 from ..reading.antimeridian import wrap
 from ..reading.spatial import SpatialContext, get_wgs84
-from ..reading.study import Study
+from ..reading.study import CANDIDATES, COMPETITORS, FACILITIES, PROPOSED, Study
 from ..results.advice import Advice
 from ..results.naming import NamedCenters, list_facility_names
 from ..results.outcome import Outcome
 from ..styles import centers as styles
 from ..styles.loading import Style
-from .formats import SERVER
 from .outputs import Outputs, split_into_batches
 from .schema import Columns, LayerSchema, make_feature, make_fields
 from .site_fields import SOURCE_KEY, carry_fields
@@ -33,12 +32,11 @@ CENTER_FIELDS: Columns = {
 POSITION: Columns = dict.fromkeys(("X", "Y", "LON", "LAT"), float)
 CLOSED: Columns = {"CENTER": str, "DEMAND_OLD": float, "HARM": float, "GOES_TO": str}
 # Each output carries the user's fields of these among `Study.site_layers`.
-FACILITIES, NEW_SITES, COMPETITORS = {0}, {1, 2}, {3}
 CARRIED_LAYERS = {
-    "OUTPUT_ALL_CENTERS": FACILITIES | NEW_SITES | COMPETITORS,
-    "OUTPUT_NEW_CENTERS": NEW_SITES,
-    "OUTPUT_BEST_CENTERS": NEW_SITES,
-    "OUTPUT_CLOSED": FACILITIES,
+    "OUTPUT_ALL_CENTERS": {FACILITIES, CANDIDATES, PROPOSED, COMPETITORS},
+    "OUTPUT_NEW_CENTERS": {CANDIDATES, PROPOSED},
+    "OUTPUT_BEST_CENTERS": {CANDIDATES, PROPOSED},
+    "OUTPUT_CLOSED": {FACILITIES},
 }
 # A record has a center's "xy", its "site", and its values by field. Each layer picks its own.
 Record = dict[str, Any]
@@ -104,16 +102,17 @@ class CenterWriter:
     def __init__(self, outputs: Outputs, study: Study, plan: Columns, progress: Progress) -> None:
         self._outputs, self._spatial, self._progress = outputs, study.spatial, progress
         wanted = [each for name, each in outputs.destinations.items() if name in CARRIED_LAYERS]
-        # A field named like a server table's key would become the key, though its values repeat.
-        addresses = [each.address for each in wanted if each.format is SERVER]
-        keys = [QgsDataSourceUri(address).keyColumn() for address in addresses]
+        keys = [name for each in wanted for name in each.reserved_names]
         written = [*CENTER_FIELDS, *CLOSED, *POSITION, *plan, *keys]
         self._carried = carry_fields(study.site_layers, written) if wanted else []
+        self._log_renamed_fields(study)
+
+    def _log_renamed_fields(self, study: Study) -> None:
         for each in self._carried:
             for index, source in each.sources.items():
                 old, new = source.field.name(), each.field.name()
                 if old.casefold() != new.casefold() and new != SOURCE_KEY:
-                    outputs.feedback.pushInfo(
+                    self._outputs.feedback.pushInfo(
                         tr(
                             "Field {name} of “{layer}” is {new} in the centers.",
                             name=old,
@@ -123,6 +122,7 @@ class CenterWriter:
                     )
 
     def write(self, name: str, columns: Columns, records: Iterable[Record], style: Style) -> None:
+        """Write one layer, if it was asked for. Otherwise the records are never read."""
         if not self._outputs.wants(name):
             return
         carried = [each for each in self._carried if each.sources.keys() & CARRIED_LAYERS[name]]

@@ -32,17 +32,29 @@ REPORT = "OUTPUT_HTML_FILE"
 
 @dataclass(frozen=True)
 class Destination:
-    """The file, database table or temporary layer that one output goes to."""
+    """The file, database table or temporary layer that one output goes to.
+
+    Attributes:
+        title: What messages call the output.
+        provider: QGIS's key for it. That is "ogr" for features in any file and "gdal" for a raster.
+            A report has an empty one.
+        address: A file's path, a database's URI, or a temporary layer's name.
+        table: The table within a file, if the user named one.
+        append: The user's mapping of fields, if the output is appended to a layer.
+        appended_schema: The schema that this mapping gives the features.
+        open_layer_ids: The layers of the project that have the destination open.
+        load_details: How Processing is to load the output, or None if it is not loaded.
+    """
 
     title: str
-    provider: str  # It is "ogr" for features in any file, "gdal" for a raster, or "" for a report.
-    address: str  # This is a file's path, a database's URI, or a temporary layer's name.
-    table: str = ""  # This is set only if the user named a table within a file.
+    provider: str
+    address: str
+    table: str = ""
     options: dict[str, Any] = field(default_factory=dict)
     append: QgsRemappingSinkDefinition | None = None
-    appended_schema: LayerSchema | None = None  # The mapping in `append` gives features this.
-    open_layer_ids: tuple[str, ...] = ()  # These layers of the project have it open.
-    load_details: QgsProcessingContext.LayerDetails | None = None  # If set, it is to be loaded.
+    appended_schema: LayerSchema | None = None
+    open_layer_ids: tuple[str, ...] = ()
+    load_details: QgsProcessingContext.LayerDetails | None = None
 
     @property
     def path(self) -> Path | None:
@@ -54,6 +66,11 @@ class Destination:
         if self.provider in ("ogr", "gdal"):
             return get_format(Path(self.address))
         return {"": Format(), "memory": MEMORY}.get(self.provider, SERVER)
+
+    @property
+    def reserved_names(self) -> list[str]:
+        """Return a server table's key. A field of that name would become the key, and repeat."""
+        return [QgsDataSourceUri(self.address).keyColumn()] if self.format is SERVER else []
 
     @property
     def layer_name(self) -> str:

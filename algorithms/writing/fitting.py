@@ -102,7 +102,7 @@ def _fit_values(
             texts = [value for value in map(itemgetter(index), batch) if type(value) is str]
             too_long[index] += sum(size > longest for size in map(len, map(str.encode, texts)))
         yield batch
-    for index, count in (+too_long).items():
+    for index, count in (+too_long).items():  # The plus sign drops the counts of 0.
         feedback.pushWarning(
             tr(
                 "Values of field “{field}” that are cut short in output “{output}”: {count}. "

@@ -46,10 +46,11 @@ def write_lines(outputs: Outputs, study: Study, outcome: Outcome, progress: Prog
 
 def _build_trips(study: Study, outcome: Outcome, progress: Progress) -> Features:
     centers, trips, travel = outcome.centers, outcome.after.features, study.problem.travel
-    routed = isinstance(travel, (Network, Terrain)) and _build_routes(
-        study, travel, outcome, progress
-    )
-    for feature, line in routed or _build_direct_lines(study, outcome, progress):
+    if isinstance(travel, (Network, Terrain)):
+        lines = _build_routes(study, travel, outcome, progress)
+    else:
+        lines = _build_direct_lines(study, outcome, progress)
+    for feature, line in lines:
         label, distance = trips.labels.item(feature), trips.distances.item(feature)
         fixed, weight = int(label < centers.fixed_count), study.demand.weights.item(feature)
         yield make_feature([label, centers.names[label], fixed, distance, weight], line)
@@ -166,7 +167,7 @@ def _build_roads(
         shapes = _build_geometries(
             study.spatial, *routes.to_polylines(found.graph, stretches, vertices)
         )
-        yield from _describe(
+        yield from _make_road_features(
             centers, shapes, found.labels[some], found.distances[some], found.flows[some]
         )
 
@@ -177,10 +178,10 @@ def _build_paths(
     vertices = _project_vertices(study, terrain.grid.points)
     for (nodes, lines), labels, distances, flows in paths:
         shapes = _build_geometries(study.spatial, vertices[nodes], lines)
-        yield from _describe(centers, shapes, labels, distances, flows)
+        yield from _make_road_features(centers, shapes, labels, distances, flows)
 
 
-def _describe(
+def _make_road_features(
     centers: NamedCenters, shapes: Iterator[QgsGeometry], labels: Ints, trips: Floats, flows: Floats
 ) -> Features:
     for shape, label, *figures in zip(shapes, labels.tolist(), trips.tolist(), flows.tolist()):

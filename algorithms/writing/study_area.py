@@ -6,22 +6,13 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from qgis.core import (
-    QgsCoordinateTransform,
-    QgsGeometry,
-    QgsLineString,
-    QgsRectangle,
-)
+from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsLineString, QgsRectangle
 from qgis.PyQt.QtGui import QTransform
 
 from ...core.arrays import Floats, Ints, chunks
 from ...core.geometry.space import GROUND
 from ...core.geometry.vectors import unit
-from ...core.geometry.voronoi import (
-    lift_to_paraboloid,
-    move_onto_ellipsoid,
-    trace_voronoi_edges,
-)
+from ...core.geometry.voronoi import lift_to_paraboloid, move_onto_ellipsoid, trace_voronoi_edges
 from ...core.progress import Progress
 from ..reading import antimeridian
 from ..reading.geometries import repair

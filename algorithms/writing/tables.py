@@ -24,18 +24,18 @@ Table = Iterable[Sequence[object]]  # This has the values of each feature.
 
 
 def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progress) -> None:
+    """Write the figures of each count of new centers."""
     priced, own = study.inputs.prices is not None, study.inputs.aim.own_figures
     own += () if study.backup_distance is None else (BACKED_UP, COVERED_AND_BACKED_UP)
-    figures = [*COUNT_FIGURES, *MONEY_FIGURES * priced, *(figure.id for figure in own)]
-    records = (
-        [
-            *(s.count, s.service.sse, s.service.mean, s.p95, s.service.longest),
-            *(s.covered, gain, s.service.unserved + study.demand.unlocated_weight),
-            *[s.money.opening, s.money.travel, s.money.total] * priced,
-            *(figure.compute(study, totals) for figure in own),
-        ]
-        for s, gain, totals in zip(advice.series, advice.gains, advice.totals)
-    )
+    figures = [*COUNT_FIGURES, *(MONEY_FIGURES if priced else ()), *(figure.id for figure in own)]
+    records = []
+    for plan, gain, totals in zip(advice.series, advice.gains, advice.totals):
+        service, money = plan.service, plan.money
+        values: list[object] = [plan.count, service.sse, service.mean, plan.p95, service.longest]
+        values += [plan.covered, gain, service.unserved + study.unlocated_weight]
+        if priced:
+            values += [money.opening, money.travel, money.total]
+        records.append([*values, *(figure.compute(study, totals) for figure in own)])
     _write_table(outputs, {"NEW_COUNT": int, **dict.fromkeys(figures, float)}, records, progress)
 
 

@@ -23,7 +23,7 @@ from ..progress import Progress
 SILHOUETTE_SAMPLE = 4000
 # These three change the time that it takes, but not the result.
 NEIGHBOURS = 7  # This is a cluster and the six that usually surround it.
-SPREAD_BAND = 4  # Clusters whose spreads are within this factor are searched together.
+SCATTER_BAND = 4  # Clusters whose scatters are within this factor are searched together.
 BLOCK = 32  # This many points share one table of distances, which then stays in the cache.
 TINY = 1e-100  # This stands for a length of 0, and overflows nothing that it divides.
 
@@ -41,29 +41,29 @@ class Indices:
 class Clusters:
     """The demand sorted by cluster. A place that a capacity shares out is in each of its own."""
 
-    points: Floats  # The positions of all the places.
-    rows: Ints  # Indices into `points`.
+    points: Floats  # These are the positions of all the places.
+    rows: Ints  # Each entry has the index of its place in `points` here.
     weights: Floats
     labels: Ints  # They ascend from 0 without gaps.
 
-    def positions(self, entries: Ints | slice) -> Floats:
-        """The entries' positions, moved near the origin so that sums lose least to rounding."""
+    def get_positions(self, entries: Ints | slice) -> Floats:
+        """Return the entries' positions, moved near the origin so that sums round least."""
         return self.points.take(self.rows[entries], axis=0) - self.points[0]
 
     def measure(self, progress: Progress) -> tuple[Floats, Floats]:
-        """Find each cluster's mean, and its *spread*, which is the mean distance from that."""
+        """Find each cluster's mean, and its *scatter*, which is the mean distance from that."""
         labels, weights = self.labels, self.weights
         count, sizes = labels[-1] + 1, sums_by(labels, weights)
-        means, spreads = np.zeros((count, self.points.shape[1])), np.zeros(count)
+        means, scatters = np.zeros((count, self.points.shape[1])), np.zeros(count)
         for some in chunks(len(labels)):
             progress()
             shares = weights[some] / sizes[labels[some]]
-            means += group_sums(labels[some], self.positions(some) * shares[:, None], count)
+            means += group_sums(labels[some], self.get_positions(some) * shares[:, None], count)
         for some in chunks(len(labels)):
             progress()
-            radii = norm(self.positions(some) - means[labels[some]])
-            spreads += sums_by(labels[some], weights[some] * radii, count) / sizes
-        return means, spreads
+            radii = norm(self.get_positions(some) - means[labels[some]])
+            scatters += sums_by(labels[some], weights[some] * radii, count) / sizes
+        return means, scatters
 
 
 def compute_indices(problem: Problem, solution: Solution, seed: int, progress: Progress) -> Indices:
@@ -76,36 +76,37 @@ def compute_indices(problem: Problem, solution: Solution, seed: int, progress: P
 
 
 def davies_bouldin(clusters: Clusters, progress: Progress) -> float:
-    """Average each cluster's worst ratio of two spreads to the distance between the two means.
+    """Average each cluster's worst ratio of two scatters to the distance between the two means.
 
-    Only a neighbour or a wide cluster can give it. So after the nearest, clusters of like spread
+    Only a neighbour or a wide cluster can give it. So after the nearest, clusters of like scatter
     are searched together, and outward only while the widest of them could still give more.
     """
-    means, spreads = clusters.measure(progress)
+    means, scatters = clusters.measure(progress)
     order = np.argsort(morton_codes(means))  # A tree answers faster if neighbours ask in turn.
-    means, spreads = means[order], spreads[order]
+    means, scatters = means[order], scatters[order]
     worst, everyone = np.zeros(len(means)), np.arange(len(means))
 
-    def compare_nearest(rows: Ints, rivals: Ints, tree: cKDTree, count: int) -> Floats:
-        """Compare with the nearest rivals, and return how far off the others are at least."""
-        count, horizons = min(count, len(rivals)), np.empty(len(rows))
+    def compare_nearest(rows: Ints, others: Ints, tree: cKDTree, count: int) -> Floats:
+        """Compare with the nearest of `others`, and return how far off the rest are at least."""
+        count, horizons = min(count, len(others)), np.empty(len(rows))
         for some in chunks(len(rows), count):
             progress()
             own = rows[some]
             apart, found = (each.reshape(len(own), -1) for each in tree.query(means[own], count))
-            horizons[some] = apart[:, -1] if count < len(rivals) else np.inf
-            ratios = (spreads[own, None] + spreads[rivals[found]]) / np.where(apart, apart, np.inf)
+            horizons[some] = apart[:, -1] if count < len(others) else np.inf
+            both = scatters[own, None] + scatters[others[found]]
+            ratios = both / np.where(apart, apart, np.inf)
             worst[own] = np.maximum(worst[own], ratios.max(axis=1))
         return np.maximum(horizons, TINY)
 
     horizons = compare_nearest(everyone, everyone, cKDTree(means, balanced_tree=False), NEIGHBOURS)
-    bands = np.log(np.maximum(spreads, TINY)) // np.log(SPREAD_BAND)
+    bands = np.log(np.maximum(scatters, TINY)) // np.log(SCATTER_BAND)
     for band in np.unique(bands)[::-1]:
-        rivals = np.flatnonzero(bands == band)
-        tree, widest = cKDTree(means[rivals], balanced_tree=False), spreads[rivals].max()
+        others = np.flatnonzero(bands == band)
+        tree, widest = cKDTree(means[others], balanced_tree=False), scatters[others].max()
         rows, beyond, count = everyone, horizons, 1
-        while len(rows := rows[(spreads[rows] + widest) / beyond > worst[rows]]):
-            beyond, count = compare_nearest(rows, rivals, tree, count), 4 * count
+        while len(rows := rows[(scatters[rows] + widest) / beyond > worst[rows]]):
+            beyond, count = compare_nearest(rows, others, tree, count), 4 * count
     return float(worst.mean())
 
 
@@ -131,7 +132,7 @@ def silhouette(clusters: Clusters, rng: np.random.Generator, progress: Progress)
 
     own = labels[asked]
     sample = Clusters(clusters.points, clusters.rows[peers], peer_shares, labels[peers])
-    inside, outside = _find_mean_distances(clusters.positions(asked), own, sample, progress)
+    inside, outside = _find_mean_distances(clusters.get_positions(asked), own, sample, progress)
     inside *= sizes[own] / np.where(others[own], others[own], 1)
     scores = (outside - inside) / np.maximum(np.maximum(inside, outside), TINY)
     return float(np.average(np.where(others[own] > 0, scores, 0), weights=shares))
@@ -141,22 +142,22 @@ def _find_mean_distances(points: Floats, own: Ints, peers: Clusters, progress: P
     """Find each point's mean distance to its `own` cluster, and the least to any other, as (2, n).
 
     A mean distance is at least the distance to the cluster's mean, and at most that plus its
-    spread. That rules out all but a few clusters. The weights of each cluster's peers sum to 1.
+    scatter. That rules out all but a few clusters. The weights of each cluster's peers sum to 1.
     """
-    means, spreads = peers.measure(progress)
-    sizes, positions = np.bincount(peers.labels), peers.positions(slice(None))
+    means, scatters = peers.measure(progress)
+    sizes, positions = np.bincount(peers.labels), peers.get_positions(slice(None))
     tree, found = cKDTree(means, balanced_tree=False), np.empty((2, len(points)))
     apart, near = tree.query(points, min(NEIGHBOURS, len(means)))
-    most = np.where(near == own[:, None], np.inf, apart + spreads[near]).min(axis=1)
+    most = np.where(near == own[:, None], np.inf, apart + scatters[near]).min(axis=1)
     for start in range(0, len(points), BLOCK):
         progress()
         rows = slice(start, start + BLOCK)
         within = tree.query_ball_point(points[rows], most[rows])
-        rivals = np.unique(np.concatenate([own[rows], *near[rows], *within])).astype(np.intp)
-        rival, chosen = members(sizes, rivals)
+        others = np.unique(np.concatenate([own[rows], *near[rows], *within])).astype(np.intp)
+        nth, chosen = members(sizes, others)
         table = cdist(points[rows], positions[chosen]) * peers.weights[chosen]
-        table = np.add.reduceat(table, run_starts(rival), axis=1)
-        is_own = rivals == own[rows, None]
+        table = np.add.reduceat(table, run_starts(nth), axis=1)
+        is_own = others == own[rows, None]
         found[:, rows] = table[is_own], np.where(is_own, np.inf, table).min(axis=1)
     return found
 

@@ -73,11 +73,16 @@ def find_two_nearest(points: Floats, centers: Floats) -> tuple[Ints, Floats, Flo
 
 @dataclass(frozen=True)
 class BallLevel:
-    """One level of a ball tree. Each ball bounds the same number of consecutive places."""
+    """One level of a ball tree. Each ball bounds the same number of consecutive places.
 
-    middles: Floats  # (balls, d)
+    Attributes:
+        middles, radii: The (b, d) middles and (b,) radii of the balls.
+        min_existing, max_existing: The range of `existing_distance` among each ball's places.
+    """
+
+    middles: Floats
     radii: Floats
-    min_existing: Floats  # The range of `existing_distance` among the ball's places.
+    min_existing: Floats
     max_existing: Floats
 
 

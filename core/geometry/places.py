@@ -14,11 +14,17 @@ from .space import PLANE, Space
 
 @dataclass(frozen=True)
 class Places:
-    """Locations with a weight. Each stands for one or more rows of the demand."""
+    """Locations with a weight. Each stands for one or more rows of the demand.
 
-    points: Floats  # (n, d)
-    weights: Floats  # (n,)
-    rows: Ints  # (n,) One of the rows that each place stands for.
+    Attributes:
+        points: (n, d) The positions.
+        weights: (n,) The summed weight of each place's rows.
+        rows: (n,) One of the rows that each place stands for.
+    """
+
+    points: Floats
+    weights: Floats
+    rows: Ints
     space: Space
 
     @classmethod

@@ -20,7 +20,7 @@ class Rings:
     """Closed rings with straight edges. The last vertex of each repeats its first."""
 
     xy: Floats  # (v, 2)
-    owners: Ints  # (v,) The ring of each vertex, ascending.
+    owners: Ints  # Each vertex has the number of its ring here, in ascending order.
 
     @classmethod
     def of(cls, rings: Sequence[Floats]) -> Rings:
@@ -74,14 +74,20 @@ class EdgeGrid:
     The ray to a point comes from the left along the midline of the point's row of cells, and turns
     up or down within the point's cell. The crossings left of each cell are counted in advance, so
     a point tests only the edges in its own cell. There is one entry for each edge in each cell.
+
+    Attributes:
+        keys: (e,) Each entry's cell as row × MAX_CELLS + column, in ascending order.
+        edges: (e, 4) The x and y of the edge's lower end, and then those of its upper end.
+        crosses: (e,) Whether the edge crosses the midline within this cell.
+        odd: (e + 1,) Whether an odd number of the earlier entries do so.
     """
 
     origin: Floats
     size: float
-    keys: Ints  # (e,) The cell, as row × MAX_CELLS + column, ascending.
-    edges: Floats  # (e, 4) The x and y of the edge's lower end, then of its upper end.
-    crosses: Mask  # (e,) Whether the edge crosses the midline within this cell.
-    odd: Mask  # (e + 1,) Whether an odd number of the earlier entries do so.
+    keys: Ints
+    edges: Floats
+    crosses: Mask
+    odd: Mask
 
     @classmethod
     def of(cls, rings: Rings) -> EdgeGrid:

@@ -23,11 +23,17 @@ ToSpace = Callable[[Floats, Ints], Floats]
 
 
 class Samples(NamedTuple):
-    """Points that stand for parts of shapes."""
+    """Points that stand for parts of shapes.
 
-    xy: Floats  # (n, 2)
-    sizes: Floats  # The area or length of each part, comparable only within one shape.
-    owners: Ints  # The shape of each sample.
+    Attributes:
+        xy: (n, 2) The positions.
+        sizes: The area or length of each part, which is comparable only within one shape.
+        owners: The shape of each sample.
+    """
+
+    xy: Floats
+    sizes: Floats
+    owners: Ints
 
 
 @dataclass(frozen=True)
@@ -35,12 +41,17 @@ class Outlines:
     """The segments of m shapes, in flat coordinates. Every shape has at least one.
 
     A polygon lies to the left of its segments. A multipoint has segments of length 0.
+
+    Attributes:
+        starts, ends: (s, 2) The two ends of each segment.
+        owners: (s,) The shape of each segment, in ascending order.
+        dimensions: (m,) POINTS, LINE or POLYGON for each shape.
     """
 
-    starts: Floats  # (s, 2)
+    starts: Floats
     ends: Floats
-    owners: Ints  # (s,) The shape of each segment, ascending.
-    dimensions: Ints  # (m,)
+    owners: Ints
+    dimensions: Ints
 
     def find_boxes(self) -> tuple[Floats, Floats]:
         """Find the (m, 2) lower left corners and (m, 2) extents of the bounding boxes."""
@@ -65,13 +76,20 @@ class Outlines:
 
 
 class _Pieces(NamedTuple):
-    """Segments that lie within one cell each, sorted by shape, row and column."""
+    """Segments that lie within one cell each, sorted by shape, row and column.
 
-    starts: Floats  # (p, 2) From 0 to 1 within the cell.
+    Attributes:
+        starts, ends: (p, 2) The two ends of each piece, from 0 to 1 within its cell.
+        cell_of: (p,) Each piece's cell, as an index into `corners` and `owners`.
+        corners: (c, 2) The column and row of each cell.
+        owners: (c,) The shape that each cell belongs to.
+    """
+
+    starts: Floats
     ends: Floats
-    cell_of: Ints  # (p,) An index into `corners` and `owners`.
-    corners: Floats  # (c, 2) The column and row of each cell.
-    owners: Ints  # (c,)
+    cell_of: Ints
+    corners: Floats
+    owners: Ints
 
 
 def signed_areas(starts: Floats, ends: Floats) -> Floats:

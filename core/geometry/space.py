@@ -165,7 +165,7 @@ class Region:
     space: Space
     grid: EdgeGrid
     inverted: bool
-    border: SegmentIndex  # In the space's coordinates, ring after ring.
+    border: SegmentIndex  # It is in the space's coordinates, and runs ring after ring.
 
     @classmethod
     def of(

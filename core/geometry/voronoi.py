@@ -18,7 +18,7 @@ from .space import AXES
 from .vectors import dot, norm, unit
 
 # More generators than this are thinned first, because Qhull cannot be canceled while it runs.
-EXACT_SITES = 20_000
+MOST_GENERATORS = 20_000
 
 
 def lift_to_paraboloid(points: Floats) -> Floats:
@@ -64,7 +64,7 @@ def condense(generators: Floats, owners: Ints, progress: Progress) -> Ints:
     generators that it gets wrong until none is left. Returns their indices.
     """
     kept = np.zeros(len(generators), bool)
-    wrong = np.arange(0, len(generators), (len(generators) - 1) // EXACT_SITES + 1)
+    wrong = np.arange(0, len(generators), (len(generators) - 1) // MOST_GENERATORS + 1)
     while len(wrong):
         kept[wrong] = True
         rows, rest = np.flatnonzero(kept), np.flatnonzero(~kept)

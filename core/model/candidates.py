@@ -11,7 +11,7 @@ from .problem import Problem
 
 
 def usable_candidates(problem: Problem, *, capped: bool = False) -> Ints:
-    """The candidates that could serve anybody, in an order that does not depend on their layer's.
+    """List the candidates that could serve anybody, in an order independent of their layer's.
 
     Of several candidates on one spot only the cheapest counts, and one on the spot of a required
     site is left out. If centers are `capped` by their capacity, a dearer candidate on the same

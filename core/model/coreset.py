@@ -13,7 +13,7 @@ MEDIAN_SAMPLE = 256  # This many places are enough to tell where the bulk of the
 
 
 def split_into_cells(demand: Demand, sizes: list[int], progress: Progress) -> list[Ints]:
-    """For each of the ascending `sizes`, the first place of each of that many cells.
+    """Split the places into each of the ascending `sizes` of cells. Return the cells' starts.
 
     The cells that would cost most to serve from their own mean are halved again and again,
     which keeps far outliers apart. A cell is a box, and so a range of places in Morton order.
@@ -71,7 +71,7 @@ def build_coreset(demand: Demand, starts: Ints) -> Demand:
 
 
 def central_places(demand: Demand, starts: Ints, means: Floats) -> Ints:
-    """In each cell, the place nearest to its mean."""
+    """Find in each cell the place nearest to its mean."""
     squares = squares_from_means(demand, starts, means)
     least = np.repeat(np.minimum.reduceat(squares, starts), np.diff(starts, append=len(demand)))
     central = np.flatnonzero(squares == least)
@@ -79,7 +79,7 @@ def central_places(demand: Demand, starts: Ints, means: Floats) -> Ints:
 
 
 def squares_from_means(demand: Demand, starts: Ints, means: Floats) -> Floats:
-    """Each place's squared distance from the mean of its cell."""
+    """Measure each place's squared distance from the mean of its cell."""
     offsets = np.repeat(means, np.diff(starts, append=len(demand)), axis=0)
     offsets -= demand.points
     return squared_lengths(offsets)

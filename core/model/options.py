@@ -37,7 +37,7 @@ class Options:
 
     @property
     def effort(self) -> int:
-        """How many times the standard search's work."""
+        """The work that is allowed, as a multiple of the standard search's."""
         return THOROUGH_EFFORT if self.search is Search.THOROUGH else 1
 
 
@@ -49,7 +49,7 @@ class Effort:
     multiple: float = 1  # The standard search's work is 1.
 
     def scaled(self, factor: float) -> Effort:
-        """A copy that allows `factor` times the work."""
+        """Return a copy that allows `factor` times the work."""
         return replace(self, multiple=self.multiple * factor)
 
 

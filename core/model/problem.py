@@ -18,52 +18,66 @@ from .spread import Spread
 from .travel import Travel
 
 # Whether an allowed region has room for the new centers is first tried on a sample of the places:
-# this many for each center, plus the least. That spares measuring every place to the border.
+# LEAST_SAMPLE, and SAMPLE_PER_NEW more for each center. That spares measuring them all.
 SAMPLE_PER_NEW = 8
 LEAST_SAMPLE = 256
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Demand, sites, travel and objective, and how many centers to open and to close."""
+    """Demand, sites, travel and objective, and how many centers to open and to close.
 
-    given: Places  # The rows of demand, in the caller's order.
-    demand: Demand  # The distinct places of the rows that have weight.
-    place_of_row: Ints  # It is -1 for a row without weight.
+    Attributes:
+        given: The rows of demand, in the caller's order.
+        demand: The distinct places of the rows that have weight.
+        place_of_row: Each row's index in `demand`, or -1 for a row without weight.
+        nearest_required: Each place's nearest in a straight line, as an index in `sites.required`.
+        close_count: Exactly this many of the closable sites close.
+        travel_price: The money for one unit of weight to travel one unit of distance.
+        row_loads: What each row uses of a capacity, or None if that is its weight.
+        shortfall: If capacity is short, serve as much as fits instead of refusing.
+        spread: Which feature each row samples, or None if every row is a feature of its own.
+        unserved_cost: The length of trip that the caller counts for demand without a center, or
+            None for the default.
+        unserved_penalty: The length that the solvers charge for such demand, or None until
+            `with_unserved_penalty` has worked it out.
+    """
+
+    given: Places
+    demand: Demand
+    place_of_row: Ints
     sites: Sites
-    nearest_required: Ints  # For each place, in a straight line. It indexes `sites.required`.
+    nearest_required: Ints
     travel: Travel
     objective: Objective
     new_count: int = 0
-    close_count: int = 0  # Exactly this many of the closable sites close.
-    travel_price: float = 1.0  # The money for one unit of weight to travel one unit of distance.
-    row_loads: Floats | None = None  # What each row uses of a capacity, if that is not its weight.
-    shortfall: bool = False  # If capacity is short, serve as much as fits instead of refusing.
-    spread: Spread | None = None  # It is None if every row is a feature of its own.
-    # The length of trip that the caller counts for demand without a center; None for the default.
+    close_count: int = 0
+    travel_price: float = 1.0
+    row_loads: Floats | None = None
+    shortfall: bool = False
+    spread: Spread | None = None
     unserved_cost: float | None = None
-    # The length that the solvers charge such demand. `unserved.py` works it out once.
     unserved_penalty: float | None = None
 
     def with_new_count(self, new_count: int) -> Problem:
-        """A copy that asks for another number of new centers."""
+        """Return a copy that asks for another number of new centers."""
         return replace(self, new_count=new_count)
 
     def with_close_count(self, close_count: int) -> Problem:
-        """A copy that asks for another number of closures."""
+        """Return a copy that asks for another number of closures."""
         return replace(self, close_count=close_count)
 
     def after_closing(self, closed: Ints) -> Problem:
-        """The problem that is left once these sites have closed and all the others must stay."""
+        """Return a copy in which these sites have closed, and all the others must stay."""
         left = replace(self, sites=self.sites.with_status(closed, Status.CLOSED), close_count=0)
         return left.requiring(left.sites.closable)
 
     def without_closures(self) -> Problem:
-        """A copy in which every existing facility stays open."""
+        """Return a copy in which every existing facility stays open."""
         return self.after_closing(self.sites.closable[:0])
 
     def requiring(self, more: Ints) -> Problem:
-        """A copy in which these sites must be open too."""
+        """Return a copy in which these sites must be open too."""
         if not len(more):
             return self
         sites = self.sites.with_status(more, Status.REQUIRED)
@@ -72,14 +86,14 @@ class Problem:
         return replace(self, demand=demand, sites=sites, nearest_required=labels)
 
     def with_only(self, centers: Ints) -> Problem:
-        """A copy in which these sites must be open, and every other existing facility is closed."""
+        """Return a copy in which these sites must be open, and all other facilities are closed."""
         sites = self.sites.with_status(self.sites.existing, Status.CLOSED)
         nowhere = np.full(len(self.demand), NO_CENTER, np.int32)
         left = replace(self, demand=self.demand.ignoring_existing(), nearest_required=nowhere)
         return replace(left, sites=sites, close_count=0).requiring(centers)
 
     def fees(self, sites: Ints) -> Floats:
-        """The opening costs of these sites, converted into units of total distance.
+        """Return the opening costs of these sites, converted into units of total distance.
 
         They are 0 if every new center costs the same, since that favours no choice of sites.
         """
@@ -89,7 +103,7 @@ class Problem:
 
     @property
     def penalty(self) -> float:
-        """`unserved_penalty`. Where it is infinite, the plan that serves the most comes first."""
+        """The `unserved_penalty`. If it is infinite, the plan that serves the most comes first."""
         return np.inf if self.unserved_penalty is None else self.unserved_penalty
 
     @property

@@ -23,22 +23,34 @@ class Solution:
 
     The existing facilities that stay come first, in their own order. The new centers follow, the
     busiest first.
+
+    Attributes:
+        centers: (k, d) The centers' positions.
+        sites: (k,) Each center's index in the problem's sites, or NO_SITE.
+        labels: (n,) Each row's index in `centers`, or NO_CENTER.
+        distances: (n,) Each row's trip, which is infinite without a center.
+        value: The objective's value, with `Problem.fees` and any penalty for unserved demand.
+        bound: No choice of sites that ranks higher has a better value than this.
+        unavoidable: The part of `value` and `bound` that is due to demand that reaches no site.
+        converged: False if the iteration limit stopped the run.
+        nearest: (n,) Under a capacity, each row's distance to its nearest center.
+        maximized: True if a higher value is the better one.
+        forced: True if there was nothing to choose, so that a proof says nothing.
+        multi_center_states: The rows' states, if more than the nearest center matters.
     """
 
-    centers: Floats  # (k, d)
-    sites: Ints  # (k,) Each center's index in the problem's sites, or NO_SITE.
+    centers: Floats
+    sites: Ints
     existing_count: int
-    labels: Ints  # (n,) Each row's index in `centers`, or NO_CENTER.
-    distances: Floats  # (n,) They are infinite without a center.
-    value: float  # The objective's, with `Problem.fees` and any penalty for unserved demand.
-    bound: float | None = None  # No choice of sites that ranks higher has a better value.
-    # The part of the value, and of the bound, that is the penalty of demand that reaches no site.
+    labels: Ints
+    distances: Floats
+    value: float
+    bound: float | None = None
     unavoidable: float = 0.0
-    converged: bool = True  # It is false if the iteration limit stopped the run.
-    nearest: Floats | None = None  # (n,) The distances to the nearest center, under a capacity.
-    maximized: bool = False  # It is true if a higher value is the better one.
-    forced: bool = False  # It is true if there was nothing to choose, so a proof says nothing.
-    # The rows' states, if more than the nearest center matters. Otherwise they are the distances.
+    converged: bool = True
+    nearest: Floats | None = None
+    maximized: bool = False
+    forced: bool = False
     multi_center_states: Floats | None = None
 
     @property
@@ -47,7 +59,7 @@ class Solution:
         return self.distances if self.multi_center_states is None else self.multi_center_states
 
     def demand_by_center(self, weights: Floats) -> Floats:
-        """How much of the weights has each center as its own."""
+        """Sum the rows' weights by their center."""
         return sums_by(self.labels - NO_CENTER, weights, len(self.centers) + 1)[1:]
 
     @property
@@ -79,7 +91,7 @@ class Solution:
         return self.centers[self.existing_count :]
 
     def closed(self, problem: Problem) -> Ints:
-        """The sites of the problem's existing facilities that close."""
+        """Return the sites of the problem's existing facilities that close."""
         return np.setdiff1d(problem.sites.existing, self.kept)
 
     @property
@@ -132,7 +144,7 @@ def build_solution(problem: Problem, chosen: Ints, progress: Progress) -> Soluti
 def solution_from_trips(
     problem: Problem, centers: Floats, sites: Ints, trips: Trips, progress: Progress = SILENT
 ) -> Solution:
-    """The solution with these centers, in which the rows make these trips."""
+    """Build the solution with these centers, in which the rows make these trips."""
     objective, states = problem.objective, None
     if isinstance(objective, MultiCenterObjective):
         rows, free = problem.rows_by_place, sites == NO_SITE
@@ -149,13 +161,13 @@ def solution_from_trips(
 
 
 def score_solution(problem: Problem, solution: Solution) -> Score:
-    """How a solution ranks among the problem's others. Lower is better."""
+    """Score a solution, to rank it among the problem's others. Lower is better."""
     weights = problem.given.weights
     return problem.objective.score(weights, solution.distances, solution.value, problem.penalty)
 
 
 def trips_by_row(problem: Problem, trips: Trips, weightless: Trips) -> Trips:
-    """The trips of all rows, from those of the places and those of the rows without weight."""
+    """Join the trips of the places and of the rows without weight into one for each row."""
     index = problem.place_of_row
     labels, distances = trips.labels.take(index).astype(np.int32), trips.distances.take(index)
     labels[index < 0], distances[index < 0] = weightless
@@ -163,7 +175,7 @@ def trips_by_row(problem: Problem, trips: Trips, weightless: Trips) -> Trips:
 
 
 def order_by_demand(centers: Floats, labels: Ints, weights: Floats) -> Ints:
-    """The order of `centers`: the busiest first, then by position. Negative labels are ignored."""
+    """Order the centers by falling demand, then by position. Negative labels are ignored."""
     loads = sums_by(np.maximum(labels, NO_CENTER) - NO_CENTER, weights, len(centers) + 1)
     # The shares are rounded, so that the order in which weights were added decides nothing.
     return np.lexsort((*centers.T[::-1], -np.round(loads[1:] / loads.sum(), 12)))
@@ -172,7 +184,7 @@ def order_by_demand(centers: Floats, labels: Ints, weights: Floats) -> Ints:
 def order_centers(
     problem: Problem, centers: Floats, sites: Ints, labels: Ints, weights: Floats
 ) -> Ints:
-    """The order that `Solution` asks for: the existing centers by site, then the new by demand."""
+    """Order the centers as `Solution` asks: the existing by site, then the new by demand."""
     order = order_by_demand(centers, labels, weights)
     is_new = (sites[order] == NO_SITE) | np.isin(sites[order], problem.sites.candidates)
     existing = order[~is_new]
@@ -180,5 +192,5 @@ def order_centers(
 
 
 def renumber(labels: Ints, order: Ints) -> Ints:
-    """The labels once the centers are put in `order`."""
+    """Return the labels once the centers are put in `order`."""
     return np.append(order.argsort(), NO_CENTER)[labels]

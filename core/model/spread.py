@@ -17,13 +17,21 @@ GRAIN = 2.0**-24
 
 @dataclass(frozen=True)
 class Spread:
-    """Which feature each row samples. A row has its share of the feature's weight and load."""
+    """Which feature each row samples. A row has its share of the feature's weight and load.
 
-    features: Places  # Each feature stands at one point here.
-    loads: Floats | None  # What each feature uses of a capacity, if that is not its weight.
-    samples: Places  # These are the problem's rows.
-    owners: Ints  # (n,) The feature of each row, ascending. Every feature has a row.
-    shares: Floats  # (n,) The shares of one feature add up to 1.
+    Attributes:
+        features: One point for each feature.
+        loads: What each feature uses of a capacity, or None if that is its weight.
+        samples: The problem's n rows.
+        owners: (n,) The feature of each row, in ascending order. Every feature has a row.
+        shares: (n,) Each row's share of its feature. Those of one feature add up to 1.
+    """
+
+    features: Places
+    loads: Floats | None
+    samples: Places
+    owners: Ints
+    shares: Floats
 
     @classmethod
     def of(
@@ -54,7 +62,7 @@ class Spread:
         return None if self.loads is None else self.loads[self.owners] * self.shares
 
     def by_feature(self, trips: Trips) -> Trips:
-        """Each feature's mean trip where it is served, and the center that serves most of it.
+        """Find each feature's mean trip where it is served, and the center that serves most of it.
 
         Of two that serve as much, it is the one with the lower number.
         """

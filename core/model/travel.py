@@ -37,10 +37,10 @@ class Travel(Protocol):
         """Whether distances follow from positions. In a matrix they belong to each row."""
 
     def resolution(self, length: float) -> float:
-        """How far rounding can move a distance, if it can move a position by `length`."""
+        """Return how far rounding can move a distance, if it can move a position by `length`."""
 
     def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
-        """Each place's trip to the nearest of at least one site. Labels index `sites`."""
+        """Find each place's trip to the nearest of at least one site. Labels index `sites`."""
 
     def blocks(
         self, places: Places, sites: Ints, within: Floats, progress: Progress

@@ -43,6 +43,3 @@ class LongestDistance(Objective):
 
     def with_tie_break(self, weights: Floats, distances: Floats, resolution: float) -> Objective:
         return surcharge_beyond(self.value(weights, distances, resolution), weights, distances)
-
-
-LONGEST_DISTANCE = LongestDistance()

@@ -158,7 +158,7 @@ def test_with_a_capacity_households_at_one_address_do_not_break_the_areas(metres
 
 
 def test_areas_drawn_from_a_few_of_many_points_still_hold_them_all(monkeypatch):
-    monkeypatch.setattr(voronoi, "EXACT_SITES", 30)
+    monkeypatch.setattr(voronoi, "MOST_GENERATORS", 30)
     points = np.random.default_rng(0).random((900, 2)) ** 2 * 10_000
     fixed = depots([(1000, 1000), (9000, 2000), (4000, 8000)])
     answer = run_base_case(

@@ -169,7 +169,9 @@ def test_closing_names_the_harm_and_where_the_demand_goes(travel, tmp_path):
     assert "What closes" in (tmp_path / "r.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("keep", [[0, 1, 0], ["no", "true", None], [None, 1.0, 0.0]])
+@pytest.mark.parametrize(
+    "keep", [[0, 1, 0], ["no", "true", None], [None, 1.0, 0.0], ["HAYIR", "EVET", "Hayır"]]
+)
 def test_a_facility_that_must_stay(keep):
     given = town(FIXED=on_a_line([0, 3000, 1000], "depots", keep=keep), FIXED_KEEP_FIELD="keep")
     answer = run("reorganize", **given)

@@ -15,7 +15,7 @@ from fckmeans.core.geometry.space import GROUND, PLANE, Region
 from fckmeans.core.model.options import Method, Options, Search
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.coverage import CoveredDemand
-from fckmeans.core.objectives.longest_trip import LONGEST_DISTANCE
+from fckmeans.core.objectives.longest_trip import LongestDistance
 from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
@@ -27,7 +27,7 @@ from fckmeans.tests.core.problems import OBJECTIVES
 AIMS = [
     *OBJECTIVES,
     pytest.param(CoveredDemand(0.3), id="covered"),
-    pytest.param(LONGEST_DISTANCE, id="longest"),
+    pytest.param(LongestDistance(), id="longest"),
 ]
 SQUARE = np.array([(0.0, 0), (1, 0), (1, 1), (0, 1), (0, 0)])
 
@@ -84,7 +84,9 @@ def losses(objective, trips):
     """Along the first axis. Lower is better."""
     if isinstance(objective, CoveredDemand):
         return (trips > objective.distance + 1e-12).sum(axis=0)
-    return trips.max(axis=0) if objective is LONGEST_DISTANCE else objective.cost(trips).sum(axis=0)
+    if isinstance(objective, LongestDistance):
+        return trips.max(axis=0)
+    return objective.cost(trips).sum(axis=0)
 
 
 @pytest.mark.parametrize("seed", range(6))

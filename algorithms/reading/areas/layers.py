@@ -31,7 +31,7 @@ class Area:
 
     source: Source
     polygons: Polygons
-    allowed: bool  # Whether new centers must stay inside the polygons, or else out of them.
+    allowed: bool  # If so, new centers must stay inside the polygons, and otherwise out of them.
 
     def permits(self, xy: Floats, spatial: SpatialContext) -> Mask:
         """Mark the positions in the demand's CRS where a center may stand. The border is out."""

@@ -75,6 +75,24 @@ def build_region(areas: list[Area], reading: Reading) -> Region | None:
     )
 
 
+def read_open_ground(source: Source, reading: Reading) -> Region | None:
+    """Return the region outside the lines and polygons that nobody may cross, or None if none."""
+    width = LINE_BUFFER_METRES * get_metre(source.crs)
+
+    def convert(geometry: QgsGeometry) -> Polygons:
+        if geometry.constGet().dimension() == POINTS:
+            raise source.build_refusal(
+                "Layer “{layer}” has points, but barriers must be lines or polygons. Run “Buffer” "
+                "on them, wide enough to cover the road, and use the result."
+            )
+        buffers = [line.buffer(width, 2) for line in extract_parts(geometry, LINE)]
+        return [polygon for each in (geometry, *buffers) for polygon in list_polygons(each)]
+
+    polygons = read_polygons(source, reading, convert)
+    areas = [Area(source, polygons, allowed=False)] if polygons else []
+    return build_region(areas, reading)
+
+
 def _reproject(
     area: Area, spatial: SpatialContext, window: QgsRectangle, step: float, progress: Progress
 ) -> tuple[Polygons, bool]:
@@ -192,21 +210,3 @@ def _group_rings(rings: Rings, counts: list[int]) -> list[list[Floats]]:
 def _get_degrees_per_unit(crs: Crs) -> float:
     """Return roughly how many degrees along the equator one unit of the CRS is."""
     return float(QgsUnitTypes.fromUnitToUnitFactor(crs.mapUnits(), DistanceUnit.DistanceDegrees))
-
-
-def read_open_ground(source: Source, reading: Reading) -> Region | None:
-    """Return the region outside the lines and polygons that nobody may cross, or None if none."""
-    width = LINE_BUFFER_METRES * get_metre(source.crs)
-
-    def convert(geometry: QgsGeometry) -> Polygons:
-        if geometry.constGet().dimension() == POINTS:
-            raise source.build_refusal(
-                "Layer “{layer}” has points, but barriers must be lines or polygons. Run “Buffer” "
-                "on them, wide enough to cover the road, and use the result."
-            )
-        buffers = [line.buffer(width, 2) for line in extract_parts(geometry, LINE)]
-        return [polygon for each in (geometry, *buffers) for polygon in list_polygons(each)]
-
-    polygons = read_polygons(source, reading, convert)
-    areas = [Area(source, polygons, allowed=False)] if polygons else []
-    return build_region(areas, reading)

@@ -43,10 +43,10 @@ class AmountReader:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._faults: list[Value] = []
-        self._maybe_thousands: list[Value] = []  # the first few values that look like 1.350
-        self._has_trailing_zero = False  # whether any value that looks like 1.350 ends in 0
-        self._has_fraction = False  # whether any point must be a decimal mark, as in 1.5 or 0.125
-        self._has_whole_number = False  # whether any value other than 0 has no point
+        self._maybe_thousands: list[Value] = []  # These are the first few that look like 1.350.
+        self._has_trailing_zero = False  # Some value that looks like 1.350 ends in 0.
+        self._has_fraction = False  # Some point must be a decimal mark, as in 1.5 or 0.125.
+        self._has_whole_number = False  # Some value other than 0 has no point.
         self._float_fields: set[str] = set()  # QGIS may have parsed these fields from text.
 
     def read(self, features: list[QgsFeature], column: int) -> Floats:
@@ -98,6 +98,7 @@ class AmountReader:
             )
 
     def _note_fault(self, value: Value) -> None:
+        """Keep a value that is no amount. The reader of a travel matrix overrides this."""
         self._faults.append(value)
 
     def _note_spellings(self, values: Iterable[tuple[int, str, str]]) -> None:

@@ -6,12 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qgis.core import (
-    QgsFeature,
-    QgsFields,
-    QgsGeometry,
-    QgsPointXY,
-)
+from qgis.core import QgsFeature, QgsFields, QgsGeometry, QgsPointXY
 
 from ....i18n import tr
 from ...framework.refusal import build_refusal

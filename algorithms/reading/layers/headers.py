@@ -9,17 +9,9 @@ from dataclasses import dataclass, replace
 from statistics import median_low
 from typing import Callable, Optional
 
-from qgis.core import (
-    QgsFeature,
-    QgsFeatureRequest,
-    QgsField,
-    QgsFields,
-    QgsVectorLayer,
-)
+from qgis.core import QgsFeature, QgsFeatureRequest, QgsField, QgsFields, QgsVectorLayer
 
-from .coordinates import (
-    find_coordinate_pairs,
-)
+from .coordinates import find_coordinate_pairs
 from .text_files import FIRST_ROWS, SEPARATORS, TextFile
 from .values import as_text
 
@@ -32,11 +24,17 @@ HeaderFinder = Callable[[TextRows], Optional[int]]
 
 @dataclass(frozen=True)
 class Header:
-    """The header of a layer that is a table."""
+    """The header of a layer that is a table.
 
-    fields: QgsFields  # the layer's fields, under the names that the header gives them
-    preamble: frozenset[int]  # the ids of the features that are really the title or the header
-    first_features: list[QgsFeature]  # below the header
+    Attributes:
+        fields: The layer's fields, under the names that the header gives them.
+        preamble: The ids of the features that are really the title or the header.
+        first_features: The first features below the header.
+    """
+
+    fields: QgsFields
+    preamble: frozenset[int]
+    first_features: list[QgsFeature]
 
 
 def read_header(layer: QgsVectorLayer, find: HeaderFinder) -> Header:

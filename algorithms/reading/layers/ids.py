@@ -11,10 +11,7 @@ from qgis.core import QgsFeature
 
 from ...framework.refusal import build_refusal
 from ...messages.wording import quoted
-from .values import (
-    PLAIN_NUMBER,
-    as_text,
-)
+from .values import PLAIN_NUMBER, as_text
 
 UNKNOWN = -1  # This index stands for an id that matches no single feature.
 # Pasted text brings along zero-width spaces, direction marks, soft hyphens and byte order marks,

@@ -157,7 +157,7 @@ def _suits(layer: QgsVectorLayer, parameter: str) -> bool:
 
 
 def _is_preferred(layer: QgsVectorLayer, parameter: str) -> bool:
-    """Whether a layer goes before the file's other suitable ones."""
+    """Tell whether a layer goes before the file's other suitable ones."""
     if parameter == "NETWORK":  # A .pbf file also has lines that are bus routes and borders.
         return any(layer.fields().lookupField(key) >= 0 for key in CLASS_KEYS)
     if parameter == "MATRIX":  # A workbook may also have a sheet of notes.

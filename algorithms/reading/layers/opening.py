@@ -186,7 +186,7 @@ def _take_snapshot(
     source = Source(
         name=name_layer(layer),
         features=snapshot(layer),
-        choice=options,
+        options=options,
         narrowed=_is_narrowed(layer, options),
         count=_count_features(layer, options),
         most=most,

@@ -27,7 +27,7 @@ from ...parameters.ranges import is_blank
 from .coordinates import CoordinateColumns
 from .text_files import TextFile
 
-BATCH = 2048  # features
+BATCH = 2048  # This many features are read or written at a time.
 # When feature objects are reused, this many earlier batches stay intact while the next is read:
 # one that is being written, and one that waits for its turn.
 BATCHES_KEPT = 2
@@ -63,26 +63,44 @@ class InputOptions:
 
 @dataclass(frozen=True)
 class Source:
-    """An input as QGIS showed it: with its filter, selection, joins and unsaved edits."""
+    """An input as QGIS showed it: with its filter, selection, joins and unsaved edits.
 
-    name: str  # for messages
-    features: Any  # a snapshot with `getFeatures`, which any thread may read
-    choice: InputOptions
-    narrowed: bool  # whether a filter, a selection or a limit leaves features out
-    count: int  # negative if the number of features is not known
-    most: int  # the most features that this input may have
-    fields: QgsFields  # named as in the header, even if the layer took that for a feature
-    layer_fields: QgsFields  # named as in the layer, and so in a dialog's list of fields
-    keys: list[int]  # the columns of the primary key
-    stored_keys: list[int]  # those columns if a file guarantees that they are unique, or none
-    shape: Any  # the WKB type
+    Attributes:
+        name: What messages call the layer.
+        features: A snapshot with a method `getFeatures`, which any thread may call.
+        narrowed: Whether a filter, a selection or a limit leaves features out.
+        count: The number of features, which is negative if it is not known.
+        most: The most features that this input may have.
+        fields: The fields under the header's names, even if the layer took that for a feature.
+        layer_fields: The fields under the layer's own names, which a dialog lists.
+        keys: The columns of the primary key.
+        stored_keys: The same columns if a file guarantees that they are unique, and otherwise none.
+        shape: The WKB type.
+        table: The columns that hold the positions, if the layer is a table.
+        decimal_comma: Whether numbers are written like 1,5.
+        preamble: The ids of the features that are really a title or the header.
+        text_file: The file behind a CSV or delimited text layer.
+        notices: GDAL's warnings, which are added while the layer is read.
+    """
+
+    name: str
+    features: Any
+    options: InputOptions
+    narrowed: bool
+    count: int
+    most: int
+    fields: QgsFields
+    layer_fields: QgsFields
+    keys: list[int]
+    stored_keys: list[int]
+    shape: Any
     crs: QgsCoordinateReferenceSystem
     transforms: QgsCoordinateTransformContext
-    table: CoordinateColumns | None = None  # for a table whose positions are in its columns
-    decimal_comma: bool = False  # whether its numbers are written like 1,5
-    preamble: frozenset[int] = frozenset()  # the ids of features that are a title or the header
-    text_file: TextFile | None = None  # for a CSV or delimited text layer
-    notices: list[str] = field(default_factory=list)  # GDAL's warnings, added while reading
+    table: CoordinateColumns | None = None
+    decimal_comma: bool = False
+    preamble: frozenset[int] = frozenset()
+    text_file: TextFile | None = None
+    notices: list[str] = field(default_factory=list)
 
     def column(self, name: str) -> int | None:
         """Find the index of a field by its name. An empty name gives None."""
@@ -105,10 +123,10 @@ class Source:
         With `reuse_features`, later batches may overwrite the feature objects of earlier ones,
         which halves the time. The caller must then keep no more than `BATCHES_KEPT` batches.
         """
-        request = self.choice.build_request()
+        request = self.options.build_request()
         if columns is not None and self.table is None:
             request.setSubsetOfAttributes(columns)
-        has_check = self.choice.invalid != GeometryCheck.GeometryNoCheck
+        has_check = self.options.invalid != GeometryCheck.GeometryNoCheck
         is_filtered = has_check or self.table is not None or bool(self.preamble)
         done = 0
         # An open iterator holds one of a file's few connections, even from inside a traceback.
@@ -118,7 +136,7 @@ class Source:
             if reuse_features and not is_filtered and isinstance(iterator, QgsFeatureIterator):
                 blanks = (QgsFeature() for _ in range((BATCHES_KEPT + 1) * BATCH))
                 stream = takewhile(iterator.nextFeature, cycle(blanks))
-            stream = islice(stream, self.choice.limit)
+            stream = islice(stream, self.options.limit)
             while batch := self._next_batch(stream):
                 done += len(batch)
                 progress()
@@ -127,7 +145,7 @@ class Source:
                     yield admitted
 
     def is_empty_row(self, feature: QgsFeature) -> bool:
-        """Whether a feature is a spreadsheet's blank row, which has no value except a key."""
+        """Tell whether a feature is a spreadsheet's blank row, which has no value except a key."""
         if not feature.geometry().isEmpty():
             return False
         keys = [self.fields.lookupField("fid"), *self.keys]
@@ -143,10 +161,10 @@ class Source:
             return False
         if self.table is not None:
             return self.table.set_point(feature, self.name) or not self.is_empty_row(feature)
-        is_checked = self.choice.invalid != GeometryCheck.GeometryNoCheck and feature.hasGeometry()
+        is_checked = self.options.invalid != GeometryCheck.GeometryNoCheck and feature.hasGeometry()
         if not is_checked or feature.geometry().isGeosValid():
             return True
-        if self.choice.invalid == GeometryCheck.GeometrySkipInvalid:
+        if self.options.invalid == GeometryCheck.GeometrySkipInvalid:
             return False
         raise self.build_refusal(
             "Feature {id} of layer “{layer}” has an invalid geometry, and this input is set to "

@@ -23,7 +23,7 @@ from qgis.PyQt.QtCore import QUrl, QUrlQuery
 from ...framework.refusal import build_refusal
 from ...messages.wording import amount
 
-DELIMITED = "delimitedtext"  # the key of QGIS's own provider for text files
+DELIMITED = "delimitedtext"  # This is the key of QGIS's own provider for text files.
 GEOMETRY_KEYS = ("xField", "yField", "wktField")  # These settings of its URI name columns.
 SEPARATORS = ",;\t|"
 FIRST_ROWS = 200  # A header is looked for in this many rows. A longer title would hide it.
@@ -33,7 +33,6 @@ UNDECODED = re.compile("[\udc80-\udcff]")
 BYTE_ORDER_MARK = re.compile("^(\ufeff|ï»¿)")
 # A value may be a large polygon as WKT, and Python's own limit is 131,072 characters.
 csv.field_size_limit(2**31 - 1)
-LONGEST_EXCERPT = 60  # A message quotes this many characters of a line.
 
 
 class StrayQuotes(Enum):
@@ -46,12 +45,18 @@ class StrayQuotes(Enum):
 
 @dataclass(frozen=True)
 class TextFile:
-    """The file behind a CSV or delimited text layer, and how the layer reads it."""
+    """The file behind a CSV or delimited text layer, and how the layer reads it.
+
+    Attributes:
+        encoding: QGIS's name for the encoding.
+        separator: It is empty if the layer has rules of its own, such as a regular expression.
+        header_line: The number of lines above the header.
+    """
 
     path: str
-    encoding: str  # as QGIS names it
-    separator: str  # empty if the layer has rules of its own, such as a regular expression
-    header_line: int  # the number of lines above the header
+    encoding: str
+    separator: str
+    header_line: int
     stray_quotes: StrayQuotes
 
     def read_lines(self) -> Generator[str, None, None]:

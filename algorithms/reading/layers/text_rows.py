@@ -11,13 +11,10 @@ from pathlib import PurePath
 from ....core.progress import SILENT, Progress
 from ...framework.refusal import build_refusal
 from ...messages.wording import amount
-from .text_files import (
-    LONGEST_EXCERPT,
-    StrayQuotes,
-    TextFile,
-)
+from .text_files import StrayQuotes, TextFile
 
 LINES_PER_PROGRESS = 2**15
+LONGEST_EXCERPT = 60  # A message quotes this many characters of a line.
 # A row is given as the number of its first line, its values, and the text of its first line.
 TextRow = tuple[int, list[str], str]
 

@@ -8,15 +8,16 @@ from typing import Any
 
 from ...parameters.ranges import is_blank
 
-PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")  # such as 12, -1.5 or 2e3
-WITH_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d*)?")  # 1,350.5
-AMBIGUOUS = re.compile(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*")  # 1,350 may be 1350 or 1.35
+# These match numbers like 12, -1.5 or 2e3; like 1,350.5; and like 1,350, which may be 1350 or 1.35.
+PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+WITH_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,'’\s])\d{3}(\1\d{3})*(\.\d*)?")
+AMBIGUOUS = re.compile(r"\s*[+-]?[1-9]\d{0,2},\d{3}\s*")
 SWAP_MARKS = str.maketrans(",.", ".,")
 INVALID_AMOUNT = -1.0
 
 
 def is_ambiguous(text: str, *, decimal_comma: bool) -> bool:
-    """Whether a number is like 1.350 among decimal commas, or like 1,350 among decimal points."""
+    """Tell whether a number is like 1.350 among decimal commas, or 1,350 among decimal points."""
     return bool(AMBIGUOUS.fullmatch(text.translate(SWAP_MARKS) if decimal_comma else text))
 
 
@@ -35,7 +36,7 @@ def parse_number(text: str, *, decimal_comma: bool) -> float | None:
 
 
 def is_amount(value: Any) -> bool:
-    """Whether a value is a number of 0 or more, with either decimal mark."""
+    """Tell whether a value is a number of 0 or more, with either decimal mark."""
     return any(parse_amount(value, decimal_comma) >= 0 for decimal_comma in (False, True))
 
 
@@ -49,6 +50,7 @@ def as_text(value: Any) -> str:
 
 
 def parse_amount(value: Any, decimal_comma: bool) -> float:
+    """Convert a value to a number. A blank one gives NaN, and an invalid one a negative number."""
     number = parse_number(value, decimal_comma=decimal_comma) if isinstance(value, str) else value
     if isinstance(number, (int, float)):
         return number if math.isfinite(number) else INVALID_AMOUNT

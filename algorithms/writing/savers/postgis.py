@@ -102,7 +102,9 @@ class PostgisSaver(Saver):
             rename = f"ALTER TABLE {staged} RENAME TO {quote_name(final.table())}"
             steps = [DROP.format(table=table), rename]
         else:
-            names = [*schema.fields.names(), *[final.geometryColumn()] * schema.has_geometry]
+            names = schema.fields.names()
+            if schema.has_geometry:
+                names.append(final.geometryColumn())
             steps = [self._make_insert(final, staged, names)]
         self._statements += (_add_role(final, step) for step in steps)
 

@@ -82,7 +82,7 @@ def check_style_file(
     """
     qml, parts = output.with_suffix(".qml"), _list_parts(output)
     siblings = [each for each in run_files if _share_stem(each, qml) and each not in parts]
-    rivals = {each.name for each in siblings if _needs_qml(each)}
+    contenders = {each.name for each in siblings if _needs_qml(each)}
     of_this_run = [qml, *parts, *(part for each in siblings for part in _list_parts(each))]
     known = {each.name.casefold() for each in of_this_run}
     foreign = [
@@ -97,10 +97,10 @@ def check_style_file(
             return False, False
         if (made_for := retry_while_held(read_qml_owner, qml)) == owner:
             return True, True
-        if is_shared or made_for in rivals or any(map(gdal.IdentifyDriver, map(str, foreign))):
+        if is_shared or made_for in contenders or any(map(gdal.IdentifyDriver, map(str, foreign))):
             return False, False
     # An output with nothing to draw leaves the file to one that has geometry.
-    return get_format(output).opens_with_geometry or not rivals, not (is_shared or rivals)
+    return get_format(output).opens_with_geometry or not contenders, not (is_shared or contenders)
 
 
 def _list_parts(file: Path) -> list[Path]:

@@ -15,11 +15,8 @@ from ...geometry.centers import OVER_RELAXATION
 from ...model.demand import Demand
 from ...progress import Progress
 
-ROUND_STEPS = (
-    3,
-    4,
-    6,
-)  # The iterations in each round. A start's rank is clear long before the end.
+# Each round has this many iterations. They are few, since a start's rank is clear early.
+ROUND_STEPS = (3, 4, 6)
 SURVIVORS = 0.3  # Only this share of the starts goes on after each round.
 PRODUCT_ROWS = 2048  # BLAS multiplies this many rows on one thread, so its rounding never varies.
 
@@ -46,7 +43,7 @@ def batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Floats:
     scratch = np.empty(starts[..., 0].size * min(len(points), PRODUCT_ROWS), real)
 
     def step(centers: Floats) -> tuple[Floats, Floats]:
-        """For (k, trials, d) centers: each trial's cost, and each center's step to its mean."""
+        """Find each trial's cost, and the steps from the (k, trials, d) centers to their means."""
         progress()
         factors = np.ones((*centers.shape[:2], len(table)), real)
         factors[..., :-2], factors[..., -2] = -2 * centers, squared_lengths(centers)
@@ -63,7 +60,7 @@ def batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Floats:
         load = sums[..., -1:]
         return costs, (sums[..., :-1] - load * centers) / np.maximum(load, 1e-30)
 
-    def allowed(centers: Floats) -> Floats:
+    def confine(centers: Floats) -> Floats:
         return space.confine(space.project(origin + unit * centers))
 
     centers = (starts.transpose(1, 0, 2) - origin) / unit
@@ -73,9 +70,9 @@ def batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Floats:
             free = space.region is None
             centers = centers + (OVER_RELAXATION if remaining and free else 1) * step(centers)[1]
             if remaining and not free:
-                centers = (allowed(centers) - origin) / unit
-        centers = (allowed(centers) - origin) / unit
+                centers = (confine(centers) - origin) / unit
+        centers = (confine(centers) - origin) / unit
         costs, moves = step(centers)
         kept = np.argsort(costs, kind="stable")[: int(len(costs) * SURVIVORS) + 1]
         centers = (centers + moves)[:, kept]
-    return allowed(centers[:, 0])
+    return confine(centers[:, 0])

@@ -32,10 +32,15 @@ BOUND_MARGIN = 1e-6  # Rounding moves those bounds by far less than this share.
 
 
 class Clustering(NamedTuple):
-    """Where Lloyd's algorithm stopped."""
+    """Where Lloyd's algorithm stopped.
 
-    centers: Floats  # (p, d) The new centers.
-    labels: Ints  # (n,) Each place's new center, or NO_CENTER if a fixed one is at least as near.
+    Attributes:
+        centers: (p, d) The new centers.
+        labels: (n,) Each place's new center, or NO_CENTER if a fixed one is at least as near.
+    """
+
+    centers: Floats
+    labels: Ints
     converged: bool
 
 
@@ -47,7 +52,7 @@ def start_fc_kmeans(
     rng: np.random.Generator,
     progress: Progress,
 ) -> Floats:
-    """Phase 1 of FC-Kmeans. Returns the (p, d) start of the `count` new centers."""
+    """Run phase 1 of FC-Kmeans. Return the (p, d) start of the `count` new centers."""
     # 1. Run ordinary k-means with all k centers free, started by k-means++.
     free = demand.ignoring_existing()
     centers = kmeans_plus_plus(free, min(len(fixed) + count, len(demand)), rng, progress)
@@ -66,14 +71,14 @@ def start_fc_kmeans(
 def start_fc_kmeans2(
     demand: Demand, count: int, rng: np.random.Generator, progress: Progress
 ) -> Floats:
-    """Phase 1 of FC-Kmeans 2. Returns the (p, d) start of the `count` new centers."""
+    """Run phase 1 of FC-Kmeans 2. Return the (p, d) start of the `count` new centers."""
     # The fixed centers count as the first m centers of k-means++, which then draws p more. They
     # enter through `demand.existing_distance`.
     return kmeans_plus_plus(demand, count, rng, progress)
 
 
 def lloyd(demand: Demand, centers: Floats, limit: int, progress: Progress) -> Clustering:
-    """Phase 2 of both methods: Lloyd's algorithm, for at most `limit` iterations."""
+    """Run phase 2 of both methods, which is Lloyd's algorithm, for at most `limit` iterations."""
     iterations = 0
     while True:
         # 1. Assign each point to its nearest center, fixed or new.
@@ -96,7 +101,7 @@ def start_centers(
     rng: np.random.Generator,
     progress: Progress,
 ) -> Floats:
-    """Phase 1 of the chosen method. Without fixed centers, both of the above are k-means++."""
+    """Run phase 1 of the chosen method. Without fixed centers, both FC methods are k-means++."""
     if options.method is Method.KMEANS:
         return draw_by_weight(demand, count, rng)
     if options.method is Method.FC_KMEANS and len(fixed):

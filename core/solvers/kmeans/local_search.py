@@ -3,10 +3,10 @@
 Each sweep does this:
 
 1. If the last sweeps have stalled, perturb the best placement by moving a few centers at random.
-2. Split the centers into groups of neighbours. Each group finds out what one more center would
-   save it and what one fewer would cost, and centers are traded between groups accordingly.
-3. Split them anew, and let each group try to rearrange itself.
-4. Run a few of Lloyd's iterations on all centers, to settle the borders between the groups.
+2. Split the centers into subproblems of neighbours. Find what one more center would save in each
+   and what one fewer would cost, and trade centers between them accordingly.
+3. Split them anew, and let each subproblem try to rearrange itself.
+4. Run a few of Lloyd's iterations on all centers, to settle the borders between the subproblems.
 """
 
 from __future__ import annotations
@@ -19,18 +19,18 @@ from ...model.demand import Demand
 from ...progress import Progress
 from .batched_lloyd import batched_lloyd
 from .fc_kmeans import lloyd
-from .groups import (
-    LARGEST_GROUP,
-    gather_group,
+from .subproblems import (
+    MOST_MEMBERS,
+    build_subproblem,
+    draw_larger_starts,
+    draw_rearranged_starts,
+    list_smaller_starts,
     partition,
-    starts_rearranged,
-    starts_with_one_fewer,
-    starts_with_one_more,
 )
 
 SWEEP_STEPS = 4  # A sweep ends with this many of Lloyd's iterations.
 STALL = 1e-5  # A sweep that saves a smaller share of the total has stalled.
-PATIENCE = 3  # This many stalled sweeps come before a perturbation, since each has other groups.
+PATIENCE = 3  # This many stalled sweeps come before a perturbation, since each splits anew.
 PERTURBED = 4  # A perturbation moves this many centers, which is more than one sweep undoes.
 PERTURBATION_STEPS = 8  # They start far from any good spot, so they get more iterations.
 
@@ -42,14 +42,12 @@ def local_search(
     best, least, stalled = centers, np.inf, 0
     for sweep in range(sweeps):
         if stalled and stalled % PATIENCE == 0:
-            centers = lloyd(
-                demand, _perturb(demand, best, rng), PERTURBATION_STEPS, progress
-            ).centers
-        if sweep and len(centers) > LARGEST_GROUP:
+            centers = _perturb(demand, best, rng)
+            centers = lloyd(demand, centers, PERTURBATION_STEPS, progress).centers
+        if sweep and len(centers) > MOST_MEMBERS:
             centers = _trade(demand, centers, rng, progress)
-        centers = lloyd(
-            demand, _rearrange(demand, centers, rng, progress), SWEEP_STEPS, progress
-        ).centers
+        centers = _rearrange(demand, centers, rng, progress)
+        centers = lloyd(demand, centers, SWEEP_STEPS, progress).centers
         total = demand.total(centers)
         stalled = 0 if total < least * (1 - STALL) else stalled + 1
         if total < least:
@@ -62,44 +60,43 @@ def local_search(
 def _rearrange(
     demand: Demand, centers: Floats, rng: np.random.Generator, progress: Progress
 ) -> Floats:
-    """Let each group in turn try other positions for its own centers."""
+    """Let each subproblem in turn try other positions for its own centers."""
     centers, labels = centers.copy(), find_nearest(demand.points, centers)[0]
     for members in partition(centers, rng):
         progress()
-        group = gather_group(demand, labels, centers, members)
-        if group.total:
-            winner = batched_lloyd(group.demand, starts_rearranged(group, rng), progress)
-            if group.demand.total(winner) < group.total:
+        sub = build_subproblem(demand, labels, centers, members)
+        if sub.total:
+            winner = batched_lloyd(sub.demand, draw_rearranged_starts(sub, rng), progress)
+            if sub.demand.total(winner) < sub.total:
                 centers[members] = winner
-                labels[group.rows] = find_nearest(group.demand.points, centers)[0]
+                labels[sub.rows] = find_nearest(sub.demand.points, centers)[0]
     return centers
 
 
 def _trade(demand: Demand, centers: Floats, rng: np.random.Generator, progress: Progress) -> Floats:
-    """Move centers between groups wherever the saving is larger than the loss."""
+    """Move centers between subproblems wherever the saving is larger than the loss."""
     labels = find_nearest(demand.points, centers)[0]
     parts, larger, smaller, savings, losses = [], [], [], [], []
     for members in partition(centers, rng):
-        group = gather_group(demand, labels, centers, members)
-        local = group.demand
-        parts.append(group.centers)
-        # A group that pays nothing has no use for another center.
-        larger.append(
-            batched_lloyd(local, starts_with_one_more(group, rng), progress)
-            if group.total
-            else parts[-1]
-        )
-        smaller.append(batched_lloyd(local, starts_with_one_fewer(group), progress))
-        savings.append(group.total - local.total(larger[-1]) if group.total else -np.inf)
-        losses.append(local.total(smaller[-1]) - group.total)
+        sub = build_subproblem(demand, labels, centers, members)
+        local = sub.demand
+        parts.append(sub.centers)
+        if sub.total:
+            larger.append(batched_lloyd(local, draw_larger_starts(sub, rng), progress))
+            savings.append(sub.total - local.total(larger[-1]))
+        else:  # A subproblem that pays nothing has no use for another center.
+            larger.append(sub.centers)
+            savings.append(-np.inf)
+        smaller.append(batched_lloyd(local, list_smaller_starts(sub), progress))
+        losses.append(local.total(smaller[-1]) - sub.total)
 
     profit = np.subtract.outer(savings, losses)
     np.fill_diagonal(profit, -np.inf)
     while profit.max() > 0:
-        buyer, seller = pair = [*divmod(int(profit.argmax()), len(parts))]
+        buyer, seller = divmod(int(profit.argmax()), len(parts))
         parts[buyer], parts[seller] = larger[buyer], smaller[seller]
-        profit[pair] = profit[:, pair] = -np.inf
-    # Neighbouring groups priced their changes as if the other stood still.
+        profit[[buyer, seller]] = profit[:, [buyer, seller]] = -np.inf
+    # Neighbouring subproblems priced their changes as if the other stood still.
     return min(centers, np.vstack(parts), key=demand.total)
 
 

@@ -60,13 +60,13 @@ def _mark_worst_served(problem: Problem, count: int, progress: Progress) -> Mask
     """Mark the places of the `count` facilities whose demand could save most by a new center."""
     demand, facility = problem.demand, problem.nearest_required
     shortest = norm(demand.space.confine(demand.points, progress) - demand.points)
-    savings = demand.costs(demand.existing_distance) - demand.costs(shortest)
-    savings = sums_by(facility, savings, len(problem.sites.required))
+    by_place = demand.costs(demand.existing_distance) - demand.costs(shortest)
+    savings = sums_by(facility, by_place, len(problem.sites.required))
     return savings[facility] >= np.sort(savings)[-count]
 
 
-def sweep_multiple(problem: Problem) -> float:
-    """How many times the sweeps of `LEVELS` this problem gets."""
+def choose_sweep_multiple(problem: Problem) -> float:
+    """Choose how many times the sweeps of `LEVELS` this problem gets."""
     places, count = len(problem.demand), problem.new_count
     for_few_places = max((FULL_SIZE / places) ** SIZE_EXPONENT, 1)
     for_few_centers = min(LEAST_SHARE + count / CENTERS_PER_SHARE, 1)

@@ -21,17 +21,11 @@ from ...geometry.nearest import find_nearest
 from ...model.demand import Demand
 from ...model.options import Options, Search
 from ...model.problem import Problem
-from ...model.solution import (
-    NO_SITE,
-    Solution,
-    order_by_demand,
-    solution_from_trips,
-    trips_by_row,
-)
+from ...model.solution import NO_SITE, Solution, order_by_demand, solution_from_trips, trips_by_row
 from ...progress import Progress
 from ...travel.straight import measure_to_centers, measure_to_nearest
 from .fc_kmeans import Clustering, lloyd, start_centers
-from .multilevel import build_coresets, search_coresets, sweep_multiple
+from .multilevel import build_coresets, choose_sweep_multiple, search_coresets
 from .seeding import kmeans_plus_plus
 
 RESTART_LENGTH = 2  # A thorough search's further runs are this many times as long as its first.
@@ -56,12 +50,16 @@ class KMeansSolver:
         count, fixed, demand = problem.new_count, problem.required_points, problem.demand
         if count == 0:
             assigned = Clustering(fixed[:0], demand.assign(fixed[:0], progress), converged=True)
-            return _build(problem, assigned, progress)
+            return _build_solution(problem, assigned, progress)
         if options.search is Search.NONE:
             centers = start_centers(demand, fixed, count, options, rng, progress)
             return finish(problem, centers, options.max_iterations, progress)
 
-        coresets, multiple, found = build_coresets(problem, progress), sweep_multiple(problem), []
+        coresets, multiple, found = (
+            build_coresets(problem, progress),
+            choose_sweep_multiple(problem),
+            [],
+        )
         for run in range(options.effort):
             centers = start_centers(coresets[0], fixed, count, options, rng, progress)
             length = multiple * (RESTART_LENGTH if run else 1)
@@ -76,12 +74,13 @@ class KMeansSolver:
         left = demand
         if len(centers):
             distances = find_nearest(demand.points, centers, progress)[1]
-            left = replace(
-                demand, existing_distance=np.minimum(demand.existing_distance, distances)
-            )
+            distances = np.minimum(demand.existing_distance, distances)
+            left = replace(demand, existing_distance=distances)
         centers = np.vstack([centers, kmeans_plus_plus(left, 1, self._rng, progress)])
         if options.search is not Search.NONE:
-            multiple = options.effort * max(sweep_multiple(problem) * SERIES_SHARE, SERIES_LEAST)
+            multiple = options.effort * max(
+                choose_sweep_multiple(problem) * SERIES_SHARE, SERIES_LEAST
+            )
             coresets = build_coresets(problem, progress)
             found = search_coresets(coresets, centers, multiple, self._rng, progress)
             demand, found = self._follow_curve(coresets, found, multiple, progress)
@@ -93,15 +92,14 @@ class KMeansSolver:
     def _follow_curve(
         self, coresets: list[Demand], centers: Floats, multiple: float, progress: Progress
     ) -> tuple[Demand, Floats]:
-        """Step 4. Returns the demand with the costs to go by, and the best centers for those."""
+        """Do step 4. Return the demand with the costs to go by, and the best centers for those."""
         cells, demand = coresets[0], self._problem.demand
         trips = np.minimum(find_nearest(cells.points, centers)[1], cells.existing_distance)
         if not cells.needs_geodesics(cells.weights, trips):
             return demand, centers
         curved = [coreset.on_geodesics() for coreset in coresets]
-        return demand.on_geodesics(), search_coresets(
-            curved, centers, multiple, self._rng, progress
-        )
+        centers = search_coresets(curved, centers, multiple, self._rng, progress)
+        return demand.on_geodesics(), centers
 
 
 def finish(
@@ -119,13 +117,13 @@ def finish(
         if np.array_equal(order, np.arange(len(centers))):
             break
         last = lloyd(demand, last.centers[order], limit if last.converged else 0, progress)
-    found = _build(problem, last, progress)
+    found = _build_solution(problem, last, progress)
     if limit and len(centers) and demand.needs_geodesics(problem.given.weights, found.distances):
         return finish(problem, last.centers, limit, progress, demand.on_geodesics())
     return found
 
 
-def _build(problem: Problem, last: Clustering, progress: Progress) -> Solution:
+def _build_solution(problem: Problem, last: Clustering, progress: Progress) -> Solution:
     first_new = len(problem.sites.required)
     labels = np.where(last.labels == NO_CENTER, problem.nearest_required, last.labels + first_new)
     centers = np.vstack([problem.required_points, last.centers])
