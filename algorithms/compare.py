@@ -78,14 +78,14 @@ class Compare(Algorithm):
         from .writing.tables import write_comparison
 
         inputs, options = arguments.read_inputs(), arguments.read_options()
-        counts, seeds = parse_counts(arguments.text("NEW_COUNTS")), arguments.integer("RUNS")
+        counts, runs = parse_counts(arguments.text("NEW_COUNTS")), arguments.integer("RUNS")
 
         def work(run: Run) -> Answer:
             study = run.read_study(inputs, max(counts))
             run.warn(warnings.check_inputs(study))
             with as_refusals(study):
                 progress = run.start_solving()
-                records = compare_methods(study.problem, counts, seeds, options, progress)
+                records = compare_methods(study.problem, counts, runs, options, progress)
             run.warn(warnings.check_convergence((not each.stopped for each in records), options))
             write_comparison(run.outputs, records, run.start_writing())
             run.write_report(lambda _: build_page(run.provenance, study, records))

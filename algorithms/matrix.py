@@ -97,11 +97,9 @@ class TravelMatrix(Planning):
         from .writing.tables import write_pairs
 
         demand = arguments.read_demand(with_ids=True)
-        fixed, roads = (
-            arguments.read_facilities(),
-            travel.read_travel(arguments, adds_centers=False),
-        )
-        inputs = Inputs(demand, arguments.measures_on_ground(), fixed, travel=roads)
+        fixed = arguments.read_facilities()
+        trips_by = travel.read_travel(arguments, adds_centers=False)
+        inputs = Inputs(demand, arguments.measures_on_ground(), fixed, travel=trips_by)
         longest = arguments.number("SERVICE_DISTANCE")
         nearest = arguments.integer("NEAREST_COUNT") if arguments.has("NEAREST_COUNT") else None
 

@@ -79,7 +79,7 @@ class Aim(ABC):
         """Say what GAIN counts on a map of gains. Trips are in `unit`."""
         return tr("GAIN is what the new center adds to the aim, in units of demand.")
 
-    def describe_build_order(self) -> str:
+    def explain_build_order(self) -> str:
         """Return any sentence that a reader needs to make sense of the build order."""
         return ""
 

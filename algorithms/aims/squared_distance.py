@@ -30,7 +30,7 @@ class LeastSquaredDistance(TripSumAim):
 
         return SquaredDistance()
 
-    def describe_build_order(self) -> str:
+    def explain_build_order(self) -> str:
         # The gains are shown as changes of the mean, so a later one may look larger.
         return tr("Shortening long trips comes first.")
 

@@ -24,7 +24,7 @@ from ..writing.destinations import REPORT
 from ..writing.outputs import Outputs
 from .refusal import build_refusal
 
-MOST_GDAL_NOTICES = 3  # for each layer, since a damaged file can give one for every feature
+MOST_GDAL_NOTICES = 3  # The log has so many for each layer. A damaged file may give thousands.
 
 
 class Log:
@@ -104,8 +104,8 @@ class Run:
 class Answer(NamedTuple):
     """What the user is told once the outputs are in place."""
 
-    numbers: dict[str, Any]  # by output id; a declared number that is missing here is null
-    summary: list[str]  # the log's last lines
+    numbers: dict[str, Any]  # The keys are output ids. A declared number that is missing is null.
+    summary: list[str]  # These are the log's last lines.
 
 
 class Job:

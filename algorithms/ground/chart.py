@@ -26,8 +26,8 @@ class LayerChart:
     """The demand layer's CRS, moved and stretched so that lengths near an origin are true."""
 
     spatial: SpatialContext
-    origin: Floats  # (2,) In the layer's CRS.
-    axes: Floats  # (2, 2) The chart's two units of length, in the layer's CRS.
+    origin: Floats  # (2,) This is in the layer's CRS.
+    axes: Floats  # (2, 2) These are the chart's two unit vectors, in the layer's CRS.
 
     @classmethod
     def around(cls, spatial: SpatialContext, point: Floats, *, upright: bool = False) -> LayerChart:
@@ -35,6 +35,7 @@ class LayerChart:
         origin = spatial.to_layer(point[None])[0]
         if not spatial.ground:
             return cls(spatial, origin, np.eye(2))
+        # Measure a small step along each axis of the CRS on the ground, and undo that distortion.
         step, at = get_metre(spatial.crs), origin
         if spatial.crs.isGeographic():
             step, at = DEGREE, origin.clip((-np.inf, -MOST_LATITUDE), (np.inf, MOST_LATITUDE))

@@ -1,1 +1,4 @@
-"""The sentences of the log and the reports: summaries, warnings and refusals."""
+"""The sentences of the log and the reports: summaries, warnings and refusals.
+
+`wording.py` and `units.py` print the numbers in them.
+"""

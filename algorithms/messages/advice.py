@@ -48,7 +48,9 @@ def describe_advice(study: Study, advice: Advice) -> Iterator[str]:
     if advice.verdict is CountVerdict.FOUND:
         yield _describe_suggestion(study, advice, words)
     else:
-        yield tr("The result SUGGESTED_COUNT holds the largest number tried, which is no advice.")
+        yield tr(
+            "The result SUGGESTED_COUNT is only the largest number tried, and not a suggestion."
+        )
         yield _explain_no_suggestion(advice.verdict, words)
 
 
@@ -124,8 +126,8 @@ def _explain_missed_target(study: Study, advice: Advice) -> str:
     if best_share >= target:
         return tr("Try more centers.")
     return tr(
-        "No number can: with every site open, {share} would be covered. Features that no site "
-        "covers: {count}, namely {features}.",
+        "No number of centers can reach the target: with every site open, {share} would be "
+        "covered. Features that no site covers: {count}, namely {features}.",
         share=share_of(best_share, target),
         count=amount(len(rows)),
         features=locate_features(demand, study.spatial, rows),

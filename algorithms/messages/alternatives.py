@@ -14,7 +14,7 @@ from .wording import percent, share_of
 
 MOST_LOGGED = 20  # The log has a line for only so many centers.
 LEAST_METRES = 5  # A smaller leeway is none, since no site is known that closely.
-WORTH_SAYING = 1.5  # A contour must reach this many times as far in one direction as in all.
+WORTH_SAYING = 1.5  # A distance is mentioned if it is this many times the one before.
 
 
 def summarize_alternatives(study: Study, found: Sequence[Alternatives]) -> Iterator[str]:

@@ -25,7 +25,8 @@ def name_group(groups: Groups, index: int) -> str:
 def rank_worst_first(groups: Groups, service: GroupService) -> Ints:
     """List the groups that have demand, the worst off first. One without a name comes last."""
     nameless = np.array([not name for name in groups.names])
-    order = np.lexsort((*_measure_hardship(service)[::-1] * -1, nameless))
+    uncovered, unserved, mean = _measure_hardship(service)
+    order = np.lexsort((-mean, -unserved, -uncovered, nameless))
     return order[service.demand[order] > 0]
 
 
@@ -38,18 +39,7 @@ def describe_groups(study: Study, outcome: Outcome) -> Iterator[str]:
     if len(ranked) < 2:
         return
     if before := outcome.before and outcome.before.common_groups:
-        gains = np.nan_to_num(_measure_hardship(before) - _measure_hardship(after))[:, ranked]
-        order = np.lexsort(gains[::-1])
-        for row, sign in ((order[-1], 1), (order[0], -1)):
-            changed = np.flatnonzero(gains[:, row])
-            if not len(changed) or gains[changed[0], row] * sign < 0:
-                continue
-            measure, old = _describe_figure(study, before, changed[0], ranked[row])
-            words = {"group": groups.names[ranked[row]], "measure": measure, "before": old}
-            words["after"] = _describe_figure(study, after, changed[0], ranked[row])[1]
-            gain = tr("“{group}” gains most: its {measure} goes from {before} to {after}.", **words)
-            loss = tr("“{group}” loses most: its {measure} goes from {before} to {after}.", **words)
-            yield gain if sign > 0 else loss
+        yield from _describe_changes(study, groups, ranked, before, after)
     hardship = _measure_hardship(own)[:, ranked]
     if len(differing := np.flatnonzero(np.ptp(np.nan_to_num(hardship), axis=1))):
         measure, value = _describe_figure(study, own, differing[0], ranked[0])
@@ -61,16 +51,35 @@ def describe_groups(study: Study, outcome: Outcome) -> Iterator[str]:
         )
 
 
+def _describe_changes(
+    study: Study, groups: Groups, ranked: Ints, before: GroupService, after: GroupService
+) -> Iterator[str]:
+    """Name the one of the `ranked` groups that gains most, and any that loses most."""
+    gains = np.nan_to_num(_measure_hardship(before) - _measure_hardship(after))[:, ranked]
+    order = np.lexsort(gains[::-1])
+    for position, sign in ((order[-1], 1), (order[0], -1)):
+        # A group is judged by the most important of its figures that changes.
+        changed, group = np.flatnonzero(gains[:, position]), ranked[position]
+        if not len(changed) or gains[changed[0], position] * sign < 0:
+            continue
+        measure, old = _describe_figure(study, before, changed[0], group)
+        _, new = _describe_figure(study, after, changed[0], group)
+        words = {"group": groups.names[group], "measure": measure, "before": old, "after": new}
+        if sign > 0:
+            yield tr("“{group}” gains most: its {measure} goes from {before} to {after}.", **words)
+        else:
+            yield tr("“{group}” loses most: its {measure} goes from {before} to {after}.", **words)
+
+
 def _measure_hardship(service: GroupService) -> Floats:
-    """Return the (3, groups) figures by which a group is badly off, the weightiest first.
+    """Return the (3, groups) figures by which a group is badly off, the most important first.
 
     They are the share that is not covered, any notable share without a center, and the mean trip.
     """
     unserved = service.unserved / np.where(service.demand > 0, service.demand, 1)
     unserved[unserved < NOTABLE_UNSERVED_SHARE] = 0
-    return np.array([1 - np.nan_to_num(service.covered), unserved, service.mean]).round(
-        SHARE_DIGITS
-    )
+    uncovered = 1 - np.nan_to_num(service.covered)
+    return np.array([uncovered, unserved, service.mean]).round(SHARE_DIGITS)
 
 
 def _describe_figure(

@@ -73,7 +73,6 @@ def _name_cause(outcome: Outcome) -> str:
         return tr("the proposal")
     changes = [new_centers(len(outcome.centers.new))] if outcome.centers.new else []
     if closed := len(outcome.closures):
-        changes.insert(
-            0, tr("1 closure") if closed == 1 else tr("{count} closures", count=amount(closed))
-        )
+        closures = tr("1 closure") if closed == 1 else tr("{count} closures", count=amount(closed))
+        changes.insert(0, closures)
     return tr(" and ").join(changes)

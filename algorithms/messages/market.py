@@ -10,8 +10,8 @@ from ...core.objectives.market_share import Decay, HalvingDecay, PowerDecay
 from ...i18n import tr
 from ..reading.study import Study
 from ..results.market import MarketOutcome
-from .summaries import MOST_LISTED, describe_counting
-from .wording import amount, listed, percent, share_of, weight
+from .summaries import MOST_LISTED, describe_build_order, describe_counting
+from .wording import amount, percent, share_of, weight
 
 MOST_DIGITS = 6  # Two shares that agree in so many digits are printed alike.
 WIDE_MARGIN = 0.3  # Beyond this, the top of the range is about twice its bottom.
@@ -36,9 +36,7 @@ def summarize_market(study: Study, outcome: MarketOutcome) -> Iterator[str]:
     if (more := len(order) - MOST_LISTED) > 0:
         yield tr("New centers not listed here: {count}.", count=amount(more))
     if len(order) > 1:
-        names = [outcome.names[store] for store in order]
-        rest = listed(names[1:], most=MOST_LISTED - 1)
-        yield tr("Build order: first {name}, then {names}.", name=names[0], names=rest)
+        yield describe_build_order([outcome.names[store] for store in order])
 
 
 def compose_headline(study: Study, outcome: MarketOutcome) -> tuple[str, list[str]]:

@@ -33,9 +33,8 @@ def check_market(study: Study, outcome: MarketOutcome) -> Iterator[str]:
             layer=study.competitors.layer_name,
             share=percent(share),
         )
-    if spare := [
-        outcome.names[store] for store, gain in zip(outcome.new, plan.new.gains) if gain <= 0
-    ]:
+    spare = [outcome.names[store] for store, gain in zip(outcome.new, plan.new.gains) if gain <= 0]
+    if spare:
         yield tr(
             "Fewer new stores would do as well. These win nothing: {names}.", names=quoted(spare)
         )

@@ -49,10 +49,14 @@ def summarize_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
     if (more := len(centers.new) - MOST_LISTED) > 0:
         yield tr("New centers not listed here: {count}.", count=amount(more))
     if outcome.order is not None and len(centers.new) > 1:
-        names = [centers.names[centers.new[row]] for row in outcome.order.ranks.argsort()]
-        rest = listed(names[1:], most=MOST_LISTED - 1)
-        yield tr("Build order: first {name}, then {names}.", name=names[0], names=rest)
+        yield describe_build_order([centers.names[row] for row in centers.list_new(outcome.order)])
     yield from summarize_alternatives(study, outcome.alternatives)
+
+
+def describe_build_order(names: list[str]) -> str:
+    """Name two or more new centers in the order to build them."""
+    rest = listed(names[1:], most=MOST_LISTED - 1)
+    return tr("Build order: first {name}, then {names}.", name=names[0], names=rest)
 
 
 def describe_demand(study: Study) -> Iterator[str]:
@@ -126,8 +130,8 @@ def list_remarks(study: Study, outcome: Outcome) -> Iterator[str]:
         )
     if any(each.harm is None for each in outcome.closures):
         yield tr(
-            "HARM is empty where capacity bears on it. Working it out for so many closures "
-            "would take too long."
+            "HARM is empty for the closures whose harm depends on the capacity. Working it out for "
+            "so many would take too long."
         )
     among_sites = study.inputs.candidates is not None or not outcome.centers.new
     if outcome.best is None and outcome.differs_from_today and among_sites:
@@ -203,7 +207,8 @@ def _compare_plans(study: Study, outcome: Outcome, figure: Figure, title: str) -
             tr("{figure} proposed", figure=parts[0]),
             tr("{figure} in the best plan", figure=text(outcome.best)),
         ]
-        parts[:0] = [tr("{figure} today", figure=text(outcome.before))] if outcome.before else []
+        if outcome.before is not None:
+            parts.insert(0, tr("{figure} today", figure=text(outcome.before)))
     elif outcome.differs_from_today and outcome.before is not None:
         parts = [tr("{before} before, {after} after", before=text(outcome.before), after=parts[0])]
     return f"{title}: {', '.join(parts)}."

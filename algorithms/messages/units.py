@@ -15,8 +15,8 @@ METRES, MINUTES, MATRIX = "m", "min", "matrix"
 class Unit:
     """Metres, minutes, a plane's own unit, or whatever a matrix holds."""
 
-    name: str  # as the result UNIT gives it; empty for a plane without a CRS
-    decimals: int | None = None  # further decimals are rounding error, and are never printed
+    name: str  # The result UNIT gives this. It is empty for a plane without a CRS.
+    decimals: int | None = None  # Further decimals are rounding error, and are never printed.
 
     @property
     def symbol(self) -> str:

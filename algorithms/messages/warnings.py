@@ -39,21 +39,18 @@ def check_inputs(study: Study) -> Iterator[str]:
             "is meant, set “Measure distance” to on the ground.",
             layer=demand.source.name,
         )
-    network = study.problem.travel
-    if isinstance(network, Network) and (
-        off_road := np.count_nonzero(
-            demand.weights[feature_shares(study.problem, network.off_road) == 1]
-        )
-    ):
-        yield tr(
-            "Features of “{layer}” that are too far from every usable road: {count}. To serve "
-            "them, raise “Farthest from a road”.",
-            layer=demand.source.name,
-            count=amount(off_road),
-        )
+    if isinstance(network := study.problem.travel, Network):
+        is_off_road = feature_shares(study.problem, network.off_road) == 1
+        if count := np.count_nonzero(demand.weights[is_off_road]):
+            yield tr(
+                "Features of “{layer}” that are too far from every usable road: {count}. To serve "
+                "them, raise “Farthest from a road”.",
+                layer=demand.source.name,
+                count=amount(count),
+            )
     if not study.problem.travel.by_position:  # With a matrix, positions are only for the map.
         return
-    if study.outliers.required:
+    if study.outliers.facilities_are_remote:
         yield _describe_remote_facilities(study)
     if len(rows := study.outliers.rows):
         yield tr(
@@ -89,7 +86,7 @@ def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
             share=percent(diversions.left_out / study.demand.weights.sum()),
         )
     all_idle = fixed_count and idle[:fixed_count].all()
-    if all_idle and study.problem.travel.by_position and not study.outliers.required:
+    if all_idle and study.problem.travel.by_position and not study.outliers.facilities_are_remote:
         yield _describe_remote_facilities(study)
     if spare := [centers.names[row] for row in np.flatnonzero(idle) if row >= fixed_count]:
         yield tr(

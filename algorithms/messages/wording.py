@@ -29,7 +29,8 @@ def weight(demand: SupportsFloat) -> str:
 def percent(share: float, digits: int = 3) -> str:
     """Print a fraction as a percentage. A minus comes first, also where the percent sign leads."""
     number = round(100 * share, 4)
-    return "-" * int(number < 0) + tr("{number}%", number=amount(abs(number), digits))
+    text = tr("{number}%", number=amount(abs(number), digits))
+    return f"-{text}" if number < 0 else text
 
 
 def share_of(share: float, target: float = 1, digits: int = 3) -> str:

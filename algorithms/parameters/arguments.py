@@ -98,7 +98,7 @@ class Arguments:
         )
 
     def read_inputs(self) -> Inputs:
-        """Read the demand, the facilities and the areas, as all that place centers take them."""
+        """Read the demand, the facilities and the areas, which most algorithms share."""
         demand = self.read_demand(with_ids=self.has("MATRIX"))
         allowed, excluded = self.read_shapes("ALLOWED_AREA"), self.read_shapes("EXCLUDED_AREA")
         ground, fixed, zones = self.measures_on_ground(), self.read_facilities(), self._read_zones()
@@ -115,10 +115,8 @@ class Arguments:
 
     def read_facilities(self) -> SitesInput | None:
         """Read FIXED and whichever of its fields the algorithm has, if the layer was given."""
-        capacity, keep = (
-            self.read_field("FIXED_CAPACITY_FIELD"),
-            self.read_field("FIXED_KEEP_FIELD"),
-        )
+        capacity = self.read_field("FIXED_CAPACITY_FIELD")
+        keep = self.read_field("FIXED_KEEP_FIELD")
         if not self.has("FIXED"):
             return None
         name = self.text("FIXED_NAME_FIELD")

@@ -25,10 +25,10 @@ class DemandInput(LayerInput):
     """The layer of demand. The name of a field that was left out is an empty text."""
 
     weight_field: str
-    id_field: str | None = None  # None if no matrix needs ids, empty to use the feature ids
+    id_field: str | None = None  # It is None if no matrix needs ids, and empty for feature ids.
     load_field: str = ""
     group_field: str = ""
-    spread: bool = False  # whether a shape's demand is spread over it, or counts at its centroid
+    spread: bool = False  # If false, a shape's demand counts at its centroid.
 
     @property
     def is_raster(self) -> bool:
@@ -70,15 +70,15 @@ class RoadsInput(LayerInput):
     fastest: bool
     to_center: bool
     direction_field: str
-    direction_values: tuple[str, str, str]  # forward, backward, both
+    direction_values: tuple[str, str, str]  # They mean forward, backward and both ways.
     speed_field: str
-    default_speed: float | None  # km/h
-    tolerance: float  # metres; a line that ends this close to another joins it
-    point_tolerance: float  # metres; a point farther than this from every road cannot travel
+    default_speed: float | None  # This is in km/h.
+    tolerance: float  # A line that ends within this many metres of another joins it.
+    point_tolerance: float  # A point that is more metres from every road cannot travel.
     ferries: bool
-    traffic_factor: float  # multiplies minutes on the road; 1 for any mode but driving
+    traffic_factor: float  # It multiplies minutes on the road, and is 1 unless people drive.
     barriers: LayerInput | None
-    file: str  # the layer's file, if any; another of its tables may hold gates and bollards
+    file: str  # Another table of the layer's file, if it has one, may hold gates and bollards.
 
 
 @dataclass(frozen=True)
@@ -103,8 +103,8 @@ class MatrixInput(LayerInput):
 class Prices:
     """What it costs to open a center and to travel."""
 
-    opening: float | None  # for a new center whose site has no cost of its own
-    travel: float  # for each unit of weight and each kilometre, minute, or matrix or plane unit
+    opening: float | None  # It applies to a new center whose site has no cost of its own.
+    travel: float  # One unit of weight pays this for a kilometre, a minute or any other unit.
 
 
 class DecayKind(IntEnum):
@@ -132,7 +132,7 @@ class Inputs:
     """The layers to read, and the settings that turn them into a problem."""
 
     demand: DemandInput
-    ground: bool  # whether distances are measured on the Earth
+    ground: bool  # If true, distances are measured on the Earth, and not on a plane.
     fixed: SitesInput | None = None
     candidates: SitesInput | None = None
     proposed: SitesInput | None = None
@@ -140,12 +140,12 @@ class Inputs:
     service_distance: float | None = None
     backup_distance: float | None = None
     prices: Prices | None = None
-    unserved_cost: float | None = None  # the trip that demand without a center counts as
-    shortfall: bool = False  # whether to serve as much as fits when capacity is short
+    unserved_cost: float | None = None  # Demand without a center counts as a trip this long.
+    shortfall: bool = False  # If true, a run serves as much as fits when capacity is short.
     capacity: float | None = None
-    travel: RoadsInput | TerrainInput | MatrixInput | None = None  # None for straight lines
-    allowed: LayerInput | None = None  # polygons that new centers must stay in
-    excluded: LayerInput | None = None  # polygons that they must stay out of
+    travel: RoadsInput | TerrainInput | MatrixInput | None = None  # None means straight lines.
+    allowed: LayerInput | None = None  # New centers must stay in these polygons.
+    excluded: LayerInput | None = None  # They must stay out of these.
     zones: ZonesInput | None = None
     market: MarketInput | None = None  # If it is given, market share takes the place of the aim.
 
@@ -168,7 +168,7 @@ class Inputs:
     def rasters(self) -> list[str]:
         """The ids of the parameters whose rasters are read."""
         friction = [self.travel.parameter] if isinstance(self.travel, TerrainInput) else []
-        return [self.demand.parameter] * self.demand.is_raster + friction
+        return [self.demand.parameter, *friction] if self.demand.is_raster else friction
 
     @property
     def capped(self) -> bool:

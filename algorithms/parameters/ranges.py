@@ -27,11 +27,11 @@ MOST_NEW = 5_000
 MOST_CANDIDATES = 10_000
 MOST_AREAS = 1_000_000
 MOST_ZONES = 100_000
-MOST_SPREAD = 500_000  # shapes that are large enough, beside their trips, to be sampled
+MOST_SPREAD = 500_000  # This counts the shapes that are large enough to be sampled.
 MOST_COUNTS = 200
 MOST_SEGMENTS = 4_500_000
 MOST_MATRIX_ROWS = 10_000_000
-MOST_TOLERANCE = 100  # metres; closing wider gaps between roads would join parallel streets
+MOST_TOLERANCE = 100  # Closing gaps of more metres than this would join parallel streets.
 MOST_DEMAND_WITH_CAPACITY = 1_000_000
 MOST_CENTERS_WITH_CAPACITY = 1_000
 

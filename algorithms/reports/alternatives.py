@@ -15,12 +15,12 @@ from ..messages.wording import amount
 from ..reading.study import Study
 from ..results.alternatives import Alternatives
 from .maps.close_ups import draw_close_ups
-from .maps.rendering import encode_png, render_symbol
+from .maps.marginalia import write_credits, write_key
 from .page import Column, write_section, write_table
 from .provenance import Provenance
 
-MOST_CLOSE_UPS = 10  # Further centers are only listed,
-MOST_LISTED = 50  # and no more than this in all.
+MOST_CLOSE_UPS = 10  # Further centers get a row in a table, and no picture.
+MOST_LISTED = 50  # The section describes no more centers than this.
 GRID = "display:grid;grid-template-columns:repeat(auto-fill,minmax(280px,1fr));gap:0.3em 1.2em"
 
 
@@ -40,14 +40,10 @@ def write_alternatives_section(
         f"{escape(describe_alternatives(study, each))}</p></div>"
         for each, picture in zip(drawn, close_ups.pictures)
     )
-    entries = "".join(
-        f'<li><img alt="" src="{encode_png(render_symbol(symbol))}">{escape(title)}</li>'
-        for title, symbol in close_ups.key.items()
-    )
-    markup = f'<ul class="key">{entries}</ul><div style="{GRID}">{cards}</div>' * bool(drawn)
-    if close_ups.credits:
-        credit = tr("Basemap: {layers}", layers="; ".join(close_ups.credits))
-        markup += f'<p class="credit">{escape(credit)}</p>'
+    markup = ""
+    if drawn:
+        key, credits = write_key(close_ups.key.items()), write_credits(close_ups.credits)
+        markup = f'{key}<div style="{GRID}">{cards}</div>{credits}'
     shown = {each.center for each in drawn}
     if rest := [each for each in found[:MOST_LISTED] if each.center not in shown]:
         sentences = [describe_alternatives(study, each) for each in rest]

@@ -19,7 +19,7 @@ from .provenance import Provenance
 
 Picker = Callable[[MethodResult], Statistic]
 COLOURS = (MUTED, PALETTE[8], PALETTE[0], PALETTE[2], PALETTE[1])
-METHOD_SPACING = 0.12  # between two methods, as a share of the way from one count to the next
+METHOD_SPACING = 0.12  # Two methods stand this share of the way between two counts apart.
 
 
 def build_page(provenance: Provenance, study: Study, records: list[MethodResult]) -> str:

@@ -28,7 +28,7 @@ from .charts import Trace, make_axis, make_curve, write_chart
 from .decision import Decision, write_decision
 from .groups import tabulate_groups
 from .maps.overview import write_map
-from .maps.results import describe_plan
+from .maps.plan import describe_plan
 from .page import Column, write_page, write_section, write_table
 from .provenance import Provenance
 

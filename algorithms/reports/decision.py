@@ -4,25 +4,22 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...core.analysis.backup import Backup
 from ...core.analysis.build_order import BuildOrder
 from ...core.analysis.capacity import Occupancy
 from ...core.analysis.change import Change
 from ...core.analysis.closures import Closure
-from ...core.arrays import Floats
 from ...core.model.solution import Solution
 from ...i18n import tr
 from ..messages.summaries import describe_destinations
-from ..messages.wording import amount, percent, share_of, weight
+from ..messages.wording import percent, share_of, weight
 from ..reading.study import Study
 from ..results.naming import NamedCenters, list_facility_names
 from ..results.outcome import Outcome
-from .page import Column, write_section, write_table
-
-FIRST_ROWS = 14  # These tables together show so many rows first, and the rest at the end.
-MOST_ROWS = 500  # A table lists no more than this, its continuation at the end included.
+from .listings import MOST_ROWS, Listing, build_position_column, write_listings
+from .page import Column
 
 
 @dataclass(frozen=True)
@@ -34,34 +31,30 @@ class Decision:
     order: BuildOrder | None
     closures: Sequence[Closure] = ()
     occupancy: Occupancy | None = None
-    best: NamedCenters | None = None  # if the plan is somebody's proposal
-    advised: bool = True  # false for the largest count of a series that holds no answer
+    best: NamedCenters | None = None  # It is set if the plan is somebody's proposal.
+    advised: bool = True  # It is false for the largest count of a series that holds no answer.
     backup: Backup | None = None
     today: Solution | None = None  # It is set if the plan changes anything, and anyone is served.
 
     @classmethod
     def of(cls, outcome: Outcome, order: BuildOrder | None, *, advised: bool = True) -> Decision:
-        before, best = (
-            (outcome.before, outcome.best_centers) if outcome.differs_from_today else (None, None)
-        )
+        changes = outcome.differs_from_today
         return cls(
             outcome.centers,
             outcome.solution,
             order,
             outcome.closures,
             outcome.occupancy,
-            best,
-            advised,
-            outcome.after.backup,
-            before.solution if before else None,
+            best=outcome.best_centers if changes else None,
+            advised=advised,
+            backup=outcome.after.backup,
+            today=outcome.before.solution if changes and outcome.before else None,
         )
 
     @property
     def new(self) -> list[int]:
         """The new centers' indexes, in their build order or else by falling demand."""
-        if self.order is None:
-            return list(self.centers.new)
-        return (self.centers.fixed_count + self.order.ranks.argsort()).tolist()
+        return self.centers.list_new(self.order)
 
     @property
     def closed(self) -> list[int]:
@@ -69,49 +62,15 @@ class Decision:
         return [each.site for each in self.closures]
 
     @property
-    def rivals(self) -> list[int]:
+    def best_new(self) -> list[int]:
         """The indexes of the best plan's new centers."""
         return list(self.best.new) if self.best else []
-
-
-@dataclass(frozen=True)
-class Listing:
-    """A table that may be too long to lead the report."""
-
-    heading: str
-    caption: str
-    columns: list[Column]
-    count: int  # of all its rows; the columns stop at MOST_ROWS
-
-    def write(self, rows: slice, heading: str, caption: str) -> str:
-        columns = [replace(each, cells=each.cells[rows]) for each in self.columns]
-        return write_section(heading, caption, write_table(columns))
 
 
 def write_decision(study: Study, decision: Decision) -> tuple[str, str]:
     """Write the tables that lead the report, and the rest of those that are too long for that."""
     listers = (_list_closures, _list_new_centers, _list_best_centers)
     return write_listings([listing for each in listers if (listing := each(study, decision))])
-
-
-def write_listings(listings: list[Listing]) -> tuple[str, str]:
-    """Write the first rows of the tables, and then the rest of them."""
-    shown = FIRST_ROWS
-    while sum(min(each.count, shown) for each in listings) > FIRST_ROWS:
-        shown -= 1
-    first = rest = ""
-    for each in listings:
-        caption = each.caption
-        if each.count > shown:
-            count = amount(each.count)
-            more = tr("The first {shown} of {count}; more follow below.", shown=shown, count=count)
-            caption = f"{caption} {more}".strip()
-            left = each.count - MOST_ROWS
-            ending = tr("Not listed: {count}.", count=amount(left)) if left > 0 else ""
-            heading = tr("{heading}, continued", heading=each.heading)
-            rest += each.write(slice(shown, None), heading, ending)
-        first += each.write(slice(shown), each.heading, caption)
-    return first, rest
 
 
 def _list_new_centers(study: Study, decision: Decision) -> Listing | None:
@@ -125,13 +84,10 @@ def _list_new_centers(study: Study, decision: Decision) -> Listing | None:
         if len(rows) > 1:
             steps = [tr("step {number}", number=rank) for rank in range(1, len(rows) + 1)]
             sentences.append(tr("In the order to build them. Each gain adds to those above it."))
-            if (
-                rows != sorted(rows)
-                and not all(study.candidates.names or [""])
-                and not decision.best
-            ):
+            has_numbered_names = not study.candidates.names or not all(study.candidates.names)
+            if rows != sorted(rows) and has_numbered_names and not decision.best:
                 sentences.append(tr("The number in a name only tells the centers apart."))
-            sentences.append(study.inputs.aim.describe_build_order())
+            sentences.append(study.inputs.aim.explain_build_order())
         if decision.closures:
             sentences.append(tr("Gains count from after the closures."))
     columns = [
@@ -150,7 +106,7 @@ def _list_new_centers(study: Study, decision: Decision) -> Listing | None:
 
 
 def _list_best_centers(study: Study, decision: Decision) -> Listing | None:
-    best, rows = decision.best, decision.rivals[:MOST_ROWS]
+    best, rows = decision.best, decision.best_new[:MOST_ROWS]
     if best is None or not rows:
         return None
     columns = [
@@ -214,11 +170,3 @@ def build_served_columns(study: Study, centers: NamedCenters, rows: list[int]) -
         Column(tr("Demand served"), list(map(weight, demand))),
         Column(tr("Share"), [percent(each / total) for each in demand]),
     ]
-
-
-def build_position_column(study: Study, points: Floats) -> Column:
-    crs = study.spatial.crs.authid()
-    title = (
-        tr("Latitude, longitude") if study.spatial.ground else f"x, y ({crs})" if crs else "x, y"
-    )
-    return Column(title, study.spatial.format_positions(points), "place")

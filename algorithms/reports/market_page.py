@@ -17,7 +17,7 @@ from ..results.market import MarketOutcome
 from ..styles.legend import PALETTE
 from .alternatives import write_alternatives_section
 from .charts import MUTED, escape_label, make_axis, make_curve, write_chart
-from .decision import MOST_ROWS, Listing, build_position_column, write_listings
+from .listings import MOST_ROWS, Listing, build_position_column, write_listings
 from .maps.market import describe_market
 from .maps.overview import write_map
 from .page import Column, write_figure, write_page, write_section, write_table
@@ -41,7 +41,8 @@ def build_page(
         rest,
     ]
     answer, reasons = compose_headline(study, outcome)
-    provenance, remarks = _drop_idle_settings(provenance, outcome), [*list_remarks(study, outcome)]
+    provenance = _drop_idle_settings(provenance, outcome)
+    remarks = [*list_remarks(study, outcome)]
     return write_page(provenance, study, answer, reasons, sections, lead, remarks)
 
 
@@ -49,7 +50,7 @@ def _drop_idle_settings(provenance: Provenance, outcome: MarketOutcome) -> Prove
     """Leave out the settings of the decays that were not chosen."""
     decays = {"DECAY_POWER": PowerDecay, "HALF_DISTANCE": HalvingDecay}
     idle = [name for name, kind in decays.items() if not isinstance(outcome.plan.decay, kind)]
-    return replace(provenance, settings=[row for row in provenance.settings if row[1] not in idle])
+    return replace(provenance, settings=[row for row in provenance.settings if row.id not in idle])
 
 
 def _list_new_stores(study: Study, outcome: MarketOutcome) -> Listing:
@@ -95,7 +96,8 @@ def _tabulate_market(study: Study, outcome: MarketOutcome) -> str:
         rows[tr("Demand that reaches no store")] = plan.unserved_before, plan.unserved
     before, after = np.array([*rows.values()]).T
     columns = [Column("", [*rows], "name")]
-    for title, demand in [(tr("Today"), before), (tr("After"), after)][: 1 + bool(outcome.new)]:
+    times = {tr("Today"): before, tr("After"): after} if outcome.new else {tr("Today"): before}
+    for title, demand in times.items():
         shares = [percent(each / study.total_weight) for each in demand]
         columns += [_build_amount_column(title, demand), Column(tr("Share"), shares)]
     return write_figure(tr("Who has the market"), "", write_table(columns))
@@ -151,10 +153,8 @@ def _chart_fit(study: Study, outcome: MarketOutcome) -> str:
         return ""
     known = np.flatnonzero(np.nan_to_num(study.fixed.sales))
     sales, modelled = study.fixed.sales[known].tolist(), outcome.fit.predicted[known].tolist()
-    names, ends = (
-        [escape_label(outcome.names[store]) for store in known],
-        [0, max(sales + modelled)],
-    )
+    names = [escape_label(outcome.names[store]) for store in known]
+    ends = [0, max(sales + modelled)]
     traces = [
         make_curve("", ends, ends, MUTED, mode="lines", hoverinfo="skip"),
         make_curve("", modelled, sales, PALETTE[0], mode="markers", text=names),

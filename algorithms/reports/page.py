@@ -63,7 +63,7 @@ def write_page(
 <script>{get_plotlyjs()}</script>
 </head>
 <body>
-<header class="{"titled" * bool(provenance.report_title)}">
+<header class="{"titled" if provenance.report_title else ""}">
 {_write_text(title)}<h1>{escape(answer)}</h1>{_write_text(*reasons, basis)}</header>
 {tables}<div class="remarks">{_write_text(*remarks)}</div>
 {warnings}{"".join(sections)}{_write_settings(provenance, study)}
@@ -91,11 +91,12 @@ def write_table(columns: Sequence[Column], chosen: int = -1) -> str:
     cards |= any(each.kind == "place" for each in columns)
     head = "".join(f'<th class="{each.kind}">{escape(each.title)}</th>' for each in columns)
     body = "".join(
-        f'<tr class="{"chosen" * (row == chosen)}">'
+        f'<tr class="{"chosen" if row == chosen else ""}">'
         f"{''.join(_write_cell(each, row) for each in columns)}</tr>"
         for row in range(len(columns[0].cells))
     )
-    return f'<table class="{"cards" * cards}"><thead><tr>{head}</tr></thead>{body}</table>'
+    kind = "cards" if cards else ""
+    return f'<table class="{kind}"><thead><tr>{head}</tr></thead>{body}</table>'
 
 
 def _write_cell(column: Column, row: int) -> str:
@@ -110,7 +111,7 @@ def _write_settings(provenance: Provenance, study: Study) -> str:
     made = tr(
         "Made by {algorithm} ({id}) of the FC-Kmeans plugin {version} for QGIS.",
         algorithm=provenance.title,
-        id=provenance.algorithm,
+        id=provenance.algorithm_id,
         version=provenance.version,
     )
     labels, ids, values = zip(*provenance.list_relevant_settings(study))

@@ -23,7 +23,7 @@ from .charts import MUTED, escape_label, make_axis, write_chart
 from .decision import Decision, build_occupancy_column, build_served_columns, write_decision
 from .groups import tabulate_groups
 from .maps.overview import write_map
-from .maps.results import describe_plan
+from .maps.plan import describe_plan
 from .page import Column, write_figure, write_page, write_section, write_table
 from .provenance import Provenance
 
@@ -165,9 +165,13 @@ def _format_change(shown: Figure, values: Sequence[float | None]) -> str:
         return ""
     if shown in (COVERED, BACKED_UP):
         change = round(100 * (after - before), 1)
-        number = "+" * int(change > 0) + amount(change)
+        number = _add_plus(change, amount(change))
         if abs(change) == 1:
             return tr("{number} point", number=number)
         return tr("{number} points", number=number)
     change = round(after / before - 1, 3) if before else math.nan
-    return "" if math.isnan(change) else "+" * int(change > 0) + percent(change)
+    return "" if math.isnan(change) else _add_plus(change, percent(change))
+
+
+def _add_plus(change: float, text: str) -> str:
+    return f"+{text}" if change > 0 else text

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from configparser import ConfigParser
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from ...i18n import tr
 from ..parameters import travel
@@ -19,23 +20,32 @@ from ..reading.study import Study
 from .maps.basemap import Basemap, copy_basemaps
 
 
+class Setting(NamedTuple):
+    """One parameter of a run, with its value as text."""
+
+    label: str
+    id: str
+    value: str
+
+
 @dataclass(frozen=True)
 class Provenance:
     """The algorithm, its settings, and what it has warned of."""
 
     title: str
-    algorithm: str  # its id
+    algorithm_id: str
     version: str
-    settings: list[tuple[str, str, str]]  # each a label, an id and a value
+    settings: list[Setting]
     report_title: str  # It is empty unless the user has named the report.
     basemaps: list[Basemap]
     warnings: Sequence[str] = ()  # This is the log's own list, which grows as the run goes on.
     warn: Callable[[str], None] = print  # This adds a warning to the log, and so to that list.
 
-    def list_relevant_settings(self, study: Study) -> list[tuple[str, str, str]]:
+    def list_relevant_settings(self, study: Study) -> list[Setting]:
         """List the settings, without those that cannot have changed this study's answer."""
         inputs = study.inputs
         roads = inputs.travel if isinstance(inputs.travel, RoadsInput) else None
+        # The parameters on the right count only if the condition on the left holds.
         needs = [
             (roads, [each.name() for each in travel.roads()]),
             (roads and roads.fastest, ["SPEED_FIELD", "DEFAULT_SPEED"]),
@@ -53,7 +63,7 @@ class Provenance:
         idle = {name for given, names in needs if not given for name in names}
         if isinstance(inputs.travel, TerrainInput):
             idle -= {"FRICTION", "BARRIERS", "POINT_TOLERANCE"}
-        return [row for row in self.settings if row[1] not in idle and row[2]]
+        return [row for row in self.settings if row.id not in idle and row.value]
 
 
 def record_provenance(arguments: Arguments) -> Provenance:
@@ -68,19 +78,18 @@ def record_provenance(arguments: Arguments) -> Provenance:
             value = _describe_layer(arguments, name)
         elif kind == "raster":
             layer = find_raster_layer(arguments, name)
-            value = (
-                "; ".join(filter(None, [name_raster(layer), layer.crs().authid()])) if layer else ""
-            )
+            facts = [name_raster(layer), layer.crs().authid()] if layer else []
+            value = "; ".join(filter(None, facts))
         elif kind == "multilayer":
             value = "; ".join(each.name for each in basemaps)
         elif kind == "enum":
             index = arguments.choice(name)
             value = f"{index}: {definition.options()[index]}"
         elif kind == "boolean":
-            value = "true" if arguments.boolean(name) else "false"  # as qgis_process takes it
+            value = "true" if arguments.boolean(name) else "false"  # qgis_process takes these.
         else:
             value = as_text(arguments.value(name))
-        settings.append((definition.description(), name, value))
+        settings.append(Setting(definition.description(), name, value))
     metadata.read(Path(__file__).parents[2] / "metadata.txt", encoding="utf-8")
     version = metadata["general"]["version"]
     return Provenance(

@@ -39,8 +39,8 @@ class Totals:
     """The sums over a plan's demand from which every figure is computed."""
 
     service: Service
-    value: float  # The objective's value.
-    covered: float | None  # The share within the service distance, if there is one.
+    value: float  # This is the objective's value.
+    covered: float | None  # This share is within the service distance, if there is one.
     cost: float | None  # It is None unless travel has a price.
     gap: float | None = None
     backed_up: float | None = None  # This share has a second center within the backup distance.
@@ -54,7 +54,7 @@ class Figure:
     id: str  # The algorithm's result has this id.
     label: Callable[[], str]  # The dialog and the modeler show this for that result.
     compute: Callable[[StudyFacts, Totals], float | None]  # It gives None if a run lacks it.
-    # Prints a value with some significant digits. The log and the report skip a figure without it.
+    # This prints a value to so many digits. The log and the report skip a figure without it.
     printer: Callable[[StudyFacts, float, int], str] | None = None
     heading: Callable[[StudyFacts], str] | None = None  # The log and the report prefer this label.
     noun: Callable[[StudyFacts], str] | None = None  # This names the figure within a sentence.

@@ -73,7 +73,7 @@ class MarketOutcome:
 
 
 class MarketFigure(NamedTuple):
-    """One number about a market. A plan's `Figure` adds up trips, which a market has none of."""
+    """One number about a market. It is no `Figure`, since those come from a plan's trips."""
 
     id: str
     label: Callable[[], str]

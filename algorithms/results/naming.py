@@ -56,7 +56,7 @@ def list_competitor_names(study: Study) -> list[str]:
 def name_centers(
     study: Study, points: Floats, sites: Ints, loads: Loads, numbers: Ints | None = None
 ) -> NamedCenters:
-    """Name a plan's centers as `identify_centers` does."""
+    """Collect a plan's centers with their names and loads. See `identify_centers`."""
     names, xy = identify_centers(study, points, sites, numbers)
     return NamedCenters(names, xy, points, sites, _count_existing(study, sites), loads)
 

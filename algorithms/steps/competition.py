@@ -93,10 +93,8 @@ def analyse(
 
 def write(run: Run, study: Study, outcome: MarketOutcome) -> None:
     """Write the layers that were asked for."""
-    progress, large = (
-        run.start_writing(),
-        {"OUTPUT": write_shares, "OUTPUT_RASTER": write_share_raster},
-    )
+    progress = run.start_writing()
+    large = {"OUTPUT": write_shares, "OUTPUT_RASTER": write_share_raster}
     for name in progress.over([name for name in large if run.outputs.wants(name)]):
         large[name](run.outputs, study, outcome, progress)
     write_stores(run.outputs, study, outcome, progress)

@@ -10,7 +10,8 @@ from .legend import Legend
 from .loading import StackOrder, Style
 from .symbols import darken, make_fill, make_line
 
-THINNEST_ROAD, ADDED_BY_FLOW = 0.12, 2.0  # millimetres without flow, and added by the heaviest
+THINNEST_ROAD = 0.12  # A road that nobody takes is this many millimetres wide.
+ADDED_BY_FLOW = 2.0  # The busiest road is wider by this many.
 
 
 def build_lines_style(legend: Legend) -> Style:

@@ -6,7 +6,6 @@ import numpy as np
 from qgis.core import (
     QgsCategorizedSymbolRenderer,
     QgsRendererCategory,
-    QgsSingleSymbolRenderer,
     QgsSymbol,
     QgsVectorLayer,
 )
@@ -38,7 +37,8 @@ def build_centers_style(legend: Legend, *, existing: bool) -> Style:
     order, shown = (StackOrder.ALL_CENTERS, legend.names) if existing else (StackOrder.NEW, new)
     new_entries = len(new if len(new) <= MOST_CATEGORIES else set(legend.shades[len(fixed) :]))
     unfolded = len(shown) <= MOST_UNFOLDED
-    return Style(apply, order, ("CLUSTER_ID", "CENTER"), unfolded, repeated=existing * new_entries)
+    repeated = new_entries if existing else 0
+    return Style(apply, order, ("CLUSTER_ID", "CENTER"), unfolded, repeated)
 
 
 def build_counts_style(counts: list[int], legend: Legend) -> Style:
@@ -62,7 +62,7 @@ def build_closed_style(count: int) -> Style:
     """Draw the facilities that close as large as new centers, since they too are the answer."""
 
     def apply(layer: QgsVectorLayer) -> None:
-        layer.setRenderer(QgsSingleSymbolRenderer(symbols.make_crossed_square(choose_size(count))))
+        symbols.draw_as(symbols.make_crossed_square(choose_size(count)), layer)
         labels.set_labels(layer, {"": labels.place_around(symbols.ALERT, count)})
 
     return Style(apply, StackOrder.CLOSED, ("CENTER",))
@@ -72,7 +72,7 @@ def build_best_style(count: int) -> Style:
     """Draw the best plan's centers dark and unnamed: colours and names belong to the proposal."""
 
     def apply(layer: QgsVectorLayer) -> None:
-        layer.setRenderer(QgsSingleSymbolRenderer(symbols.make_diamond(choose_size(count))))
+        symbols.draw_as(symbols.make_diamond(choose_size(count)), layer)
 
     return Style(apply, StackOrder.BEST)
 

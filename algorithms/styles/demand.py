@@ -28,15 +28,12 @@ from .legend import INK, MOST_UNFOLDED, Legend, SymbolMaker
 from .loading import StackOrder, Style
 
 GeometryType, quote = QgsWkbTypes.GeometryType, QgsExpression.quotedColumnRef
-SMALLEST_DOT, LARGEST_DOT, SMALLEST_CROSS = 0.5, 7.0, 1.4  # in millimetres
+SMALLEST_DOT, LARGEST_DOT, SMALLEST_CROSS = 0.5, 7.0, 1.4  # These are in millimetres.
 MOST_LARGE_DOTS = 20_000  # More dots are too small to need an outline, and slow to sort by size.
 DOT_OPACITY = 0.75  # It applies to the whole layer, so centers show even from underneath it.
 COVERED_SHARE = 0.5  # A polygon or line is drawn as covered if at least this share of it is.
-UNCOVERED, UNSERVED, NO_BACKUP = (
-    -1,
-    -2,
-    -3,
-)  # These categories stand beside those of the centers' ids.
+# These categories stand beside those of the centers' ids.
+UNCOVERED, UNSERVED, NO_BACKUP = -1, -2, -3
 KEPT_OF_A_NAME = 3  # So many letters survive when a Shapefile cuts a name to 10 bytes.
 
 
@@ -113,7 +110,10 @@ def build_demand_style(
 
 
 def write_weight_expression(study: Study, id_field: str, layer: QgsVectorLayer) -> str:
-    """Look for the weight field by its position first, since a file format may have renamed it."""
+    """Write the expression for a feature's weight in an output layer, or "" if it has none.
+
+    The field is looked for by its position first, since a file format may have renamed it.
+    """
     source, column, fields = study.demand.source, study.demand.columns[0], layer.fields()
     if column is None:
         return ""
@@ -125,7 +125,7 @@ def write_weight_expression(study: Study, id_field: str, layer: QgsVectorLayer) 
     if index < 0:
         return ""
     value = quote(fields.at(index).name())
-    if not fields.at(index).isNumeric():
+    if not fields.at(index).isNumeric():  # Read a text such as “1 200” as the run has read it.
         mark, plain = "," if source.decimal_comma else ".", f"^({PLAIN_NUMBER.pattern})$"
         digits = f"replace(regexp_replace({value}, '[^0-9eE{mark}-]', ''), ',', '.')"
         is_plain = f"regexp_match(trim({value}), {QgsExpression.quotedString(plain)})"
@@ -182,9 +182,11 @@ def _choose_symbols(
         }
     edge = 0.1 if count <= MOST_LARGE_DOTS else 0  # It tells large dots apart where they overlap.
     cross = max(size, SMALLEST_CROSS)
-    return lambda colour, _: symbols.make_marker(
-        "circle", size, colour, symbols.darken(colour), edge
-    ), {
+
+    def make_dot(colour: str, _: bool) -> QgsSymbol:
+        return symbols.make_marker("circle", size, colour, symbols.darken(colour), edge)
+
+    return make_dot, {
         NO_BACKUP: symbols.make_marker("triangle", size, symbols.CAUTION, INK, 0.1),
         UNCOVERED: symbols.make_marker("circle", size, "white", INK, min(size / 6, 0.3)),
         UNSERVED: symbols.make_marker("cross2", cross, symbols.ALERT, symbols.ALERT, 0.4),

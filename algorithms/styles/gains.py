@@ -5,7 +5,6 @@ from __future__ import annotations
 from qgis.core import (
     QgsCategorizedSymbolRenderer,
     QgsRendererCategory,
-    QgsSingleSymbolRenderer,
     QgsSymbol,
     QgsVectorLayer,
 )
@@ -16,7 +15,7 @@ from ..messages.wording import percent
 from . import labels
 from .legend import INK
 from .loading import StackOrder, Style
-from .symbols import draw_in_order, make_fill, make_marker
+from .symbols import draw_as, draw_in_order, make_fill, make_marker
 
 # Each shade starts above one of these shares of the best gain. They are closest near the top.
 SHADES = {
@@ -91,10 +90,8 @@ def build_runners_up_style() -> Style:
     """Mark the runners-up, and label each with the center that it replaces and what it keeps."""
 
     def apply(layer: QgsVectorLayer) -> None:
-        layer.setRenderer(QgsSingleSymbolRenderer(make_runner_up()))
-        settings = labels.place_around()
-        labels.set_labels(layer, {"": settings})
-        settings.fieldName = "CENTER || ': ' || round(100 * KEPT, 1) || '%'"
-        settings.isExpression = True
+        draw_as(make_runner_up(), layer)
+        text = "CENTER || ': ' || round(100 * KEPT, 1) || '%'"
+        labels.set_labels(layer, {"": labels.place_around()}, text)
 
     return Style(apply, StackOrder.ALTERNATIVES, ("CENTER", "KEPT"))

@@ -15,13 +15,8 @@ from ..results.figures import COVERED
 from .loading import StackOrder, Style
 from .symbols import ALERT, GREY, make_fill, make_hatching
 
-SHADES = (
-    "#f4f1f8",
-    "#d9d2e9",
-    "#b4a7d6",
-    "#8670bd",
-    "#55389a",
-)  # No center's colour is like these.
+# No center's colour is like these.
+SHADES = ("#f4f1f8", "#d9d2e9", "#b4a7d6", "#8670bd", "#55389a")
 LEAST_COVERED = (0.95, 0.8, 0.6, 0.4, 0)  # Each shade starts at one of these shares.
 EMPTY, UNSERVED = -1, -2  # These categories stand beside the indexes of the shades.
 

@@ -25,11 +25,16 @@ CLOSE = 0.1  # The names of two centers may collide within this share of the map
 Property, Rule = QgsPalLayerSettings.Property, QgsRuleBasedLabeling.Rule
 
 
-def set_labels(layer: QgsVectorLayer, rules: dict[str, QgsPalLayerSettings]) -> None:
-    """Label features with their CENTER. Each rule has a filter expression, or "" for all."""
+def set_labels(
+    layer: QgsVectorLayer, rules: dict[str, QgsPalLayerSettings], expression: str = ""
+) -> None:
+    """Label features with an `expression`, or else their CENTER.
+
+    Each rule's key is a filter expression, or "" for all features.
+    """
     root = Rule(None)
     for condition, settings in rules.items():
-        settings.fieldName = "CENTER"
+        settings.fieldName, settings.isExpression = expression or "CENTER", bool(expression)
         root.appendChild(Rule(settings, 0, 0, condition))
     layer.setLabeling(QgsRuleBasedLabeling(root))
     layer.setLabelsEnabled(True)

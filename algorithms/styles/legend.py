@@ -39,7 +39,7 @@ NEW_HUES = (0, 1, 2, 4, 7, 5, 3, 8, 6, 9)
 MOST_CATEGORIES = 100
 MOST_UNFOLDED = 12  # A legend with more entries starts folded, or it would fill the layer list.
 
-# Makes a symbol from a center's colour, and from whether that center is an existing facility.
+# This makes a symbol from a center's colour, and from whether that center is an existing facility.
 SymbolMaker = Callable[[str, bool], QgsSymbol]
 
 
@@ -48,7 +48,7 @@ class Legend:
     """The centers' names and positions, in the order of CLUSTER_ID."""
 
     names: list[str]
-    points: Floats  # (k, 2) planar or (k, 3) on the ground
+    points: Floats  # They are (k, 2) on a plane, and (k, 3) on the ground.
     fixed_count: int
 
     @cached_property
@@ -60,7 +60,8 @@ class Legend:
         hues, touching = [-1] * len(self.names), _find_neighbours(self.points)
         _colour_new(hues, touching, self.points[self.fixed_count :])
         _colour_existing(hues, touching, self.fixed_count)
-        return [hue + len(STRONG) * (row < self.fixed_count) for row, hue in enumerate(hues)]
+        pale = [len(STRONG) + hue for hue in hues[: self.fixed_count]]
+        return pale + hues[self.fixed_count :]
 
     def get_colour(self, center: int) -> str:
         return PALETTE[self.shades[center]]
@@ -78,7 +79,8 @@ class Legend:
         `center_id` is an expression. QGIS finds its fields even if a database changed their case.
         """
         categories, expression = [], center_id
-        new, fixed = range(self.fixed_count, len(self.names)), range(self.fixed_count * existing)
+        new = range(self.fixed_count, len(self.names))
+        fixed = range(self.fixed_count if existing else 0)
         for ids, title, is_fixed in ((new, tr("New"), False), (fixed, tr("Existing"), True)):
             entries: list[tuple[int | str, str, str]]
             if len(ids) <= MOST_CATEGORIES:
@@ -116,7 +118,7 @@ def _colour_existing(hues: list[int], touching: list[list[int]], count: int) -> 
 
     Each takes the least used hue that no neighbour has. The hues of new centers come last.
     """
-    uses = [count * (hue in hues[count:]) for hue in HUES]
+    uses = [count if hue in hues[count:] else 0 for hue in HUES]
     for center in sorted(range(count), key=lambda each: -len(touching[each])):
         free = set(HUES).difference(map(hues.__getitem__, touching[center]))
         hues[center] = hue = min(sorted(free) or HUES, key=uses.__getitem__)
@@ -134,7 +136,7 @@ def _find_neighbours(points: Floats) -> list[list[int]]:
     for one, other in pairs + [[spot, spot] for spot, on in enumerate(members) if len(on) > 1]:
         for here, there in ((one, other), (other, one)):
             for center in members[here]:
-                touching[center] += members[there][-len(HUES) :]  # No more can all differ.
+                touching[center] += members[there][-len(HUES) :]  # There are no more hues.
     return touching
 
 

@@ -11,6 +11,7 @@ from typing import Callable
 from qgis.core import (
     QgsCategorizedSymbolRenderer,
     QgsExpression,
+    QgsPalLayerSettings,
     QgsRendererCategory,
     QgsVectorLayer,
 )
@@ -100,17 +101,16 @@ def build_stores_style(outcome: MarketOutcome, *, existing: bool) -> Style:
     stores = {NEW: outcome.new, OWN: outcome.own, RIVAL: outcome.rivals}
     kinds = [kind for kind in stores if stores[kind] and (existing or kind == NEW)]
 
+    def place_names(layer: QgsVectorLayer, kind: int) -> QgsPalLayerSettings:
+        if kind == NEW:
+            return labels.place_above_new(layer, legend, choose_size(len(outcome.new)))
+        return labels.hide_when_crowded(labels.place_around(), layer, points[stores[kind]])
+
     def apply(layer: QgsVectorLayer) -> None:
         categories = [make_store_category(outcome, kind) for kind in kinds]
         layer.setRenderer(QgsCategorizedSymbolRenderer(KIND, categories))
         symbols.draw_in_order(layer.renderer(), KIND, rising=True)
-        rules = {
-            f"{KIND} = {kind}": labels.place_above_new(layer, legend, choose_size(len(outcome.new)))
-            if kind == NEW
-            else labels.hide_when_crowded(labels.place_around(), layer, points[stores[kind]])
-            for kind in kinds
-        }
-        labels.set_labels(layer, rules)
+        labels.set_labels(layer, {f"{KIND} = {kind}": place_names(layer, kind) for kind in kinds})
 
     order, fields = StackOrder.NEW, ("CLUSTER_ID", "CENTER", "IS_OWN", "IS_FIXED")
     if not existing:

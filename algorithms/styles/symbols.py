@@ -9,7 +9,9 @@ from qgis.core import (
     QgsLinePatternFillSymbolLayer,
     QgsLineSymbol,
     QgsMarkerSymbol,
+    QgsSingleSymbolRenderer,
     QgsSymbol,
+    QgsVectorLayer,
 )
 from qgis.PyQt.QtGui import QColor
 
@@ -18,6 +20,7 @@ from .legend import INK
 ALERT = "#c0182a"
 CAUTION = "#ffd21f"
 GREY = "#6b7785"
+PALE_GREY = "#c5ccd3"
 
 
 def make_marker(shape: str, size: float, colour: str, outline: str, width: float) -> QgsSymbol:
@@ -92,6 +95,11 @@ def make_hatching(colour: str, angles: tuple[int, ...]) -> QgsSymbol:
 def darken(colour: str) -> str:
     """Darken a colour, for outlines and lines that must show against it."""
     return str(QColor(colour).darker(135).name())
+
+
+def draw_as(symbol: QgsSymbol, layer: QgsVectorLayer) -> None:
+    """Draw all of a layer's features with one symbol."""
+    layer.setRenderer(QgsSingleSymbolRenderer(symbol.clone()))
 
 
 def draw_in_order(renderer: QgsFeatureRenderer, expression: str, *, rising: bool) -> None:

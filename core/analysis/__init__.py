@@ -1,1 +1,1 @@
-"""What solutions mean: service figures, indices, outliers, counts and the comparison."""
+"""Figures about solutions: trips, loads, build order, closures, gains, counts and markets."""

@@ -17,7 +17,9 @@ from ..travel.costs import Costs
 from .build_order_capacity import ever_overloaded, order_within_capacity
 from .change import Change, TripsAndStates, can_reallocate, measure_change, place_on_sites
 
-TABLE_ENTRIES = 10_000_000  # Pairs of a place and a new center. More places than fit become cells.
+# The table of trips holds so many pairs of a place and a new center. If there are more, the places
+# are merged into cells.
+TABLE_ENTRIES = 10_000_000
 MOST_CELLS = 200_000  # Cutting more cells takes seconds, and they are fine enough by then.
 CELLS_PER_CENTER = 3  # With fewer cells than this, the centers could not be told apart.
 CONTENDERS = 64  # For each rank, only this many centers are measured: the best when last measured.
@@ -25,18 +27,18 @@ CONTENDERS = 64  # For each rank, only this many centers are measured: the best 
 
 @dataclass(frozen=True)
 class BuildOrder:
-    """One value for each new center, in the solution's order. See `Change` for the last three."""
+    """One value for each new center, in the solution's order. The last three are a `Change`."""
 
     ranks: Ints  # They count from 1.
-    gains: Floats  # Over the existing facilities that stay, and the centers of lower rank.
+    gains: Floats  # Each is over the facilities that stay and the centers of lower rank.
     reached: Floats
     shortening: Floats
 
     @classmethod
     def of(cls, order: Ints, changes: Iterable[Change]) -> BuildOrder:
         """Build it from the centers in the order of building, and what each changes."""
-        places = order.argsort()
-        return cls(places + 1, *np.reshape(list(changes), (-1, 3))[places].T)
+        positions = order.argsort()
+        return cls(positions + 1, *np.reshape(list(changes), (-1, 3))[positions].T)
 
 
 def build_order(
@@ -62,6 +64,7 @@ def build_order(
 
 
 def _order_greedily(problem: Problem, places: Costs, new: Ints, progress: Progress) -> Ints:
+    """Order the centers by lazy greedy search, which measures only those that gained most last."""
     if len(new) < 2:
         return np.arange(len(new))
     size = TABLE_ENTRIES // len(new)
@@ -92,7 +95,7 @@ def _order_greedily(problem: Problem, places: Costs, new: Ints, progress: Progre
 def _measure_changes(
     problem: Problem, places: Costs, sites: Ints, progress: Progress
 ) -> Iterator[Change]:
-    """What each of the sites changes in turn, if no center fills up."""
+    """Measure what each of the sites changes in turn, if no center fills up."""
     before = _measure_today(problem, places, progress)
     for site, size in zip(sites, places.problem.sites.size(sites)):
         after = _add_center(problem, before, places.nearest(np.array([site]), progress)[1], size)

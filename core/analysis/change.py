@@ -14,7 +14,7 @@ from ..solvers.spots import with_spots
 from ..unserved import unserved_trip_length
 
 # Under a capacity that binds, every plan that is compared needs an allocation of its own.
-FEW_REALLOCATED = 4  # So few new centers or closures take no longer than the search for them.
+FEW_REALLOCATED = 4  # So few allocations take no longer than the search did.
 MOST_REALLOCATED = 30  # This many allocations take some tens of seconds.
 REALLOCATION_WORK = 60_000_000  # So do this many pairs of a row and a center, in all of them.
 
@@ -23,7 +23,7 @@ class TripsAndStates(NamedTuple):
     """How each row fares under a plan."""
 
     distances: Floats  # They are infinite where there is no center.
-    states: Floats  # What the objective judges by. For most objectives these are the distances.
+    states: Floats  # The objective judges by these. For most objectives they are the distances.
 
     @classmethod
     def of(cls, solution: Solution) -> TripsAndStates:
@@ -34,9 +34,9 @@ class TripsAndStates(NamedTuple):
 class Change(NamedTuple):
     """How much better one plan is than another."""
 
-    gain: float  # In the objective's value. It is NaN if the other plan has no value to compare.
-    served: float  # How much more weight has a center.
-    shortening: float  # Of the mean trip of the demand that both serve; NaN if there is none.
+    gain: float  # This is in the objective's value. It is NaN if the other plan has none.
+    served: float  # This much more weight has a center.
+    shortening: float  # The mean trip of those whom both serve falls by this. It is NaN for none.
 
 
 def measure_change(
@@ -60,20 +60,20 @@ def measure_change(
 
 
 def can_reallocate(problem: Problem, solution: Solution, times: int) -> bool:
-    """Whether the demand can be allocated so many times without holding the run up for long."""
+    """Tell whether the demand can be allocated so many times without holding the run up."""
     work = times * len(problem.given) * len(solution.sites)
     return times <= FEW_REALLOCATED or (times <= MOST_REALLOCATED and work <= REALLOCATION_WORK)
 
 
 def served_by_all(solutions: list[Solution], weights: Floats) -> Floats | None:
-    """The weights, with 0 for a row that some solution leaves out. None if all serve the same."""
+    """Return the weights, with 0 for rows that some solution leaves out. None if all agree."""
     always = np.logical_and.reduce([each.served for each in solutions])
     ever = np.logical_or.reduce([each.served for each in solutions])
     return weights * always if weights[ever & ~always].any() else None
 
 
 def demand_before(before: Solution, after: Solution, weights: Floats) -> Floats:
-    """What each of the centers `after` served `before`. A new one served nothing."""
+    """Find what each of the centers `after` served `before`. A new one served nothing."""
     loads = before.demand_by_center(weights)
     return np.append(loads[np.searchsorted(before.kept, after.kept)], np.zeros(len(after.new)))
 

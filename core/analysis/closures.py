@@ -21,10 +21,10 @@ class Closure:
     """What closing one facility does, given the rest of the plan."""
 
     site: int
-    demand: float  # The weight that it serves today.
-    goes_to: Floats  # (k,) How much of that each of the plan's centers takes.
-    unserved: float  # How much of it no center takes.
-    # How much better the plan would be with this facility kept. None if that is too dear to find.
+    demand: float  # It serves this weight today.
+    goes_to: Floats  # (k,) Each of the plan's centers takes this much of that.
+    unserved: float  # This much of it is left without a center.
+    # The plan would be this much better with the facility kept. It is None if too slow to find.
     harm: Change | None
 
 
@@ -55,7 +55,7 @@ def assess_closures(
 
 
 def _needs_allocation(problem: Problem, options: Options, progress: Progress) -> bool:
-    """Whether some center is overloaded when everybody goes to the nearest."""
+    """Tell whether some center is overloaded when everybody goes to the nearest."""
     if not problem.has_capacity:
         return False
     unlimited = replace(problem, sites=problem.sites.with_capacities(np.inf, np.inf))

@@ -24,7 +24,7 @@ METHODS = {
 
 @dataclass(frozen=True)
 class Statistic:
-    """The mean and sample standard deviation over the runs. None where undefined."""
+    """The mean and sample standard deviation over the runs. Each is None if undefined."""
 
     mean: float | None
     deviation: float | None
@@ -36,12 +36,12 @@ class MethodResult:
 
     method: str
     new_count: int
-    k: int
+    k: int  # This counts the fixed and the new centers.
     sse: Statistic
     davies_bouldin: Statistic
     silhouette: Statistic
     seconds: Statistic
-    stopped: int  # How many runs the iteration limit ended.
+    stopped: int  # The iteration limit ended this many runs.
 
     @property
     def fixed_ratio(self) -> float:

@@ -41,15 +41,15 @@ class CountResult:
     sites: Ints
     loads: Loads
     service: Service
-    p95: float
+    p95: float  # 95% of the demand that is served has a trip this short.
     covered: float | None
     converged: bool
-    value: float  # The objective's value.
+    value: float  # This is the objective's value.
     score: Score
     money: Money
-    cost_of_all: float  # The money, if demand without a center pays for the problem's penalty.
-    numbers: Ints  # A distinct number from 0 for each new center. One that stays keeps its own.
-    left_out: float  # The weight that has a route, but finds no room.
+    cost_of_all: float  # In this total, demand without a center pays for a trip of the penalty.
+    numbers: Ints  # They number the new centers from 0, and carry over from the count before.
+    left_out: float  # This weight has a route to a center, but finds no room.
     labels: Ints | None  # They are kept only if a capacity decided them.
 
 
@@ -62,24 +62,25 @@ def solve_counts(
     for solution in solve_series(problem, options, progress):
         spent = price_solution(problem, solution)
         travel = float((weights * charge_unserved(solution.distances, problem.penalty)).sum())
+        covered = None
+        if service_distance is not None:
+            covered = covered_share(problem, solution, service_distance)
         result = CountResult(
-            len(solution.new),
-            solution.centers,
-            solution.sites,
-            measure_loads(problem, solution),
-            measure_service(solution, weights),
-            float(trip_quantiles(solution, weights, np.array([0.95]))[0]),
-            None
-            if service_distance is None
-            else covered_share(problem, solution, service_distance),
-            solution.converged,
-            solution.value,
-            score_solution(problem, solution),
-            spent,
-            spent.opening + problem.travel_price * travel,
-            _number_centers(solution, results[-1] if results else None),
-            float(weights[solution.left_out].sum()),
-            None if solution.nearest is None else _compress(solution),
+            count=len(solution.new),
+            centers=solution.centers,
+            sites=solution.sites,
+            loads=measure_loads(problem, solution),
+            service=measure_service(solution, weights),
+            p95=float(trip_quantiles(solution, weights, np.array([0.95]))[0]),
+            covered=covered,
+            converged=solution.converged,
+            value=solution.value,
+            score=score_solution(problem, solution),
+            money=spent,
+            cost_of_all=spent.opening + problem.travel_price * travel,
+            numbers=_number_centers(solution, results[-1] if results else None),
+            left_out=float(weights[solution.left_out].sum()),
+            labels=None if solution.nearest is None else _compress(solution),
         )
         results.append(result)
     return results
@@ -98,27 +99,27 @@ def rebuild_solution(problem: Problem, result: CountResult, progress: Progress) 
 
 
 def cheapest_count(results: list[CountResult]) -> CountResult:
-    """The lowest count that costs least and holds everyone, or the last if none holds them."""
+    """Pick the cheapest count that has room for everyone, or the last if none has."""
     return min(_comparable(results), key=lambda result: result.cost_of_all)
 
 
 def counts_holding_all(results: list[CountResult]) -> list[CountResult]:
-    """The counts that have room for all the demand that can reach them."""
+    """List the counts that have room for all the demand that can reach them."""
     return [result for result in results if not result.left_out]
 
 
 def counts_reaching(
     results: list[CountResult], share: float, reached: list[float | None] | None = None
 ) -> list[CountResult]:
-    """The counts that reach at least `share`. Unless `reached` is given, that is their coverage."""
+    """List the counts whose coverage, or whose entry in `reached`, is at least `share`."""
     reached = reached or [result.covered for result in results]
     return [result for result, own in zip(results, reached) if (own or 0) >= share - 1e-12]
 
 
 def last_worthwhile_count(results: list[CountResult]) -> CountResult | None:
-    """The count before the first whose gain is small beside the largest so far.
+    """Pick the count before the first whose gain is small beside the largest so far.
 
-    If no count gains anything, it is the first. None if the gains are still large at the end.
+    If no count gains anything, pick the first. Return None if the gains are large to the end.
     """
     results = _comparable(results)
     gains = -np.diff([result.score.loss for result in results])
@@ -129,7 +130,7 @@ def last_worthwhile_count(results: list[CountResult]) -> CountResult | None:
 
 
 def _comparable(results: list[CountResult]) -> list[CountResult]:
-    """A count that lacks room cannot compete, nor one that serves less and pays no penalty."""
+    """Drop the counts that lack room, and those that serve less and pay no penalty for it."""
     results = counts_holding_all(results) or results[-1:]
     return [result for result in results if result.score.unserved <= results[-1].score.unserved]
 
@@ -139,7 +140,7 @@ def _compress(solution: Solution) -> Ints:
 
 
 def _number_centers(solution: Solution, last: CountResult | None) -> Ints:
-    """A center that stays keeps its number, and one that moves takes that of one nearby."""
+    """Number the new centers. One that stays keeps its number, and the rest take one nearby."""
     first, numbers = solution.existing_count, np.full(len(solution.new), len(solution.new) - 1)
     if last is not None and last.count:
         apart = np.sqrt(squared_distances(solution.centers[first:], last.centers[first:]))

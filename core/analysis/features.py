@@ -15,9 +15,9 @@ from .service import is_within, trips_by_feature
 class FeatureTrips(NamedTuple):
     """One value for each feature."""
 
-    labels: Ints  # The center that serves most of it, or NO_CENTER if none serves any.
-    distances: Floats  # The mean over what is served of it; infinite without a center.
-    covered: Floats | None  # The share of it within the service distance, if there is one.
+    labels: Ints  # This center serves most of it. It is NO_CENTER if none serves any.
+    distances: Floats  # This is the mean over its served rows, or infinite without a center.
+    covered: Floats | None  # This share of it is within the service distance, if there is one.
 
 
 def summarize_features(
@@ -30,13 +30,13 @@ def summarize_features(
 
 
 def feature_shares(problem: Problem, rows: Mask | Floats) -> Floats:
-    """How much of each feature these rows, or these shares of rows, are: from 0 to 1."""
+    """Turn a mask of rows, or a share of each row, into a share of each feature."""
     spread = problem.spread
     return rows * 1.0 if spread is None else sums_by(spread.owners, spread.shares * rows)
 
 
 def central_rows(problem: Problem, solution: Solution, labels: Ints) -> Ints:
-    """For each feature, the most central of the rows that have its label."""
+    """Find for each feature the most central of its rows that go to the feature's center."""
     if (spread := problem.spread) is None:
         return np.arange(len(labels))
     apart = squared_lengths(spread.samples.points - spread.features.points[spread.owners])

@@ -17,8 +17,8 @@ FAR = 20  # A place is far off at this many times the radius that holds three qu
 class Outliers:
     """What lies far from the bulk of the demand."""
 
-    rows: Ints  # A few that lie beyond a wide gap, or that outweigh all the rest in SSE.
-    required: bool  # Whether every required site is far off.
+    rows: Ints  # These few lie beyond a wide gap, or outweigh all the rest in SSE.
+    facilities_are_remote: bool  # It is true if every existing facility is far off.
 
 
 def find_outliers(problem: Problem) -> Outliers:
@@ -27,7 +27,7 @@ def find_outliers(problem: Problem) -> Outliers:
     distances = measure_from_median(demand.points)
     sample = np.sort(distances[:: len(demand) // MEDIAN_SAMPLE + 1])
     far_off = FAR * sample[3 * (len(sample) - 1) // 4]
-    required = bool(0 < far_off < demand.existing_distance.min() < np.inf)
+    remote = bool(0 < far_off < demand.existing_distance.min() < np.inf)
 
     # A remote place that has a facility nearby is no mistake.
     found = find_strays(distances)
@@ -37,4 +37,4 @@ def find_outliers(problem: Problem) -> Outliers:
     if far_off and far.sum() <= max(3, len(far) / 100) and squares[far].sum() > squares.sum() / 2:
         found |= far
     places = problem.place_of_row
-    return Outliers(np.flatnonzero(found[places] & (places >= 0)), required)
+    return Outliers(np.flatnonzero(found[places] & (places >= 0)), remote)

@@ -30,9 +30,9 @@ def evaluate_proposal(problem: Problem, options: Options, progress: Progress) ->
 def solve_best_alternative(
     problem: Problem, proposed: Solution, options: Options, progress: Progress
 ) -> Solution:
-    """The best plan with as many new centers. It may use the proposed sites that are not barred.
+    """Find the best plan with as many new centers. It may use any proposed site that is allowed.
 
-    If none is, it is never worse than the proposal.
+    If all of those are allowed, it is never worse than the proposal.
     """
     alternative = problem.with_new_count(len(proposed.new)).without_closures()
     allowed = np.setdiff1d(proposed.new, problem.sites.barred).astype(np.intp)
@@ -41,26 +41,26 @@ def solve_best_alternative(
             alternative, sites=alternative.sites.with_status(allowed, Status.CANDIDATE)
         )
     found = _solve_leniently(alternative, options, progress)
-    if len(allowed) == len(proposed.new) and score_solution(problem, proposed) < score_solution(
-        problem, found
-    ):
-        return replace(with_bound_of(proposed, found), forced=found.forced)
+    is_allowed = len(allowed) == len(proposed.new)
+    if is_allowed and score_solution(problem, proposed) < score_solution(problem, found):
+        return replace(_with_bound_of(proposed, found), forced=found.forced)
     return found
 
 
 def with_gap(problem: Problem, proposed: Solution, best: Solution) -> Solution:
-    """The proposal with the best plan's bound, unless it saves travel by serving less."""
+    """Give the proposal the best plan's bound, unless it saves travel by serving less."""
     if score_solution(problem, proposed).unserved > score_solution(problem, best).unserved:
         return proposed
-    return with_bound_of(proposed, best)
+    return _with_bound_of(proposed, best)
 
 
-def with_bound_of(solution: Solution, other: Solution) -> Solution:
-    """A bound holds for every choice of sites, whichever plan it was found with."""
+def _with_bound_of(solution: Solution, other: Solution) -> Solution:
+    """Copy a bound, which holds for every choice of sites whichever plan it was found with."""
     return replace(solution, bound=other.bound, unavoidable=other.unavoidable)
 
 
 def _solve_leniently(problem: Problem, options: Options, progress: Progress) -> Solution:
+    """Solve, with fewer centers or for less of the demand if there is no other answer."""
     try:
         return solve(problem, options, progress)
     except (TooFewPlaces, TooFewSites) as error:  # Some of the proposed centers are of no use.

@@ -20,7 +20,7 @@ from ..progress import Progress
 class Loads:
     """One value for each center. Distances are NaN for a center without demand."""
 
-    points: Ints  # How many features it is the main center of.
+    points: Ints  # It is the main center of this many features.
     demand: Floats
     mean_distance: Floats
     max_distance: Floats
@@ -35,30 +35,30 @@ class Service:
     total: float
     mean: float
     longest: float
-    unserved: float  # The weight without a center.
+    unserved: float  # This weight has no center.
 
 
 @dataclass(frozen=True)
 class Money:
     """What a solution costs."""
 
-    opening: float  # For its new centers.
-    travel: float  # For the total distance of the demand that is served.
+    opening: float  # This is the cost of its new centers.
+    travel: float  # This is the price of the trips of all who are served.
 
     @property
     def total(self) -> float:
-        """Both together."""
+        """The cost of opening and of travel together."""
         return self.opening + self.travel
 
 
 def trips_by_feature(problem: Problem, solution: Solution) -> Trips:
-    """The rows' trips, or those of the features that they sample."""
+    """Return each feature's trip, which sums up those of its samples if it has any."""
     trips = Trips(solution.labels, solution.distances)
     return trips if problem.spread is None else problem.spread.by_feature(trips)
 
 
 def measure_loads(problem: Problem, solution: Solution) -> Loads:
-    """What each center serves."""
+    """Measure what each center serves."""
     labels, distances, weights = _served(solution, problem.given.weights)
     count, main = len(solution.centers), trips_by_feature(problem, solution).labels
     served, longest = sums_by(labels, weights, count), np.zeros(count)
@@ -74,7 +74,7 @@ def measure_loads(problem: Problem, solution: Solution) -> Loads:
 
 
 def measure_service(solution: Solution, weights: Floats) -> Service:
-    """The headline figures. The mean and the longest are NaN if no weight is served."""
+    """Add up the trips. The mean and the longest are NaN if no weight is served."""
     unserved = float(weights[~solution.served].sum())
     _, distances, weights = _served(solution, weights)
     if not weights.any():
@@ -85,7 +85,7 @@ def measure_service(solution: Solution, weights: Floats) -> Service:
 
 
 def trip_quantiles(solution: Solution, weights: Floats, shares: Floats) -> Floats:
-    """For each of `shares` above 0, the least distance that holds so much of what is served."""
+    """Find for each of `shares` above 0 the trip within which so much of the served demand is."""
     _, distances, weights = _served(solution, weights)
     if not weights.any():
         return np.full(len(shares), np.nan)
@@ -95,18 +95,18 @@ def trip_quantiles(solution: Solution, weights: Floats, shares: Floats) -> Float
 
 
 def covered_share(problem: Problem, solution: Solution, distance: float) -> float:
-    """The share of all demand that is at most `distance` from its center, allowing for rounding."""
+    """Measure the share of all demand that is within `distance` of its center."""
     weights = problem.given.weights
     return float((weights * is_within(problem, solution.distances, distance)).sum() / weights.sum())
 
 
 def is_within(problem: Problem, distances: Floats, distance: float) -> Mask:
-    """Which of the `distances` are at most `distance`, allowing for rounding."""
+    """Mark which of the `distances` are at most `distance`, allowing for rounding."""
     return distances <= distance + problem.resolution
 
 
 def coverable_rows(problem: Problem, distance: float, progress: Progress) -> Mask:
-    """The rows that would be within `distance` of a center, were there one on every site."""
+    """Mark the rows that would be within `distance` of a center, were there one on every site."""
     sites = np.append(problem.sites.existing, problem.sites.candidates)
     if problem.sites.anywhere and not len(problem.sites.candidates):
         space, points = problem.given.space, problem.given.points
@@ -114,9 +114,8 @@ def coverable_rows(problem: Problem, distance: float, progress: Progress) -> Mas
         if len(sites):
             trips = np.minimum(trips, problem.travel.nearest(problem.given, sites, progress)[1])
         return is_within(problem, trips, distance)
-    return is_within(
-        problem, problem.travel.nearest(problem.given, sites, progress).distances, distance
-    )
+    trips = problem.travel.nearest(problem.given, sites, progress).distances
+    return is_within(problem, trips, distance)
 
 
 def price_solution(problem: Problem, solution: Solution) -> Money:

@@ -8,8 +8,6 @@ from qgis.core import (
     QgsCsException,
     QgsGeometry,
     QgsSimpleFillSymbolLayer,
-    QgsSingleSymbolRenderer,
-    QgsSymbol,
     QgsWkbTypes,
 )
 
@@ -21,14 +19,15 @@ from ....i18n import tr
 from ...reading.demand import DemandLayer
 from ...reading.geometries import parse_wkb
 from ...styles.symbols import make_fill, make_line
-from .rendering import PIXELS, MapLayer, Projection, View, build_layer, join_parts
+from .rendering import PIXELS, MapLayer, Projection, View, build_plain_layers, join_parts
 
 OUTLINE, OFF_LIMITS, ROAD, FERRY, CLOSED = "#8d99a6", "#5a463c", "#56626f", "#7fb2dd", "#14181d"
 SMALLEST_OUTLINE = 1 / 150  # Shapes under this share of the demand's extent would only be a blot.
 MOST_OUTLINES = 30_000  # Fewer shapes of that size fit side by side, so more must overlap.
 FEW_CLOSED = 200  # Up to so many closed segments are drawn wide, or nobody would find them.
 DENSE_ROADS = 50_000  # More segments than this are drawn fainter, or they would hide the demand.
-WKB_SEGMENT, WKB_RECTANGLE = (2, 2), (3, 1, 5)  # a line of 2 vertices; a polygon with a ring of 5
+# These are the WKB headers of a line with 2 vertices, and of a polygon with one ring of 5.
+WKB_SEGMENT, WKB_RECTANGLE = (2, 2), (3, 1, 5)
 
 
 def project_outlines(
@@ -60,8 +59,8 @@ def build_outline_layers(
     """Draw the demand's lines in grey, and its polygons with a grey edge, white if `filled`."""
     lines, polygons = ([s for s in outlines if s.constGet().dimension() == d] for d in (1, 2))
     line, fill = make_line(OUTLINE, 0.16), make_fill("white", int(filled), OUTLINE, 0.16)
-    layers = _build_plain_layer(view, "MultiLineString", lines, line, title)
-    return layers + _build_plain_layer(view, "MultiPolygon", polygons, fill, title)
+    layers = build_plain_layers(view, "MultiLineString", lines, line, title)
+    return layers + build_plain_layers(view, "MultiPolygon", polygons, fill, title)
 
 
 def build_off_limits_layers(view: View, region: Region, progress: Progress) -> list[MapLayer]:
@@ -83,7 +82,7 @@ def build_off_limits_layers(view: View, region: Region, progress: Progress) -> l
     symbol = make_fill(OFF_LIMITS, 0.12, "transparent", 0)
     stripes = {"color": OFF_LIMITS, "style": "b_diagonal", "outline_style": "no"}
     symbol.appendSymbolLayer(QgsSimpleFillSymbolLayer.create(stripes))
-    return _build_plain_layer(view, "MultiPolygon", [shape], symbol, tr("Off limits"))
+    return build_plain_layers(view, "MultiPolygon", [shape], symbol, tr("Off limits"))
 
 
 def build_road_layers(view: View, graph: Graph, progress: Progress) -> list[MapLayer]:
@@ -104,7 +103,7 @@ def build_road_layers(view: View, graph: Graph, progress: Progress) -> list[MapL
         (roads, make_line(ROAD, 0.16, 0.28 if len(roads) > DENSE_ROADS else 0.55), tr("Roads")),
     ):
         shapes = [join_parts(WKB_SEGMENT, segments)] if len(segments) else []
-        layers += _build_plain_layer(view, "MultiLineString", shapes, symbol, title)
+        layers += build_plain_layers(view, "MultiLineString", shapes, symbol, title)
     return layers
 
 
@@ -125,14 +124,3 @@ def _find_segments(view: View, xy: Floats, graph: Graph, edges: Mask) -> Floats:
     packed = np.sort(np.rint(ends[seen]).astype(np.int16).ravel().view(np.int64))
     distinct = np.append(packed[:1], packed[1:][packed[1:] != packed[:-1]])  # np.unique is slower.
     return view.low + pixel * distinct.view(np.int16).reshape(-1, 2, 2)
-
-
-def _build_plain_layer(
-    view: View, kind: str, shapes: list[QgsGeometry], symbol: QgsSymbol, title: str
-) -> list[MapLayer]:
-    """Build a layer that has one symbol, or no layer if there are no shapes."""
-    if not shapes:
-        return []
-    layer = build_layer(view, kind, zip(shapes))
-    layer.setRenderer(QgsSingleSymbolRenderer(symbol.clone()))
-    return [MapLayer(layer, {title: symbol})]

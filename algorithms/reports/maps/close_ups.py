@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from html import escape
 
 import numpy as np
-from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsSingleSymbolRenderer, QgsSymbol
+from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsSymbol
 
 from ....core.arrays import Floats, draw
 from ....core.progress import Progress
@@ -21,13 +21,15 @@ from ...styles.gains import build_contours_style, build_runners_up_style, make_r
 from ...styles.legend import INK
 from . import background
 from .basemap import Basemap, draw_basemaps
-from .overview import SHRINK, write_scale_bar
+from .marginalia import write_scale_bar
+from .overview import SHRINK
 from .rendering import (
     CSS_DPI,
     WKB_POINT,
     MapLayer,
     View,
     build_layer,
+    build_plain_layers,
     choose_projection,
     create_image,
     encode_png,
@@ -80,8 +82,8 @@ def draw_close_ups(
 
 def _draw_alternatives(study: Study, own: Alternatives) -> tuple[View, list[MapLayer]]:
     """Choose the view. Return it, and the layers of the centers and the alternatives, top first."""
-    spatial, best = study.spatial, own.runners_up
-    sites = best.sites if best else np.empty(0, np.intp)
+    spatial, runners_up = study.spatial, own.runners_up
+    sites = runners_up.sites if runners_up else np.empty(0, np.intp)
     points = np.vstack([own.point, study.problem.sites.points[sites]])
     projection = choose_projection(spatial, points)
     transform = QgsCoordinateTransform(spatial.crs, projection.crs, spatial.transforms)
@@ -95,16 +97,16 @@ def _draw_alternatives(study: Study, own: Alternatives) -> tuple[View, list[MapL
     view = View(projection, (low + high - size) / 2, size)
 
     layers = _draw_points(view, points[:1], symbols.make_star(INK, 4), tr("New"))
-    square = symbols.make_square("#c5ccd3", 2.5)
+    square = symbols.make_square(symbols.PALE_GREY, 2.5)
     layers += _draw_points(view, own.others, square, tr("Other centers"))
-    if best is None:
+    if runners_up is None:
         layer = build_layer(view, "MultiPolygon?field=KEPT:double", contours)
         build_contours_style().apply(layer)
         key = {each.label(): each.symbol().clone() for each in layer.renderer().categories()}
         return view, [*layers, MapLayer(layer, key)]
     records = [
         (join_parts(WKB_POINT, position[None]), shorten_name(name_candidate(study, site)), kept)
-        for position, site, kept in zip(xy[1:], sites.tolist(), best.kept.tolist())
+        for position, site, kept in zip(xy[1:], sites.tolist(), runners_up.kept.tolist())
     ]
     layer = build_layer(view, "MultiPoint?field=CENTER:string&field=KEPT:double", records)
     build_runners_up_style().apply(layer)
@@ -114,8 +116,6 @@ def _draw_alternatives(study: Study, own: Alternatives) -> tuple[View, list[MapL
 def _draw_points(view: View, points: Floats, symbol: QgsSymbol, title: str) -> list[MapLayer]:
     """Build a layer of those of the core's points that are in view, or none if none is."""
     xy = view.projection.project(points)
-    if not len(xy := xy[view.contains(xy)]):
-        return []
-    layer = build_layer(view, "MultiPoint", [(join_parts(WKB_POINT, xy),)])
-    layer.setRenderer(QgsSingleSymbolRenderer(symbol.clone()))
-    return [MapLayer(layer, {title: symbol})]
+    seen = xy[view.contains(xy)]
+    shapes = [join_parts(WKB_POINT, seen)] if len(seen) else []
+    return build_plain_layers(view, "MultiPoint", shapes, symbol, title)

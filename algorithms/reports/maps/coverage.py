@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from qgis.core import QgsProperty, QgsSingleSymbolRenderer
+from qgis.core import QgsProperty
 
 from ....core.analysis.service import is_within
 from ....core.arrays import Floats, Ints, Mask
@@ -23,7 +23,7 @@ KEY_SIZE = 2.4  # A dot in the key is this many millimetres across, however smal
 def build_coverage_layers(
     study: Study, decision: Decision, view: View, rows: Ints, weights: Floats
 ) -> list[MapLayer]:
-    """Draw some rows of the demand as dots, with a layer for each kind, the weightiest on top."""
+    """Draw some rows of the demand as dots, in a layer for each kind. The first kind is on top."""
     xy, layers = view.projection.project(study.problem.given.points[rows]), []
     size = write_dot_size("WEIGHT", weights, choose_dot_size(len(rows)))
     left = np.ones(len(rows), bool)
@@ -37,7 +37,7 @@ def build_coverage_layers(
         key = symbols.make_marker(shape, KEY_SIZE, colour, symbols.darken(colour), edge)
         symbol = key.clone()
         symbol.setDataDefinedSize(QgsProperty.fromExpression(size))
-        layer.setRenderer(QgsSingleSymbolRenderer(symbol))
+        symbols.draw_as(symbol, layer)
         layers.append(MapLayer(layer, {title: key}))
     return layers
 

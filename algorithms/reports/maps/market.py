@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from qgis.core import QgsSingleSymbolRenderer, QgsSymbol, QgsVectorLayer
+from qgis.core import QgsSymbol
 
 from ....core.arrays import NO_CENTER, Floats, Ints
 from ....i18n import tr
@@ -15,11 +15,12 @@ from ...results.market import MarketOutcome
 from ...styles import market as styles
 from ...styles.legend import INK
 from ...styles.loading import StackOrder, Style
+from ...styles.symbols import draw_as
 from .rendering import MapLayer, View, build_layer, join_dots
 from .subject import FEW_FACILITIES, CenterGroup, Subject, mark_centers
 
 DEMAND_URI = "MultiPoint?field=WEIGHT:double&field=SHARE:double&field=CLUSTER_ID:integer"
-KEY_SIZE = 3.4  # in millimetres
+KEY_SIZE = 3.4  # A symbol in the key is this many millimetres across.
 
 
 def describe_market(study: Study, outcome: MarketOutcome) -> Subject:
@@ -76,7 +77,7 @@ def _group_stores(study: Study, outcome: MarketOutcome, view: View) -> list[Cent
             marks = [replace(each, labelled=named) for each in marks]
         category = styles.make_store_category(outcome, kind)
         symbol = category.symbol().clone()
-        key, style = {category.label(): _resize(symbol)}, Style(partial(_draw_as, symbol), order)
+        key, style = {category.label(): _resize(symbol)}, Style(partial(draw_as, symbol), order)
         groups.append(CenterGroup(marks, style, key, INK if kind == styles.NEW else None))
     return [group for group in groups if group.marks]
 
@@ -86,7 +87,3 @@ def _resize(marker: QgsSymbol) -> QgsSymbol:
     copy = marker.clone()
     copy.setSize(KEY_SIZE)
     return copy
-
-
-def _draw_as(symbol: QgsSymbol, layer: QgsVectorLayer) -> None:
-    layer.setRenderer(QgsSingleSymbolRenderer(symbol.clone()))

@@ -6,7 +6,6 @@ names lie over it twice, laid out for a page and for a phone, and the style shee
 
 from __future__ import annotations
 
-import math
 from html import escape
 
 import numpy as np
@@ -21,13 +20,14 @@ from ..page import WIDTH, write_section
 from ..provenance import Provenance
 from . import background, rendering
 from .basemap import draw_basemaps
-from .rendering import CSS_DPI, PIXELS, View, create_image, encode_png, render, render_symbol
+from .marginalia import write_credits, write_key, write_scale_bar
+from .rendering import CSS_DPI, PIXELS, View, create_image, encode_png, render
 from .subject import CenterGroup, Subject, build_center_layers
 
 MOST_DOTS = 20_000  # Of more rows a sample is drawn, since more dots only cover each other.
 ALL_IN_VIEW = 500  # Of more dots or shapes than this, the farthest few may lie off the map.
 STRAGGLERS = 0.002  # This share may be left out on each side, lest it shrink the rest to a spot.
-TALLEST, PHONE_WIDTH = 470, 330  # in CSS pixels
+TALLEST, PHONE_WIDTH = 470, 330  # These are in CSS pixels.
 ROOM_FOR_A_NAME = 9000  # With fewer square CSS pixels for each, names would hide the map.
 SHRINK = 0.8  # The styles suit a whole window. At full size the dots would run together here.
 PAPER = "#f3f6f8"  # The demand's white polygons show against this background.
@@ -66,17 +66,14 @@ def write_map(study: Study, subject: Subject, provenance: Provenance, progress: 
 
     groups = subject.group_centers(view)
     width = round(min(WIDTH, TALLEST / view.aspect))
-    entries = "".join(
-        f'<li><img alt="" src="{encode_png(render_symbol(symbol))}">{escape(title)}</li>'
-        for key in [group.key for group in groups] + [layer.key for layer in layers]
-        for title, symbol in key.items()
-    )
+    keys = [group.key for group in groups] + [layer.key for layer in layers]
+    key = write_key(entry for each in keys for entry in each.items())
     drawing = (
         f'<div class="map" style="--width:{width}px"><div class="stack">'
         f'<img alt="{escape(tr("Map"))}" src="{encode_png(image)}">'
         f"{_write_centers(groups, view, width, 'wide')}"
         f"{_write_centers(groups, view, PHONE_WIDTH, 'narrow')}"
-        f'</div>{write_scale_bar(view)}</div><ul class="key">{entries}</ul>'
+        f"</div>{write_scale_bar(view)}</div>{key}{write_credits(credits)}"
     )
     caption = [subject.caption]
     if sampled:
@@ -87,9 +84,6 @@ def write_map(study: Study, subject: Subject, provenance: Provenance, progress: 
         caption.append(tr("Some outlying demand is off the map."))
     if missing := subject.center_count - sum(len(group.marks) for group in groups):
         caption.append(tr("Centers not on the map: {count}.", count=amount(missing)))
-    if credits:
-        credit = tr("Basemap: {layers}", layers="; ".join(credits))
-        drawing += f'<p class="credit">{escape(credit)}</p>'
     return write_section(tr("Map"), " ".join(caption), drawing, "figure overview")
 
 
@@ -127,14 +121,3 @@ def _write_centers(groups: list[CenterGroup], view: View, width: int, kind: str)
             f'textLength="{right - left:.1f}" lengthAdjust="spacingAndGlyphs">{escape(text)}</text>'
         )
     return f'<svg class="{kind}" viewBox="0 0 {width} {height:.1f}">{"".join(parts)}</svg>'
-
-
-def write_scale_bar(view: View) -> str:
-    """Write a bar of a round length, at most a fifth of the map's width."""
-    if not view.projection.to_scale:
-        return ""
-    longest = float(view.size[0]) / 5
-    power = 10.0 ** math.floor(math.log10(longest))
-    length = power * next((step for step in (5, 2) if step * power < longest), 1)
-    text = escape(view.projection.spatial.unit.format(length))
-    return f'<p class="scale" style="width:{length / view.size[0]:.2%}">{text}</p>'

@@ -29,6 +29,7 @@ from ....core.geometry.space import EQUATOR_RADIUS, GROUND
 from ...reading.geometries import parse_wkb
 from ...reading.spatial import SpatialContext, get_wgs84
 from ...styles.saving import open_layer
+from ...styles.symbols import draw_as
 from ...writing.schema import make_feature
 
 REGIONAL = 0.64  # This is cos 50°. Demand that reaches farther from its middle gets a world map.
@@ -36,7 +37,7 @@ ASPECTS = (0.5, 0.9)  # Height ÷ width stays in this range: no thin strip, and 
 MARGIN = 0.06  # This share of the extent is added on every side.
 PIXELS = 1400  # The map is twice as wide as the page, for sharp screens and for print.
 CSS_DPI = 96
-WKB_POINT = (1,)
+WKB_POINT = (1,)  # This is the header of a point, for `join_parts`.
 KEY_PIXELS = 40  # A symbol in the key is also twice as wide as the style sheet shows it.
 
 
@@ -69,8 +70,8 @@ class View:
     """The rectangle of a projection that the map shows."""
 
     projection: Projection
-    low: Floats  # the bottom left corner
-    size: Floats  # the width and the height
+    low: Floats  # This is the bottom left corner.
+    size: Floats  # These are the width and the height.
 
     @property
     def aspect(self) -> float:
@@ -121,6 +122,17 @@ def build_layer(view: View, uri: str, records: Iterable[Sequence[Any]]) -> QgsVe
     layer.setCrs(view.projection.crs)
     layer.dataProvider().addFeatures([make_feature(values, shape) for shape, *values in records])
     return layer
+
+
+def build_plain_layers(
+    view: View, kind: str, shapes: list[QgsGeometry], symbol: QgsSymbol, title: str
+) -> list[MapLayer]:
+    """Build a layer that has one symbol, or no layer if there are no shapes."""
+    if not shapes:
+        return []
+    layer = build_layer(view, kind, zip(shapes))
+    draw_as(symbol, layer)
+    return [MapLayer(layer, {title: symbol})]
 
 
 def join_parts(header: tuple[int, ...], parts: Floats) -> QgsGeometry:

@@ -1,4 +1,4 @@
-"""The layers that show the answer: the demand and the centers, in the styles of the outputs."""
+"""The layers that show a plan: the demand and the centers, in the styles of the outputs."""
 
 from __future__ import annotations
 
@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from qgis.core import QgsSingleSymbolRenderer, QgsSymbol
 
 from ....core.analysis.service import is_within
 from ....core.arrays import NO_CENTER, Floats, Ints
@@ -36,17 +35,17 @@ def describe_plan(study: Study, decision: Decision) -> Subject:
     main = (centers.loads.demand > 0) & (centers.fixed_count <= FEW_FACILITIES)
     main[centers.fixed_count :] = True
     points = [centers.points[main], study.fixed.points[decision.closed]]
-    by_coverage = study.inputs.aim.headline is COVERED
+    if best is not None:
+        points.append(best.points[decision.best_new])
+    caption, build_layers = tr("Demand has the colour of the center that serves it."), _build_layers
+    if study.inputs.aim.headline is COVERED:
+        caption, build_layers = tr("The colours show who is covered."), build_coverage_layers
     return Subject(
-        caption=tr("The colours show who is covered.")
-        if by_coverage
-        else tr("Demand has the colour of the center that serves it."),
-        must_show=np.vstack(points + ([best.points[decision.rivals]] if best else [])),
-        build_layers=partial(
-            build_coverage_layers if by_coverage else _build_layers, study, decision
-        ),
+        caption=caption,
+        must_show=np.vstack(points),
+        build_layers=partial(build_layers, study, decision),
         group_centers=partial(_group_centers, study, decision),
-        center_count=len(centers.names) + len(decision.closures) + len(decision.rivals),
+        center_count=len(centers.names) + len(decision.closures) + len(decision.best_new),
     )
 
 
@@ -63,6 +62,7 @@ def _build_layers(
     if decision.backup is not None:
         backed_up = is_within(problem, decision.backup.distances[rows], study.backup_distance or 0)
     looks = np.column_stack([weights, centers, covered, backed_up])
+    # The style tests DIST_2ND against the backup distance, so 0 passes and NULL fails.
     records = [
         (
             shape,
@@ -87,8 +87,8 @@ def _group_centers(study: Study, decision: Decision, view: View) -> list[CenterG
     """Group the centers in view into the best plan's, new, closed and existing ones."""
     centers, best, title = decision.centers, decision.best, tr("Best plan")
     mark = partial(mark_centers, view)
-    rivals = mark(decision.rivals, best.names, best.points) if best else []
-    rivals = [replace(each, name=f"{title}: {each.name}") for each in rivals]
+    of_best = mark(decision.best_new, best.names, best.points) if best else []
+    of_best = [replace(each, name=f"{title}: {each.name}") for each in of_best]
     new = mark(decision.new, centers.names, centers.points)
     closed = mark(decision.closed, list_facility_names(study), study.fixed.points)
     busiest = np.argsort(-centers.loads.demand[: centers.fixed_count], kind="stable").tolist()
@@ -98,26 +98,18 @@ def _group_centers(study: Study, decision: Decision, view: View) -> list[CenterG
         existing = [replace(m, labelled=bool(given[centers.sites[m.center]])) for m in existing]
     new_style = build_centers_style(centers.legend, existing=False)
     all_style = build_centers_style(centers.legend, existing=True)
-    star, square = symbols.make_star(GREY, 4), symbols.make_square("#c5ccd3", 2.5)
+    star, square = symbols.make_star(GREY, 4), symbols.make_square(symbols.PALE_GREY, 2.5)
     if study.inputs.aim.headline is COVERED:
         # No demand has a center's colour here, and a large star would hide those whom it covers.
         star = symbols.make_star(GAINED, 3)
         small = symbols.make_square(UNCHANGED, 2.2 if len(existing) <= FEW_FACILITIES else 1.3)
-        new_style, all_style = (
-            _build_plain_style(star, new_style),
-            _build_plain_style(small, all_style),
-        )
+        new_style = Style(partial(symbols.draw_as, star), new_style.order)
+        all_style = Style(partial(symbols.draw_as, small), all_style.order)
     cross, diamond = symbols.make_crossed_square(5), symbols.make_diamond(5)
     groups = [
         CenterGroup(new, new_style, {tr("New"): star}, INK),
         CenterGroup(closed, build_closed_style(len(closed)), {tr("Closed"): cross}, ALERT),
-        CenterGroup(rivals, build_best_style(len(rivals)), {title: diamond}, GREY),
+        CenterGroup(of_best, build_best_style(len(of_best)), {title: diamond}, GREY),
         CenterGroup(existing, all_style, {tr("Existing"): square}),
     ]
     return [group for group in groups if group.marks]
-
-
-def _build_plain_style(symbol: QgsSymbol, like: Style) -> Style:
-    return Style(
-        lambda layer: layer.setRenderer(QgsSingleSymbolRenderer(symbol.clone())), like.order
-    )
