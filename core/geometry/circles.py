@@ -12,6 +12,7 @@ from .vectors import dot, norm, unit
 
 MAX_PIVOTS = 100  # About ten are needed. Without a limit, rounding could cycle for ever.
 MAX_PAIRS = 500_000  # This bounds the memory for intersecting circles with border segments.
+RIM_MARGIN = 1e-6  # Circles are this share too small, so that rounding leaves their rims covered.
 
 
 def find_one_center(points: Floats, existing_distance: Floats, start: Floats) -> Floats:

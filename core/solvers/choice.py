@@ -9,25 +9,21 @@ from ..model.candidates import usable_candidates
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution
-from ..objectives.base import LloydObjective, MultiCenterObjective, Objective
+from ..objectives.base import LloydObjective, MultiCenterObjective
 from ..objectives.coverage import CoveredDemand
 from ..objectives.longest_trip import LongestDistance
 from ..progress import Progress
 from ..travel.straight import Straight
 from .anywhere import AnywhereSolver
-from .covering.search import COVERING
+from .covering.anywhere import CoverAnywhere
+from .covering.on_sites import CoverOnSites
 from .kmeans.solver import KMeansSolver
 from .multi_center.solver import MultiCenterSolver
 from .on_sites import SiteSolver
 from .p_center.anywhere import PCenterAnywhere
 from .p_center.on_sites import PCenterOnSites
 from .relocation import close_and_place
-from .specialist import Specialist
 
-# An objective need not be listed here. The swap search then solves it alone.
-SPECIALISTS: dict[type[Objective], Specialist] = {
-    CoveredDemand: COVERING,
-}
 AIMS_WITH_LIMIT = (CoveredDemand, LongestDistance)
 
 
@@ -45,17 +41,18 @@ def choose_solver(problem: Problem, options: Options, progress: Progress) -> Sol
     """Prepare the most specialised solver that supports the problem."""
     if isinstance(problem.objective, MultiCenterObjective):
         return MultiCenterSolver(problem, options, progress)
-    if isinstance(problem.objective, LongestDistance):
-        if has_free_centers(problem) and problem.new_count:
+    free, has_choice = places_free_centers(problem), problem.new_count or problem.kept_count
+    if has_choice and isinstance(problem.objective, CoveredDemand):
+        return (CoverAnywhere if free else CoverOnSites)(problem, options, progress)
+    if has_choice and isinstance(problem.objective, LongestDistance):
+        if free:
             return PCenterAnywhere(problem, options)
-        if problem.new_count or problem.kept_count:
-            return PCenterOnSites(problem, options, progress)
-    specialist = SPECIALISTS.get(type(problem.objective))
-    if not places_free_centers(problem):
-        return SiteSolver(problem, options, specialist, progress)
+        return PCenterOnSites(problem, options, progress)
+    if not free:
+        return SiteSolver(problem, options, progress)
     if isinstance(problem.objective, LloydObjective) or not problem.new_count:
         return KMeansSolver(problem, options)
-    return AnywhereSolver(problem, options, specialist, progress)
+    return AnywhereSolver(problem, options, progress)
 
 
 def solve_without_capacity(problem: Problem, options: Options, progress: Progress) -> Solution:

@@ -3,8 +3,7 @@
 1. Measure a table of distances that is small enough to search.
 2. Solve the p-median problem, for the objective itself if it is a sum of trips, and otherwise for
    the least total distance, as a start.
-3. If the objective has a specialised solver, run that from there.
-4. Run the swap search for the objective and its tie-break, unless step 2 left it nothing to do.
+3. Run the swap search for the objective and its tie-break, unless step 2 left it nothing to do.
 """
 
 from __future__ import annotations
@@ -25,7 +24,6 @@ from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
 from .cost_table import TABLE_ERROR, CostTable
 from .p_median.search import PMedianSearch
-from .specialist import SearchResult, Specialist
 from .swap_search.on_sites import improve_by_swaps
 
 # In a series each count starts from the one before, and needs only this share of the work.
@@ -38,9 +36,7 @@ SERIES_OBJECTIVE_EFFORT = 0.25
 class SiteSolver:
     """Chooses new sites and closures together, for any objective and any kind of travel."""
 
-    def __init__(
-        self, problem: Problem, options: Options, specialist: Specialist | None, progress: Progress
-    ) -> None:
+    def __init__(self, problem: Problem, options: Options, progress: Progress) -> None:
         self.problem, self._effort = problem, Effort(options.seed, options.effort)
         self._usable = list_usable_sites(problem)
         if not len(self._usable):
@@ -48,7 +44,6 @@ class SiteSolver:
         self._table = CostTable.of(problem, self._usable, progress)
         trip_sum = problem.objective if isinstance(problem.objective, TripSum) else TOTAL_DISTANCE
         self._p_median = PMedianSearch(self._table, trip_sum, options.seed)
-        self._search = specialist.prepare_search(self._table, progress) if specialist else None
         self._last_p_median = self._last = self._usable[:0]
 
     def solve(self, progress: Progress) -> Solution:
@@ -57,12 +52,11 @@ class SiteSolver:
         if not len(self._usable):
             return self._build(problem, self._usable, progress)
         start = self._p_median.choose(problem, self._effort, progress)
-        chosen, prove = self._improve(problem, start, self._effort, progress)
+        chosen = self._improve(problem, start, self._effort, progress)
         solution = self._build(problem, chosen, progress)
-        if problem.sites.anywhere and problem.new_count:
+        is_sample = problem.sites.anywhere and problem.new_count
+        if is_sample or self._p_median.trip_sum is not problem.objective:
             return solution
-        if self._p_median.trip_sum is not problem.objective:
-            return _with_bound(solution, prove(progress), 0)
         bound, places = self._p_median.bound(start, progress), self._table.places
         if bound is not None and problem.objective.MAXIMIZED:
             return _with_bound(solution, float(places.weights.sum()) - bound, 0)
@@ -83,30 +77,14 @@ class SiteSolver:
             grown = with_one_more(self._last, start)
             start = min(start, grown, key=partial(rank, problem.objective))
         effort = self._effort.scaled(SERIES_OBJECTIVE_EFFORT)
-        self._last = self._improve(problem, start, effort, progress).sites
+        self._last = self._improve(problem, start, effort, progress)
         return self._build(problem, self._last, progress)
 
-    def solve_from(self, start: Ints, effort: Effort, progress: Progress) -> Solution:
-        """Improve on these sites, in place of the p-median's."""
-        chosen = self._improve(self.problem, start, effort, progress).sites
-        return self._build(self.problem, chosen, progress)
-
-    def _improve(
-        self, problem: Problem, start: Ints, effort: Effort, progress: Progress
-    ) -> SearchResult:
-        """Steps 3 and 4. The result scores no worse than `start`."""
-        found = SearchResult(start, lambda _: None)
+    def _improve(self, problem: Problem, start: Ints, effort: Effort, progress: Progress) -> Ints:
+        """Step 3. The result scores no worse than `start`."""
         if isinstance(problem.objective, LloydObjective):
-            return found
-        if self._search is None:
-            sites = improve_by_swaps(self._table, problem, start, effort, progress)
-            return found._replace(sites=sites)
-        found = self._search(problem, start, effort, progress)
-        sites = improve_by_swaps(self._table, problem, found.sites, effort, progress)
-        rank = partial(self._table.places.score, problem.objective, progress=progress)
-        if rank(start) < rank(sites):  # The table's cells misled the specialised solver.
-            sites = improve_by_swaps(self._table, problem, start, effort, progress)
-        return found._replace(sites=sites)
+            return start
+        return improve_by_swaps(self._table, problem, start, effort, progress)
 
     def _build(self, problem: Problem, chosen: Ints, progress: Progress) -> Solution:
         solution = build_solution(problem, chosen, progress)

@@ -32,10 +32,10 @@ LEAST_CELLS = 10_000  # So many cells are still quick.
 def close_and_place(problem: Problem, options: Options, progress: Progress) -> Solution:
     """Solve for the problem's `demand.trip_sum`."""
     among = with_places_as_spots(_with_coarser_samples(problem, progress), progress)
-    plans = [SiteSolver(among, options, None, progress).solve(progress)]
+    plans = [SiteSolver(among, options, progress).solve(progress)]
     for site in plans[0].closed(among)[: RUNNERS_UP if problem.kept_count else 0]:
         kept = among.requiring(np.array([site]))
-        plans.append(SiteSolver(kept, options, None, progress).solve(progress))
+        plans.append(SiteSolver(kept, options, progress).solve(progress))
     found = []
     for plan in plans:
         left = problem.after_closing(plan.closed(problem))

@@ -5,6 +5,7 @@ from itertools import combinations, product
 
 import numpy as np
 import pytest
+from scipy import sparse
 
 from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, Visits, locate
 from fckmeans.core.errors import TooFewClosable, Unsupported
@@ -20,9 +21,10 @@ from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT, Progress
 from fckmeans.core.solve import solve, solve_existing
 from fckmeans.core.solvers import cost_table
-from fckmeans.core.solvers.covering import search as covering
+from fckmeans.core.solvers.covering import table as covering
+from fckmeans.core.solvers.covering.bound import lower_cover_bound
 from fckmeans.core.solvers.covering.cover import Cover
-from fckmeans.core.solvers.covering.max_cover import Covering, relax
+from fckmeans.core.solvers.covering.model import Covering
 from fckmeans.core.solvers.p_center.table import least_radius
 from fckmeans.core.solvers.quotas import Quotas
 from fckmeans.core.solvers.series import solve_series
@@ -167,9 +169,10 @@ def test_no_bound_passes_the_optimum_when_the_search_knows_less(seed):
     rng, quotas = np.random.default_rng(seed), Quotas.plain(3, 12)
     costs, weights = rng.random((40, 12)), rng.random(40)
     choices = [np.array(choice) for choice in combinations(range(12), 3)]
-    model = Covering(costs < 0.2, weights, quotas)
-    most = max(map(model.covered, choices))
-    assert most - 1e-9 <= relax(model, most / 2, 0, SILENT).bound <= weights.sum()
+    model = Covering(sparse.csc_matrix((costs < 0.2) * 1.0), weights, quotas)
+    most = max(weights @ (costs[:, choice] < 0.2).any(axis=1) for choice in choices)
+    bound = lower_cover_bound(model, weights / 2, most / 2, 1500, SILENT).bound
+    assert most - 1e-9 <= bound <= weights.sum()
     least = min(costs[:, choice].min(axis=1).max() for choice in choices)
     assert costs.min(axis=1).max() <= least_radius(costs, quotas, 1.0, SILENT) <= least
 
@@ -177,13 +180,13 @@ def test_no_bound_passes_the_optimum_when_the_search_knows_less(seed):
 def test_a_cover_prices_every_swap_after_any_swaps():
     rng = np.random.default_rng(0)
     covers, weights = rng.random((50, 10)) < 0.3, rng.integers(1, 9, 50).astype(float)
-    cover, total = Cover(covers, weights, np.arange(3)), Covering(covers, weights, None).covered
+    cover = Cover(covers, weights, np.arange(3))
     for _ in range(30):
         slot, site = rng.integers(3), rng.choice(np.setdiff1d(np.arange(10), cover.sites))
-        held, before = cover.held, total(cover.sites)
+        held, before = cover.held, weights @ covers[:, cover.sites].any(axis=1)
         promised = held[-1, site] + held[slot, site] - held[slot, cover.sites[slot]]
         cover.swap(slot, site)
-        assert total(cover.sites) - before == promised
+        assert weights @ covers[:, cover.sites].any(axis=1) - before == promised
 
 
 @pytest.mark.parametrize("table", [10**6, 600])

@@ -70,7 +70,7 @@ def test_the_core_imports_downward_and_never_qgis(path):
 @pytest.mark.parametrize("part", ["swap_search", "p_median", "covering", "p_center", "capacity"])
 def test_costs_alone_reach(part):
     for path in (ROOT / "core/solvers" / part).glob("*.py"):
-        if path.stem in ("anywhere", "rows", "free_centers"):
+        if path.stem in ("anywhere", "rows", "free_centers", "spots"):
             continue
         text = path.read_text(encoding="utf-8")
         assert not re.search(

@@ -18,7 +18,7 @@ class Cover:
     """
 
     def __init__(self, covers: Mask, weights: Floats, sites: Ints) -> None:
-        self.covers, self.weights, self.sites = covers, weights.copy(), sites.copy()
+        self.covers, self.weights, self.sites = covers, weights, sites.copy()
         self._columns = np.ascontiguousarray(covers.T)
         self.counts = covers[:, sites].sum(axis=1)  # How many slots cover each row.
         # Where only one slot covers a row, the sum of the covering slots is that slot.
@@ -52,11 +52,6 @@ class Cover:
         lines = np.nonzero(amounts.any(axis=1))[0]
         self.held[lines] += amounts[lines] @ self.covers[rows].astype(float)
         return len(rows) * self.covers.shape[1]
-
-    def add_weight(self, row: int) -> None:
-        """Add 1 to the weight of a row that is not covered."""
-        self.weights[row] += 1
-        self.held[-1] += self.covers[row]
 
     def _find_lines(self, rows: Ints) -> Ints:
         """The line of `held` that each of these rows counts in."""

@@ -8,12 +8,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from ...arrays import Floats, Ints, Mask
 from ...model.travel import Trips
 from ...progress import Progress
 from ..cost_table import TABLE_ERROR
-from ..covering.max_cover import Covering, relax
+from ..covering.bound import MOST_STEPS, lower_cover_bound
+from ..covering.model import Covering
 from ..quotas import Quotas
 from ..subgradient import PROVEN
 from .tabu_search import TabuSearch
@@ -107,6 +109,7 @@ def least_radius(distances: Floats, quotas: Quotas, known: float, progress: Prog
 def _is_impossible(covers: Mask, useful: Ints, quotas: Quotas, progress: Progress) -> bool:
     """Whether the bound proves that no choice of the `useful` columns covers every row."""
     rows = len(covers)
-    covering = Covering(covers[:, useful], np.ones(rows), quotas.take(useful))
-    enough = rows * (1 - PROVEN)
-    return relax(covering, rows * PROOF_TARGET, enough, progress).bound <= enough
+    table = sparse.csc_matrix(covers[:, useful]).astype(float)
+    covering, prices = Covering(table, np.ones(rows), quotas.take(useful)), np.full(rows, 0.5)
+    target, enough = rows * PROOF_TARGET, rows * (1 - PROVEN)
+    return lower_cover_bound(covering, prices, target, MOST_STEPS, progress, enough).bound <= enough

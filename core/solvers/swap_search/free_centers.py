@@ -7,9 +7,13 @@ here run along the ground.
 
 from __future__ import annotations
 
+from functools import partial
+from typing import Callable
+
 import numpy as np
 
 from ...arrays import Floats, chunks
+from ...geometry.space import Space
 from ...model.demand import Demand
 from ...objectives.base import Objective
 from ...progress import Progress
@@ -47,27 +51,36 @@ def move_centers(
                 continue
             local, others = demand.subset(rows), np.delete(centers, center, axis=0)
             without = measure_trips(local, others)
-            centers[center] = _search_around(local, objective, without, spot, step, rng, progress)
+            pick = partial(_pick_cheapest, local, objective, without)
+            centers[center] = search_around(demand.space, spot, step, pick, rng, progress)
             trips[rows] = measure_trips(local, centers)
     return centers
 
 
-def _search_around(
-    demand: Demand,
-    objective: Objective,
-    without: Floats,
+def search_around(
+    space: Space,
     spot: Floats,
     step: float,
+    pick: Callable[[Floats], int],
     rng: np.random.Generator,
     progress: Progress,
+    count: int = TRIALS_PER_STEP,
 ) -> Floats:
-    """The pattern search of one center. Returns its best position."""
-    space = demand.space
+    """Run the pattern search of one center, and return its best position.
+
+    `pick` gives the index of the best of some positions. The first is the present one, and
+    `count` others are tried in each step.
+    """
     for _ in range(STEPS):
         progress()
-        trials = spot + step * rng.standard_normal((TRIALS_PER_STEP, len(spot)))
+        trials = spot + step * rng.standard_normal((count, len(spot)))
         trials = np.vstack([spot, space.confine(space.project(trials))])
-        costs = objective.cost(np.minimum(without, space.table(trials, demand.points)))
-        best = np.einsum("sn,n->s", costs - costs[0], demand.weights).argmin()
+        best = pick(trials)
         spot, step = trials[best], step if best else step / 2
     return spot
+
+
+def _pick_cheapest(demand: Demand, objective: Objective, without: Floats, trials: Floats) -> int:
+    """The position that costs least, if the trips to the other centers are `without`."""
+    costs = objective.cost(np.minimum(without, demand.space.table(trials, demand.points)))
+    return int(np.einsum("sn,n->s", costs - costs[0], demand.weights).argmin())

@@ -8,13 +8,12 @@ from itertools import combinations
 import numpy as np
 
 from ....arrays import Floats, Ints, Mask
-from ....geometry.circles import find_allowed_intersections, find_allowed_one_center
+from ....geometry.circles import RIM_MARGIN, find_allowed_intersections, find_allowed_one_center
 from ....model.solution import NO_SITE, Solution
 from ....model.travel import Block
 from ....progress import Progress
 from ....travel.costs import Costs
 from ....travel.straight import Straight
-from ...anywhere import RIM_MARGIN
 from .. import tuning
 from ..anywhere import FreeMover
 from ..dual_prices import Shipments

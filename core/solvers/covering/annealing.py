@@ -1,0 +1,131 @@
+"""The search for the maximal covering problem: simulated annealing among promising columns.
+
+1. Keep the columns that earn most in the Lagrangian bound as a *core*.
+2. Choose among those by simulated annealing, and swap among all columns while that helps.
+3. Repeat step 2 until the bound is met, the best answer has come up a few times, or the work is
+   spent.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...arrays import Floats, Ints, Mask
+from ...progress import Progress
+from ..quotas import Quotas
+from ..subgradient import PROVEN
+from .bound import MOST_STEPS, Relaxation, lower_cover_bound
+from .cover import Cover
+from .model import Covering
+
+STEPS_PER_CENTER = 20  # The bound ranks the columns well after this many subgradient steps.
+CORE_PER_CENTER = 10  # Good choices use no more than this many columns for each center.
+LEAST_CORE = 400  # A core of this many columns takes no longer to search than a smaller one.
+
+DRAWS_PER_PAIR = 60  # One annealing draws a column this often for each pair of centers.
+DRAWS = 400_000  # All annealings together may draw this often, which takes a few seconds.
+LEAST_ANNEALINGS = 2  # One long annealing is nearly as good, but now and then ends in a bad state.
+MOST_ANNEALINGS = 8
+AGREEMENTS = 2  # The search ends when this many annealings have found the best answer again.
+DRAWS_PER_SWAP = 7  # A swap takes as long as this many draws.
+ENTRIES_PER_DRAW = 10_000  # It takes as long as one more draw for this many entries that it reads.
+FIRST_TEMPERATURE = 0.1  # At this share of what the last center is worth, centers move freely.
+COOLING = 0.05  # At this share of the first temperature, hardly any center moves.
+# When nearly everything is covered, the last center is worth nothing. So this share of the mean
+# center's worth is added.
+LEAST_WORTH = 0.02
+NOISE_ROWS = 8  # Random numbers are drawn once, this many for each column, and used in windows.
+
+
+def search_cover(
+    covering: Covering,
+    start: Ints,
+    prices: Floats,
+    multiple: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> tuple[Ints, Relaxation]:
+    """Improve on `start` by swaps, lower the bound from these `prices`, and anneal."""
+    best, steps = covering.descend(start, progress), min(STEPS_PER_CENTER * len(start), MOST_STEPS)
+    relaxed = lower_cover_bound(covering, prices, covering.covered(best), steps, progress)
+    return anneal_cover(covering, best, relaxed, multiple, rng, progress), relaxed
+
+
+def choose_core(covering: Covering, relaxed: Relaxation, best: Ints) -> Ints:
+    """List the `best` columns so far, and the most promising of those that could beat them."""
+    quotas = covering.quotas
+    core = quotas.best(relaxed.merits, max(CORE_PER_CENTER, LEAST_CORE // len(best)))
+    room = relaxed.bound - covering.covered(best)
+    return np.union1d(core[quotas.forcing_losses(relaxed.earned)[core] < room], best)
+
+
+def anneal_cover(
+    covering: Covering,
+    best: Ints,
+    relaxed: Relaxation,
+    multiple: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Ints:
+    """Return columns that cover no less than `best`, with a `multiple` of the standard work."""
+    core, known = choose_core(covering, relaxed, best), covering.covered(best)
+    if known * (1 + PROVEN) >= relaxed.bound or covering.leaves_nothing(best):
+        return best
+    quotas, table = covering.quotas.take(core), covering.covers[:, core]
+    rows = np.unique(table.indices)
+    narrow = table.astype(bool)[rows].toarray(order="C"), covering.weights[rows], quotas
+    first = quotas.best(relaxed.merits[core])
+    # What the last center is worth sets the scale of the losses that are worth risking.
+    worth = relaxed.earned[core[first]].min() + LEAST_WORTH * known / len(best)
+    draws = multiple * min(DRAWS_PER_PAIR * len(best) ** 2, DRAWS / LEAST_ANNEALINGS)
+    agreements = 0
+    for _ in range(min(MOST_ANNEALINGS, round(multiple * DRAWS / draws))):
+        found = core[_anneal(*narrow, first, (worth * FIRST_TEMPERATURE, draws), rng, progress)]
+        found = covering.descend(found, progress)
+        gain = covering.covered(found) - known
+        if gain > covering.rounding:
+            best, known, agreements = found, known + gain, 0
+        agreements += abs(gain) <= covering.rounding
+        if known * (1 + PROVEN) >= relaxed.bound or agreements == AGREEMENTS:
+            break
+    return best
+
+
+def _anneal(
+    covers: Mask,
+    weights: Floats,
+    quotas: Quotas,
+    start: Ints,
+    schedule: tuple[float, float],
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Ints:
+    """Let each slot in turn draw a column, with odds of exp(gain / temperature).
+
+    The `schedule` is the first temperature, and the number of draws over which it falls steadily.
+    After those it is 0, so that only swaps that gain are made, until none is left.
+    """
+    (first_temperature, draws), unit = schedule, max(weights.sum(), 1e-300) / 2**50
+    cover = Cover(covers, np.rint(weights / unit), start)
+    held, sites, width = cover.held, cover.sites, covers.shape[1]
+    barred, groups = quotas.barred(), quotas.groups[sites].tolist()
+    barred[:, sites] = np.inf
+    # The largest of the gains plus Gumbel noise is a draw with just those odds.
+    gumbel_noise = rng.gumbel(size=NOISE_ROWS * width)
+    best, gained, most, work, temperature, moved = start, 0.0, 0.0, 0.0, first_temperature, True
+    while temperature or moved:
+        progress()
+        done, work = min(work / (draws + 1), 1), work + len(sites)
+        temperature = first_temperature * COOLING**done * (done < 1)
+        noise, moved = gumbel_noise * (temperature / unit), False
+        for slot, first in enumerate(rng.integers(len(noise) - width, size=len(sites)).tolist()):
+            group, old, gains = groups[slot], sites[slot], held[-1] + held[slot]
+            drawn = gains + noise[first : first + width] - barred[group]
+            site = int(drawn.argmax())
+            if drawn[site] > gains[old] + noise[first + old]:
+                barred[group, old], barred[group, site], moved = 0, np.inf, True
+                gained += gains[site] - gains[old]
+                work += DRAWS_PER_SWAP + cover.swap(slot, site) / ENTRIES_PER_DRAW
+                if gained > most:
+                    best, most = sites.copy(), gained
+    return best

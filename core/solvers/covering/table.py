@@ -1,0 +1,95 @@
+"""Which sites cover which cells of the demand that the required sites leave uncovered."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from ...arrays import Floats, Ints
+from ...model.problem import Problem
+from ...model.sites import Status
+from ...progress import Progress
+from ...travel.costs import Costs
+from ..cost_table import allow_estimates
+from ..quotas import Quotas
+from ..site_samples import shortlist_sites
+from .model import collect_covers
+
+COVER_ENTRIES = 16_000_000  # With so many, 4,000 places that are all sites are searched exactly.
+WIDEST_TABLE = 4000  # With more sites the table grows instead, or its cells would be too coarse.
+CELLS_PER_CENTER = 300  # Where the places do not fit, this many cells trace one center's circle.
+LEAST_CELLS = 2000  # Fewer cells would hardly be quicker.
+
+
+@dataclass(frozen=True)
+class CoverTable:
+    """A 0/1 table, measured once for any number of new centers.
+
+    Where the problem is small, every uncovered place is a cell and every usable site a column.
+    """
+
+    radius: float  # The longest trip that is covered, with an allowance for rounding.
+    usable: Ints  # The sites that may be chosen.
+    uncovered: Costs  # The places that no required site covers.
+    cells: Costs  # The table's rows.
+    starts: Ints  # The first of the uncovered places in each cell.
+    columns: Ints  # The table's sites.
+    covers: sparse.csc_matrix  # (cells, columns) Unless the table is complete, these are estimates.
+
+    @classmethod
+    def of(cls, places: Costs, usable: Ints, progress: Progress) -> CoverTable:
+        """Measure a table that serves for up to the problem's number of new centers."""
+        problem = places.problem
+        radius = problem.objective.radius + problem.resolution
+        uncovered = places.subset(places.existing_distance > radius)
+        size = COVER_ENTRIES // min(len(usable), WIDEST_TABLE)
+        if len(uncovered) > size:
+            chosen = problem.new_count + problem.kept_count
+            size = min(size, max(CELLS_PER_CENTER * chosen, LEAST_CELLS))
+        (cells, starts), columns = uncovered.coreset(size, progress), usable
+        if problem.sites.anywhere and problem.new_count and len(cells):
+            is_closable = problem.sites.status[usable] == Status.CLOSABLE
+            closable, spots = usable[is_closable], usable[~is_closable]
+            columns = shortlist_sites(cells, spots, COVER_ENTRIES // len(cells))
+            # A shortlist alone could hold fewer sites than there are new centers.
+            columns = np.union1d(columns, np.append(closable, spots[: problem.new_count]))
+        complete = len(cells) == len(uncovered) and len(columns) == len(usable)
+        rows = cells if complete else allow_estimates(cells)
+        covers = measure_covers(rows, columns, radius, progress)
+        return cls(radius, usable, uncovered, cells, starts, columns, covers)
+
+    @property
+    def complete(self) -> bool:
+        """Whether the table tells exactly what any choice of sites covers."""
+        return self.covers.shape == (len(self.uncovered), len(self.usable))
+
+    def bound(self, problem: Problem, cell_prices: Floats, progress: Progress) -> float:
+        """A bound on the uncovered weight that any choice covers, from the cells' prices.
+
+        Those prove nothing about the places. So each place offers the same share of its weight as
+        its cell does, and the Lagrangian bound is computed again.
+        """
+        places, usable, weights = self.uncovered, self.usable, self.uncovered.weights
+        if not len(places):
+            return 0.0
+        sizes = np.diff(self.starts, append=len(places))
+        prices = weights * np.repeat(cell_prices / self.cells.weights, sizes)
+        earned, coverable = np.zeros(len(usable)), np.zeros(len(places), bool)
+        limits = np.full(len(places), np.nextafter(self.radius, np.inf))
+        for rows, columns, distances in places.blocks(usable, limits, progress):
+            covers = distances <= self.radius
+            earned[columns] += np.einsum("n,nc->c", prices[rows], covers)
+            coverable[rows] |= covers.any(axis=1)
+        best = earned[Quotas.of(problem, usable).best(earned)].sum()
+        return float(min((weights - prices)[coverable].sum() + best, weights[coverable].sum()))
+
+
+def measure_covers(
+    places: Costs, sites: Ints, radius: float, progress: Progress
+) -> sparse.csc_matrix:
+    """Make the 0/1 table of which sites cover which places. No longer trip is measured."""
+    limits = np.full(len(places), np.nextafter(radius, np.inf))
+    blocks = places.blocks(sites, limits, progress) if len(places) and len(sites) else ()
+    return collect_covers(blocks, radius, (len(places), len(sites)))

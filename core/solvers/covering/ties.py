@@ -1,0 +1,64 @@
+"""Choosing by travel among the columns that cover equally much."""
+
+from __future__ import annotations
+
+from typing import Callable
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...objectives.base import charge_unserved
+from ...progress import Progress
+from ...travel.costs import Costs
+from .model import Covering
+
+TIES_PER_CENTER = 30  # Of more ties than this, a random sample is measured.
+TRAVEL_CELLS = 2000  # Travel is compared on this many cells, plus `TRAVEL_CELLS_PER_CENTER`.
+TRAVEL_CELLS_PER_CENTER = 20
+TRAVEL_EFFORT = 0.1  # A search that can only break ties gets this share of the work.
+
+
+def coarsen_for_travel(places: Costs, progress: Progress) -> Costs:
+    """Group the places into cells. Unlike the cover, the travel hardly changes by that."""
+    centers = places.problem.new_count + places.problem.kept_count
+    return places.coreset(TRAVEL_CELLS + TRAVEL_CELLS_PER_CENTER * centers, progress)[0]
+
+
+def measure_travel(cells: Costs, sites: Ints, progress: Progress) -> Floats:
+    """The (cells, sites) weighted trips, in which a missing route counts as a long trip."""
+    return cells.weights[:, None] * charge_unserved(cells.table(sites, progress), cells.penalty)
+
+
+def swap_ties(
+    covering: Covering,
+    sites: Ints,
+    measure: Callable[[Ints], Floats],
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Ints:
+    """Make the swaps that shorten the travel and lose no cover, until none is left.
+
+    `measure` gives the finite travel of some cells of demand to each of the columns that it is
+    passed. That may take long, so it is called once, for the columns that tie at the start.
+    """
+
+    def find_ties(slot: int) -> Ints:
+        progress()
+        gains = covering.find_gains(sites, slot)
+        return np.flatnonzero(gains >= gains[sites[slot]] - covering.rounding)
+
+    sites, slots = sites.copy(), range(len(sites))
+    tied = [rng.permutation(find_ties(slot))[:TIES_PER_CENTER] for slot in slots]
+    columns = np.union1d(sites, np.concatenate(tied))
+    if len(columns) == len(sites):
+        return sites
+    travel, moved = measure(columns), True
+    while moved:
+        moved = False
+        for slot in slots:
+            options, open_now = np.isin(columns, find_ties(slot)), np.searchsorted(columns, sites)
+            without = travel[:, np.delete(open_now, slot)].min(axis=1, initial=np.inf)
+            totals = np.minimum(travel[:, options], without[:, None]).sum(axis=0)
+            if totals.min() < totals[columns[options] == sites[slot]][0]:
+                sites[slot], moved = columns[options][totals.argmin()], True
+    return sites
