@@ -18,6 +18,7 @@ from ..progress import SILENT, Progress
 from .vectors import norm
 
 MIN_TREE_CENTERS = 128  # From this many centers on, a k-d tree is faster than brute force.
+MIN_TREE_POINTS = 32  # For fewer points than this, building the tree takes longer than it saves.
 BRANCHES = 4  # Each ball has this many children.
 MIN_PLACES = 4096  # Up to this many places, measuring each is as fast as using a tree.
 MAX_TOP_BALLS = 1024  # A coarser level is wasted, since nearly all its balls touch a border.
@@ -33,7 +34,7 @@ def find_nearest(
 ) -> tuple[Ints, Floats]:
     """Find each point's nearest center and the distance to it. A tie goes to the lower index."""
     labels, distances = np.empty(len(points), np.int32), np.empty(len(points))
-    if len(centers) < MIN_TREE_CENTERS:
+    if len(centers) < MIN_TREE_CENTERS or len(points) < MIN_TREE_POINTS:
         for rows in chunks(len(points)):
             progress()
             labels[rows], distances[rows] = vq(points[rows], centers, check_finite=False)
