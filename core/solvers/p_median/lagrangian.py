@@ -38,6 +38,9 @@ WORK = 3_000_000_000  # The steps may read this many entries in all, which takes
 FIRST_PRICE = 0.3
 LEAST_SCALE = 1e-3  # This share of the mean lets the price of a row that pays nothing move too.
 ROUGH_GAP = 5e-4  # Cells and samples of sites are off by more than this anyway.
+# While the gap is wider than this, the leaders stand in clumps. A rough search then spares itself
+# the many swaps that it takes to spread them.
+PROMISING_GAP = 0.01
 # A rough core takes in this many of the sites that earn most, or so many for each center.
 ROUGH_CORE, ROUGH_CORE_PER_CENTER = 400, 8
 # It also keeps this share of its last sites, and starts with every fifth. With only the richest,
@@ -112,9 +115,10 @@ def raise_bound(
         core = np.unique(np.concatenate([possible, best.sites, leaders]))
         core_table, core_quotas = table.take(core), quotas.take(core)
 
-        found = _descend_in_core(core_table, quotas, core, leaders, progress)
-        if found.total < best.total:
-            best = replace(best, sites=core[found.sites], total=found.total)
+        if not rough or done == rounds or bound >= (1 - PROMISING_GAP) * best.total:
+            found = _descend_in_core(core_table, quotas, core, leaders, progress)
+            if found.total < best.total:
+                best = replace(best, sites=core[found.sites], total=found.total)
 
         work += STEPS_PER_ROUND * core_table.size
         is_close = best.proven or (rough and best.gap <= ROUGH_GAP)

@@ -8,7 +8,8 @@ of just those trips. The steps begin with a choice on the coarse cost table.
    coarse table, and the junctions around the centers. Among many centers the coarse table has too
    few cells to tell what is promising, so this is first done with spots from all over.
 2. Swap centers for junctions around them, and go on around those that moved.
-3. Do the same on still finer cells with the nearest spots, which may lie between junctions.
+3. Do the same on still finer cells, with the junctions that came closest to winning, and with the
+   nearest spots, which may lie between junctions.
 """
 
 from __future__ import annotations
@@ -38,13 +39,14 @@ TELLING_CELLS = 60
 WIDE_CELLS, WIDE_SPOTS = 100, 40
 SPOTS_PER_ANCHOR = 4  # Those spots follow the demand: so many are taken around each of some cells.
 # Junctions are tried with so many cells for each center, and the nearest spots with so many.
-JUNCTION_CELLS, NEAREST_CELLS = 600, 2500
+JUNCTION_CELLS, NEAREST_CELLS = 750, 2500
 MOST_JUNCTION_CELLS = 30_000  # Each cell lists about 150 junctions, so this bounds the memory.
 NEAREST_JUNCTIONS, NEAREST_SPOTS = 10, 6  # The last step tries so many of each around a center.
 # A place lists the sites that cost up to this many times its second choice, since that may move.
 REACH = 1.15
 NO_SECOND_CHOICE = 4  # Without one, and without a penalty, it lists up to so many longest trips.
 BOUND_EFFORT = 0.2  # The bound finds no better choice after this share of its usual rounds.
+RIVALS = 5  # So many of a center's best replacements are tried again, since cells can mislead.
 ROUNDS = 8  # Centers settle in about three rounds of a step.
 LEAST_GAIN = 1e-4  # A step ends after a round that saves a smaller share of the total.
 
@@ -82,10 +84,10 @@ class RoadSearch:
         size = max(min(JUNCTION_CELLS * count, MOST_JUNCTION_CELLS), WIDE_CELLS * count)
         cells = self._cut(size, progress)
         spots = np.append(promising, self._sample_junctions(chosen[self._is_new[chosen]]))
-        chosen = self._choose(cells, chosen, spots, effort, progress)[0]
-        chosen = self._move(cells, chosen, self._sample_junctions, progress)
+        chosen, promising = self._choose(cells, chosen, spots, effort, progress)
+        chosen, rivals = self._move(cells, chosen, promising, self._sample_junctions, progress)
         cells = self._cut(min(NEAREST_CELLS * count, POLISH_PLACES), progress)
-        return self._move(cells, chosen, self._find_nearest, progress)
+        return self._move(cells, chosen, rivals, self._find_nearest, progress)[0]
 
     def _spread_spots(self, count: int, progress: Progress) -> Ints:
         """List about so many spots near the demand. Most of them are junctions."""
@@ -117,21 +119,31 @@ class RoadSearch:
         return _keep_better(cells, chosen, sites[found.sites], progress), sites[found.core]
 
     def _move(
-        self, cells: Costs, chosen: Ints, sample: Callable[[Ints], Ints], progress: Progress
-    ) -> Ints:
-        """Swap centers for a `sample` of the spots around them, until they settle."""
+        self,
+        cells: Costs,
+        chosen: Ints,
+        rivals: Ints,
+        sample: Callable[[Ints], Ints],
+        progress: Progress,
+    ) -> tuple[Ints, Ints]:
+        """Swap centers for their `rivals` or a `sample` of spots around them, until they settle.
+
+        Also returns the rivals that are left, which are each center's best replacements.
+        """
         moved = chosen
         for _ in range(ROUNDS):
             if not len(moved := moved[self._is_new[moved]]):
                 break
-            sites, table, quotas = self._measure(cells, chosen, sample(moved), progress)
+            spots = np.append(rivals, sample(moved))
+            sites, table, quotas = self._measure(cells, chosen, spots, progress)
             prices = table.price_swaps(np.searchsorted(sites, chosen), quotas)
             before = prices.total
             found = _keep_better(cells, chosen, sites[descend(prices, progress).sites], progress)
             chosen, moved = found, np.setdiff1d(found, chosen)
+            rivals = sites[prices.list_replacements(RIVALS)]
             if prices.total > before * (1 - LEAST_GAIN):
                 break
-        return chosen
+        return chosen, rivals
 
     def _measure(
         self, cells: Costs, chosen: Ints, spots: Ints, progress: Progress

@@ -81,6 +81,12 @@ class SparsePrices(SwapPrices):
             return int(changes.argmin()), site
         return None
 
+    def list_replacements(self, count: int) -> Ints:
+        """List for each slot the `count` columns that would do best in it, its own among them."""
+        nth = min(count, self.width) - 1
+        slots = range(len(self.sites))
+        return np.unique([self.price_slot(slot).argpartition(nth)[: nth + 1] for slot in slots])
+
     def swap(self, slot: int, site: int) -> None:
         closed, opened = self._get_column(self.sites[slot]), self._get_column(site)
         rows, savings = np.append(closed[0], opened[0]), np.append(closed[1], opened[1])
