@@ -42,13 +42,10 @@ class Terminals(NamedTuple):
     def measure(self, distances: Floats) -> Floats:
         """Extend the (nodes, origins) `distances` along the links, to (n, origins)."""
         least = np.empty((self.nodes.shape[1], distances.shape[1]))
-        for some in chunks(len(least), 2 * distances.shape[1]):
-            (nodes, costs), *others = zip(self.nodes[:, some], self.costs[:, some, None])
-            np.add(distances.take(nodes, axis=0), costs, out=least[some])
-            for nodes, costs in others:
-                offers = distances.take(nodes, axis=0)
-                offers += costs
-                np.minimum(least[some], offers, out=least[some])
+        for some in chunks(len(least), len(self.nodes) * distances.shape[1]):
+            offers = distances.take(self.nodes[:, some], axis=0)
+            offers += self.costs[:, some, None]
+            offers.min(axis=0, out=least[some])
         return least
 
 

@@ -115,14 +115,15 @@ def search_from_each(
     potentials = search_hierarchy(graph.backward, charged, limit)
     potentials[potentials > limit] = 2 * limit + 1
     start_costs = origins.costs + origin_charges + potentials[origins.nodes]
-    guided = _guide(graph.forward, potentials)
-    if guided.levels:  # Most nodes lie above no origin and no target, and so are of no use.
-        above = graph.backward.mark_above(origins.nodes), guided.mark_above(targets.nodes)
-        guided, numbers = guided.restrict(*above)
+    forward = graph.forward
+    if forward.levels:  # Most nodes lie above no origin and no target, and so are of no use.
+        above = graph.backward.mark_above(origins.nodes), forward.mark_above(targets.nodes)
+        forward, numbers = forward.restrict(*above)
         potentials = np.append(potentials[above[0] | above[1]], 0)
         origins = origins._replace(nodes=numbers[origins.nodes])
         targets = targets._replace(nodes=numbers[targets.nodes])
         keep = None if keep is None else numbers[keep]
+    guided = _guide(forward, potentials)
 
     order = np.argsort(origins.nodes[0], kind="stable")
     for group in np.split(order, range(GROUP_SIZE, len(order), GROUP_SIZE)) if len(order) else ():

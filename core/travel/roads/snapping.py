@@ -111,6 +111,8 @@ def _prefer_public_roads(graph: Graph, edges: Ints, offsets: Floats) -> tuple[In
     """
     at_head = graph.lengths[edges] - offsets <= graph.resolution
     rows = np.flatnonzero(graph.access_only[edges] & (at_head | (offsets <= graph.resolution)))
+    if not len(rows):
+        return edges, offsets
     public = graph.snappable[~graph.access_only[graph.snappable]]
     end_at_node = np.full(graph.nodes.max() + 1, -1)  # An end is 2 × edge, plus 1 for its head.
     end_at_node[graph.nodes[public]] = 2 * public[:, None] + np.arange(2)

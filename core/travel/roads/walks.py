@@ -20,6 +20,7 @@ from ...progress import SILENT, Progress
 from .graph import Graph
 
 BATCH = 1 << 20  # About this many pairs are tested at once, which bounds the memory.
+SHORT_LEGS = 0.9  # This share of the legs are treated as equally long, which spares many queries.
 
 
 @dataclass(frozen=True)
@@ -37,17 +38,36 @@ class Walkers:
         """Return the walkers in a `selection` of rows or sites, with indices into the selection."""
         if not len(self):
             return self
-        slots = np.searchsorted(self.indices, selection).clip(max=len(self) - 1)
-        selected = np.flatnonzero(self.indices[slots] == selection)
-        return Walkers(selected, self.points[slots[selected]], self.leg_lengths[slots[selected]])
+        slots = self._slots.take(selection, mode="clip")
+        selected = np.flatnonzero(slots >= 0)
+        slots = slots[selected]
+        return Walkers(selected, self.points.take(slots, axis=0), self.leg_lengths[slots])
+
+    @cached_property
+    def _slots(self) -> Ints:
+        """The position of each row or site among the walkers, or -1. The last is for all later."""
+        slots = np.full(self.indices[-1] + 2, -1)
+        slots[self.indices] = np.arange(len(self))
+        return slots
 
     @cached_property
     def bands(self) -> list[tuple[Ints, cKDTree]]:
-        """The walkers whose legs are within a factor of two, and a k-d tree of each such band."""
-        # In a single tree, one long leg would widen every query.
-        magnitudes = np.frexp(self.leg_lengths)[1]
+        """Bands of walkers whose legs are about equally long, and a k-d tree of each."""
+        # In a single tree, one long leg would widen every query. Most legs share the first band.
+        usual = np.quantile(self.leg_lengths, SHORT_LEGS) if len(self) else 0
+        magnitudes = np.frexp(np.maximum(self.leg_lengths, usual))[1]
         bands = (np.flatnonzero(magnitudes == each) for each in np.unique(magnitudes))
-        return [(band, cKDTree(self.points[band], balanced_tree=False)) for band in bands]
+        options = {"leafsize": 32, "balanced_tree": False, "compact_nodes": False}
+        return [(band, cKDTree(self.points[band], **options)) for band in bands]
+
+    def near(self, others: Walkers) -> Walkers:
+        """Keep the walkers that might reach one of the `others`, judging by their box."""
+        low, high = others.points.min(axis=0), others.points.max(axis=0)
+        reach = 1.001 * (self.leg_lengths + others.leg_lengths.max())
+        kept = np.arange(len(self))
+        for axis, middle, half in zip(self.points.T, (low + high) / 2, (high - low) / 2):
+            kept = kept[np.abs(axis[kept] - middle) <= half + reach[kept]]
+        return Walkers(self.indices[kept], self.points[kept], self.leg_lengths[kept])
 
 
 def find_walkers(
@@ -77,6 +97,7 @@ def prefer_walks(
     """Replace trips by walks that cost no more, and mark those. A tie goes to the lower label."""
     labels, distances = by_road.labels.copy(), by_road.distances.copy()
     walked = np.zeros(len(labels), bool)
+    targets = targets.near(origins) if len(origins) else targets
     for starts, ends, costs in _find_walks(graph, origins, targets, progress):
         wins_tie = (costs == distances[ends]) & (starts <= labels[ends])
         better = np.flatnonzero((costs < distances[ends]) | wins_tie)
