@@ -37,7 +37,7 @@ MOST_CELLS = 2000  # More cells would make the table of step 3 too large.
 RIM_PAIRS = 500  # The swaps try the spots that have this many pairs of critical places on a rim.
 RIM_CUT = 1e-5  # Those circles are this share too small, since the Earth is no sphere.
 SWAP_ROUNDS = 12  # The swaps are repeated this often at most, with more critical places.
-SWAP_EFFORT = 0.15  # Their first round gets this share of the work, and each next one half as much.
+SWAP_EFFORT = 0.5  # Their first round gets this share of the work, and each next one half as much.
 ROUNDING = 1e-10  # Two trips that differ by this share are equally long.
 RELEASE_STEPS = 5  # These steps of Lloyd's algorithm show whether the longest trip holds it back.
 

@@ -76,9 +76,12 @@ def shorten_longest_trip(
             if (plan := model.cover(places, radius, plan, swaps, search)) is None:
                 break
             trips = model.measure(plan, progress)
+            farthest = find_farthest(trips, trips.distances >= radius)
             if trips.distances.max() < longest:
-                critical[find_farthest(trips, trips.distances >= radius)] = True
                 best, best_trips = plan, trips = _recenter_worst(model, plan, radius, progress)
+            elif critical[farthest].all():  # The cover was due to rounding.
+                break
+            critical[farthest] = True
     return best
 
 

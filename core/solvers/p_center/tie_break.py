@@ -16,8 +16,9 @@ from ..swap_search.prices import NearestPrices
 from ..swap_search.search import descend, search_table
 from .tabu_search import TabuSearch
 
-PERTURBATIONS = 150  # With a third as many, a city's travel is often 2% longer.
-PERTURBATION_WORK = 9_000_000  # Large tables get fewer: this many entries, over those of one swap.
+PERTURBATIONS = 50  # With so many, different seeds agree on the travel of a city by road.
+PERTURBATION_WORK = 3_000_000  # Large tables get fewer: this many entries, over those of one swap.
+MOVED = (1, 4)  # A perturbation moves 1 to 3 centers to random columns.
 REPAIR_SWAPS = 200  # A perturbation is given up if this many swaps do not cover every row again.
 
 
@@ -31,10 +32,10 @@ def lower_travel(
     best = descend(NearestPrices(costs, start, quotas), progress)
     rounds = min(PERTURBATIONS, PERTURBATION_WORK // best.swap_work + 1)
     for _ in range(round(effort.multiple * rounds)):
-        plan, column = best.sites.copy(), best.draw_site(rng)
-        if not len(slots := np.flatnonzero(groups[plan] == groups[column])):
-            continue
-        plan[rng.choice(slots)] = column
+        plan = best.sites.copy()
+        for slot in rng.permutation(len(plan))[: rng.integers(*MOVED)]:
+            closed = np.setdiff1d(np.flatnonzero(groups == groups[plan[slot]]), plan)
+            plan[slot] = rng.choice(closed) if len(closed) else plan[slot]
         found = TabuSearch(rng, progress).find_columns(covers, groups, plan, REPAIR_SWAPS)
         if found is None:
             continue
