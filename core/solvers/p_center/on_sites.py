@@ -119,7 +119,7 @@ def _search_whole_table(
     """Shorten the longest trip, and then lower the travel among some of the columns."""
     plan, quotas = table.find_columns(start), Quotas.of(problem, table.columns)
     served = np.isfinite(table.distances[:, plan]).any(axis=1)
-    model = TableModel(table.distances[served], quotas)
+    model = TableModel(table.distances if served.all() else table.distances[served], quotas)
     critical = np.zeros(len(model.distances), bool)
     plan = shorten_longest_trip(model, plan, critical, effort, progress)
 

@@ -20,8 +20,8 @@ from ..quotas import Quotas
 from ..subgradient import PROVEN
 from .tabu_search import TabuSearch
 
-QUICK_SWAPS = 30  # Most covers take fewer swaps than this, and need no smaller table.
-PROOF_FIRST = 1000  # Before more swaps than this, it pays to try to prove that they would fail.
+QUICK_SWAPS = 10  # Most covers take fewer swaps than this, and need no smaller table.
+PROOF_FIRST = 5000  # Before more swaps than this, it pays to try to prove that they would fail.
 BISECTIONS = 8  # Each bound that is tried halves the range of radii that is left unproven.
 PROOF_TARGET = 0.998  # The subgradient steps of a proof aim at covering this share of the rows.
 COMPARED_COLUMNS = 256  # This many columns at a time are compared with all the larger ones.
