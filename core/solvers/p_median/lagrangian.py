@@ -38,9 +38,9 @@ WORK = 3_000_000_000  # The steps may read this many entries in all, which takes
 FIRST_PRICE = 0.3
 LEAST_SCALE = 1e-3  # This share of the mean lets the price of a row that pays nothing move too.
 ROUGH_GAP = 5e-4  # Cells and samples of sites are off by more than this anyway.
-# While the gap is wider than this, the leaders stand in clumps. A rough search then spares itself
-# the many swaps that it takes to spread them.
-PROMISING_GAP = 0.01
+# While a round raises the bound by more than this share, the leaders stand in clumps. A rough
+# search then spares itself the many swaps that it takes to spread them.
+STEEP_RISE = 0.02
 # A rough core takes in this many of the sites that earn most, or so many for each center.
 ROUGH_CORE, ROUGH_CORE_PER_CENTER = 400, 8
 # It also keeps this share of its last sites, and starts with every fifth. With only the richest,
@@ -63,11 +63,6 @@ class Selection:
     def gap(self) -> float:
         """The most by which the selection can miss the optimum, as a share of its total."""
         return (self.total - self.bound) / self.total if self.total else 0
-
-    @property
-    def proven(self) -> bool:
-        """Whether the bound shows that the selection is optimal."""
-        return self.gap <= PROVEN
 
 
 def lower_bound(prices: Floats, earned: Floats, quotas: Quotas) -> float:
@@ -102,9 +97,10 @@ def raise_bound(
     for done in range(rounds + 1):
         earned = table.sum_earnings(prices)
         bound = lower_bound(prices, earned, quotas)
-        if bound < best.bound + PROVEN * best.total:
+        rise = bound - best.bound
+        if rise < PROVEN * best.total:
             ascent.stride /= 2
-        if bound > best.bound:
+        if rise > 0:
             best = replace(best, bound=bound, prices=prices)
 
         net = earned - quotas.fees
@@ -115,14 +111,14 @@ def raise_bound(
         core = np.unique(np.concatenate([possible, best.sites, leaders]))
         core_table, core_quotas = table.take(core), quotas.take(core)
 
-        if not rough or done == rounds or bound >= (1 - PROMISING_GAP) * best.total:
+        work += STEPS_PER_ROUND * core_table.size
+        is_last = done == rounds or work > WORK * effort or ascent.stuck
+        if not rough or is_last or rise < STEEP_RISE * best.total:
             found = _descend_in_core(core_table, quotas, core, leaders, progress)
             if found.total < best.total:
                 best = replace(best, sites=core[found.sites], total=found.total)
 
-        work += STEPS_PER_ROUND * core_table.size
-        is_close = best.proven or (rough and best.gap <= ROUGH_GAP)
-        if is_close or done == rounds or work > WORK * effort or ascent.stuck:
+        if is_last or best.gap <= (ROUGH_GAP if rough else PROVEN):
             break
         evaluate = partial(_bound_and_subgradient, core_table, core_quotas, progress)
         # The first of the steps only repeats the prices that this round began with.
