@@ -99,6 +99,7 @@ def define_inputs() -> list[Parameter]:
                 "CANDIDATES",
             ),
         ),
+        *common.groups(),
         *common.solving(common.search(published=False)),
     ]
 
@@ -116,7 +117,16 @@ def define_outputs() -> list[Any]:
         Shape.TypeVectorAnyGeometry,
         on=False,
     )
-    more = [planning.alternatives(), gains, raster]
+    groups = sink(
+        "OUTPUT_GROUPS",
+        tr("Figures by group"),
+        tr(
+            "Made only if you give a group field or zones. It has the chain's share of each group, "
+            "with the new stores and today."
+        ),
+        Shape.TypeVectorAnyGeometry,
+    )
+    more = [planning.alternatives(), gains, raster, groups]
     return [
         *section(tr("Map of gains"), rare=[planning.cell_size()]),
         sink(

@@ -17,6 +17,7 @@ from ..results.market import MarketOutcome
 from ..styles.legend import PALETTE
 from .alternatives import write_alternatives_section
 from .charts import MUTED, escape_label, make_axis, make_curve, write_chart
+from .groups import tabulate_group_shares
 from .listings import MOST_ROWS, Listing, build_position_column, write_listings
 from .maps.market import describe_market
 from .maps.overview import write_map
@@ -33,6 +34,7 @@ def build_page(
     lead = write_map(study, describe_market(study, outcome), provenance, progress) + first
     sections = [
         _tabulate_market(study, outcome),
+        tabulate_group_shares(study, outcome),
         write_alternatives_section(provenance, study, outcome.alternatives, progress),
         _chart_target(study, outcome),
         _tabulate_stores(study, outcome, outcome.own, tr("Own stores")),

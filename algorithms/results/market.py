@@ -14,6 +14,7 @@ from ...i18n import tr
 
 if TYPE_CHECKING:
     from ...core.analysis.decay_fit import DecayFit
+    from ...core.analysis.groups import GroupShares
     from ...core.analysis.market import MarketPlan
     from ...core.arrays import Floats
     from ..reading.study import Study
@@ -29,6 +30,7 @@ class MarketOutcome:
     names: list[str]
     xy: Floats  # These are in the demand layer's CRS.
     unserved: float  # This weight reaches no store, or has no location.
+    groups: GroupShares | None
     alternatives: Sequence[Alternatives] = ()  # These are in the order to build the new stores.
 
     @property

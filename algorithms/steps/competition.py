@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.analysis.decay_fit import DecayFit, Verdict, fit_decay
 from ...core.analysis.features import feature_shares
+from ...core.analysis.groups import measure_group_shares
 from ...core.analysis.market import MarketPlan, plan_market, prepare_market
 from ...core.arrays import NO_CENTER
 from ...core.errors import Unreachable
@@ -27,6 +28,7 @@ from ..reports import market_page
 from ..results.market import MarketOutcome
 from ..results.naming import identify_centers, list_competitor_names
 from ..writing.alternatives import write_alternatives
+from ..writing.groups import write_group_shares
 from ..writing.market import write_share_raster, write_shares, write_stores
 from . import alternatives
 
@@ -80,7 +82,11 @@ def analyse(
         study, stores.points[chain], stores.sites[chain], plan.new.ranks - 1
     )
     names, xy = names + list_competitor_names(study), np.vstack([xy, study.competitors.xy])
-    outcome = MarketOutcome(plan, found, names, xy, plan.unserved + study.unlocated_weight)
+    by_group = None
+    if (groups := study.groups) is not None:
+        by_group = measure_group_shares(study.problem, plan.rows, groups.of_rows, len(groups.names))
+    unserved = plan.unserved + study.unlocated_weight
+    outcome = MarketOutcome(plan, found, names, xy, unserved, by_group)
     cut_off = feature_shares(study.problem, plan.rows.labels == NO_CENTER)
     run.warn(warnings.check_cut_off(study, cut_off))
     run.warn(market_warnings.check_market(study, outcome))
@@ -94,7 +100,11 @@ def analyse(
 def write(run: Run, study: Study, outcome: MarketOutcome) -> None:
     """Write the layers that were asked for."""
     progress = run.start_writing()
-    large = {"OUTPUT": write_shares, "OUTPUT_RASTER": write_share_raster}
+    large = {
+        "OUTPUT": write_shares,
+        "OUTPUT_RASTER": write_share_raster,
+        "OUTPUT_GROUPS": write_group_shares,
+    }
     for name in progress.over([name for name in large if run.outputs.wants(name)]):
         large[name](run.outputs, study, outcome, progress)
     write_stores(run.outputs, study, outcome, progress)

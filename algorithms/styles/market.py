@@ -13,6 +13,7 @@ from qgis.core import (
     QgsExpression,
     QgsPalLayerSettings,
     QgsRendererCategory,
+    QgsSymbol,
     QgsVectorLayer,
 )
 
@@ -54,12 +55,12 @@ class ShareColouring:
     def categorize(self, layer: QgsVectorLayer, make_symbol: SymbolMaker, center_id: str) -> None:
         share = QgsExpression.quotedColumnRef(self.field)
         cases = " ".join(f"WHEN {share} <= {end} THEN {at}" for at, end in enumerate(CLASS_ENDS))
+        cases += f" WHEN {share} IS NOT NULL THEN {len(CLASS_ENDS)}"
         categories = [
             QgsRendererCategory(at, make_symbol(colour, False), name)
             for at, (colour, name) in enumerate(zip(CLASS_COLOURS, self.names))
         ]
-        expression = f"CASE {cases} ELSE {len(CLASS_ENDS)} END"
-        layer.setRenderer(QgsCategorizedSymbolRenderer(expression, categories))
+        layer.setRenderer(QgsCategorizedSymbolRenderer(f"CASE {cases} END", categories))
 
 
 def build_share_style(
@@ -74,6 +75,18 @@ def build_share_style(
     colouring = ShareColouring(names["SHARE"])
     style = build_demand_style(study, colouring, names, weights, express_weight, unserved=unserved)
     return Style(style.set_look, style.order, (*style.fields, names["SHARE"]), unfolded=True)
+
+
+def build_zone_shares_style() -> Style:
+    """Shade the zones by the chain's share. One without demand is left blank."""
+
+    def make_symbol(colour: str, _: bool) -> QgsSymbol:
+        return symbols.make_fill(colour, 0.6, symbols.GREY, 0.3)
+
+    def apply(layer: QgsVectorLayer) -> None:
+        ShareColouring("SHARE").categorize(layer, make_symbol, center_id="")
+
+    return Style(apply, StackOrder.GROUPS, ("SHARE",))
 
 
 def build_share_raster_style() -> Style:

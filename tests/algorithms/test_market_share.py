@@ -7,6 +7,7 @@ import pytest
 from qgis.core import QgsApplication, QgsRasterLayer, QgsRenderContext, QgsVectorLayer
 
 from fckmeans.tests.algorithms.road_layers import STREET, points, write_geojson
+from fckmeans.tests.algorithms.test_groups import box
 from fckmeans.tests.helpers import ORIGIN, Log, layer, refusal_by, run
 from fckmeans.tests.rasters import bands, geotiff
 
@@ -399,3 +400,39 @@ def test_a_cancel_is_never_a_success(stage):
 def test_everything_has_help():
     algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:compete")
     assert all(definition.help() for definition in algorithm.parameterDefinitions())
+
+
+@pytest.mark.parametrize("by", ["field", "zones"])
+def test_each_groups_share_is_that_of_its_homes(by, tmp_path):
+    sides, report = np.where(HOMES[:, 0] < 3000, "west", "east"), tmp_path / "report.html"
+    given = {"INPUT": layer(HOMES, people=PEOPLE.tolist(), side=sides.tolist())}
+    if by == "field":
+        given["GROUP_FIELD"] = "side"
+    else:
+        boxes = [box(left, left + 3000, 0, 6000) for left in (0, 3000, 7000)]
+        zones = layer(boxes, kind="Polygon", title=["west", "east", "sea"])
+        given |= {"ZONES": zones, "ZONE_NAME_FIELD": "title"}
+    groups = str(tmp_path / "groups.gpkg")
+    answer = compete(**given, NEW_SIZE=90, OUTPUT_GROUPS=groups, OUTPUT_HTML_FILE=str(report))
+
+    before = huff(TODAY, SIZES)[:, :6].sum(axis=1)
+    after = huff(np.vstack([answer.xy(), TODAY]), np.append(90, SIZES))[:, :7].sum(axis=1)
+    saved = QgsVectorLayer(groups)
+    rows = {row["GROUP"]: row for row in saved.getFeatures()}
+    for side in ("west", "east"):
+        people = PEOPLE * (sides == side)
+        expected = [people.sum(), *(np.average(each, weights=people) for each in (after, before))]
+        found = [rows[side][field] for field in ("DEMAND", "SHARE", "SHARE_OLD")]
+        assert found == pytest.approx(expected)
+        assert f">{side}</td>" in report.read_text(encoding="utf-8")
+    assert sum(row["WON"] for row in rows.values()) == pytest.approx(answer["WON"])
+    if by == "zones":
+        renderer, context = saved.renderer(), QgsRenderContext()
+        renderer.startRender(context, saved.fields())
+        drawn = set()
+        for name, row in rows.items():
+            context.expressionContext().setFeature(row)
+            if renderer.willRenderFeature(row, context):
+                drawn.add(name)
+        renderer.stopRender(context)
+        assert drawn == {"west", "east"}
