@@ -45,6 +45,6 @@ class SubgradientAscent:
             direction[np.where(direction > 0, prices >= self.highest, prices <= 0)] = 0
             self.direction = direction
             yield prices, value
-            norm = max((self.scale * direction**2).sum(), 1e-300)
+            norm = max((self.scale * direction**2).sum(), 1e-150)
             length = self.stride * (target - value) / norm
             prices = np.clip(prices + length * self.scale * direction, 0, self.highest)
