@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...core.analysis.gains import Baseline
+from ...core.analysis.baseline import Baseline
 from ...core.arrays import Floats
 from ...i18n import tr
 from ..reading.study import Study

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...core.analysis.gains import Baseline, estimate_gains
+from ...core.analysis.baseline import Baseline
+from ...core.analysis.gains import estimate_gains
 from ...core.progress import Progress
 from ...core.travel.additions import Additions
 from ...i18n import tr

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 from qgis.core import QgsWkbTypes
 
-from ...core.analysis.gains import Baseline
+from ...core.analysis.baseline import Baseline
 from ...core.arrays import Floats
 from ...core.progress import Progress
 from ..ground.grid import Cells

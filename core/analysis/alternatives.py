@@ -13,7 +13,8 @@ from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
 from ..travel.additions import Additions
-from .gains import Baseline, estimate_gains, list_baselines
+from .baseline import Baseline, list_baselines
+from .gains import estimate_gains
 
 RUNNERS_UP = 5
 
@@ -22,9 +23,9 @@ RUNNERS_UP = 5
 class Move:
     """One new center that is taken out of a plan, to be put back somewhere else."""
 
-    baseline: Baseline  # That of all the other centers.
-    site: Ints  # (1,) Where it stands now, or NO_SITE.
-    plan_states: Floats  # The states of the problem's rows with the center there.
+    baseline: Baseline  # It has all the other centers open.
+    site: Ints  # (1,) The center stands on this site now. It is NO_SITE for a free center.
+    plan_states: Floats  # The problem's rows are in these states with the center there.
 
     @cached_property
     def gain(self) -> float:

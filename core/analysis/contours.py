@@ -21,6 +21,7 @@ from scipy.spatial import Delaunay
 from ..arrays import GOLDEN, Floats, Mask, squared_lengths
 from ..geometry.nearest import find_nearest
 from ..geometry.vectors import norm
+from ..model.problem import Problem
 from ..objectives.backup import BackupCoverage
 from ..objectives.base import LloydObjective
 from ..objectives.coverage import CoveredDemand
@@ -29,25 +30,27 @@ from ..progress import Progress
 from ..travel.additions import Additions, Siting
 from ..travel.straight import Straight
 from .alternatives import Move
-from .gains import FEWEST_CELLS, Baseline
+from .baseline import Baseline
+from .gains import FEWEST_CELLS, coarsen, sample_places
 
 LEVELS = (0.99, 0.95, 0.9)  # The contours keep at least these shares of the gain.
+# The first samples lie on so many rings, each this much wider than the last, so many to a ring.
 RINGS, RING_RATIO, RING_SAMPLES = 22, 1.9, 8
-GRID_SIDE = 10
+GRID_SIDE = 10  # They also lie on a grid over the demand, with so many columns and rows.
 FEWEST_HELPED = 10  # The center must help so many places of the rough sample of demand.
 PROMISING = 0.75  # A contour may lie beside a sample that keeps this much.
-PROBES = 12
+PROBES = 12  # So many promising samples check that the cells of demand are fine enough.
 # So many samples are added in each round. A sum of straight trips changes smoothly, and needs few.
 # In a graph a round costs the same searches however many it has, so there are few rounds.
 SMOOTH_ROUNDS, UNEVEN_ROUNDS = [150, 200, 250, 250], [500, 1000, 1500]
 STEPPED_ROUNDS, GRAPH_ROUNDS = [2000, 2000, 2500, 2500], [2000, 2000]
 GRAPH_SUM_ROUNDS = [4500]  # A sum of trips has no narrow peaks, so one round finds its contours.
 MARGINS = (0.004, 0.015)  # Where the gain has steps, samples must keep about this much more.
-NEARLY = 0.02  # A triangle whose corners all keep this close to a level may hide a border too.
-STEPS = 4  # So may one that is within this many margins, since a few places may be won in it.
-STEEP = (
-    0.5  # If a triangle's corners differ by more, a contour may be tiny beside the best of them.
-)
+# A triangle may hide a border if its corners are within this share of a level, or within this
+# many margins, since a few places may be won inside it.
+NEAR_SHARE, NEAR_MARGINS = 0.02, 4
+# If a triangle's corners differ by more than this, a contour may be tiny beside the best of them.
+STEEP = 0.5
 LEAST_SHRINK = 1e-3  # Samples in such a triangle are pulled up to this near to that corner.
 PLASTIC = 1.324717957244746  # The multiples of 1 / this and 1 / its square fill a square evenly.
 
@@ -112,25 +115,32 @@ def find_contours(move: Move, chart: Chart, siting: Siting, progress: Progress) 
     kept[0] = 1
     promising = kept[mesh.simplices].max(axis=1) >= PROMISING
     corners = np.unique(mesh.simplices[promising])
-    cells = _focus(move, siting(chart.to_space(xy[corners]))[1], progress)
+    cells = _keep_affected(move, siting(chart.to_space(xy[corners]))[1], progress)
     good = xy[kept >= PROMISING]
     good = good[np.unique(np.linspace(0, len(good) - 1, PROBES).astype(np.intp))]
     if len(probes := siting(chart.to_space(good))[1]):
-        cells = cells.coarsen(probes, cells.measure(probes, progress), progress)
+        cells = coarsen(cells, probes, cells.measure(probes, progress), progress)
 
     margin = _choose_margin(move, cells)
-    rounds = STEPPED_ROUNDS if margin else UNEVEN_ROUNDS
-    graph_rounds = GRAPH_ROUNDS
-    if isinstance(cells.problem.objective, LloydObjective):
-        rounds, graph_rounds = SMOOTH_ROUNDS, GRAPH_SUM_ROUNDS
+    nearly = max(NEAR_SHARE, NEAR_MARGINS * margin)
     pending, weights = corners[1:], promising * _measure_sizes(mesh)
-    for count in rounds if isinstance(cells.problem.travel, Straight) else graph_rounds:
+    for count in _choose_rounds(cells.problem, has_steps=margin > 0):
         added = _scatter(mesh, kept, weights, count)
         pending, xy = np.append(pending, len(xy) + np.arange(count)), np.vstack([xy, added])
         kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
         kept[pending] = measure(cells, xy[pending])
-        pending, weights = pending[:0], _weigh_borders(mesh, kept, max(NEARLY, STEPS * margin))
+        pending, weights = pending[:0], _weigh_borders(mesh, kept, nearly)
     return Contours(mesh, kept, margin)
+
+
+def _choose_rounds(problem: Problem, *, has_steps: bool) -> list[int]:
+    """Choose how many samples each round adds."""
+    is_smooth = isinstance(problem.objective, LloydObjective)
+    if not isinstance(problem.travel, Straight):
+        return GRAPH_SUM_ROUNDS if is_smooth else GRAPH_ROUNDS
+    if is_smooth:
+        return SMOOTH_ROUNDS
+    return STEPPED_ROUNDS if has_steps else UNEVEN_ROUNDS
 
 
 def _choose_margin(move: Move, cells: Baseline) -> float:
@@ -147,7 +157,7 @@ def _sample_demand(move: Move) -> Baseline:
     """Draw the smallest sample of the demand in which the center's gain shows."""
     baseline, size = move.baseline, FEWEST_CELLS
     while baseline.is_sum and size < len(baseline):
-        some = baseline.sample(size)
+        some = sample_places(baseline, size)
         if np.count_nonzero(move.find_helped(some)) >= FEWEST_HELPED:
             return some
         size *= 2
@@ -156,14 +166,14 @@ def _sample_demand(move: Move) -> Baseline:
 
 def _list_first_samples(cells: Baseline, chart: Chart, progress: Progress) -> Floats:
     """List the center, then its rings from the inside, some places of demand, and a grid."""
-    points = cells.sample(FEWEST_CELLS).places.points
-    middles = chart.from_space(points)
+    points = sample_places(cells, FEWEST_CELLS).places.points
+    demand = chart.from_space(points)
     # Where the demand lies outside the allowed region, the best spots are on its border.
     if points.size and (region := cells.places.space.region) is not None:
-        middles = np.vstack([middles, chart.from_space(region.nearest(points, progress))])
-    middles = middles[np.isfinite(middles).all(axis=1)]
-    low, high = middles.min(axis=0, initial=0), middles.max(axis=0, initial=0)
-    extent = 2 * (float((high - low).max()) + _measure_play(cells, chart))
+        demand = np.vstack([demand, chart.from_space(region.nearest(points, progress))])
+    demand = demand[np.isfinite(demand).all(axis=1)]
+    low, high = demand.min(axis=0, initial=0), demand.max(axis=0, initial=0)
+    extent = 2 * (float((high - low).max()) + _guess_overshoot(cells, chart))
     rings, nth = np.divmod(np.arange(RINGS * RING_SAMPLES), RING_SAMPLES)
     angles = 2 * np.pi * (nth + rings / 2) / RING_SAMPLES
     radii = extent * RING_RATIO ** (rings + 1.0 - RINGS)
@@ -172,10 +182,10 @@ def _list_first_samples(cells: Baseline, chart: Chart, progress: Progress) -> Fl
         low
         + (high - low) * (np.mgrid[:GRID_SIDE, :GRID_SIDE].reshape(2, -1).T + GOLDEN) / GRID_SIDE
     )
-    return np.vstack([[0, 0], around, middles, grid])
+    return np.vstack([[0, 0], around, demand, grid])
 
 
-def _measure_play(baseline: Baseline, chart: Chart) -> float:
+def _guess_overshoot(baseline: Baseline, chart: Chart) -> float:
     """Guess how far past the demand a contour may reach, as it does around a lone village."""
     problem = baseline.problem
     everything = np.vstack([problem.required_points[:100], problem.demand.points[[0, -1]]])
@@ -185,7 +195,7 @@ def _measure_play(baseline: Baseline, chart: Chart) -> float:
     return length or 1.0
 
 
-def _focus(move: Move, some: Additions, progress: Progress) -> Baseline:
+def _keep_affected(move: Move, some: Additions, progress: Progress) -> Baseline:
     """Keep the places whose cost the center or one of `some` additions could change."""
     baseline = move.baseline
     if baseline.is_first or not (baseline.is_sum and len(some)):

@@ -20,7 +20,7 @@ from .site_samples import shortlist_sites
 TABLE_ENTRIES = 3_000_000  # So many are searched in seconds. More places than fit become cells.
 WIDEST_TABLE = 2500  # With more sites the table grows instead, or its cells would be too coarse.
 CELLS_PER_CENTER = 3  # With fewer cells than this, a center would have no choice.
-SHORTLIST_ENTRIES = 6_000_000  # The table's size when the sites are a sample of anywhere.
+SHORTLIST_ENTRIES = 6_000_000  # The table has this size if centers may stand anywhere.
 POLISH_PLACES = 200_000  # Finer cells than these no longer change the choice.
 TABLE_ERROR = 2e-7  # A table gives lengths on the ground to within this share.
 
@@ -32,13 +32,13 @@ class CostTable:
     Where the problem is small, every place is a cell and every usable site a column.
     """
 
-    places: Costs  # The places that can reach some site. Their costs are plain distances.
-    usable: Ints  # The sites that may be chosen: candidates, and closable facilities to keep.
-    cells: Costs  # The table's rows.
-    starts: Ints  # The first place of each cell.
-    columns: Ints  # The table's sites.
-    distances: Floats  # (cells, columns), capped at the distance to the nearest required site.
-    fine: Costs | None  # The places that a choice is polished on; None if the table is complete.
+    places: Costs  # These places can reach some site. Their costs are plain distances.
+    usable: Ints  # These sites may be chosen: candidates, and closable facilities to keep.
+    cells: Costs  # These are the table's rows.
+    starts: Ints  # Each cell begins at this place.
+    columns: Ints  # These sites are the table's columns.
+    distances: Floats  # (cells, columns) None exceeds the trip to the nearest required site.
+    fine: Costs | None  # A choice is polished on these places. It is None if the table is complete.
 
     @classmethod
     def of(cls, problem: Problem, usable: Ints, progress: Progress) -> CostTable:

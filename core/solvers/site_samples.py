@@ -77,7 +77,11 @@ def sample_replacements(
 
 
 def shortlist_sites(places: Costs, among: Ints, most: int) -> Ints:
-    """About `most` of the sites `among`: each place's nearest, and others near it by low index."""
+    """Keep about `most` of the sites `among`.
+
+    Each place keeps its nearest site, and those near it that come first. Roads and terrain list
+    their promising spots first.
+    """
     points = places.problem.sites.points
     if len(among) <= most or not points.size:
         return among

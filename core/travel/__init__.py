@@ -1,1 +1,1 @@
-"""The kinds of travel, and the costs that they give to the discrete engine."""
+"""The kinds of travel, and the costs that they give to the solvers for sites."""

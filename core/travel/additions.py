@@ -28,7 +28,7 @@ class Additions:
 
     travel: Travel
     sites: Ints
-    sizes: Floats  # How attractive a store on each is.
+    sizes: Floats  # A store on each site would be this attractive.
 
     @classmethod
     def on_sites(cls, problem: Problem, sites: Ints) -> Additions:

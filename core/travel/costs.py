@@ -29,10 +29,10 @@ class Costs:
 
     problem: Problem
     demand: Demand
-    # To the nearest required site, by the problem's travel. No place ever pays for a longer trip.
+    # This is the trip to the nearest required site. No place ever pays for a longer one.
     existing_distance: Floats
     trip_sum: TripSum  # It turns distances into costs.
-    # With the required sites open, if more than the nearest center matters to the objective.
+    # Where more than the nearest center matters, these are the states with the required sites open.
     existing_states: Floats | None = None
 
     @classmethod
@@ -161,6 +161,16 @@ class Costs:
         if np.isinf(self.existing_distance).all():
             return Costs(self.problem, cells, np.full(len(cells), np.inf), self.trip_sum), starts
         return Costs.of(self.problem, cells, progress).priced_by(self.trip_sum), starts
+
+
+def measure_table(
+    travel: Travel, places: Places, sites: Ints, within: Floats, progress: Progress
+) -> Floats:
+    """Measure the (places, sites) distances. One beyond its place's `within` may be too long."""
+    table = np.full((len(places), len(sites)), np.inf)
+    for rows, columns, distances in travel.blocks(places, sites, within, progress):
+        table[np.ix_(rows, columns)] = distances
+    return table
 
 
 def measure_second_nearest(

@@ -114,23 +114,23 @@ class Hierarchies(NamedTuple):
         return Hierarchies(self.backward, self.forward)
 
 
-class _Arcs(NamedTuple):
+class _ArcList(NamedTuple):
     tails: Ints
     heads: Ints
     costs: Floats
 
-    def take(self, which: Ints | Mask) -> _Arcs:
-        return _Arcs._make(column[which] for column in self)
+    def take(self, which: Ints | Mask) -> _ArcList:
+        return _ArcList._make(column[which] for column in self)
 
-    def turn(self) -> _Arcs:
-        return _Arcs(self.heads, self.tails, self.costs)
+    def turn(self) -> _ArcList:
+        return _ArcList(self.heads, self.tails, self.costs)
 
 
 def contract(graph: sparse.csr_matrix, progress: Progress) -> Hierarchies:
     """Build the hierarchies of a graph that has no loops."""
     count = graph.shape[0]
     tails = np.repeat(np.arange(count), np.diff(graph.indptr))
-    arcs, left = _Arcs(tails, graph.indices.astype(np.intp), graph.data), np.arange(count)
+    arcs, left = _ArcList(tails, graph.indices.astype(np.intp), graph.data), np.arange(count)
     entering, leaving = list[Level](), list[Level]()
     for most in MOST_ARCS:
         progress()
@@ -141,14 +141,14 @@ def contract(graph: sparse.csr_matrix, progress: Progress) -> Hierarchies:
         for levels, links in ((entering, into), (leaving, out_of)):
             levels.insert(0, Level(left[removed], links._replace(nodes=left[links.nodes])))
         arcs, left = _bypass(arcs, removed, into, out_of), left[~removed]
-    arcs = _Arcs(left[arcs.tails], left[arcs.heads], arcs.costs)
+    arcs = _ArcList(left[arcs.tails], left[arcs.heads], arcs.costs)
     return Hierarchies(
         Hierarchy(_join_upward(arcs, leaving, count), tuple(entering)),
         Hierarchy(_join_upward(arcs.turn(), entering, count), tuple(leaving)),
     )
 
 
-def _choose_level(arcs: _Arcs, count: int, most: int) -> Mask:
+def _choose_level(arcs: _ArcList, count: int, most: int) -> Mask:
     """Mark nodes of which no two are neighbours, preferring those that need few shortcuts."""
     outs, ins = (np.bincount(ends, minlength=count) for ends in arcs[:2])
     # The fractions break ties evenly. By number alone, only one node of a long street would win.
@@ -156,8 +156,8 @@ def _choose_level(arcs: _Arcs, count: int, most: int) -> Mask:
     chosen, free = np.zeros(count, bool), np.maximum(outs, ins) <= most
     tails, heads = arcs[:2]
     for _ in range(2):  # A third pass would find few more.
-        rivals = np.flatnonzero(free[tails] & free[heads])
-        tails, heads, winners = tails[rivals], heads[rivals], free.copy()
+        clashes = np.flatnonzero(free[tails] & free[heads])
+        tails, heads, winners = tails[clashes], heads[clashes], free.copy()
         winners[np.where(added[tails] > added[heads], tails, heads)] = False
         chosen |= winners
         free &= ~winners
@@ -165,7 +165,7 @@ def _choose_level(arcs: _Arcs, count: int, most: int) -> Mask:
     return chosen
 
 
-def _link_level(arcs: _Arcs, removed: Mask) -> Terminals:
+def _link_level(arcs: _ArcList, removed: Mask) -> Terminals:
     """List the arcs into each removed node, after a free link from itself."""
     tails, heads, costs = arcs.take(np.flatnonzero(removed[arcs.heads]))
     columns = (np.cumsum(removed) - 1)[heads]
@@ -176,28 +176,28 @@ def _link_level(arcs: _Arcs, removed: Mask) -> Terminals:
     return links
 
 
-def _bypass(arcs: _Arcs, removed: Mask, into: Terminals, out_of: Terminals) -> _Arcs:
+def _bypass(arcs: _ArcList, removed: Mask, into: Terminals, out_of: Terminals) -> _ArcList:
     """Replace the removed nodes by shortcuts, and number the other nodes afresh."""
     sums = into.costs[1:, None] + out_of.costs[1:]
     froms, tos = np.broadcast_arrays(into.nodes[1:, None], out_of.nodes[1:])
-    shortcuts = _Arcs(froms.T, tos.T, sums.T).take((np.isfinite(sums) & (froms != tos)).T)
+    shortcuts = _ArcList(froms.T, tos.T, sums.T).take((np.isfinite(sums) & (froms != tos)).T)
     kept = arcs.take(np.flatnonzero(~(removed[arcs.tails] | removed[arcs.heads])))
-    tails, heads, costs = _Arcs._make(map(np.append, kept, shortcuts))
+    tails, heads, costs = _ArcList._make(map(np.append, kept, shortcuts))
     keys = tails.astype(np.int64) * len(removed) + heads
     order = np.argsort(keys, kind="stable")
     starts = run_starts(keys[order])[: len(keys)]
     numbers, firsts = np.cumsum(~removed) - 1, order[starts]
     least = np.minimum.reduceat(costs[order], starts)
-    return _Arcs(numbers[tails[firsts]], numbers[heads[firsts]], least)
+    return _ArcList(numbers[tails[firsts]], numbers[heads[firsts]], least)
 
 
-def _join_upward(top: _Arcs, levels: list[Level], count: int) -> sparse.csr_matrix:
+def _join_upward(top: _ArcList, levels: list[Level], count: int) -> sparse.csr_matrix:
     """Make one graph of the `top` arcs, and of an arc from each level's nodes along their links."""
     parts = [top]
     for nodes, links in levels:
         rows, columns = np.nonzero(np.isfinite(links.costs[1:]))
         parts.append(
-            _Arcs(nodes[columns], links.nodes[rows + 1, columns], links.costs[rows + 1, columns])
+            _ArcList(nodes[columns], links.nodes[rows + 1, columns], links.costs[rows + 1, columns])
         )
     tails, heads, costs = map(np.concatenate, zip(*parts))
     return sparse.csr_matrix((costs, (tails, heads)), (count, count))

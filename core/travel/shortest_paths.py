@@ -1,7 +1,7 @@
 """Shortest paths between many origins and many targets in any directed graph, by Dijkstra.
 
-A graph is a sparse matrix of the arcs' costs, in which a stored 0 is a free arc. Searches are
-fastest if nodes that lie close have close numbers.
+A graph is a sparse matrix of the arcs' costs, in which a stored 0 is a free arc, or for many
+searches its `Hierarchies`. Searches are fastest if nodes that lie close have close numbers.
 
 Origins and targets are *terminals*. They are linked to nodes but are no part of the graph, so a
 million of them do not enlarge it. A search starts at an added node that has an origin's links.
@@ -10,7 +10,7 @@ million of them do not enlarge it. A search starts at an added node that has an 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -123,36 +123,59 @@ def search_from_each(
         origins = origins._replace(nodes=numbers[origins.nodes])
         targets = targets._replace(nodes=numbers[targets.nodes])
         keep = None if keep is None else numbers[keep]
-    guided = _guide(forward, potentials)
+    guided = _GuidedGraph.of(forward, potentials, limit)
 
     order = np.argsort(origins.nodes[0], kind="stable")
-    for group in np.split(order, range(GROUP_SIZE, len(order), GROUP_SIZE)) if len(order) else ():
+    for first in range(0, len(order), GROUP_SIZE):
         progress()
+        group = order[first : first + GROUP_SIZE]
         starts = Terminals(origins.nodes[:, group], start_costs[:, group])
-        nearest = _search_with_limit(guided.upward, *starts, limit) - potentials
+        kept = starts.nodes[:0] if keep is None else keep[:, group]
+        for rows, columns, table in guided.search_group(starts, targets, kept, progress):
+            table -= origin_charges[group[rows], None]
+            yield Block(group[rows], columns, np.maximum(table, 0, out=table))
+
+
+@dataclass(frozen=True)
+class _GuidedGraph:
+    """A hierarchy in which the cost of each upward arc includes the rise in potential along it."""
+
+    hierarchy: Hierarchy
+    potentials: Floats
+    limit: float  # A node is wanted if its distance and its potential sum to no more than this.
+
+    @classmethod
+    def of(cls, graph: Hierarchy, potentials: Floats, limit: float) -> _GuidedGraph:
+        arcs = graph.upward
+        rises = potentials.take(arcs.indices) - np.repeat(potentials, np.diff(arcs.indptr))
+        arrays = np.maximum(arcs.data + rises, 0), arcs.indices, arcs.indptr
+        return cls(replace(graph, upward=sparse.csr_matrix(arrays, arcs.shape)), potentials, limit)
+
+    def search_group(
+        self, starts: Terminals, targets: Terminals, kept: Ints, progress: Progress
+    ) -> Iterator[Block]:
+        """Run steps 3 and 4 of `search_from_each`. The `starts` cost their potentials too."""
+        graph, count = self.hierarchy, starts.nodes.shape[1]
+        nearest = _search_with_limit(graph.upward, *starts, self.limit) - self.potentials
         searched = np.isfinite(nearest)
-        guided.descend(nearest[:, None])
-        reached = nearest + potentials <= limit + margin
-        searched[starts.nodes] = True
-        if keep is not None:
-            reached[keep[:, group]] = True
+        graph.descend(nearest[:, None])
+        reached = nearest + self.potentials <= self.limit
+        searched[starts.nodes] = reached[kept] = True
         columns = np.flatnonzero(reached[targets.nodes].any(axis=0))
         if not len(columns):
-            yield Block(group, columns, np.empty((len(group), 0)))
-            continue
-        part, numbers = guided.restrict(searched, reached)
-        own_potentials = np.append(potentials[searched | reached], 0)[:, None]
+            yield Block(np.arange(count), columns, np.empty((count, 0)))
+            return
+        part, numbers = graph.restrict(searched, reached)
+        potentials = np.append(self.potentials[searched | reached], 0)[:, None]
         upward = _add_sources(part.upward, numbers[starts.nodes], starts.costs)
         ends = Terminals(numbers[targets.nodes[:, columns]], targets.costs[:, columns])
         size = max(MAX_DISTANCES // (len(part) + len(columns)), 1)
-        for batch in np.split(np.arange(len(group)), range(size, len(group), size)):
+        for rows in np.split(np.arange(count), range(size, count, size)):
             progress()
-            found = dijkstra(upward, indices=len(part) + batch, limit=limit)[:, : len(part)]
-            distances = np.subtract(found.T, own_potentials, order="C")
+            found = dijkstra(upward, indices=len(part) + rows, limit=self.limit)[:, : len(part)]
+            distances = np.subtract(found.T, potentials, order="C")
             part.descend(distances)
-            table = ends.measure(distances)
-            table -= origin_charges[group[batch]]
-            yield Block(group[batch], columns, np.maximum(table, 0, out=table).T)
+            yield Block(rows, columns, ends.measure(distances).T)
 
 
 def transpose(block: Block) -> Block:
@@ -165,14 +188,6 @@ def search_hierarchy(graph: Hierarchy, origins: Terminals, limit: float = np.inf
     distances = _search_with_limit(graph.upward, *origins, limit)
     graph.descend(distances[:, None])
     return distances
-
-
-def _guide(graph: Hierarchy, potentials: Floats) -> Hierarchy:
-    """Add to the cost of each upward arc the rise in potential along it."""
-    arcs = graph.upward
-    rises = potentials.take(arcs.indices) - np.repeat(potentials, np.diff(arcs.indptr))
-    arrays = np.maximum(arcs.data + rises, 0), arcs.indices, arcs.indptr
-    return replace(graph, upward=sparse.csr_matrix(arrays, arcs.shape))
 
 
 def _search_with_limit(

@@ -45,7 +45,7 @@ def read_matrix(wanted: MatrixInput, sites: list[SiteLayer], reading: Reading) -
     is_reached = np.bincount(ends[is_known & has_cost], minlength=len(site_ids)) > 0
     usable = is_known & has_cost & (starts != UNKNOWN)
     starts, ends, costs = starts[usable], ends[usable], costs[usable]
-    pairs = LocatedPairs(*_place_ends(demand, site_xy), starts, ends, costs)
+    pairs = LocatedPairs(*_locate_ends(demand, site_xy), starts, ends, costs)
     pairs = _drop_repeats(pairs, source, demand_ids, site_ids)
 
     matrix_checks.check_demand_numbers(pairs, from_ids, reading)
@@ -113,7 +113,7 @@ def _merge_site_layers(layers: list[SiteLayer]) -> tuple[list[str], Floats, list
     return list(positions), np.reshape(list(positions.values()), (-1, 2)), layer_sites
 
 
-def _place_ends(demand: DemandLayer, site_xy: Floats) -> tuple[Floats, Floats]:
+def _locate_ends(demand: DemandLayer, site_xy: Floats) -> tuple[Floats, Floats]:
     """Return points for the demand and the sites, between which distances can be compared."""
     located, site_points = (
         GROUND.from_degrees(xy) if demand.source.crs.isGeographic() else xy

@@ -1,8 +1,8 @@
 """Checks a matrix's ids and gaps against the features and their positions.
 
 If the user chose no id field, the ids are QGIS's feature numbers, as “Travel matrix” writes them.
-But a *rival* field may hold the same numbers in another order, and the matrix may have been made
-with that. Then the run goes on only if the costs clearly fit the feature numbers better.
+But a *lookalike* field may hold the same numbers in another order, and the matrix may have been
+made with that. Then the run goes on only if the costs clearly fit the feature numbers better.
 
 Two kinds of gap cannot mean “no route”. A demand feature's *own site* has its id and its position,
 and QGIS's “Distance matrix” leaves out that trip. A facility is *forgotten* if the matrix never
@@ -45,10 +45,10 @@ FARTHER_IN_PARTIAL_MATRIX = 2  # A list of the shortest trips may omit a facilit
 class LocatedPairs:
     """The pairs of a matrix that have a cost, and the positions of their ends."""
 
-    demand_points: Floats  # NaN for a feature without a location
+    demand_points: Floats  # A feature without a location has NaN.
     site_points: Floats
-    starts: Ints  # for each pair, the index of its demand feature
-    ends: Ints  # for each pair, the index of its site
+    starts: Ints  # Each pair has the index of its demand feature here.
+    ends: Ints  # Each pair has the index of its site here.
     costs: Floats
 
     def measure_straight_lines(self) -> Floats:
@@ -151,35 +151,41 @@ def resolve_ids(
 
 
 def check_demand_numbers(pairs: LocatedPairs, ids: WrittenIds, reading: Reading) -> None:
-    """If the demand is known by its feature numbers, refuse or warn of each rival field."""
+    """If the demand is known by its feature numbers, refuse or warn of each lookalike field."""
     demand, source = reading.demand, reading.demand.source
     if demand.wanted.id_field:
         return
     # The primary key of a file is the feature number itself.
     columns = [at for at in range(source.fields.count()) if at not in source.stored_keys]
     with closing(source.batches(columns, reading.progress, reuse_features=True)) as batches:
-        rivals = _find_rivals(chain.from_iterable(batches), columns, demand.identities, ids)
-    for column, order in rivals.items():
-        rival = replace(pairs, demand_points=_reorder(pairs.demand_points, order))
+        lookalikes = _find_lookalikes(chain.from_iterable(batches), columns, demand.identities, ids)
+    for column, order in lookalikes.items():
+        lookalike = replace(pairs, demand_points=_reorder(pairs.demand_points, order))
         field = source.fields.at(column).name()
-        _judge_rival(pairs, rival, reading, matrix=ids.matrix, layer=source.name, field=field)
+        _judge_lookalike(
+            pairs, lookalike, reading, matrix=ids.matrix, layer=source.name, field=field
+        )
 
 
 def check_site_numbers(
     pairs: LocatedPairs, ids: WrittenIds, layer: SiteLayer, sites: Ints, reading: Reading
 ) -> None:
-    """If a layer's `sites` are known by their feature numbers, refuse or warn of each rival."""
+    """If a layer's `sites` are known by feature numbers, refuse or warn of each lookalike."""
     if any(layer.names):
         return
-    rivals = _find_rivals(layer.features, range(layer.fields.count()), layer.identities, ids)
-    for column, order in rivals.items():
+    lookalikes = _find_lookalikes(
+        layer.features, range(layer.fields.count()), layer.identities, ids
+    )
+    for column, order in lookalikes.items():
         points = pairs.site_points.copy()
         points[sites] = _reorder(points[sites], order)
-        rival, field = replace(pairs, site_points=points), layer.fields.at(column).name()
-        _judge_rival(pairs, rival, reading, matrix=ids.matrix, layer=layer.layer_name, field=field)
+        lookalike, field = replace(pairs, site_points=points), layer.fields.at(column).name()
+        _judge_lookalike(
+            pairs, lookalike, reading, matrix=ids.matrix, layer=layer.layer_name, field=field
+        )
 
 
-def _find_rivals(
+def _find_lookalikes(
     features: Iterable[QgsFeature], columns: Iterable[int], numbers: list[str], ids: WrittenIds
 ) -> dict[int, Ints]:
     """Find the columns that fit the written ids as well as the feature `numbers`, in another order.
@@ -198,7 +204,7 @@ def _find_rivals(
         if not by_value:
             return {}
     used = [at for at in match_ids(ids.written, numbers) if at != UNKNOWN]
-    rivals = {}
+    lookalikes = {}
     for column, found in by_value.items():
         if found == by_number:
             continue
@@ -206,17 +212,19 @@ def _find_rivals(
         # As an index, UNKNOWN takes the last item, which is UNKNOWN again.
         order = np.array([*found.values(), UNKNOWN])[match_ids(numbers, list(found))]
         if fitting >= len(used) and (order[used] != used).any():
-            rivals[column] = order
-    return rivals
+            lookalikes[column] = order
+    return lookalikes
 
 
 def _reorder(points: Floats, order: Ints) -> Floats:
     return np.where((order == UNKNOWN)[:, None], np.nan, points[order])
 
 
-def _judge_rival(pairs: LocatedPairs, rival: LocatedPairs, reading: Reading, **names: Any) -> None:
-    """Warn if the costs fit the positions in `pairs` better than those in `rival`, or refuse."""
-    if not _correlate(pairs) > max(_correlate(rival), LEAST_CORRELATION):
+def _judge_lookalike(
+    pairs: LocatedPairs, lookalike: LocatedPairs, reading: Reading, **names: Any
+) -> None:
+    """Warn if the costs fit the positions in `pairs` better than those in `lookalike`, or refuse."""
+    if not _correlate(pairs) > max(_correlate(lookalike), LEAST_CORRELATION):
         raise build_refusal(
             "The ids in matrix “{matrix}” are ambiguous: they could be the feature numbers of "
             "“{layer}”, or its field “{field}”, which has the same numbers in another order. "

@@ -32,7 +32,7 @@ NO_ROUTE_WORDS = {
     *("inf", "+inf", "infinity", "+infinity", "∞", "-", "–", "—"),
 }
 # A marker is a number that stands for no route.
-NEGATIVE_MARKER = re.compile(r"[-−](1|99+)([.,]0+)?")  # -1, -99, -9999.0 and so on
+NEGATIVE_MARKER = re.compile(r"[-−](1|99+)([.,]0+)?")  # It matches -1, -99 and -9999.0.
 NINES = re.compile(r"9{4,}")
 LARGEST_INTEGERS = (2**31 - 1, 2**32 - 1)
 NEVER_A_COST = 1e15  # The largest 64-bit integer and the largest floats lie above this.
@@ -41,10 +41,10 @@ NEVER_A_COST = 1e15  # The largest 64-bit integer and the largest floats lie abo
 class WrittenIds(NamedTuple):
     """The ids that a matrix gives for one end of its pairs."""
 
-    matrix: str  # the name of the layer
-    field: str | None  # the field that holds them, or None for the header of a wide matrix
-    written: list[str]  # each distinct id once
-    codes: Ints  # for each pair, the index of its id in `written`
+    matrix: str  # This is the name of the layer.
+    field: str | None  # It is None if the ids are in the header of a wide matrix.
+    written: list[str]  # Each distinct id comes once.
+    codes: Ints  # Each pair has the index of its id in `written`.
 
 
 def read_entries(
@@ -157,7 +157,7 @@ class CostReader(AmountReader):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self._negative_markers: dict[str, Value] = {}  # the first value with each marker
+        self._negative_markers: dict[str, Value] = {}  # It keeps the first use of each marker.
 
     def refuse_faults(self) -> None:
         """Stop the run if a cost was invalid. Negative costs are markers only if all are equal."""

@@ -59,6 +59,7 @@ ISO_DURATION = re.compile(r"pt(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?")
 
 
 def translate(fields: Tags) -> list[Section]:
+    """Return one section, since these fields are OpenStreetMap's tags already."""
     return [Section(1, [fields])]
 
 

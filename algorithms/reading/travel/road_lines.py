@@ -62,6 +62,8 @@ class RoadLines:
 
 
 class AttributeReader:
+    """Reads the `Attributes` of features, and parses each distinct set of values only once."""
+
     def __init__(
         self, fields: QgsFields, user_columns: Sequence[int | None] = (None, None)
     ) -> None:

@@ -44,9 +44,9 @@ class UsableLines(NamedTuple):
     """The lines that the mode may use, in the layer's CRS."""
 
     xy: Floats  # (v, 2)
-    line_of_vertex: Ints  # (v,) ascending
-    ids: Ints  # (lines,) feature ids
-    ways: Floats  # (lines, fields of a `Way`)
+    line_of_vertex: Ints  # (v,) The numbers ascend.
+    ids: Ints  # (lines,) Each line has the id of its feature.
+    ways: Floats  # Each line has a row with the fields of a `Way`.
     noded: bool  # Whether lines share a vertex at every junction, as in each known schema.
 
 

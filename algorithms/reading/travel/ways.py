@@ -85,6 +85,7 @@ class LineRules:
     odd_speeds: list[str] = field(default_factory=list)
 
     def find_way(self, tags: Tags) -> Way:
+        """Decide how the mode uses a section with these tags."""
         mode, is_plain = self.wanted.mode, self.schema is PLAIN
         rights = [
             Access.YES if is_plain else access.find_way_access(tags, mode, heading)

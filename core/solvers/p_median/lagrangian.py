@@ -56,7 +56,7 @@ class Selection:
     total: float  # The cost of the rows that reach one of them, with the fees.
     bound: float  # No selection that reaches as much weight costs less.
     prices: Floats  # (n,) The prices that gave the bound.
-    core: Ints  # The columns that were still in the running at the end.
+    core: Ints  # These columns were still in the running at the end.
     unserved: float = 0.0  # The weight that reaches none of them, but could reach another site.
 
     @property

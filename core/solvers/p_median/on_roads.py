@@ -46,7 +46,7 @@ NEAREST_JUNCTIONS, NEAREST_SPOTS = 10, 6  # The last step tries so many of each 
 REACH = 1.15
 NO_SECOND_CHOICE = 4  # Without one, and without a penalty, it lists up to so many longest trips.
 BOUND_EFFORT = 0.2  # The bound finds no better choice after this share of its usual rounds.
-RIVALS = 5  # So many of a center's best replacements are tried again, since cells can mislead.
+RUNNERS_UP = 5  # So many of a center's best replacements are tried again, since cells can mislead.
 ROUNDS = 8  # Centers settle in about three rounds of a step.
 LEAST_GAIN = 1e-4  # A step ends after a round that saves a smaller share of the total.
 
@@ -85,9 +85,9 @@ class RoadSearch:
         cells = self._cut(size, progress)
         spots = np.append(promising, self._sample_junctions(chosen[self._is_new[chosen]]))
         chosen, promising = self._choose(cells, chosen, spots, effort, progress)
-        chosen, rivals = self._move(cells, chosen, promising, self._sample_junctions, progress)
+        chosen, runners_up = self._move(cells, chosen, promising, self._sample_junctions, progress)
         cells = self._cut(min(NEAREST_CELLS * count, POLISH_PLACES), progress)
-        return self._move(cells, chosen, rivals, self._find_nearest, progress)[0]
+        return self._move(cells, chosen, runners_up, self._find_nearest, progress)[0]
 
     def _spread_spots(self, count: int, progress: Progress) -> Ints:
         """List about so many spots near the demand. Most of them are junctions."""
@@ -122,28 +122,28 @@ class RoadSearch:
         self,
         cells: Costs,
         chosen: Ints,
-        rivals: Ints,
+        runners_up: Ints,
         sample: Callable[[Ints], Ints],
         progress: Progress,
     ) -> tuple[Ints, Ints]:
-        """Swap centers for their `rivals` or a `sample` of spots around them, until they settle.
+        """Swap centers for `runners_up` or a `sample` of spots around them, until they settle.
 
-        Also returns the rivals that are left, which are each center's best replacements.
+        Also returns the new runners-up, which are each center's best replacements.
         """
         moved = chosen
         for _ in range(ROUNDS):
             if not len(moved := moved[self._is_new[moved]]):
                 break
-            spots = np.append(rivals, sample(moved))
+            spots = np.append(runners_up, sample(moved))
             sites, table, quotas = self._measure(cells, chosen, spots, progress)
             prices = table.price_swaps(np.searchsorted(sites, chosen), quotas)
             before = prices.total
             found = _keep_better(cells, chosen, sites[descend(prices, progress).sites], progress)
             chosen, moved = found, np.setdiff1d(found, chosen)
-            rivals = sites[prices.list_replacements(RIVALS)]
+            runners_up = sites[prices.list_replacements(RUNNERS_UP)]
             if prices.total > before * (1 - LEAST_GAIN):
                 break
-        return chosen, rivals
+        return chosen, runners_up
 
     def _measure(
         self, cells: Costs, chosen: Ints, spots: Ints, progress: Progress
