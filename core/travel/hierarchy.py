@@ -2,11 +2,11 @@
 
 Most junctions have few neighbours. Such a node can be removed if *shortcuts* join its neighbours
 directly. That is done in rounds, and the nodes of one round, of which no two are neighbours, are a
-*level*. Every shortest path then has an equal that climbs through the levels, crosses what is left
+*tier*. Every shortest path then has an equal that climbs through the tiers, crosses what is left
 of the graph, and descends again. So a search has two parts, as in PHAST (Delling and others 2011):
 
 1. Run Dijkstra's algorithm on the arcs that climb and on those that are left, which are few.
-2. Descend level by level. That needs no heap, so NumPy does it for many origins at once.
+2. Descend tier by tier. That needs no heap, so NumPy does it for many origins at once.
 """
 
 from __future__ import annotations
@@ -49,7 +49,7 @@ class Terminals(NamedTuple):
         return least
 
 
-class Level(NamedTuple):
+class Tier(NamedTuple):
     """The nodes that one round removed, and the arcs that descend to them."""
 
     nodes: Ints
@@ -61,24 +61,24 @@ class Hierarchy:
     """A graph that is prepared for searches in one direction."""
 
     upward: sparse.csr_matrix  # The arcs that climb, and those between the nodes that are left.
-    levels: tuple[Level, ...] = ()  # The highest comes first.
+    tiers: tuple[Tier, ...] = ()  # The highest comes first.
 
     def __len__(self) -> int:
         return int(self.upward.shape[0])
 
     def descend(self, distances: Floats) -> None:
         """Complete, in place, the (nodes, origins) `distances` of searches on the upward arcs."""
-        for nodes, links in self.levels:
+        for nodes, links in self.tiers:
             distances[nodes] = links.measure(distances)
 
     def mark_above(self, nodes: Ints) -> Mask:
-        """Mark the nodes that are in no level, these nodes, and all that descend to them."""
+        """Mark the nodes that are in no tier, these nodes, and all that descend to them."""
         marked = np.ones(len(self), bool)
-        for level in self.levels:
-            marked[level.nodes] = False
+        for tier in self.tiers:
+            marked[tier.nodes] = False
         marked[nodes] = True
-        for level in reversed(self.levels):
-            marked[level.links.nodes.compress(marked[level.nodes], axis=1)] = True
+        for tier in reversed(self.tiers):
+            marked[tier.links.nodes.compress(marked[tier.nodes], axis=1)] = True
         return marked
 
     def restrict(self, searched: Mask, reached: Mask) -> tuple[Hierarchy, Ints]:
@@ -87,12 +87,12 @@ class Hierarchy:
         Also returns each node's new number. The others share a last one, which no search reaches.
         """
         kept = np.flatnonzero(searched | reached)
-        numbers, levels = np.full(len(self), len(kept), np.int32), []
+        numbers, tiers = np.full(len(self), len(kept), np.int32), []
         numbers[kept] = np.arange(len(kept))
-        for nodes, links in self.levels:
+        for nodes, links in self.tiers:
             if len(which := np.flatnonzero(reached[nodes])):
                 tails, costs = links.take(which)
-                levels.append(Level(numbers[nodes[which]], Terminals(numbers[tails], costs)))
+                tiers.append(Tier(numbers[nodes[which]], Terminals(numbers[tails], costs)))
         tails = np.flatnonzero(searched)
         arcs = self.upward[tails]
         inside = searched[arcs.indices]
@@ -100,7 +100,7 @@ class Hierarchy:
         firsts[numbers[tails] + 1] = np.append(0, np.cumsum(inside))[arcs.indptr[1:]]
         arrays = arcs.data[inside], numbers[arcs.indices[inside]], np.maximum.accumulate(firsts)
         upward = sparse.csr_matrix(arrays, (len(kept) + 1, len(kept) + 1))
-        return Hierarchy(upward, tuple(levels)), numbers
+        return Hierarchy(upward, tuple(tiers)), numbers
 
 
 class Hierarchies(NamedTuple):
@@ -131,15 +131,15 @@ def contract(graph: sparse.csr_matrix, progress: Progress) -> Hierarchies:
     count = graph.shape[0]
     tails = np.repeat(np.arange(count), np.diff(graph.indptr))
     arcs, left = _ArcList(tails, graph.indices.astype(np.intp), graph.data), np.arange(count)
-    entering, leaving = list[Level](), list[Level]()
+    entering, leaving = list[Tier](), list[Tier]()
     for most in MOST_ARCS:
         progress()
-        removed = _choose_level(arcs, len(left), most)
+        removed = _choose_tier(arcs, len(left), most)
         if not removed.any():
             continue
-        into, out_of = _link_level(arcs, removed), _link_level(arcs.turn(), removed)
-        for levels, links in ((entering, into), (leaving, out_of)):
-            levels.insert(0, Level(left[removed], links._replace(nodes=left[links.nodes])))
+        into, out_of = _link_tier(arcs, removed), _link_tier(arcs.turn(), removed)
+        for tiers, links in ((entering, into), (leaving, out_of)):
+            tiers.insert(0, Tier(left[removed], links._replace(nodes=left[links.nodes])))
         arcs, left = _bypass(arcs, removed, into, out_of), left[~removed]
     arcs = _ArcList(left[arcs.tails], left[arcs.heads], arcs.costs)
     return Hierarchies(
@@ -148,7 +148,7 @@ def contract(graph: sparse.csr_matrix, progress: Progress) -> Hierarchies:
     )
 
 
-def _choose_level(arcs: _ArcList, count: int, most: int) -> Mask:
+def _choose_tier(arcs: _ArcList, count: int, most: int) -> Mask:
     """Mark nodes of which no two are neighbours, preferring those that need few shortcuts."""
     outs, ins = (np.bincount(ends, minlength=count) for ends in arcs[:2])
     # The fractions break ties evenly. By number alone, only one node of a long street would win.
@@ -165,7 +165,7 @@ def _choose_level(arcs: _ArcList, count: int, most: int) -> Mask:
     return chosen
 
 
-def _link_level(arcs: _ArcList, removed: Mask) -> Terminals:
+def _link_tier(arcs: _ArcList, removed: Mask) -> Terminals:
     """List the arcs into each removed node, after a free link from itself."""
     tails, heads, costs = arcs.take(np.flatnonzero(removed[arcs.heads]))
     columns = (np.cumsum(removed) - 1)[heads]
@@ -191,10 +191,10 @@ def _bypass(arcs: _ArcList, removed: Mask, into: Terminals, out_of: Terminals) -
     return _ArcList(numbers[tails[firsts]], numbers[heads[firsts]], least)
 
 
-def _join_upward(top: _ArcList, levels: list[Level], count: int) -> sparse.csr_matrix:
-    """Make one graph of the `top` arcs, and of an arc from each level's nodes along their links."""
+def _join_upward(top: _ArcList, tiers: list[Tier], count: int) -> sparse.csr_matrix:
+    """Make one graph of the `top` arcs, and of an arc from each tier's nodes along their links."""
     parts = [top]
-    for nodes, links in levels:
+    for nodes, links in tiers:
         rows, columns = np.nonzero(np.isfinite(links.costs[1:]))
         parts.append(
             _ArcList(nodes[columns], links.nodes[rows + 1, columns], links.costs[rows + 1, columns])

@@ -116,7 +116,7 @@ def search_from_each(
     potentials[potentials > limit] = 2 * limit + 1
     start_costs = origins.costs + origin_charges + potentials[origins.nodes]
     forward = graph.forward
-    if forward.levels:  # Most nodes lie above no origin and no target, and so are of no use.
+    if forward.tiers:  # Most nodes lie above no origin and no target, and so are of no use.
         above = graph.backward.mark_above(origins.nodes), forward.mark_above(targets.nodes)
         forward, numbers = forward.restrict(*above)
         potentials = np.append(potentials[above[0] | above[1]], 0)

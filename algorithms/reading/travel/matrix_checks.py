@@ -162,9 +162,7 @@ def check_demand_numbers(pairs: LocatedPairs, ids: WrittenIds, reading: Reading)
     for column, order in lookalikes.items():
         lookalike = replace(pairs, demand_points=_reorder(pairs.demand_points, order))
         field = source.fields.at(column).name()
-        _judge_lookalike(
-            pairs, lookalike, reading, matrix=ids.matrix, layer=source.name, field=field
-        )
+        _judge_field(pairs, lookalike, reading, matrix=ids.matrix, layer=source.name, field=field)
 
 
 def check_site_numbers(
@@ -180,7 +178,7 @@ def check_site_numbers(
         points = pairs.site_points.copy()
         points[sites] = _reorder(points[sites], order)
         lookalike, field = replace(pairs, site_points=points), layer.fields.at(column).name()
-        _judge_lookalike(
+        _judge_field(
             pairs, lookalike, reading, matrix=ids.matrix, layer=layer.layer_name, field=field
         )
 
@@ -220,7 +218,7 @@ def _reorder(points: Floats, order: Ints) -> Floats:
     return np.where((order == UNKNOWN)[:, None], np.nan, points[order])
 
 
-def _judge_lookalike(
+def _judge_field(
     pairs: LocatedPairs, lookalike: LocatedPairs, reading: Reading, **names: Any
 ) -> None:
     """Warn if the costs fit the positions in `pairs` better than those in `lookalike`, or refuse."""

@@ -28,7 +28,7 @@ from ..subgradient import PROVEN, SubgradientAscent
 from ..swap_search.prices import NearestPrices
 from ..swap_search.search import descend
 from .sparse_prices import SparsePrices
-from .tables import Table
+from .tables import AnyTable
 
 ROUNDS = 60
 STEPS_PER_ROUND = 25
@@ -72,7 +72,7 @@ def lower_bound(prices: Floats, earned: Floats, quotas: Quotas) -> float:
 
 
 def raise_bound(
-    table: Table,
+    table: AnyTable,
     sites: Ints,
     quotas: Quotas,
     prices: Floats | None,
@@ -128,7 +128,7 @@ def raise_bound(
 
 
 def _descend_in_core(
-    core_table: Table, quotas: Quotas, core: Ints, sites: Ints, progress: Progress
+    core_table: AnyTable, quotas: Quotas, core: Ints, sites: Ints, progress: Progress
 ) -> NearestPrices | SparsePrices:
     """Swap `sites` for other columns of the `core`. The result's sites are positions in it."""
     prices = core_table.price_swaps(np.searchsorted(core, sites), quotas.take(core))
@@ -144,7 +144,7 @@ def _narrow_core(possible: Ints, last: Ints, net: Floats, quotas: Quotas) -> Int
 
 
 def _bound_and_subgradient(
-    table: Table, quotas: Quotas, progress: Progress, prices: Floats
+    table: AnyTable, quotas: Quotas, progress: Progress, prices: Floats
 ) -> tuple[float, Floats]:
     """A price should rise if no leading site wants to serve its row, and fall if several do."""
     progress()

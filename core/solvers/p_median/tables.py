@@ -80,4 +80,4 @@ class SparseTable:
         return SparsePrices(self.savings, self.caps, sites, quotas)
 
 
-Table = Union[DenseTable, SparseTable]
+AnyTable = Union[DenseTable, SparseTable]
