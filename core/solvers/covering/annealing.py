@@ -21,6 +21,7 @@ from .model import Covering
 STEPS_PER_CENTER = 20  # The bound ranks the columns well after this many subgradient steps.
 CORE_PER_CENTER = 10  # Good choices use no more than this many columns for each center.
 LEAST_CORE = 400  # A core of this many columns takes no longer to search than a smaller one.
+CORE_ENTRIES = 30_000_000  # The core is a dense table, so it is narrower where there are many rows.
 
 DRAWS_PER_PAIR = 60  # One annealing draws a column this often for each pair of centers.
 DRAWS = 400_000  # All annealings together may draw this often, which takes a few seconds.
@@ -54,7 +55,9 @@ def search_cover(
 def choose_core(covering: Covering, relaxed: Relaxation, best: Ints) -> Ints:
     """List the `best` columns so far, and the most promising of those that could beat them."""
     quotas = covering.quotas
-    core = quotas.best(relaxed.merits, max(CORE_PER_CENTER, LEAST_CORE // len(best)))
+    affordable = CORE_ENTRIES // (len(covering.weights) * len(best) + 1)
+    each = min(max(CORE_PER_CENTER, LEAST_CORE // len(best)), max(affordable, 2))
+    core = quotas.best(relaxed.merits, each)
     room = relaxed.bound - covering.covered(best)
     return np.union1d(core[quotas.forcing_losses(relaxed.earned)[core] < room], best)
 

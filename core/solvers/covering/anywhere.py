@@ -49,6 +49,7 @@ class CoverAnywhere:
         self._travel_cells = coarsen_for_travel(self._places, progress)
         self._search = SpotSearch(self._places, self._travel_cells, self._rng, progress)
         self._last: Solution | None = None
+        self._all_covered = False  # Once it is true, the plan with the least travel is tried first.
 
     def solve(self, progress: Progress) -> Solution:
         """Solve the whole problem."""
@@ -67,19 +68,29 @@ class CoverAnywhere:
         return found
 
     def _place(self, problem: Problem, effort: Effort, progress: Progress) -> Solution:
-        kept, centers, all_covered = self._search.choose(problem, effort.multiple, progress)
+        rank, shortest = partial(score_solution, problem), None
+        if self._all_covered:
+            shortest = self._find_least_travel(problem, progress)
+            if rank(shortest).loss <= 0:
+                return shortest
+        kept, centers, self._all_covered = self._search.choose(problem, effort.multiple, progress)
         best = self._slide(problem, kept, centers, progress)
-        if not all_covered:
+        if not self._all_covered:
             return best
+        shortest = shortest or self._find_least_travel(problem, progress)
+        if rank(shortest).loss > 0:
+            shortest = self._slide(problem, shortest.kept, shortest.new_centers, progress)
+        if rank(shortest) <= rank(best):
+            return shortest
+        swapped = self._swap(problem, [best, shortest], effort.scaled(TRAVEL_EFFORT), progress)
+        return min(best, swapped, key=rank)
+
+    def _find_least_travel(self, problem: Problem, progress: Progress) -> Solution:
         if problem.close_count:
-            shortest = close_and_place(problem, self._options, progress)
+            plan = close_and_place(problem, self._options, progress)
         else:
-            shortest = KMeansSolver(problem, self._options).solve(progress)
-        rank = partial(score_solution, problem)
-        plans = [best, self._slide(problem, shortest.kept, shortest.new_centers, progress)]
-        if rank(plans[-1]) > rank(best):
-            plans.append(self._swap(problem, plans, effort.scaled(TRAVEL_EFFORT), progress))
-        return min(plans, key=rank)
+            plan = KMeansSolver(problem, self._options).solve(progress)
+        return place_at(problem.after_closing(plan.closed(problem)), plan.new_centers, progress)
 
     def _swap(
         self, problem: Problem, plans: list[Solution], effort: Effort, progress: Progress

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ...arrays import Floats, Mask
+from ...arrays import Floats
 from ...model.demand import Demand
 from ...progress import Progress
 from ..swap_search.free_centers import TRIALS_PER_STEP, measure_trips, search_around
@@ -40,22 +40,23 @@ def slide_centers(
         progress()
         return space.table(spot[None], uncovered.points)[0]
 
+    drift, trips = LONGEST_DRIFT * radius, measure_trips(cells, centers)
     counts = np.zeros(len(uncovered), np.intp)
     for spot in centers:
         counts += measure(spot) <= radius
     for center in np.tile(np.arange(len(centers)), SWEEPS):
         spot, away = centers[center], measure(centers[center])
         counts -= away <= radius
-        places = uncovered.subset(
-            np.flatnonzero((counts == 0) & (away <= (1 + LONGEST_DRIFT) * radius))
-        )
-        without = measure_trips(cells, np.delete(centers, center, axis=0))
-        near: Mask = space.table(spot[None], cells.points)[0] <= without + LONGEST_DRIFT * radius
-        pick = partial(_pick_best, places, cells.subset(near), without[near], radius)
+        places = uncovered.subset(np.flatnonzero((counts == 0) & (away <= radius + drift)))
+        near = np.flatnonzero(space.table(spot[None], cells.points)[0] <= trips + drift)
+        served = cells.subset(near)
+        without = measure_trips(served, np.delete(centers, center, axis=0))
+        pick = partial(_pick_best, places, served, without, radius)
         trials = int(np.clip(STEP_WORK // (len(places) + 1), TRIALS_PER_STEP, MOST_TRIALS))
         step = FIRST_STEP * radius
         centers[center] = search_around(space, spot, step, pick, rng, progress, trials)
         counts += measure(centers[center]) <= radius
+        trips[near] = measure_trips(served, centers)
     return centers
 
 
@@ -69,7 +70,9 @@ def _pick_best(
     rim = np.flatnonzero(np.abs(away - radius) <= spread.max())
     weights = places.weights[rim]
     covered = np.einsum("sn,n->s", space.table(trials, places.points[rim]) <= radius, weights)
-    tied = np.flatnonzero(covered >= covered.max() - ROUNDING * weights.sum())
+    tied = np.flatnonzero(covered >= covered.max() - ROUNDING * weights.sum())[
+        : TRIALS_PER_STEP + 1
+    ]
     if len(tied) == 1:
         return int(tied[0])
     trips = np.minimum(space.table(trials[tied], cells.points), without)

@@ -40,6 +40,7 @@ FIRST_SPOTS = 300  # The pool starts with this many places, and as many spots on
 BORDER_SPOTS = 2000  # The sweep misses the best spots on a region's border, so more are drawn.
 PASSES = 4  # Steps 2 to 4 run at most this often,
 PATIENCE = 2  # and end when this many passes in a row have found nothing better.
+FEW_CENTERS = 10  # More centers take long to anneal, so the passes share that work.
 ROUNDS = 3  # Step 2 adds circles this often in each pass.
 STEPS_PER_ROUND = 60  # After this many subgradient steps, the prices favour other circles.
 CIRCLES_PER_CENTER = 5  # A round adds this many of the best circles for each center.
@@ -93,6 +94,7 @@ class SpotSearch:
             problem, self._find_circles(self._cells.weights, count, PARTS), progress
         )
         best, failures = covering.complete(self._best, progress), 0
+        share = multiple * float(np.clip(FEW_CENTERS / len(best), 1 / PASSES, 1))
         for _ in range(ceil(multiple * PASSES)):
             before = covering.covered(best)
             for _ in range(ROUNDS):
@@ -105,7 +107,7 @@ class SpotSearch:
                     covering, self._prices, known, STEPS_PER_ROUND, progress
                 )
                 self._prices = relaxed.prices
-            best = anneal_cover(covering, best, relaxed, multiple, self._rng, progress)
+            best = anneal_cover(covering, best, relaxed, share, self._rng, progress)
             kept = np.union1d(self._lasting, choose_core(covering, relaxed, best))
             covering, best = self._descend(problem, covering, best, progress)
             failures = failures + 1 if covering.covered(best) <= before else 0
@@ -165,7 +167,7 @@ def _group_places(places: Demand, radius: float, count: int, progress: Progress)
         cells = build_coreset(places, split_into_cells(places, [size], progress)[0])
         return replace(cells, points=cells.space.project(cells.points))
 
-    least = max(LEAST_CELLS, CELLS_PER_CENTER * count)
+    least = min(max(LEAST_CELLS, CELLS_PER_CENTER * count), MOST_CELLS)
     if len(places) <= least:
         return places
     cells = group(least)

@@ -21,6 +21,10 @@ COVER_ENTRIES = 16_000_000  # With so many, 4,000 places that are all sites are 
 WIDEST_TABLE = 4000  # With more sites the table grows instead, or its cells would be too coarse.
 CELLS_PER_CENTER = 300  # Where the places do not fit, this many cells trace one center's circle.
 LEAST_CELLS = 2000  # Fewer cells would hardly be quicker.
+# A shortlist of sites grows until its table has this many 1s, or this many entries.
+SPARSE_ONES = 2_500_000
+SPARSE_ENTRIES = 80_000_000
+PROBES = 50  # This many cells tell how full the table would be.
 
 
 @dataclass(frozen=True)
@@ -50,11 +54,7 @@ class CoverTable:
             size = min(size, max(CELLS_PER_CENTER * chosen, LEAST_CELLS))
         (cells, starts), columns = uncovered.coreset(size, progress), usable
         if problem.sites.anywhere and problem.new_count and len(cells):
-            is_closable = problem.sites.status[usable] == Status.CLOSABLE
-            closable, spots = usable[is_closable], usable[~is_closable]
-            columns = shortlist_sites(cells, spots, COVER_ENTRIES // len(cells))
-            # A shortlist alone could hold fewer sites than there are new centers.
-            columns = np.union1d(columns, np.append(closable, spots[: problem.new_count]))
+            columns = _shortlist(cells, usable, radius, progress)
         complete = len(cells) == len(uncovered) and len(columns) == len(usable)
         rows = cells if complete else allow_estimates(cells)
         covers = measure_covers(rows, columns, radius, progress)
@@ -84,6 +84,23 @@ class CoverTable:
             coverable[rows] |= covers.any(axis=1)
         best = earned[Quotas.of(problem, usable).best(earned)].sum()
         return float(min((weights - prices)[coverable].sum() + best, weights[coverable].sum()))
+
+
+def _shortlist(cells: Costs, usable: Ints, radius: float, progress: Progress) -> Ints:
+    """List the closable facilities, and as many sites near the cells as the table has room for."""
+    problem = cells.problem
+    is_closable = problem.sites.status[usable] == Status.CLOSABLE
+    closable, spots = usable[is_closable], usable[~is_closable]
+    listed = shortlist_sites(cells, spots, COVER_ENTRIES // len(cells))
+    # Exact searches start from the cells, so more sites cost little but the room for their 1s.
+    if len(listed) < len(spots) and allow_estimates(cells) is cells:
+        probes = cells.subset(np.arange(0, len(cells), len(cells) // PROBES + 1))
+        filled = measure_covers(probes, listed, radius, progress).nnz / len(probes) / len(listed)
+        entries = SPARSE_ONES / max(filled, SPARSE_ONES / SPARSE_ENTRIES)
+        if entries > COVER_ENTRIES:
+            listed = shortlist_sites(cells, spots, int(entries) // len(cells))
+    # A shortlist alone could hold fewer sites than there are new centers.
+    return np.union1d(listed, np.append(closable, spots[: problem.new_count]))
 
 
 def measure_covers(

@@ -12,7 +12,8 @@ from ...progress import Progress
 from ...travel.costs import Costs
 from .model import Covering
 
-TIES_PER_CENTER = 30  # Of more ties than this, a random sample is measured.
+TIES = 400  # Of more ties than this, a random sample is measured.
+LEAST_TIES = 4  # Each of very many centers still gets this many.
 TRAVEL_CELLS = 2000  # Travel is compared on this many cells, plus `TRAVEL_CELLS_PER_CENTER`.
 TRAVEL_CELLS_PER_CENTER = 20
 TRAVEL_EFFORT = 0.1  # A search that can only break ties gets this share of the work.
@@ -48,17 +49,21 @@ def swap_ties(
         return np.flatnonzero(gains >= gains[sites[slot]] - covering.rounding)
 
     sites, slots = sites.copy(), range(len(sites))
-    tied = [rng.permutation(find_ties(slot))[:TIES_PER_CENTER] for slot in slots]
+    each = max(TIES // len(sites), LEAST_TIES)
+    tied = [rng.permutation(find_ties(slot))[:each] for slot in slots]
     columns = np.union1d(sites, np.concatenate(tied))
     if len(columns) == len(sites):
         return sites
-    travel, moved = measure(columns), True
+    travel, moved = np.ascontiguousarray(measure(columns).T), True
     while moved:
         moved = False
         for slot in slots:
-            options, open_now = np.isin(columns, find_ties(slot)), np.searchsorted(columns, sites)
-            without = travel[:, np.delete(open_now, slot)].min(axis=1, initial=np.inf)
-            totals = np.minimum(travel[:, options], without[:, None]).sum(axis=0)
-            if totals.min() < totals[columns[options] == sites[slot]][0]:
-                sites[slot], moved = columns[options][totals.argmin()], True
+            options = np.flatnonzero(np.isin(columns, find_ties(slot)))
+            if len(options) == 1:
+                continue
+            chosen = np.searchsorted(columns, sites)
+            without = travel[np.delete(chosen, slot)].min(axis=0, initial=np.inf)
+            totals = np.minimum(travel[options], without).sum(axis=1)
+            if totals.min() < totals[np.searchsorted(options, chosen[slot])]:
+                sites[slot], moved = columns[options[totals.argmin()]], True
     return sites
