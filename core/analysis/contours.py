@@ -75,9 +75,14 @@ class Contours:
 
     @cached_property
     def least(self) -> Floats:
-        """The least that each triangle is trusted to keep."""
+        """The least that each triangle is trusted to keep.
+
+        Corners that agree may still have a dip between them. Only those that keep about all of the
+        gain are spared the margin, so that the center's own plateau stays in every contour.
+        """
         corners = self.kept[self.mesh.simplices]
-        return corners.min(axis=1) - np.minimum(np.ptp(corners, axis=1), self.margin)
+        lowest = corners.min(axis=1)
+        return lowest - np.minimum(np.maximum(corners.max(axis=1), 1) - lowest, self.margin)
 
     def contains(self, xy: Floats, level: float) -> Mask:
         """Test which of the (n, 2) positions lie in the contour that keeps at least `level`."""

@@ -221,7 +221,7 @@ def _reorder(points: Floats, order: Ints) -> Floats:
 def _judge_field(
     pairs: LocatedPairs, lookalike: LocatedPairs, reading: Reading, **names: Any
 ) -> None:
-    """Warn if the costs fit the positions in `pairs` better than those in `lookalike`, or refuse."""
+    """Warn if the costs fit the positions in `pairs` better than the `lookalike`'s, or refuse."""
     if not _correlate(pairs) > max(_correlate(lookalike), LEAST_CORRELATION):
         raise build_refusal(
             "The ids in matrix “{matrix}” are ambiguous: they could be the feature numbers of "
