@@ -41,7 +41,9 @@ def search_many_places(
         near = sample_replacements(problem, best, table.usable, rng)
         scattered = rng.permutation(table.usable)[:SCATTERED_SITES]
         columns = np.unique(np.concatenate([best, near, scattered]))
-        found = _generate_rows(table, problem, columns, best, effort, progress)[0]
+        found = _generate_rows(
+            table, problem, columns, best, effort.scaled(HASTY_EFFORT), progress
+        )[0]
         if np.array_equal(found, best):
             break
         best = found

@@ -81,7 +81,8 @@ class PCenterOnSites:
             quotas = Quotas.of(problem, table.columns)
             return table.columns[quotas.best(-table.distances.max(axis=0))]
         quick = self._least_travel.choose(problem, self._effort.scaled(START_EFFORT), progress)
-        if self._serves_all(quick, progress):
+        # Which islands to serve is an easy choice, but the gaps of a matrix can have any pattern.
+        if problem.travel.by_position or self._serves_all(quick, progress):
             return quick
         return self._least_travel.choose(problem, self._effort, progress)
 
