@@ -97,17 +97,15 @@ def _swap_for_travel(
     rng, longest = np.random.default_rng(effort.seed), model.measure(plan, progress).distances.max()
     limit, size = longest * (1 + ROUNDING), min(CELLS_PER_CENTER * len(plan), MOST_CELLS)
     cells = build_coreset(demand, split_into_cells(demand, [size], progress)[0])
-    needy = demand.existing_distance > limit
+    unmet = demand.existing_distance > limit  # No required site is near enough to these places.
 
-    points = demand.points[critical & needy]
+    points = demand.points[critical & unmet]
     pairs = cKDTree(points).query_pairs(2 * longest, output_type="ndarray")
     ones, others = points[rng.permutation(pairs[np.lexsort(pairs.T)])[:RIM_PAIRS].T]
     rims = find_rim_spots(space, ones, others, longest * (1 - RIM_CUT), rng)
     new = np.vstack([plan[:count], space.confine(space.project(np.vstack([cells.points, rims])))])
-    sites, groups = (
-        np.vstack([new, model.closable]),
-        np.repeat([0, 1], [len(new), len(model.closable)]),
-    )
+    sites = np.vstack([new, model.closable])
+    groups = np.repeat([0, 1], [len(new), len(model.closable)])
     quotas = Quotas(groups, (count, len(plan) - count), np.zeros(len(sites)))
     trips = np.minimum(cdist(cells.points, sites), cells.existing_distance[:, None])
     travel = cells.weights[:, None] * trips
@@ -115,7 +113,7 @@ def _swap_for_travel(
 
     chosen = first = np.append(np.arange(count), len(new) + _match(plan[count:], model.closable))
     for turn in range(SWAP_ROUNDS):
-        covers = cdist(demand.points[critical & needy], sites) <= limit
+        covers = cdist(demand.points[critical & unmet], sites) <= limit
         repaired = TabuSearch(rng, progress).find_columns(covers, groups, chosen, REPAIR_SWAPS)
         start, share = first if repaired is None else repaired, SWAP_EFFORT / 2**turn
         costs = np.vstack([travel, surcharge * ~covers])

@@ -4,8 +4,8 @@ The model is to choose p centers so that the longest trip to the nearest of them
 places decide that trip, so the search looks only at those that have been found critical.
 
 1. Take a radius a little under the longest trip of the best plan so far.
-2. Look for a plan that covers the critical places within it. If there is none, no plan covers all
-   the places, so go back to step 1 with a radius nearer to the best.
+2. Look for a plan that covers the critical places within it. If none is found, go back to
+   step 1 with a radius nearer to the best.
 3. Each center's farthest place that is not covered becomes critical.
 4. If the plan is the best so far, move the centers with the longest trips to the middle of their
    places. Go back to step 1.
