@@ -37,12 +37,16 @@ SAMPLE = {
     "FIXED_NAME_FIELD": "name",
 }
 
+WGS84, MERCATOR = "EPSG:4326", "EPSG:3857"
 # The base case: the new center is at (1000, 0), every distance is 10 and the SSE is 400.
 UTM, ORIGIN = "EPSG:32633", np.array([500_000, 5_000_000])
-B = [(-10, 0), (10, 0), (990, 0), (1010, 0)]
+FOUR_HOMES = [(-10, 0), (10, 0), (990, 0), (1010, 0)]
 
 # The indexes of OBJECTIVE's options, which saved models and scripts rely on.
-TOTAL_DISTANCE, SQUARED_DISTANCE, COVERAGE, LONGEST_TRIP = range(4)
+TOTAL_DISTANCE, SQUARED_DISTANCE, COVERAGE, LONGEST_TRIP, MOST_VISITS = range(5)
+SERVE_WHAT_FITS = 1  # This is the second option of SHORTFALL.
+ALL, NEW = "OUTPUT_ALL_CENTERS", "OUTPUT_NEW_CENTERS"
+DRAWN = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:", "OUTPUT_ROADS": "memory:"}
 
 # What makes each algorithm answer the base case.
 ALGORITHMS = {
@@ -91,6 +95,16 @@ def depots(shapes=((0, 0),), crs=UTM, **columns):
     return layer(shapes, crs, "depots", **columns)
 
 
+def table_of(name="trips", **columns):
+    """A memory layer without geometry."""
+    return layer([None] * len(next(iter(columns.values()))), None, name, "None", **columns)
+
+
+def matrix_of(rows):
+    """A travel matrix from rows of (from, to, cost)."""
+    return table_of(**dict(zip(("FROM_ID", "TO_ID", "COST"), zip(*rows))))
+
+
 def saved(source, path, table=None):
     """The layer, written to a file and opened from there."""
     options = QgsVectorFileWriter.SaveVectorOptions()
@@ -130,6 +144,19 @@ class Log(QgsProcessingFeedback):
 
     def pushWarning(self, text):
         self.warnings.append(text)
+
+
+class AtStage(Log):
+    """Cancels, or calls `act`, when the run reaches the stage whose title begins so."""
+
+    def __init__(self, stage, act=None):
+        super().__init__()
+        self.stage, self.act, self.stages = stage, act or self.cancel, []
+
+    def setProgressText(self, text):
+        self.stages.append(text)
+        if text.startswith(self.stage):
+            self.act()
 
 
 @dataclass
@@ -175,6 +202,15 @@ class Answer:
         return (near**2).sum() + ((far - far.mean()) ** 2).sum()
 
     @property
+    def logged(self):
+        return " ".join(self.log.lines)
+
+    @property
+    def page(self):
+        """The report, as HTML."""
+        return Path(self["OUTPUT_HTML_FILE"]).read_text(encoding="utf-8")
+
+    @property
     def warnings(self):
         return " ".join(self.log.warnings)
 
@@ -202,7 +238,7 @@ def run(name, log=None, **parameters):
 
 def run_base_case(name, **changes):
     """The base case, planar, with some parameters changed."""
-    base = {"INPUT": layer(B), "FIXED": depots(), "MEASURE": 1, **ALGORITHMS.get(name, {})}
+    base = {"INPUT": layer(FOUR_HOMES), "FIXED": depots(), "MEASURE": 1, **ALGORITHMS.get(name, {})}
     return run(name, **{**base, **changes})
 
 

@@ -6,6 +6,7 @@ from qgis.core import QgsCoordinateReferenceSystem
 
 from fckmeans.tests.helpers import ORIGIN, UTM
 
+WALK = 0.012  # This friction, in minutes per metre, is 5 km/h.
 TYPES = {"float64": gdal.GDT_Float64, "float32": gdal.GDT_Float32, "int16": gdal.GDT_Int16}
 
 
@@ -29,6 +30,12 @@ def geotiff(path, values, corner=(0, 0), side=100, crs=UTM, nodata=None, scale=N
         if value is not None:
             setter(value)
     return str(path)
+
+
+def write_raster(path, values, crs=UTM, corner=(0, 0), side=100):
+    """A raster from its bottom left `corner`, so that its rows grow with y. NaN is NoData."""
+    stored = np.where(np.isnan(values), -9999, values)[::-1].astype(np.float32)
+    return geotiff(path, stored, np.add(corner, (0, len(stored) * side)), side, crs, nodata=-9999)
 
 
 def bands(path):

@@ -15,9 +15,10 @@ from qgis.core import (
     QgsRemappingSinkDefinition,
 )
 
-from fckmeans.tests.helpers import B, Log
+from fckmeans.tests.helpers import FOUR_HOMES, Log, depots, layer, run_base_case, saved
 
-TWO_BATCHES = B * 520  # Features are written 2,048 at a time.
+TWO_BATCHES = FOUR_HOMES * 520  # Features are written 2,048 at a time.
+THREE_BATCHES = FOUR_HOMES * 1500
 writes_gdb = pytest.mark.skipif(int(gdal.VersionInfo()) < 3060000, reason="needs GDAL 3.6")
 GDB = pytest.param("gdb", marks=writes_gdb)
 
@@ -105,3 +106,16 @@ def appended_to(source, **expressions):
     output = QgsProcessingOutputLayerDefinition(source)
     output.setRemappingDefinition(mapping)
     return output
+
+
+def with_depot(name, **outputs):
+    fixed = {"FIXED": depots(title=[name]), "FIXED_NAME_FIELD": "title"}
+    return run_base_case("fckmeans", **fixed, **{key: str(value) for key, value in outputs.items()})
+
+
+def log_book(path):
+    """A layer with its own CRS, order of fields, and a field that nothing is mapped to."""
+    first = layer([(15, 45)], "EPSG:4326", note=["kept"], metres=[1.5], depot=["Old"])
+    return saved(
+        first, path, "book" if path.suffix in (".gpkg", ".sqlite", ".gdb") else None
+    ).source()

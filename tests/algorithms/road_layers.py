@@ -81,8 +81,4 @@ def trips(network, *places, **more):
     return pytest.approx(travel(network, *places, **more).column("DISTANCE"), rel=1e-4, abs=1e-3)
 
 
-def log_of(answer):
-    return " ".join(answer.log.lines)
-
-
 refused = partial(refusal_by, travel)

@@ -13,21 +13,27 @@ from qgis.core import (
     QgsApplication,
     QgsFeature,
     QgsProcessingContext,
+    QgsProcessingException,
 )
 
 from fckmeans.tests.helpers import (
+    ALGORITHMS,
+    FOUR_HOMES,
+    SAMPLE,
     UTM,
-    B,
     Log,
+    case_terms,
     depots,
     layer,
     refusal,
+    run,
     run_base_case,
     saved,
     table_in,
 )
 from fckmeans.tests.saving import (
     GDB,
+    THREE_BATCHES,
     TWO_BATCHES,
     Interrupting,
     cancel_at_every_chance,
@@ -36,7 +42,6 @@ from fckmeans.tests.saving import (
     tables,
 )
 
-MANY = B * 1500  # several batches
 DATABASES = ["gpkg", "sqlite", GDB]
 
 
@@ -51,7 +56,7 @@ def file_size_limit(size):
 
 
 def with_roads(path):
-    saved(layer(B[:3]), path, "roads")
+    saved(layer(FOUR_HOMES[:3]), path, "roads")
     return path
 
 
@@ -99,7 +104,7 @@ def test_a_later_output_that_fails_takes_back_the_earlier_ones(tmp_path):
     message = refusal(
         "fckmeans",
         log=Interrupting(lambda: report.mkdir(exist_ok=True)),
-        INPUT=layer(MANY),
+        INPUT=layer(THREE_BATCHES),
         OUTPUT_LINES=f"{tmp_path}/lines.shp",
         OUTPUT_HTML_FILE=str(report),
         **given,
@@ -111,7 +116,7 @@ def test_a_later_output_that_fails_takes_back_the_earlier_ones(tmp_path):
 
 @pytest.mark.parametrize("suffix", [*DATABASES, "shp", "csv", "geojson", "xlsx", "fgb", "gml"])
 def test_no_file_size_limit_lets_a_cut_file_through(suffix, tmp_path):
-    path, demand = tmp_path / f"out.{suffix}", layer(B * 500)
+    path, demand = tmp_path / f"out.{suffix}", layer(FOUR_HOMES * 500)
     run_base_case("fckmeans", INPUT=demand, OUTPUT=str(path))
     needed = max(each.stat().st_size for each in tmp_path.rglob("*"))
     run_base_case("fckmeans", OUTPUT=str(path))
@@ -125,12 +130,12 @@ def test_no_file_size_limit_lets_a_cut_file_through(suffix, tmp_path):
 
 def test_a_geopackage_that_cannot_grow_keeps_its_tables_and_the_other_outputs(tmp_path):
     path = tmp_path / "project.gpkg"
-    saved(layer(MANY * 3), path, "roads")
+    saved(layer(THREE_BATCHES * 3), path, "roads")
     given = {"OUTPUT": table_in(path, "served"), "OUTPUT_NEW_CENTERS": f"{tmp_path}/new.csv"}
     run_base_case("fckmeans", **given, NEW_COUNT=2)
     before = snapshot(tmp_path)
     with file_size_limit(path.stat().st_size + 8192):
-        assert "disk" in refusal("fckmeans", INPUT=layer(MANY), **given)
+        assert "disk" in refusal("fckmeans", INPUT=layer(THREE_BATCHES), **given)
     assert snapshot(tmp_path) == before
 
 
@@ -138,7 +143,7 @@ def test_a_geopackage_that_cannot_grow_keeps_its_tables_and_the_other_outputs(tm
 def test_a_plain_path_writes_only_the_table_of_that_name(suffix, tmp_path):
     path = with_roads(tmp_path / f"project.{suffix}")
     for count in (2, 1):
-        answer = run_base_case("fckmeans", INPUT=layer(B * count), OUTPUT=str(path))
+        answer = run_base_case("fckmeans", INPUT=layer(FOUR_HOMES * count), OUTPUT=str(path))
         assert tables(path) == {"roads": 3, "project": 4 * count}
         assert answer["OUTPUT"] == f"{path}|layername=project"
     assert answer.column("CLUSTER_ID") == [0, 0, 1, 1]
@@ -164,10 +169,10 @@ def test_tables_named_as_layers_are(exists, suffix, tmp_path):
 def test_names_that_are_not_ascii(exists, suffix, tmp_path):
     path = tmp_path / f"Şişli.{suffix}"
     if exists:
-        saved(layer(B), path, "yollar_ğ")
+        saved(layer(FOUR_HOMES), path, "yollar_ğ")
     for count in (2, 1):
         outputs = {"OUTPUT": str(path), "OUTPUT_NEW_CENTERS": f"{path}|layername=depo'ş"}
-        answer = run_base_case("fckmeans", INPUT=layer(B * count), **outputs)
+        answer = run_base_case("fckmeans", INPUT=layer(FOUR_HOMES * count), **outputs)
     assert answer.column("CLUSTER_ID") == [0, 0, 1, 1]
     assert answer.xy().tolist() == [[1000, 0]]
 
@@ -186,7 +191,7 @@ def test_what_gdal_lists_no_layer_for_survives_too(tmp_path):
 
 def test_a_copied_table_keeps_its_keys_and_has_a_spatial_index(tmp_path):
     path = with_roads(tmp_path / "project.gpkg")
-    demand = saved(layer(B, fid=[5, 7, 8, 20], note=list("abcd")), tmp_path / "in.gpkg")
+    demand = saved(layer(FOUR_HOMES, fid=[5, 7, 8, 20], note=list("abcd")), tmp_path / "in.gpkg")
     answer = run_base_case("fckmeans", INPUT=demand, OUTPUT=str(path))
     with closing(sqlite3.connect(path)) as database:
         assert database.execute("SELECT count(*) FROM rtree_project_geom").fetchone() == (4,)
@@ -198,10 +203,10 @@ def test_a_copied_table_keeps_its_keys_and_has_a_spatial_index(tmp_path):
 @pytest.mark.parametrize("others", [False, True])
 def test_a_geopackage_that_is_open_in_qgis(others, project, tmp_path):
     path = tmp_path / "project.gpkg"
-    shown = project.addMapLayer(saved(layer(B[:2]), path, "project"))
+    shown = project.addMapLayer(saved(layer(FOUR_HOMES[:2]), path, "project"))
     assert len(list(shown.getFeatures())) == 2
     if others:
-        roads = project.addMapLayer(saved(layer(B[:3]), path, "roads"))
+        roads = project.addMapLayer(saved(layer(FOUR_HOMES[:3]), path, "roads"))
         assert roads.startEditing()
         assert roads.addFeature(QgsFeature(roads.fields()))
     assert run_base_case("fckmeans", OUTPUT=str(path)).column("CLUSTER_ID") == [0, 0, 1, 1]
@@ -217,7 +222,10 @@ def test_a_script_that_still_holds_the_old_result_gets_the_new_one(suffix, tmp_p
     path = f"{tmp_path}/out.{suffix}"
     first = run_base_case("fckmeans", OUTPUT=path)
     assert len(first.column("CENTER")) == 4
-    assert len(run_base_case("fckmeans", INPUT=layer(B * 2), OUTPUT=path).column("CENTER")) == 8
+    assert (
+        len(run_base_case("fckmeans", INPUT=layer(FOUR_HOMES * 2), OUTPUT=path).column("CENTER"))
+        == 8
+    )
 
 
 def test_a_single_table_is_not_written_twice(tmp_path):
@@ -331,7 +339,42 @@ def test_a_cancel_while_a_table_is_copied_in(suffix, tmp_path, monkeypatch):
     run_base_case("fckmeans", OUTPUT=str(path))
     before = snapshot(tmp_path)
     monkeypatch.setattr(shutil, "rmtree", watched)
-    assert "Canceled" in refusal("fckmeans", log=Watchful(), INPUT=layer(MANY), OUTPUT=str(path))
+    assert "Canceled" in refusal(
+        "fckmeans", log=Watchful(), INPUT=layer(THREE_BATCHES), OUTPUT=str(path)
+    )
     assert snapshot(tmp_path) == before
     run_base_case("fckmeans", OUTPUT=str(path))
     assert held == [[]] * 4
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        {"NEW_COUNT": 9},
+        {"WEIGHT_FIELD": "nope"},
+        {"OUTPUT_AREAS": "/no/such/folder/areas.gpkg"},
+        {"OUTPUT_HTML_FILE": "/no/such/folder/report.html"},
+    ],
+)
+def test_a_refusal_leaves_an_earlier_output_alone(fault, tmp_path):
+    earlier = tmp_path / "out.gpkg"
+    earlier.write_bytes(b"last week's work")
+    refusal("fckmeans", OUTPUT=str(earlier), **fault)
+    assert earlier.read_bytes() == b"last week's work"
+
+
+@pytest.mark.parametrize("stage", ["Reading", "Placing", "Writing"])
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_a_cancel_is_never_a_success(name, stage):
+    stage = "Measuring" if (name, stage) == ("matrix", "Placing") else stage
+
+    class Impatient(Log):
+        def setProgressText(self, text):
+            self.lines.append(text)
+            if text.startswith(stage):
+                self.cancel()
+
+    log = Impatient()
+    with pytest.raises(QgsProcessingException, match="Canceled"):
+        run(name, log, **SAMPLE, **case_terms(name))
+    assert log.lines[-1].startswith(stage)

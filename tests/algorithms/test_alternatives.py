@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from qgis.core import QgsGeometry, QgsPointXY
 
-from fckmeans.tests.algorithms.test_terrain import WALK, boxes, write_raster
-from fckmeans.tests.algorithms.test_visits import street_case
-from fckmeans.tests.algorithms.town import AIMS, Town, streets
+from fckmeans.tests.algorithms.street import library_case
+from fckmeans.tests.algorithms.town import AIMS, Town, hills, streets
+from fckmeans.tests.geometries import boxes
 from fckmeans.tests.helpers import (
+    NEW,
     ORIGIN,
     UTM,
     depots,
@@ -19,8 +20,9 @@ from fckmeans.tests.helpers import (
     run,
     transformed,
 )
+from fckmeans.tests.rasters import WALK, write_raster
 
-OUT, NEW = "OUTPUT_ALTERNATIVES", "OUTPUT_NEW_CENTERS"
+ALTERNATIVES = "OUTPUT_ALTERNATIVES"
 
 
 def locate(name="locate", **given):
@@ -28,7 +30,7 @@ def locate(name="locate", **given):
 
 
 def contours(answer, center="New 1"):
-    features = answer.layer(OUT).getFeatures()
+    features = answer.layer(ALTERNATIVES).getFeatures()
     return {each["KEPT"]: each.geometry() for each in features if each["CENTER"] == center}
 
 
@@ -93,9 +95,7 @@ def test_the_sentence_is_true_and_not_timid(aim):
 def test_contours_agree_with_evaluating_a_center_there(travel, tmp_path):
     given = {**Town("total", 500).terms, "NETWORK": streets()}
     if travel == "terrain":
-        friction = np.random.default_rng(0).uniform(WALK, 3 * WALK, (70, 70))
-        path = write_raster(tmp_path / "hills.tif", friction, corner=ORIGIN - 500)
-        given |= {"NETWORK": None, "FRICTION": path}
+        given |= {"NETWORK": None, "FRICTION": hills(tmp_path)}
     answer = locate(**given)
     (gain,) = answer.column("GAIN", NEW)
     found = contours(answer)
@@ -136,12 +136,12 @@ def test_the_first_center_of_all_is_judged_by_the_travel_that_it_leaves():
     (center,), length = answer.xy(), radius(sentence(answer))
     kept = [town.value([center]) / town.value([spot]) for spot in center + circle(length)]
     assert 0.945 <= min(kept) < 0.97
-    assert "no other center to compare with" in " ".join(answer.log.lines)
+    assert "no other center to compare with" in answer.logged
 
 
 def test_a_center_that_gains_nothing_has_no_alternatives():
     answer = locate(**{**Town("coverage", 40).terms, "SERVICE_DISTANCE": 1e5})
-    assert not answer.layer(OUT).featureCount()
+    assert not answer.layer(ALTERNATIVES).featureCount()
     assert "as well without it" in sentence(answer)
 
 
@@ -176,12 +176,12 @@ def test_a_contour_is_split_at_the_antimeridian():
 def test_the_five_best_replacements(aim):
     town, sites = Town(aim, 200), np.random.default_rng(1).uniform(0, 6000, (25, 2))
     answer = locate(**town.terms, CANDIDATES=layer(sites), NEW_COUNT=2)
-    new, names = answer.xy(), np.array(answer.column("CENTER", OUT))
+    new, names = answer.xy(), np.array(answer.column("CENTER", ALTERNATIVES))
     free = [site for site in sites if np.hypot(*(new - site).T).min() > 1e-6]
     for name, center, other in zip(("New 1", "New 2"), new, new[::-1]):
         gain, *gains = town.gains([*town.fixed, other], [center, *free])
         expected = [each / gain for each in sorted(gains)[::-1][:5] if each > 0]
-        kept, spots = np.array(answer.column("KEPT", OUT)), answer.xy(OUT)
+        kept, spots = np.array(answer.column("KEPT", ALTERNATIVES)), answer.xy(ALTERNATIVES)
         assert kept[names == name] == pytest.approx(expected)
         there = town.gains([*town.fixed, other], spots[names == name])
         assert there / gain == pytest.approx(expected)
@@ -189,37 +189,44 @@ def test_the_five_best_replacements(aim):
 
 @pytest.mark.parametrize("travel", ["straight", "roads", "matrix"])
 def test_runners_up_are_named_and_a_useless_or_barred_site_is_none(travel):
-    given = street_case(travel, sites=[3000, 1100, 2000, 1000, 1200])
+    given = library_case(travel, sites=[3000, 1100, 2000, 1000, 1200])
     answer = locate(**given, EXCLUDED_AREA=boxes((1190, -9, 1210, 9)))
-    assert answer.column("SITE", OUT) == answer.column("id", OUT) == ["site 1100", "site 3000"]
-    assert answer.column("KEPT", OUT) == pytest.approx([105 / 110, 90 / 110])
-    assert answer.column("RANK", OUT) == [1, 2]
-    assert sentence(answer, "site 1000").endswith("site 1100 (95.5%), site 3000 (81.8%).")
+    assert (
+        answer.column("SITE", ALTERNATIVES)
+        == answer.column("title", ALTERNATIVES)
+        == ["at 1100", "at 3000"]
+    )
+    assert answer.column("KEPT", ALTERNATIVES) == pytest.approx([105 / 110, 90 / 110])
+    assert answer.column("RANK", ALTERNATIVES) == [1, 2]
+    assert sentence(answer, "at 1000").endswith("at 1100 (95.5%), at 3000 (81.8%).")
 
 
 def test_a_dearer_site_loses_what_it_costs_more():
     sites = layer([(1000, 0), (990, 0), (900, 0)], rent=[100, 400, 50])
     given = {"INPUT": layer([(1000, 0)]), "FIXED": depots(), "CANDIDATES": sites, "MEASURE": 1}
     answer = locate(**given, CANDIDATE_COST_FIELD="rent", TRAVEL_PRICE=1)
-    assert answer.column("rent", OUT) == [50, 400]
-    assert answer.column("KEPT", OUT) == pytest.approx([0.95, 0.69])
+    assert answer.column("rent", ALTERNATIVES) == [50, 400]
+    assert answer.column("KEPT", ALTERNATIVES) == pytest.approx([0.95, 0.69])
 
 
 def test_a_gain_counts_from_after_the_closures():
     town, sites = Town("total", 200), np.random.default_rng(1).uniform(0, 6000, (9, 2))
     answer = locate("reorganize", **town.terms, CANDIDATES=layer(sites), NEW_COUNT=1)
     kept, new = answer.xy("OUTPUT_ALL_CENTERS")
-    gain, *gains = town.gains([kept], [new, *answer.xy(OUT)])
-    assert answer.column("KEPT", OUT) == pytest.approx(np.array(gains) / gain)
+    gain, *gains = town.gains([kept], [new, *answer.xy(ALTERNATIVES)])
+    assert answer.column("KEPT", ALTERNATIVES) == pytest.approx(np.array(gains) / gain)
 
 
 def test_without_new_centers_the_layer_is_empty():
     answer = locate(**Town("total", 40).terms, NEW_COUNT=0)
-    assert (answer.layer(OUT).featureCount(), answer.layer(OUT).crs().authid()) == (0, UTM)
+    assert (
+        answer.layer(ALTERNATIVES).featureCount(),
+        answer.layer(ALTERNATIVES).crs().authid(),
+    ) == (0, UTM)
 
 
 def test_a_capacity_is_refused_by_name():
-    given = {**Town("total", 40).terms, "CAPACITY": 500, OUT: "memory:"}
+    given = {**Town("total", 40).terms, "CAPACITY": 500, ALTERNATIVES: "memory:"}
     assert "(OUTPUT_ALTERNATIVES) does not work with a capacity" in refusal_of("locate", **given)
 
 
@@ -229,7 +236,7 @@ def test_a_capacity_is_refused_by_name():
         ({}, 2),
         ({"CANDIDATES": True}, 2),
         ({"NEW_COUNT": 11}, 0),
-        ({"NEW_COUNT": 11, OUT: "memory:"}, 10),
+        ({"NEW_COUNT": 11, ALTERNATIVES: "memory:"}, 10),
         ({"CAPACITY": 500}, 0),
     ],
 )

@@ -4,24 +4,17 @@ from functools import partial
 
 import pytest
 
-from fckmeans.tests.helpers import UTM, layer, refusal, run_base_case, saved, transformed
+from fckmeans.tests.helpers import UTM, layer, refusal, run_base_case, transformed
 from fckmeans.tests.saving import (
     GDB,
     TWO_BATCHES,
     appended_to,
     cancel_at_every_chance,
+    log_book,
     names,
     snapshot,
     tables,
 )
-
-
-def log_book(path):
-    """A layer with its own CRS, order of fields, and a field that nothing is mapped to."""
-    first = layer([(15, 45)], "EPSG:4326", note=["kept"], metres=[1.5], depot=["Old"])
-    return saved(
-        first, path, "book" if path.suffix in (".gpkg", ".sqlite", ".gdb") else None
-    ).source()
 
 
 @pytest.mark.parametrize("suffix", ["gpkg", "sqlite", GDB, "shp", "geojson", "csv"])

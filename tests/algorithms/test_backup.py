@@ -102,7 +102,7 @@ def test_the_target_of_how_many_is_both_covered_and_backed_up():
 def test_how_many_knows_when_no_second_site_is_in_reach():
     given = {"INPUT": layer([(0, 0), (5000, 0)]), "FIXED": depots(), "WEIGHT_FIELD": None}
     answer = Town(0).run("howmany", **given, CANDIDATES=layer([(10, 0), (5000, 0)], name="sites"))
-    assert "can reach the target: with every site open, 50%" in " ".join(answer.log.lines)
+    assert "can reach the target: with every site open, 50%" in answer.logged
 
 
 def test_the_map_marks_who_has_no_backup(tmp_path):

@@ -17,7 +17,16 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from fckmeans.tests.helpers import B, Log, layer, refusal, refusal_of, run, run_base_case, saved
+from fckmeans.tests.helpers import (
+    FOUR_HOMES,
+    Log,
+    layer,
+    refusal,
+    refusal_of,
+    run,
+    run_base_case,
+    saved,
+)
 
 HEADER = "name,lon,lat,people\n"
 FIRST, LAST = "A,10,50,1\n", "D,10.3,50,1000\n"
@@ -124,7 +133,7 @@ def cut_off(path):
 
 
 def cut_off_shapefile(folder):
-    saved(layer(B * 100), folder / "homes.shp")
+    saved(layer(FOUR_HOMES * 100), folder / "homes.shp")
     return cut_off(folder / "homes.shp")
 
 
@@ -148,7 +157,7 @@ def test_gdals_error_is_heard_on_the_thread_that_reads(tmp_path):
 
 def test_a_geopackage_with_a_damaged_geometry(tmp_path):
     path = tmp_path / "homes.gpkg"
-    saved(layer(B), path)
+    saved(layer(FOUR_HOMES), path)
     with sqlite3.connect(path) as package:
         triggers = package.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
         for (trigger,) in triggers.fetchall():  # they call functions that only GDAL has
@@ -237,7 +246,7 @@ def test_a_malformed_geojson_geometry_is_a_feature_without_a_location(broken, tm
 @pytest.mark.parametrize("query", ["n < 4", "SELECT * FROM homes WHERE n < 4"])
 @pytest.mark.parametrize("suffix", ["gpkg", "sqlite", "shp", "geojson", "fgb", "gml", "tab"])
 def test_a_filtered_and_selected_layer_is_not_taken_for_damaged(suffix, query, project, tmp_path):
-    homes = saved(layer([*B, (5000, 0)], n=[*range(5)]), tmp_path / f"homes.{suffix}")
+    homes = saved(layer([*FOUR_HOMES, (5000, 0)], n=[*range(5)]), tmp_path / f"homes.{suffix}")
     assert project.addMapLayer(homes).setSubsetString(query)
     homes.selectAll()
     for demand in (homes, QgsProcessingFeatureSourceDefinition(homes.id(), True)):

@@ -9,10 +9,10 @@ import pytest
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.tests.helpers import (
     ALGORITHMS,
+    FOUR_HOMES,
     PLACING,
     WITH_FIXED,
     WITH_WEIGHTS,
-    B,
     case_refusal,
     depots,
     layer,
@@ -23,7 +23,7 @@ from fckmeans.tests.helpers import (
 )
 
 
-def weighted(weights, points=B):
+def weighted(weights, points=FOUR_HOMES):
     return {"INPUT": layer(points, people=weights), "WEIGHT_FIELD": "people"}
 
 
@@ -32,7 +32,7 @@ def test_a_weight_is_a_repeated_row(name):
     for change in (
         weighted([1, 1, 1, 3]),
         weighted(["1", "1.0", "1e0", " 3 "]),
-        {"INPUT": layer([*B, B[3], B[3]])},
+        {"INPUT": layer([*FOUR_HOMES, FOUR_HOMES[3], FOUR_HOMES[3]])},
     ):
         answer = run_case(name, **change, OUTPUT_BEST_CENTERS="memory:")
         assert answer.best_sse == 500
@@ -43,7 +43,7 @@ def test_a_weight_is_a_repeated_row(name):
 @pytest.mark.parametrize("nothing", [0, None])
 @pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_a_point_without_weight_is_labelled_and_pulls_on_nothing(name, nothing):
-    answer = run_case(name, **weighted([1, 1, 1, 1, nothing], [*B, (90_000, 0)]))
+    answer = run_case(name, **weighted([1, 1, 1, 1, nothing], [*FOUR_HOMES, (90_000, 0)]))
     assert answer.best_sse == 400
     assert ("NULL weight in field “people”: 1" in answer.warnings) == (nothing is None)
     if name in PLACING:
@@ -76,7 +76,7 @@ def test_no_weight_at_all(name):
 
 
 def loaded(loads):
-    demand = layer(B, people=[1] * 4, beds=loads)
+    demand = layer(FOUR_HOMES, people=[1] * 4, beds=loads)
     return {"INPUT": demand, "WEIGHT_FIELD": "people", "LOAD_FIELD": "beds", "CAPACITY": 5}
 
 
@@ -178,7 +178,7 @@ def test_row_order_and_reruns_change_nothing(name, search):
 )
 def test_a_layer_above_its_limit_is_refused_unread(name, role, limit, tmp_path):
     path = tmp_path / "huge.gpkg"
-    saved(layer(B), path)
+    saved(layer(FOUR_HOMES), path)
     with sqlite3.connect(path) as package:  # a GeoPackage keeps its own count
         package.execute("UPDATE gpkg_ogr_contents SET feature_count = ?", [limit + 1])
     package.close()

@@ -15,6 +15,7 @@ from qgis.core import QgsProcessingException
 from fckmeans.tests.helpers import (
     COVERAGE,
     LONGEST_TRIP,
+    MOST_VISITS,
     ORIGIN,
     SQUARED_DISTANCE,
     TOTAL_DISTANCE,
@@ -23,7 +24,6 @@ from fckmeans.tests.helpers import (
 )
 
 RADIUS, STREETS_APART, PRICE = 250, 10_000, 0.5
-MOST_VISITS = 4
 
 
 @dataclass
@@ -268,7 +268,7 @@ def test_the_answer_is_the_best_of_all_plans(seed):
     if case.aim in (TOTAL_DISTANCE, SQUARED_DISTANCE):
         assert 0 <= answer["GAP"] < 0.2
         if long_trip:
-            (logged,) = re.findall(r"as a trip of ([\d.,]+) ?(k?)", " ".join(answer.log.lines))
+            (logged,) = re.findall(r"as a trip of ([\d.,]+) ?(k?)", answer.logged)
             assert (
                 float(logged[0].replace(",", "").rstrip(".")) * (1000 if logged[1] else 1)
                 == long_trip

@@ -1,6 +1,7 @@
 """What each format gets: coordinates, a CRS that it can name, and fields that it can hold."""
 
 import json
+import zipfile
 
 import pytest
 from osgeo import gdal
@@ -8,8 +9,8 @@ from qgis.core import QgsApplication, QgsVectorLayer, QgsWkbTypes
 from qgis.PyQt.QtCore import QByteArray
 
 from fckmeans.tests.helpers import (
+    FOUR_HOMES,
     UTM,
-    B,
     depots,
     layer,
     refusal,
@@ -25,7 +26,7 @@ NEW = [501_000, 5_000_000]
 
 
 def geojson(path, properties=({},) * 4, shapes=None):
-    shapes = shapes or [{"type": "Point", "coordinates": [x / 1e4, 0]} for x, _ in B]
+    shapes = shapes or [{"type": "Point", "coordinates": [x / 1e4, 0]} for x, _ in FOUR_HOMES]
     features = [
         {"type": "Feature", "properties": values, "geometry": shape}
         for values, shape in zip(properties, shapes)
@@ -57,7 +58,7 @@ def test_centers_in_a_spreadsheet_carry_their_coordinates(name, output, suffix, 
 
 @pytest.mark.parametrize("crs", [None, 'WKT:LOCAL_CS["Mine grid",UNIT["metre",1]]'])
 def test_a_plane_that_is_nowhere_has_no_longitude(crs):
-    answer = run_base_case("fckmeans", INPUT=layer(B, crs), FIXED=depots(crs=crs))
+    answer = run_base_case("fckmeans", INPUT=layer(FOUR_HOMES, crs), FIXED=depots(crs=crs))
     found = [answer.column(field, "OUTPUT_NEW_CENTERS") for field in POSITION]
     assert found == [[1000], [0], [None], [None]]
 
@@ -101,18 +102,21 @@ def test_a_file_gets_the_name_that_was_asked_for(name, tmp_path):
 
 
 def test_a_table_joins_a_spatialite_database(tmp_path):
-    path, homes = tmp_path / "city.sqlite", saved(layer(B), tmp_path / "homes.gpkg").source()
+    path, homes = (
+        tmp_path / "city.sqlite",
+        saved(layer(FOUR_HOMES), tmp_path / "homes.gpkg").source(),
+    )
     gdal.VectorTranslate(str(path), homes, options="-f SQLite -dsco SPATIALITE=YES")
     for count in (2, 1):
         output = f"spatialite://dbname='{path}' table=\"served\" (geom)"
-        answer = run_base_case("fckmeans", INPUT=layer(B * count), OUTPUT=output)
+        answer = run_base_case("fckmeans", INPUT=layer(FOUR_HOMES * count), OUTPUT=output)
     assert tables(path) == {"homes": 4, "served": 4}
     assert answer.layer().crs().authid() == UTM
 
 
 def test_a_custom_crs_goes_to_geojson_as_wgs_84(tmp_path):
     custom = "PROJ:+proj=aeqd +lat_0=45 +lon_0=15 +datum=WGS84"
-    given = {"INPUT": layer(B, custom), "FIXED": depots(crs=custom)}
+    given = {"INPUT": layer(FOUR_HOMES, custom), "FIXED": depots(crs=custom)}
     answer = run_base_case("fckmeans", **given, OUTPUT_NEW_CENTERS=f"{tmp_path}/new.geojson")
     assert answer.layer("OUTPUT_NEW_CENTERS").crs().isGeographic()
     assert answer.xy() == pytest.approx(transformed([(1000, 0)], custom, "EPSG:4326"), abs=1e-9)
@@ -124,7 +128,9 @@ def test_a_repeated_objectid_in_a_geodatabase(exists, tmp_path):
     path = tmp_path / "out.gdb"
     if exists:
         run_base_case("fckmeans", OUTPUT=f"{path}|layername=earlier")
-    answer = run_base_case("fckmeans", INPUT=layer(B, OBJECTID=[1, 1, 2, 2]), OUTPUT=str(path))
+    answer = run_base_case(
+        "fckmeans", INPUT=layer(FOUR_HOMES, OBJECTID=[1, 1, 2, 2]), OUTPUT=str(path)
+    )
     # GDAL 3.6 calls the field OBJECTID_.
     assert answer.column(answer.layer().fields().names()[1]) == [1, 1, 2, 2]
 
@@ -139,7 +145,7 @@ def test_fields_that_differ_only_in_case(suffix, tmp_path):
 
 @pytest.mark.parametrize("suffix", ["tab", "mif"])
 def test_mapinfo_gets_ascii_names(suffix, tmp_path):
-    answer = clustered(layer(B, sayı=[1] * 4, sayş=[2] * 4), tmp_path / f"out.{suffix}")
+    answer = clustered(layer(FOUR_HOMES, sayı=[1] * 4, sayş=[2] * 4), tmp_path / f"out.{suffix}")
     assert (answer.column("say_"), answer.column("say__2")) == ([1] * 4, [2] * 4)
     assert "This format's names are ASCII, so field sayı is say_." in answer.log.lines
 
@@ -155,7 +161,7 @@ def test_nested_json(suffix, tmp_path):
 @pytest.mark.parametrize(("suffix", "stored"), [("csv", "00ff"), ("gpkg", b"\0\xff")])
 def test_binary_values(suffix, stored, tmp_path):
     demand = QgsVectorLayer(f"Point?crs={UTM}&field=photo:binary", "demand", "memory")
-    for point in layer(B).getFeatures():
+    for point in layer(FOUR_HOMES).getFeatures():
         point.setAttributes([QByteArray(b"\0\xff")])
         demand.dataProvider().addFeature(point)
     assert clustered(demand, tmp_path / f"out.{suffix}").column("photo") == [stored] * 4
@@ -195,7 +201,7 @@ def test_a_format_that_cannot_hold_the_shapes_does_not_blame_the_disk(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["gpkg", "sqlite", "shp", "geojson", "gml", "kml", "tab", "mif"])
 def test_a_feature_without_a_location_gets_none(suffix, tmp_path):
-    demand = layer([B[0], None, *B[1:]], name="homes", n=[1, 2, 3, 4, 5])
+    demand = layer([FOUR_HOMES[0], None, *FOUR_HOMES[1:]], name="homes", n=[1, 2, 3, 4, 5])
     answer = run_base_case("fckmeans", INPUT=demand, OUTPUT=str(tmp_path / f"served.{suffix}"))
     assert [shape.isEmpty() for shape in answer.shapes()] == [False, True, False, False, False]
     assert QgsWkbTypes.flatType(answer.layer().wkbType()) == QgsWkbTypes.Type.Point
@@ -204,7 +210,9 @@ def test_a_feature_without_a_location_gets_none(suffix, tmp_path):
 @pytest.mark.parametrize("suffix", ["shp", "tab", "gpkg"])
 def test_text_that_a_format_cuts_short_is_counted(suffix, tmp_path):
     notes = ["x" * 254, "x" * 255, "ş" * 128, None]  # the limit is in bytes, and ş takes two
-    answer = clustered(layer(B, note=notes, short=list("abcd")), tmp_path / f"out.{suffix}")
+    answer = clustered(
+        layer(FOUR_HOMES, note=notes, short=list("abcd")), tmp_path / f"out.{suffix}"
+    )
     stored = answer.column("note")
     if suffix == "gpkg":
         assert (stored, answer.warnings) == (notes, "")
@@ -212,3 +220,22 @@ def test_text_that_a_format_cuts_short_is_counted(suffix, tmp_path):
         assert stored[:2] == ["x" * 254] * 2
         (warning,) = answer.log.warnings
         assert "field “note” that are cut short in output “Demand by center”: 2." in warning
+
+
+@pytest.mark.parametrize("suffix", ["csv", "geojson", "xlsx", "fgb", "sqlite", "kml", "gml", "ods"])
+def test_other_formats_hold_every_row(suffix, tmp_path):
+    answer = run_base_case("fckmeans", OUTPUT=str(tmp_path / f"out.{suffix}"))
+    assert sorted(answer.column("CENTER")) == ["Fixed 1", "Fixed 1", "New 1", "New 1"]
+
+
+def test_a_formula_stays_text_in_a_spreadsheet(tmp_path):
+    path = tmp_path / "centers.xlsx"
+    run_base_case(
+        "fckmeans",
+        FIXED=depots(title=["=1+1"]),
+        FIXED_NAME_FIELD="title",
+        OUTPUT_ALL_CENTERS=str(path),
+    )
+    with zipfile.ZipFile(path) as book:
+        assert b"<f>" not in book.read("xl/worksheets/sheet1.xml")
+        assert b">=1+1<" in book.read("xl/sharedStrings.xml")

@@ -4,14 +4,11 @@ import numpy as np
 import pytest
 from qgis.core import QgsGeometry, QgsRenderContext, QgsVectorLayer
 
-from fckmeans.tests.algorithms.test_terrain import WALK, boxes, write_raster
-from fckmeans.tests.algorithms.test_visits import street_case
-from fckmeans.tests.algorithms.town import AIMS, Town, streets
+from fckmeans.tests.algorithms.street import library_case
+from fckmeans.tests.algorithms.town import AIMS, Town, hills, spots, streets
+from fckmeans.tests.geometries import boxes
 from fckmeans.tests.helpers import ORIGIN, depots, geodesic, layer, refusal_of, run
-
-
-def spots(answer, name="OUTPUT"):
-    return np.column_stack([answer.column("X", name), answer.column("Y", name)]) - ORIGIN
+from fckmeans.tests.rasters import WALK, write_raster
 
 
 @pytest.mark.parametrize("homes", [40, 3000])
@@ -37,9 +34,7 @@ def test_cells_agree_with_evaluating_a_center_there(aim, travel, tmp_path):
     town = Town(aim, 500)
     given = {**town.terms, "NETWORK": streets()}
     if travel == "terrain":
-        friction = np.random.default_rng(0).uniform(WALK, 3 * WALK, (70, 70))
-        path = write_raster(tmp_path / "hills.tif", friction, corner=ORIGIN - 500)
-        given = {**town.terms, "FRICTION": path, "SERVICE_DISTANCE": 20}
+        given = {**town.terms, "FRICTION": hills(tmp_path), "SERVICE_DISTANCE": 20}
     answer = run("gains", **given, CELL_SIZE=230)
     gains = np.array(answer.column("GAIN"))
     for cell in np.argsort(-gains)[[0, 5, 60, 150, 300]]:
@@ -50,13 +45,13 @@ def test_cells_agree_with_evaluating_a_center_there(aim, travel, tmp_path):
 
 @pytest.mark.parametrize("travel", ["straight", "roads", "matrix"])
 def test_candidates_are_ranked(travel):
-    answer = run("gains", **street_case(travel, sites=[3000, 1100, 2000, 1000]))
-    assert answer.column("SITE") == ["site 1000", "site 1100", "site 3000", "site 2000"]
-    assert answer.column("id") == answer.column("SITE")
+    answer = run("gains", **library_case(travel, sites=[3000, 1100, 2000, 1000]))
+    assert answer.column("SITE") == ["at 1000", "at 1100", "at 3000", "at 2000"]
+    assert answer.column("title") == answer.column("SITE")
     assert answer.column("GAIN") == pytest.approx([110, 105, 90, 0])
     assert answer.column("OF_BEST") == pytest.approx([1, 105 / 110, 90 / 110, 0])
     assert answer.column("RANK") == [1, 2, 3, 4]
-    assert "site 1000 (110), site 1100 (105), site 3000 (90)." in answer.log.lines[-1]
+    assert "at 1000 (110), at 1100 (105), at 3000 (90)." in answer.log.lines[-1]
 
 
 def test_the_best_of_many_candidates_are_exact():
@@ -92,7 +87,7 @@ def test_cells_far_from_every_road_are_left_out():
     answer = run("gains", **Town("total", 40).terms, NETWORK=streets(2000), CELL_SIZE=100)
     to_road = np.abs((spots(answer) + 1000) % 2000 - 1000).min(axis=1)
     assert 200 < to_road.max() <= 250
-    assert "Cells left out" in " ".join(answer.log.lines)
+    assert "Cells left out" in answer.logged
 
 
 def test_an_island_gains_by_the_trip_that_its_people_count_as_and_the_sea_has_no_cells(tmp_path):
@@ -106,7 +101,7 @@ def test_an_island_gains_by_the_trip_that_its_people_count_as_and_the_sea_has_no
     assert not ((x > 1025) & (x < 2975)).any()
     assert gains.max() == pytest.approx(4 * 600)
     assert x[gains.argmax()] == pytest.approx(3550, abs=50)
-    assert "counts as a trip of 600 min" in " ".join(answer.log.lines)
+    assert "counts as a trip of 600 min" in answer.logged
 
 
 def test_the_first_center_of_all_is_judged_by_the_travel_that_it_leaves():

@@ -61,7 +61,7 @@ def test_a_district_beyond_a_clipped_road_layer_is_unserved(measure):
 def test_a_forest_and_the_sea_lose_nobody(district, lines, measure):
     answer = evaluate([district], streets(*lines), MEASURE=measure)
     assert (answer["UNSERVED"], answer.warnings) == (0, "")
-    assert "which counts as uninhabited: 1." in " ".join(answer.log.lines)
+    assert "which counts as uninhabited: 1." in answer.logged
 
 
 def test_each_polygon_is_judged_on_its_own():

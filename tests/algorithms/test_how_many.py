@@ -1,11 +1,15 @@
 import numpy as np
 import pytest
 
+from fckmeans.algorithms.messages.wording import share_of
+from fckmeans.tests.algorithms.street import TRAVELS, street_case
 from fckmeans.tests.helpers import (
     CITY,
     SAMPLE,
     SQUARED_DISTANCE,
     TOTAL_DISTANCE,
+    depots,
+    layer,
     run,
     run_base_case,
 )
@@ -108,3 +112,71 @@ def test_with_only_the_table_the_suggested_plan_is_still_checked():
         "howmany", MAX_NEW_COUNT=1, SERVICE_DISTANCE=0.1, OUTPUT_ALL_CENTERS=None
     )
     assert "far below the mean trip" in answer.warnings
+
+
+@pytest.mark.parametrize("travel", TRAVELS)
+def test_how_many_buys_the_fewest_that_cover(travel):
+    given = street_case(travel, sites=[1000, 1200, 3000], SERVICE_DISTANCE=100, TARGET_SHARE=90)
+    answer = run("howmany", **given)
+    assert (answer["SUGGESTED_COUNT"], answer["COVERED"]) == (1, 17 / 18)
+    assert run("howmany", **given, OBJECTIVE=SQUARED_DISTANCE)["SUGGESTED_COUNT"] == 2
+
+
+def test_a_target_that_no_count_can_reach():
+    answer = run("howmany", **street_case("roads", sites=[1000, 2000], SERVICE_DISTANCE=100))
+    assert "with every site open, 94.4% would be covered" in answer.logged
+    assert "covers: 1, namely feature 5 at (503000, 5000000)" in answer.logged
+    short = run("howmany", **street_case(SERVICE_DISTANCE=100, MAX_NEW_COUNT=1))
+    assert "Try more centers." in short.log.lines
+
+
+def test_a_share_never_passes_for_the_target_that_it_misses():
+    assert [share_of(share, 0.95) for share in (0.9497, 0.95, 0.9504)] == ["94.97%", "95%", "95%"]
+    assert [share_of(share) for share in (0.99996, 1)] == ["99.996%", "100%"]
+
+
+def test_a_site_that_stays_keeps_its_name():
+    homes = layer([(0, 0), (5000, 0), (1000, 0), (1010, 0), (990, 0)])
+    answer = run(
+        "howmany",
+        **street_case(INPUT=homes, WEIGHT_FIELD=None, INPUT_ID_FIELD=None, MAX_NEW_COUNT=2),
+    )
+    names = answer.column("CENTER", "OUTPUT_NEW_CENTERS")
+    assert list(zip(names, answer.xy()[:, 0].round())) == [
+        ("New 1", 5000),
+        ("New 2", 1000),
+        ("New 1", 5000),
+    ]
+
+
+def test_how_many_takes_total_distance_and_its_advice_does_not_move_with_the_maximum():
+    answers = [run("howmany", **SAMPLE, MAX_NEW_COUNT=most) for most in (5, 12)]
+    assert [each["SUGGESTED_COUNT"] for each in answers] == [4, 4]
+    means = answers[0].column("MEAN_DIST")
+    assert means[4] == pytest.approx(
+        run("locate", **SAMPLE, NEW_COUNT=4)["MEAN_DISTANCE"], rel=1e-4
+    )
+    gains = -np.diff(means)
+    assert gains[:4].min() > gains.max() / 3 > gains[4]
+
+
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        ({}, "No number can be suggested yet: the gains have not fallen off by 2 new centers"),
+        ({"SERVICE_DISTANCE": 1000}, "No number tried reaches the target of 95% within 1 km."),
+        ({"OPENING_COST": 1, "TRAVEL_PRICE": 1}, "No number can be suggested yet: the cost is"),
+    ],
+)
+def test_how_many_does_not_pass_the_maximum_off_as_advice(more, words, reported, tmp_path):
+    answer, headline, _ = reported("howmany", **SAMPLE, MAX_NEW_COUNT=2, **more)
+    assert headline.startswith(words)
+    assert answer.log.lines[-1] == headline
+    page = (tmp_path / "report.html").read_text(encoding="utf-8").partition("<body>")[2]
+    assert "Suggested" not in page
+    assert "Where to build" not in page
+
+
+def test_how_many_suggests_every_site_if_each_gains_much():
+    given = {"INPUT": layer([(0, 0), (1000, 0), (-1000, 0)]), "FIXED": depots(), "MAX_NEW_COUNT": 2}
+    assert run("howmany", **given).log.lines[-1].startswith("Suggested: 2 new centers")

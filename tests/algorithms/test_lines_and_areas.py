@@ -3,9 +3,17 @@ import pytest
 from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.core.geometry import voronoi
-from fckmeans.tests.helpers import B, depots, geodesic, layer, run, run_base_case, transformed
+from fckmeans.tests.helpers import (
+    FOUR_HOMES,
+    WGS84,
+    depots,
+    geodesic,
+    layer,
+    run,
+    run_base_case,
+    transformed,
+)
 
-DEGREES = "EPSG:4326"
 BOTH = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:"}
 
 
@@ -27,7 +35,7 @@ def assert_areas_hold_their_demand(answer, *, overlapping=False):
 @pytest.mark.parametrize("name", ["fckmeans", "fckmeans2", "kmeans", "locate"])
 def test_the_base_case(name):
     answer = run_base_case(
-        name, INPUT=layer([*B, None], w=[1, 1, 2, 2, 5]), WEIGHT_FIELD="w", **BOTH
+        name, INPUT=layer([*FOUR_HOMES, None], w=[1, 1, 2, 2, 5]), WEIGHT_FIELD="w", **BOTH
     )
     ends = [
         [point.x() - 500_000 for point in line.vertices()] for line in answer.shapes("OUTPUT_LINES")
@@ -51,10 +59,10 @@ def test_the_base_case(name):
 @pytest.mark.parametrize(
     ("crs", "low", "high"),
     [
-        (DEGREES, (10, 59.5), (12, 60.5)),
-        (DEGREES, (10, 60), (10.002, 60.001)),
-        (DEGREES, (178, -18), (183, -15)),
-        (DEGREES, (-180, -80), (180, 80)),
+        (WGS84, (10, 59.5), (12, 60.5)),
+        (WGS84, (10, 60), (10.002, 60.001)),
+        (WGS84, (178, -18), (183, -15)),
+        (WGS84, (-180, -80), (180, 80)),
         ("EPSG:3857", (178, -18), (183, -15)),
         ("EPSG:3460", (178, -18), (182, -15)),
         ("EPSG:3031", (-180, -89), (180, -70)),
@@ -63,15 +71,15 @@ def test_the_base_case(name):
 def test_areas_agree_with_the_labels_on_the_ground(crs, low, high, count):
     degrees = scatter(low, high)
     degrees[:, 0] = (degrees[:, 0] + 180) % 360 - 180
-    demand = layer(transformed(degrees, DEGREES, crs), crs)
+    demand = layer(transformed(degrees, WGS84, crs), crs)
     answer = run("kmeans", INPUT=demand, CLUSTERS=count, SEARCH=2, **BOTH)
     assert_areas_hold_their_demand(answer)
 
 
 def test_a_border_at_latitude_60_is_equally_far_from_both_centers():
     fixed = [(10.2, 59.8), (11.5, 60.3)]
-    demand = layer(scatter((10, 59.5), (12, 60.5)), DEGREES)
-    answer = run("fckmeans", INPUT=demand, FIXED=depots(fixed, DEGREES), NEW_COUNT=0, **BOTH)
+    demand = layer(scatter((10, 59.5), (12, 60.5)), WGS84)
+    answer = run("fckmeans", INPUT=demand, FIXED=depots(fixed, WGS84), NEW_COUNT=0, **BOTH)
     one, other = answer.shapes("OUTPUT_AREAS")
     shared = [
         (v.x(), v.y()) for v in one.vertices() if other.distance(QgsGeometry(v.clone())) < 1e-9
@@ -115,17 +123,17 @@ def test_with_a_capacity_areas_follow_the_labels(measure):
     answer = run_base_case(
         "locate", INPUT=layer(points), NEW_COUNT=4, CAPACITY=130, MEASURE=measure, **BOTH
     )
-    assert "past its nearest" in " ".join(answer.log.lines)
+    assert "past its nearest" in answer.logged
     assert_areas_hold_their_demand(answer, overlapping=True)
     alone = QgsGeometry.fromPointXY(QgsPointXY(answer.shapes()[0].asPoint()))
     assert sum(area.intersects(alone) for area in answer.shapes("OUTPUT_AREAS")) == 1
 
 
-@pytest.mark.parametrize(("crs", "unit"), [(DEGREES, 1), ("EPSG:3857", 111_320)])
+@pytest.mark.parametrize(("crs", "unit"), [(WGS84, 1), ("EPSG:3857", 111_320)])
 def test_a_line_crosses_the_antimeridian_the_short_way(crs, unit):
-    demand = layer(transformed([(179.9, -17), (-179.7, -17)], DEGREES, crs), crs)
+    demand = layer(transformed([(179.9, -17), (-179.7, -17)], WGS84, crs), crs)
     answer = run(
-        "fckmeans", INPUT=demand, FIXED=depots([(-179.9, -17)], DEGREES), NEW_COUNT=0, **BOTH
+        "fckmeans", INPUT=demand, FIXED=depots([(-179.9, -17)], WGS84), NEW_COUNT=0, **BOTH
     )
     crossing, beside = answer.shapes("OUTPUT_LINES")
     assert [len(line.asMultiPolyline()) for line in (crossing, beside)] == [2, 1]
@@ -135,8 +143,8 @@ def test_a_line_crosses_the_antimeridian_the_short_way(crs, unit):
 def test_a_long_line_follows_the_earth():
     answer = run(
         "fckmeans",
-        INPUT=layer([(-74, 41)], DEGREES),
-        FIXED=depots([(29, 41)], DEGREES),
+        INPUT=layer([(-74, 41)], WGS84),
+        FIXED=depots([(29, 41)], WGS84),
         NEW_COUNT=0,
         **BOTH,
     )

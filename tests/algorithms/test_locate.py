@@ -1,14 +1,19 @@
 import numpy as np
 import pytest
 
+from fckmeans.algorithms.parameters.inputs import Mode
+from fckmeans.tests.algorithms.city import CITY_SITES, city, positions, with_more
+from fckmeans.tests.algorithms.street import TRAVELS, street_case
 from fckmeans.tests.helpers import (
     CITY,
+    COVERAGE,
+    LONGEST_TRIP,
     SAMPLE,
+    SQUARED_DISTANCE,
     TOTAL_DISTANCE,
-    B,
-    depots,
     layer,
     refusal,
+    refusal_of,
     run,
     run_base_case,
 )
@@ -53,54 +58,87 @@ def test_a_site_without_a_location_is_refused():
     )
 
 
-@pytest.mark.parametrize("sites", [None, f"{CITY}|layername=sites"])
-def test_capacity_is_never_exceeded(sites):
-    answer = run("locate", **SAMPLE, NEW_COUNT=3, CAPACITY=17_500, CANDIDATES=sites)
-    loads = np.bincount(answer.column("CLUSTER_ID"), answer.column("people"))
-    assert 17_400 < loads.max() <= 17_500
-    assert loads.tolist() == answer.column("DEMAND", "OUTPUT_ALL_CENTERS")
-    assert answer["GAP"] is None
-    assert 17_400 < max(answer.column("DEMAND_OLD", "OUTPUT_ALL_CENTERS")) <= 17_500
-    left_out = f"{answer['UNSERVED_BEFORE']:,.0f} before, 0 after."
-    assert f"Demand without a center, which counts in no distance: {left_out}" in answer.log.lines
+@pytest.mark.parametrize("travel", TRAVELS)
+@pytest.mark.parametrize(
+    ("aim", "site", "longest"), [(0, 1000, 2000), (1, 1200, 1800), (2, 1000, 2000), (3, 2000, 1000)]
+)
+def test_each_aim_has_its_own_site(travel, aim, site, longest):
+    given = street_case(
+        travel, sites=[800, 1000, 1200, 2000, 3000], OBJECTIVE=aim, SERVICE_DISTANCE=300
+    )
+    answer = run("locate", **given)
+    assert (answer.xy().tolist(), answer["MAX_DISTANCE"], answer["GAP"]) == (
+        [[site, 0]],
+        longest,
+        0,
+    )
+    assert answer["COVERED_BEFORE"] == 5 / 18
+    assert answer["COVERED"] == (5 if aim == 3 else 17) / 18
 
 
-def test_a_facilitys_own_capacity_overrides_the_general_one_before_and_after():
-    fixed = depots([(0, 0), (-100, 0)], holds=[1, None])
-    answer = run_base_case("locate", FIXED=fixed, FIXED_CAPACITY_FIELD="holds", CAPACITY=3)
-    assert answer.column("CLUSTER_ID") == [1, 0, 2, 2]
-    assert answer.column("DEMAND_OLD", "OUTPUT_ALL_CENTERS") == [1, 3, 0]
-    assert answer["TOTAL_DISTANCE_BEFORE"] == 90 + 110 + 1090 + 1010
+@pytest.mark.parametrize("travel", TRAVELS[:2])
+def test_covering_anywhere_marks_who_is_outside(travel):
+    answer = run("locate", **street_case(travel, OBJECTIVE=COVERAGE, SERVICE_DISTANCE=100))
+    assert answer.column("COVERED") == [1, 1, 1, 1, 0]
+    assert "Demand within 100 m: 27.8% before, 94.4% after." in answer.log.lines
+    longest = run("locate", **street_case(travel, OBJECTIVE=LONGEST_TRIP))
+    assert longest["MAX_DISTANCE"] == pytest.approx(1000, abs=0.5)
+    assert "COVERED" not in longest.layer().fields().names()
 
 
 @pytest.mark.parametrize(
-    ("weights", "words"),
+    ("changes", "words"),
     [
-        ([4, 4, 4, 1], "a shortfall of 3."),
-        ([1, 1, 6, 1], "Feature 3 of layer “demand” weighs 6"),
-        ([3, 3, 3, 0], "cannot fit whole"),
+        ({"OBJECTIVE": COVERAGE}, "give the service distance"),
+        ({"OPENING_COST": 5}, "give a price of travel"),
+        ({"CANDIDATE_COST_FIELD": "rent", "TRAVEL_PRICE": 1}, "but no “Candidate sites”"),
     ],
 )
-def test_impossible_capacity(weights, words):
-    assert words in refusal("locate", INPUT=layer(B, w=weights), WEIGHT_FIELD="w", CAPACITY=5)
+def test_what_cannot_be_done_is_refused_by_name(changes, words):
+    assert words in refusal_of("locate", **street_case(**changes))
 
 
-def test_a_bad_capacity_is_named():
-    fixed = depots(holds=["many"])
-    assert "feature 1 has “many”" in refusal("locate", FIXED=fixed, FIXED_CAPACITY_FIELD="holds")
+def test_minutes_are_not_rounded_like_metres():
+    given = street_case("roads", MEASURE=0, STRATEGY=1, NEW_COUNT=0)
+    longest = run("locate", **given)["MAX_DISTANCE"]
+    assert run("locate", **given, SERVICE_DISTANCE=longest)["COVERED"] == 1
+    assert run("locate", **given, SERVICE_DISTANCE=longest - 5e-4)["COVERED"] == 17 / 18
 
 
-@pytest.mark.parametrize("measure", [0, 1])
-@pytest.mark.parametrize("objective", [0, 1])
-def test_a_full_center_gets_help_on_its_own_spot(objective, measure):
-    crowd = {"INPUT": layer([(0, 0)] * 6), "OBJECTIVE": objective, "MEASURE": measure}
-    answer = run_base_case("locate", **crowd, CAPACITY=2, NEW_COUNT=2, OUTPUT_AREAS="memory:")
-    assert answer.column("DEMAND", "OUTPUT_ALL_CENTERS") == [2, 2, 2]
-    assert answer["MAX_DISTANCE"] < 1e-3
-    assert "at most 0" in refusal("locate", **crowd, CAPACITY=6)
+def test_using_every_site_is_no_achievement():
+    answer = run("locate", **street_case(sites=[500, 2000], NEW_COUNT=2))
+    assert "nothing to choose" in answer.logged
+    assert "best possible" not in answer.logged
 
 
-def test_a_site_under_a_facility_with_a_capacity_is_free():
-    given = {"FIXED": depots(holds=[0]), "FIXED_CAPACITY_FIELD": "holds", "NEW_COUNT": 2}
-    answer = run_base_case("locate", **given, CANDIDATES=layer([(0, 0), (1000, 0)]))
-    assert answer.column("CLUSTER_ID") == [1, 1, 2, 2]
+@pytest.mark.parametrize("travel", TRAVELS)
+def test_the_build_order(travel):
+    answer = run("locate", **street_case(travel, sites=[3000, 1000, 2000], NEW_COUNT=2))
+    assert answer.column("RANK", "OUTPUT_ALL_CENTERS") == [None, 1, 2]
+    assert answer.column("GAIN", "OUTPUT_NEW_CENTERS") == [12_200, 2000]
+    assert "Build order: first at 1000, then at 3000." in answer.log.lines
+
+
+def test_minutes_without_roads_are_not_taken_for_metres():
+    assert "needs roads" in refusal_of("locate", **street_case(STRATEGY=1, SERVICE_DISTANCE=10))
+
+
+@pytest.mark.parametrize("name", ["locate", "howmany"])
+@pytest.mark.parametrize(
+    ("fastest", "distance", "words"),
+    [(0, 15, "15 m is far below"), (1, 8000, "8,000 min is far above"), (1, 15, ""), (0, 800, "")],
+)
+def test_a_service_distance_in_the_wrong_unit_draws_a_warning(name, fastest, distance, words):
+    given = {**SAMPLE, **CITY_SITES, "NETWORK": f"{CITY}|layername=streets", "STRATEGY": fastest}
+    answer = run(name, **given, TRAVEL_MODE=int(Mode.WALKING), SERVICE_DISTANCE=distance)
+    assert words in answer.warnings
+    assert bool(words) == bool(answer.warnings)
+
+
+@pytest.mark.parametrize("aim", [SQUARED_DISTANCE, LONGEST_TRIP])
+def test_one_stray_home_is_named(aim):
+    x, y = positions(city("homes")).mean(axis=0)
+    homes = with_more("homes", f"Point({x + 100_000} {y})", people=60)
+    answer = run("locate", **{**SAMPLE, "INPUT": homes}, **CITY_SITES, OBJECTIVE=int(aim))
+    assert "can dominate the result: feature 1601 at" in answer.warnings
+    assert not run("locate", **SAMPLE, **CITY_SITES, OBJECTIVE=int(aim)).warnings

@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from fckmeans.tests.algorithms.test_gains import spots
-from fckmeans.tests.algorithms.test_market_share import (
+from fckmeans.tests.algorithms.market import (
     OWN,
     PEOPLE,
     SITE_SIZES,
@@ -15,6 +14,7 @@ from fckmeans.tests.algorithms.test_market_share import (
     huff,
     with_sites,
 )
+from fckmeans.tests.algorithms.town import spots
 from fckmeans.tests.helpers import ORIGIN
 
 

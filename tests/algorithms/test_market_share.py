@@ -1,63 +1,34 @@
-"""“Win market share”, against Huff's formula written out here."""
+"""“Win market share”, against Huff's formula."""
 
 from itertools import combinations
 
 import numpy as np
 import pytest
-from qgis.core import QgsApplication, QgsRasterLayer, QgsRenderContext, QgsVectorLayer
 
-from fckmeans.tests.algorithms.road_layers import STREET, points, write_geojson
-from fckmeans.tests.algorithms.test_groups import box
-from fckmeans.tests.helpers import ORIGIN, Log, layer, refusal_by, run
-from fckmeans.tests.rasters import bands, geotiff
-
-ALL, NEW = "OUTPUT_ALL_CENTERS", "OUTPUT_NEW_CENTERS"
-POWER, HALVING, NEAREST = range(3)
-rng = np.random.default_rng(0)
-HOMES, OWN, RIVALS, SITES = (rng.uniform(0, 6000, (count, 2)) for count in (60, 6, 5, 7))
-PEOPLE, OWN_SIZES, RIVAL_SIZES, SITE_SIZES = (
-    rng.uniform(50, 150, count) for count in (60, 6, 5, 7)
+from fckmeans.tests.algorithms.market import (
+    DECAYS,
+    HALVING,
+    HOMES,
+    NEAREST,
+    OWN,
+    OWN_SIZES,
+    PEOPLE,
+    POWER,
+    RIVAL_SIZES,
+    RIVALS,
+    SITE_SIZES,
+    SITES,
+    SIZES,
+    TODAY,
+    compete,
+    huff,
+    measure,
+    stores,
+    with_sites,
 )
-TODAY, SIZES = np.vstack([OWN, RIVALS]), np.append(OWN_SIZES, RIVAL_SIZES)
-DECAYS = {
-    POWER: lambda trips: np.maximum(trips, 100) ** -2.0,
-    HALVING: lambda trips: 2 ** (-trips / 700),
-    NEAREST: lambda trips: trips == trips.min(axis=1, keepdims=True),
-}
-
-
-def measure(homes, stores):
-    return np.linalg.norm(np.array(homes)[:, None] - stores, axis=2)
-
-
-def huff(stores, sizes, decay=DECAYS[POWER], homes=HOMES):
-    """Each home's share for each store."""
-    pulls = sizes * decay(measure(homes, stores))
-    return pulls / pulls.sum(axis=1, keepdims=True)
-
-
-def stores(name, places, sizes, **more):
-    names = [f"{name} {row}" for row in range(len(places))]
-    sizes = [None if each is None else float(each) for each in sizes]
-    return layer(places, name=name, title=names, size=sizes, **more)
-
-
-def with_sites(sizes=SITE_SIZES):
-    sites = {"CANDIDATES": stores("site", SITES, sizes), "CANDIDATE_NAME_FIELD": "title"}
-    return {**sites, "CANDIDATE_SIZE_FIELD": "size"}
-
-
-def compete(log=None, **changes):
-    given = {
-        "INPUT": layer(HOMES, people=PEOPLE.tolist()),
-        "WEIGHT_FIELD": "people",
-        "FIXED": stores("own", OWN, OWN_SIZES),
-        "COMPETITORS": stores("rival", RIVALS, RIVAL_SIZES, brand=[*"ababa"]),
-        **dict.fromkeys(("FIXED_NAME_FIELD", "COMPETITOR_NAME_FIELD"), "title"),
-        **dict.fromkeys(("FIXED_SIZE_FIELD", "COMPETITOR_SIZE_FIELD"), "size"),
-        "MEASURE": 1,
-    }
-    return run("compete", log, **{**given, **changes})
+from fckmeans.tests.algorithms.road_layers import STREET, points, write_geojson
+from fckmeans.tests.helpers import ALL, NEW, ORIGIN, Log, layer, refusal_by, run
+from fckmeans.tests.rasters import geotiff
 
 
 def enumerate_shares(count, decay=DECAYS[POWER]):
@@ -67,10 +38,6 @@ def enumerate_shares(count, decay=DECAYS[POWER]):
         table = huff(np.vstack([TODAY, SITES[chosen]]), np.append(SIZES, SITE_SIZES[chosen]), decay)
         shares[tuple(chosen)] = 1 - np.average(table[:, 6:11].sum(axis=1), weights=PEOPLE)
     return shares
-
-
-def log_of(answer):
-    return "\n".join(answer.log.lines)
 
 
 @pytest.mark.parametrize("kind", DECAYS)
@@ -113,7 +80,7 @@ def test_free_stores_have_the_median_size_and_are_numbered_in_their_build_order(
     table = huff(np.vstack([TODAY, answer.xy()]), np.append(SIZES, [np.median(SIZES)] * 3))
     assert answer.column("DEMAND", NEW) == pytest.approx(PEOPLE @ table[:, 11:])
     assert answer.column("CENTER", NEW) == [f"New {rank}" for rank in answer.column("RANK", NEW)]
-    assert "the median size of all stores today" in log_of(answer)
+    assert "the median size of all stores today" in answer.logged
 
 
 def test_new_stores_keep_out_of_an_excluded_area():
@@ -147,55 +114,10 @@ def test_a_target_opens_the_fewest_stores_or_says_that_none_do(tmp_path):
         )
         assert (answer["NEW_COUNT"], answer["TARGET_REACHED"]) == (count, reached)
         assert 100 * answer["SHARE"] == pytest.approx(best[count])
-        assert words in log_of(answer)
+        assert words in answer.logged
         assert words in page.read_text()
         assert "TARGET_SHARE" in page.read_text()
         assert ("not reached" in answer.warnings) != reached
-
-
-def with_sales(sales):
-    return {"FIXED": stores("own", OWN, OWN_SIZES, sales=list(sales)), "FIXED_SALES_FIELD": "sales"}
-
-
-@pytest.mark.parametrize(
-    ("kind", "result", "value", "decay"),
-    [
-        (POWER, "DECAY_POWER", 1.3, lambda trips: np.maximum(trips, 100) ** -1.3),
-        (HALVING, "HALF_DISTANCE", 700, DECAYS[HALVING]),
-    ],
-)
-def test_the_decay_is_fitted_to_sales_in_another_unit(kind, result, value, decay, tmp_path):
-    sales, page = (40 * PEOPLE @ huff(TODAY, SIZES, decay)[:, :6]).tolist(), tmp_path / "a.html"
-    known = with_sales([None, *sales[1:]])
-    answer = compete(**known, DECAY=kind, NEW_COUNT=0, OUTPUT_HTML_FILE=str(page))
-    assert (answer[result], answer["FIT_R2"]) == pytest.approx((value, 1), rel=1e-3)
-    assert answer.column("EST_SALES", ALL)[:6] == pytest.approx(sales, rel=1e-3)
-    assert "fitted to the sales of 5 own stores" in log_of(answer)
-    assert type(answer["FIT_R2"]) is float  # A model cannot pass on NumPy's numbers.
-    assert "How well the model fits" in page.read_text()
-
-
-@pytest.mark.parametrize(("noise", "is_wide"), [(0.01, False), (0.06, True)])
-def test_a_fit_gives_its_margin_and_says_if_that_is_wide(noise, is_wide, tmp_path):
-    drawn = PEOPLE @ huff(TODAY, SIZES, lambda trips: np.maximum(trips, 100) ** -1.3)[:, :6]
-    sales, page = drawn * (1 + noise * np.array([1, -1, 1, -1, 1, -1])), tmp_path / "a.html"
-    answer = compete(**with_sales(sales.tolist()), NEW_COUNT=0, OUTPUT_HTML_FILE=str(page))
-    for text in (log_of(answer), page.read_text(encoding="utf-8")):
-        margin = float(text.split("margin of error is ±")[1].split("%")[0]) / 100
-        assert abs(answer["DECAY_POWER"] - 1.3) <= margin * answer["DECAY_POWER"]
-        assert ("hardly pin the decay down" in text) == (margin > 0.3) == is_wide
-
-
-@pytest.mark.parametrize(
-    ("sales", "words"),
-    [([1.0, 2.0, *[None] * 4], "Too few stores"), (OWN_SIZES.tolist(), "no better than size")],
-)
-def test_sales_that_tell_nothing_leave_the_decay_as_given(sales, words):
-    answer = compete(**with_sales(sales), DECAY_POWER=1.5, NEW_COUNT=0)
-    assert answer["DECAY_POWER"] == 1.5
-    assert words in answer.warnings
-    assert "EST_SALES" not in answer.layer(ALL).fields().names()
-    assert words in refusal_by(compete, **with_sales(sales), DECAY=HALVING)
 
 
 def test_a_size_of_null_is_the_median_and_one_of_0_draws_nothing():
@@ -276,7 +198,7 @@ def test_by_road_the_floor_is_in_the_trips_unit(fastest, floor, tmp_path):
     )
     pull = 1 / 4 if fastest else 1 / 400
     assert answer["SHARE_BEFORE"] == pytest.approx(1 / (1 + pull), rel=1e-3)
-    assert f"at least {floor}" in log_of(answer)
+    assert f"at least {floor}" in answer.logged
 
 
 def test_over_terrain_a_customer_who_reaches_no_store_stays_in_the_market(tmp_path):
@@ -290,7 +212,7 @@ def test_over_terrain_a_customer_who_reaches_no_store_stays_in_the_market(tmp_pa
     assert "cannot reach any center: 1" in answer.warnings
     answer = run("compete", **places, FRICTION=friction, MEASURE=1)
     assert (answer["SHARE"], answer["WON"], answer["UNSERVED"]) == pytest.approx((0.9, 1, 0))
-    assert "1 that reached no store before" in log_of(answer)
+    assert "1 that reached no store before" in answer.logged
 
 
 def matrix_without(missing=""):
@@ -325,68 +247,6 @@ def test_a_polygons_share_is_the_mean_over_it():
     assert answer.column("SHARE") == pytest.approx([share], abs=0.01)
 
 
-def test_a_raster_gets_the_share_the_likeliest_store_and_the_share_today(tmp_path):
-    people = geotiff(tmp_path / "p.tif", [[5, 0], [2, 7]], corner=(0, 6000), side=3000)
-    demand = {"INPUT": None, "WEIGHT_FIELD": None, "INPUT_RASTER": people, "SPREAD": 1}
-    answer = compete(**demand, **with_sites(), OUTPUT_RASTER=str(tmp_path / "out.tif"))
-    cells, site = (
-        [(1500, 4500), (1500, 1500), (4500, 1500)],
-        int(answer.column("CENTER", NEW)[0][-1]),
-    )
-    after = huff(
-        np.insert(TODAY, 6, SITES[site], 0), np.insert(SIZES, 6, SITE_SIZES[site]), homes=cells
-    )
-    before = huff(TODAY, SIZES, homes=cells)[:, :6].sum(axis=1)
-    values = bands(answer["OUTPUT_RASTER"]).reshape(3, 4)
-    expected = [after[:, :7].sum(axis=1), after.argmax(axis=1), before]
-    np.testing.assert_allclose(values[:, [0, 2, 3]], expected, rtol=1e-6)
-    assert np.isnan(values[:, 1]).all()
-    styled = QgsRasterLayer(answer["OUTPUT_RASTER"])
-    assert styled.renderer().legendSymbologyItems()[0][0] == "Share 0% to 5%"
-
-
-def list_legend_entries(path):
-    """The entry of the saved style that draws each feature."""
-    opened, context = QgsVectorLayer(path), QgsRenderContext()
-    renderer = opened.renderer().clone()
-    titles = {item.ruleKey(): item.label() for item in renderer.legendSymbolItems()}
-    context.expressionContext().appendScope(opened.createExpressionContextScope())
-    renderer.startRender(context, opened.fields())
-    entries = []
-    for feature in opened.getFeatures():
-        context.expressionContext().setFeature(feature)
-        entries += [titles[key] for key in renderer.legendKeysForFeature(feature, context)]
-    renderer.stopRender(context)
-    return entries
-
-
-def test_the_saved_styles_show_the_share_and_the_three_kinds_of_store(tmp_path):
-    answer = compete(OUTPUT=str(tmp_path / "d.gpkg"), OUTPUT_ALL_CENTERS=str(tmp_path / "s.shp"))
-    kinds = ["Own stores"] * 6 + ["New stores"] + ["Competitors"] * 5
-    assert list_legend_entries(answer[ALL]) == kinds
-    entries = list_legend_entries(answer["OUTPUT"])
-    assert len(entries) == len(HOMES)
-    for entry, share in zip(entries, answer.column("SHARE")):
-        low, high = (float(word[:-1]) for word in entry.split()[1::2])
-        assert low <= 100 * share <= high
-
-
-def test_a_runs_stores_can_be_the_next_runs_without_piling_up_fields():
-    first = compete(**with_sites())
-    names = {"FIXED_NAME_FIELD": "CENTER", "FIXED_SIZE_FIELD": "STORE_SIZE"}
-    second = compete(FIXED=first.layer(NEW), **names)
-    assert second.layer(ALL).fields().names() == first.layer(ALL).fields().names()
-
-
-def test_the_report_leads_with_the_share_before_and_after(tmp_path):
-    answer = compete(NEW_COUNT=2, OUTPUT_HTML_FILE=str(tmp_path / "a.html"))
-    before, after = (f"{100 * answer[name]:.3g}%" for name in ("SHARE_BEFORE", "SHARE"))
-    page = (tmp_path / "a.html").read_text()
-    assert f"rises from {before} to {after}.</h1>" in page
-    assert f"rises from {before} to {after}." in log_of(answer)
-    assert all(f"<title>{name}</title>" in page for name in answer.column("CENTER", ALL))
-
-
 @pytest.mark.parametrize("stage", ["Reading", "Placing", "Writing"])
 def test_a_cancel_is_never_a_success(stage):
     class Impatient(Log):
@@ -395,44 +255,3 @@ def test_a_cancel_is_never_a_success(stage):
                 self.cancel()
 
     assert "Canceled" in refusal_by(compete, Impatient())
-
-
-def test_everything_has_help():
-    algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:compete")
-    assert all(definition.help() for definition in algorithm.parameterDefinitions())
-
-
-@pytest.mark.parametrize("by", ["field", "zones"])
-def test_each_groups_share_is_that_of_its_homes(by, tmp_path):
-    sides, report = np.where(HOMES[:, 0] < 3000, "west", "east"), tmp_path / "report.html"
-    given = {"INPUT": layer(HOMES, people=PEOPLE.tolist(), side=sides.tolist())}
-    if by == "field":
-        given["GROUP_FIELD"] = "side"
-    else:
-        boxes = [box(left, left + 3000, 0, 6000) for left in (0, 3000, 7000)]
-        zones = layer(boxes, kind="Polygon", title=["west", "east", "sea"])
-        given |= {"ZONES": zones, "ZONE_NAME_FIELD": "title"}
-    groups = str(tmp_path / "groups.gpkg")
-    answer = compete(**given, NEW_SIZE=90, OUTPUT_GROUPS=groups, OUTPUT_HTML_FILE=str(report))
-
-    before = huff(TODAY, SIZES)[:, :6].sum(axis=1)
-    after = huff(np.vstack([answer.xy(), TODAY]), np.append(90, SIZES))[:, :7].sum(axis=1)
-    saved = QgsVectorLayer(groups)
-    rows = {row["GROUP"]: row for row in saved.getFeatures()}
-    for side in ("west", "east"):
-        people = PEOPLE * (sides == side)
-        expected = [people.sum(), *(np.average(each, weights=people) for each in (after, before))]
-        found = [rows[side][field] for field in ("DEMAND", "SHARE", "SHARE_OLD")]
-        assert found == pytest.approx(expected)
-        assert f">{side}</td>" in report.read_text(encoding="utf-8")
-    assert sum(row["WON"] for row in rows.values()) == pytest.approx(answer["WON"])
-    if by == "zones":
-        renderer, context = saved.renderer(), QgsRenderContext()
-        renderer.startRender(context, saved.fields())
-        drawn = set()
-        for name, row in rows.items():
-            context.expressionContext().setFeature(row)
-            if renderer.willRenderFeature(row, context):
-                drawn.add(name)
-        renderer.stopRender(context)
-        assert drawn == {"west", "east"}

@@ -4,18 +4,17 @@ from itertools import count
 
 import numpy as np
 import pytest
-from qgis.core import QgsApplication, QgsDistanceArea, QgsPointXY
+from qgis.core import QgsDistanceArea, QgsPointXY
 
 from fckmeans.tests.helpers import (
     ALGORITHMS,
+    FOUR_HOMES,
     PLACING,
     SAMPLE,
-    B,
     Log,
     depots,
     geodesic,
     layer,
-    refusal,
     run,
     run_base_case,
     run_case,
@@ -27,7 +26,7 @@ POSITION = ["X", "Y", "LON", "LAT"]
 
 @pytest.mark.parametrize("name", PLACING)
 def test_the_base_case(name):
-    answer = run_base_case(name, INPUT=layer(B, note=list("abcd")))
+    answer = run_base_case(name, INPUT=layer(FOUR_HOMES, note=list("abcd")))
     assert [f.attributes() for f in answer.layer().getFeatures()] == [
         ["a", 0, "Fixed 1", 1, 10, "Fixed 1", 10],
         ["b", 0, "Fixed 1", 1, 10, "Fixed 1", 10],
@@ -108,32 +107,6 @@ def test_progress_runs_through_all_three_stages(monkeypatch):
     monkeypatch.setattr("fckmeans.core.progress.monotonic", count().__next__)
     log, heard = Log(), []
     log.progressChanged.connect(heard.append)
-    run_base_case("fckmeans", log=log, INPUT=layer(B * 2000))
+    run_base_case("fckmeans", log=log, INPUT=layer(FOUR_HOMES * 2000))
     assert heard == sorted(heard)
     assert np.histogram(heard, [1, 20, 60, 100, 101])[0].all()
-
-
-@pytest.mark.parametrize("name", ALGORITHMS)
-def test_everything_has_help(name):
-    algorithm = QgsApplication.processingRegistry().algorithmById(f"fckmeans:{name}")
-    assert "straight lines" in algorithm.shortHelpString()
-    assert {"depot", "facility location"} <= set(algorithm.tags())
-    assert not algorithm.icon().pixmap(16).isNull()
-    assert not algorithm.flags() & algorithm.Flag.FlagNoThreading
-    assert all(definition.help() for definition in algorithm.parameterDefinitions())
-
-
-@pytest.mark.parametrize(
-    ("name", "parameter"), [*((each, "NEW_COUNT") for each in PLACING), ("kmeans", "CLUSTERS")]
-)
-def test_too_many_new_centers_are_refused_with_the_limit(name, parameter):
-    assert "to 5,000, not 5001" in refusal(name, **{parameter: 5001})
-
-
-@pytest.mark.parametrize("text", ["2km", "1,500", "nan"])
-@pytest.mark.parametrize(
-    ("name", "parameter"),
-    [("howmany", "SERVICE_DISTANCE"), ("locate", "CAPACITY"), ("locate", "NEW_COUNT")],
-)
-def test_text_is_not_taken_for_a_number(name, parameter, text):
-    assert f"({parameter}) must be a number" in refusal(name, **{parameter: text})

@@ -6,9 +6,19 @@ import pytest
 from qgis.core import QgsFeature, QgsGeometry, QgsPointXY, QgsVectorLayer
 from qgis.PyQt.QtCore import QDate
 
-from fckmeans.tests.helpers import ORIGIN, UTM, B, depots, layer, plain, run_base_case, saved
+from fckmeans.tests.helpers import (
+    ALL,
+    FOUR_HOMES,
+    NEW,
+    ORIGIN,
+    UTM,
+    depots,
+    layer,
+    plain,
+    run_base_case,
+    saved,
+)
 
-ALL, NEW = "OUTPUT_ALL_CENTERS", "OUTPUT_NEW_CENTERS"
 SITES = [(5000, 0), (1000, 0)]  # the second is chosen
 
 
@@ -137,7 +147,7 @@ def test_fields_do_not_pile_up(tmp_path, suffix, role, output):
     sizes = []
     for turn in range(4):
         target = f"{tmp_path}/turn{turn}.{suffix}" if suffix else "memory:"
-        demand = layer([*B, (0, 80)] * 2)
+        demand = layer([*FOUR_HOMES, (0, 80)] * 2)
         answer = run_base_case("locate", INPUT=demand, **given, CAPACITY=50, **{output: target})
         given[role] = answer.layer(output)
         sizes.append(len(answer.layer(ALL).fields()))

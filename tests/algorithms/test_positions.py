@@ -2,15 +2,17 @@
 
 import numpy as np
 import pytest
-from qgis.core import QgsCoordinateReferenceSystem, QgsVectorLayer
+from qgis.core import QgsCoordinateReferenceSystem
 
 from fckmeans.tests.helpers import (
     ALGORITHMS,
+    FOUR_HOMES,
+    MERCATOR,
     ORIGIN,
     PLACING,
     UTM,
+    WGS84,
     WITH_FIXED,
-    B,
     case_refusal,
     depots,
     geodesic,
@@ -21,12 +23,11 @@ from fckmeans.tests.helpers import (
     transformed,
 )
 
-DEGREES, MERCATOR = "EPSG:4326", "EPSG:3857"
 FEET = "PROJ:+proj=tmerc +lon_0=14 +datum=WGS84 +units=us-ft"
 ON_GROUND = 400 / 0.9996**2
 
 
-def on_ground(name, demand, fixed, crs=DEGREES, **more):
+def on_ground(name, demand, fixed, crs=WGS84, **more):
     return run_case(name, INPUT=layer(demand, crs), FIXED=depots(fixed, crs), MEASURE=0, **more)
 
 
@@ -57,12 +58,12 @@ def test_a_pole(name):
     assert answer.xy()[0, 1] == pytest.approx(-90)
 
 
-@pytest.mark.parametrize("crs", [DEGREES, FEET, MERCATOR])
+@pytest.mark.parametrize("crs", [WGS84, FEET, MERCATOR])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_the_crs_of_either_layer_or_the_project_changes_nothing(name, crs, project):
     project.setCrs(QgsCoordinateReferenceSystem("EPSG:2263"))
     project.setEllipsoid("NONE")
-    demand, fixed = transformed(ORIGIN + B, UTM, crs), transformed([ORIGIN], UTM, crs)
+    demand, fixed = transformed(ORIGIN + FOUR_HOMES, UTM, crs), transformed([ORIGIN], UTM, crs)
     for change, shown in (
         ({"INPUT": layer(demand, crs)}, crs),
         ({"FIXED": depots(fixed, crs)}, UTM),
@@ -76,14 +77,16 @@ def test_the_crs_of_either_layer_or_the_project_changes_nothing(name, crs, proje
 
 
 def test_planar_distances_are_in_the_demand_layers_units():
-    answer = run_base_case("fckmeans", INPUT=layer(transformed(ORIGIN + B, UTM, FEET), FEET))
+    answer = run_base_case(
+        "fckmeans", INPUT=layer(transformed(ORIGIN + FOUR_HOMES, UTM, FEET), FEET)
+    )
     assert answer["MAX_DISTANCE"] == pytest.approx(32.8, abs=0.1)
     assert "32.8 ft" in answer.log.lines[0]
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_missing_crs(name):
-    bare = {"INPUT": layer(B, None), "FIXED": depots(crs=None)}
+    bare = {"INPUT": layer(FOUR_HOMES, None), "FIXED": depots(crs=None)}
     assert run_case(name, **bare).best_sse == 400
     message = case_refusal(name, **bare, MEASURE=0)
     assert "“demand” has no CRS" in message
@@ -94,13 +97,15 @@ def test_a_missing_crs(name):
 @pytest.mark.parametrize("name", WITH_FIXED)
 def test_only_one_layer_has_a_crs(name, measure):
     assert "“depots” has no CRS" in case_refusal(name, FIXED=depots(crs=None), MEASURE=measure)
-    assert "“demand” has no CRS" in case_refusal(name, INPUT=layer(B, None), MEASURE=measure)
+    assert "“demand” has no CRS" in case_refusal(
+        name, INPUT=layer(FOUR_HOMES, None), MEASURE=measure
+    )
 
 
 @pytest.mark.parametrize("measure", [0, 1])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_metres_labelled_as_degrees(name, measure):
-    message = case_refusal(name, INPUT=layer(ORIGIN + B, DEGREES), MEASURE=measure)
+    message = case_refusal(name, INPUT=layer(ORIGIN + FOUR_HOMES, WGS84), MEASURE=measure)
     assert "“demand” has coordinates that are impossible" in message
     assert "feature 1 at (499990, 5000000)" in message
 
@@ -114,57 +119,36 @@ def test_degrees_labelled_as_metres(crs):
 
 
 def test_a_point_that_cannot_be_transformed_is_named():
-    assert "feature 3 at" in refusal("kmeans", INPUT=layer([*B[:2], (1e12, 0), *B[2:]]), MEASURE=0)
+    assert "feature 3 at" in refusal(
+        "kmeans", INPUT=layer([*FOUR_HOMES[:2], (1e12, 0), *FOUR_HOMES[2:]]), MEASURE=0
+    )
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_failed_geocode_is_named(name):
-    demand = [*transformed(ORIGIN + B, UTM, DEGREES), (0, 0)]
+    demand = [*transformed(ORIGIN + FOUR_HOMES, UTM, WGS84), (0, 0)]
     assert "feature 5 at (0.00000, 0.00000)" in on_ground(name, demand, [demand[0]]).warnings
 
 
 @pytest.mark.parametrize("name", WITH_FIXED)
 def test_swapped_facilities_are_named(name):
-    demand = transformed(ORIGIN + B, UTM, DEGREES)
-    swapped = depots([demand[0][::-1]], DEGREES, title=["Depot A"])
+    demand = transformed(ORIGIN + FOUR_HOMES, UTM, WGS84)
+    swapped = depots([demand[0][::-1]], WGS84, title=["Depot A"])
     answer = run_case(
-        name, INPUT=layer(demand, DEGREES), FIXED=swapped, FIXED_NAME_FIELD="title", MEASURE=0
+        name, INPUT=layer(demand, WGS84), FIXED=swapped, FIXED_NAME_FIELD="title", MEASURE=0
     )
     assert "swapped" in answer.warnings
     assert ("“Depot A”" if name != "compare" else "“Fixed 1”") in answer.warnings
 
 
-def text_layer(path, text, options=""):
-    path.write_bytes(text.encode())
-    uri = f"{path.as_uri()}?type=csv&xField=x&yField=y&crs={UTM}{options}"
-    return QgsVectorLayer(uri, path.stem, "delimitedtext")
-
-
-@pytest.mark.parametrize("name", ALGORITHMS)
-def test_delimited_text_as_a_european_spreadsheet_saves_it(name, tmp_path):
-    rows = [f"Çarşı {i};{x},0;{y},0;1,5" for i, (x, y) in enumerate(ORIGIN + B)]
-    text = "\ufeffnom;x;y;poids\r\n" + "\r\n\r\n".join(rows) + "\r\n;;;\r\n"
-    demand = text_layer(tmp_path / "homes.csv", text, "&delimiter=;&decimalPoint=,")
-    answer = run_case(name, INPUT=demand, WEIGHT_FIELD="poids")
-    assert answer.best_sse == (400 if name == "matrix" else 600)  # a matrix has no weights
-    if name in PLACING:
-        assert answer.column("nom") == [f"Çarşı {i}" for i in range(4)]
-
-
-def test_a_text_file_with_a_title_above_its_header(tmp_path):
-    titled = text_layer(tmp_path / "rows.csv", "Depots in 2026\nx,y\n500000,5000000\n")
-    assert "lines above the header" in refusal("fckmeans", FIXED=titled)
-
-
-@pytest.mark.parametrize("role", ["INPUT", "FIXED"])
-def test_rows_that_the_text_provider_drops_are_not_lost_in_silence(role, tmp_path):
-    rows = text_layer(tmp_path / "rows.csv", 'x,y\n500000,5000000\n"501000,5",5000000\n')
-    assert "Rows left out: 1" in refusal("fckmeans", **{role: rows})
-
-
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_demand_without_geometry_shifts_nothing(name):
-    answer = run_case(name, INPUT=layer([B[0], None, B[1], "Point EMPTY", *B[2:]], row=[*range(6)]))
+    answer = run_case(
+        name,
+        INPUT=layer(
+            [FOUR_HOMES[0], None, FOUR_HOMES[1], "Point EMPTY", *FOUR_HOMES[2:]], row=[*range(6)]
+        ),
+    )
     assert answer.best_sse == 400
     assert "without a location in “demand”: 2" in answer.warnings
     if name not in ("howmany", "compare", "matrix"):
@@ -195,7 +179,9 @@ def test_a_facility_without_geometry(name):
 )
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_other_geometry_counts_at_its_centroid_on_request(name, kind, wkt):
-    shapes = [wkt.format(x=x, y=y, w=x - 5, e=x + 5, s=y - 5, n=y + 5) for x, y in ORIGIN + B]
+    shapes = [
+        wkt.format(x=x, y=y, w=x - 5, e=x + 5, s=y - 5, n=y + 5) for x, y in ORIGIN + FOUR_HOMES
+    ]
     demand = layer(shapes, kind=kind)
     answer = run_case(name, INPUT=demand, SPREAD=1)
     assert answer.best_sse == pytest.approx(400)

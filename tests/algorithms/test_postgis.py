@@ -11,17 +11,9 @@ import numpy as np
 import pytest
 from qgis.core import Qgis, QgsFeatureRequest, QgsProviderRegistry, QgsVectorLayer
 
-from fckmeans.tests.algorithms.test_saved_styles import (
-    PINK,
-    interface_font,
-    label_fonts,
-    legend,
-    paint_pink,
-    with_depot,
-)
 from fckmeans.tests.helpers import (
     ALGORITHMS,
-    B,
+    FOUR_HOMES,
     Log,
     layer,
     program,
@@ -29,7 +21,14 @@ from fckmeans.tests.helpers import (
     run_base_case,
     run_case,
 )
-from fckmeans.tests.saving import TWO_BATCHES, appended_to, cancel_at_every_chance, snapshot
+from fckmeans.tests.saving import (
+    TWO_BATCHES,
+    appended_to,
+    cancel_at_every_chance,
+    snapshot,
+    with_depot,
+)
+from fckmeans.tests.styles import PINK, interface_font, label_fonts, legend, paint_pink
 
 TABLES = """
 CREATE EXTENSION postgis;
@@ -140,7 +139,7 @@ def test_a_table_that_cannot_be_replaced_holds_back_every_output(database, tmp_p
     before, log = (contents(database), snapshot(tmp_path)), Log()
     view = "CREATE OR REPLACE VIEW dashboard AS SELECT * FROM viewed"
     log.setProgressText = lambda _: sql(database, view) and None  # once the run has begun
-    assert "dashboard" in refusal("fckmeans", log=log, INPUT=layer(B * 2), **outputs)
+    assert "dashboard" in refusal("fckmeans", log=log, INPUT=layer(FOUR_HOMES * 2), **outputs)
     assert (contents(database), snapshot(tmp_path)) == before
 
     log.setProgressText = log.lines.append

@@ -16,9 +16,9 @@ from fckmeans.algorithms.parameters import ranges
 from fckmeans.algorithms.reading import rasters
 from fckmeans.tests.helpers import (
     ALGORITHMS,
+    FOUR_HOMES,
     ORIGIN,
     UTM,
-    B,
     Log,
     case_terms,
     depots,
@@ -230,13 +230,13 @@ def test_a_dialog_asks_for_points_only_if_they_are_saved_or_are_the_only_map(peo
 def test_a_temporary_raster_is_skipped_for_a_layer_of_demand():
     assert (
         "OUTPUT_RASTER"
-        not in assign(None, INPUT=layer(B), OUTPUT_RASTER="TEMPORARY_OUTPUT").results
+        not in assign(None, INPUT=layer(FOUR_HOMES), OUTPUT_RASTER="TEMPORARY_OUTPUT").results
     )
 
 
 def test_refusals_name_their_cause(people, tmp_path):
     for words, raster, changes in [
-        ("Both “Demand” (INPUT) and “Demand as a raster”", people, {"INPUT": layer(B)}),
+        ("Both “Demand” (INPUT) and “Demand as a raster”", people, {"INPUT": layer(FOUR_HOMES)}),
         ("There is no demand", None, {}),
         ("Give it as “Demand as a raster” (INPUT_RASTER)", None, {"INPUT": people}),
         ("Give it as “Demand as a raster”", None, {"INPUT": QgsRasterLayer(people)}),
@@ -249,7 +249,7 @@ def test_refusals_name_their_cause(people, tmp_path):
         (
             "needs “Demand as a raster”",
             None,
-            {"INPUT": layer(B), "OUTPUT_RASTER": str(tmp_path / "d.tif")},
+            {"INPUT": layer(FOUR_HOMES), "OUTPUT_RASTER": str(tmp_path / "d.tif")},
         ),
     ]:
         assert words in refusal_by(assign, raster, **changes)

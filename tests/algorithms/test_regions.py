@@ -9,10 +9,12 @@ from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsProject
 from fckmeans.tests.helpers import (
     COVERAGE,
     LONGEST_TRIP,
+    MERCATOR,
     ORIGIN,
     SQUARED_DISTANCE,
     TOTAL_DISTANCE,
     UTM,
+    WGS84,
     WITH_WEIGHTS,
     depots,
     geodesic,
@@ -25,7 +27,6 @@ from fckmeans.tests.helpers import (
     transformed,
 )
 
-WGS84, MERCATOR = "EPSG:4326", "EPSG:3857"
 MEASURES = pytest.mark.parametrize("measure", [0, 1], ids=["ground", "planar"])
 
 

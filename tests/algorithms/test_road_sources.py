@@ -16,7 +16,6 @@ from fckmeans.tests.algorithms.road_layers import (
     HOME,
     STREET,
     WALKING,
-    log_of,
     travel,
     trips,
     write_geojson,
@@ -49,7 +48,7 @@ def rule(access_type, between=None, **when):
 def test_a_car_takes_a_merged_edge_if_it_may_take_all_its_ways(tmp_path, highway, expected):
     answer = travel(write_geojson(tmp_path, (DIRECT, {"highway": highway}), (DETOUR, STREET)))
     assert answer["MEAN_DISTANCE"] == pytest.approx(expected, abs=1)
-    assert "from OSMnx" in log_of(answer)
+    assert "from OSMnx" in answer.logged
 
 
 def test_each_speed_limit_of_a_merged_edge_holds_for_an_equal_part(tmp_path):
@@ -105,7 +104,7 @@ def test_who_takes_an_overture_segment(tmp_path, fields, direct_for, encode):
     network = write_geojson(tmp_path, (DIRECT, {**SEGMENT, **own}), (DETOUR, SEGMENT))
     answers = {mode: travel(network, TRAVEL_MODE=mode) for mode in (DRIVING, WALKING, CYCLING)}
     assert [mode for mode, each in answers.items() if each["MEAN_DISTANCE"] < 2001] == direct_for
-    assert "is read as Overture segments" in log_of(answers[DRIVING])
+    assert "is read as Overture segments" in answers[DRIVING].logged
     assert not answers[DRIVING].warnings
 
 
@@ -133,7 +132,7 @@ def test_geofabriks_letters_and_what_its_files_cannot_tell(tmp_path):
     assert trips(network) == [5000]
     assert trips(network, **FROM_THE_CENTER, DIRECTION_FIELD="oneway") == [2000]
     expected = "tells nothing of: who may use a way; surfaces; ferries; gates and bollards."
-    assert expected in log_of(travel(network))
+    assert expected in travel(network).logged
 
 
 @pytest.mark.parametrize(

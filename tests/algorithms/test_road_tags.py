@@ -16,7 +16,6 @@ from fckmeans.tests.algorithms.road_layers import (
     STREET,
     WALKING,
     box,
-    log_of,
     refused,
     travel,
     trips,
@@ -81,7 +80,7 @@ def test_an_access_only_way_serves_its_homes_and_no_others(tmp_path, tags, direc
     network = write_geojson(tmp_path, (DIRECT, parse(tags)), (DETOUR, STREET))
     homes = [HOME, (1600, -10), (2000, 700)]
     assert trips(network, homes, **direction) == [LONG, 1610, 4300]
-    assert "Ways without through traffic: 1." in log_of(travel(network))
+    assert "Ways without through traffic: 1." in travel(network).logged
 
 
 def test_a_home_does_not_join_the_private_road_of_the_works_next_door(tmp_path):
@@ -127,7 +126,7 @@ def test_barrier_nodes_are_found_however_the_layer_is_given(tmp_path, project, s
     for network in (path, loaded, loaded.id(), limited):
         answer = travel(network)
         assert answer["MEAN_DISTANCE"] == pytest.approx(LONG, abs=1)
-        assert "tells nothing" not in log_of(answer)
+        assert "tells nothing" not in answer.logged
 
 
 @pytest.mark.parametrize("tags", ["highway=pedestrian area=yes", "man_made=pier area=yes"])

@@ -18,7 +18,6 @@ from fckmeans.tests.algorithms.road_layers import (
     STREET,
     WALKING,
     box,
-    log_of,
     points,
     refused,
     shapes,
@@ -28,10 +27,9 @@ from fckmeans.tests.algorithms.road_layers import (
     write_geojson,
     write_osm,
 )
-from fckmeans.tests.helpers import CITY, SAMPLE, layer, run, saved, transformed
+from fckmeans.tests.helpers import CITY, DRAWN, SAMPLE, layer, run, saved, transformed
 
 FERRY = {"route": "ferry", "motor_vehicle": "yes", "foot": "yes"}
-DRAWN = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:", "OUTPUT_ROADS": "memory:"}
 FAR = {"POINT_TOLERANCE": 6000}
 
 
@@ -90,7 +88,7 @@ def test_an_island_with_a_ferry_does_not_take_the_towns_center(island, tmp_path)
     ],
 )
 def test_the_log_says_how_much_demand_takes_a_ferry(island, name, more, sentence):
-    assert sentence in log_of(travel(**island, name=name, **more))
+    assert sentence in travel(**island, name=name, **more).logged
 
 
 def test_a_village_is_at_its_own_clinic(loop):
@@ -205,7 +203,7 @@ def test_the_map_shows_where_a_line_closes_a_road(loop, tmp_path):
 def test_the_river_as_a_barrier_closes_every_bridge_of_the_city():
     given = {**SAMPLE, "NETWORK": f"{CITY}|layername=streets"}
     answer = run("evaluate", **given, BARRIERS=f"{CITY}|layername=river")
-    assert "closed by “river”: 3." in log_of(answer)
+    assert "closed by “river”: 3." in answer.logged
     river = next(QgsVectorLayer(f"{CITY}|layername=river").getFeatures()).geometry()
     for home, center in zip(answer.shapes(), answer.column("CENTER")):
         _, _, _, side = river.closestSegmentWithContext(home.asPoint())

@@ -9,6 +9,7 @@ from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.tests.helpers import (
+    DRAWN,
     ORIGIN,
     TOTAL_DISTANCE,
     UTM,
@@ -24,7 +25,6 @@ from fckmeans.tests.helpers import (
 SQUARE = [(0, 0), (1000, 0), (1000, 1000), (0, 1000), (0, 0)]
 # The south side, and the way round the other three.
 SIDE, ROUND = SQUARE[:2], SQUARE[1:]
-SHAPES = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:", "OUTPUT_ROADS": "memory:"}
 
 
 def wkt(line, crs=UTM):
@@ -53,7 +53,7 @@ def test_a_trip_is_two_legs_and_the_route():
     answer = by_road(roads(SQUARE), [(1030, 400), (300, 0), (1000, 0)], [(100, -20)])
     assert answer.column("DISTANCE") == pytest.approx([1350, 220, 920])
     assert (answer["UNIT"], answer["UNSERVED"]) == ("m", 0)
-    assert "is read as plain lines. Usable for driving: 1 of 1" in " ".join(answer.log.lines)
+    assert "is read as plain lines. Usable for driving: 1 of 1" in answer.logged
 
 
 @pytest.mark.parametrize(("mode", "minutes"), [(0, 1.2 + 0.3), (1, 13.2), (2, 4.4)])
@@ -113,7 +113,7 @@ def test_a_point_passes_a_road_that_it_cannot_join(line, tags):
 
 def test_an_island_is_kept_counted_shown_and_served_if_that_is_worth_it(tmp_path):
     network, points = roads(SQUARE, [(5000, 0), (5400, 0)]), [(900, 0), (5000, 0), (5400, 0)]
-    given = {"INPUT": layer([*points, None], w=[100, 2, 1, 4]), "WEIGHT_FIELD": "w", **SHAPES}
+    given = {"INPUT": layer([*points, None], w=[100, 2, 1, 4]), "WEIGHT_FIELD": "w", **DRAWN}
     today = by_road(network, (), **given, OUTPUT_HTML_FILE=str(tmp_path / "r.html"))
     assert today.column("CENTER") == ["Fixed 1", None, None, None]
     assert today.column("DISTANCE") == [900, None, None, None]
@@ -298,7 +298,7 @@ def test_lines_follow_the_roads_and_areas_the_allocation(measure):
         [(0, 0), (200, 0), (200, 200)], [(200, 200), (200, 240), (-200, 240), (-200, 10), (-10, 10)]
     )
     points, fixed = [(-20, 15), (100, -5)], [(200, 200), (20, 0)]
-    answer = by_road(network, points, fixed, **SHAPES, MEASURE=measure)
+    answer = by_road(network, points, fixed, **DRAWN, MEASURE=measure)
     assert answer.column("CLUSTER_ID") == [0, 1]
     lines = answer.shapes("OUTPUT_LINES")
     assert [line.length() for line in lines] == pytest.approx(answer.column("DISTANCE"), rel=1e-3)
@@ -314,7 +314,7 @@ def test_lines_follow_the_roads_and_areas_the_allocation(measure):
 def test_roads_carry_their_center_and_flow(capacity, labels):
     given = {"INPUT": layer([(100, 0), (400, 0), (900, 0)], w=[2, 2, 1]), "WEIGHT_FIELD": "w"}
     network = roads([(0, 0), (300, 0)], [(300, 0), (1000, 0)], [(300, 0), (300, 50)])
-    answer = by_road(network, (), [(0, 0), (1000, 0)], **given, **SHAPES, CAPACITY=capacity)
+    answer = by_road(network, (), [(0, 0), (1000, 0)], **given, **DRAWN, CAPACITY=capacity)
     assert answer.column("CLUSTER_ID") == labels
     columns = (answer.column(name, "OUTPUT_ROADS") for name in ("CENTER", "DISTANCE", "FLOW"))
     moved = labels[1]
@@ -334,7 +334,7 @@ def test_candidates_by_road_have_a_gap():
 
 
 def test_without_roads_their_layer_is_empty():
-    answer = by_road(None, [(3, 4)], **SHAPES)
+    answer = by_road(None, [(3, 4)], **DRAWN)
     assert (answer.layer("OUTPUT_ROADS").featureCount(), answer["MEAN_DISTANCE"]) == (0, 5)
     assert "No roads are given" in answer.warnings
 

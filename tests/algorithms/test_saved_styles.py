@@ -1,62 +1,31 @@
 """An output reopens in its style, and no other layer's style is touched."""
 
-import os
 import sqlite3
-from contextlib import closing, contextmanager
+from contextlib import closing
 
 import pytest
 from osgeo import gdal
-from qgis.core import QgsProviderRegistry, QgsVectorLayer
-from qgis.PyQt.QtGui import QColor, QFont
-from qgis.PyQt.QtWidgets import QApplication
+from qgis.core import QgsProviderRegistry
 
-from fckmeans.tests.algorithms.test_all_or_nothing import MANY
-from fckmeans.tests.helpers import (
-    SAMPLE,
-    B,
-    CommandLine,
-    depots,
-    layer,
-    refusal,
-    run_base_case,
-    saved,
+from fckmeans.tests.helpers import FOUR_HOMES, depots, layer, refusal, run_base_case, saved
+from fckmeans.tests.saving import (
+    GDB,
+    THREE_BATCHES,
+    Interrupting,
+    appended_to,
+    names,
+    snapshot,
+    with_depot,
 )
-from fckmeans.tests.saving import GDB, Interrupting, appended_to, names, snapshot
+from fckmeans.tests.styles import PINK, interface_font, label_fonts, legend, paint_pink
 
 DATABASES = ["gpkg", "sqlite"]
-PINK = "#ff00aa"
-
-
-def legend(source, provider="ogr"):
-    """What a layer that is opened afresh shows: its categories, or its one colour."""
-    opened = QgsVectorLayer(str(source), "", provider)
-    assert opened.isValid()
-    renderer = opened.renderer()
-    if renderer.type() == "singleSymbol":
-        return renderer.symbol().color().name()
-    return sorted(each.label() for each in renderer.categories())
-
-
-def paint_pink(source, name=None, provider="ogr"):
-    """As a user saves a default style: by name in the database, or beside the file."""
-    opened = QgsVectorLayer(str(source), "", provider, QgsVectorLayer.LayerOptions(False))
-    opened.renderer().symbol().setColor(QColor(PINK))
-    if name is None:
-        assert opened.saveNamedStyle(opened.styleURI())[1]
-    else:
-        save = getattr(opened, "saveStyleToDatabaseV2", opened.saveStyleToDatabase)
-        save(name, "", True, "")
 
 
 def stored(path):
     with closing(sqlite3.connect(path)) as database:
         sql = "SELECT f_table_name, styleName, useAsDefault FROM layer_styles"
         return sorted(database.execute(sql))
-
-
-def with_depot(name, **outputs):
-    fixed = {"FIXED": depots(title=[name]), "FIXED_NAME_FIELD": "title"}
-    return run_base_case("fckmeans", **fixed, **{key: str(value) for key, value in outputs.items()})
 
 
 @pytest.mark.parametrize("suffix", [*DATABASES, GDB, "shp", "geojson", "json", "fgb", "gml"])
@@ -81,23 +50,6 @@ def test_one_table_and_its_style_are_still_one_layer(suffix, tmp_path):
     assert "would overwrite" in refusal("fckmeans", INPUT=str(path), OUTPUT=str(path))
 
 
-@contextmanager
-def interface_font(family):
-    before = QApplication.font()
-    QApplication.setFont(QFont(family))
-    try:
-        yield
-    finally:
-        QApplication.setFont(before)
-
-
-def label_fonts(source, provider="ogr"):
-    """The font of each kind of label in a layer that is opened afresh, and whether it was found."""
-    opened = QgsVectorLayer(str(source), "", provider)
-    formats = [rule.settings().format() for rule in opened.labeling().rootRule().children()]
-    return [(each.font().family(), each.font().bold(), each.fontFound()) for each in formats]
-
-
 # QGIS downloads the first, which is GNOME's. It warns of those of Windows and macOS.
 @pytest.mark.parametrize("family", ["Cantarell", "Segoe UI", ".AppleSystemUIFont"])
 @pytest.mark.parametrize("suffix", ["gpkg", "shp"])
@@ -113,20 +65,6 @@ def test_labels_open_in_the_readers_font_and_not_the_writers(suffix, family, tmp
         assert label_fonts(outputs["OUTPUT_CLOSED"]) == [bold]
 
 
-def test_every_output_from_the_command_line(tmp_path):
-    command_line = CommandLine.with_plugins(os.environ["QGIS_PLUGINPATH"], tmp_path / "profile")
-    path = tmp_path / "plan.gpkg"
-    outputs = {
-        "OUTPUT": tmp_path / "homes.shp",
-        **{f"OUTPUT_{name}": f"{path}|layername={name}" for name in ("NEW_CENTERS", "LINES")},
-        "OUTPUT_AREAS": tmp_path / "areas.geojson",
-    }
-    command_line.run("fckmeans:fckmeans", **SAMPLE, NEW_COUNT=2, **outputs)
-    assert all("New 2" in legend(source) for source in outputs.values())
-    assert QgsVectorLayer(outputs["OUTPUT_NEW_CENTERS"]).labelsEnabled()
-    assert QgsVectorLayer(str(outputs["OUTPUT"])).opacity() < 1
-
-
 @pytest.mark.parametrize("suffix", DATABASES)
 def test_other_tables_styles_and_the_users_named_ones_stay(suffix, tmp_path):
     path = tmp_path / f"out.{suffix}"
@@ -135,7 +73,7 @@ def test_other_tables_styles_and_the_users_named_ones_stay(suffix, tmp_path):
     assert legend(path) == PINK
     with_depot("Later", OUTPUT=path)
     assert legend(path) == ["Later", "New 1"]
-    paint_pink(saved(layer(B), path, "roads").source(), "roads")
+    paint_pink(saved(layer(FOUR_HOMES), path, "roads").source(), "roads")
     with_depot("Last", OUTPUT=path, OUTPUT_LINES=f"{path}|layername=lines")
     assert legend(f"{path}|layername=roads") == PINK
     assert legend(f"{path}|layername=lines") == legend(f"{path}|layername=out") == ["Last", "New 1"]
@@ -156,7 +94,7 @@ def test_a_table_without_geometry_takes_the_old_style_away(tmp_path):
 
 def test_a_users_style_goes_with_the_file_that_it_served(tmp_path):
     path = tmp_path / "out.shp"
-    paint_pink(saved(layer(B), path).source())
+    paint_pink(saved(layer(FOUR_HOMES), path).source())
     assert legend(path) == PINK
     with_depot("Depot", OUTPUT=path, OUTPUT_HTML_FILE=tmp_path / "out.html")
     assert legend(path) == ["Depot", "New 1"]
@@ -189,7 +127,7 @@ def test_a_rasters_qml_stays(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["shp", "gpkg", "csv"])
 def test_no_qml_is_made_that_another_layer_would_open_in(suffix, tmp_path):
-    saved(layer(B, note=list("abcd")), tmp_path / f"homes.{suffix}")
+    saved(layer(FOUR_HOMES, note=list("abcd")), tmp_path / f"homes.{suffix}")
     assert "homes.qml" in with_depot("Depot", OUTPUT=tmp_path / "homes.geojson").warnings
     assert "homes.qml" not in names(tmp_path)
 
@@ -218,7 +156,7 @@ def test_two_outputs_with_one_stem(outputs, other, tmp_path):
 
 @pytest.mark.parametrize("suffix", [*DATABASES, "shp"])
 def test_appending_leaves_the_style(suffix, tmp_path):
-    source = saved(layer(B, cluster_id=[0] * 4), tmp_path / f"book.{suffix}").source()
+    source = saved(layer(FOUR_HOMES, cluster_id=[0] * 4), tmp_path / f"book.{suffix}").source()
     paint_pink(source, None if suffix == "shp" else "book")
     answer = run_base_case("fckmeans", OUTPUT=appended_to(source, cluster_id='"CLUSTER_ID"'))
     assert len(answer.column("cluster_id")) == 8
@@ -227,12 +165,12 @@ def test_appending_leaves_the_style(suffix, tmp_path):
 
 def test_a_failure_at_the_very_end_leaves_every_old_style(tmp_path):
     path, report = tmp_path / "plan.gpkg", tmp_path / "report.html"
-    saved(layer(B), path, "roads")
+    saved(layer(FOUR_HOMES), path, "roads")
     given = {"OUTPUT": f"{tmp_path}/homes.shp", "OUTPUT_LINES": str(path)}
     with_depot("Old", **given)
     before, log = snapshot(tmp_path), Interrupting(lambda: report.mkdir(exist_ok=True))
     assert "“Report”" in refusal(
-        "fckmeans", log=log, INPUT=layer(MANY), OUTPUT_HTML_FILE=str(report), **given
+        "fckmeans", log=log, INPUT=layer(THREE_BATCHES), OUTPUT_HTML_FILE=str(report), **given
     )
     assert snapshot(tmp_path) == {**before, "report.html": False}
 

@@ -1,7 +1,6 @@
 """Inputs that are not plain files: selections, edits, joins, spreadsheets and queries."""
 
 import json
-from urllib.parse import quote
 
 import numpy as np
 import pytest
@@ -12,7 +11,6 @@ from qgis.core import (
     QgsGeometry,
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
-    QgsProperty,
     QgsVectorLayer,
     QgsVectorLayerJoinInfo,
     QgsWkbTypes,
@@ -21,10 +19,10 @@ from qgis.core import (
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.tests.helpers import (
     ALGORITHMS,
+    FOUR_HOMES,
     ORIGIN,
     UTM,
     WITH_WEIGHTS,
-    B,
     Log,
     case_refusal,
     layer,
@@ -35,7 +33,7 @@ from fckmeans.tests.helpers import (
     saved,
 )
 
-EXTRA = [*B, (5000, 5000)]
+EXTRA = [*FOUR_HOMES, (5000, 5000)]
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -57,7 +55,7 @@ def test_a_filter(name, tmp_path):
 
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_unsaved_edits(name, tmp_path):
-    demand = saved(layer([*B[:3], (5000, 5000)]), tmp_path / "homes.gpkg")
+    demand = saved(layer([*FOUR_HOMES[:3], (5000, 5000)]), tmp_path / "homes.gpkg")
     demand.startEditing()
     demand.deleteFeature(4)
     added = QgsFeature(demand.fields())
@@ -73,7 +71,7 @@ def test_unsaved_edits(name, tmp_path):
 def test_a_joined_weight(name, project, tmp_path):
     census = layer([None] * 4, kind="None", key=[4, 3, 2, 1], people=[3, 1, 1, 1])
     demand, census = project.addMapLayers(
-        [layer(B, key=[1, 2, 3, 4]), saved(census, tmp_path / "c.gpkg")]
+        [layer(FOUR_HOMES, key=[1, 2, 3, 4]), saved(census, tmp_path / "c.gpkg")]
     )
     join = QgsVectorLayerJoinInfo()
     join.setJoinLayer(census)
@@ -89,7 +87,7 @@ def test_a_joined_weight(name, project, tmp_path):
 def test_a_spreadsheet_made_into_points(name, tmp_path):
     import processing
 
-    x, y = (ORIGIN + B).T.tolist()
+    x, y = (ORIGIN + FOUR_HOMES).T.tolist()
     sheet = saved(
         layer([None] * 4, kind="None", x=x, y=y, w=["1", "1", "1", " 3"]), tmp_path / "s.xlsx"
     )
@@ -107,12 +105,6 @@ def test_a_source_that_cannot_count(project, monkeypatch):
     assert run_base_case("fckmeans", INPUT=filtered).sse == 400
     monkeypatch.setattr(ranges, "MOST_DEMAND", 3)
     assert "more than 3 features" in refusal("fckmeans", INPUT=filtered)
-
-
-def virtual(query):
-    made = QgsVectorLayer(f"?query={quote(query)}&geometry=geometry:1:32633", "query", "virtual")
-    assert made.isValid()
-    return made
 
 
 @pytest.mark.parametrize("capacity", [None, 900])
@@ -133,16 +125,8 @@ def test_labels_land_on_the_right_rows_of_a_source_that_shuffles(capacity, tmp_p
     assert (max(loads) <= 900) == bool(capacity)
 
 
-def test_the_file_behind_a_query_is_protected(project, tmp_path):
-    project.addMapLayer(saved(layer(B), tmp_path / "homes.gpkg"))
-    query = virtual("SELECT * FROM demand")
-    assert "would overwrite" in refusal(
-        "fckmeans", INPUT=query, OUTPUT=str(tmp_path / "homes.gpkg")
-    )
-
-
 def test_a_source_that_changes_between_the_passes_is_an_error(tmp_path):
-    demand = saved(layer(B), tmp_path / "homes.gpkg")
+    demand = saved(layer(FOUR_HOMES), tmp_path / "homes.gpkg")
 
     class Meddler(Log):
         def setProgressText(self, text):
@@ -175,7 +159,7 @@ def test_the_only_layer_with_positions_needs_no_name(tmp_path):
     path = tmp_path / "city.gpkg"
     saved(layer([]), path, "empty")
     saved(layer([None], kind="None", note=["census"]), path, "notes")
-    saved(layer(B), path, "homes")
+    saved(layer(FOUR_HOMES), path, "homes")
     assert run_base_case("fckmeans", INPUT=str(path)).sse == 400
 
 
@@ -203,7 +187,7 @@ def test_geojson_of_mixed_shapes(shapes, tmp_path):
 
 
 def test_a_missing_geometry_leaves_the_type_alone():
-    answer = run_base_case("fckmeans", INPUT=layer([*B, None]))
+    answer = run_base_case("fckmeans", INPUT=layer([*FOUR_HOMES, None]))
     assert answer.layer().wkbType() == QgsWkbTypes.Type.Point
 
 
@@ -231,7 +215,7 @@ def test_a_limit_on_a_selection(project):
         "fckmeans", INPUT=QgsProcessingFeatureSourceDefinition(demand.id(), True, 3)
     )
     assert len(answer.xy("OUTPUT")) == 3
-    assert {*map(tuple, answer.xy("OUTPUT").tolist())} < {*B}
+    assert {*map(tuple, answer.xy("OUTPUT").tolist())} < {*FOUR_HOMES}
 
 
 @pytest.mark.skipif(Qgis.QGIS_VERSION_INT < 33200, reason="source filters came with QGIS 3.32")
@@ -241,17 +225,3 @@ def test_a_filter_on_a_selection(project):
     chosen = QgsProcessingFeatureSourceDefinition(demand.id(), True)
     chosen.filterExpression = "$y = 5000000"
     assert run_base_case("fckmeans", INPUT=chosen).sse == 400
-
-
-@pytest.mark.parametrize(
-    ("parameter", "expression"),
-    [("NEW_COUNT", "NULL"), ("NEW_COUNT", "@unset"), ("OBJECTIVE", "NULL"), ("CAPACITY", "2 *")],
-)
-def test_an_expression_without_a_value_is_refused(parameter, expression):
-    message = refusal("locate", **{parameter: QgsProperty.fromExpression(expression)})
-    assert f"({parameter}) gives no value" in message
-
-
-def test_expressions_that_can_be_followed():
-    count, capacity = map(QgsProperty.fromExpression, ("1 + 1", "NULL"))
-    assert len(run_base_case("locate", NEW_COUNT=count, CAPACITY=capacity).xy()) == 2

@@ -5,13 +5,11 @@ import pytest
 from qgis.core import (
     QgsApplication,
     QgsExpressionContext,
-    QgsExpressionContextUtils,
     QgsLayerTreeModel,
     QgsMapRendererSequentialJob,
     QgsMapSettings,
     QgsProcessingOutputLayerDefinition,
     QgsRectangle,
-    QgsRenderContext,
 )
 from qgis.PyQt.QtCore import QSize
 from qgis.PyQt.QtGui import QColor
@@ -20,7 +18,8 @@ from scipy.spatial import Delaunay
 
 from fckmeans.algorithms.styles.centers import build_centers_style
 from fckmeans.algorithms.styles.legend import PALE, STRONG, Legend
-from fckmeans.tests.helpers import ORIGIN, B, Log, depots, layer, run_base_case, saved
+from fckmeans.tests.helpers import FOUR_HOMES, ORIGIN, Log, depots, layer, run_base_case, saved
+from fckmeans.tests.styles import symbols
 
 OUTPUTS = ["OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS", "OUTPUT", "OUTPUT_LINES", "OUTPUT_AREAS"]
 HOSTILE = "<b>\"x'&"
@@ -43,21 +42,6 @@ def loaded(project, name, outputs=OUTPUTS, **given):
         each.exportNamedStyle(style := QDomDocument())
         assert each.importNamedStyle(style)[0]
     return layers
-
-
-def symbols(shown):
-    """Each feature with a copy of the symbol that draws it."""
-    context, renderer = QgsRenderContext(), shown.renderer()
-    context.expressionContext().appendScopes(
-        QgsExpressionContextUtils.globalProjectLayerScopes(shown)
-    )
-    renderer.startRender(context, shown.fields())
-    found = []
-    for feature in shown.getFeatures():
-        context.expressionContext().setFeature(feature)
-        found.append((feature, renderer.symbolForFeature(feature, context).clone()))
-    renderer.stopRender(context)
-    return found
 
 
 def colours(shown, field="CLUSTER_ID"):
@@ -94,7 +78,7 @@ def sizes(shown):
 
 
 def test_all_outputs_share_the_centers_colours_with_centers_on_top(project):
-    demand = layer(B, CLUSTER_ID=[7] * 4)
+    demand = layer(FOUR_HOMES, CLUSTER_ID=[7] * 4)
     layers = loaded(
         project, "fckmeans", INPUT=demand, FIXED=depots(title=[HOSTILE]), FIXED_NAME_FIELD="title"
     )
@@ -139,8 +123,8 @@ def test_files_are_loaded_and_styled_under_their_final_names_every_time(project,
 
     Postprocessing.iface = None
     package = tmp_path / "project.gpkg"
-    project.addMapLayer(saved(layer(B), package, "roads"))
-    project.addMapLayer(saved(layer(B, note=list("abcd")), package, "served"))
+    project.addMapLayer(saved(layer(FOUR_HOMES), package, "roads"))
+    project.addMapLayer(saved(layer(FOUR_HOMES, note=list("abcd")), package, "served"))
     paths = {
         "OUTPUT": f"{package}|layername=served",
         "OUTPUT_ALL_CENTERS": str(package),
@@ -159,7 +143,7 @@ def test_files_are_loaded_and_styled_under_their_final_names_every_time(project,
 def test_the_closed_the_uncovered_and_the_unserved_have_looks_of_their_own(project):
     street = layer(["LineString(499000 5000000, 503000 5000000)"], kind="LineString")
     given = {
-        "INPUT": layer([*B, (0, 0), (0, 9000)]),
+        "INPUT": layer([*FOUR_HOMES, (0, 0), (0, 9000)]),
         "FIXED": depots([(0, 0), (2500, 0)]),
         "NETWORK": street,
         "SERVICE_DISTANCE": 100,
@@ -222,7 +206,9 @@ def test_new_centers_side_by_side_are_each_named_once(project):
 def test_a_dots_area_follows_its_weight_whatever_the_field_is_called_by_then(
     project, tmp_path, name, weights
 ):
-    demand = layer(B, population_2020=[9, 5, 3, 1], population_2030=weights, note=list("abcd"))
+    demand = layer(
+        FOUR_HOMES, population_2020=[9, 5, 3, 1], population_2030=weights, note=list("abcd")
+    )
     target = {"OUTPUT": str(tmp_path / name)} if name else {}
     given = {"INPUT": demand, "WEIGHT_FIELD": "population_2030", **target}
     one, two, four, none = sizes(loaded(project, "fckmeans", ["OUTPUT"], **given)["OUTPUT"])

@@ -11,6 +11,10 @@ from qgis.gui import QgsProcessingMapLayerComboBox
 
 from fckmeans.tests.helpers import (
     ALGORITHMS,
+    FOUR_HOMES,
+    ORIGIN,
+    PLACING,
+    UTM,
     layer,
     refusal,
     run,
@@ -223,3 +227,31 @@ def test_a_workbook_with_two_sheets_of_places_is_refused_with_their_names(tmp_pa
     path = workbook(tmp_path / "all.xlsx", north=[HEADER, *ROWS], south=[HEADER, ROWS[0]])
     assert "several layers: “north”, “south”" in refusal("kmeans", INPUT=path)
     assert_read_whole(f"{path}|layername=north")
+
+
+def text_layer(path, text, options=""):
+    path.write_bytes(text.encode())
+    uri = f"{path.as_uri()}?type=csv&xField=x&yField=y&crs={UTM}{options}"
+    return QgsVectorLayer(uri, path.stem, "delimitedtext")
+
+
+@pytest.mark.parametrize("name", ALGORITHMS)
+def test_delimited_text_as_a_european_spreadsheet_saves_it(name, tmp_path):
+    rows = [f"Çarşı {i};{x},0;{y},0;1,5" for i, (x, y) in enumerate(ORIGIN + FOUR_HOMES)]
+    text = "\ufeffnom;x;y;poids\r\n" + "\r\n\r\n".join(rows) + "\r\n;;;\r\n"
+    demand = text_layer(tmp_path / "homes.csv", text, "&delimiter=;&decimalPoint=,")
+    answer = run_case(name, INPUT=demand, WEIGHT_FIELD="poids")
+    assert answer.best_sse == (400 if name == "matrix" else 600)  # a matrix has no weights
+    if name in PLACING:
+        assert answer.column("nom") == [f"Çarşı {i}" for i in range(4)]
+
+
+def test_a_text_file_with_a_title_above_its_header(tmp_path):
+    titled = text_layer(tmp_path / "rows.csv", "Depots in 2026\nx,y\n500000,5000000\n")
+    assert "lines above the header" in refusal("fckmeans", FIXED=titled)
+
+
+@pytest.mark.parametrize("role", ["INPUT", "FIXED"])
+def test_rows_that_the_text_provider_drops_are_not_lost_in_silence(role, tmp_path):
+    rows = text_layer(tmp_path / "rows.csv", 'x,y\n500000,5000000\n"501000,5",5000000\n')
+    assert "Rows left out: 1" in refusal("fckmeans", **{role: rows})

@@ -7,15 +7,17 @@ from itertools import combinations
 import numpy as np
 import pytest
 from osgeo import gdal
-from qgis.core import QgsCoordinateReferenceSystem
 
 from fckmeans.algorithms.reading.travel import friction_window
 from fckmeans.tests.core.naive_terrain import draw_cells, make_friction, spread_from
+from fckmeans.tests.geometries import boxes, line_string
 from fckmeans.tests.helpers import (
     COVERAGE,
+    DRAWN,
     ORIGIN,
     ROOT,
     UTM,
+    WGS84,
     depots,
     geodesic,
     layer,
@@ -23,37 +25,11 @@ from fckmeans.tests.helpers import (
     run,
     transformed,
 )
-
-WGS84, WALK = "EPSG:4326", 0.012
-DRAWN = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:", "OUTPUT_ROADS": "memory:"}
-
-
-def write_raster(path, values, crs=UTM, corner=ORIGIN, side=100, nodata=-9999):
-    """Write values whose first row is the southernmost, from this south-western corner."""
-    height, width = np.shape(values)
-    dataset = gdal.GetDriverByName("GTiff").Create(str(path), width, height, 1, gdal.GDT_Float32)
-    dataset.SetGeoTransform([float(corner[0]), side, 0, float(corner[1] + height * side), 0, -side])
-    dataset.SetProjection(QgsCoordinateReferenceSystem(crs).toWkt())
-    band = dataset.GetRasterBand(1)
-    band.SetNoDataValue(nodata)
-    stored = np.where(np.isnan(values), nodata, values)[::-1].astype(np.float32)
-    band.WriteRaster(0, 0, width, height, stored.tobytes())
-    dataset.FlushCache()
-    return str(path)
+from fckmeans.tests.rasters import WALK, write_raster
 
 
 def to_xy(cells):
     return (100 * (np.reshape(cells, (-1, 2))[:, ::-1] + 0.5)).tolist()
-
-
-def shape(kind, *vertices):
-    text = ", ".join(f"{x + ORIGIN[0]} {y + ORIGIN[1]}" for x, y in vertices)
-    return f"Polygon(({text}))" if kind == "Polygon" else f"LineString({text})"
-
-
-def boxes(*corners, name="areas", **columns):
-    rings = ([(w, s), (e, s), (e, n), (w, n), (w, s)] for w, s, e, n in corners)
-    return layer([shape("Polygon", *ring) for ring in rings], UTM, name, "Polygon", **columns)
 
 
 def today(friction, homes, clinics, crs=UTM, **more):
@@ -151,7 +127,7 @@ def test_a_route_goes_round_a_lake(tmp_path):
             pytest.approx(length),
             3,
         )
-    assert "from 5 to 5 km/h" in " ".join(plan.log.lines)
+    assert "from 5 to 5 km/h" in plan.logged
 
 
 def test_new_centers_keep_to_the_areas(plain):
@@ -170,7 +146,7 @@ def test_a_polygons_people_live_on_its_land(tmp_path):
     plan = today(friction, [], [(50, 50)], INPUT=district, SERVICE_DISTANCE=11, **DRAWN)
     assert plan.column("DISTANCE") == pytest.approx([950 * WALK], rel=0.01)
     assert plan["COVERED"] == pytest.approx(0.5, abs=0.01)
-    assert "counts as uninhabited: 1" in " ".join(plan.log.lines)
+    assert "counts as uninhabited: 1" in plan.logged
 
 
 def test_a_large_cells_people_live_on_its_land_and_a_small_cell_is_not_spread(tmp_path):
@@ -182,7 +158,7 @@ def test_a_large_cells_people_live_on_its_land_and_a_small_cell_is_not_spread(tm
     plan = run("locate", **terms, INPUT_RASTER=large, POINT_TOLERANCE=0)
     assert plan["MEAN_DISTANCE"] == pytest.approx(950 * WALK, rel=0.02)
     # Its middle is on the line between two cells of the friction, and counts at the later one.
-    small = write_raster(tmp_path / "small.tif", [[100.0]], corner=np.add(ORIGIN, (50, 0)))
+    small = write_raster(tmp_path / "small.tif", [[100.0]], corner=(50, 0))
     assert run("locate", **terms, INPUT_RASTER=small)["MEAN_DISTANCE"] == pytest.approx(100 * WALK)
 
 
@@ -267,11 +243,11 @@ def test_a_harbour_counts_at_the_shore_and_a_ship_is_unserved(plain):
     plan = today(plain, [(3300, 50), (9000, 50)], [(-200, 50)])
     assert plan.column("DISTANCE") == [pytest.approx(2900 * WALK), None]
     assert "too far from every cell of “plain” that can be crossed: 1" in plan.warnings
-    assert "nearest that can: 1 (50" in " ".join(plan.log.lines)
+    assert "nearest that can: 1 (50" in plan.logged
 
 
 def test_barriers_close_cells(plain):
-    river = layer([shape("Line", (1550, -10), (1550, 950))], UTM, "river", "LineString")
+    river = layer([line_string([(1550, -10), (1550, 950)])], UTM, "river", "LineString")
     plan = today(plain, [(550, 50), (1530, 50), (1570, 50)], [(2550, 50)], BARRIERS=river)
     around, bank, other_bank = np.array(plan.column("DISTANCE")) / WALK
     assert (around, other_bank) == pytest.approx((2000 * math.sqrt(2), 900))
@@ -322,7 +298,7 @@ def test_the_recipe_in_the_docs_makes_a_friction_raster(tmp_path):
     # From west to east: trees, fields, a river and a town.
     cover = np.tile(np.repeat([10.0, 40, 80, 50], [20, 20, 4, 16]), (40, 1))
     across, along = [(10, 1050), (2990, 1050)], [(1550, 10), (1550, 1990)]
-    lines = [shape("Line", *across), shape("Line", *along)]
+    lines = [line_string(across), line_string(along)]
     roads = layer(lines, UTM, "roads", "LineString", highway=["primary", "path"])
 
     def step(name, file, **parameters):

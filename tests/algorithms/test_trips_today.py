@@ -2,17 +2,17 @@
 
 import pytest
 
-from fckmeans.tests.algorithms.test_planning import TRAVEL, town
-from fckmeans.tests.helpers import B, depots, layer, run, run_base_case
+from fckmeans.tests.algorithms.street import TRAVELS, street_case
+from fckmeans.tests.helpers import FOUR_HOMES, depots, layer, run, run_base_case
 
 
 def trips(answer):
     return list(zip(answer.column("CENTER_OLD"), answer.column("DIST_OLD")))
 
 
-@pytest.mark.parametrize("travel", TRAVEL)
+@pytest.mark.parametrize("travel", TRAVELS)
 def test_a_facility_that_closes_keeps_its_name(travel):
-    answer = run("reorganize", **town(travel, fixed=(3000, 0, 1000)))
+    answer = run("reorganize", **street_case(travel, fixed=(3000, 0, 1000)))
     assert answer.column("CENTER") == ["at 0", *["at 1000"] * 4]
     assert answer.column("CENTER_OLD") == ["at 0", *["at 1000"] * 3, "at 3000"]
     assert answer.column("DIST_OLD") == pytest.approx([0, 100, 0, 100, 0], abs=1e-6)
@@ -29,7 +29,7 @@ def test_facilities_that_serve_nobody_leave_the_fields_empty():
     full = {"FIXED": depots(room=[0]), "FIXED_CAPACITY_FIELD": "room"}
     answer = run_base_case("locate", **full, CAPACITY=4)
     assert answer["SSE_BEFORE"] is None
-    assert trips(answer) == [(None, None)] * len(B)
+    assert trips(answer) == [(None, None)] * len(FOUR_HOMES)
 
 
 @pytest.mark.parametrize("name", ["locate", "kmeans"])

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from fckmeans.tests.algorithms.test_terrain import shape
-from fckmeans.tests.helpers import depots, layer
+from fckmeans.tests.geometries import roads
+from fckmeans.tests.helpers import ORIGIN, depots, layer
+from fckmeans.tests.rasters import WALK, write_raster
 
 REACH, BACKUP = 900, 1800
 # Each aim's parameters, and its value for the people and their sorted trips. More is better.
@@ -49,4 +50,15 @@ def streets(block=500):
     """A grid of streets over the town."""
     marks = range(0, 6001, block)
     lines = [[(x, y) for x in marks] for y in marks] + [[(x, y) for y in marks] for x in marks]
-    return layer([shape("LineString", *each) for each in lines], kind="LineString")
+    return roads(*lines)
+
+
+def spots(answer, name="OUTPUT"):
+    """Where a map of gains tried a center, as offsets from ORIGIN."""
+    return np.column_stack([answer.column("X", name), answer.column("Y", name)]) - ORIGIN
+
+
+def hills(folder):
+    """A raster of random friction over the town."""
+    friction = np.random.default_rng(0).uniform(WALK, 3 * WALK, (70, 70))
+    return write_raster(folder / "hills.tif", friction, corner=(-500, -500))

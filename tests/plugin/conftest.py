@@ -2,6 +2,7 @@ import os
 import subprocess
 
 import pytest
+from qgis.PyQt.QtCore import QCoreApplication, QTranslator
 
 from fckmeans.tests.helpers import ROOT, CommandLine
 
@@ -18,3 +19,12 @@ def package(tmp_path_factory):
     path = tmp_path_factory.mktemp("package") / "fckmeans.zip"
     subprocess.run([ROOT / "scripts/package", path], check=True)
     return path
+
+
+@pytest.fixture
+def turkish(plugin):
+    translator = QTranslator()
+    assert translator.load(str(ROOT / "i18n/fckmeans_tr.qm"))
+    QCoreApplication.installTranslator(translator)
+    yield
+    QCoreApplication.removeTranslator(translator)

@@ -4,17 +4,29 @@ import os
 import resource
 import signal
 import subprocess
+import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from qgis.core import QgsVectorLayer
 from qgis.PyQt.QtGui import QImage
 
 from fckmeans.algorithms.styles.legend import NEW_HUES, STRONG
-from fckmeans.tests.helpers import ROOT, SAMPLE, B, layer, run, run_base_case, saved
+from fckmeans.tests.helpers import (
+    FOUR_HOMES,
+    ROOT,
+    SAMPLE,
+    geodesic,
+    layer,
+    run,
+    run_base_case,
+    saved,
+)
 from fckmeans.tests.saving import snapshot, tables
+from fckmeans.tests.styles import legend
 
 ARGUMENTS = [f"{name}={value}" for name, value in SAMPLE.items()]
 
@@ -69,9 +81,9 @@ def test_a_kill_while_writing_leaves_the_old_results(command_line, project, outp
 
     (folder := tmp_path / "results").mkdir()
     path, demand = folder / output, tmp_path / "demand.gpkg"
-    saved(layer(B * 20_000), demand)
+    saved(layer(FOUR_HOMES * 20_000), demand)
     if output == "project.gpkg":
-        saved(layer(B), path, "roads")
+        saved(layer(FOUR_HOMES), path, "roads")
     run_base_case("kmeans", OUTPUT=str(path))
     before = tables(path)
     command = [os.environ["QGIS_PROCESS"], "run", "fckmeans:kmeans", "--", "CLUSTERS=2"]
@@ -90,7 +102,7 @@ def test_a_kill_while_writing_leaves_the_old_results(command_line, project, outp
 
 def test_tables_join_others_in_a_geopackage(command_line, project, tmp_path):
     path = tmp_path / "project.gpkg"
-    saved(layer(B), path, "roads")
+    saved(layer(FOUR_HOMES), path, "roads")
     outputs = {"OUTPUT": path, "OUTPUT_NEW_CENTERS": f"{path}|layername=new"}
     results = command_line.run("fckmeans:fckmeans", **SAMPLE, NEW_COUNT=3, **outputs)["results"]
     assert tables(path) == {"roads": 4, "project": 1600, "new": 3}
@@ -121,3 +133,59 @@ def test_the_demo_prints_the_answer_and_leaves_layers_and_a_map(tmp_path):
     picture = QImage(str(tmp_path / "map.png"))
     seen = {picture.pixelColor(x, y).name() for x in range(0, 1100, 3) for y in range(0, 900, 3)}
     assert {STRONG[hue] for hue in NEW_HUES[:4]} <= seen
+
+
+def test_csv_files_as_plain_paths(command_line, tmp_path):
+    homes, depots = tmp_path / "homes.csv", tmp_path / "depots.csv"
+    homes.write_text("lon,lat\n15,45.01\n16,45\n")
+    depots.write_text("Name;Longitude;Latitude\nDepot;15,0;45,0\n")
+    results = command_line.run("fckmeans:fckmeans", INPUT=homes, FIXED=depots)["results"]
+    assert results["MAX_DISTANCE"] == pytest.approx(geodesic((15, 45), (15, 45.01)))
+
+
+@pytest.fixture
+def server_without_grids():
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_error(404)
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
+
+
+def test_a_datum_grid_that_cannot_be_had_is_named(
+    command_line, server_without_grids, project, tmp_path
+):
+    path = tmp_path / "london.gpkg"
+    saved(layer([(530_000, 180_000), (531_000, 181_000)], "EPSG:27700"), path)
+    network = {
+        "PROJ_NETWORK": "ON",
+        "PROJ_NETWORK_ENDPOINT": server_without_grids,
+        "PROJ_USER_WRITABLE_DIRECTORY": str(tmp_path),
+        "no_proxy": "127.0.0.1",
+    }
+    online = replace(command_line, environment={**command_line.environment, **network})
+    done = online.call("run", "fckmeans:kmeans", "--", f"INPUT={path}")
+    assert done.returncode != 0
+    assert "wants the datum grid uk_os_OSTN15_NTv2_OSGBtoETRS.tif" in done.stderr
+
+
+def test_qgis_process_draws_the_map_with_its_names(command_line, tmp_path):
+    page = tmp_path / "report.html"
+    command_line.run("fckmeans:locate", **SAMPLE, OUTPUT_HTML_FILE=page)
+    assert ">Old Town</text>" in page.read_text(encoding="utf-8")
+
+
+def test_every_output_is_saved_with_its_style(command_line, project, tmp_path):
+    path = tmp_path / "plan.gpkg"
+    outputs = {
+        "OUTPUT": tmp_path / "homes.shp",
+        **{f"OUTPUT_{name}": f"{path}|layername={name}" for name in ("NEW_CENTERS", "LINES")},
+        "OUTPUT_AREAS": tmp_path / "areas.geojson",
+    }
+    command_line.run("fckmeans:fckmeans", **SAMPLE, NEW_COUNT=2, **outputs)
+    assert all("New 2" in legend(source) for source in outputs.values())
+    assert QgsVectorLayer(outputs["OUTPUT_NEW_CENTERS"]).labelsEnabled()
+    assert QgsVectorLayer(str(outputs["OUTPUT"])).opacity() < 1

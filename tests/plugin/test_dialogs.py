@@ -11,7 +11,7 @@ from qgis.PyQt.QtWidgets import QGroupBox
 from fckmeans.algorithms.framework.base import Algorithm
 from fckmeans.algorithms.locate import Locate
 from fckmeans.algorithms.parameters.kinds import get_section, section
-from fckmeans.tests.helpers import B, layer, refusal_of
+from fckmeans.tests.helpers import FOUR_HOMES, layer, refusal_of
 from fckmeans.tests.rasters import geotiff
 
 
@@ -35,7 +35,7 @@ def homes(project, qgis_iface, monkeypatch):
     """The active layer, on a desktop that can open dialogs."""
     for module in ("AlgorithmDialog", "ParametersPanel"):  # pytest-qgis's desktop has no browser.
         monkeypatch.setattr(f"processing.gui.{module}.iface", None)
-    active = project.addMapLayer(layer(B, people=[1, 2, 3, 4]))
+    active = project.addMapLayer(layer(FOUR_HOMES, people=[1, 2, 3, 4]))
     monkeypatch.setattr("qgis.utils.iface", qgis_iface)
     qgis_iface.setActiveLayer(active)
     return active

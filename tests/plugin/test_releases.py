@@ -28,9 +28,8 @@ from qgis.core import (
 )
 
 from fckmeans import core
-from fckmeans.tests.algorithms.test_saved_styles import legend
-from fckmeans.tests.algorithms.test_styles import symbols
 from fckmeans.tests.helpers import CITY, PLACING, ROOT, SAMPLE, plain, run, table_in
+from fckmeans.tests.styles import legend, symbols
 
 CLUSTERING = {"demand": 40, "new_centers": 2, "all_centers": 5, "lines": 40, "areas": 5}
 ROWS = {  # of each table in outputs.gpkg

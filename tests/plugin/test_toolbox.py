@@ -1,10 +1,11 @@
 """What the Toolbox lists and finds, asked of its own filter model."""
 
 import pytest
+from qgis.core import QgsApplication
 from qgis.gui import QgsProcessingToolboxProxyModel
-from qgis.PyQt.QtCore import QCoreApplication, QModelIndex, QTranslator
+from qgis.PyQt.QtCore import QModelIndex
 
-from fckmeans.tests.helpers import ROOT
+from fckmeans.tests.helpers import EVERY_ALGORITHM
 
 WITH_AIMS = {"locate", "howmany", "reorganize", "evaluate", "gains"}
 PLAN = WITH_AIMS | {"compete", "matrix"}
@@ -40,15 +41,6 @@ def below(model, parent):
         yield from below(model, index)
 
 
-@pytest.fixture
-def turkish(plugin):
-    translator = QTranslator()
-    assert translator.load(str(ROOT / "i18n/fckmeans_tr.qm"))
-    QCoreApplication.installTranslator(translator)
-    yield
-    QCoreApplication.removeTranslator(translator)
-
-
 def test_there_are_two_groups(plugin):
     assert listed() == dict.fromkeys(PLAN, "Plan facilities") | dict.fromkeys(CLUSTER, "Cluster")
 
@@ -61,3 +53,13 @@ def test_a_search_finds_its_algorithms_and_no_others(plugin, search):
 def test_english_terms_work_in_turkish_too(turkish):
     assert {search: set(listed(search)) for search in FINDS} == FINDS
     assert set(listed("kapat")) == {"reorganize"}
+
+
+@pytest.mark.parametrize("name", EVERY_ALGORITHM)
+def test_everything_has_help(name, plugin):
+    algorithm = QgsApplication.processingRegistry().algorithmById(f"fckmeans:{name}")
+    assert "straight lines" in algorithm.shortHelpString()
+    assert {"depot", "facility location"} <= set(algorithm.tags())
+    assert not algorithm.icon().pixmap(16).isNull()
+    assert not algorithm.flags() & algorithm.Flag.FlagNoThreading
+    assert all(definition.help() for definition in algorithm.parameterDefinitions())

@@ -2,7 +2,7 @@ from string import Formatter
 from xml.etree import ElementTree
 
 import pytest
-from qgis.PyQt.QtCore import QCoreApplication, QTranslator
+from qgis.PyQt.QtCore import QTranslator
 
 from fckmeans.algorithms.messages.wording import percent
 from fckmeans.i18n import CONTEXT
@@ -27,11 +27,5 @@ def test_every_string_is_translated_with_its_placeholders_and_compiled(path):
         assert compiled.translate(CONTEXT, source.encode()) == translation, "run scripts/translate"
 
 
-def test_a_minus_stands_before_the_turkish_percent_sign(plugin):
-    turkish = QTranslator()
-    assert turkish.load(str(ROOT / "i18n/fckmeans_tr.qm"))
-    QCoreApplication.installTranslator(turkish)
-    try:
-        assert (percent(-0.321), percent(0.321)) == ("-%32,1", "%32,1")
-    finally:
-        QCoreApplication.removeTranslator(turkish)
+def test_a_minus_stands_before_the_turkish_percent_sign(turkish):
+    assert (percent(-0.321), percent(0.321)) == ("-%32,1", "%32,1")

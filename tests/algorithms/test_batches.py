@@ -9,10 +9,10 @@ from qgis.core import QgsGeometry, QgsVectorLayerJoinInfo
 from fckmeans.algorithms.reading.layers import sources
 from fckmeans.algorithms.writing import outputs
 from fckmeans.algorithms.writing.savers import datasets, provider
-from fckmeans.tests.helpers import B, Log, layer, plain, refusal, run, run_base_case, saved
+from fckmeans.tests.helpers import FOUR_HOMES, Log, layer, plain, refusal, run, run_base_case, saved
 
 COUNT = 100
-PLACES = [None if row % 7 == 3 else B[row % 4] for row in range(COUNT)]
+PLACES = [None if row % 7 == 3 else FOUR_HOMES[row % 4] for row in range(COUNT)]
 NOTES = [None if row % 5 == 1 else f"note {row}" for row in range(COUNT)]
 LABELS = [place and int(place[0] > 500) for place in PLACES]
 
@@ -82,7 +82,7 @@ def test_a_saver_that_waits_for_the_commit(monkeypatch):
 
 
 def test_ids_that_name_other_places_on_the_second_pass(tmp_path):
-    demand = saved(layer(B), tmp_path / "homes.gpkg")
+    demand = saved(layer(FOUR_HOMES), tmp_path / "homes.gpkg")
     moved = {each.id(): QgsGeometry.fromWkt("Point (1 2)") for each in demand.getFeatures()}
 
     class Meddler(Log):

@@ -8,7 +8,6 @@ from fckmeans.tests.helpers import COVERAGE, LONGEST_TRIP, ORIGIN, depots, layer
 # A town of 90 has a depot that holds 50. A village of 30 lies 2 km east of it.
 HOMES = [(x, 0) for x in (-40, -30, -20, -10, 0, 10, 20, 30, 40, 1990, 2000, 2010)]
 SITES = [(0, 50), (2000, 0), (1000, 0), (0, -300)]
-VISITS = 4
 
 
 def plan(name="locate", **changes):
@@ -38,7 +37,7 @@ def test_coverage_counts_only_those_who_have_a_place(free):
 
 
 def test_the_log_tells_too_far_from_no_room():
-    lines = " ".join(covering("evaluate").log.lines)
+    lines = covering("evaluate").logged
     assert "A demand of 30 (25%) is too far: it has no center within 100 m" in lines
     assert "A demand of 40 (33.3%) has a center within 100 m but no room there" in lines
 
@@ -91,13 +90,6 @@ def test_a_capacity_that_holds_everyone_changes_no_count():
     roomy, plain = (plan("howmany", CAPACITY=each) for each in (1e12, None))
     assert roomy.column("MEAN_DIST") == pytest.approx(plain.column("MEAN_DIST"))
     assert roomy["SUGGESTED_COUNT"] == plain["SUGGESTED_COUNT"] == 1
-
-
-@pytest.mark.parametrize("name", ["locate", "howmany"])
-def test_visits_are_refused_by_name(name):
-    assert "“Most visits” does not work with a capacity" in refusal_by(
-        covering, name, OBJECTIVE=VISITS
-    )
 
 
 @pytest.mark.parametrize("aim", [COVERAGE, LONGEST_TRIP])

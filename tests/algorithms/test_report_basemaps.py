@@ -1,12 +1,9 @@
-"""What makes a report fit to send: its title, its basemap, its map of coverage, its warnings."""
+"""The layers that are drawn under a report's map."""
 
-import re
 import threading
-from base64 import b64decode
 from html import unescape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import numpy as np
 import pytest
 from qgis.core import (
     QgsApplication,
@@ -19,30 +16,11 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QBuffer, QEventLoop
 from qgis.PyQt.QtGui import QColor, QImage
 
-from fckmeans.algorithms.reports.maps import basemap, coverage
-from fckmeans.tests.helpers import COVERAGE, ORIGIN, B, Log, depots, layer, refusal_by, run
+from fckmeans.algorithms.reports.maps import basemap
+from fckmeans.tests.helpers import FOUR_HOMES, ORIGIN, Log, layer, refusal_by
+from fckmeans.tests.reports import AWKWARD, Report
 
-AWKWARD = "</title><b>\"x'&"
 GREEN, PINK = "#00c853", "#ff80ff"
-
-
-class Report:
-    def __init__(self, folder, name="locate", **changes):
-        path = folder / "report.html"
-        given = {"INPUT": layer(B), "FIXED": depots(), "OUTPUT_HTML_FILE": str(path)}
-        self.answer = run(name, **{**given, **changes})
-        self.head, self.body = path.read_text(encoding="utf-8").rsplit("<body>", 1)
-
-    def share_of(self, colour):
-        """The share of the map's pixels that have this colour."""
-        image = QImage.fromData(b64decode(re.search('base64,([^"]*)', self.body)[1]))
-        image = image.convertToFormat(QImage.Format.Format_RGB32)
-        pixels = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint32)
-        return np.mean(pixels == QColor(colour).rgb())
-
-    @property
-    def key(self):
-        return re.findall(r'">([^<]+)</li>', self.body.split('class="key"')[1].split("</ul>")[0])
 
 
 def ground(colour, half_side=50_000, name="ground"):
@@ -86,13 +64,6 @@ def tiles(plugin):
     released.set()
     server.shutdown()
     server.server_close()
-
-
-@pytest.mark.parametrize("name", ["locate", "howmany", "fckmeans"])
-def test_the_title_names_the_page_and_stays_text(name, tmp_path):
-    report = Report(tmp_path, name, REPORT_TITLE=AWKWARD)
-    assert unescape(re.search("<title>(.*?)</title>", report.head)[1]) == AWKWARD
-    assert unescape(re.search("<p>(.*?)</p>", report.body)[1]) == AWKWARD
 
 
 def test_a_basemap_is_drawn_in_its_style_with_its_credit_and_the_first_on_top(tmp_path):
@@ -140,45 +111,13 @@ def test_a_cancel_is_heard_while_a_server_is_silent(tiles, tmp_path, monkeypatch
     assert "Canceled" in refusal_by(Report, tmp_path, log=log, BASEMAP=[tiles("silent")])
 
 
-def test_the_map_of_coverage_shows_who_gains_who_loses_and_who_is_left_out(tmp_path):
-    demand = layer([(0, 0), (500, 0), (1000, 0), (500, 500)], people=[9, 2, 8, 1])
-    given = {
-        "INPUT": demand,
-        "WEIGHT_FIELD": "people",
-        "OBJECTIVE": COVERAGE,
-        "SERVICE_DISTANCE": 100,
-    }
-    report = Report(tmp_path, "reorganize", **given, FIXED=depots([(0, 0), (500, 0)]), NEW_COUNT=1)
-    kinds = ["No longer covered", "Newly covered", "Still beyond 100 m", "Covered today too"]
-    assert report.key[-4:] == kinds
-    colours = (coverage.UNCHANGED, coverage.LOST, coverage.GAINED, coverage.LEFT_OUT)
-    areas = np.array([report.share_of(colour) for colour in colours])
-    assert 20 * areas / areas.sum() == pytest.approx([9, 2, 8, 1], abs=0.5)
-    assert "8 more are covered" in report.body
-    assert "2 fewer are covered" in report.body
-
-
-def test_features_without_demand_raise_no_warning_and_positions_have_one_form(tmp_path):
-    def warnings_for(people):
-        homes = layer(
-            [(10, 50), (10.001, 50), (10.1234567, 50.7654321), None], "EPSG:4326", people=people
-        )
-        road = layer(["LINESTRING(10 50, 10.001 50)"], "EPSG:4326", "roads", "LineString")
-        given = {"INPUT": homes, "WEIGHT_FIELD": "people", "NETWORK": road, "NEW_COUNT": 0}
-        report = Report(tmp_path, **given, FIXED=depots([(10, 50)], "EPSG:4326"))
-        return " ".join(re.findall("<li>([^<]+)</li>", report.body))
-
-    assert not warnings_for([1, 1, 0, 0])
-    assert "feature 3 at (50.76543, 10.12346)" in warnings_for([1, 1, 1, 0])
-
-
 def test_a_run_in_the_background_draws_basemaps_that_were_removed_meanwhile(
     tiles, project, tmp_path
 ):
     basemaps, path = [ground(PINK, 100), tiles("fine")], tmp_path / "report.html"
     project.addMapLayers(basemaps)
     given = {
-        "INPUT": layer(B),
+        "INPUT": layer(FOUR_HOMES),
         "BASEMAP": [each.id() for each in basemaps],
         "OUTPUT_HTML_FILE": str(path),
     }

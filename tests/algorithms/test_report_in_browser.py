@@ -11,8 +11,8 @@ import numpy as np
 import pytest
 
 from fckmeans.tests.helpers import CITY, SAMPLE, TOTAL_DISTANCE, UTM, layer, program, run
+from fckmeans.tests.reports import AWKWARD
 
-AWKWARD = "</script><b>\"x'&"
 NAMES = [AWKWARD, "Şişli Büyükşehir Belediyesi Çağlayan Sağlık Müdürlüğü Ek Binası", "W" * 70]
 WIDTHS = (1100, 600, 360)
 # Chromium's window is never as narrow as a phone, so each width gets a frame.

@@ -12,11 +12,19 @@ from pathlib import Path
 
 import pytest
 
-from fckmeans.tests.algorithms.test_all_or_nothing import MANY
-from fckmeans.tests.algorithms.test_appending import log_book
-from fckmeans.tests.algorithms.test_saved_styles import legend, with_depot
-from fckmeans.tests.helpers import B, layer, refusal, run_base_case, saved
-from fckmeans.tests.saving import GDB, Interrupting, appended_to, names, snapshot, tables
+from fckmeans.tests.helpers import FOUR_HOMES, layer, refusal, run_base_case, saved
+from fckmeans.tests.saving import (
+    GDB,
+    THREE_BATCHES,
+    Interrupting,
+    appended_to,
+    log_book,
+    names,
+    snapshot,
+    tables,
+    with_depot,
+)
+from fckmeans.tests.styles import legend
 
 FORMATS = ["gpkg", "shp", "json", GDB]  # a .json is also renamed while it is written
 APPENDABLE = ["shp", "csv", GDB]  # those that are copied aside for it
@@ -62,7 +70,7 @@ def no_inodes(request, monkeypatch):
 @pytest.mark.parametrize("suffix", ["gpkg", "shp", "geojson"])
 def test_without_inodes_a_rerun_is_not_taken_for_the_input(suffix, no_inodes, tmp_path):
     (tmp_path / "results").mkdir()
-    homes = saved(layer(B), tmp_path / f"homes.{suffix}")
+    homes = saved(layer(FOUR_HOMES), tmp_path / f"homes.{suffix}")
     outputs = {
         "OUTPUT": f"{tmp_path}/results/homes.{suffix}",
         "OUTPUT_LINES": f"{tmp_path}/lines.{suffix}",
@@ -77,7 +85,7 @@ def test_without_inodes_a_rerun_is_not_taken_for_the_input(suffix, no_inodes, tm
 
 
 def test_without_inodes_the_input_is_still_protected(no_inodes, tmp_path):
-    homes = saved(layer(B), tmp_path / "homes.geojson")
+    homes = saved(layer(FOUR_HOMES), tmp_path / "homes.geojson")
     (tmp_path / "link.geojson").symlink_to("homes.geojson")
     os.link(tmp_path / "homes.geojson", tmp_path / "HOMES.geojson")  # as if case were ignored
     for name in ("homes", "link", "HOMES"):
@@ -86,7 +94,7 @@ def test_without_inodes_the_input_is_still_protected(no_inodes, tmp_path):
 
 
 def test_with_inodes_another_name_for_the_input_is_protected(tmp_path):
-    homes = saved(layer(B), tmp_path / "homes.gpkg", "homes")
+    homes = saved(layer(FOUR_HOMES), tmp_path / "homes.gpkg", "homes")
     os.link(tmp_path / "homes.gpkg", tmp_path / "alias.gpkg")
     output = f"{tmp_path}/alias.gpkg|layername=homes"
     assert "would overwrite" in refusal("fckmeans", INPUT=homes, OUTPUT=output)
@@ -142,7 +150,7 @@ def rerun_while_held(held, folder, monkeypatch):
     run_base_case("fckmeans", **outputs)
     before, scanner = snapshot(folder), Scanner(monkeypatch)
     log = Interrupting(lambda: setattr(scanner, "never_lets_go", held))
-    return refusal("fckmeans", log=log, INPUT=layer(MANY), **outputs), before
+    return refusal("fckmeans", log=log, INPUT=layer(THREE_BATCHES), **outputs), before
 
 
 def test_a_file_that_is_never_let_go_takes_back_the_other_outputs(tmp_path, monkeypatch):

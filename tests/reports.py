@@ -1,0 +1,54 @@
+"""Reading the text and the pictures of a report."""
+
+import re
+from base64 import b64decode
+from html import unescape
+
+import numpy as np
+from qgis.PyQt.QtGui import QColor, QImage
+
+from fckmeans.tests.helpers import FOUR_HOMES, depots, layer, run
+
+# This name breaks a page that does not escape it.
+AWKWARD = "</script><b>\"x'&"
+
+
+def texts(tag, markup):
+    found = re.findall(rf"<{tag}\b[^>]*>(.*?)</{tag}>", markup, re.DOTALL)
+    return [unescape(re.sub("<[^>]*>", "", each)) for each in found]
+
+
+def section(page, heading):
+    return page.split(f"<h2>{heading}</h2>")[1].split("</section>")[0]
+
+
+def rows(page, heading):
+    return [texts("td", row) for row in section(page, heading).split("<tr ")[1:]]
+
+
+def picture(page):
+    return QImage.fromData(b64decode(re.search('base64,([^"]*)', page)[1]))
+
+
+def colours_in(image):
+    image = image.convertToFormat(QImage.Format.Format_ARGB32)
+    pixels = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint32)
+    return pixels.reshape(image.height(), image.width())
+
+
+class Report:
+    """A run with a report, on the four homes and the depot unless others are given."""
+
+    def __init__(self, folder, name="locate", **changes):
+        path = folder / "report.html"
+        given = {"INPUT": layer(FOUR_HOMES), "FIXED": depots(), "OUTPUT_HTML_FILE": str(path)}
+        self.answer = run(name, **{**given, **changes})
+        self.head, self.body = path.read_text(encoding="utf-8").rsplit("<body>", 1)
+
+    def share_of(self, colour):
+        """The share of the map's pixels that have this colour."""
+        return np.mean(colours_in(picture(self.body)) == QColor(colour).rgb())
+
+    @property
+    def key(self):
+        return re.findall(r'">([^<]+)</li>', self.body.split('class="key"')[1].split("</ul>")[0])
