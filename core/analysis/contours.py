@@ -23,7 +23,7 @@ from ..geometry.nearest import find_nearest
 from ..geometry.vectors import norm
 from ..model.problem import Problem
 from ..objectives.backup import BackupCoverage
-from ..objectives.base import LloydObjective
+from ..objectives.base import LloydObjective, Objective
 from ..objectives.coverage import CoveredDemand
 from ..objectives.market_share import MarketShare, NearestStore
 from ..progress import Progress
@@ -72,17 +72,20 @@ class Contours:
     mesh: Delaunay
     kept: Floats  # It is 0 where no center can stand.
     margin: float  # The most by which a triangle is taken to dip below its corners.
+    has_steps: bool = False  # Whether places are won and lost at a stroke.
 
     @cached_property
     def least(self) -> Floats:
         """The least that each triangle is trusted to keep.
 
-        Corners that agree may still have a dip between them. Only those that keep about all of the
-        gain are spared the margin, so that the center's own plateau stays in every contour.
+        If the gain has steps, even corners that agree may have a dip between them. Those that keep
+        all of it are spared the margin, so that the center's own plateau stays in every contour.
         """
         corners = self.kept[self.mesh.simplices]
-        lowest = corners.min(axis=1)
-        return lowest - np.minimum(np.maximum(corners.max(axis=1), 1) - lowest, self.margin)
+        lowest, highest = corners.min(axis=1), corners.max(axis=1)
+        if self.has_steps:
+            highest = np.maximum(highest, 1)
+        return lowest - np.minimum(highest - lowest, self.margin)
 
     def contains(self, xy: Floats, level: float) -> Mask:
         """Test which of the (n, 2) positions lie in the contour that keeps at least `level`."""
@@ -129,33 +132,36 @@ def find_contours(move: Move, chart: Chart, siting: Siting, progress: Progress) 
     margin = _choose_margin(move, cells)
     nearly = max(NEAR_SHARE, NEAR_MARGINS * margin)
     pending, weights = corners[1:], promising * _measure_sizes(mesh)
-    for count in _choose_rounds(cells.problem, has_steps=margin > 0):
+    for count in _choose_rounds(cells.problem):
         added = _scatter(mesh, kept, weights, count)
         pending, xy = np.append(pending, len(xy) + np.arange(count)), np.vstack([xy, added])
         kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
         kept[pending] = measure(cells, xy[pending])
         pending, weights = pending[:0], _weigh_borders(mesh, kept, nearly)
-    return Contours(mesh, kept, margin)
+    return Contours(mesh, kept, margin, _has_steps(cells.problem.objective))
 
 
-def _choose_rounds(problem: Problem, *, has_steps: bool) -> list[int]:
+def _has_steps(objective: Objective) -> bool:
+    takes_all = isinstance(objective, MarketShare) and isinstance(objective.decay, NearestStore)
+    return takes_all or isinstance(objective, (CoveredDemand, BackupCoverage))
+
+
+def _choose_rounds(problem: Problem) -> list[int]:
     """Choose how many samples each round adds."""
     is_smooth = isinstance(problem.objective, LloydObjective)
     if not isinstance(problem.travel, Straight):
         return GRAPH_SUM_ROUNDS if is_smooth else GRAPH_ROUNDS
     if is_smooth:
         return SMOOTH_ROUNDS
-    return STEPPED_ROUNDS if has_steps else UNEVEN_ROUNDS
+    return STEPPED_ROUNDS if _has_steps(problem.objective) else UNEVEN_ROUNDS
 
 
 def _choose_margin(move: Move, cells: Baseline) -> float:
-    """Choose how far the gain is taken to dip between samples. It does so only if it has steps."""
-    problem, objective = cells.problem, cells.problem.objective
-    takes_all = isinstance(objective, MarketShare) and isinstance(objective.decay, NearestStore)
-    if takes_all or isinstance(objective, (CoveredDemand, BackupCoverage)):
+    """Choose how far the gain is taken to dip between samples."""
+    if _has_steps(cells.problem.objective):
         heaviest = cells.places.weights.max() / move.gain  # One place is won or lost at a stroke.
         return float(np.clip(heaviest, *MARGINS))
-    return 0 if isinstance(problem.travel, Straight) else min(MARGINS)
+    return 0 if isinstance(cells.problem.travel, Straight) else min(MARGINS)
 
 
 def _sample_demand(move: Move) -> Baseline:

@@ -26,6 +26,9 @@ from .tables import DenseTable
 # Where serving the most demand comes first, a missing route costs this many longest trips. A small
 # penalty keeps the bound tight, so the next is tried only while demand is left out.
 PENALTIES = (4, 4e2, 4e4, 4e6)
+# A short search that grows a smaller selection inherits what its perturbations found, and so makes
+# only this share of its own.
+GROWN_PERTURBATIONS = 0.5
 
 
 def select(
@@ -94,6 +97,8 @@ def _select_finite(
     core = found.core
     if found.gap <= (ROUGH_GAP if rough else PROVEN) or len(core) == quotas.count:
         return found
+    if start and len(start.sites) < quotas.count and effort.multiple < 1:
+        effort = effort.scaled(GROWN_PERTURBATIONS)
     sites = np.searchsorted(core, found.sites)
     sites = core[search_table(costs.take(core, axis=1), sites, quotas.take(core), effort, progress)]
     total = _total(costs, quotas, sites)
