@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from fckmeans.core.model.options import Options
 from fckmeans.core.model.sites import Status
 from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
@@ -15,6 +16,7 @@ from fckmeans.core.solvers import cost_table
 from fckmeans.core.solvers.p_median.lagrangian import raise_bound
 from fckmeans.core.solvers.p_median.tables import SparseTable
 from fckmeans.core.solvers.quotas import Quotas
+from fckmeans.core.solvers.series import solve_series
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.naive_roads import problem, road, town
 
@@ -60,11 +62,15 @@ def test_the_bound_of_a_sparse_table_is_close_and_honest(seed, rough):
     assert 0.95 * best < found.bound <= best * (1 + 1e-12)
 
 
+def use_coarse_table(monkeypatch):
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", 70_000)
+    monkeypatch.setattr(cost_table, "SHORTLIST_ENTRIES", 6000)
+
+
 def solve_on_both_tables(monkeypatch, asked):
     """Solve on a complete table, and on one of few cells and few spots."""
     complete = solve(asked)
-    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", 70_000)
-    monkeypatch.setattr(cost_table, "SHORTLIST_ENTRIES", 6000)
+    use_coarse_table(monkeypatch)
     return complete, solve(asked)
 
 
@@ -75,6 +81,16 @@ def test_a_coarse_table_leads_to_as_good_a_plan(monkeypatch, count, objective):
     asked = problem(town(count), points, (), objective=objective).with_new_count(count)
     complete, coarse = solve_on_both_tables(monkeypatch, asked)
     assert coarse.value <= 1.002 * complete.value
+
+
+def test_each_count_of_a_series_gets_its_own_plan(monkeypatch):
+    points = np.random.default_rng(0).uniform(0, 500, (300, 2))
+    asked = problem(town(0), points, ())
+    alone = [solve(asked.with_new_count(count)).value for count in (1, 2, 3)]
+    use_coarse_table(monkeypatch)
+    series = list(solve_series(asked.with_new_count(3), Options(), SILENT))
+    assert [each.value for each in series] == pytest.approx(alone, rel=0.002)
+    assert all(each.nearest is None for each in series)
 
 
 def test_a_coarse_table_closes_the_right_facility(monkeypatch):

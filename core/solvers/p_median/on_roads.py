@@ -157,7 +157,9 @@ class RoadSearch:
             found.append((savings, rows.astype(np.int32)[row], columns.astype(np.int32)[column]))
         savings, rows, columns = map(np.concatenate, zip(*found))
         matrix = sparse.csc_matrix((savings, (rows, columns)), (len(cells), len(sites)))
-        return sites, SparseTable(matrix, caps * cells.weights), Quotas.of(cells.problem, sites)
+        # In a series of counts, the cells belong to the problem with the highest.
+        problem = cells.problem.with_new_count(int(self._is_new[chosen].sum()))
+        return sites, SparseTable(matrix, caps * cells.weights), Quotas.of(problem, sites)
 
 
 def _choose_caps(cells: Costs, chosen: Ints, progress: Progress) -> Floats:
