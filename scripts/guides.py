@@ -37,10 +37,9 @@ def read_run(page: str) -> tuple[QgsProcessingAlgorithm, dict[str, object]]:
     # The guides leave out the unit that follows a comma in a label.
     by_label = {each.description().split(",")[0]: each for each in algorithm.parameterDefinitions()}
     parameters = {}
-    for labels, values in re.findall(r"^\| (\*.+?) \| (.+?) \|", page, re.MULTILINE):
-        for label, value in zip(labels.split("; "), values.split("; ")):
-            parameter = by_label[label.strip("*")]
-            parameters[parameter.name()] = _read_value(parameter, value.strip("*`"))
+    for label, value in re.findall(r"^\| \*(.+?)\* \| (.+?) \|", page, re.MULTILINE):
+        parameter = by_label[label]
+        parameters[parameter.name()] = _read_value(parameter, value.strip("*`"))
     return algorithm, parameters
 
 
