@@ -2,8 +2,8 @@
 
 A circle can be moved until one of its points, the *pivot*, lies on its rim. As it then turns about
 the pivot, each other point is inside for one arc of angles. Where one arc begins and the next event
-is an end, the circle holds a set of points that no nearby circle betters. Half a turn about every
-pivot meets all those sets, and a running sum along the events weighs them all at once.
+is an end, the circle holds a set of points that no nearby circle improves on. Half a turn about
+every pivot meets all those sets, and a running sum along the events weighs them all at once.
 """
 
 from __future__ import annotations
@@ -15,7 +15,6 @@ from scipy import sparse
 from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints, run_starts
-from .circles import RIM_MARGIN
 from .space import AXES, EQUATOR_RADIUS, Ground, Space, arcs_to_chords
 from .vectors import dot, unit
 
@@ -34,7 +33,6 @@ class RimSweep:
     @classmethod
     def of(cls, points: Floats, pivots: Ints, space: Space, radius: float) -> RimSweep:
         """Sweep about the `pivots`, which index the points. The radius is above zero."""
-        radius *= 1 - RIM_MARGIN
         owners, others, begins, ends = _find_arcs(points, pivots, space, radius)
         # No angle reaches 4, so this sorts the events by pivot and then by angle.
         angles, owners = np.append(begins, ends), np.tile(owners, 2)
@@ -42,6 +40,7 @@ class RimSweep:
         enters, angles = order < len(begins), angles[order]
         peaks = np.flatnonzero(enters[:-1] & ~enters[1:])
         pivots, angles = pivots[owners[order[peaks]]], (angles[peaks] + angles[peaks + 1]) / 2
+        # A circle's row of `changes` holds all events since the last circle that is kept.
         if space.region is not None:
             allowed = space.region.contains(_find_centers(points[pivots], angles, space, radius))
             peaks, pivots, angles = peaks[allowed], pivots[allowed], angles[allowed]
@@ -59,19 +58,19 @@ class RimSweep:
         if not len(self.pivots):
             return self.points[:0]
         held = np.cumsum(self.changes @ weights)
-        best = _find_peaks(held, run_starts(self.pivots))
+        best = _find_run_maxima(held, run_starts(self.pivots))
         spread = np.unique(np.linspace(0, len(best), parts, endpoint=False).astype(np.intp))
         ranked = np.argsort(-held[best], kind="stable")[:count]
-        best = best[np.union1d(ranked, _find_peaks(held[best], spread)) if parts else ranked]
+        best = best[np.union1d(ranked, _find_run_maxima(held[best], spread)) if parts else ranked]
         pivots = self.points[self.pivots[best]]
         return _find_centers(pivots, self.angles[best], self.space, self.radius)
 
 
-def _find_peaks(values: Floats, starts: Ints) -> Ints:
+def _find_run_maxima(values: Floats, starts: Ints) -> Ints:
     """The position of the first largest value in each of the runs that begin at `starts`."""
     largest = np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(values)))
-    peaks = np.flatnonzero(values == largest)
-    return peaks[np.searchsorted(peaks, starts)]
+    maxima = np.flatnonzero(values == largest)
+    return maxima[np.searchsorted(maxima, starts)]
 
 
 def _find_arcs(
@@ -88,6 +87,7 @@ def _find_arcs(
     level = 2 * chord * np.sqrt((1 - dip**2) * (x * x + y * y))
     half = np.arccos((apart**2 * (1 - 2 * dip**2) / np.maximum(level, 1e-100)).clip(-1, 1))
     middle = np.arctan2(-x, y) + np.pi / 2
+    # The angle lies between -90 and 270 degrees, so no arc wraps around within the half turn.
     begins, ends = np.maximum(middle - half, 0), np.minimum(middle + half, np.pi)
     begins[apart == 0], ends[apart == 0] = 0, np.pi
     met = np.flatnonzero(begins + 1e-9 < ends)

@@ -20,7 +20,7 @@ from ..progress import Progress
 from ..travel.costs import Costs
 from .kmeans.solver import KMeansSolver, finish
 from .on_sites import SiteSolver
-from .relocation import close_and_place
+from .relocation import find_least_travel
 from .spots import with_places_as_spots
 from .swap_search.free_centers import measure_trips, move_centers
 
@@ -38,10 +38,7 @@ class AnywhereSolver:
     def solve(self, progress: Progress) -> Solution:
         """Solve the whole problem."""
         problem = self._problem
-        if problem.close_count:
-            least_travel = close_and_place(problem, self._options, progress)
-        else:
-            least_travel = self._least_travel.solve(progress)
+        least_travel = find_least_travel(problem, self._options, progress)
         starts = [least_travel, self._on_places.solve(progress)]
         return self._move_freely(problem, starts, progress)
 
@@ -53,9 +50,7 @@ class AnywhereSolver:
             self._on_places.solve_next(among, progress),
         ]
         if self._last is not None:
-            demand, centers = problem.demand, self._last.new_centers
-            worst_off = demand.space.confine(demand.points[measure_trips(demand, centers).argmax()])
-            starts.append(place_at(problem, np.vstack([centers, worst_off]), progress))
+            starts.append(place_at(problem, add_at_worst_off(problem, self._last), progress))
         self._last = self._move_freely(problem, starts, progress)
         return self._last
 
@@ -69,12 +64,19 @@ class AnywhereSolver:
         centers = best.new_centers
         kept = Costs.of(left, problem.demand, progress).existing_distance
         demand = replace(problem.demand, existing_distance=kept)
-        # The tie-break gets no allowance for rounding, so a trip that it covers is surely covered.
+        # The tie-break gets no allowance for rounding, or a center that is free would use it up.
         objective = problem.objective.with_tie_break(
             demand.weights, measure_trips(demand, centers), resolution=0
         )
         moved = move_centers(demand, objective, centers, rng, progress)
         return min(best, place_at(left, moved, progress), key=rank)
+
+
+def add_at_worst_off(problem: Problem, plan: Solution) -> Floats:
+    """The plan's new centers, and one more for the place with the longest trip."""
+    demand, centers = problem.demand, plan.new_centers
+    worst_off = demand.points[measure_trips(demand, centers).argmax()]
+    return np.vstack([centers, demand.space.confine(worst_off)])
 
 
 def place_at(problem: Problem, centers: Floats, progress: Progress) -> Solution:

@@ -22,7 +22,7 @@ from .multi_center.solver import MultiCenterSolver
 from .on_sites import SiteSolver
 from .p_center.anywhere import PCenterAnywhere
 from .p_center.on_sites import PCenterOnSites
-from .relocation import close_and_place
+from .relocation import find_least_travel
 
 AIMS_WITH_LIMIT = (CoveredDemand, LongestDistance)
 
@@ -57,9 +57,8 @@ def choose_solver(problem: Problem, options: Options, progress: Progress) -> Sol
 
 def solve_without_capacity(problem: Problem, options: Options, progress: Progress) -> Solution:
     """Open the new centers and make the closures, as if no center ever filled up."""
-    lloyd = isinstance(problem.objective, LloydObjective)
-    if lloyd and problem.close_count and places_free_centers(problem):
-        return close_and_place(problem, options, progress)
+    if isinstance(problem.objective, LloydObjective) and places_free_centers(problem):
+        return find_least_travel(problem, options, progress)
     return choose_solver(problem, options, progress).solve(progress)
 
 

@@ -29,8 +29,15 @@ CELLS_PER_CENTER = 50  # This many cells of spread demand tell what closing a ce
 LEAST_CELLS = 10_000  # So many cells are still quick.
 
 
+def find_least_travel(problem: Problem, options: Options, progress: Progress) -> Solution:
+    """Place free centers, and make any closures, for the problem's `demand.trip_sum`."""
+    if problem.close_count:
+        return close_and_place(problem, options, progress)
+    return KMeansSolver(problem, options).solve(progress)
+
+
 def close_and_place(problem: Problem, options: Options, progress: Progress) -> Solution:
-    """Solve for the problem's `demand.trip_sum`."""
+    """Take the steps above, for the problem's `demand.trip_sum`."""
     among = with_places_as_spots(_with_coarser_samples(problem, progress), progress)
     plans = [SiteSolver(among, options, progress).solve(progress)]
     for site in plans[0].closed(among)[: RUNNERS_UP if problem.kept_count else 0]:

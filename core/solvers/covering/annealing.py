@@ -1,8 +1,9 @@
 """The search for the maximal covering problem: simulated annealing among promising columns.
 
-1. Keep the columns that earn most in the Lagrangian bound as a *core*.
-2. Choose among those by simulated annealing, and swap among all columns while that helps.
-3. Repeat step 2 until the bound is met, the best answer has come up a few times, or the work is
+1. Swap while that helps, for a first answer, and lower the Lagrangian bound toward it.
+2. Keep the columns that earn most in the bound as a *core*.
+3. Choose among those by simulated annealing, and swap among all columns while that helps.
+4. Repeat step 3 until the bound is met, the best answer has come up a few times, or the work is
    spent.
 """
 
@@ -26,7 +27,7 @@ CORE_ENTRIES = 30_000_000  # The core is a dense table, so it is narrower where 
 DRAWS_PER_PAIR = 60  # One annealing draws a column this often for each pair of centers.
 DRAWS = 400_000  # All annealings together may draw this often, which takes a few seconds.
 LEAST_ANNEALINGS = 2  # One long annealing is nearly as good, but now and then ends in a bad state.
-MOST_ANNEALINGS = 8
+MOST_ANNEALINGS = 8  # Few centers anneal quickly, but gain nothing from more than this many.
 AGREEMENTS = 2  # The search ends when this many annealings have found the best answer again.
 DRAWS_PER_SWAP = 7  # A swap takes as long as this many draws.
 ENTRIES_PER_DRAW = 10_000  # It takes as long as one more draw for this many entries that it reads.
@@ -46,7 +47,7 @@ def search_cover(
     rng: np.random.Generator,
     progress: Progress,
 ) -> tuple[Ints, Relaxation]:
-    """Improve on `start` by swaps, lower the bound from these `prices`, and anneal."""
+    """Take all the steps, from these columns and `prices`. Returns columns and a bound."""
     best, steps = covering.descend(start, progress), min(STEPS_PER_CENTER * len(start), MOST_STEPS)
     relaxed = lower_cover_bound(covering, prices, covering.covered(best), steps, progress)
     return anneal_cover(covering, best, relaxed, multiple, rng, progress), relaxed
@@ -70,7 +71,7 @@ def anneal_cover(
     rng: np.random.Generator,
     progress: Progress,
 ) -> Ints:
-    """Return columns that cover no less than `best`, with a `multiple` of the standard work."""
+    """Improve on the `best` columns by steps 2 to 4, with a `multiple` of the standard work."""
     core, known = choose_core(covering, relaxed, best), covering.covered(best)
     if known * (1 + PROVEN) >= relaxed.bound or covering.leaves_nothing(best):
         return best

@@ -21,15 +21,14 @@ from ...model.problem import Problem
 from ...model.solution import Solution, score_solution
 from ...progress import Progress
 from ...travel.costs import Costs
-from ..anywhere import place_at
+from ..anywhere import add_at_worst_off, place_at
 from ..cost_table import CostTable
-from ..kmeans.solver import KMeansSolver
 from ..on_sites import list_usable_sites
-from ..relocation import close_and_place
+from ..relocation import find_least_travel
 from ..spots import with_spots
 from ..swap_search.on_sites import improve_by_swaps
 from .free_centers import slide_centers
-from .spots import SpotSearch
+from .pool import SpotPool
 from .ties import TRAVEL_EFFORT, coarsen_for_travel
 
 SERIES_EFFORT = 0.5  # A count that starts from the one before needs only this share of the work.
@@ -47,7 +46,7 @@ class CoverAnywhere:
         self._rng = np.random.default_rng(options.seed)
         self._places = Costs.of(problem, problem.demand, progress)
         self._travel_cells = coarsen_for_travel(self._places, progress)
-        self._search = SpotSearch(self._places, self._travel_cells, self._rng, progress)
+        self._pool = SpotPool(self._places, self._travel_cells, self._rng, progress)
         self._last: Solution | None = None
         self._all_covered = False  # Once it is true, the plan with the least travel is tried first.
 
@@ -60,9 +59,7 @@ class CoverAnywhere:
         rank, last = partial(score_solution, problem), self._last
         found = self._place(problem, self._effort.scaled(SERIES_EFFORT), progress)
         if last is not None and rank(found) > rank(last):
-            worst_off = np.where(problem.given.weights > 0, last.distances, 0).argmax()
-            spot = problem.given.space.confine(problem.given.points[worst_off])
-            centers = np.vstack([last.new_centers, spot])
+            centers = add_at_worst_off(problem, last)
             found = min(found, self._slide(problem, last.kept, centers, progress), key=rank)
         self._last = found
         return found
@@ -70,14 +67,14 @@ class CoverAnywhere:
     def _place(self, problem: Problem, effort: Effort, progress: Progress) -> Solution:
         rank, shortest = partial(score_solution, problem), None
         if self._all_covered:
-            shortest = self._find_least_travel(problem, progress)
+            shortest = self._place_for_travel(problem, progress)
             if rank(shortest).loss <= 0:
                 return shortest
-        kept, centers, self._all_covered = self._search.choose(problem, effort.multiple, progress)
+        kept, centers, self._all_covered = self._pool.choose(problem, effort.multiple, progress)
         best = self._slide(problem, kept, centers, progress)
         if not self._all_covered:
             return best
-        shortest = shortest or self._find_least_travel(problem, progress)
+        shortest = shortest or self._place_for_travel(problem, progress)
         if rank(shortest).loss > 0:
             shortest = self._slide(problem, shortest.kept, shortest.new_centers, progress)
         if rank(shortest) <= rank(best):
@@ -85,11 +82,8 @@ class CoverAnywhere:
         swapped = self._swap(problem, [best, shortest], effort.scaled(TRAVEL_EFFORT), progress)
         return min(best, swapped, key=rank)
 
-    def _find_least_travel(self, problem: Problem, progress: Progress) -> Solution:
-        if problem.close_count:
-            plan = close_and_place(problem, self._options, progress)
-        else:
-            plan = KMeansSolver(problem, self._options).solve(progress)
+    def _place_for_travel(self, problem: Problem, progress: Progress) -> Solution:
+        plan = find_least_travel(problem, self._options, progress)
         return place_at(problem.after_closing(plan.closed(problem)), plan.new_centers, progress)
 
     def _swap(
@@ -109,10 +103,9 @@ class CoverAnywhere:
     def _slide(self, problem: Problem, kept: Ints, centers: Floats, progress: Progress) -> Solution:
         """Step 3, beside the required facilities and the `kept` ones."""
         radius, closable = problem.objective.radius, problem.sites.closable
+        staying = np.intersect1d(kept, closable)
         places, cells = (
-            replace(
-                each.demand, existing_distance=each.trips(np.intersect1d(kept, closable), progress)
-            )
+            replace(each.demand, existing_distance=each.trips(staying, progress))
             for each in (self._places, self._travel_cells)
         )
         uncovered = places.subset(places.existing_distance > radius + problem.resolution)

@@ -9,16 +9,14 @@ import numpy as np
 from ...arrays import Floats
 from ...model.demand import Demand
 from ...progress import Progress
-from ..swap_search.free_centers import TRIALS_PER_STEP, measure_trips, search_around
+from ..swap_search.free_centers import SWEEPS, TRIALS_PER_STEP, measure_trips, search_around
 from .model import ROUNDING
 
-SWEEPS = 2  # The second sweep uses the room that the neighbours' moves have made.
-FIRST_STEP = 0.1  # As a share of the radius. Longer moves are swaps, which have been tried.
-LONGEST_DRIFT = 0.7  # In radii. Places that a center could not win by then are not looked at.
-# The cover of a few places has many small peaks, so a step tries more positions: up to the most,
-# or to this many pairs of a position and a place.
-STEP_WORK = 300_000
-MOST_TRIALS = 100
+FIRST_STEP = 0.1  # The first step is this share of the radius. Swaps make longer moves.
+LONGEST_DRIFT = 0.7  # Only the places that a center could win within so many radii count.
+# The cover of a few places has many small peaks, so a step then tries more positions.
+STEP_WORK = 300_000  # It may measure this many pairs of a position and a place.
+MOST_TRIALS = 100  # More positions than this find nothing more.
 
 
 def slide_centers(
@@ -70,9 +68,8 @@ def _pick_best(
     rim = np.flatnonzero(np.abs(away - radius) <= spread.max())
     weights = places.weights[rim]
     covered = np.einsum("sn,n->s", space.table(trials, places.points[rim]) <= radius, weights)
-    tied = np.flatnonzero(covered >= covered.max() - ROUNDING * weights.sum())[
-        : TRIALS_PER_STEP + 1
-    ]
+    tied = np.flatnonzero(covered >= covered.max() - ROUNDING * weights.sum())
+    tied = tied[: TRIALS_PER_STEP + 1]  # Travel is smooth, so a few directions are enough.
     if len(tied) == 1:
         return int(tied[0])
     trips = np.minimum(space.table(trials[tied], cells.points), without)

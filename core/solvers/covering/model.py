@@ -48,6 +48,10 @@ class Covering:
         """The weight that these columns cover."""
         return float(self.weights[self.count_covers(sites) > 0].sum())
 
+    def weigh_left(self, sites: Ints) -> Floats:
+        """The weight of each row that these columns leave uncovered, and 0 for the others."""
+        return self.weights * (self.count_covers(sites) == 0)
+
     def leaves_nothing(self, sites: Ints) -> bool:
         """Whether these columns cover every row that any column covers."""
         return bool(self.count_covers(sites)[self.covers.indices].all())
@@ -55,7 +59,7 @@ class Covering:
     def find_gains(self, sites: Ints, slot: int) -> Floats:
         """What each column adds to the `sites` without the one in `slot`; -inf if it may not."""
         others, groups = np.delete(sites, slot), self.quotas.groups
-        gains = self.by_column @ (self.weights * (self.count_covers(others) == 0))
+        gains = self.by_column @ self.weigh_left(others)
         gains[groups != groups[sites[slot]]] = gains[others] = -np.inf
         return gains
 
@@ -63,7 +67,7 @@ class Covering:
         """Add the column that gains most, again and again, until the quotas are met."""
         while len(allowed := self.quotas.addable(sites)):
             progress()
-            gains = self.by_column @ (self.weights * (self.count_covers(sites) == 0))
+            gains = self.by_column @ self.weigh_left(sites)
             sites = np.append(sites, allowed[gains[allowed].argmax()])
         return sites
 

@@ -23,7 +23,7 @@ from .model import Covering
 from .table import CoverTable, measure_covers
 
 ONES_PER_SITE = 4000  # The cells are so fine that a site covers about this many of them.
-SAMPLES = 2  # A center has settled when this many samples around it have held nothing better.
+SAMPLES = 2  # A center has settled once it has stayed through this many samples around it.
 ROUNDS = 12  # Each round moves every center that gains, and they settle in about five.
 EFFORT = 0.3  # The table's search has ruled out most choices, so step 3 needs only this share.
 
@@ -52,31 +52,25 @@ class Refinement:
 
         Each of the `starts` is a choice of at most as many sites as the problem asks for.
         """
-        wanted = np.concatenate([finalists, *starts])
+        wanted, rng = np.concatenate([finalists, *starts]), self._rng
         kept = np.flatnonzero(np.isin(self._sites, wanted))
         self._sites, self._covers = self._sites[kept], self._covers[:, kept]
-        covering, sorter = self._add(problem, wanted, progress), np.argsort(self._sites)
-        slots = [sorter[np.searchsorted(self._sites, each, sorter=sorter)] for each in starts]
+        covering = self._add(problem, wanted, progress)
+        slots = [np.flatnonzero(np.isin(self._sites, each)) for each in starts]
         found = (covering.descend(covering.complete(each, progress), progress) for each in slots)
         best, searched = max(found, key=covering.covered), False
         for _ in range(ROUNDS):
-            restless = [
-                site for site in self._sites[best].tolist() if self._samples[site] < SAMPLES
-            ]
-            if restless:
-                self._samples.update(restless)
-                near = sample_replacements(
-                    problem, np.array(restless), self._table.usable, self._rng
-                )
+            unsettled = np.array([s for s in self._sites[best] if self._samples[s] < SAMPLES])
+            if len(unsettled):
+                self._samples.update(unsettled.tolist())
+                near = sample_replacements(problem, unsettled, self._table.usable, rng)
                 covering = self._add(problem, near, progress)
                 best = covering.descend(best, progress)
             elif searched:
                 break
             else:
                 prices, searched = covering.weights / 2, True
-                best = search_cover(covering, best, prices, EFFORT * multiple, self._rng, progress)[
-                    0
-                ]
+                best, _ = search_cover(covering, best, prices, EFFORT * multiple, rng, progress)
         return covering, self._sites, best
 
     def _add(self, problem: Problem, sites: Ints, progress: Progress) -> Covering:

@@ -40,7 +40,7 @@ class CoverTable:
     cells: Costs  # The table's rows.
     starts: Ints  # The first of the uncovered places in each cell.
     columns: Ints  # The table's sites.
-    covers: sparse.csc_matrix  # (cells, columns) Unless the table is complete, these are estimates.
+    covers: sparse.csc_matrix  # (cells, columns) Over terrain these may be estimates.
 
     @classmethod
     def of(cls, places: Costs, usable: Ints, progress: Progress) -> CoverTable:

@@ -14,8 +14,8 @@ from .model import Covering
 
 TIES = 400  # Of more ties than this, a random sample is measured.
 LEAST_TIES = 4  # Each of very many centers still gets this many.
-TRAVEL_CELLS = 2000  # Travel is compared on this many cells, plus `TRAVEL_CELLS_PER_CENTER`.
-TRAVEL_CELLS_PER_CENTER = 20
+TRAVEL_CELLS = 2000  # Travel is compared on this many cells, and more for each center.
+TRAVEL_CELLS_PER_CENTER = 20  # This many cells tell where the middle of a center's demand is.
 TRAVEL_EFFORT = 0.1  # A search that can only break ties gets this share of the work.
 
 

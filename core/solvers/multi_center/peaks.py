@@ -24,13 +24,13 @@ from ...progress import Progress
 from ...travel.costs import Costs
 from ..site_samples import shortlist_sites
 
-GROUP = 48  # The most sites that share one choice of cells.
-OPENED = 48  # Of each level, this many cells give way to their parts,
-PARTS = 4  # of which a cell has this many on average.
+SITES_PER_GROUP = 48  # At most this many sites share one choice of cells.
+SPLIT_CELLS = 48  # Of each level, this many cells are replaced by their parts.
+PARTS = 4  # A cell has this many parts on average.
 MOST_SCREENED = 60_000  # Of more sites a shortlist is taken.
 
 
-class Level(NamedTuple):
+class CellLevel(NamedTuple):
     """Cells that hold all the places between them."""
 
     edges: Ints  # Each cell's first place, and then the number of places.
@@ -46,7 +46,7 @@ def find_peaks(
     demand, sites = places.demand.ignoring_existing(), places.problem.sites
     if len(spots) > MOST_SCREENED:
         spots = shortlist_sites(places.coreset(MOST_SCREENED, progress)[0], spots, MOST_SCREENED)
-    sizes = [OPENED * PARTS]
+    sizes = [SPLIT_CELLS * PARTS]
     while sizes[-1] < len(places):
         sizes.append(sizes[-1] * PARTS)
     levels = [_build_level(places, each) for each in split_into_cells(demand, sizes, progress)]
@@ -72,35 +72,34 @@ def focus_cells(places: Costs, peaks: Ints, size: int, progress: Progress) -> Co
     states, sizes = places.states(peaks[:0], progress), places.problem.sites.size(peaks[labels])
     after = objective.add_centers(states, trips[:, None], sizes[:, None])
     gains = np.maximum(objective.cost(states) - objective.cost(after), 0)
-    # With the mean added, the rest of the demand keeps half of the say.
-    say = demand.weights * (gains + (np.average(gains, weights=demand.weights) or 1))
-    level = _build_level(
-        places, split_into_cells(replace(demand, weights=say), [size], progress)[0]
-    )
+    # With the mean added, half of the importance stays with the demand that gains nothing.
+    importance = demand.weights * (gains + (np.average(gains, weights=demand.weights) or 1))
+    (starts,) = split_into_cells(replace(demand, weights=importance), [size], progress)
+    level = _build_level(places, starts)
     cells = places.subset(level.central)
     return replace(cells, demand=replace(cells.demand, weights=level.weights))
 
 
-def _build_level(places: Costs, starts: Ints) -> Level:
+def _build_level(places: Costs, starts: Ints) -> CellLevel:
     demand = places.demand
     cells = build_coreset(demand, starts)
     radii = np.sqrt(np.maximum.reduceat(squares_from_means(demand, starts, cells.points), starts))
     central = central_places(demand, starts, cells.points)
-    return Level(np.append(starts, len(demand)), central, cells.weights, radii)
+    return CellLevel(np.append(starts, len(demand)), central, cells.weights, radii)
 
 
 def _group_neighbours(points: Floats) -> Iterator[Ints]:
     """Yield the rows of each group, by halving the points along their longest side."""
     groups = [np.arange(len(points))]
     while groups:
-        if len(group := groups.pop()) <= GROUP:
+        if len(group := groups.pop()) <= SITES_PER_GROUP:
             yield group
         else:
             along = points[group, np.ptp(points[group], axis=0).argmax()]
             groups += np.array_split(group[np.argsort(along, kind="stable")], 2)
 
 
-def _choose_cells(levels: list[Level], places: Floats, points: Floats) -> tuple[Ints, Floats]:
+def _choose_cells(levels: list[CellLevel], places: Floats, points: Floats) -> tuple[Ints, Floats]:
     """The central places and the weights of cells that all look small from these points."""
     low, high, rows, weights = points.min(axis=0), points.max(axis=0), [], []
     cells = np.arange(len(levels[0].central))
@@ -108,9 +107,11 @@ def _choose_cells(levels: list[Level], places: Floats, points: Floats) -> tuple[
         at, radii = places[level.central[cells]], level.radii[cells]
         apart = np.sqrt(squared_lengths(at - np.clip(at, low, high)))
         cells = cells[np.argsort(-radii / (apart + radii + 1e-300), kind="stable")]
-        rows.append(level.central[cells[OPENED:]])
-        weights.append(level.weights[cells[OPENED:]])
-        firsts, ends = (finer.edges.searchsorted(level.edges[cells[:OPENED] + i]) for i in (0, 1))
+        rows.append(level.central[cells[SPLIT_CELLS:]])
+        weights.append(level.weights[cells[SPLIT_CELLS:]])
+        firsts, ends = (
+            finer.edges.searchsorted(level.edges[cells[:SPLIT_CELLS] + i]) for i in (0, 1)
+        )
         counts = ends - firsts
         cells = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
     rows.append(levels[-1].central[cells])

@@ -19,8 +19,8 @@ from ...objectives.base import Objective
 from ...progress import Progress
 
 SWEEPS = 2  # The second sweep uses the room that the neighbours' moves have made.
-FIRST_STEP = 0.2  # As a share of a center's radius. Longer moves are swaps, which have been tried.
-LONGEST_DRIFT = 5  # In first steps. Places that a center could not win by then are not looked at.
+FIRST_STEP = 0.2  # The first step is this share of a center's radius. Swaps make longer moves.
+LONGEST_DRIFT = 5  # Only the places that a center could win within so many first steps count.
 TRIALS_PER_STEP = 15  # This gives enough directions to slide along the rim of a circle.
 STEPS = 24  # About half of them find nothing and halve the step, so the last is very short.
 
