@@ -13,15 +13,15 @@ from ..model.solution import Solution
 from ..objectives.base import Score
 from ..progress import Progress
 from ..solve import solve_existing
-from ..solvers.capacity.limits.search import DivisibleCover
-from ..solvers.capacity.on_sites import DivisibleCosts
 from ..solvers.capacity.packing import find_overfull
+from ..solvers.capacity.rounding import needs_tabu_search
+from ..solvers.capacity.stages import CoverStages, TravelStages
 from ..solvers.capacity.tuning import EXACT_ROWS
 from ..unserved import unserved_trip_length
 from .change import Change, TripsAndStates, measure_change
 
-# Treating demand as divisible ranks the centers only roughly. So up to three of them are allocated
-# in full, if their gains come within a tenth of the best.
+# Treating demand as divisible ranks the centers only roughly. So where few rows or centers make the
+# packing matter, up to three are allocated in full, if their gains come within a tenth of the best.
 FINALISTS, CLOSE_CALL = 3, 0.9
 QUICKLY = Options(Search.NONE)
 
@@ -49,8 +49,11 @@ def order_within_capacity(
     penalty, weights = unserved_trip_length(built, progress), built.given.weights
     built = replace(built, unserved_cost=penalty, unserved_penalty=penalty, shortfall=True)
     existing, objective = built.sites.required, built.objective
-    estimator = DivisibleCover if objective.MAXIMIZED else DivisibleCosts
-    divisible = estimator.of(built, np.append(existing, new), final.distances, progress)
+    kind = CoverStages if objective.MAXIMIZED else TravelStages
+    stages = kind.of(built, np.append(existing, new), final.distances, progress)
+    count, share = (
+        (FINALISTS, CLOSE_CALL) if needs_tabu_search(len(weights), len(final.sites)) else (1, 1)
+    )
     if not objective.CHARGES_UNSERVED:
         built = replace(built, unserved_penalty=np.inf)
 
@@ -58,23 +61,24 @@ def order_within_capacity(
         value = objective.value(weights, stage.states, built.resolution, built.penalty)
         return objective.score(weights, stage.distances, value, built.penalty)
 
+    def allocate(opened: Ints) -> TripsAndStates:
+        found = stages.allocate(np.append(existing, opened), progress)
+        return TripsAndStates.of(found) if found else _allocate(built.requiring(opened), progress)
+
     order: list[int] = []
     changes = []
     while len(left := np.setdiff1d(np.arange(len(new)), order)):
-        stages = {int(left[0]): TripsAndStates.of(final)}
+        options = {int(left[0]): TripsAndStates.of(final)}
         if len(left) > 1:
             if len(weights) > EXACT_ROWS:
-                gains = divisible.gains(np.append(existing, new[order]), new[left], progress)
-                ranked = np.argsort(-gains, kind="stable")[:FINALISTS]
-                left = left[ranked[gains[ranked] >= min(gains.max(), CLOSE_CALL * gains.max())]]
-            stages = {
-                center: _allocate(built.requiring(new[[*order, center]]), progress)
-                for center in left.tolist()
-            }
-        values = {key: score(stage) for key, stage in stages.items()}
-        order.append(best := min(values, key=values.__getitem__))
-        changes.append(measure_change(built, weights, before, stages[best]))
-        before = stages[best]
+                opened = np.append(existing, new[order])
+                gains = stages.estimate_gains(opened, new[left], share, progress)
+                ranked = np.argsort(-gains, kind="stable")[:count]
+                left = left[ranked[gains[ranked] >= min(gains.max(), share * gains.max())]]
+            options = {center: allocate(new[[*order, center]]) for center in left.tolist()}
+        order.append(best := min(options, key=lambda center: score(options[center])))
+        changes.append(measure_change(built, weights, before, options[best]))
+        before = options[best]
     return np.array(order), _without_negative_gains(changes)
 
 

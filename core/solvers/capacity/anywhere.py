@@ -44,7 +44,7 @@ def place_within_capacity(
         for_rows.merge, split_into_cells(by_mass, coreset_sizes(len(sites)), progress)
     )
     movers = Movers(coarse, lambda _: fine, lambda _: for_rows, sites[:0])
-    found = place_centers(problem, movers, Start(start, len(doubled) > 0, share), options, progress)
+    found = place_centers(problem, movers, Start(start, len(doubled), share), options, progress)
     solution = build_solution(
         problem, found.centers, demand.rows, found.allocation.labels, progress
     )

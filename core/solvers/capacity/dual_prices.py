@@ -73,9 +73,17 @@ def median_regret(transport: Transportation, prices: Floats) -> float:
 
 
 def solve_dual(
-    transport: Transportation, prices: Floats, width: float, tolerance: float, progress: Progress
+    transport: Transportation,
+    prices: Floats,
+    width: float,
+    tolerance: float,
+    progress: Progress,
+    cutoff: float = np.inf,
 ) -> DualSolution:
-    """Adjust `prices` until the loads fit to within `tolerance`, under a softmin this wide."""
+    """Adjust `prices` until the loads fit to within `tolerance`, under a softmin this wide.
+
+    It stops early once the bound proves that the cost is at least `cutoff`.
+    """
     factors: list[float] = [1] if prices.any() else list(tuning.COLD_START_WIDTHS)
     # Prices may have to climb to a surcharge, which they do quickly only under a wide softmin.
     while factors[0] * width * tuning.FIRST_RADIUS * tuning.SURCHARGE_STEP < transport.surcharge:
@@ -83,7 +91,7 @@ def solve_dual(
     for factor in factors:
         dual = _evaluate(transport, _shift_prices(transport, prices), factor * width, progress)
         slack = min(factor, tuning.COLD_START_WIDTHS[0]) * tolerance
-        dual = _run_newton(transport, dual, factor * width, slack, progress)
+        dual = _run_newton(transport, dual, factor * width, slack, cutoff, progress)
         prices = dual.prices
     return dual
 
@@ -99,6 +107,15 @@ def measure_depths(dual: DualSolution) -> Floats:
         damping = np.full(len(full), tuning.DEPTH_DAMPING * (dual.hessian_weights.max() or 1))
         depths[full] = _solve_newton_system(dual, full, damping, np.ones(len(full)))
     return depths
+
+
+def invert_hessian(dual: DualSolution) -> Floats:
+    """(k + 1, k + 1): how much each price rises for a unit of load that is added at each center."""
+    inverse, full = np.zeros((len(dual.prices),) * 2), np.flatnonzero(dual.prices > 0)
+    if len(full):
+        damping = np.full(len(full), tuning.RESPONSE_DAMPING * (dual.hessian_weights.max() or 1))
+        inverse[np.ix_(full, full)] = _solve_newton_system(dual, full, damping, np.eye(len(full)))
+    return inverse
 
 
 def _shift_prices(transport: Transportation, prices: Floats) -> Floats:
@@ -122,6 +139,7 @@ def _run_newton(
     dual: DualSolution,
     width: float,
     tolerance: float,
+    cutoff: float,
     progress: Progress,
 ) -> DualSolution:
     total_load, radius = transport.loads.sum(), tuning.FIRST_RADIUS
@@ -129,7 +147,8 @@ def _run_newton(
     for _ in range(tuning.NEWTON_STEPS):
         active = np.flatnonzero((dual.room < 0) | (dual.prices > 0))
         residuals = dual.room[active]
-        if np.abs(residuals).max(initial=0) < tolerance or radius < tuning.MIN_RADIUS:
+        has_converged = np.abs(residuals).max(initial=0) < tolerance
+        if has_converged or dual.bound >= cutoff or radius < tuning.MIN_RADIUS:
             break
         # Damping each center by its own residual keeps its step within about the trust radius.
         damping = (np.abs(residuals) + tuning.MIN_DAMPING * tolerance) / (radius * price_width)
@@ -163,7 +182,7 @@ def _evaluate(
         least = least_costs[rows] = priced.min(axis=0)
         within = np.flatnonzero(priced <= least + margin)
         entry, row = np.divmod(within, len(least))
-        center = shortlists[:, 0][entry] if shortlists.shape[1] == 1 else shortlists[entry, row]
+        center = shortlists[entry, row] if transport.has_shortlists else shortlists[:, 0][entry]
         odds = np.exp((least[row] - priced.ravel()[within]) / width)
         sums = sums_by(row, odds)
         shares = odds / sums[row]
@@ -194,7 +213,7 @@ def _solve_newton_system(
         square = (square + square.T)[active]
         hessian = np.diag(square.sum(axis=1) + damping) - square[:, active]
         # With its default workspace dsysv is unblocked, so threads do not change its rounding.
-        return lapack.dsysv(hessian, residuals[:, None])[2][:, 0]
+        return lapack.dsysv(hessian, residuals.reshape(len(active), -1))[2].reshape(residuals.shape)
     apart = dual.cheapest != targets
     ends = dual.cheapest[apart], targets[apart]
     links = sparse.csr_matrix((dual.hessian_weights[apart], ends), (count, count))

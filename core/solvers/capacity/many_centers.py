@@ -19,7 +19,7 @@ from ...model.sites import Status
 from ...progress import Progress
 from . import tuning
 from .movers import center_status, movable_centers
-from .multi_source import MultiSourceSearch, PricedCenters
+from .multi_source import BY_VALUE, MultiSourceSearch, PricedCenters
 
 
 def swap_between_regions(
@@ -29,15 +29,13 @@ def swap_between_regions(
     rng: np.random.Generator,
     progress: Progress,
 ) -> PricedCenters:
-    """Steps 1 and 2."""
+    """Move centers between regions (steps 1 and 2)."""
     for _ in range(tuning.BALANCE_ROUNDS):
         progress()
-        centers, start = (
-            start.centers,
-            start._replace(centers=search.build_proposer(start).relieve(rng)),
-        )
-        if centers.key == start.centers.key:
+        relieved = search.build_proposer(start).relieve(rng)
+        if relieved.key == start.centers.key:
             break
+        start = start._replace(centers=relieved)
     best = search.descend(start, progress)
     count = len(movable_centers(search.problem, start.centers.sites))
     swaps = count // tuning.CENTERS_PER_BATCH_SWAP
@@ -48,7 +46,6 @@ def swap_between_regions(
         else:
             trial = search.propose_swap(best, rng)
         trial = search.descend(trial, progress, best.value)
-
         best, swaps = (trial, swaps) if trial.value < best.value else (best, swaps // 2)
     return best
 
@@ -60,22 +57,17 @@ def anneal_in_groups(
     rng: np.random.Generator,
     progress: Progress,
 ) -> PricedCenters:
-    """Step 3. A group keeps its demand, so what it gains the whole plan gains too."""
+    """Anneal each group alone (step 3). It keeps its demand, so the whole plan gains too."""
     problem = search.problem.with_close_count(0)  # A facility's rival may lie in another group.
     best = start
     for _ in range(tuning.GROUP_SWEEPS):
         best, dual = search.evaluate(best.centers, best.prices, progress)
-        centers, prices, table = (
-            best.centers,
-            best.prices.copy(),
-            search.mover.cost_table(best.centers),
-        )
+        centers, prices = best.centers, best.prices.copy()
+        table = search.mover.cost_table(centers)
         rows, labels, shares = dual.shipments
         # Demand without a center stays with its nearest, so that a group can come to serve it.
-        every, rest = (
-            np.arange(table.shape[1]),
-            np.maximum(1 - sums_by(rows, shares, table.shape[1]), 0),
-        )
+        every = np.arange(table.shape[1])
+        rest = np.maximum(1 - sums_by(rows, shares, len(every)), 0)
         ends = np.append(labels, table.argmin(axis=0)), np.append(rows, every)
         served = sparse.csr_matrix((np.append(shares, rest), ends), table.shape)
         is_new = center_status(problem, centers.sites) == Status.CANDIDATE
@@ -91,8 +83,7 @@ def anneal_in_groups(
             found = within.anneal(local, effort * tuning.GROUP_EFFORT, rng, progress)[0]
             centers = centers.substitute(group, found.centers)
         found = search.descend(PricedCenters(centers, prices), progress)
-
-        best = min(best, found, key=lambda each: each.value)
+        best = min(best, found, key=BY_VALUE)
     return best
 
 

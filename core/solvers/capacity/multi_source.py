@@ -12,6 +12,7 @@ That is quick to compute, and a lower bound on the cost of assigning rows whole.
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,8 @@ from .dual_prices import DualSolution, median_regret, solve_dual
 from .movers import CenterSet, Mover, movable_centers
 from .swaps import SwapProposer
 from .transportation import Transportation, dummy_penalty
+
+BY_VALUE = attrgetter("value")
 
 
 class PricedCenters(NamedTuple):
@@ -87,17 +90,22 @@ class MultiSourceSearch:
 
         cooling = Cooling(temperature, trials)
         anneal(current, lambda each: (each.value, each.travel / count), try_move, cooling, rng)
-        found.sort(key=lambda each: each.value)
+        found.sort(key=BY_VALUE)
         gaps = np.diff([each.value for each in found], prepend=-np.inf)
         return [each for each, gap in zip(found, gaps) if gap > tuning.SAME_VALUE * each.travel]
 
     def relocate_last(
-        self, start: PricedCenters, rng: np.random.Generator, progress: Progress
+        self, start: PricedCenters, count: int, rng: np.random.Generator, progress: Progress
     ) -> PricedCenters:
-        """Find a good place for the last center, which was added to a plan at an arbitrary one."""
-        start, last = self.evaluate(start.centers, start.prices, progress)[0], len(start.prices) - 2
-        tries = (self._swap_one(start, rng, last) for _ in range(tuning.ADDED_TRIES))
-        return min((self.descend(each, progress) for each in tries), key=lambda each: each.value)
+        """Find good places for the last `count` centers, which were added at arbitrary ones."""
+        best, total = self.evaluate(start.centers, start.prices, progress)[0], len(start.prices) - 1
+        for center in range(total - min(count, tuning.FEW_NEW_CENTERS), total):
+            tries = [
+                self._swap_one(best, rng, center)
+                for _ in range(max(tuning.ADDED_TRIES // count, 1))
+            ]
+            best = min((self.descend(each, progress) for each in tries), key=BY_VALUE)
+        return best
 
     def descend(
         self, start: PricedCenters, progress: Progress, limit: float = np.inf
@@ -109,7 +117,7 @@ class MultiSourceSearch:
         for _ in range(tuning.MANY_DESCENT_STEPS if is_large else tuning.DESCENT_STEPS):
             moved = self.mover.recenter(best.centers, dual.shipments, progress, converge=False)
             if (known := self.evaluated.get(moved.key)) is not None:
-                return min(best, known, key=lambda each: each.value)
+                return min(best, known, key=BY_VALUE)
             latest, dual = self.evaluate(moved, best.prices, progress)
             gain = best.value - latest.value
             best = latest if gain > 0 else best
@@ -118,20 +126,24 @@ class MultiSourceSearch:
         return best
 
     def evaluate(
-        self, centers: CenterSet, prices: Floats, progress: Progress
+        self, centers: CenterSet, prices: Floats, progress: Progress, cutoff: float = np.inf
     ) -> tuple[PricedCenters, DualSolution]:
-        """Solve for the prices from a guess at them. The shipments leave out the dummy's."""
+        """Solve for the prices from a guess at them. The shipments leave out the dummy's.
+
+        A value of `cutoff` or more is only a rough one.
+        """
+        fees = float(self.problem.fees(centers.sites).sum())
         transport = self._build_transportation(centers)
         tolerance = tuning.LOAD_TOLERANCE * self.smoothing * transport.loads.sum() / transport.dummy
         tolerance *= tuning.MANY_TOLERANCE_FACTOR if transport.has_many_centers else 1
-        dual = solve_dual(transport, prices, self.width, tolerance, progress)
+        dual = solve_dual(transport, prices, self.width, tolerance, progress, cutoff - fees)
         served = dual.shipments.subset(dual.shipments.centers != transport.dummy)
         rows, labels, shares = served
         travel = float((transport.costs[labels, rows] * transport.masses[rows] * shares).sum())
         # Prices that have not converged understate the cost, which must not let these centers win.
         residuals = np.where(dual.prices > 0, np.abs(dual.room), -dual.room)
         nonconvergence_penalty = np.maximum(residuals - tolerance, 0).sum() * dual.prices.max()
-        value = float(dual.bound + nonconvergence_penalty + self.problem.fees(centers.sites).sum())
+        value = float(dual.bound + nonconvergence_penalty + fees)
         found = self.evaluated[centers.key] = PricedCenters(centers, dual.prices, value, travel)
         return found, dual._replace(shipments=served)
 

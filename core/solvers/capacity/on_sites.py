@@ -30,7 +30,6 @@ from .dual_prices import Shipments
 from .enumeration import can_enumerate, choose_best_sites
 from .exact import allocate_exactly
 from .movers import CenterSet, movable_centers
-from .multi_source import MultiSourceSearch, PricedCenters
 from .placement import Movers, Start, coreset_sizes, place_centers
 from .rows import build_solution, unmerged_demand
 from .transportation import Amounts
@@ -73,7 +72,7 @@ def place_within_capacity(
         return SiteMover(rows, amounts, np.sort(centers.sites), np.empty((0, 0)))
 
     movers = Movers(coarse, build_fine, build_for_rows, usable)
-    first = Start(SiteMover.centers_at(start), len(extra) > 0, share)
+    first = Start(SiteMover.centers_at(start), len(extra), share)
     found = place_centers(problem, movers, first, options, progress)
     return _build_solution(rows, found.centers.sites, found.allocation.labels, progress)
 
@@ -94,7 +93,7 @@ class SiteMover:
         return cls(costs, amounts, sites, costs.table(sites, progress))
 
     def cost_table(self, centers: CenterSet) -> Floats:
-        return self.table.take(np.searchsorted(self.sites, centers.sites), axis=1).T
+        return self.table.T[np.searchsorted(self.sites, centers.sites)]
 
     def cost_blocks(self, centers: CenterSet, progress: Progress) -> Iterator[Block]:
         if not self.table.size:
@@ -154,37 +153,6 @@ class SiteMover:
     @cached_property
     def _status(self) -> Ints:
         return self.costs.problem.sites.status[self.sites]
-
-
-@dataclass(frozen=True)
-class DivisibleCosts:
-    """Quick estimates of what sites save under capacity, as if rows could be divided."""
-
-    search: MultiSourceSearch
-
-    @classmethod
-    def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> DivisibleCosts:
-        """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
-        demand = unmerged_demand(problem, trips, progress)
-        amounts = Amounts.of(problem, demand)
-        by_mass = Costs.uncapped(problem, replace(demand, weights=amounts.masses))
-        cells, starts = by_mass.coreset(coreset_sizes(len(sites))[0], progress)
-        mover = SiteMover.of(cells, amounts.merge(starts), sites, progress)
-        every = PricedCenters(mover.centers_at(sites), np.zeros(len(sites) + 1))
-        return cls(MultiSourceSearch.of(problem, mover, every, tuning.FINE_WIDTH))
-
-    def gains(self, opened: Ints, more: Ints, progress: Progress) -> Floats:
-        """What each of `more` sites saves if it alone joins those that are `opened`."""
-        search, problem, centers_at = self.search, self.search.problem, SiteMover.centers_at
-        penalty = problem.demand.trip_sum.cost_of_unserved(problem.penalty)
-        prices: Floats = np.zeros(len(opened) + 1)
-        before = penalty * float(search.mover.amounts.weights.sum())
-        if len(opened):
-            dual = search.evaluate(centers_at(opened), prices, progress)[1]
-            prices, before = dual.prices, dual.bound
-        choices = (centers_at(np.append(opened, site)) for site in more)
-        duals = (search.evaluate(each, np.append(prices, 0), progress)[1] for each in choices)
-        return before - np.array([dual.bound for dual in duals])
 
 
 def _solve_by_enumeration(

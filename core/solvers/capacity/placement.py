@@ -23,9 +23,10 @@ from ...model.solution import NO_SITE, Solution
 from ...progress import Progress
 from . import tuning
 from .allocation import WarmStart, allocate_by_packing
+from .interchange import interchange_sites, moves_few_sites
 from .many_centers import anneal_in_groups, swap_between_regions
 from .movers import CenterSet, Mover, center_status, movable_centers
-from .multi_source import MultiSourceSearch, PricedCenters, has_uneven_sites
+from .multi_source import BY_VALUE, MultiSourceSearch, PricedCenters, has_uneven_sites
 from .packing import check_capacity, find_overfull
 from .single_source import AllocatedCenters, SingleSourceSearch
 
@@ -43,7 +44,7 @@ class Start(NamedTuple):
     """Where the search begins, and how much of the usual work it then needs."""
 
     centers: CenterSet
-    is_padded: bool  # whether the last center stands at an arbitrary place
+    padded: int  # So many of the last centers stand at arbitrary places.
     share: float
 
 
@@ -73,9 +74,24 @@ def check_fits(problem: Problem, uncapped: Solution) -> bool:
 
 def is_overcrowded(problem: Problem, rough: Solution) -> bool:
     """Whether a rough solution overflows so much that the best without capacity would too."""
-    served, capacities = rough.served, problem.sites.capacity(rough.sites)
-    loads = sums_by(rough.labels[served], problem.loads[served], len(capacities))
-    return bool(np.maximum(loads - capacities, 0).sum() > tuning.OVERCROWDED_SHARE * loads.sum())
+    served_load = problem.loads[rough.served].sum()
+    return bool(_measure_overflow(problem, rough) > tuning.OVERCROWDED_SHARE * served_load)
+
+
+def cannot_relieve(problem: Problem, today: Solution) -> bool:
+    """Whether the existing facilities overflow by more than any new sites hold.
+
+    That proves that no plan fits in which everybody goes to the nearest center.
+    """
+    largest = _largest(problem, problem.sites.candidates, problem.new_count)
+    return bool(_measure_overflow(problem, today) > problem.sites.capacity(largest).sum())
+
+
+def _measure_overflow(problem: Problem, solution: Solution) -> float:
+    limits = problem.sites.capacity(solution.sites) * (1 + tuning.ROUNDING)
+    served = solution.served
+    loads = sums_by(solution.labels[served], problem.loads[served], len(limits))
+    return float(np.maximum(loads - limits, 0).sum())
 
 
 def coreset_sizes(center_count: int) -> list[int]:
@@ -91,13 +107,15 @@ def place_centers(
     problem: Problem, movers: Movers, first: Start, options: Options, progress: Progress
 ) -> AllocatedCenters:
     """Search from the `first` centers. Raises `NoPacking` if rows are left out that must fit."""
-    rng, (centers, is_padded, share) = np.random.default_rng(options.seed), first
+    rng, (centers, padded, share) = np.random.default_rng(options.seed), first
     start = PricedCenters(centers, np.zeros(len(centers.sites) + 1))
     coarse = MultiSourceSearch.of(problem, movers.coarse, start, tuning.COARSE_WIDTH)
-    if is_padded:
-        start = coarse.relocate_last(start, rng, progress)
     effort, is_large = options.effort * share, len(centers.sites) > tuning.MANY_CENTERS
-    if is_large:
+    if padded and not moves_few_sites(problem, centers):
+        start = coarse.relocate_last(start, padded, rng, progress)
+    if moves_few_sites(problem, centers):
+        ranked = [interchange_sites(coarse, start, effort, rng, progress)]
+    elif is_large:
         ranked = [swap_between_regions(coarse, start, effort, rng, progress)]
     else:
         ranked = coarse.anneal(start, effort, rng, progress)
@@ -113,7 +131,7 @@ def place_centers(
         fine = MultiSourceSearch.of(problem, mover, contenders[0], tuning.FINE_WIDTH)
         best = fine.descend(contenders[0], progress)
         for each in contenders[1:]:
-            best = min(best, fine.descend(each, progress, best.value), key=lambda one: one.value)
+            best = min(best, fine.descend(each, progress, best.value), key=BY_VALUE)
         if is_large and problem.new_count:
             best = anneal_in_groups(fine, best, effort, rng, progress)
         centers, guess = best.centers, WarmStart(best.prices)

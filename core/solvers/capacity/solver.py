@@ -1,6 +1,7 @@
 """Solving a problem whose centers can fill up.
 
-1. Solve it without capacity. If that overloads no center, it is the answer.
+1. Solve it without capacity. If that overloads no center, it is the answer. This is left
+   out where the existing facilities or a rough plan show that it would overload some.
 2. Otherwise hand it to the capacity solver as a start, which finds the least travel.
 3. For the most demand covered or the shortest longest trip, search on from both plans.
 """
@@ -30,11 +31,11 @@ from ..kmeans.solver import finish
 from . import anywhere, on_sites
 from .limits.search import place_with_limit
 from .packing import check_capacity
-from .placement import check_fits, is_overcrowded, overloads
+from .placement import cannot_relieve, check_fits, is_overcrowded, overloads
 from .tuning import (
     BINDING_SHARE,
     BINDING_TRAVEL_SHARE,
-    FEW_COVERING_CENTERS,
+    FEW_NEW_CENTERS,
     ROUGH_LLOYD_STEPS,
     START_SHARE,
 )
@@ -49,6 +50,11 @@ def solve_with_capacity(problem: Problem, options: Options, progress: Progress) 
     # Beside a full center there is use for another on the same place, but only under a capacity.
     useful = min(count, count_useful_centers(problem))
     is_sum, found = isinstance(problem.objective, LloydObjective), None
+    if not free and (today := _find_overflowing_today(problem, options, progress)):
+        check_fits(problem, today)
+        if is_sum:
+            return solve_from(problem, today, options, 1, progress)
+        return _solve_with_limit(problem, today, options, progress)
     if is_sum and free and useful == count > 0 and not problem.close_count:
         if rough := _find_overcrowded_start(problem, options, progress):
             return _solve_from_rough_start(problem, rough, options, progress)
@@ -77,13 +83,26 @@ def with_needed_shortfall(problem: Problem) -> Problem:
 
 def covers_with_few(problem: Problem) -> bool:
     """Whether the aim is coverage, with so few new centers that any start will do."""
-    return problem.objective.MAXIMIZED and problem.new_count <= FEW_COVERING_CENTERS
+    return problem.objective.MAXIMIZED and problem.new_count <= FEW_NEW_CENTERS
 
 
 def for_least_travel(problem: Problem, progress: Progress) -> Problem:
     """The same problem with the least total distance as its aim."""
     travel = replace(problem, objective=TOTAL_DISTANCE, unserved_cost=None, unserved_penalty=None)
     return with_unserved_penalty(travel, progress)
+
+
+def _find_overflowing_today(
+    problem: Problem, options: Options, progress: Progress
+) -> Solution | None:
+    """Return today's plan without capacity, if it proves that step 1 can be left out."""
+    has_choice = 0 < problem.new_count < len(usable_candidates(problem))
+    if not (has_choice and len(problem.sites.existing)):
+        return None
+    if problem.close_count or problem.new_count > FEW_NEW_CENTERS:
+        return None
+    today = solve_without_capacity(problem.with_new_count(0), options, progress)
+    return today if today.served.all() and cannot_relieve(problem, today) else None
 
 
 def _find_overcrowded_start(

@@ -15,8 +15,17 @@ from ...model.problem import Problem
 from ...model.sites import Status
 from . import tuning
 from .annealing import rank_with_noise
+from .dual_prices import Shipments
 from .movers import CenterSet, Mover, center_status, movable_centers
 from .transportation import Transportation
+
+
+class Openings(NamedTuple):
+    """What each of some sites would do if it alone opened, and no other price changed."""
+
+    gains: Floats
+    prices: Floats  # At this price it just fills up.
+    shipments: Shipments  # Their centers index the sites.
 
 
 class SwapProposer(NamedTuple):
@@ -76,15 +85,19 @@ class SwapProposer(NamedTuple):
             paid, to_beat = self.first, self._draw_costs_to_beat(rng)
             odds = masses * (to_beat + least_odds)
 
-        choices = self._propose(closing, odds, max(tuning.MIN_PROPOSALS, len(movable)), rng)
+        choices = self.propose(
+            closing, draw(odds, max(tuning.MIN_PROPOSALS, len(movable)), rng), rng
+        )
         if not len(choices.sites):
             return centers, self.prices
-        gains, prices = self._estimate_gains(choices, to_beat)[0], self.prices.copy()
+        gains, prices = self.estimate_openings(choices, to_beat).gains, self.prices.copy()
         for choice in rank_with_noise(gains, tuning.OPENING_RANK_SPREAD, rng):
             centers = self.centers.substitute(closing, choices.subset(choice))
             if centers.key not in tried:
                 break
-        prices[closing] = self._estimate_gains(centers.subset(np.array([closing])), paid)[1][0]
+        prices[closing] = self.estimate_openings(centers.subset(np.array([closing])), paid).prices[
+            0
+        ]
         return centers, prices
 
     def swap_many(self, count: int, rng: np.random.Generator) -> tuple[CenterSet, Floats]:
@@ -94,17 +107,15 @@ class SwapProposer(NamedTuple):
         does, and no two open where they take most from the same center.
         """
         problem, centers, labels = self.problem, self.centers, self.labels
-        movable, status = (
-            movable_centers(problem, centers.sites),
-            center_status(problem, centers.sites),
-        )
+        movable = movable_centers(problem, centers.sites)
+        status = center_status(problem, centers.sites)
         movable = movable[status[movable] == status[rng.choice(movable)]]
         to_beat = self._draw_costs_to_beat(rng)
         odds = self.transport.masses * (to_beat + tuning.TIE * (to_beat.max() or 1))
-        choices = self._propose(movable[0], odds, tuning.PROPOSALS_PER_SWAP * count, rng)
+        choices = self.propose(movable[0], draw(odds, tuning.PROPOSALS_PER_SWAP * count, rng), rng)
         if not len(choices.sites):
             return centers, self.prices
-        gains = self._estimate_gains(choices, to_beat)[0]
+        gains = self.estimate_openings(choices, to_beat).gains
         hosts = labels[self.mover.cost_table(choices).argmin(axis=1)]
         ranked = np.argsort(-gains, kind="stable")
         # Rows without a center have no host to share.
@@ -115,7 +126,7 @@ class SwapProposer(NamedTuple):
         closed = self._pick_apart(movable, len(opening), is_needed, rng)
         opened = choices.subset(opening[: len(closed)])
         prices = self.prices.copy()
-        prices[closed] = self._estimate_gains(opened, self.first)[1]
+        prices[closed] = self.estimate_openings(opened, self.first).prices
         return centers.substitute(closed, opened), prices
 
     def relieve(self, rng: np.random.Generator) -> CenterSet:
@@ -123,12 +134,8 @@ class SwapProposer(NamedTuple):
 
         This needs no prices, which are slow to find while many centers are in the wrong region.
         """
-        problem, centers, labels, transport = (
-            self.problem,
-            self.centers,
-            self.labels,
-            self.transport,
-        )
+        problem, centers, labels = self.problem, self.centers, self.labels
+        transport = self.transport
         loads = sums_by(labels, transport.loads, len(self.prices))
         is_crowded = loads > tuning.CROWDED * transport.capacities
         if not is_crowded.any():
@@ -152,44 +159,62 @@ class SwapProposer(NamedTuple):
                 is_needed[runners_up[self.labels == center]] = True
         return np.array(picked, np.intp)
 
-    def _propose(
-        self, closing: int, odds: Floats, count: int, rng: np.random.Generator
-    ) -> CenterSet:
-        """Return what may take the place of a center: a closed facility, or else a new site."""
+    def propose(self, closing: int, rows: Ints, rng: np.random.Generator) -> CenterSet:
+        """Return what may replace a center: a closed facility, or else a new site near the rows."""
         problem, sites = self.problem, self.centers.sites
         if center_status(problem, sites)[closing] == Status.CLOSABLE:
             return self.mover.centers_at(np.setdiff1d(problem.sites.closable, sites))
-        return self.mover.propose_near(draw(odds, count, rng), sites, rng)
+        return self.mover.propose_near(rows, sites, rng)
+
+    def bound_losses(self) -> Floats:
+        """The least that closing each center costs: its rows pay more, and its capacity is lost."""
+        transport, prices = self.transport, self.prices
+        losses = sums_by(self.labels, transport.masses * (self.second - self.first), len(prices))
+        losses += prices * np.minimum(transport.capacities, transport.loads.sum())
+        return losses[:-1] - self.problem.fees(self.centers.sites)
 
     def _estimate_losses(self, movable: Ints, rng: np.random.Generator) -> Floats:
-        """Return what closing each center costs: its rows pay extra, and its capacity is lost."""
-        transport, labels, prices = self.transport, self.labels, self.prices
-        losses = sums_by(labels, transport.masses * (self.second - self.first), len(prices))
-        losses += prices * np.minimum(transport.capacities, transport.loads.sum())
-        # Its load also raises its neighbours' prices, by an amount that can only be guessed.
-        losses += rng.random() * prices.max() * sums_by(labels, transport.loads, len(prices))
-        return losses[movable] - self.problem.fees(self.centers.sites[movable])
+        """Add to the bounds a guess at how much a center's load raises its neighbours' prices."""
+        loads = sums_by(self.labels, self.transport.loads, len(self.prices))[movable]
+        return self.bound_losses()[movable] + rng.random() * self.prices.max() * loads
 
     def _draw_costs_to_beat(self, rng: np.random.Generator) -> Floats:
         """High prices overstate what a new center saves, since it would lower them."""
         unpriced = self.transport.costs[self.labels, np.arange(len(self.labels))]
         return unpriced + rng.random() * (self.first - unpriced)
 
-    def _estimate_gains(self, choices: CenterSet, paid: Floats) -> tuple[Floats, Floats]:
-        """Return what opening each choice would save, and the price at which it just fills up.
+    def estimate_openings(self, choices: CenterSet, paid: Floats) -> Openings:
+        """Estimate what each choice would do if it alone opened, and the rows now `paid` this.
 
         Each is a fractional knapsack, which takes the rows that save most per unit of load.
         """
         amounts, table = self.mover.amounts, self.mover.cost_table(choices)
-        savings = np.maximum(paid * amounts.masses - table * amounts.weights, 0)
         loads = np.maximum(amounts.loads, tuning.TIE * amounts.loads.mean())
-        limits = np.minimum(self.problem.sites.capacity(choices.sites), loads.sum())
-        prices = np.zeros(len(limits))
-        for choice in np.flatnonzero(((savings > 0) * loads).sum(axis=1) > limits):
-            saving = np.flatnonzero(savings[choice])
-            rates = savings[choice, saving] / loads[saving]
-            order = np.argsort(-rates, kind="stable")
-            last = np.searchsorted(np.cumsum(loads[saving[order]])[:-1], limits[choice])
-            prices[choice] = rates[order[last]]
-        gains = np.maximum(savings - prices[:, None] * loads, 0).sum(axis=1) + prices * limits
-        return gains - self.problem.fees(choices.sites), prices
+        capacities, count = self.problem.sites.capacity(choices.sites), len(table)
+        rates = paid * amounts.masses / amounts.weights - table
+        rates *= amounts.weights / loads
+        choice, rows = _list_contenders(rates, loads, capacities)
+        loads, rates = loads[rows], rates[choice, rows]
+        order = np.lexsort((-rates, choice))
+        choice, rows, loads, rates = choice[order], rows[order], loads[order], rates[order]
+        wanted = sums_by(choice, loads, count)
+        queued = np.cumsum(loads) - loads - (np.cumsum(wanted) - wanted)[choice]
+        room = capacities[choice] - queued
+        shares, prices = np.clip(room / loads, 0, 1), np.zeros(count)
+        np.maximum.at(prices, choice[shares < 1], rates[shares < 1])
+        gains = sums_by(choice, rates * loads * shares, count) - self.problem.fees(choices.sites)
+        return Openings(gains, prices, Shipments(rows, choice, shares).subset(shares > 0))
+
+
+def _list_contenders(rates: Floats, loads: Floats, capacities: Floats) -> tuple[Ints, Ints]:
+    """List the pairs of a site and a row that may be in its knapsack, so that few need sorting.
+
+    Those are the rows with a positive rate, or only the best if they overfill the site already.
+    """
+    is_listed, enough = rates > 0, tuning.KNAPSACK_MARGIN * capacities.max() / loads.mean()
+    if enough < len(loads) / 2:
+        last = len(loads) - int(enough) - 1
+        is_best = rates >= np.partition(rates, last, axis=1)[:, last, None]
+        sites, rows = np.divmod(np.flatnonzero(is_best), len(loads))
+        is_listed &= is_best | (sums_by(sites, loads[rows], len(rates)) <= capacities)[:, None]
+    return np.divmod(np.flatnonzero(is_listed), len(loads))

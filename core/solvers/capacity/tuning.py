@@ -16,7 +16,7 @@ BINDING_TRAVEL_SHARE = (
     0.02  # A capacity that adds this share to the travel binds: searches err by less.
 )
 BINDING_SHARE = 0.03  # So does one that keeps this share of the demand from its nearest center.
-FEW_COVERING_CENTERS = 20  # More new centers need the best cover without capacity as a start.
+FEW_NEW_CENTERS = 20  # More new centers need the best plan without capacity as a start.
 
 # The transportation problem
 # A row that must be served and is not pays this many longest trips, more than any chain of detours.
@@ -62,6 +62,7 @@ ANNEALING_WORK = 16_000_000  # So many table entries, summed over the trials, ta
 TRIAL_OVERHEAD = 30_000
 MIN_TRIALS = 36  # With hundreds of centers, this many trials are made despite the budget.
 TEMPERATURE = 0.03  # At first, a loss of this share of one center's travel is readily accepted.
+KNAPSACK_MARGIN = 3  # This many times the rows that fill a site on average nearly always fill it.
 NEARBY_SWAP_SHARE = 0.4  # This share of the swaps moves a center within its own area.
 # This share of the trials makes one more swap, since some swaps pay only in pairs. Without it, the
 # travel to 100 centers is 0.7% longer.
@@ -81,6 +82,12 @@ SAME_VALUE = 1e-4  # Results that differ by a smaller share of the travel count 
 # temperature, and with several of the best results compared again on the fine coreset.
 # Refining only the best one can make the travel 4% to 18% longer.
 UNEVEN_TRIALS_FACTOR, UNEVEN_TEMPERATURE, UNEVEN_CONTENDERS = 10, 0.15, 8
+
+# A few sites among many centers that stay
+FEW_MOVING_SHARE = 0.2  # If no more of the centers can move, interchange replaces the annealing.
+INTERCHANGE_TRIES = 2  # So many of a center's swaps are solved, as the first is nearly always best.
+PREDICTION_ERROR = 0.1  # A swap is solved unless it seems to lose this share of a center's travel.
+RESPONSE_DAMPING = 1e-3  # This keeps the prices' response finite where no rows lie on a border.
 
 # Many centers
 MANY_CENTERS = 200  # With more, centers are swapped in batches, and tables are handled sparsely.

@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ....arrays import NO_CENTER, Floats, Ints
+from ....arrays import NO_CENTER, Ints
 from ....errors import NoPacking
 from ....model.candidates import usable_candidates
 from ....model.options import Effort
@@ -32,7 +32,6 @@ from ..movers import CenterSet, center_status, movable_centers
 from ..rows import build_solution, unmerged_demand
 from ..transportation import Amounts, measure_lumpiness
 from .anywhere import Anywhere
-from .flows import CoverFlows
 from .on_sites import OnSites
 from .whole_rows import LimitAllocator, Plan, count_rounds
 
@@ -64,32 +63,6 @@ def place_with_limit(
         best = search.lower_travel(best)
     found = build_solution(problem, best.centers, rows.demand.rows, best.labels, progress)
     return replace(found, bound=found.value) if exact and not free else found
-
-
-@dataclass(frozen=True)
-class DivisibleCover:
-    """Quick estimates of what sites cover under capacity, as if rows could be divided."""
-
-    sites: Ints  # ascending
-    flows: CoverFlows
-
-    @classmethod
-    def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> DivisibleCover:
-        """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
-        rows = Costs.uncapped(problem, unmerged_demand(problem, trips, progress))
-        mover, sites = OnSites(rows, Amounts.of(problem, rows.demand)), np.sort(sites)
-        limit = problem.objective.radius + problem.resolution
-        size = tuning.COVER_ENTRIES // len(sites)
-        search = mover.build_search(size, mover.centers_at(sites), limit, progress)
-        return cls(sites, search.flows_within(limit))
-
-    def gains(self, opened: Ints, more: Ints, progress: Progress) -> Floats:
-        """What each of `more` sites covers in addition, if it alone joins those `opened`."""
-        values = []
-        for chosen in (opened, *(np.append(opened, site) for site in more)):
-            progress()
-            values.append(self.flows.cover(np.searchsorted(self.sites, chosen)).value)
-        return np.array(values[1:]) - values[0]
 
 
 @dataclass(frozen=True)

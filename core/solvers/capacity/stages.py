@@ -1,0 +1,115 @@
+"""The stages of building a plan under capacity, each of which opens one more of its sites.
+
+Both classes estimate what a site gains as if rows could be divided, which is quick.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...model.problem import Problem
+from ...model.solution import Solution
+from ...objectives.base import LloydObjective
+from ...progress import Progress
+from ...travel.costs import Costs
+from . import tuning
+from .allocation import AllocationTask, WarmStart, allocate
+from .limits.flows import CoverFlows
+from .limits.on_sites import OnSites
+from .multi_source import MultiSourceSearch, PricedCenters
+from .on_sites import SiteMover
+from .placement import coreset_sizes
+from .rounding import needs_tabu_search
+from .rows import build_solution, unmerged_demand
+from .transportation import Amounts
+
+
+@dataclass(frozen=True)
+class TravelStages:
+    """What sites save in travel. Each stage starts from the dual prices of the one before."""
+
+    search: MultiSourceSearch
+    rows: Ints | None  # The problem's rows in the search's order; None if it has merged some.
+
+    @classmethod
+    def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> TravelStages:
+        """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
+        demand = unmerged_demand(problem, trips, progress)
+        amounts = Amounts.of(problem, demand)
+        by_mass = Costs.uncapped(problem, replace(demand, weights=amounts.masses))
+        cells, starts = by_mass.coreset(coreset_sizes(len(sites))[0], progress)
+        mover = SiteMover.of(cells, amounts.merge(starts), sites, progress)
+        every = PricedCenters(mover.centers_at(sites), np.zeros(len(sites) + 1))
+        search = MultiSourceSearch.of(problem, mover, every, tuning.FINE_WIDTH)
+        return cls(search, demand.rows if len(cells) == len(demand) else None)
+
+    def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
+        """What each of `more` sites saves if it alone joins those that are `opened`.
+
+        A gain below this `share` of the best is only known to be below it.
+        """
+        search, problem, centers_at = self.search, self.search.problem, SiteMover.centers_at
+        penalty = problem.demand.trip_sum.cost_of_unserved(problem.penalty)
+        before, prices = penalty * float(search.mover.amounts.weights.sum()), np.zeros(1)
+        bounds, own_prices = np.full(len(more), np.inf), np.zeros(len(more))
+        if len(opened):
+            current, dual = search.evaluate(centers_at(opened), self._guess(opened), progress)
+            proposer, before, prices = search.build_proposer(current), dual.bound, dual.prices
+            bounds, own_prices, _ = proposer.estimate_openings(centers_at(more), proposer.first)
+        gains, fees = np.full(len(more), -np.inf), problem.fees(more)
+        for each in np.argsort(-bounds, kind="stable"):
+            centers = centers_at(np.append(opened, more[each]))
+            guess = np.insert(prices, len(opened), own_prices[each])
+            cutoff = before - share * gains.max() + problem.fees(opened).sum() + fees[each]
+            gains[each] = before - search.evaluate(centers, guess, progress, cutoff)[1].bound
+        return gains
+
+    def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
+        """Round the prices that are known for these sites. None if only a search would do."""
+        problem, mover = self.search.problem, self.search.mover
+        is_sum = isinstance(problem.objective, LloydObjective)
+        if not is_sum or self.rows is None or needs_tabu_search(len(self.rows), len(opened)):
+            return None
+        centers, capacities = mover.centers_at(opened), problem.sites.capacity(opened)
+        task = AllocationTask(partial(mover.cost_blocks, centers), mover.amounts, capacities)
+        start, rng = WarmStart(self._guess(opened)), np.random.default_rng(0)
+        found = allocate(task, start, tuning.TABU_STEPS, rng, progress)
+        return build_solution(problem, centers, self.rows, found.labels, progress)
+
+    def _guess(self, opened: Ints) -> Floats:
+        known = self.search.evaluated.get(SiteMover.centers_at(opened).key)
+        return known.prices if known else np.zeros(len(opened) + 1)
+
+
+@dataclass(frozen=True)
+class CoverStages:
+    """What sites cover within the service distance."""
+
+    sites: Ints  # They are in ascending order.
+    flows: CoverFlows
+
+    @classmethod
+    def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> CoverStages:
+        """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
+        rows = Costs.uncapped(problem, unmerged_demand(problem, trips, progress))
+        mover, sites = OnSites(rows, Amounts.of(problem, rows.demand)), np.sort(sites)
+        limit = problem.objective.radius + problem.resolution
+        size = tuning.COVER_ENTRIES // len(sites)
+        search = mover.build_search(size, mover.centers_at(sites), limit, progress)
+        return cls(sites, search.flows_within(limit))
+
+    def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
+        """What each of `more` sites covers in addition, if it alone joins those `opened`."""
+        values = []
+        for chosen in (opened, *(np.append(opened, site) for site in more)):
+            progress()
+            values.append(self.flows.cover(np.searchsorted(self.sites, chosen)).value)
+        return np.array(values[1:]) - values[0]
+
+    def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
+        """Flows leave nothing to start from."""
+        return None
