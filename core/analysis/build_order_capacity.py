@@ -51,9 +51,8 @@ def order_within_capacity(
     existing, objective = built.sites.required, built.objective
     kind = CoverStages if objective.MAXIMIZED else TravelStages
     stages = kind.of(built, np.append(existing, new), final.distances, progress)
-    count, share = (
-        (FINALISTS, CLOSE_CALL) if needs_tabu_search(len(weights), len(final.sites)) else (1, 1)
-    )
+    is_searched = needs_tabu_search(len(weights), len(existing))
+    count, share = (FINALISTS, CLOSE_CALL) if is_searched else (1, 1)
     if not objective.CHARGES_UNSERVED:
         built = replace(built, unserved_penalty=np.inf)
 
@@ -62,7 +61,7 @@ def order_within_capacity(
         return objective.score(weights, stage.distances, value, built.penalty)
 
     def allocate(opened: Ints) -> TripsAndStates:
-        found = stages.allocate(np.append(existing, opened), progress)
+        found = None if is_searched else stages.allocate(np.append(existing, opened), progress)
         return TripsAndStates.of(found) if found else _allocate(built.requiring(opened), progress)
 
     order: list[int] = []

@@ -73,17 +73,16 @@ def allocate(
         found = _build_allocation(transport, labels, prices)
         if found.complete or found.lacks_capacity or task.surcharge:
             return found
-    elif start.labels is not None:
+        # A search that only has to make the last rows fit stops as soon as they do.
+        steps = steps if transport.has_many_centers else 0
+        tried = _search_serving_all(transport, labels, prices, steps, rng, progress)
+        tried = fill_room(transport, evict_overflow(transport, tried), progress)
+        return _build_allocation(transport, min(labels, tried, key=transport.total_cost), prices)
+    if start.labels is not None:
         labels = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
         labels[np.isinf(transport.assigned_costs(labels))] = transport.dummy
     if not (transport.lacks_capacity or task.surcharge):
-        # All rows may fit, so first search without the option of leaving any out.
-        strict = transport.forbid_dummy()
-        cheapest = strict.priced_costs(prices).argmin(axis=0), np.arange(len(strict))
-        tried = np.where(labels == transport.dummy, strict.centers[cheapest], labels)
-        tried = run_tabu_search(strict, tried, prices, steps, rng, progress)
-        if transport.has_many_centers:
-            labels = tried = fill_room(transport, evict_overflow(transport, tried), progress)
+        tried = _search_serving_all(transport, labels, prices, steps, rng, progress)
         is_served = (tried != transport.dummy) | ~transport.has_route
         if transport.room(tried).min() >= 0 and is_served.all():
             return _polish(transport, tried, prices, rng, progress)
@@ -158,6 +157,21 @@ def serve_left_out(task: AllocationTask, labels: Ints, progress: Progress) -> In
         if not (is_added := added != left.dummy).any():
             return labels
         labels[is_added] = added[is_added]
+
+
+def _search_serving_all(
+    transport: Transportation,
+    labels: Ints,
+    prices: Floats,
+    steps: int,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> Ints:
+    """Run a tabu search that may leave no row out. Centers overflow if it fails."""
+    strict = transport.forbid_dummy()
+    cheapest = strict.centers[strict.priced_costs(prices).argmin(axis=0), np.arange(len(strict))]
+    labels = np.where(labels == transport.dummy, cheapest, labels)
+    return run_tabu_search(strict, labels, prices, steps, rng, progress)
 
 
 def _polish(

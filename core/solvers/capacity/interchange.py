@@ -20,21 +20,12 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import Floats, sums_by
-from ...model.problem import Problem
-from ...model.solution import NO_SITE
 from ...progress import Progress
 from . import tuning
 from .dual_prices import invert_hessian
-from .movers import CenterSet, movable_centers
+from .movers import movable_centers
 from .multi_source import MultiSourceSearch, PricedCenters
 from .swaps import SwapProposer
-
-
-def moves_few_sites(problem: Problem, centers: CenterSet) -> bool:
-    """Whether all the centers stand on sites, and only a few of many can move."""
-    moving, count = len(movable_centers(problem, centers.sites)), len(centers.sites)
-    most = min(tuning.FEW_MOVING_SHARE * count, tuning.FEW_NEW_CENTERS)
-    return NO_SITE not in centers.sites and count > tuning.TABU_CENTERS and 0 < moving <= most
 
 
 def interchange_sites(

@@ -10,8 +10,10 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...model.problem import Problem
 from ...model.sites import Status
+from ...model.solution import NO_SITE
 from ...model.travel import Block
 from ...progress import Progress
+from . import tuning
 from .dual_prices import Shipments
 from .transportation import Amounts
 
@@ -92,3 +94,10 @@ def movable_centers(problem: Problem, sites: Ints) -> Ints:
     status = center_status(problem, sites)
     closable = (status == Status.CLOSABLE) & (problem.close_count > 0)
     return np.flatnonzero((status == Status.CANDIDATE) | closable)
+
+
+def moves_few_sites(problem: Problem, sites: Ints) -> bool:
+    """Whether all the centers stand on sites, and only a few of many can move."""
+    moving, count = len(movable_centers(problem, sites)), len(sites)
+    most = min(tuning.FEW_MOVING_SHARE * count, tuning.FEW_NEW_CENTERS)
+    return NO_SITE not in sites and count > tuning.TABU_CENTERS and 0 < moving <= most

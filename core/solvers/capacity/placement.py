@@ -23,9 +23,9 @@ from ...model.solution import NO_SITE, Solution
 from ...progress import Progress
 from . import tuning
 from .allocation import WarmStart, allocate_by_packing
-from .interchange import interchange_sites, moves_few_sites
+from .interchange import interchange_sites
 from .many_centers import anneal_in_groups, swap_between_regions
-from .movers import CenterSet, Mover, center_status, movable_centers
+from .movers import CenterSet, Mover, center_status, movable_centers, moves_few_sites
 from .multi_source import BY_VALUE, MultiSourceSearch, PricedCenters, has_uneven_sites
 from .packing import check_capacity, find_overfull
 from .single_source import AllocatedCenters, SingleSourceSearch
@@ -111,9 +111,9 @@ def place_centers(
     start = PricedCenters(centers, np.zeros(len(centers.sites) + 1))
     coarse = MultiSourceSearch.of(problem, movers.coarse, start, tuning.COARSE_WIDTH)
     effort, is_large = options.effort * share, len(centers.sites) > tuning.MANY_CENTERS
-    if padded and not moves_few_sites(problem, centers):
+    if padded and not moves_few_sites(problem, centers.sites):
         start = coarse.relocate_last(start, padded, rng, progress)
-    if moves_few_sites(problem, centers):
+    if moves_few_sites(problem, centers.sites):
         ranked = [interchange_sites(coarse, start, effort, rng, progress)]
     elif is_large:
         ranked = [swap_between_regions(coarse, start, effort, rng, progress)]

@@ -11,19 +11,22 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats, Ints
+from ...model.options import STANDARD_EFFORT
 from ...model.problem import Problem
 from ...model.solution import Solution
 from ...objectives.base import LloydObjective
 from ...progress import Progress
 from ...travel.costs import Costs
+from ...unserved import measure_long_trip
 from . import tuning
 from .allocation import AllocationTask, WarmStart, allocate
 from .limits.flows import CoverFlows
 from .limits.on_sites import OnSites
+from .limits.search import place_with_limit
+from .limits.whole_rows import LimitAllocator
 from .multi_source import MultiSourceSearch, PricedCenters
 from .on_sites import SiteMover
 from .placement import coreset_sizes
-from .rounding import needs_tabu_search
 from .rows import build_solution, unmerged_demand
 from .transportation import Amounts
 
@@ -69,16 +72,21 @@ class TravelStages:
         return gains
 
     def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
-        """Round the prices that are known for these sites. None if only a search would do."""
-        problem, mover = self.search.problem, self.search.mover
-        is_sum = isinstance(problem.objective, LloydObjective)
-        if not is_sum or self.rows is None or needs_tabu_search(len(self.rows), len(opened)):
+        """Allocate to these sites from their known prices. None if that is not enough."""
+        if self.rows is None:
             return None
+        problem, mover = self.search.problem, self.search.mover
         centers, capacities = mover.centers_at(opened), problem.sites.capacity(opened)
         task = AllocationTask(partial(mover.cost_blocks, centers), mover.amounts, capacities)
         start, rng = WarmStart(self._guess(opened)), np.random.default_rng(0)
         found = allocate(task, start, tuning.TABU_STEPS, rng, progress)
-        return build_solution(problem, centers, self.rows, found.labels, progress)
+        if not (found.complete or found.lacks_capacity):
+            return None
+        stage = problem.requiring(np.setdiff1d(opened, problem.sites.existing)).with_new_count(0)
+        plan = build_solution(stage, centers, self.rows, found.labels, progress)
+        if isinstance(problem.objective, LloydObjective):
+            return plan
+        return place_with_limit(stage, plan, [], STANDARD_EFFORT, progress, tuning.STAGE_TOLERANCE)
 
     def _guess(self, opened: Ints) -> Floats:
         known = self.search.evaluated.get(SiteMover.centers_at(opened).key)
@@ -91,6 +99,8 @@ class CoverStages:
 
     sites: Ints  # They are in ascending order.
     flows: CoverFlows
+    allocator: LimitAllocator
+    limit: float
 
     @classmethod
     def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> CoverStages:
@@ -100,7 +110,8 @@ class CoverStages:
         limit = problem.objective.radius + problem.resolution
         size = tuning.COVER_ENTRIES // len(sites)
         search = mover.build_search(size, mover.centers_at(sites), limit, progress)
-        return cls(sites, search.flows_within(limit))
+        long_trip, rng = measure_long_trip(problem, progress), np.random.default_rng(0)
+        return cls(sites, search.flows_within(limit), LimitAllocator(mover, long_trip, rng), limit)
 
     def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
         """What each of `more` sites covers in addition, if it alone joins those `opened`."""
@@ -111,5 +122,8 @@ class CoverStages:
         return np.array(values[1:]) - values[0]
 
     def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
-        """Flows leave nothing to start from."""
-        return None
+        """Cover the most from these sites, starting from the prices of the stage before."""
+        mover = self.allocator.mover
+        plan = self.allocator.cover_most(mover.centers_at(opened), self.limit, None, progress)
+        rows = mover.rows
+        return build_solution(rows.problem, plan.centers, rows.demand.rows, plan.labels, progress)

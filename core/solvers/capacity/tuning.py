@@ -192,11 +192,13 @@ COVER_TRIALS_PER_CENTER = 60  # The annealing makes this many trials, within its
 COVER_WORK = 400_000_000  # So many pairs within the limit, summed over the trials, take a second.
 COVER_OVERHEAD = 400_000
 COVER_PAIR_WORK = 20  # A pair with an open center takes as long as this many others.
+COVER_PATIENCE = 5  # Among many centers that stay, so many trials per center may fail in a row.
 COVER_CHOICES = 2  # A trial measures this many sites exactly.
 COVER_DOUBLE_SWAP_SHARE = 0.2  # This share of the trials swaps two, which gains 0.1 points.
 COVER_TEMPERATURE = 0.015  # At first, a loss of this share of one center's cover is accepted,
 COVER_MISS_SCALE = 10  # or of this many times what is missing from the goal, if that is less.
 COVER_FINALISTS = 15  # At most this many choices of sites are allocated with whole rows.
+ROUNDED_FINALISTS = 2  # Rounding alone packs well, so without a tabu search so many are enough.
 COVER_ROUNDS = 3  # Where the sites are a sample, all but the first round try those near the best.
 NEARBY_EFFORT = 0.3  # Such a round needs only this share of the trials.
 SPOTS_PER_CENTER = 60  # It tries this many spots around each free center,
@@ -207,6 +209,7 @@ CUT_EFFORT = 0.3  # Each cut gets this share of the trials.
 # Trips with a limit: whole rows
 SURCHARGE_STEP = 5  # On the way from a surcharge to a trip, the softmin narrows by this factor.
 LIMIT_TOLERANCE = 1e-3  # A longest trip or a travel that falls by a smaller share ends a search.
+STAGE_TOLERANCE = 0.01  # This is close enough for a stage of the build order among many centers.
 FIRST_LIMIT_SPLIT = 8  # The limit that whole rows need is sought first in this lowest part.
 # In a shortfall, plans that differ by this share serve equally much. Otherwise a lucky packing of
 # one more person would justify any length of trip.

@@ -22,7 +22,7 @@ from ....model.solution import NO_SITE
 from ....progress import Progress
 from .. import tuning
 from ..annealing import Cooling, anneal, rank_with_noise
-from ..movers import center_status, movable_centers
+from ..movers import center_status, movable_centers, moves_few_sites
 from .flows import Cover, CoverFlows
 
 
@@ -59,13 +59,19 @@ class CoverSearch:
         best = [flows.cover(start) for start in starts]
         best.sort(key=lambda cover: -cover.value)
         count = len(movable_centers(problem, self.sites[starts[0]]))
-        goal = min(goal, flows.find_ceiling(self._find_most_room(flows)))
+        goal = min(goal, self._find_ceiling(flows) * (1 - tuning.ROUNDING))
         values = {np.sort(cover.chosen).tobytes(): cover.value for cover in best}
+        # Among many centers that stay, the few new ones hardly interact, so a search soon settles.
+        failures, patience = 0, np.inf
+        if moves_few_sites(problem, self.sites[starts[0]]):
+            patience = tuning.COVER_PATIENCE * count * max(effort, 1)
 
         def try_move(current: Cover, limit: float) -> Cover | None:
-            if best[0].value >= goal:
+            nonlocal failures
+            if best[0].value >= goal or failures > patience:
                 return None
             progress()
+            failures, record = failures + 1, best[0].value
             others, trials = current.chosen, []
             for is_last in (False, True)[rng.random() >= tuning.COVER_DOUBLE_SWAP_SHARE :]:
                 slot = rng.choice(movable_centers(problem, self.sites[others]))
@@ -84,6 +90,8 @@ class CoverSearch:
                         values[key] = trials[-1].value
             best.sort(key=lambda cover: -cover.value)
             del best[tuning.COVER_FINALISTS :]
+            if best[0].value > record * (1 + tuning.TIE):
+                failures = 0
             trial = max(trials, key=lambda cover: cover.value, default=None)
             return trial if trial and trial.value > -limit else None
 
@@ -114,7 +122,7 @@ class CoverSearch:
         for cut in tuning.LIMIT_CUTS:
             while high > 0:
                 flows = self.flows_within(high * (1 - cut))
-                if flows.find_ceiling(self._find_most_room(flows)) < goal:
+                if self._find_ceiling(flows) < goal:
                     break
                 covers = self.cover_most(flows, [found[0], *starts], goal, effort, rng, progress)
                 if covers[0].value < goal:
@@ -153,10 +161,23 @@ class CoverSearch:
             chosen = np.append(chosen, gains.argmax())
         return chosen
 
-    def _find_most_room(self, flows: CoverFlows) -> float:
-        """What the largest choice of centers holds, in flow units."""
+    def _find_ceiling(self, flows: CoverFlows) -> float:
+        """No choice covers more than this, but for rounding.
+
+        The centers hold only so much. And the new ones add no more together than each does alone.
+        """
         problem, status = self.problem, center_status(self.problem, self.sites)
-        room = flows.capacities[status == Status.REQUIRED].sum()
+        is_new = status == Status.CANDIDATE
+
+        def sum_largest(amounts: Floats) -> float:
+            ranked = np.flatnonzero(is_new)[np.argsort(-amounts[is_new], kind="stable")]
+            repeats = np.where(self.sites[ranked] == NO_SITE, problem.new_count, 1)
+            return float(np.repeat(amounts[ranked], repeats)[: problem.new_count].sum())
+
+        room = flows.capacities[status == Status.REQUIRED].sum() + sum_largest(flows.capacities)
         room += np.sort(flows.capacities[status == Status.CLOSABLE])[problem.close_count :].sum()
-        new = -np.sort(-flows.capacities[status == Status.CANDIDATE])
-        return float(room + np.resize(new, problem.new_count).sum())
+        ceiling = flows.find_ceiling(float(room))
+        if not is_new.all():
+            today = flows.cover(np.flatnonzero(~is_new))
+            ceiling = min(ceiling, today.value + sum_largest(flows.bound_gains(today)[1]))
+        return ceiling

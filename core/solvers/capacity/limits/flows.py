@@ -100,21 +100,25 @@ class CoverFlows:
         lost = sum(worth * flow.missed for worth, flow in zip(self.worths, flows))
         return Cover(chosen, float(self.weights[groups > 0].sum() - lost), groups, flows)
 
-    def estimate_gains(self, cover: Cover) -> Floats:
-        """Estimate how much more each site would cover, if it joined the centers of `cover`.
+    def bound_gains(self, cover: Cover) -> Floats:
+        """(2, c): the least and the most that each site adds, if it joins the centers of `cover`.
 
         A site surely takes the load in its reach that has no place. At most, it also takes all
-        that competes with such load for a center, which the minimum cut tells. This is their mean.
+        that competes with such load for a center, which the minimum cut tells.
         """
-        first, gains = len(cover.chosen) + 1, np.zeros(len(self.capacities))
+        first, gains = len(cover.chosen) + 1, np.zeros((2, len(self.capacities)))
         for worth, loads, (graph, flows, _) in zip(self.worths, self.loads, cover.flows):
             sink, residual = graph.shape[0] - 1, graph - flows
             competing = np.zeros(sink + 1)
             competing[breadth_first_order((residual > 0).T, sink, return_predecessors=False)] = 1
             wanted = graph.data[graph.indptr[first] :]
             missing = 1 + flows[sink].toarray()[0, first:sink] / np.maximum(wanted, 1)
-            for shares in (missing, competing[first:sink]):
+            for bounds, shares in zip(gains, (missing, competing[first:sink])):
                 within = self.reaches @ (loads * shares[cover.groups])
-                gains += worth * np.minimum(within, self.capacities) / 2
+                bounds += worth * np.minimum(within, self.capacities)
         unloaded = self.weights * (cover.groups == 0) * (self.loads[-1] == 0)
         return gains + self.reaches @ unloaded if unloaded.any() else gains
+
+    def estimate_gains(self, cover: Cover) -> Floats:
+        """Guess what each site adds to the centers of `cover`, as the mean of its two bounds."""
+        return self.bound_gains(cover).mean(axis=0)

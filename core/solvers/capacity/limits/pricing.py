@@ -10,6 +10,7 @@ from typing import Callable
 import numpy as np
 
 from ....arrays import NO_CENTER, Floats, Ints, sums_by
+from ....model.solution import NO_SITE
 from ....model.travel import Block
 from ....progress import Progress
 from .. import tuning
@@ -17,11 +18,15 @@ from ..allocation import AllocationTask, WarmStart, allocate, serve_left_out
 from ..dual_prices import median_regret, solve_dual
 from ..movers import CenterSet
 from ..placement import coreset_sizes
+from ..rounding import needs_tabu_search
 from ..shortlists import with_dummy
 from .on_sites import OnSites
 
 # Turns some rows' (rows, centers) trips and their own weights into costs.
 Price = Callable[[Floats, Floats], Floats]
+
+# The last dual price of each site, for trips that are "cut" at a limit, "surcharged" or "free".
+KnownPrices = dict[str, dict[int, float]]
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class StandingCenters:
     mover: OnSites
     centers: CenterSet
     room: Floats
+    known_prices: KnownPrices
     rng: np.random.Generator
     progress: Progress
 
@@ -46,7 +52,7 @@ class StandingCenters:
         def cut(trips: Floats, weights: Floats) -> Floats:
             return np.where((trips <= limit) | (weights[:, None] == 0), trips, np.inf)
 
-        return self._allocate(cut, 0, start)
+        return self._allocate("cut" if np.isfinite(limit) else "free", cut, 0, start)
 
     def cover_most(self, limit: float, surcharge: float, start: Ints | None) -> Ints:
         """Cover the most within `limit`, and serve the rest as far as room remains.
@@ -58,7 +64,10 @@ class StandingCenters:
         if len(self.room) > tuning.SURCHARGED_CENTERS:
             beyond, surcharge = np.inf, min(surcharge, tuning.DUMMY_PENALTY * limit or surcharge)
         labels = self._allocate(
-            lambda trips, _: trips + np.where(trips > limit, beyond, 0), surcharge, start
+            "surcharged",
+            lambda trips, _: trips + np.where(trips > limit, beyond, 0),
+            surcharge,
+            start,
         )
         if np.isfinite(beyond):
             return labels
@@ -78,9 +87,10 @@ class StandingCenters:
     def _kept_trips(self) -> list[Block]:
         return list(self.mover.blocks(self.mover.rows, self.centers, np.inf, self.progress))
 
-    def _allocate(self, price: Price, surcharge: float, start: Ints | None) -> Ints:
+    def _allocate(self, kind: str, price: Price, surcharge: float, start: Ints | None) -> Ints:
         mover, count, progress = self.mover, len(self.room), self.progress
-        prices: Floats = np.zeros(count + 1)
+        sites, known = self.centers.sites.tolist(), self.known_prices.setdefault(kind, {})
+        prices: Floats = np.array([*(known.get(site, 0.0) for site in sites), 0.0])
 
         def cost_blocks(progress: Progress) -> Iterator[Block]:
             for block in self.list_trips():
@@ -97,4 +107,7 @@ class StandingCenters:
             prices = solve_dual(transport, prices, width, tolerance, progress).prices
         task = AllocationTask(cost_blocks, mover.amounts, self.room, surcharge)
         found = allocate(task, WarmStart(prices, start), tuning.TABU_STEPS, self.rng, progress)
+        # Among a few centers, or free ones, the prices change too much to be of use again.
+        if not (needs_tabu_search(len(mover.rows), count) or NO_SITE in sites):
+            known.update(zip(sites, found.prices.tolist()))
         return serve_left_out(task, found.labels, progress) if has_shortlists else found.labels

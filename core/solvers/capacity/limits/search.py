@@ -29,6 +29,7 @@ from ...choice import places_free_centers
 from .. import tuning
 from ..enumeration import can_enumerate, list_choices
 from ..movers import CenterSet, center_status, movable_centers
+from ..rounding import needs_tabu_search
 from ..rows import build_solution, unmerged_demand
 from ..transportation import Amounts, measure_lumpiness
 from .anywhere import Anywhere
@@ -37,14 +38,22 @@ from .whole_rows import LimitAllocator, Plan, count_rounds
 
 
 def place_with_limit(
-    problem: Problem, fitting: Solution, others: list[Solution], effort: Effort, progress: Progress
+    problem: Problem,
+    fitting: Solution,
+    others: list[Solution],
+    effort: Effort,
+    progress: Progress,
+    tolerance: float = tuning.LIMIT_TOLERANCE,
 ) -> Solution:
-    """Solve the problem from a `fitting` plan, and from `others` that may lack centers or room."""
+    """Solve the problem from a `fitting` plan, and from `others` that may lack centers or room.
+
+    The longest trip is sought to within the share `tolerance`.
+    """
     rows = Costs.uncapped(problem, unmerged_demand(problem, fitting.distances, progress))
     free = places_free_centers(problem) and problem.new_count > 0
     mover = (Anywhere if free else OnSites)(rows, Amounts.of(problem, rows.demand))
     rng, long_trip = np.random.default_rng(effort.seed), measure_long_trip(problem, progress)
-    allocator = LimitAllocator(mover, long_trip, rng)
+    allocator = LimitAllocator(mover, long_trip, rng, tolerance)
     covering = isinstance(problem.objective, CoveredDemand)
     limit = problem.objective.radius + problem.resolution if covering else None
     search = LimitSearch(allocator, limit, effort.multiple, progress)
@@ -112,9 +121,9 @@ class LimitSearch:
             if plan and allocator.serves_as_much(plan, most):
                 best = min(best, plan, key=self._rank)
 
-        for centers in self._choose_sites(starts, allocator.longest_trip(best), best):
+        finalists = self._choose_sites(starts, allocator.longest_trip(best), best)
+        for centers in {each.key: each for each in (*finalists, starts[0])}.values():
             improve(centers)
-        improve(starts[0])
         for _ in range(count_rounds(len(best.labels), len(best.centers.sites))):
             moved = self._recenter(best, shorten=True)
             if moved.key == best.centers.key:
@@ -200,4 +209,6 @@ class LimitSearch:
         # Small rows pack well wherever the centers stand, so then the best choice stays the best.
         share = self.effort * measure_lumpiness(mover.amounts.loads, count)
         affordable = tuning.LIMIT_WORK // (len(mover.amounts) * count)
+        if not needs_tabu_search(len(mover.amounts), count):
+            affordable = min(affordable, int(np.ceil(tuning.ROUNDED_FINALISTS * self.effort)))
         return starts[: max(min(int(np.ceil(len(starts) * share)), affordable), 1)]

@@ -12,7 +12,7 @@ For the shortest longest trip:
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +26,7 @@ from .. import tuning
 from ..movers import CenterSet
 from .few_rows import FewRows
 from .on_sites import OnSites
-from .pricing import StandingCenters
+from .pricing import KnownPrices, StandingCenters
 
 
 class Plan(NamedTuple):
@@ -45,6 +45,8 @@ class LimitAllocator:
     mover: OnSites
     long_trip: float  # about twice the longest trip across the area
     rng: np.random.Generator
+    tolerance: float = tuning.LIMIT_TOLERANCE  # The longest trip is sought to within this share.
+    known_prices: KnownPrices = field(default_factory=dict)
 
     @property
     def problem(self) -> Problem:
@@ -120,6 +122,8 @@ class LimitAllocator:
             np.append(search.trips[(search.trips >= low) & (search.trips < high)], high)
         )
         standing, found, middle = self._stand(centers, progress), None, 0
+        if self.tolerance > tuning.LIMIT_TOLERANCE:
+            middle = max(int(np.searchsorted(limits, low * (1 + self.tolerance))) - 1, 0)
         for turn in range(count_rounds(len(self.weights), count) + tuning.LEAST_BISECTIONS):
             if not len(limits):
                 break
@@ -127,9 +131,9 @@ class LimitAllocator:
             plan = _measure(centers, labels, standing.list_trips())
             if self.serves_as_much(plan, best):
                 found = plan
-                limits = limits[limits < self.longest_trip(plan) * (1 - tuning.LIMIT_TOLERANCE)]
+                limits = limits[limits < self.longest_trip(plan) * (1 - self.tolerance)]
             else:
-                limits = limits[limits > limits[middle] * (1 + tuning.LIMIT_TOLERANCE)]
+                limits = limits[limits > limits[middle] * (1 + self.tolerance)]
             middle = len(limits) // (2 if turn else tuning.FIRST_LIMIT_SPLIT)
         return found
 
@@ -162,7 +166,7 @@ class LimitAllocator:
 
     def _stand(self, centers: CenterSet, progress: Progress) -> StandingCenters:
         room = self.problem.sites.capacity(centers.sites)
-        return StandingCenters(self.mover, centers, room, self.rng, progress)
+        return StandingCenters(self.mover, centers, room, self.known_prices, self.rng, progress)
 
     def _allocate_exactly(
         self, centers: CenterSet, limit: float | None, progress: Progress
