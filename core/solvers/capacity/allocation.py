@@ -21,8 +21,9 @@ from ...model.travel import Block
 from ...progress import Progress
 from . import tuning
 from .exact import allocate_exactly
+from .improvement import Improver
 from .packing import RowsReaching, check_routes, first_fit_decreasing, pack, tighten_capacities
-from .repair import evict_overflow, exchange_in_cycles, fill_room
+from .repair import exchange_in_cycles, fill_room
 from .rounding import needs_tabu_search, solve_and_round
 from .shortlists import build_transportation
 from .tabu_search import run_tabu_search
@@ -53,6 +54,7 @@ class Allocation(NamedTuple):
     cost: float  # of the rows that are served
     has_route: Mask  # which rows can reach some center
     lacks_capacity: bool  # whether those rows need more than all centers hold together
+    searched: bool = True  # It is false if rounding was so good that no tabu search followed.
 
     @property
     def complete(self) -> bool:
@@ -63,32 +65,26 @@ class Allocation(NamedTuple):
 def allocate(
     task: AllocationTask, start: WarmStart, steps: int, rng: np.random.Generator, progress: Progress
 ) -> Allocation:
-    """Allocate with so many `steps` of tabu search. Rows that do not fit are left out."""
+    """Allocate with so many `steps` of tabu search, if any. Rows that do not fit are left out."""
     capacities = tighten_capacities(task.capacities, task.amounts.loads)
     blocks = task.cost_blocks(progress)
     transport = build_transportation(blocks, task.amounts, capacities, *start, task.surcharge)
-    labels, prices = solve_and_round(transport, start.prices, steps, rng, progress)
-    if not needs_tabu_search(len(transport), len(capacities)):
-        labels = fill_room(transport, evict_overflow(transport, labels), progress)
-        found = _build_allocation(transport, labels, prices)
-        if found.complete or found.lacks_capacity or task.surcharge:
-            return found
-        # A search that only has to make the last rows fit stops as soon as they do.
-        steps = steps if transport.has_many_centers else 0
-        tried = _search_serving_all(transport, labels, prices, steps, rng, progress)
-        tried = fill_room(transport, evict_overflow(transport, tried), progress)
-        return _build_allocation(transport, min(labels, tried, key=transport.total_cost), prices)
+    drawn, filled, prices, bound = solve_and_round(transport, start.prices, steps, rng, progress)
+    search = Improver(transport, prices, steps, rng, progress)
     if start.labels is not None:
-        labels = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
-        labels[np.isinf(transport.assigned_costs(labels))] = transport.dummy
-    if not (transport.lacks_capacity or task.surcharge):
-        tried = _search_serving_all(transport, labels, prices, steps, rng, progress)
-        is_served = (tried != transport.dummy) | ~transport.has_route
-        if transport.room(tried).min() >= 0 and is_served.all():
-            return _polish(transport, tried, prices, rng, progress)
-    labels = fill_room(transport, evict_overflow(transport, labels), progress)
-    labels = run_tabu_search(transport, labels, prices, steps, rng, progress)
-    return _polish(transport, evict_overflow(transport, labels), prices, rng, progress)
+        drawn = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
+        drawn[np.isinf(transport.assigned_costs(drawn))] = transport.dummy
+    if steps and needs_tabu_search(len(transport), len(capacities)):
+        labels = search.improve(filled if start.labels is None else drawn)
+        return _build_allocation(transport, labels, prices)
+    labels = search.make_fit(filled)
+    if search.misses_rows(labels):
+        labels = min(labels, search.serve_last_rows(labels), key=transport.total_cost)
+    is_good = transport.total_cost(labels) <= (1 + tuning.POOR_ROUNDING) * bound
+    if is_good or not steps or transport.has_many_centers or search.misses_rows(labels):
+        return _build_allocation(transport, labels, prices)._replace(searched=False)
+    labels = min(labels, search.improve(drawn), key=transport.total_cost)
+    return _build_allocation(transport, labels, prices)
 
 
 def allocate_optimally(task: AllocationTask, prices: Floats, progress: Progress) -> Allocation:
@@ -131,7 +127,8 @@ def allocate_by_packing(
     strict = transport.forbid_dummy()
     labels = exchange_in_cycles(strict, labels, prices, rng, progress)
     labels = run_tabu_search(strict, labels, prices, tuning.TABU_STEPS, rng, progress)
-    return _polish(strict, labels, prices, rng, progress)
+    labels = Improver(strict, prices, 0, rng, progress).polish(labels)
+    return _build_allocation(strict, labels, prices)
 
 
 def serve_left_out(task: AllocationTask, labels: Ints, progress: Progress) -> Ints:
@@ -157,32 +154,6 @@ def serve_left_out(task: AllocationTask, labels: Ints, progress: Progress) -> In
         if not (is_added := added != left.dummy).any():
             return labels
         labels[is_added] = added[is_added]
-
-
-def _search_serving_all(
-    transport: Transportation,
-    labels: Ints,
-    prices: Floats,
-    steps: int,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> Ints:
-    """Run a tabu search that may leave no row out. Centers overflow if it fails."""
-    strict = transport.forbid_dummy()
-    cheapest = strict.centers[strict.priced_costs(prices).argmin(axis=0), np.arange(len(strict))]
-    labels = np.where(labels == transport.dummy, cheapest, labels)
-    return run_tabu_search(strict, labels, prices, steps, rng, progress)
-
-
-def _polish(
-    transport: Transportation,
-    labels: Ints,
-    prices: Floats,
-    rng: np.random.Generator,
-    progress: Progress,
-) -> Allocation:
-    labels = exchange_in_cycles(transport, labels, prices, rng, progress)
-    return _build_allocation(transport, fill_room(transport, labels, progress), prices)
 
 
 def _build_allocation(transport: Transportation, labels: Ints, prices: Floats) -> Allocation:

@@ -111,9 +111,12 @@ def place_centers(
     start = PricedCenters(centers, np.zeros(len(centers.sites) + 1))
     coarse = MultiSourceSearch.of(problem, movers.coarse, start, tuning.COARSE_WIDTH)
     effort, is_large = options.effort * share, len(centers.sites) > tuning.MANY_CENTERS
-    if padded and not moves_few_sites(problem, centers.sites):
+    few_move = (
+        moves_few_sites(problem, centers.sites) and len(coarse.mover.amounts) > tuning.FEW_ROWS
+    )
+    if padded and not few_move:
         start = coarse.relocate_last(start, padded, rng, progress)
-    if moves_few_sites(problem, centers.sites):
+    if few_move:
         ranked = [interchange_sites(coarse, start, effort, rng, progress)]
     elif is_large:
         ranked = [swap_between_regions(coarse, start, effort, rng, progress)]

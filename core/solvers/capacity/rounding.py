@@ -1,15 +1,16 @@
 """From the transportation problem, in which rows may be divided, to whole rows.
 
 1. Solve the transportation problem for the prices (`dual_prices`).
-2. If the rows are few, each draws a center, with its shares as the odds. Some centers overflow, but
-   a tabu search does better from there than from labels that fit.
-3. Otherwise fill the centers in turn (`filling`). Where no tabu search follows, repeat that under
-   ever narrower softmins, and keep the best.
+2. Let each row draw a center, with its shares as the odds. Some centers overflow, but where a
+   center holds few rows, a tabu search does better from there than from labels that fit.
+3. Unless the rows are few, also fill the centers in turn (`filling`). Where no tabu search is sure
+   to follow, repeat that under ever narrower softmins, and keep the best.
 """
 
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,14 +24,23 @@ from .tabu_search import run_tabu_search
 from .transportation import Transportation, measure_lumpiness
 
 
+class Rounding(NamedTuple):
+    """Two ways to give the rows whole to the centers."""
+
+    drawn: Ints  # Some centers overflow.
+    filled: Ints  # Only very heavy rows make a center overflow. With few rows, these are drawn too.
+    prices: Floats
+    bound: float  # No labels that fit cost less, with the very heavy rows where they are.
+
+
 def solve_and_round(
     transport: Transportation,
     prices: Floats,
     steps: int,
     rng: np.random.Generator,
     progress: Progress,
-) -> tuple[Ints, Floats]:
-    """Return labels that fit or nearly fit, and the dual prices.
+) -> Rounding:
+    """Round the transportation problem's optimum, which is sought from these `prices`.
 
     No exchange of a few light rows makes up for a very heavy one. So heavy rows are fixed first,
     and the rest are solved again in the room that is left. That saves 2% on ten among 60,000.
@@ -38,6 +48,7 @@ def solve_and_round(
     regret = median_regret(transport, prices)
     widths = [regret * each for each in _choose_widths(transport, steps)]
     labels, rows, rest = np.empty(len(transport), np.intp), np.arange(len(transport)), transport
+    heavy_cost = 0.0
     while _has_very_heavy(rest.loads):
         dual = _solve_closely(rest, prices, widths[-1], progress)
         prices = dual.prices
@@ -47,16 +58,19 @@ def solve_and_round(
         drawn = _draw_centers(dual.shipments)[is_heavy]
         fixed = run_tabu_search(heavy, drawn, 0 * prices, steps, rng, progress)
         labels[rows[is_heavy]], room = fixed, np.maximum(heavy.safe_room(fixed), 0)
+        heavy_cost += rest.subset(is_heavy).total_cost(fixed)
         rows, rest = rows[~is_heavy], replace(rest.subset(~is_heavy), capacities=room)
     fillings = []
     for width in widths:
         dual = _solve_closely(rest, prices, width, progress)
         prices = dual.prices
-        if len(transport) <= tuning.FEW_ROWS:
-            return _draw_centers(dual.shipments), prices
-        fillings.append(fill_room(rest, fill_in_turn(rest, dual, width, progress), progress))
-    labels[rows] = min(fillings, key=rest.total_cost)
-    return labels, prices
+        if len(transport) > tuning.FEW_ROWS or not steps:
+            fillings.append(fill_room(rest, fill_in_turn(rest, dual, width, progress), progress))
+    labels[rows] = _draw_centers(dual.shipments)
+    filled = labels.copy()
+    if fillings:
+        filled[rows] = min(fillings, key=rest.total_cost)
+    return Rounding(labels, filled, prices, heavy_cost + dual.bound)
 
 
 def needs_tabu_search(row_count: int, center_count: int) -> bool:
@@ -66,10 +80,10 @@ def needs_tabu_search(row_count: int, center_count: int) -> bool:
 
 def _choose_widths(transport: Transportation, steps: int) -> list[float]:
     """The softmin's width for each rounding, in median regrets. Large rows need a wide one."""
-    if needs_tabu_search(len(transport), transport.dummy):
+    if steps and needs_tabu_search(len(transport), transport.dummy):
         return [tuning.ROUNDING_WIDTH]
     widest = tuning.LUMPY_WIDTH * measure_lumpiness(transport.loads, transport.dummy)
-    count = int(np.ceil(steps / tuning.STEPS_PER_ROUNDING))
+    count = steps // tuning.STEPS_PER_ROUNDING + 1
     widths = widest * np.geomspace(1, tuning.NARROWEST_SHARE, count)
     return sorted(set(np.maximum(widths, tuning.ROUNDING_WIDTH)), reverse=True)
 

@@ -29,7 +29,6 @@ from .annealing import Cooling, anneal
 from .dual_prices import Shipments
 from .movers import CenterSet, Mover, movable_centers
 from .multi_source import MultiSourceSearch, PricedCenters
-from .rounding import needs_tabu_search
 from .transportation import Amounts, measure_lumpiness
 
 BY_SCORE = attrgetter("score")
@@ -146,7 +145,7 @@ class SingleSourceSearch:
             return self.descend(centers, start, tuning.TABU_STEPS, progress)
         # After a short first search, the centers would settle on a poor allocation and lock it in.
         found = self.descend(centers, start, self.final_steps, progress)
-        if not needs_tabu_search(count, len(centers.sites)):
+        if not found.allocation.searched:
             return found
         return self.improve(found, self.final_steps, progress)
 

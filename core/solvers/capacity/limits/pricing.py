@@ -39,6 +39,7 @@ class StandingCenters:
     known_prices: KnownPrices
     rng: np.random.Generator
     progress: Progress
+    steps: int = tuning.TABU_STEPS
 
     def list_trips(self) -> Iterable[Block]:
         """All trips to the centers. They are measured only once, if they are few enough to keep."""
@@ -79,6 +80,8 @@ class StandingCenters:
             amounts = mover.amounts.take(rows, np.ones(len(rows)))
             rest = replace(mover, rows=mover.rows.subset(rows), amounts=amounts)
             others = replace(self, mover=rest, centers=self.centers.subset(roomy), room=room[roomy])
+            if not needs_tabu_search(len(loads), len(self.room)):
+                others = replace(others, steps=0)  # The few rows that are left get no more care.
             labels[rows] = np.append(roomy, NO_CENTER)[others.allocate_within(np.inf, None)]
         task = AllocationTask(lambda _: self.list_trips(), mover.amounts, self.room)
         return serve_left_out(task, labels, self.progress)
@@ -106,7 +109,7 @@ class StandingCenters:
             tolerance = tuning.LOAD_TOLERANCE * tuning.COARSE_WIDTH * transport.loads.sum() / count
             prices = solve_dual(transport, prices, width, tolerance, progress).prices
         task = AllocationTask(cost_blocks, mover.amounts, self.room, surcharge)
-        found = allocate(task, WarmStart(prices, start), tuning.TABU_STEPS, self.rng, progress)
+        found = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress)
         # Among a few centers, or free ones, the prices change too much to be of use again.
         if not (needs_tabu_search(len(mover.rows), count) or NO_SITE in sites):
             known.update(zip(sites, found.prices.tolist()))
