@@ -45,7 +45,7 @@ def order_within_capacity(
     built: Problem, new: Ints, today: Solution | None, final: Solution, progress: Progress
 ) -> tuple[Ints, list[Change]]:
     """The order of the `new` sites, and what each changes, if every stage serves all that fits."""
-    before = TripsAndStates.of(today) if today else _allocate(built, progress)
+    before = TripsAndStates.of(today) if today else _solve_stage(built, progress)
     penalty, weights = unserved_trip_length(built, progress), built.given.weights
     built = replace(built, unserved_cost=penalty, unserved_penalty=penalty, shortfall=True)
     existing, objective = built.sites.required, built.objective
@@ -62,7 +62,9 @@ def order_within_capacity(
 
     def allocate(opened: Ints) -> TripsAndStates:
         found = None if is_searched else stages.allocate(np.append(existing, opened), progress)
-        return TripsAndStates.of(found) if found else _allocate(built.requiring(opened), progress)
+        return (
+            TripsAndStates.of(found) if found else _solve_stage(built.requiring(opened), progress)
+        )
 
     order: list[int] = []
     changes = []
@@ -81,7 +83,7 @@ def order_within_capacity(
     return np.array(order), _without_negative_gains(changes)
 
 
-def _allocate(stage: Problem, progress: Progress) -> TripsAndStates:
+def _solve_stage(stage: Problem, progress: Progress) -> TripsAndStates:
     """Serve as much as fits at the sites that are required at this stage."""
     found, nowhere = solve_existing(stage, QUICKLY, progress), np.full(len(stage.given), np.inf)
     return TripsAndStates.of(found) if found else TripsAndStates(nowhere, nowhere)

@@ -15,7 +15,7 @@ from ..model.solution import NO_SITE, Solution, score_solution, solution_from_tr
 from ..objectives.base import Score, charge_unserved
 from ..progress import Progress
 from ..solvers.capacity.movers import CenterSet
-from ..solvers.capacity.rows import build_solution
+from ..solvers.capacity.rows import build_allocated_solution
 from ..solvers.series import solve_series
 from ..travel.straight import measure_to_nearest
 from .service import (
@@ -90,7 +90,9 @@ def rebuild_solution(problem: Problem, result: CountResult, progress: Progress) 
     """Measure the trips of a count's plan again, since its result does not keep them."""
     if result.labels is not None:
         centers, rows = CenterSet(result.sites, result.centers), np.arange(len(result.labels))
-        return build_solution(problem, centers, rows, result.labels.astype(np.intp), progress)
+        return build_allocated_solution(
+            problem, centers, rows, result.labels.astype(np.intp), progress
+        )
     if NO_SITE in result.sites:
         trips = measure_to_nearest(problem.given, result.centers, progress)
     else:

@@ -105,7 +105,7 @@ def test_nobody_is_sent_where_there_is_no_way():
         [0, 1, 0, -1],
         [1, 50, 2, np.inf],
     )
-    with pytest.raises(NoPacking, match="no way exists"):
+    with pytest.raises(Shortfall, match=r"only sites \[0\] can be reached, the demand is 2,"):
         locate(costs, [0, 1], 0, capacity=[1, 9, 0])
 
 
@@ -311,7 +311,7 @@ def test_in_a_shortfall_the_new_center_goes_where_it_helps_most(candidates):
 def test_an_island_that_is_short_leaves_the_mainland_alone():
     costs = np.full((1200, 3), np.inf)
     costs[:700, :2], costs[700:, 2] = np.random.default_rng(0).random((700, 2)), np.arange(500)
-    with pytest.raises(NoPacking, match="no way exists"):
+    with pytest.raises(Shortfall, match="the demand is 500, but the centers hold only 450"):
         locate(CostMatrix(costs), range(3), 0, capacity=450)
     result = locate(CostMatrix(costs), range(3), 0, capacity=Capacity(450, shortfall=True))
     assert np.flatnonzero(result.labels < 0).tolist() == list(range(1150, 1200))

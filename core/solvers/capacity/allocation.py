@@ -33,10 +33,10 @@ from .transportation import Amounts, Transportation
 class AllocationTask(NamedTuple):
     """The rows, the centers' capacities, and the costs between them, which may be of any kind."""
 
-    cost_blocks: Callable[[Progress], Iterable[Block]]  # per unit of weight
+    cost_blocks: Callable[[Progress], Iterable[Block]]  # Costs are per unit of weight.
     amounts: Amounts
     capacities: Floats
-    surcharge: float = 0.0  # what the costs include for a trip beyond a limit, if there is one
+    surcharge: float = 0.0  # The costs include this for a trip beyond a limit, if there is one.
 
 
 class WarmStart(NamedTuple):
@@ -49,11 +49,11 @@ class WarmStart(NamedTuple):
 class Allocation(NamedTuple):
     """Labels that overfill no center."""
 
-    labels: Ints  # NO_CENTER for a row that is not served
+    labels: Ints  # A row that is not served has NO_CENTER.
     prices: Floats
-    cost: float  # of the rows that are served
-    has_route: Mask  # which rows can reach some center
-    lacks_capacity: bool  # whether those rows need more than all centers hold together
+    cost: float  # It counts only the rows that are served.
+    has_route: Mask  # These rows can reach some center.
+    lacks_capacity: bool  # It is true if those rows need more than all centers hold together.
     searched: bool = True  # It is false if rounding was so good that no tabu search followed.
 
     @property

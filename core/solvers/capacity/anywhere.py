@@ -20,7 +20,7 @@ from .dual_prices import Shipments
 from .movers import CenterSet
 from .packing import find_overfull
 from .placement import Movers, Start, coreset_sizes, place_centers
-from .rows import build_solution, unmerged_demand
+from .rows import build_allocated_solution, unmerged_demand
 from .transportation import Amounts
 
 
@@ -45,7 +45,7 @@ def place_within_capacity(
     )
     movers = Movers(coarse, lambda _: fine, lambda _: for_rows, sites[:0])
     found = place_centers(problem, movers, Start(start, len(doubled), share), options, progress)
-    solution = build_solution(
+    solution = build_allocated_solution(
         problem, found.centers, demand.rows, found.allocation.labels, progress
     )
     return replace(solution, converged=found.converged)

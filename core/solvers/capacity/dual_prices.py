@@ -48,13 +48,13 @@ class Shipments(NamedTuple):
 class DualSolution(NamedTuple):
     """Prices, and how the rows divide among the centers at those prices."""
 
-    prices: Floats  # (k + 1,) per unit of load
+    prices: Floats  # (k + 1,) They are per unit of load.
     shipments: Shipments
-    bound: float  # the dual's value, which no allocation undercuts
-    smoothed_bound: float  # the dual's value under the softmin, which Newton's method raises
-    room: Floats  # (k + 1,) each center's capacity less its load
-    cheapest: Ints  # for each shipment, the cheapest center of its row
-    hessian_weights: Floats  # the load that passes between the two centers per unit of price
+    bound: float  # This is the dual's value, which no allocation undercuts.
+    smoothed_bound: float  # Newton's method raises this, the dual's value under the softmin.
+    room: Floats  # (k + 1,) Each is a center's capacity less its load.
+    cheapest: Ints  # For each shipment, this is the cheapest center of its row.
+    hessian_weights: Floats  # So much load passes between those two centers per unit of price.
 
 
 def median_regret(transport: Transportation, prices: Floats) -> float:
@@ -204,7 +204,7 @@ def _evaluate(
 def _solve_newton_system(
     dual: DualSolution, active: Ints, damping: Floats, residuals: Floats
 ) -> Floats:
-    """Return the step in the `active` centers' prices. The Hessian is a graph's Laplacian."""
+    """Divide `residuals` by the `active` centers' damped Hessian, which is a graph's Laplacian."""
     count, targets = len(dual.prices), dual.shipments.centers
     if count - 1 <= tuning.MANY_CENTERS:
         weights = sums_by(dual.cheapest * count + targets, dual.hessian_weights, count**2)

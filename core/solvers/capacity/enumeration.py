@@ -51,7 +51,7 @@ def choose_best_sites(
 
 
 def list_choices(problem: Problem, status: Ints) -> list[list[int]]:
-    """Step 1, for columns that have this `status`."""
+    """List every choice of open columns, given the `status` of each (step 1)."""
     required, closable, candidates = (
         np.flatnonzero(status == kind).tolist()
         for kind in (Status.REQUIRED, Status.CLOSABLE, Status.CANDIDATE)
@@ -66,7 +66,8 @@ def combine_choices(
 ) -> Iterator[tuple[list[int], Floats]]:
     """Step 2: yield each choice, with the least cost of each subset of the rows at its centers."""
     opened: list[int] = []
-    together = [exact.initial_costs(len(alone[0]).bit_length() - 1)]  # one for each prefix
+    # This holds one table for each prefix of the choice.
+    together = [exact.initial_costs(len(alone[0]).bit_length() - 1)]
     for choice in choices:
         while opened != choice[: len(opened)]:
             del opened[-1], together[-1]

@@ -21,14 +21,14 @@ from .transportation import Amounts
 class CenterSet(NamedTuple):
     """Some centers, existing or new."""
 
-    sites: Ints  # (k,) NO_SITE for a free center
-    positions: Floats  # (k, d) read only by a `Mover`; d is 0 if it works from sites alone
+    sites: Ints  # (k,) A free center has NO_SITE.
+    positions: Floats  # (k, d) Only a `Mover` reads them, and d is 0 if it needs only sites.
 
     def subset(self, which: Ints) -> CenterSet:
         """Keep only these centers."""
         return CenterSet(self.sites[which], self.positions[which])
 
-    def substitute(self, which: Ints, others: CenterSet) -> CenterSet:
+    def substitute(self, which: Ints | int, others: CenterSet) -> CenterSet:
         """Return a copy in which `others` take the place of these centers."""
         sites, positions = self.sites.copy(), self.positions.copy()
         sites[which], positions[which] = others
@@ -46,9 +46,12 @@ class CenterSet(NamedTuple):
         return self.subset(firsts), np.split(indices.ravel()[-ends[-1] :], ends[:-1])
 
     @property
-    def key(self) -> frozenset[tuple[int, bytes]]:
-        """A hashable value that is equal for the same centers in any order."""
-        return frozenset(zip(self.sites.tolist(), map(np.ndarray.tobytes, self.positions)))
+    def key(self) -> tuple[tuple[int, bytes], ...]:
+        """A hashable value that is equal for the same centers in any order.
+
+        Free centers may share a spot, so it also tells how many do.
+        """
+        return tuple(sorted(zip(self.sites.tolist(), map(np.ndarray.tobytes, self.positions))))
 
 
 class Mover(Protocol):

@@ -35,8 +35,8 @@ class PricedCenters(NamedTuple):
 
     centers: CenterSet
     prices: Floats
-    value: float = np.inf  # travel, opening costs, and the penalties for unserved demand
-    travel: float = np.inf  # the travel alone, which is the scale for gains and losses
+    value: float = np.inf  # It sums travel, opening costs, and penalties for unserved demand.
+    travel: float = np.inf  # The travel alone is the scale for gains and losses.
 
 
 @dataclass(frozen=True)
@@ -45,10 +45,11 @@ class MultiSourceSearch:
 
     problem: Problem
     mover: Mover
-    penalty: float  # for a unit of priority that must be served and is not
-    smoothing: float  # the softmin's width, in median regrets
-    width: float  # the softmin's width, as a cost
-    evaluated: dict[object, PricedCenters] = field(default_factory=dict)  # by `CenterSet.key`
+    penalty: float  # A unit of priority pays this if it must be served and is not.
+    smoothing: float  # This is the softmin's width in median regrets.
+    width: float  # This is that width as a cost.
+    # Each set of centers that was evaluated is kept under its `CenterSet.key`.
+    evaluated: dict[object, PricedCenters] = field(default_factory=dict)
 
     @classmethod
     def of(

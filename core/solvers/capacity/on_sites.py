@@ -31,7 +31,7 @@ from .enumeration import can_enumerate, choose_best_sites
 from .exact import allocate_exactly
 from .movers import CenterSet, movable_centers
 from .placement import Movers, Start, coreset_sizes, place_centers
-from .rows import build_solution, unmerged_demand
+from .rows import build_allocated_solution, unmerged_demand
 from .transportation import Amounts
 
 
@@ -83,8 +83,8 @@ class SiteMover:
 
     costs: Costs
     amounts: Amounts
-    sites: Ints  # (c,) ascending
-    table: Floats  # (n, c); empty if the rows are too many, and then no center moves
+    sites: Ints  # (c,) They are in ascending order.
+    table: Floats  # (n, c) It is empty if the rows are too many, and then no center moves.
 
     @classmethod
     def of(cls, costs: Costs, amounts: Amounts, sites: Ints, progress: Progress) -> SiteMover:
@@ -171,7 +171,7 @@ def _solve_by_enumeration(
 
 def _build_solution(rows: Costs, chosen: Ints, labels: Ints, progress: Progress) -> Solution:
     centers = SiteMover.centers_at(chosen)
-    return build_solution(rows.problem, centers, rows.demand.rows, labels, progress)
+    return build_allocated_solution(rows.problem, centers, rows.demand.rows, labels, progress)
 
 
 def _build_coreset(rows: Costs, size: int, labels: Ints, progress: Progress) -> tuple[Costs, Ints]:

@@ -1,6 +1,7 @@
 """The multilevel search for centers under capacity, and the checks that tell whether it is needed.
 
-1. Anneal the centers on a coarse coreset, with divisible demand (`multi_source`).
+1. Search for the centers on a coarse coreset, with divisible demand: by `interchange` if few of
+   them can move, by `many_centers` if there are hundreds, and otherwise by `multi_source`.
 2. Refine the best on a fine coreset. With few rows, anneal on the whole rows instead.
 3. Allocate the problem's own rows, and let the centers settle on them (`single_source`).
 4. If rows are left out, pack them in: first at these centers, and then at the largest sites.
@@ -37,7 +38,7 @@ class Movers(NamedTuple):
     coarse: Mover
     build_fine: Callable[[CenterSet], Mover]
     build_for_rows: Callable[[CenterSet], Mover]
-    candidates: Ints  # the sites that a new center may have
+    candidates: Ints  # A new center may have these sites.
 
 
 class Start(NamedTuple):
@@ -63,9 +64,8 @@ def check_fits(problem: Problem, uncapped: Solution) -> bool:
     if not overloads(problem, uncapped):
         return True
     sites, loads = problem.sites, problem.loads * uncapped.served
-    new = np.full(problem.new_count, NO_SITE) if sites.anywhere else sites.candidates
-    kept = _largest(problem, sites.closable, problem.kept_count)
-    largest = np.concatenate([sites.required, kept, _largest(problem, new, problem.new_count)])
+    kept = _pick_largest(problem, sites.closable, problem.kept_count)
+    largest = np.concatenate([sites.required, kept, _find_largest_new(problem)])
     lightest = loads[uncapped.served & (problem.given.weights > 0)].min(initial=np.inf)
     if not problem.shortfall or lightest > sites.capacity(largest).max():
         check_capacity(loads, sites.capacity(largest))
@@ -83,8 +83,18 @@ def cannot_relieve(problem: Problem, today: Solution) -> bool:
 
     That proves that no plan fits in which everybody goes to the nearest center.
     """
-    largest = _largest(problem, problem.sites.candidates, problem.new_count)
-    return bool(_measure_overflow(problem, today) > problem.sites.capacity(largest).sum())
+    return _measure_overflow(problem, today) > measure_new_room(problem)
+
+
+def measure_new_room(problem: Problem) -> float:
+    """The most that the new centers can hold together."""
+    return float(problem.sites.capacity(_find_largest_new(problem)).sum())
+
+
+def _find_largest_new(problem: Problem) -> Ints:
+    sites = problem.sites
+    new = np.full(problem.new_count, NO_SITE) if sites.anywhere else sites.candidates
+    return _pick_largest(problem, new, problem.new_count)
 
 
 def _measure_overflow(problem: Problem, solution: Solution) -> float:
@@ -166,7 +176,7 @@ def _serve_all(
         which = np.flatnonzero((status == kind) & (centers.sites != NO_SITE))
         # The sites that are already open come first, so that they win ties.
         among = np.append(centers.sites[which], np.setdiff1d(sites, centers.sites))
-        chosen = search.mover.centers_at(_largest(problem, among, len(which)))
+        chosen = search.mover.centers_at(_pick_largest(problem, among, len(which)))
         largest = largest.substitute(which, chosen)
     if largest.key != centers.key:
         with suppress(NoPacking):
@@ -192,5 +202,5 @@ def _pack_and_improve(
     return search.improve(search.build_result(found.centers, packed), search.final_steps, progress)
 
 
-def _largest(problem: Problem, sites: Ints, count: int) -> Ints:
+def _pick_largest(problem: Problem, sites: Ints, count: int) -> Ints:
     return sites[np.argsort(-problem.sites.capacity(sites), kind="stable")[:count]]

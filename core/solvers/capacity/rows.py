@@ -42,7 +42,7 @@ def unmerged_demand(problem: Problem, tie_breaker: Floats, progress: Progress) -
     )
 
 
-def build_solution(
+def build_allocated_solution(
     problem: Problem, opened: CenterSet, rows: Ints, labels: Ints, progress: Progress
 ) -> Solution:
     """Build the solution in which `rows` have these `labels`, and all others go to the nearest."""

@@ -31,7 +31,7 @@ from .solver import (
     covers_with_few,
     diverts_many,
     for_least_travel,
-    solve_from,
+    minimize_travel,
     with_needed_shortfall,
 )
 
@@ -100,10 +100,10 @@ class CapacitySeries:
         options, start = self._options, self._last_least_travel or uncapped
         share = tuning.SERIES_SHARE if problem.new_count else 1
         if isinstance(problem.objective, LloydObjective):
-            found = fitting = solve_from(problem, start, options, share, progress)
+            found = fitting = minimize_travel(problem, start, options, share, progress)
         else:
             travel = for_least_travel(problem, progress)
-            fitting = solve_from(travel, start, options, share * tuning.START_SHARE, progress)
+            fitting = minimize_travel(travel, start, options, share * tuning.START_SHARE, progress)
             others = [uncapped, self._last] if self._last else [uncapped]
             effort = Effort(options.seed, options.effort * share)
             found = place_with_limit(problem, fitting, others, effort, progress)

@@ -71,8 +71,8 @@ class SingleSourceSearch:
     mover: Mover
     options: Options
     rng: np.random.Generator
-    share: float = 1  # of the work that the options ask for
-    exact: bool = False  # whether to allocate by dynamic programming
+    share: float = 1  # It does this share of the work that the options ask for.
+    exact: bool = False  # If this is true, it allocates by dynamic programming.
 
     @property
     def effort(self) -> float:

@@ -29,6 +29,7 @@ from ..choice import (
 )
 from ..kmeans.solver import finish
 from . import anywhere, on_sites
+from .islands import check_islands
 from .limits.search import place_with_limit
 from .packing import check_capacity
 from .placement import cannot_relieve, check_fits, is_overcrowded, overloads
@@ -53,7 +54,7 @@ def solve_with_capacity(problem: Problem, options: Options, progress: Progress) 
     if not free and (today := _find_overflowing_today(problem, options, progress)):
         check_fits(problem, today)
         if is_sum:
-            return solve_from(problem, today, options, 1, progress)
+            return minimize_travel(problem, today, options, 1, progress)
         return _solve_with_limit(problem, today, options, progress)
     if is_sum and free and useful == count > 0 and not problem.close_count:
         if rough := _find_overcrowded_start(problem, options, progress):
@@ -69,7 +70,7 @@ def solve_with_capacity(problem: Problem, options: Options, progress: Progress) 
         if free:
             raise TooFewPlaces(count, useful)
     if is_sum:
-        found = solve_from(problem, uncapped, options, 1, progress)
+        found = minimize_travel(problem, uncapped, options, 1, progress)
     else:
         found = _solve_with_limit(problem, uncapped, options, progress, found)
     more_sites = len(usable_candidates(problem, capped=True)) > len(usable_candidates(problem))
@@ -87,7 +88,7 @@ def covers_with_few(problem: Problem) -> bool:
 
 
 def for_least_travel(problem: Problem, progress: Progress) -> Problem:
-    """The same problem with the least total distance as its aim."""
+    """Return the problem with the least total distance as its aim."""
     travel = replace(problem, objective=TOTAL_DISTANCE, unserved_cost=None, unserved_penalty=None)
     return with_unserved_penalty(travel, progress)
 
@@ -119,7 +120,7 @@ def _cover_from_rough_start(
 ) -> Solution | None:
     """Cover the most without first solving the problem without capacity, which takes longer."""
     rough = _find_overcrowded_start(for_least_travel(problem, progress), options, progress)
-    return rough and _solve_with_limit(problem, rough, options, progress)
+    return _solve_with_limit(problem, rough, options, progress) if rough else None
 
 
 def diverts_many(problem: Problem, found: Solution) -> bool:
@@ -135,10 +136,10 @@ def _solve_with_limit(
     progress: Progress,
     fitting: Solution | None = None,
 ) -> Solution:
-    """Step 3, from a `start` that need not fit, and from a `fitting` plan if one is at hand."""
+    """Search for an aim with a limit, from a `start` that need not fit and any `fitting` plan."""
     if fitting is None:
         travel = for_least_travel(problem, progress)
-        fitting = solve_from(travel, start, options, START_SHARE, progress)
+        fitting = minimize_travel(travel, start, options, START_SHARE, progress)
     effort = Effort(options.seed, options.effort)
     return place_with_limit(problem, fitting, [start], effort, progress)
 
@@ -159,7 +160,7 @@ def _solve_from_rough_start(
     return found if overloads(problem, uncapped) else uncapped
 
 
-def solve_from(
+def minimize_travel(
     problem: Problem, uncapped: Solution, options: Options, share: float, progress: Progress
 ) -> Solution:
     """Find the least sum of trips that overloads no center, with this `share` of the usual work.
@@ -170,6 +171,8 @@ def solve_from(
     """
     free, weights = places_free_centers(problem), problem.given.weights
     place = anywhere.place_within_capacity if free else on_sites.place_within_capacity
+    if not problem.shortfall:
+        check_islands(problem, progress)
     if problem.shortfall or np.isinf(problem.penalty):
         return place(problem, uncapped, options, share, progress)
     short = place(replace(problem, shortfall=True), uncapped, options, share, progress)

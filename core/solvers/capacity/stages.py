@@ -1,6 +1,7 @@
 """The stages of building a plan under capacity, each of which opens one more of its sites.
 
-Both classes estimate what a site gains as if rows could be divided, which is quick.
+Both classes estimate what a site gains as if rows could be divided, which is quick. Among many
+centers they also allocate a stage, from the dual prices that earlier ones left.
 """
 
 from __future__ import annotations
@@ -21,13 +22,13 @@ from ...unserved import measure_long_trip
 from . import tuning
 from .allocation import AllocationTask, WarmStart, allocate
 from .limits.flows import CoverFlows
-from .limits.on_sites import OnSites
+from .limits.on_sites import SitePlacer
 from .limits.search import place_with_limit
 from .limits.whole_rows import LimitAllocator
 from .multi_source import MultiSourceSearch, PricedCenters
 from .on_sites import SiteMover
 from .placement import coreset_sizes
-from .rows import build_solution, unmerged_demand
+from .rows import build_allocated_solution, unmerged_demand
 from .transportation import Amounts
 
 
@@ -36,7 +37,7 @@ class TravelStages:
     """What sites save in travel. Each stage starts from the dual prices of the one before."""
 
     search: MultiSourceSearch
-    rows: Ints | None  # The problem's rows in the search's order; None if it has merged some.
+    rows: Ints | None  # These are the search's rows in the problem, or None if it merged some.
 
     @classmethod
     def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> TravelStages:
@@ -57,8 +58,10 @@ class TravelStages:
         """
         search, problem, centers_at = self.search, self.search.problem, SiteMover.centers_at
         penalty = problem.demand.trip_sum.cost_of_unserved(problem.penalty)
-        before, prices = penalty * float(search.mover.amounts.weights.sum()), np.zeros(1)
-        bounds, own_prices = np.full(len(more), np.inf), np.zeros(len(more))
+        before = penalty * float(search.mover.amounts.weights.sum())
+        prices: Floats = np.zeros(1)
+        bounds: Floats = np.zeros(len(more))
+        own_prices: Floats = np.zeros(len(more))
         if len(opened):
             current, dual = search.evaluate(centers_at(opened), self._guess(opened), progress)
             proposer, before, prices = search.build_proposer(current), dual.bound, dual.prices
@@ -83,7 +86,7 @@ class TravelStages:
         if not (found.complete or found.lacks_capacity):
             return None
         stage = problem.requiring(np.setdiff1d(opened, problem.sites.existing)).with_new_count(0)
-        plan = build_solution(stage, centers, self.rows, found.labels, progress)
+        plan = build_allocated_solution(stage, centers, self.rows, found.labels, progress)
         if isinstance(problem.objective, LloydObjective):
             return plan
         return place_with_limit(stage, plan, [], STANDARD_EFFORT, progress, tuning.STAGE_TOLERANCE)
@@ -106,15 +109,18 @@ class CoverStages:
     def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> CoverStages:
         """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
         rows = Costs.uncapped(problem, unmerged_demand(problem, trips, progress))
-        mover, sites = OnSites(rows, Amounts.of(problem, rows.demand)), np.sort(sites)
+        placer, sites = SitePlacer(rows, Amounts.of(problem, rows.demand)), np.sort(sites)
         limit = problem.objective.radius + problem.resolution
         size = tuning.COVER_ENTRIES // len(sites)
-        search = mover.build_search(size, mover.centers_at(sites), limit, progress)
+        search = placer.build_search(size, placer.centers_at(sites), limit, progress)
         long_trip, rng = measure_long_trip(problem, progress), np.random.default_rng(0)
-        return cls(sites, search.flows_within(limit), LimitAllocator(mover, long_trip, rng), limit)
+        return cls(sites, search.flows_within(limit), LimitAllocator(placer, long_trip, rng), limit)
 
     def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
-        """What each of `more` sites covers in addition, if it alone joins those `opened`."""
+        """What each of `more` sites covers in addition, if it alone joins those `opened`.
+
+        Flows are quick, so even a gain below that `share` of the best is exact.
+        """
         values = []
         for chosen in (opened, *(np.append(opened, site) for site in more)):
             progress()
@@ -123,7 +129,9 @@ class CoverStages:
 
     def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
         """Cover the most from these sites, starting from the prices of the stage before."""
-        mover = self.allocator.mover
-        plan = self.allocator.cover_most(mover.centers_at(opened), self.limit, None, progress)
-        rows = mover.rows
-        return build_solution(rows.problem, plan.centers, rows.demand.rows, plan.labels, progress)
+        placer = self.allocator.placer
+        plan = self.allocator.cover_most(placer.centers_at(opened), self.limit, None, progress)
+        rows = placer.rows
+        return build_allocated_solution(
+            rows.problem, plan.centers, rows.demand.rows, plan.labels, progress
+        )

@@ -39,7 +39,7 @@ class SwapProposer(NamedTuple):
     labels: Ints
     first: Floats
     second: Floats
-    others: Floats  # (k + 1, n) the priced costs, which are infinite at a row's first choice
+    others: Floats  # (k + 1, n) These priced costs are infinite at a row's first choice.
 
     @classmethod
     def of(

@@ -29,7 +29,7 @@ class AssignmentArcs(NamedTuple):
 
     rows: Ints
     centers: Ints
-    costs: Floats  # for the whole row
+    costs: Floats  # Each is the cost of the whole row.
 
 
 class Moves(NamedTuple):
@@ -39,8 +39,8 @@ class Moves(NamedTuple):
     partners: Ints
     sources: Ints
     targets: Ints
-    loads: Floats  # the net load that passes from the source center to the target
-    costs: Floats  # the change in cost, without penalties
+    loads: Floats  # This net load passes from the source center to the target.
+    costs: Floats  # The cost changes by this much, not counting penalties.
 
 
 def compute_regrets(transport: Transportation, labels: Ints, prices: Floats) -> tuple[Floats, Ints]:
@@ -108,7 +108,7 @@ class TabuSearch(NamedTuple):
 
     arcs: AssignmentArcs
     loads: Floats
-    limits: Floats  # each center's capacity, less the rows that take no part
+    limits: Floats  # These are the capacities, less the rows that take no part.
     prices: Floats
     rng: np.random.Generator
 

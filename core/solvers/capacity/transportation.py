@@ -22,9 +22,9 @@ from . import tuning
 class Amounts:
     """What each row weighs in the objective, and what it uses of a capacity."""
 
-    weights: Floats  # (n,) positive
-    loads: Floats  # (n,) not all 0
-    must_fit: bool = True  # false where a shortfall is allowed
+    weights: Floats  # (n,) All are positive.
+    loads: Floats  # (n,) At least one is positive.
+    must_fit: bool = True  # It is false where a shortfall is allowed.
 
     @classmethod
     def of(cls, problem: Problem, rows: Demand) -> Amounts:
@@ -71,12 +71,12 @@ class Transportation:
     Each row has a shortlist of m centers that it may go to, and the last of them is the dummy.
     """
 
-    shortlists: Ints  # (m, n), or (m, 1) if every row may go to every center
-    costs: Floats  # (m, n) per unit of mass; infinite where there is no route
+    shortlists: Ints  # (m, n) The shape is (m, 1) if every row may go to every center.
+    costs: Floats  # (m, n) They are per unit of mass, and infinite where there is no route.
     masses: Floats  # (n,)
     loads: Floats  # (n,)
     capacities: Floats  # (k + 1,)
-    surcharge: float = 0.0  # what the costs include for a trip beyond a limit, if there is one
+    surcharge: float = 0.0  # The costs include this for a trip beyond a limit, if there is one.
 
     @classmethod
     def of(

@@ -12,11 +12,10 @@ SAME_LENGTH = 1e-12  # Trips that are closer than this differ only by rounding.
 # Whether capacity binds
 ROUGH_LLOYD_STEPS = 10  # So many of Lloyd's steps show how far a placement is from fitting.
 OVERCROWDED_SHARE = 0.1  # With more overflow, the best placement without capacity is not sought.
-BINDING_TRAVEL_SHARE = (
-    0.02  # A capacity that adds this share to the travel binds: searches err by less.
-)
+BINDING_TRAVEL_SHARE = 0.02  # A capacity that adds this share of travel binds: searches err less.
 BINDING_SHARE = 0.03  # So does one that keeps this share of the demand from its nearest center.
 FEW_NEW_CENTERS = 20  # More new centers need the best plan without capacity as a start.
+MOST_ISLANDS = 12  # So many are checked for room, as each takes up to two searches of the roads.
 
 # The transportation problem
 # A row that must be served and is not pays this many longest trips, more than any chain of detours.
@@ -133,7 +132,7 @@ SINGLE_SOURCE_OVERHEAD = 100
 RECENTER_STEPS = 100  # This limits Weiszfeld's steps for free centers. Twenty usually suffice.
 MIN_SAVING = 5e-4  # A round of allocating and recentering that saves a smaller share is the last.
 
-# Rounding
+# Filling the centers in turn
 LUMPY_WIDTH = 0.2  # Rows that are large for their centers round best under a softmin this wide.
 NARROWEST_SHARE = 0.2  # Repeated roundings narrow the softmin down to this share of the first.
 STEPS_PER_ROUNDING = 200  # In place of a tabu search, the rows are rounded once for so many steps.

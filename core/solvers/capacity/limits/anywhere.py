@@ -18,10 +18,10 @@ from .. import tuning
 from ..anywhere import FreeMover
 from ..dual_prices import Shipments
 from ..movers import CenterSet
-from .on_sites import OnSites
+from .on_sites import SitePlacer
 
 
-class Anywhere(OnSites):
+class FreePlacer(SitePlacer):
     """New centers that may stand anywhere, with travel in straight lines."""
 
     def centers_at(self, sites: Ints) -> CenterSet:

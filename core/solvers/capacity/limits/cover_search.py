@@ -31,7 +31,7 @@ class CoverSearch:
     """The search among c sites for n cells of demand. A choice is an array of columns."""
 
     problem: Problem
-    sites: Ints  # (c,) NO_SITE for a spot, which several free centers may share
+    sites: Ints  # (c,) A spot has NO_SITE, and several free centers may share it.
     trips: Floats  # (c, n) Those that are too long to matter may be infinite.
     weights: Floats
     loads: Floats
@@ -73,7 +73,8 @@ class CoverSearch:
             progress()
             failures, record = failures + 1, best[0].value
             others, trials = current.chosen, []
-            for is_last in (False, True)[rng.random() >= tuning.COVER_DOUBLE_SWAP_SHARE :]:
+            is_double = rng.random() < tuning.COVER_DOUBLE_SWAP_SHARE
+            for is_last in [False, True] if is_double else [True]:
                 slot = rng.choice(movable_centers(problem, self.sites[others]))
                 is_free = status == status[others[slot]]
                 is_free[others[self.sites[others] != NO_SITE]] = is_free[others[slot]] = False

@@ -28,28 +28,28 @@ class Flow(NamedTuple):
 
     graph: sparse.csr_matrix
     flows: sparse.csr_matrix
-    missed: float  # the load that has a center in reach, but no room
+    missed: float  # This much load has a center in reach, but no room.
 
 
 class Cover(NamedTuple):
     """What one choice of centers covers."""
 
     chosen: Ints
-    value: float  # the weight that is covered
+    value: float  # This much weight is covered.
     groups: Ints  # (n,) Rows that the same centers reach share a group. Group 0 reaches none.
-    flows: list[Flow]  # one for each grade
+    flows: list[Flow]  # There is one for each grade.
 
 
 @dataclass(frozen=True)
 class CoverFlows:
     """Which of c sites reach which of n rows, and what those hold and weigh."""
 
-    reaches: sparse.csr_matrix  # (c, n) ones
-    capacities: Floats  # (c,) in whole flow units
+    reaches: sparse.csr_matrix  # (c, n) An entry is 1 where the site reaches the row.
+    capacities: Floats  # (c,) These are in whole flow units, like the loads.
     weights: Floats  # (n,)
-    loads: Floats  # (grades, n) in whole flow units; 0 for a row of a worse grade
-    worths: Floats  # (grades,) each grade's weight per flow unit, less that of the next grade
-    keys: Floats  # (c,) Random numbers, whose sum tells one set of centers from another.
+    loads: Floats  # (grades, n) A row of a worse grade has 0.
+    worths: Floats  # (grades,) Each is a grade's weight per flow unit, less the next grade's.
+    keys: Floats  # (c,) These are random, so their sum tells one set of centers from another.
 
     @classmethod
     def of(
@@ -116,8 +116,13 @@ class CoverFlows:
             for bounds, shares in zip(gains, (missing, competing[first:sink])):
                 within = self.reaches @ (loads * shares[cover.groups])
                 bounds += worth * np.minimum(within, self.capacities)
-        unloaded = self.weights * (cover.groups == 0) * (self.loads[-1] == 0)
-        return gains + self.reaches @ unloaded if unloaded.any() else gains
+        # A row that comes within reach may weigh more or less than its grade, or have no load.
+        surplus = (self.weights - np.einsum("g,gn->n", self.worths, self.loads)) * (
+            cover.groups == 0
+        )
+        if np.abs(surplus).max() > 2 * self.weights.sum() / FLOW_UNITS:
+            gains += self.reaches @ surplus
+        return gains
 
     def estimate_gains(self, cover: Cover) -> Floats:
         """Guess what each site adds to the centers of `cover`, as the mean of its two bounds."""

@@ -24,7 +24,7 @@ from .cover_search import CoverSearch
 
 
 @dataclass(frozen=True)
-class OnSites:
+class SitePlacer:
     """Centers that stand on the problem's sites."""
 
     rows: Costs
@@ -79,7 +79,9 @@ class OnSites:
             largest = usable[np.argsort(-problem.sites.capacities[usable], kind="stable")]
             near = shortlist_sites(self.rows.coreset(count, progress)[0], usable, count)
             uneven = len(np.unique(problem.sites.capacities[usable])) > 1
-            usable = np.union1d(near, largest[: max(count // 2 * uneven, problem.new_count)])
+            usable = np.union1d(
+                near, largest[: max(count // 2 if uneven else 0, problem.new_count)]
+            )
         return self.centers_at(usable)
 
     def propose_near(
@@ -113,9 +115,8 @@ class OnSites:
             relative = np.minimum(trips, tuning.FAR) / np.maximum(limits, tuning.TIE)[:, None]
             costs = np.minimum(relative, 2) ** tuning.LONGEST_POWER / weights[:, None]
             trips = np.where(np.isinf(trips), np.inf, costs)
-        own = mover.table[
-            np.arange(len(labels)), np.searchsorted(mover.sites, centers.sites)[labels]
-        ]
+        columns = np.searchsorted(mover.sites, centers.sites)
+        own = mover.table[np.arange(len(labels)), columns[labels]]
         limits = np.where(own <= limits, limits, np.inf)
         mover = replace(mover, table=np.where(mover.table <= limits[:, None], trips, np.inf))
         start = mover.centers_at(centers.sites)

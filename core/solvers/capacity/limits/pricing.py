@@ -20,20 +20,20 @@ from ..movers import CenterSet
 from ..placement import coreset_sizes
 from ..rounding import needs_tabu_search
 from ..shortlists import with_dummy
-from .on_sites import OnSites
+from .on_sites import SitePlacer
 
 # Turns some rows' (rows, centers) trips and their own weights into costs.
 Price = Callable[[Floats, Floats], Floats]
 
-# The last dual price of each site, for trips that are "cut" at a limit, "surcharged" or "free".
+# The last dual price of each site, by the kind of costs: "cut", "surcharged" or "plain".
 KnownPrices = dict[str, dict[int, float]]
 
 
 @dataclass(frozen=True)
 class StandingCenters:
-    """Centers that stand still, with the trips of the mover's rows to them."""
+    """Centers that stand still, with the trips of the placer's rows to them."""
 
-    mover: OnSites
+    placer: SitePlacer
     centers: CenterSet
     room: Floats
     known_prices: KnownPrices
@@ -43,8 +43,8 @@ class StandingCenters:
 
     def list_trips(self) -> Iterable[Block]:
         """All trips to the centers. They are measured only once, if they are few enough to keep."""
-        if len(self.mover.rows) * len(self.room) > tuning.FINE_TABLE_ENTRIES:
-            return self.mover.blocks(self.mover.rows, self.centers, np.inf, self.progress)
+        if len(self.placer.rows) * len(self.room) > tuning.FINE_TABLE_ENTRIES:
+            return self.placer.blocks(self.placer.rows, self.centers, np.inf, self.progress)
         return self._kept_trips
 
     def allocate_within(self, limit: float, start: Ints | None) -> Ints:
@@ -53,7 +53,7 @@ class StandingCenters:
         def cut(trips: Floats, weights: Floats) -> Floats:
             return np.where((trips <= limit) | (weights[:, None] == 0), trips, np.inf)
 
-        return self._allocate("cut" if np.isfinite(limit) else "free", cut, 0, start)
+        return self._allocate("cut" if np.isfinite(limit) else "plain", cut, 0, start)
 
     def cover_most(self, limit: float, surcharge: float, start: Ints | None) -> Ints:
         """Cover the most within `limit`, and serve the rest as far as room remains.
@@ -72,45 +72,47 @@ class StandingCenters:
         )
         if np.isfinite(beyond):
             return labels
-        mover, is_out, loads = self.mover, labels == NO_CENTER, self.mover.amounts.loads
+        placer, is_out, loads = self.placer, labels == NO_CENTER, self.placer.amounts.loads
         room = np.maximum(self.room - sums_by(labels[~is_out], loads[~is_out], len(self.room)), 0)
         roomy = np.flatnonzero(room >= loads[is_out].min(initial=np.inf))
         rows = np.flatnonzero(is_out)
         if loads[rows].any() and len(roomy):
-            amounts = mover.amounts.take(rows, np.ones(len(rows)))
-            rest = replace(mover, rows=mover.rows.subset(rows), amounts=amounts)
-            others = replace(self, mover=rest, centers=self.centers.subset(roomy), room=room[roomy])
+            amounts = placer.amounts.take(rows, np.ones(len(rows)))
+            rest = replace(placer, rows=placer.rows.subset(rows), amounts=amounts)
+            others = replace(
+                self, placer=rest, centers=self.centers.subset(roomy), room=room[roomy]
+            )
             if not needs_tabu_search(len(loads), len(self.room)):
                 others = replace(others, steps=0)  # The few rows that are left get no more care.
             labels[rows] = np.append(roomy, NO_CENTER)[others.allocate_within(np.inf, None)]
-        task = AllocationTask(lambda _: self.list_trips(), mover.amounts, self.room)
+        task = AllocationTask(lambda _: self.list_trips(), placer.amounts, self.room)
         return serve_left_out(task, labels, self.progress)
 
     @cached_property
     def _kept_trips(self) -> list[Block]:
-        return list(self.mover.blocks(self.mover.rows, self.centers, np.inf, self.progress))
+        return list(self.placer.blocks(self.placer.rows, self.centers, np.inf, self.progress))
 
     def _allocate(self, kind: str, price: Price, surcharge: float, start: Ints | None) -> Ints:
-        mover, count, progress = self.mover, len(self.room), self.progress
+        placer, count, progress = self.placer, len(self.room), self.progress
         sites, known = self.centers.sites.tolist(), self.known_prices.setdefault(kind, {})
         prices: Floats = np.array([*(known.get(site, 0.0) for site in sites), 0.0])
 
         def cost_blocks(progress: Progress) -> Iterator[Block]:
             for block in self.list_trips():
                 progress()
-                yield block._replace(values=price(block.values, mover.weights[block.rows]))
+                yield block._replace(values=price(block.values, placer.weights[block.rows]))
 
-        if has_shortlists := len(mover.rows) * count > tuning.MAX_TABLE_ENTRIES:
+        if has_shortlists := len(placer.rows) * count > tuning.MAX_TABLE_ENTRIES:
             # Which centers are worth a place on a row's shortlist depends on their prices.
-            cells, starts = mover.rows.coreset(coreset_sizes(count)[0], progress)
-            costs = price(mover.tabulate(cells, self.centers, np.inf, progress).T, cells.weights).T
-            transport = with_dummy(costs, mover.amounts.merge(starts), self.room, surcharge)
+            cells, starts = placer.rows.coreset(coreset_sizes(count)[0], progress)
+            costs = price(placer.tabulate(cells, self.centers, np.inf, progress).T, cells.weights).T
+            transport = with_dummy(costs, placer.amounts.merge(starts), self.room, surcharge)
             width = tuning.COARSE_WIDTH * median_regret(transport, prices)
             tolerance = tuning.LOAD_TOLERANCE * tuning.COARSE_WIDTH * transport.loads.sum() / count
             prices = solve_dual(transport, prices, width, tolerance, progress).prices
-        task = AllocationTask(cost_blocks, mover.amounts, self.room, surcharge)
+        task = AllocationTask(cost_blocks, placer.amounts, self.room, surcharge)
         found = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress)
         # Among a few centers, or free ones, the prices change too much to be of use again.
-        if not (needs_tabu_search(len(mover.rows), count) or NO_SITE in sites):
+        if not (needs_tabu_search(len(placer.rows), count) or NO_SITE in sites):
             known.update(zip(sites, found.prices.tolist()))
         return serve_left_out(task, found.labels, progress) if has_shortlists else found.labels

@@ -25,16 +25,16 @@ from ....progress import Progress
 from .. import tuning
 from ..movers import CenterSet
 from .few_rows import FewRows
-from .on_sites import OnSites
+from .on_sites import SitePlacer
 from .pricing import KnownPrices, StandingCenters
 
 
-class Plan(NamedTuple):
+class LimitPlan(NamedTuple):
     """Centers, and whole rows that fit into them."""
 
     centers: CenterSet
     labels: Ints
-    trips: Floats  # infinite for a row without a center
+    trips: Floats  # They are infinite for a row without a center.
     has_route: Mask
 
 
@@ -42,8 +42,8 @@ class Plan(NamedTuple):
 class LimitAllocator:
     """Allocates the rows of one problem to any centers."""
 
-    mover: OnSites
-    long_trip: float  # about twice the longest trip across the area
+    placer: SitePlacer
+    long_trip: float  # This is about twice the longest trip across the area.
     rng: np.random.Generator
     tolerance: float = tuning.LIMIT_TOLERANCE  # The longest trip is sought to within this share.
     known_prices: KnownPrices = field(default_factory=dict)
@@ -51,28 +51,28 @@ class LimitAllocator:
     @property
     def problem(self) -> Problem:
         """The problem whose rows these are."""
-        return self.mover.rows.problem
+        return self.placer.rows.problem
 
     @property
     def weights(self) -> Floats:
         """The rows' own weights."""
-        return self.mover.weights
+        return self.placer.weights
 
-    def unserved_share(self, plan: Plan) -> float:
+    def unserved_share(self, plan: LimitPlan) -> float:
         """The share of the weight that has no center."""
         share = self.weights[plan.labels == NO_CENTER].sum() / self.weights.sum()
         return round(float(share), SHARE_DIGITS)
 
-    def longest_trip(self, plan: Plan) -> float:
+    def longest_trip(self, plan: LimitPlan) -> float:
         """The longest trip of a row that has weight."""
         return float(plan.trips[np.isfinite(plan.trips) & (self.weights > 0)].max(initial=0))
 
-    def is_complete(self, plan: Plan) -> bool:
+    def is_complete(self, plan: LimitPlan) -> bool:
         """Whether every row that must fit does."""
         left_out = plan.has_route & (plan.labels == NO_CENTER)
-        return not (self.mover.amounts.must_fit and left_out.any())
+        return not (self.placer.amounts.must_fit and left_out.any())
 
-    def measure(self, centers: CenterSet, labels: Ints, progress: Progress) -> Plan:
+    def measure(self, centers: CenterSet, labels: Ints, progress: Progress) -> LimitPlan:
         """Measure the trips of the rows that have these labels."""
         return _measure(centers, labels, self._stand(centers, progress).list_trips())
 
@@ -83,11 +83,11 @@ class LimitAllocator:
         combinations: list[list[int]],
         limit: float | None,
         progress: Progress,
-    ) -> Plan:
+    ) -> LimitPlan:
         """Find the optimum for a few rows. Without a `limit`, the aim is the longest trip."""
-        trips = self.mover.tabulate(self.mover.rows, choices, np.inf, progress).T
+        trips = self.placer.tabulate(self.placer.rows, choices, np.inf, progress).T
         capacities = self.problem.sites.capacity(choices.sites)
-        few = FewRows(trips, self.mover.amounts, capacities, options, combinations)
+        few = FewRows(trips, self.placer.amounts, capacities, options, combinations)
         if limit is None:
             columns, labels = few.shorten_longest(self.weights > 0, progress)
         else:
@@ -96,7 +96,7 @@ class LimitAllocator:
 
     def cover_most(
         self, centers: CenterSet, limit: float, start: Ints | None, progress: Progress
-    ) -> Plan:
+    ) -> LimitPlan:
         """Cover the most within `limit`, and serve the rest as far as room remains."""
         if len(self.weights) <= tuning.EXACT_ROWS:
             return self._allocate_exactly(centers, limit, progress)
@@ -105,14 +105,14 @@ class LimitAllocator:
         return _measure(centers, labels, standing.list_trips())
 
     def shorten_longest(
-        self, centers: CenterSet, best: Plan, high: float, progress: Progress
-    ) -> Plan | None:
+        self, centers: CenterSet, best: LimitPlan, high: float, progress: Progress
+    ) -> LimitPlan | None:
         """Serve as much as the plan `best` does, with no trip over `high`. None if that fails."""
         if len(self.weights) <= tuning.EXACT_ROWS:
             return self._allocate_exactly(centers, None, progress)
         count = len(centers.sites)
         size = max(tuning.COVER_ENTRIES // count, tuning.COVER_CELLS * count)
-        search = self.mover.build_search(size, centers, high, progress)
+        search = self.placer.build_search(size, centers, high, progress)
         every = np.arange(count)
         goal = self.find_divisible_goal(best, search.flows_within(high).cover(every).value)
         low = search.find_least_limit(every, goal, progress)
@@ -137,13 +137,13 @@ class LimitAllocator:
             middle = len(limits) // (2 if turn else tuning.FIRST_LIMIT_SPLIT)
         return found
 
-    def find_goal(self, plan: Plan) -> float:
+    def find_goal(self, plan: LimitPlan) -> float:
         """The weight that another plan must serve, to count as serving as much as this one."""
         left_out = plan.has_route & (plan.labels == NO_CENTER)
         slack = tuning.PACKING_NOISE if left_out.any() else tuning.ROUNDING
         return float(self.weights[plan.labels != NO_CENTER].sum() * (1 - slack))
 
-    def find_divisible_goal(self, plan: Plan, most: float) -> float:
+    def find_divisible_goal(self, plan: LimitPlan, most: float) -> float:
         """The goal for flows that serve this weight at `most`, within the plan's longest trip.
 
         In a shortfall, flows only estimate the weight served, and may fall short of a real plan's.
@@ -152,25 +152,25 @@ class LimitAllocator:
             return min(self.find_goal(plan), most * (1 - tuning.PACKING_NOISE / 2))
         return self.find_goal(plan)
 
-    def serves_as_much(self, plan: Plan, other: Plan) -> bool:
+    def serves_as_much(self, plan: LimitPlan, other: LimitPlan) -> bool:
         """Whether `plan` is allowed, and serves as much as the `other` but for luck in packing."""
         served = self.weights[plan.labels != NO_CENTER].sum()
         return self.is_complete(plan) and served >= self.find_goal(other)
 
     def allocate_within(
         self, centers: CenterSet, limit: float, start: Ints | None, progress: Progress
-    ) -> Plan:
+    ) -> LimitPlan:
         """Serve as much as fits, with the least travel, and no row with weight beyond `limit`."""
         standing = self._stand(centers, progress)
         return _measure(centers, standing.allocate_within(limit, start), standing.list_trips())
 
     def _stand(self, centers: CenterSet, progress: Progress) -> StandingCenters:
         room = self.problem.sites.capacity(centers.sites)
-        return StandingCenters(self.mover, centers, room, self.known_prices, self.rng, progress)
+        return StandingCenters(self.placer, centers, room, self.known_prices, self.rng, progress)
 
     def _allocate_exactly(
         self, centers: CenterSet, limit: float | None, progress: Progress
-    ) -> Plan:
+    ) -> LimitPlan:
         columns = np.arange(len(centers.sites))
         return self.solve_exactly(
             centers, list(columns[:, None]), [columns.tolist()], limit, progress
@@ -183,10 +183,10 @@ def count_rounds(row_count: int, center_count: int) -> int:
     return min(max(affordable, 1), tuning.LIMIT_ROUNDS)
 
 
-def _measure(centers: CenterSet, labels: Ints, blocks: Iterable[Block]) -> Plan:
+def _measure(centers: CenterSet, labels: Ints, blocks: Iterable[Block]) -> LimitPlan:
     trips, has_route = np.full(len(labels), np.inf), np.zeros(len(labels), bool)
     for rows, columns, values in blocks:
         own = values.min(axis=1, where=labels[rows, None] == columns, initial=np.inf)
         trips[rows] = np.minimum(trips[rows], own)
         has_route[rows] |= np.isfinite(values).any(axis=1)
-    return Plan(centers, labels, trips, has_route)
+    return LimitPlan(centers, labels, trips, has_route)
