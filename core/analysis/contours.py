@@ -44,7 +44,7 @@ PROBES = 12  # So many promising samples check that the cells of demand are fine
 # In a graph a round costs the same searches however many it has, so there are few rounds.
 SMOOTH_ROUNDS, UNEVEN_ROUNDS = [150, 200, 250, 250], [500, 1000, 1500]
 STEPPED_ROUNDS, GRAPH_ROUNDS = [2000, 2000, 2500, 2500], [2000, 2000]
-GRAPH_SUM_ROUNDS = [4500]  # A sum of trips has no narrow peaks, so one round finds its contours.
+GRAPH_SUM_ROUNDS = [3000]  # A sum of trips has no narrow peaks, so one round finds its contours.
 MARGINS = (0.004, 0.015)  # Where the gain has steps, samples must keep about this much more.
 # A triangle may hide a border if its corners are within this share of a level, or within this
 # many margins, since a few places may be won inside it.

@@ -14,6 +14,7 @@ from ..objectives.base import TripSum
 from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
 from ..travel.costs import Costs
+from ..travel.roads.network import Network
 from ..travel.terrain.travel import Terrain
 from .site_samples import shortlist_sites
 
@@ -21,6 +22,7 @@ TABLE_ENTRIES = 3_000_000  # So many are searched in seconds. More places than f
 WIDEST_TABLE = 2500  # With more sites the table grows instead, or its cells would be too coarse.
 CELLS_PER_CENTER = 3  # With fewer cells than this, a center would have no choice.
 SHORTLIST_ENTRIES = 6_000_000  # The table has this size if centers may stand anywhere.
+ROAD_SHORTLIST = 0.6  # This share does for a sum on roads, whose search adds spots of its own.
 POLISH_PLACES = 200_000  # Finer cells than these no longer change the choice.
 TABLE_ERROR = 2e-7  # A table gives lengths on the ground to within this share.
 
@@ -59,7 +61,10 @@ class CostTable:
         if problem.sites.anywhere and problem.new_count:
             is_closable = problem.sites.status[usable] == Status.CLOSABLE
             closable, spots = usable[is_closable], usable[~is_closable]
-            columns = shortlist_sites(cells, spots, max(SHORTLIST_ENTRIES // len(cells), least))
+            entries = SHORTLIST_ENTRIES
+            if isinstance(problem.travel, Network) and isinstance(problem.objective, TripSum):
+                entries = int(ROAD_SHORTLIST * entries)
+            columns = shortlist_sites(cells, spots, max(entries // len(cells), least))
             # A shortlist alone could hold fewer sites than there are new centers.
             columns = np.union1d(columns, np.append(closable, spots[: problem.new_count]))
         complete = len(cells) == len(places) and len(columns) == len(usable)

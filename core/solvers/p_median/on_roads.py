@@ -7,22 +7,23 @@ of just those trips. The steps begin with a choice on the coarse cost table.
 1. Choose again by the Lagrangian bound, on finer cells. The columns are the promising ones of the
    coarse table, and the junctions around the centers. Among many centers the coarse table has too
    few cells to tell what is promising, so this is first done with spots from all over.
-2. Swap centers for junctions around them, and go on around those that moved.
-3. Do the same on still finer cells, with the junctions that came closest to winning, and with the
+2. Do so once more, with the junctions around the promising sites too.
+3. Swap centers for junctions around them, and go on around those that moved.
+4. Do the same on still finer cells, with the junctions that came closest to winning, and with the
    nearest spots, which may lie between junctions.
 """
 
 from __future__ import annotations
 
-from functools import partial
+from dataclasses import dataclass
 from typing import Callable, cast
 
 import numpy as np
-from scipy import sparse
 
 from ...arrays import Floats, Ints
 from ...model.options import Effort
 from ...model.sites import Status
+from ...objectives.base import charge_unserved
 from ...progress import Progress
 from ...travel.costs import Costs
 from ...travel.roads.network import Network
@@ -41,11 +42,14 @@ SPOTS_PER_ANCHOR = 4  # Those spots follow the demand: so many are taken around 
 # Junctions are tried with so many cells for each center, and the nearest spots with so many.
 JUNCTION_CELLS, NEAREST_CELLS = 750, 2500
 MOST_JUNCTION_CELLS = 30_000  # Each cell lists about 150 junctions, so this bounds the memory.
-NEAREST_JUNCTIONS, NEAREST_SPOTS = 10, 6  # The last step tries so many of each around a center.
+NEAREST_JUNCTIONS, NEAREST_SPOTS = 10, 6  # So many of each are tried beside a site.
 # A place lists the sites that cost up to this many times its second choice, since that may move.
 REACH = 1.15
 NO_SECOND_CHOICE = 4  # Without one, and without a penalty, it lists up to so many longest trips.
 BOUND_EFFORT = 0.2  # The bound finds no better choice after this share of its usual rounds.
+# Step 2 tries the junctions near so many promising sites for each center. Among more centers than
+# `FEW_CENTERS`, the luck of single catchments evens out, and it is left out.
+NEAR_MISSES, FEW_CENTERS = 12, 80
 RUNNERS_UP = 5  # So many of a center's best replacements are tried again, since cells can mislead.
 ROUNDS = 8  # Centers settle in about three rounds of a step.
 LEAST_GAIN = 1e-4  # A step ends after a round that saves a smaller share of the total.
@@ -79,15 +83,24 @@ class RoadSearch:
         count = len(chosen)
         if is_too_coarse(self._table, count):
             spots = np.append(promising, self._spread_spots(WIDE_SPOTS * count, progress))
-            cells = self._cut(WIDE_CELLS * count, progress)
-            chosen, promising = self._choose(cells, chosen, spots, effort, progress)
+            plan = _Plan.of(self._cut(WIDE_CELLS * count, progress), chosen, progress)
+            plan, promising = self._choose(plan, spots, effort, progress)
+            chosen = plan.sites
         size = max(min(JUNCTION_CELLS * count, MOST_JUNCTION_CELLS), WIDE_CELLS * count)
-        cells = self._cut(size, progress)
-        spots = np.append(promising, self._sample_junctions(chosen[self._is_new[chosen]]))
-        chosen, promising = self._choose(cells, chosen, spots, effort, progress)
-        chosen, runners_up = self._move(cells, chosen, promising, self._sample_junctions, progress)
+        plan = _Plan.of(self._cut(size, progress), chosen, progress)
+        spots = np.append(promising, self._sample_junctions(chosen))
+        plan, promising = self._choose(plan, spots, effort, progress)
+        if count <= FEW_CENTERS:
+            # Another plan could not win yet, since only the centers had the best spots near them.
+            chosen, some = plan.sites, self._rng.permutation(promising)[: NEAR_MISSES * count]
+            near = self._find_nearest(some, self._junctions, NEAREST_JUNCTIONS)
+            spots = np.concatenate([promising, near, self._sample_junctions(chosen)])
+            plan, promising = self._choose(plan, spots, effort, progress)
+        moved = np.setdiff1d(plan.sites, chosen)
+        plan, runners_up = self._move(plan, moved, promising, self._sample_junctions, progress)
         cells = self._cut(min(NEAREST_CELLS * count, POLISH_PLACES), progress)
-        return self._move(cells, chosen, runners_up, self._find_nearest, progress)[0]
+        plan = _Plan.of(cells, plan.sites, progress)
+        return self._move(plan, plan.sites, runners_up, self._list_neighbours, progress)[0].sites
 
     def _spread_spots(self, count: int, progress: Progress) -> Ints:
         """List about so many spots near the demand. Most of them are junctions."""
@@ -96,84 +109,103 @@ class RoadSearch:
         return np.append(junctions, shortlist_sites(anchors, self._spots, len(anchors)))
 
     def _sample_junctions(self, centers: Ints) -> Ints:
-        return sample_around(self._places.problem, centers, self._junctions, self._rng)
+        """Draw junctions around those of the centers that are new."""
+        if not len(new := centers[self._is_new[centers]]):
+            return new
+        return sample_around(self._places.problem, new, self._junctions, self._rng)
 
-    def _find_nearest(self, centers: Ints) -> Ints:
-        find = partial(find_nearest_sites, self._places.problem, centers)
-        return np.append(find(self._junctions, NEAREST_JUNCTIONS), find(self._spots, NEAREST_SPOTS))
+    def _list_neighbours(self, centers: Ints) -> Ints:
+        """List the nearest junctions and spots of those of the centers that are new."""
+        new = centers[self._is_new[centers]]
+        junctions = self._find_nearest(new, self._junctions, NEAREST_JUNCTIONS)
+        return np.append(junctions, self._find_nearest(new, self._spots, NEAREST_SPOTS))
+
+    def _find_nearest(self, sites: Ints, among: Ints, count: int) -> Ints:
+        return find_nearest_sites(self._places.problem, sites, among, count)
 
     def _cut(self, size: int, progress: Progress) -> Costs:
         """Cut the places into so many cells, but never fewer than the coarse table has."""
         return self._places.coreset(max(size, len(self._table.cells)), progress)[0]
 
     def _choose(
-        self, cells: Costs, chosen: Ints, spots: Ints, effort: Effort, progress: Progress
-    ) -> tuple[Ints, Ints]:
-        """Choose afresh among the `chosen` and these spots. Also returns the promising ones."""
-        unserved = np.isinf(cells.trips(chosen, progress))
-        islands = sample_for_unserved(cells, unserved, self._spots, self._rng, progress)
-        sites, table, quotas = self._measure(cells, chosen, np.append(spots, islands), progress)
+        self, plan: _Plan, spots: Ints, effort: Effort, progress: Progress
+    ) -> tuple[_Plan, Ints]:
+        """Choose afresh among the plan's sites and these spots. Also returns the promising ones."""
+        unserved = np.isinf(np.minimum(plan.costs, plan.cells.existing_cost))
+        islands = sample_for_unserved(plan.cells, unserved, self._spots, self._rng, progress)
+        sites, table, quotas = self._measure(plan, np.append(spots, islands), progress)
         # A series of counts asks for less effort, but each of its choices here starts afresh.
-        start, share = np.searchsorted(sites, chosen), BOUND_EFFORT * max(effort.multiple, 1)
+        start, share = np.searchsorted(sites, plan.sites), BOUND_EFFORT * max(effort.multiple, 1)
         found = raise_bound(table, start, quotas, None, share, progress, rough=True)
-        return _keep_better(cells, chosen, sites[found.sites], progress), sites[found.core]
+        return plan.move_if_better(sites[found.sites], progress), sites[found.core]
 
     def _move(
         self,
-        cells: Costs,
-        chosen: Ints,
+        plan: _Plan,
+        moved: Ints,
         runners_up: Ints,
         sample: Callable[[Ints], Ints],
         progress: Progress,
-    ) -> tuple[Ints, Ints]:
-        """Swap centers for `runners_up` or a `sample` of spots around them, until they settle.
+    ) -> tuple[_Plan, Ints]:
+        """Swap centers for `runners_up`, or for a `sample` around those that `moved` last.
 
         Also returns the new runners-up, which are each center's best replacements.
         """
-        moved = chosen
         for _ in range(ROUNDS):
-            if not len(moved := moved[self._is_new[moved]]):
-                break
             spots = np.append(runners_up, sample(moved))
-            sites, table, quotas = self._measure(cells, chosen, spots, progress)
-            prices = table.price_swaps(np.searchsorted(sites, chosen), quotas)
-            before = prices.total
-            found = _keep_better(cells, chosen, sites[descend(prices, progress).sites], progress)
-            chosen, moved = found, np.setdiff1d(found, chosen)
+            sites, table, quotas = self._measure(plan, spots, progress)
+            prices = table.price_swaps(np.searchsorted(sites, plan.sites), quotas)
+            before, total = plan.sites, prices.total
+            plan = plan.move_if_better(sites[descend(prices, progress).sites], progress)
+            moved = np.setdiff1d(plan.sites, before)
             runners_up = sites[prices.list_replacements(RUNNERS_UP)]
-            if prices.total > before * (1 - LEAST_GAIN):
+            if not len(moved) or prices.total > total * (1 - LEAST_GAIN):
                 break
-        return chosen, runners_up
+        return plan, runners_up
 
     def _measure(
-        self, cells: Costs, chosen: Ints, spots: Ints, progress: Progress
+        self, plan: _Plan, spots: Ints, progress: Progress
     ) -> tuple[Ints, SparseTable, Quotas]:
-        """Measure a table whose columns are the chosen sites, these spots and the closable ones."""
-        sites = np.unique(np.concatenate([chosen, spots, self._closable]))
-        caps, found = _choose_caps(cells, chosen, progress), [(np.empty(0), sites[:0], sites[:0])]
-        for rows, columns, costs in cells.blocks(sites, caps, progress):
-            row, column = np.nonzero(costs < caps[rows, None])
-            savings = (caps[rows][row] - costs[row, column]) * cells.weights[rows][row]
-            found.append((savings, rows.astype(np.int32)[row], columns.astype(np.int32)[column]))
-        savings, rows, columns = map(np.concatenate, zip(*found))
-        matrix = sparse.csc_matrix((savings, (rows, columns)), (len(cells), len(sites)))
+        """Measure a table whose columns are the plan's sites, these spots and the closable ones."""
+        cells, sites = plan.cells, np.unique(np.concatenate([plan.sites, spots, self._closable]))
         # In a series of counts, the cells belong to the problem with the highest.
-        problem = cells.problem.with_new_count(int(self._is_new[chosen].sum()))
-        return sites, SparseTable(matrix, caps * cells.weights), Quotas.of(problem, sites)
+        problem = cells.problem.with_new_count(int(self._is_new[plan.sites].sum()))
+        table = SparseTable.of(cells, sites, plan.choose_caps(progress), progress)
+        return sites, table, Quotas.of(problem, sites)
 
 
-def _choose_caps(cells: Costs, chosen: Ints, progress: Progress) -> Floats:
-    """Choose the most that a unit of demand in each cell is taken to pay."""
-    labels, first = cells.nearest(chosen, progress)
-    caps = np.minimum(REACH * cells.second_nearest(chosen, labels, progress), cells.existing_cost)
-    paid, penalty = np.where(np.isfinite(first), first, 0), cells.penalty
-    if np.isinf(penalty):
-        penalty = NO_SECOND_CHOICE * paid.max() or 1
-    return np.where(np.isinf(caps), np.maximum(penalty, paid), caps)
+@dataclass(frozen=True)
+class _Plan:
+    """Chosen sites, and how some cells fare with them."""
 
+    cells: Costs
+    sites: Ints
+    labels: Ints  # Each cell's nearest site among them.
+    costs: Floats  # A unit of its demand would pay this there.
 
-def _keep_better(cells: Costs, chosen: Ints, found: Ints, progress: Progress) -> Ints:
-    """Check a choice by its whole trips, since a sparse table understates those past the caps."""
-    if np.isin(found, chosen).all():
-        return chosen
-    return min(chosen, found, key=partial(cells.score, cells.trip_sum, progress=progress))
+    @classmethod
+    def of(cls, cells: Costs, sites: Ints, progress: Progress) -> _Plan:
+        return cls(cells, sites, *cells.nearest(sites, progress))
+
+    @property
+    def rank(self) -> tuple[float, float]:
+        """The weight that must count as unserved, and the sum of costs. Lower is better."""
+        cells = self.cells
+        paid = charge_unserved(np.minimum(self.costs, cells.existing_cost), cells.penalty)
+        served = np.isfinite(paid)
+        return float(cells.weights[~served].sum()), float((cells.weights * paid)[served].sum())
+
+    def move_if_better(self, sites: Ints, progress: Progress) -> _Plan:
+        """Check a choice by its whole trips, since a sparse table understates those past a cap."""
+        if np.isin(sites, self.sites).all():
+            return self
+        return min(self, _Plan.of(self.cells, sites, progress), key=lambda plan: plan.rank)
+
+    def choose_caps(self, progress: Progress) -> Floats:
+        """Choose the most that a unit of demand in each cell is taken to pay."""
+        cells, paid = self.cells, np.where(np.isfinite(self.costs), self.costs, 0)
+        second = cells.second_nearest(self.sites, self.labels, progress)
+        caps, penalty = np.minimum(REACH * second, cells.existing_cost), cells.penalty
+        if np.isinf(penalty):
+            penalty = NO_SECOND_CHOICE * paid.max() or 1
+        return np.where(np.isinf(caps), np.maximum(penalty, paid), caps)

@@ -10,6 +10,8 @@ import numpy as np
 from scipy import sparse
 
 from ...arrays import Floats, Ints
+from ...progress import Progress
+from ...travel.costs import Costs
 from ..quotas import Quotas
 from ..swap_search.prices import NearestPrices
 from ..swap_search.search import column_savings
@@ -48,6 +50,18 @@ class SparseTable:
 
     savings: sparse.csc_matrix  # (n, c)
     caps: Floats  # (n,)
+
+    @classmethod
+    def of(cls, cells: Costs, sites: Ints, caps: Floats, progress: Progress) -> SparseTable:
+        """Measure the costs that are under the `caps`, which are for one unit of demand."""
+        found = [(np.empty(0), np.empty(0, np.int32), np.empty(0, np.int32))]
+        for rows, columns, costs in cells.blocks(sites, caps, progress):
+            row, column = np.nonzero(costs < caps[rows, None])
+            savings = (caps[rows][row] - costs[row, column]) * cells.weights[rows][row]
+            found.append((savings, rows.astype(np.int32)[row], columns.astype(np.int32)[column]))
+        savings, rows, columns = map(np.concatenate, zip(*found))
+        matrix = sparse.csc_matrix((savings, (rows, columns)), (len(cells), len(sites)))
+        return cls(matrix, caps * cells.weights)
 
     @property
     def size(self) -> int:
