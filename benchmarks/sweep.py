@@ -105,7 +105,7 @@ def list_cases(data: Path, size: int, folder: Path) -> Iterator[Case]:
     yield Case("FC-Kmeans", "fckmeans", plan)
     yield Case("FC-Kmeans 2", "fckmeans2", plan)
     yield Case("K-means", "kmeans", {**demand, "CLUSTERS": NEW_COUNT})
-    yield Case("Compare methods", "compare", today)
+    yield Case("Compare methods, 60 runs", "compare", {**today, "RUNS": 3})
 
 
 def _list_other_plans(
