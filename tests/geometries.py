@@ -6,6 +6,9 @@ import numpy as np
 
 from fckmeans.tests.helpers import ORIGIN, UTM, layer
 
+# This is the mean distance from the middle of a square whose side is 1.
+MEAN_IN_A_SQUARE = (np.sqrt(2) + np.arcsinh(1)) / 6
+
 
 def coordinates(vertices, origin=ORIGIN):
     return ",".join(f"{x!r} {y!r}" for x, y in np.add(vertices, origin).tolist())

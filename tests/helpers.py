@@ -1,4 +1,4 @@
-"""Building layers, running algorithms and reading back what they wrote."""
+"""Building layers, running algorithms here or in qgis_process, and reading what they wrote."""
 
 import json
 import os
@@ -26,7 +26,9 @@ from qgis.core import (
     QgsProject,
     QgsVectorFileWriter,
     QgsVectorLayer,
+    QgsVectorLayerJoinInfo,
 )
+from qgis.PyQt.QtCore import QEventLoop
 
 ROOT = Path(__file__).resolve().parents[1]
 CITY = ROOT / "examples/sample_city.gpkg"
@@ -38,8 +40,9 @@ SAMPLE = {
 }
 
 WGS84, MERCATOR = "EPSG:4326", "EPSG:3857"
-# The base case: the new center is at (1000, 0), every distance is 10 and the SSE is 400.
 UTM, ORIGIN = "EPSG:32633", np.array([500_000, 5_000_000])
+# The base case has these homes and a depot at (0, 0). Its best new center is at (1000, 0), which
+# makes every distance 10 and the SSE 400.
 FOUR_HOMES = [(-10, 0), (10, 0), (990, 0), (1010, 0)]
 
 # The indexes of OBJECTIVE's options, which saved models and scripts rely on.
@@ -65,7 +68,8 @@ ALGORITHMS = {
 EVERY_ALGORITHM = [*ALGORITHMS, "compete", "gains"]
 PLACING = ["fckmeans", "fckmeans2", "locate"]
 WITH_FIXED = [*PLACING, "howmany", "compare", "reorganize", "evaluate", "matrix"]
-WITH_WEIGHTS = [name for name in ALGORITHMS if name != "matrix"]  # these have reports too
+# These are also the ones that have reports.
+WITH_WEIGHTS = [name for name in ALGORITHMS if name != "matrix"]
 
 
 def layer(shapes, crs=UTM, name="demand", kind="Point", **columns):
@@ -118,6 +122,16 @@ def saved(source, path, table=None):
     context = QgsProject.instance().transformContext()
     assert not QgsVectorFileWriter.writeAsVectorFormatV3(source, str(path), context, options)[0]
     return QgsVectorLayer(f"{path}|layername={table}" if table else str(path), source.name())
+
+
+def join(target, table, field, prefix):
+    """Join a table to a layer, on a field that both have."""
+    info = QgsVectorLayerJoinInfo()
+    info.setJoinLayer(table)
+    info.setJoinFieldName(field)
+    info.setTargetFieldName(field)
+    info.setPrefix(prefix)
+    assert target.addJoin(info)
 
 
 def table_in(path, table):
@@ -178,20 +192,20 @@ class Answer:
         return [feature.geometry() for feature in self.layer(name).getFeatures()]
 
     def xy(self, name="OUTPUT_NEW_CENTERS"):
-        """Coordinates; in UTM, as offsets."""
+        """The points' coordinates, which in UTM are offsets from ORIGIN."""
         origin = ORIGIN if self.layer(name).crs().authid() == UTM else 0
         return np.array([[*shape.asPoint()] for shape in self.shapes(name)]).reshape(-1, 2) - origin
 
     @property
     def sse(self):
-        """Of the last row, for the algorithms that write a table."""
+        """The SSE. For an algorithm that writes a table, it is that of the last row."""
         if "SSE" in self.results:
             return self["SSE"]
         return self.column("SSE" if "SUGGESTED_COUNT" in self.results else "SSE_MEAN")[-1]
 
     @property
     def best_sse(self):
-        """Of the best plan for the base case, from whatever the algorithm gives."""
+        """The SSE of the best plan for the base case, from whatever the algorithm gives."""
         if "SSE_BEST" in self.results:
             return self["SSE_BEST"]
         if "OUTPUT" not in self.results or "TO_ID" not in self.layer().fields().names():
@@ -216,6 +230,7 @@ class Answer:
 
 
 def plain(value):
+    """QGIS's NULL becomes None."""
     return None if value is None or value == NULL else value
 
 
@@ -234,6 +249,14 @@ def run(name, log=None, **parameters):
     results, ok = algorithm.run(parameters, context, log, {}, False)
     assert ok
     return Answer(results, log, context)
+
+
+def finish(task):
+    """Run a task in the background, as the Toolbox does, and wait for its end."""
+    loop = QEventLoop()
+    task.executed.connect(loop.quit)
+    QgsApplication.taskManager().addTask(task)
+    loop.exec()
 
 
 def run_base_case(name, **changes):
@@ -267,7 +290,9 @@ def refusal_by(job, *arguments, **parameters):
     return str(caught.value)
 
 
-refusal, refusal_of = partial(refusal_by, run_base_case), partial(refusal_by, run)
+# Each takes the arguments of the function that it wraps, and gives the message of the refusal.
+refusal_of = partial(refusal_by, run)
+refusal = partial(refusal_by, run_base_case)
 case_refusal = partial(refusal_by, run_case)
 
 

@@ -61,7 +61,8 @@ def cancel_at_every_chance(start_run, see_state):
         except QgsProcessingException as error:
             message = str(error)
         if log.looks < nth:
-            assert (message, log.looks > 3) == ("", True)
+            assert not message
+            assert log.looks > 3
             return answer
         assert message.startswith("Canceled"), f"look {nth}"
         assert see_state() == before, f"look {nth}"
@@ -109,6 +110,7 @@ def appended_to(source, **expressions):
 
 
 def with_depot(name, **outputs):
+    """Run the base case with a depot of this name, which tells one run's outputs from another's."""
     fixed = {"FIXED": depots(title=[name]), "FIXED_NAME_FIELD": "title"}
     return run_base_case("fckmeans", **fixed, **{key: str(value) for key, value in outputs.items()})
 

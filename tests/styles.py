@@ -48,7 +48,7 @@ def label_fonts(source, provider="ogr"):
 
 
 def symbols(shown):
-    """Each feature with a copy of the symbol that draws it."""
+    """Each feature with a copy of the symbol that draws it, or None if it is not drawn."""
     context, renderer = QgsRenderContext(), shown.renderer()
     context.expressionContext().appendScopes(
         QgsExpressionContextUtils.globalProjectLayerScopes(shown)
@@ -57,6 +57,7 @@ def symbols(shown):
     found = []
     for feature in shown.getFeatures():
         context.expressionContext().setFeature(feature)
-        found.append((feature, renderer.symbolForFeature(feature, context).clone()))
+        symbol = renderer.symbolForFeature(feature, context)
+        found.append((feature, symbol and symbol.clone()))
     renderer.stopRender(context)
     return found

@@ -1,6 +1,5 @@
 """Small road layers in which a trip is 2,000 m on the direct way and 5,000 m on the detour."""
 
-import json
 from functools import partial
 from xml.sax.saxutils import quoteattr
 
@@ -8,6 +7,7 @@ import numpy as np
 import pytest
 
 from fckmeans.algorithms.parameters.inputs import Mode
+from fckmeans.tests.geometries import corners_of, geojson, line_string, polygon
 from fckmeans.tests.helpers import layer, refusal_by, run
 
 DRIVING, WALKING, CYCLING = map(int, Mode)
@@ -28,28 +28,22 @@ def points(spots, name="demand", **columns):
 
 
 def shapes(kind, *outlines, name="barriers"):
-    texts = [",".join(f"{x} {y}" for x, y in to_degrees(each)) for each in outlines]
-    wkts = [f"Polygon(({each}))" if kind == "Polygon" else f"{kind}({each})" for each in texts]
+    to_wkt = {"Polygon": polygon, "LineString": line_string}[kind]
+    wkts = [to_wkt(to_degrees(each), origin=0) for each in outlines]
     return layer(wkts, "EPSG:4326", name, kind)
 
 
-def box(west, south, east, north):
-    return [(west, south), (east, south), (east, north), (west, north), (west, south)]
+def around(*extent):
+    """The vertices of a line that runs once around a rectangle."""
+    corners = corners_of(*extent)
+    return [*corners, corners[0]]
 
 
 def write_geojson(folder, *lines):
     """Each line is its vertices in metres, and its fields."""
-    features = [
-        {
-            "type": "Feature",
-            "properties": fields,
-            "geometry": {"type": "LineString", "coordinates": to_degrees(line)},
-        }
-        for line, fields in lines
-    ]
+    geometries = [{"type": "LineString", "coordinates": to_degrees(line)} for line, _ in lines]
     path = folder / f"roads{len(list(folder.iterdir()))}.geojson"
-    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
-    return str(path)
+    return geojson(path, geometries, [fields for _, fields in lines])
 
 
 def write_osm(folder, *ways, nodes=None):
@@ -77,7 +71,7 @@ def travel(network, homes=(HOME,), clinics=(CLINIC,), name="evaluate", **more):
 
 
 def trips(network, *places, **more):
-    """To compare with round figures."""
+    """The trips, as a list that equals any list of nearly the same figures."""
     return pytest.approx(travel(network, *places, **more).column("DISTANCE"), rel=1e-4, abs=1e-3)
 
 

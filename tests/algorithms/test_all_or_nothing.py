@@ -13,7 +13,6 @@ from qgis.core import (
     QgsApplication,
     QgsFeature,
     QgsProcessingContext,
-    QgsProcessingException,
 )
 
 from fckmeans.tests.helpers import (
@@ -21,12 +20,13 @@ from fckmeans.tests.helpers import (
     FOUR_HOMES,
     SAMPLE,
     UTM,
+    AtStage,
     Log,
     case_terms,
     depots,
     layer,
     refusal,
-    run,
+    refusal_of,
     run_base_case,
     saved,
     table_in,
@@ -152,7 +152,7 @@ def test_a_plain_path_writes_only_the_table_of_that_name(suffix, tmp_path):
 
 @pytest.mark.parametrize("suffix", DATABASES)
 @pytest.mark.parametrize("exists", [False, True])
-def test_tables_named_as_layers_are(exists, suffix, tmp_path):
+def test_a_table_may_be_named_with_layername(exists, suffix, tmp_path):
     path = tmp_path / f"project.{suffix}"
     if exists:
         with_roads(path)
@@ -228,13 +228,13 @@ def test_a_script_that_still_holds_the_old_result_gets_the_new_one(suffix, tmp_p
     )
 
 
-def test_a_single_table_is_not_written_twice(tmp_path):
+def test_a_file_of_one_table_is_renamed_into_place_and_keeps_its_mode(tmp_path):
     path = tmp_path / "out.gpkg"
     run_base_case("fckmeans", OUTPUT=str(path))
     path.chmod(0o600)
     old = path.stat()
     assert run_base_case("fckmeans", OUTPUT=str(path))["OUTPUT"] == str(path)
-    assert path.stat().st_ino != old.st_ino  # renamed into place
+    assert path.stat().st_ino != old.st_ino
     assert path.stat().st_mode == old.st_mode
 
 
@@ -348,33 +348,26 @@ def test_a_cancel_while_a_table_is_copied_in(suffix, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "fault",
+    ("fault", "cause"),
     [
-        {"NEW_COUNT": 9},
-        {"WEIGHT_FIELD": "nope"},
-        {"OUTPUT_AREAS": "/no/such/folder/areas.gpkg"},
-        {"OUTPUT_HTML_FILE": "/no/such/folder/report.html"},
+        ({"NEW_COUNT": 9}, "too few distinct places"),
+        ({"WEIGHT_FIELD": "nope"}, "has no field “nope”"),
+        ({"OUTPUT_AREAS": "/no/such/folder/areas.gpkg"}, "folder does not exist"),
+        ({"OUTPUT_HTML_FILE": "/no/such/folder/report.html"}, "folder does not exist"),
     ],
 )
-def test_a_refusal_leaves_an_earlier_output_alone(fault, tmp_path):
+def test_a_refusal_leaves_an_earlier_output_alone(fault, cause, tmp_path):
     earlier = tmp_path / "out.gpkg"
-    earlier.write_bytes(b"last week's work")
-    refusal("fckmeans", OUTPUT=str(earlier), **fault)
-    assert earlier.read_bytes() == b"last week's work"
+    run_base_case("fckmeans", INPUT=layer(FOUR_HOMES * 2), OUTPUT=str(earlier))
+    before = earlier.read_bytes()
+    assert cause in refusal("fckmeans", OUTPUT=str(earlier), **fault)
+    assert earlier.read_bytes() == before
 
 
 @pytest.mark.parametrize("stage", ["Reading", "Placing", "Writing"])
 @pytest.mark.parametrize("name", ALGORITHMS)
 def test_a_cancel_is_never_a_success(name, stage):
     stage = "Measuring" if (name, stage) == ("matrix", "Placing") else stage
-
-    class Impatient(Log):
-        def setProgressText(self, text):
-            self.lines.append(text)
-            if text.startswith(stage):
-                self.cancel()
-
-    log = Impatient()
-    with pytest.raises(QgsProcessingException, match="Canceled"):
-        run(name, log, **SAMPLE, **case_terms(name))
-    assert log.lines[-1].startswith(stage)
+    log = AtStage(stage)
+    assert "Canceled" in refusal_of(name, log, **SAMPLE, **case_terms(name))
+    assert log.stages[-1].startswith(stage)

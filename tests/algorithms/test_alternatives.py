@@ -10,6 +10,8 @@ from fckmeans.tests.algorithms.street import library_case
 from fckmeans.tests.algorithms.town import AIMS, Town, hills, streets
 from fckmeans.tests.geometries import boxes
 from fckmeans.tests.helpers import (
+    COVERAGE,
+    MOST_VISITS,
     NEW,
     ORIGIN,
     UTM,
@@ -82,7 +84,7 @@ def test_contours_nest_keep_what_they_say_and_miss_little(aim):
 
 
 @pytest.mark.parametrize("aim", ["total", "squared", "visits"])
-def test_the_sentence_is_true_and_not_timid(aim):
+def test_the_stated_radius_keeps_95_percent_and_a_larger_one_does_not(aim):
     town = Town(aim, 1500)
     answer = locate(**town.terms, NEW_COUNT=1)
     (center,), length = answer.xy(), radius(sentence(answer))
@@ -108,7 +110,12 @@ def test_contours_agree_with_evaluating_a_center_there(travel, tmp_path):
 
 def test_a_contour_of_metres_is_found_in_a_country_and_so_is_its_twin():
     homes = layer([(0, 0), (90_000, 0), (0, 70_000), (40_000, 0)], people=[100, 96, 30, 1])
-    given = {"INPUT": homes, "WEIGHT_FIELD": "people", "OBJECTIVE": 4, "SERVICE_DISTANCE": 400}
+    given = {
+        "INPUT": homes,
+        "WEIGHT_FIELD": "people",
+        "OBJECTIVE": MOST_VISITS,
+        "SERVICE_DISTANCE": 400,
+    }
     answer = locate(**given, MEASURE=1)
     found = contours(answer)
     # Visits fall by 1% with every 4 m.
@@ -124,6 +131,7 @@ def test_contours_keep_to_the_areas():
     lake, allowed = boxes((x - 40, y - 40, x + 40, y + 40)), boxes((0, 0, x + 150, 6000))
     answer = locate(**town.terms, EXCLUDED_AREA=lake, ALLOWED_AREA=allowed)
     (water,), (land,) = ([f.geometry() for f in each.getFeatures()] for each in (lake, allowed))
+    assert contours(answer)
     for contour in contours(answer).values():
         assert land.difference(water).contains(contour)
         assert contour.distance(water) < 0.1
@@ -158,7 +166,7 @@ def test_an_islands_contour_stays_on_the_island(tmp_path):
 
 @pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:3857", "ESRI:54009"])
 def test_lengths_are_true_on_the_ground_in_any_crs(crs):
-    given = {"INPUT": layer(transformed([(100, 60)], "EPSG:4326", crs), crs), "OBJECTIVE": 2}
+    given = {"INPUT": layer(transformed([(100, 60)], "EPSG:4326", crs), crs), "OBJECTIVE": COVERAGE}
     answer = locate(**given, SERVICE_DISTANCE=1000)
     assert 850 <= radius(sentence(answer)) <= 1000
     rim = transformed([(v.x(), v.y()) for v in contours(answer)[0.99].vertices()], crs, "EPSG:4326")
@@ -166,7 +174,9 @@ def test_lengths_are_true_on_the_ground_in_any_crs(crs):
 
 
 def test_a_contour_is_split_at_the_antimeridian():
-    answer = locate(INPUT=layer([(179.999, 0)], "EPSG:4326"), OBJECTIVE=2, SERVICE_DISTANCE=1000)
+    answer = locate(
+        INPUT=layer([(179.999, 0)], "EPSG:4326"), OBJECTIVE=COVERAGE, SERVICE_DISTANCE=1000
+    )
     parts = contours(answer)[0.95].asGeometryCollection()
     assert {round(each.centroid().asPoint().x()) for each in parts} == {-180, 180}
     assert QgsGeometry.collectGeometry(parts).area() < 1e-3

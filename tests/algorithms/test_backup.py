@@ -4,15 +4,16 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from qgis.core import QgsRenderContext, QgsVectorLayer
+from qgis.core import QgsVectorLayer
 
 from fckmeans.tests.helpers import COVERAGE, TOTAL_DISTANCE, depots, layer, refusal_by, run
 from fckmeans.tests.rasters import bands, geotiff
+from fckmeans.tests.styles import symbols
 
 SERVICE, BACKUP = 300, 450
 
 
-class Town:
+class FireDistrict:
     """Homes, three stations and eight sites at random."""
 
     def __init__(self, seed):
@@ -51,47 +52,49 @@ class Town:
 @pytest.mark.parametrize("worth", [0.5, 0.1, 2])
 @pytest.mark.parametrize("seed", range(3))
 def test_coverage_pursues_the_backup(seed, worth):
-    town = Town(seed)
+    district = FireDistrict(seed)
     for name, changes, closed in (("locate", {}, 0), ("reorganize", {"CLOSE_COUNT": 1}, 1)):
-        answer = town.run(name, NEW_COUNT=2, BACKUP_WORTH=worth, **changes)
-        best = max(town.shares(plan) @ [1, worth, 0] for plan in town.plans(2, closed))
+        answer = district.run(name, NEW_COUNT=2, BACKUP_WORTH=worth, **changes)
+        best = max(district.shares(plan) @ [1, worth, 0] for plan in district.plans(2, closed))
         assert answer["COVERED"] + worth * answer["BACKED_UP"] == pytest.approx(best)
 
 
 def test_evaluate_sets_a_proposal_beside_the_best_plan():
-    town = Town(0)
-    answer = town.run("evaluate", PROPOSED=layer(town.sites[:2].tolist(), name="proposal"))
-    proposed = town.shares(np.vstack([town.stations, town.sites[:2]]))
+    district = FireDistrict(0)
+    answer = district.run("evaluate", PROPOSED=layer(district.sites[:2].tolist(), name="proposal"))
+    proposed = district.shares(np.vstack([district.stations, district.sites[:2]]))
     assert answer["BACKED_UP"] == pytest.approx(proposed[1])
-    best = max(town.shares(plan) @ [1, 0.5, 0] for plan in town.plans(2))
+    best = max(district.shares(plan) @ [1, 0.5, 0] for plan in district.plans(2))
     assert answer["COVERED_BEST"] + answer["BACKED_UP_BEST"] / 2 == pytest.approx(best)
 
 
 def test_another_aim_only_reports_it():
-    town = Town(1)
-    answer = town.run(OBJECTIVE=TOTAL_DISTANCE, NEW_COUNT=2)
-    plain = town.run(OBJECTIVE=TOTAL_DISTANCE, NEW_COUNT=2, BACKUP_DISTANCE=None)
+    district = FireDistrict(1)
+    answer = district.run(OBJECTIVE=TOTAL_DISTANCE, NEW_COUNT=2)
+    plain = district.run(OBJECTIVE=TOTAL_DISTANCE, NEW_COUNT=2, BACKUP_DISTANCE=None)
     centers = answer.xy("OUTPUT_ALL_CENTERS")
     assert centers == pytest.approx(plain.xy("OUTPUT_ALL_CENTERS"))
-    assert answer.column("DIST_2ND") == pytest.approx(town.trips(centers)[1])
-    assert answer["BACKED_UP"] == pytest.approx(town.shares(centers)[1])
-    assert answer["BACKED_UP_BEFORE"] == pytest.approx(town.shares(town.stations)[1])
+    assert answer.column("DIST_2ND") == pytest.approx(district.trips(centers)[1])
+    assert answer["BACKED_UP"] == pytest.approx(district.shares(centers)[1])
+    assert answer["BACKED_UP_BEFORE"] == pytest.approx(district.shares(district.stations)[1])
     assert plain["BACKED_UP"] is None
     assert "DIST_2ND" not in plain.layer().fields().names()
 
 
 def test_one_center_backs_nobody_up_and_two_on_one_spot_do():
-    town = Town(0)
-    one, twins = (town.run(FIXED=depots([(500, 500)] * n), NEW_COUNT=0) for n in (1, 2))
+    district = FireDistrict(0)
+    one, twins = (district.run(FIXED=depots([(500, 500)] * n), NEW_COUNT=0) for n in (1, 2))
     assert (one["BACKED_UP"], set(one.column("DIST_2ND"))) == (0, {None})
     assert twins.column("DIST_2ND") == twins.column("DISTANCE")
 
 
 def test_the_target_of_how_many_is_both_covered_and_backed_up():
-    town = Town(2)
-    answer = town.run("howmany", MAX_NEW_COUNT=6, TARGET_SHARE=80)
+    district = FireDistrict(2)
+    answer = district.run("howmany", MAX_NEW_COUNT=6, TARGET_SHARE=80)
     counts, new = np.array(answer.column("NEW_COUNT", "OUTPUT_NEW_CENTERS")), answer.xy()
-    shares = np.array([town.shares(np.vstack([town.stations, new[counts == n]])) for n in range(7)])
+    shares = np.array(
+        [district.shares(np.vstack([district.stations, new[counts == n]])) for n in range(7)]
+    )
     for field, column in zip(("COVERED", "BACKED_UP", "COV_BACKED"), shares.T):
         assert answer.column(field) == pytest.approx(column)
     first_covered, first_with_both = (shares[:, at] >= 0.8 for at in (0, 2))
@@ -101,21 +104,18 @@ def test_the_target_of_how_many_is_both_covered_and_backed_up():
 
 def test_how_many_knows_when_no_second_site_is_in_reach():
     given = {"INPUT": layer([(0, 0), (5000, 0)]), "FIXED": depots(), "WEIGHT_FIELD": None}
-    answer = Town(0).run("howmany", **given, CANDIDATES=layer([(10, 0), (5000, 0)], name="sites"))
+    answer = FireDistrict(0).run(
+        "howmany", **given, CANDIDATES=layer([(10, 0), (5000, 0)], name="sites")
+    )
     assert "can reach the target: with every site open, 50%" in answer.logged
 
 
 def test_the_map_marks_who_has_no_backup(tmp_path):
-    town, target = Town(1), str(tmp_path / "homes.gpkg")
-    town.run(NEW_COUNT=0, OUTPUT=target, OUTPUT_HTML_FILE=str(tmp_path / "report.html"))
-    saved, context, shapes = QgsVectorLayer(target), QgsRenderContext(), []
-    saved.renderer().startRender(context, saved.fields())
-    for feature in saved.getFeatures():
-        context.expressionContext().setFeature(feature)
-        symbol = saved.renderer().symbolForFeature(feature, context)
-        shapes.append(symbol.symbolLayer(0).properties()["name"])
-    saved.renderer().stopRender(context)
-    first, second = town.trips(town.stations)
+    district, target = FireDistrict(1), str(tmp_path / "homes.gpkg")
+    district.run(NEW_COUNT=0, OUTPUT=target, OUTPUT_HTML_FILE=str(tmp_path / "report.html"))
+    drawn = symbols(QgsVectorLayer(target))
+    shapes = [symbol.symbolLayer(0).properties()["name"] for _, symbol in drawn]
+    first, second = district.trips(district.stations)
     lacking = (first <= SERVICE) & (second > BACKUP)
     assert lacking.any()
     assert [shape == "triangle" for shape in shapes] == lacking.tolist()
@@ -126,7 +126,7 @@ def test_the_map_marks_who_has_no_backup(tmp_path):
 
 def test_a_raster_gets_a_band_for_the_second_trip(tmp_path):
     given = {"INPUT": None, "WEIGHT_FIELD": None, "SPREAD": 1, "NEW_COUNT": 0}
-    answer = Town(0).run(
+    answer = FireDistrict(0).run(
         **given,
         INPUT_RASTER=geotiff(tmp_path / "people.tif", [[1, 1, 1]], (-50, 50)),
         FIXED=depots([(0, 0), (300, 0)]),
@@ -137,5 +137,5 @@ def test_a_raster_gets_a_band_for_the_second_trip(tmp_path):
 
 @pytest.mark.parametrize("name", ["locate", "howmany", "reorganize", "evaluate"])
 def test_a_capacity_is_refused_by_name(name):
-    message = refusal_by(Town(0).run, name, CAPACITY=1000, OBJECTIVE=TOTAL_DISTANCE)
+    message = refusal_by(FireDistrict(0).run, name, CAPACITY=1000, OBJECTIVE=TOTAL_DISTANCE)
     assert "(BACKUP_DISTANCE) does not work with a capacity" in message

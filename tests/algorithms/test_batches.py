@@ -1,15 +1,25 @@
 """Features are read into the same objects again and again. No row may show another's values."""
 
-import json
 import time
 
 import pytest
-from qgis.core import QgsGeometry, QgsVectorLayerJoinInfo
+from qgis.core import QgsGeometry
 
 from fckmeans.algorithms.reading.layers import sources
 from fckmeans.algorithms.writing import outputs
 from fckmeans.algorithms.writing.savers import datasets, provider
-from fckmeans.tests.helpers import FOUR_HOMES, Log, layer, plain, refusal, run, run_base_case, saved
+from fckmeans.tests.geometries import geojson
+from fckmeans.tests.helpers import (
+    FOUR_HOMES,
+    AtStage,
+    join,
+    layer,
+    plain,
+    refusal,
+    run,
+    run_base_case,
+    saved,
+)
 
 COUNT = 100
 PLACES = [None if row % 7 == 3 else FOUR_HOMES[row % 4] for row in range(COUNT)]
@@ -45,11 +55,7 @@ def test_every_kind_of_source_to_a_slow_disk(suffix, tmp_path, monkeypatch):
 def test_a_join_that_only_some_rows_have(project, tmp_path):
     demand = project.addMapLayer(saved(homes(), tmp_path / "in.gpkg"))
     extra = project.addMapLayer(layer([None], name="x", kind="None", row=[0], tag=["first"]))
-    join = QgsVectorLayerJoinInfo()
-    join.setJoinLayer(extra)
-    join.setJoinFieldName("row")
-    join.setTargetFieldName("row")
-    assert demand.addJoin(join)
+    join(demand, extra, "row", "x_")
     answer = run_base_case("fckmeans", INPUT=demand)
     assert answer.column("x_tag") == ["first", *[None] * (COUNT - 1)]
     assert_intact(answer.layer().getFeatures())
@@ -58,13 +64,8 @@ def test_a_join_that_only_some_rows_have(project, tmp_path):
 def test_a_temporary_layer_that_waits_for_its_type(tmp_path):
     line = {"type": "LineString", "coordinates": [[1, 0], [1, 1]]}
     shapes = [{"type": "Point", "coordinates": [0, 0]}, line] * (COUNT // 2)
-    features = [
-        {"type": "Feature", "properties": {"note": note}, "geometry": shape}
-        for note, shape in zip(NOTES, shapes)
-    ]
-    path = tmp_path / "mixed.geojson"
-    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
-    assert run("kmeans", INPUT=str(path), CLUSTERS=2).column("note") == NOTES
+    path = geojson(tmp_path / "mixed.geojson", shapes, [{"note": note} for note in NOTES])
+    assert run("kmeans", INPUT=path, CLUSTERS=2).column("note") == NOTES
 
 
 def test_a_saver_that_waits_for_the_commit(monkeypatch):
@@ -84,10 +85,5 @@ def test_a_saver_that_waits_for_the_commit(monkeypatch):
 def test_ids_that_name_other_places_on_the_second_pass(tmp_path):
     demand = saved(layer(FOUR_HOMES), tmp_path / "homes.gpkg")
     moved = {each.id(): QgsGeometry.fromWkt("Point (1 2)") for each in demand.getFeatures()}
-
-    class Meddler(Log):
-        def setProgressText(self, text):
-            if text.startswith("Writing"):
-                demand.dataProvider().changeGeometryValues(moved)
-
-    assert "changed during the run" in refusal("fckmeans", INPUT=demand, log=Meddler())
+    log = AtStage("Writing", lambda: demand.dataProvider().changeGeometryValues(moved))
+    assert "changed during the run" in refusal("fckmeans", INPUT=demand, log=log)

@@ -80,8 +80,9 @@ def test_a_site_under_a_facility_with_a_capacity_is_free():
 def test_short_capacity_is_refused_or_shows_who_is_left_out(travel):
     given = street_case(travel, sites=[1000, 3000], CAPACITY=8)
     assert "(SHORTFALL)" in refusal_of("locate", **given)
-    answer = run("locate", **given, SHORTFALL=1)
-    assert (answer["UNSERVED"], answer["UNSERVED_BEFORE"]) == (4, 10)  # 5 + 1 and 4 + 4 fit
+    answer = run("locate", **given, SHORTFALL=SERVE_WHAT_FITS)
+    # The weights 5 + 1 fit in one center, and 4 + 4 in the other.
+    assert (answer["UNSERVED"], answer["UNSERVED_BEFORE"]) == (4, 10)
     assert answer.column("CAPACITY", "OUTPUT_ALL_CENTERS") == [8, 8]
     assert "for which no center has room" in answer.warnings
 

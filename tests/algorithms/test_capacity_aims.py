@@ -1,9 +1,9 @@
 """A capacity with coverage, with the longest trip, and in “How many new centers?”."""
 
-import numpy as np
 import pytest
 
-from fckmeans.tests.helpers import COVERAGE, LONGEST_TRIP, ORIGIN, depots, layer, refusal_by, run
+from fckmeans.tests.geometries import boxes
+from fckmeans.tests.helpers import COVERAGE, LONGEST_TRIP, depots, layer, refusal_by, run
 
 # A town of 90 has a depot that holds 50. A village of 30 lies 2 km east of it.
 HOMES = [(x, 0) for x in (-40, -30, -20, -10, 0, 10, 20, 30, 40, 1990, 2000, 2010)]
@@ -94,9 +94,7 @@ def test_a_capacity_that_holds_everyone_changes_no_count():
 
 @pytest.mark.parametrize("aim", [COVERAGE, LONGEST_TRIP])
 def test_free_centers_keep_to_the_allowed_area(aim):
-    (left, bottom), (right, top) = np.add(ORIGIN, [(-500, 60), (2500, 90)])
-    ring = f"{left} {bottom}, {right} {bottom}, {right} {top}, {left} {top}, {left} {bottom}"
-    strip = layer([f"POLYGON(({ring}))"], name="strip", kind="Polygon")
+    strip = boxes((-500, 60, 2500, 90))
     answer = covering(OBJECTIVE=aim, CANDIDATES=None, ALLOWED_AREA=strip, NEW_COUNT=2)
     assert all(60 <= y <= 90 for _, y in answer.xy())
     assert answer["COVERED"] == 1

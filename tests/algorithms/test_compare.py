@@ -1,3 +1,5 @@
+"""“Compare methods”, against single runs of each method."""
+
 from statistics import mean, stdev
 
 import pytest

@@ -1,6 +1,5 @@
 """Files of which GDAL and QGIS would lose or shift a part without a word."""
 
-import json
 import sqlite3
 import struct
 import zipfile
@@ -17,6 +16,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from fckmeans.tests.geometries import geojson
 from fckmeans.tests.helpers import (
     FOUR_HOMES,
     Log,
@@ -112,7 +112,8 @@ def test_utf_16_is_not_blamed_on_a_title(separator, encoding, load, tmp_path):
 
 @pytest.mark.parametrize("encoding", ["windows-1252", "UTF-16", "latin-9"])
 def test_the_way_to_load_another_encoding_works(encoding, tmp_path):
-    codec = "iso8859-15" if encoding == "latin-9" else encoding  # Python does not know Qt's name
+    # Python does not know Qt's name for one of the encodings.
+    codec = "iso8859-15" if encoding == "latin-9" else encoding
     path = file_of(tmp_path, (HEADER + "Mühle,10,50,1\n").encode(codec))
     assert clustered(as_delimited_text(path, f"&encoding={encoding}")).column("name") == ["Mühle"]
 
@@ -160,7 +161,8 @@ def test_a_geopackage_with_a_damaged_geometry(tmp_path):
     saved(layer(FOUR_HOMES), path)
     with sqlite3.connect(path) as package:
         triggers = package.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'")
-        for (trigger,) in triggers.fetchall():  # they call functions that only GDAL has
+        # The triggers call functions that only GDAL has.
+        for (trigger,) in triggers.fetchall():
             package.execute(f'DROP TRIGGER "{trigger}"')
         package.execute("UPDATE homes SET geom = substr(geom, 1, 15) WHERE fid = 2")
     package.close()
@@ -171,7 +173,7 @@ def varint(number):
     return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number // 128)
 
 
-def message(*fields):
+def protobuf(*fields):
     """A protocol buffer from (number, value), where a value is bytes or a whole number."""
     return b"".join(
         varint(8 * key) + varint(value)
@@ -185,18 +187,18 @@ def street_as_pbf():
     """Two nodes and two ways between them, each way in a block of its own."""
 
     def block(kind, data):
-        blob = message((1, data))
-        header = message((1, kind), (3, len(blob)))
+        blob = protobuf((1, data))
+        header = protobuf((1, kind), (3, len(blob)))
         return struct.pack(">I", len(header)) + header + blob
 
     def data(*group):
-        strings = message((1, b""), (1, b"highway"), (1, b"residential"))
-        return block(b"OSMData", message((1, strings), (2, message(*group))))
+        strings = protobuf((1, b""), (1, b"highway"), (1, b"residential"))
+        return block(b"OSMData", protobuf((1, strings), (2, protobuf(*group))))
 
     # A signed number is stored doubled, and a coordinate in ten-millionths of a degree.
-    nodes = [(1, message((1, 2 * n), (8, 10**9), (9, 2 * 10**8 + 200_000 * n))) for n in (1, 2)]
-    ways = [(3, message((1, n), (2, b"\1"), (3, b"\2"), (8, b"\2\2"))) for n in (1, 2)]
-    start = block(b"OSMHeader", message((4, b"OsmSchema-V0.6")))
+    nodes = [(1, protobuf((1, 2 * n), (8, 10**9), (9, 2 * 10**8 + 200_000 * n))) for n in (1, 2)]
+    ways = [(3, protobuf((1, n), (2, b"\1"), (3, b"\2"), (8, b"\2\2"))) for n in (1, 2)]
+    start = block(b"OSMHeader", protobuf((4, b"OsmSchema-V0.6")))
     return start + data(*nodes) + b"".join(map(data, ways))
 
 
@@ -216,7 +218,8 @@ def test_a_warning_of_gdals_is_logged_and_refuses_nothing(tmp_path):
     path = file_of(tmp_path, f"lon,lat,Größe\n{rows}".encode("cp1252"))
     path.with_suffix(".csvt").write_text("Real,Real,Integer\n")
     demand = QgsVectorLayer(str(path), "homes")
-    demand.setProviderEncoding("windows-1252")  # so the warning quotes a name that is not UTF-8
+    # GDAL's warning then quotes a name that is not UTF-8.
+    demand.setProviderEncoding("windows-1252")
     answer = run("kmeans", INPUT=demand, CLUSTERS=1)
     assert any(line.startswith("GDAL notes about “homes”: Invalid") for line in answer.log.lines)
     assert not answer.warnings
@@ -237,10 +240,8 @@ def test_a_warning_of_gdals_is_logged_and_refuses_nothing(tmp_path):
 )
 def test_a_malformed_geojson_geometry_is_a_feature_without_a_location(broken, tmp_path):
     shapes = [{"type": "Point", "coordinates": [10, 50]}, broken]
-    features = [{"type": "Feature", "properties": {}, "geometry": shape} for shape in shapes]
-    path = tmp_path / "homes.geojson"
-    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
-    assert run("kmeans", INPUT=str(path), CLUSTERS=1).column("CLUSTER_ID") == [0, None]
+    path = geojson(tmp_path / "homes.geojson", shapes)
+    assert run("kmeans", INPUT=path, CLUSTERS=1).column("CLUSTER_ID") == [0, None]
 
 
 @pytest.mark.parametrize("query", ["n < 4", "SELECT * FROM homes WHERE n < 4"])
@@ -256,7 +257,8 @@ def test_a_filtered_and_selected_layer_is_not_taken_for_damaged(suffix, query, p
 def test_an_earlier_error_of_gdals_is_not_blamed_on_the_run():
     gdal.PushErrorHandler("CPLQuietErrorHandler")
     try:
-        with suppress(RuntimeError):  # raised if some other code has turned exceptions on
+        # GDAL raises the error if some other code has turned exceptions on.
+        with suppress(RuntimeError):
             gdal.Error(gdal.CE_Failure, 1, "from another plugin")
     finally:
         gdal.PopErrorHandler()

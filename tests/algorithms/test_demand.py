@@ -53,7 +53,7 @@ def test_a_point_without_weight_is_labelled_and_pulls_on_nothing(name, nothing):
 
 
 @pytest.mark.parametrize("text", ["1 000", "1'000", "1,000.0"])
-def test_thousands_that_can_be_nothing_else(text):
+def test_an_unambiguous_thousands_separator_is_read(text):
     answer = run_base_case("fckmeans", **weighted(["1", "1", "1", text]))
     assert answer.column("DEMAND", "OUTPUT_NEW_CENTERS") == [1001]
 
@@ -179,7 +179,8 @@ def test_row_order_and_reruns_change_nothing(name, search):
 def test_a_layer_above_its_limit_is_refused_unread(name, role, limit, tmp_path):
     path = tmp_path / "huge.gpkg"
     saved(layer(FOUR_HOMES), path)
-    with sqlite3.connect(path) as package:  # a GeoPackage keeps its own count
+    # A GeoPackage keeps its own count of features.
+    with sqlite3.connect(path) as package:
         package.execute("UPDATE gpkg_ogr_contents SET feature_count = ?", [limit + 1])
     package.close()
     assert f"“huge” has more than {limit:,} features" in case_refusal(name, **{role: str(path)})

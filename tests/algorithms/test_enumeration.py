@@ -12,14 +12,15 @@ import numpy as np
 import pytest
 from qgis.core import QgsProcessingException
 
+from fckmeans.tests.geometries import roads
 from fckmeans.tests.helpers import (
     COVERAGE,
     LONGEST_TRIP,
     MOST_VISITS,
-    ORIGIN,
     SQUARED_DISTANCE,
     TOTAL_DISTANCE,
     layer,
+    matrix_of,
     run,
 )
 
@@ -28,10 +29,12 @@ RADIUS, STREETS_APART, PRICE = 250, 10_000, 0.5
 
 @dataclass
 class Case:
+    """A problem with counts of existing, new and closing sites. The existing ones come first."""
+
     travel: str
     aim: int
     homes: np.ndarray
-    sites: np.ndarray  # the existing facilities first
+    sites: np.ndarray
     costs: np.ndarray
     weights: np.ndarray
     loads: np.ndarray
@@ -46,9 +49,14 @@ class Case:
 
 @dataclass(frozen=True)
 class Plan:
+    """The open sites, and each home's trip, which is infinite if it has no center.
+
+    A plan is complete if everybody with a route has room.
+    """
+
     sites: tuple
-    trips: tuple  # infinite without a center
-    complete: bool  # whether everybody with a route has room
+    trips: tuple
+    complete: bool
 
 
 def random_case(seed):
@@ -63,7 +71,8 @@ def random_case(seed):
     size = int(rng.integers(most - 3, most + 1))
     count = size + existing + candidates
     xs = rng.permutation(1000)[:count]
-    if travel == "roads":  # two streets that no road joins
+    # By road, there are two streets that no road joins.
+    if travel == "roads":
         points = np.column_stack([xs, STREETS_APART * (rng.random(count) < 0.3)])
     else:
         points = np.column_stack([xs, rng.integers(1000, size=count)])
@@ -73,7 +82,8 @@ def random_case(seed):
         costs[homes[:, 1, None] != sites[:, 1]] = np.inf
     if travel == "matrix":
         missing = rng.random(costs.shape) < rng.choice([0, 0.3, 0.6])
-        missing[costs.argmin(axis=0), range(len(sites))] = False  # every site has a row
+        # Every site keeps at least one row in the matrix.
+        missing[costs.argmin(axis=0), range(len(sites))] = False
         costs = np.where(missing, np.inf, costs.round())
     weights = rng.integers(1, 40, size) * 1.0
     loads = rng.integers(1, 30, size) * 1.0 if rng.random() < 0.5 else weights
@@ -99,10 +109,8 @@ def random_case(seed):
 
 
 def parameters(case):
-    homes, sites = (
-        [f"h{i}" for i in range(len(case.homes))],
-        [f"s{i}" for i in range(len(case.sites))],
-    )
+    homes = [f"h{i}" for i in range(len(case.homes))]
+    sites = [f"s{i}" for i in range(len(case.sites))]
     capped, priced = np.isfinite(case.holds).any(), case.rents.any()
 
     def site_layer(rows):
@@ -134,19 +142,12 @@ def parameters(case):
     if priced:
         given |= {"CANDIDATE_COST_FIELD": "rent", "TRAVEL_PRICE": PRICE}
     if case.travel == "roads":
-        (x, y), apart = ORIGIN, (0, STREETS_APART)
-        streets = [f"LineString({x} {y + up}, {x + 1000} {y + up})" for up in apart]
-        given["NETWORK"] = layer(streets, kind="LineString")
+        given["NETWORK"] = roads(*([(0, y), (1000, y)] for y in (0, STREETS_APART)))
     if case.travel == "matrix":
         rows, columns = np.nonzero(np.isfinite(case.costs))
         given["INPUT_ID_FIELD"] = "id"
-        given["MATRIX"] = layer(
-            [None] * len(rows),
-            None,
-            kind="None",
-            FROM_ID=[homes[row] for row in rows],
-            TO_ID=[sites[column] for column in columns],
-            COST=case.costs[rows, columns].tolist(),
+        given["MATRIX"] = matrix_of(
+            (homes[i], sites[j], float(case.costs[i, j])) for i, j in zip(rows, columns)
         )
     return given
 
@@ -180,7 +181,7 @@ def served(case, plan):
     return case.weights[np.isfinite(plan.trips)].sum()
 
 
-def merit(case, plan, long_trip):
+def loss(case, plan, long_trip):
     """Lower is better. Without a `long_trip`, serving more comes before travelling less."""
     trips, weights = np.array(plan.trips), case.weights
     missed = 0 if long_trip else weights.sum() - served(case, plan)
@@ -219,12 +220,12 @@ def long_trip_of(case):
 
 def may_be_refused(case, plans, long_trip):
     """Whether the best plan lacks room, or no plan holds all whom the nearest sites would serve."""
-    if not min(plans, key=lambda plan: merit(case, plan, long_trip)).complete:
+    if not min(plans, key=lambda plan: loss(case, plan, long_trip)).complete:
         return True
     if case.shortfall:
         return False
     nearest = [Plan(plan.sites, case.costs[:, plan.sites].min(axis=1), True) for plan in plans]
-    wanting = np.isfinite(min(nearest, key=lambda plan: merit(case, plan, long_trip)).trips)
+    wanting = np.isfinite(min(nearest, key=lambda plan: loss(case, plan, long_trip)).trips)
     room = max(case.holds[list(plan.sites)].sum() for plan in plans)
     return case.loads[wanting].sum() > room or case.loads[wanting].max() > case.holds.max()
 
@@ -245,7 +246,7 @@ def plan_of(case, answer):
 def test_the_answer_is_the_best_of_all_plans(seed):
     case = random_case(seed)
     plans, long_trip = every_plan(case), long_trip_of(case)
-    best_of_all = min(plans, key=lambda plan: merit(case, plan, long_trip))
+    best_of_all = min(plans, key=lambda plan: loss(case, plan, long_trip))
     try:
         answer, refusal = run("reorganize" if case.close else "locate", **parameters(case)), ""
     except QgsProcessingException as error:
@@ -258,21 +259,17 @@ def test_the_answer_is_the_best_of_all_plans(seed):
         return
 
     allowed = [plan for plan in plans if plan.complete or case.shortfall]
-    found, best = plan_of(case, answer), min(merit(case, plan, long_trip) for plan in allowed)
-    assert merit(case, found, long_trip) == pytest.approx(best)
+    found, best = plan_of(case, answer), min(loss(case, plan, long_trip) for plan in allowed)
+    assert loss(case, found, long_trip) == pytest.approx(best)
     assert served(case, found) == served(case, allocate(case, found.sites))
-    assert served(case, found) >= served(case, best_of_all) * (1 - 0.5 / len(found.sites)) or (
-        case.aim == COVERAGE
-    )
+    if case.aim != COVERAGE:
+        assert served(case, found) >= served(case, best_of_all) * (1 - 0.5 / len(found.sites))
     assert answer["UNSERVED"] == case.weights.sum() - served(case, found)
     if case.aim in (TOTAL_DISTANCE, SQUARED_DISTANCE):
         assert 0 <= answer["GAP"] < 0.2
         if long_trip:
-            (logged,) = re.findall(r"as a trip of ([\d.,]+) ?(k?)", answer.logged)
-            assert (
-                float(logged[0].replace(",", "").rstrip(".")) * (1000 if logged[1] else 1)
-                == long_trip
-            )
+            ((number, kilo),) = re.findall(r"as a trip of ([\d.,]+) ?(k?)", answer.logged)
+            assert float(number.replace(",", "").rstrip(".")) * (1000 if kilo else 1) == long_trip
 
 
 # These are the seeds whose cases have no capacity.
@@ -281,6 +278,6 @@ def test_no_plan_has_more_visits_than_the_answer(seed):
     case = random_case(seed)
     case = replace(case, aim=MOST_VISITS, rents=0 * case.rents)
     answer = run("reorganize" if case.close else "locate", **parameters(case))
-    best = min(merit(case, plan, None) for plan in every_plan(case))
-    assert merit(case, plan_of(case, answer), None) == pytest.approx(best)
+    best = min(loss(case, plan, None) for plan in every_plan(case))
+    assert loss(case, plan_of(case, answer), None) == pytest.approx(best)
     assert answer["VISITS"] == pytest.approx(-best[0])

@@ -34,7 +34,7 @@ def test_a_proposals_gap_counts_the_long_trips_of_those_it_leaves_out():
     assert run("evaluate", **given)["GAP"] == pytest.approx((800 + 50_000) / 12_000 - 1)
 
 
-def test_a_matrix_without_sites_has_no_rival_to_the_proposal():
+def test_a_matrix_without_sites_has_no_plan_to_set_beside_the_proposal():
     assert "nothing to choose" in run("evaluate", **street_case("matrix", proposed=[3000])).logged
     assert "nothing to choose" not in run("evaluate", **street_case(proposed=[3000])).logged
 

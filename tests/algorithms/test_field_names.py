@@ -65,7 +65,8 @@ def test_a_shapefile_keeps_each_value_in_its_column(name, tmp_path):
         FOUR_HOMES, population_2020=[1] * 4, population_2021=[2] * 4, cluster_id_old=[9] * 4
     )
     output = QgsProcessingOutputLayerDefinition(str(tmp_path / "out.shp"))
-    output.createOptions = {"fileEncoding": "ISO-8859-1"}  # as the dialog does on some systems
+    # The dialog asks for this encoding on some systems.
+    output.createOptions = {"fileEncoding": "ISO-8859-1"}
     fixed = {"FIXED": depots(title=["Şişli Depo"]), "FIXED_NAME_FIELD": "title"}
     answer = run_base_case(name, INPUT=demand, OUTPUT=output, **fixed)
     expected = [1, 2, 9, 0, "Şişli Depo", 1, 10, "Şişli Depo", 10]

@@ -26,8 +26,10 @@ from fckmeans.tests.saving import (
 )
 from fckmeans.tests.styles import legend
 
-FORMATS = ["gpkg", "shp", "json", GDB]  # a .json is also renamed while it is written
-APPENDABLE = ["shp", "csv", GDB]  # those that are copied aside for it
+# A .json file is also renamed while it is written.
+FORMATS = ["gpkg", "shp", "json", GDB]
+# These formats are copied aside when rows are appended.
+APPENDABLE = ["shp", "csv", GDB]
 
 
 @pytest.fixture(autouse=True)
@@ -76,18 +78,15 @@ def test_without_inodes_a_rerun_is_not_taken_for_the_input(suffix, no_inodes, tm
         "OUTPUT_LINES": f"{tmp_path}/lines.{suffix}",
     }
     for _ in range(2):
-        assert run_base_case("fckmeans", INPUT=homes, **outputs).column("CLUSTER_ID") == [
-            0,
-            0,
-            1,
-            1,
-        ]
+        answer = run_base_case("fckmeans", INPUT=homes, **outputs)
+        assert answer.column("CLUSTER_ID") == [0, 0, 1, 1]
 
 
 def test_without_inodes_the_input_is_still_protected(no_inodes, tmp_path):
     homes = saved(layer(FOUR_HOMES), tmp_path / "homes.geojson")
     (tmp_path / "link.geojson").symlink_to("homes.geojson")
-    os.link(tmp_path / "homes.geojson", tmp_path / "HOMES.geojson")  # as if case were ignored
+    # The hard link stands for a drive that ignores case.
+    os.link(tmp_path / "homes.geojson", tmp_path / "HOMES.geojson")
     for name in ("homes", "link", "HOMES"):
         output = f"{tmp_path}/{name}.geojson"
         assert "would overwrite" in refusal("fckmeans", INPUT=homes, OUTPUT=output)
@@ -125,15 +124,17 @@ class Scanner:
 @pytest.mark.parametrize("code", [errno.EACCES, errno.EBUSY], ids=["Windows", "share"])
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_a_scanner_does_not_lose_the_run(suffix, code, tmp_path, monkeypatch):
-    Scanner(monkeypatch, code)
+    scanner = Scanner(monkeypatch, code)
     save_twice(tmp_path / f"out.{suffix}")
+    assert scanner.attempts
 
 
 @pytest.mark.parametrize("suffix", APPENDABLE)
 def test_a_scanner_does_not_lose_appended_rows(suffix, tmp_path, monkeypatch):
     source = log_book(tmp_path / f"book.{suffix}")
-    Scanner(monkeypatch)
+    scanner = Scanner(monkeypatch)
     append_a_row(source, tmp_path)
+    assert scanner.attempts
 
 
 def test_a_file_that_stays_open_is_refused_before_solving(tmp_path, monkeypatch):
@@ -183,9 +184,11 @@ def exfat(monkeypatch, tmp_path):
             for name in listdir(folder):
                 if not name.startswith("._"):
                     attributes_of(Path(folder, name)).write_bytes(b"\0\5\26\7")
-                elif not Path(folder, name[2:]).exists():  # GDAL has deleted its file
+                # GDAL deletes files without going through Python.
+                elif not Path(folder, name[2:]).exists():
                     unlink(Path(folder, name))
-        return sorted(listdir(folder), reverse=True)  # each file comes before its attributes
+        # This order puts each file before its attributes.
+        return sorted(listdir(folder), reverse=True)
 
     def renaming(start, end):
         rename(start, end)

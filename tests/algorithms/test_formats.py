@@ -8,6 +8,7 @@ from osgeo import gdal
 from qgis.core import QgsApplication, QgsVectorLayer, QgsWkbTypes
 from qgis.PyQt.QtCore import QByteArray
 
+from fckmeans.tests.geometries import geojson
 from fckmeans.tests.helpers import (
     FOUR_HOMES,
     UTM,
@@ -22,17 +23,10 @@ from fckmeans.tests.helpers import (
 from fckmeans.tests.saving import names, tables, writes_gdb
 
 POSITION = ["X", "Y", "LON", "LAT"]
-NEW = [501_000, 5_000_000]
+NEW_XY = [501_000, 5_000_000]
 
 
-def geojson(path, properties=({},) * 4, shapes=None):
-    shapes = shapes or [{"type": "Point", "coordinates": [x / 1e4, 0]} for x, _ in FOUR_HOMES]
-    features = [
-        {"type": "Feature", "properties": values, "geometry": shape}
-        for values, shape in zip(properties, shapes)
-    ]
-    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
-    return str(path)
+POINTS = [{"type": "Point", "coordinates": [x / 1e4, 0]} for x, _ in FOUR_HOMES]
 
 
 def clustered(demand, output):
@@ -53,7 +47,7 @@ def test_centers_in_a_spreadsheet_carry_their_coordinates(name, output, suffix, 
     names = answer.layer(output).fields().names()
     assert names[names.index("X") :][:4] == POSITION
     found = [float(answer.column(field, output)[-1]) for field in POSITION]
-    assert found == pytest.approx([*NEW, *transformed([NEW], UTM, "EPSG:4326")[0]], abs=1e-9)
+    assert found == pytest.approx([*NEW_XY, *transformed([NEW_XY], UTM, "EPSG:4326")[0]], abs=1e-9)
 
 
 @pytest.mark.parametrize("crs", [None, 'WKT:LOCAL_CS["Mine grid",UNIT["metre",1]]'])
@@ -84,7 +78,8 @@ def test_every_offered_format_holds_layers_and_tables(tmp_path):
     assert not {"gpx", "dxf", "dgn"} & set(offered)
     for suffix in offered:
         table, centers = tmp_path / f"table.{suffix}", tmp_path / f"centers.{suffix}"
-        if suffix == "fgb":  # older releases of GDAL drop its rows without geometry
+        # Older releases of GDAL drop the rows without geometry from a FlatGeobuf.
+        if suffix == "fgb":
             table = table.with_suffix(".csv")
         answer = run_base_case("howmany", OUTPUT=str(table), OUTPUT_NEW_CENTERS=str(centers))
         if suffix == "sql":
@@ -137,7 +132,7 @@ def test_a_repeated_objectid_in_a_geodatabase(exists, tmp_path):
 
 @pytest.mark.parametrize("suffix", ["gpkg", "sqlite", "csv", "gml", "shp"])
 def test_fields_that_differ_only_in_case(suffix, tmp_path):
-    demand = geojson(tmp_path / "in.geojson", [{"type": "a", "TYPE": "b"}] * 4)
+    demand = geojson(tmp_path / "in.geojson", POINTS, [{"type": "a", "TYPE": "b"}] * 4)
     answer = clustered(demand, tmp_path / f"out.{suffix}")
     assert (answer.column("type"), answer.column("TYPE_2")) == (["a"] * 4, ["b"] * 4)
     assert "This format ignores case, so field TYPE is TYPE_2." in answer.log.lines
@@ -153,7 +148,7 @@ def test_mapinfo_gets_ascii_names(suffix, tmp_path):
 @pytest.mark.parametrize("suffix", ["geojson", "csv", "shp", "gpkg", "xlsx"])
 def test_nested_json(suffix, tmp_path):
     values = [{"floors": [1, 2], "şehir": None}, {"a": {"b": "c"}}, None, {}]
-    demand = geojson(tmp_path / "in.geojson", [{"tags": value} for value in values])
+    demand = geojson(tmp_path / "in.geojson", POINTS, [{"tags": value} for value in values])
     found = clustered(demand, tmp_path / f"out.{suffix}").column("tags")
     assert [json.loads(v or "null") if isinstance(v, str) else v for v in found] == values
 
@@ -174,7 +169,7 @@ LINE = {"type": "LineString", "coordinates": [[1, 0], [1, 1]]}
 @pytest.mark.parametrize("output", ["TEMPORARY_OUTPUT", "out.gpkg"])
 def test_mixed_geometries_stay_as_they_are(output, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    answer = clustered(geojson(tmp_path / "in.geojson", shapes=[POINT, LINE, POINT]), output)
+    answer = clustered(geojson(tmp_path / "in.geojson", [POINT, LINE, POINT]), output)
     assert [each.asWkt() for each in answer.shapes()] == [
         "Point (0 0)",
         "LineString (1 0, 1 1)",
@@ -192,7 +187,7 @@ def test_geometry_collections_in_a_temporary_layer():
 
 
 def test_a_format_that_cannot_hold_the_shapes_does_not_blame_the_disk(tmp_path):
-    demand = geojson(tmp_path / "in.geojson", shapes=[POINT, LINE])
+    demand = geojson(tmp_path / "in.geojson", [POINT, LINE])
     message = refusal("kmeans", INPUT=demand, OUTPUT=f"{tmp_path}/out.shp")
     assert "LINESTRING" in message
     assert "disk" not in message
@@ -209,7 +204,8 @@ def test_a_feature_without_a_location_gets_none(suffix, tmp_path):
 
 @pytest.mark.parametrize("suffix", ["shp", "tab", "gpkg"])
 def test_text_that_a_format_cuts_short_is_counted(suffix, tmp_path):
-    notes = ["x" * 254, "x" * 255, "ş" * 128, None]  # the limit is in bytes, and ş takes two
+    # The limit is in bytes, and ş takes two.
+    notes = ["x" * 254, "x" * 255, "ş" * 128, None]
     answer = clustered(
         layer(FOUR_HOMES, note=notes, short=list("abcd")), tmp_path / f"out.{suffix}"
     )

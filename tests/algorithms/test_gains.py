@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
-from qgis.core import QgsGeometry, QgsRenderContext, QgsVectorLayer
+from qgis.core import QgsGeometry, QgsVectorLayer
 
 from fckmeans.tests.algorithms.street import library_case
 from fckmeans.tests.algorithms.town import AIMS, Town, hills, spots, streets
 from fckmeans.tests.geometries import boxes
 from fckmeans.tests.helpers import ORIGIN, depots, geodesic, layer, refusal_of, run
 from fckmeans.tests.rasters import WALK, write_raster
+from fckmeans.tests.styles import symbols
 
 
 @pytest.mark.parametrize("homes", [40, 3000])
@@ -149,29 +150,24 @@ def test_a_raster_of_demand_gains_what_its_cells_do_as_points(tmp_path):
 def test_the_saved_map_has_a_shade_for_each_share(tmp_path):
     path = str(tmp_path / "gains.gpkg")
     run("gains", **Town("coverage", 40).terms, CELL_SIZE=200, OUTPUT=path)
-    saved, context = QgsVectorLayer(path), QgsRenderContext()
-    renderer, lightness = saved.renderer().clone(), {}
-    renderer.startRender(context, saved.fields())
-    for feature in saved.getFeatures():
-        context.expressionContext().setFeature(feature)
-        symbol = renderer.symbolForFeature(feature, context)
-        lightness[feature["OF_BEST"]] = symbol.color().lightness() if symbol else 256
-    renderer.stopRender(context)
+    # A cell that is not drawn counts as lighter than white.
+    lightness = {
+        feature["OF_BEST"]: symbol.color().lightness() if symbol else 256
+        for feature, symbol in symbols(QgsVectorLayer(path))
+    }
     falling = [lightness[share] for share in sorted(lightness)]
     assert falling == sorted(falling, reverse=True)
-    assert (falling[0], len(set(falling)) > 5) == (256, True)
+    assert falling[0] == 256
+    assert len(set(falling)) > 5
 
 
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"CELL_SIZE": 0}, "must be above 0"),
-        ({"CELL_SIZE": 2}, "the limit is 250,000"),
-        ({"CANDIDATES": [(0, 0)], "EXCLUDED_AREA": (-9, -9, 9, 9)}, "site"),
-    ],
-)
-def test_refusals(changes, message):
-    if "CANDIDATES" in changes:
-        sites, area = changes.values()
-        changes = {"CANDIDATES": layer(sites), "EXCLUDED_AREA": boxes(area)}
-    assert message in refusal_of("gains", **Town("total", 40).terms, **changes)
+@pytest.mark.parametrize(("size", "words"), [(0, "must be above 0"), (2, "the limit is 250,000")])
+def test_cells_that_are_too_small_are_refused(size, words):
+    assert words in refusal_of("gains", **Town("total", 40).terms, CELL_SIZE=size)
+
+
+def test_an_area_that_excludes_every_site_is_refused():
+    given = {"CANDIDATES": layer([(0, 0)]), "EXCLUDED_AREA": boxes((-9, -9, 9, 9))}
+    assert "no site that may get a new center" in refusal_of(
+        "gains", **Town("total", 40).terms, **given
+    )

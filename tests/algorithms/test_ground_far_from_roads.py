@@ -4,22 +4,19 @@ import numpy as np
 import pytest
 from qgis.core import QgsPointXY
 
+from fckmeans.tests.geometries import box, coordinates, line_string, roads
 from fckmeans.tests.helpers import ORIGIN, depots, layer, run
 
 GROUND, PLANAR = 0, 1
 
 
-def coordinates(*kilometres):
-    return ",".join(f"{x} {y}" for x, y in ORIGIN + 1000 * np.array(kilometres))
-
-
-def box(west, south, east, north):
-    corners = (west, south), (east, south), (east, north), (west, north), (west, south)
-    return f"Polygon(({coordinates(*corners)}))"
+def district(*extent):
+    """Like all positions in this file, the extent is in kilometres."""
+    return box(*np.multiply(extent, 1000))
 
 
 def streets(*lines):
-    return layer([f"LineString({coordinates(*line)})" for line in lines], kind="LineString")
+    return roads(*(np.multiply(line, 1000) for line in lines))
 
 
 def town():
@@ -38,7 +35,7 @@ def evaluate(shapes, network, **more):
 def test_a_district_beyond_a_clipped_road_layer_is_unserved(measure):
     # Only the first 200 m of its 20 km are within 2 km of the town's roads.
     more = {"MEASURE": measure, "SERVICE_DISTANCE": 9000, "OUTPUT_AREAS": "memory:"}
-    answer = evaluate([box(1.8, 0, 21.8, 4)], town(), **more)
+    answer = evaluate([district(1.8, 0, 21.8, 4)], town(), **more)
     assert answer["UNSERVED"] == pytest.approx(0.99 * 90_000, rel=0.002)
     assert answer["COVERED"] == pytest.approx(0.01, abs=0.002)
     assert "with a part that cannot reach any center: 1." in answer.warnings
@@ -49,23 +46,23 @@ def test_a_district_beyond_a_clipped_road_layer_is_unserved(measure):
 
 @pytest.mark.parametrize("measure", [GROUND, PLANAR])
 @pytest.mark.parametrize(
-    ("district", "lines"),
+    ("shape", "lines"),
     [
-        (box(0, 0, 60, 60), [[(0, 0), (60, 0), (60, 60), (0, 60), (0, 0)]]),
-        (box(0, 0, 40, 4), [[(40, 4), (40, -9), (0, -9), (0, 0), (0, 4)]]),
-        (box(-4, 0, 4, 4), [[(0, 0), (0, 4), (-4, 4), (-4, 0), (0, 0)]]),
-        (box(0, 0, 4, 4), [[(0, 0), (4, 0)]]),
+        (district(0, 0, 60, 60), [[(0, 0), (60, 0), (60, 60), (0, 60), (0, 0)]]),
+        (district(0, 0, 40, 4), [[(40, 4), (40, -9), (0, -9), (0, 0), (0, 4)]]),
+        (district(-4, 0, 4, 4), [[(0, 0), (0, 4), (-4, 4), (-4, 0), (0, 0)]]),
+        (district(0, 0, 4, 4), [[(0, 0), (4, 0)]]),
     ],
     ids=["forest in a ring road", "forest between two roads", "half sea", "half sea by one road"],
 )
-def test_a_forest_and_the_sea_lose_nobody(district, lines, measure):
-    answer = evaluate([district], streets(*lines), MEASURE=measure)
+def test_a_forest_and_the_sea_lose_nobody(shape, lines, measure):
+    answer = evaluate([shape], streets(*lines), MEASURE=measure)
     assert (answer["UNSERVED"], answer.warnings) == (0, "")
     assert "which counts as uninhabited: 1." in answer.logged
 
 
 def test_each_polygon_is_judged_on_its_own():
-    sea, inland, clipped = box(-8, 0, 0, 4), box(-4, 0, 0, 4), box(0, 0, 20, 4)
+    sea, inland, clipped = district(-8, 0, 0, 4), district(-4, 0, 0, 4), district(0, 0, 20, 4)
     answer = evaluate([sea, inland, clipped], town(), OUTPUT_AREAS="memory:")
     assert answer["UNSERVED"] == pytest.approx(0.9 * 90_000, rel=0.01)
     (area,) = answer.shapes("OUTPUT_AREAS")
@@ -75,14 +72,14 @@ def test_each_polygon_is_judged_on_its_own():
 
 def test_roads_of_a_distant_town_do_not_make_a_district_a_forest():
     network = streets([(0, 0), (0, 4)], [(100, 0), (100, 4)])
-    assert evaluate([box(0, 0, 20, 4)], network)["UNSERVED"] == pytest.approx(81_000, rel=0.01)
+    assert evaluate([district(0, 0, 20, 4)], network)["UNSERVED"] == pytest.approx(81_000, rel=0.01)
 
 
 @pytest.mark.parametrize(
     "shape",
     [
-        f"LineString({coordinates((0, 2), (4, 2))})",
-        f"MultiPoint({coordinates((1, 2), (3, 2))})",
+        line_string([(0, 2000), (4000, 2000)]),
+        f"MultiPoint({coordinates([(1000, 2000), (3000, 2000)])})",
     ],
 )
 def test_the_far_half_of_a_line_or_multipoint_is_unserved(shape):

@@ -5,13 +5,14 @@ from html import unescape
 
 import numpy as np
 import pytest
-from qgis.core import QgsRenderContext, QgsVectorLayer
+from qgis.core import QgsVectorLayer
 
 from fckmeans.tests.geometries import box, polygon
 from fckmeans.tests.helpers import (
     FOUR_HOMES,
     ORIGIN,
     PLACING,
+    SERVE_WHAT_FITS,
     UTM,
     case_terms,
     depots,
@@ -21,6 +22,7 @@ from fckmeans.tests.helpers import (
     transformed,
 )
 from fckmeans.tests.rasters import geotiff
+from fckmeans.tests.styles import symbols
 
 FIELDS = ("DEMAND", "MEAN_DIST", "MEAN_OLD", "MAX_DIST", "COVERED", "COV_OLD", "UNSERVED")
 
@@ -182,7 +184,7 @@ def test_a_closure_names_who_loses_and_a_shortfall_who_is_left_out():
         "“East” loses most: its mean distance goes from 10 m to 1 km."
         in plan("reorganize", **given).log.lines
     )
-    short = plan("reorganize", **given, CAPACITY=7, SHORTFALL=1)
+    short = plan("reorganize", **given, CAPACITY=7, SHORTFALL=SERVE_WHAT_FITS)
     assert "“East” loses most: its share without a center goes from 0% to 50%." in short.log.lines
     assert by_group(short, "UNSERVED") == {"East": 1, "West": 0}
 
@@ -192,14 +194,7 @@ def test_the_saved_style_is_darker_where_people_are_worse_off(distance, tmp_path
     shapes = zones(West=strip(-50, 50), East=strip(900, 1100), Empty=strip(200, 300))
     target = str(tmp_path / "groups.shp")
     plan(NEW_COUNT=0, SERVICE_DISTANCE=distance, OUTPUT_GROUPS=target, **shapes)
-    saved = QgsVectorLayer(target)
-    renderer, context, colours = saved.renderer(), QgsRenderContext(), []
-    renderer.startRender(context, saved.fields())
-    for feature in saved.getFeatures():
-        context.expressionContext().setFeature(feature)
-        colours.append(renderer.symbolForFeature(feature, context).color())
-    renderer.stopRender(context)
-    west, east, empty = colours
+    west, east, empty = (symbol.color() for _, symbol in symbols(QgsVectorLayer(target)))
     assert west.lightness() > east.lightness()
     assert empty.alpha() == 0
 

@@ -1,3 +1,5 @@
+"""“How many new centers?”: its table, its advice and the plan that it suggests."""
+
 import numpy as np
 import pytest
 
@@ -15,7 +17,7 @@ from fckmeans.tests.helpers import (
 )
 
 
-def test_the_base_case():
+def test_the_table_has_a_row_for_each_count():
     answer = run_base_case("howmany", MAX_NEW_COUNT=2, SERVICE_DISTANCE=10)
     names = ["NEW_COUNT", "SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN", "UNSERVED"]
     assert answer.layer().fields().names() == names

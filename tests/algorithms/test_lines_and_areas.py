@@ -1,3 +1,5 @@
+"""The lines from demand to its center, and the area that each center serves."""
+
 import numpy as np
 import pytest
 from qgis.core import QgsGeometry, QgsPointXY
@@ -33,7 +35,7 @@ def assert_areas_hold_their_demand(answer, *, overlapping=False):
 
 
 @pytest.mark.parametrize("name", ["fckmeans", "fckmeans2", "kmeans", "locate"])
-def test_the_base_case(name):
+def test_lines_end_at_the_centers_and_areas_meet_halfway(name):
     answer = run_base_case(
         name, INPUT=layer([*FOUR_HOMES, None], w=[1, 1, 2, 2, 5]), WEIGHT_FIELD="w", **BOTH
     )

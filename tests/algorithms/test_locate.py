@@ -1,3 +1,5 @@
+"""Locating new centers: the aims, candidate sites, the build order and the warnings."""
+
 import numpy as np
 import pytest
 
@@ -23,7 +25,7 @@ TOWNS = {"WEIGHT_FIELD": "people", "FIXED": None}
 
 @pytest.mark.parametrize("measure", [0, 1])
 @pytest.mark.parametrize(("objective", "x", "total"), [(None, 0, 2.7e6), (1, 3000, 3.6e6)])
-def test_two_towns(objective, x, total, measure):
+def test_between_two_towns_the_median_and_the_mean_differ(objective, x, total, measure):
     towns = layer([(0, 0), (9000, 0)], people=[600, 300])
     answer = run_base_case("locate", INPUT=towns, **TOWNS, OBJECTIVE=objective, MEASURE=measure)
     np.testing.assert_allclose(answer.xy(), [(x, 0)], atol=0.01)
@@ -105,7 +107,7 @@ def test_minutes_are_not_rounded_like_metres():
     assert run("locate", **given, SERVICE_DISTANCE=longest - 5e-4)["COVERED"] == 17 / 18
 
 
-def test_using_every_site_is_no_achievement():
+def test_using_every_site_is_not_called_the_best_choice():
     answer = run("locate", **street_case(sites=[500, 2000], NEW_COUNT=2))
     assert "nothing to choose" in answer.logged
     assert "best possible" not in answer.logged
@@ -139,6 +141,6 @@ def test_a_service_distance_in_the_wrong_unit_draws_a_warning(name, fastest, dis
 def test_one_stray_home_is_named(aim):
     x, y = positions(city("homes")).mean(axis=0)
     homes = with_more("homes", f"Point({x + 100_000} {y})", people=60)
-    answer = run("locate", **{**SAMPLE, "INPUT": homes}, **CITY_SITES, OBJECTIVE=int(aim))
+    answer = run("locate", **{**SAMPLE, "INPUT": homes}, **CITY_SITES, OBJECTIVE=aim)
     assert "can dominate the result: feature 1601 at" in answer.warnings
-    assert not run("locate", **SAMPLE, **CITY_SITES, OBJECTIVE=int(aim)).warnings
+    assert not run("locate", **SAMPLE, **CITY_SITES, OBJECTIVE=aim).warnings

@@ -18,6 +18,7 @@ from fckmeans.tests.algorithms.market import (
 from fckmeans.tests.geometries import boxes
 from fckmeans.tests.helpers import ALL, NEW, layer
 from fckmeans.tests.rasters import bands, geotiff
+from fckmeans.tests.styles import symbols
 
 
 def test_a_raster_gets_the_share_the_likeliest_store_and_the_share_today(tmp_path):
@@ -107,12 +108,5 @@ def test_each_groups_share_is_that_of_its_homes(by, tmp_path):
         assert f">{side}</td>" in report.read_text(encoding="utf-8")
     assert sum(row["WON"] for row in rows.values()) == pytest.approx(answer["WON"])
     if by == "zones":
-        renderer, context = saved.renderer(), QgsRenderContext()
-        renderer.startRender(context, saved.fields())
-        drawn = set()
-        for name, row in rows.items():
-            context.expressionContext().setFeature(row)
-            if renderer.willRenderFeature(row, context):
-                drawn.add(name)
-        renderer.stopRender(context)
+        drawn = {row["GROUP"] for row, symbol in symbols(saved) if symbol}
         assert drawn == {"west", "east"}

@@ -27,7 +27,8 @@ from fckmeans.tests.algorithms.market import (
     with_sites,
 )
 from fckmeans.tests.algorithms.road_layers import STREET, points, write_geojson
-from fckmeans.tests.helpers import ALL, NEW, ORIGIN, Log, layer, refusal_by, run
+from fckmeans.tests.geometries import boxes
+from fckmeans.tests.helpers import ALL, NEW, AtStage, layer, matrix_of, refusal_by, run
 from fckmeans.tests.rasters import geotiff
 
 
@@ -84,10 +85,9 @@ def test_free_stores_have_the_median_size_and_are_numbered_in_their_build_order(
 
 
 def test_new_stores_keep_out_of_an_excluded_area():
-    x, y = ORIGIN + compete().xy()[0]
-    w, e, s, n = x - 900, x + 900, y - 900, y + 900
-    park = layer([f"Polygon(({w} {s}, {e} {s}, {e} {n}, {w} {n}, {w} {s}))"], kind="Polygon")
-    assert np.abs(ORIGIN + compete(EXCLUDED_AREA=park).xy() - (x, y)).max() >= 900
+    ((x, y),) = compete().xy()
+    park = boxes((x - 900, y - 900, x + 900, y + 900))
+    assert np.abs(compete(EXCLUDED_AREA=park).xy() - (x, y)).max() >= 900
 
 
 @pytest.mark.parametrize("has_stores", [True, False])
@@ -223,8 +223,7 @@ def matrix_without(missing=""):
         for (home, store), cost in np.ndenumerate(measure(HOMES, places) ** 0.5)
         if f"{name} {store}" != missing
     ]
-    columns = dict(zip(("FROM_ID", "TO_ID", "COST"), zip(*rows)))
-    return layer([None] * len(rows), name="trips", kind="None", **columns)
+    return matrix_of(rows)
 
 
 def test_a_matrix_names_the_competitors_too():
@@ -239,9 +238,7 @@ def test_a_matrix_names_the_competitors_too():
 
 
 def test_a_polygons_share_is_the_mean_over_it():
-    (w, s), (e, n) = ORIGIN, ORIGIN + 6000
-    district = layer([f"Polygon(({w} {s}, {e} {s}, {e} {n}, {w} {n}, {w} {s}))"], kind="Polygon")
-    answer = compete(INPUT=district, WEIGHT_FIELD=None, NEW_COUNT=0)
+    answer = compete(INPUT=boxes((0, 0, 6000, 6000)), WEIGHT_FIELD=None, NEW_COUNT=0)
     fine = np.mgrid[15:6000:30, 15:6000:30].reshape(2, -1).T
     share = huff(TODAY, SIZES, homes=fine)[:, :6].sum(axis=1).mean()
     assert answer.column("SHARE") == pytest.approx([share], abs=0.01)
@@ -249,9 +246,4 @@ def test_a_polygons_share_is_the_mean_over_it():
 
 @pytest.mark.parametrize("stage", ["Reading", "Placing", "Writing"])
 def test_a_cancel_is_never_a_success(stage):
-    class Impatient(Log):
-        def setProgressText(self, text):
-            if text.startswith(stage):
-                self.cancel()
-
-    assert "Canceled" in refusal_by(compete, Impatient())
+    assert "Canceled" in refusal_by(compete, AtStage(stage))

@@ -6,15 +6,19 @@ import pytest
 from qgis.core import QgsProcessingException
 
 from fckmeans.algorithms.parameters import ranges
-from fckmeans.tests.helpers import CITY, SAMPLE, TOTAL_DISTANCE, depots, layer, refusal_by, run
+from fckmeans.tests.helpers import (
+    CITY,
+    SAMPLE,
+    TOTAL_DISTANCE,
+    depots,
+    layer,
+    matrix_of,
+    refusal_by,
+    run,
+)
 
 STREETS = {"NETWORK": f"{CITY}|layername=streets"}
 SITES = f"{CITY}|layername=sites"
-
-
-def matrix(*rows):
-    start, end, cost = map(list, zip(*rows))
-    return layer([None] * len(rows), None, "fares", "None", FROM_ID=start, TO_ID=end, COST=cost)
 
 
 def by_matrix(table, ids=("a", "b"), names=("X", "Y"), **more):
@@ -34,7 +38,7 @@ refused = partial(refusal_by, by_matrix)
 
 def test_the_matrix_alone_decides():
     rows = [("b", "X", 9.0), ("b", "Y", 0.0), ("a", "X", 2.0), ("a", "Y", 3.0), ("c", "X", None)]
-    answer = by_matrix(matrix(*rows), "abc", OUTPUT_LINES="memory:", OUTPUT_AREAS="memory:")
+    answer = by_matrix(matrix_of(rows), "abc", OUTPUT_LINES="memory:", OUTPUT_AREAS="memory:")
     assert answer.column("CENTER") == ["X", "Y", None]
     assert answer.column("DISTANCE") == [2, 0, None]
     assert (answer["UNIT"], answer["UNSERVED"]) == ("matrix", 1)
@@ -55,7 +59,7 @@ def test_the_matrix_alone_decides():
     ],
 )
 def test_ids_match_where_one_reading_fits(ids, written):
-    table = matrix((written[0], "X", 1), (written[1], "Y", 2), (written[1], "Y", 2))
+    table = matrix_of([(written[0], "X", 1), (written[1], "Y", 2), (written[1], "Y", 2)])
     assert by_matrix(table, ids).column("CENTER") == ["X", "Y"]
 
 
@@ -75,7 +79,7 @@ def test_ids_match_where_one_reading_fits(ids, written):
     ],
 )
 def test_what_has_no_single_reading_is_refused_with_examples(rows, changes, words):
-    assert words in refused(matrix(*rows), **changes)
+    assert words in refused(matrix_of(rows), **changes)
 
 
 def test_costs_may_have_decimal_commas(tmp_path):
@@ -86,11 +90,11 @@ def test_costs_may_have_decimal_commas(tmp_path):
 
 @pytest.mark.parametrize("costs", [("1.350", "12,5"), ("1,350", "12.5"), ("1,350", "12")])
 def test_a_mark_that_may_be_for_thousands_is_refused(costs):
-    assert "is ambiguous" in refused(matrix(("a", "X", costs[0]), ("b", "X", costs[1])))
+    assert "is ambiguous" in refused(matrix_of([("a", "X", costs[0]), ("b", "X", costs[1])]))
 
 
 def test_a_site_may_share_a_facilitys_name_only_on_its_spot():
-    table = matrix(("a", "X", 5), ("b", "Y", 5), ("a", "Z", 1))
+    table = matrix_of([("a", "X", 5), ("b", "Y", 5), ("a", "Z", 1)])
     given = {"CANDIDATE_NAME_FIELD": "title", "NEW_COUNT": 1}
     sites = layer([(0, 0), (5, 5)], title=["X", "Z"])
     assert by_matrix(table, CANDIDATES=sites, **given).column("CENTER") == ["Z", "Y"]
@@ -101,12 +105,12 @@ def test_a_site_may_share_a_facilitys_name_only_on_its_spot():
 def test_a_filtered_layer_leaves_rows_over():
     homes = layer([(0, 0), None, (0, 0)], code=list("abc"))
     assert homes.setSubsetString("code != 'c'")
-    table = matrix(("a", "Y", 1), ("b", "X", 1), ("c", "X", 1))
+    table = matrix_of([("a", "Y", 1), ("b", "X", 1), ("c", "X", 1)])
     assert by_matrix(table, INPUT=homes).column("CENTER") == ["Y", None]
 
 
 def test_a_capacity_sends_demand_on_but_never_where_there_is_no_way():
-    table = matrix(("a", "X", 1), ("a", "Y", 50), ("b", "X", 2))
+    table = matrix_of([("a", "X", 1), ("a", "Y", 50), ("b", "X", 2)])
     assert by_matrix(table, CAPACITY=1).column("CENTER") == ["Y", "X"]
 
 
@@ -153,11 +157,11 @@ def test_the_table_lists_the_nearest_first(limits, expected, monkeypatch):
 
 @pytest.mark.parametrize("unit", [1, 1e-4])
 def test_coverage_is_exact_whatever_the_unit(unit):
-    table = matrix(("a", "X", (0.1 + 0.2) * unit), ("b", "X", 0.3005 * unit), ("b", "Y", 1e30))
+    table = matrix_of([("a", "X", (0.1 + 0.2) * unit), ("b", "X", 0.3005 * unit), ("b", "Y", 1e30)])
     assert by_matrix(table, SERVICE_DISTANCE=0.3 * unit).column("COVERED") == [1, 0]
 
 
 def test_positions_draw_no_warning_where_they_decide_nothing():
     homes = layer([(90_000, 0), (90_010, 0), (90_030, 0)], code=list("abc"))
     rows = [(code, name, cost) for code in "abc" for name, cost in (("X", 1), ("Y", 2))]
-    assert not by_matrix(matrix(*rows), INPUT=homes).warnings
+    assert not by_matrix(matrix_of(rows), INPUT=homes).warnings

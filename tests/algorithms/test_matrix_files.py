@@ -6,7 +6,8 @@ import pytest
 from qgis.core import QgsVectorLayer
 
 from fckmeans.algorithms.parameters import ranges
-from fckmeans.tests.helpers import ORIGIN, depots, layer, refusal_by, run, saved
+from fckmeans.tests.geometries import roads
+from fckmeans.tests.helpers import depots, layer, refusal_by, run, saved, table_of
 
 HOMES = [(0, 0), (700, 0), (3500, 0)]
 SITES = [(350, 0), (4300, 0)]
@@ -42,10 +43,6 @@ def refused(evaluate):
 
 def trips(answer):
     return list(zip(answer.column("CENTER"), answer.column("DISTANCE")))
-
-
-def table_of(**columns):
-    return layer([None] * len(next(iter(columns.values()))), None, "trips", "None", **columns)
 
 
 LAYOUTS = {
@@ -272,11 +269,6 @@ def test_sites_without_a_row_are_counted(evaluate):
     assert "“sites” without a row in matrix “trips”, or without any cost: 2." in sites_warning
 
 
-def lines(*shapes):
-    points = (", ".join("{} {}".format(*(ORIGIN + xy)) for xy in shape) for shape in shapes)
-    return layer([f"LineString({each})" for each in points], name="roads", kind="LineString")
-
-
 @pytest.mark.parametrize("suffix", ["csv", "gpkg", "xlsx", "shp"])
 @pytest.mark.parametrize("limit", [{"NEAREST_COUNT": 1}, {"SERVICE_DISTANCE": 5000}])
 def test_the_plugins_own_cut_matrix_reads_back_by_road(limit, suffix, evaluate, tmp_path):
@@ -287,18 +279,21 @@ def test_the_plugins_own_cut_matrix_reads_back_by_road(limit, suffix, evaluate, 
         "FIXED": depots([(350, 200), SITES[1]], title=["P", "Q"]),
         "FIXED_NAME_FIELD": "title",
     }
-    roads = lines([(0, 0), (9000, 0), (9000, 200), (0, 200)])
+    network = roads([(0, 0), (9000, 0), (9000, 200), (0, 200)])
     table = str(tmp_path / f"own.{suffix}")
-    written = run("matrix", **given, **limit, NETWORK=roads, MEASURE=1, OUTPUT=table)
+    written = run("matrix", **given, **limit, NETWORK=network, MEASURE=1, OUTPUT=table)
     assert trips(evaluate(written["OUTPUT"], **given)) == [("Q", 4300), ("Q", 3600), ("Q", 800)]
 
 
 @pytest.mark.parametrize(
     ("limit", "sites", "rows"),
     [
-        ({"SERVICE_DISTANCE": 900}, [(350, 2000), SITES[1]], 1),  # P is nearest, but too far
-        ({"NEAREST_COUNT": 1}, [SITES[0], SITES[0]], 3),  # twins
-        ({"NEAREST_COUNT": 1}, [(350, 100), (350, -100)], 3),  # equally near
+        # P is the nearest, but it is too far.
+        ({"SERVICE_DISTANCE": 900}, [(350, 2000), SITES[1]], 1),
+        # P and Q are on one spot.
+        ({"NEAREST_COUNT": 1}, [SITES[0], SITES[0]], 3),
+        # P and Q are equally near.
+        ({"NEAREST_COUNT": 1}, [(350, 100), (350, -100)], 3),
     ],
 )
 def test_the_plugins_own_cut_matrix_reads_back_in_straight_lines(limit, sites, rows, evaluate):

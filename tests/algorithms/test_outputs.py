@@ -1,4 +1,4 @@
-"""The contract: ids, fields, numbers and the log."""
+"""What a run that places centers gives: its fields, figures, log and progress."""
 
 from itertools import count
 
@@ -25,7 +25,7 @@ POSITION = ["X", "Y", "LON", "LAT"]
 
 
 @pytest.mark.parametrize("name", PLACING)
-def test_the_base_case(name):
+def test_the_base_case_gives_every_field_figure_and_sentence(name):
     answer = run_base_case(name, INPUT=layer(FOUR_HOMES, note=list("abcd")))
     assert [f.attributes() for f in answer.layer().getFeatures()] == [
         ["a", 0, "Fixed 1", 1, 10, "Fixed 1", 10],

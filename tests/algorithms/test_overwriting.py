@@ -16,7 +16,7 @@ from fckmeans.tests.helpers import (
     saved,
     table_in,
 )
-from fckmeans.tests.saving import appended_to
+from fckmeans.tests.saving import appended_to, tables
 
 
 @pytest.mark.parametrize("name", ALGORITHMS)
@@ -35,7 +35,8 @@ def test_no_output_may_replace_an_input(name, tmp_path):
         (flat, tmp_path / "homes.dbf"),
     ]:
         assert "would overwrite" in case_refusal(name, INPUT=demand, OUTPUT=str(output))
-    if name != "matrix":  # which has no report
+    # The matrix has no report.
+    if name != "matrix":
         assert "would overwrite" in case_refusal(name, INPUT=homes, OUTPUT_HTML_FILE=str(package))
     assert (package.read_bytes(), shapes.read_bytes()) == before
 
@@ -44,7 +45,7 @@ def test_appending_to_the_input_is_refused(tmp_path):
     demand = saved(layer(FOUR_HOMES, note=list("abcd")), tmp_path / "city.gpkg", "homes")
     output = appended_to(demand.source(), note='"CENTER"')
     assert "would overwrite" in refusal("fckmeans", INPUT=demand, OUTPUT=output)
-    assert demand.featureCount() == 4
+    assert tables(tmp_path / "city.gpkg") == {"homes": 4}
 
 
 @pytest.mark.parametrize("name", [*PLACING, "kmeans", "howmany"])

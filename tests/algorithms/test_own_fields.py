@@ -6,6 +6,7 @@ import pytest
 from qgis.core import QgsFeature, QgsGeometry, QgsPointXY, QgsVectorLayer
 from qgis.PyQt.QtCore import QDate
 
+from fckmeans.tests.geometries import polygon
 from fckmeans.tests.helpers import (
     ALL,
     FOUR_HOMES,
@@ -19,7 +20,8 @@ from fckmeans.tests.helpers import (
     saved,
 )
 
-SITES = [(5000, 0), (1000, 0)]  # the second is chosen
+# The second site is the one that is chosen.
+SITES = [(5000, 0), (1000, 0)]
 
 
 def typed(places, declared, *rows):
@@ -78,10 +80,7 @@ def test_a_value_that_the_column_cannot_hold_gets_a_column_of_its_own(declared, 
 
 
 def test_a_site_keeps_its_fields_when_others_are_ruled_out():
-    lake = layer(
-        ["Polygon((500900 4999900, 501100 4999900, 501000 5000100, 500900 4999900))"],
-        kind="Polygon",
-    )
+    lake = layer([polygon([(900, -100), (1100, -100), (1000, 100)])], kind="Polygon")
     sites = depots([(1000, 0), (5000, 0), (1200, 0)], lot=[1, 2, 3])
     assert own(run_base_case("locate", CANDIDATES=sites, EXCLUDED_AREA=lake), NEW) == {"lot": [3]}
 

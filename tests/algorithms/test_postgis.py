@@ -48,8 +48,9 @@ def database():
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin"))
     tools = debian[-1] if debian else Path(program("initdb")).parent
     if not list(Path("/usr/share/postgresql").glob("*/extension/postgis.control")):
-        program("postgis")
-    user = "postgres" if os.geteuid() == 0 else None  # the server refuses to run as root
+        program("postgis")  # No program has this name, so this skips the tests, or fails in CI.
+    # The server refuses to run as root.
+    user = "postgres" if os.geteuid() == 0 else None
     with tempfile.TemporaryDirectory() as folder:
         if user:
             shutil.chown(folder, user)
@@ -138,13 +139,15 @@ def test_a_table_that_cannot_be_replaced_holds_back_every_output(database, tmp_p
     run_base_case("fckmeans", **outputs)
     before, log = (contents(database), snapshot(tmp_path)), Log()
     view = "CREATE OR REPLACE VIEW dashboard AS SELECT * FROM viewed"
-    log.setProgressText = lambda _: sql(database, view) and None  # once the run has begun
+    # The view appears only once the run has begun.
+    log.setProgressText = lambda _: sql(database, view) and None
     assert "dashboard" in refusal("fckmeans", log=log, INPUT=layer(FOUR_HOMES * 2), **outputs)
     assert (contents(database), snapshot(tmp_path)) == before
 
     log.setProgressText = log.lines.append
     assert "dashboard" in refusal("fckmeans", log=log, **outputs)
-    assert not log.lines  # the second time, before solving
+    # This time the view is there already, so the refusal comes before solving.
+    assert not log.lines
 
 
 def test_a_missing_schema_is_refused_before_solving(database):
@@ -265,7 +268,8 @@ def centers_in(planner, schema, name):
 def test_a_session_role_writes_replaces_styles_and_appends(planner):
     team = rf"postgres://{planner} session_role='Team\'s'"
     for name in ("Old", "Depot"):
-        answer = with_depot(name, OUTPUT=f'{team} table="served" (geom)')  # in the role's schema
+        # The table goes to the role's schema.
+        answer = with_depot(name, OUTPUT=f'{team} table="served" (geom)')
         assert not answer.warnings
     source = answer["OUTPUT"].removeprefix("postgres://")
     assert legend(source, "postgres") == ["Depot", "New 1"]
@@ -299,7 +303,8 @@ def test_a_session_role_counts_wherever_qgis_knows_it(planner):
 
 
 def test_a_table_without_a_schema_may_be_the_input(planner):
-    output = f'postgres://{planner} table="demand" (geom)'  # goes to the login's own schema
+    # The table goes to the login's own schema.
+    output = f'postgres://{planner} table="demand" (geom)'
     earlier = run_base_case("kmeans", OUTPUT=output)
     homes = earlier.layer()
     assert '"planner"."demand"' in homes.source()
@@ -311,12 +316,8 @@ def test_the_saver_for_other_databases(database, monkeypatch):
     from fckmeans.algorithms.writing import outputs
 
     monkeypatch.setattr(outputs, "PostgisSaver", lambda _: outputs.ProviderSaver())
-    assert run_base_case("fckmeans", OUTPUT=into(database, "other")).column("IS_FIXED") == [
-        1,
-        1,
-        0,
-        0,
-    ]
+    answer = run_base_case("fckmeans", OUTPUT=into(database, "other"))
+    assert answer.column("IS_FIXED") == [1, 1, 0, 0]
     output = appended_to(into(database, "other"), CENTER='lower("CENTER")')
     run_base_case("fckmeans", OUTPUT_NEW_CENTERS=output)
     assert sql(database, 'SELECT "CENTER" FROM other ORDER BY id')[3:] == [["New 1"], ["new 1"]]

@@ -14,10 +14,12 @@ from qgis.core import (
 
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.algorithms.reading import rasters
+from fckmeans.tests.geometries import MEAN_IN_A_SQUARE
 from fckmeans.tests.helpers import (
     ALGORITHMS,
     FOUR_HOMES,
     ORIGIN,
+    SERVE_WHAT_FITS,
     UTM,
     Log,
     case_terms,
@@ -28,11 +30,11 @@ from fckmeans.tests.helpers import (
     run,
 )
 from fckmeans.tests.rasters import bands, geotiff
+from fckmeans.tests.saving import snapshot
 
 AT_MIDDLES = {"SPREAD": 1, "MEASURE": 1}
 COUNTS = np.array([[1.0, 0, 2], [0, 4, 3]])  # The depot is in the middle of the first cell.
 TRIPS = np.array([[0, np.nan, 200], [np.nan, np.hypot(100, 100), np.hypot(200, 100)]])
-MEAN_IN_A_SQUARE = (2**0.5 + np.log(1 + 2**0.5)) / 6  # This is from its middle, for a side of 1.
 TOTAL = np.nansum(COUNTS * TRIPS)
 
 
@@ -165,7 +167,9 @@ def test_the_saved_style_tells_covered_cells_from_others(people, tmp_path):
 
 
 def test_cells_without_a_center_have_no_trip_and_show_on_the_map(people, tmp_path):
-    answer = assign(people, CAPACITY=7, SHORTFALL=1, OUTPUT_RASTER=str(tmp_path / "out.tif"))
+    answer = assign(
+        people, CAPACITY=7, SHORTFALL=SERVE_WHAT_FITS, OUTPUT_RASTER=str(tmp_path / "out.tif")
+    )
     trips, centers, _ = bands(answer["OUTPUT_RASTER"])
     assert (centers[1, 2], np.isnan(trips[1, 2])) == (-1, True)
     assert colours_of(answer["OUTPUT_RASTER"])[1][2] == 0xFFC0182A
@@ -190,14 +194,14 @@ class CancelsAtTheEnd(Log):
 def test_a_cancel_leaves_the_old_raster(people, tmp_path):
     (folder := tmp_path / "results").mkdir()
     assign(people, OUTPUT_RASTER=str(folder / "out.tif"))
-    before = {file: file.read_bytes() for file in folder.iterdir()}
+    before = snapshot(folder)
     outputs = {
         "OUTPUT_RASTER": str(folder / "out.tif"),
         "OUTPUT_LINES": "memory:",
         "OUTPUT_AREAS": "memory:",
     }
     assert "Canceled" in refusal_by(assign, people, log=CancelsAtTheEnd(), NEW_COUNT=1, **outputs)
-    assert {file: file.read_bytes() for file in folder.iterdir()} == before
+    assert snapshot(folder) == before
 
 
 def test_a_matrix_of_cells_is_read_back(people, tmp_path):

@@ -4,8 +4,9 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from qgis.core import QgsCoordinateTransform, QgsGeometry, QgsProject
+from qgis.core import QgsCoordinateTransform, QgsProject
 
+from fckmeans.tests.geometries import boxes, corners_of, ring, roads
 from fckmeans.tests.helpers import (
     COVERAGE,
     LONGEST_TRIP,
@@ -24,19 +25,15 @@ from fckmeans.tests.helpers import (
     run_base_case,
     run_case,
     saved,
+    table_of,
     transformed,
 )
 
 MEASURES = pytest.mark.parametrize("measure", [0, 1], ids=["ground", "planar"])
 
 
-def ring(points, origin=ORIGIN):
-    closed = np.add([*points, points[0]], origin).tolist()
-    return "(" + ",".join(f"{x!r} {y!r}" for x, y in closed) + ")"
-
-
-def box(left, bottom, right, top, origin=ORIGIN):
-    return ring([(left, bottom), (right, bottom), (right, top), (left, top)], origin)
+def outline(west, south, east, north, origin=ORIGIN):
+    return ring(corners_of(west, south, east, north), origin)
 
 
 def area(*polygons, crs=UTM, name="zone"):
@@ -67,7 +64,8 @@ def assert_obeys(answer, allowed=None, excluded=None, name="OUTPUT_NEW_CENTERS")
                 assert all(center.disjoint(shape) for shape in shapes), center
 
 
-LAKE = box(900, -30, 1100, 200)  # the base case's new center must go to (1000, -30)
+# This lake pushes the base case's new center to (1000, -30).
+LAKE = outline(900, -30, 1100, 200)
 SHORE = np.add(ORIGIN, (1000, -30))
 
 
@@ -101,12 +99,17 @@ def test_every_compared_method_keeps_out():
 )
 def test_both_areas_in_other_crss_hold_for_every_aim(terms, measure):
     homes = layer(np.random.default_rng(0).normal(0, 400, (80, 2)).tolist())
-    allowed = reprojected(area(box(-100, -900, 900, 900) + "," + box(0, -200, 500, 200)), WGS84)
-    excluded = reprojected(area(box(-500, 300, 400, 700), box(300, 100, 600, 500)), MERCATOR)
+    allowed = reprojected(
+        area(outline(-100, -900, 900, 900) + "," + outline(0, -200, 500, 200)), WGS84
+    )
+    excluded = reprojected(
+        area(outline(-500, 300, 400, 700), outline(300, 100, 600, 500)), MERCATOR
+    )
     areas = {"ALLOWED_AREA": allowed, "EXCLUDED_AREA": excluded}
     answer = run_base_case("locate", INPUT=homes, NEW_COUNT=3, MEASURE=measure, **areas, **terms)
     assert_obeys(answer, allowed, excluded)
-    assert answer.xy("OUTPUT_ALL_CENTERS")[0].tolist() == [0, 0]  # in the hole, and exempt
+    # The depot is in the hole, but the areas do not bind existing facilities.
+    assert answer.xy("OUTPUT_ALL_CENTERS")[0].tolist() == [0, 0]
 
 
 @pytest.mark.parametrize("name", ["fckmeans", "fckmeans2", "kmeans"])
@@ -126,10 +129,10 @@ def test_a_facility_moves_only_to_allowed_ground():
 X, Y = ORIGIN.tolist()
 CIRCLE = ",".join(f"{X + 1000} {Y + y}" for y in (-30, 70, -30))
 SHAPES = {
-    "overlapping": ([box(900, -30, 1050, 200), box(950, -30, 1100, 200)], -30),
-    "adjacent": ([box(900, -30, 1000, 200), box(1000, -30, 1100, 200)], -30),
-    "overlapping parts": ([f"MultiPolygon(({LAKE}),({box(950, -20, 1050, 20)}))"], -30),
-    "island": ([LAKE + "," + box(980, 5, 1020, 25)], 5),
+    "overlapping": ([outline(900, -30, 1050, 200), outline(950, -30, 1100, 200)], -30),
+    "adjacent": ([outline(900, -30, 1000, 200), outline(1000, -30, 1100, 200)], -30),
+    "overlapping parts": ([f"MultiPolygon(({LAKE}),({outline(950, -20, 1050, 20)}))"], -30),
+    "island": ([LAKE + "," + outline(980, 5, 1020, 25)], 5),
     "bow tie": ([ring([(800, -30), (1200, -30), (800, 900), (1200, 900)])], -30),
     "spike": (
         [ring([(900, -30), (1100, -30), (1500, -30), (1100, -30), (1100, 200), (900, 200)])],
@@ -153,7 +156,10 @@ def test_shapes_as_people_draw_them(case, measure):
 
 @MEASURES
 def test_no_center_stands_in_the_sliver_between_two_layers_with_one_border(measure):
-    town, lake = area(box(0, -500, 2000, 5)), reprojected(area(box(800, -30, 1200, 5)), WGS84)
+    town, lake = (
+        area(outline(0, -500, 2000, 5)),
+        reprojected(area(outline(800, -30, 1200, 5)), WGS84),
+    )
     answer = run_base_case("fckmeans", ALLOWED_AREA=town, EXCLUDED_AREA=lake, MEASURE=measure)
     assert answer.xy()[0] == pytest.approx([1000, -30], abs=0.2)
 
@@ -174,7 +180,7 @@ def test_a_long_edge_is_straight_in_its_own_crs(crs, measure):
 def test_a_saved_center_on_another_datum_is_still_inside(suffix, tmp_path):
     homes = layer([(400_000, 300_000), (400_100, 300_000)], "EPSG:27700")
     (corner,) = transformed([(400_500, 300_500)], "EPSG:27700", "EPSG:4277")
-    parcel = saved(area(box(0, 0, 0.001, 0.001, corner), crs="EPSG:4277"), tmp_path / "a.gpkg")
+    parcel = saved(area(outline(0, 0, 0.001, 0.001, corner), crs="EPSG:4277"), tmp_path / "a.gpkg")
     path = str(tmp_path / f"centers{suffix}")
     answer = run("kmeans", INPUT=homes, CLUSTERS=1, ALLOWED_AREA=parcel, OUTPUT_NEW_CENTERS=path)
     assert_obeys(answer, parcel)
@@ -183,8 +189,8 @@ def test_a_saved_center_on_another_datum_is_still_inside(suffix, tmp_path):
 
 def dateline(crs):
     if crs == "halves":
-        return area(box(179, -17.2, 180, -16, 0), box(-180, -17.2, -179, -16, 0), crs=WGS84)
-    whole = area(box(179, -17.2, 181, -16, 0), crs=WGS84)
+        return area(outline(179, -17.2, 180, -16, 0), outline(-180, -17.2, -179, -16, 0), crs=WGS84)
+    whole = area(outline(179, -17.2, 181, -16, 0), crs=WGS84)
     return whole if crs == WGS84 else reprojected(whole, crs)
 
 
@@ -198,7 +204,7 @@ def test_the_antimeridian_is_no_border(crs):
 
 
 @pytest.mark.parametrize("crs", ["EPSG:32760", "EPSG:3832"])
-def test_nor_is_it_on_a_plane_that_runs_across_it(crs):
+def test_the_antimeridian_is_no_border_on_a_plane_that_runs_across_it(crs):
     homes = layer(transformed([(179.9, -17), (-179.88, -17)], WGS84, crs).tolist(), crs)
     answer = run("kmeans", INPUT=homes, CLUSTERS=1, MEASURE=1, EXCLUDED_AREA=dateline("halves"))
     assert_obeys(answer, excluded=dateline("halves"))
@@ -206,7 +212,7 @@ def test_nor_is_it_on_a_plane_that_runs_across_it(crs):
 
 
 def test_an_area_may_hold_a_pole():
-    cap = area(box(-2e5, -1e5, 2e5, 3e5, 0), crs="EPSG:3031")
+    cap = area(outline(-2e5, -1e5, 2e5, 3e5, 0), crs="EPSG:3031")
     homes = layer([(0, -89.9), (180, -89.8), (90, -89.9), (-90, -89.9)], WGS84)
     answer = run("kmeans", INPUT=homes, CLUSTERS=1, EXCLUDED_AREA=cap)
     assert_obeys(answer, excluded=cap)
@@ -216,30 +222,30 @@ def test_an_area_may_hold_a_pole():
 @MEASURES
 def test_an_area_may_reach_where_the_demands_crs_does_not(measure):
     ((_, lat),) = transformed([SHORE], UTM, WGS84)
-    north = area(box(-180, lat, 180, 90, 0), crs=WGS84)
+    north = area(outline(-180, lat, 180, 90, 0), crs=WGS84)
     answer = run_base_case("fckmeans", EXCLUDED_AREA=north, MEASURE=measure)
     assert_obeys(answer, excluded=north)
     assert answer.xy()[0] == pytest.approx([1000, -30], abs=0.2)
 
 
 def test_an_allowed_area_far_from_all_demand():
-    homes, far = layer([(10, 50), (10.1, 50)], WGS84), area(box(40, 10, 41, 11, 0), crs=WGS84)
+    homes, far = layer([(10, 50), (10.1, 50)], WGS84), area(outline(40, 10, 41, 11, 0), crs=WGS84)
     answer = run("kmeans", INPUT=homes, CLUSTERS=1, ALLOWED_AREA=far)
     assert_obeys(answer, far)
     assert geodesic(answer.xy()[0], (40, 11)) < 1
-    corner = area(box(90_000, 90_000, 91_000, 91_000))
+    corner = area(outline(90_000, 90_000, 91_000, 91_000))
     assert "more than 1 would shorten no trip" in refusal("kmeans", ALLOWED_AREA=corner)
     assert "no nearer to any demand" in refusal("locate", ALLOWED_AREA=corner)
 
 
 @MEASURES
 def test_nowhere_left_is_refused(measure):
-    lake, town = area(LAKE, name="lake"), area(box(950, 0, 1050, 100))
+    lake, town = area(LAKE, name="lake"), area(outline(950, 0, 1050, 100))
     message = refusal("locate", ALLOWED_AREA=town, EXCLUDED_AREA=lake, MEASURE=measure)
     assert "No ground is left" in message
     assert "“zone”" in message
     assert "“lake”" in message
-    world = area(box(-180, -90, 180, 90, 0), crs=WGS84)
+    world = area(outline(-180, -90, 180, 90, 0), crs=WGS84)
     assert "No ground is left" in refusal("locate", EXCLUDED_AREA=world, MEASURE=measure)
     assert run_base_case("locate", ALLOWED_AREA=world, MEASURE=measure).sse == pytest.approx(
         400, abs=1
@@ -259,7 +265,7 @@ def test_an_area_with_a_wrong_or_no_crs_is_refused():
 
 
 def test_a_plane_without_any_crs():
-    homes, lake = layer([(0, 0), (0.2, 0)], None), area(box(-1, -0.1, 1, 1, 0), crs=None)
+    homes, lake = layer([(0, 0), (0.2, 0)], None), area(outline(-1, -0.1, 1, 1, 0), crs=None)
     answer = run("kmeans", INPUT=homes, CLUSTERS=1, MEASURE=1, EXCLUDED_AREA=lake)
     assert answer.xy()[0] == pytest.approx([0.1, -0.1], abs=1e-7)
 
@@ -267,7 +273,7 @@ def test_a_plane_without_any_crs():
 def test_candidates_outside_are_dropped_and_counted():
     rng = np.random.default_rng(1)
     homes, sites = rng.uniform(0, 1000, (40, 2)), rng.uniform(0, 1000, (14, 2))
-    town = area(box(0, 0, 1000, 600))
+    town = area(outline(0, 0, 1000, 600))
     terms = {
         "INPUT": layer(homes.tolist()),
         "FIXED": None,
@@ -300,7 +306,7 @@ def test_a_matrix_may_list_dropped_candidates():
     homes = layer([(990, 0), (1010, 0)], id=["a", "b"])
     sites = layer([(1000, 0), (0, 0), (5, 0)], name="sites", site=["wet", "dry", "far"])
     starts, ends = ["a", "b"] * 3, ["wet", "wet", "dry", "dry", "far", "far"]
-    matrix = layer([None] * 6, None, "trips", "None", a=starts, b=ends, c=[1, 1, 5, 5, 9, 9])
+    matrix = table_of(a=starts, b=ends, c=[1, 1, 5, 5, 9, 9])
     terms = {"MATRIX_FROM_FIELD": "a", "MATRIX_TO_FIELD": "b", "MATRIX_COST_FIELD": "c"}
     terms |= {"INPUT_ID_FIELD": "id", "CANDIDATE_NAME_FIELD": "site", "EXCLUDED_AREA": area(LAKE)}
     answer = run_base_case(
@@ -311,8 +317,7 @@ def test_a_matrix_may_list_dropped_candidates():
 
 @pytest.mark.parametrize("capacity", [None, 11])
 def test_districts_as_demand_keep_their_centers_on_the_shore(capacity):
-    squares = [box(x - 100, -100, x + 100, 100) for x in (0, 1000)]
-    districts = layer([f"Polygon({each})" for each in squares], kind="Polygon", people=[10, 10])
+    districts = boxes((-100, -100, 100, 100), (900, -100, 1100, 100), people=[10, 10])
     terms = {"INPUT": districts, "WEIGHT_FIELD": "people", "CAPACITY": capacity}
     answer = run_base_case("locate", EXCLUDED_AREA=area(LAKE), **terms)
     assert_obeys(answer, excluded=area(LAKE))
@@ -321,14 +326,13 @@ def test_districts_as_demand_keep_their_centers_on_the_shore(capacity):
 
 
 def street():
-    line = QgsGeometry.fromWkt(f"LineString({X - 100} {Y},{X + 3000} {Y})")
-    return layer([line.asWkt()], name="streets", kind="LineString")
+    return roads([(-100, 0), (3000, 0)])
 
 
 @MEASURES
-@pytest.mark.parametrize("aim", [0, 1, 3])
+@pytest.mark.parametrize("aim", [TOTAL_DISTANCE, SQUARED_DISTANCE, LONGEST_TRIP])
 def test_by_road_a_center_may_stand_where_the_road_crosses_the_border(aim, measure):
-    park = area(box(876.5, -50, 1300, 50))
+    park = area(outline(876.5, -50, 1300, 50))
     answer = run_base_case(
         "locate", NETWORK=street(), EXCLUDED_AREA=park, OBJECTIVE=aim, MEASURE=measure
     )
@@ -337,12 +341,12 @@ def test_by_road_a_center_may_stand_where_the_road_crosses_the_border(aim, measu
 
 
 def test_by_road_an_area_without_roads_is_refused():
-    message = refusal("locate", NETWORK=street(), ALLOWED_AREA=area(box(900, 10, 1100, 90)))
+    message = refusal("locate", NETWORK=street(), ALLOWED_AREA=area(outline(900, 10, 1100, 90)))
     assert "leave 0 spots on usable roads" in message
 
 
 def test_a_dropped_candidate_may_be_off_the_roads():
-    sites, town = layer([(1000, 90_000), (700, 0)]), area(box(0, -50, 2000, 50))
+    sites, town = layer([(1000, 90_000), (700, 0)]), area(outline(0, -50, 2000, 50))
     assert "from every usable road" in refusal("locate", NETWORK=street(), CANDIDATES=sites)
     answer = run_base_case("locate", NETWORK=street(), CANDIDATES=sites, ALLOWED_AREA=town)
     assert answer.xy().tolist() == [[700, 0]]
@@ -365,7 +369,7 @@ def test_a_proposal_outside_is_judged_as_given_but_the_best_plan_keeps_out(way):
     assert_obeys(answer, excluded=lake, name="OUTPUT_BEST_CENTERS")
 
 
-def test_a_proposal_with_no_allowed_rival_and_no_facility_is_refused():
+def test_a_proposal_with_no_allowed_site_and_no_facility_is_refused():
     terms = {"PROPOSED": layer([(1000, 0)]), "CANDIDATES": layer([(1000, 9)]), "FIXED": None}
     assert "leave 0 usable sites" in refusal("evaluate", EXCLUDED_AREA=area(LAKE), **terms)
 

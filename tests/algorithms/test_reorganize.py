@@ -3,7 +3,7 @@
 import pytest
 
 from fckmeans.tests.algorithms.street import TRAVELS, on_street, street_case
-from fckmeans.tests.helpers import depots, layer, refusal_of, run
+from fckmeans.tests.helpers import SERVE_WHAT_FITS, depots, layer, refusal_of, run
 
 
 @pytest.mark.parametrize("travel", TRAVELS)
@@ -40,7 +40,7 @@ def test_an_unclear_word_for_staying_is_refused():
 @pytest.mark.parametrize(
     ("travel", "sites"), [("straight", None), ("roads", None), ("matrix", [1000, 2500])]
 )
-def test_moving_one(travel, sites):
+def test_a_facility_moves_to_the_best_place(travel, sites):
     answer = run(
         "reorganize", **street_case(travel, (0, 2000), sites), NEW_COUNT=1, OUTPUT_CLOSED="memory:"
     )
@@ -61,7 +61,7 @@ def test_closing_within_capacity(travel):
 def test_closing_is_no_gain_where_capacity_is_short():
     homes = layer([(x, 0) for x in (600, 500, 500, 900)], people=[1, 3, 3, 1])
     given = street_case(
-        fixed=(0, 500), INPUT=homes, CAPACITY=3, SHORTFALL=1, OUTPUT_CLOSED="memory:"
+        fixed=(0, 500), INPUT=homes, CAPACITY=3, SHORTFALL=SERVE_WHAT_FITS, OUTPUT_CLOSED="memory:"
     )
     answer = run("reorganize", **given, UNSERVED_COST=2000)
     # Kept, the facility at 0 would serve 3 more, each 500 away.

@@ -13,20 +13,19 @@ from qgis.core import (
     QgsRasterLayer,
     QgsSingleSymbolRenderer,
 )
-from qgis.PyQt.QtCore import QBuffer, QEventLoop
+from qgis.PyQt.QtCore import QBuffer
 from qgis.PyQt.QtGui import QColor, QImage
 
 from fckmeans.algorithms.reports.maps import basemap
-from fckmeans.tests.helpers import FOUR_HOMES, ORIGIN, Log, layer, refusal_by
+from fckmeans.tests.geometries import boxes
+from fckmeans.tests.helpers import FOUR_HOMES, Log, finish, layer, refusal_by
 from fckmeans.tests.reports import AWKWARD, Report
 
 GREEN, PINK = "#00c853", "#ff80ff"
 
 
 def ground(colour, half_side=50_000, name="ground"):
-    (left, bottom), (right, top) = ORIGIN - half_side, ORIGIN + half_side
-    ring = f"{left} {bottom}, {right} {bottom}, {right} {top}, {left} {top}, {left} {bottom}"
-    made = layer([f"POLYGON(({ring}))"], name=name, kind="Polygon")
+    made = boxes((-half_side, -half_side, half_side, half_side), name=name)
     made.setRenderer(QgsSingleSymbolRenderer(QgsFillSymbol.createSimple({"color": colour})))
     return made
 
@@ -121,13 +120,11 @@ def test_a_run_in_the_background_draws_basemaps_that_were_removed_meanwhile(
         "BASEMAP": [each.id() for each in basemaps],
         "OUTPUT_HTML_FILE": str(path),
     }
-    context, log, loop = QgsProcessingContext(), Log(), QEventLoop()
+    context, log = QgsProcessingContext(), Log()
     context.setProject(project)
     algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:locate")
     task = QgsProcessingAlgRunnerTask(algorithm, given, context, log)
     project.removeAllMapLayers()
-    task.executed.connect(loop.quit)
-    QgsApplication.taskManager().addTask(task)
-    loop.exec()
+    finish(task)
     assert not log.warnings
     assert "Basemap: ground; fine" in path.read_text(encoding="utf-8")

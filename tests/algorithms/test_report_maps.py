@@ -11,12 +11,21 @@ from qgis.core import (
     QgsProcessingContext,
     QgsVectorLayer,
 )
-from qgis.PyQt.QtCore import QEventLoop
 from qgis.PyQt.QtGui import QColor
 
 from fckmeans.algorithms.reports.maps import coverage
-from fckmeans.tests.geometries import box
-from fckmeans.tests.helpers import CITY, COVERAGE, SAMPLE, Log, depots, layer, run
+from fckmeans.tests.geometries import boxes, roads
+from fckmeans.tests.helpers import (
+    CITY,
+    COVERAGE,
+    SAMPLE,
+    SERVE_WHAT_FITS,
+    Log,
+    depots,
+    finish,
+    layer,
+    run,
+)
 from fckmeans.tests.reports import AWKWARD, Report, colours_in, picture, section, texts
 
 
@@ -34,7 +43,7 @@ def centers_on(page):
 
 
 def test_the_map_has_the_roads_and_the_outlines(report):
-    street = layer(["LineString(499000 5000000, 502000 5000000)"], kind="LineString")
+    street = roads([(-1000, 0), (2000, 0)])
     bare, by_road = report("locate")[1], report("locate", NETWORK=street)[1]
     assert painted(by_road) > painted(bare) + 0.0005
     assert ("Roads" in section(bare, "Map"), "Roads" in section(by_road, "Map")) == (False, True)
@@ -72,7 +81,7 @@ def test_the_map_shows_a_plane_of_small_numbers_and_a_single_point(crs, points, 
 @pytest.mark.parametrize("measure", [0, 1])
 @pytest.mark.parametrize(("area", "hatched"), [("EXCLUDED_AREA", 0), ("ALLOWED_AREA", 1)])
 def test_the_map_hatches_the_ground_that_is_off_limits(area, hatched, measure, report):
-    north = layer([box(-900, 0, 2000, 2000)], kind="Polygon")
+    north = boxes((-900, 0, 2000, 2000))
     _, page = report("locate", MEASURE=measure, **{area: north})
     image = picture(page)
     top, bottom = (image.pixelColor(700, y).name() for y in (30, image.height() - 30))
@@ -137,7 +146,7 @@ def test_the_key_names_only_what_the_map_has(report):
 
     assert key() == key(SERVICE_DISTANCE=50) == ["New", "Existing"]
     assert key(SERVICE_DISTANCE=5) == ["New", "Existing", "Beyond 5 m"]
-    assert key(CAPACITY=1, SHORTFALL=1) == ["New", "Existing", "No center"]
+    assert key(CAPACITY=1, SHORTFALL=SERVE_WHAT_FITS) == ["New", "Existing", "No center"]
 
 
 def test_a_background_task_draws_the_map_that_the_main_thread_does(report, tmp_path):
@@ -148,10 +157,7 @@ def test_a_background_task_draws_the_map_that_the_main_thread_does(report, tmp_p
     task = QgsProcessingAlgRunnerTask(
         algorithm, {**given, "OUTPUT_HTML_FILE": str(path)}, context, log
     )
-    loop = QEventLoop()
-    task.executed.connect(loop.quit)
-    QgsApplication.taskManager().addTask(task)
-    loop.exec()
+    finish(task)
     expected = section(report("locate", run, **given)[1], "Map")
     assert section(path.read_text(encoding="utf-8"), "Map") == expected
 

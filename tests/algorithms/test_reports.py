@@ -13,6 +13,7 @@ from fckmeans.tests.helpers import (
     FOUR_HOMES,
     LONGEST_TRIP,
     SAMPLE,
+    SERVE_WHAT_FITS,
     SQUARED_DISTANCE,
     TOTAL_DISTANCE,
     WITH_WEIGHTS,
@@ -99,7 +100,8 @@ def test_a_large_clustering_is_listed_by_demand_and_claims_no_order(report, monk
 def test_the_total_demand_and_every_warning_are_in_the_report(name, report):
     demand = layer([*FOUR_HOMES, None, (5, 5)], name=AWKWARD, w=[1, 2, 3, 4, 775, None])
     answer, page = report(name, run_case, INPUT=demand, WEIGHT_FIELD="w", OUTPUT_ROADS="memory:")
-    assert len(answer.log.warnings) >= (3 if name == "locate" else 2)  # the third is from writing
+    # The third warning arises while the outputs are written.
+    assert len(answer.log.warnings) >= (3 if name == "locate" else 2)
     assert texts("li", section(page, "Warnings")) == answer.log.warnings
     assert "Total demand: 10 (“w”), in 5 features" in page
     assert "A further 775 has no location" in page
@@ -113,7 +115,7 @@ def test_the_headline_tells_close_figures_apart_and_names_a_change_in_who_is_ser
         "stays at 10 m."
         in report("locate", INPUT=layer(FOUR_HOMES[:2]), CANDIDATES=depots([(0, 99)]))[1]
     )
-    _, page = report("locate", CAPACITY=2, SHORTFALL=1)
+    _, page = report("locate", CAPACITY=2, SHORTFALL=SERVE_WHAT_FITS)
     assert texts("h1", page)[0].startswith(
         "With 1 new center, the demand served goes from 2 (50%) to 4 (100%)."
     )
@@ -152,7 +154,7 @@ def test_what_no_site_covers_counts_in_features_and_by_the_share_left_out(report
 
 @pytest.mark.parametrize("aim", [TOTAL_DISTANCE, SQUARED_DISTANCE, COVERAGE, LONGEST_TRIP])
 def test_coverage_is_in_the_headline_whatever_the_aim(aim, reported):
-    given = {**SAMPLE, **CITY_SITES, "OBJECTIVE": int(aim), "SERVICE_DISTANCE": 2000}
+    given = {**SAMPLE, **CITY_SITES, "OBJECTIVE": aim, "SERVICE_DISTANCE": 2000}
     answer, headline, _ = reported("locate", **given)
     shares = (f"{100 * answer[name]:.3g}%" for name in ("COVERED_BEFORE", "COVERED"))
     assert "share of the demand within 2 km goes from {} to {}.".format(*shares) in headline

@@ -26,7 +26,8 @@ SEGMENT = {"subtype": "road", "class": "residential"}
 
 
 def convert(path, suffix, **options):
-    gdal.PushErrorHandler("CPLQuietErrorHandler")  # it warns of each name and text that it cuts
+    # GDAL warns of each name and text that it cuts.
+    gdal.PushErrorHandler("CPLQuietErrorHandler")
     gdal.VectorTranslate(f"{path}.{suffix}", path, **options)
     gdal.PopErrorHandler()
     return f"{path}.{suffix}"

@@ -15,7 +15,7 @@ from fckmeans.tests.algorithms.road_layers import (
     HOME,
     STREET,
     WALKING,
-    box,
+    around,
     refused,
     travel,
     trips,
@@ -133,7 +133,7 @@ def test_barrier_nodes_are_found_however_the_layer_is_given(tmp_path, project, s
 def test_a_route_on_foot_follows_the_edge_of_a_square(tmp_path, tags):
     path = parse("highway=footway")
     ways = [([CLINIC, (950, 0)], path), ([(1050, 0), HOME], path), (DETOUR, STREET)]
-    squares = [(box(950, 0, 1050, 50), parse(tags)), (box(2010, 0, 2300, 300), parse(tags))]
+    squares = [(around(950, 0, 1050, 50), parse(tags)), (around(2010, 0, 2300, 300), parse(tags))]
     network = write_osm(tmp_path, *ways, *squares)
     assert trips(network, [HOME, (2020, 0)], TRAVEL_MODE=WALKING) == [SHORT, SHORT + 20]
 
@@ -154,7 +154,7 @@ def test_a_route_on_foot_follows_the_edge_of_a_square(tmp_path, tags):
         ("highway=primary maxspeed=50 surface=mud", WALKING, 5),
     ],
 )
-def test_speeds(tmp_path, tags, mode, speed):
+def test_the_speed_follows_the_class_the_limit_and_the_surface(tmp_path, tags, mode, speed):
     network = write_geojson(tmp_path, (DIRECT, parse(tags)))
     assert trips(network, TRAVEL_MODE=mode, **FASTEST) == [60 * 2 / speed]
 

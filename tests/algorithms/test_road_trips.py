@@ -1,11 +1,7 @@
 """Ferries, walks off the road, traffic and barriers, through the algorithms and their outputs."""
 
-import base64
-import re
-
 import pytest
 from qgis.core import QgsPointXY, QgsVectorLayer
-from qgis.PyQt.QtGui import QImage
 
 from fckmeans.algorithms.reports.maps.background import CLOSED
 from fckmeans.tests.algorithms.road_layers import (
@@ -17,7 +13,7 @@ from fckmeans.tests.algorithms.road_layers import (
     HOME,
     STREET,
     WALKING,
-    box,
+    around,
     points,
     refused,
     shapes,
@@ -27,7 +23,9 @@ from fckmeans.tests.algorithms.road_layers import (
     write_geojson,
     write_osm,
 )
-from fckmeans.tests.helpers import CITY, DRAWN, SAMPLE, layer, run, saved, transformed
+from fckmeans.tests.geometries import corners_of
+from fckmeans.tests.helpers import CITY, DRAWN, SAMPLE, layer, matrix_of, run, saved, transformed
+from fckmeans.tests.reports import picture, section
 
 FERRY = {"route": "ferry", "motor_vehicle": "yes", "foot": "yes"}
 FAR = {"POINT_TOLERANCE": 6000}
@@ -52,7 +50,8 @@ def test_a_ferry_is_a_short_cut_unless_it_is_left_out_or_not_for_cars(tmp_path):
     network = write_osm(tmp_path, (DIRECT, FERRY), (DETOUR, STREET))
     assert trips(network) == [2000]
     assert trips(network, FERRIES=False) == [5000]
-    assert trips(network, [(1900, 50)]) == [2150]  # nobody boards at sea
+    # Nobody boards at sea.
+    assert trips(network, [(1900, 50)]) == [2150]
     on_foot = write_osm(tmp_path, (DIRECT, {**FERRY, "motorcar": "no"}), (DETOUR, STREET))
     assert (trips(on_foot), trips(on_foot, TRAVEL_MODE=WALKING)) == ([5000], [2000])
 
@@ -130,7 +129,7 @@ def test_lines_are_drawn_when_everybody_walks(loop):
 
 
 def test_a_station_on_an_islet_gives_the_same_trips_in_every_role(tmp_path):
-    coast, lane = box(0, 0, 40_000, 9000), [(0, -1500), (600, -1500), (600, -1900)]
+    coast, lane = around(0, 0, 40_000, 9000), [(0, -1500), (600, -1500), (600, -1900)]
     network = write_geojson(tmp_path, (coast, STREET), (lane, STREET))
     homes, station = [(600, -1900), (50, 0)], points([(0, -1500)], "station")
     expected = [60 * 1 / 25, 60 * 0.05 / 25]
@@ -154,8 +153,8 @@ def test_traffic_slows_the_drive_but_not_the_walk(loop, tmp_path):
 @pytest.mark.parametrize(
     ("kind", "outline"),
     [
-        ("Polygon", box(900, -50, 1100, 50)),
-        ("Polygon", box(900, 0, 1100, 50)),
+        ("Polygon", corners_of(900, -50, 1100, 50)),
+        ("Polygon", corners_of(900, 0, 1100, 50)),
         ("LineString", [(950, -50), (1050, 50)]),
         ("LineString", [(950, -50), (950, 0)]),
         ("LineString", [(900, 0), (1100, 0)]),
@@ -181,7 +180,7 @@ def test_barriers_in_another_crs(loop, measure):
 
 
 def test_a_flood_strands_homes_and_a_clinic_and_is_on_the_map(loop, tmp_path):
-    flood, page = shapes("Polygon", box(500, -50, 1500, 50)), tmp_path / "report.html"
+    flood, page = shapes("Polygon", corners_of(500, -50, 1500, 50)), tmp_path / "report.html"
     homes, clinics = [(700, 10), HOME], [CLINIC, (1400, 0)]
     answer = travel(loop, homes, clinics, BARRIERS=flood, **DRAWN, OUTPUT_HTML_FILE=str(page))
     assert answer.column("DISTANCE") == [None, pytest.approx(5000, abs=1)]
@@ -194,8 +193,7 @@ def test_a_flood_strands_homes_and_a_clinic_and_is_on_the_map(loop, tmp_path):
 def test_the_map_shows_where_a_line_closes_a_road(loop, tmp_path):
     page, line = tmp_path / "report.html", shapes("LineString", [(950, -50), (950, 50)])
     travel(loop, BARRIERS=line, OUTPUT_HTML_FILE=str(page))
-    (picture,) = re.findall(r'alt="Map" src="[^,]+,([^"]+)', page.read_text(encoding="utf-8"))
-    image = QImage.fromData(base64.b64decode(picture))
+    image = picture(section(page.read_text(encoding="utf-8"), "Map"))
     middle = (image.pixelColor(x, image.height() // 2).name() for x in range(image.width()))
     assert CLOSED in middle
 
@@ -216,21 +214,21 @@ def test_barriers_that_close_nothing_or_cannot(loop, tmp_path):
         answer = travel(loop, BARRIERS=barriers)
         assert "touches no usable road" in answer.warnings
     assert "Give a layer of roads" in refused(None, BARRIERS=wall)
-    table = layer([None], None, "table", "None", FROM_ID=[1], TO_ID=[1], COST=[7.0])
+    table = matrix_of([(1, 1, 7.0)])
     assert "Give a layer of roads" in refused(None, BARRIERS=wall, MATRIX=table)
     assert "Run “Buffer”" in refused(loop, BARRIERS=points([(1000, 0)]))
 
 
 def test_a_bare_path_finds_the_barriers(loop, tmp_path):
     saved(points([HOME]), tmp_path / "flood.gpkg", "gauges")
-    saved(shapes("Polygon", box(900, -50, 1100, 50)), tmp_path / "flood.gpkg", "water")
+    saved(shapes("Polygon", corners_of(900, -50, 1100, 50)), tmp_path / "flood.gpkg", "water")
     assert trips(loop, BARRIERS=str(tmp_path / "flood.gpkg")) == [5000]
 
 
 def test_a_barrier_over_all_the_roads_and_lines_without_length(loop, tmp_path):
-    everything = {"BARRIERS": shapes("Polygon", box(-99, -99, 2999, 2999))}
+    everything = {"BARRIERS": shapes("Polygon", corners_of(-99, -99, 2999, 2999))}
     assert "can reach" in refused(loop, **everything)
-    allowed = shapes("Polygon", box(-99, -99, 999, 999))
+    allowed = shapes("Polygon", corners_of(-99, -99, 999, 999))
     for more, words in (({}, "too few sites"), ({"ALLOWED_AREA": allowed}, "leave 0 spots")):
         assert words in refused(loop, name="locate", NEW_COUNT=1, **everything, **more)
     for line in (([HOME, HOME], STREET), (DIRECT, {**FERRY, **STREET})):

@@ -8,6 +8,7 @@ import pytest
 from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.algorithms.parameters import ranges
+from fckmeans.tests.geometries import line_string, roads
 from fckmeans.tests.helpers import (
     DRAWN,
     ORIGIN,
@@ -25,16 +26,6 @@ from fckmeans.tests.helpers import (
 SQUARE = [(0, 0), (1000, 0), (1000, 1000), (0, 1000), (0, 0)]
 # The south side, and the way round the other three.
 SIDE, ROUND = SQUARE[:2], SQUARE[1:]
-
-
-def wkt(line, crs=UTM):
-    vertices = ORIGIN + np.array(line, float)
-    vertices = vertices if crs == UTM else transformed(vertices, UTM, crs)
-    return "LineString(" + ",".join(f"{x!r} {y!r}" for x, y in vertices.tolist()) + ")"
-
-
-def roads(*lines, **columns):
-    return layer([wkt(line) for line in lines], name="roads", kind="LineString", **columns)
 
 
 def by_road(network, points, fixed=((0, 0),), name="locate", **more):
@@ -96,8 +87,10 @@ def test_a_drawn_grid_is_refused_and_the_remedy_works(measure):
 @pytest.mark.parametrize(
     ("line", "tags"),
     [
-        ([(495, 30), (505, 30)], {}),  # a car park
-        ([(520, 0), (520, 30), (400, 30)], {"oneway": "yes"}),  # a trap
+        # This car park joins no road.
+        ([(495, 30), (505, 30)], {}),
+        # This one-way street has no way out.
+        ([(520, 0), (520, 30), (400, 30)], {"oneway": "yes"}),
         *(
             ([(0, 0), (0, 30), (1000, 30), (1000, 0)], tags)
             for tags in ({"highway": "motorway"}, {"bridge": "viaduct"}, {"tunnel": "yes"})
@@ -218,13 +211,14 @@ def test_a_field_named_like_a_tag_does_not_make_a_layer_openstreetmap():
 
 
 @pytest.mark.parametrize("own_field", [True, False])
-def test_speeds(own_field):
+def test_a_speed_that_cannot_be_read_is_the_default(own_field):
     values = [None, "0", "none", "walk", "DE:rural", "50;70", "30 mph", "60"]
     lines = [[(1000 * i, 0), (1000 * i + 1000, 0)] for i in range(8)]
     columns = {"kmh": values} if own_field else {"maxspeed": values, "highway": ["primary"] * 8}
     given = {"STRATEGY": 1, "DEFAULT_SPEED": 20, "SPEED_FIELD": "kmh" * own_field}
     answer = by_road(roads(*lines, **columns), [(8000, 0)], **given)
-    share = 1 if own_field else 0.8  # of a speed, and of a limit
+    # Cars drive at the user's own speed, but at 0.8 of a speed limit.
+    share = 1 if own_field else 0.8
     assert answer["MEAN_DISTANCE"] == pytest.approx(6 * 3 + (60 / (30 * 1.609344) + 1) / share)
     assert len(answer.log.warnings) == 1
     assert "without a usable speed: 6" in answer.warnings
@@ -240,7 +234,12 @@ def test_the_fastest_route_is_not_the_shortest():
 )
 def test_roads_in_any_crs_give_the_same_metres(crs):
     corners = transformed(ORIGIN + SQUARE[:3], UTM, "EPSG:4326")
-    network = layer([wkt(SQUARE[:3], crs)], crs, "roads", "LineString")
+    network = layer(
+        [line_string(transformed(ORIGIN + SQUARE[:3], UTM, crs), origin=0)],
+        crs,
+        "roads",
+        "LineString",
+    )
     expected = geodesic(*corners[:2]) + geodesic(*corners[1:])
     assert trips(network, [(1000, 1000)], MEASURE=0) == [pytest.approx(expected, abs=0.05)]
 

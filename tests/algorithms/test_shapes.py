@@ -1,7 +1,6 @@
 """Demand in polygons, lines and multipoints."""
 
 import json
-import math
 
 import numpy as np
 import pytest
@@ -9,7 +8,9 @@ from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.algorithms.reading.layers import sources
+from fckmeans.tests.geometries import MEAN_IN_A_SQUARE, box, corners_of, geojson, ring
 from fckmeans.tests.helpers import (
+    SERVE_WHAT_FITS,
     UTM,
     WITH_WEIGHTS,
     case_terms,
@@ -18,18 +19,19 @@ from fckmeans.tests.helpers import (
     refusal_by,
     run,
     saved,
+    table_of,
 )
 
-SQUARE_MEAN = (math.sqrt(2) + math.asinh(1)) / 6  # from the middle of a unit square
 EVERYTHING = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:"}
 
 
-def ring(west, south, east, north):
-    return f"({west} {south},{east} {south},{east} {north},{west} {north},{west} {south})"
+def outline(*extent):
+    return ring(corners_of(*extent), origin=0)
 
 
-def box(*corners):
-    return f"Polygon({ring(*corners)})"
+def rectangle(*extent):
+    """The layers here have no CRS or are in degrees, so positions are not offsets."""
+    return box(*extent, origin=0)
 
 
 def shapes(wkts, crs=None, **columns):
@@ -43,7 +45,7 @@ def plan(demand, fixed=(), name="locate", **more):
     return run(name, **{**given, **more})
 
 
-def roads(*lines):
+def roads_without_crs(*lines):
     return layer([f"LineString({line})" for line in lines], None, "roads", "LineString")
 
 
@@ -54,10 +56,13 @@ def disc(radius):
 @pytest.mark.parametrize(
     ("wkt", "mean"),
     [
-        (box(-500, -500, 500, 500), 1000 * SQUARE_MEAN),
-        (box(500, -500, -500, 500), 1000 * SQUARE_MEAN),
-        ("PolygonZ((-5 -5 1,5 -5 2,5 5 3,-5 5 4,-5 -5 1))", 10 * SQUARE_MEAN),
-        (f"MultiPolygon(({ring(-5, -5, 3, 5)}),({ring(-3, -5, 5, 5)}))", 10 * SQUARE_MEAN),
+        (rectangle(-500, -500, 500, 500), 1000 * MEAN_IN_A_SQUARE),
+        (rectangle(500, -500, -500, 500), 1000 * MEAN_IN_A_SQUARE),
+        ("PolygonZ((-5 -5 1,5 -5 2,5 5 3,-5 5 4,-5 -5 1))", 10 * MEAN_IN_A_SQUARE),
+        (
+            f"MultiPolygon(({outline(-5, -5, 3, 5)}),({outline(-3, -5, 5, 5)}))",
+            10 * MEAN_IN_A_SQUARE,
+        ),
         (disc(900).asWkt(), 600),
         ("CurvePolygon(CircularString(-900 0,0 900,900 0,0 -900,-900 0))", 600),
         (disc(900).difference(disc(600)).asWkt(), 760),
@@ -65,7 +70,7 @@ def disc(radius):
         ("Polygon((-400 0,0 0,400 0,-400 0))", 200),
         ("MultiLineString((-30 0,-10 0),(10 0,30 0),(0 10,0 30),(0 -10,0 -30))", 20),
         ("MultiPoint((-3 4),(3 4),(3 -4),(-3 -4))", 5),
-        (f"GeometryCollection({box(-5, -5, 5, 5)},Point(90 0))", 10 * SQUARE_MEAN),
+        (f"GeometryCollection({rectangle(-5, -5, 5, 5)},Point(90 0))", 10 * MEAN_IN_A_SQUARE),
     ],
     ids=lambda value: str(value)[:24],
 )
@@ -77,21 +82,22 @@ def test_the_distance_is_the_mean_over_the_shape(wkt, mean):
 
 @pytest.mark.parametrize("name", WITH_WEIGHTS)
 def test_every_algorithm_spreads_unless_told_not_to(name):
-    demand = shapes([box(-6, -6, 6, 6), box(994, -6, 1006, 6)])
+    demand = shapes([rectangle(-6, -6, 6, 6), rectangle(994, -6, 1006, 6)])
     given = {"NEW_COUNT": 1, **case_terms(name, None)}
     assert plan(demand, [(0, 0)], name, **given).best_sse == pytest.approx(2 * 12**2 / 6, rel=1e-3)
     assert plan(demand, [(0, 0)], name, **given, SPREAD=1).best_sse == 0
 
 
 def test_one_polygon_takes_several_centers():
-    answer = plan(shapes([box(0, 0, 4000, 1000)]), NEW_COUNT=4)
+    answer = plan(shapes([rectangle(0, 0, 4000, 1000)]), NEW_COUNT=4)
     expected = [(x, 500) for x in (500, 1500, 2500, 3500)]
     np.testing.assert_allclose(sorted(answer.xy().tolist()), expected, atol=25)
 
 
 def test_a_feature_has_its_main_center_and_loads_count_the_shares():
     demand = shapes(
-        [box(0, 0, 1000, 10), box(0, 10, 200, 20), box(900, 10, 1000, 20)], n=[100, 8, 0]
+        [rectangle(0, 0, 1000, 10), rectangle(0, 10, 200, 20), rectangle(900, 10, 1000, 20)],
+        n=[100, 8, 0],
     )
     answer = plan(demand, [(0, 5), (600, 5)], WEIGHT_FIELD="n", SERVICE_DISTANCE=100, **EVERYTHING)
     assert answer.column("CLUSTER_ID") == [1, 0, 1]
@@ -107,34 +113,32 @@ def test_a_feature_has_its_main_center_and_loads_count_the_shares():
 
 def test_points_shapes_and_nothing_share_a_layer(tmp_path, monkeypatch):
     monkeypatch.setattr(sources, "BATCH", 1)
-    wkts = ["Point(7 0)", None, box(-5, -5, 5, 5), "LineString(0 0,0 8)"]
-    rows = (each and json.loads(QgsGeometry.fromWkt(each).asJson()) for each in wkts)
-    features = [{"type": "Feature", "properties": {}, "geometry": each} for each in rows]
-    path = tmp_path / "mixed.geojson"
-    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    wkts = ["Point(7 0)", None, rectangle(-5, -5, 5, 5), "LineString(0 0,0 8)"]
+    geometries = [each and json.loads(QgsGeometry.fromWkt(each).asJson()) for each in wkts]
+    path = geojson(tmp_path / "mixed.geojson", geometries)
     fixed = layer([(0, 0)], "EPSG:4326")
-    distances = plan(str(path), FIXED=fixed).column("DISTANCE")
-    assert distances == pytest.approx([7, None, 10 * SQUARE_MEAN, 4], rel=1e-3)
+    distances = plan(path, FIXED=fixed).column("DISTANCE")
+    assert distances == pytest.approx([7, None, 10 * MEAN_IN_A_SQUARE, 4], rel=1e-3)
 
 
 def test_the_order_of_rows_changes_nothing():
-    wkts = [box(x, y, x + 90, y + 70) for x in (0, 100, 300) for y in (0, 80)]
+    wkts = [rectangle(x, y, x + 90, y + 70) for x in (0, 100, 300) for y in (0, 80)]
     one, other = (plan(shapes(each), NEW_COUNT=3) for each in (wkts, wkts[::-1]))
     np.testing.assert_allclose(one.xy(), other.xy(), atol=1e-6)
 
 
 def test_shapes_with_one_centroid_keep_their_own_distances_in_any_order(tmp_path):
-    squares = [box(-half, -half, half, half) for half in range(1, 21)]
+    squares = [rectangle(-half, -half, half, half) for half in range(1, 21)]
     shuffling = saved(shapes(squares, UTM, half=[*range(1, 21)]), tmp_path / "rings.gpkg")
     assert shuffling.setSubsetString("SELECT geom, half FROM rings ORDER BY random()")
     answer = plan(shuffling, FIXED=layer(["Point(0 0)"]))
-    means = 2 * SQUARE_MEAN * np.array(answer.column("half"))
+    means = 2 * MEAN_IN_A_SQUARE * np.array(answer.column("half"))
     assert answer.column("DISTANCE") == pytest.approx(means, rel=2e-3)
 
 
 def test_a_small_shape_stays_one_point():
     rng = np.random.default_rng(0)
-    demand = shapes([box(x, y, x + 9, y + 9) for x, y in rng.uniform(500, 900, (1500, 2))])
+    demand = shapes([rectangle(x, y, x + 9, y + 9) for x, y in rng.uniform(500, 900, (1500, 2))])
     spread, centroids = (plan(demand, [(0, 0)], SPREAD=each) for each in (0, 1))
     assert spread.column("DISTANCE") == centroids.column("DISTANCE")
 
@@ -145,21 +149,23 @@ def test_evenly_means_on_the_ground(crs):
     north, far = (60, 51.45) if crs == "EPSG:4326" else (8_399_738, 6_701_300)
     width = north / 1000
     fixed = layer([(0, 0), (0, far)], crs)
-    answer = run("locate", INPUT=shapes([box(0, 0, width, north)], crs), FIXED=fixed, NEW_COUNT=0)
+    answer = run(
+        "locate", INPUT=shapes([rectangle(0, 0, width, north)], crs), FIXED=fixed, NEW_COUNT=0
+    )
     assert answer.column("DEMAND", "OUTPUT_ALL_CENTERS") == pytest.approx([0.5, 0.5], abs=0.003)
 
 
 @pytest.mark.parametrize(
     "wkt",
     [
-        f"MultiPolygon(({ring(179.9, -0.1, 180, 0.1)}),({ring(-180, -0.1, -179.9, 0.1)}))",
-        box(179.9, -0.1, -179.9, 0.1),
+        f"MultiPolygon(({outline(179.9, -0.1, 180, 0.1)}),({outline(-180, -0.1, -179.9, 0.1)}))",
+        rectangle(179.9, -0.1, -179.9, 0.1),
     ],
 )
 def test_a_shape_across_the_antimeridian(wkt):
     answer = run("locate", INPUT=shapes([wkt], "EPSG:4326"), NEW_COUNT=1)
     assert geodesic(answer.xy()[0], (180, 0)) < 100
-    assert answer["MEAN_DISTANCE"] == pytest.approx(22_190 * SQUARE_MEAN, rel=1e-3)
+    assert answer["MEAN_DISTANCE"] == pytest.approx(22_190 * MEAN_IN_A_SQUARE, rel=1e-3)
 
 
 def test_a_polygon_that_ends_at_the_pole():
@@ -174,8 +180,10 @@ def test_a_polygon_that_ends_at_the_pole():
     "more", [{}, {"SPREAD": 1}, {"CAPACITY": 2}, {"NETWORK": "0 0,0.01 0.01,0.05 0.01"}]
 )
 def test_service_areas_are_exactly_the_polygons(more):
-    lake = f"Polygon({ring(0, 0, 0.02, 0.02)},{ring(0.005, 0.005, 0.01, 0.01)})"
-    demand = shapes([lake, box(0.02, 0, 0.05, 0.01), box(0.03, 0.05, 0.09, 0.06)], "EPSG:4326")
+    lake = f"Polygon({outline(0, 0, 0.02, 0.02)},{outline(0.005, 0.005, 0.01, 0.01)})"
+    demand = shapes(
+        [lake, rectangle(0.02, 0, 0.05, 0.01), rectangle(0.03, 0.05, 0.09, 0.06)], "EPSG:4326"
+    )
     if "NETWORK" in more:
         network = layer([f"LineString({more['NETWORK']})"], "EPSG:4326", kind="LineString")
         more = {"NETWORK": network, "POINT_TOLERANCE": 9000}
@@ -198,18 +206,18 @@ def test_with_a_capacity_a_shape_is_shared_unless_it_counts_at_its_centroid():
 
 
 def test_a_full_centers_area_is_the_part_of_a_polygon_that_it_serves():
-    demand, fixed = shapes([box(0, 0, 1000, 100)], n=[100]), [(0, 50), (600, 50)]
+    demand, fixed = shapes([rectangle(0, 0, 1000, 100)], n=[100]), [(0, 50), (600, 50)]
     answer = plan(demand, fixed, WEIGHT_FIELD="n", CAPACITY=60, **EVERYTHING)
     areas = [each.area() for each in answer.shapes("OUTPUT_AREAS")]
     assert areas == pytest.approx([40_000, 60_000], rel=0.02)
 
 
 def test_capacity_counts_features_and_their_loads():
-    demand = shapes([box(0, 0, 9, 9), box(9, 0, 18, 9)], beds=[3, 8])
+    demand = shapes([rectangle(0, 0, 9, 9), rectangle(9, 0, 18, 9)], beds=[3, 8])
     given = {"LOAD_FIELD": "beds", "CAPACITY": 6}
     refusal = refusal_by(plan, demand, NEW_COUNT=2, SPREAD=1, **given)
     assert "Feature 2 of layer “demand” weighs 8" in refusal
-    answer = plan(demand, [(0, 0)], SHORTFALL=1, **given)
+    answer = plan(demand, [(0, 0)], SHORTFALL=SERVE_WHAT_FITS, **given)
     assert answer["UNSERVED"] == pytest.approx(5 / 8, abs=1e-3)
     assert answer.column("USED", "OUTPUT_ALL_CENTERS") == pytest.approx([1], abs=1e-3)
     assert "no center has room: 1, with a demand of 0.62" in answer.warnings
@@ -217,8 +225,12 @@ def test_capacity_counts_features_and_their_loads():
 
 @pytest.mark.parametrize("more", [{}, {"CAPACITY": 5}])
 def test_by_road_demand_is_only_within_reach_of_one(more):
-    demand = shapes([box(0, 0, 1000, 200), box(0, 20_000, 1000, 21_000)])
-    network = {"NETWORK": roads("0 0,1000 0"), "POINT_TOLERANCE": 100, "OUTPUT_ROADS": "memory:"}
+    demand = shapes([rectangle(0, 0, 1000, 200), rectangle(0, 20_000, 1000, 21_000)])
+    network = {
+        "NETWORK": roads_without_crs("0 0,1000 0"),
+        "POINT_TOLERANCE": 100,
+        "OUTPUT_ROADS": "memory:",
+    }
     answer = plan(demand, [(0, 0)], **network, **more, **EVERYTHING)
     assert answer.column("DISTANCE") == pytest.approx([550, None], rel=0.01)
     assert (answer["UNSERVED"], answer.column("FLOW", "OUTPUT_ROADS")) == (1, [1])
@@ -230,16 +242,18 @@ def test_by_road_demand_is_only_within_reach_of_one(more):
 @pytest.mark.parametrize("more", [{}, {"CAPACITY": 5}])
 def test_the_part_on_an_island_without_a_center_is_unserved(more):
     demand = shapes(["MultiLineString((0 0,3000 0),(0 9000,1000 9000))"])
-    answer = plan(demand, [(0, 0)], NETWORK=roads("0 0,3000 0", "0 9000,1000 9000"), **more)
+    answer = plan(
+        demand, [(0, 0)], NETWORK=roads_without_crs("0 0,3000 0", "0 9000,1000 9000"), **more
+    )
     assert (answer["UNSERVED"], *answer.column("DISTANCE")) == pytest.approx((0.25, 1500), rel=1e-3)
     assert "with a part that cannot reach any center: 1." in answer.warnings
 
 
 def test_with_a_matrix_nothing_is_spread():
-    table = layer([None], None, "table", "None", a=["x"], b=["y"], cost=[7.0])
+    table = table_of(a=["x"], b=["y"], cost=[7.0])
     answer = run(
         "locate",
-        INPUT=shapes([box(0, 0, 99, 99)], code=["x"]),
+        INPUT=shapes([rectangle(0, 0, 99, 99)], code=["x"]),
         FIXED=layer([(0, 0)], None, code=["y"]),
         **{"INPUT_ID_FIELD": "code", "FIXED_NAME_FIELD": "code", "NEW_COUNT": 0, "MEASURE": 1},
         **{"MATRIX": table, "MATRIX_FROM_FIELD": "a", "MATRIX_TO_FIELD": "b"},
@@ -250,5 +264,5 @@ def test_with_a_matrix_nothing_is_spread():
 
 def test_too_many_large_shapes_are_refused(monkeypatch):
     monkeypatch.setattr(ranges, "MOST_SPREAD", 1)
-    demand = shapes([box(0, 0, 9, 9), box(9, 0, 18, 9)])
+    demand = shapes([rectangle(0, 0, 9, 9), rectangle(9, 0, 18, 9)])
     assert "has 2 shapes that are large" in refusal_by(plan, demand, NEW_COUNT=1)

@@ -1,7 +1,5 @@
 """Inputs that are not plain files: selections, edits, joins, spreadsheets and queries."""
 
-import json
-
 import numpy as np
 import pytest
 from qgis.core import (
@@ -9,22 +7,22 @@ from qgis.core import (
     QgsFeature,
     QgsFeatureRequest,
     QgsGeometry,
-    QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsVectorLayer,
-    QgsVectorLayerJoinInfo,
     QgsWkbTypes,
 )
 
 from fckmeans.algorithms.parameters import ranges
+from fckmeans.tests.geometries import geojson
 from fckmeans.tests.helpers import (
     ALGORITHMS,
     FOUR_HOMES,
     ORIGIN,
     UTM,
     WITH_WEIGHTS,
-    Log,
+    AtStage,
     case_refusal,
+    join,
     layer,
     refusal,
     run,
@@ -73,12 +71,7 @@ def test_a_joined_weight(name, project, tmp_path):
     demand, census = project.addMapLayers(
         [layer(FOUR_HOMES, key=[1, 2, 3, 4]), saved(census, tmp_path / "c.gpkg")]
     )
-    join = QgsVectorLayerJoinInfo()
-    join.setJoinLayer(census)
-    join.setJoinFieldName("key")
-    join.setTargetFieldName("key")
-    join.setPrefix("c_")
-    assert demand.addJoin(join)
+    join(demand, census, "key", "c_")
     assert run_case(name, INPUT=demand, WEIGHT_FIELD="c_people").best_sse == 500
     assert "would overwrite" in case_refusal(name, INPUT=demand, OUTPUT=str(tmp_path / "c.gpkg"))
 
@@ -101,7 +94,8 @@ def test_a_source_that_cannot_count(project, monkeypatch):
     filtered = QgsProcessingFeatureSourceDefinition(project.addMapLayer(layer(EXTRA)).id())
     filtered.filterExpression = "$y = 5000000"
     assert run_base_case("fckmeans", INPUT=filtered).column("CLUSTER_ID") == [0, 0, 1, 1]
-    monkeypatch.setattr(ranges, "MOST_DEMAND", 4)  # all five would be refused, had it counted
+    # A count that ignored the filter would be 5, and so above this limit.
+    monkeypatch.setattr(ranges, "MOST_DEMAND", 4)
     assert run_base_case("fckmeans", INPUT=filtered).sse == 400
     monkeypatch.setattr(ranges, "MOST_DEMAND", 3)
     assert "more than 3 features" in refusal("fckmeans", INPUT=filtered)
@@ -127,14 +121,8 @@ def test_labels_land_on_the_right_rows_of_a_source_that_shuffles(capacity, tmp_p
 
 def test_a_source_that_changes_between_the_passes_is_an_error(tmp_path):
     demand = saved(layer(FOUR_HOMES), tmp_path / "homes.gpkg")
-
-    class Meddler(Log):
-        def setProgressText(self, text):
-            if text.startswith("Writing"):
-                demand.dataProvider().deleteFeatures([2])
-
-    with pytest.raises(QgsProcessingException, match="changed during the run"):
-        run_base_case("fckmeans", INPUT=demand, log=Meddler())
+    log = AtStage("Writing", lambda: demand.dataProvider().deleteFeatures([2]))
+    assert "changed during the run" in refusal("fckmeans", INPUT=demand, log=log)
 
 
 def test_a_file_with_several_layers_needs_one_named(project, tmp_path):
@@ -149,10 +137,8 @@ def test_a_file_with_several_layers_needs_one_named(project, tmp_path):
     assert "“depots.kml” holds several layers: “A”, “B”" in refusal("fckmeans", FIXED=str(path))
     loaded = project.addMapLayer(QgsVectorLayer(str(path), "first"))
     for named in (f"{path}|layername=B", loaded, loaded.id()):
-        assert run_base_case("fckmeans", FIXED=named).column("IS_FIXED", "OUTPUT_ALL_CENTERS") == [
-            1,
-            0,
-        ]
+        answer = run_base_case("fckmeans", FIXED=named)
+        assert answer.column("IS_FIXED", "OUTPUT_ALL_CENTERS") == [1, 0]
 
 
 def test_the_only_layer_with_positions_needs_no_name(tmp_path):
@@ -178,10 +164,8 @@ POINTS = {"type": "MultiPoint", "coordinates": [[16, 45], [16, 46]]}
     ids=["collections", "point and line", "point and multipoint"],
 )
 def test_geojson_of_mixed_shapes(shapes, tmp_path):
-    features = [{"type": "Feature", "properties": {}, "geometry": shape} for shape in shapes]
-    path = tmp_path / "homes.geojson"
-    path.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
-    answer = run("kmeans", INPUT=str(path), CLUSTERS=2, SPREAD=1)
+    path = geojson(tmp_path / "homes.geojson", shapes)
+    answer = run("kmeans", INPUT=path, CLUSTERS=2, SPREAD=1)
     np.testing.assert_allclose(sorted(answer.xy().tolist()), [[15, 45], [16, 45.5]])
     assert [shape.centroid().asPoint().x() for shape in answer.shapes()] == [15, 16]
 
@@ -199,7 +183,8 @@ def test_an_inputs_own_rule_for_invalid_geometry_is_obeyed(project):
         QgsFeatureRequest.InvalidGeometryCheck,
         {"INPUT": chosen, "CLUSTERS": 1, "SPREAD": 1},
     )
-    chosen.geometryCheck = check.GeometryAbortOnInvalid  # without the flag, it is not a choice
+    # Without the flag, QGIS's default is not the user's choice.
+    chosen.geometryCheck = check.GeometryAbortOnInvalid
     assert run_base_case("kmeans", **terms).xy().tolist() == [[6, 1]]
     chosen.flags = chosen.Flag.FlagOverrideDefaultGeometryCheck
     assert "Feature 2 of layer “demand” has an invalid geometry" in refusal("kmeans", **terms)

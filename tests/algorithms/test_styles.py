@@ -18,27 +18,34 @@ from scipy.spatial import Delaunay
 
 from fckmeans.algorithms.styles.centers import build_centers_style
 from fckmeans.algorithms.styles.legend import PALE, STRONG, Legend
+from fckmeans.tests.geometries import boxes, roads
 from fckmeans.tests.helpers import FOUR_HOMES, ORIGIN, Log, depots, layer, run_base_case, saved
+from fckmeans.tests.reports import AWKWARD
 from fckmeans.tests.styles import symbols
 
 OUTPUTS = ["OUTPUT_NEW_CENTERS", "OUTPUT_ALL_CENTERS", "OUTPUT", "OUTPUT_LINES", "OUTPUT_AREAS"]
-HOSTILE = "<b>\"x'&"
+
+
+def load_results(name, answer):
+    from processing.gui import Postprocessing
+
+    # A script has no desktop either, and pytest-qgis's stand-in has no layer tree.
+    Postprocessing.iface = None
+    algorithm = QgsApplication.processingRegistry().algorithmById(f"fckmeans:{name}")
+    assert Postprocessing.handleAlgorithmResults(algorithm, answer.context, Log())
 
 
 def loaded(project, name, outputs=OUTPUTS, **given):
-    from processing.gui import Postprocessing
-
-    Postprocessing.iface = None  # as in a script; pytest-qgis's stand-in has no layer tree
 
     targets = {
         key: QgsProcessingOutputLayerDefinition(given.pop(key, "TEMPORARY_OUTPUT"), project)
         for key in outputs
     }
     answer = run_base_case(name, **targets, **given)
-    algorithm = QgsApplication.processingRegistry().algorithmById(f"fckmeans:{name}")
-    assert Postprocessing.handleAlgorithmResults(algorithm, answer.context, Log())
+    load_results(name, answer)
     layers = {key: answer.layer(key) for key in outputs}
-    for each in layers.values():  # so that every test sees what a saved style keeps
+    # Each style is exported and imported, so that tests see only what a saved style keeps.
+    for each in layers.values():
         each.exportNamedStyle(style := QDomDocument())
         assert each.importNamedStyle(style)[0]
     return layers
@@ -62,7 +69,7 @@ def drawn(layers, west=-2000, east=3000):
     return job
 
 
-def written(layers, *span):
+def labels_on_map(layers, *span):
     """The labels on the map."""
     job = drawn(layers, *span)
     results = job.takeLabelingResults()
@@ -80,7 +87,7 @@ def sizes(shown):
 def test_all_outputs_share_the_centers_colours_with_centers_on_top(project):
     demand = layer(FOUR_HOMES, CLUSTER_ID=[7] * 4)
     layers = loaded(
-        project, "fckmeans", INPUT=demand, FIXED=depots(title=[HOSTILE]), FIXED_NAME_FIELD="title"
+        project, "fckmeans", INPUT=demand, FIXED=depots(title=[AWKWARD]), FIXED_NAME_FIELD="title"
     )
     centers = layers["OUTPUT_ALL_CENTERS"]
     expected = colours(centers)
@@ -93,8 +100,8 @@ def test_all_outputs_share_the_centers_colours_with_centers_on_top(project):
     assert colours(layers["OUTPUT_NEW_CENTERS"]) == {1: expected[1]}
     fixed, new = (symbol.symbolLayer(0).shape() for _, symbol in symbols(centers))
     assert fixed != new
-    assert written(layers.values()) == [HOSTILE, "New 1"]
-    assert [each.label() for each in centers.renderer().categories()] == ["New 1", HOSTILE]
+    assert labels_on_map(layers.values()) == [AWKWARD, "New 1"]
+    assert [each.label() for each in centers.renderer().categories()] == ["New 1", AWKWARD]
     assert [node.layer() for node in project.layerTreeRoot().findLayers()] == list(layers.values())
 
 
@@ -119,9 +126,6 @@ def test_how_many_shows_the_suggested_count(project):
 
 
 def test_files_are_loaded_and_styled_under_their_final_names_every_time(project, tmp_path):
-    from processing.gui import Postprocessing
-
-    Postprocessing.iface = None
     package = tmp_path / "project.gpkg"
     project.addMapLayer(saved(layer(FOUR_HOMES), package, "roads"))
     project.addMapLayer(saved(layer(FOUR_HOMES, note=list("abcd")), package, "served"))
@@ -130,18 +134,17 @@ def test_files_are_loaded_and_styled_under_their_final_names_every_time(project,
         "OUTPUT_ALL_CENTERS": str(package),
         "OUTPUT_LINES": f"{tmp_path}/lines.shp",
     }
-    algorithm = QgsApplication.processingRegistry().algorithmById("fckmeans:fckmeans")
     for count in (1, 2):
         targets = {k: QgsProcessingOutputLayerDefinition(v, project) for k, v in paths.items()}
         answer = run_base_case("fckmeans", NEW_COUNT=count, **targets)
-        assert Postprocessing.handleAlgorithmResults(algorithm, answer.context, Log())
+        load_results("fckmeans", answer)
         by_source = {each.source(): each for each in project.mapLayers().values()}
         for name in paths:
             assert len(set(colours(by_source[answer[name]]).values())) == count + 1
 
 
 def test_the_closed_the_uncovered_and_the_unserved_have_looks_of_their_own(project):
-    street = layer(["LineString(499000 5000000, 503000 5000000)"], kind="LineString")
+    street = roads([(-1000, 0), (3000, 0)])
     given = {
         "INPUT": layer([*FOUR_HOMES, (0, 0), (0, 9000)]),
         "FIXED": depots([(0, 0), (2500, 0)]),
@@ -156,7 +159,7 @@ def test_the_closed_the_uncovered_and_the_unserved_have_looks_of_their_own(proje
     assert labels == ["Fixed 1", "Beyond 100 m", "No center"]
     ((_, closed),) = symbols(shown["OUTPUT_CLOSED"])
     assert closed.symbolLayer(1).properties()["name"] == "cross2"
-    assert written([shown["OUTPUT_CLOSED"]]) == ["Fixed 2"]
+    assert labels_on_map([shown["OUTPUT_CLOSED"]]) == ["Fixed 2"]
 
     context, widths = QgsExpressionContext(), {}
     for feature, symbol in symbols(shown["OUTPUT_ROADS"]):
@@ -188,14 +191,14 @@ def test_centers_on_one_spot_differ(project):
 def test_a_crowd_of_facilities_is_named_only_when_zoomed_in(project):
     grid = [(x, y) for x in range(-1500, 0, 100) for y in range(-700, 800, 100)]
     layers = loaded(project, "fckmeans", OUTPUTS[:2], FIXED=depots(grid)).values()
-    assert written(layers) == ["New 1"]
-    assert len(written(layers, -1150, -850)) == 9
+    assert labels_on_map(layers) == ["New 1"]
+    assert len(labels_on_map(layers, -1150, -850)) == 9
 
 
 def test_new_centers_side_by_side_are_each_named_once(project):
     demand = layer([(0, 0), (2500, 0), (2560, 20)])
     layers = loaded(project, "fckmeans", OUTPUTS[:2], INPUT=demand, NEW_COUNT=2)
-    assert written(layers.values()) == ["Fixed 1", "New 1", "New 2"]
+    assert labels_on_map(layers.values()) == ["Fixed 1", "New 1", "New 2"]
 
 
 @pytest.mark.parametrize("name", ["", "demand.shp", "demand.gpkg", "demand.geojson"])
@@ -225,8 +228,7 @@ def test_weights_with_decimal_commas_size_the_dots(project, tmp_path):
 
 
 def test_polygons_hide_no_line_in_any_order(project):
-    block = "Polygon(({0} 4999700, {1} 4999700, {1} 5000300, {0} 5000300, {0} 4999700))"
-    demand = layer([block.format(499_800, 502_200)], kind="Polygon")
+    demand = boxes((-200, -300, 2200, 300))
     outputs = ["OUTPUT_ALL_CENTERS", "OUTPUT_LINES", "OUTPUT", "OUTPUT_AREAS"]
     layers = loaded(project, "fckmeans", outputs, INPUT=demand, NEW_COUNT=0)
     stack = [node.layer() for node in project.layerTreeRoot().findLayers()]
@@ -259,7 +261,7 @@ def test_a_style_finds_fields_whose_case_a_database_has_changed():
     found = colours(shown, "cluster_id")
     assert found[0] in PALE
     assert found[1] in STRONG
-    assert written([shown]) == ["Depot", "New 1"]
+    assert labels_on_map([shown]) == ["Depot", "New 1"]
 
 
 @pytest.mark.parametrize("beside_new", [True, False])

@@ -241,7 +241,8 @@ def test_delimited_text_as_a_european_spreadsheet_saves_it(name, tmp_path):
     text = "\ufeffnom;x;y;poids\r\n" + "\r\n\r\n".join(rows) + "\r\n;;;\r\n"
     demand = text_layer(tmp_path / "homes.csv", text, "&delimiter=;&decimalPoint=,")
     answer = run_case(name, INPUT=demand, WEIGHT_FIELD="poids")
-    assert answer.best_sse == (400 if name == "matrix" else 600)  # a matrix has no weights
+    # A matrix has no weights.
+    assert answer.best_sse == (400 if name == "matrix" else 600)
     if name in PLACING:
         assert answer.column("nom") == [f"Çarşı {i}" for i in range(4)]
 

@@ -43,7 +43,7 @@ def long_trip(answer):
 
 @pytest.mark.parametrize("aim", [TOTAL_DISTANCE, SQUARED_DISTANCE, COVERAGE])
 def test_one_islander_does_not_take_the_citys_only_new_center(aim):
-    given = {"OBJECTIVE": int(aim), "SERVICE_DISTANCE": 3000}
+    given = {"OBJECTIVE": aim, "SERVICE_DISTANCE": 3000}
     alone = run("locate", **SAMPLE, NETWORK=f"{CITY}|layername=streets", **given)
     answer = run("locate", **with_island(1), **given)
     assert answer["UNSERVED"] == 1

@@ -4,19 +4,31 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from fckmeans.tests.geometries import roads
-from fckmeans.tests.helpers import ORIGIN, depots, layer
+from fckmeans.tests.helpers import (
+    COVERAGE,
+    LONGEST_TRIP,
+    MOST_VISITS,
+    ORIGIN,
+    SQUARED_DISTANCE,
+    TOTAL_DISTANCE,
+    depots,
+    layer,
+)
 from fckmeans.tests.rasters import WALK, write_raster
 
 REACH, BACKUP = 900, 1800
 # Each aim's parameters, and its value for the people and their sorted trips. More is better.
 AIMS = {
-    "total": ({"OBJECTIVE": 0}, lambda people, trips: -people @ trips[:, 0]),
-    "squared": ({"OBJECTIVE": 1}, lambda people, trips: -people @ trips[:, 0] ** 2),
-    "coverage": ({"OBJECTIVE": 2}, lambda people, trips: people @ (trips[:, 0] <= REACH)),
-    "longest": ({"OBJECTIVE": 3}, lambda _, trips: -trips[:, 0].max()),
-    "visits": ({"OBJECTIVE": 4}, lambda people, trips: people @ (1 - trips[:, 0] / REACH).clip(0)),
+    "total": ({"OBJECTIVE": TOTAL_DISTANCE}, lambda people, trips: -people @ trips[:, 0]),
+    "squared": ({"OBJECTIVE": SQUARED_DISTANCE}, lambda people, trips: -people @ trips[:, 0] ** 2),
+    "coverage": ({"OBJECTIVE": COVERAGE}, lambda people, trips: people @ (trips[:, 0] <= REACH)),
+    "longest": ({"OBJECTIVE": LONGEST_TRIP}, lambda _, trips: -trips[:, 0].max()),
+    "visits": (
+        {"OBJECTIVE": MOST_VISITS},
+        lambda people, trips: people @ (1 - trips[:, 0] / REACH).clip(0),
+    ),
     "backup": (
-        {"OBJECTIVE": 2, "BACKUP_DISTANCE": BACKUP},
+        {"OBJECTIVE": COVERAGE, "BACKUP_DISTANCE": BACKUP},
         lambda people, trips: people @ ((trips[:, 0] <= REACH) + 0.5 * (trips[:, 1] <= BACKUP)),
     ),
 }

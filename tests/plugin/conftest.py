@@ -1,3 +1,5 @@
+"""Fixtures for the tests of the plugin as a whole."""
+
 import os
 import subprocess
 

@@ -67,7 +67,8 @@ def demand(project):
 def disturb(project):
     if WHAT == "plugin":
         assert qgis.utils.unloadPlugin("copy_of_plugin")
-        shutil.rmtree(FOLDER / "copy_of_plugin")  # as uninstalling or upgrading does
+        # Uninstalling and upgrading both delete the folder.
+        shutil.rmtree(FOLDER / "copy_of_plugin")
     else:
         project.removeAllMapLayers()
     gc.collect()
@@ -122,7 +123,8 @@ shutil.copytree(ROOT, FOLDER / "copy_of_plugin", ignore=shutil.ignore_patterns("
 sys.path.insert(0, str(FOLDER))
 application = QgsApplication([], True)
 application.initQgis()
-qgis.utils.available_plugins.append("copy_of_plugin")  # so that QGIS tracks its modules
+# QGIS tracks the modules only of the plugins in this list.
+qgis.utils.available_plugins.append("copy_of_plugin")
 assert qgis.utils.loadPlugin("copy_of_plugin")
 assert qgis.utils.startProcessingPlugin("copy_of_plugin")
 sys.stdout.write(json.dumps(main()))

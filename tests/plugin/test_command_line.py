@@ -75,7 +75,8 @@ def test_a_full_disk_is_a_failure(command_line, project, output, tmp_path):
 @pytest.mark.parametrize("output", ["old.csv", "old.shp", "old.gpkg", "project.gpkg"])
 def test_a_kill_while_writing_leaves_the_old_results(command_line, project, output, tmp_path):
     def writing():
-        if output == "project.gpkg":  # the worst moment: halfway into the file with other tables
+        # The worst moment is halfway through writing to the file that holds other tables.
+        if output == "project.gpkg":
             return path.stat().st_size > 1_000_000
         return any(file.stat().st_size > 500_000 for file in folder.rglob("*"))
 

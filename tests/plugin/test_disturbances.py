@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from qgis.core import QgsProcessingException
 
-from fckmeans.tests.helpers import Log, layer, run_base_case
+from fckmeans.tests.helpers import AtStage, layer, run_base_case
 
 
 @pytest.mark.parametrize("removed", ["layer", "join", "query", "plugin"])
@@ -31,28 +31,24 @@ def test_a_run_finishes_on_what_it_took(removed, tmp_path):
     assert "(fckmeans:fckmeans)" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-class Canceling(Log):
-    def setProgressText(self, text):
-        if text.startswith("Writing"):
-            self.cancel()
-
-
 @pytest.mark.parametrize("ending", ["refusal", "cancel"])
 def test_a_run_that_ends_early_is_freed(ending, project):
     rows = 20_000
     demand = layer(np.random.default_rng(0).uniform(0, 1000, (rows, 2)))
 
     def end_early():
-        changes = {"CAPACITY": 1} if ending == "refusal" else {"log": Canceling()}
+        changes = {"CAPACITY": 1} if ending == "refusal" else {"log": AtStage("Writing")}
         with pytest.raises(QgsProcessingException, match=r"shortfall|Canceled"):
             run_base_case("locate", INPUT=demand, **changes)
         gc.collect()
 
-    end_early()  # imports and caches
+    # The first run imports modules and fills caches.
+    end_early()
     tracemalloc.start()
     try:
         end_early()
         kept = tracemalloc.get_traced_memory()[0]
     finally:
         tracemalloc.stop()
-    assert kept < 8 * rows  # less than one array
+    # This is less than one array with a number for each row.
+    assert kept < 8 * rows

@@ -1,18 +1,14 @@
 """Saved models. Those in saved_by_1.0.0 stay as that release saved them."""
 
-from qgis.core import QgsProcessingModelAlgorithm
-
 from fckmeans.tests.helpers import COVERAGE, ROOT, SAMPLE, depots, layer, run
+from fckmeans.tests.plugin.models import open_model
 
 EXAMPLE = ROOT / "examples/suggest_and_place.model3"
 SAVED = ROOT / "tests/plugin/saved_by_1.0.0"
 
 
 def run_model(path, **parameters):
-    model = QgsProcessingModelAlgorithm()
-    assert model.fromFile(str(path))
-    for step in model.childAlgorithms().values():  # QGIS passes over an id that it does not know
-        assert all(map(step.algorithm().parameterDefinition, step.parameterSources()))
+    model = open_model(path)
     outputs = {each.description(): each.name() for each in model.destinationParameterDefinitions()}
     answer = run(model, **parameters, **dict.fromkeys(outputs.values(), "memory:"))
     return answer, outputs["centers"]
@@ -33,9 +29,7 @@ def test_a_model_of_1_0_0_places_the_suggested_number(project):
 
 
 def test_the_example_has_every_value_that_the_designer_of_3_22_asks_for(project):
-    model = QgsProcessingModelAlgorithm()
-    assert model.fromFile(str(EXAMPLE))
-    assert model.validate() == (True, [])
+    assert open_model(EXAMPLE).validate() == (True, [])
 
 
 def test_the_example_places_the_fewest_that_cover(project):

@@ -29,20 +29,24 @@ from qgis.core import (
 
 from fckmeans import core
 from fckmeans.tests.helpers import CITY, PLACING, ROOT, SAMPLE, plain, run, table_in
+from fckmeans.tests.plugin.models import open_model
 from fckmeans.tests.styles import legend, symbols
 
 CLUSTERING = {"demand": 40, "new_centers": 2, "all_centers": 5, "lines": 40, "areas": 5}
-ROWS = {  # of each table in outputs.gpkg
+# These are the numbers of rows in the tables of outputs.gpkg.
+ROWS = {
     "1.0.0": {**CLUSTERING, "counts": 3},
     "2.0.0": {
         **CLUSTERING,
         **{"counts": 3, "matrix": 120, "plan_demand": 40, "plan_centers": 3, "closed": 1},
     },
 }
-MEAN_BEFORE, MEAN = 3914.507, 2322.446  # as both releases reported them
-CHANGED_DEFAULTS = {  # on purpose; the changelog names each
+# Both releases reported these mean distances.
+MEAN_BEFORE, MEAN = 3914.507, 2322.446
+# These defaults were changed on purpose, and the changelog names each.
+CHANGED_DEFAULTS = {
     "1.0.0": {("howmany", "OBJECTIVE"), *((name, "OUTPUT_ALL_CENTERS") for name in PLACING)},
-    "2.0.0": {("howmany", "OBJECTIVE")},  # from squared distance to total distance
+    "2.0.0": {("howmany", "OBJECTIVE")},
 }
 MODELS = {
     "1.0.0": ["suggest_and_place", "two_rounds"],
@@ -95,7 +99,8 @@ def test_its_ids_defaults_and_options_are_still_there(release, plugin):
         now = parameter.createByDefault() if parameter.isDestination() else parameter.defaultValue()
         if (name, key) not in CHANGED_DEFAULTS[release]:
             assert plain(now) == default, (name, key)
-        for index, option in enumerate(options):  # it may be reworded, but must keep its index
+        # An option may be reworded, but it must keep its index.
+        for index, option in enumerate(options):
             (closest,) = get_close_matches(option, parameter.options(), n=1, cutoff=0)
             assert closest == parameter.options()[index], (name, key)
 
@@ -128,8 +133,7 @@ def test_no_parameter_has_come_that_its_models_would_lack(release, plugin):
 
 def run_model(file):
     """The answer for the sample city, with every output in memory."""
-    model = QgsProcessingModelAlgorithm()
-    assert model.fromFile(str(file))
+    model = open_model(file)
     inputs = {
         "demand": few_homes(),
         "weight": "people",
@@ -148,8 +152,6 @@ def run_model(file):
 def test_its_models_are_valid_and_run(release, name, project):
     answer, model = run_model(saved_by(release, f"{name}.model3"))
     for step_id, step in model.childAlgorithms().items():
-        # QGIS passes over an id that it does not know.
-        assert all(map(step.algorithm().parameterDefinition, step.parameterSources()))
         # QGIS 3.22 asks even for values that have defaults, which the models of 1.0.0 left out.
         left_out = ids_of(release, step.algorithmId()).difference(step.parameterSources())
         assert faulted(model, step_id) <= left_out
@@ -226,7 +228,8 @@ def next_run(path, demand, centers):
         set(each.layer("OUTPUT_ALL_CENTERS").fields().names())
         for each in (answer, run("locate", **SAMPLE))
     )
-    assert fed <= fresh  # no stale fields pile up
+    # No stale fields pile up.
+    assert fed <= fresh
     return answer
 
 

@@ -1,3 +1,5 @@
+"""The translations are complete and compiled."""
+
 from string import Formatter
 from xml.etree import ElementTree
 
