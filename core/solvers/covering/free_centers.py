@@ -9,10 +9,11 @@ import numpy as np
 from ...arrays import Floats
 from ...model.demand import Demand
 from ...progress import Progress
-from ..swap_search.free_centers import SWEEPS, TRIALS_PER_STEP, measure_trips, search_around
+from ..swap_search.free_centers import TRIALS_PER_STEP, measure_trips, search_around
 from .model import ROUNDING
 
-FIRST_STEP = 0.1  # The first step is this share of the radius. Swaps make longer moves.
+SWEEPS = 3  # Each center moves this often. After two, one is now and then left on a lower peak.
+FIRST_STEP = 0.15  # The first step is this share of the radius. Swaps make longer moves.
 LONGEST_DRIFT = 0.7  # Only the places that a center could win within so many radii count.
 # The cover of a few places has many small peaks, so a step then tries more positions.
 STEP_WORK = 300_000  # It may measure this many pairs of a position and a place.
