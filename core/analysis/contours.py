@@ -29,6 +29,7 @@ from ..objectives.market_share import MarketShare, NearestStore
 from ..progress import Progress
 from ..travel.additions import Additions, Siting
 from ..travel.straight import Straight
+from ..travel.terrain.travel import Terrain
 from .alternatives import Move
 from .baseline import Baseline
 from .gains import FEWEST_CELLS, coarsen, sample_places
@@ -44,7 +45,8 @@ PROBES = 12  # So many promising samples check that the cells of demand are fine
 # In a graph a round costs the same searches however many it has, so there are few rounds.
 SMOOTH_ROUNDS, UNEVEN_ROUNDS = [150, 200, 250, 250], [500, 1000, 1500]
 STEPPED_ROUNDS, GRAPH_ROUNDS = [2000, 2000, 2500, 2500], [2000, 2000]
-GRAPH_SUM_ROUNDS = [3000]  # A sum of trips has no narrow peaks, so one round finds its contours.
+# A sum of trips has no narrow peaks, so one round does. On a grid it must find the cells' edges.
+ROAD_SUM_ROUNDS, GRID_SUM_ROUNDS = [3000], [4500]
 MARGINS = (0.004, 0.015)  # Where the gain has steps, samples must keep about this much more.
 # A triangle may hide a border if its corners are within this share of a level, or within this
 # many margins, since a few places may be won inside it.
@@ -150,7 +152,8 @@ def _choose_rounds(problem: Problem) -> list[int]:
     """Choose how many samples each round adds."""
     is_smooth = isinstance(problem.objective, LloydObjective)
     if not isinstance(problem.travel, Straight):
-        return GRAPH_SUM_ROUNDS if is_smooth else GRAPH_ROUNDS
+        sum_rounds = GRID_SUM_ROUNDS if isinstance(problem.travel, Terrain) else ROAD_SUM_ROUNDS
+        return sum_rounds if is_smooth else GRAPH_ROUNDS
     if is_smooth:
         return SMOOTH_ROUNDS
     return STEPPED_ROUNDS if _has_steps(problem.objective) else UNEVEN_ROUNDS
