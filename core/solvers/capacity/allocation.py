@@ -37,6 +37,7 @@ class AllocationTask(NamedTuple):
     amounts: Amounts
     capacities: Floats
     surcharge: float = 0.0  # The costs include this for a trip beyond a limit, if there is one.
+    good_gap: float = tuning.GOOD_GAP  # A rounding this close to the bound needs no tabu search.
 
 
 class WarmStart(NamedTuple):
@@ -71,16 +72,17 @@ def allocate(
     transport = build_transportation(blocks, task.amounts, capacities, *start, task.surcharge)
     drawn, filled, prices, bound = solve_and_round(transport, start.prices, steps, rng, progress)
     search = Improver(transport, prices, steps, rng, progress)
+    starts = [filled]
     if start.labels is not None:
         drawn = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
         drawn[np.isinf(transport.assigned_costs(drawn))] = transport.dummy
+        starts.append(drawn)
     if steps and needs_tabu_search(len(transport), len(capacities)):
-        labels = search.improve(filled if start.labels is None else drawn)
-        return _build_allocation(transport, labels, prices)
-    labels = search.make_fit(filled)
+        return _build_allocation(transport, search.improve(starts[-1]), prices)
+    labels = min(map(search.make_fit, starts), key=transport.total_cost)
     if search.misses_rows(labels):
         labels = min(labels, search.serve_last_rows(labels), key=transport.total_cost)
-    is_good = transport.total_cost(labels) <= (1 + tuning.POOR_ROUNDING) * bound
+    is_good = transport.total_cost(labels) <= (1 + task.good_gap) * bound
     if is_good or not steps or transport.has_many_centers or search.misses_rows(labels):
         return _build_allocation(transport, labels, prices)._replace(searched=False)
     labels = min(labels, search.improve(drawn), key=transport.total_cost)
@@ -89,7 +91,7 @@ def allocate(
 
 def allocate_optimally(task: AllocationTask, prices: Floats, progress: Progress) -> Allocation:
     """Find the optimum for at most `EXACT_ROWS` rows. The `prices` are only passed on."""
-    cost_blocks, amounts, capacities, _ = task
+    cost_blocks, amounts, capacities = task.cost_blocks, task.amounts, task.capacities
     transport = build_transportation(cost_blocks(progress), amounts, capacities, prices)
     costs = (transport.costs[:-1] * transport.masses / amounts.weights).T
     labels = allocate_exactly(costs, amounts, capacities, progress)

@@ -27,7 +27,7 @@ from . import tuning
 from .allocation import Allocation, AllocationTask, WarmStart, allocate, allocate_optimally
 from .annealing import Cooling, anneal
 from .dual_prices import Shipments
-from .movers import CenterSet, Mover, movable_centers
+from .movers import CenterSet, Mover, movable_centers, moves_few_sites
 from .multi_source import MultiSourceSearch, PricedCenters
 from .transportation import Amounts, measure_lumpiness
 
@@ -93,7 +93,12 @@ class SingleSourceSearch:
         """Describe the allocation of the rows to these centers."""
         blocks = partial(self.mover.cost_blocks, centers)
         capacities = self.problem.sites.capacity(centers.sites)
-        return AllocationTask(blocks, self.mover.amounts, capacities)
+        task, problem = AllocationTask(blocks, self.mover.amounts, capacities), self.problem
+        if len(movable_centers(problem, centers.sites)) and not moves_few_sites(
+            problem, centers.sites
+        ):
+            return task._replace(good_gap=tuning.GOOD_MOVING_GAP)
+        return task
 
     def build_result(self, centers: CenterSet, found: Allocation) -> AllocatedCenters:
         """Join centers and their allocation, with the score of the two."""

@@ -140,7 +140,10 @@ KNAPSACK_CORE = 20  # Every subset of this many rows is tried for a center, as 2
 TIE_WIDTHS = 1e-3  # Centers whose priced costs differ by fewer softmin widths are tied.
 DEPTH_DAMPING = 1e-7  # This keeps the depth finite for full centers that border on no room.
 TABU_CENTERS = 20  # With more centers and over FEW_ROWS rows, filling usually beats a tabu search.
-POOR_ROUNDING = 0.025  # It does not if it ends this far above the bound, and then loses up to 2%.
+GOOD_GAP = 0.025  # It does not if it ends farther above the bound, and then loses up to 2%.
+GOOD_MOVING_GAP = (
+    0.004  # Where many centers follow their rows, a search gains 0.3% even above this.
+)
 
 # The length of a tabu search
 TRIAL_TABU_STEPS = 40  # This is enough for a trial to fit, and to come within about a percent.
