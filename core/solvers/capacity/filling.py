@@ -12,6 +12,7 @@ a row on its border. So each center is filled as exactly as its rows allow.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -75,7 +76,12 @@ def pack_knapsack(values: Floats, loads: Floats, room: float) -> Mask:
 
 
 def _sum_subsets(values: Floats) -> Floats:
-    return np.einsum("ij,j->i", subset_members(len(values)), values)
+    return np.einsum("ij,j->i", _tabulate_subsets(len(values)), values)
+
+
+@cache
+def _tabulate_subsets(count: int) -> Floats:
+    return subset_members(count).astype(float)
 
 
 def _list_arcs(

@@ -28,6 +28,7 @@ from .limits.whole_rows import LimitAllocator
 from .multi_source import MultiSourceSearch, PricedCenters
 from .on_sites import SiteMover
 from .placement import coreset_sizes
+from .rounding import needs_tabu_search
 from .rows import build_allocated_solution, unmerged_demand
 from .transportation import Amounts
 
@@ -48,7 +49,9 @@ class TravelStages:
         cells, starts = by_mass.coreset(coreset_sizes(len(sites))[0], progress)
         mover = SiteMover.of(cells, amounts.merge(starts), sites, progress)
         every = PricedCenters(mover.centers_at(sites), np.zeros(len(sites) + 1))
-        search = MultiSourceSearch.of(problem, mover, every, tuning.FINE_WIDTH)
+        is_searched = needs_tabu_search(len(demand), len(sites))
+        width = tuning.FINE_WIDTH if is_searched else tuning.COARSE_WIDTH
+        search = MultiSourceSearch.of(problem, mover, every, width)
         return cls(search, demand.rows if len(cells) == len(demand) else None)
 
     def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
