@@ -119,11 +119,11 @@ def place_centers(
     """Search from the `first` centers. Raises `NoPacking` if rows are left out that must fit."""
     rng, (centers, padded, share) = np.random.default_rng(options.seed), first
     start = PricedCenters(centers, np.zeros(len(centers.sites) + 1))
-    coarse = MultiSourceSearch.of(problem, movers.coarse, start, tuning.COARSE_WIDTH)
     effort, is_large = options.effort * share, len(centers.sites) > tuning.MANY_CENTERS
-    few_move = (
-        moves_few_sites(problem, centers.sites) and len(coarse.mover.amounts) > tuning.FEW_ROWS
-    )
+    has_many_rows = len(movers.coarse.amounts) > tuning.FEW_ROWS
+    few_move = has_many_rows and moves_few_sites(problem, centers.sites)
+    width = tuning.INTERCHANGE_WIDTH if few_move else tuning.COARSE_WIDTH
+    coarse = MultiSourceSearch.of(problem, movers.coarse, start, width)
     if padded and not few_move:
         start = coarse.relocate_last(start, padded, rng, progress)
     if few_move:

@@ -84,6 +84,7 @@ UNEVEN_TRIALS_FACTOR, UNEVEN_TEMPERATURE, UNEVEN_CONTENDERS = 10, 0.15, 8
 
 # A few sites among many centers that stay
 FEW_MOVING_SHARE = 0.2  # If no more of the centers can move, interchange replaces the annealing.
+INTERCHANGE_WIDTH = 0.3  # So wide a softmin finds equally good sites in up to half the time.
 INTERCHANGE_TRIES = 2  # So many of a center's swaps are solved, as the first is nearly always best.
 PREDICTION_ERROR = 0.1  # A swap is solved unless it seems to lose this share of a center's travel.
 RESPONSE_DAMPING = 1e-3  # This keeps the prices' response finite where no rows lie on a border.
