@@ -60,6 +60,15 @@ def test_two_new_sites_come_close_to_the_best_pair(seed):
     assert found.value == pytest.approx(best, rel=1e-3)
 
 
+@pytest.mark.parametrize("objective", [TOTAL_DISTANCE, CoveredDemand(0.15), LongestDistance()])
+def test_in_a_shortfall_every_center_and_every_stage_fills_up(objective):
+    problem = replace(build_city(0, objective, 3, holds=15)[0], shortfall=True)
+    found = solve(problem)
+    assert np.bincount(found.labels[found.served]).tolist() == [15] * (EXISTING + 3)
+    order = build_order(problem, found, SILENT, solve_existing(problem, DEFAULTS, SILENT))
+    assert order.reached.tolist() == [15] * 3
+
+
 def test_uneven_loads_all_fit_into_nearly_full_centers():
     weights = np.random.default_rng(0).integers(1, 100, 520).astype(float)
     problem = build_city(0, TOTAL_DISTANCE, 0, weights, weights.sum() / EXISTING / 0.995)[0]
@@ -126,6 +135,14 @@ def test_islands_that_lack_room_are_named(count, capacity):
     with pytest.raises(IslandShortfall) as refusal:
         ask_islands(count)
     assert refusal.value == IslandShortfall(60, capacity, [0, 1])
+
+
+def test_an_island_counts_facilities_that_are_nearest_to_nobody():
+    costs = np.full((40, 4), np.inf)
+    costs[:31, :3], costs[31:, 3] = (1, 2, 3), 1
+    with pytest.raises(IslandShortfall) as refusal:
+        locate(CostMatrix(costs), range(4), 0, capacity=Capacity([10, 10, 10, 50]))
+    assert refusal.value == IslandShortfall(31, 30, [0, 1, 2])
 
 
 def test_islands_are_not_refused_if_new_centers_or_a_ferry_make_room():

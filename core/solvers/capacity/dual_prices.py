@@ -56,6 +56,11 @@ class DualSolution(NamedTuple):
     cheapest: Ints  # For each shipment, this is the cheapest center of its row.
     hessian_weights: Floats  # So much load passes between those two centers per unit of price.
 
+    @property
+    def served(self) -> Shipments:
+        """The shipments without the dummy's."""
+        return self.shipments.subset(self.shipments.centers != len(self.prices) - 1)
+
 
 def median_regret(transport: Transportation, prices: Floats) -> float:
     """How much more a row usually pays at its second choice. Softmin widths are scaled by it."""

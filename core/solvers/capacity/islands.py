@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...arrays import Ints, Mask
+from ...arrays import NO_CENTER, Mask
 from ...errors import Shortfall
 from ...model.problem import Problem
 from ...progress import Progress
@@ -39,9 +39,6 @@ def check_islands(problem: Problem, progress: Progress) -> None:
     if isinstance(problem.travel, Straight) or problem.close_count or len(sites) < 2:
         return
 
-    def find_reaching(some: Ints) -> Mask:
-        return np.isfinite(problem.travel.nearest(problem.given, some, progress).distances)
-
     labels = problem.travel.nearest(problem.given, sites, progress).labels
     capacities = problem.sites.capacity(sites)
     is_suspect = find_overfull(labels, loads, capacities)
@@ -49,15 +46,32 @@ def check_islands(problem: Problem, progress: Progress) -> None:
     for _ in range(tuning.MOST_ISLANDS):
         if not is_suspect.any():
             break
-        reaching = find_reaching(sites[is_suspect][:1])
-        is_member = np.isin(np.arange(len(sites)), labels[reaching])
+        first = sites[is_suspect][:1]
+        rows = problem.travel.nearest(problem.given, first, progress).labels != NO_CENTER
+        is_member = np.isin(np.arange(len(sites)), labels[rows])
         is_suspect &= ~is_member
-        if is_member.all() or loads[reaching].sum() <= capacities[is_member].sum():
-            continue
-        # In a matrix or on one-way roads, some of these rows may reach other facilities too.
-        reaching &= ~find_reaching(sites[~is_member])
-        if loads[reaching].sum() > capacities[is_member].sum():
-            is_short, is_captive = is_short | is_member, is_captive | reaching
+        if short := _prove_short(problem, rows, is_member, progress):
+            is_captive, is_short = is_captive | short[0], is_short | short[1]
     demand, room = loads[is_captive].sum(), capacities[is_short].sum() + measure_new_room(problem)
     if demand > room * (1 + tuning.ROUNDING):
         raise IslandShortfall(float(demand), float(room), sites[is_short].tolist())
+
+
+def _prove_short(
+    problem: Problem, rows: Mask, is_member: Mask, progress: Progress
+) -> tuple[Mask, Mask] | None:
+    """Return those `rows` that reach only some facilities and overfill them, and the facilities.
+
+    It starts from the members. Others may be in reach although they are nearest to nobody.
+    """
+    sites, loads = problem.sites.existing, problem.loads
+    for _ in range(tuning.MOST_ISLANDS):
+        room, others = problem.sites.capacity(sites[is_member]).sum(), np.flatnonzero(~is_member)
+        if not len(others) or loads[rows].sum() <= room:
+            break
+        labels = problem.travel.nearest(problem.given, sites[others], progress).labels
+        is_captive = rows & (labels == NO_CENTER)
+        if loads[is_captive].sum() > room:
+            return is_captive, is_member
+        is_member = is_member | np.isin(np.arange(len(sites)), others[labels[rows & ~is_captive]])
+    return None

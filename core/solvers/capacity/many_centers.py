@@ -64,7 +64,7 @@ def anneal_in_groups(
         best, dual = search.evaluate(best.centers, best.prices, progress)
         centers, prices = best.centers, best.prices.copy()
         table = search.mover.cost_table(centers)
-        rows, labels, shares = dual.shipments
+        rows, labels, shares = dual.served
         # Demand without a center stays with its nearest, so that a group can come to serve it.
         every = np.arange(table.shape[1])
         rest = np.maximum(1 - sums_by(rows, shares, len(every)), 0)

@@ -116,7 +116,7 @@ class MultiSourceSearch:
         least_share = tuning.DESCENT_TOLERANCE * self.smoothing
         is_large = len(start.centers.sites) > tuning.MANY_CENTERS
         for _ in range(tuning.MANY_DESCENT_STEPS if is_large else tuning.DESCENT_STEPS):
-            moved = self.mover.recenter(best.centers, dual.shipments, progress, converge=False)
+            moved = self.mover.recenter(best.centers, dual.served, progress, converge=False)
             if (known := self.evaluated.get(moved.key)) is not None:
                 return min(best, known, key=BY_VALUE)
             latest, dual = self.evaluate(moved, best.prices, progress)
@@ -129,7 +129,7 @@ class MultiSourceSearch:
     def evaluate(
         self, centers: CenterSet, prices: Floats, progress: Progress, cutoff: float = np.inf
     ) -> tuple[PricedCenters, DualSolution]:
-        """Solve for the prices from a guess at them. The shipments leave out the dummy's.
+        """Solve for the prices from a guess at them.
 
         A value of `cutoff` or more is only a rough one.
         """
@@ -138,15 +138,14 @@ class MultiSourceSearch:
         tolerance = tuning.LOAD_TOLERANCE * self.smoothing * transport.loads.sum() / transport.dummy
         tolerance *= tuning.MANY_TOLERANCE_FACTOR if transport.has_many_centers else 1
         dual = solve_dual(transport, prices, self.width, tolerance, progress, cutoff - fees)
-        served = dual.shipments.subset(dual.shipments.centers != transport.dummy)
-        rows, labels, shares = served
+        rows, labels, shares = dual.served
         travel = float((transport.costs[labels, rows] * transport.masses[rows] * shares).sum())
         # Prices that have not converged understate the cost, which must not let these centers win.
         residuals = np.where(dual.prices > 0, np.abs(dual.room), -dual.room)
         nonconvergence_penalty = np.maximum(residuals - tolerance, 0).sum() * dual.prices.max()
         value = float(dual.bound + nonconvergence_penalty + fees)
         found = self.evaluated[centers.key] = PricedCenters(centers, dual.prices, value, travel)
-        return found, dual._replace(shipments=served)
+        return found, dual
 
     def propose_swap(self, start: PricedCenters, rng: np.random.Generator) -> PricedCenters:
         """Swap a center, and then others while the result is one that was already evaluated."""

@@ -15,7 +15,7 @@ OVERCROWDED_SHARE = 0.1  # With more overflow, the best placement without capaci
 BINDING_TRAVEL_SHARE = 0.02  # A capacity that adds this share of travel binds: searches err less.
 BINDING_SHARE = 0.03  # So does one that keeps this share of the demand from its nearest center.
 FEW_NEW_CENTERS = 20  # More new centers need the best plan without capacity as a start.
-MOST_ISLANDS = 12  # So many are checked for room, as each takes up to two searches of the roads.
+MOST_ISLANDS = 12  # So many are checked for room, each by at most so many searches of the roads.
 
 # The transportation problem
 # A row that must be served and is not pays this many longest trips, more than any chain of detours.
