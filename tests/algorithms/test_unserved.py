@@ -62,6 +62,14 @@ def test_an_island_gets_it_if_it_is_large_or_the_worst_off_count_most(residents,
     assert run("locate", **with_island(residents), **more)["UNSERVED"] == 0
 
 
+@pytest.mark.parametrize("count", [2, 25])
+@pytest.mark.parametrize("name", ["locate", "howmany"])
+def test_the_longest_trip_serves_an_islander_among_any_number_of_centers(name, count):
+    given = {**with_island(1), "OBJECTIVE": LONGEST_TRIP}
+    answer = run(name, **given, NEW_COUNT=count, MAX_NEW_COUNT=min(count, 3))
+    assert answer["UNSERVED"] == 0
+
+
 def test_the_long_trip_is_the_same_for_any_plan_seed_or_stray():
     given = with_island(1)
     usual = long_trip(run("locate", **given))

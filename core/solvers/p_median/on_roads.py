@@ -190,10 +190,10 @@ class _Plan:
     @property
     def rank(self) -> tuple[float, float]:
         """The weight that must count as unserved, and the sum of costs. Lower is better."""
-        cells = self.cells
-        paid = charge_unserved(np.minimum(self.costs, cells.existing_cost), cells.penalty)
-        served = np.isfinite(paid)
-        return float(cells.weights[~served].sum()), float((cells.weights * paid)[served].sum())
+        weights, penalty = self.cells.weights, self.cells.penalty
+        paid = np.minimum(self.costs, self.cells.existing_cost)
+        unserved = float(weights[np.isinf(paid)].sum()) if np.isinf(penalty) else 0.0
+        return unserved, float((weights * charge_unserved(paid, penalty)).sum())
 
     def move_if_better(self, sites: Ints, progress: Progress) -> _Plan:
         """Check a choice by its whole trips, since a sparse table understates those past a cap."""
