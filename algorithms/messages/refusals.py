@@ -17,11 +17,13 @@ from ...core.errors import (
     Unreachable,
     Unsupported,
 )
+from ...core.solvers.capacity.islands import IslandShortfall
 from ...i18n import tr
 from ..parameters.inputs import TerrainInput
 from ..parameters.ranges import MOST_CENTERS_WITH_CAPACITY
 from ..reading.study import Study
-from .wording import amount
+from ..results.naming import list_facility_names
+from .wording import amount, quoted
 
 
 def check_centers(study: Study) -> None:
@@ -152,6 +154,18 @@ def _explain_count(study: Study, error: TooFewPlaces | TooFewSites | TooFewClosa
 def _explain_capacity(study: Study, error: Shortfall | TooHeavy | NoPacking) -> str:
     """Say why the demand does not fit into the centers."""
     layer, spread = study.demand.source.name, study.problem.spread
+    if isinstance(error, IslandShortfall):
+        names = list_facility_names(study)
+        return tr(
+            "In layer “{layer}”, a demand of {demand} can reach no other facilities than "
+            "{names}. Together with all new centers those hold {capacity}: a shortfall of "
+            "{shortfall}. Add centers or raise the capacity.",
+            layer=layer,
+            demand=amount(error.demand),
+            names=quoted([names[site] for site in error.sites]),
+            capacity=amount(error.capacity),
+            shortfall=amount(error.demand - error.capacity),
+        )
     if isinstance(error, Shortfall):
         return tr(
             "The demand in layer “{layer}” is {demand}, but all centers together hold "

@@ -165,3 +165,10 @@ def test_positions_draw_no_warning_where_they_decide_nothing():
     homes = layer([(90_000, 0), (90_010, 0), (90_030, 0)], code=list("abc"))
     rows = [(code, name, cost) for code in "abc" for name, cost in (("X", 1), ("Y", 2))]
     assert not by_matrix(matrix_of(rows), INPUT=homes).warnings
+
+
+def test_a_facility_that_lacks_room_for_those_who_reach_no_other_is_named():
+    rows = [("a", "X", 1.0), ("b", "X", 1.0), ("c", "X", 1.0), ("d", "Y", 1.0)]
+    message = refused(matrix_of(rows), "abcd", CAPACITY=2)
+    assert "a demand of 3 can reach no other facilities than “X”" in message
+    assert "hold 2: a shortfall of 1" in message
