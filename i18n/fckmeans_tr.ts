@@ -8,6 +8,10 @@
       <translation>{trip} {length} kısalır</translation>
     </message>
     <message>
+      <source>GAIN is what the new center adds to the aim, in units of demand.</source>
+      <translation>GAIN, yeni merkezin amaca talep birimi cinsinden kattığı miktardır.</translation>
+    </message>
+    <message>
       <source>a {measure} of {length}</source>
       <translation>{measure} {length}</translation>
     </message>
@@ -36,8 +40,8 @@
       <translation>En çok talebi kapsa</translation>
     </message>
     <message>
-      <source>Coverage counts the demand within the service distance, and among equal answers takes the least travel.</source>
-      <translation>Kapsama, hizmet mesafesi içindeki talebi sayar ve eşit yanıtlar arasından en az yolculuğu seçer.</translation>
+      <source>“Most demand covered” brings as much demand as possible within the service distance.</source>
+      <translation>“En çok talebi kapsa”, olabildiğince çok talebi hizmet mesafesinin içine alır.</translation>
     </message>
     <message>
       <source>{demand} more are covered</source>
@@ -76,8 +80,12 @@
       <translation>En uzun yolculuğu kısalt</translation>
     </message>
     <message>
-      <source>The longest trip looks after the worst off, and among equal answers takes the least travel.</source>
-      <translation>En uzun yolculuk, en kötü durumdakini gözetir ve eşit yanıtlar arasından en az yolculuğu seçer.</translation>
+      <source>“Shortest longest trip” helps those who are farthest from a center.</source>
+      <translation>“En uzun yolculuğu kısalt”, bir merkeze en uzak olanları gözetir.</translation>
+    </message>
+    <message>
+      <source>GAIN is how much shorter the longest trip gets ({unit}).</source>
+      <translation>GAIN, en uzun yolculuğun ne kadar kısaldığıdır ({unit}).</translation>
     </message>
     <message>
       <source>longest trip</source>
@@ -88,28 +96,36 @@
       <translation>En az mesafe karesi</translation>
     </message>
     <message>
-      <source>Squared distance, as in FC-Kmeans, accepts more travel to shorten long trips.</source>
-      <translation>Mesafenin karesi, FC-Kmeans'te olduğu gibi, uzun yolculukları kısaltmak için daha çok yolculuğu kabul eder.</translation>
+      <source>“Least squared distance”, as in FC-Kmeans, accepts more travel in all to shorten long trips.</source>
+      <translation>“En az mesafe karesi”, FC-Kmeans'te olduğu gibi, uzun yolculukları kısaltmak için toplamda daha çok yolculuğu kabul eder.</translation>
     </message>
     <message>
       <source>Shortening long trips comes first.</source>
       <translation>Öncelik uzun yolculukları kısaltmaktadır.</translation>
     </message>
     <message>
+      <source>GAIN is the weight × squared trip ({unit}) that is saved.</source>
+      <translation>GAIN, tasarruf edilen ağırlık × yolculuğun karesidir ({unit}).</translation>
+    </message>
+    <message>
       <source>Least total distance</source>
       <translation>En az toplam mesafe</translation>
     </message>
     <message>
-      <source>Total distance gives the least travel and favours the busiest places.</source>
-      <translation>Toplam mesafe en az yolculuğu verir ve en yoğun yerleri kayırır.</translation>
+      <source>“Least total distance” makes the average trip as short as possible, which favours busy places.</source>
+      <translation>“En az toplam mesafe”, ortalama yolculuğu olabildiğince kısaltır; bu da yoğun yerleri öne çıkarır.</translation>
+    </message>
+    <message>
+      <source>GAIN is the weight × trip ({unit}) that is saved.</source>
+      <translation>GAIN, tasarruf edilen ağırlık × yolculuktur ({unit}).</translation>
     </message>
     <message>
       <source>Most visits</source>
       <translation>En çok ziyaret</translation>
     </message>
     <message>
-      <source>Visits suit libraries, clinics and parks: they fall evenly with the trip, to none at the service distance. No target share applies to them.</source>
-      <translation>Ziyaretler kütüphane, klinik ve parklara uygundur: yolculuk uzadıkça düzgünce azalır ve hizmet mesafesinde sıfıra iner. Bunlara hedef pay uygulanmaz.</translation>
+      <source>“Most visits” suits libraries, clinics and parks: people come less often the farther away they are, and not at all from beyond the service distance.</source>
+      <translation>“En çok ziyaret” kütüphanelere, kliniklere ve parklara uygundur: insanlar uzaklaştıkça daha seyrek gelir, hizmet mesafesinin ötesinden ise hiç gelmez.</translation>
     </message>
     <message>
       <source>Maximize Attendance,attendance,visits,library,park,distance decay</source>
@@ -156,6 +172,138 @@
       <translation>{visits} kazanılır</translation>
     </message>
     <message>
+      <source>Compare methods</source>
+      <translation>Yöntemleri karşılaştır</translation>
+    </message>
+    <message>
+      <source>Repeats the FC-Kmeans paper's experiment on your own layers.</source>
+      <translation>FC-Kmeans makalesindeki deneyi kendi katmanlarınızda yineler.</translation>
+    </message>
+    <message>
+      <source>“{text}” is not a list of numbers of new centers (NEW_COUNTS). Give whole numbers from 1 to {most} with commas between them, such as 1,2,4,7.</source>
+      <translation>“{text}” bir yeni merkez sayıları listesi (NEW_COUNTS) değil. 1 ile {most} arasında, virgülle ayrılmış tam sayılar verin; örneğin 1,2,4,7.</translation>
+    </message>
+    <message>
+      <source>For each number of new centers, it runs five methods many times: K-means, K-means++, FC-Kmeans and FC-Kmeans 2 as published, and this plugin's default search. The first two move the existing facilities too, so they show what you lose by keeping yours in place.</source>
+      <translation>Her yeni merkez sayısı için beş yöntemi birçok kez çalıştırır: yayımlandıkları biçimiyle K-ortalamalar, K-ortalamalar++, FC-Kmeans ve FC-Kmeans 2 ile bu eklentinin varsayılan araması. İlk ikisi mevcut tesisleri de taşır; böylece tesislerinizi yerinde tutmakla ne kaybettiğinizi gösterir.</translation>
+    </message>
+    <message>
+      <source>This is for judging the methods. To place centers, use “FC-Kmeans”.</source>
+      <translation>Bu araç yöntemleri değerlendirmek içindir. Merkez yerleştirmek için “FC-Kmeans” kullanın.</translation>
+    </message>
+    <message>
+      <source>cluster,k-means,benchmark</source>
+      <translation>küme,kümeleme,k-ortalamalar,kıyaslama</translation>
+    </message>
+    <message>
+      <source>Numbers of new centers</source>
+      <translation>Yeni merkez sayıları</translation>
+    </message>
+    <message>
+      <source>Whole numbers with commas between them, such as 1,2,4,7.</source>
+      <translation>Virgülle ayrılmış tam sayılar; örneğin 1,2,4,7.</translation>
+    </message>
+    <message>
+      <source>Runs of each method</source>
+      <translation>Her yöntemin çalıştırma sayısı</translation>
+    </message>
+    <message>
+      <source>Each run starts from another random seed. More runs give more reliable averages.</source>
+      <translation>Her çalıştırma başka bir rastgele tohumla başlar. Daha çok çalıştırma, daha güvenilir ortalamalar verir.</translation>
+    </message>
+    <message>
+      <source>Comparison</source>
+      <translation>Karşılaştırma</translation>
+    </message>
+    <message>
+      <source>A table with a row for each method and each number of new centers, with means and standard deviations over the runs.</source>
+      <translation>Her yöntem ve her yeni merkez sayısı için bir satırı olan, çalıştırmaların ortalamalarını ve standart sapmalarını veren tablo.</translation>
+    </message>
+    <message>
+      <source>Win market share</source>
+      <translation>Pazar payı kazan</translation>
+    </message>
+    <message>
+      <source>Places new stores where they win your chain the most from its competitors.</source>
+      <translation>Yeni mağazaları, zincirinize rakiplerinden en çok payı kazandıracak yerlere koyar.</translation>
+    </message>
+    <message>
+      <source>Customers divide their spending among all stores, yours and your competitors', and spend more at those that are larger and nearer. This is the Huff model. New stores are placed to raise the share of your whole chain, so what they take from your own stores does not count as a gain.</source>
+      <translation>Müşteriler harcamalarını sizin ve rakiplerinizin tüm mağazaları arasında böler; daha büyük ve daha yakın olanlarda daha çok harcar. Bu, Huff modelidir. Yeni mağazalar tüm zincirinizin payını artıracak biçimde yerleştirilir; bu yüzden kendi mağazalarınızdan aldıkları kazanç sayılmaz.</translation>
+    </message>
+    <message>
+      <source>Ask for 0 new stores to see today's trade areas. If you give your stores' sales, under “How customers choose”, the model is first calibrated to them.</source>
+      <translation>Bugünkü ticaret alanlarını görmek için 0 yeni mağaza isteyin. “Müşteriler nasıl seçer” altında mağazalarınızın satışlarını verirseniz model önce bunlara göre ayarlanır.</translation>
+    </message>
+    <message>
+      <source>Huff,gravity model,market share,competitor,cannibalization,retail,trade area</source>
+      <translation>Huff,çekim modeli,pazar payı,rakip,yamyamlık,perakende,ticaret alanı</translation>
+    </message>
+    <message>
+      <source>Evaluate a plan</source>
+      <translation>Bir planı değerlendir</translation>
+    </message>
+    <message>
+      <source>Compares the centers that you propose with today, and with the best plan that has as many new centers.</source>
+      <translation>Önerdiğiniz merkezleri bugünle ve aynı sayıda yeni merkezi olan en iyi planla karşılaştırır.</translation>
+    </message>
+    <message>
+      <source>The output layers describe your proposal. The log and the report also show the best plan, and so do the results whose ids end in _BEST. If you give candidate sites, the best plan chooses among those and the proposed ones. Leave out the proposed centers to evaluate today's facilities alone.</source>
+      <translation>Çıktı katmanları önerinizi anlatır. Günlük, rapor ve kimliği _BEST ile biten sonuçlar en iyi planı da gösterir. Aday yerler verirseniz en iyi plan bunlar ve önerilenler arasından seçim yapar. Yalnızca bugünkü tesisleri değerlendirmek için önerilen merkezleri boş bırakın.</translation>
+    </message>
+    <message>
+      <source>To have the sites found for you, use “Locate facilities”. To weigh closures, use “Close or move facilities”.</source>
+      <translation>Yerlerin sizin için bulunması için “Tesis yeri seç”, kapatmaları tartmak için “Tesisleri kapat ya da taşı” algoritmasını kullanın.</translation>
+    </message>
+    <message>
+      <source>proposal,scenario,what if,score,accessibility,coverage,roads,network,drive time,service area,catchment</source>
+      <translation>öneri,senaryo,puan,erişilebilirlik,kapsama,yollar,ağ,sürüş süresi,hizmet alanı,etki alanı</translation>
+    </message>
+    <message>
+      <source>Proposed centers</source>
+      <translation>Önerilen merkezler</translation>
+    </message>
+    <message>
+      <source>The new centers that you want to evaluate. They are added to the existing facilities.</source>
+      <translation>Değerlendirmek istediğiniz yeni merkezler. Mevcut tesislere eklenirler.</translation>
+    </message>
+    <message>
+      <source>Name of a proposed center</source>
+      <translation>Önerilen merkezin adı</translation>
+    </message>
+    <message>
+      <source>The field that names the proposed centers in the results. Without it they are New 1, New 2, …</source>
+      <translation>Önerilen merkezleri sonuçlarda adlandıran alan. Verilmezse adları New 1, New 2, … olur.</translation>
+    </message>
+    <message>
+      <source>New centers of the best plan</source>
+      <translation>En iyi planın yeni merkezleri</translation>
+    </message>
+    <message>
+      <source>The best places for the same number of new centers as you propose.</source>
+      <translation>Önerdiğiniz sayıda yeni merkez için en iyi yerler.</translation>
+    </message>
+    <message>
+      <source>Finds where new centers should go when the existing ones cannot move.</source>
+      <translation>Mevcut merkezler taşınamıyorken yeni merkezlerin nereye kurulacağını bulur.</translation>
+    </message>
+    <message>
+      <source>This variant starts from the existing facilities, whereas FC-Kmeans first clusters the demand without them. The two nearly always give the same answer, unless you set the advanced parameter “Search” to none.</source>
+      <translation>Bu çeşit mevcut tesislerden başlar; FC-Kmeans ise önce talebi onlarsız kümeler. Gelişmiş “Arama” parametresini “Yok” yapmadığınız sürece ikisi hemen her zaman aynı yanıtı verir.</translation>
+    </message>
+    <message>
+      <source>Give it the demand, your facilities and how many to add. Each demand feature is served by its nearest center, and the new ones are placed to make the sum of squared distances smallest, so long trips count most.</source>
+      <translation>Talebi, tesislerinizi ve kaç merkez ekleneceğini verin. Her talep objesine en yakın merkez hizmet verir. Yeni merkezler, mesafelerin kareleri toplamını en küçük yapacak biçimde yerleştirilir; bu yüzden en çok uzun yolculuklar etkili olur.</translation>
+    </message>
+    <message>
+      <source>Unsure of the number? Use “How many new centers?”. For the least total travel, a list of allowed sites or a capacity, use “Locate facilities”.</source>
+      <translation>Sayıdan emin değilseniz “Kaç yeni merkez?” aracını kullanın. En az toplam yol, izin verilen yerler listesi veya kapasite için “Tesis yeri seç” aracını kullanın.</translation>
+    </message>
+    <message>
+      <source>cluster,k-means,fixed centers,center of gravity</source>
+      <translation>küme,kümeleme,k-ortalamalar,sabit merkezler,ağırlık merkezi</translation>
+    </message>
+    <message>
       <source>Cluster</source>
       <translation>Kümeleme</translation>
     </message>
@@ -180,204 +328,32 @@
       <translation>Buradaki mesafeler kuş uçuşudur. Yollar için “Tesis yeri seç” algoritmasını kullanın.</translation>
     </message>
     <message>
-      <source>Compare methods</source>
-      <translation>Yöntemleri karşılaştır</translation>
-    </message>
-    <message>
-      <source>Repeats the FC-Kmeans paper's experiment on your own layers.</source>
-      <translation>FC-Kmeans makalesindeki deneyi kendi katmanlarınızda yineler.</translation>
-    </message>
-    <message>
-      <source>“{text}” is not a list of numbers of new centers (NEW_COUNTS). Give whole numbers from 1 to {most} with commas between them, such as 1,2,4,7.</source>
-      <translation>“{text}” bir yeni merkez sayıları listesi (NEW_COUNTS) değil. 1 ile {most} arasında, virgülle ayrılmış tam sayılar verin; örneğin 1,2,4,7.</translation>
-    </message>
-    <message>
-      <source>For each number of new centers it runs K-means, K-means++, FC-Kmeans and FC-Kmeans 2 as published, and the default search, with many seeds. The first two move every center, so they show what keeping your facilities costs.</source>
-      <translation>Her yeni merkez sayısı için K-means, K-means++, FC-Kmeans ve FC-Kmeans 2'yi yayımlandıkları biçimde, ayrıca varsayılan aramayı birçok tohumla çalıştırır. İlk ikisi bütün merkezleri taşır; böylece tesislerinizi yerinde tutmanın bedelini gösterir.</translation>
-    </message>
-    <message>
-      <source>This is for judging the methods. To place centers, use “FC-Kmeans”.</source>
-      <translation>Bu araç yöntemleri değerlendirmek içindir. Merkez yerleştirmek için “FC-Kmeans” kullanın.</translation>
-    </message>
-    <message>
-      <source>cluster,k-means,benchmark</source>
-      <translation>küme,kümeleme,k-ortalamalar,kıyaslama</translation>
-    </message>
-    <message>
-      <source>Numbers of new centers</source>
-      <translation>Yeni merkez sayıları</translation>
-    </message>
-    <message>
-      <source>Whole numbers with commas between them, such as 1,2,4,7.</source>
-      <translation>Virgülle ayrılmış tam sayılar; örneğin 1,2,4,7.</translation>
-    </message>
-    <message>
-      <source>Runs of each method</source>
-      <translation>Her yöntemin çalıştırma sayısı</translation>
-    </message>
-    <message>
-      <source>Each run takes the next seed. More runs give steadier means.</source>
-      <translation>Her çalıştırma bir sonraki tohumu kullanır. Çalıştırma sayısı arttıkça ortalamalar kararlılaşır.</translation>
-    </message>
-    <message>
-      <source>Comparison</source>
-      <translation>Karşılaştırma</translation>
-    </message>
-    <message>
-      <source>A row for each method and number, with means and standard deviations.</source>
-      <translation>Her yöntem ve sayı için, ortalamaları ve standart sapmaları içeren bir satır.</translation>
-    </message>
-    <message>
-      <source>Win market share</source>
-      <translation>Pazar payı kazan</translation>
-    </message>
-    <message>
-      <source>Places new stores where they win your chain the most from its competitors.</source>
-      <translation>Yeni mağazaları, zincirinize rakiplerinden en çok payı kazandıracak yerlere koyar.</translation>
-    </message>
-    <message>
-      <source>Each customer divides their spending among all stores, yours and the competitors', by size and distance. This is the Huff model. New stores raise the share of the whole chain, so what they take from your own stores is no gain.</source>
-      <translation>Her müşteri harcamasını sizin ve rakiplerin tüm mağazaları arasında büyüklüğe ve mesafeye göre böler. Bu, Huff modelidir. Yeni mağazalar tüm zincirin payını artırır; kendi mağazalarınızdan aldıkları kazanç sayılmaz.</translation>
-    </message>
-    <message>
-      <source>With 0 new stores it describes today's trade areas. With your stores' sales, it first fits how fast a store's pull falls with distance.</source>
-      <translation>0 yeni mağazayla bugünkü ticaret alanlarını betimler. Mağazalarınızın satışları verilirse önce çekimin mesafeyle ne hızda azaldığını bunlara uydurur.</translation>
-    </message>
-    <message>
-      <source>Huff,gravity model,market share,competitor,cannibalization,retail,trade area</source>
-      <translation>Huff,çekim modeli,pazar payı,rakip,yamyamlık,perakende,ticaret alanı</translation>
-    </message>
-    <message>
       <source>This needs {title}, which QGIS's Python does not have. Install it and restart QGIS. On Windows, pick python3-{package} in the OSGeo4W installer. On macOS, install the latest QGIS from qgis.org, which includes it. On Debian or Ubuntu, run “sudo apt install python3-{package}”. With conda, run “conda install {package}”. Elsewhere, run “-m pip install {package}” with QGIS's Python.</source>
       <translation>Bunun için {title} gerekir, ancak QGIS'in Python'unda yok. Kurup QGIS'i yeniden başlatın. Windows'ta OSGeo4W kurucusunda python3-{package} paketini seçin. macOS'te qgis.org'dan, bunu içeren en yeni QGIS'i kurun. Debian ya da Ubuntu'da “sudo apt install python3-{package}” komutunu çalıştırın. Conda ile “conda install {package}” komutunu çalıştırın. Başka yerlerde QGIS'in Python'uyla “-m pip install {package}” komutunu çalıştırın.</translation>
     </message>
     <message>
-      <source>Evaluate a plan</source>
-      <translation>Bir planı değerlendir</translation>
+      <source>Reading the layers…</source>
+      <translation>Katmanlar okunuyor…</translation>
     </message>
     <message>
-      <source>Sets proposed centers beside today and beside the best plan with as many.</source>
-      <translation>Önerilen merkezleri bugünle ve aynı sayıda merkezli en iyi planla yan yana koyar.</translation>
+      <source>Placing the centers…</source>
+      <translation>Merkezler yerleştiriliyor…</translation>
     </message>
     <message>
-      <source>The layers and the plain numbers describe the proposal, and the numbers that end in _BEST the best plan. That plan may use the candidate sites and the proposed ones. Without a proposal, it describes today.</source>
-      <translation>Katmanlar ve yalın sayılar öneriyi, _BEST ile biten sayılar en iyi planı anlatır. Bu plan aday yerleri de önerilen yerleri de kullanabilir. Öneri yoksa bugünü anlatır.</translation>
+      <source>Measuring the trips…</source>
+      <translation>Yolculuklar ölçülüyor…</translation>
     </message>
     <message>
-      <source>To have the sites found for you, use “Locate facilities”. To weigh closures, use “Close or move facilities”.</source>
-      <translation>Yerlerin sizin için bulunması için “Tesis yeri seç”, kapatmaları tartmak için “Tesisleri kapat ya da taşı” algoritmasını kullanın.</translation>
+      <source>Writing the results…</source>
+      <translation>Sonuçlar yazılıyor…</translation>
     </message>
     <message>
-      <source>proposal,scenario,what if,score,accessibility,coverage,roads,network,drive time,service area,catchment</source>
-      <translation>öneri,senaryo,puan,erişilebilirlik,kapsama,yollar,ağ,sürüş süresi,hizmet alanı,etki alanı</translation>
+      <source>Canceled. No output was changed.</source>
+      <translation>İptal edildi. Hiçbir çıktı değişmedi.</translation>
     </message>
     <message>
-      <source>Proposed centers</source>
-      <translation>Önerilen merkezler</translation>
-    </message>
-    <message>
-      <source>New centers that somebody has picked. They join the existing facilities.</source>
-      <translation>Birinin seçtiği yeni merkezler. Mevcut tesislere katılırlar.</translation>
-    </message>
-    <message>
-      <source>Name of a proposed center</source>
-      <translation>Önerilen merkezin adı</translation>
-    </message>
-    <message>
-      <source>Names them in the results. Without it they are New 1, New 2, …</source>
-      <translation>Sonuçlarda onları adlandırır. Verilmezse adları New 1, New 2, … olur.</translation>
-    </message>
-    <message>
-      <source>New centers of the best plan</source>
-      <translation>En iyi planın yeni merkezleri</translation>
-    </message>
-    <message>
-      <source>Where as many new centers would do most good.</source>
-      <translation>Aynı sayıda yeni merkezin en çok yarar sağlayacağı yerler.</translation>
-    </message>
-    <message>
-      <source>Finds where new centers should go when the existing ones cannot move.</source>
-      <translation>Mevcut merkezler taşınamıyorken yeni merkezlerin nereye kurulacağını bulur.</translation>
-    </message>
-    <message>
-      <source>This variant starts from the existing facilities, where FC-Kmeans first clusters without them. With the search on, both nearly always give the same answer.</source>
-      <translation>Bu çeşit mevcut tesislerden başlar; FC-Kmeans ise önce onlar olmadan kümeler. Arama açıkken ikisi de hemen her zaman aynı sonucu verir.</translation>
-    </message>
-    <message>
-      <source>Give it the demand, your facilities and how many to add. Each demand feature is served by its nearest center, and the new ones are placed to make the sum of squared distances smallest, so long trips count most.</source>
-      <translation>Talebi, tesislerinizi ve kaç merkez ekleneceğini verin. Her talep objesine en yakın merkez hizmet verir. Yeni merkezler, mesafelerin kareleri toplamını en küçük yapacak biçimde yerleştirilir; bu yüzden en çok uzun yolculuklar etkili olur.</translation>
-    </message>
-    <message>
-      <source>Unsure of the number? Use “How many new centers?”. For the least total travel, a list of allowed sites or a capacity, use “Locate facilities”.</source>
-      <translation>Sayıdan emin değilseniz “Kaç yeni merkez?” aracını kullanın. En az toplam yol, izin verilen yerler listesi veya kapasite için “Tesis yeri seç” aracını kullanın.</translation>
-    </message>
-    <message>
-      <source>cluster,k-means,fixed centers,center of gravity</source>
-      <translation>küme,kümeleme,k-ortalamalar,sabit merkezler,ağırlık merkezi</translation>
-    </message>
-    <message>
-      <source>Sum of squared distances (SSE)</source>
-      <translation>Mesafelerin kareleri toplamı (SSE)</translation>
-    </message>
-    <message>
-      <source>Total distance</source>
-      <translation>Toplam mesafe</translation>
-    </message>
-    <message>
-      <source>Proven gap to the optimum</source>
-      <translation>En iyi çözüme kanıtlanmış uzaklık</translation>
-    </message>
-    <message>
-      <source>Mean distance</source>
-      <translation>Ortalama mesafe</translation>
-    </message>
-    <message>
-      <source>Longest distance</source>
-      <translation>En uzun mesafe</translation>
-    </message>
-    <message>
-      <source>Share within the service distance</source>
-      <translation>Hizmet mesafesi içindeki pay</translation>
-    </message>
-    <message>
-      <source>Demand within {distance}</source>
-      <translation>{distance} içindeki talep</translation>
-    </message>
-    <message>
-      <source>share of the demand within {distance}</source>
-      <translation>{distance} içindeki talep payı</translation>
-    </message>
-    <message>
-      <source>Share with a second center within the backup distance</source>
-      <translation>Yedek mesafesi içinde ikinci bir merkezi olan pay</translation>
-    </message>
-    <message>
-      <source>Demand with a second center within {distance}</source>
-      <translation>{distance} içinde ikinci bir merkezi olan talep</translation>
-    </message>
-    <message>
-      <source>share with a second center within {distance}</source>
-      <translation>{distance} içinde ikinci bir merkezi olan pay</translation>
-    </message>
-    <message>
-      <source>Demand without a center</source>
-      <translation>Merkezi olmayan talep</translation>
-    </message>
-    <message>
-      <source>Cost</source>
-      <translation>Maliyet</translation>
-    </message>
-    <message>
-      <source>Demand served</source>
-      <translation>Karşılanan talep</translation>
-    </message>
-    <message>
-      <source>demand served</source>
-      <translation>karşılanan talep</translation>
-    </message>
-    <message>
-      <source>Demand that is covered and backed up</source>
-      <translation>Hem kapsanan hem yedeği olan talep</translation>
+      <source>GDAL notes about “{layer}”: {message}</source>
+      <translation>GDAL'ın “{layer}” için notu: {message}</translation>
     </message>
     <message>
       <source>Map the gain of a new center</source>
@@ -388,8 +364,12 @@
       <translation>Bir merkez daha eklemenin her noktada ya da her aday yerde ne kazandıracağını gösterir.</translation>
     </message>
     <message>
-      <source>Each cell or site is tried alone, beside the existing facilities. Lay land prices or zoning over the map to see which good places can be had. Capacity is ignored.</source>
-      <translation>Her hücre ya da yer, mevcut tesislerin yanında tek başına denenir. İyi yerlerden hangilerinin elde edilebileceğini görmek için haritanın üzerine arsa fiyatlarını ya da imar planını koyun. Kapasite dikkate alınmaz.</translation>
+      <source>It tries one new center in each cell of a grid, in addition to the existing facilities, and maps how much the aim improves. Overlay land prices or zoning to see which of the good places are available. Capacity is ignored.</source>
+      <translation>Mevcut tesislere ek olarak bir ızgaranın her hücresinde tek bir yeni merkez dener ve amacın ne kadar iyileştiğini haritalar. İyi yerlerden hangilerinin elde edilebileceğini görmek için üzerine arsa fiyatlarını ya da imar durumunu koyun. Kapasite dikkate alınmaz.</translation>
+    </message>
+    <message>
+      <source>To rank a list of sites instead, give them as candidate sites under “Where new centers may go”.</source>
+      <translation>Bunun yerine bir yer listesini sıralamak için onları “Yeni merkezlerin konabileceği yerler” altında aday yerler olarak verin.</translation>
     </message>
     <message>
       <source>Two good cells may serve the same people, so their gains do not add up. For several new centers, use “Locate facilities” and its output “Alternatives”.</source>
@@ -404,8 +384,8 @@
       <translation>Yeni bir merkezin kazancı</translation>
     </message>
     <message>
-      <source>Grid cells or the candidate sites, with GAIN and its share of the best, OF_BEST.</source>
-      <translation>Izgara hücreleri ya da aday yerler; GAIN ve onun en iyiye oranı OF_BEST ile.</translation>
+      <source>The grid cells, or the candidate sites if you give them. GAIN is what a new center there would gain, and OF_BEST is that gain as a share of the best one.</source>
+      <translation>Izgara hücreleri ya da verdiyseniz aday yerler. GAIN, oradaki yeni bir merkezin kazandıracağı; OF_BEST ise bu kazancın en iyi kazanca oranıdır.</translation>
     </message>
     <message>
       <source>The allowed and excluded areas leave no ground near the demand.</source>
@@ -424,12 +404,16 @@
       <translation>Eklenen her merkezin ne kazandırdığını gösterir ve bir sayı önerir.</translation>
     </message>
     <message>
-      <source>With a service distance, it suggests the first number that brings the target share of demand within that distance. With opening costs and a price of travel, it suggests the cheapest. With only a capacity, it suggests the fewest that hold everyone. Otherwise it suggests the last number before one more center gains under a third of the largest gain so far. If no number tried meets the rule, it says so.</source>
-      <translation>Hizmet mesafesi verilirse, talebin hedef payını o mesafenin içine alan ilk sayıyı önerir. Açılış maliyetleri ve yolculuk fiyatı verilirse en ucuzunu önerir. Yalnızca kapasite verilirse herkesi alan en küçük sayıyı önerir. Bunlar yoksa, bir merkez daha eklemenin o ana kadarki en büyük kazancın üçte birinden azını getirdiği sayıdan öncekini önerir. Denenen hiçbir sayı kurala uymazsa bunu söyler.</translation>
+      <source>It places 1, 2, 3, … new centers and compares the results. If you give a service distance, it suggests the fewest that cover the target share of the demand. Otherwise it suggests stopping when one more center would gain less than a third of the largest gain so far.</source>
+      <translation>1, 2, 3, … yeni merkez yerleştirir ve sonuçları karşılaştırır. Hizmet mesafesi verirseniz talebin hedef payını kapsayan en küçük sayıyı önerir. Vermezseniz bir merkezin daha, o ana kadarki en büyük kazancın üçte birinden az kazandıracağı yerde durmayı önerir.</translation>
     </message>
     <message>
-      <source>The layers of demand and of all centers show the suggested plan, as “Locate facilities” would write it.</source>
-      <translation>Talep ve tüm merkezler katmanları, önerilen planı “Tesis yeri seç” yazmış gibi gösterir.</translation>
+      <source>With a capacity and no service distance, it suggests the fewest that have room for everyone. With costs for centers and for travel, it suggests the cheapest number. The log says which rule was used, and whether any number met it.</source>
+      <translation>Kapasite varsa ve hizmet mesafesi yoksa herkese yer olan en küçük sayıyı önerir. Merkez ve yolculuk maliyetleri varsa en ucuz sayıyı önerir. Günlük, hangi kuralın kullanıldığını ve herhangi bir sayının onu sağlayıp sağlamadığını söyler.</translation>
+    </message>
+    <message>
+      <source>The outputs “Demand by center” and “All centers” show the plan with the suggested number of new centers.</source>
+      <translation>“Merkezlere göre talep” ve “Tüm merkezler” çıktıları, önerilen sayıda yeni merkezi olan planı gösterir.</translation>
     </message>
     <message>
       <source>location-allocation,set covering,coverage,elbow,knee,budget,number of clusters</source>
@@ -440,16 +424,16 @@
       <translation>Denenecek en çok yeni merkez</translation>
     </message>
     <message>
-      <source>Every number up to this one is solved.</source>
-      <translation>Bu sayıya kadar her sayı için çözüm bulunur.</translation>
+      <source>The centers are placed for every number from 1 up to this one.</source>
+      <translation>Merkezler, 1'den bu sayıya kadar her sayı için yerleştirilir.</translation>
     </message>
     <message>
       <source>Target share, in percent</source>
       <translation>Hedef pay, yüzde</translation>
     </message>
     <message>
-      <source>How much of the demand should be within the service distance.</source>
-      <translation>Talebin ne kadarının hizmet mesafesi içinde olması gerektiği.</translation>
+      <source>How much of the demand should be within the service distance. It is ignored without a service distance, and for the aim “Most visits”.</source>
+      <translation>Talebin ne kadarının hizmet mesafesi içinde olması gerektiği. Hizmet mesafesi yoksa ve “En çok ziyaret” amacında dikkate alınmaz.</translation>
     </message>
     <message>
       <source>Gain by number of centers</source>
@@ -500,8 +484,8 @@
       <translation>Başlangıç</translation>
     </message>
     <message>
-      <source>How the first centers are drawn. It matters mainly when the search is off.</source>
-      <translation>İlk merkezlerin nasıl seçileceği. Daha çok arama kapalıyken önemlidir.</translation>
+      <source>How the centers are chosen that K-means starts from. It matters mainly when “Search” is set to none.</source>
+      <translation>K-ortalamaların başlangıç merkezlerinin nasıl seçildiği. Daha çok “Arama” “Yok” olduğunda önemlidir.</translation>
     </message>
     <message>
       <source>K-means++</source>
@@ -520,60 +504,20 @@
       <translation>Yeni tesisleri en az yolculuk, en geniş kapsama ya da en adil yolculuklar için yerleştirir.</translation>
     </message>
     <message>
-      <source>Existing facilities stay where they are. Candidate sites and capacity are both optional. With sites and no capacity, the log says how far from the best possible choice the answer can be at most.</source>
-      <translation>Mevcut tesisler yerinde kalır. Aday yerler ve kapasite isteğe bağlıdır. Aday yerler verilip kapasite verilmezse günlük, sonucun olabilecek en iyi seçimden en çok ne kadar uzak olabileceğini belirtir.</translation>
+      <source>Give it the demand, any facilities that you already have, and how many to add. Existing facilities stay where they are. New centers may go anywhere, unless you give candidate sites or areas under “Where new centers may go”.</source>
+      <translation>Talebi, varsa mevcut tesislerinizi ve kaç tane ekleneceğini verin. Mevcut tesisler yerinde kalır. “Yeni merkezlerin konabileceği yerler” altında aday yerler ya da alanlar vermezseniz yeni merkezler her yere konabilir.</translation>
     </message>
     <message>
-      <source>A capacity is never exceeded, so some demand may pass its nearest center. A point goes whole to one center, and a shape that is spread may be shared.</source>
-      <translation>Kapasite hiçbir zaman aşılmaz; bu yüzden talebin bir kısmı en yakın merkezden başkasına gidebilir. Bir nokta bütün olarak tek merkeze gider; talebi yayılan bir şekil ise paylaşılabilir.</translation>
+      <source>If you give a capacity, no center serves more than that, so some demand may have to go to a center that is not its nearest. A demand point always goes to one center, but a polygon or a line may be divided among several.</source>
+      <translation>Kapasite verirseniz hiçbir merkez bundan fazlasına hizmet vermez; bu yüzden talebin bir bölümü en yakını olmayan bir merkeze gitmek zorunda kalabilir. Bir talep noktası her zaman tek bir merkeze gider, ama bir poligon ya da çizgi birkaç merkez arasında bölünebilir.</translation>
     </message>
     <message>
-      <source>To choose the number first, use “How many new centers?”. To give up existing facilities, use “Close or move facilities”, and to judge sites that somebody has picked, “Evaluate a plan”. For plain clustering, use “FC-Kmeans”.</source>
-      <translation>Önce sayıyı seçmek için “Kaç yeni merkez?”, mevcut tesislerden vazgeçmek için “Tesisleri kapat ya da taşı”, birinin seçtiği yerleri yargılamak için “Bir planı değerlendir” algoritmasını kullanın. Yalın kümeleme için “FC-Kmeans” kullanın.</translation>
+      <source>To choose the number first, use “How many new centers?”. To close existing facilities, use “Close or move facilities”. To assess sites that you have picked yourself, use “Evaluate a plan”. For plain clustering, use “FC-Kmeans”.</source>
+      <translation>Önce sayıyı seçmek için “Kaç yeni merkez?”, mevcut tesisleri kapatmak için “Tesisleri kapat ya da taşı”, kendi seçtiğiniz yerleri değerlendirmek için “Bir planı değerlendir”, yalın kümeleme için “FC-Kmeans” kullanın.</translation>
     </message>
     <message>
       <source>location-allocation,p-median,p-center,Weber,maximal coverage,capacity,candidate sites,roads,network,drive time,service area,catchment</source>
       <translation>yer seçimi-atama,p-medyan,p-merkez,en büyük kapsama,kapasite,aday yerler,yollar,ağ,sürüş süresi,hizmet alanı,etki alanı</translation>
-    </message>
-    <message>
-      <source>The chain's share</source>
-      <translation>Zincirin payı</translation>
-    </message>
-    <message>
-      <source>{figure} before</source>
-      <translation>{figure}, önce</translation>
-    </message>
-    <message>
-      <source>Number of new stores</source>
-      <translation>Yeni mağaza sayısı</translation>
-    </message>
-    <message>
-      <source>Won from competitors</source>
-      <translation>Rakiplerden kazanılan</translation>
-    </message>
-    <message>
-      <source>Taken from own stores</source>
-      <translation>Kendi mağazalarından alınan</translation>
-    </message>
-    <message>
-      <source>Demand that reaches no store</source>
-      <translation>Hiçbir mağazaya ulaşamayan talep</translation>
-    </message>
-    <message>
-      <source>Whether the target is reached</source>
-      <translation>Hedefe ulaşılıp ulaşılmadığı</translation>
-    </message>
-    <message>
-      <source>Power of the trip</source>
-      <translation>Yolculuğun üssü</translation>
-    </message>
-    <message>
-      <source>Half distance</source>
-      <translation>Yarılanma mesafesi</translation>
-    </message>
-    <message>
-      <source>Fit to the sales (R²)</source>
-      <translation>Satışlara uyum (R²)</translation>
     </message>
     <message>
       <source>Travel matrix</source>
@@ -584,12 +528,12 @@
       <translation>Talep ile her tesis arasındaki mesafeyi ya da yolculuk süresini listeler.</translation>
     </message>
     <message>
-      <source>It follows roads if you give them, and straight lines otherwise. A pair with no way between them gets no row.</source>
-      <translation>Yolları verirseniz onları, vermezseniz düz çizgileri izler. Aralarında yol olmayan çiftin satırı olmaz.</translation>
+      <source>Trips follow roads or a friction raster if you give one, and are straight lines otherwise. A pair with no route between them is left out of the table.</source>
+      <translation>Yolculuklar, verirseniz yolları ya da sürtünme rasterını izler; vermezseniz kuş uçuşudur. Aralarında rota olmayan çiftler tabloya girmez.</translation>
     </message>
     <message>
-      <source>“Locate facilities” and its neighbours take the table as their travel matrix, as it is or after you have changed it. For that, give this algorithm the facilities and the candidate sites merged into one layer.</source>
-      <translation>“Tesis yeri seç” ve komşuları bu tabloyu, olduğu gibi ya da siz değiştirdikten sonra, yolculuk matrisi olarak alır. Bunun için bu algoritmaya tesisleri ve aday yerleri tek katmanda birleştirip verin.</translation>
+      <source>You can edit the table and give it to “Locate facilities”, or to another planning algorithm, under “Your own travel matrix”. It must then list both the facilities and the candidate sites, so merge those into one layer first.</source>
+      <translation>Tabloyu düzenleyip “Tesis yeri seç” ya da başka bir planlama algoritmasına “Kendi yolculuk matrisiniz” altında verebilirsiniz. O zaman hem tesisleri hem aday yerleri içermesi gerekir; bu yüzden önce bunları tek katmanda birleştirin.</translation>
     </message>
     <message>
       <source>OD matrix,origin,destination,distance matrix,roads,network,drive time</source>
@@ -620,28 +564,28 @@
       <translation>Tesis adı</translation>
     </message>
     <message>
-      <source>Names each facility in the matrix. Without it, the feature's own id does.</source>
-      <translation>Matriste her tesisi adlandırır. Verilmezse objenin kendi kimliği kullanılır.</translation>
+      <source>The field that identifies each facility in the travel matrix. Without it, QGIS's feature id is used.</source>
+      <translation>Her tesisi yolculuk matrisinde tanımlayan alan. Verilmezse QGIS'in obje kimliği kullanılır.</translation>
     </message>
     <message>
       <source>Longest trip to list</source>
       <translation>Listelenecek en uzun yolculuk</translation>
     </message>
     <message>
-      <source>In metres, or in minutes for the fastest route or over terrain. Longer trips get no row.</source>
-      <translation>Metre; en hızlı rotada ya da arazide dakika olarak. Daha uzun yolculukların satırı olmaz.</translation>
+      <source>Longer trips are left out of the table. It is in metres, or in minutes for the fastest route or over terrain.</source>
+      <translation>Daha uzun yolculuklar tabloya girmez. Birimi metredir; en hızlı rotada ya da arazide dakikadır.</translation>
     </message>
     <message>
       <source>Nearest facilities to list</source>
       <translation>Listelenecek en yakın tesis sayısı</translation>
     </message>
     <message>
-      <source>For each demand feature. Unset, all are listed.</source>
-      <translation>Her talep objesi için. Boş bırakılırsa hepsi listelenir.</translation>
+      <source>How many of its nearest facilities to list for each demand feature. If it is not set, all are listed.</source>
+      <translation>Her talep objesi için en yakın kaç tesisin listeleneceği. Ayarlanmazsa hepsi listelenir.</translation>
     </message>
     <message>
-      <source>A row for each pair, with FROM_ID, TO_ID and COST; the nearest first.</source>
-      <translation>Her çift için FROM_ID, TO_ID ve COST içeren bir satır; en yakını başta.</translation>
+      <source>A table with a row for each pair of a demand feature (FROM_ID) and a facility (TO_ID), with the distance or time (COST). The nearest facility comes first.</source>
+      <translation>Her talep objesi (FROM_ID) ve tesis (TO_ID) çifti için mesafeyi ya da süreyi (COST) veren bir satırı olan tablo. En yakın tesis önce gelir.</translation>
     </message>
     <message>
       <source>Rule: the last number before one more center gains under a third of the largest gain so far.</source>
@@ -656,8 +600,8 @@
       <translation>Henüz bir sayı önerilemiyor: denenen en büyük sayı olan {centers} ile kazançlar hâlâ azalmadı; {figure}. Daha fazla merkez deneyin.</translation>
     </message>
     <message>
-      <source>No number can: with every site open, {share} would be covered. Features that no site covers: {count}, namely {features}.</source>
-      <translation>Hiçbir sayı yetmez: bütün yerler açık olsa {share} kapsanırdı. Hiçbir yerin kapsamadığı objeler: {count}; bunlar {features}.</translation>
+      <source>No number of centers can reach the target: with every site open, {share} would be covered. Features that no site covers: {count}, namely {features}.</source>
+      <translation>Hiçbir merkez sayısı hedefe ulaşamaz: bütün yerler açık olsa {share} kapsanırdı. Hiçbir yerin kapsamadığı objeler: {count}; bunlar {features}.</translation>
     </message>
     <message>
       <source>{distance} of a center and {backup} of a second one</source>
@@ -712,8 +656,8 @@
       <translation>{centers} ile maliyet {total}: açılış için {opening}, yolculuk için {travel}.</translation>
     </message>
     <message>
-      <source>The result SUGGESTED_COUNT holds the largest number tried, which is no advice.</source>
-      <translation>SUGGESTED_COUNT sonucu denenen en büyük sayıyı içerir; bu bir öneri değildir.</translation>
+      <source>The result SUGGESTED_COUNT is only the largest number tried, and not a suggestion.</source>
+      <translation>SUGGESTED_COUNT sonucu yalnızca denenen en büyük sayıdır, bir öneri değildir.</translation>
     </message>
     <message>
       <source>A center's gain is what the plan would lose without it. The shares hold if one center moves and all the others stay.</source>
@@ -788,12 +732,8 @@
       <translation>Haritadaki hücreler: {count}; her biri {size} genişliğinde.</translation>
     </message>
     <message>
-      <source>unit of the trips</source>
-      <translation>yolculukların birimi</translation>
-    </message>
-    <message>
-      <source>GAIN is what the new center adds to the aim, in units of demand.</source>
-      <translation>GAIN, yeni merkezin amaca talep birimi cinsinden kattığı miktardır.</translation>
+      <source>GAIN is the demand that the chain would win with a new store there.</source>
+      <translation>GAIN, zincirin oradaki yeni bir mağazayla kazanacağı taleptir.</translation>
     </message>
     <message>
       <source>Demand that has no center today counts as a trip of {length}. UNSERVED_COST sets that length.</source>
@@ -820,16 +760,8 @@
       <translation>En iyi hücre {gain} kazandırır; konumu {position}.</translation>
     </message>
     <message>
-      <source>GAIN is how much shorter the longest trip gets ({unit}).</source>
-      <translation>GAIN, en uzun yolculuğun ne kadar kısaldığıdır ({unit}).</translation>
-    </message>
-    <message>
-      <source>GAIN is the weight × squared trip ({unit}) that is saved.</source>
-      <translation>GAIN, tasarruf edilen ağırlık × yolculuğun karesidir ({unit}).</translation>
-    </message>
-    <message>
-      <source>GAIN is the weight × trip ({unit}) that is saved.</source>
-      <translation>GAIN, tasarruf edilen ağırlık × yolculuktur ({unit}).</translation>
+      <source>unit of the trips</source>
+      <translation>yolculukların birimi</translation>
     </message>
     <message>
       <source>In no zone</source>
@@ -840,16 +772,16 @@
       <translation>Hiçbir grupta değil</translation>
     </message>
     <message>
+      <source>“{group}” is worst off: its {measure} is {value}.</source>
+      <translation>Durumu en kötü olan “{group}”: {measure} {value}.</translation>
+    </message>
+    <message>
       <source>“{group}” gains most: its {measure} goes from {before} to {after}.</source>
       <translation>En çok “{group}” kazanıyor: {measure} {before} iken {after} oluyor.</translation>
     </message>
     <message>
       <source>“{group}” loses most: its {measure} goes from {before} to {after}.</source>
       <translation>En çok “{group}” kaybediyor: {measure} {before} iken {after} oluyor.</translation>
-    </message>
-    <message>
-      <source>“{group}” is worst off: its {measure} is {value}.</source>
-      <translation>Durumu en kötü olan “{group}”: {measure} {value}.</translation>
     </message>
     <message>
       <source>share without a center</source>
@@ -900,16 +832,16 @@
       <translation>En iyi plan {best} veriyor.</translation>
     </message>
     <message>
-      <source> and </source>
-      <translation> ve </translation>
-    </message>
-    <message>
       <source>1 closure</source>
       <translation>1 kapatma</translation>
     </message>
     <message>
       <source>{count} closures</source>
       <translation>{count} kapatma</translation>
+    </message>
+    <message>
+      <source> and </source>
+      <translation> ve </translation>
     </message>
     <message>
       <source>That is an assumption, and is not fitted to any sales.</source>
@@ -978,10 +910,6 @@
     <message>
       <source>New centers not listed here: {count}.</source>
       <translation>Burada listelenmeyen yeni merkez sayısı: {count}.</translation>
-    </message>
-    <message>
-      <source>Build order: first {name}, then {names}.</source>
-      <translation>Yapım sırası: önce {name}, sonra {names}.</translation>
     </message>
     <message>
       <source>With {stores}, the chain's market share stays at {after}.</source>
@@ -1086,6 +1014,10 @@
     <message>
       <source>Wherever the allowed and excluded areas let a new center stand, it would be no nearer to any demand of layer “{layer}” than the existing facilities are. Check the areas and their CRS.</source>
       <translation>Yeni bir merkez, izin verilen ve dışlanan alanların elverdiği hiçbir yerde “{layer}” katmanındaki talebe mevcut tesislerden daha yakın olmaz. Alanları ve KRS'lerini denetleyin.</translation>
+    </message>
+    <message>
+      <source>In layer “{layer}”, a demand of {demand} can reach no other facilities than {names}. Together with all new centers those hold {capacity}: a shortfall of {shortfall}. Add centers or raise the capacity.</source>
+      <translation>“{layer}” katmanında {demand} kadar talep yalnızca şu tesislere ulaşabiliyor: {names}. Bunların kapasitesi, tüm yeni merkezlerle birlikte {capacity}: {shortfall} açık var. Merkez ekleyin veya kapasiteyi artırın.</translation>
     </message>
     <message>
       <source>The demand in layer “{layer}” is {demand}, but all centers together hold {capacity}: a shortfall of {shortfall}. Add centers or raise the capacity.</source>
@@ -1232,6 +1164,10 @@
       <translation>merkezden dışa</translation>
     </message>
     <message>
+      <source>Build order: first {name}, then {names}.</source>
+      <translation>Yapım sırası: önce {name}, sonra {names}.</translation>
+    </message>
+    <message>
       <source>In GAIN and HARM, demand without a center counts as a trip of {length}. UNSERVED_COST sets that length.</source>
       <translation>GAIN ve HARM alanlarında, merkezi olmayan talep {length} uzunluğunda bir yolculuk sayılır. Bu uzunluğu UNSERVED_COST belirler.</translation>
     </message>
@@ -1300,8 +1236,8 @@
       <translation>Yapım sırası yok; RANK ve GAIN boş. Bu kapasiteyle bu kadar çok merkez için hesaplanmaları çok uzun sürerdi.</translation>
     </message>
     <message>
-      <source>HARM is empty where capacity bears on it. Working it out for so many closures would take too long.</source>
-      <translation>Kapasitenin etkilediği yerlerde HARM boş. Bu kadar çok kapanış için hesaplanması çok uzun sürerdi.</translation>
+      <source>HARM is empty for the closures whose harm depends on the capacity. Working it out for so many would take too long.</source>
+      <translation>Zararı kapasiteye bağlı olan kapatmalarda HARM boştur. Bu kadar çoğu için hesaplamak çok uzun sürerdi.</translation>
     </message>
     <message>
       <source>A demand of {demand} ({share}) is too far: it has no center within {distance}, and needs a new site.</source>
@@ -1408,6 +1344,54 @@
       <translation>Bazı tesisler ya da yerler bir engelin içinde, onlara kimse ulaşamaz: {names}.</translation>
     </message>
     <message>
+      <source>Mean travel time</source>
+      <translation>Ortalama yolculuk süresi</translation>
+    </message>
+    <message>
+      <source>Mean travel cost</source>
+      <translation>Ortalama yolculuk maliyeti</translation>
+    </message>
+    <message>
+      <source>Mean distance</source>
+      <translation>Ortalama mesafe</translation>
+    </message>
+    <message>
+      <source>Longest travel time</source>
+      <translation>En uzun yolculuk süresi</translation>
+    </message>
+    <message>
+      <source>Highest travel cost</source>
+      <translation>En yüksek yolculuk maliyeti</translation>
+    </message>
+    <message>
+      <source>Longest distance</source>
+      <translation>En uzun mesafe</translation>
+    </message>
+    <message>
+      <source>Travel time</source>
+      <translation>Yolculuk süresi</translation>
+    </message>
+    <message>
+      <source>Travel cost</source>
+      <translation>Yolculuk maliyeti</translation>
+    </message>
+    <message>
+      <source>Distance to the center</source>
+      <translation>Merkeze uzaklık</translation>
+    </message>
+    <message>
+      <source>mean travel time</source>
+      <translation>ortalama yolculuk süresi</translation>
+    </message>
+    <message>
+      <source>mean travel cost</source>
+      <translation>ortalama yolculuk maliyeti</translation>
+    </message>
+    <message>
+      <source>mean distance</source>
+      <translation>ortalama mesafe</translation>
+    </message>
+    <message>
       <source>No facility of “{layer}” is near enough to serve the demand well: {names}. Check the layer's CRS, and that x and y are not swapped.</source>
       <translation>“{layer}” katmanındaki tesislerin hiçbiri talebe iyi hizmet verecek kadar yakın değil: {names}. Katmanın KRS'sini ve x ile y'nin yer değiştirmediğini denetleyin.</translation>
     </message>
@@ -1418,10 +1402,6 @@
     <message>
       <source>Layer “{layer}” is in degrees, and planar degrees are not distances. Unless that is meant, set “Measure distance” to on the ground.</source>
       <translation>“{layer}” katmanı derece cinsindendir ve düzlemde ölçülen derece mesafe değildir. Amacınız bu değilse “Mesafe ölçümü” için yeryüzünde seçeneğini kullanın.</translation>
-    </message>
-    <message>
-      <source>Features of “{layer}” that are too far from every usable road: {count}. To serve them, raise “Farthest from a road”.</source>
-      <translation>“{layer}” katmanında kullanılabilir her yola çok uzak olan objeler: {count}. Onlara hizmet vermek için “Yola en büyük uzaklık” değerini artırın.</translation>
     </message>
     <message>
       <source>A few features of “{layer}” lie far from the rest and can dominate the result: {features}. If they are mistakes, such as failed geocodes, filter them out.</source>
@@ -1460,12 +1440,28 @@
       <translation>“{layer}” katmanında bir bölümü hiçbir merkeze ulaşamayan objeler: {count}. Bu bölümlerin talebi {weight} ({share}) ve hiçbir mesafeye katılmıyor: {features}.</translation>
     </message>
     <message>
+      <source>Features of “{layer}” that are too far from every usable road: {count}. To serve them, raise “Farthest from a road”.</source>
+      <translation>“{layer}” katmanında kullanılabilir her yola çok uzak olan objeler: {count}. Onlara hizmet vermek için “Yola en büyük uzaklık” değerini artırın.</translation>
+    </message>
+    <message>
       <source>The service distance of {distance} is far above every trip, whose mean is {mean}. Check its unit. For metres, set “Route” to the shortest.</source>
       <translation>{distance} olan hizmet mesafesi, ortalaması {mean} olan bütün yolculukların çok üstünde. Birimini denetleyin. Metre için “Rota” ayarını en kısa yapın.</translation>
     </message>
     <message>
-      <source>A new center lies outside what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326.</source>
-      <translation>Yeni bir merkez, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışında. Katmanı EPSG:4326'ya dönüştürün.</translation>
+      <source>{number}%</source>
+      <translation>%{number}</translation>
+    </message>
+    <message>
+      <source>{items} and {count} more</source>
+      <translation>{items} ve {count} tane daha</translation>
+    </message>
+    <message>
+      <source>1 new center</source>
+      <translation>1 yeni merkez</translation>
+    </message>
+    <message>
+      <source>{count} new centers</source>
+      <translation>{count} yeni merkez</translation>
     </message>
     <message>
       <source>Both {one} and {other} are given. Keep one.</source>
@@ -1480,8 +1476,8 @@
       <translation>“{field}” verilmiş, ancak “{layer}” verilmemiş. Katmanını da seçin.</translation>
     </message>
     <message>
-      <source>In place of a layer of demand: band 1 counts the people in each cell, as in WorldPop's or the GHSL's population rasters. NoData is nobody.</source>
-      <translation>Talep katmanının yerine: 1. bant, WorldPop ya da GHSL nüfus rasterlerindeki gibi, her hücredeki kişileri sayar. NoData, kimse yok demektir.</translation>
+      <source>Use this instead of a demand layer. Band 1 must hold the number of people in each cell, as in the population rasters of WorldPop and the GHSL. A cell with NoData has no demand.</source>
+      <translation>Bunu talep katmanı yerine kullanın. 1. bant, WorldPop ve GHSL nüfus rasterlarındaki gibi her hücredeki kişi sayısını tutmalıdır. NoData olan hücrede talep yoktur.</translation>
     </message>
     <message>
       <source>The centers that you already have. They serve demand and never move.</source>
@@ -1496,8 +1492,8 @@
       <translation>Kaç merkez ekleneceği. 0 ise talep yalnızca mevcut merkezlere atanır.</translation>
     </message>
     <message>
-      <source>After the method's own run, a search moves centers while that lowers the total, so the answer hardly depends on the seed. Thorough searches about nine times as long.</source>
-      <translation>Yöntemin kendi çalışmasından sonra bir arama, toplam azaldığı sürece merkezleri taşır; böylece sonuç tohuma pek bağlı olmaz. Kapsamlı arama yaklaşık dokuz kat uzun sürer.</translation>
+      <source>How hard to look for a better placement. “Standard” is enough for nearly all uses, and its answer hardly depends on the random seed. “Thorough” takes several times as long, and sometimes finds a slightly better one.</source>
+      <translation>Daha iyi bir yerleşimin ne kadar aranacağı. “Standart” hemen her kullanım için yeterlidir ve yanıtı rastgele tohuma pek bağlı değildir. “Kapsamlı” birkaç kat uzun sürer ve bazen biraz daha iyisini bulur.</translation>
     </message>
     <message>
       <source>On the ground, distances are metres whatever the layers' CRS. Planar takes the demand layer's coordinates as they are, and also works without a CRS.</source>
@@ -1568,8 +1564,8 @@
       <translation>Poligon, çizgi ve hücrelerdeki talep</translation>
     </message>
     <message>
-      <source>Centroids make the trips from large shapes look shorter than they are.</source>
-      <translation>Ağırlık merkezleri, büyük şekillerden yapılan yolculukları olduğundan kısa gösterir.</translation>
+      <source>Whether the demand of a polygon, a line or a raster cell is spread over it or placed at its centroid. Centroids are faster, but make the trips from large shapes look shorter than they are.</source>
+      <translation>Bir poligonun, çizginin ya da raster hücresinin talebinin üzerine mi yayılacağı, ağırlık merkezine mi konacağı. Ağırlık merkezleri daha hızlıdır, ama büyük şekillerden yapılan yolculukları olduğundan kısa gösterir.</translation>
     </message>
     <message>
       <source>Random seed</source>
@@ -1584,12 +1580,12 @@
       <translation>Yineleme sınırı</translation>
     </message>
     <message>
-      <source>How often the centers may move before the run stops. The log says if it did.</source>
-      <translation>Çalıştırma durmadan önce merkezlerin en çok kaç kez taşınabileceği. Sınıra ulaşılırsa günlükte belirtilir.</translation>
+      <source>The largest number of rounds in which the centers are moved toward their demand. The log warns you if a run reaches it.</source>
+      <translation>Merkezlerin taleplerine doğru taşındığı en çok tur sayısı. Bir çalıştırma bu sınıra ulaşırsa günlük sizi uyarır.</translation>
     </message>
     <message>
-      <source>Who is to be served: customers, homes, incidents. A district's or a street's demand is spread over it. Here and for every other layer, a CSV file or a spreadsheet with columns such as lon and lat will do.</source>
-      <translation>Hizmet verilecekler: müşteriler, evler, olaylar. Bir ilçenin ya da sokağın talebi üzerine yayılır. Burada ve diğer bütün katmanlarda, lon ve lat gibi sütunları olan bir CSV dosyası ya da hesap tablosu da olur.</translation>
+      <source>The layer of those who are to be served, such as customers, homes or incidents. It may have points, lines or polygons. For this and any other layer of points, you can give a CSV file or a spreadsheet with columns such as lon and lat. Leave it empty only if the demand is a raster.</source>
+      <translation>Müşteriler, evler ya da olaylar gibi hizmet verilecek olanların katmanı. Nokta, çizgi ya da poligon olabilir. Bunun ve diğer nokta katmanlarının yerine lon ve lat gibi sütunları olan bir CSV dosyası ya da hesap tablosu verebilirsiniz. Yalnızca talep bir rastersa boş bırakın.</translation>
     </message>
     <message>
       <source>Demand weight</source>
@@ -1620,16 +1616,16 @@
       <translation>Grup alanı</translation>
     </message>
     <message>
-      <source>Gives the figures for each value in this field of the demand, such as a district.</source>
-      <translation>Değerleri, talebin bu alanındaki her değer için verir; örneğin ilçe.</translation>
+      <source>Breaks the results down by the values of this field of the demand, such as a district or an age group.</source>
+      <translation>Sonuçları talebin bu alanındaki değerlere, örneğin ilçeye ya da yaş grubuna göre ayırır.</translation>
     </message>
     <message>
       <source>Zones</source>
       <translation>Bölgeler</translation>
     </message>
     <message>
-      <source>In place of a group field: gives the figures for each of these polygons.</source>
-      <translation>Grup alanının yerine: değerleri bu poligonların her biri için verir.</translation>
+      <source>Breaks the results down by these polygons. Use either zones or a group field.</source>
+      <translation>Sonuçları bu poligonlara göre ayırır. Ya bölgeleri ya da grup alanını kullanın.</translation>
     </message>
     <message>
       <source>Zone name</source>
@@ -1656,8 +1652,8 @@
       <translation>Her mağazanın ne kadar çekici olduğu, örneğin satış alanı. Tüm mağazalar için tek birim kullanın. NULL ortanca büyüklük sayılır, büyüklüğü 0 olan mağaza hiçbir şey çekmez.</translation>
     </message>
     <message>
-      <source>For a demand raster, a GeoTIFF on its grid. Band 1 is the chain's share, band 2 the likeliest store's CLUSTER_ID, and band 3 the share today.</source>
-      <translation>Talep rasterı için, onun ızgarasında bir GeoTIFF. 1. bant zincirin payı, 2. bant en olası mağazanın CLUSTER_ID değeri, 3. bant bugünkü paydır.</translation>
+      <source>Made only if the demand is a raster, as a GeoTIFF on the same grid. Band 1 is the chain's share, band 2 the CLUSTER_ID of the store that draws most, and band 3 the share today.</source>
+      <translation>Yalnızca talep rastersa, aynı ızgarada bir GeoTIFF olarak üretilir. 1. bant zincirin payı, 2. bant en çok çeken mağazanın CLUSTER_ID değeri, 3. bant bugünkü paydır.</translation>
     </message>
     <message>
       <source>Share by cell</source>
@@ -1670,6 +1666,10 @@
     <message>
       <source>What one more store would win the chain today, in each grid cell or on each site.</source>
       <translation>Bir mağaza daha açmanın zincire bugün her ızgara hücresinde ya da her yerde ne kazandıracağı.</translation>
+    </message>
+    <message>
+      <source>Made only if you give a group field or zones. It has the chain's share of each group, with the new stores and today.</source>
+      <translation>Yalnızca grup alanı ya da bölgeler verirseniz üretilir. Zincirin her gruptaki payını, yeni mağazalarla ve bugünkü haliyle içerir.</translation>
     </message>
     <message>
       <source>Without competitors the chain has the whole market wherever it builds. Give {competitors}, or use “Locate facilities” with the aim “Most visits”.</source>
@@ -1712,8 +1712,8 @@
       <translation>Rakipler</translation>
     </message>
     <message>
-      <source>The stores of all other chains, without your own. A run needs at least one.</source>
-      <translation>Sizinkiler dışında, diğer tüm zincirlerin mağazaları. En az bir tane gerekir.</translation>
+      <source>The stores of all other chains, without your own. This layer is required.</source>
+      <translation>Sizinkiler dışında, diğer tüm zincirlerin mağazaları. Bu katman zorunludur.</translation>
     </message>
     <message>
       <source>Name of competitors</source>
@@ -1728,32 +1728,40 @@
       <translation>Rakiplerin büyüklüğü</translation>
     </message>
     <message>
-      <source>With a target share, this is the most to open. With 0, today is described.</source>
-      <translation>Hedef pay verilirse bu, açılacak en büyük sayıdır. 0 ile bugünkü durum betimlenir.</translation>
+      <source>Number of new stores</source>
+      <translation>Yeni mağaza sayısı</translation>
+    </message>
+    <message>
+      <source>How many stores to open. With a target share, it is the most that may open. With 0, the results describe today's market.</source>
+      <translation>Kaç mağaza açılacağı. Hedef pay varsa açılabilecek en çok sayıdır. 0 ise sonuçlar bugünkü pazarı anlatır.</translation>
     </message>
     <message>
       <source>Size of a new store</source>
       <translation>Yeni mağazanın büyüklüğü</translation>
     </message>
     <message>
-      <source>Unset, it is the median size of today's stores. Without sizes, each of those is 1.</source>
-      <translation>Boşsa bugünkü mağazaların ortanca büyüklüğüdür. Büyüklük verilmezse her biri 1 sayılır.</translation>
+      <source>In the same unit as the other stores' sizes. If it is not set, a new store has the median size of today's stores. If you give no sizes, each of today's stores has size 1.</source>
+      <translation>Diğer mağazaların büyüklüğüyle aynı birimde. Ayarlanmazsa yeni mağaza bugünkü mağazaların ortanca büyüklüğünde olur. Hiç büyüklük vermezseniz bugünkü her mağazanın büyüklüğü 1'dir.</translation>
     </message>
     <message>
       <source>Opens the fewest new stores that give the chain this share of the market.</source>
       <translation>Zincire pazarın bu payını kazandıran en az sayıda yeni mağazayı açar.</translation>
     </message>
     <message>
-      <source>Every demand feature, with the chain's share of it and its likeliest store.</source>
-      <translation>Zincirin payı ve en olası mağazasıyla birlikte her talep nesnesi.</translation>
+      <source>The chain's share</source>
+      <translation>Zincirin payı</translation>
+    </message>
+    <message>
+      <source>Every demand feature, with the share of its spending that your chain gets, and the store that gets most.</source>
+      <translation>Her talep objesi; harcamasından zincirinizin aldığı pay ve en çoğunu alan mağazayla birlikte.</translation>
     </message>
     <message>
       <source>New stores</source>
       <translation>Yeni mağazalar</translation>
     </message>
     <message>
-      <source>What each draws, wins from competitors, and takes from your own stores.</source>
-      <translation>Her birinin çektiği, rakiplerden kazandığı ve kendi mağazalarınızdan aldığı talep.</translation>
+      <source>The new stores, with the demand that each draws, and how much of that it wins from competitors or takes from your own stores.</source>
+      <translation>Yeni mağazalar; her birinin çektiği talep ve bunun ne kadarını rakiplerden kazandığı ya da kendi mağazalarınızdan aldığıyla birlikte.</translation>
     </message>
     <message>
       <source>All stores</source>
@@ -1768,28 +1776,32 @@
       <translation>Mağazanın çekimi</translation>
     </message>
     <message>
-      <source>A customer's spending is divided among the stores in proportion to their pull.</source>
-      <translation>Müşterinin harcaması mağazalar arasında çekimleriyle orantılı olarak bölünür.</translation>
+      <source>A store's pull is how strongly it attracts a customer, who spends at each store in proportion to it. The pull grows with the store's size. Choose here how it falls with distance or travel time.</source>
+      <translation>Mağazanın çekimi, müşteriyi ne kadar güçlü çektiğidir; müşteri her mağazada bununla orantılı harcar. Çekim, mağazanın büyüklüğüyle artar. Mesafe ya da süreyle nasıl azalacağını burada seçin.</translation>
     </message>
     <message>
-      <source>With 2, a store twice as far away has a quarter of the pull. Take a higher one for daily shopping, and a lower one for goods that people travel for.</source>
-      <translation>2 ile, iki kat uzaktaki mağazanın çekimi dörtte birdir. Günlük alışveriş için daha yüksek, uğruna yol gidilen ürünler için daha düşük bir değer seçin.</translation>
+      <source>Power of the trip</source>
+      <translation>Yolculuğun üssü</translation>
+    </message>
+    <message>
+      <source>The distance exponent of the Huff model. With 2, a store twice as far away has a quarter of the pull. Use a higher value for daily shopping, and a lower one for goods that people travel far for.</source>
+      <translation>Huff modelinin mesafe üssü. 2 ise iki kat uzaktaki mağazanın çekimi dörtte birdir. Günlük alışveriş için daha yüksek, uğruna uzağa gidilen ürünler için daha düşük bir değer kullanın.</translation>
     </message>
     <message>
       <source>Half distance, in metres (minutes for the fastest route)</source>
       <translation>Yarılanma mesafesi, metre (en hızlı rota için dakika)</translation>
     </message>
     <message>
-      <source>A store this much farther away has half the pull. Over terrain it is in minutes, and with a matrix or planar distances in their unit.</source>
-      <translation>Bu kadar daha uzaktaki mağazanın çekimi yarıdır. Arazide dakika, matriste ya da düzlemsel mesafelerde onların birimi cinsindendir.</translation>
+      <source>Used only if the pull halves with every half distance: a store that is this much farther away has half the pull. Over terrain it is in minutes. With a travel matrix or planar distances, it is in their unit.</source>
+      <translation>Yalnızca çekim her yarılanma mesafesinde yarıya iniyorsa kullanılır: bu kadar daha uzaktaki mağazanın çekimi yarı yarıyadır. Arazide birimi dakikadır. Yolculuk matrisi ya da düzlemsel mesafelerle onların birimindedir.</translation>
     </message>
     <message>
       <source>Sales of own stores</source>
       <translation>Kendi mağazalarının satışları</translation>
     </message>
     <message>
-      <source>Fits the power or the half distance to these sales, which may be in any unit. It takes at least five stores. NULL is unknown.</source>
-      <translation>Üssü ya da yarılanma mesafesini, herhangi bir birimde olabilen bu satışlara uydurur. En az beş mağaza gerekir. NULL bilinmiyor demektir.</translation>
+      <source>The field with your stores' actual sales, in any unit. The power or the half distance is then calibrated to them. At least five stores must have sales. Use NULL where they are unknown.</source>
+      <translation>Mağazalarınızın gerçek satışlarını, herhangi bir birimde tutan alan. Üs ya da yarılanma mesafesi bunlara göre ayarlanır. En az beş mağazanın satışı olmalıdır. Bilinmeyenler için NULL kullanın.</translation>
     </message>
     <message>
       <source>Map of gains</source>
@@ -1816,8 +1828,8 @@
       <translation>Her yerdeki büyüklük</translation>
     </message>
     <message>
-      <source>The size of a store on each site. Where it is NULL, the general size applies.</source>
-      <translation>Her yerde kurulacak mağazanın büyüklüğü. NULL ise genel büyüklük geçerlidir.</translation>
+      <source>The field with the size of the store that would open on each candidate site. Where it is NULL, “Size of a new store” applies.</source>
+      <translation>Her aday yerde açılacak mağazanın büyüklüğünü tutan alan. NULL olduğu yerde “Yeni mağazanın büyüklüğü” geçerlidir.</translation>
     </message>
     <message>
       <source>Every demand feature, with the center that serves it and the distance to it.</source>
@@ -1828,8 +1840,8 @@
       <translation>Mevcut ve yeni merkezler; her birinin şimdi ve önceden karşıladığı taleple.</translation>
     </message>
     <message>
-      <source>For a demand raster, a GeoTIFF on its grid. Band 1 is the trip, band 2 the center's CLUSTER_ID, and band 3 the trip today.</source>
-      <translation>Talep rasteri için, onun ızgarasında bir GeoTIFF. 1. bant yolculuk, 2. bant merkezin CLUSTER_ID değeri, 3. bant bugünkü yolculuktur.</translation>
+      <source>Made only if the demand is a raster, as a GeoTIFF on the same grid. Band 1 is the distance or time to the center, band 2 the center's CLUSTER_ID, and band 3 the distance or time today.</source>
+      <translation>Yalnızca talep rastersa, aynı ızgarada bir GeoTIFF olarak üretilir. 1. bant merkeze mesafe ya da süre, 2. bant merkezin CLUSTER_ID değeri, 3. bant bugünkü mesafe ya da süredir.</translation>
     </message>
     <message>
       <source>Output {output} needs {inputs}. Give that, or skip the output.</source>
@@ -1848,16 +1860,16 @@
       <translation>Hücrelere göre yolculuklar</translation>
     </message>
     <message>
-      <source>With a group field or zones, the demand, the trips and the coverage of each group.</source>
-      <translation>Grup alanı ya da bölgeler verilirse, her grubun talebi, yolculukları ve kapsaması.</translation>
+      <source>Made only if you give a group field or zones. It has the demand, the distances and the coverage of each group.</source>
+      <translation>Yalnızca grup alanı ya da bölgeler verirseniz üretilir. Her grubun talebini, mesafelerini ve kapsanma oranını içerir.</translation>
     </message>
     <message>
       <source>Roads by center</source>
       <translation>Merkezlere göre yollar</translation>
     </message>
     <message>
-      <source>The roads, cut where catchments meet, with the demand that travels on each. Over terrain, the paths that people take.</source>
-      <translation>Hizmet bölgelerinin buluştuğu yerde kesilmiş yollar ve her birinden geçen talep. Arazide, insanların izlediği güzergâhlar.</translation>
+      <source>The roads, each with the center that serves it and the demand that travels on it. Over terrain, it has the paths that people take.</source>
+      <translation>Yollar; her biri kendisine hizmet veren merkez ve üzerinden geçen taleple birlikte. Arazide, insanların izlediği güzergâhları içerir.</translation>
     </message>
     <message>
       <source>Unit of the distances</source>
@@ -1880,8 +1892,8 @@
       <translation>Altlık harita</translation>
     </message>
     <message>
-      <source>Names the page. Without it, the algorithm and the demand do.</source>
-      <translation>Sayfayı adlandırır. Verilmezse algoritmanın ve talebin adı kullanılır.</translation>
+      <source>The heading of the report. Without it, the names of the algorithm and of the demand layer are used.</source>
+      <translation>Raporun başlığı. Verilmezse algoritmanın ve talep katmanının adları kullanılır.</translation>
     </message>
     <message>
       <source>Layers to draw under the report's map, in their own styles and the first on top. Tiles are copied into the page, with the layer's attribution.</source>
@@ -1908,8 +1920,8 @@
       <translation>Hizmet alanları</translation>
     </message>
     <message>
-      <source>The ground that each center serves, in the demand's polygons or around its points.</source>
-      <translation>Her merkezin, talebin çokgenleri içinde ya da noktalarının çevresinde hizmet verdiği alan.</translation>
+      <source>A polygon of the area that each center serves. It is cut to the demand's polygons, or to an outline around its points.</source>
+      <translation>Her merkezin hizmet verdiği alanın poligonu. Talebin poligonlarına ya da noktalarını çevreleyen bir sınıra göre kesilir.</translation>
     </message>
     <message>
       <source>Davies-Bouldin index</source>
@@ -1918,6 +1930,10 @@
     <message>
       <source>Silhouette</source>
       <translation>Siluet</translation>
+    </message>
+    <message>
+      <source>{figure} before</source>
+      <translation>{figure}, önce</translation>
     </message>
     <message>
       <source>{figure}, best plan</source>
@@ -1940,12 +1956,16 @@
       <translation>Raporun başlığı</translation>
     </message>
     <message>
-      <source>What else is nearly as good. With candidate sites, the five best replacements for each new center. Without, the zones in which it keeps 99%, 95% and 90% of its gain.</source>
-      <translation>Neredeyse aynı ölçüde iyi olan başka yerler. Aday yerler varsa her yeni merkezin yerine geçebilecek en iyi beş yer; yoksa kazancının %99, %95 ve %90'ını koruduğu bölgeler.</translation>
+      <source>Other places that are nearly as good as each new center. With candidate sites, these are its five best replacements. Without them, they are the areas to which it could move and still keep 99%, 95% or 90% of its gain.</source>
+      <translation>Her yeni merkez kadar iyi sayılabilecek diğer yerler. Aday yerler varsa bunlar, yerine geçebilecek en iyi beş yerdir. Yoksa merkezin, kazancının %99'unu, %95'ini ya da %90'ını koruyarak taşınabileceği alanlardır.</translation>
     </message>
     <message>
-      <source>The side of a cell of the map of gains. With planar distances it is in their unit. Unset, the map has about 10,000 cells.</source>
-      <translation>Kazanç haritasındaki bir hücrenin kenarı. Düzlemsel mesafelerde onların birimindedir. Boş bırakılırsa haritada yaklaşık 10.000 hücre olur.</translation>
+      <source>The width of a grid cell on the map of gains. With planar distances, it is in the layer's units. If it is not set, the map has about 10,000 cells.</source>
+      <translation>Kazanç haritasındaki bir ızgara hücresinin genişliği. Düzlemsel mesafelerde katmanın birimindedir. Ayarlanmazsa haritada yaklaşık 10.000 hücre olur.</translation>
+    </message>
+    <message>
+      <source>Capacity</source>
+      <translation>Kapasite</translation>
     </message>
     <message>
       <source>Backup</source>
@@ -1956,12 +1976,12 @@
       <translation>Maliyetler</translation>
     </message>
     <message>
-      <source>Trip that demand without a center counts as</source>
-      <translation>Merkezi olmayan talebin sayıldığı yolculuk</translation>
+      <source>Penalty distance for demand without a center</source>
+      <translation>Merkezi olmayan talep için ceza mesafesi</translation>
     </message>
     <message>
-      <source>For total and squared distance, in the unit of the service distance. A longer one favours reaching more demand, and a shorter one shorter trips. Unset, it is about twice the longest trip across the area.</source>
-      <translation>Toplam mesafe ve mesafenin karesi için, hizmet mesafesinin biriminde. Uzun olması daha çok talebe ulaşmayı, kısa olması daha kısa yolculukları öne çıkarır. Boş bırakılırsa alandaki en uzun yolculuğun yaklaşık iki katıdır.</translation>
+      <source>Some demand may be unable to reach any center, as on an island. The aims of total and squared distance count it as if it made a trip this long, in the unit of the service distance. Raise it to favour reaching more demand, and lower it to favour short trips. If it is not set, it is about twice the longest trip across the area.</source>
+      <translation>Talebin bir bölümü, örneğin bir adada, hiçbir merkeze ulaşamayabilir. Toplam mesafe ve mesafe karesi amaçları onu, hizmet mesafesinin biriminde bu uzunlukta bir yolculuk yapmış gibi sayar. Daha çok talebe ulaşmayı öne çıkarmak için artırın, kısa yolculukları öne çıkarmak için azaltın. Ayarlanmazsa alanı boydan boya geçen en uzun yolculuğun yaklaşık iki katıdır.</translation>
     </message>
     <message>
       <source>Alternatives</source>
@@ -1984,16 +2004,16 @@
       <translation>{output} çıktısı kapasiteyle çalışmaz, çünkü bir merkezi taşımak diğerlerinin hepsinde kime yer kaldığını değiştirir. Bu çıktıyı atlayın ve başka yerleri “Bir planı değerlendir” ile deneyin.</translation>
     </message>
     <message>
-      <source>Capacity</source>
-      <translation>Kapasite</translation>
-    </message>
-    <message>
       <source>Opening costs are set against travel, so give a price of travel above 0.</source>
       <translation>Açılış maliyetleri yolculukla karşılaştırılır, bu yüzden 0'dan büyük bir yolculuk fiyatı verin.</translation>
     </message>
     <message>
-      <source>Unset, it is coverage with a service distance, and otherwise total distance.</source>
-      <translation>Boş bırakılırsa hizmet mesafesi varken kapsama, yoksa toplam mesafe kullanılır.</translation>
+      <source>What makes one plan better than another.</source>
+      <translation>Bir planı diğerinden daha iyi yapan şey.</translation>
+    </message>
+    <message>
+      <source>If you choose none, the aim is “Most demand covered” when you give a service distance, and “Least total distance” when you do not.</source>
+      <translation>Hiçbirini seçmezseniz amaç, hizmet mesafesi verdiğinizde “En çok talebi kapsa”, vermediğinizde “En az toplam mesafe” olur.</translation>
     </message>
     <message>
       <source>Aim</source>
@@ -2004,88 +2024,88 @@
       <translation>Hizmet mesafesi, metre (en hızlı rota ya da arazi için dakika)</translation>
     </message>
     <message>
-      <source>Demand this close to its center counts as covered. With a matrix or planar distances, it is in their unit.</source>
-      <translation>Merkezine bu kadar yakın olan talep kapsanmış sayılır. Matris veya düzlemsel mesafe kullanılıyorsa onların birimindedir.</translation>
-    </message>
-    <message>
-      <source>Backup distance</source>
-      <translation>Yedek mesafesi</translation>
-    </message>
-    <message>
-      <source>Demand is backed up if a second center is this close, in the unit of the service distance. The coverage aim pursues that, and any other aim reports it.</source>
-      <translation>İkinci bir merkez bu kadar yakınsa talebin yedeği vardır; birimi hizmet mesafesininkidir. Kapsama amacı bunu gözetir, diğer amaçlar yalnızca bildirir.</translation>
-    </message>
-    <message>
-      <source>Worth of a backup</source>
-      <translation>Yedeğin değeri</translation>
-    </message>
-    <message>
-      <source>For the coverage aim: what backing demand up is worth, if covering it is worth 1.</source>
-      <translation>Kapsama amacı için: talebi kapsamanın değeri 1 ise, ona yedek sağlamanın değeri.</translation>
-    </message>
-    <message>
-      <source>Cost of a new center</source>
-      <translation>Yeni bir merkezin maliyeti</translation>
-    </message>
-    <message>
-      <source>For the same period as the travel, such as a year. It needs a price of travel.</source>
-      <translation>Yolculukla aynı dönem için, örneğin bir yıl. Yolculuk fiyatı da gerekir.</translation>
-    </message>
-    <message>
-      <source>Cost of each site</source>
-      <translation>Her yerin maliyeti</translation>
-    </message>
-    <message>
-      <source>Each site's own opening cost. Where it is NULL, the general cost applies.</source>
-      <translation>Her yerin kendi açılış maliyeti. NULL olduğu yerde genel maliyet geçerlidir.</translation>
-    </message>
-    <message>
-      <source>Price of travel</source>
-      <translation>Yolculuk fiyatı</translation>
-    </message>
-    <message>
-      <source>Money for one unit of weight travelling a kilometre, a minute, or one unit of a matrix or a plane.</source>
-      <translation>Bir birim ağırlığın bir kilometre, bir dakika ya da matrisin veya düzlemin bir birimi kadar yol almasının bedeli.</translation>
+      <source>Demand within this distance or time of its center counts as covered. The aims “Most demand covered” and “Most visits” need it. With any other aim, the coverage is only reported. With a travel matrix or planar distances, it is in their unit.</source>
+      <translation>Merkezine bu mesafe ya da süre içinde olan talep kapsanmış sayılır. “En çok talebi kapsa” ve “En çok ziyaret” amaçları için gereklidir. Diğer amaçlarda kapsama yalnızca bildirilir. Yolculuk matrisi ya da düzlemsel mesafelerle onların birimindedir.</translation>
     </message>
     <message>
       <source>Capacity of each site</source>
       <translation>Her yerin kapasitesi</translation>
     </message>
     <message>
-      <source>Each site's own capacity. Where it is NULL, the general capacity applies.</source>
-      <translation>Her yerin kendi kapasitesi. NULL olduğu yerde genel kapasite geçerlidir.</translation>
+      <source>The field with the capacity of a center on each candidate site. Where it is NULL, “Capacity of each center” applies.</source>
+      <translation>Her aday yerdeki merkezin kapasitesini tutan alan. NULL olduğu yerde “Her merkezin kapasitesi” geçerlidir.</translation>
     </message>
     <message>
       <source>Load</source>
       <translation>Yük</translation>
     </message>
     <message>
-      <source>What a feature uses of a capacity, if that is not its weight.</source>
-      <translation>Bir objenin kapasiteden kullandığı miktar, ağırlığından farklıysa.</translation>
+      <source>The field with how much capacity each demand feature uses, if that differs from its weight. For example, the weight may be deliveries and the load pallets.</source>
+      <translation>Her talep objesinin ne kadar kapasite kullandığını tutan alan; bu, ağırlığından farklıysa. Örneğin ağırlık teslimat sayısı, yük ise palet sayısı olabilir.</translation>
     </message>
     <message>
       <source>When capacity is short</source>
       <translation>Kapasite yetmezse</translation>
     </message>
     <message>
-      <source>Serving as much as fits shows who is left out, and where a new center helps most.</source>
-      <translation>Sığdığı kadarına hizmet vermek, kimin dışarıda kaldığını ve yeni bir merkezin en çok nerede işe yaradığını gösterir.</translation>
+      <source>What to do if the centers cannot hold all the demand. “Refuse” stops the run and says how much capacity is missing. “Serve as much as fits” shows who is left out, and where a new center helps most.</source>
+      <translation>Merkezler tüm talebi alamazsa ne yapılacağı. “Reddet” çalıştırmayı durdurur ve ne kadar kapasitenin eksik olduğunu söyler. “Sığdığı kadarına hizmet ver” kimin dışarıda kaldığını ve yeni bir merkezin en çok nerede işe yarayacağını gösterir.</translation>
     </message>
     <message>
       <source>Capacity of each center</source>
       <translation>Her merkezin kapasitesi</translation>
     </message>
     <message>
-      <source>The most demand, as summed weight, that any center serves, new or existing.</source>
-      <translation>Yeni veya mevcut herhangi bir merkezin karşılayacağı en çok talep (ağırlıkların toplamı).</translation>
+      <source>The most demand that one center can serve, in the unit of the demand weight. It applies to new and existing centers alike.</source>
+      <translation>Bir merkezin hizmet verebileceği en çok talep, talep ağırlığının biriminde. Hem yeni hem mevcut merkezler için geçerlidir.</translation>
     </message>
     <message>
       <source>Capacity of existing facilities</source>
       <translation>Mevcut tesislerin kapasitesi</translation>
     </message>
     <message>
-      <source>Each facility's own capacity. Where it is NULL, the general capacity applies.</source>
-      <translation>Her tesisin kendi kapasitesi. NULL olduğu yerde genel kapasite geçerlidir.</translation>
+      <source>The field with the capacity of each existing facility. Where it is NULL, “Capacity of each center” applies.</source>
+      <translation>Her mevcut tesisin kapasitesini tutan alan. NULL olduğu yerde “Her merkezin kapasitesi” geçerlidir.</translation>
+    </message>
+    <message>
+      <source>Backup distance</source>
+      <translation>Yedek mesafesi</translation>
+    </message>
+    <message>
+      <source>Demand counts as backed up if a second center is within this distance or time, for when the nearest is busy. It has the same unit as the service distance. The aim “Most demand covered” then also tries to back demand up. With any other aim, the backup is only reported.</source>
+      <translation>En yakın merkez meşgulken kullanılacak ikinci bir merkez bu mesafe ya da süre içindeyse talep yedekli sayılır. Birimi hizmet mesafesininkiyle aynıdır. “En çok talebi kapsa” amacı o zaman talebi yedeklemeye de çalışır. Diğer amaçlarda yedek yalnızca bildirilir.</translation>
+    </message>
+    <message>
+      <source>Worth of a backup</source>
+      <translation>Yedeğin değeri</translation>
+    </message>
+    <message>
+      <source>How much a backup counts in the aim “Most demand covered”. With 0.5, giving two people a second center is as good as covering one more person.</source>
+      <translation>“En çok talebi kapsa” amacında yedeğin ne kadar sayıldığı. 0,5 ise iki kişiye ikinci bir merkez sağlamak, bir kişiyi daha kapsamak kadar iyidir.</translation>
+    </message>
+    <message>
+      <source>Cost of a new center</source>
+      <translation>Yeni bir merkezin maliyeti</translation>
+    </message>
+    <message>
+      <source>What a new center costs over the period that the demand is counted for, such as a year. You must also give a price of travel.</source>
+      <translation>Talebin sayıldığı dönemde, örneğin bir yılda, yeni bir merkezin maliyeti. Yolculuk fiyatını da vermeniz gerekir.</translation>
+    </message>
+    <message>
+      <source>Cost of each site</source>
+      <translation>Her yerin maliyeti</translation>
+    </message>
+    <message>
+      <source>The field with the cost of a center on each candidate site. Where it is NULL, “Cost of a new center” applies.</source>
+      <translation>Her aday yerdeki merkezin maliyetini tutan alan. NULL olduğu yerde “Yeni bir merkezin maliyeti” geçerlidir.</translation>
+    </message>
+    <message>
+      <source>Price of travel</source>
+      <translation>Yolculuk fiyatı</translation>
+    </message>
+    <message>
+      <source>What it costs when one unit of demand, such as one person, travels one kilometre. If trips are in minutes, it is the cost of one minute. With a travel matrix or planar distances, it is the cost of one of their units.</source>
+      <translation>Bir birim talebin, örneğin bir kişinin, bir kilometre yol almasının maliyeti. Yolculuklar dakika cinsindense bir dakikanın maliyetidir. Yolculuk matrisi ya da düzlemsel mesafelerle, onların bir biriminin maliyetidir.</translation>
     </message>
     <message>
       <source>Refuse</source>
@@ -2108,16 +2128,16 @@
       <translation>{expression} NULL.</translation>
     </message>
     <message>
-      <source>Give it roads, such as an OpenStreetMap layer, and trips follow them, in metres or minutes. Or give it a friction raster for travel over terrain, or a travel matrix of your own. With none of these, trips are straight lines.</source>
-      <translation>OpenStreetMap katmanı gibi yollar verirseniz yolculuklar metre ya da dakika olarak onları izler. Arazide yolculuk için bir sürtünme rasterı ya da kendi yolculuk matrisinizi de verebilirsiniz. Hiçbiri yoksa yolculuklar kuş uçuşudur.</translation>
+      <source>Trips are straight lines unless you say how people travel. You can give roads, such as an OpenStreetMap layer, a friction raster for travel over terrain, or a travel matrix of your own.</source>
+      <translation>İnsanların nasıl yolculuk ettiğini belirtmezseniz yolculuklar kuş uçuşudur. OpenStreetMap katmanı gibi yollar, arazide yolculuk için bir sürtünme rasterı ya da kendi yolculuk matrisinizi verebilirsiniz.</translation>
     </message>
     <message>
-      <source>Names each demand feature in a matrix. Without it, the feature's own id does.</source>
-      <translation>Matriste her talep objesini adlandırır. Verilmezse objenin kendi kimliği kullanılır.</translation>
+      <source>The field that identifies each demand feature in the travel matrix. Without it, QGIS's feature id is used.</source>
+      <translation>Her talep objesini yolculuk matrisinde tanımlayan alan. Verilmezse QGIS'in obje kimliği kullanılır.</translation>
     </message>
     <message>
-      <source>As it stands in the direction field.</source>
-      <translation>Yön alanında yazıldığı gibi.</translation>
+      <source>The value that the direction field has for such roads. Forward is the direction in which a line was drawn.</source>
+      <translation>Yön alanının böyle yollar için aldığı değer. İleri yön, çizginin çizildiği yöndür.</translation>
     </message>
     <message>
       <source>Roads</source>
@@ -2140,16 +2160,16 @@
       <translation>Rota</translation>
     </message>
     <message>
-      <source>By road, every distance and figure of the run is in this unit.</source>
-      <translation>Yollar verildiğinde çalıştırmanın bütün mesafeleri ve sayıları bu birimdedir.</translation>
+      <source>Whether people take the shortest or the fastest route. With the fastest, the service distance and all distances in the results are in minutes.</source>
+      <translation>İnsanların en kısa rotayı mı, en hızlı rotayı mı izlediği. En hızlı rotada hizmet mesafesi ve sonuçlardaki tüm mesafeler dakika cinsindendir.</translation>
     </message>
     <message>
       <source>Friction raster, in minutes per metre</source>
       <translation>Sürtünme rasterı, metre başına dakika</translation>
     </message>
     <message>
-      <source>In place of roads: trips take the quickest way over its cells, and every distance of the run is in minutes. NoData cannot be crossed. The Malaria Atlas Project's surfaces work as they are.</source>
-      <translation>Yolların yerine: yolculuklar hücreler üzerinden en hızlı yolu izler ve bütün mesafeler dakika olur. NoData geçilemez. Malaria Atlas Project yüzeyleri olduğu gibi kullanılabilir.</translation>
+      <source>Use this instead of roads. Each cell holds the minutes that it takes to travel one metre there, and NoData cannot be crossed. Trips take the quickest way, and all distances are then in minutes. The Malaria Atlas Project's friction surfaces work as they are.</source>
+      <translation>Bunu yollar yerine kullanın. Her hücre, orada bir metre gitmenin kaç dakika sürdüğünü tutar; NoData geçilemez. Yolculuklar en hızlı yolu izler ve tüm mesafeler dakika cinsinden olur. Malaria Atlas Project'in sürtünme yüzeyleri oldukları gibi çalışır.</translation>
     </message>
     <message>
       <source>Demand id</source>
@@ -2158,6 +2178,14 @@
     <message>
       <source>Your own travel matrix</source>
       <translation>Kendi yolculuk matrisiniz</translation>
+    </message>
+    <message>
+      <source>Both roads and a friction raster are given. Keep one. To travel on and off the roads, burn their speeds into the raster.</source>
+      <translation>Hem yollar hem de bir sürtünme rasterı verildi. Yalnızca birini verin. Hem yolda hem yol dışında yolculuk için yolların hızlarını rastera işleyin.</translation>
+    </message>
+    <message>
+      <source>Both a friction raster and a travel matrix are given. Keep one.</source>
+      <translation>Hem bir sürtünme rasterı hem de bir yolculuk matrisi verildi. Yalnızca birini verin.</translation>
     </message>
     <message>
       <source>Both roads and a travel matrix are given. Keep one.</source>
@@ -2224,8 +2252,8 @@
       <translation>Trafik çarpanı</translation>
     </message>
     <message>
-      <source>Multiplies driving minutes, which are for free-flowing traffic. Trips in a city often take 1.5 to 2 times as long. Walking and ferries are not slowed.</source>
-      <translation>Serbest akan trafik için olan sürüş sürelerini çarpar. Kentte yolculuklar çoğu zaman 1,5 ile 2 kat uzun sürer. Yürüyüş ve feribotlar yavaşlamaz.</translation>
+      <source>Driving times assume empty roads, and are multiplied by this factor. Trips in a city often take 1.5 to 2 times as long. Walking and ferries are not slowed.</source>
+      <translation>Sürüş süreleri boş yollar içindir ve bu çarpanla çarpılır. Kentte yolculuklar çoğu zaman 1,5 ile 2 kat uzun sürer. Yürüyüş ve feribotlar yavaşlamaz.</translation>
     </message>
     <message>
       <source>Routes may take the ferries in the road layer, with ten minutes' wait for each.</source>
@@ -2240,8 +2268,8 @@
       <translation>Sel ya da onarımdaki bir köprü gibi çizgiler ya da çokgenler. Yollar ve sürtünme rasterının hücreleri bunlara değdikleri yerde kapanır.</translation>
     </message>
     <message>
-      <source>In place of roads: a table with a row for each pair of a demand feature and a facility or site. A pair that is missing or NULL cannot be reached. It may also have a row for each demand feature and a column for each site.</source>
-      <translation>Yolların yerine: her talep objesi ile tesis ya da yer çifti için bir satırı olan tablo. Eksik ya da NULL olan çifte ulaşılamaz. Her talep objesi için bir satır ve her yer için bir sütun da içerebilir.</translation>
+      <source>Use this instead of roads. It is a table of distances or times, with a row for each pair of a demand feature and a facility or candidate site. A pair that is missing or NULL has no route. A table with a row for each demand feature and a column for each site also works.</source>
+      <translation>Bunu yollar yerine kullanın. Her talep objesi ile tesis ya da aday yer çifti için bir satırı olan mesafe ya da süre tablosudur. Eksik ya da NULL olan çiftin rotası yoktur. Her talep objesi için bir satırı ve her yer için bir sütunu olan tablo da olur.</translation>
     </message>
     <message>
       <source>Matrix field of the demand</source>
@@ -2268,60 +2296,52 @@
       <translation>Mesafe, süre ya da fiyat tutar. Varsayılanı COST.</translation>
     </message>
     <message>
-      <source>Both roads and a friction raster are given. Keep one. To travel on and off the roads, burn their speeds into the raster.</source>
-      <translation>Hem yollar hem de bir sürtünme rasterı verildi. Yalnızca birini verin. Hem yolda hem yol dışında yolculuk için yolların hızlarını rastera işleyin.</translation>
-    </message>
-    <message>
-      <source>Both a friction raster and a travel matrix are given. Keep one.</source>
-      <translation>Hem bir sürtünme rasterı hem de bir yolculuk matrisi verildi. Yalnızca birini verin.</translation>
-    </message>
-    <message>
       <source>Who travels</source>
       <translation>Yolculuğu yapan</translation>
     </message>
     <message>
-      <source>Matters on one-way streets: patients go to a clinic, an ambulance leaves it.</source>
-      <translation>Tek yönlü sokaklarda önemlidir: hastalar kliniğe gider, ambulans klinikten çıkar.</translation>
+      <source>The direction of the trips, which matters on one-way streets. Patients travel to a clinic, but an ambulance travels from its station.</source>
+      <translation>Yolculukların yönü; tek yönlü sokaklarda önemlidir. Hastalar kliniğe gider, ambulans ise istasyonundan çıkar.</translation>
     </message>
     <message>
       <source>Direction field</source>
       <translation>Yön alanı</translation>
     </message>
     <message>
-      <source>Marks one-way streets, in place of OpenStreetMap's tags. Without the three values below it is read like those: yes, -1 or no.</source>
-      <translation>OpenStreetMap etiketlerinin yerine tek yönlü sokakları belirtir. Aşağıdaki üç değer verilmezse o etiketler gibi okunur: yes, -1 ya da no.</translation>
+      <source>The field that marks one-way streets, if the roads have no OpenStreetMap tags. Give its values below. If you do not, yes means forward only, -1 backward only, and no both ways.</source>
+      <translation>Yolların OpenStreetMap etiketleri yoksa tek yönlü sokakları belirten alan. Değerlerini aşağıda verin. Vermezseniz yes yalnızca ileri, -1 yalnızca geri, no iki yön demektir.</translation>
     </message>
     <message>
       <source>Speed field</source>
       <translation>Hız alanı</translation>
     </message>
     <message>
-      <source>In km/h, or written like 30 mph. It is taken as it is, in place of any limit.</source>
-      <translation>Km/sa olarak ya da 30 mph biçiminde. Olduğu gibi alınır ve hız sınırının yerine geçer.</translation>
+      <source>The field with the actual speed on each road, in km/h or written like 30 mph. It is used instead of any speed limit.</source>
+      <translation>Her yoldaki gerçek hızı, km/sa olarak ya da 30 mph gibi yazılmış biçimde tutan alan. Hız sınırının yerine kullanılır.</translation>
     </message>
     <message>
       <source>Default speed, in km/h</source>
       <translation>Varsayılan hız, km/sa</translation>
     </message>
     <message>
-      <source>For roads without a speed of their own. Unset, it is that of the road's OpenStreetMap class, or 50 for driving, 5 for walking and 15 for cycling.</source>
-      <translation>Kendi hızı olmayan yollar için. Boş bırakılırsa yolun OpenStreetMap sınıfının hızı, ya da araçla 50, yürüyerek 5, bisikletle 15 olur.</translation>
+      <source>The speed on roads that have none of their own. If it is not set, the speed depends on the road's OpenStreetMap class. Without a class it is 50 for driving, 5 for walking and 15 for cycling.</source>
+      <translation>Kendi hızı olmayan yollardaki hız. Ayarlanmazsa hız, yolun OpenStreetMap sınıfına bağlıdır. Sınıf yoksa araçla 50, yürüyerek 5, bisikletle 15'tir.</translation>
     </message>
     <message>
       <source>Gap between roads, in metres</source>
       <translation>Yollar arası boşluk, metre</translation>
     </message>
     <message>
-      <source>A line that ends this close to another joins it.</source>
-      <translation>Bir başkasına bu kadar yakın biten çizgi ona bağlanır.</translation>
+      <source>Closes small gaps in the road layer: a line that ends within this distance of another is joined to it.</source>
+      <translation>Yol katmanındaki küçük boşlukları kapatır: başka bir çizgiye bu mesafe içinde biten çizgi ona bağlanır.</translation>
     </message>
     <message>
       <source>Farthest from a road, in metres</source>
       <translation>Yola en büyük uzaklık, metre</translation>
     </message>
     <message>
-      <source>Demand that is farther from every usable road, or from every cell of a friction raster that can be crossed, is left unserved.</source>
-      <translation>Kullanılabilir her yola ya da sürtünme rasterının geçilebilir her hücresine bundan uzak olan talebe hizmet verilmez.</translation>
+      <source>Demand that is farther than this from every usable road gets no center. Over terrain, the same holds for the distance to the nearest cell that can be crossed.</source>
+      <translation>Kullanılabilir her yola bundan daha uzak olan talebin merkezi olmaz. Arazide aynısı, geçilebilen en yakın hücreye uzaklık için geçerlidir.</translation>
     </message>
     <message>
       <source>Use ferries</source>
@@ -2620,20 +2640,20 @@
       <translation>“{layer}” katmanındaki bazı yerlerin açılış maliyeti yok: {names}. Her birine maliyet verin ya da olmayanlar için “Yeni bir merkezin maliyeti” değerini ayarlayın.</translation>
     </message>
     <message>
-      <source>Layer “{layer}” has {count} shapes that are large beside their trips, and the limit is {most}. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
-      <translation>“{layer}” katmanında yolculuklarına göre büyük {count} şekil var; sınır {most}. Her seferinde bir bölgeyi çözün ya da talebi ağırlık merkezlerinde saydırın (SPREAD).</translation>
+      <source>Polygons of “{layer}” with ground far from every road, which counts as uninhabited: {count}. If people live there, give more roads or raise “Farthest from a road”: {features}.</source>
+      <translation>“{layer}” katmanında, her yola uzak olduğu için ıssız sayılan bir bölümü bulunan çokgenler: {count}. Orada insanlar yaşıyorsa daha fazla yol verin ya da “Yola en büyük uzaklık” değerini artırın: {features}.</translation>
     </message>
     <message>
-      <source>The cells of “{layer}” are so large beside their trips that spreading them takes over {most} points. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
-      <translation>“{layer}” hücreleri yolculuklarına göre o kadar büyük ki, onları yaymak {most} noktadan fazlasını gerektiriyor. Her seferinde tek bir bölge çözün ya da talep ağırlık merkezlerinde sayılsın (SPREAD).</translation>
+      <source>Layer “{layer}” has {count} shapes that are large beside their trips, and the limit is {most}. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
+      <translation>“{layer}” katmanında yolculuklarına göre büyük {count} şekil var; sınır {most}. Her seferinde bir bölgeyi çözün ya da talebi ağırlık merkezlerinde saydırın (SPREAD).</translation>
     </message>
     <message>
       <source>Polygons of “{layer}” with ground that cannot be crossed, which counts as uninhabited: {count}.</source>
       <translation>“{layer}” katmanında, geçilemediği için ıssız sayılan bir bölümü bulunan çokgenler: {count}.</translation>
     </message>
     <message>
-      <source>Polygons of “{layer}” with ground far from every road, which counts as uninhabited: {count}. If people live there, give more roads or raise “Farthest from a road”: {features}.</source>
-      <translation>“{layer}” katmanında, her yola uzak olduğu için ıssız sayılan bir bölümü bulunan çokgenler: {count}. Orada insanlar yaşıyorsa daha fazla yol verin ya da “Yola en büyük uzaklık” değerini artırın: {features}.</translation>
+      <source>The cells of “{layer}” are so large beside their trips that spreading them takes over {most} points. Solve one region at a time, or let demand count at the centroids (SPREAD).</source>
+      <translation>“{layer}” hücreleri yolculuklarına göre o kadar büyük ki, onları yaymak {most} noktadan fazlasını gerektiriyor. Her seferinde tek bir bölge çözün ya da talep ağırlık merkezlerinde sayılsın (SPREAD).</translation>
     </message>
     <message>
       <source>Layer “{layer}” has no CRS, so its positions are unknown. Set one with “Assign projection”. If no layer has a CRS, set “Measure distance” to planar instead.</source>
@@ -2804,8 +2824,8 @@
       <translation>Tesisleri kapat ya da taşı</translation>
     </message>
     <message>
-      <source>Finds the facilities that are missed least, and where new ones should replace them.</source>
-      <translation>Yokluğu en az hissedilecek tesisleri ve yerlerini alacak yenilerinin nereye konacağını bulur.</translation>
+      <source>Finds the facilities that can close with the least harm, and where new ones should replace them.</source>
+      <translation>En az zararla kapanabilecek tesisleri ve yerlerine yenilerinin nereye konması gerektiğini bulur.</translation>
     </message>
     <message>
       <source>Closures and new centers are chosen together. To move a facility, close one and add one. The log names what closes, the harm of each closure, and where that demand goes. “Before” is today, with every facility open.</source>
@@ -2842,10 +2862,6 @@
     <message>
       <source>What closes, with the demand that it served and the harm of closing it.</source>
       <translation>Kapananlar; hizmet verdikleri talep ve kapatılmalarının zararıyla.</translation>
-    </message>
-    <message>
-      <source>Basemap: {layers}</source>
-      <translation>Altlık harita: {layers}</translation>
     </message>
     <message>
       <source>What else is nearly as good</source>
@@ -2932,6 +2948,10 @@
       <translation>Talebin %95'ini kapsayan mesafe</translation>
     </message>
     <message>
+      <source>Demand served</source>
+      <translation>Karşılanan talep</translation>
+    </message>
+    <message>
       <source>Suggested</source>
       <translation>Öneri</translation>
     </message>
@@ -2958,18 +2978,6 @@
     <message>
       <source>Capacity used</source>
       <translation>Kullanılan kapasite</translation>
-    </message>
-    <message>
-      <source>Latitude, longitude</source>
-      <translation>Enlem, boylam</translation>
-    </message>
-    <message>
-      <source>The first {shown} of {count}; more follow below.</source>
-      <translation>{count} satırın ilk {shown} tanesi; devamı aşağıda.</translation>
-    </message>
-    <message>
-      <source>{heading}, continued</source>
-      <translation>{heading} (devamı)</translation>
     </message>
     <message>
       <source>The busiest first.</source>
@@ -3052,6 +3060,18 @@
       <translation>Yolculuklar, her durumda hizmet alan talebe aittir.</translation>
     </message>
     <message>
+      <source>Latitude, longitude</source>
+      <translation>Enlem, boylam</translation>
+    </message>
+    <message>
+      <source>The first {shown} of {count}; more follow below.</source>
+      <translation>{count} satırın ilk {shown} tanesi; devamı aşağıda.</translation>
+    </message>
+    <message>
+      <source>{heading}, continued</source>
+      <translation>{heading} (devamı)</translation>
+    </message>
+    <message>
       <source>Off limits</source>
       <translation>Yasak alan</translation>
     </message>
@@ -3112,6 +3132,10 @@
       <translation>Kapsanan</translation>
     </message>
     <message>
+      <source>Basemap: {layers}</source>
+      <translation>Altlık harita: {layers}</translation>
+    </message>
+    <message>
       <source>The darker the demand, the larger the chain's share of it today.</source>
       <translation>Talep ne kadar koyuysa zincirin bugünkü payı o kadar büyüktür.</translation>
     </message>
@@ -3140,16 +3164,16 @@
       <translation>Büyük noktalarda talep daha çoktur.</translation>
     </message>
     <message>
+      <source>Demand has the colour of the center that serves it.</source>
+      <translation>Talep, hizmet aldığı merkezin rengindedir.</translation>
+    </message>
+    <message>
       <source>Best plan</source>
       <translation>En iyi plan</translation>
     </message>
     <message>
       <source>The colours show who is covered.</source>
       <translation>Renkler kimin kapsandığını gösterir.</translation>
-    </message>
-    <message>
-      <source>Demand has the colour of the center that serves it.</source>
-      <translation>Talep, hizmet aldığı merkezin rengindedir.</translation>
     </message>
     <message>
       <source>Closed</source>
@@ -3192,6 +3216,26 @@
       <translation>Çektiği</translation>
     </message>
     <message>
+      <source>Won from competitors</source>
+      <translation>Rakiplerden kazanılan</translation>
+    </message>
+    <message>
+      <source>Taken from own stores</source>
+      <translation>Kendi mağazalarından alınan</translation>
+    </message>
+    <message>
+      <source>Demand that reaches no store</source>
+      <translation>Hiçbir mağazaya ulaşamayan talep</translation>
+    </message>
+    <message>
+      <source>Today</source>
+      <translation>Bugün</translation>
+    </message>
+    <message>
+      <source>After</source>
+      <translation>Sonra</translation>
+    </message>
+    <message>
       <source>Size</source>
       <translation>Büyüklük</translation>
     </message>
@@ -3202,14 +3246,6 @@
     <message>
       <source>Sales in the model</source>
       <translation>Modeldeki satışlar</translation>
-    </message>
-    <message>
-      <source>Today</source>
-      <translation>Bugün</translation>
-    </message>
-    <message>
-      <source>After</source>
-      <translation>Sonra</translation>
     </message>
     <message>
       <source>Change</source>
@@ -3312,28 +3348,72 @@
       <translation>geçersiz geometriler olmadan</translation>
     </message>
     <message>
-      <source>Reading the layers…</source>
-      <translation>Katmanlar okunuyor…</translation>
+      <source>Sum of squared distances (SSE)</source>
+      <translation>Mesafelerin kareleri toplamı (SSE)</translation>
     </message>
     <message>
-      <source>Placing the centers…</source>
-      <translation>Merkezler yerleştiriliyor…</translation>
+      <source>Total distance</source>
+      <translation>Toplam mesafe</translation>
     </message>
     <message>
-      <source>Measuring the trips…</source>
-      <translation>Yolculuklar ölçülüyor…</translation>
+      <source>Proven gap to the optimum</source>
+      <translation>En iyi çözüme kanıtlanmış uzaklık</translation>
     </message>
     <message>
-      <source>Writing the results…</source>
-      <translation>Sonuçlar yazılıyor…</translation>
+      <source>Share within the service distance</source>
+      <translation>Hizmet mesafesi içindeki pay</translation>
     </message>
     <message>
-      <source>Canceled. No output was changed.</source>
-      <translation>İptal edildi. Hiçbir çıktı değişmedi.</translation>
+      <source>Demand within {distance}</source>
+      <translation>{distance} içindeki talep</translation>
     </message>
     <message>
-      <source>GDAL notes about “{layer}”: {message}</source>
-      <translation>GDAL'ın “{layer}” için notu: {message}</translation>
+      <source>share of the demand within {distance}</source>
+      <translation>{distance} içindeki talep payı</translation>
+    </message>
+    <message>
+      <source>Share with a second center within the backup distance</source>
+      <translation>Yedek mesafesi içinde ikinci bir merkezi olan pay</translation>
+    </message>
+    <message>
+      <source>Demand with a second center within {distance}</source>
+      <translation>{distance} içinde ikinci bir merkezi olan talep</translation>
+    </message>
+    <message>
+      <source>share with a second center within {distance}</source>
+      <translation>{distance} içinde ikinci bir merkezi olan pay</translation>
+    </message>
+    <message>
+      <source>Demand without a center</source>
+      <translation>Merkezi olmayan talep</translation>
+    </message>
+    <message>
+      <source>Cost</source>
+      <translation>Maliyet</translation>
+    </message>
+    <message>
+      <source>demand served</source>
+      <translation>karşılanan talep</translation>
+    </message>
+    <message>
+      <source>Demand that is covered and backed up</source>
+      <translation>Hem kapsanan hem yedeği olan talep</translation>
+    </message>
+    <message>
+      <source>Whether the target is reached</source>
+      <translation>Hedefe ulaşılıp ulaşılmadığı</translation>
+    </message>
+    <message>
+      <source>Half distance</source>
+      <translation>Yarılanma mesafesi</translation>
+    </message>
+    <message>
+      <source>Fit to the sales (R²)</source>
+      <translation>Satışlara uyum (R²)</translation>
+    </message>
+    <message>
+      <source>A new center lies outside what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326.</source>
+      <translation>Yeni bir merkez, “{layer}” katmanının KRS'sinin gösterebildiği alanın dışında. Katmanı EPSG:4326'ya dönüştürün.</translation>
     </message>
     <message>
       <source>Looking for alternatives…</source>
@@ -3398,62 +3478,6 @@
     <message>
       <source>Second center</source>
       <translation>İkinci merkez</translation>
-    </message>
-    <message>
-      <source>Mean travel time</source>
-      <translation>Ortalama yolculuk süresi</translation>
-    </message>
-    <message>
-      <source>Mean travel cost</source>
-      <translation>Ortalama yolculuk maliyeti</translation>
-    </message>
-    <message>
-      <source>Longest travel time</source>
-      <translation>En uzun yolculuk süresi</translation>
-    </message>
-    <message>
-      <source>Highest travel cost</source>
-      <translation>En yüksek yolculuk maliyeti</translation>
-    </message>
-    <message>
-      <source>Travel time</source>
-      <translation>Yolculuk süresi</translation>
-    </message>
-    <message>
-      <source>Travel cost</source>
-      <translation>Yolculuk maliyeti</translation>
-    </message>
-    <message>
-      <source>Distance to the center</source>
-      <translation>Merkeze uzaklık</translation>
-    </message>
-    <message>
-      <source>mean travel time</source>
-      <translation>ortalama yolculuk süresi</translation>
-    </message>
-    <message>
-      <source>mean travel cost</source>
-      <translation>ortalama yolculuk maliyeti</translation>
-    </message>
-    <message>
-      <source>mean distance</source>
-      <translation>ortalama mesafe</translation>
-    </message>
-    <message>
-      <source>{number}%</source>
-      <translation>%{number}</translation>
-    </message>
-    <message>
-      <source>{items} and {count} more</source>
-      <translation>{items} ve {count} tane daha</translation>
-    </message>
-    <message>
-      <source>1 new center</source>
-      <translation>1 yeni merkez</translation>
-    </message>
-    <message>
-      <source>{count} new centers</source>
-      <translation>{count} yeni merkez</translation>
     </message>
     <message>
       <source>The service areas reach beyond what the CRS of layer “{layer}” can show. Reproject the layer to EPSG:4326, or skip that output.</source>

@@ -378,4 +378,4 @@ def test_demand_too_deep_in_an_excluded_area_is_named_as_out_of_reach():
     answer = run_base_case(
         "howmany", EXCLUDED_AREA=area(LAKE), SERVICE_DISTANCE=20, TARGET_SHARE=100
     )
-    assert any("No number can" in line for line in answer.log.lines)
+    assert any("No number of centers can reach" in line for line in answer.log.lines)
