@@ -7,10 +7,11 @@ from scipy.spatial import cKDTree
 
 from ..arrays import Floats, Ints, squared_lengths
 from .segments import SegmentIndex
-from .space import Space
+from .space import AXES, ECCENTRICITY2, SHORT_GEODESIC, Ground, Space, arcs_to_chords
 from .vectors import dot, norm, unit
 
 MAX_PIVOTS = 100  # About ten are needed. Without a limit, rounding could cycle for ever.
+CORRECTIONS = 4  # This many bring a spot to the Earth's surface, even for a continent's circle.
 MAX_PAIRS = 500_000  # This bounds the memory for intersecting circles with border segments.
 RIM_MARGIN = 1e-6  # Circles are this share too small, so that rounding leaves their rims covered.
 
@@ -45,7 +46,7 @@ def find_one_center(points: Floats, existing_distance: Floats, start: Floats) ->
 def find_circle_intersections(
     points: Floats, space: Space, radius: float, limit: int, rng: np.random.Generator
 ) -> Floats:
-    """Find the positions that are `radius` from two of the points, or `limit` of them at random.
+    """Find the allowed spots that are `radius` from two of the points, or up to `limit` at random.
 
     This is the circle intersection point set. In the plane, it and the points themselves contain
     an optimal solution of the maximal covering problem (Church 1984).
@@ -57,24 +58,42 @@ def find_circle_intersections(
     pairs = pairs[np.lexsort(pairs.T)]
     if 2 * len(pairs) > limit:
         pairs = pairs[rng.choice(len(pairs), limit // 2, replace=False)]
-    start, end = points[pairs[:, 0]], points[pairs[:, 1]]
-    midpoints, along = space.project((start + end) / 2), unit(end - start)
+    if isinstance(space, Ground):
+        # With the chord for the Earth's sharpest curve, no spot is too far along the ground.
+        sharpest = 1 - ECCENTRICITY2
+        radius = sharpest * float(arcs_to_chords(np.array(radius / sharpest)))
+    starts, ends = points[pairs.T]
+    return space.project(find_rim_spots(space, starts, ends, radius, rng))
 
-    # A short random step gives a tangent of the surface, and Gram-Schmidt makes it perpendicular
-    # to the pair. The second pass removes the rounding of the first.
-    nudges = 1e-3 * radius * rng.standard_normal(start.shape)
-    across: Floats = space.project(midpoints + nudges) - midpoints
-    for _ in range(2):
-        across = unit(across - along * dot(across, along)[:, None])
 
-    # Pythagoras gives the height above the midpoint. Later passes correct for the Earth's curve.
-    centers, sides = np.stack([midpoints, midpoints]), np.stack([across, -across])
-    heights2 = np.zeros(centers.shape[:2])
-    for _ in range(4):
-        farther = np.maximum(space.distance(centers, start), space.distance(centers, end))
-        heights2 = np.maximum(heights2 + radius**2 - farther**2, 0)
-        centers = space.project(midpoints + np.sqrt(heights2)[..., None] * sides)
-    return np.vstack(list(centers))
+def find_rim_spots(
+    space: Space, starts: Floats, ends: Floats, radius: float, rng: np.random.Generator
+) -> Floats:
+    """Find the allowed spots that are `radius` in a straight line from both a start and its end.
+
+    A pair that is too far apart gets its midpoint. A spot may be a little off the Earth's surface.
+    """
+    middles, halves = (starts + ends) / 2, (ends - starts) / 2
+    along, halves2 = unit(halves), squared_lengths(halves)
+    # All such spots form a ring around the middle. On the Earth, two of them are on the surface.
+    ring2, up, rises = radius**2 - halves2, np.zeros(middles.shape), np.zeros((2, len(middles)))
+    if on_earth := isinstance(space, Ground):
+        normals = middles / AXES**2
+        up += unit(normals - along * dot(normals, along)[:, None])
+        rises += (halves2 - ring2) / (2 * np.maximum(norm(middles), radius))
+    nudges = rng.standard_normal(middles.shape)
+    across = unit(nudges - along * dot(nudges, along)[:, None] - up * dot(nudges, up)[:, None])
+    sides = np.stack([across, -across])
+
+    def place() -> Floats:
+        asides = np.sqrt(np.maximum(ring2 - rises**2, 0))
+        return middles + rises[..., None] * up + asides[..., None] * sides
+
+    # Those rises are right on a sphere, from which the Earth differs only over long distances.
+    for _ in range(CORRECTIONS if on_earth and radius > SHORT_GEODESIC else 0):
+        rises -= dot((rough := place()) - space.project(rough), up)
+    spots = place().reshape(-1, middles.shape[1])
+    return spots if space.region is None else spots[space.region.contains(spots)]
 
 
 def _reduce_support(support: Floats, barycentric: Floats) -> tuple[Floats, Floats]:
@@ -157,7 +176,7 @@ def find_allowed_intersections(
     crossings = _intersect_circles(space, border, segments, middles, radius)
     vertices = border.starts[np.unique(segments)]
     on_border = (rng.permutation(crossings)[:limit], rng.permutation(vertices)[: limit // 4])
-    return np.vstack([centers[space.region.contains(centers)], *on_border])
+    return np.vstack([centers, *on_border])
 
 
 def _enclose_from_segments(

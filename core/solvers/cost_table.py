@@ -59,14 +59,10 @@ class CostTable:
         cells, starts = places.coreset(size, progress)
         columns = usable
         if problem.sites.anywhere and problem.new_count:
-            is_closable = problem.sites.status[usable] == Status.CLOSABLE
-            closable, spots = usable[is_closable], usable[~is_closable]
             entries = SHORTLIST_ENTRIES
             if isinstance(problem.travel, Network) and isinstance(problem.objective, TripSum):
                 entries = int(ROAD_SHORTLIST * entries)
-            columns = shortlist_sites(cells, spots, max(entries // len(cells), least))
-            # A shortlist alone could hold fewer sites than there are new centers.
-            columns = np.union1d(columns, np.append(closable, spots[: problem.new_count]))
+            columns = shortlist_columns(cells, usable, max(entries // len(cells), least))
         complete = len(cells) == len(places) and len(columns) == len(usable)
         fine = None if complete else places.coreset(POLISH_PLACES, progress)[0]
         cells = cells if complete else allow_estimates(cells)
@@ -91,6 +87,16 @@ class CostTable:
     def find_columns(self, sites: Ints) -> Ints:
         """The positions of these sites among the columns."""
         return np.flatnonzero(np.isin(self.columns, sites))
+
+
+def shortlist_columns(cells: Costs, usable: Ints, most: int) -> Ints:
+    """List the closable facilities, and about `most` of the other usable sites near the cells."""
+    problem = cells.problem
+    is_closable = problem.sites.status[usable] == Status.CLOSABLE
+    closable, spots = usable[is_closable], usable[~is_closable]
+    # A shortlist alone could hold fewer sites than there are new centers.
+    always = np.append(closable, spots[: problem.new_count])
+    return np.union1d(shortlist_sites(cells, spots, most), always)
 
 
 def allow_estimates(cells: Costs) -> Costs:

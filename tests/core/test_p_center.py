@@ -7,18 +7,22 @@ import numpy as np
 import pytest
 
 from fckmeans.core import CostMatrix, LongestDistance, locate
+from fckmeans.core.geometry.circles import RIM_MARGIN, find_circle_intersections, find_rim_spots
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.space import GROUND, PLANE
-from fckmeans.core.model.options import Options
+from fckmeans.core.model.options import Effort, Options
 from fckmeans.core.model.sites import Sites, Status
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
-from fckmeans.core.solvers.p_center.free_centers import find_rim_spots
-from fckmeans.core.solvers.p_center.table import find_undominated
+from fckmeans.core.solvers import cost_table
+from fckmeans.core.solvers.on_sites import list_usable_sites
+from fckmeans.core.solvers.p_center.relaxation import shorten_longest_trip
+from fckmeans.core.solvers.p_center.table import TableModel, find_undominated
 from fckmeans.core.solvers.p_center.tabu_search import TabuSearch
+from fckmeans.core.solvers.quotas import Quotas
 from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.travel.straight import build_straight_problem
-from fckmeans.tests.core import naive
+from fckmeans.tests.core import naive, naive_roads
 from fckmeans.tests.core.problems import planar
 
 LONGEST = LongestDistance()
@@ -56,6 +60,17 @@ def test_rim_spots_are_on_the_ground_and_the_radius_from_both_places(degrees):
     spots = GROUND.project(spots)
     assert naive.table(points, spots) == pytest.approx(np.full((2, 2), radius), rel=1e-5)
     assert np.linalg.norm(spots[0] - spots[1]) > radius
+
+
+@pytest.mark.parametrize("degrees", [0.01, 0.6, 1.2, 5, 30])
+def test_circle_intersections_are_never_too_far_along_the_ground(degrees):
+    rng = np.random.default_rng(0)
+    for latitude in np.linspace(-55, 55, 40):
+        points = GROUND.from_degrees(rng.uniform(0, degrees, (2, 2)) + np.array([29, latitude]))
+        radius = rng.uniform(0.51, 2) * GROUND.distance(points[:1], points[1:])[0]
+        spots = find_circle_intersections(points, GROUND, radius, 10, rng)
+        shares = GROUND.distance(spots[:, None], points) / radius
+        assert 0.998 < shares.min() <= shares.max() < 1 + RIM_MARGIN
 
 
 @pytest.mark.parametrize(("count", "radius"), [(4, 0.353553), (5, 0.326161), (7, 0.274292)])
@@ -109,3 +124,30 @@ def test_a_series_is_as_good_as_each_count_alone():
     series = list(solve_series(problem.with_new_count(5), Options(), SILENT))[-5:]
     alone = [solve(problem.with_new_count(count)).value for count in range(1, 6)]
     assert [each.value for each in series] == pytest.approx(alone, rel=2e-4)
+
+
+@pytest.mark.parametrize("named", [False, True])
+@pytest.mark.parametrize(("fixed", "longest"), [((), 2250), ([(0, 0)], 1800)])
+def test_an_islander_in_a_mainland_cell_is_served_first(monkeypatch, fixed, longest, named):
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", 5000)
+    roads = [naive_roads.road((0, 0), (9000, 0)), naive_roads.road((4000, 20), (4000, 8000))]
+    points = np.vstack([np.linspace((0, 0), (9000, 0), 3001), (4000, 20)])
+    sites = np.vstack([points[:-1:10], (4000, 500)]) if named else None
+    asked = naive_roads.problem(roads, points, fixed, None, sites, objective=LONGEST)
+    asked = asked.with_new_count(3)
+    table = cost_table.CostTable.of(asked, list_usable_sites(asked), SILENT)
+    assert table.cells.weights.min() > 1  # The islander has no cell of his own.
+    found = solve(asked)
+    assert found.served.all()
+    assert found.value == pytest.approx(longest, rel=0.01)
+
+
+def test_a_search_keeps_to_its_budget_and_a_larger_one_shortens_the_trip():
+    points, longest = np.random.default_rng(0).random((600, 2)), []
+    model = TableModel(naive.table(points, points), Quotas.plain(40, 600))
+    for budget in (100, 1500):
+        critical = np.zeros(600, bool)
+        plan, work = shorten_longest_trip(model, np.arange(40), critical, Effort(), budget, SILENT)
+        assert budget <= work < budget + 200
+        longest.append(naive.table(points, points[plan]).min(axis=1).max())
+    assert longest[1] < longest[0]

@@ -9,12 +9,10 @@ from scipy import sparse
 
 from ...arrays import Floats, Ints
 from ...model.problem import Problem
-from ...model.sites import Status
 from ...progress import Progress
 from ...travel.costs import Costs
-from ..cost_table import allow_estimates
+from ..cost_table import allow_estimates, shortlist_columns
 from ..quotas import Quotas
-from ..site_samples import shortlist_sites
 from .model import collect_covers
 
 COVER_ENTRIES = 16_000_000  # With so many, 4,000 places that are all sites are searched exactly.
@@ -88,19 +86,15 @@ class CoverTable:
 
 def _shortlist(cells: Costs, usable: Ints, radius: float, progress: Progress) -> Ints:
     """List the closable facilities, and as many sites near the cells as the table has room for."""
-    problem = cells.problem
-    is_closable = problem.sites.status[usable] == Status.CLOSABLE
-    closable, spots = usable[is_closable], usable[~is_closable]
-    listed = shortlist_sites(cells, spots, COVER_ENTRIES // len(cells))
+    listed = shortlist_columns(cells, usable, COVER_ENTRIES // len(cells))
     # Exact searches start from the cells, so more sites cost little but the room for their 1s.
-    if len(listed) < len(spots) and allow_estimates(cells) is cells:
+    if len(listed) < len(usable) and allow_estimates(cells) is cells:
         probes = cells.subset(np.arange(0, len(cells), len(cells) // PROBES + 1))
         filled = measure_covers(probes, listed, radius, progress).nnz / len(probes) / len(listed)
         entries = SPARSE_ONES / max(filled, SPARSE_ONES / SPARSE_ENTRIES)
         if entries > COVER_ENTRIES:
-            listed = shortlist_sites(cells, spots, int(entries) // len(cells))
-    # A shortlist alone could hold fewer sites than there are new centers.
-    return np.union1d(listed, np.append(closable, spots[: problem.new_count]))
+            listed = shortlist_columns(cells, usable, int(entries) // len(cells))
+    return listed
 
 
 def measure_covers(

@@ -18,6 +18,7 @@ from scipy.spatial.distance import cdist
 
 from ...arrays import Floats, Ints, Mask
 from ...errors import TooFewPlaces
+from ...geometry.circles import find_rim_spots
 from ...model.coreset import build_coreset, split_into_cells
 from ...model.options import Effort, Options
 from ...model.problem import Problem
@@ -27,11 +28,12 @@ from ...travel.costs import Costs
 from ..kmeans.solver import KMeansSolver, finish
 from ..quotas import Quotas
 from ..swap_search.free_centers import measure_trips, move_centers
-from .free_centers import FreeModel, find_rim_spots
+from .free_centers import FreeModel
 from .relaxation import find_farthest, shorten_longest_trip
 from .tabu_search import TabuSearch
 from .tie_break import REPAIR_SWAPS, lower_travel
 
+BUDGET = 20_000  # Step 2 may take this many swaps. Ten centers need far fewer.
 CELLS_PER_CENTER = 15  # This many cells tell well enough which of two plans has less travel.
 MOST_CELLS = 2000  # More cells would make the table of step 3 too large.
 RIM_PAIRS = 500  # The swaps try the spots that have this many pairs of critical places on a rim.
@@ -76,7 +78,8 @@ class PCenterAnywhere:
 
         closable = problem.sites.closable if problem.kept_count else problem.sites.closable[:0]
         model = FreeModel(demand, problem.new_count, problem.sites.points[closable])
-        found = shorten_longest_trip(model, plan, self._critical, effort, progress)
+        budget = BUDGET * effort.multiple
+        found = shorten_longest_trip(model, plan, self._critical, effort, budget, progress)[0]
         found = _swap_for_travel(model, found, self._critical.copy(), effort, progress)
         best = min((_build(problem, each, progress) for each in (plan, found)), key=rank)
 

@@ -11,18 +11,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ...arrays import Floats, Ints, squared_lengths
-from ...geometry.circles import find_allowed_intersections, find_allowed_one_center
+from ...arrays import Floats, Ints
+from ...geometry.circles import find_allowed_intersections, find_allowed_one_center, find_rim_spots
 from ...geometry.nearest import find_nearest
-from ...geometry.space import SHORT_GEODESIC, Ground, Space
-from ...geometry.vectors import dot, norm, unit
+from ...geometry.vectors import norm
 from ...model.demand import Demand
 from ...model.travel import Trips
 from ...progress import Progress
 from .tabu_search import Centers, TabuSearch
 
 RIM_MARGIN = 1e-7  # Circles are this share too small, so that rounding leaves their rims covered.
-CORRECTIONS = 4  # This many bring a spot to the Earth's surface, even for a continent's circle.
 BORDER_SPOTS = 500  # Within an allowed region, a cover also tries about this many on its border.
 
 
@@ -73,29 +71,3 @@ class FreeModel:
         if found is not None:
             found[: self.new_count] = space.project(found[: self.new_count])
         return found
-
-
-def find_rim_spots(
-    space: Space, starts: Floats, ends: Floats, radius: float, rng: np.random.Generator
-) -> Floats:
-    """The allowed spots that are `radius` in a straight line from both a start and its end."""
-    middles, halves = (starts + ends) / 2, (ends - starts) / 2
-    along, halves2 = unit(halves), squared_lengths(halves)
-    # All such spots form a ring around the middle. On the Earth, two of them are on the surface.
-    ring2, up, rises = radius**2 - halves2, np.zeros(middles.shape), np.zeros((2, len(middles)))
-    if on_earth := isinstance(space, Ground):
-        up += unit(middles - along * dot(middles, along)[:, None])
-        rises += (halves2 - ring2) / (2 * np.maximum(norm(middles), radius))
-    nudges = rng.standard_normal(middles.shape)
-    across = unit(nudges - along * dot(nudges, along)[:, None] - up * dot(nudges, up)[:, None])
-    sides = np.stack([across, -across])
-
-    def place() -> Floats:
-        asides = np.sqrt(np.maximum(ring2 - rises**2, 0))
-        return middles + rises[..., None] * up + asides[..., None] * sides
-
-    # Those rises are right on a sphere, from which the Earth differs only over long distances.
-    for _ in range(CORRECTIONS if on_earth and radius > SHORT_GEODESIC else 0):
-        rises -= dot((rough := place()) - space.project(rough), up)
-    spots = place().reshape(-1, middles.shape[1])
-    return spots if space.region is None else spots[space.region.contains(spots)]

@@ -2,12 +2,13 @@
 
 1. Measure some of the farthest places to the table's sites, and search those rows.
 2. Add the places that this answer leaves too far, and search again, until there are none.
-3. If the table lacks some sites, repeat both steps on samples around the best answer.
+3. If the table lacks some sites, try samples around the best answer. Each starts from the critical
+   places of the search before it, and goes on with step 2.
 """
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -22,6 +23,8 @@ from ..site_samples import sample_replacements
 from .relaxation import shorten_longest_trip
 from .table import TableModel
 
+BUDGET = 40_000  # All the searches together may take this many swaps.
+ROUND_SHARE = 0.1  # A round may take this share of those that are left.
 ROUNDS = 40  # About ten rounds of adding rows leave no place too far.
 LEAST_ROWS = 50  # A round adds this many far places, and `ROWS_PER_CENTER` more for each center.
 ROWS_PER_CENTER = 10  # It takes several places to pin down one circle.
@@ -36,54 +39,69 @@ def search_many_places(
 ) -> tuple[Ints, TableModel]:
     """Return sites that serve the places that `start` does, and the rows that step 2 ended with."""
     columns, rng = np.union1d(table.columns, start), np.random.default_rng(effort.seed)
-    best, model = _generate_rows(table, problem, columns, start, effort, progress)
+    search = _RowSearch(table, problem, BUDGET * effort.multiple, start[:0], progress)
+    best, model = search.improve(columns, start, effort)
     for _ in range(SAMPLES if len(columns) < len(table.usable) else 0):
         near = sample_replacements(problem, best, table.usable, rng)
         scattered = rng.permutation(table.usable)[:SCATTERED_SITES]
         columns = np.unique(np.concatenate([best, near, scattered]))
-        found = _generate_rows(
-            table, problem, columns, best, effort.scaled(HASTY_EFFORT), progress
-        )[0]
+        found = search.improve(columns, best, effort.scaled(HASTY_EFFORT))[0]
         if np.array_equal(found, best):
             break
         best = found
     return best, model
 
 
-def _generate_rows(
-    table: CostTable,
-    problem: Problem,
-    columns: Ints,
-    best: Ints,
-    effort: Effort,
-    progress: Progress,
-) -> tuple[Ints, TableModel]:
-    """Steps 1 and 2, among these `columns`."""
-    places, rng = table.places, np.random.default_rng(effort.seed)
-    plan, trips = np.searchsorted(columns, best), places.trips(best, progress)
-    served = np.isfinite(trips)
-    radius, far = trips[served].max(initial=0), np.flatnonzero(served)
-    model = TableModel(np.empty((0, len(columns))), Quotas.of(problem, columns))
-    critical, share = np.zeros(0, bool), HASTY_EFFORT
-    for _ in range(ROUNDS):
-        if len(far):
-            rows = places.subset(_pick_farthest(table, far, trips[far], len(best), rng))
-            caps = np.minimum(rows.existing_distance, radius * BEYOND_RADIUS)
-            more = replace(rows, existing_distance=caps).table(columns, progress)
-            model = replace(model, distances=np.vstack([model.distances, more]))
-            critical = np.append(critical, np.zeros(len(more), bool))
-        longest = partial(_find_longest, model.distances)
-        plan = min(plan, np.searchsorted(columns, best), key=longest)
-        plan = shorten_longest_trip(model, plan, critical, effort.scaled(share), progress)
-        trips = np.where(served, places.trips(columns[plan], progress), 0)
-        if trips.max() < radius:
-            best, radius = columns[plan], trips.max()
-        far = np.flatnonzero(trips > longest(plan) * (1 + TABLE_ERROR))
-        if not len(far):
-            if share == 1:
-                break
-            share = 1
-    return best, model
+@dataclass
+class _RowSearch:
+    """Takes steps 1 and 2 for one set of sites after another, out of one budget."""
+
+    table: CostTable
+    problem: Problem
+    budget: float  # This many swaps are left.
+    critical_places: Ints  # These decided the last search, so the next one starts with them.
+    progress: Progress
+
+    def improve(self, columns: Ints, best: Ints, effort: Effort) -> tuple[Ints, TableModel]:
+        """Return some of the `columns` that are no worse than `best`, and the rows measured."""
+        places, progress, rng = self.table.places, self.progress, np.random.default_rng(effort.seed)
+        plan, trips = np.searchsorted(columns, best), places.trips(best, progress)
+        served = np.isfinite(trips)
+        radius, far = trips[served].max(initial=0), np.flatnonzero(served)
+        measured, share = self.critical_places, HASTY_EFFORT
+        critical = np.ones(len(measured), bool)
+        distances: Floats = np.empty((0, len(columns)))
+        if len(measured):
+            distances, far = self._measure(measured, columns, radius), far[:0]
+        model = TableModel(distances, Quotas.of(self.problem, columns))
+        for _ in range(ROUNDS):
+            if len(far):
+                rows = _pick_farthest(self.table, far, trips[far], len(best), rng)
+                more, measured = self._measure(rows, columns, radius), np.append(measured, rows)
+                model = replace(model, distances=np.vstack([model.distances, more]))
+                critical = np.append(critical, np.zeros(len(rows), bool))
+            longest = partial(_find_longest, model.distances)
+            plan = min(plan, np.searchsorted(columns, best), key=longest)
+            plan, work = shorten_longest_trip(
+                model, plan, critical, effort.scaled(share), ROUND_SHARE * self.budget, progress
+            )
+            self.budget -= work
+            trips = np.where(served, places.trips(columns[plan], progress), 0)
+            if trips.max() < radius:
+                best, radius = columns[plan], trips.max()
+            far = np.flatnonzero(trips > longest(plan) * (1 + TABLE_ERROR))
+            if not len(far):
+                if share == 1:
+                    break
+                share = 1
+        self.critical_places = np.unique(measured[critical])
+        return best, model
+
+    def _measure(self, rows: Ints, columns: Ints, radius: float) -> Floats:
+        """The table of these places, in which trips stop counting just beyond `radius`."""
+        places = self.table.places.subset(rows)
+        caps = np.minimum(places.existing_distance, radius * BEYOND_RADIUS)
+        return replace(places, existing_distance=caps).table(columns, self.progress)
 
 
 def _pick_farthest(

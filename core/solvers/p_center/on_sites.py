@@ -32,8 +32,10 @@ from .table import TableModel, find_undominated, least_radius
 from .tie_break import lower_travel
 
 WHOLE_TABLE = 12_000_000  # A table of this many entries is searched sooner than samples of sites.
+BUDGET = 80_000  # Step 2 may take this many swaps on a whole table, where they are quickest.
 START_EFFORT = 0.01  # The start is soon left behind, so it gets this share of the usual work.
 SERIES_EFFORT = 0.25  # A count that starts from the one before needs only this share of the work.
+TRAVEL_EFFORT = 0.1  # Step 4 only breaks a tie, so it gets this share of the work.
 TIE_BREAK_SITES = 1000  # The tie-break tries this many random sites, and those that cover most.
 
 
@@ -101,7 +103,8 @@ class PCenterOnSites:
         trips = places.trips(best, progress)
         if trips.max() <= self._unavoidable:
             travel = surcharge_beyond(trips.max() * (1 + TABLE_ERROR), places.weights, trips)
-            found = PMedianSearch(table, travel, effort.seed).choose(problem, effort, progress)
+            p_median = PMedianSearch(table, travel, effort.seed)
+            found = p_median.choose(problem, effort.scaled(TRAVEL_EFFORT), progress)
             best = min(best, found, key=rank)
         return best, model
 
@@ -122,7 +125,8 @@ def _search_whole_table(
     served = np.isfinite(table.distances[:, plan]).any(axis=1)
     model = TableModel(table.distances if served.all() else table.distances[served], quotas)
     critical = np.zeros(len(model.distances), bool)
-    plan = shorten_longest_trip(model, plan, critical, effort, progress)
+    budget = BUDGET * effort.multiple
+    plan = shorten_longest_trip(model, plan, critical, effort, budget, progress)[0]
 
     trips, weights = model.measure(plan, progress).distances, table.places.weights[served]
     covers, rng = model.distances <= trips.max(), np.random.default_rng(effort.seed)

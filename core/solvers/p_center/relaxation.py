@@ -29,8 +29,7 @@ STAGES = ((0.05, 0.02), (0.01, 0.1), (0, 1))
 SWAPS = 30_000  # One set cover may take this many swaps, which last a few seconds.
 SWAPS_PER_PAIR = 2  # Few places need only this many for each critical place and center.
 LEAST_SWAPS = 20  # Even the smallest cover may need this many.
-COVERS_PER_STAGE = 500  # Ten centers need about a hundred, and only hundreds of centers need more.
-SWAPS_PER_STAGE = 2 * SWAPS  # With many centers, one cover after another is only just found.
+COVER_WORK = 10  # To set up a cover and measure its plan lasts as long as this many swaps.
 SWEEPS = 5  # Step 4 is repeated this often at most, as places change from center to center.
 
 
@@ -54,25 +53,27 @@ class Model(Protocol):
 
 
 def shorten_longest_trip(
-    model: Model, start: Plan, critical: Mask, effort: Effort, progress: Progress
-) -> Plan:
-    """Return a plan whose longest trip is no longer than that of `start`, which reaches all.
+    model: Model, start: Plan, critical: Mask, effort: Effort, budget: float, progress: Progress
+) -> tuple[Plan, float]:
+    """Return a plan that is no worse than `start`, which reaches all, and the work that it took.
 
-    The places that turn out to be `critical` are marked in that array, for the next search.
+    The `effort` limits each cover. The `budget`, in swaps, limits all of them together, since with
+    many centers one cover after another is only just found. The places that turn out to be
+    `critical` are marked in that array, for the next search.
     """
-    rng = np.random.default_rng(effort.seed)
+    search = TabuSearch(np.random.default_rng(effort.seed), progress)
     best, best_trips = _recenter_worst(model, start, np.inf, progress)
     for cut, share in STAGES:
-        plan, trips, search = best, best_trips, TabuSearch(rng, progress)
-        for _ in range(COVERS_PER_STAGE):
-            longest = float(best_trips.distances.max())
-            if not longest or search.swaps_made > effort.multiple * SWAPS_PER_STAGE:
-                break
+        plan, trips = best, best_trips
+        while search.work < budget and (longest := float(best_trips.distances.max())):
+            search.work += COVER_WORK
             radius = longest * (1 - max(cut, model.least_cut))
             critical[find_farthest(trips, trips.distances >= radius)] = True
             places = np.flatnonzero(critical)
             most = min(SWAPS, SWAPS_PER_PAIR * len(places) * len(plan))
-            swaps = int(effort.multiple * share * most) + LEAST_SWAPS
+            swaps = (
+                int(min(effort.multiple * share * most, max(budget - search.work, 0))) + LEAST_SWAPS
+            )
             if (plan := model.cover(places, radius, plan, swaps, search)) is None:
                 break
             trips = model.measure(plan, progress)
@@ -82,7 +83,7 @@ def shorten_longest_trip(
             elif critical[farthest].all():  # The cover was due to rounding.
                 break
             critical[farthest] = True
-    return best
+    return best, search.work
 
 
 def find_farthest(trips: Trips, among: Mask) -> Ints:

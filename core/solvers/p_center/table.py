@@ -21,6 +21,7 @@ from ..subgradient import PROVEN
 from .tabu_search import TabuSearch
 
 QUICK_SWAPS = 10  # Most covers take fewer swaps than this, and need no smaller table.
+ENTRIES_PER_SWAP = 20_000  # Making a table smaller lasts as long as a swap for so many entries.
 PROOF_FIRST = 5000  # Before more swaps than this, it pays to try to prove that they would fail.
 BISECTIONS = 8  # Each bound that is tried halves the range of radii that is left unproven.
 PROOF_TARGET = 0.998  # The subgradient steps of a proof aim at covering this share of the rows.
@@ -60,6 +61,7 @@ class TableModel:
         if found is not None or swaps <= QUICK_SWAPS:
             return found
         useful = find_undominated(covers, groups, search.progress)
+        search.work += covers.size / ENTRIES_PER_SWAP
         if swaps > PROOF_FIRST and _is_impossible(covers, useful, self.quotas, search.progress):
             return None
         return search.find_columns(covers, groups, start, swaps, useful)

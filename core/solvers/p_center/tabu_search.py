@@ -32,11 +32,11 @@ class Centers(NamedTuple):
 
 @dataclass
 class TabuSearch:
-    """Looks for one cover after another, and counts the swaps that they take."""
+    """Looks for one cover after another, and counts the work that they take."""
 
     rng: np.random.Generator
     progress: Progress
-    swaps_made: int = 0
+    work: float = 0  # A swap counts as 1, and other steps as the swaps that last as long.
 
     def find_cover(
         self, start: Centers, list_covering: Callable[[int], Centers], swaps: int
@@ -55,7 +55,7 @@ class TabuSearch:
             if not len(uncovered := (counts == 0).nonzero()[0]):
                 break
             self.progress()
-            self.swaps_made += 1
+            self.work += 1
             weights[uncovered[int(rng.random() * len(uncovered))]] += 1
             sites, groups, rows, covers = list_covering(
                 int(uncovered[int(rng.random() * len(uncovered))])

@@ -39,9 +39,7 @@ def lower_travel(
         found = TabuSearch(rng, progress).find_columns(covers, groups, plan, REPAIR_SWAPS)
         if found is None:
             continue
-        trial = best.copy()
-        for slot in np.flatnonzero(found != best.sites).tolist():
-            trial.swap(slot, found[slot])
-        if descend(trial, progress).rank <= best.rank:
+        trial = descend(NearestPrices(costs, found, quotas), progress)
+        if trial.rank <= best.rank:
             best = trial
     return best.sites
