@@ -10,17 +10,16 @@ from ..arrays import NO_CENTER, Ints
 from ..model.options import Options, Search
 from ..model.problem import Problem
 from ..model.solution import Solution
-from ..objectives.base import Score
+from ..objectives.base import LloydObjective, Score
 from ..progress import Progress
 from ..solve import solve_existing
 from ..solvers.capacity.packing import find_overfull
-from ..solvers.capacity.rounding import needs_tabu_search
-from ..solvers.capacity.stages import CoverStages, TravelStages
-from ..solvers.capacity.tuning import EXACT_ROWS
+from ..solvers.capacity.stages import CoverStages, LongestStages, TravelStages
+from ..solvers.capacity.tuning import EXACT_ROWS, TABU_CENTERS
 from ..unserved import unserved_trip_length
 from .change import Change, TripsAndStates, measure_change
 
-# Treating demand as divisible ranks the centers only roughly. So where few rows or centers make the
+# Treating demand as divisible ranks the centers only roughly. So where few centers make the
 # packing matter, up to three are allocated in full, if their gains come within a tenth of the best.
 FINALISTS, CLOSE_CALL = 3, 0.9
 QUICKLY = Options(Search.NONE)
@@ -50,8 +49,11 @@ def order_within_capacity(
     built = replace(built, unserved_cost=penalty, unserved_penalty=penalty, shortfall=True)
     existing, objective = built.sites.required, built.objective
     kind = CoverStages if objective.MAXIMIZED else TravelStages
+    stages: CoverStages | TravelStages | LongestStages
     stages = kind.of(built, np.append(existing, new), final.distances, progress)
-    is_searched = needs_tabu_search(len(weights), len(existing))
+    if isinstance(stages, TravelStages) and not isinstance(objective, LloydObjective):
+        stages = LongestStages.of(stages, today, final.distances, progress)
+    is_searched = len(existing) <= TABU_CENTERS or len(weights) <= EXACT_ROWS
     count, share = (FINALISTS, CLOSE_CALL) if is_searched else (1, 1)
     if not objective.CHARGES_UNSERVED:
         built = replace(built, unserved_penalty=np.inf)

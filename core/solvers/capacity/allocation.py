@@ -3,7 +3,8 @@
 The sum of weight × cost is minimized, with no center's loads over its capacity.
 
 1. Solve the transportation problem, in which rows may be divided (`dual_prices`).
-2. Round it to whole rows (`rounding`). With many rows and centers, that is usually the answer.
+2. Round it to whole rows (`rounding`). With many rows and centers, that is usually the answer, once
+   any rows that it leaves out are fitted in (`chains`).
 3. Remove any overflow and lower the cost by tabu search (`tabu_search`).
 4. Evict what still overflows, and polish by cyclic exchanges (`repair`).
 5. If rows are left out, `allocate_by_packing` can fit them in by bin packing (`packing`).
@@ -38,6 +39,7 @@ class AllocationTask(NamedTuple):
     capacities: Floats
     surcharge: float = 0.0  # The costs include this for a trip beyond a limit, if there is one.
     good_gap: float = tuning.GOOD_GAP  # A rounding this close to the bound needs no tabu search.
+    is_rough: bool = False  # If so, travel counts for little, and rounding needs no tabu search.
 
 
 class WarmStart(NamedTuple):
@@ -80,9 +82,10 @@ def allocate(
     if steps and needs_tabu_search(len(transport), len(capacities)):
         return _build_allocation(transport, search.improve(starts[-1]), prices)
     labels = min(map(search.make_fit, starts), key=transport.total_cost)
-    if search.misses_rows(labels):
+    labels = search.make_room(labels)
+    if search.misses_rows(labels) and not task.is_rough:
         labels = min(labels, search.serve_last_rows(labels), key=transport.total_cost)
-    is_good = transport.total_cost(labels) <= (1 + task.good_gap) * bound
+    is_good = task.is_rough or transport.total_cost(labels) <= (1 + task.good_gap) * bound
     if is_good or not steps or transport.has_many_centers or search.misses_rows(labels):
         return _build_allocation(transport, labels, prices)._replace(searched=False)
     labels = min(labels, search.improve(drawn), key=transport.total_cost)

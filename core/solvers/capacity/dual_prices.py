@@ -55,6 +55,7 @@ class DualSolution(NamedTuple):
     room: Floats  # (k + 1,) Each is a center's capacity less its load.
     cheapest: Ints  # For each shipment, this is the cheapest center of its row.
     hessian_weights: Floats  # So much load passes between those two centers per unit of price.
+    row_rates: Floats  # (n,) Times two of a row's shares, this is the load that passes likewise.
 
     @property
     def served(self) -> Shipments:
@@ -194,7 +195,7 @@ def _evaluate(
         loads = shares * transport.loads[rows][row]
         smoothing_term += width * (transport.masses[rows] * np.log(sums)).sum()
         room -= sums_by(center, loads, count)
-        # The Hessian counts only the load that passes between a row's cheapest center and another.
+        # The approximate Hessian counts the load between a row's cheapest center and another.
         cheapest, is_cheapest = np.empty(len(least), np.intp), odds == 1
         cheapest[row[is_cheapest]] = center[is_cheapest]
         sensitivity = loads * (transport.load_per_mass[rows] / sums / width)[row]
@@ -203,7 +204,25 @@ def _evaluate(
     bound = float((transport.masses * least_costs).sum() - capacity_term)
     joined = Shipments(*map(np.concatenate, zip(*shipments)))
     sources, sensitivities = map(np.concatenate, zip(*links))
-    return DualSolution(prices, joined, bound, bound - smoothing_term, room, sources, sensitivities)
+    rates = transport.loads * transport.load_per_mass / width
+    smoothed = bound - smoothing_term
+    return DualSolution(prices, joined, bound, smoothed, room, sources, sensitivities, rates)
+
+
+def _tabulate_links(dual: DualSolution) -> Floats:
+    """(k + 1, k + 1): the load that passes between each two centers per unit of price.
+
+    A small problem counts only the links of each row's cheapest center, which is quick. In a large
+    one, counting the links among all centers that share a row halves the number of Newton steps.
+    """
+    count, (rows, centers, shares) = len(dual.prices), dual.shipments
+    if count - 1 <= tuning.TABU_CENTERS or len(dual.row_rates) <= tuning.FEW_ROWS:
+        weights = sums_by(dual.cheapest * count + centers, dual.hessian_weights, count**2)
+        return weights.reshape(count, count) + weights.reshape(count, count).T
+    rows, centers, shares = dual.shipments.subset(np.flatnonzero(shares > tuning.LINK_SHARE))
+    entries = shares * np.sqrt(dual.row_rates)[rows], (rows, centers)
+    roots = sparse.csr_matrix(entries, (len(dual.row_rates), count))
+    return np.asarray((roots.T @ roots).toarray())
 
 
 def _solve_newton_system(
@@ -212,10 +231,9 @@ def _solve_newton_system(
     """Divide `residuals` by the `active` centers' damped Hessian, which is a graph's Laplacian."""
     count, targets = len(dual.prices), dual.shipments.centers
     if count - 1 <= tuning.MANY_CENTERS:
-        weights = sums_by(dual.cheapest * count + targets, dual.hessian_weights, count**2)
-        weights[:: count + 1] = 0
-        square = weights.reshape(count, count)
-        square = (square + square.T)[active]
+        square = _tabulate_links(dual)
+        np.fill_diagonal(square, 0)
+        square = square[active]
         hessian = np.diag(square.sum(axis=1) + damping) - square[:, active]
         # With its default workspace dsysv is unblocked, so threads do not change its rounding.
         return lapack.dsysv(hessian, residuals.reshape(len(active), -1))[2].reshape(residuals.shape)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...progress import Progress
+from .chains import serve_by_chains
 from .repair import evict_overflow, exchange_in_cycles, fill_room
 from .tabu_search import run_tabu_search
 from .transportation import Transportation
@@ -35,6 +36,12 @@ class Improver(NamedTuple):
     def make_fit(self, labels: Ints) -> Ints:
         """Evict what overflows, and give it any room that is left."""
         return fill_room(self.transport, evict_overflow(self.transport, labels), self.progress)
+
+    def make_room(self, labels: Ints) -> Ints:
+        """Serve what ejection chains can of the rows that these fitting labels leave out."""
+        if self.transport.has_shortlists or not self.misses_rows(labels):
+            return labels
+        return self.make_fit(serve_by_chains(self.transport, labels, self.progress))
 
     def serve_last_rows(self, labels: Ints) -> Ints:
         """Search only until every row fits. Among many centers that needs all of the steps."""

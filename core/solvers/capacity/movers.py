@@ -99,8 +99,8 @@ def movable_centers(problem: Problem, sites: Ints) -> Ints:
     return np.flatnonzero((status == Status.CANDIDATE) | closable)
 
 
-def moves_few_sites(problem: Problem, sites: Ints) -> bool:
-    """Whether all the centers stand on sites, and only a few of many can move."""
+def stays_mostly(problem: Problem, sites: Ints) -> bool:
+    """Whether the centers are many and stand on sites, and at most a few of them can move."""
     moving, count = len(movable_centers(problem, sites)), len(sites)
     most = min(tuning.FEW_MOVING_SHARE * count, tuning.FEW_NEW_CENTERS)
-    return NO_SITE not in sites and count > tuning.TABU_CENTERS and 0 < moving <= most
+    return NO_SITE not in sites and count > tuning.TABU_CENTERS and moving <= most

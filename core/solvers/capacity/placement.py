@@ -26,7 +26,7 @@ from . import tuning
 from .allocation import WarmStart, allocate_by_packing
 from .interchange import interchange_sites
 from .many_centers import anneal_in_groups, swap_between_regions
-from .movers import CenterSet, Mover, center_status, movable_centers, moves_few_sites
+from .movers import CenterSet, Mover, center_status, movable_centers, stays_mostly
 from .multi_source import BY_VALUE, MultiSourceSearch, PricedCenters, has_uneven_sites
 from .packing import check_capacity, find_overfull
 from .single_source import AllocatedCenters, SingleSourceSearch
@@ -121,7 +121,7 @@ def place_centers(
     start = PricedCenters(centers, np.zeros(len(centers.sites) + 1))
     effort, is_large = options.effort * share, len(centers.sites) > tuning.MANY_CENTERS
     has_many_rows = len(movers.coarse.amounts) > tuning.FEW_ROWS
-    few_move = has_many_rows and moves_few_sites(problem, centers.sites)
+    few_move = has_many_rows and stays_mostly(problem, centers.sites)
     width = tuning.INTERCHANGE_WIDTH if few_move else tuning.COARSE_WIDTH
     coarse = MultiSourceSearch.of(problem, movers.coarse, start, width)
     if padded and not few_move:
@@ -141,7 +141,8 @@ def place_centers(
         found = search.anneal(coarse, ranked, progress)
         centers, guess = found.centers, WarmStart(found.allocation.prices, found.allocation.labels)
     else:
-        fine = MultiSourceSearch.of(problem, mover, contenders[0], tuning.FINE_WIDTH)
+        fine_width = width if few_move else tuning.FINE_WIDTH
+        fine = MultiSourceSearch.of(problem, mover, contenders[0], fine_width)
         best = fine.descend(contenders[0], progress)
         for each in contenders[1:]:
             best = min(best, fine.descend(each, progress, best.value), key=BY_VALUE)

@@ -46,6 +46,9 @@ def solve_and_round(
     and the rest are solved again in the room that is left. That saves 2% on ten among 60,000.
     """
     regret = median_regret(transport, prices)
+    if not (steps and needs_tabu_search(len(transport), transport.dummy)):
+        # High prices leave most rows nearly tied, and so narrow a softmin would not converge.
+        regret = max(regret, median_regret(transport, 0 * prices))
     widths = [regret * each for each in _choose_widths(transport, steps)]
     labels, rows, rest = np.empty(len(transport), np.intp), np.arange(len(transport)), transport
     heavy_cost = 0.0
@@ -80,7 +83,9 @@ def needs_tabu_search(row_count: int, center_count: int) -> bool:
 
 def _choose_widths(transport: Transportation, steps: int) -> list[float]:
     """The softmin's width for each rounding, in median regrets. Large rows need a wide one."""
-    if steps and needs_tabu_search(len(transport), transport.dummy):
+    if not steps:
+        return [tuning.ROUGH_WIDTH]
+    if needs_tabu_search(len(transport), transport.dummy):
         return [tuning.ROUNDING_WIDTH]
     widest = tuning.LUMPY_WIDTH * measure_lumpiness(transport.loads, transport.dummy)
     count = steps // tuning.STEPS_PER_ROUNDING + 1

@@ -27,7 +27,7 @@ from . import tuning
 from .allocation import Allocation, AllocationTask, WarmStart, allocate, allocate_optimally
 from .annealing import Cooling, anneal
 from .dual_prices import Shipments
-from .movers import CenterSet, Mover, movable_centers, moves_few_sites
+from .movers import CenterSet, Mover, movable_centers, stays_mostly
 from .multi_source import MultiSourceSearch, PricedCenters
 from .transportation import Amounts, measure_lumpiness
 
@@ -94,7 +94,7 @@ class SingleSourceSearch:
         blocks = partial(self.mover.cost_blocks, centers)
         capacities = self.problem.sites.capacity(centers.sites)
         task, problem = AllocationTask(blocks, self.mover.amounts, capacities), self.problem
-        if len(movable_centers(problem, centers.sites)) and not moves_few_sites(
+        if len(movable_centers(problem, centers.sites)) and not stays_mostly(
             problem, centers.sites
         ):
             return task._replace(good_gap=tuning.GOOD_MOVING_GAP)

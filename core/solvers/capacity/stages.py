@@ -1,6 +1,6 @@
 """The stages of building a plan under capacity, each of which opens one more of its sites.
 
-Both classes estimate what a site gains as if rows could be divided, which is quick. Among many
+The classes estimate what a site gains as if rows could be divided, which is quick. Among many
 centers they also allocate a stage, from the dual prices that earlier ones left.
 """
 
@@ -11,11 +11,9 @@ from functools import partial
 
 import numpy as np
 
-from ...arrays import Floats, Ints
-from ...model.options import STANDARD_EFFORT
+from ...arrays import NO_CENTER, Floats, Ints
 from ...model.problem import Problem
 from ...model.solution import Solution
-from ...objectives.base import LloydObjective
 from ...progress import Progress
 from ...travel.costs import Costs
 from ...unserved import measure_long_trip
@@ -23,12 +21,10 @@ from . import tuning
 from .allocation import AllocationTask, WarmStart, allocate
 from .limits.flows import CoverFlows
 from .limits.on_sites import SitePlacer
-from .limits.search import place_with_limit
-from .limits.whole_rows import LimitAllocator
+from .limits.whole_rows import LimitAllocator, LimitPlan
 from .multi_source import MultiSourceSearch, PricedCenters
 from .on_sites import SiteMover
 from .placement import coreset_sizes
-from .rounding import needs_tabu_search
 from .rows import build_allocated_solution, unmerged_demand
 from .transportation import Amounts
 
@@ -49,8 +45,7 @@ class TravelStages:
         cells, starts = by_mass.coreset(coreset_sizes(len(sites))[0], progress)
         mover = SiteMover.of(cells, amounts.merge(starts), sites, progress)
         every = PricedCenters(mover.centers_at(sites), np.zeros(len(sites) + 1))
-        is_searched = needs_tabu_search(len(demand), len(sites))
-        width = tuning.FINE_WIDTH if is_searched else tuning.COARSE_WIDTH
+        width = tuning.FINE_WIDTH if len(sites) <= tuning.TABU_CENTERS else tuning.INTERCHANGE_WIDTH
         search = MultiSourceSearch.of(problem, mover, every, width)
         return cls(search, demand.rows if len(cells) == len(demand) else None)
 
@@ -66,7 +61,7 @@ class TravelStages:
         bounds: Floats = np.zeros(len(more))
         own_prices: Floats = np.zeros(len(more))
         if len(opened):
-            current, dual = search.evaluate(centers_at(opened), self._guess(opened), progress)
+            current, dual = search.evaluate(centers_at(opened), self.guess_prices(opened), progress)
             proposer, before, prices = search.build_proposer(current), dual.bound, dual.prices
             bounds, own_prices, _ = proposer.estimate_openings(centers_at(more), proposer.first)
         gains, fees = np.full(len(more), -np.inf), problem.fees(more)
@@ -84,19 +79,55 @@ class TravelStages:
         problem, mover = self.search.problem, self.search.mover
         centers, capacities = mover.centers_at(opened), problem.sites.capacity(opened)
         task = AllocationTask(partial(mover.cost_blocks, centers), mover.amounts, capacities)
-        start, rng = WarmStart(self._guess(opened)), np.random.default_rng(0)
+        start, rng = WarmStart(self.guess_prices(opened)), np.random.default_rng(0)
         found = allocate(task, start, tuning.TABU_STEPS, rng, progress)
         if not (found.complete or found.lacks_capacity):
             return None
         stage = problem.requiring(np.setdiff1d(opened, problem.sites.existing)).with_new_count(0)
-        plan = build_allocated_solution(stage, centers, self.rows, found.labels, progress)
-        if isinstance(problem.objective, LloydObjective):
-            return plan
-        return place_with_limit(stage, plan, [], STANDARD_EFFORT, progress, tuning.STAGE_TOLERANCE)
+        return build_allocated_solution(stage, centers, self.rows, found.labels, progress)
 
-    def _guess(self, opened: Ints) -> Floats:
+    def guess_prices(self, opened: Ints) -> Floats:
+        """The prices that `estimate_gains` found for these sites, or else zeros."""
         known = self.search.evaluated.get(SiteMover.centers_at(opened).key)
         return known.prices if known else np.zeros(len(opened) + 1)
+
+
+@dataclass
+class LongestStages:
+    """The stages for the longest trip. Sites are ranked by the travel that they save."""
+
+    travel: TravelStages
+    allocator: LimitAllocator
+    last: Solution | None  # This is the stage before, whose allocation still fits.
+
+    @classmethod
+    def of(
+        cls, travel: TravelStages, today: Solution | None, trips: Floats, progress: Progress
+    ) -> LongestStages:
+        """Prepare to go on from `today`. The rows' `trips` only order rows that are alike."""
+        allocator = _build_allocator(travel.search.problem, trips, progress)
+        return cls(travel, replace(allocator, tolerance=tuning.STAGE_TOLERANCE), today)
+
+    def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
+        """What each of `more` sites saves in travel, as in `TravelStages`."""
+        return self.travel.estimate_gains(opened, more, share, progress)
+
+    def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
+        """Shorten the longest trip of the stage before. Start anew if that left anybody out."""
+        allocator, last, rows = self.allocator, self.last, self.allocator.placer.rows
+        if last is None or not last.served.all():
+            last = self.travel.allocate(opened, progress)
+        if last is None:
+            return None
+        centers = allocator.placer.centers_at(opened)
+        columns = np.append((last.sites[:, None] == opened).argmax(axis=1), NO_CENTER)
+        labels = columns[last.labels[rows.demand.rows]]
+        before = allocator.measure(centers, labels, progress)
+        longest, prices = allocator.longest_trip(before), self.travel.guess_prices(opened)
+        allocator.known_prices["cut"] = dict(zip(opened.tolist(), prices.tolist()))
+        plan = allocator.shorten_longest(centers, before, longest, progress) or before
+        self.last = _build_stage(allocator, plan, progress)
+        return self.last
 
 
 @dataclass(frozen=True)
@@ -111,13 +142,12 @@ class CoverStages:
     @classmethod
     def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> CoverStages:
         """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
-        rows = Costs.uncapped(problem, unmerged_demand(problem, trips, progress))
-        placer, sites = SitePlacer(rows, Amounts.of(problem, rows.demand)), np.sort(sites)
+        allocator = _build_allocator(problem, trips, progress)
+        placer, sites = allocator.placer, np.sort(sites)
         limit = problem.objective.radius + problem.resolution
         size = tuning.COVER_ENTRIES // len(sites)
         search = placer.build_search(size, placer.centers_at(sites), limit, progress)
-        long_trip, rng = measure_long_trip(problem, progress), np.random.default_rng(0)
-        return cls(sites, search.flows_within(limit), LimitAllocator(placer, long_trip, rng), limit)
+        return cls(sites, search.flows_within(limit), allocator, limit)
 
     def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
         """What each of `more` sites covers in addition, if it alone joins those `opened`.
@@ -134,7 +164,15 @@ class CoverStages:
         """Cover the most from these sites, starting from the prices of the stage before."""
         placer = self.allocator.placer
         plan = self.allocator.cover_most(placer.centers_at(opened), self.limit, None, progress)
-        rows = placer.rows
-        return build_allocated_solution(
-            rows.problem, plan.centers, rows.demand.rows, plan.labels, progress
-        )
+        return _build_stage(self.allocator, plan, progress)
+
+
+def _build_allocator(problem: Problem, trips: Floats, progress: Progress) -> LimitAllocator:
+    rows = Costs.uncapped(problem, unmerged_demand(problem, trips, progress))
+    placer = SitePlacer(rows, Amounts.of(problem, rows.demand))
+    return LimitAllocator(placer, measure_long_trip(problem, progress), np.random.default_rng(0))
+
+
+def _build_stage(allocator: LimitAllocator, plan: LimitPlan, progress: Progress) -> Solution:
+    rows = allocator.placer.rows.demand.rows
+    return build_allocated_solution(allocator.problem, plan.centers, rows, plan.labels, progress)

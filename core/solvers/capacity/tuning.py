@@ -45,6 +45,7 @@ GOOD_GAIN_RATIO = 0.4  # The radius grows if a step gains this share of what the
 POOR_GAIN_RATIO = 0.1  # The radius shrinks if a step gains less than this share.
 RADIUS_FACTOR = 3  # The radius grows or shrinks by this factor.
 MIN_RADIUS, MAX_RADIUS = 1e-3, 1e9  # Outside this range a step is nil or its system is singular.
+LINK_SHARE = 3e-3  # A smaller share of a row is left out of the Hessian.
 MIN_DAMPING = 0.1  # A center that fits is damped as if it were off by this many tolerances.
 
 # The coresets
@@ -135,9 +136,10 @@ MIN_SAVING = 5e-4  # A round of allocating and recentering that saves a smaller 
 
 # Filling the centers in turn
 LUMPY_WIDTH = 0.2  # Rows that are large for their centers round best under a softmin this wide.
+ROUGH_WIDTH = 1.0  # Rows that get no tabu search at all are rounded once, under this width.
 NARROWEST_SHARE = 0.2  # Repeated roundings narrow the softmin down to this share of the first.
 STEPS_PER_ROUNDING = 200  # In place of a tabu search, the rows are rounded once for so many steps.
-KNAPSACK_CORE = 20  # Every subset of this many rows is tried for a center, as 2 × 1,024 halves.
+KNAPSACK_CORE = 16  # Every subset of this many rows is tried for a center, as 2 × 256 halves.
 TIE_WIDTHS = 1e-3  # Centers whose priced costs differ by fewer softmin widths are tied.
 DEPTH_DAMPING = 1e-7  # This keeps the depth finite for full centers that border on no room.
 TABU_CENTERS = 20  # With more centers and over FEW_ROWS rows, filling usually beats a tabu search.
@@ -181,6 +183,8 @@ FLAT_PENALTY = 0.2
 # Repair and bin packing
 EXCHANGE_ROUNDS = 30  # A second round rarely gains, unless rows were packed regardless of cost.
 EMPTY_SLOTS = 4  # At most this many rows can move into one center's room in a round.
+CHAIN_ROWS = 16  # An ejection chain considers so many of a center's rows, alone and in pairs.
+CHAIN_STEPS_PER_CENTER = 2  # The search for a chain takes at most so many steps for each center.
 COUNTING_BOUNDS = 200  # The rows that the centers can hold are counted for this many sizes of load.
 BIN_COMPLETION_WORK = 30_000_000  # So many rows, summed over its steps, take a second or two.
 BIN_COMPLETION_OVERHEAD = 30
@@ -214,7 +218,7 @@ CUT_EFFORT = 0.3  # Each cut gets this share of the trials.
 SURCHARGE_STEP = 5  # On the way from a surcharge to a trip, the softmin narrows by this factor.
 LIMIT_TOLERANCE = 1e-3  # A longest trip or a travel that falls by a smaller share ends a search.
 STAGE_TOLERANCE = 0.01  # This is close enough for a stage of the build order among many centers.
-FIRST_LIMIT_SPLIT = 8  # The limit that whole rows need is sought first in this lowest part.
+LIMIT_MARGIN = 0.02  # Whole rows usually need a limit within this share of that for divisible ones.
 # In a shortfall, plans that differ by this share serve equally much. Otherwise a lucky packing of
 # one more person would justify any length of trip.
 PACKING_NOISE = 2e-3

@@ -22,7 +22,7 @@ from ....model.solution import NO_SITE
 from ....progress import Progress
 from .. import tuning
 from ..annealing import Cooling, anneal, rank_with_noise
-from ..movers import center_status, movable_centers, moves_few_sites
+from ..movers import center_status, movable_centers, stays_mostly
 from .flows import Cover, CoverFlows
 
 
@@ -63,7 +63,7 @@ class CoverSearch:
         values = {np.sort(cover.chosen).tobytes(): cover.value for cover in best}
         # Among many centers that stay, the few new ones hardly interact, so a search soon settles.
         failures, patience = 0, np.inf
-        if moves_few_sites(problem, self.sites[starts[0]]):
+        if stays_mostly(problem, self.sites[starts[0]]):
             patience = tuning.COVER_PATIENCE * count * max(effort, 1)
 
         def try_move(current: Cover, limit: float) -> Cover | None:
@@ -133,8 +133,13 @@ class CoverSearch:
                 high = self.find_least_limit(found[0], goal, progress)
         return found
 
-    def find_least_limit(self, chosen: Ints, goal: float, progress: Progress) -> float:
-        """The shortest limit within which these sites cover the `goal`; infinite if none does."""
+    def find_least_limit(
+        self, chosen: Ints, goal: float, progress: Progress, tolerance: float = 0.0
+    ) -> float:
+        """The shortest limit within which these sites cover the `goal`; infinite if none does.
+
+        It may be too long by the share `tolerance`.
+        """
         own = CoverSearch(
             self.problem, self.sites[chosen], self.trips[chosen], self.weights, self.loads
         )
@@ -145,7 +150,7 @@ class CoverSearch:
         last = np.searchsorted(np.cumsum(self.weights[order])[:-1], goal)
         low, high = int(np.searchsorted(limits, nearest[order[last]])), len(limits) - 1
         middle = low
-        while low < high:
+        while limits[low] * (1 + tolerance) < limits[high]:
             progress()
             enough = own.flows_within(limits[middle]).cover(np.arange(len(chosen))).value >= goal
             low, high = (low, middle) if enough else (middle + 1, high)

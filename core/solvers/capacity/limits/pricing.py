@@ -110,7 +110,9 @@ class StandingCenters:
             width = tuning.COARSE_WIDTH * median_regret(transport, prices)
             tolerance = tuning.LOAD_TOLERANCE * tuning.COARSE_WIDTH * transport.loads.sum() / count
             prices = solve_dual(transport, prices, width, tolerance, progress).prices
-        task = AllocationTask(cost_blocks, placer.amounts, self.room, surcharge)
+        # Within a cut, travel only breaks ties, and a longer limit is tried if rows are left out.
+        is_rough = kind == "cut" and not has_shortlists
+        task = AllocationTask(cost_blocks, placer.amounts, self.room, surcharge, is_rough=is_rough)
         found = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress)
         # Among a few centers, or free ones, the prices change too much to be of use again.
         if not (needs_tabu_search(len(placer.rows), count) or NO_SITE in sites):

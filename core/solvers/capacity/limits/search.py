@@ -43,17 +43,13 @@ def place_with_limit(
     others: list[Solution],
     effort: Effort,
     progress: Progress,
-    tolerance: float = tuning.LIMIT_TOLERANCE,
 ) -> Solution:
-    """Solve the problem from a `fitting` plan, and from `others` that may lack centers or room.
-
-    The longest trip is sought to within the share `tolerance`.
-    """
+    """Solve the problem from a `fitting` plan, and from `others` that may lack centers or room."""
     rows = Costs.uncapped(problem, unmerged_demand(problem, fitting.distances, progress))
     free = places_free_centers(problem) and problem.new_count > 0
     placer = (FreePlacer if free else SitePlacer)(rows, Amounts.of(problem, rows.demand))
     rng, long_trip = np.random.default_rng(effort.seed), measure_long_trip(problem, progress)
-    allocator = LimitAllocator(placer, long_trip, rng, tolerance)
+    allocator = LimitAllocator(placer, long_trip, rng)
     covering = isinstance(problem.objective, CoveredDemand)
     limit = problem.objective.radius + problem.resolution if covering else None
     search = LimitSearch(allocator, limit, effort.multiple, progress)

@@ -115,7 +115,9 @@ class LimitAllocator:
         search = self.placer.build_search(size, centers, high, progress)
         every = np.arange(count)
         goal = self.find_divisible_goal(best, search.flows_within(high).cover(every).value)
-        low = search.find_least_limit(every, goal, progress)
+        low = search.find_least_limit(
+            every, goal, progress, self.tolerance - tuning.LIMIT_TOLERANCE
+        )
         if low > high:
             return None
         limits = np.unique(
@@ -134,7 +136,8 @@ class LimitAllocator:
                 limits = limits[limits < self.longest_trip(plan) * (1 - self.tolerance)]
             else:
                 limits = limits[limits > limits[middle] * (1 + self.tolerance)]
-            middle = len(limits) // (2 if turn else tuning.FIRST_LIMIT_SPLIT)
+            likely = int(np.searchsorted(limits, low * (1 + tuning.LIMIT_MARGIN * 4**turn)))
+            middle = min(len(limits) // 2, likely)
         return found
 
     def find_goal(self, plan: LimitPlan) -> float:
