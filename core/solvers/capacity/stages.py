@@ -66,6 +66,8 @@ class TravelStages:
             bounds, own_prices, _ = proposer.estimate_openings(centers_at(more), proposer.first)
         gains, fees = np.full(len(more), -np.inf), problem.fees(more)
         for each in np.argsort(-bounds, kind="stable"):
+            if len(opened) and bounds[each] + fees[each] < share * gains.max():
+                continue
             centers = centers_at(np.append(opened, more[each]))
             guess = np.insert(prices, len(opened), own_prices[each])
             cutoff = before - share * gains.max() + problem.fees(opened).sum() + fees[each]
