@@ -39,6 +39,7 @@ def test_chains_serve_more_and_keep_to_capacities_and_routes(seed):
     greedy = fill_room(transport, np.full(200, 25), SILENT)
     found = serve_by_chains(transport, greedy, SILENT)
     served = np.flatnonzero(found < 25)
-    assert (found[greedy < 25] < 25).all() and len(served) > (greedy < 25).sum()
+    assert (found[greedy < 25] < 25).all()
+    assert len(served) > (greedy < 25).sum()
     assert reaches[found[served], served].all()
     assert (np.bincount(found[served], loads[served], 25) <= capacities).all()

@@ -81,7 +81,7 @@ def _extend(transport: Transportation, chain: Chain, least: Floats) -> Iterator[
         return
 
     # A target returns one of its rows, or none, which is written as -1.
-    is_target = reaches.any(axis=1)
+    is_target = np.count_nonzero(reaches, axis=1) > 0
     back = np.flatnonzero(is_target[labels] & np.isfinite(transport.costs[center]))
     targets = np.append(labels[back], np.flatnonzero(is_target))
     back = np.append(back, np.full(is_target.sum(), -1))
