@@ -39,7 +39,7 @@ class AllocationTask(NamedTuple):
     capacities: Floats
     surcharge: float = 0.0  # The costs include this for a trip beyond a limit, if there is one.
     good_gap: float = tuning.GOOD_GAP  # A rounding this close to the bound needs no tabu search.
-    is_rough: bool = False  # If so, travel counts for little, and rounding needs no tabu search.
+    is_rough: bool = False  # If so, a row that no ejection chain fits in gets no tabu search.
 
 
 class WarmStart(NamedTuple):
@@ -85,7 +85,7 @@ def allocate(
     labels = search.make_room(labels)
     if search.misses_rows(labels) and not task.is_rough:
         labels = min(labels, search.serve_last_rows(labels), key=transport.total_cost)
-    is_good = task.is_rough or transport.total_cost(labels) <= (1 + task.good_gap) * bound
+    is_good = transport.total_cost(labels) / (1 + task.good_gap) <= max(bound, 0)
     if is_good or not steps or transport.has_many_centers or search.misses_rows(labels):
         return _build_allocation(transport, labels, prices)._replace(searched=False)
     labels = min(labels, search.improve(drawn), key=transport.total_cost)

@@ -39,6 +39,7 @@ class StandingCenters:
     known_prices: KnownPrices
     rng: np.random.Generator
     progress: Progress
+    is_rough: bool  # If so, less is done to fit the last rows in within a limit.
     steps: int = tuning.TABU_STEPS
 
     def list_trips(self) -> Iterable[Block]:
@@ -110,9 +111,9 @@ class StandingCenters:
             width = tuning.COARSE_WIDTH * median_regret(transport, prices)
             tolerance = tuning.LOAD_TOLERANCE * tuning.COARSE_WIDTH * transport.loads.sum() / count
             prices = solve_dual(transport, prices, width, tolerance, progress).prices
-        # Within a cut, travel only breaks ties, and a longer limit is tried if rows are left out.
-        is_rough = kind == "cut" and not has_shortlists
-        task = AllocationTask(cost_blocks, placer.amounts, self.room, surcharge, is_rough=is_rough)
+        task = AllocationTask(cost_blocks, placer.amounts, self.room, surcharge)
+        if kind == "cut" and not has_shortlists:  # Travel only breaks ties here.
+            task = task._replace(good_gap=np.inf, is_rough=self.is_rough)
         found = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress)
         # Among a few centers, or free ones, the prices change too much to be of use again.
         if not (needs_tabu_search(len(placer.rows), count) or NO_SITE in sites):

@@ -169,7 +169,8 @@ class LimitAllocator:
 
     def _stand(self, centers: CenterSet, progress: Progress) -> StandingCenters:
         room = self.problem.sites.capacity(centers.sites)
-        return StandingCenters(self.placer, centers, room, self.known_prices, self.rng, progress)
+        known, is_rough = self.known_prices, self.tolerance > tuning.LIMIT_TOLERANCE
+        return StandingCenters(self.placer, centers, room, known, self.rng, progress, is_rough)
 
     def _allocate_exactly(
         self, centers: CenterSet, limit: float | None, progress: Progress
