@@ -88,7 +88,7 @@ def allocate(
     is_good = transport.total_cost(labels) / (1 + task.good_gap) <= max(bound, 0)
     if is_good or not steps or transport.has_many_centers or search.misses_rows(labels):
         return _build_allocation(transport, labels, prices)._replace(searched=False)
-    labels = min(labels, search.improve(drawn), key=transport.total_cost)
+    labels = min(labels, search.improve(labels), key=transport.total_cost)
     return _build_allocation(transport, labels, prices)
 
 

@@ -85,10 +85,13 @@ def solve_dual(
     tolerance: float,
     progress: Progress,
     cutoff: float = np.inf,
+    all_links: bool = False,
 ) -> DualSolution:
     """Adjust `prices` until the loads fit to within `tolerance`, under a softmin this wide.
 
-    It stops early once the bound proves that the cost is at least `cutoff`.
+    It stops early once the bound proves that the cost is at least `cutoff`. The Hessian links
+    only each row's cheapest center to its others, unless `all_links` is true. That halves the
+    steps under a wide softmin, where several centers share a row.
     """
     factors: list[float] = [1] if prices.any() else list(tuning.COLD_START_WIDTHS)
     # Prices may have to climb to a surcharge, which they do quickly only under a wide softmin.
@@ -97,7 +100,7 @@ def solve_dual(
     for factor in factors:
         dual = _evaluate(transport, _shift_prices(transport, prices), factor * width, progress)
         slack = min(factor, tuning.COLD_START_WIDTHS[0]) * tolerance
-        dual = _run_newton(transport, dual, factor * width, slack, cutoff, progress)
+        dual = _run_newton(transport, dual, factor * width, slack, cutoff, all_links, progress)
         prices = dual.prices
     return dual
 
@@ -111,7 +114,8 @@ def measure_depths(dual: DualSolution) -> Floats:
     depths, full = np.zeros(len(dual.prices)), np.flatnonzero(dual.prices > 0)
     if len(full):
         damping = np.full(len(full), tuning.DEPTH_DAMPING * (dual.hessian_weights.max() or 1))
-        depths[full] = _solve_newton_system(dual, full, damping, np.ones(len(full)))
+        all_links = len(depths) - 1 > tuning.TABU_CENTERS
+        depths[full] = _solve_newton_system(dual, full, damping, np.ones(len(full)), all_links)
     return depths
 
 
@@ -120,7 +124,8 @@ def invert_hessian(dual: DualSolution) -> Floats:
     inverse, full = np.zeros((len(dual.prices),) * 2), np.flatnonzero(dual.prices > 0)
     if len(full):
         damping = np.full(len(full), tuning.RESPONSE_DAMPING * (dual.hessian_weights.max() or 1))
-        inverse[np.ix_(full, full)] = _solve_newton_system(dual, full, damping, np.eye(len(full)))
+        units = np.eye(len(full))
+        inverse[np.ix_(full, full)] = _solve_newton_system(dual, full, damping, units, True)
     return inverse
 
 
@@ -146,6 +151,7 @@ def _run_newton(
     width: float,
     tolerance: float,
     cutoff: float,
+    all_links: bool,
     progress: Progress,
 ) -> DualSolution:
     total_load, radius = transport.loads.sum(), tuning.FIRST_RADIUS
@@ -158,7 +164,7 @@ def _run_newton(
             break
         # Damping each center by its own residual keeps its step within about the trust radius.
         damping = (np.abs(residuals) + tuning.MIN_DAMPING * tolerance) / (radius * price_width)
-        step = _solve_newton_system(dual, active, damping, residuals)
+        step = _solve_newton_system(dual, active, damping, residuals, all_links)
         prices = dual.prices.copy()
         prices[active] -= step
         dummy_is_empty = dual.room[-1] > tuning.UNLIMITED * total_load - tolerance
@@ -209,14 +215,10 @@ def _evaluate(
     return DualSolution(prices, joined, bound, smoothed, room, sources, sensitivities, rates)
 
 
-def _tabulate_links(dual: DualSolution) -> Floats:
-    """(k + 1, k + 1): the load that passes between each two centers per unit of price.
-
-    A small problem counts only the links of each row's cheapest center, which is quick. In a large
-    one, counting the links among all centers that share a row halves the number of Newton steps.
-    """
+def _tabulate_links(dual: DualSolution, all_links: bool) -> Floats:
+    """(k + 1, k + 1): the load that passes between each two centers per unit of price."""
     count, (rows, centers, shares) = len(dual.prices), dual.shipments
-    if count - 1 <= tuning.TABU_CENTERS or len(dual.row_rates) <= tuning.FEW_ROWS:
+    if not all_links:
         weights = sums_by(dual.cheapest * count + centers, dual.hessian_weights, count**2)
         return weights.reshape(count, count) + weights.reshape(count, count).T
     rows, centers, shares = dual.shipments.subset(np.flatnonzero(shares > tuning.LINK_SHARE))
@@ -226,12 +228,12 @@ def _tabulate_links(dual: DualSolution) -> Floats:
 
 
 def _solve_newton_system(
-    dual: DualSolution, active: Ints, damping: Floats, residuals: Floats
+    dual: DualSolution, active: Ints, damping: Floats, residuals: Floats, all_links: bool
 ) -> Floats:
     """Divide `residuals` by the `active` centers' damped Hessian, which is a graph's Laplacian."""
     count, targets = len(dual.prices), dual.shipments.centers
     if count - 1 <= tuning.MANY_CENTERS:
-        square = _tabulate_links(dual)
+        square = _tabulate_links(dual, all_links)
         np.fill_diagonal(square, 0)
         square = square[active]
         hessian = np.diag(square.sum(axis=1) + damping) - square[:, active]

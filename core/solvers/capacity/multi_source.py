@@ -137,7 +137,10 @@ class MultiSourceSearch:
         transport = self._build_transportation(centers)
         tolerance = tuning.LOAD_TOLERANCE * self.smoothing * transport.loads.sum() / transport.dummy
         tolerance *= tuning.MANY_TOLERANCE_FACTOR if transport.has_many_centers else 1
-        dual = solve_dual(transport, prices, self.width, tolerance, progress, cutoff - fees)
+        is_wide = self.smoothing >= tuning.INTERCHANGE_WIDTH
+        dual = solve_dual(
+            transport, prices, self.width, tolerance, progress, cutoff - fees, is_wide
+        )
         rows, labels, shares = dual.served
         travel = float((transport.costs[labels, rows] * transport.masses[rows] * shares).sum())
         # Prices that have not converged understate the cost, which must not let these centers win.

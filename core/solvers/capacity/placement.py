@@ -121,12 +121,12 @@ def place_centers(
     start = PricedCenters(centers, np.zeros(len(centers.sites) + 1))
     effort, is_large = options.effort * share, len(centers.sites) > tuning.MANY_CENTERS
     has_many_rows = len(movers.coarse.amounts) > tuning.FEW_ROWS
-    few_move = has_many_rows and stays_mostly(problem, centers.sites)
-    width = tuning.INTERCHANGE_WIDTH if few_move else tuning.COARSE_WIDTH
+    most_stay = has_many_rows and stays_mostly(problem, centers.sites)
+    width = tuning.INTERCHANGE_WIDTH if most_stay else tuning.COARSE_WIDTH
     coarse = MultiSourceSearch.of(problem, movers.coarse, start, width)
-    if padded and not few_move:
+    if padded and not most_stay:
         start = coarse.relocate_last(start, padded, rng, progress)
-    if few_move:
+    if most_stay:
         ranked = [interchange_sites(coarse, start, effort, rng, progress)]
     elif is_large:
         ranked = [swap_between_regions(coarse, start, effort, rng, progress)]
@@ -141,7 +141,7 @@ def place_centers(
         found = search.anneal(coarse, ranked, progress)
         centers, guess = found.centers, WarmStart(found.allocation.prices, found.allocation.labels)
     else:
-        fine_width = width if few_move else tuning.FINE_WIDTH
+        fine_width = width if most_stay else tuning.FINE_WIDTH
         fine = MultiSourceSearch.of(problem, mover, contenders[0], fine_width)
         best = fine.descend(contenders[0], progress)
         for each in contenders[1:]:

@@ -103,7 +103,8 @@ def _solve_closely(
     transport: Transportation, prices: Floats, width: float, progress: Progress
 ) -> DualSolution:
     tolerance = tuning.ROUNDING_TOLERANCE * transport.loads.mean()
-    return solve_dual(transport, prices, width, tolerance, progress)
+    all_links = not needs_tabu_search(len(transport), transport.dummy)
+    return solve_dual(transport, prices, width, tolerance, progress, all_links=all_links)
 
 
 def _draw_centers(shipments: Shipments) -> Ints:
