@@ -73,7 +73,9 @@ def terrain_trips(data: Path) -> Iterator[Row]:
         search = MCP_Geometric(friction, sampling=(SIDE, SIDE))
         return search.find_costs(clinics[:, ::-1].tolist())[0][rows, columns]
 
-    (found, seconds), (expected, their_seconds) = timed(ours, REPEATS), timed(theirs, REPEATS)
+    # The two take turns, so that a slow spell of the machine falls on both.
+    turns = [(timed(ours)[1], timed(theirs)[1]) for _ in range(REPEATS)]
+    (seconds, their_seconds), found, expected = np.median(turns, axis=0), ours(), theirs()
     reached = np.isfinite(expected)
     error = np.abs(found[reached] - expected[reached]).max()
     yield Row(

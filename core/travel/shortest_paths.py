@@ -54,7 +54,7 @@ def search_from_all(graph: sparse.csr_matrix, origins: Terminals) -> Forest:
 
 def find_roots(parents: Ints) -> Ints:
     """Find the root of each node in a forest, by pointer jumping."""
-    while ((higher := parents[parents]) != parents).any():
+    while ((higher := parents.take(parents)) != parents).any():
         parents = higher
     return parents
 
