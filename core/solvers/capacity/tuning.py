@@ -222,6 +222,7 @@ LIMIT_MARGIN = 0.02  # Whole rows usually need a limit within this share of that
 # In a shortfall, plans that differ by this share serve equally much. Otherwise a lucky packing of
 # one more person would justify any length of trip.
 PACKING_NOISE = 2e-3
+LIMIT_GUESSES = 8  # So many limits are guessed from minimum cuts, before bisection takes over.
 LIMIT_ROUNDS = 10  # This limits the rounds of moving the centers and allocating.
 LIMIT_WORK = 5_000_000  # So many pairs of a row and a center, in all rounds, take some seconds.
 LEAST_BISECTIONS = 3  # The limit for whole rows is tried this many times more than that allows.

@@ -149,12 +149,16 @@ class CoverSearch:
         order = np.argsort(nearest, kind="stable")
         last = np.searchsorted(np.cumsum(self.weights[order])[:-1], goal)
         low, high = int(np.searchsorted(limits, nearest[order[last]])), len(limits) - 1
-        middle = low
+        middle, guesses = low, 0 if tolerance else tuning.LIMIT_GUESSES
         while limits[low] * (1 + tolerance) < limits[high]:
             progress()
-            enough = own.flows_within(limits[middle]).cover(np.arange(len(chosen))).value >= goal
-            low, high = (low, middle) if enough else (middle + 1, high)
-            middle = (low + high) // 2
+            cover = own.flows_within(limits[middle]).cover(np.arange(len(chosen)))
+            low, high = (low, middle) if cover.value >= goal else (middle + 1, high)
+            middle, guesses = (low + high) // 2, guesses - 1
+            if guesses >= 0 and low < high:
+                # A guess is seldom too long, so if it suffices, the limit just below it is next.
+                guess = np.inf if cover.value >= goal else own._guess_limit(cover, goal)
+                middle = int(np.searchsorted(limits, guess).clip(low, high - 1))
         return float(limits[high])
 
     def fill_up(self, flows: CoverFlows, chosen: Ints, count: int, progress: Progress) -> Ints:
@@ -166,6 +170,15 @@ class CoverSearch:
             gains[chosen[self.sites[chosen] != NO_SITE]] = -np.inf
             chosen = np.append(chosen, gains.argmax())
         return chosen
+
+    def _guess_limit(self, cover: Cover, goal: float) -> float:
+        """The limit at which enough rows can leave the full centers of a `cover` by all sites."""
+        is_full, is_limited = np.split(cover.flows[-1].find_cut()[1:], [len(self.sites)])
+        rows = np.flatnonzero(is_limited[cover.groups])
+        escapes = self.trips[np.ix_(~is_full, rows)].min(axis=0, initial=np.inf)
+        order = np.argsort(escapes, kind="stable")
+        last = np.searchsorted(np.cumsum(self.weights[rows[order]]), goal - cover.value)
+        return float(np.append(escapes[order], np.inf)[last])
 
     def _find_ceiling(self, flows: CoverFlows) -> float:
         """No choice covers more than this, but for rounding.

@@ -17,7 +17,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
-from ....arrays import Floats, Ints, sums_by
+from ....arrays import Floats, Ints, Mask, sums_by
 from .. import tuning
 
 FLOW_UNITS = 2**29  # SciPy's flows are 32-bit integers, so the total load is scaled to this.
@@ -29,6 +29,12 @@ class Flow(NamedTuple):
     graph: sparse.csr_matrix
     flows: sparse.csr_matrix
     missed: float  # This much load has a center in reach, but no room.
+
+    def find_cut(self) -> Mask:
+        """The nodes on the sink's side of a minimum cut: full centers, and the rows they limit."""
+        residual, is_cut = self.graph - self.flows > 0, np.zeros(self.graph.shape[0], bool)
+        is_cut[breadth_first_order(residual.T, len(is_cut) - 1, return_predecessors=False)] = True
+        return is_cut
 
 
 class Cover(NamedTuple):
@@ -107,10 +113,9 @@ class CoverFlows:
         that competes with such load for a center, which the minimum cut tells.
         """
         first, gains = len(cover.chosen) + 1, np.zeros((2, len(self.capacities)))
-        for worth, loads, (graph, flows, _) in zip(self.worths, self.loads, cover.flows):
-            sink, residual = graph.shape[0] - 1, graph - flows
-            competing = np.zeros(sink + 1)
-            competing[breadth_first_order((residual > 0).T, sink, return_predecessors=False)] = 1
+        for worth, loads, flow in zip(self.worths, self.loads, cover.flows):
+            graph, flows, sink = flow.graph, flow.flows, flow.graph.shape[0] - 1
+            competing = flow.find_cut()
             wanted = graph.data[graph.indptr[first] :]
             missing = 1 + flows[sink].toarray()[0, first:sink] / np.maximum(wanted, 1)
             for bounds, shares in zip(gains, (missing, competing[first:sink])):
