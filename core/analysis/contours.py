@@ -133,15 +133,18 @@ def find_contours(move: Move, chart: Chart, siting: Siting, progress: Progress) 
 
     margin = _choose_margin(move, cells)
     nearly = max(NEAR_SHARE, NEAR_MARGINS * margin)
-    first_count, *counts = _choose_rounds(cells.problem)
-    added = _scatter(mesh, kept, promising * _measure_sizes(mesh), first_count)
-    # The other first samples lie far from any contour, and would only slow each triangulation.
-    xy = np.vstack([xy[np.union1d(0, corners)], added])
-    mesh, kept = Delaunay(xy), np.append(1, measure(cells, xy[1:]))
-    for count in counts:
-        added = _scatter(mesh, kept, _weigh_borders(mesh, kept, nearly), count)
-        xy, kept = np.vstack([xy, added]), np.append(kept, measure(cells, added))
-        mesh = Delaunay(xy)
+    pending, weights = corners[1:], promising * _measure_sizes(mesh)
+    rounds = _choose_rounds(cells.problem)
+    for turn, count in enumerate(rounds):
+        added = _scatter(mesh, kept, weights, count)
+        if not turn and rounds is SMOOTH_ROUNDS:
+            # A smooth gain hides nothing among the other samples, which slow each triangulation.
+            corners = np.union1d(0, corners)
+            xy, kept, pending = xy[corners], kept[corners], np.arange(1, len(corners))
+        pending, xy = np.append(pending, len(xy) + np.arange(count)), np.vstack([xy, added])
+        kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
+        kept[pending] = measure(cells, xy[pending])
+        pending, weights = pending[:0], _weigh_borders(mesh, kept, nearly)
     return Contours(mesh, kept, margin, _has_steps(cells.problem.objective))
 
 
