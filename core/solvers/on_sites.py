@@ -50,10 +50,10 @@ class SiteSolver:
         """Solve the whole problem. Where the caller named the sites, the answer has a bound."""
         problem = self.problem
         if not len(self._usable):
-            return self._build(problem, self._usable, progress)
+            return build_choice(problem, self._usable, self._usable, progress)
         start = self._p_median.choose(problem, self._effort, progress)
         chosen = self._improve(problem, start, self._effort, progress)
-        solution = self._build(problem, chosen, progress)
+        solution = build_choice(problem, chosen, self._usable, progress)
         is_sample = problem.sites.anywhere and problem.new_count
         if is_sample or self._p_median.trip_sum is not problem.objective:
             return solution
@@ -78,17 +78,13 @@ class SiteSolver:
             start = min(start, grown, key=partial(rank, problem.objective))
         effort = self._effort.scaled(SERIES_OBJECTIVE_EFFORT)
         self._last = self._improve(problem, start, effort, progress)
-        return self._build(problem, self._last, progress)
+        return build_choice(problem, self._last, self._usable, progress)
 
     def _improve(self, problem: Problem, start: Ints, effort: Effort, progress: Progress) -> Ints:
         """Step 3. The result scores no worse than `start`."""
         if isinstance(problem.objective, LloydObjective):
             return start
         return improve_by_swaps(self._table, problem, start, effort, progress)
-
-    def _build(self, problem: Problem, chosen: Ints, progress: Progress) -> Solution:
-        solution = build_solution(problem, chosen, progress)
-        return replace(solution, forced=len(chosen) == len(self._usable))
 
 
 def list_usable_sites(problem: Problem) -> Ints:
@@ -100,6 +96,12 @@ def list_usable_sites(problem: Problem) -> Ints:
         raise TooFewPlaces(problem.new_count, problem.max_new)
     closable = problem.sites.closable if problem.kept_count else candidates[:0]
     return np.append(closable, candidates if problem.new_count else candidates[:0])
+
+
+def build_choice(problem: Problem, chosen: Ints, usable: Ints, progress: Progress) -> Solution:
+    """Build the solution with the `chosen` sites. It is forced if they are all the usable ones."""
+    solution = build_solution(problem, chosen, progress)
+    return replace(solution, forced=len(chosen) == len(usable))
 
 
 def with_one_more(sites: Ints, others: Ints) -> Ints:

@@ -18,12 +18,18 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...model.options import Effort, Options
 from ...model.problem import Problem
-from ...model.solution import Solution, build_solution
+from ...model.solution import Solution
 from ...objectives.total_distance import TOTAL_DISTANCE
 from ...progress import Progress
 from ...travel.costs import Costs
 from ..cost_table import CostTable
-from ..on_sites import QUICK_TABLE, SERIES_OBJECTIVE_EFFORT, list_usable_sites, with_one_more
+from ..on_sites import (
+    QUICK_TABLE,
+    SERIES_OBJECTIVE_EFFORT,
+    build_choice,
+    list_usable_sites,
+    with_one_more,
+)
 from ..p_median.search import PMedianSearch
 from ..quotas import Quotas
 from ..swap_search.on_sites import improve_by_swaps
@@ -55,7 +61,9 @@ class CoverOnSites:
     def solve(self, progress: Progress) -> Solution:
         """Solve the whole problem. Where the caller named the sites, the answer has a bound."""
         problem = self._problem
-        solution = self._build(problem, self._choose(problem, self._effort, progress), progress)
+        solution = build_choice(
+            problem, self._choose(problem, self._effort, progress), self._table.usable, progress
+        )
         if problem.sites.anywhere and problem.new_count:
             return solution
         return replace(solution, bound=self._bound(progress))
@@ -65,7 +73,7 @@ class CoverOnSites:
         chosen = self._choose(problem, self._effort.scaled(SERIES_OBJECTIVE_EFFORT), progress)
         rank = partial(self._places.score, problem.objective, progress=progress)
         self._last = min(chosen, with_one_more(self._last, chosen), key=rank)
-        return self._build(problem, self._last, progress)
+        return build_choice(problem, self._last, self._table.usable, progress)
 
     def _choose(self, problem: Problem, effort: Effort, progress: Progress) -> Ints:
         table, rng, sites = self._table, self._rng, self._table.columns
@@ -115,7 +123,3 @@ class CoverOnSites:
         bound += table.bound(self._problem, prices, progress)
         # If all weights are whole, so is any covered weight. The factor allows for rounding.
         return float(np.floor(bound * (1 + 1e-12)) if (places.weights % 1 == 0).all() else bound)
-
-    def _build(self, problem: Problem, chosen: Ints, progress: Progress) -> Solution:
-        solution = build_solution(problem, chosen, progress)
-        return replace(solution, forced=len(chosen) == len(self._table.usable))

@@ -17,12 +17,12 @@ import numpy as np
 from ...arrays import Ints
 from ...model.options import Effort, Options
 from ...model.problem import Problem
-from ...model.solution import Solution, build_solution
+from ...model.solution import Solution
 from ...objectives.coverage import surcharge_beyond
 from ...objectives.total_distance import TOTAL_DISTANCE
 from ...progress import Progress
 from ..cost_table import TABLE_ENTRIES, TABLE_ERROR, WIDEST_TABLE, CostTable
-from ..on_sites import list_usable_sites
+from ..on_sites import build_choice, list_usable_sites
 from ..p_median.search import PMedianSearch
 from ..quotas import Quotas
 from ..swap_search.on_sites import improve_by_swaps
@@ -59,7 +59,7 @@ class PCenterOnSites:
         problem = self._problem
         start = self._choose_start(problem, progress)
         chosen, model = self._improve(problem, start, self._effort, progress)
-        solution = self._build(problem, chosen, progress)
+        solution = build_choice(problem, chosen, self._table.usable, progress)
         # Where demand is left out, another choice might leave out other demand instead.
         if (problem.sites.anywhere and problem.new_count) or not self._serves_all(chosen, progress):
             return solution
@@ -74,7 +74,7 @@ class PCenterOnSites:
             rank = partial(table.places.score, problem.objective, progress=progress)
             start = min(start, self._choose_start(problem, progress), key=rank)
         self._last = self._improve(problem, start, effort, progress)[0]
-        return self._build(problem, self._last, progress)
+        return build_choice(problem, self._last, self._table.usable, progress)
 
     def _choose_start(self, problem: Problem, progress: Progress) -> Ints:
         """Step 1. On a large input, short trips at the start spare many long searches."""
@@ -111,10 +111,6 @@ class PCenterOnSites:
     def _serves_all(self, chosen: Ints, progress: Progress) -> bool:
         """Whether every place that could reach a site has a center."""
         return bool(np.isfinite(self._table.places.trips(chosen, progress)).all())
-
-    def _build(self, problem: Problem, chosen: Ints, progress: Progress) -> Solution:
-        solution = build_solution(problem, chosen, progress)
-        return replace(solution, forced=len(chosen) == len(self._table.usable))
 
 
 def _search_whole_table(
