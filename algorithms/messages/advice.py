@@ -123,6 +123,8 @@ def _explain_missed_target(study: Study, advice: Advice) -> str:
     demand, mask, target = study.demand, advice.uncoverable, advice.target_share or 0
     shares = np.zeros(len(demand.weights)) if mask is None else feature_shares(study.problem, mask)
     rows, best_share = np.flatnonzero(shares), 1 - np.average(shares, weights=demand.weights)
+    if best_share >= target and study.problem.has_capacity and not advice.more_possible:
+        return tr("Every site is open, but they lack room. Raise the capacity, or add sites.")
     if best_share >= target:
         return tr("Try more centers.")
     return tr(

@@ -61,11 +61,12 @@ def as_refusals(study: Study) -> Iterator[None]:
     except (TooFewPlaces, TooFewSites, TooFewClosable) as error:
         message = _explain_count(study, error)
     except (Shortfall, TooHeavy, NoPacking) as error:
-        remedy = tr(
-            "To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as "
-            "fits”."
-        )
-        message = f"{_explain_capacity(study, error)} {remedy}"
+        message = _explain_capacity(study, error)
+        if _can_serve_some(study, error):
+            message += " " + tr(
+                "To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as "
+                "much as fits”."
+            )
     except Unsupported:  # `check_centers` has already refused a capacity that the aim cannot take.
         message = tr(
             "Opening costs that differ between sites work only with the aim “Least total "
@@ -76,6 +77,12 @@ def as_refusals(study: Study) -> Iterator[None]:
     else:
         return
     raise QgsProcessingException(message)
+
+
+def _can_serve_some(study: Study, error: Shortfall | TooHeavy | NoPacking) -> bool:
+    """Tell whether any demand fits into a center, so that allowing a shortfall gives an answer."""
+    loads = study.problem.loads[study.problem.given.weights > 0]
+    return not isinstance(error, TooHeavy) or bool(loads.min() <= error.capacity)
 
 
 def _explain_unreachable(study: Study) -> str:
@@ -177,11 +184,11 @@ def _explain_capacity(study: Study, error: Shortfall | TooHeavy | NoPacking) -> 
         )
     if isinstance(error, TooHeavy):
         return tr(
-            "Feature {id} of layer “{layer}” weighs {weight}, but no center holds more than "
-            "{capacity}. Raise the capacity, or split the feature.",
+            "Feature {id} of layer “{layer}” needs a capacity of {load}, but no center holds more "
+            "than {capacity}. Raise the capacity, or split the feature.",
             id=study.demand.ids[spread.owners[error.row] if spread else error.row],
             layer=layer,
-            weight=amount(error.weight),
+            load=amount(error.weight),
             capacity=amount(error.capacity),
         )
     if error.proven:

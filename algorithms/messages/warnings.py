@@ -13,12 +13,14 @@ from ...core.arrays import Floats, Ints
 from ...core.model.options import Options
 from ...core.travel.roads.network import Network
 from ...i18n import tr
+from ..parameters.inputs import RoadsInput
 from ..reading.reprojection import locate_features
 from ..reading.study import Study
+from ..results.figures import format_service_distance
 from ..results.naming import list_facility_names
 from ..results.outcome import Outcome
 from .units import MINUTES
-from .wording import amount, percent, quoted
+from .wording import amount, new_centers, percent, quoted
 
 # A service distance this many times off the trips is taken for a mix-up of metres and minutes.
 # That is safe, because even on foot a minute is some 80 m.
@@ -30,7 +32,7 @@ def check_inputs(study: Study) -> Iterator[str]:
     demand = study.demand
     if study.fixed.layer_name is not None and not study.fixed.names:
         yield tr(
-            "Layer “{layer}” has no facilities, so every center is new, as in plain K-means.",
+            "Layer “{layer}” has no facilities, so every center is new.",
             layer=study.fixed.layer_name,
         )
     if not study.spatial.ground and study.spatial.crs.isGeographic():
@@ -99,8 +101,8 @@ def check_series(study: Study, last: CountResult) -> Iterator[str]:
     """Warn if a series ends early."""
     if last.count < study.problem.new_count:
         yield tr(
-            "The table ends at {count} new centers: there are no more places or sites to use.",
-            count=amount(last.count),
+            "The table ends at {centers}: there are no more places or sites to use.",
+            centers=new_centers(last.count),
         )
 
 
@@ -116,22 +118,29 @@ def check_convergence(converged: Iterable[bool], options: Options) -> Iterator[s
 
 def _check_service_distance(study: Study, service: Service) -> Iterator[str]:
     """Warn if the service distance is so far from the trips that it must be in another unit."""
-    distance, unit = study.inputs.service_distance, study.unit
+    distance, unit, travel = study.service_distance, study.unit, study.inputs.travel
     if not distance or not service.mean:
         return
-    words = {"distance": unit.format(distance, 6), "mean": unit.format(service.mean)}
+    words = {"distance": format_service_distance(study), "mean": unit.format(service.mean)}
+    by_road, in_minutes = isinstance(travel, RoadsInput), unit.name == MINUTES
     if distance * WRONG_UNIT_RATIO < service.mean:
-        yield tr(
-            "The service distance of {distance} is far below the mean trip of {mean}. Check "
-            "its unit. For minutes, give roads and set “Route” to the fastest.",
+        warning = tr(
+            "The service distance of {distance} is far below the mean trip of {mean}. Check its "
+            "unit.",
             **words,
         )
-    elif unit.name == MINUTES and distance > WRONG_UNIT_RATIO * service.longest:
-        yield tr(
+        if travel is None or (by_road and not in_minutes):
+            warning += " " + tr("For minutes, give roads and set “Route” to the fastest.")
+        yield warning
+    elif in_minutes and distance > WRONG_UNIT_RATIO * service.longest:
+        warning = tr(
             "The service distance of {distance} is far above every trip, whose mean is {mean}. "
-            "Check its unit. For metres, set “Route” to the shortest.",
+            "Check its unit.",
             **words,
         )
+        if by_road:
+            warning += " " + tr("For metres, set “Route” to the shortest.")
+        yield warning
 
 
 def check_cut_off(study: Study, shares: Floats) -> Iterator[str]:

@@ -45,6 +45,7 @@ class Advice:
     suggested: CountResult  # It is the largest count, unless the verdict is FOUND.
     rule: Rule
     verdict: CountVerdict
+    more_possible: bool  # It is false if the largest count uses every site or place.
     target_share: float | None  # It is None if no target bears on the suggestion.
     uncoverable: Mask | None  # If the target is missed, these are the rows that no site covers.
 

@@ -73,8 +73,9 @@ def analyse(run: Run, study: Study, series: list[CountResult], target_share: flo
     problem, inputs, progress = study.problem, study.inputs, run.listen_for_cancel()
     totals = [_add_up(study, result, progress) for result in series]
     target = target_share if inputs.has_coverage_target else None
-    rule = _choose_rule(study)
-    suggested, verdict = _suggest_count(study, rule, series, totals, target_share)
+    rule, one_more = _choose_rule(study), problem.with_new_count(problem.new_count + 1)
+    more_possible = series[-1].count < count_possible_centers(one_more)
+    suggested, verdict = _suggest_count(study, rule, series, totals, target_share, more_possible)
     uncoverable = None
     if verdict is CountVerdict.TARGET_MISSED:
         uncoverable = ~_find_coverable(study, progress) & (problem.given.weights > 0)
@@ -84,7 +85,9 @@ def analyse(run: Run, study: Study, series: list[CountResult], target_share: flo
     ]
     gains = [math.nan, *map(inputs.aim.measure_count_gain, totals, totals[1:])]
     known = [None if math.isnan(gain) else gain for gain in gains]
-    return Advice(series, centers, totals, known, suggested, rule, verdict, target, uncoverable)
+    return Advice(
+        series, centers, totals, known, suggested, rule, verdict, more_possible, target, uncoverable
+    )
 
 
 def analyse_suggested(run: Run, study: Study, advice: Advice, options: Options) -> Outcome:
@@ -141,10 +144,15 @@ def _choose_rule(study: Study) -> Rule:
 
 
 def _suggest_count(
-    study: Study, rule: Rule, series: list[CountResult], totals: list[Totals], target: float
+    study: Study,
+    rule: Rule,
+    series: list[CountResult],
+    totals: list[Totals],
+    target: float,
+    more_possible: bool,
 ) -> tuple[CountResult, CountVerdict]:
     """Pick the first count that meets the rule, or with opening costs the cheapest."""
-    eligible, last, problem = series, series[-1], study.problem
+    eligible, last = series, series[-1]
     if rule is Rule.REACH_TARGET:
         shares = [choose_target_figure(study).compute(study, each) for each in totals]
         eligible = counts_reaching(series, target, shares)
@@ -155,9 +163,6 @@ def _suggest_count(
         eligible = counts_holding_all(eligible)
         if not eligible:
             return last, CountVerdict.TOO_FULL
-    more_possible = last.count < count_possible_centers(
-        problem.with_new_count(problem.new_count + 1)
-    )
     if study.inputs.has_opening_costs:
         best = cheapest_count(eligible)
         still_falling = more_possible and best is last and cheapest_count(series[-2:]) is last

@@ -8,6 +8,7 @@ from fckmeans.tests.algorithms.city import CITY_SITES, city, positions
 from fckmeans.tests.algorithms.street import TOWN_PEOPLE, TOWN_XS, TRAVELS, on_street, street_case
 from fckmeans.tests.helpers import (
     CITY,
+    COVERAGE,
     FOUR_HOMES,
     SAMPLE,
     SERVE_WHAT_FITS,
@@ -45,14 +46,23 @@ def test_a_facilitys_own_capacity_overrides_the_general_one_before_and_after():
     ("weights", "words"),
     [
         ([4, 4, 4, 1], "a shortfall of 3."),
-        ([1, 1, 6, 1], "Feature 3 of layer “demand” weighs 6"),
+        ([1, 1, 6, 1], "Feature 3 of layer “demand” needs a capacity of 6"),
         ([3, 3, 3, 0], "cannot fit whole"),
     ],
 )
 def test_impossible_capacity(weights, words):
-    assert words in refusal(
-        "locate", INPUT=layer(FOUR_HOMES, w=weights), WEIGHT_FIELD="w", CAPACITY=5
-    )
+    message = refusal("locate", INPUT=layer(FOUR_HOMES, w=weights), WEIGHT_FIELD="w", CAPACITY=5)
+    assert words in message
+    assert "(SHORTFALL)" in message
+
+
+@pytest.mark.parametrize(
+    "more", [{}, {"SHORTFALL": SERVE_WHAT_FITS}, {"OBJECTIVE": COVERAGE, "SERVICE_DISTANCE": 50}]
+)
+def test_a_shortfall_is_not_offered_where_no_feature_fits(more):
+    demand = layer(FOUR_HOMES, w=[6, 7, 6, 6])
+    message = refusal("locate", INPUT=demand, WEIGHT_FIELD="w", CAPACITY=5, **more)
+    assert message.endswith("Raise the capacity, or split the feature.")
 
 
 def test_a_bad_capacity_is_named():

@@ -75,6 +75,13 @@ def test_how_many_reaches_the_target_within_the_capacity():
     assert answer["SUGGESTED_COUNT"] == 2
 
 
+@pytest.mark.parametrize(("most", "advice"), [(3, "Try more centers."), (4, "Raise the capacity")])
+def test_more_centers_are_advised_only_while_sites_remain(most, advice):
+    answer = plan("howmany", SERVICE_DISTANCE=100, CAPACITY=20, MAX_NEW_COUNT=most)
+    assert advice in answer.logged
+    assert ("Try more centers." in answer.logged) == (most < len(SITES))
+
+
 def test_a_count_that_leaves_people_out_is_never_the_cheapest():
     answer = plan("howmany", OPENING_COST=1e6, TRAVEL_PRICE=1)
     assert answer["SUGGESTED_COUNT"] == 2

@@ -104,7 +104,7 @@ def test_too_few_places(measure):
     assert "at most 1" in refusal("compare", **few, NEW_COUNTS="1,2")
     series = run_base_case("howmany", **few, MAX_NEW_COUNT=5)
     assert series.column("NEW_COUNT") == [0, 1]
-    assert "ends at 1 new" in series.warnings
+    assert "ends at 1 new center:" in series.warnings
 
 
 @pytest.mark.parametrize("measure", [0, 1])
@@ -132,7 +132,7 @@ def test_more_facilities_than_demand(name, search):
 def test_no_facilities(name):
     answer = run_base_case(name, FIXED=depots([]), NEW_COUNT=2)
     assert (answer.sse, answer["SSE_BEFORE"]) == (400, None)
-    assert "plain K-means" in answer.warnings
+    assert "“depots” has no facilities, so every center is new." in answer.warnings
     assert "no existing facilities and no new centers" in refusal(
         name, FIXED=depots([]), NEW_COUNT=0
     )

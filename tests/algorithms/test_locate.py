@@ -134,7 +134,13 @@ def test_a_service_distance_in_the_wrong_unit_draws_a_warning(name, fastest, dis
     given = {**SAMPLE, **CITY_SITES, "NETWORK": f"{CITY}|layername=streets", "STRATEGY": fastest}
     answer = run(name, **given, TRAVEL_MODE=int(Mode.WALKING), SERVICE_DISTANCE=distance)
     assert words in answer.warnings
-    assert bool(words) == bool(answer.warnings)
+    assert bool(words) == bool(answer.warnings) == ("“Route”" in answer.warnings)
+
+
+@pytest.mark.parametrize(("travel", "fastest"), [("matrix", 0), ("roads", 1)])
+def test_the_fastest_route_is_no_remedy_with_a_matrix_or_once_it_is_chosen(travel, fastest):
+    given = street_case(travel, NEW_COUNT=0, STRATEGY=fastest, SERVICE_DISTANCE=0.01)
+    assert run("locate", **given).warnings.endswith("Check its unit.")
 
 
 @pytest.mark.parametrize("aim", [SQUARED_DISTANCE, LONGEST_TRIP])

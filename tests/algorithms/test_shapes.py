@@ -216,7 +216,7 @@ def test_capacity_counts_features_and_their_loads():
     demand = shapes([rectangle(0, 0, 9, 9), rectangle(9, 0, 18, 9)], beds=[3, 8])
     given = {"LOAD_FIELD": "beds", "CAPACITY": 6}
     refusal = refusal_by(plan, demand, NEW_COUNT=2, SPREAD=1, **given)
-    assert "Feature 2 of layer “demand” weighs 8" in refusal
+    assert "Feature 2 of layer “demand” needs a capacity of 8" in refusal
     answer = plan(demand, [(0, 0)], SHORTFALL=SERVE_WHAT_FITS, **given)
     assert answer["UNSERVED"] == pytest.approx(5 / 8, abs=1e-3)
     assert answer.column("USED", "OUTPUT_ALL_CENTERS") == pytest.approx([1], abs=1e-3)

@@ -267,6 +267,11 @@ def test_a_trip_of_just_the_service_distance_is_covered(tmp_path):
     assert today(friction, [(50_500, 500), (51_500, 500)], [(500, 500)], **terms)["COVERED"] == 0.5
 
 
+def test_a_service_distance_in_metres_is_warned_of_without_advice_about_roads(plain):
+    warning = today(plain, [(50, 50)], [(950, 50)], SERVICE_DISTANCE=5000).warnings
+    assert warning.endswith("above every trip, whose mean is 10.8 min. Check its unit.")
+
+
 def test_what_cannot_be_right_is_refused(tmp_path, plain):
     terms = {"INPUT": layer([(50, 50)]), "FIXED": depots([(950, 50)]), "NEW_COUNT": 0}
 
