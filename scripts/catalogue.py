@@ -16,8 +16,8 @@ ROOT = Path(__file__).resolve().parents[1]
 TRANSLATING = ("tr", "search_terms", "build_refusal")
 
 
-def source_strings() -> list[str]:
-    """Every text that is passed to a function in `TRANSLATING`, in the order of the files."""
+def list_source_strings() -> list[str]:
+    """List every text that is passed to a function in `TRANSLATING`, in the order of the files."""
     files = sorted(
         path for part in ("algorithms", "i18n", "provider") for path in (ROOT / part).rglob("*.py")
     )
@@ -38,7 +38,7 @@ def update(path: Path) -> None:
     known = {message.findtext("source"): message for message in context.findall("message")}
     context.clear()
     ElementTree.SubElement(context, "name").text = CONTEXT
-    for text in source_strings():
+    for text in list_source_strings():
         if text not in known:
             known[text] = ElementTree.Element("message")
             ElementTree.SubElement(known[text], "source").text = text

@@ -1,4 +1,4 @@
-"""Starting QGIS in a script."""
+"""Starts QGIS for a script."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from fckmeans.plugin import Plugin
 
 @contextmanager
 def qgis() -> Iterator[None]:
-    """QGIS with Processing and the plugin, for the length of the block."""
+    """Run QGIS with Processing and the plugin, until the block ends."""
     application = QgsApplication([], True)
     application.initQgis()
     from processing.core.Processing import Processing  # Importing it reads the settings.

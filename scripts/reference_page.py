@@ -1,4 +1,4 @@
-"""The reference page, from the loaded algorithms: `reference_page.py PATH`."""
+"""Write the reference page from the loaded algorithms: `reference_page.py PATH`."""
 
 from __future__ import annotations
 
@@ -26,67 +26,75 @@ Each algorithm lists its own parameters, and names those that it [shares](#share
 COLUMNS = "| Id | Label | Takes | Meaning |\n|---|---|---|---|"
 
 
-def page() -> str:
-    """The page's Markdown."""
+def write_page() -> str:
+    """Write the page as Markdown."""
     registry = QgsApplication.processingRegistry()
     algorithms = [registry.algorithmById(f"fckmeans:{each().name()}") for each in ALGORITHMS]
-    shared = _shared([each for one in algorithms for each in one.parameterDefinitions()])
+    shared = _list_shared([each for one in algorithms for each in one.parameterDefinitions()])
     blocks = [HEAD.strip()]
     for group, members in groupby(algorithms, lambda algorithm: algorithm.group()):
         blocks.append(f"## {group}")
         for algorithm in members:
-            blocks += _described(algorithm, set(map(_row, shared)))
+            blocks += _describe_algorithm(algorithm, set(map(_write_row, shared)))
     blocks.append("## Shared parameters")
-    for title in dict.fromkeys(map(_heading, shared)):
-        blocks += [f"### {title}", _table([each for each in shared if _heading(each) == title])]
+    for title in dict.fromkeys(map(_choose_heading, shared)):
+        blocks += [
+            f"### {title}",
+            _write_table([each for each in shared if _choose_heading(each) == title]),
+        ]
     return "\n\n".join(blocks) + "\n"
 
 
-def _shared(parameters: list[Any]) -> list[Any]:
-    """For each id, the commonest wording, if several algorithms have it."""
-    uses = Counter(map(_row, parameters))
+def _list_shared(parameters: list[Any]) -> list[Any]:
+    """List each id's commonest definition, if several algorithms have that one."""
+    uses = Counter(map(_write_row, parameters))
     commonest = (
-        max((each for each in parameters if each.name() == name), key=lambda p: uses[_row(p)])
+        max((each for each in parameters if each.name() == name), key=lambda p: uses[_write_row(p)])
         for name in dict.fromkeys(each.name() for each in parameters)
     )
-    return [each for each in commonest if uses[_row(each)] > 1]
+    return [each for each in commonest if uses[_write_row(each)] > 1]
 
 
-def _described(algorithm: Any, shared_rows: set[str]) -> list[str]:
+def _describe_algorithm(algorithm: Any, shared_rows: set[str]) -> list[str]:
     parameters = algorithm.parameterDefinitions()
-    own = [each for each in parameters if _row(each) not in shared_rows]
+    own = [each for each in parameters if _write_row(each) not in shared_rows]
     numbers = [each for each in algorithm.outputDefinitions() if each.type() == "outputNumber"]
     return [
         f"### {algorithm.displayName()}",
         f"`{algorithm.id()}`",
         " ".join([algorithm.shortDescription(), *algorithm.explanation()]),
-        *([_table(own)] if own else []),
-        f"Shared: {_ids([each for each in parameters if _row(each) in shared_rows])}.",
-        *([f"Numbers: {_ids(numbers)}."] if numbers else []),
+        *([_write_table(own)] if own else []),
+        f"Shared: {_list_ids([each for each in parameters if _write_row(each) in shared_rows])}.",
+        *([f"Numbers: {_list_ids(numbers)}."] if numbers else []),
     ]
 
 
-def _heading(parameter: Any) -> str:
+def _choose_heading(parameter: Any) -> str:
     if parameter.isDestination():
         return "Outputs"
     advanced = parameter.flags() & parameter.Flag.FlagAdvanced
     return get_section(parameter) or ("Advanced" if advanced else "Main")
 
 
-def _ids(definitions: list[Any]) -> str:
+def _list_ids(definitions: list[Any]) -> str:
     return ", ".join(f"`{each.name()}`" for each in definitions)
 
 
-def _table(parameters: list[Any]) -> str:
-    return "\n".join([COLUMNS, *map(_row, parameters)])
+def _write_table(parameters: list[Any]) -> str:
+    return "\n".join([COLUMNS, *map(_write_row, parameters)])
 
 
-def _row(parameter: Any) -> str:
-    cells = f"`{parameter.name()}`", parameter.description(), _takes(parameter), parameter.help()
+def _write_row(parameter: Any) -> str:
+    cells = (
+        f"`{parameter.name()}`",
+        parameter.description(),
+        _describe_values(parameter),
+        parameter.help(),
+    )
     return f"| {' | '.join(cells)} |"
 
 
-def _takes(parameter: Any) -> str:
+def _describe_values(parameter: Any) -> str:
     kind = parameter.type()
     if parameter.isDestination():
         return "output, " + ("on" if parameter.createByDefault() else "off") + " in the dialog"
@@ -108,4 +116,4 @@ def _takes(parameter: Any) -> str:
 
 if __name__ == "__main__":
     with qgis():
-        Path(sys.argv[1]).write_text(page(), encoding="utf-8")
+        Path(sys.argv[1]).write_text(write_page(), encoding="utf-8")

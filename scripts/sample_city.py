@@ -58,7 +58,7 @@ FLOOD_PLAIN = 0.4  # It reaches this far on each side of the river.
 
 
 def write(path: Path) -> None:
-    """`homes` and `districts` with their `people`, `depots`, `rivals`, `sites`, and the ground."""
+    """Write the demand as homes and as districts, the centers and sites, and the ground."""
     rng = np.random.default_rng(1)
     homes = np.vstack([rng.normal((x, y), spread, (n, 2)) for x, y, spread, n in NEIGHBOURHOODS])
     sites = homes[rng.choice(len(homes), 30, replace=False)] + rng.normal(0, 0.5, (30, 2))
@@ -85,12 +85,12 @@ def write(path: Path) -> None:
 
 
 def _river(north: Floats) -> Floats:
-    """How far east it flows."""
+    """Find the river's easting at each northing."""
     return 4.2 + 0.8 * np.sin(north / 2.2) - 0.12 * north
 
 
 def _streets(places: Floats, rng: np.random.Generator) -> Iterator[tuple[Floats, tuple[str, str]]]:
-    """A bent grid with OpenStreetMap's tags: main roads everywhere, side streets among homes."""
+    """Yield a bent grid's lines with `highway` and `bridge`. Side streets keep near the places."""
     columns, rows = np.arange(-35, 46), np.arange(-35, 36)
     corners = BLOCK * np.stack(np.meshgrid(columns, rows), axis=-1)
     corners += 0.12 * np.sin(corners[..., ::-1] / 1.3) + rng.normal(0, 0.025, corners.shape)
@@ -113,7 +113,7 @@ def _streets(places: Floats, rng: np.random.Generator) -> Iterator[tuple[Floats,
 
 
 def _districts(seats: Floats, homes: Floats) -> Iterator[ogr.Geometry]:
-    """The seats' Voronoi cells, cut to the ground near the homes that have neighbours."""
+    """Yield the seats' Voronoi cells, cut to the ground near the homes that have neighbours."""
     built = ogr.Geometry(ogr.wkbMultiPolygon)
     for home in homes[cKDTree(homes).query(homes, 4)[0][:, -1] < 0.8]:
         built.AddGeometry(_shape(home).Buffer(1500, 4))
@@ -126,7 +126,7 @@ def _districts(seats: Floats, homes: Floats) -> Iterator[ogr.Geometry]:
 
 
 def _shape(km: Floats) -> ogr.Geometry:
-    """A point, or a line through several."""
+    """Make a point, or a line through several."""
     shape = ogr.Geometry(ogr.wkbPoint if km.ndim == 1 else ogr.wkbLineString)
     for x, y in np.rint(ORIGIN + 1000 * np.atleast_2d(km)):
         shape.AddPoint_2D(x, y)

@@ -47,7 +47,7 @@ class MostVisits(Aim):
         return search_terms("Maximize Attendance,attendance,visits,library,park,distance decay")
 
     def build_objective(self, service_distance: float | None) -> Objective:
-        from ...core.objectives.visits import Visits
+        from ...core import Visits
 
         if not service_distance:
             raise build_refusal(

@@ -18,7 +18,7 @@ def compose_headline(study: Study, outcome: Outcome) -> tuple[str, list[str]]:
     figure. Whatever the aim, it also gives the coverage and the backup, if they have a distance.
     """
     main, details = study.inputs.aim.headline, []
-    figures = [main] if study.inputs.service_distance is None else [main, COVERED]
+    figures = [main] if study.service_distance is None else [main, COVERED]
     figures += [] if study.backup_distance is None else [BACKED_UP]
     if not outcome.serves_same_demand:
         figures = [SERVED, *(each for each in figures if not each.needs_same_demand)]
@@ -27,7 +27,7 @@ def compose_headline(study: Study, outcome: Outcome) -> tuple[str, list[str]]:
     first, *others = dict.fromkeys(figures)
     sentences = [_describe_figure(study, outcome, first, _name_cause(outcome))]
     sentences += [_describe_figure(study, outcome, each) for each in others]
-    unserved, total = outcome.after.totals.service.unserved, study.demand.weights.sum()
+    unserved, total = outcome.after.totals.service.unserved, study.total_weight
     if outcome.serves_same_demand and unserved >= NOTABLE_UNSERVED_SHARE * total:
         sentences.append(
             tr(

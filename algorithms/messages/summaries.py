@@ -43,7 +43,7 @@ def summarize_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
                 "{name} serves a demand of {demand} ({share}), at {mean} on average.",
                 name=centers.names[row],
                 demand=weight(demand),
-                share=percent(demand / study.demand.weights.sum()),
+                share=percent(demand / study.total_weight),
                 mean=study.unit.format(centers.loads.mean_distance[row]),
             )
     if (more := len(centers.new) - MOST_LISTED) > 0:
@@ -66,13 +66,13 @@ def describe_demand(study: Study) -> Iterator[str]:
     if demand.raster is not None:
         yield tr(
             "Total demand: {total}, in {count} inhabited cells of “{layer}”.",
-            total=amount(demand.weights.sum()),
+            total=amount(study.total_weight),
             **words,
         )
     elif field:
         yield tr(
             "Total demand: {total} (“{field}”), in {count} features of “{layer}”.",
-            total=amount(demand.weights.sum()),
+            total=amount(study.total_weight),
             field=field,
             **words,
         )
@@ -116,7 +116,7 @@ def list_remarks(study: Study, outcome: Outcome) -> Iterator[str]:
             "To stay within capacity, a demand of {demand} ({share}) goes past its nearest "
             "center. That adds {extra} to the {measure}, and at most {longest} to one trip.",
             demand=weight(diversions.diverted),
-            share=percent(diversions.diverted / study.demand.weights.sum()),
+            share=percent(diversions.diverted / study.total_weight),
             extra=study.unit.format(diversions.detour / outcome.centers.loads.demand.sum()),
             measure=study.unit.mean_noun,
             longest=study.unit.format(diversions.longest_detour),

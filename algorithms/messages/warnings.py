@@ -85,7 +85,7 @@ def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
             layer=study.demand.source.name,
             count=amount(diversions.left_out_features),
             weight=amount(diversions.left_out),
-            share=percent(diversions.left_out / study.demand.weights.sum()),
+            share=percent(diversions.left_out / study.total_weight),
         )
     all_idle = fixed_count and idle[:fixed_count].all()
     if all_idle and study.problem.travel.by_position and not study.outliers.facilities_are_remote:
@@ -153,7 +153,7 @@ def check_cut_off(study: Study, shares: Floats) -> Iterator[str]:
             "layer": demand.source.name,
             "count": amount(len(rows)),
             "weight": amount(weight),
-            "share": percent(weight / demand.weights.sum()),
+            "share": percent(weight / study.total_weight),
             "features": locate_features(demand, study.spatial, rows),
         }
 

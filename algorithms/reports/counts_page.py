@@ -28,7 +28,7 @@ from .charts import Trace, make_axis, make_curve, write_chart
 from .decision import Decision, write_decision
 from .groups import tabulate_groups
 from .maps.overview import write_map
-from .maps.plan import describe_plan
+from .maps.plan import build_plan_subject
 from .page import Column, write_page, write_section, write_table
 from .provenance import Provenance
 
@@ -43,7 +43,7 @@ def build_page(
     *rule, suggestion = describe_advice(study, advice)
     first, rest = write_decision(study, decision)
     charts, table = _chart_figures(study, advice), _tabulate_counts(study, advice)
-    overview = write_map(study, describe_plan(study, decision), provenance, progress)
+    overview = write_map(study, build_plan_subject(study, decision), provenance, progress)
     sections = [*charts, overview, table, tabulate_groups(study, plan), rest]
     remarks = [*explain_uncovered(study, plan.after)]
     return write_page(provenance, study, suggestion, rule, sections, first, remarks)
@@ -61,9 +61,7 @@ def _chart_figures(study: Study, advice: Advice) -> Iterator[str]:
             advice, shown.title(study), advice.compare_on(study, shown), shares, target
         )
     if not advice.serves_same_demand:
-        served = [
-            1 - result.service.unserved / study.demand.weights.sum() for result in advice.series
-        ]
+        served = [1 - result.service.unserved / study.total_weight for result in advice.series]
         yield _chart_by_count(advice, tr("Demand served"), served, shares)
     if study.inputs.prices is not None:
         money = make_axis(tr("Opening and travel"), exponentformat="none", separatethousands=True)

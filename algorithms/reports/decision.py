@@ -165,7 +165,7 @@ def _describe_change(study: Study, change: Change | None, *, closing: bool = Fal
 
 
 def build_served_columns(study: Study, centers: NamedCenters, rows: list[int]) -> list[Column]:
-    demand, total = centers.loads.demand[rows], study.demand.weights.sum()
+    demand, total = centers.loads.demand[rows], study.total_weight
     return [
         Column(tr("Demand served"), list(map(weight, demand))),
         Column(tr("Share"), [percent(each / total) for each in demand]),

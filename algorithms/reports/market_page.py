@@ -19,7 +19,7 @@ from .alternatives import write_alternatives_section
 from .charts import MUTED, escape_label, make_axis, make_curve, write_chart
 from .groups import tabulate_group_shares
 from .listings import MOST_ROWS, Listing, build_position_column, write_listings
-from .maps.market import describe_market
+from .maps.market import build_market_subject
 from .maps.overview import write_map
 from .page import Column, write_figure, write_page, write_section, write_table
 from .provenance import Provenance
@@ -31,7 +31,7 @@ def build_page(
     provenance: Provenance, study: Study, outcome: MarketOutcome, progress: Progress
 ) -> str:
     first, rest = write_listings([_list_new_stores(study, outcome)] if outcome.new else [])
-    lead = write_map(study, describe_market(study, outcome), provenance, progress) + first
+    lead = write_map(study, build_market_subject(study, outcome), provenance, progress) + first
     sections = [
         _tabulate_market(study, outcome),
         tabulate_group_shares(study, outcome),

@@ -23,7 +23,7 @@ from .charts import MUTED, escape_label, make_axis, write_chart
 from .decision import Decision, build_occupancy_column, build_served_columns, write_decision
 from .groups import tabulate_groups
 from .maps.overview import write_map
-from .maps.plan import describe_plan
+from .maps.plan import build_plan_subject
 from .page import Column, write_figure, write_page, write_section, write_table
 from .provenance import Provenance
 
@@ -43,7 +43,7 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
     first, rest = write_decision(study, decision)
     plans = _title_plans(outcome)
     sections = [
-        write_map(study, describe_plan(study, decision), provenance, progress),
+        write_map(study, build_plan_subject(study, decision), provenance, progress),
         _tabulate_figures(study, outcome, plans),
         tabulate_groups(study, outcome),
         write_alternatives_section(provenance, study, outcome.alternatives, progress),

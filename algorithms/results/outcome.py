@@ -48,7 +48,7 @@ def measure_plan(
     study: Study, solution: Solution, common_weights: Floats | None, progress: Progress
 ) -> Plan:
     """Add up a solution's trips. For `common_weights`, see `Outcome`."""
-    problem, distance = study.problem, study.inputs.service_distance
+    problem, distance = study.problem, study.service_distance
     spent = price_solution(problem, solution) if study.inputs.prices else None
     backup = uncovered = None
     if study.backup_distance is not None:

@@ -59,9 +59,7 @@ def read(run: Run, inputs: Inputs, largest_count: int) -> Study:
 def solve(run: Run, study: Study, options: Options) -> list[CountResult]:
     """Solve every count up to the problem's."""
     with as_refusals(study):
-        series = solve_counts(
-            study.problem, options, study.inputs.service_distance, run.start_solving()
-        )
+        series = solve_counts(study.problem, options, study.service_distance, run.start_solving())
         if not series[-1].loads.demand.any():
             raise Unreachable
     run.warn(warnings.check_convergence((result.converged for result in series), options))

@@ -21,7 +21,7 @@ from ...core.arrays import NO_CENTER, Floats
 from ...i18n import tr
 from ..reading.layers.values import PLAIN_NUMBER
 from ..reading.study import Study
-from ..results.figures import format_backup_distance
+from ..results.figures import format_backup_distance, format_service_distance
 from ..results.outcome import Outcome
 from . import symbols
 from .legend import INK, MOST_UNFOLDED, Legend, SymbolMaker
@@ -90,7 +90,7 @@ def build_demand_style(
             add_category(condition, NO_BACKUP, title)
         if distance is not None:
             condition = f"{quote(names['COVERED'])} < {COVERED_SHARE}"
-            title = tr("Beyond {distance}", distance=study.unit.format(distance, 6))
+            title = tr("Beyond {distance}", distance=format_service_distance(study))
             add_category(condition, UNCOVERED, title)
         if unserved:
             add_category(f"{center_id} IS NULL", UNSERVED, tr("No center"))

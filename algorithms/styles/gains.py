@@ -29,7 +29,7 @@ SHADES = {
 }
 NOTHING = -1  # This category stands beside the indexes of the shades.
 CONTOUR = "#8c0f7d"
-# The opacity, and the width of the outline, of the contour of each of the LEVELS.
+# The contour of each of the LEVELS has this opacity, and an outline of this width.
 CONTOUR_LOOKS = ((0.6, 0.1), (0.32, 0.2), (0.12, 0.1))
 
 

@@ -8,7 +8,7 @@ import pytest
 from qgis.core import QgsVectorLayer
 
 from fckmeans.scripts.guides import GUIDES, read_run
-from fckmeans.scripts.reference_page import page
+from fckmeans.scripts.reference_page import write_page
 from fckmeans.tests.helpers import ROOT, run
 
 SCRIPTING = (ROOT / "docs/scripting.md").read_text(encoding="utf-8")
@@ -27,7 +27,7 @@ def beside_the_examples(tmp_path, monkeypatch):
 
 
 def test_the_reference_is_current(plugin):
-    assert (ROOT / "docs/reference.md").read_text(encoding="utf-8") == page(), (
+    assert (ROOT / "docs/reference.md").read_text(encoding="utf-8") == write_page(), (
         "run scripts/reference"
     )
 

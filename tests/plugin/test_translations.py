@@ -8,7 +8,7 @@ from qgis.PyQt.QtCore import QTranslator
 
 from fckmeans.algorithms.messages.wording import percent
 from fckmeans.i18n import CONTEXT
-from fckmeans.scripts.catalogue import source_strings
+from fckmeans.scripts.catalogue import list_source_strings
 from fckmeans.tests.helpers import ROOT
 
 
@@ -20,7 +20,7 @@ def placeholders(text):
 def test_every_string_is_translated_with_its_placeholders_and_compiled(path):
     messages = ElementTree.parse(path).iter("message")
     written = {each.findtext("source"): each.findtext("translation") for each in messages}
-    assert list(written) == source_strings(), "run scripts/translate"
+    assert list(written) == list_source_strings(), "run scripts/translate"
     compiled = QTranslator()
     assert compiled.load(str(path.with_suffix(".qm")))
     for source, translation in written.items():

@@ -23,8 +23,8 @@ DEMAND_URI = "MultiPoint?field=WEIGHT:double&field=SHARE:double&field=CLUSTER_ID
 KEY_SIZE = 3.4  # A symbol in the key is this many millimetres across.
 
 
-def describe_market(study: Study, outcome: MarketOutcome) -> Subject:
-    """Describe the map of a market."""
+def build_market_subject(study: Study, outcome: MarketOutcome) -> Subject:
+    """Choose what the map of a market shows."""
     stores = outcome.plan.stores
     is_main = stores.is_own & (stores.demand > 0) & (len(outcome.own) <= FEW_FACILITIES)
     caption = tr("The darker the demand, the larger the chain's share of it today.")

@@ -28,8 +28,8 @@ DEMAND_FIELDS = ("WEIGHT:double", "CLUSTER_ID:integer", "COVERED:double", "DIST_
 DEMAND_URI = "MultiPoint?" + "&".join(f"field={each}" for each in DEMAND_FIELDS)
 
 
-def describe_plan(study: Study, decision: Decision) -> Subject:
-    """Describe the map of a plan."""
+def build_plan_subject(study: Study, decision: Decision) -> Subject:
+    """Choose what the map of a plan shows. For coverage, colours tell who is covered."""
     centers, best = decision.centers, decision.best
     # The centers that change must be in view, and so must the facilities if they are few.
     main = (centers.loads.demand > 0) & (centers.fixed_count <= FEW_FACILITIES)
@@ -53,7 +53,7 @@ def _build_layers(
     study: Study, decision: Decision, view: View, rows: Ints, weights: Floats
 ) -> list[MapLayer]:
     """Draw some rows of the demand as dots, whose areas follow `weights`."""
-    problem, solution, distance = study.problem, decision.solution, study.inputs.service_distance
+    problem, solution, distance = study.problem, decision.solution, study.service_distance
     centers, xy = solution.labels[rows], view.projection.project(problem.given.points[rows])
     covered = centers != NO_CENTER
     if distance is not None:
