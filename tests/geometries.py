@@ -22,6 +22,10 @@ def ring(vertices, origin=ORIGIN):
     return f"({coordinates([*vertices, vertices[0]], origin)})"
 
 
+def outline(west, south, east, north, origin=ORIGIN):
+    return ring(corners_of(west, south, east, north), origin)
+
+
 def polygon(vertices, origin=ORIGIN):
     return f"Polygon({ring(vertices, origin)})"
 

@@ -49,7 +49,9 @@ FOUR_HOMES = [(-10, 0), (10, 0), (990, 0), (1010, 0)]
 TOTAL_DISTANCE, SQUARED_DISTANCE, COVERAGE, LONGEST_TRIP, MOST_VISITS = range(5)
 SERVE_WHAT_FITS = 1  # This is the second option of SHORTFALL.
 ALL, NEW = "OUTPUT_ALL_CENTERS", "OUTPUT_NEW_CENTERS"
-DRAWN = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:", "OUTPUT_ROADS": "memory:"}
+LINES_AND_AREAS = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:"}
+DRAWN = {**LINES_AND_AREAS, "OUTPUT_ROADS": "memory:"}
+POSITION = ["X", "Y", "LON", "LAT"]  # Every layer of centers has these fields.
 
 # What makes each algorithm answer the base case.
 ALGORITHMS = {
@@ -66,6 +68,7 @@ ALGORITHMS = {
 }
 # These have no SSE to be judged by, so test_market_share.py and test_gains.py have their cases.
 EVERY_ALGORITHM = [*ALGORITHMS, "compete", "gains"]
+PLANNING = ["locate", "howmany", "reorganize", "evaluate", "compete", "gains", "matrix"]
 PLACING = ["fckmeans", "fckmeans2", "locate"]
 WITH_FIXED = [*PLACING, "howmany", "compare", "reorganize", "evaluate", "matrix"]
 # These are also the ones that have reports.

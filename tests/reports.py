@@ -7,8 +7,6 @@ from html import unescape
 import numpy as np
 from qgis.PyQt.QtGui import QColor, QImage
 
-from fckmeans.tests.helpers import FOUR_HOMES, depots, layer, run
-
 # This name breaks a page that does not escape it.
 AWKWARD = "</script><b>\"x'&"
 
@@ -36,19 +34,10 @@ def colours_in(image):
     return pixels.reshape(image.height(), image.width())
 
 
-class Report:
-    """A run with a report, on the four homes and the depot unless others are given."""
+def share_painted(colour, page):
+    """The share of the map's pixels that have this colour."""
+    return np.mean(colours_in(picture(page)) == QColor(colour).rgb())
 
-    def __init__(self, folder, name="locate", **changes):
-        path = folder / "report.html"
-        given = {"INPUT": layer(FOUR_HOMES), "FIXED": depots(), "OUTPUT_HTML_FILE": str(path)}
-        self.answer = run(name, **{**given, **changes})
-        self.head, self.body = path.read_text(encoding="utf-8").rsplit("<body>", 1)
 
-    def share_of(self, colour):
-        """The share of the map's pixels that have this colour."""
-        return np.mean(colours_in(picture(self.body)) == QColor(colour).rgb())
-
-    @property
-    def key(self):
-        return re.findall(r'">([^<]+)</li>', self.body.split('class="key"')[1].split("</ul>")[0])
+def map_key(page):
+    return texts("li", section(page, "Map"))

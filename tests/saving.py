@@ -21,6 +21,7 @@ TWO_BATCHES = FOUR_HOMES * 520  # Features are written 2,048 at a time.
 THREE_BATCHES = FOUR_HOMES * 1500
 writes_gdb = pytest.mark.skipif(int(gdal.VersionInfo()) < 3060000, reason="needs GDAL 3.6")
 GDB = pytest.param("gdb", marks=writes_gdb)
+DATABASES = ["gpkg", "sqlite", GDB]
 
 
 class Interrupting(Log):
@@ -113,6 +114,12 @@ def with_depot(name, **outputs):
     """Run the base case with a depot of this name, which tells one run's outputs from another's."""
     fixed = {"FIXED": depots(title=[name]), "FIXED_NAME_FIELD": "title"}
     return run_base_case("fckmeans", **fixed, **{key: str(value) for key, value in outputs.items()})
+
+
+def with_roads(path):
+    """Put a table of three rows into the database, which no run may touch."""
+    saved(layer(FOUR_HOMES[:3]), path, "roads")
+    return path
 
 
 def log_book(path):

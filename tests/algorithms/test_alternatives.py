@@ -222,6 +222,7 @@ def test_a_dearer_site_loses_what_it_costs_more():
 def test_a_gain_counts_from_after_the_closures():
     town, sites = Town("total", 200), np.random.default_rng(1).uniform(0, 6000, (9, 2))
     answer = locate("reorganize", **town.terms, CANDIDATES=layer(sites), NEW_COUNT=1)
+    assert answer.layer(ALTERNATIVES).featureCount() == 5
     kept, new = answer.xy("OUTPUT_ALL_CENTERS")
     gain, *gains = town.gains([kept], [new, *answer.xy(ALTERNATIVES)])
     assert answer.column("KEPT", ALTERNATIVES) == pytest.approx(np.array(gains) / gain)
@@ -250,12 +251,12 @@ def test_a_capacity_is_refused_by_name():
         ({"CAPACITY": 500}, 0),
     ],
 )
-def test_the_report_draws_them_if_they_are_cheap_or_asked_for(changes, pictures, tmp_path):
-    path, town = tmp_path / "report.html", Town("total", 40)
+def test_the_report_draws_them_if_they_are_cheap_or_asked_for(changes, pictures, report):
+    town = Town("total", 40)
     if "CANDIDATES" in changes:
         changes = {"CANDIDATES": layer(town.homes)}
-    answer = run("locate", **{**town.terms, "NEW_COUNT": 2, **changes}, OUTPUT_HTML_FILE=str(path))
-    section = path.read_text(encoding="utf-8").partition("What else is nearly as good")[2]
+    answer, page = report("locate", run, **{**town.terms, "NEW_COUNT": 2, **changes})
+    section = page.partition("What else is nearly as good")[2]
     assert section.partition("</section>")[0].count('<img alt="New') == pictures
     if pictures:
         assert sentence(answer).partition(": ")[2] in section

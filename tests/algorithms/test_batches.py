@@ -3,23 +3,12 @@
 import time
 
 import pytest
-from qgis.core import QgsGeometry
 
 from fckmeans.algorithms.reading.layers import sources
 from fckmeans.algorithms.writing import outputs
 from fckmeans.algorithms.writing.savers import datasets, provider
 from fckmeans.tests.geometries import geojson
-from fckmeans.tests.helpers import (
-    FOUR_HOMES,
-    AtStage,
-    join,
-    layer,
-    plain,
-    refusal,
-    run,
-    run_base_case,
-    saved,
-)
+from fckmeans.tests.helpers import FOUR_HOMES, join, layer, plain, run, run_base_case, saved
 
 COUNT = 100
 PLACES = [None if row % 7 == 3 else FOUR_HOMES[row % 4] for row in range(COUNT)]
@@ -80,10 +69,3 @@ def test_a_saver_that_waits_for_the_commit(monkeypatch):
     monkeypatch.setattr(provider, "export", export)
     run_base_case("fckmeans", INPUT=homes(), OUTPUT_NEW_CENTERS=None, OUTPUT_ALL_CENTERS=None)
     assert_intact(exported)
-
-
-def test_ids_that_name_other_places_on_the_second_pass(tmp_path):
-    demand = saved(layer(FOUR_HOMES), tmp_path / "homes.gpkg")
-    moved = {each.id(): QgsGeometry.fromWkt("Point (1 2)") for each in demand.getFeatures()}
-    log = AtStage("Writing", lambda: demand.dataProvider().changeGeometryValues(moved))
-    assert "changed during the run" in refusal("fckmeans", INPUT=demand, log=log)

@@ -180,7 +180,8 @@ def test_an_order_or_a_harm_that_is_too_dear_is_left_empty(monkeypatch, reported
     assert "There is no build order" in answer.logged
     assert "HARM is empty" in answer.logged
     assert "Build order:" not in answer.logged
-    assert not any(row[0].startswith("1. ") for row in rows)
-    roomy = run("reorganize", **given, CAPACITY=1e6)
+    assert not any("step 1" in row for row in rows)
+    roomy, _, rows = reported("reorganize", **given, CAPACITY=1e6)
+    assert any("step 1" in row for row in rows)
     assert sorted(roomy.column("RANK", "OUTPUT_NEW_CENTERS")) == [1, 2]
     assert roomy.column("HARM", "OUTPUT_CLOSED")[0] > 0

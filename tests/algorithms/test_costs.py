@@ -21,9 +21,7 @@ def test_money_decides_the_site_and_the_count(tmp_path):
     assert series.column("COST") == [7500, 1750, 1700, 2200]
     assert series.column("OPENING") == [0, 100, 1100, 2000]
     assert (series["SUGGESTED_COUNT"], series["COST"]) == (2, 1700)
-    assert '"y":[7500.0,1750.0,1700.0,2200.0]' in (tmp_path / "r.html").read_text(
-        encoding="utf-8"
-    ).replace(" ", "")
+    assert '"y":[7500.0,1750.0,1700.0,2200.0]' in series.page.replace(" ", "")
 
 
 def test_the_price_of_travel_is_for_a_kilometre_on_the_ground():

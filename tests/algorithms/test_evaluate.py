@@ -18,7 +18,7 @@ def test_a_proposal_beside_today_and_the_best(travel, sites, tmp_path):
     assert answer.xy("OUTPUT_BEST_CENTERS").tolist() == [[1000, 0]]
     assert answer["GAP"] == (pytest.approx(12_000 / 2800 - 1) if sites else None)
     assert " today, 667" in answer.logged
-    assert "Side by side" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "Side by side" in answer.page
 
 
 def test_a_proposal_that_serves_less_than_the_best_plan_has_no_gap():

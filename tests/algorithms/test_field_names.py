@@ -1,9 +1,7 @@
 """Fields of the demand whose names clash with the plugin's or with a format's own."""
 
 import pytest
-from qgis.core import (
-    QgsProcessingOutputLayerDefinition,
-)
+from qgis.core import QgsProcessingOutputLayerDefinition
 
 from fckmeans.tests.helpers import (
     FOUR_HOMES,

@@ -28,7 +28,7 @@ from fckmeans.tests.styles import legend
 
 # A .json file is also renamed while it is written.
 FORMATS = ["gpkg", "shp", "json", GDB]
-# These formats are copied aside when rows are appended.
+# These formats are copied whole when rows are appended.
 APPENDABLE = ["shp", "csv", GDB]
 
 

@@ -11,6 +11,7 @@ from qgis.PyQt.QtCore import QByteArray
 from fckmeans.tests.geometries import geojson
 from fckmeans.tests.helpers import (
     FOUR_HOMES,
+    POSITION,
     UTM,
     depots,
     layer,
@@ -22,10 +23,7 @@ from fckmeans.tests.helpers import (
 )
 from fckmeans.tests.saving import names, tables, writes_gdb
 
-POSITION = ["X", "Y", "LON", "LAT"]
 NEW_XY = [501_000, 5_000_000]
-
-
 POINTS = [{"type": "Point", "coordinates": [x / 1e4, 0]} for x, _ in FOUR_HOMES]
 
 
@@ -44,8 +42,8 @@ def clustered(demand, output):
 )
 def test_centers_in_a_spreadsheet_carry_their_coordinates(name, output, suffix, tmp_path):
     answer = run_base_case(name, **{output: f"{tmp_path}/centers.{suffix}"})
-    names = answer.layer(output).fields().names()
-    assert names[names.index("X") :][:4] == POSITION
+    fields = answer.layer(output).fields().names()
+    assert fields[fields.index("X") :][:4] == POSITION
     found = [float(answer.column(field, output)[-1]) for field in POSITION]
     assert found == pytest.approx([*NEW_XY, *transformed([NEW_XY], UTM, "EPSG:4326")[0]], abs=1e-9)
 

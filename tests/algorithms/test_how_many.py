@@ -170,11 +170,11 @@ def test_how_many_takes_total_distance_and_its_advice_does_not_move_with_the_max
         ({"OPENING_COST": 1, "TRAVEL_PRICE": 1}, "No number can be suggested yet: the cost is"),
     ],
 )
-def test_how_many_does_not_pass_the_maximum_off_as_advice(more, words, reported, tmp_path):
+def test_how_many_does_not_pass_the_maximum_off_as_advice(more, words, reported):
     answer, headline, _ = reported("howmany", **SAMPLE, MAX_NEW_COUNT=2, **more)
     assert headline.startswith(words)
     assert answer.log.lines[-1] == headline
-    page = (tmp_path / "report.html").read_text(encoding="utf-8").partition("<body>")[2]
+    page = answer.page.partition("<body>")[2]
     assert "Suggested" not in page
     assert "Where to build" not in page
 

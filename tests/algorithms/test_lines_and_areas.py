@@ -7,6 +7,7 @@ from qgis.core import QgsGeometry, QgsPointXY
 from fckmeans.core.geometry import voronoi
 from fckmeans.tests.helpers import (
     FOUR_HOMES,
+    LINES_AND_AREAS,
     WGS84,
     depots,
     geodesic,
@@ -15,8 +16,6 @@ from fckmeans.tests.helpers import (
     run_base_case,
     transformed,
 )
-
-BOTH = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:"}
 
 
 def scatter(low, high, count=400):
@@ -37,7 +36,10 @@ def assert_areas_hold_their_demand(answer, *, overlapping=False):
 @pytest.mark.parametrize("name", ["fckmeans", "fckmeans2", "kmeans", "locate"])
 def test_lines_end_at_the_centers_and_areas_meet_halfway(name):
     answer = run_base_case(
-        name, INPUT=layer([*FOUR_HOMES, None], w=[1, 1, 2, 2, 5]), WEIGHT_FIELD="w", **BOTH
+        name,
+        INPUT=layer([*FOUR_HOMES, None], w=[1, 1, 2, 2, 5]),
+        WEIGHT_FIELD="w",
+        **LINES_AND_AREAS,
     )
     ends = [
         [point.x() - 500_000 for point in line.vertices()] for line in answer.shapes("OUTPUT_LINES")
@@ -74,14 +76,16 @@ def test_areas_agree_with_the_labels_on_the_ground(crs, low, high, count):
     degrees = scatter(low, high)
     degrees[:, 0] = (degrees[:, 0] + 180) % 360 - 180
     demand = layer(transformed(degrees, WGS84, crs), crs)
-    answer = run("kmeans", INPUT=demand, CLUSTERS=count, SEARCH=2, **BOTH)
+    answer = run("kmeans", INPUT=demand, CLUSTERS=count, SEARCH=2, **LINES_AND_AREAS)
     assert_areas_hold_their_demand(answer)
 
 
 def test_a_border_at_latitude_60_is_equally_far_from_both_centers():
     fixed = [(10.2, 59.8), (11.5, 60.3)]
     demand = layer(scatter((10, 59.5), (12, 60.5)), WGS84)
-    answer = run("fckmeans", INPUT=demand, FIXED=depots(fixed, WGS84), NEW_COUNT=0, **BOTH)
+    answer = run(
+        "fckmeans", INPUT=demand, FIXED=depots(fixed, WGS84), NEW_COUNT=0, **LINES_AND_AREAS
+    )
     one, other = answer.shapes("OUTPUT_AREAS")
     shared = [
         (v.x(), v.y()) for v in one.vertices() if other.distance(QgsGeometry(v.clone())) < 1e-9
@@ -105,7 +109,12 @@ def test_facilities_in_a_ring_a_row_a_grid_or_far_apart(fixed, measure):
     demand = layer(scatter((0, 0), (1000, 1000)))
     assert_areas_hold_their_demand(
         run_base_case(
-            "fckmeans", INPUT=demand, FIXED=depots(fixed), NEW_COUNT=0, MEASURE=measure, **BOTH
+            "fckmeans",
+            INPUT=demand,
+            FIXED=depots(fixed),
+            NEW_COUNT=0,
+            MEASURE=measure,
+            **LINES_AND_AREAS,
         )
     )
 
@@ -113,7 +122,9 @@ def test_facilities_in_a_ring_a_row_a_grid_or_far_apart(fixed, measure):
 @pytest.mark.parametrize("measure", [0, 1])
 def test_a_single_place_has_an_area(measure):
     assert_areas_hold_their_demand(
-        run_base_case("kmeans", INPUT=layer([(5, 5)]), CLUSTERS=1, MEASURE=measure, **BOTH)
+        run_base_case(
+            "kmeans", INPUT=layer([(5, 5)]), CLUSTERS=1, MEASURE=measure, **LINES_AND_AREAS
+        )
     )
 
 
@@ -123,7 +134,7 @@ def test_with_a_capacity_areas_follow_the_labels(measure):
         [scatter((0, 0), (300, 300)), scatter((0, 0), (2000, 2000), 100), [(150, 150)] * 140]
     )
     answer = run_base_case(
-        "locate", INPUT=layer(points), NEW_COUNT=4, CAPACITY=130, MEASURE=measure, **BOTH
+        "locate", INPUT=layer(points), NEW_COUNT=4, CAPACITY=130, MEASURE=measure, **LINES_AND_AREAS
     )
     assert "past its nearest" in answer.logged
     assert_areas_hold_their_demand(answer, overlapping=True)
@@ -135,7 +146,11 @@ def test_with_a_capacity_areas_follow_the_labels(measure):
 def test_a_line_crosses_the_antimeridian_the_short_way(crs, unit):
     demand = layer(transformed([(179.9, -17), (-179.7, -17)], WGS84, crs), crs)
     answer = run(
-        "fckmeans", INPUT=demand, FIXED=depots([(-179.9, -17)], WGS84), NEW_COUNT=0, **BOTH
+        "fckmeans",
+        INPUT=demand,
+        FIXED=depots([(-179.9, -17)], WGS84),
+        NEW_COUNT=0,
+        **LINES_AND_AREAS,
     )
     crossing, beside = answer.shapes("OUTPUT_LINES")
     assert [len(line.asMultiPolyline()) for line in (crossing, beside)] == [2, 1]
@@ -148,7 +163,7 @@ def test_a_long_line_follows_the_earth():
         INPUT=layer([(-74, 41)], WGS84),
         FIXED=depots([(29, 41)], WGS84),
         NEW_COUNT=0,
-        **BOTH,
+        **LINES_AND_AREAS,
     )
     (path,) = answer.shapes("OUTPUT_LINES")[0].asMultiPolyline()
     walked = sum(geodesic([*a], [*b]) for a, b in zip(path, path[1:]))
@@ -163,7 +178,7 @@ def test_with_a_capacity_households_at_one_address_do_not_break_the_areas(metres
     points = np.repeat(rng.random((100, 2)) * 10_000, 5, 0) + rng.normal(0, metres, (500, 2))
     given = {"INPUT": layer(points), "FIXED": depots(rng.random((3, 2)) * 10_000), "CAPACITY": 127}
     assert_areas_hold_their_demand(
-        run("locate", **given, MEASURE=measure, **BOTH), overlapping=True
+        run("locate", **given, MEASURE=measure, **LINES_AND_AREAS), overlapping=True
     )
 
 
@@ -172,7 +187,7 @@ def test_areas_drawn_from_a_few_of_many_points_still_hold_them_all(monkeypatch):
     points = np.random.default_rng(0).random((900, 2)) ** 2 * 10_000
     fixed = depots([(1000, 1000), (9000, 2000), (4000, 8000)])
     answer = run_base_case(
-        "locate", INPUT=layer(points), FIXED=fixed, NEW_COUNT=0, CAPACITY=301, **BOTH
+        "locate", INPUT=layer(points), FIXED=fixed, NEW_COUNT=0, CAPACITY=301, **LINES_AND_AREAS
     )
     areas = answer.shapes("OUTPUT_AREAS")
     for point, label in zip(answer.shapes(), answer.column("CLUSTER_ID")):

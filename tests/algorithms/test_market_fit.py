@@ -38,7 +38,7 @@ def test_the_decay_is_fitted_to_sales_in_another_unit(kind, result, value, decay
     assert answer.column("EST_SALES", ALL)[:6] == pytest.approx(sales, rel=1e-3)
     assert "fitted to the sales of 5 own stores" in answer.logged
     assert type(answer["FIT_R2"]) is float  # A model cannot pass on NumPy's numbers.
-    assert "How well the model fits" in page.read_text()
+    assert "How well the model fits" in answer.page
 
 
 @pytest.mark.parametrize(("noise", "is_wide"), [(0.01, False), (0.06, True)])
@@ -46,7 +46,7 @@ def test_a_fit_gives_its_margin_and_says_if_that_is_wide(noise, is_wide, tmp_pat
     drawn = PEOPLE @ huff(TODAY, SIZES, lambda trips: np.maximum(trips, 100) ** -1.3)[:, :6]
     sales, page = drawn * (1 + noise * np.array([1, -1, 1, -1, 1, -1])), tmp_path / "a.html"
     answer = compete(**with_sales(sales.tolist()), NEW_COUNT=0, OUTPUT_HTML_FILE=str(page))
-    for text in (answer.logged, page.read_text(encoding="utf-8")):
+    for text in (answer.logged, answer.page):
         margin = float(text.split("margin of error is ±")[1].split("%")[0]) / 100
         assert abs(answer["DECAY_POWER"] - 1.3) <= margin * answer["DECAY_POWER"]
         assert ("hardly pin the decay down" in text) == (margin > 0.3) == is_wide

@@ -52,4 +52,4 @@ def test_a_new_stores_contours_are_in_the_layer_the_log_and_the_report(tmp_path)
         without = won(others, [70])
         assert (there - without) / (here - without) >= contour["KEPT"] - 0.01
     assert answer.log.lines[-1].startswith("New 2: ")
-    assert "What else is nearly as good" in page.read_text(encoding="utf-8")
+    assert "What else is nearly as good" in answer.page

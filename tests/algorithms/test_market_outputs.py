@@ -77,7 +77,7 @@ def test_a_runs_stores_can_be_the_next_runs_without_piling_up_fields():
 def test_the_report_leads_with_the_share_before_and_after(tmp_path):
     answer = compete(NEW_COUNT=2, OUTPUT_HTML_FILE=str(tmp_path / "a.html"))
     before, after = (f"{100 * answer[name]:.3g}%" for name in ("SHARE_BEFORE", "SHARE"))
-    page = (tmp_path / "a.html").read_text()
+    page = answer.page
     assert f"rises from {before} to {after}.</h1>" in page
     assert f"rises from {before} to {after}." in answer.logged
     assert all(f"<title>{name}</title>" in page for name in answer.column("CENTER", ALL))
@@ -105,7 +105,7 @@ def test_each_groups_share_is_that_of_its_homes(by, tmp_path):
         expected = [people.sum(), *(np.average(each, weights=people) for each in (after, before))]
         found = [rows[side][field] for field in ("DEMAND", "SHARE", "SHARE_OLD")]
         assert found == pytest.approx(expected)
-        assert f">{side}</td>" in report.read_text(encoding="utf-8")
+        assert f">{side}</td>" in answer.page
     assert sum(row["WON"] for row in rows.values()) == pytest.approx(answer["WON"])
     if by == "zones":
         drawn = {row["GROUP"] for row, symbol in symbols(saved) if symbol}

@@ -98,7 +98,7 @@ def test_no_new_store_describes_today(has_stores, tmp_path):
     assert answer["SHARE"] == answer["SHARE_BEFORE"] == pytest.approx(share)
     assert answer.column("DEMAND", ALL) == answer.column("DEMAND_OLD", ALL)
     assert not answer.column("CENTER", NEW)
-    assert f"has {100 * share:.3g}% of the market today.</h1>" in (tmp_path / "a.html").read_text()
+    assert f"has {100 * share:.3g}% of the market today.</h1>" in answer.page
 
 
 def test_a_target_opens_the_fewest_stores_or_says_that_none_do(tmp_path):
@@ -115,8 +115,8 @@ def test_a_target_opens_the_fewest_stores_or_says_that_none_do(tmp_path):
         assert (answer["NEW_COUNT"], answer["TARGET_REACHED"]) == (count, reached)
         assert 100 * answer["SHARE"] == pytest.approx(best[count])
         assert words in answer.logged
-        assert words in page.read_text()
-        assert "TARGET_SHARE" in page.read_text()
+        assert words in answer.page
+        assert "TARGET_SHARE" in answer.page
         assert ("not reached" in answer.warnings) != reached
 
 

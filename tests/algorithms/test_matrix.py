@@ -3,7 +3,6 @@
 from functools import partial
 
 import pytest
-from qgis.core import QgsProcessingException
 
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.tests.helpers import (
@@ -151,8 +150,7 @@ def test_the_table_lists_the_nearest_first(limits, expected, monkeypatch):
     rows = answer.layer().getFeatures()
     assert ["{}{}{:g}".format(*row.attributes()) for row in rows] == expected
     monkeypatch.setattr(ranges, "MOST_MATRIX_ROWS", 1)
-    with pytest.raises(QgsProcessingException, match="more than 1 rows"):
-        run("matrix", **given, **limits)
+    assert "more than 1 rows" in refusal_by(run, "matrix", **given, **limits)
 
 
 @pytest.mark.parametrize("unit", [1, 1e-4])

@@ -10,6 +10,7 @@ from fckmeans.tests.helpers import (
     ALGORITHMS,
     FOUR_HOMES,
     PLACING,
+    POSITION,
     SAMPLE,
     Log,
     depots,
@@ -21,7 +22,6 @@ from fckmeans.tests.helpers import (
 )
 
 CENTER = ["CLUSTER_ID", "CENTER", "IS_FIXED", "POINTS", "DEMAND", "MEAN_DIST", "MAX_DIST", "SSE"]
-POSITION = ["X", "Y", "LON", "LAT"]
 
 
 @pytest.mark.parametrize("name", PLACING)

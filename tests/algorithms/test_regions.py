@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from qgis.core import QgsCoordinateTransform, QgsProject
 
-from fckmeans.tests.geometries import boxes, corners_of, ring, roads
+from fckmeans.tests.geometries import boxes, outline, ring, roads
 from fckmeans.tests.helpers import (
     COVERAGE,
     LONGEST_TRIP,
@@ -30,10 +30,6 @@ from fckmeans.tests.helpers import (
 )
 
 MEASURES = pytest.mark.parametrize("measure", [0, 1], ids=["ground", "planar"])
-
-
-def outline(west, south, east, north, origin=ORIGIN):
-    return ring(corners_of(west, south, east, north), origin)
 
 
 def area(*polygons, crs=UTM, name="zone"):

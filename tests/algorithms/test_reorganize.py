@@ -17,7 +17,7 @@ def test_closing_names_the_harm_and_where_the_demand_goes(travel, tmp_path):
     assert answer.column("DEMAND_OLD", "OUTPUT_ALL_CENTERS") == [5, 12]
     assert (answer["TOTAL_DISTANCE_BEFORE"], answer["TOTAL_DISTANCE"]) == (800, 2800)
     assert "Its demand of 1 goes to at 1000 (100%)." in answer.logged
-    assert "What closes" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "What closes" in answer.page
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """The layers that are drawn under a report's map."""
 
 import threading
+from functools import partial
 from html import unescape
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -19,7 +20,7 @@ from qgis.PyQt.QtGui import QColor, QImage
 from fckmeans.algorithms.reports.maps import basemap
 from fckmeans.tests.geometries import boxes
 from fckmeans.tests.helpers import FOUR_HOMES, Log, finish, layer, refusal_by
-from fckmeans.tests.reports import AWKWARD, Report
+from fckmeans.tests.reports import AWKWARD, share_painted
 
 GREEN, PINK = "#00c853", "#ff80ff"
 
@@ -28,6 +29,12 @@ def ground(colour, half_side=50_000, name="ground"):
     made = boxes((-half_side, -half_side, half_side, half_side), name=name)
     made.setRenderer(QgsSingleSymbolRenderer(QgsFillSymbol.createSimple({"color": colour})))
     return made
+
+
+@pytest.fixture
+def draw(report):
+    """Reports on the base case, on the ground."""
+    return partial(report, "locate", MEASURE=0)
 
 
 @pytest.fixture
@@ -65,49 +72,47 @@ def tiles(plugin):
     server.server_close()
 
 
-def test_a_basemap_is_drawn_in_its_style_with_its_credit_and_the_first_on_top(tmp_path):
+def test_a_basemap_is_drawn_in_its_style_with_its_credit_and_the_first_on_top(draw):
     lower, upper = ground(GREEN, name=AWKWARD), ground(PINK, 100, "square")
     metadata = lower.metadata()
     metadata.setRights(["© The mappers"])
     lower.setMetadata(metadata)
-    report = Report(tmp_path, BASEMAP=[upper, lower])
-    assert report.share_of(GREEN) > 0.8
-    assert report.share_of(PINK) > 0.01
-    assert f"Basemap: square; {AWKWARD} (© The mappers)" in unescape(report.body)
-    assert "<b>" not in report.body
-    assert not report.answer.warnings
+    answer, page = draw(BASEMAP=[upper, lower])
+    assert share_painted(GREEN, page) > 0.8
+    assert share_painted(PINK, page) > 0.01
+    assert f"Basemap: square; {AWKWARD} (© The mappers)" in unescape(page)
+    assert "<b>" not in page
+    assert not answer.warnings
 
 
-def test_polygons_of_demand_do_not_hide_the_basemap(tmp_path):
-    report = Report(
-        tmp_path, INPUT=ground("white", 500), SPREAD=1, NEW_COUNT=0, BASEMAP=ground(GREEN)
-    )
-    assert report.share_of(GREEN) > 0.9
+def test_polygons_of_demand_do_not_hide_the_basemap(draw):
+    _, page = draw(INPUT=ground("white", 500), SPREAD=1, NEW_COUNT=0, BASEMAP=ground(GREEN))
+    assert share_painted(GREEN, page) > 0.9
 
 
-def test_tiles_are_copied_into_the_page(tiles, tmp_path):
-    report = Report(tmp_path, BASEMAP=[tiles("fine")])
-    assert report.share_of(GREEN) > 0.9
-    assert "127.0.0.1" not in report.body
+def test_tiles_are_copied_into_the_page(tiles, draw):
+    _, page = draw(BASEMAP=[tiles("fine")])
+    assert share_painted(GREEN, page) > 0.9
+    assert "127.0.0.1" not in page
 
 
-def test_a_basemap_that_cannot_be_drawn_costs_a_warning(tiles, tmp_path, monkeypatch):
+def test_a_basemap_that_cannot_be_drawn_costs_a_warning(tiles, draw, tmp_path, monkeypatch):
     monkeypatch.setattr(basemap, "LONGEST_WAIT", 2)
     faulty = [tiles("missing"), tiles("silent"), str(tmp_path / "gone.tif")]
-    report = Report(tmp_path, BASEMAP=[*faulty, ground(PINK)])
+    answer, page = draw(BASEMAP=[*faulty, ground(PINK)])
     for name in ("missing", "silent", "gone.tif"):
-        assert f"The basemap “{name}” is not on the map" in report.body
-    assert report.share_of(PINK) > 0.9
-    assert report.answer["SSE"] > 0
+        assert f"The basemap “{name}” is not on the map" in page
+    assert share_painted(PINK, page) > 0.9
+    assert answer["SSE"] > 0
 
 
-def test_a_cancel_is_heard_while_a_server_is_silent(tiles, tmp_path, monkeypatch):
+def test_a_cancel_is_heard_while_a_server_is_silent(tiles, draw, monkeypatch):
     log, prepare = Log(), basemap.prepare_rendering
     monkeypatch.setattr(basemap, "LONGEST_WAIT", 3600)
     monkeypatch.setattr(
         basemap, "prepare_rendering", lambda *given: log.cancel() or prepare(*given)
     )
-    assert "Canceled" in refusal_by(Report, tmp_path, log=log, BASEMAP=[tiles("silent")])
+    assert "Canceled" in refusal_by(draw, log=log, BASEMAP=[tiles("silent")])
 
 
 def test_a_run_in_the_background_draws_basemaps_that_were_removed_meanwhile(

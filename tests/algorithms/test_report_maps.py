@@ -26,7 +26,15 @@ from fckmeans.tests.helpers import (
     layer,
     run,
 )
-from fckmeans.tests.reports import AWKWARD, Report, colours_in, picture, section, texts
+from fckmeans.tests.reports import (
+    AWKWARD,
+    colours_in,
+    map_key,
+    picture,
+    section,
+    share_painted,
+    texts,
+)
 
 
 def painted(page):
@@ -142,7 +150,7 @@ def test_the_scale_bar_is_as_long_as_it_says(report):
 
 def test_the_key_names_only_what_the_map_has(report):
     def key(**given):
-        return texts("li", section(report("locate", **given)[1], "Map"))
+        return map_key(report("locate", **given)[1])
 
     assert key() == key(SERVICE_DISTANCE=50) == ["New", "Existing"]
     assert key(SERVICE_DISTANCE=5) == ["New", "Existing", "Beyond 5 m"]
@@ -173,7 +181,7 @@ def test_the_page_does_not_grow_with_the_demand(report):
     assert sizes[1] < min(1.3 * sizes[0], 2_000_000)
 
 
-def test_the_map_of_coverage_shows_who_gains_who_loses_and_who_is_left_out(tmp_path):
+def test_the_map_of_coverage_shows_who_gains_who_loses_and_who_is_left_out(report):
     demand = layer([(0, 0), (500, 0), (1000, 0), (500, 500)], people=[9, 2, 8, 1])
     given = {
         "INPUT": demand,
@@ -181,11 +189,11 @@ def test_the_map_of_coverage_shows_who_gains_who_loses_and_who_is_left_out(tmp_p
         "OBJECTIVE": COVERAGE,
         "SERVICE_DISTANCE": 100,
     }
-    report = Report(tmp_path, "reorganize", **given, FIXED=depots([(0, 0), (500, 0)]), NEW_COUNT=1)
+    _, page = report("reorganize", run, **given, FIXED=depots([(0, 0), (500, 0)]), NEW_COUNT=1)
     kinds = ["No longer covered", "Newly covered", "Still beyond 100 m", "Covered today too"]
-    assert report.key[-4:] == kinds
+    assert map_key(page)[-4:] == kinds
     colours = (coverage.UNCHANGED, coverage.LOST, coverage.GAINED, coverage.LEFT_OUT)
-    areas = np.array([report.share_of(colour) for colour in colours])
+    areas = np.array([share_painted(colour, page) for colour in colours])
     assert 20 * areas / areas.sum() == pytest.approx([9, 2, 8, 1], abs=0.5)
-    assert "8 more are covered" in report.body
-    assert "2 fewer are covered" in report.body
+    assert "8 more are covered" in page
+    assert "2 fewer are covered" in page

@@ -22,7 +22,7 @@ from fckmeans.tests.helpers import (
     run,
     run_case,
 )
-from fckmeans.tests.reports import AWKWARD, Report, rows, section, texts
+from fckmeans.tests.reports import AWKWARD, rows, section, texts
 
 
 @pytest.mark.parametrize("name", WITH_WEIGHTS)
@@ -161,22 +161,22 @@ def test_coverage_is_in_the_headline_whatever_the_aim(aim, reported):
 
 
 @pytest.mark.parametrize("name", ["locate", "howmany", "fckmeans"])
-def test_the_title_names_the_page_and_stays_text(name, tmp_path):
+def test_the_title_names_the_page_and_stays_text(name, report):
     title = f"</title>{AWKWARD}"
-    report = Report(tmp_path, name, REPORT_TITLE=title)
-    assert unescape(re.search("<title>(.*?)</title>", report.head)[1]) == title
-    assert unescape(re.search("<p>(.*?)</p>", report.body)[1]) == title
+    answer, page = report(name, REPORT_TITLE=title)
+    assert unescape(re.search("<title>(.*?)</title>", answer.page)[1]) == title
+    assert unescape(re.search("<p>(.*?)</p>", page)[1]) == title
 
 
-def test_features_without_demand_raise_no_warning_and_positions_have_one_form(tmp_path):
+def test_features_without_demand_raise_no_warning_and_positions_have_one_form(report):
     def warnings_for(people):
         homes = layer(
             [(10, 50), (10.001, 50), (10.1234567, 50.7654321), None], "EPSG:4326", people=people
         )
         road = layer(["LINESTRING(10 50, 10.001 50)"], "EPSG:4326", "roads", "LineString")
         given = {"INPUT": homes, "WEIGHT_FIELD": "people", "NETWORK": road, "NEW_COUNT": 0}
-        report = Report(tmp_path, **given, FIXED=depots([(10, 50)], "EPSG:4326"))
-        return " ".join(re.findall("<li>([^<]+)</li>", report.body))
+        _, page = report("locate", run, **given, FIXED=depots([(10, 50)], "EPSG:4326"))
+        return " ".join(re.findall("<li>([^<]+)</li>", page))
 
     assert not warnings_for([1, 1, 0, 0])
     assert "feature 3 at (50.76543, 10.12346)" in warnings_for([1, 1, 1, 0])

@@ -24,7 +24,17 @@ from fckmeans.tests.algorithms.road_layers import (
     write_osm,
 )
 from fckmeans.tests.geometries import corners_of
-from fckmeans.tests.helpers import CITY, DRAWN, SAMPLE, layer, matrix_of, run, saved, transformed
+from fckmeans.tests.helpers import (
+    CITY,
+    DRAWN,
+    SAMPLE,
+    SERVE_WHAT_FITS,
+    layer,
+    matrix_of,
+    run,
+    saved,
+    transformed,
+)
 from fckmeans.tests.reports import picture, section
 
 FERRY = {"route": "ferry", "motor_vehicle": "yes", "foot": "yes"}
@@ -81,7 +91,7 @@ def test_an_island_with_a_ferry_does_not_take_the_towns_center(island, tmp_path)
     [
         ("evaluate", {}, "takes a ferry: 1 (0.02%)."),
         ("locate", {"NEW_COUNT": 2}, "takes a ferry: 0 (0%)."),
-        ("evaluate", {"CAPACITY": 5000, "SHORTFALL": 1}, "takes a ferry: 0 (0%)."),
+        ("evaluate", {"CAPACITY": 5000, "SHORTFALL": SERVE_WHAT_FITS}, "takes a ferry: 0 (0%)."),
         ("howmany", {"MAX_NEW_COUNT": 1, "SERVICE_DISTANCE": 5000}, "takes a ferry: 1 (0.02%)."),
         ("matrix", {}, "takes a ferry to its nearest center: 1 (50%)."),
     ],
@@ -125,7 +135,7 @@ def test_lines_flows_areas_and_the_matrix_agree_on_a_walk(loop):
 def test_lines_are_drawn_when_everybody_walks(loop):
     answer = travel(loop, [(700, -900)], [(1000, -1300)], **DRAWN)
     assert len(answer.shapes("OUTPUT_LINES")[0].asMultiPolyline()[0]) == 2
-    assert not any(answer.column("FLOW", "OUTPUT_ROADS"))
+    assert set(answer.column("FLOW", "OUTPUT_ROADS")) == {0}
 
 
 def test_a_station_on_an_islet_gives_the_same_trips_in_every_role(tmp_path):

@@ -115,7 +115,7 @@ def test_an_island_is_kept_counted_shown_and_served_if_that_is_worth_it(tmp_path
     assert today.layer("OUTPUT_LINES").featureCount() == 1
     (area,) = today.shapes("OUTPUT_AREAS")
     assert [area.contains(QgsPointXY(*(ORIGIN + each).tolist())) for each in points] == [1, 0, 0]
-    assert "No center</li>" in (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert "No center</li>" in today.page
 
     assert by_road(network, (), **given, NEW_COUNT=1).xy().tolist() == [[900, 0]]
     given["UNSERVED_COST"] = 50_000
@@ -261,20 +261,6 @@ def test_a_bare_path_finds_the_lines(tmp_path):
     saved(layer([(0, 0)]), tmp_path / "city.gpkg", "homes")
     saved(roads(SQUARE), tmp_path / "city.gpkg", "streets")
     assert trips(str(tmp_path / "city.gpkg"), [(1000, 500)]) == [1500]
-
-
-def test_an_osm_file_as_it_is(tmp_path):
-    corners = transformed(ORIGIN + SQUARE[:4], UTM, "EPSG:4326")
-    nodes = "".join(
-        f'<node id="{i}" lon="{x:.7f}" lat="{y:.7f}"/>' for i, (x, y) in enumerate(corners, 1)
-    )
-    way = '<way id="{}">{}<tag k="highway" v="primary"/><tag k="oneway" v="yes"/></way>'
-    ring = way.format(1, "".join(f'<nd ref="{i}"/>' for i in (1, 2, 3, 4, 1)))
-    (tmp_path / "town.osm").write_text(
-        f'<?xml version="1.0"?><osm version="0.6">{nodes}{ring}</osm>'
-    )
-    found = trips(str(tmp_path / "town.osm"), [(1000, 0)], MEASURE=0)
-    assert found == [pytest.approx(3000, rel=1e-3)]
 
 
 def test_too_many_segments_and_none(monkeypatch):

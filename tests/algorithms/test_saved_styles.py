@@ -19,7 +19,8 @@ from fckmeans.tests.saving import (
 )
 from fckmeans.tests.styles import PINK, interface_font, label_fonts, legend, paint_pink
 
-DATABASES = ["gpkg", "sqlite"]
+# These formats keep their styles in a table.
+SQLITES = ["gpkg", "sqlite"]
 
 
 def stored(path):
@@ -28,17 +29,17 @@ def stored(path):
         return sorted(database.execute(sql))
 
 
-@pytest.mark.parametrize("suffix", [*DATABASES, GDB, "shp", "geojson", "json", "fgb", "gml"])
+@pytest.mark.parametrize("suffix", [*SQLITES, GDB, "shp", "geojson", "json", "fgb", "gml"])
 def test_a_file_reopens_in_the_style_of_its_latest_run(suffix, tmp_path):
     path = tmp_path / f"a.b ş.{suffix}"
     for name in ("Old", "<Ş'&\">"):
         answer = with_depot(name, OUTPUT=path)
         assert legend(answer["OUTPUT"]) == sorted([name, "New 1"])
         assert not answer.warnings
-    assert path.with_suffix(".qml").exists() == (suffix not in DATABASES)
+    assert path.with_suffix(".qml").exists() == (suffix not in SQLITES)
 
 
-@pytest.mark.parametrize("suffix", DATABASES)
+@pytest.mark.parametrize("suffix", SQLITES)
 def test_one_table_and_its_style_are_still_one_layer(suffix, tmp_path):
     path = tmp_path / f"out.{suffix}"
     for _ in range(2):
@@ -65,7 +66,7 @@ def test_labels_open_in_the_readers_font_and_not_the_writers(suffix, family, tmp
         assert label_fonts(outputs["OUTPUT_CLOSED"]) == [bold]
 
 
-@pytest.mark.parametrize("suffix", DATABASES)
+@pytest.mark.parametrize("suffix", SQLITES)
 def test_other_tables_styles_and_the_users_named_ones_stay(suffix, tmp_path):
     path = tmp_path / f"out.{suffix}"
     with_depot("Old", OUTPUT=path)
@@ -154,7 +155,7 @@ def test_two_outputs_with_one_stem(outputs, other, tmp_path):
             assert legend(tmp_path / "a.shp") == sorted([name, "New 1"])
 
 
-@pytest.mark.parametrize("suffix", [*DATABASES, "shp"])
+@pytest.mark.parametrize("suffix", [*SQLITES, "shp"])
 def test_appending_leaves_the_style(suffix, tmp_path):
     source = saved(layer(FOUR_HOMES, cluster_id=[0] * 4), tmp_path / f"book.{suffix}").source()
     paint_pink(source, None if suffix == "shp" else "book")

@@ -1,6 +1,7 @@
 """Demand in polygons, lines and multipoints."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,8 +9,9 @@ from qgis.core import QgsGeometry, QgsPointXY
 
 from fckmeans.algorithms.parameters import ranges
 from fckmeans.algorithms.reading.layers import sources
-from fckmeans.tests.geometries import MEAN_IN_A_SQUARE, box, corners_of, geojson, ring
+from fckmeans.tests.geometries import MEAN_IN_A_SQUARE, box, geojson, outline
 from fckmeans.tests.helpers import (
+    LINES_AND_AREAS,
     SERVE_WHAT_FITS,
     UTM,
     WITH_WEIGHTS,
@@ -22,16 +24,8 @@ from fckmeans.tests.helpers import (
     table_of,
 )
 
-EVERYTHING = {"OUTPUT_LINES": "memory:", "OUTPUT_AREAS": "memory:"}
-
-
-def outline(*extent):
-    return ring(corners_of(*extent), origin=0)
-
-
-def rectangle(*extent):
-    """The layers here have no CRS or are in degrees, so positions are not offsets."""
-    return box(*extent, origin=0)
+# The layers here have no CRS or are in degrees, so positions are not offsets.
+rectangle, rim = partial(box, origin=0), partial(outline, origin=0)
 
 
 def shapes(wkts, crs=None, **columns):
@@ -60,7 +54,7 @@ def disc(radius):
         (rectangle(500, -500, -500, 500), 1000 * MEAN_IN_A_SQUARE),
         ("PolygonZ((-5 -5 1,5 -5 2,5 5 3,-5 5 4,-5 -5 1))", 10 * MEAN_IN_A_SQUARE),
         (
-            f"MultiPolygon(({outline(-5, -5, 3, 5)}),({outline(-3, -5, 5, 5)}))",
+            f"MultiPolygon(({rim(-5, -5, 3, 5)}),({rim(-3, -5, 5, 5)}))",
             10 * MEAN_IN_A_SQUARE,
         ),
         (disc(900).asWkt(), 600),
@@ -99,7 +93,9 @@ def test_a_feature_has_its_main_center_and_loads_count_the_shares():
         [rectangle(0, 0, 1000, 10), rectangle(0, 10, 200, 20), rectangle(900, 10, 1000, 20)],
         n=[100, 8, 0],
     )
-    answer = plan(demand, [(0, 5), (600, 5)], WEIGHT_FIELD="n", SERVICE_DISTANCE=100, **EVERYTHING)
+    answer = plan(
+        demand, [(0, 5), (600, 5)], WEIGHT_FIELD="n", SERVICE_DISTANCE=100, **LINES_AND_AREAS
+    )
     assert answer.column("CLUSTER_ID") == [1, 0, 1]
     assert answer.column("DISTANCE") == pytest.approx([170, 101.1, 350.1], abs=0.3)
     assert answer.column("COVERED") == pytest.approx([0.3, 0.497, 0], abs=0.005)
@@ -158,7 +154,7 @@ def test_evenly_means_on_the_ground(crs):
 @pytest.mark.parametrize(
     "wkt",
     [
-        f"MultiPolygon(({outline(179.9, -0.1, 180, 0.1)}),({outline(-180, -0.1, -179.9, 0.1)}))",
+        f"MultiPolygon(({rim(179.9, -0.1, 180, 0.1)}),({rim(-180, -0.1, -179.9, 0.1)}))",
         rectangle(179.9, -0.1, -179.9, 0.1),
     ],
 )
@@ -180,14 +176,16 @@ def test_a_polygon_that_ends_at_the_pole():
     "more", [{}, {"SPREAD": 1}, {"CAPACITY": 2}, {"NETWORK": "0 0,0.01 0.01,0.05 0.01"}]
 )
 def test_service_areas_are_exactly_the_polygons(more):
-    lake = f"Polygon({outline(0, 0, 0.02, 0.02)},{outline(0.005, 0.005, 0.01, 0.01)})"
+    lake = f"Polygon({rim(0, 0, 0.02, 0.02)},{rim(0.005, 0.005, 0.01, 0.01)})"
     demand = shapes(
         [lake, rectangle(0.02, 0, 0.05, 0.01), rectangle(0.03, 0.05, 0.09, 0.06)], "EPSG:4326"
     )
     if "NETWORK" in more:
         network = layer([f"LineString({more['NETWORK']})"], "EPSG:4326", kind="LineString")
         more = {"NETWORK": network, "POINT_TOLERANCE": 9000}
-    areas = run("locate", INPUT=demand, NEW_COUNT=2, **more, **EVERYTHING).shapes("OUTPUT_AREAS")
+    areas = run("locate", INPUT=demand, NEW_COUNT=2, **more, **LINES_AND_AREAS).shapes(
+        "OUTPUT_AREAS"
+    )
     whole = QgsGeometry.unaryUnion([each.geometry() for each in demand.getFeatures()])
     assert len(areas) == 2
     assert all(each.isGeosValid() for each in areas)
@@ -207,7 +205,7 @@ def test_with_a_capacity_a_shape_is_shared_unless_it_counts_at_its_centroid():
 
 def test_a_full_centers_area_is_the_part_of_a_polygon_that_it_serves():
     demand, fixed = shapes([rectangle(0, 0, 1000, 100)], n=[100]), [(0, 50), (600, 50)]
-    answer = plan(demand, fixed, WEIGHT_FIELD="n", CAPACITY=60, **EVERYTHING)
+    answer = plan(demand, fixed, WEIGHT_FIELD="n", CAPACITY=60, **LINES_AND_AREAS)
     areas = [each.area() for each in answer.shapes("OUTPUT_AREAS")]
     assert areas == pytest.approx([40_000, 60_000], rel=0.02)
 
@@ -231,7 +229,7 @@ def test_by_road_demand_is_only_within_reach_of_one(more):
         "POINT_TOLERANCE": 100,
         "OUTPUT_ROADS": "memory:",
     }
-    answer = plan(demand, [(0, 0)], **network, **more, **EVERYTHING)
+    answer = plan(demand, [(0, 0)], **network, **more, **LINES_AND_AREAS)
     assert answer.column("DISTANCE") == pytest.approx([550, None], rel=0.01)
     assert (answer["UNSERVED"], answer.column("FLOW", "OUTPUT_ROADS")) == (1, [1])
     assert "too far from every usable road: 1." in answer.warnings

@@ -125,6 +125,13 @@ def test_a_source_that_changes_between_the_passes_is_an_error(tmp_path):
     assert "changed during the run" in refusal("fckmeans", INPUT=demand, log=log)
 
 
+def test_ids_that_name_other_places_on_the_second_pass(tmp_path):
+    demand = saved(layer(FOUR_HOMES), tmp_path / "homes.gpkg")
+    moved = {each.id(): QgsGeometry.fromWkt("Point (1 2)") for each in demand.getFeatures()}
+    log = AtStage("Writing", lambda: demand.dataProvider().changeGeometryValues(moved))
+    assert "changed during the run" in refusal("fckmeans", INPUT=demand, log=log)
+
+
 def test_a_file_with_several_layers_needs_one_named(project, tmp_path):
     folder = "<Folder><name>{}</name><Placemark><Point><coordinates>{},45</coordinates></Point>"
     folders = "".join(

@@ -36,7 +36,6 @@ def load_results(name, answer):
 
 
 def loaded(project, name, outputs=OUTPUTS, **given):
-
     targets = {
         key: QgsProcessingOutputLayerDefinition(given.pop(key, "TEMPORARY_OUTPUT"), project)
         for key in outputs
@@ -70,7 +69,6 @@ def drawn(layers, west=-2000, east=3000):
 
 
 def labels_on_map(layers, *span):
-    """The labels on the map."""
     job = drawn(layers, *span)
     results = job.takeLabelingResults()
     return sorted(each.labelText for each in results.labelsWithinRect(job.mapSettings().extent()))

@@ -132,9 +132,7 @@ def test_capacity_does_not_prefer_large_sites_that_few_reach(shortfall):
     assert answer["UNSERVED"] < 4000
 
 
-def test_plans_that_serve_different_people_are_compared_over_those_that_both_serve(
-    reported, tmp_path
-):
+def test_plans_that_serve_different_people_are_compared_over_those_that_both_serve(reported):
     given = {**SAMPLE, "CAPACITY": 17_000, "NEW_COUNT": 3, "TRAVEL_PRICE": 1}
     answer, headline, rows = reported("locate", **given)
     old, new = (np.array(answer.column(name), float) for name in ("DIST_OLD", "DISTANCE"))
@@ -145,8 +143,7 @@ def test_plans_that_serve_different_people_are_compared_over_those_that_both_ser
     assert headline == (
         "With 3 new centers, the demand served goes from 51,000 (50.3%) to 101,337 (100%)."
     )
-    page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert f"who are served in each case goes from {before} to {after}.</p>" in page
+    assert f"who are served in each case goes from {before} to {after}.</p>" in answer.page
     assert f"served in each case: {before} before, {after} after." in answer.logged
     assert "Mean distance: " not in answer.logged
     figures = {row[0]: row[1:] for row in rows}
@@ -182,7 +179,8 @@ def test_a_centers_share_is_of_all_the_demand(reported):
     given = {"INPUT": layer([(0, 0), (9000, 0)]), "CAPACITY": 1, "SHORTFALL": SERVE_WHAT_FITS}
     answer, headline, rows = reported("locate", **given)
     assert "New 1 serves a demand of 1 (50%)" in answer.logged
-    assert all("50%" in row for row in rows if row[0] == "New 1")
+    # The center is in the table of where to build, and in that of the loads.
+    assert ["50%" in row for row in rows if row[0] == "New 1"] == [True, True]
     assert headline.endswith("A demand of 1 (50%) has no center.")
 
 

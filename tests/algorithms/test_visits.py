@@ -104,10 +104,8 @@ def test_visits_on_the_ground_are_in_metres():
     assert answer["VISITS"] == pytest.approx(answer["VISITS_BEFORE"] + 1)
 
 
-def test_the_report_leads_with_visits_and_says_what_they_are(tmp_path):
-    path = tmp_path / "report.html"
-    run("locate", **library_case("straight"), NEW_COUNT=2, OUTPUT_HTML_FILE=str(path))
-    page = path.read_text(encoding="utf-8")
+def test_the_report_leads_with_visits_and_says_what_they_are(report):
+    _, page = report("locate", run, **library_case("straight"), NEW_COUNT=2)
     assert "<h1>With 2 new centers, the number of visits goes from 130 to 330." in page
     assert "and none from 400 m on." in page
     assert page.index(">110 visits gained<") < page.index(">90 visits gained<")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from fckmeans.tests.helpers import EVERY_ALGORITHM, away_from_the_checkout, program
+from fckmeans.tests.helpers import EVERY_ALGORITHM, PLANNING, away_from_the_checkout, program
 
 OFFLINE = r"""
 [core]
@@ -22,7 +22,6 @@ downloadMissingFonts=false
 [PythonPlugins]
 processing=true
 """
-PLANNING = ["locate", "howmany", "reorganize", "evaluate", "compete", "gains", "matrix"]
 STYLED = "categorizedSymbol"
 ASKED = [  # by “Locate facilities”, in a first run
     *("INPUT", "WEIGHT_FIELD", "INPUT_RASTER", "FIXED", "FIXED_NAME_FIELD"),

@@ -5,10 +5,9 @@ from qgis.core import QgsApplication
 from qgis.gui import QgsProcessingToolboxProxyModel
 from qgis.PyQt.QtCore import QModelIndex
 
-from fckmeans.tests.helpers import EVERY_ALGORITHM
+from fckmeans.tests.helpers import EVERY_ALGORITHM, PLANNING
 
 WITH_AIMS = {"locate", "howmany", "reorganize", "evaluate", "gains"}
-PLAN = WITH_AIMS | {"compete", "matrix"}
 CLUSTER = {"fckmeans", "fckmeans2", "kmeans", "compare"}
 FINDS = {
     "location-allocation": {"locate", "howmany"},
@@ -21,7 +20,7 @@ FINDS = {
     **dict.fromkeys(["Maximize Attendance", "visits", "library", "park"], WITH_AIMS),
     **dict.fromkeys(["fire station", "backup"], WITH_AIMS),
     **{search: {"compete"} for search in ("Huff", "market share", "competitor", "cannibalization")},
-    "depot": PLAN | CLUSTER,
+    "depot": {*PLANNING, *CLUSTER},
 }
 
 
@@ -42,7 +41,9 @@ def below(model, parent):
 
 
 def test_there_are_two_groups(plugin):
-    assert listed() == dict.fromkeys(PLAN, "Plan facilities") | dict.fromkeys(CLUSTER, "Cluster")
+    assert listed() == dict.fromkeys(PLANNING, "Plan facilities") | dict.fromkeys(
+        CLUSTER, "Cluster"
+    )
 
 
 @pytest.mark.parametrize("search", FINDS)
