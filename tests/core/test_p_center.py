@@ -28,12 +28,13 @@ from fckmeans.tests.core.problems import planar
 LONGEST = LongestDistance()
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_just_the_columns_that_no_other_contains_are_kept(seed):
+@pytest.mark.parametrize(("rows", "filled"), [(0, 0), (12, 0.3), (12, 0.8), (90, 0.04)])
+@pytest.mark.parametrize("seed", range(2))
+def test_just_the_columns_that_no_other_contains_are_kept(seed, rows, filled):
     rng = np.random.default_rng(seed)
-    covers, groups = rng.random((12, 700)) < 0.3, rng.integers(2, size=700)
-    sets = [(group, frozenset(np.flatnonzero(rows))) for group, rows in zip(groups, covers.T)]
-    largest = {(g, rows) for g, rows in sets if not any(g == h and rows < s for h, s in sets)}
+    covers, groups = rng.random((rows, 700)) < filled, rng.integers(2, size=700)
+    sets = [(group, frozenset(np.flatnonzero(column))) for group, column in zip(groups, covers.T)]
+    largest = {(g, own) for g, own in sets if not any(g == h and own < s for h, s in sets)}
     kept = find_undominated(covers, groups, SILENT)
     assert len(kept) == len(largest)
     assert {sets[column] for column in kept} == largest

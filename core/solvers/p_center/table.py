@@ -25,7 +25,7 @@ ENTRIES_PER_SWAP = 20_000  # Making a table smaller lasts as long as a swap for 
 PROOF_FIRST = 5000  # Before more swaps than this, it pays to try to prove that they would fail.
 BISECTIONS = 8  # Each bound that is tried halves the range of radii that is left unproven.
 PROOF_TARGET = 0.998  # The subgradient steps of a proof aim at covering this share of the rows.
-COMPARED_COLUMNS = 256  # This many columns at a time are compared with all the larger ones.
+COMPARED_COLUMNS = 256  # The largest columns are compared with the rest in 4 words of 64 bits.
 
 
 @dataclass(frozen=True)
@@ -68,23 +68,26 @@ class TableModel:
 
 
 def find_undominated(covers: Mask, groups: Ints, progress: Progress) -> Ints:
-    """The columns that are needed, since no other of their group covers all of their rows too."""
+    """Find the needed columns: those whose rows no other column of their group covers too."""
     # Two more rows keep a column from standing in for one of the other group.
     marked = np.vstack([covers, groups == 0, groups != 0])
     packed = np.ascontiguousarray(np.packbits(marked, axis=0).T)
     distinct = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True)[1]
-    sizes = marked[:, distinct].sum(axis=0)
-    left, kept = distinct[np.argsort(-sizes, kind="stable")], []
-    patterns = marked.T[left].astype(np.float32)
+    left = distinct[np.argsort(-marked[:, distinct].sum(axis=0), kind="stable")]
+    owners, rows = np.divmod(np.flatnonzero(marked.T[left]), len(marked))
+    sizes, kept = np.bincount(owners), []  # `rows` lists the rows of each column that is left.
     while len(left):
         progress()
-        # For each column, count its rows that each of the largest columns lacks.
-        lacking = patterns @ (1 - patterns[:COMPARED_COLUMNS]).T
-        np.fill_diagonal(lacking, 1)
-        needed = lacking.min(axis=1) > 0
-        kept.append(left[:COMPARED_COLUMNS][needed[:COMPARED_COLUMNS]])
-        needed[:COMPARED_COLUMNS] = False
-        left, patterns = left[needed], patterns[needed]
+        # Each row gets a bit for each of the largest columns that covers it. A bit that all the
+        # rows of a column share stands for a column that contains it.
+        largest, bits = left[:COMPARED_COLUMNS], np.zeros((len(marked), COMPARED_COLUMNS), bool)
+        bits[:, : len(largest)] = marked[:, largest]
+        words, starts = np.packbits(bits, axis=1).view(np.uint64).T, np.cumsum(sizes) - sizes
+        shared = np.column_stack([np.bitwise_and.reduceat(w.take(rows), starts) for w in words])
+        containing = np.unpackbits(shared[: len(largest)].view(np.uint8), axis=1).sum(axis=1)
+        kept.append(largest[containing == 1])  # Each of the largest contains itself.
+        needed = ~shared.any(axis=1)
+        left, rows, sizes = left[needed], rows[np.repeat(needed, sizes)], sizes[needed]
     return np.sort(np.concatenate(kept))
 
 
