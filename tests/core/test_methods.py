@@ -110,6 +110,21 @@ def test_starts_are_drawn_with_the_published_odds(method, fixed):
         assert abs(seen[tuple(points[list(rows), 0])] - expected) < 4 * np.sqrt(expected) + 2
 
 
+def test_many_starts_in_batches_spread_as_well_as_those_drawn_one_by_one():
+    points, weights, fixed = naive.towns(1, 1500)
+    demand, rng = planar(points, fixed, weights).demand, np.random.default_rng(0)
+    squares, found, expected = naive.table(points, points) ** 2, [], []
+    for _ in range(10):
+        paid = naive.table(points, fixed).min(axis=1) ** 2
+        for _ in range(700):
+            paid = np.minimum(paid, squares[rng.choice(1500, p=weights * paid / (weights @ paid))])
+        expected.append(weights @ paid)
+        centers = start_centers(demand, fixed, 700, Options(), rng, SILENT)
+        assert len(np.unique(centers, axis=0)) == 700
+        found.append(weights @ naive.table(points, np.vstack([fixed, centers])).min(axis=1) ** 2)
+    assert np.mean(found) == pytest.approx(np.mean(expected), rel=0.04)
+
+
 def test_a_center_without_demand_is_placed_again():
     result = run_from(planar([(0, 0), (1, 0), (10, 0), (11, 0)], [(0.5, 0)]), [(99, 99)])
     np.testing.assert_allclose(result.centers[1], (10.5, 0))
