@@ -148,12 +148,13 @@ def _find_mean_distances(points: Floats, own: Ints, peers: Clusters, progress: P
     sizes, positions = np.bincount(peers.labels), peers.get_positions(slice(None))
     tree, found = cKDTree(means, balanced_tree=False), np.empty((2, len(points)))
     apart, near = tree.query(points, min(NEIGHBOURS, len(means)))
-    most = np.where(near == own[:, None], np.inf, apart + scatters[near]).min(axis=1)
+    upper = np.where(near == own[:, None], np.inf, apart + scatters[near])
+    most, likeliest = upper.min(axis=1), near[np.arange(len(points)), upper.argmin(axis=1)]
     for start in range(0, len(points), BLOCK):
         progress()
         rows = slice(start, start + BLOCK)
         within = tree.query_ball_point(points[rows], most[rows])
-        others = np.unique(np.concatenate([own[rows], *near[rows], *within])).astype(np.intp)
+        others = np.unique(np.concatenate([own[rows], likeliest[rows], *within])).astype(np.intp)
         nth, chosen = members(sizes, others)
         table = cdist(points[rows], positions[chosen]) * peers.weights[chosen]
         table = np.add.reduceat(table, run_starts(nth), axis=1)
