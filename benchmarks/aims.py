@@ -14,7 +14,7 @@ from scipy.spatial.distance import cdist
 from spopt.locate import MCLP
 
 from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, locate
-from fckmeans.core.analysis.counts import cheapest_count, counts_reaching, solve_counts
+from fckmeans.core.analysis.counts import list_counts_reaching, pick_cheapest_count, solve_counts
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.options import Options
@@ -41,7 +41,7 @@ def published(data: Path) -> Iterator[Row]:
     costs, weights = datasets.road_costs(data)
     covering = _on_matrix(costs, weights, CoveredDemand(5000))
     series = solve_counts(covering.with_new_count(16), Options(), 5000, SILENT)
-    fewest = counts_reaching(series, 1)[0]
+    fewest = list_counts_reaching(series, 1)[0]
     found = {
         "LSCP": fewest.count if fewest else np.nan,
         "MCLP": solve(covering.with_new_count(4)).value,
@@ -140,7 +140,7 @@ def opening(data: Path) -> Iterator[Row]:
         costs = np.array(words[2 + 2 * count :], float).reshape(-1, count + 1)[:, 1:]
         problem = _on_matrix(costs, np.ones(len(costs)), TOTAL_DISTANCE).with_new_count(count)
         problem = replace(problem, sites=problem.sites.with_opening_costs(money))
-        sites = cheapest_count(solve_counts(problem, Options(), None, SILENT)).sites
+        sites = pick_cheapest_count(solve_counts(problem, Options(), None, SILENT)).sites
         total = money[sites].sum() + costs[:, sites].min(axis=1).sum()
         excesses.append(total / float(row["optimum"]) - 1)
     hits = sum(abs(excess) < 1e-8 for excess in excesses)

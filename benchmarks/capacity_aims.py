@@ -16,7 +16,7 @@ from scipy.spatial.distance import cdist
 
 from fckmeans.core import Capacity, CoveredDemand, LongestDistance, locate
 from fckmeans.core.analysis.capacity import measure_occupancy
-from fckmeans.core.analysis.counts import cheapest_count, rebuild_solution, solve_counts
+from fckmeans.core.analysis.counts import pick_cheapest_count, rebuild_solution, solve_counts
 from fckmeans.core.arrays import Floats
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.options import Options
@@ -119,7 +119,7 @@ def sized(data: Path) -> Iterator[Row]:
     for case in datasets.table(folder / "optima.csv"):
         problem = read_sized(folder / f"{case['instance']}.txt")
         results, seconds = timed(partial(solve_counts, problem, Options(), None, SILENT))
-        best = cheapest_count(results)
+        best = pick_cheapest_count(results)
         plan = rebuild_solution(problem, best, SILENT)
         full = measure_occupancy(problem, plan)
         fits = plan.served.all() and (full.load <= full.capacity).all()

@@ -16,7 +16,7 @@ from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solvers.kmeans.fc_kmeans import lloyd
+from fckmeans.core.solvers.kmeans.fc_kmeans import run_lloyd
 from fckmeans.core.travel.straight import build_straight_problem
 
 from . import datasets
@@ -82,4 +82,4 @@ def many_centers(data: Path) -> Iterator[Row]:
 
 def _iterated(points: Floats) -> Ints:
     problem = build_straight_problem(Places.of(points), Sites.of(points[:0]), SQUARED_DISTANCE)
-    return lloyd(problem.demand, points[:50], STEPS, SILENT).labels[problem.place_of_row]
+    return run_lloyd(problem.demand, points[:50], STEPS, SILENT).labels[problem.place_of_row]

@@ -150,7 +150,7 @@ def locate(
     if unserved_cost is not None and not 0 <= unserved_cost < np.inf:
         raise ValueError("unserved_cost must be finite and not negative")
     problem = replace(problem, unserved_cost=unserved_cost)
-    result = _answer(problem, new_count, options, tracker)
+    result = _solve_for_result(problem, new_count, options, tracker)
     return result if result.sites is None else replace(result, sites=columns[result.sites])
 
 
@@ -159,10 +159,10 @@ def _cluster(
 ) -> Result:
     sites = Sites.of(read_positions(fixed, "fixed", given.points.shape[1]))
     problem = build_straight_problem(given, sites, SQUARED_DISTANCE, progress)
-    return _answer(problem, count, options, progress)
+    return _solve_for_result(problem, count, options, progress)
 
 
-def _answer(problem: Problem, count: int, options: Options, progress: Progress) -> Result:
+def _solve_for_result(problem: Problem, count: int, options: Options, progress: Progress) -> Result:
     problem = with_unserved_penalty(problem.with_new_count(check_count(count)), progress)
     found = solve(problem, options, progress)
     progress.finish()

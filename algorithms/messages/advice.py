@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.analysis.features import feature_shares
+from ...core.analysis.features import measure_feature_shares
 from ...i18n import tr
 from ..reading.reprojection import locate_features
 from ..reading.study import Study
@@ -121,7 +121,11 @@ def _explain_no_suggestion(verdict: CountVerdict, words: dict[str, str]) -> str:
 def _explain_missed_target(study: Study, advice: Advice) -> str:
     """Say whether more centers could reach the target, and if not, which demand no site covers."""
     demand, mask, target = study.demand, advice.uncoverable, advice.target_share or 0
-    shares = np.zeros(len(demand.weights)) if mask is None else feature_shares(study.problem, mask)
+    shares = (
+        np.zeros(len(demand.weights))
+        if mask is None
+        else measure_feature_shares(study.problem, mask)
+    )
     rows, best_share = np.flatnonzero(shares), 1 - np.average(shares, weights=demand.weights)
     if best_share >= target and study.problem.has_capacity and not advice.more_possible:
         return tr("Every site is open, but they lack room. Raise the capacity, or add sites.")

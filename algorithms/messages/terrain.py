@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 from qgis.core import QgsProcessingFeedback
 
-from ...core.analysis.features import feature_shares
+from ...core.analysis.features import measure_feature_shares
 from ...core.model.problem import Problem
 from ...core.travel.terrain.grid import NO_NODE
 from ...core.travel.terrain.travel import Terrain
@@ -65,7 +65,7 @@ def tell_of_surface(reading: Reading, raster: str, problem: Problem, terrain: Te
                 share=percent(moved_weight / given.weights.sum()),
             )
         )
-    if count := np.count_nonzero(reading.demand.weights[feature_shares(problem, off) == 1]):
+    if count := np.count_nonzero(reading.demand.weights[measure_feature_shares(problem, off) == 1]):
         feedback.pushWarning(
             tr(
                 "Features of “{layer}” that are in a barrier, or too far from every cell of "

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...core.analysis.counts import CountResult
-from ...core.analysis.features import feature_shares
+from ...core.analysis.features import measure_feature_shares
 from ...core.analysis.service import Service
 from ...core.arrays import Floats, Ints
 from ...core.model.options import Options
@@ -42,7 +42,7 @@ def check_inputs(study: Study) -> Iterator[str]:
             layer=demand.source.name,
         )
     if isinstance(network := study.problem.travel, Network):
-        is_off_road = feature_shares(study.problem, network.off_road) == 1
+        is_off_road = measure_feature_shares(study.problem, network.off_road) == 1
         if count := np.count_nonzero(demand.weights[is_off_road]):
             yield tr(
                 "Features of “{layer}” that are too far from every usable road: {count}. To serve "
@@ -67,7 +67,7 @@ def check_outcome(study: Study, outcome: Outcome) -> Iterator[str]:
     """Warn of likely mistakes that only the plan shows."""
     centers, solution, diversions = outcome.centers, outcome.solution, outcome.diversions
     fixed_count, idle = centers.fixed_count, centers.loads.demand == 0
-    yield from check_cut_off(study, feature_shares(study.problem, ~solution.reaching))
+    yield from check_cut_off(study, measure_feature_shares(study.problem, ~solution.reaching))
     yield from _check_service_distance(study, outcome.after.totals.service)
     length, longest = outcome.unserved_cost, outcome.after.totals.service.longest
     if length is not None and length < longest:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...core.analysis.build_order import build_order
-from ...core.analysis.service import trip_quantiles
+from ...core.analysis.build_order import find_build_order
+from ...core.analysis.service import find_trip_quantiles
 from ...core.progress import Progress
 from ...i18n import tr
 from ..messages.headlines import compose_headline
@@ -38,7 +38,7 @@ def build_page(provenance: Provenance, study: Study, outcome: Outcome, progress:
     solution, order = outcome.solution, outcome.order
     affordable = len(study.problem.demand) * len(solution.new) <= MOST_RANKED
     if order is None and affordable and not outcome.unranked:
-        order = build_order(study.problem, solution, progress)
+        order = find_build_order(study.problem, solution, progress)
     decision = Decision.of(outcome, order)
     first, rest = write_decision(study, decision)
     plans = _title_plans(outcome)
@@ -70,7 +70,7 @@ def _title_plans(outcome: Outcome) -> dict[str, Plan]:
 def _chart_trips(study: Study, plans: dict[str, Plan]) -> str:
     """Chart the demand by length of trip, in round bands that hold 95% of it in every plan."""
     weights, solutions = study.problem.given.weights, [each.solution for each in plans.values()]
-    p95 = [trip_quantiles(each, weights, np.array([0.95])) for each in solutions]
+    p95 = [find_trip_quantiles(each, weights, np.array([0.95])) for each in solutions]
     widest = np.nanmax(p95) or 1.0
     step = round_up(widest / MOST_BANDS)
     edges = step * np.arange(math.ceil(widest / step) + 1)
@@ -153,7 +153,9 @@ def _list_figures(
         if each is MEAN_DISTANCE:
             common, shares = outcome.common_weights, np.array([0.5, 0.95])
             weights = study.problem.given.weights if common is None else common
-            median, p95 = zip(*(trip_quantiles(plan.solution, weights, shares) for plan in plans))
+            median, p95 = zip(
+                *(find_trip_quantiles(plan.solution, weights, shares) for plan in plans)
+            )
             yield tr("Half of the demand is within"), median, each
             yield tr("95% of the demand is within"), p95, each
 

@@ -13,7 +13,7 @@ from ...core.analysis.closures import Closure
 from ...core.analysis.features import FeatureTrips, summarize_features
 from ...core.analysis.groups import GroupService, measure_groups
 from ...core.analysis.indices import Indices
-from ...core.analysis.service import covered_share, measure_service, price_solution
+from ...core.analysis.service import measure_covered_share, measure_service, price_solution
 from ...core.arrays import Floats
 from ...core.model.solution import Solution
 from ...core.progress import Progress
@@ -58,7 +58,7 @@ def measure_plan(
     totals = common = Totals(
         measure_service(solution, problem.given.weights),
         solution.value,
-        covered=None if distance is None else covered_share(problem, solution, distance),
+        covered=None if distance is None else measure_covered_share(problem, solution, distance),
         cost=spent.total if spent else None,
         gap=solution.gap,
         backed_up=backup.share if backup else None,

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ...core.analysis.decay_fit import DecayFit, Verdict, fit_decay
-from ...core.analysis.features import feature_shares
+from ...core.analysis.features import measure_feature_shares
 from ...core.analysis.groups import measure_group_shares
 from ...core.analysis.market import MarketPlan, plan_market, prepare_market
 from ...core.arrays import NO_CENTER
@@ -87,7 +87,7 @@ def analyse(
         by_group = measure_group_shares(study.problem, plan.rows, groups.of_rows, len(groups.names))
     unserved = plan.unserved + study.unlocated_weight
     outcome = MarketOutcome(plan, found, names, xy, unserved, by_group)
-    cut_off = feature_shares(study.problem, plan.rows.labels == NO_CENTER)
+    cut_off = measure_feature_shares(study.problem, plan.rows.labels == NO_CENTER)
     run.warn(warnings.check_cut_off(study, cut_off))
     run.warn(market_warnings.check_market(study, outcome))
     run.warn(warnings.check_convergence([not plan.solution or plan.solution.converged], options))

@@ -11,14 +11,14 @@ import numpy as np
 from ...core.analysis.backup import measure_backup
 from ...core.analysis.counts import (
     CountResult,
-    cheapest_count,
-    counts_holding_all,
-    counts_reaching,
-    last_worthwhile_count,
+    list_counts_holding_all,
+    list_counts_reaching,
+    pick_cheapest_count,
+    pick_last_worthwhile_count,
     rebuild_solution,
     solve_counts,
 )
-from ...core.analysis.service import coverable_rows, is_within
+from ...core.analysis.service import is_within, mark_coverable_rows
 from ...core.arrays import Mask
 from ...core.errors import Unreachable
 from ...core.model.options import Options
@@ -153,21 +153,21 @@ def _suggest_count(
     eligible, last = series, series[-1]
     if rule is Rule.REACH_TARGET:
         shares = [choose_target_figure(study).compute(study, each) for each in totals]
-        eligible = counts_reaching(series, target, shares)
+        eligible = list_counts_reaching(series, target, shares)
         if not eligible:
             return last, CountVerdict.TARGET_MISSED
     if rule is Rule.HOLD_EVERYONE or study.inputs.has_opening_costs:
         # Leaving people out must never make a count look cheap.
-        eligible = counts_holding_all(eligible)
+        eligible = list_counts_holding_all(eligible)
         if not eligible:
             return last, CountVerdict.TOO_FULL
     if study.inputs.has_opening_costs:
-        best = cheapest_count(eligible)
-        still_falling = more_possible and best is last and cheapest_count(series[-2:]) is last
+        best = pick_cheapest_count(eligible)
+        still_falling = more_possible and best is last and pick_cheapest_count(series[-2:]) is last
         return best, CountVerdict.STILL_CHEAPER if still_falling else CountVerdict.FOUND
     if rule is not Rule.GAIN_ENOUGH:
         return eligible[0], CountVerdict.FOUND
-    if (worthwhile := last_worthwhile_count(series)) is not None:
+    if (worthwhile := pick_last_worthwhile_count(series)) is not None:
         return worthwhile, CountVerdict.FOUND
     return last, CountVerdict.STILL_GAINING if more_possible else CountVerdict.FOUND
 
@@ -175,11 +175,11 @@ def _suggest_count(
 def _find_coverable(study: Study, progress: Progress) -> Mask:
     """Mark the rows that would count toward the target, were there a center on every site."""
     problem, backup = study.problem, study.backup_distance
-    coverable = coverable_rows(problem, study.service_distance or 0, progress)
+    coverable = mark_coverable_rows(problem, study.service_distance or 0, progress)
     if backup is None:
         return coverable
     if problem.sites.anywhere:  # Two centers can stand side by side.
-        return coverable & coverable_rows(problem, backup, progress)
+        return coverable & mark_coverable_rows(problem, backup, progress)
     every_site = build_solution(problem, problem.sites.candidates, progress)
     seconds = measure_backup(problem, every_site, backup, None, progress).distances
     return coverable & is_within(problem, seconds, backup)

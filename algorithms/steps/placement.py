@@ -10,8 +10,8 @@ import numpy as np
 
 from ...core import solve as solver
 from ...core.analysis import capacity
-from ...core.analysis.build_order import BuildOrder, build_order
-from ...core.analysis.change import demand_before, served_by_all
+from ...core.analysis.build_order import BuildOrder, find_build_order
+from ...core.analysis.change import measure_demand_before, weigh_served_by_all
 from ...core.analysis.closures import Closure, assess_closures
 from ...core.analysis.indices import compute_indices
 from ...core.analysis.proposals import evaluate_proposal, solve_best_alternative, with_gap
@@ -111,8 +111,8 @@ def compare_plans(
         if not weights[after.served].any():
             raise Unreachable
         closed = assess_closures(problem, before or after, after, options, progress)
-        order = build_order(problem, after, progress, before) if ranked else None
-    common = served_by_all([each for each in (before, after, best) if each], weights)
+        order = find_build_order(problem, after, progress, before) if ranked else None
+    common = weigh_served_by_all([each for each in (before, after, best) if each], weights)
     plan = measure_plan(study, after, common, progress)
 
     def measure(other: Solution | None) -> Plan | None:
@@ -124,7 +124,7 @@ def compare_plans(
         centers=_name_centers(study, after, numbers),
         after=plan,
         before=measure(before),
-        demand_before=demand_before(before, after, weights) if before else None,
+        demand_before=measure_demand_before(before, after, weights) if before else None,
         order=order,
         closures=closed,
         occupancy=capacity.measure_occupancy(problem, after) if study.inputs.capped else None,

@@ -15,7 +15,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QColor
 
-from ...core.analysis.service import trip_quantiles
+from ...core.analysis.service import find_trip_quantiles
 from ...core.arrays import NO_CENTER
 from ...i18n import tr
 from ..messages.wording import round_up
@@ -44,7 +44,7 @@ def build_raster_style(study: Study, outcome: Outcome) -> Style:
     if study.backup_distance and backup and np.isfinite(backup.feature_distances).all():
         classes = _list_classes(study, study.backup_distance, tr("Second center") + ": ")
         return Style(partial(show_classes, BACKUP_BAND, classes), StackOrder.RASTER, unfolded=True)
-    (usual,) = trip_quantiles(outcome.solution, weights, np.array([STANDARD_SHARE]))
+    (usual,) = find_trip_quantiles(outcome.solution, weights, np.array([STANDARD_SHARE]))
     classes = _list_classes(study, study.service_distance or 2 * round_up((usual or 1) / 2), "")
     return Style(partial(show_classes, TRIP_BAND, classes), StackOrder.RASTER, unfolded=True)
 

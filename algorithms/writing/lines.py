@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 from qgis.core import QgsFeature, QgsGeometry, QgsWkbTypes
 
-from ...core.analysis.features import central_rows
+from ...core.analysis.features import find_central_rows
 from ...core.arrays import NO_CENTER, Floats, Ints, Mask, chunks, run_starts
 from ...core.geometry.space import GROUND
 from ...core.geometry.vectors import unit
@@ -103,7 +103,7 @@ def _build_routes(
 ) -> Lines:
     """Yield the route from the most central row of each served feature."""
     solution = outcome.solution
-    chosen = central_rows(study.problem, solution, outcome.after.features.labels)
+    chosen = find_central_rows(study.problem, solution, outcome.after.features.labels)
     labels, starts = np.full_like(solution.labels, NO_CENTER), study.demand.xy.copy()
     labels[chosen] = solution.labels[chosen]
     points = study.problem.given.points[chosen]

@@ -21,11 +21,11 @@ from ..objectives.base import MultiCenterObjective, Objective, charge_unserved
 from ..objectives.coverage import CoveredDemand
 from ..objectives.longest_trip import LongestDistance
 from ..progress import Progress
+from ..solvers.spots import place_on_sites
 from ..travel.additions import Additions
 from ..travel.costs import Costs, measure_table
 from ..travel.shortest_paths import GROUP_SIZE
 from ..unserved import unserved_trip_length
-from .change import place_on_sites
 
 TABLE_ENTRIES = 4_000_000  # For the longest trip, so many pairs are measured at a time.
 

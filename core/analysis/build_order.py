@@ -13,9 +13,10 @@ from ..model.solution import Solution
 from ..objectives.base import MultiCenterObjective, Score
 from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
+from ..solvers.spots import place_on_sites
 from ..travel.costs import Costs
-from .build_order_capacity import ever_overloaded, order_within_capacity
-from .change import Change, TripsAndStates, can_reallocate, measure_change, place_on_sites
+from .build_order_capacity import is_ever_overloaded, order_within_capacity
+from .change import Change, TripsAndStates, can_reallocate, measure_change
 
 # The table of trips holds so many pairs of a place and a new center. If there are more, the places
 # are merged into cells.
@@ -41,7 +42,7 @@ class BuildOrder:
         return cls(positions + 1, *np.reshape(list(changes), (-1, 3))[positions].T)
 
 
-def build_order(
+def find_build_order(
     problem: Problem, solution: Solution, progress: Progress, today: Solution | None = None
 ) -> BuildOrder | None:
     """Find the order, or return None if a capacity bears on it and the centers are too many.
@@ -56,7 +57,7 @@ def build_order(
     else:  # Everyone goes to the nearest facility today, so those trips are measured already.
         places = Costs(built, built.demand, today.distances[built.demand.rows], TOTAL_DISTANCE)
     order = _order_greedily(problem, places, new, progress)
-    if not (problem.has_capacity and len(new) and ever_overloaded(built, new[order], progress)):
+    if not (problem.has_capacity and len(new) and is_ever_overloaded(built, new[order], progress)):
         return BuildOrder.of(order, _measure_changes(problem, places, new[order], progress))
     if not can_reallocate(problem, solution, len(new)):
         return None

@@ -25,7 +25,7 @@ FINALISTS, CLOSE_CALL = 3, 0.9
 QUICKLY = Options(Search.NONE)
 
 
-def ever_overloaded(built: Problem, new: Ints, progress: Progress) -> bool:
+def is_ever_overloaded(built: Problem, new: Ints, progress: Progress) -> bool:
     """Whether a center overflows at any stage of building, if everybody goes to the nearest."""
     rows, existing = built.given, built.sites.required
     capacities = built.sites.capacity(np.append(existing, new))

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
-from .features import feature_shares
+from .features import measure_feature_shares
 from .service import is_within
 
 
@@ -59,7 +59,7 @@ def measure_diversions(problem: Problem, solution: Solution) -> Diversions:
         diverted=float(weights[diverted].sum()),
         detour=float((weights * detours).sum()),
         longest_detour=float(detours.max()),
-        left_out_features=int(np.count_nonzero(feature_shares(problem, left_out))),
+        left_out_features=int(np.count_nonzero(measure_feature_shares(problem, left_out))),
         left_out=float(weights[left_out].sum()),
     )
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..model.problem import Problem
-from ..model.solution import NO_SITE, Solution
+from ..model.solution import Solution
 from ..progress import SILENT
-from ..solvers.spots import with_spots
 from ..unserved import unserved_trip_length
 
 # Under a capacity that binds, every plan that is compared needs an allocation of its own.
@@ -65,22 +64,14 @@ def can_reallocate(problem: Problem, solution: Solution, times: int) -> bool:
     return times <= FEW_REALLOCATED or (times <= MOST_REALLOCATED and work <= REALLOCATION_WORK)
 
 
-def served_by_all(solutions: list[Solution], weights: Floats) -> Floats | None:
+def weigh_served_by_all(solutions: list[Solution], weights: Floats) -> Floats | None:
     """Return the weights, with 0 for rows that some solution leaves out. None if all agree."""
     always = np.logical_and.reduce([each.served for each in solutions])
     ever = np.logical_or.reduce([each.served for each in solutions])
     return weights * always if weights[ever & ~always].any() else None
 
 
-def demand_before(before: Solution, after: Solution, weights: Floats) -> Floats:
+def measure_demand_before(before: Solution, after: Solution, weights: Floats) -> Floats:
     """Find what each of the centers `after` served `before`. A new one served nothing."""
     loads = before.demand_by_center(weights)
     return np.append(loads[np.searchsorted(before.kept, after.kept)], np.zeros(len(after.new)))
-
-
-def place_on_sites(problem: Problem, solution: Solution) -> tuple[Problem, Ints]:
-    """Give each free center a site. Returns the problem with those, and the new centers' sites."""
-    if NO_SITE not in solution.new:
-        return problem, solution.new
-    built = with_spots(problem, solution.new_centers)
-    return built, built.sites.candidates

@@ -13,7 +13,8 @@ from ..model.solution import Solution
 from ..progress import Progress
 from ..solve import solve
 from ..solvers.capacity.placement import overloads
-from .change import Change, TripsAndStates, can_reallocate, measure_change, place_on_sites
+from ..solvers.spots import place_on_sites
+from .change import Change, TripsAndStates, can_reallocate, measure_change
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,7 @@ def compare_methods(
             judged = compute_indices(posed, solution, seed, progress)
             figures.append((solution.value, judged.davies_bouldin, judged.silhouette, seconds))
             stopped += not solution.converged
-        sse, davies_bouldin, silhouette, times = map(_statistic, zip(*figures))
+        sse, davies_bouldin, silhouette, times = map(_summarize, zip(*figures))
         records.append(
             MethodResult(
                 name, count, fixed_count + count, sse, davies_bouldin, silhouette, times, stopped
@@ -88,6 +88,6 @@ def compare_methods(
     return records
 
 
-def _statistic(values: tuple[float | None, ...]) -> Statistic:
+def _summarize(values: tuple[float | None, ...]) -> Statistic:
     known = [value for value in values if value is not None]
     return Statistic(fmean(known) if known else None, stdev(known) if len(known) > 1 else None)

@@ -22,11 +22,11 @@ from .service import (
     Loads,
     Money,
     Service,
-    covered_share,
+    find_trip_quantiles,
+    measure_covered_share,
     measure_loads,
     measure_service,
     price_solution,
-    trip_quantiles,
 )
 
 SMALL_GAIN = 1 / 3  # A center that gains less than this share of the largest gain is one too many.
@@ -64,14 +64,14 @@ def solve_counts(
         travel = float((weights * charge_unserved(solution.distances, problem.penalty)).sum())
         covered = None
         if service_distance is not None:
-            covered = covered_share(problem, solution, service_distance)
+            covered = measure_covered_share(problem, solution, service_distance)
         result = CountResult(
             count=len(solution.new),
             centers=solution.centers,
             sites=solution.sites,
             loads=measure_loads(problem, solution),
             service=measure_service(solution, weights),
-            p95=float(trip_quantiles(solution, weights, np.array([0.95]))[0]),
+            p95=float(find_trip_quantiles(solution, weights, np.array([0.95]))[0]),
             covered=covered,
             converged=solution.converged,
             value=solution.value,
@@ -80,7 +80,7 @@ def solve_counts(
             cost_of_all=spent.opening + problem.travel_price * travel,
             numbers=_number_centers(solution, results[-1] if results else None),
             left_out=float(weights[solution.left_out].sum()),
-            labels=None if solution.nearest is None else _compress(solution),
+            labels=None if solution.nearest is None else _compress_labels(solution),
         )
         results.append(result)
     return results
@@ -100,17 +100,17 @@ def rebuild_solution(problem: Problem, result: CountResult, progress: Progress) 
     return solution_from_trips(problem, result.centers, result.sites, trips)
 
 
-def cheapest_count(results: list[CountResult]) -> CountResult:
+def pick_cheapest_count(results: list[CountResult]) -> CountResult:
     """Pick the cheapest count that has room for everyone, or the last if none has."""
-    return min(_comparable(results), key=lambda result: result.cost_of_all)
+    return min(_keep_comparable(results), key=lambda result: result.cost_of_all)
 
 
-def counts_holding_all(results: list[CountResult]) -> list[CountResult]:
+def list_counts_holding_all(results: list[CountResult]) -> list[CountResult]:
     """List the counts that have room for all the demand that can reach them."""
     return [result for result in results if not result.left_out]
 
 
-def counts_reaching(
+def list_counts_reaching(
     results: list[CountResult], share: float, reached: list[float | None] | None = None
 ) -> list[CountResult]:
     """List the counts whose coverage, or whose entry in `reached`, is at least `share`."""
@@ -118,12 +118,12 @@ def counts_reaching(
     return [result for result, own in zip(results, reached) if (own or 0) >= share - 1e-12]
 
 
-def last_worthwhile_count(results: list[CountResult]) -> CountResult | None:
+def pick_last_worthwhile_count(results: list[CountResult]) -> CountResult | None:
     """Pick the count before the first whose gain is small beside the largest so far.
 
     If no count gains anything, pick the first. Return None if the gains are large to the end.
     """
-    results = _comparable(results)
+    results = _keep_comparable(results)
     gains = -np.diff([result.score.loss for result in results])
     if len(gains) and gains.max() <= 0:
         return results[0]
@@ -131,13 +131,13 @@ def last_worthwhile_count(results: list[CountResult]) -> CountResult | None:
     return results[small[0]] if len(small) else None
 
 
-def _comparable(results: list[CountResult]) -> list[CountResult]:
+def _keep_comparable(results: list[CountResult]) -> list[CountResult]:
     """Drop the counts that lack room, and those that serve less and pay no penalty for it."""
-    results = counts_holding_all(results) or results[-1:]
+    results = list_counts_holding_all(results) or results[-1:]
     return [result for result in results if result.score.unserved <= results[-1].score.unserved]
 
 
-def _compress(solution: Solution) -> Ints:
+def _compress_labels(solution: Solution) -> Ints:
     return solution.labels.astype(np.min_scalar_type(-len(solution.sites)))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats, Ints, Mask, least_by, squared_lengths, sums_by
 from ..model.problem import Problem
 from ..model.solution import Solution
-from .service import is_within, trips_by_feature
+from .service import is_within, merge_trips_by_feature
 
 
 class FeatureTrips(NamedTuple):
@@ -25,17 +25,17 @@ def summarize_features(
 ) -> FeatureTrips:
     """Sum up each feature's rows. `distance` is the service distance, if there is one."""
     near = None if distance is None else is_within(problem, solution.distances, distance)
-    covered = None if near is None else feature_shares(problem, near)
-    return FeatureTrips(*trips_by_feature(problem, solution), covered)
+    covered = None if near is None else measure_feature_shares(problem, near)
+    return FeatureTrips(*merge_trips_by_feature(problem, solution), covered)
 
 
-def feature_shares(problem: Problem, rows: Mask | Floats) -> Floats:
+def measure_feature_shares(problem: Problem, rows: Mask | Floats) -> Floats:
     """Turn a mask of rows, or a share of each row, into a share of each feature."""
     spread = problem.spread
     return rows * 1.0 if spread is None else sums_by(spread.owners, spread.shares * rows)
 
 
-def central_rows(problem: Problem, solution: Solution, labels: Ints) -> Ints:
+def find_central_rows(problem: Problem, solution: Solution, labels: Ints) -> Ints:
     """Find for each feature the most central of its rows that go to the feature's center."""
     if (spread := problem.spread) is None:
         return np.arange(len(labels))

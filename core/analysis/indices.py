@@ -72,10 +72,14 @@ def compute_indices(problem: Problem, solution: Solution, seed: int, progress: P
     if clusters.labels[-1] == 0:
         return Indices(None, None, sampled=False)
     rng, sampled = np.random.default_rng(seed), len(clusters.rows) > SILHOUETTE_SAMPLE
-    return Indices(davies_bouldin(clusters, progress), silhouette(clusters, rng, progress), sampled)
+    return Indices(
+        compute_davies_bouldin(clusters, progress),
+        compute_silhouette(clusters, rng, progress),
+        sampled,
+    )
 
 
-def davies_bouldin(clusters: Clusters, progress: Progress) -> float:
+def compute_davies_bouldin(clusters: Clusters, progress: Progress) -> float:
     """Average each cluster's worst ratio of two scatters to the distance between the two means.
 
     Only a neighbour or a wide cluster can give it. So after the nearest, clusters of like scatter
@@ -110,7 +114,9 @@ def davies_bouldin(clusters: Clusters, progress: Progress) -> float:
     return float(worst.mean())
 
 
-def silhouette(clusters: Clusters, rng: np.random.Generator, progress: Progress) -> float | None:
+def compute_silhouette(
+    clusters: Clusters, rng: np.random.Generator, progress: Progress
+) -> float | None:
     """Compute the mean silhouette, which runs from -1 to 1. Higher is better."""
     labels, weights = clusters.labels, clusters.weights
     sizes = sums_by(labels, weights)

@@ -14,7 +14,7 @@ from ..model.solution import Solution, score_solution, solution_from_trips
 from ..model.travel import Trips
 from ..progress import Progress
 from ..solve import solve
-from ..solvers.choice import has_free_centers
+from ..solvers.spots import has_free_centers
 
 
 def evaluate_proposal(problem: Problem, options: Options, progress: Progress) -> Solution:

@@ -51,7 +51,7 @@ class Money:
         return self.opening + self.travel
 
 
-def trips_by_feature(problem: Problem, solution: Solution) -> Trips:
+def merge_trips_by_feature(problem: Problem, solution: Solution) -> Trips:
     """Return each feature's trip, which sums up those of its samples if it has any."""
     trips = Trips(solution.labels, solution.distances)
     return trips if problem.spread is None else problem.spread.by_feature(trips)
@@ -59,8 +59,8 @@ def trips_by_feature(problem: Problem, solution: Solution) -> Trips:
 
 def measure_loads(problem: Problem, solution: Solution) -> Loads:
     """Measure what each center serves."""
-    labels, distances, weights = _served(solution, problem.given.weights)
-    count, main = len(solution.centers), trips_by_feature(problem, solution).labels
+    labels, distances, weights = _select_served(solution, problem.given.weights)
+    count, main = len(solution.centers), merge_trips_by_feature(problem, solution).labels
     served, longest = sums_by(labels, weights, count), np.zeros(count)
     np.maximum.at(longest, labels, distances * (weights > 0))
     return Loads(
@@ -76,7 +76,7 @@ def measure_loads(problem: Problem, solution: Solution) -> Loads:
 def measure_service(solution: Solution, weights: Floats) -> Service:
     """Add up the trips. The mean and the longest are NaN if no weight is served."""
     unserved = float(weights[~solution.served].sum())
-    _, distances, weights = _served(solution, weights)
+    _, distances, weights = _select_served(solution, weights)
     if not weights.any():
         return Service(0, 0, np.nan, np.nan, unserved)
     total, longest = float((weights * distances).sum()), float(distances[weights > 0].max())
@@ -84,9 +84,9 @@ def measure_service(solution: Solution, weights: Floats) -> Service:
     return Service(sse, total, total / float(weights.sum()), longest, unserved)
 
 
-def trip_quantiles(solution: Solution, weights: Floats, shares: Floats) -> Floats:
+def find_trip_quantiles(solution: Solution, weights: Floats, shares: Floats) -> Floats:
     """Find for each of `shares` above 0 the trip within which so much of the served demand is."""
-    _, distances, weights = _served(solution, weights)
+    _, distances, weights = _select_served(solution, weights)
     if not weights.any():
         return np.full(len(shares), np.nan)
     order = np.argsort(distances)
@@ -94,7 +94,7 @@ def trip_quantiles(solution: Solution, weights: Floats, shares: Floats) -> Float
     return distances[order[np.searchsorted(running, shares * running[-1] * (1 - 1e-12))]]
 
 
-def covered_share(problem: Problem, solution: Solution, distance: float) -> float:
+def measure_covered_share(problem: Problem, solution: Solution, distance: float) -> float:
     """Measure the share of all demand that is within `distance` of its center."""
     weights = problem.given.weights
     return float((weights * is_within(problem, solution.distances, distance)).sum() / weights.sum())
@@ -105,7 +105,7 @@ def is_within(problem: Problem, distances: Floats, distance: float) -> Mask:
     return distances <= distance + problem.resolution
 
 
-def coverable_rows(problem: Problem, distance: float, progress: Progress) -> Mask:
+def mark_coverable_rows(problem: Problem, distance: float, progress: Progress) -> Mask:
     """Mark the rows that would be within `distance` of a center, were there one on every site."""
     sites = np.append(problem.sites.existing, problem.sites.candidates)
     if problem.sites.anywhere and not len(problem.sites.candidates):
@@ -120,12 +120,12 @@ def coverable_rows(problem: Problem, distance: float, progress: Progress) -> Mas
 
 def price_solution(problem: Problem, solution: Solution) -> Money:
     """Price a solution by the sites' opening costs and the problem's price of travel."""
-    _, distances, weights = _served(solution, problem.given.weights)
+    _, distances, weights = _select_served(solution, problem.given.weights)
     opening = float(problem.sites.opening_cost(solution.new).sum())
     return Money(opening, problem.travel_price * float((weights * distances).sum()))
 
 
-def _served(solution: Solution, weights: Floats) -> tuple[Ints, Floats, Floats]:
+def _select_served(solution: Solution, weights: Floats) -> tuple[Ints, Floats, Floats]:
     served = solution.served
     rows = slice(None) if served.all() else served
     return solution.labels[rows], solution.distances[rows], weights[rows]

@@ -10,7 +10,7 @@ from ..objectives.base import MultiCenterObjective
 from .problem import Problem
 
 
-def usable_candidates(problem: Problem, *, capped: bool = False) -> Ints:
+def list_usable_candidates(problem: Problem, *, capped: bool = False) -> Ints:
     """List the candidates that could serve anybody, in an order independent of their layer's.
 
     Of several candidates on one spot only the cheapest counts, and one on the spot of a required

@@ -18,7 +18,7 @@ from ..model.problem import Problem
 from ..model.solution import Solution, score_solution
 from ..progress import Progress
 from ..travel.costs import Costs
-from .kmeans.solver import KMeansSolver, finish
+from .kmeans.solver import KMeansSolver, finish_with_lloyd
 from .on_sites import SiteSolver
 from .relocation import find_least_travel
 from .spots import with_places_as_spots
@@ -81,4 +81,4 @@ def add_at_worst_off(problem: Problem, plan: Solution) -> Floats:
 
 def place_at(problem: Problem, centers: Floats, progress: Progress) -> Solution:
     """The solution of a problem without closures that has new centers at just these positions."""
-    return replace(finish(problem, centers, 0, progress), converged=True)
+    return replace(finish_with_lloyd(problem, centers, 0, progress), converged=True)

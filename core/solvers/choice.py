@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Protocol
 
 from ..errors import Unsupported
-from ..model.candidates import usable_candidates
+from ..model.candidates import list_usable_candidates
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution
@@ -13,7 +13,6 @@ from ..objectives.base import LloydObjective, MultiCenterObjective
 from ..objectives.coverage import CoveredDemand
 from ..objectives.longest_trip import LongestDistance
 from ..progress import Progress
-from ..travel.straight import Straight
 from .anywhere import AnywhereSolver
 from .covering.anywhere import CoverAnywhere
 from .covering.on_sites import CoverOnSites
@@ -23,6 +22,7 @@ from .on_sites import SiteSolver
 from .p_center.anywhere import PCenterAnywhere
 from .p_center.on_sites import PCenterOnSites
 from .relocation import find_least_travel
+from .spots import has_free_centers
 
 AIMS_WITH_LIMIT = (CoveredDemand, LongestDistance)
 
@@ -62,11 +62,6 @@ def solve_without_capacity(problem: Problem, options: Options, progress: Progres
     return choose_solver(problem, options, progress).solve(progress)
 
 
-def has_free_centers(problem: Problem) -> bool:
-    """Whether new centers need no site, but may stand anywhere in the space."""
-    return problem.sites.anywhere and isinstance(problem.travel, Straight)
-
-
 def places_free_centers(problem: Problem) -> bool:
     """Whether a solver for free centers applies. Closures alone are a choice among sites."""
     return has_free_centers(problem) and bool(problem.new_count or not problem.close_count)
@@ -74,7 +69,7 @@ def places_free_centers(problem: Problem) -> bool:
 
 def count_useful_centers(problem: Problem) -> int:
     """How many new centers could be of use, if none ever filled up."""
-    return problem.max_new if problem.sites.anywhere else len(usable_candidates(problem))
+    return problem.max_new if problem.sites.anywhere else len(list_usable_candidates(problem))
 
 
 def check_capacity_supported(problem: Problem) -> None:

@@ -14,8 +14,8 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Ints
-from ..errors import TooFewPlaces, TooFewSites
-from ..model.candidates import usable_candidates
+from ..errors import TooFewSites
+from ..model.candidates import list_usable_candidates
 from ..model.options import Effort, Options
 from ..model.problem import Problem
 from ..model.solution import Solution, build_solution
@@ -24,6 +24,7 @@ from ..objectives.total_distance import TOTAL_DISTANCE
 from ..progress import Progress
 from .cost_table import TABLE_ERROR, CostTable
 from .p_median.search import PMedianSearch
+from .spots import check_enough_places
 from .swap_search.on_sites import improve_by_swaps
 
 # In a series each count starts from the one before, and needs only this share of the work.
@@ -89,11 +90,11 @@ class SiteSolver:
 
 def list_usable_sites(problem: Problem) -> Ints:
     """The closable facilities that may stay, and the candidates. Raises if those are too few."""
-    candidates = usable_candidates(problem)
+    candidates = list_usable_candidates(problem)
     if problem.new_count > len(candidates):
         raise TooFewSites(problem.new_count, len(candidates))
-    if problem.sites.anywhere and problem.new_count > problem.max_new:
-        raise TooFewPlaces(problem.new_count, problem.max_new)
+    if problem.sites.anywhere:
+        check_enough_places(problem)
     closable = problem.sites.closable if problem.kept_count else candidates[:0]
     return np.append(closable, candidates if problem.new_count else candidates[:0])
 

@@ -20,7 +20,7 @@ from ..model.problem import Problem
 from ..model.solution import Solution, score_solution
 from ..progress import Progress
 from ..travel.straight import build_straight_problem
-from .kmeans.solver import KMeansSolver, finish
+from .kmeans.solver import KMeansSolver, finish_with_lloyd
 from .on_sites import SiteSolver
 from .spots import with_places_as_spots
 
@@ -46,7 +46,7 @@ def close_and_place(problem: Problem, options: Options, progress: Progress) -> S
     found = []
     for plan in plans:
         left = problem.after_closing(plan.closed(problem))
-        found.append(finish(left, plan.new_centers, options.max_iterations, progress))
+        found.append(finish_with_lloyd(left, plan.new_centers, options.max_iterations, progress))
         if left.new_count <= left.max_new:
             found.append(KMeansSolver(left, options).solve(progress))
     return min(found, key=partial(score_solution, problem))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..errors import TooFewSites
-from ..model.candidates import usable_candidates
+from ..model.candidates import list_usable_candidates
 from ..model.options import Options
 from ..model.problem import Problem
 from ..model.solution import Solution
@@ -19,9 +19,9 @@ from .choice import (
     check_opening_costs,
     choose_solver,
     count_useful_centers,
-    has_free_centers,
     solve_without_capacity,
 )
+from .spots import has_free_centers
 
 
 def solve_series(problem: Problem, options: Options, progress: Progress) -> Iterator[Solution]:
@@ -55,7 +55,7 @@ def count_possible_centers(problem: Problem) -> int:
         return count_useful_centers(problem)
     if has_free_centers(problem):
         return int(np.count_nonzero(problem.given.weights))
-    return len(usable_candidates(problem, capped=True))
+    return len(list_usable_candidates(problem, capped=True))
 
 
 def _solve_uncapped(

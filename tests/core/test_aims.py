@@ -22,10 +22,10 @@ from fckmeans.core.progress import SILENT, Progress
 from fckmeans.core.solve import solve, solve_existing
 from fckmeans.core.solvers import cost_table
 from fckmeans.core.solvers.covering import table as covering
-from fckmeans.core.solvers.covering.bound import lower_cover_bound
-from fckmeans.core.solvers.covering.cover import Cover
+from fckmeans.core.solvers.covering.bound import tighten_cover_bound
 from fckmeans.core.solvers.covering.model import Covering
-from fckmeans.core.solvers.p_center.table import least_radius
+from fckmeans.core.solvers.covering.prices import CoverPrices
+from fckmeans.core.solvers.p_center.table import bound_longest_trip
 from fckmeans.core.solvers.quotas import Quotas
 from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.travel.costs import Costs
@@ -171,16 +171,16 @@ def test_no_bound_passes_the_optimum_when_the_search_knows_less(seed):
     choices = [np.array(choice) for choice in combinations(range(12), 3)]
     model = Covering(sparse.csc_matrix((costs < 0.2) * 1.0), weights, quotas)
     most = max(weights @ (costs[:, choice] < 0.2).any(axis=1) for choice in choices)
-    bound = lower_cover_bound(model, weights / 2, most / 2, 1500, SILENT).bound
+    bound = tighten_cover_bound(model, weights / 2, most / 2, 1500, SILENT).bound
     assert most - 1e-9 <= bound <= weights.sum()
     least = min(costs[:, choice].min(axis=1).max() for choice in choices)
-    assert costs.min(axis=1).max() <= least_radius(costs, quotas, 1.0, SILENT) <= least
+    assert costs.min(axis=1).max() <= bound_longest_trip(costs, quotas, 1.0, SILENT) <= least
 
 
 def test_a_cover_prices_every_swap_after_any_swaps():
     rng = np.random.default_rng(0)
     covers, weights = rng.random((50, 10)) < 0.3, rng.integers(1, 9, 50).astype(float)
-    cover = Cover(covers, weights, np.arange(3))
+    cover = CoverPrices(covers, weights, np.arange(3))
     for _ in range(30):
         slot, site = rng.integers(3), rng.choice(np.setdiff1d(np.arange(10), cover.sites))
         held, before = cover.held, weights @ covers[:, cover.sites].any(axis=1)

@@ -8,13 +8,13 @@ import pytest
 from scipy.optimize import linear_sum_assignment, linprog
 
 from fckmeans.core import Canceled, Capacity, CostMatrix, CoveredDemand, LongestDistance, locate
-from fckmeans.core.analysis.build_order import build_order
+from fckmeans.core.analysis.build_order import find_build_order
 from fckmeans.core.analysis.capacity import measure_occupancy, split_uncovered
 from fckmeans.core.analysis.closures import assess_closures
 from fckmeans.core.analysis.counts import (
-    cheapest_count,
-    counts_holding_all,
-    counts_reaching,
+    list_counts_holding_all,
+    list_counts_reaching,
+    pick_cheapest_count,
     rebuild_solution,
     solve_counts,
 )
@@ -271,7 +271,7 @@ def test_build_order_harms_and_proposals_count_only_demand_with_a_place(copies):
     spots, holds = [(0, 0), (10, 0), (20, 0)], np.array([1.0, 3, 2]) * copies
     problem = pose(points, sites_of((), 0, spots, holds), CoveredDemand(1), new_count=3)
     plan = solve(problem)
-    order = build_order(problem, plan, SILENT)
+    order = find_build_order(problem, plan, SILENT)
     assert plan.new[order.ranks.argsort()].tolist() == [1, 2, 0]
     assert order.gains.tolist() == holds[plan.new].tolist()
 
@@ -326,10 +326,10 @@ def test_counts_that_are_too_few_keep_their_row_and_are_never_the_cheapest(objec
     problem = pose(points, sites.with_opening_costs(1e6), objective, new_count=5)
     results = solve_counts(problem, OPTIONS, 0.35, SILENT)
     assert [result.left_out for result in results] == [36, 26, 16, 6, 0, 0]
-    assert counts_holding_all(results)[0].count == cheapest_count(results).count == 4
-    assert counts_reaching(results, 0.5)[0].count >= 2
-    assert not counts_holding_all(results[:3])
-    assert cheapest_count(results[:3]).count == 2
+    assert list_counts_holding_all(results)[0].count == pick_cheapest_count(results).count == 4
+    assert list_counts_reaching(results, 0.5)[0].count >= 2
+    assert not list_counts_holding_all(results[:3])
+    assert pick_cheapest_count(results[:3]).count == 2
     for result in results:
         rebuilt = rebuild_solution(problem, result, SILENT)
         assert_fits(problem, rebuilt)
@@ -355,7 +355,7 @@ def test_the_cheapest_count_is_the_optimum_with_opening_costs():
             costs.append(seats[linear_sum_assignment(seats)].sum() + fees[chosen].sum())
     sites = sites_of((), 0, spots, holds).with_opening_costs(fees)
     results = solve_counts(pose(points, sites, TOTAL_DISTANCE, new_count=7), OPTIONS, None, SILENT)
-    assert cheapest_count(results).money.total == pytest.approx(min(costs))
+    assert pick_cheapest_count(results).money.total == pytest.approx(min(costs))
 
 
 def test_in_a_shortfall_with_own_loads_the_longest_trip_still_falls():

@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from fckmeans.core import Capacity, CostMatrix, CoveredDemand, LongestDistance, locate
-from fckmeans.core.analysis.build_order import build_order
+from fckmeans.core.analysis.build_order import find_build_order
 from fckmeans.core.analysis.capacity import measure_occupancy
 from fckmeans.core.model.solution import NO_SITE
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
@@ -65,7 +65,7 @@ def test_in_a_shortfall_every_center_and_every_stage_fills_up(objective):
     problem = replace(build_city(0, objective, 3, holds=15)[0], shortfall=True)
     found = solve(problem)
     assert np.bincount(found.labels[found.served]).tolist() == [15] * (EXISTING + 3)
-    order = build_order(problem, found, SILENT, solve_existing(problem, DEFAULTS, SILENT))
+    order = find_build_order(problem, found, SILENT, solve_existing(problem, DEFAULTS, SILENT))
     assert order.reached.tolist() == [15] * 3
 
 
@@ -83,7 +83,7 @@ def test_each_stage_gains_what_its_best_allocation_does(objective):
     problem, trips = build_city(3, objective, 3)
     costs = trips > objective.radius if objective.MAXIMIZED else trips
     found = solve(problem)
-    order = build_order(problem, found, SILENT, solve_existing(problem, DEFAULTS, SILENT))
+    order = find_build_order(problem, found, SILENT, solve_existing(problem, DEFAULTS, SILENT))
     ranked = order.ranks.argsort()
     totals = [assign(costs * 1.0, found.new[ranked[:count]]) for count in range(4)]
     assert order.gains[ranked] == pytest.approx(-np.diff(totals), abs=2e-3 * totals[0])
@@ -94,7 +94,7 @@ def test_each_stage_gains_what_its_best_allocation_does(objective):
 def test_the_stages_of_the_longest_trip_are_within_their_tolerance():
     problem, trips = build_city(3, LongestDistance(), 3)
     found, today = solve(problem), solve_existing(problem, DEFAULTS, SILENT)
-    order = build_order(problem, found, SILENT, today)
+    order = find_build_order(problem, found, SILENT, today)
     ranked = order.ranks.argsort()
     for count, longest in enumerate(today.value - np.cumsum(order.gains[ranked]), 1):
         new = found.new[ranked[:count]]

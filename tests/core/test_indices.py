@@ -6,9 +6,9 @@ from sklearn.metrics import davies_bouldin_score, silhouette_score
 from fckmeans.core.analysis.indices import (
     SILHOUETTE_SAMPLE,
     Clusters,
+    compute_davies_bouldin,
     compute_indices,
-    davies_bouldin,
-    silhouette,
+    compute_silhouette,
 )
 from fckmeans.core.model.options import Options, Search
 from fckmeans.core.progress import SILENT
@@ -66,9 +66,11 @@ def test_passing_over_distant_clusters_changes_neither_index(seed, dimensions):
     spreads = np.array([cdist(group, [mean]).mean() for group, mean in zip(groups, means)])
     apart = cdist(means, means)
     ratios = (spreads[:, None] + spreads) / np.where(apart > 0, apart, np.inf)
-    assert davies_bouldin(clusters, SILENT) == pytest.approx(ratios.max(axis=1).mean(), rel=1e-9)
+    assert compute_davies_bouldin(clusters, SILENT) == pytest.approx(
+        ratios.max(axis=1).mean(), rel=1e-9
+    )
     expected = silhouette_score(cdist(points, points), labels, metric="precomputed")
-    assert silhouette(clusters, None, SILENT) == pytest.approx(expected, abs=1e-9)
+    assert compute_silhouette(clusters, None, SILENT) == pytest.approx(expected, abs=1e-9)
 
 
 def test_one_cluster_has_neither_index():

@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import minimize
 
 from fckmeans.core import CostMatrix, locate
-from fckmeans.core.analysis.service import covered_share
+from fckmeans.core.analysis.service import measure_covered_share
 from fckmeans.core.errors import TooFewSites
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.geometry.space import GROUND, PLANE
@@ -164,7 +164,7 @@ def test_a_center_on_every_point_covers_all_at_distance_zero(space):
     problem = build_straight_problem(
         given, Sites.of(given.points[:0]), SQUARED_DISTANCE
     ).with_new_count(12)
-    assert covered_share(problem, solve(problem), 0) == 1
+    assert measure_covered_share(problem, solve(problem), 0) == 1
 
 
 @pytest.mark.parametrize(

@@ -5,8 +5,8 @@ import pytest
 
 from fckmeans.core import fc_kmeans, fc_kmeans2
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solvers.kmeans.fc_kmeans import lloyd, start_fc_kmeans
-from fckmeans.core.solvers.kmeans.seeding import kmeans_plus_plus
+from fckmeans.core.solvers.kmeans.fc_kmeans import run_lloyd, start_fc_kmeans
+from fckmeans.core.solvers.kmeans.seeding import draw_kmeans_plus_plus
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.problems import planar
 
@@ -19,8 +19,8 @@ def test_the_bounds_drop_none_of_the_farthest_centers(fixed_count, count):
     points, fixed = rng.random((2000, 2)) + 1e6, rng.random((fixed_count, 2)) ** 2 + 1e6
     demand = planar(points, fixed).demand
     free = demand.ignoring_existing()
-    drawn = kmeans_plus_plus(free, fixed_count + count, np.random.default_rng(0), SILENT)
-    expected = naive.farthest(lloyd(free, drawn, 300, SILENT).centers, fixed, count)
+    drawn = draw_kmeans_plus_plus(free, fixed_count + count, np.random.default_rng(0), SILENT)
+    expected = naive.farthest(run_lloyd(free, drawn, 300, SILENT).centers, fixed, count)
     found = start_fc_kmeans(demand, fixed, count, 300, np.random.default_rng(0), SILENT)
     assert set(map(tuple, found)) == set(map(tuple, expected))
 

@@ -11,7 +11,7 @@ from fckmeans.core import Search, fc_kmeans, fc_kmeans2, kmeans
 from fckmeans.core.arrays import NO_CENTER
 from fckmeans.core.model.options import Method, Options
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solvers.kmeans.fc_kmeans import lloyd, start_centers
+from fckmeans.core.solvers.kmeans.fc_kmeans import run_lloyd, start_centers
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.problems import planar
 
@@ -22,7 +22,7 @@ TWO_FIXED = [(-10, 0), (10, 0)]
 
 def run_from(problem, centers, limit=300):
     """All centers, each row's label, the SSE, and whether Lloyd's algorithm converged."""
-    new, labels, converged = lloyd(problem.demand, np.array(centers, float), limit, SILENT)
+    new, labels, converged = run_lloyd(problem.demand, np.array(centers, float), limit, SILENT)
     fixed = problem.required_points
     labels = np.where(labels == NO_CENTER, problem.nearest_required, labels + len(fixed))
     return SimpleNamespace(

@@ -8,7 +8,7 @@ import pytest
 from scipy.optimize import minimize
 
 from fckmeans.core import BackupCoverage, Visits, locate
-from fckmeans.core.analysis.build_order import build_order
+from fckmeans.core.analysis.build_order import find_build_order
 from fckmeans.core.analysis.closures import assess_closures
 from fckmeans.core.errors import Unsupported
 from fckmeans.core.geometry.places import Places
@@ -109,7 +109,7 @@ def test_series_build_order_and_harm_are_in_its_own_terms(objective):
     expected = [best_value(problem, distances, count) for count in range(4)]
     assert [each.value for each in series] == pytest.approx(expected)
 
-    order, built = build_order(problem, series[-1], SILENT), [0, 1]
+    order, built = find_build_order(problem, series[-1], SILENT), [0, 1]
     for rank in order.ranks.argsort():
         gains = [value([*built, site]) - value(built) for site in set(series[-1].new) - set(built)]
         assert order.gains[rank] == pytest.approx(max(gains))

@@ -18,7 +18,7 @@ from fckmeans.core.solvers import cost_table
 from fckmeans.core.solvers.on_sites import list_usable_sites
 from fckmeans.core.solvers.p_center.relaxation import shorten_longest_trip
 from fckmeans.core.solvers.p_center.table import TableModel, find_undominated
-from fckmeans.core.solvers.p_center.tabu_search import TabuSearch
+from fckmeans.core.solvers.p_center.tabu_search import SetCoverSearch
 from fckmeans.core.solvers.quotas import Quotas
 from fckmeans.core.solvers.series import solve_series
 from fckmeans.core.travel.straight import build_straight_problem
@@ -46,7 +46,7 @@ def test_a_cover_within_the_groups_is_found_if_there_is_one(seed):
     covers, groups = rng.random((16, 14)) < 0.42, (np.arange(14) >= 9).astype(int)
     choices = product(combinations(range(9), 2), range(9, 14))
     possible = any(covers[:, [*new, kept]].any(axis=1).all() for new, kept in choices)
-    found = TabuSearch(rng, SILENT).find_columns(covers, groups, np.array([0, 1, 9]), 500)
+    found = SetCoverSearch(rng, SILENT).find_columns(covers, groups, np.array([0, 1, 9]), 500)
     assert (found is not None) == possible
     if possible:
         assert covers[:, found].any(axis=1).all()

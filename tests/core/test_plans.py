@@ -7,12 +7,12 @@ import pytest
 
 from fckmeans.core import CoveredDemand, LongestDistance
 from fckmeans.core.analysis import build_order as ordering
-from fckmeans.core.analysis.build_order import build_order
-from fckmeans.core.analysis.change import demand_before
+from fckmeans.core.analysis.build_order import find_build_order
+from fckmeans.core.analysis.change import measure_demand_before
 from fckmeans.core.analysis.closures import assess_closures
-from fckmeans.core.analysis.counts import cheapest_count, counts_reaching, solve_counts
+from fckmeans.core.analysis.counts import list_counts_reaching, pick_cheapest_count, solve_counts
 from fckmeans.core.analysis.proposals import evaluate_proposal, solve_best_alternative
-from fckmeans.core.analysis.service import coverable_rows
+from fckmeans.core.analysis.service import mark_coverable_rows
 from fckmeans.core.geometry.places import Places
 from fckmeans.core.model.options import Options
 from fckmeans.core.model.sites import Sites, Status
@@ -71,7 +71,7 @@ def test_a_closure_names_its_harm_and_where_its_demand_goes(candidates, objectiv
     assert (closure.site, closure.demand, closure.harm.served) == (1, 1, 0)
     assert closure.harm.gain == pytest.approx(harm)
     assert closure.goes_to.tolist() == [1, 0, 0]
-    assert demand_before(before, after, WEIGHTS).tolist() == [5, 5, 0]
+    assert measure_demand_before(before, after, WEIGHTS).tolist() == [5, 5, 0]
 
 
 @pytest.mark.parametrize("candidates", [None, line(10, 30, 100)])
@@ -86,7 +86,7 @@ def test_a_closure_names_its_harm_and_where_its_demand_goes(candidates, objectiv
 def test_each_rank_adds_most_to_those_before(candidates, objective, ranks, gains):
     problem = towns(Sites.of(line(0), candidates), objective).with_new_count(3)
     found = solve(problem)
-    order = build_order(problem, found, SILENT)
+    order = find_build_order(problem, found, SILENT)
     assert found.centers[1:, 0] == pytest.approx([30, 100, 10])
     assert order.ranks.tolist() == ranks
     assert order.gains == pytest.approx(gains)
@@ -94,7 +94,7 @@ def test_each_rank_adds_most_to_those_before(candidates, objective, ranks, gains
 
 def test_the_first_center_of_all_has_nothing_to_gain_on():
     problem = towns(Sites.of(line(), line(0, 100))).with_new_count(2)
-    order = build_order(problem, solve(problem), SILENT)
+    order = find_build_order(problem, solve(problem), SILENT)
     assert order.gains == pytest.approx([np.nan, 200], nan_ok=True)
     assert order.reached.tolist() == [11, 0]
 
@@ -103,10 +103,10 @@ def test_measuring_few_contenders_gives_the_same_order(monkeypatch):
     points, weights, fixed = naive.towns(1)
     problem = planar(points, fixed, weights, TOTAL_DISTANCE).with_new_count(12)
     found = solve(problem)
-    whole = build_order(problem, found, SILENT)
+    whole = find_build_order(problem, found, SILENT)
     assert whole.gains.sum() == pytest.approx(solve_existing(problem, *HOW).value - found.value)
     monkeypatch.setattr(ordering, "CONTENDERS", 6)
-    assert build_order(problem, found, SILENT).ranks.tolist() == whole.ranks.tolist()
+    assert find_build_order(problem, found, SILENT).ranks.tolist() == whole.ranks.tolist()
 
 
 def test_the_cheapest_count_weighs_both_costs():
@@ -116,14 +116,14 @@ def test_the_cheapest_count_weighs_both_costs():
     steps = solve_counts(problem, Options(), None, SILENT)
     assert [step.money.opening for step in steps] == [0, 30, 60, 90]
     assert [step.money.travel for step in steps] == pytest.approx([150, 50, 5, 0])
-    assert cheapest_count(steps).count == 2
+    assert pick_cheapest_count(steps).count == 2
 
 
 def test_the_fewest_centers_and_what_none_can_cover():
     problem = towns(Sites.of(line(), line(0, 5, 28, 60)), CoveredDemand(5)).with_new_count(4)
-    assert coverable_rows(problem, 5, SILENT).tolist() == [True, True, True, False]
-    assert counts_reaching(solve_counts(problem, Options(), 5, SILENT), 9 / 11)[0].count == 2
-    assert coverable_rows(towns(Sites.of(line())), 0, SILENT).all()
+    assert mark_coverable_rows(problem, 5, SILENT).tolist() == [True, True, True, False]
+    assert list_counts_reaching(solve_counts(problem, Options(), 5, SILENT), 9 / 11)[0].count == 2
+    assert mark_coverable_rows(towns(Sites.of(line())), 0, SILENT).all()
 
 
 @pytest.mark.parametrize("anywhere", [False, True])

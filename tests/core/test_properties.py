@@ -13,7 +13,7 @@ import pytest
 
 from fckmeans.core import Canceled, Search, fc_kmeans, fc_kmeans2, kmeans
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solvers.kmeans.fc_kmeans import lloyd
+from fckmeans.core.solvers.kmeans.fc_kmeans import run_lloyd
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.problems import planar
 
@@ -45,7 +45,7 @@ def test_fixed_stay_labels_are_nearest_and_new_centers_are_means(method, seed, s
 def test_sse_never_rises(seed):
     points, weights, fixed = naive.towns(seed)
     demand = planar(points, fixed, weights).demand
-    totals = [demand.total(lloyd(demand, points[:6], n, SILENT).centers) for n in range(15)]
+    totals = [demand.total(run_lloyd(demand, points[:6], n, SILENT).centers) for n in range(15)]
     assert (np.diff(totals) <= 0).all()
     assert totals[-1] < totals[0]
     searches = (Search.NONE, Search.STANDARD, Search.THOROUGH)

@@ -5,11 +5,11 @@ from itertools import product
 import numpy as np
 import pytest
 
-from fckmeans.core.solvers.p_median.lagrangian import lower_bound
+from fckmeans.core.solvers.p_median.lagrangian import compute_bound
 from fckmeans.core.solvers.p_median.selection import select
 from fckmeans.core.solvers.quotas import Quotas
 from fckmeans.core.solvers.swap_search.prices import NearestPrices
-from fckmeans.core.solvers.swap_search.search import column_savings
+from fckmeans.core.solvers.swap_search.search import sum_savings
 from fckmeans.tests.core import naive
 
 
@@ -33,7 +33,7 @@ def test_no_prices_give_a_bound_past_the_optimum(seed):
     costs, rng = random_costs(seed), np.random.default_rng(seed)
     best, found = naive.best_choice(costs, np.ones(40), 0, 4)[1], select(costs, 4)
     bounds = [
-        lower_bound(prices, column_savings(costs, prices), Quotas.plain(4, 12))
+        compute_bound(prices, sum_savings(costs, prices), Quotas.plain(4, 12))
         for prices in found.prices + rng.normal(0, 1, (200, 40)) * np.linspace(0, 9, 200)[:, None]
     ]
     assert bounds[0] == pytest.approx(found.bound)

@@ -15,7 +15,7 @@ from scipy.optimize import linear_sum_assignment
 
 from ...arrays import NO_CENTER, Floats, Ints, sums_by
 from ...errors import NoPacking
-from ...model.candidates import usable_candidates
+from ...model.candidates import list_usable_candidates
 from ...model.options import Options
 from ...model.problem import Problem
 from ...model.sites import Status
@@ -42,7 +42,7 @@ def place_within_capacity(
     rng, existing = np.random.default_rng(options.seed), problem.sites.existing
     rows = Costs.uncapped(problem, unmerged_demand(problem, plan.distances, progress))
     amounts = Amounts.of(problem, rows.demand)
-    usable = usable_candidates(problem, capped=True) if problem.new_count else plan.new
+    usable = list_usable_candidates(problem, capped=True) if problem.new_count else plan.new
     if can_enumerate(problem, len(rows), usable):
         return _solve_by_enumeration(rows, amounts, np.append(existing, usable), progress)
     by_mass = Costs.uncapped(problem, replace(rows.demand, weights=amounts.masses))

@@ -13,7 +13,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...errors import NoPacking, TooFewPlaces, TooFewSites
-from ...model.candidates import usable_candidates
+from ...model.candidates import list_usable_candidates
 from ...model.options import Effort, Options, Search
 from ...model.problem import Problem
 from ...model.solution import Solution
@@ -21,13 +21,9 @@ from ...objectives.base import LloydObjective
 from ...objectives.total_distance import TOTAL_DISTANCE
 from ...progress import Progress
 from ...unserved import with_unserved_penalty
-from ..choice import (
-    count_useful_centers,
-    has_free_centers,
-    places_free_centers,
-    solve_without_capacity,
-)
-from ..kmeans.solver import finish
+from ..choice import count_useful_centers, places_free_centers, solve_without_capacity
+from ..kmeans.solver import finish_with_lloyd
+from ..spots import has_free_centers
 from . import anywhere, on_sites
 from .islands import check_islands
 from .limits.search import place_with_limit
@@ -46,7 +42,7 @@ def solve_with_capacity(problem: Problem, options: Options, progress: Progress) 
     """Open the new centers and make the closures so that no center is overloaded."""
     problem = with_needed_shortfall(problem)
     count, free = problem.new_count, has_free_centers(problem)
-    if not free and count > (sites := len(usable_candidates(problem, capped=True))):
+    if not free and count > (sites := len(list_usable_candidates(problem, capped=True))):
         raise TooFewSites(count, sites)
     # Beside a full center there is use for another on the same place, but only under a capacity.
     useful = min(count, count_useful_centers(problem))
@@ -73,7 +69,9 @@ def solve_with_capacity(problem: Problem, options: Options, progress: Progress) 
         found = minimize_travel(problem, uncapped, options, 1, progress)
     else:
         found = _solve_with_limit(problem, uncapped, options, progress, found)
-    more_sites = len(usable_candidates(problem, capped=True)) > len(usable_candidates(problem))
+    more_sites = len(list_usable_candidates(problem, capped=True)) > len(
+        list_usable_candidates(problem)
+    )
     return replace(found, forced=uncapped.forced and not (count and more_sites))
 
 
@@ -97,7 +95,7 @@ def _find_overflowing_today(
     problem: Problem, options: Options, progress: Progress
 ) -> Solution | None:
     """Return today's plan without capacity, if it proves that step 1 can be left out."""
-    has_choice = 0 < problem.new_count < len(usable_candidates(problem))
+    has_choice = 0 < problem.new_count < len(list_usable_candidates(problem))
     if not (has_choice and len(problem.sites.existing)):
         return None
     if problem.close_count or problem.new_count > FEW_NEW_CENTERS:
@@ -153,7 +151,7 @@ def _solve_from_rough_start(
     It is looked for only if the answer leaves it in doubt that capacity costs anything.
     """
     found = anywhere.place_within_capacity(problem, rough, options, 1, progress)
-    released = finish(problem, found.new_centers, ROUGH_LLOYD_STEPS, progress)
+    released = finish_with_lloyd(problem, found.new_centers, ROUGH_LLOYD_STEPS, progress)
     if released.value < (1 - BINDING_TRAVEL_SHARE) * found.value:
         return found
     uncapped = solve_without_capacity(problem, options, progress)

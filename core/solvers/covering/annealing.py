@@ -15,9 +15,9 @@ from ...arrays import Floats, Ints, Mask
 from ...progress import Progress
 from ..quotas import Quotas
 from ..subgradient import PROVEN
-from .bound import MOST_STEPS, Relaxation, lower_cover_bound
-from .cover import Cover
+from .bound import MOST_STEPS, CoverBound, tighten_cover_bound
 from .model import Covering
+from .prices import CoverPrices
 
 STEPS_PER_CENTER = 20  # The bound ranks the columns well after this many subgradient steps.
 CORE_PER_CENTER = 10  # Good choices use no more than this many columns for each center.
@@ -46,14 +46,14 @@ def search_cover(
     multiple: float,
     rng: np.random.Generator,
     progress: Progress,
-) -> tuple[Ints, Relaxation]:
+) -> tuple[Ints, CoverBound]:
     """Take all the steps, from these columns and `prices`. Returns columns and a bound."""
     best, steps = covering.descend(start, progress), min(STEPS_PER_CENTER * len(start), MOST_STEPS)
-    relaxed = lower_cover_bound(covering, prices, covering.covered(best), steps, progress)
+    relaxed = tighten_cover_bound(covering, prices, covering.covered(best), steps, progress)
     return anneal_cover(covering, best, relaxed, multiple, rng, progress), relaxed
 
 
-def choose_core(covering: Covering, relaxed: Relaxation, best: Ints) -> Ints:
+def choose_core(covering: Covering, relaxed: CoverBound, best: Ints) -> Ints:
     """List the `best` columns so far, and the most promising of those that could beat them."""
     quotas = covering.quotas
     affordable = CORE_ENTRIES // (len(covering.weights) * len(best) + 1)
@@ -66,7 +66,7 @@ def choose_core(covering: Covering, relaxed: Relaxation, best: Ints) -> Ints:
 def anneal_cover(
     covering: Covering,
     best: Ints,
-    relaxed: Relaxation,
+    relaxed: CoverBound,
     multiple: float,
     rng: np.random.Generator,
     progress: Progress,
@@ -110,7 +110,7 @@ def _anneal(
     After those it is 0, so that only swaps that gain are made, until none is left.
     """
     (first_temperature, draws), unit = schedule, max(weights.sum(), 1e-300) / 2**50
-    cover = Cover(covers, np.rint(weights / unit), start)
+    cover = CoverPrices(covers, np.rint(weights / unit), start)
     held, sites, width = cover.held, cover.sites, covers.shape[1]
     barred, groups = quotas.barred(), quotas.groups[sites].tolist()
     barred[:, sites] = np.inf

@@ -15,7 +15,6 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...errors import TooFewPlaces
 from ...model.options import Effort, Options
 from ...model.problem import Problem
 from ...model.solution import Solution, score_solution
@@ -25,7 +24,7 @@ from ..anywhere import add_at_worst_off, place_at
 from ..cost_table import CostTable
 from ..on_sites import list_usable_sites
 from ..relocation import find_least_travel
-from ..spots import with_spots
+from ..spots import check_enough_places, with_spots
 from ..swap_search.on_sites import improve_by_swaps
 from .free_centers import slide_centers
 from .pool import SpotPool
@@ -39,8 +38,7 @@ class CoverAnywhere:
     """Places at least one free center, and closes facilities."""
 
     def __init__(self, problem: Problem, options: Options, progress: Progress) -> None:
-        if problem.new_count > problem.max_new:
-            raise TooFewPlaces(problem.new_count, problem.max_new)
+        check_enough_places(problem)
         self._problem, self._options = problem, options
         self._effort = Effort(options.seed, options.effort)
         self._rng = np.random.default_rng(options.seed)

@@ -22,7 +22,7 @@ ONES_PER_STEP = 330_000  # A table with more 1s than this gets fewer steps, in p
 USAGE_DECAY = 0.01  # A column's usage is then an average over about the last hundred steps.
 
 
-class Relaxation(NamedTuple):
+class CoverBound(NamedTuple):
     """The lowest bound that was found, and how it came about."""
 
     bound: float
@@ -36,14 +36,14 @@ class Relaxation(NamedTuple):
         return self.earned * (1 + self.usage)
 
 
-def lower_cover_bound(
+def tighten_cover_bound(
     covering: Covering,
     prices: Floats,
     known: float,
     steps: int,
     progress: Progress,
     enough: float = 0,
-) -> Relaxation:
+) -> CoverBound:
     """Take subgradient steps from these `prices`, toward the weight of a `known` choice.
 
     They end early if the bound proves that choice optimal, or is as low as `enough`.
@@ -73,7 +73,7 @@ def lower_cover_bound(
             ascent.stride /= 2
         if lowest <= enough or ascent.stuck:
             break
-    return Relaxation(lowest, best_prices, columns @ best_prices, usage)
+    return CoverBound(lowest, best_prices, columns @ best_prices, usage)
 
 
 def _find_largest(values: Floats, count: int) -> Ints:

@@ -34,9 +34,9 @@ from ..p_median.search import PMedianSearch
 from ..quotas import Quotas
 from ..swap_search.on_sites import improve_by_swaps
 from .annealing import search_cover
-from .bound import lower_cover_bound
+from .bound import tighten_cover_bound
 from .model import Covering
-from .refinement import Refinement
+from .refinement import CoverRefiner
 from .table import CoverTable
 from .ties import TRAVEL_EFFORT, coarsen_for_travel, measure_travel, swap_ties
 
@@ -53,7 +53,7 @@ class CoverOnSites:
         self._places = Costs.of(problem, problem.demand, progress).priced_by(TOTAL_DISTANCE)
         self._travel_cells = coarsen_for_travel(self._places, progress)
         self._table = table = CoverTable.of(self._places, usable, progress)
-        self._refinement = None if table.complete else Refinement(table, self._rng, progress)
+        self._refiner = None if table.complete else CoverRefiner(table, self._rng, progress)
         self._least_travel: tuple[CostTable, PMedianSearch] | None = None
         self._prices: Floats = table.cells.weights / 2
         self._last_columns = self._last = usable[:0]
@@ -82,9 +82,9 @@ class CoverOnSites:
         best, relaxed = search_cover(covering, start, self._prices, effort.multiple, rng, progress)
         self._last_columns, self._prices = best, relaxed.prices
         all_covered = covering.leaves_nothing(best)
-        if self._refinement:
+        if self._refiner:
             finalists = sites[covering.quotas.best(relaxed.merits, FINALISTS_PER_CENTER)]
-            covering, sites, best = self._refinement.improve(
+            covering, sites, best = self._refiner.improve(
                 problem, [sites[best], self._last], finalists, effort.multiple, progress
             )
 
@@ -118,7 +118,7 @@ class CoverOnSites:
         """No choice of sites covers more weight than this."""
         table, covering, places = self._table, self._pose(self._problem), self._places
         known = covering.covered(self._last_columns)
-        prices = lower_cover_bound(covering, self._prices, known, GAP_STEPS, progress).prices
+        prices = tighten_cover_bound(covering, self._prices, known, GAP_STEPS, progress).prices
         bound = places.weights[places.existing_distance <= table.radius].sum()
         bound += table.bound(self._problem, prices, progress)
         # If all weights are whole, so is any covered weight. The factor allows for rounding.

@@ -22,7 +22,7 @@ from ...progress import Progress
 from ...travel.costs import Costs
 from ..quotas import Quotas
 from .annealing import anneal_cover, choose_core
-from .bound import Relaxation, lower_cover_bound
+from .bound import CoverBound, tighten_cover_bound
 from .model import Covering
 from .spots import SpotFinder, measure_spots, measure_travel_to_spots
 from .ties import swap_ties
@@ -85,12 +85,12 @@ class SpotPool:
 
     def _price(
         self, best: Ints, count: int, progress: Progress
-    ) -> tuple[Covering, Ints, Relaxation]:
+    ) -> tuple[Covering, Ints, CoverBound]:
         """Step 1. Returns the pool's model, the best choice so far and the bound."""
         covering = self._add(self._finder.find_best(self._prices, count, PARTS), progress)
         best = covering.descend(best, progress)
         known = covering.covered(best)
-        relaxed = lower_cover_bound(covering, self._prices, known, STEPS_PER_ROUND, progress)
+        relaxed = tighten_cover_bound(covering, self._prices, known, STEPS_PER_ROUND, progress)
         self._prices = relaxed.prices
         return covering, best, relaxed
 

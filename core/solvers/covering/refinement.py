@@ -28,7 +28,7 @@ ROUNDS = 12  # Each round moves every center that gains, and they settle in abou
 EFFORT = 0.3  # The table's search has ruled out most choices, so step 3 needs only this share.
 
 
-class Refinement:
+class CoverRefiner:
     """Keeps what has been measured from one count of new centers to the next."""
 
     def __init__(self, table: CoverTable, rng: np.random.Generator, progress: Progress) -> None:

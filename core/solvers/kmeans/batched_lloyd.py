@@ -21,7 +21,7 @@ SURVIVORS = 0.3  # Only this share of the starts goes on after each round.
 PRODUCT_ROWS = 2048  # BLAS multiplies this many rows on one thread, so its rounding never varies.
 
 
-def batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Floats:
+def run_batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Floats:
     """Iterate each of the (trials, k, d) `starts`, and return the (k, d) end that costs least."""
     if not len(demand):
         return starts[0]

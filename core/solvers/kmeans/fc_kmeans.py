@@ -8,7 +8,7 @@ place the new centers so that the weighted sum of squared distances from each po
 center (SSE) is least. Both methods have two phases, and they differ only in the first.
 
 Phase 1 gives the new centers a start: `start_fc_kmeans` or `start_fc_kmeans2`.
-Phase 2 is k-means in which only the new centers move: `lloyd`.
+Phase 2 is k-means in which only the new centers move: `run_lloyd`.
 
 By default `solver.py` puts a search between the two phases. `Search.NONE` leaves it out.
 """
@@ -25,7 +25,7 @@ from ...geometry.places import morton_codes
 from ...model.demand import Demand
 from ...model.options import Method, Options
 from ...progress import Progress
-from .seeding import draw_by_weight, kmeans_plus_plus
+from .seeding import draw_by_weight, draw_kmeans_plus_plus
 
 FIXED_BLOCKS = 64  # More blocks give closer bounds on a mean distance, but take longer.
 BOUND_MARGIN = 1e-6  # Rounding moves those bounds by far less than this share.
@@ -55,8 +55,8 @@ def start_fc_kmeans(
     """Run phase 1 of FC-Kmeans. Return the (p, d) start of the `count` new centers."""
     # 1. Run ordinary k-means with all k centers free, started by k-means++.
     free = demand.ignoring_existing()
-    centers = kmeans_plus_plus(free, min(len(fixed) + count, len(demand)), rng, progress)
-    centers = lloyd(free, centers, limit, progress).centers
+    centers = draw_kmeans_plus_plus(free, min(len(fixed) + count, len(demand)), rng, progress)
+    centers = run_lloyd(free, centers, limit, progress).centers
     # 2. Measure the mean distance from each of those centers to the fixed ones. One that bounds
     #    rule out for step 3 need not be measured.
     centers = centers[_mark_possibly_farthest(centers, fixed, count, progress)]
@@ -74,10 +74,10 @@ def start_fc_kmeans2(
     """Run phase 1 of FC-Kmeans 2. Return the (p, d) start of the `count` new centers."""
     # The fixed centers count as the first m centers of k-means++, which then draws p more. They
     # enter through `demand.existing_distance`.
-    return kmeans_plus_plus(demand, count, rng, progress)
+    return draw_kmeans_plus_plus(demand, count, rng, progress)
 
 
-def lloyd(demand: Demand, centers: Floats, limit: int, progress: Progress) -> Clustering:
+def run_lloyd(demand: Demand, centers: Floats, limit: int, progress: Progress) -> Clustering:
     """Run phase 2 of both methods, which is Lloyd's algorithm, for at most `limit` iterations."""
     iterations = 0
     while True:

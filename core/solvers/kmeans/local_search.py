@@ -17,8 +17,8 @@ from ...arrays import Floats, draw
 from ...geometry.nearest import find_nearest
 from ...model.demand import Demand
 from ...progress import Progress
-from .batched_lloyd import batched_lloyd
-from .fc_kmeans import lloyd
+from .batched_lloyd import run_batched_lloyd
+from .fc_kmeans import run_lloyd
 from .subproblems import (
     MOST_MEMBERS,
     build_subproblem,
@@ -35,7 +35,7 @@ PERTURBED = 4  # A perturbation moves this many centers, which is more than one 
 PERTURBATION_STEPS = 8  # They start far from any good spot, so they get more iterations.
 
 
-def local_search(
+def search_locally(
     demand: Demand, centers: Floats, sweeps: int, rng: np.random.Generator, progress: Progress
 ) -> Floats:
     """Return centers that cost no more than `centers`."""
@@ -43,11 +43,11 @@ def local_search(
     for sweep in range(sweeps):
         if stalled and stalled % PATIENCE == 0:
             centers = _perturb(demand, best, rng)
-            centers = lloyd(demand, centers, PERTURBATION_STEPS, progress).centers
+            centers = run_lloyd(demand, centers, PERTURBATION_STEPS, progress).centers
         if sweep and len(centers) > MOST_MEMBERS:
             centers = _trade(demand, centers, rng, progress)
         centers = _rearrange(demand, centers, rng, progress)
-        centers = lloyd(demand, centers, SWEEP_STEPS, progress).centers
+        centers = run_lloyd(demand, centers, SWEEP_STEPS, progress).centers
         total = demand.total(centers)
         stalled = 0 if total < least * (1 - STALL) else stalled + 1
         if total < least:
@@ -66,7 +66,7 @@ def _rearrange(
         progress()
         sub = build_subproblem(demand, labels, centers, members)
         if sub.total:
-            winner = batched_lloyd(sub.demand, draw_rearranged_starts(sub, rng), progress)
+            winner = run_batched_lloyd(sub.demand, draw_rearranged_starts(sub, rng), progress)
             if sub.demand.total(winner) < sub.total:
                 centers[members] = winner
                 labels[sub.rows] = find_nearest(sub.demand.points, centers)[0]
@@ -82,12 +82,12 @@ def _trade(demand: Demand, centers: Floats, rng: np.random.Generator, progress: 
         local = sub.demand
         parts.append(sub.centers)
         if sub.total:
-            larger.append(batched_lloyd(local, draw_larger_starts(sub, rng), progress))
+            larger.append(run_batched_lloyd(local, draw_larger_starts(sub, rng), progress))
             savings.append(sub.total - local.total(larger[-1]))
         else:  # A subproblem that pays nothing has no use for another center.
             larger.append(sub.centers)
             savings.append(-np.inf)
-        smaller.append(batched_lloyd(local, list_smaller_starts(sub), progress))
+        smaller.append(run_batched_lloyd(local, list_smaller_starts(sub), progress))
         losses.append(local.total(smaller[-1]) - sub.total)
 
     profit = np.subtract.outer(savings, losses)

@@ -10,8 +10,8 @@ from ...model.coreset import build_coreset, split_into_cells
 from ...model.demand import Demand
 from ...model.problem import Problem
 from ...progress import Progress
-from .fc_kmeans import lloyd
-from .local_search import local_search
+from .fc_kmeans import run_lloyd
+from .local_search import search_locally
 
 LEAST_CELLS = 300  # The coarsest coreset needs this many cells to show the shape of a city.
 CELLS_PER_NEW = 20  # This many more show where in its area a new center belongs.
@@ -84,5 +84,5 @@ def search_coresets(
 ) -> Floats:
     """Search on each coreset in turn, with this `multiple` of its level's sweeps."""
     for coreset, (_, sweeps) in zip(coresets, LEVELS):
-        centers = local_search(coreset, centers, round(multiple * sweeps), rng, progress)
-    return lloyd(coresets[-1], centers, LAST_ITERATIONS, progress).centers
+        centers = search_locally(coreset, centers, round(multiple * sweeps), rng, progress)
+    return run_lloyd(coresets[-1], centers, LAST_ITERATIONS, progress).centers

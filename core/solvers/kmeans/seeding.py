@@ -20,7 +20,7 @@ def draw_by_weight(demand: Demand, count: int, rng: np.random.Generator) -> Floa
     return demand.space.confine(demand.points[np.argsort(turns)[:count]])
 
 
-def kmeans_plus_plus(
+def draw_kmeans_plus_plus(
     demand: Demand, count: int, rng: np.random.Generator, progress: Progress
 ) -> Floats:
     """Draw each center with odds of what a place pays at the nearest center so far, fixed or drawn.

@@ -16,7 +16,6 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import NO_CENTER, Floats
-from ...errors import TooFewPlaces
 from ...geometry.nearest import find_nearest
 from ...model.demand import Demand
 from ...model.options import Options, Search
@@ -24,9 +23,10 @@ from ...model.problem import Problem
 from ...model.solution import NO_SITE, Solution, order_by_demand, solution_from_trips, trips_by_row
 from ...progress import Progress
 from ...travel.straight import measure_to_centers, measure_to_nearest
-from .fc_kmeans import Clustering, lloyd, start_centers
+from ..spots import check_enough_places
+from .fc_kmeans import Clustering, run_lloyd, start_centers
 from .multilevel import build_coresets, choose_sweep_multiple, search_coresets
-from .seeding import kmeans_plus_plus
+from .seeding import draw_kmeans_plus_plus
 
 RESTART_LENGTH = 2  # A thorough search's further runs are this many times as long as its first.
 SERIES_SHARE = 0.4  # A count that starts from the one before needs only this share of the sweeps.
@@ -38,8 +38,7 @@ class KMeansSolver:
     """Places free centers beside the required ones."""
 
     def __init__(self, problem: Problem, options: Options) -> None:
-        if problem.new_count > problem.max_new:
-            raise TooFewPlaces(problem.new_count, problem.max_new)
+        check_enough_places(problem)
         self._problem, self._options = problem, options
         self._rng = np.random.default_rng(options.seed)
         self._last_centers = problem.demand.points[:0]
@@ -53,7 +52,7 @@ class KMeansSolver:
             return _build_solution(problem, assigned, progress)
         if options.search is Search.NONE:
             centers = start_centers(demand, fixed, count, options, rng, progress)
-            return finish(problem, centers, options.max_iterations, progress)
+            return finish_with_lloyd(problem, centers, options.max_iterations, progress)
 
         coresets, multiple, found = (
             build_coresets(problem, progress),
@@ -66,7 +65,7 @@ class KMeansSolver:
             found.append(search_coresets(coresets, centers, length, rng, progress))
         best = min(found, key=coresets[-1].total)
         demand, best = self._follow_curve(coresets, best, options.effort * multiple, progress)
-        return finish(problem, best, options.max_iterations, progress, demand)
+        return finish_with_lloyd(problem, best, options.max_iterations, progress, demand)
 
     def solve_next(self, problem: Problem, progress: Progress) -> Solution:
         """Solve for one more new center than in the last call. The answer is never worse."""
@@ -76,7 +75,7 @@ class KMeansSolver:
             distances = find_nearest(demand.points, centers, progress)[1]
             distances = np.minimum(demand.existing_distance, distances)
             left = replace(demand, existing_distance=distances)
-        centers = np.vstack([centers, kmeans_plus_plus(left, 1, self._rng, progress)])
+        centers = np.vstack([centers, draw_kmeans_plus_plus(left, 1, self._rng, progress)])
         if options.search is not Search.NONE:
             multiple = options.effort * max(
                 choose_sweep_multiple(problem) * SERIES_SHARE, SERIES_LEAST
@@ -85,7 +84,7 @@ class KMeansSolver:
             found = search_coresets(coresets, centers, multiple, self._rng, progress)
             demand, found = self._follow_curve(coresets, found, multiple, progress)
             centers = min(found, centers, key=demand.total)
-        solution = finish(problem, centers, options.max_iterations, progress, demand)
+        solution = finish_with_lloyd(problem, centers, options.max_iterations, progress, demand)
         self._last_centers = solution.new_centers
         return solution
 
@@ -102,7 +101,7 @@ class KMeansSolver:
         return demand.on_geodesics(), centers
 
 
-def finish(
+def finish_with_lloyd(
     problem: Problem, centers: Floats, limit: int, progress: Progress, demand: Demand | None = None
 ) -> Solution:
     """Run up to `limit` of Lloyd's iterations on the real places, and number the new centers.
@@ -110,16 +109,16 @@ def finish(
     `demand` replaces the problem's, if its trips are to cost what they do along geodesics.
     """
     demand = problem.demand if demand is None else demand
-    last = lloyd(demand, centers, limit, progress)
+    last = run_lloyd(demand, centers, limit, progress)
     # A tie goes to the lower number, so renumbering can hand a place to another center.
     for _ in range(RENUMBERINGS):
         order = order_by_demand(last.centers, last.labels, demand.weights)
         if np.array_equal(order, np.arange(len(centers))):
             break
-        last = lloyd(demand, last.centers[order], limit if last.converged else 0, progress)
+        last = run_lloyd(demand, last.centers[order], limit if last.converged else 0, progress)
     found = _build_solution(problem, last, progress)
     if limit and len(centers) and demand.needs_geodesics(problem.given.weights, found.distances):
-        return finish(problem, last.centers, limit, progress, demand.on_geodesics())
+        return finish_with_lloyd(problem, last.centers, limit, progress, demand.on_geodesics())
     return found
 
 

@@ -28,7 +28,7 @@ class MarketTable:
         sizes, self._alone = cells.problem.sites.size(sites), np.full(len(sites), np.inf)
         for some in chunks(*distances.shape):
             self.odds[some] = objective.odds(states, distances[some], sizes[some])
-            self._alone[some] = _gains(self.odds[some], self.weights, np.ones(len(cells)))
+            self._alone[some] = _sum_gains(self.odds[some], self.weights, np.ones(len(cells)))
 
     def add_greedily(self, start: Ints, quotas: Quotas) -> Iterator[int]:
         """Yield the column that gains most, again and again, until the quotas are met."""
@@ -54,7 +54,7 @@ class MarketTable:
         for some in chunks(len(columns), 2 * len(levels)):
             if bounds[columns[some.start]] < least:
                 break
-            gains.append(_gains(self.odds[columns[some]], left, levels))
+            gains.append(_sum_gains(self.odds[columns[some]], left, levels))
             least = max(least, gains[-1].max())
         found = np.concatenate(gains)
         return columns[: len(found)], found
@@ -82,7 +82,7 @@ class MarketPrices(SwapPrices):
         table, levels, own = self._table, self._without[slot], self.sites[slot]
         allowed, changes = self._groups == self._groups[own], np.full(self.width, np.inf)
         allowed[self.sites] = False
-        worth = _gains(table.odds[own, None], table.weights / levels, levels)[0]
+        worth = _sum_gains(table.odds[own, None], table.weights / levels, levels)[0]
         read, gains = table.find_best_gains(levels, np.flatnonzero(allowed), worth)
         changes[read] = worth - gains
         return changes
@@ -110,7 +110,7 @@ class MarketPrices(SwapPrices):
         self._total = float((self._table.weights / before).sum())
 
 
-def _gains(odds: Floats, left: Floats, levels: Floats) -> Floats:
+def _sum_gains(odds: Floats, left: Floats, levels: Floats) -> Floats:
     """What each line of `odds` wins of the weight that is `left` to others at these levels."""
     shares = odds + levels
     return np.einsum("cn,n->c", np.divide(odds, shares, out=shares), left)

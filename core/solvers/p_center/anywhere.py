@@ -17,7 +17,6 @@ from scipy.spatial import cKDTree
 from scipy.spatial.distance import cdist
 
 from ...arrays import Floats, Ints, Mask
-from ...errors import TooFewPlaces
 from ...geometry.circles import find_rim_spots
 from ...model.coreset import build_coreset, split_into_cells
 from ...model.options import Effort, Options
@@ -25,12 +24,13 @@ from ...model.problem import Problem
 from ...model.solution import Solution, score_solution
 from ...progress import Progress
 from ...travel.costs import Costs
-from ..kmeans.solver import KMeansSolver, finish
+from ..kmeans.solver import KMeansSolver, finish_with_lloyd
 from ..quotas import Quotas
+from ..spots import check_enough_places
 from ..swap_search.free_centers import measure_trips, move_centers
 from .free_centers import FreeModel
 from .relaxation import find_farthest, shorten_longest_trip
-from .tabu_search import TabuSearch
+from .tabu_search import SetCoverSearch
 from .tie_break import REPAIR_SWAPS, lower_travel
 
 BUDGET = 20_000  # Step 2 may take this many swaps. Ten centers need far fewer.
@@ -48,8 +48,7 @@ class PCenterAnywhere:
     """Places free centers, and closes facilities."""
 
     def __init__(self, problem: Problem, options: Options) -> None:
-        if problem.new_count > problem.max_new:
-            raise TooFewPlaces(problem.new_count, problem.max_new)
+        check_enough_places(problem)
         self._problem, self._options = problem, options
         self._effort = Effort(options.seed, options.effort)
         self._critical = np.zeros(len(problem.demand), bool)
@@ -85,7 +84,7 @@ class PCenterAnywhere:
 
         left = problem.after_closing(best.closed(problem))
         best = min(best, _slide_for_travel(left, best.new_centers, effort, progress), key=rank)
-        released = finish(left, best.new_centers, RELEASE_STEPS, progress)
+        released = finish_with_lloyd(left, best.new_centers, RELEASE_STEPS, progress)
         if rank(released)[:2] <= rank(best)[:2] and left.new_count <= left.max_new:
             least_travel = KMeansSolver(left, self._options).solve(progress)
             best = min(best, released, least_travel, key=rank)
@@ -117,7 +116,7 @@ def _swap_for_travel(
     chosen = first = np.append(np.arange(count), len(new) + _match(plan[count:], model.closable))
     for turn in range(SWAP_ROUNDS):
         covers = cdist(demand.points[critical & unmet], sites) <= limit
-        repaired = TabuSearch(rng, progress).find_columns(covers, groups, chosen, REPAIR_SWAPS)
+        repaired = SetCoverSearch(rng, progress).find_columns(covers, groups, chosen, REPAIR_SWAPS)
         start, share = first if repaired is None else repaired, SWAP_EFFORT / 2**turn
         costs = np.vstack([travel, surcharge * ~covers])
         chosen = lower_travel(costs, covers, start, quotas, effort.scaled(share), progress)
@@ -139,7 +138,9 @@ def _slide_for_travel(
     demand = replace(problem.demand, existing_distance=existing)
     trips, rng = measure_trips(demand, centers), np.random.default_rng(effort.seed)
     travel = problem.objective.with_tie_break(demand.weights, trips, resolution=0)
-    return finish(problem, move_centers(demand, travel, centers, rng, progress), 0, progress)
+    return finish_with_lloyd(
+        problem, move_centers(demand, travel, centers, rng, progress), 0, progress
+    )
 
 
 def _match(kept: Floats, closable: Floats) -> Ints:
@@ -154,4 +155,4 @@ def _build(problem: Problem, plan: Floats, progress: Progress) -> Solution:
     """The solution that has the plan's new centers and keeps its facilities."""
     closable, count = problem.sites.closable, problem.new_count
     closed = np.delete(closable, _match(plan[count:], problem.sites.points[closable]))
-    return finish(problem.after_closing(closed), plan[:count], 0, progress)
+    return finish_with_lloyd(problem.after_closing(closed), plan[:count], 0, progress)

@@ -18,7 +18,7 @@ from ...geometry.vectors import norm
 from ...model.demand import Demand
 from ...model.travel import Trips
 from ...progress import Progress
-from .tabu_search import Centers, TabuSearch
+from .tabu_search import CoveringCenters, SetCoverSearch
 
 RIM_MARGIN = 1e-7  # Circles are this share too small, so that rounding leaves their rims covered.
 BORDER_SPOTS = 500  # Within an allowed region, a cover also tries about this many on its border.
@@ -26,7 +26,7 @@ BORDER_SPOTS = 500  # Within an allowed region, a cover also tries about this ma
 
 @dataclass(frozen=True)
 class FreeModel:
-    """The `Model` whose plans are positions: of the new centers, then of the facilities kept."""
+    """A `PCenterModel` whose plans are the new centers' positions, then the kept facilities'."""
 
     demand: Demand
     new_count: int
@@ -44,7 +44,7 @@ class FreeModel:
         return float(np.minimum(norm(points - plan[slot]), existing).max())
 
     def cover(
-        self, places: Ints, radius: float, start: Floats, swaps: int, search: TabuSearch
+        self, places: Ints, radius: float, start: Floats, swaps: int, search: SetCoverSearch
     ) -> Floats | None:
         space, inner, rng = self.demand.space, radius * (1 - RIM_MARGIN), search.rng
         points = self.demand.points[places[self.demand.existing_distance[places] >= radius]]
@@ -53,11 +53,11 @@ class FreeModel:
             border = find_allowed_intersections(space, points, inner, BORDER_SPOTS, rng)
             spots = np.vstack([spots, border])
 
-        def describe(new: Floats, kept: Floats, rows: Ints) -> Centers:
+        def describe(new: Floats, kept: Floats, rows: Ints) -> CoveringCenters:
             sites, groups = np.vstack([new, kept]), np.repeat([0, 1], [len(new), len(kept)])
-            return Centers(sites, groups, rows, cdist(points[rows], sites) < radius)
+            return CoveringCenters(sites, groups, rows, cdist(points[rows], sites) < radius)
 
-        def list_covering(row: int) -> Centers:
+        def list_covering(row: int) -> CoveringCenters:
             to_points, to_spots, to_closable = (
                 cdist(points[row, None], each)[0] for each in (points, spots, self.closable)
             )

@@ -28,7 +28,7 @@ from ..quotas import Quotas
 from ..swap_search.on_sites import improve_by_swaps
 from .many_places import search_many_places
 from .relaxation import shorten_longest_trip
-from .table import TableModel, find_undominated, least_radius
+from .table import TableModel, bound_longest_trip, find_undominated
 from .tie_break import lower_travel
 
 WHOLE_TABLE = 12_000_000  # A table of this many entries is searched sooner than samples of sites.
@@ -63,7 +63,7 @@ class PCenterOnSites:
         # Where demand is left out, another choice might leave out other demand instead.
         if (problem.sites.anywhere and problem.new_count) or not self._serves_all(chosen, progress):
             return solution
-        bound = least_radius(model.distances, model.quotas, solution.value, progress)
+        bound = bound_longest_trip(model.distances, model.quotas, solution.value, progress)
         return replace(solution, bound=bound)
 
     def solve_next(self, problem: Problem, progress: Progress) -> Solution:

@@ -21,7 +21,7 @@ from ...arrays import Floats, Ints, Mask, least_by
 from ...model.options import Effort
 from ...model.travel import Trips
 from ...progress import Progress
-from .tabu_search import Plan, TabuSearch
+from .tabu_search import PlanArray, SetCoverSearch
 
 # Each stage has a share by which it shortens the radius, and a share of the swaps that it may
 # take. Long strides get near the optimum quickly, and the last stage takes the shortest there is.
@@ -33,35 +33,40 @@ COVER_WORK = 10  # To set up a cover and measure its plan lasts as long as this 
 SWEEPS = 5  # Step 4 is repeated this often at most, as places change from center to center.
 
 
-class Model(Protocol):
+class PCenterModel(Protocol):
     """The places, and where the centers may stand."""
 
     @property
     def least_cut(self) -> float:
         """A plan is only worth looking for if its longest trip is this share shorter."""
 
-    def measure(self, plan: Plan, progress: Progress) -> Trips:
+    def measure(self, plan: PlanArray, progress: Progress) -> Trips:
         """Each place's nearest slot, and its trip there or to a nearer required site."""
 
-    def recenter(self, plan: Plan, slot: int, places: Ints) -> float:
+    def recenter(self, plan: PlanArray, slot: int, places: Ints) -> float:
         """Move one center, in place, to the middle of these places. Returns their longest trip."""
 
     def cover(
-        self, places: Ints, radius: float, start: Plan, swaps: int, search: TabuSearch
-    ) -> Plan | None:
+        self, places: Ints, radius: float, start: PlanArray, swaps: int, search: SetCoverSearch
+    ) -> PlanArray | None:
         """Return a plan with trips under `radius` for these places, or None if none is found."""
 
 
 def shorten_longest_trip(
-    model: Model, start: Plan, critical: Mask, effort: Effort, budget: float, progress: Progress
-) -> tuple[Plan, float]:
+    model: PCenterModel,
+    start: PlanArray,
+    critical: Mask,
+    effort: Effort,
+    budget: float,
+    progress: Progress,
+) -> tuple[PlanArray, float]:
     """Return a plan that is no worse than `start`, which reaches all, and the work that it took.
 
     The `effort` limits each cover. The `budget`, in swaps, limits all of them together, since with
     many centers one cover after another is only just found. The places that turn out to be
     `critical` are marked in that array, for the next search.
     """
-    search = TabuSearch(np.random.default_rng(effort.seed), progress)
+    search = SetCoverSearch(np.random.default_rng(effort.seed), progress)
     best, best_trips = _recenter_worst(model, start, np.inf, progress)
     for cut, share in STAGES:
         plan, trips = best, best_trips
@@ -93,8 +98,8 @@ def find_farthest(trips: Trips, among: Mask) -> Ints:
 
 
 def _recenter_worst(
-    model: Model, plan: Plan, radius: float, progress: Progress
-) -> tuple[Plan, Trips]:
+    model: PCenterModel, plan: PlanArray, radius: float, progress: Progress
+) -> tuple[PlanArray, Trips]:
     """Recenter each center that has the longest trip, or one beyond `radius`, while that helps."""
     trips = model.measure(plan, progress)
     for _ in range(SWEEPS):

@@ -14,11 +14,11 @@ from ...arrays import Floats, Ints, Mask
 from ...model.travel import Trips
 from ...progress import Progress
 from ..cost_table import TABLE_ERROR
-from ..covering.bound import MOST_STEPS, lower_cover_bound
+from ..covering.bound import MOST_STEPS, tighten_cover_bound
 from ..covering.model import Covering
 from ..quotas import Quotas
 from ..subgradient import PROVEN
-from .tabu_search import TabuSearch
+from .tabu_search import SetCoverSearch
 
 QUICK_SWAPS = 10  # Most covers take fewer swaps than this, and need no smaller table.
 ENTRIES_PER_SWAP = 20_000  # Making a table smaller lasts as long as a swap for so many entries.
@@ -30,7 +30,7 @@ COMPARED_COLUMNS = 256  # The largest columns are compared with the rest in 4 wo
 
 @dataclass(frozen=True)
 class TableModel:
-    """The `Model` whose places are the rows of a table, and whose plans are columns."""
+    """The `PCenterModel` whose places are the rows of a table, and whose plans are columns."""
 
     distances: Floats  # They are capped at each row's distance to the nearest required site.
     quotas: Quotas
@@ -52,7 +52,7 @@ class TableModel:
         return float(longest.min())
 
     def cover(
-        self, places: Ints, radius: float, start: Ints, swaps: int, search: TabuSearch
+        self, places: Ints, radius: float, start: Ints, swaps: int, search: SetCoverSearch
     ) -> Ints | None:
         covers, groups = self.distances[places] < radius, self.quotas.groups
         if not covers.any(axis=1).all():
@@ -91,7 +91,9 @@ def find_undominated(covers: Mask, groups: Ints, progress: Progress) -> Ints:
     return np.sort(np.concatenate(kept))
 
 
-def least_radius(distances: Floats, quotas: Quotas, known: float, progress: Progress) -> float:
+def bound_longest_trip(
+    distances: Floats, quotas: Quotas, known: float, progress: Progress
+) -> float:
     """A lower bound on the longest trip of any choice. `known` is that of some choice."""
     with_all_open = distances.min(axis=1).max(initial=0)
     possible = (distances >= with_all_open) & (distances < known * (1 - TABLE_ERROR))
@@ -117,4 +119,6 @@ def _is_impossible(covers: Mask, useful: Ints, quotas: Quotas, progress: Progres
     table = sparse.csc_matrix(covers[:, useful]).astype(float)
     covering, prices = Covering(table, np.ones(rows), quotas.take(useful)), np.full(rows, 0.5)
     target, enough = rows * PROOF_TARGET, rows * (1 - PROVEN)
-    return lower_cover_bound(covering, prices, target, MOST_STEPS, progress, enough).bound <= enough
+    return (
+        tighten_cover_bound(covering, prices, target, MOST_STEPS, progress, enough).bound <= enough
+    )

@@ -16,22 +16,22 @@ import numpy as np
 from ...arrays import Ints, Mask
 from ...progress import Progress
 
-Plan = Any  # It is an array of columns or of positions, with one entry for each slot.
+PlanArray = Any  # It is an array of columns or of positions, with one entry for each slot.
 
 TABU = 1e9  # This penalty is more than any weight that the rows can gather.
 
 
-class Centers(NamedTuple):
+class CoveringCenters(NamedTuple):
     """Some centers, open or not, and the rows that they cover."""
 
-    sites: Plan
+    sites: PlanArray
     groups: Ints  # (k,) A center can only replace one of its own group, as in `Quotas`.
     rows: Ints  # (m,) None of the centers covers any other row.
     covers: Mask  # (m, k)
 
 
 @dataclass
-class TabuSearch:
+class SetCoverSearch:
     """Looks for one cover after another, and counts the work that they take."""
 
     rng: np.random.Generator
@@ -39,8 +39,8 @@ class TabuSearch:
     work: float = 0  # A swap counts as 1, and other steps as the swaps that last as long.
 
     def find_cover(
-        self, start: Centers, list_covering: Callable[[int], Centers], swaps: int
-    ) -> Plan | None:
+        self, start: CoveringCenters, list_covering: Callable[[int], CoveringCenters], swaps: int
+    ) -> PlanArray | None:
         """Return a plan that covers every row, or None if this many swaps find none.
 
         `start` lists all the rows. `list_covering` gives the centers that would cover one of them.
@@ -90,11 +90,11 @@ class TabuSearch:
         """Search a 0/1 table, and open any of its columns or only the `useful` ones."""
         among = np.arange(len(groups)) if useful is None else useful
 
-        def list_covering(row: int) -> Centers:
+        def list_covering(row: int) -> CoveringCenters:
             columns = among[covers[row, among]]
             table = covers.take(columns, axis=1)
             rows = np.flatnonzero(table.any(axis=1))
-            return Centers(columns, groups[columns], rows, table[rows])
+            return CoveringCenters(columns, groups[columns], rows, table[rows])
 
-        first = Centers(start, groups[start], np.arange(len(covers)), covers[:, start])
+        first = CoveringCenters(start, groups[start], np.arange(len(covers)), covers[:, start])
         return self.find_cover(first, list_covering, swaps)

@@ -14,7 +14,7 @@ from ...progress import Progress
 from ..quotas import Quotas
 from ..swap_search.prices import NearestPrices
 from ..swap_search.search import descend, search_table
-from .tabu_search import TabuSearch
+from .tabu_search import SetCoverSearch
 
 PERTURBATIONS = 50  # With so many, different seeds agree on the travel of a city by road.
 PERTURBATION_WORK = 3_000_000  # Large tables get fewer: this many entries, over those of one swap.
@@ -36,7 +36,7 @@ def lower_travel(
         for slot in rng.permutation(len(plan))[: rng.integers(*MOVED)]:
             closed = np.setdiff1d(np.flatnonzero(groups == groups[plan[slot]]), plan)
             plan[slot] = rng.choice(closed) if len(closed) else plan[slot]
-        found = TabuSearch(rng, progress).find_columns(covers, groups, plan, REPAIR_SWAPS)
+        found = SetCoverSearch(rng, progress).find_columns(covers, groups, plan, REPAIR_SWAPS)
         if found is None:
             continue
         trial = descend(NearestPrices(costs, found, quotas), progress)

@@ -65,7 +65,7 @@ class Selection:
         return (self.total - self.bound) / self.total if self.total else 0
 
 
-def lower_bound(prices: Floats, earned: Floats, quotas: Quotas) -> float:
+def compute_bound(prices: Floats, earned: Floats, quotas: Quotas) -> float:
     """No selection serves the rows for less, if the sites have `earned` this at these prices."""
     net = earned - quotas.fees
     return float(prices.sum() - net[quotas.best(net)].sum())
@@ -96,7 +96,7 @@ def raise_bound(
     rounds, work = round(ROUNDS * effort), 0
     for done in range(rounds + 1):
         earned = table.sum_earnings(prices)
-        bound = lower_bound(prices, earned, quotas)
+        bound = compute_bound(prices, earned, quotas)
         rise = bound - best.bound
         if rise < PROVEN * best.total:
             ascent.stride /= 2
@@ -120,7 +120,7 @@ def raise_bound(
 
         if is_last or best.gap <= (ROUGH_GAP if rough else PROVEN):
             break
-        evaluate = partial(_bound_and_subgradient, core_table, core_quotas, progress)
+        evaluate = partial(_evaluate_prices, core_table, core_quotas, progress)
         # The first of the steps only repeats the prices that this round began with.
         steps = islice(ascent.climb(evaluate, prices, best.total), 1, STEPS_PER_ROUND)
         prices = max(steps, key=lambda step: step[1])[0]
@@ -143,7 +143,7 @@ def _narrow_core(possible: Ints, last: Ints, net: Floats, quotas: Quotas) -> Int
     return np.append(np.intersect1d(possible, richest), staying)
 
 
-def _bound_and_subgradient(
+def _evaluate_prices(
     table: AnyTable, quotas: Quotas, progress: Progress, prices: Floats
 ) -> tuple[float, Floats]:
     """A price should rise if no leading site wants to serve its row, and fall if several do."""

@@ -83,11 +83,11 @@ class RoadSearch:
         count = len(chosen)
         if is_too_coarse(self._table, count):
             spots = np.append(promising, self._spread_spots(WIDE_SPOTS * count, progress))
-            plan = _Plan.of(self._cut(WIDE_CELLS * count, progress), chosen, progress)
+            plan = _MeasuredPlan.of(self._cut(WIDE_CELLS * count, progress), chosen, progress)
             plan, promising = self._choose(plan, spots, effort, progress)
             chosen = plan.sites
         size = max(min(JUNCTION_CELLS * count, MOST_JUNCTION_CELLS), WIDE_CELLS * count)
-        plan = _Plan.of(self._cut(size, progress), chosen, progress)
+        plan = _MeasuredPlan.of(self._cut(size, progress), chosen, progress)
         spots = np.append(promising, self._sample_junctions(chosen))
         plan, promising = self._choose(plan, spots, effort, progress)
         if count <= FEW_CENTERS:
@@ -99,7 +99,7 @@ class RoadSearch:
         moved = np.setdiff1d(plan.sites, chosen)
         plan, runners_up = self._move(plan, moved, promising, self._sample_junctions, progress)
         cells = self._cut(min(NEAREST_CELLS * count, POLISH_PLACES), progress)
-        plan = _Plan.of(cells, plan.sites, progress)
+        plan = _MeasuredPlan.of(cells, plan.sites, progress)
         return self._move(plan, plan.sites, runners_up, self._list_neighbours, progress)[0].sites
 
     def _spread_spots(self, count: int, progress: Progress) -> Ints:
@@ -128,8 +128,8 @@ class RoadSearch:
         return self._places.coreset(max(size, len(self._table.cells)), progress)[0]
 
     def _choose(
-        self, plan: _Plan, spots: Ints, effort: Effort, progress: Progress
-    ) -> tuple[_Plan, Ints]:
+        self, plan: _MeasuredPlan, spots: Ints, effort: Effort, progress: Progress
+    ) -> tuple[_MeasuredPlan, Ints]:
         """Choose afresh among the plan's sites and these spots. Also returns the promising ones."""
         unserved = np.isinf(np.minimum(plan.costs, plan.cells.existing_cost))
         islands = sample_for_unserved(plan.cells, unserved, self._spots, self._rng, progress)
@@ -141,12 +141,12 @@ class RoadSearch:
 
     def _move(
         self,
-        plan: _Plan,
+        plan: _MeasuredPlan,
         moved: Ints,
         runners_up: Ints,
         sample: Callable[[Ints], Ints],
         progress: Progress,
-    ) -> tuple[_Plan, Ints]:
+    ) -> tuple[_MeasuredPlan, Ints]:
         """Swap centers for `runners_up`, or for a `sample` around those that `moved` last.
 
         Also returns the new runners-up, which are each center's best replacements.
@@ -164,7 +164,7 @@ class RoadSearch:
         return plan, runners_up
 
     def _measure(
-        self, plan: _Plan, spots: Ints, progress: Progress
+        self, plan: _MeasuredPlan, spots: Ints, progress: Progress
     ) -> tuple[Ints, SparseTable, Quotas]:
         """Measure a table whose columns are the plan's sites, these spots and the closable ones."""
         cells, sites = plan.cells, np.unique(np.concatenate([plan.sites, spots, self._closable]))
@@ -175,7 +175,7 @@ class RoadSearch:
 
 
 @dataclass(frozen=True)
-class _Plan:
+class _MeasuredPlan:
     """Chosen sites, and how some cells fare with them."""
 
     cells: Costs
@@ -184,7 +184,7 @@ class _Plan:
     costs: Floats  # A unit of its demand would pay this there.
 
     @classmethod
-    def of(cls, cells: Costs, sites: Ints, progress: Progress) -> _Plan:
+    def of(cls, cells: Costs, sites: Ints, progress: Progress) -> _MeasuredPlan:
         return cls(cells, sites, *cells.nearest(sites, progress))
 
     @property
@@ -195,11 +195,11 @@ class _Plan:
         unserved = float(weights[np.isinf(paid)].sum()) if np.isinf(penalty) else 0.0
         return unserved, float((weights * charge_unserved(paid, penalty)).sum())
 
-    def move_if_better(self, sites: Ints, progress: Progress) -> _Plan:
+    def move_if_better(self, sites: Ints, progress: Progress) -> _MeasuredPlan:
         """Check a choice by its whole trips, since a sparse table understates those past a cap."""
         if np.isin(sites, self.sites).all():
             return self
-        return min(self, _Plan.of(self.cells, sites, progress), key=lambda plan: plan.rank)
+        return min(self, _MeasuredPlan.of(self.cells, sites, progress), key=lambda plan: plan.rank)
 
     def choose_caps(self, progress: Progress) -> Floats:
         """Choose the most that a unit of demand in each cell is taken to pay."""

@@ -20,8 +20,8 @@ from ...progress import Progress
 from ..cost_table import CostTable
 from ..quotas import Quotas
 from ..swap_search.polish import polish
-from ..swap_search.search import column_savings
-from .lagrangian import Selection, lower_bound
+from ..swap_search.search import sum_savings
+from .lagrangian import Selection, compute_bound
 from .on_roads import RoadSearch, is_too_coarse, needs_road_search
 from .selection import select, select_greedily
 
@@ -91,9 +91,9 @@ class PMedianSearch:
         for rows, columns, costs in places.blocks(table.usable, np.max(offers, axis=0), progress):
             weights = places.weights[rows]
             for total, prices in zip(earned, offers):
-                total[columns] += column_savings(weights[:, None] * costs, weights * prices[rows])
+                total[columns] += sum_savings(weights[:, None] * costs, weights * prices[rows])
         quotas = Quotas.of(places.problem, table.usable)
         return max(
-            lower_bound(places.weights * prices, total, quotas)
+            compute_bound(places.weights * prices, total, quotas)
             for total, prices in zip(earned, offers)
         )

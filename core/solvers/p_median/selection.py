@@ -86,7 +86,7 @@ def _select_finite(
 ) -> Selection:
     if quotas.count in (1, costs.shape[1]):
         sites = quotas.best(-costs.sum(axis=0) - quotas.fees)
-        total = _total(costs, quotas, sites)
+        total = _sum_costs(costs, quotas, sites)
         prices = costs.max(axis=1) if quotas.count == 1 else costs.min(axis=1)
         return Selection(sites, total, total, prices, sites)
     sites = choose_greedily(costs, start.sites if start else np.empty(0, np.intp), quotas, progress)
@@ -101,9 +101,9 @@ def _select_finite(
         effort = effort.scaled(GROWN_PERTURBATIONS)
     sites = np.searchsorted(core, found.sites)
     sites = core[search_table(costs.take(core, axis=1), sites, quotas.take(core), effort, progress)]
-    total = _total(costs, quotas, sites)
+    total = _sum_costs(costs, quotas, sites)
     return replace(found, sites=sites, total=total, bound=min(found.bound, total))
 
 
-def _total(costs: Floats, quotas: Quotas, sites: Ints) -> float:
+def _sum_costs(costs: Floats, quotas: Quotas, sites: Ints) -> float:
     return float(costs[:, sites].min(axis=1).sum() + quotas.fees[sites].sum())

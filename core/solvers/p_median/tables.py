@@ -14,7 +14,7 @@ from ...progress import Progress
 from ...travel.costs import Costs
 from ..quotas import Quotas
 from ..swap_search.prices import NearestPrices
-from ..swap_search.search import column_savings
+from ..swap_search.search import sum_savings
 from .sparse_prices import SparsePrices
 
 
@@ -34,7 +34,7 @@ class DenseTable:
 
     def sum_earnings(self, prices: Floats) -> Floats:
         """For each column, sum by how much the rows' prices exceed its costs."""
-        return column_savings(self.costs, prices)
+        return sum_savings(self.costs, prices)
 
     def count_willing(self, columns: Ints, prices: Floats) -> Ints:
         """For each row, count those of the columns that cost less than its price."""

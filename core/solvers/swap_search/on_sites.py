@@ -36,7 +36,7 @@ def improve_by_swaps(
     if not isinstance(objective, TripSum):
         found = _search_samples(table, problem, objective, start, effort, progress)
     elif table.fine is None:
-        costs = table.weighted_costs(objective, _finite_penalty(table, objective, problem))
+        costs = table.weighted_costs(objective, _choose_finite_penalty(table, objective, problem))
         quotas, slots = Quotas.of(problem, table.columns), table.find_columns(start)
         found = table.columns[search_table(costs, slots, quotas, effort, progress)]
     else:
@@ -44,7 +44,7 @@ def improve_by_swaps(
     return min(start, found, key=partial(places.score, problem.objective, progress=progress))
 
 
-def _finite_penalty(table: CostTable, objective: TripSum, problem: Problem) -> float:
+def _choose_finite_penalty(table: CostTable, objective: TripSum, problem: Problem) -> float:
     """The cost of a unit of unserved demand. If serving comes first, it outweighs all others."""
     if np.isfinite(penalty := objective.cost_of_unserved(problem.penalty)):
         return penalty

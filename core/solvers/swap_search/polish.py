@@ -32,7 +32,7 @@ def polish(
     """Return sites `among` the usable ones that score no worse than `chosen`."""
     best, failures = places.score(places.trip_sum, chosen, progress), 0
     for _ in range(ROUNDS):
-        labels, first, second = _two_cheapest(places, chosen, progress)
+        labels, first, second = _find_two_cheapest(places, chosen, progress)
         sites = np.union1d(
             sample_replacements(places.problem, chosen, among, rng),
             sample_for_unserved(places, np.isinf(first), among, rng, progress),
@@ -41,7 +41,7 @@ def polish(
         sites = np.setdiff1d(sites, chosen)
         if not len(sites):
             break
-        slots, entering = _best_swaps(places, (labels, first, second), chosen, sites, progress)
+        slots, entering = _find_best_swaps(places, (labels, first, second), chosen, sites, progress)
         failures += 1
         # Each swap was priced as if it were the only one, so fewer are tried until they gain.
         while len(slots):
@@ -57,14 +57,16 @@ def polish(
     return chosen
 
 
-def _two_cheapest(places: Costs, chosen: Ints, progress: Progress) -> tuple[Ints, Floats, Floats]:
+def _find_two_cheapest(
+    places: Costs, chosen: Ints, progress: Progress
+) -> tuple[Ints, Floats, Floats]:
     """Each place's nearest chosen site, what it pays now, and what it would pay without that."""
     labels, first = places.nearest(chosen, progress)
     second = np.minimum(places.second_nearest(chosen, labels, progress), places.existing_cost)
     return np.maximum(labels, 0), np.minimum(first, places.existing_cost), second
 
 
-def _best_swaps(
+def _find_best_swaps(
     places: Costs, paid: tuple[Ints, Floats, Floats], chosen: Ints, sites: Ints, progress: Progress
 ) -> tuple[Ints, Ints]:
     """Distinct slots, and the `sites` that should take their place, the largest saving first."""

@@ -23,7 +23,7 @@ PERTURBATIONS_PER_CENTER = 20  # A few centers have few ways to go wrong, and so
 PERTURBATION_WORK = 8_000_000  # Large tables get fewer: this many entries, over those of one swap.
 
 
-def column_savings(costs: Floats, paid: Floats) -> Floats:
+def sum_savings(costs: Floats, paid: Floats) -> Floats:
     """For each column, the sum of what the rows would save there against what they have `paid`."""
     savings = np.zeros(costs.shape[1])
     for rows in chunks(*costs.shape):
@@ -35,13 +35,13 @@ def column_savings(costs: Floats, paid: Floats) -> Floats:
 def choose_greedily(costs: Floats, start: Ints, quotas: Quotas, progress: Progress) -> Ints:
     """Add the column that saves most to `start`, until the quotas are met. Costs are finite."""
     paid = costs[:, start].min(axis=1) if len(start) else costs.max(axis=1)
-    savings, sites = column_savings(costs, paid) - quotas.fees, start
+    savings, sites = sum_savings(costs, paid) - quotas.fees, start
     while len(allowed := quotas.addable(sites)):
         progress()
         sites = np.append(sites, site := allowed[savings[allowed].argmax()])
         rows = np.flatnonzero(costs[:, site] < paid)
         table, now = costs[rows], costs[rows, site]
-        savings -= column_savings(table, paid[rows]) - column_savings(table, now)
+        savings -= sum_savings(table, paid[rows]) - sum_savings(table, now)
         paid[rows] = now
     return sites
 

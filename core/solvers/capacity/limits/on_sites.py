@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ....arrays import Floats, Ints
-from ....model.candidates import usable_candidates
+from ....model.candidates import list_usable_candidates
 from ....model.solution import Solution
 from ....model.travel import Block
 from ....progress import Progress
@@ -74,7 +74,7 @@ class SitePlacer:
     ) -> CenterSet:
         """Return about `count` choices for new centers from all over the area."""
         problem = self.rows.problem
-        usable = usable_candidates(problem, capped=True)
+        usable = list_usable_candidates(problem, capped=True)
         if len(usable) > count:
             largest = usable[np.argsort(-problem.sites.capacities[usable], kind="stable")]
             near = shortlist_sites(self.rows.coreset(count, progress)[0], usable, count)
@@ -90,7 +90,7 @@ class SitePlacer:
         """Return at most `count` choices for new centers around those among the `centers`."""
         problem = self.rows.problem
         new = np.setdiff1d(centers.sites, problem.sites.existing)
-        usable = usable_candidates(problem, capped=True)
+        usable = list_usable_candidates(problem, capped=True)
         nearby = sample_around(problem, new, usable, rng) if len(new) else new
         return self.centers_at(rng.permutation(nearby)[:count])
 

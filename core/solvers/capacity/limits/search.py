@@ -16,7 +16,7 @@ import numpy as np
 
 from ....arrays import NO_CENTER, Ints
 from ....errors import NoPacking
-from ....model.candidates import usable_candidates
+from ....model.candidates import list_usable_candidates
 from ....model.options import Effort
 from ....model.problem import Problem
 from ....model.solution import NO_SITE, Solution
@@ -55,7 +55,7 @@ def place_with_limit(
     search = LimitSearch(allocator, limit, effort.multiple, progress)
 
     starts = [placer.centers_of(each) for each in (fitting, *others)]
-    usable = usable_candidates(problem, capped=True) if problem.new_count else fitting.new
+    usable = list_usable_candidates(problem, capped=True) if problem.new_count else fitting.new
     exact = can_enumerate(problem, len(rows), fitting.new if free else usable)
     if exact:
         best = search.try_every_choice(usable)

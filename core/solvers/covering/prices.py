@@ -7,7 +7,7 @@ import numpy as np
 from ...arrays import Floats, Ints, Mask, chunks
 
 
-class Cover:
+class CoverPrices:
     """Swap prices for a 0/1 table, where they can be kept far more cheaply than for costs.
 
     An open column has a *slot*, which is its position in `sites`. `held[s, j]` is the weight of the
