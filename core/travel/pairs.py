@@ -13,8 +13,9 @@ from ..model.problem import Problem
 from ..progress import Progress
 
 # The search for a place's nearest sites is repeated with these multiples of a guessed radius, until
-# it has enough. Most places need only the first, which saves measuring every pair.
-RADIUS_FACTORS = (3, 12, np.inf)
+# it has enough. Most places need only the first. The steps are small, since over terrain a search
+# costs the square of its radius, even if it is for only a few places.
+RADIUS_FACTORS = (3, 4.5, 7, 11, 20, np.inf)
 
 
 class TripTable(NamedTuple):
