@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Callable
@@ -19,6 +20,10 @@ from ..formats import GEOJSON, GEOPACKAGE, SQLITE, Format, get_format
 from ..schema import Batches, LayerSchema, choose_free_name
 from .base import add_features, require_all_stored
 from .disk import rename, retry_while_held
+
+# A GeoPackage's spatial index is saved in an order that jumps all over a table of 15 bytes for each
+# feature. With SQLite's own cache of 2 MB, nearly every feature would cost a read and a write.
+SQLITE_CACHE_MB = 150
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,8 @@ def write_table(table: StagedTable, schema: LayerSchema, batches: Batches) -> in
         shape = shape if kind.declares_geometry_type else QgsWkbTypes.Type.Unknown
         batches = _note_unlocated(batches, unlocated) if kind is SQLITE else batches
     arguments = schema.fields, shape, schema.crs, QgsCoordinateTransformContext(), options
-    writer = QgsVectorFileWriter.create(str(usual), *arguments)
+    with _enlarge_sqlite_cache():
+        writer = QgsVectorFileWriter.create(str(usual), *arguments)
     try:
         if writer.hasError():
             raise OSError(writer.errorMessage())
@@ -84,6 +90,17 @@ def write_table(table: StagedTable, schema: LayerSchema, batches: Batches) -> in
     if unlocated:
         _clear_geometry(table, unlocated)
     return written
+
+
+@contextmanager
+def _enlarge_sqlite_cache() -> Iterator[None]:
+    """Give the databases that this thread opens inside the block a larger cache."""
+    before = gdal.GetThreadLocalConfigOption("OGR_SQLITE_CACHE", None)
+    gdal.SetThreadLocalConfigOption("OGR_SQLITE_CACHE", str(SQLITE_CACHE_MB))
+    try:
+        yield
+    finally:
+        gdal.SetThreadLocalConfigOption("OGR_SQLITE_CACHE", before)
 
 
 def _note_unlocated(batches: Batches, numbers: list[int]) -> Batches:
