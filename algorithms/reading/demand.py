@@ -232,5 +232,5 @@ def _find_common_type(types: set[Any], declared: Any) -> Any:
 def _read_column(features: list[QgsFeature], source: Source, column: int | None) -> Floats:
     if column is None:
         return np.ones(len(features))
-    values = [feature.attribute(column) for feature in features]
+    values = [feature[column] for feature in features]
     return parse_amounts(values, decimal_comma=source.decimal_comma)

@@ -116,7 +116,7 @@ def _read_flags(source: Source, features: list[QgsFeature], field: str) -> Mask:
     """Read a field of yes and no. A blank is no, and so is every value if there is no field."""
     if (column := source.column(field)) is None:
         return np.zeros(len(features), bool)
-    words = [as_text(feature.attribute(column)).strip().lower() for feature in features]
+    words = [as_text(feature[column]).strip().lower() for feature in features]
     if unclear := sorted(set(words) - {*YES, *NO}):
         raise source.build_refusal(
             "Field “{field}” of layer “{layer}” must hold true or false, or 1 or 0, but it has "

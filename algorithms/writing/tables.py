@@ -11,16 +11,16 @@ from ...core.progress import Progress
 from ...core.travel.pairs import TripTable
 from ...i18n import tr
 from ..messages.wording import quoted
+from ..reading.layers.sources import recycle_features
 from ..reading.study import Study
 from ..reading.travel import matrix_checks
 from ..results.advice import Advice
 from ..results.figures import BACKED_UP, COVERED_AND_BACKED_UP
 from .outputs import Outputs, split_into_batches
-from .schema import Columns, LayerSchema, make_feature, make_fields
+from .schema import Columns, Features, LayerSchema, make_feature, make_fields
 
 COUNT_FIGURES = ("SSE", "MEAN_DIST", "P95_DIST", "MAX_DIST", "COVERED", "GAIN", "UNSERVED")
 MONEY_FIGURES = ("OPENING", "TRAVEL", "COST")
-Table = Iterable[Sequence[object]]  # This has the values of each feature.
 
 
 def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progress) -> None:
@@ -36,7 +36,8 @@ def write_counts(outputs: Outputs, study: Study, advice: Advice, progress: Progr
         if priced:
             values += [money.opening, money.travel, money.total]
         records.append([*values, *(figure.compute(study, totals) for figure in own)])
-    _write_table(outputs, {"NEW_COUNT": int, **dict.fromkeys(figures, float)}, records, progress)
+    features = (make_feature(each) for each in records)
+    _write_table(outputs, {"NEW_COUNT": int, **dict.fromkeys(figures, float)}, features, progress)
 
 
 def write_comparison(outputs: Outputs, results: list[MethodResult], progress: Progress) -> None:
@@ -44,7 +45,8 @@ def write_comparison(outputs: Outputs, results: list[MethodResult], progress: Pr
     columns: Columns = {"METHOD": str, "NEW_COUNT": int, "K": int, "FIXED_RATIO": float}
     for name in ("SSE", "DB", "SIL", "SECS"):
         columns |= {f"{name}_MEAN": float, f"{name}_SD": float}
-    _write_table(outputs, columns, map(_list_statistics, results), progress)
+    features = (make_feature(_list_statistics(each)) for each in results)
+    _write_table(outputs, columns, features, progress)
 
 
 def write_pairs(outputs: Outputs, study: Study, pairs: TripTable, progress: Progress) -> None:
@@ -70,13 +72,22 @@ def write_pairs(outputs: Outputs, study: Study, pairs: TripTable, progress: Prog
         for some in progress.over(list(chunks(len(pairs.rows), 8)))
         for row, site, cost in zip(*(column[some].tolist() for column in pairs))
     )
-    records: Table = chain(trips, ([None, name, None] for name in unreached))
-    _write_table(outputs, {"FROM_ID": str, "TO_ID": str, "COST": float}, records, progress)
+    features = _fill_features(chain(trips, ([None, name, None] for name in unreached)))
+    _write_table(outputs, {"FROM_ID": str, "TO_ID": str, "COST": float}, features, progress)
 
 
-def _write_table(outputs: Outputs, columns: Columns, records: Table, progress: Progress) -> None:
-    schema, features = LayerSchema(make_fields(columns)), (make_feature(each) for each in records)
+def _fill_features(records: Iterable[Sequence[object]]) -> Features:
+    """Put records without NaN into reused features, in a fifth of the time of `make_feature`."""
+    for values, feature in zip(records, recycle_features()):
+        feature.setAttributes(values)
+        yield feature
+
+
+def _write_table(
+    outputs: Outputs, columns: Columns, features: Features, progress: Progress
+) -> None:
     if outputs.wants("OUTPUT"):
+        schema = LayerSchema(make_fields(columns))
         outputs.write_layer("OUTPUT", schema, split_into_batches(features, progress))
 
 

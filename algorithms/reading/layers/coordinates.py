@@ -38,7 +38,7 @@ class CoordinateColumns:
         return True
 
     def _read_degrees(self, feature: QgsFeature, column: int, layer: str) -> float | None:
-        if isinstance(value := feature.attribute(column), (int, float)):
+        if isinstance(value := feature[column], (int, float)):
             return value
         # Degrees stay below a thousand, so a comma can only be a decimal mark.
         degrees = parse_number(str(value).replace(",", ".").rstrip("° "), decimal_comma=False)

@@ -21,7 +21,7 @@ LOOK_ALIKES = str.maketrans("‘’“”–—", "''\"\"--", "\u200b\u200e\u200
 
 def read_id(feature: QgsFeature, column: int | None) -> str:
     """Read a feature's id from a column. Without a column, QGIS's feature id stands in."""
-    return str(feature.id()) if column is None else as_text(feature.attribute(column)).strip()
+    return str(feature.id()) if column is None else as_text(feature[column]).strip()
 
 
 def require_distinct(ids: Sequence[str], layer: str | None) -> None:

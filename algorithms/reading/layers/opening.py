@@ -52,7 +52,7 @@ def open_source(arguments: Arguments, wanted: LayerInput) -> Source:
         return source
     table = require_coordinate_columns(header.fields, source.name)
     pair = table.lon, table.lat
-    degrees = (each.attribute(at) for each in header.first_features for at in pair)
+    degrees = (each[at] for each in header.first_features for at in pair)
     has_comma = any(isinstance(value, str) and "," in value for value in degrees)
     return replace(
         source, table=table, shape=QgsWkbTypes.Type.Point, crs=get_wgs84(), decimal_comma=has_comma

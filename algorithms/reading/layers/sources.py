@@ -43,6 +43,11 @@ HARMLESS = re.compile(
 )
 
 
+def recycle_features() -> Iterator[QgsFeature]:
+    """Yield features to fill, and yield each again once `BATCHES_KEPT` batches have followed."""
+    return cycle(QgsFeature() for _ in range((BATCHES_KEPT + 1) * BATCH))
+
+
 @dataclass(frozen=True)
 class InputOptions:
     """The options with which the user chose some of a layer's features for one input."""
@@ -134,8 +139,7 @@ class Source:
             stream = iterator
             # A batch that is filtered out whole would overwrite one that the caller still holds.
             if reuse_features and not is_filtered and isinstance(iterator, QgsFeatureIterator):
-                blanks = (QgsFeature() for _ in range((BATCHES_KEPT + 1) * BATCH))
-                stream = takewhile(iterator.nextFeature, cycle(blanks))
+                stream = takewhile(iterator.nextFeature, recycle_features())
             stream = islice(stream, self.options.limit)
             while batch := self._next_batch(stream):
                 done += len(batch)

@@ -196,7 +196,7 @@ def _find_lookalikes(
         if (at := by_number.get(str(feature.id()))) is None:
             continue
         for column, found in list(by_value.items()):
-            text = as_text(feature.attribute(column)).strip()
+            text = as_text(feature[column]).strip()
             if text and (not text.isdecimal() or found.setdefault(text, at) != at):
                 del by_value[column]  # Its values are not distinct whole numbers.
         if not by_value:

@@ -81,7 +81,7 @@ def _find_wide_columns(
     with closing(source.batches(None, SILENT)) as batches:
         features = next(batches, [])[:FIRST_ROWS]
     others = {
-        at: [as_text(feature.attribute(at)).strip() for feature in features]
+        at: [as_text(feature[at]).strip() for feature in features]
         for at in range(len(names))
         if at not in skipped
     }
@@ -143,7 +143,7 @@ def _read_columns(
 
 def _encode_ids(features: list[QgsFeature], column: int, seen: dict[str | int, int]) -> Ints:
     """Replace each id by its number in `seen`, to which new ids are added. This saves memory."""
-    values = [feature.attribute(column) for feature in features]
+    values = [feature[column] for feature in features]
     keys = [value if type(value) in (str, int) else as_text(value) for value in values]
     return np.array([seen.setdefault(key, len(seen)) for key in keys], np.int32)
 
