@@ -2,10 +2,9 @@
 
 from .analysis.decay_fit import Verdict
 from .api import fc_kmeans, fc_kmeans2, kmeans, locate
-from .arguments import CostMatrix
+from .arguments import Capacity, CostMatrix
 from .errors import Canceled, CoreError, TooFewPlaces
 from .market_api import MarketResult, Sizes, compete
-from .model.capacity import Capacity
 from .model.options import Search
 from .objectives.backup import BackupCoverage
 from .objectives.coverage import CoveredDemand

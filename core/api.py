@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .arguments import (
+    Capacity,
     CostMatrix,
     check_count,
     read_demand,
     read_options,
     read_positions,
     read_problem,
+    with_capacity,
 )
 from .geometry.places import Places
-from .model.capacity import Capacity, with_capacity
 from .model.options import Method, Options, Search
 from .model.problem import Problem
 from .model.sites import Sites
