@@ -12,6 +12,7 @@ from fckmeans.core.geometry.space import PLANE, Region
 from fckmeans.core.model.sites import Sites
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
+from fckmeans.core.solve import solve
 from fckmeans.core.travel.roads.building import Obstacles, build_graph
 from fckmeans.core.travel.roads.lines import Lines, Ways
 from fckmeans.core.travel.roads.network import Roads, build_road_problem
@@ -62,6 +63,11 @@ def problem(roads, points, fixed, weights=None, candidates=None, **choices):
     limit, to_center = choices.get("limit", 2000), choices.get("to_center", True)
     used = Roads(built, limit, to_center, in_the_way.open_ground)
     return build_road_problem(given, sites, choices.get("objective", TOTAL_DISTANCE), used)
+
+
+def solve_trips(roads, points, fixed=((0, 0),), **choices):
+    """The trips that the product finds, to compare with known ones."""
+    return solve(problem(roads, points, fixed, **choices)).distances.tolist()
 
 
 def town(seed, size=6):

@@ -9,12 +9,18 @@ from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.travel.costs import Costs
-from fckmeans.core.travel.pairs import build_trip_table
 from fckmeans.core.travel.roads import walks
 from fckmeans.core.travel.roads.ferries import find_ferry_riders
 from fckmeans.core.travel.roads.routes import build_catchments, to_polylines, trace_routes
 from fckmeans.tests.core import naive, naive_roads
-from fckmeans.tests.core.naive_roads import countryside, ferry, obstacles, problem, road
+from fckmeans.tests.core.naive_roads import (
+    countryside,
+    ferry,
+    obstacles,
+    problem,
+    road,
+    solve_trips,
+)
 
 WALKING = 3  # times the pace of a leg's first 100 m
 DIRECT = [(0, 0), (1000, 0), (2000, 0)]
@@ -24,10 +30,6 @@ DETOUR = road((0, 0), (0, 1500), (2000, 1500), (2000, 0))
 def scattered(seed, count):
     """Over the fields, the sea and the island."""
     return np.random.default_rng(seed).uniform((-900, -900), (5500, 3600), (count, 2))
-
-
-def trips(roads, points, fixed=((0, 0),), **choices):
-    return solve(problem(roads, points, fixed, **choices)).distances.tolist()
 
 
 @pytest.mark.parametrize("to_center", [True, False])
@@ -64,22 +66,6 @@ def test_every_trip_is_the_naive_one(monkeypatch, seed, site_count, to_center):
         seconds = Costs.uncapped(asked, asked.demand).second_nearest(every, labels, SILENT)
         others = np.where(every == labels[:, None], np.inf, expected)
         np.testing.assert_allclose(seconds, others.min(axis=1))
-
-
-@pytest.mark.parametrize(("cutoff", "count"), [(np.inf, None), (1200, None), (np.inf, 2)])
-def test_the_table_of_pairs_has_the_walks(cutoff, count):
-    roads, (points, sites) = countryside(3), np.split(scattered(3, 90), [60])
-    table = naive_roads.table(roads, points, sites, WALKING)
-    found = build_trip_table(
-        problem(roads, points, sites, walking=WALKING), cutoff, count, 9999, SILENT
-    )
-    assert list(zip(found.rows, found.sites)) == [
-        (row, site)
-        for row, costs in enumerate(table)
-        for site in np.argsort(costs)[:count]
-        if costs[site] <= cutoff
-    ]
-    np.testing.assert_allclose(found.distances, table[found.rows, found.sites])
 
 
 def test_the_best_sites_are_chosen_with_the_walks_in_mind():
@@ -147,38 +133,46 @@ def test_only_a_trip_that_begins_or_ends_on_an_access_only_way_uses_it():
     roads = [road(*DIRECT, access_only=True), DETOUR]
     points = [(2000, 0), (2030, -40), (1990, 0), (2000, 10)]
     for to_center in (True, False):
-        assert trips(roads, points, to_center=to_center) == [5000, 5050, 1990, 4990]
-    assert trips(roads[::-1], points, [(10, 0)]) == [1990, 2040, 1980, 2000]
+        assert solve_trips(roads, points, to_center=to_center) == [5000, 5050, 1990, 4990]
+    assert solve_trips(roads[::-1], points, [(10, 0)]) == [1990, 2040, 1980, 2000]
 
 
 def test_public_streets_behind_an_access_only_way_are_reached_but_no_short_cut():
     estate = road((500, 0), (1500, 0))
     drives = [road((x, 0), (x + 500, 0), access_only=True) for x in (0, 1500)]
-    assert trips([*drives, estate, DETOUR], [(1000, 0), (2000, 0)]) == [1000, 5000]
+    assert solve_trips([*drives, estate, DETOUR], [(1000, 0), (2000, 0)]) == [1000, 5000]
 
 
 def test_bollards_stop_everyone_and_gates_through_traffic():
     roads, points = [road(*DIRECT), DETOUR], [(2000, 0), (1100, 0), (900, 0)]
-    assert trips(roads, points, obstacles=obstacles(bollards=[(1000, 0)])) == [5000, 5900, 900]
-    assert trips(roads, points, obstacles=obstacles(gates=[(1000, 0)])) == [5000, 5900, 900]
-    assert trips(roads[:1], points, obstacles=obstacles(gates=[(1000, 0)])) == [2000, 1100, 900]
+    assert solve_trips(roads, points, obstacles=obstacles(bollards=[(1000, 0)])) == [
+        5000,
+        5900,
+        900,
+    ]
+    assert solve_trips(roads, points, obstacles=obstacles(gates=[(1000, 0)])) == [5000, 5900, 900]
+    assert solve_trips(roads[:1], points, obstacles=obstacles(gates=[(1000, 0)])) == [
+        2000,
+        1100,
+        900,
+    ]
     beside = obstacles(bollards=[(1000, 0.5), (500, 0)])  # on no vertex, so on another way
-    assert trips(roads, points, obstacles=beside) == [2000, 1100, 900]
+    assert solve_trips(roads, points, obstacles=beside) == [2000, 1100, 900]
 
 
 def test_a_village_behind_a_closed_bridge_does_not_swim():
     big = road((0, 0), (-30_000, 0), (-30_000, 30_000))
     roads, village = [big, road((0, 0), (300, 0))], [(300, 0), (0, 0)]
-    assert trips(roads, village) == [300, 0]
-    assert trips(roads, village, obstacles=obstacles(flood=(100, -9, 110, 9))) == [np.inf, 0]
+    assert solve_trips(roads, village) == [300, 0]
+    assert solve_trips(roads, village, obstacles=obstacles(flood=(100, -9, 110, 9))) == [np.inf, 0]
     roads = [big, ferry((0, 0), (200, 0), closed=True), road((200, 0), (300, 0))]
-    assert trips(roads, village) == [np.inf, 0]
+    assert solve_trips(roads, village) == [np.inf, 0]
 
 
 def test_a_home_whose_road_is_flooded_walks_to_a_dry_one_if_it_can():
     roads = [road(*DIRECT), DETOUR, road((0, 0), (0, -300), (2000, -300))]
     points = [(1000, 20), (1000, -100), (1000, 100), (0, 0)]
-    found = trips(roads, points, obstacles=obstacles(flood=(100, -50, 1900, 50)))
+    found = solve_trips(roads, points, obstacles=obstacles(flood=(100, -50, 1900, 50)))
     assert found == [np.inf, 200 + 1300, np.inf, 0]
 
 
@@ -192,21 +186,21 @@ def test_no_new_center_stands_on_a_closed_road():
 def test_a_ferry_in_two_pieces_has_one_wait_and_nothing_joins_it():
     crossing = [ferry((100, 0), (500, 0), wait=70), ferry((500, 0), (900, 0), wait=70, forward=2)]
     roads = [road((0, 0), (100, 0)), *crossing, road((900, 0), (1000, 0))]
-    assert trips(roads, [(1000, 0), (400, 0)]) == [1070, 400]
-    assert trips(roads, [(1000, 0)], to_center=False) == [1470]
+    assert solve_trips(roads, [(1000, 0), (400, 0)]) == [1070, 400]
+    assert solve_trips(roads, [(1000, 0)], to_center=False) == [1470]
     assert naive_roads.graph(roads).slowest == 1
 
 
 def test_a_long_ferry_does_not_make_its_lone_pier_a_network():
     square = [(0, 0), (9000, 0), (9000, 9000), (0, 9000), (0, 0)]
     roads = [road(*square), road((500, -20), (500, -40)), ferry((500, -40), (500, -50_000))]
-    assert trips(roads, [(500, -30)]) == [530]
+    assert solve_trips(roads, [(500, -30)]) == [530]
 
 
 def test_the_slower_road_gives_way_at_a_junction():
     main = road((0, 0), (1000, 0), (2000, 0), forward=0.5, backward=0.5, delay=7)
     side = road((1000, -300), (1000, 0), (1000, 300), delay=7)
     points = [(2000, 0), (1000, 300)]
-    assert trips([main, side], points) == pytest.approx([1000, 807])
-    assert trips([main, side], points, to_center=False) == pytest.approx([1000, 800])
-    assert trips([main, side], points[1:], [(1000, -300)]) == pytest.approx([607])
+    assert solve_trips([main, side], points) == pytest.approx([1000, 807])
+    assert solve_trips([main, side], points, to_center=False) == pytest.approx([1000, 800])
+    assert solve_trips([main, side], points[1:], [(1000, -300)]) == pytest.approx([607])

@@ -6,19 +6,18 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fckmeans.core.errors import OffRoad, TooManyPairs, UnjoinedLines, Unreachable
+from fckmeans.core.errors import OffRoad, UnjoinedLines, Unreachable
 from fckmeans.core.geometry.segments import SegmentIndex
 from fckmeans.core.objectives.squared_distance import SQUARED_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.solvers import cost_table
 from fckmeans.core.travel.costs import Costs
-from fckmeans.core.travel.pairs import build_trip_table
 from fckmeans.core.travel.roads.lines import densify
 from fckmeans.core.travel.roads.routes import build_catchments, to_polylines, trace_routes
 from fckmeans.tests.core import naive, naive_roads
-from fckmeans.tests.core.naive_roads import problem, road, town
-from fckmeans.tests.core.problems import OBJECTIVES, planar
+from fckmeans.tests.core.naive_roads import problem, road, solve_trips, town
+from fckmeans.tests.core.problems import OBJECTIVES
 
 SQUARE = [(0, 0), (1000, 0), (1000, 1000), (0, 1000), (0, 0)]
 
@@ -31,10 +30,6 @@ def scattered(seed, count):
     return (
         start + rng.uniform(0.2, 0.8, (count, 1)) * (end - start) + rng.uniform(-5, 5, (count, 2))
     )
-
-
-def trips(roads, points, fixed, **choices):
-    return solve(problem(roads, points, fixed, **choices)).distances.tolist()
 
 
 @pytest.mark.parametrize("to_center", [True, False])
@@ -58,11 +53,18 @@ def test_every_trip_is_the_naive_one(seed, site_count, to_center):
 
 def test_points_on_a_vertex_and_on_one_segment():
     points = [(0, 0), (1000, 0), (100, 0), (300, 0), (200, 0), (300, -7)]
-    assert trips([road(*SQUARE)], points, [(200, 0)]) == [200, 800, 100, 100, 0, 107]
+    assert solve_trips([road(*SQUARE)], points, [(200, 0)]) == [200, 800, 100, 100, 0, 107]
     one_way = [road(*SQUARE, backward=np.inf)]
-    assert trips(one_way, points, [(200, 0)]) == [200, 3200, 100, 3900, 0, 3907]
-    assert trips(one_way, points, [(200, 0)], to_center=False) == [3800, 800, 3900, 100, 0, 107]
-    assert trips([road((0, 0), (400, 0), backward=np.inf)], points[2:4], [(200, 0)]) == [
+    assert solve_trips(one_way, points, [(200, 0)]) == [200, 3200, 100, 3900, 0, 3907]
+    assert solve_trips(one_way, points, [(200, 0)], to_center=False) == [
+        3800,
+        800,
+        3900,
+        100,
+        0,
+        107,
+    ]
+    assert solve_trips([road((0, 0), (400, 0), backward=np.inf)], points[2:4], [(200, 0)]) == [
         100,
         np.inf,
     ]
@@ -72,12 +74,12 @@ def test_points_on_a_vertex_and_on_one_segment():
 @pytest.mark.parametrize("main", [[(0, 0), (1000, 0)], [(0, 0), (500, 0), (1000, 0)]])
 def test_an_end_within_the_tolerance_joins(main, gap, expected):
     roads = [road(*main), road((500, gap), (500, 300))]
-    assert trips(roads, [(500, 300), (0, 0)], [(0, 0)])[0] == pytest.approx(expected, abs=0.1)
+    assert solve_trips(roads, [(500, 300), (0, 0)], [(0, 0)])[0] == pytest.approx(expected, abs=0.1)
 
 
 def test_lines_that_only_cross_are_a_bridge():
     roads = [road((0, 0), (1000, 0), (1000, 500)), road((500, -500), (500, 500), (1000, 500))]
-    assert trips(roads, [(500, -500)], [(0, 0)]) == [3000]
+    assert solve_trips(roads, [(500, -500)], [(0, 0)]) == [3000]
 
 
 def test_added_vertices_join_nothing_and_are_the_same_either_way():
@@ -102,8 +104,11 @@ def test_a_grid_whose_lines_only_cross_is_refused():
 def test_a_few_bridges_are_not_taken_for_a_grid():
     serpentine = [(100, -50), (100, 50), (200, 50), (200, -50), (300, -50), (300, 50), (400, 50)]
     roads = [road((0, 0), (500, 0)), road(*serpentine, (400, -50), (500, -50), (500, 0))]
-    assert trips(roads, [(100, -50)], [(0, 0)]) == [1350]
-    assert trips([roads[0], road((100, -50), (100, 50))], [(100, -50), (0, 0)], [(0, 0)])[0] > 1e9
+    assert solve_trips(roads, [(100, -50)], [(0, 0)]) == [1350]
+    assert (
+        solve_trips([roads[0], road((100, -50), (100, 50))], [(100, -50), (0, 0)], [(0, 0)])[0]
+        > 1e9
+    )
 
 
 @pytest.mark.parametrize(
@@ -115,13 +120,13 @@ def test_a_few_bridges_are_not_taken_for_a_grid():
     ],
 )
 def test_a_point_passes_a_road_that_it_cannot_use(scrap):
-    assert trips([road(*SQUARE), scrap], [(500, 40)], [(0, 0)]) == [540]
+    assert solve_trips([road(*SQUARE), scrap], [(500, 40)], [(0, 0)]) == [540]
 
 
 def test_doubled_and_empty_lines_change_nothing():
     halves = [road(*SQUARE, backward=np.inf), road(*SQUARE[::-1], backward=np.inf)]
     extra = [road((5, 5), (5, 5)), road((0, 0), (0, 0), (1000, 0))]
-    assert trips(halves + extra, [(100, 0), (300, 0), (0, 50)], [(200, 0)]) == [100, 100, 250]
+    assert solve_trips(halves + extra, [(100, 0), (300, 0), (0, 50)], [(200, 0)]) == [100, 100, 250]
 
 
 def test_an_island_is_unserved_until_it_outweighs_the_shorter_trips_of_the_rest():
@@ -138,10 +143,13 @@ def test_an_island_is_unserved_until_it_outweighs_the_shorter_trips_of_the_rest(
 def test_a_facility_on_an_islet_serves_that_islet_alone():
     roads = [road(*np.multiply(SQUARE, 30)), road((-1200, 0), (-1500, 0))]
     points, mainland = [(-1500, 0), (0, 0)], (9000, 0)
-    assert trips(roads, points, [mainland, (-1300, 0)]) == [200, 9000]
-    assert trips(roads, points, [mainland]) == [10_500, 9000]  # it may be a gap in the data
+    assert solve_trips(roads, points, [mainland, (-1300, 0)]) == [200, 9000]
+    assert solve_trips(roads, points, [mainland]) == [10_500, 9000]  # it may be a gap in the data
     roads[1] = road((-900, 0), (-1500, 0))
-    assert trips(roads, points, [mainland, (-1300, 0)]) == [200, 1300]  # both are off the road
+    assert solve_trips(roads, points, [mainland, (-1300, 0)]) == [
+        200,
+        1300,
+    ]  # both are off the road
 
 
 def test_an_islet_counts_for_a_candidate_as_for_a_facility():
@@ -161,11 +169,11 @@ def test_points_far_from_the_roads():
 def test_the_nearest_segment_is_found_among_long_and_short_ones():
     rng = np.random.default_rng(0)
     starts, points = rng.uniform(0, 100, (400, 2)), rng.uniform(-100, 200, (500, 2))
-    index = SegmentIndex.of(
-        starts, starts + rng.normal(size=(400, 2)) * rng.lognormal(0, 1.5, (400, 1))
-    )
-    expected = index.project(points[:, None], np.arange(400))[1].min(axis=1)
-    found = index.nearest(points, 60, SILENT)[2]
+    steps = rng.normal(size=(400, 2)) * rng.lognormal(0, 1.5, (400, 1))
+    offsets = points[:, None] - starts
+    parts = np.clip((offsets * steps).sum(axis=2) / (steps**2).sum(axis=1), 0, 1)
+    expected = np.linalg.norm(offsets - parts[..., None] * steps, axis=2).min(axis=1)
+    found = SegmentIndex.of(starts, starts + steps).nearest(points, 60, SILENT)[2]
     np.testing.assert_allclose(found, np.where(expected > 60, np.inf, expected))
 
 
@@ -216,16 +224,13 @@ def test_routes_are_unbroken_and_as_long_as_the_trips(seed, nearest):
         found = replace(
             found, labels=(found.labels + 1) % 3, distances=distances, nearest=found.distances
         )
-    lengths = network.rows.legs + network.sites.legs[found.labels]
+    lengths = np.full(120, np.nan)
     for rows, owners, stretches in trace_routes(network, found, SILENT):
         vertices, stretch = to_polylines(network.graph, stretches, network.graph.vertices)
         for index, row in enumerate(rows):
-            line = vertices[owners[stretch] == index]
-            if not len(line):
-                lengths[row] = np.linalg.norm(points[row] - sites[found.labels[row]])
-                continue
-            lengths[row] += np.linalg.norm(np.diff(line, axis=0), axis=1).sum()
-            assert np.linalg.norm(line[-1] - points[row]) == pytest.approx(network.rows.legs[row])
+            route = vertices[owners[stretch] == index]
+            line = np.vstack([sites[found.labels[row]], route, points[row]])
+            lengths[row] = np.linalg.norm(np.diff(line, axis=0), axis=1).sum()
     np.testing.assert_allclose(lengths, found.distances)
 
 
@@ -247,29 +252,6 @@ def test_roads_are_cut_where_catchments_meet_and_carry_their_flow():
         [550, 0, 1000, 0, 1, 450, 4],
         [400, 0, 400, 300, 0, 600, 1],
     ]
-
-
-@pytest.mark.parametrize("by_road", [True, False])
-@pytest.mark.parametrize(
-    ("cutoff", "count"), [(np.inf, None), (150, None), (np.inf, 3), (90, 2), (0, 1)]
-)
-def test_the_table_of_pairs(cutoff, count, by_road):
-    roads, (points, sites) = town(6), np.split(scattered(6, 90), [60])
-    points[1] = points[0]
-    asked = problem(roads, points, sites) if by_road else planar(points, sites)
-    table = naive_roads.table(roads, points, sites) if by_road else naive.table(points, sites)
-    expected = [
-        (row, site)
-        for row, costs in enumerate(table)
-        for site in np.argsort(costs)[:count]
-        if costs[site] <= cutoff
-    ]
-    found = build_trip_table(asked, cutoff, count, len(expected), SILENT)
-    assert list(zip(found.rows, found.sites)) == expected
-    np.testing.assert_allclose(found.distances, table[found.rows, found.sites])
-    if expected:
-        with pytest.raises(TooManyPairs):
-            build_trip_table(asked, cutoff, count, len(expected) - 1, SILENT)
 
 
 def test_memory_does_not_grow_as_demand_times_junctions(monkeypatch):

@@ -10,6 +10,7 @@ from fckmeans.core import CoveredDemand, LongestDistance, SquaredDistance, Total
 from fckmeans.core.model.options import Options
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
+from fckmeans.core.travel.costs import measure_table
 from fckmeans.core.travel.terrain import travel
 from fckmeans.core.travel.terrain.grid import NO_NODE
 from fckmeans.core.travel.terrain.routes import trace_paths, trace_routes
@@ -43,9 +44,7 @@ def test_blocks_hold_every_pair_that_is_near_enough(home_count, site_count):
     homes, sites = draw_cells(friction, home_count, 1), draw_cells(friction, site_count, 2)
     problem, expected = pose(friction, homes, sites), measure(friction, homes, sites)
     within = np.random.default_rng(0).choice([0, 5, 20, np.inf], home_count)
-    found = np.full(expected.shape, np.inf)
-    for block in problem.travel.blocks(problem.given, np.arange(site_count), within, SILENT):
-        found[np.ix_(block.rows, block.columns)] = block.values
+    found = measure_table(problem.travel, problem.given, np.arange(site_count), within, SILENT)
     wanted = expected < within[:, None]
     np.testing.assert_allclose(found[wanted], expected[wanted], atol=1e-8)
     assert (found >= expected - 1e-8).all()
@@ -57,9 +56,8 @@ def test_estimates_are_never_too_short_and_seldom_much_too_long(monkeypatch):
     friction[:, 45] = np.nan
     homes, sites = draw_cells(friction, 300, 1), draw_cells(friction, 45, 2)
     problem, expected = pose(friction, homes, sites), measure(friction, homes, sites)
-    found, rough = np.full(expected.shape, np.inf), replace(problem.travel, exact=False)
-    for block in rough.blocks(problem.given, np.arange(45), np.full(300, np.inf), SILENT):
-        found[np.ix_(block.rows, block.columns)] = block.values
+    rough = replace(problem.travel, exact=False)
+    found = measure_table(rough, problem.given, np.arange(45), np.full(300, np.inf), SILENT)
     np.testing.assert_array_equal(np.isinf(found), np.isinf(expected))
     apart = np.isfinite(expected) & (expected > 0)
     ratios = found[apart] / expected[apart]
