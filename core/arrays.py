@@ -40,6 +40,13 @@ def run_starts(values: Ints) -> Ints:
     return np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1])
 
 
+def find_run_maxima(values: Floats, starts: Ints) -> Ints:
+    """Find the position of the first largest value in each of the runs that begin at `starts`."""
+    largest = np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(values)))
+    maxima = np.flatnonzero(values == largest)
+    return maxima[np.searchsorted(maxima, starts)]
+
+
 def expand(counts: Ints) -> tuple[Ints, Ints]:
     """Repeat each index `counts` times. Returns the indices, and the number of each repeat."""
     rows = np.repeat(np.arange(len(counts), dtype=np.intp), counts)

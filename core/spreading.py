@@ -59,11 +59,11 @@ class SamplingPlan:
 
 
 @dataclass(frozen=True)
-class RoadReach:
-    """The ground that is near enough to a road for a trip to start there."""
+class ReachableGround:
+    """The ground where a trip can start: near a road, or on a cell that can be crossed."""
 
     includes: Callable[[Floats], Mask]  # This tests (n, d) points.
-    roads: Floats  # These are the (v, d) vertices of the roads.
+    roads: Floats  # These are the (v, d) vertices of the roads, or the middles of the cells.
 
 
 def plan_sampling(
@@ -98,7 +98,7 @@ def sample_demand(
     outlines: Outlines,
     scales: Floats,
     to_space: ToSpace,
-    reach: RoadReach | None,
+    reach: ReachableGround | None,
     progress: Progress = SILENT,
 ) -> Samples:
     """Sample the m shapes. The (m, 2) `scales` are the true lengths of a unit of x and of y.
@@ -152,7 +152,11 @@ def sample_cells(parts: Ints) -> tuple[Floats, Ints]:
 
 
 def _find_inhabited(
-    samples: Samples, is_polygon: Mask, to_space: ToSpace, reach: RoadReach, progress: Progress
+    samples: Samples,
+    is_polygon: Mask,
+    to_space: ToSpace,
+    reach: ReachableGround,
+    progress: Progress,
 ) -> Mask:
     """Mark the samples that hold demand. Those of them that are out of reach will be unserved.
 

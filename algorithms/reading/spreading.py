@@ -11,7 +11,7 @@ from ...core.geometry.vectors import norm
 from ...core.model.problem import Problem
 from ...core.model.spread import Spread
 from ...core.spreading import (
-    RoadReach,
+    ReachableGround,
     SamplingPlan,
     count_parts_of_cells,
     plan_sampling,
@@ -33,7 +33,7 @@ CELLS_PER_SCALE = 16  # So many cells in a row share one scale, which only decid
 
 
 def spread_demand(
-    centroids: Problem, reading: Reading, reach: RoadReach | None, smallest: float = 0
+    centroids: Problem, reading: Reading, reach: ReachableGround | None, smallest: float = 0
 ) -> Spread | None:
     """Sample the large features. Return None if every feature is small beside its trip.
 
@@ -95,7 +95,7 @@ def _spread_cells(
     plan: SamplingPlan,
     raster: Raster,
     scales: Floats,
-    reach: RoadReach | None,
+    reach: ReachableGround | None,
     reading: Reading,
 ) -> Spread | None:
     """Cut a raster's large cells into equal parts. All of a cell is inhabited, road or no road.

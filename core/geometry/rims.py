@@ -14,7 +14,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial import cKDTree
 
-from ..arrays import Floats, Ints, run_starts
+from ..arrays import Floats, Ints, find_run_maxima, run_starts
 from .space import AXES, EQUATOR_RADIUS, Ground, Space, arcs_to_chords
 from .vectors import dot, unit
 
@@ -58,19 +58,12 @@ class RimSweep:
         if not len(self.pivots):
             return self.points[:0]
         held = np.cumsum(self.changes @ weights)
-        best = _find_run_maxima(held, run_starts(self.pivots))
+        best = find_run_maxima(held, run_starts(self.pivots))
         spread = np.unique(np.linspace(0, len(best), parts, endpoint=False).astype(np.intp))
         ranked = np.argsort(-held[best], kind="stable")[:count]
-        best = best[np.union1d(ranked, _find_run_maxima(held[best], spread)) if parts else ranked]
+        best = best[np.union1d(ranked, find_run_maxima(held[best], spread)) if parts else ranked]
         pivots = self.points[self.pivots[best]]
         return _find_centers(pivots, self.angles[best], self.space, self.radius)
-
-
-def _find_run_maxima(values: Floats, starts: Ints) -> Ints:
-    """The position of the first largest value in each of the runs that begin at `starts`."""
-    largest = np.repeat(np.maximum.reduceat(values, starts), np.diff(starts, append=len(values)))
-    maxima = np.flatnonzero(values == largest)
-    return maxima[np.searchsorted(maxima, starts)]
 
 
 def _find_arcs(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats, Ints, squared_lengths
+from ..arrays import Floats, Ints, find_run_maxima, squared_lengths
 from ..geometry.places import find_splits
 from ..progress import Progress
 from .demand import Demand
@@ -21,6 +21,8 @@ def split_into_cells(demand: Demand, sizes: list[int], progress: Progress) -> li
     if len(demand) <= sizes[0]:
         return [np.arange(len(demand))] * len(sizes)
     # Running sums give the SSE of any range at once. Taken from the median, they round least.
+    # Their rows are weighted sums of: the offset on each axis, the squared offset, 1, and the
+    # squared distance to the nearest fixed center.
     middle = np.median(demand.points[:: len(demand) // MEDIAN_SAMPLE + 1], axis=0)
     running = np.zeros((len(middle) + 3, len(demand) + 1))
     for axis, column in enumerate(demand.points.T):
@@ -36,11 +38,11 @@ def split_into_cells(demand: Demand, sizes: list[int], progress: Progress) -> li
     for size in sizes:
         while len(edges) <= size < len(demand):
             progress()
-            *moments, squares, weights, today = np.diff(running.take(edges, axis=1))
+            *moments, squares, weights, fixed_sse = np.diff(running.take(edges, axis=1))
             weights = np.maximum(weights, 1e-300)
             sse = squares - np.square(moments).sum(axis=0) / weights
             if has_fixed:  # Detail is wasted where the fixed centers leave little to gain.
-                sse = np.minimum(sse, today)
+                sse = np.minimum(sse, fixed_sse)
             costs = weights * demand.trip_sum.cost(np.sqrt(np.maximum(sse, 0)) / np.sqrt(weights))
             costs = np.where(np.diff(edges) > 1, costs, -1)
             worst = np.flatnonzero(costs >= costs.max() / 2)
@@ -72,10 +74,7 @@ def build_coreset(demand: Demand, starts: Ints) -> Demand:
 
 def central_places(demand: Demand, starts: Ints, means: Floats) -> Ints:
     """Find in each cell the place nearest to its mean."""
-    squares = squares_from_means(demand, starts, means)
-    least = np.repeat(np.minimum.reduceat(squares, starts), np.diff(starts, append=len(demand)))
-    central = np.flatnonzero(squares == least)
-    return central[np.searchsorted(central, starts)]
+    return find_run_maxima(-squares_from_means(demand, starts, means), starts)
 
 
 def squares_from_means(demand: Demand, starts: Ints, means: Floats) -> Floats:

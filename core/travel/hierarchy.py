@@ -26,10 +26,13 @@ MOST_ARCS = (3, 3, 4, 4, 5, 6, 7, 8, 10, 12, 14, 16, 16, 20, 20, 24, 24)
 
 
 class Terminals(NamedTuple):
-    """The links between n points and a graph. Each has as many, but some may cost infinity."""
+    """The links between n points and the nodes of a graph.
+
+    Every point has the same number of links. A link that a point lacks has an infinite cost.
+    """
 
     nodes: Ints  # (links, n)
-    costs: Floats  # (links, n) From an origin to the node, or from the node to a target.
+    costs: Floats  # (links, n) A link leads from an origin to its node, or from there to a target.
 
     @classmethod
     def at(cls, nodes: Ints) -> Terminals:
@@ -40,7 +43,7 @@ class Terminals(NamedTuple):
         return Terminals(self.nodes.take(which, axis=1), self.costs.take(which, axis=1))
 
     def measure(self, distances: Floats) -> Floats:
-        """Extend the (nodes, origins) `distances` along the links, to (n, origins)."""
+        """Find the (n, origins) distances to the points, from the (nodes, origins) `distances`."""
         least = np.empty((self.nodes.shape[1], distances.shape[1]))
         for some in chunks(len(least), len(self.nodes) * distances.shape[1]):
             offers = distances.take(self.nodes[:, some], axis=0)
@@ -53,14 +56,15 @@ class Tier(NamedTuple):
     """The nodes that one round removed, and the arcs that descend to them."""
 
     nodes: Ints
-    links: Terminals  # The first link of a node is a free one from itself.
+    # Each node's first link is a free one from itself, so that a descent never raises its distance.
+    links: Terminals
 
 
 @dataclass(frozen=True)
 class Hierarchy:
     """A graph that is prepared for searches in one direction."""
 
-    upward: sparse.csr_matrix  # The arcs that climb, and those between the nodes that are left.
+    upward: sparse.csr_matrix  # These arcs climb, or join two nodes that are in no tier.
     tiers: tuple[Tier, ...] = ()  # The highest comes first.
 
     def __len__(self) -> int:
@@ -72,7 +76,7 @@ class Hierarchy:
             distances[nodes] = links.measure(distances)
 
     def mark_above(self, nodes: Ints) -> Mask:
-        """Mark the nodes that are in no tier, these nodes, and all that descend to them."""
+        """Mark these nodes, all from which a path descends to them, and all that are in no tier."""
         marked = np.ones(len(self), bool)
         for tier in self.tiers:
             marked[tier.nodes] = False
@@ -84,7 +88,8 @@ class Hierarchy:
     def restrict(self, searched: Mask, reached: Mask) -> tuple[Hierarchy, Ints]:
         """Keep the upward arcs among the `searched` nodes, and the descent to the `reached` ones.
 
-        Also returns each node's new number. The others share a last one, which no search reaches.
+        Also returns each node's new number. The nodes that are dropped all get the number of one
+        added node, which comes last and which no search reaches.
         """
         kept = np.flatnonzero(searched | reached)
         numbers, tiers = np.full(len(self), len(kept), np.int32), []
@@ -96,9 +101,9 @@ class Hierarchy:
         tails = np.flatnonzero(searched)
         arcs = self.upward[tails]
         inside = searched[arcs.indices]
-        firsts = np.zeros(len(kept) + 2, np.int32)
-        firsts[numbers[tails] + 1] = np.append(0, np.cumsum(inside))[arcs.indptr[1:]]
-        arrays = arcs.data[inside], numbers[arcs.indices[inside]], np.maximum.accumulate(firsts)
+        counts = np.zeros(len(kept) + 1, np.int32)
+        counts[numbers[tails]] = np.diff(np.append(0, np.cumsum(inside))[arcs.indptr])
+        arrays = arcs.data[inside], numbers[arcs.indices[inside]], np.append(0, np.cumsum(counts))
         upward = sparse.csr_matrix(arrays, (len(kept) + 1, len(kept) + 1))
         return Hierarchy(upward, tuple(tiers)), numbers
 
@@ -115,6 +120,8 @@ class Hierarchies(NamedTuple):
 
 
 class _ArcList(NamedTuple):
+    """Arcs in any order. Each leads from its tail to its head."""
+
     tails: Ints
     heads: Ints
     costs: Floats
@@ -122,7 +129,7 @@ class _ArcList(NamedTuple):
     def take(self, which: Ints | Mask) -> _ArcList:
         return _ArcList._make(column[which] for column in self)
 
-    def turn(self) -> _ArcList:
+    def reverse(self) -> _ArcList:
         return _ArcList(self.heads, self.tails, self.costs)
 
 
@@ -130,6 +137,7 @@ def contract(graph: sparse.csr_matrix, progress: Progress) -> Hierarchies:
     """Build the hierarchies of a graph that has no loops."""
     count = graph.shape[0]
     tails = np.repeat(np.arange(count), np.diff(graph.indptr))
+    # The arcs are between the nodes that are left, and number them by their position in `left`.
     arcs, left = _ArcList(tails, graph.indices.astype(np.intp), graph.data), np.arange(count)
     entering, leaving = list[Tier](), list[Tier]()
     for most in MOST_ARCS:
@@ -137,31 +145,34 @@ def contract(graph: sparse.csr_matrix, progress: Progress) -> Hierarchies:
         removed = _choose_tier(arcs, len(left), most)
         if not removed.any():
             continue
-        into, out_of = _link_tier(arcs, removed), _link_tier(arcs.turn(), removed)
+        into, out_of = _link_tier(arcs, removed), _link_tier(arcs.reverse(), removed)
         for tiers, links in ((entering, into), (leaving, out_of)):
             tiers.insert(0, Tier(left[removed], links._replace(nodes=left[links.nodes])))
         arcs, left = _bypass(arcs, removed, into, out_of), left[~removed]
     arcs = _ArcList(left[arcs.tails], left[arcs.heads], arcs.costs)
+    # A forward search climbs on the arcs that leave a tier, and descends on those that enter one.
     return Hierarchies(
         Hierarchy(_join_upward(arcs, leaving, count), tuple(entering)),
-        Hierarchy(_join_upward(arcs.turn(), entering, count), tuple(leaving)),
+        Hierarchy(_join_upward(arcs.reverse(), entering, count), tuple(leaving)),
     )
 
 
 def _choose_tier(arcs: _ArcList, count: int, most: int) -> Mask:
     """Mark nodes of which no two are neighbours, preferring those that need few shortcuts."""
-    outs, ins = (np.bincount(ends, minlength=count) for ends in arcs[:2])
+    tails, heads = arcs.tails, arcs.heads
+    outs, ins = np.bincount(tails, minlength=count), np.bincount(heads, minlength=count)
     # The fractions break ties evenly. By number alone, only one node of a long street would win.
-    added = outs * ins - outs - ins + np.arange(count) * GOLDEN % 1
-    chosen, free = np.zeros(count, bool), np.maximum(outs, ins) <= most
-    tails, heads = arcs[:2]
-    for _ in range(2):  # A third pass would find few more.
-        clashes = np.flatnonzero(free[tails] & free[heads])
-        tails, heads, winners = tails[clashes], heads[clashes], free.copy()
-        winners[np.where(added[tails] > added[heads], tails, heads)] = False
+    added_arcs = outs * ins - outs - ins + np.arange(count) * GOLDEN % 1
+    chosen, eligible = np.zeros(count, bool), np.maximum(outs, ins) <= most
+    # A node wins if it adds fewer arcs than each eligible neighbour. Those neighbours then drop
+    # out, which lets others win in a second pass. A third would find few more.
+    for _ in range(2):
+        clashes = np.flatnonzero(eligible[tails] & eligible[heads])
+        tails, heads, winners = tails[clashes], heads[clashes], eligible.copy()
+        winners[np.where(added_arcs[tails] > added_arcs[heads], tails, heads)] = False
         chosen |= winners
-        free &= ~winners
-        free[tails[winners[heads]]] = free[heads[winners[tails]]] = False
+        eligible &= ~winners
+        eligible[tails[winners[heads]]] = eligible[heads[winners[tails]]] = False
     return chosen
 
 
@@ -178,11 +189,14 @@ def _link_tier(arcs: _ArcList, removed: Mask) -> Terminals:
 
 def _bypass(arcs: _ArcList, removed: Mask, into: Terminals, out_of: Terminals) -> _ArcList:
     """Replace the removed nodes by shortcuts, and number the other nodes afresh."""
+    # Each arc into a removed node pairs with each arc out of it, in (into, out of, node) arrays.
     sums = into.costs[1:, None] + out_of.costs[1:]
     froms, tos = np.broadcast_arrays(into.nodes[1:, None], out_of.nodes[1:])
     shortcuts = _ArcList(froms.T, tos.T, sums.T).take((np.isfinite(sums) & (froms != tos)).T)
     kept = arcs.take(np.flatnonzero(~(removed[arcs.tails] | removed[arcs.heads])))
     tails, heads, costs = _ArcList._make(map(np.append, kept, shortcuts))
+
+    # Of parallel arcs, only the cheapest stays.
     keys = tails.astype(np.int64) * len(removed) + heads
     order = np.argsort(keys, kind="stable")
     starts = run_starts(keys[order])[: len(keys)]

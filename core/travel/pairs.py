@@ -85,6 +85,7 @@ def _find_within(
 
 
 def _keep_shortest(found: list[TripTable], count: int) -> TripTable:
+    """Join the tables, and keep each row's `count` shortest trips. The lower site wins a tie."""
     rows, sites, distances = map(np.concatenate, zip(*found))
     order = np.lexsort((sites, distances, rows))
     order = order[expand(np.bincount(rows))[1] < count]

@@ -1,7 +1,8 @@
 """Shortest paths between many origins and many targets in any directed graph, by Dijkstra.
 
-A graph is a sparse matrix of the arcs' costs, in which a stored 0 is a free arc, or for many
-searches its `Hierarchies`. Searches are fastest if nodes that lie close have close numbers.
+A graph is a sparse matrix of the arcs' costs, in which a stored 0 is a free arc. A table of
+distances takes many searches, so it is given the graph's `Hierarchies` instead. Searches are
+fastest if nodes that lie close have close numbers.
 
 Origins and targets are *terminals*. They are linked to nodes but are no part of the graph, so a
 million of them do not enlarge it. A search starts at an added node that has an origin's links.
@@ -86,7 +87,7 @@ def search_from_each(
     radii: tuple[Floats, Floats],
     margin: float,
     progress: Progress,
-    keep: Ints | None = None,
+    extra_nodes: Ints | None = None,
 ) -> Iterator[Block]:
     """Yield blocks of the table of distances from each origin to each target.
 
@@ -100,19 +101,20 @@ def search_from_each(
     3. Search in that way from a group of neighbouring origins together, for the nodes they need.
     4. Search that small subgraph from each origin of the group, and go on with the next group.
 
-    `keep` has (any, origins) more nodes whose targets get a column in that origin's block. Each
-    origin is in exactly one block, which may have no columns.
+    Each origin is in exactly one block, which may have no columns. `extra_nodes` has a column of
+    nodes for each origin. A target that is linked to one of those is in that block, however far.
     """
     # No path is longer than this, so it can stand for an infinite radius.
     links = np.append(origins.costs, targets.costs)
     longest = sum(each.upward.data.sum() for each in graph)
     longest += 2 * links.max(where=np.isfinite(links), initial=0)
-    # Each point is charged what its radius lacks of the largest, so that one limit does for all.
     radii = np.minimum(radii[0], longest), np.minimum(radii[1], longest)
+    # Each point is charged what its radius lacks of the largest, so that one limit does for all.
     limit = margin + sum(each.max(initial=0) for each in radii)
     origin_charges, target_charges = (each.max(initial=0) - each for each in radii)
     charged = targets._replace(costs=targets.costs + target_charges)
     potentials = search_hierarchy(graph.backward, charged, limit)
+    # No wanted path passes these nodes. An infinite potential would give NaN as an arc's rise.
     potentials[potentials > limit] = 2 * limit + 1
     start_costs = origins.costs + origin_charges + potentials[origins.nodes]
     forward = graph.forward
@@ -122,7 +124,7 @@ def search_from_each(
         potentials = np.append(potentials[above[0] | above[1]], 0)
         origins = origins._replace(nodes=numbers[origins.nodes])
         targets = targets._replace(nodes=numbers[targets.nodes])
-        keep = None if keep is None else numbers[keep]
+        extra_nodes = None if extra_nodes is None else numbers[extra_nodes]
     guided = _GuidedGraph.of(forward, potentials, limit)
 
     order = np.argsort(origins.nodes[0], kind="stable")
@@ -130,8 +132,8 @@ def search_from_each(
         progress()
         group = order[first : first + GROUP_SIZE]
         starts = Terminals(origins.nodes[:, group], start_costs[:, group])
-        kept = starts.nodes[:0] if keep is None else keep[:, group]
-        for rows, columns, table in guided.search_group(starts, targets, kept, progress):
+        extra = starts.nodes[:0] if extra_nodes is None else extra_nodes[:, group]
+        for rows, columns, table in guided.search_group(starts, targets, extra, progress):
             table -= origin_charges[group[rows], None]
             yield Block(group[rows], columns, np.maximum(table, 0, out=table))
 
@@ -152,15 +154,16 @@ class _GuidedGraph:
         return cls(replace(graph, upward=sparse.csr_matrix(arrays, arcs.shape)), potentials, limit)
 
     def search_group(
-        self, starts: Terminals, targets: Terminals, kept: Ints, progress: Progress
+        self, starts: Terminals, targets: Terminals, extra_nodes: Ints, progress: Progress
     ) -> Iterator[Block]:
-        """Run steps 3 and 4 of `search_from_each`. The `starts` cost their potentials too."""
+        """Run steps 3 and 4 of `search_from_each`. The costs of `starts` include the potentials."""
         graph, count = self.hierarchy, starts.nodes.shape[1]
+        # The group needs the nodes that are `searched` on the way up, or `reached` on the way down.
         nearest = _search_with_limit(graph.upward, *starts, self.limit) - self.potentials
         searched = np.isfinite(nearest)
         graph.descend(nearest[:, None])
         reached = nearest + self.potentials <= self.limit
-        searched[starts.nodes] = reached[kept] = True
+        searched[starts.nodes] = reached[extra_nodes] = True
         columns = np.flatnonzero(reached[targets.nodes].any(axis=0))
         if not len(columns):
             yield Block(np.arange(count), columns, np.empty((count, 0)))

@@ -18,7 +18,7 @@ from ....core.errors import Unreachable
 from ....core.model.problem import Problem
 from ....core.model.sites import Sites, Status
 from ....core.objectives.base import MultiCenterObjective
-from ....core.spreading import RoadReach
+from ....core.spreading import ReachableGround
 from ....core.travel.terrain.grid import NO_NODE
 from ....core.travel.terrain.travel import Terrain, build_terrain_problem
 from ...messages import terrain as messages
@@ -52,7 +52,7 @@ def build_over_terrain(
     )
     part, spread = reader.read_first(), None
     if reading.demand.spreads and len(part.grid):
-        land = RoadReach(part.grid.surface.can_cross, part.grid.points)
+        land = ReachableGround(part.grid.surface.can_cross, part.grid.points)
         # Trips begin at the middles of cells, so a shape as small as one needs no samples.
         spread = spread_demand(centroids, reading, land, ONE_CELL * float(np.hypot(*reader.sides)))
     given = spread.samples if spread else centroids.given
@@ -85,7 +85,10 @@ def build_over_terrain(
 
 
 def _find_lasting(centroids: Problem, reading: Reading) -> Ints | None:
-    """Find the facilities that nobody will ever travel past, or None if any trip may matter."""
+    """Find the *lasting* facilities, which stay open and which nobody will ever travel past.
+
+    Return None if a trip beyond the nearest facility may matter.
+    """
     sites, inputs = centroids.sites, reading.inputs
     # Only the algorithm that lists every trip asks for the demand's ids without a matrix.
     lists_trips = inputs.demand.id_field is not None

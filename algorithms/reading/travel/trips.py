@@ -10,7 +10,7 @@ import numpy as np
 
 from ....core.errors import OffRoad, Unreachable
 from ....core.model.problem import Problem, prepare_problem
-from ....core.spreading import RoadReach
+from ....core.spreading import ReachableGround
 from ....core.travel.roads.network import Network, build_road_problem, find_reach
 from ....core.travel.straight import build_straight_problem
 from ....i18n import tr
@@ -70,7 +70,7 @@ def _build_by_road(
     roads = read_roads(layer, wanted, open_ground, reading)
     try:
         if reading.demand.spreads:
-            reach = RoadReach(*find_reach(roads, centroids.sites, progress))
+            reach = ReachableGround(*find_reach(roads, centroids.sites, progress))
             spread = spread_demand(centroids, reading, reach)
         given = spread.samples if spread else centroids.given
         problem = build_road_problem(given, centroids.sites, centroids.objective, roads, progress)

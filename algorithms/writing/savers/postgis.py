@@ -47,7 +47,7 @@ NEW_STYLE = """INSERT INTO layer_styles (f_table_catalog, f_table_schema, f_tabl
 
 
 def quote_text(value: str) -> str:
-    """Quote a string constant. The user's text enters a statement only so, or by `quote_name`."""
+    """Quote a string constant. All of the user's text goes through this or `quote_name`."""
     return "E'" + value.replace("\\", "\\\\").replace("'", "''") + "'"
 
 

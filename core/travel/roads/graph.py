@@ -125,9 +125,10 @@ class Arcs:
     forward: Mask  # (a,) Whether the arc runs from its edge's tail to its head.
     departures: Ints  # (2, e) The copies of tail and head for a route that begins on the edge.
     arrivals: Ints  # (2, e) The copies of tail and head for a route that ends on the edge.
-    _contracted: Hierarchies | None = None
+    _contracted: Hierarchies | None = None  # `contract` keeps its result here.
 
     def find(self, tails: Ints, heads: Ints) -> Ints:
+        """Find the index of the arc from each tail to its head, which must exist."""
         return np.searchsorted(self.keys, tails.astype(np.int64) * self.costs.shape[0] + heads)
 
     def contract(self, progress: Progress) -> Hierarchies:

@@ -76,6 +76,7 @@ class Network:
         return length * self.graph.slowest
 
     def nearest(self, places: Places, sites: Ints, progress: Progress) -> Trips:
+        # The hierarchy gives no labels and no routes, but a single site without walks needs none.
         if len(sites) > 1 or len(self.walking_sites.among(sites)):
             return self.find_journeys(places.rows, sites, progress).trips
         progress()
@@ -96,6 +97,8 @@ class Network:
         """Each place's trip to the nearest of `sites`, other than the one that its label names."""
         progress()
         trips = find_second_by_road(self.graph, self.sites[sites], self.rows[places.rows], labels)
+        if not len(self.walking_sites.among(sites)):
+            return trips
         walkers = self.walking_rows.among(places.rows)
         no_trips = Trips(np.full(len(places), NO_CENTER), np.full(len(places), np.inf))
 
@@ -103,8 +106,6 @@ class Network:
             origins = self.walking_sites.among(sites[some])
             return prefer_walks(self.graph, no_trips, origins, walkers, progress)[0].distances
 
-        if not len(self.walking_sites.among(sites)):
-            return trips
         return np.minimum(trips, measure_to_others(measure_walks, len(sites), labels))
 
     def blocks(

@@ -87,6 +87,7 @@ def find_second_by_road(
     starts, (nodes, last_costs) = link_origins(graph, origins), _link_targets(graph, targets)
     forest = search_from_all(graph.arcs.costs, starts)
     seconds = search_second_nearest(graph.arcs.costs, starts, forest)
+    # Where a node's nearest origin is the one to leave out, its second-nearest counts.
     to_nodes = np.where(forest.labels[nodes] == labels, seconds[nodes], forest.distances[nodes])
     trips = (to_nodes + last_costs).min(axis=0)
     sharing = _find_sharing(graph, targets, origins)
@@ -118,13 +119,15 @@ def find_road_blocks(
     prepared, zeros, margin = arcs.contract(progress), np.zeros(len(origins)), graph.resolution
     # Two points on one edge may be near each other, however far both are from any node.
     if backward:
-        keep = arcs.departures[:, targets.edges]
+        own_edges = arcs.departures[:, targets.edges]
         blocks = search_from_each(
-            prepared.reverse, ends, starts, (within, zeros), margin, progress, keep
+            prepared.reverse, ends, starts, (within, zeros), margin, progress, own_edges
         )
     else:
-        keep = arcs.arrivals[:, origins.edges]
-        blocks = search_from_each(prepared, starts, ends, (zeros, within), margin, progress, keep)
+        own_edges = arcs.arrivals[:, origins.edges]
+        blocks = search_from_each(
+            prepared, starts, ends, (zeros, within), margin, progress, own_edges
+        )
     for block in blocks:
         rows, columns, table = transpose(block) if backward else block
         row, column = np.nonzero(origins.edges[rows, None] == targets.edges[columns])

@@ -20,7 +20,7 @@ from ...progress import SILENT, Progress
 from .graph import Graph
 
 BATCH = 1 << 20  # About this many pairs are tested at once, which bounds the memory.
-SHORT_LEGS = 0.9  # This share of the legs are treated as equally long, which spares many queries.
+SHORT_LEGS = 0.9  # The shortest legs, up to this share, form one band, which spares many queries.
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,10 @@ class Walkers:
 
     @cached_property
     def _slots(self) -> Ints:
-        """The position of each row or site among the walkers, or -1. The last is for all later."""
+        """The position of each row or site among the walkers, or -1.
+
+        It ends with one -1, which stands for every index after the last walker's.
+        """
         slots = np.full(self.indices[-1] + 2, -1)
         slots[self.indices] = np.arange(len(self))
         return slots
@@ -53,7 +56,7 @@ class Walkers:
     @cached_property
     def bands(self) -> list[tuple[Ints, cKDTree]]:
         """Bands of walkers whose legs are about equally long, and a k-d tree of each."""
-        # In a single tree, one long leg would widen every query. Most legs share the first band.
+        # In a single tree, one long leg would widen every query. So each power of 2 gets a band.
         usual = np.quantile(self.leg_lengths, SHORT_LEGS) if len(self) else 0
         magnitudes = np.frexp(np.maximum(self.leg_lengths, usual))[1]
         bands = (np.flatnonzero(magnitudes == each) for each in np.unique(magnitudes))

@@ -98,6 +98,7 @@ def build_grid(surface: Surface, open_ground: Region | None, progress: Progress)
         usable, cells, points = usable[kept], cells[kept], points[kept]
     friction = surface.friction.take(usable).astype(float, copy=False)
     node_of_cell = np.full((height + 2, width + 2), NO_NODE, np.int32)
+    # This turns a flat index in the surface into one in the padded array.
     at = usable + 2 * cells[:, 1] + (width + 3)
     node_of_cell.ravel()[at] = np.arange(len(cells), dtype=np.int32)
     if surface.wraps and width > 2:  # With fewer columns, the first and the last are neighbours.

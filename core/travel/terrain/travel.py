@@ -28,7 +28,7 @@ RESOLUTION = 1e-4
 # many combinations.
 FEW_SITES = 8
 REMEMBERED = 2 * FEW_SITES  # The results of this many searches are kept.
-# So many searches of the whole grid are quicker than preparing to estimate or to cut them short.
+# Up to this many searches of the whole grid take less time than preparing a sketch or potentials.
 FEW_SEARCHES = 40
 SKETCH_NODES = 6000  # A sketch has about this many nodes besides the ends of its trips.
 
