@@ -12,7 +12,7 @@ def table(points, centers):
 def lloyd(points, weights, fixed, new, limit=300):
     """Returns all centers, the labels and the SSE after each assignment."""
     centers, history = np.vstack([fixed, new]), []
-    for step in range(limit + 1):
+    while True:
         distances = table(points, centers)
         labels = distances.argmin(axis=1)
         history.append((weights * distances.min(axis=1) ** 2).sum())
@@ -20,10 +20,9 @@ def lloyd(points, weights, fixed, new, limit=300):
         for center in range(len(fixed), len(centers)):
             mine = labels == center
             moved[center] = np.average(points[mine], axis=0, weights=weights[mine])
-        if step == limit or np.array_equal(moved, centers):
+        if len(history) > limit or np.array_equal(moved, centers):
             return centers, labels, history
         centers = moved
-    raise AssertionError
 
 
 def plus_plus_odds(points, weights, centers):
@@ -54,6 +53,7 @@ def best_choice(costs, weights, fixed, count):
 
 
 def farthest(centers, fixed, count):
+    """The `count` centers with the largest mean distance to the fixed ones."""
     return centers[np.argsort(-table(centers, fixed).mean(axis=1))[:count]]
 
 

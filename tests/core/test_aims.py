@@ -9,9 +9,7 @@ from scipy import sparse
 
 from fckmeans.core import CostMatrix, CoveredDemand, LongestDistance, Visits, locate
 from fckmeans.core.errors import TooFewClosable, Unsupported
-from fckmeans.core.geometry.circles import find_circle_intersections, find_one_center
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.geometry.space import GROUND
 from fckmeans.core.model.options import Options
 from fckmeans.core.model.problem import prepare_problem
 from fckmeans.core.model.sites import Sites, Status
@@ -24,16 +22,13 @@ from fckmeans.core.solvers import cost_table
 from fckmeans.core.solvers.covering import table as covering
 from fckmeans.core.solvers.covering.bound import tighten_cover_bound
 from fckmeans.core.solvers.covering.model import Covering
-from fckmeans.core.solvers.covering.prices import CoverPrices
 from fckmeans.core.solvers.p_center.table import bound_longest_trip
 from fckmeans.core.solvers.quotas import Quotas
 from fckmeans.core.solvers.series import solve_series
-from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.matrix import Matrix
-from fckmeans.core.travel.roads.network import Roads, build_road_problem
 from fckmeans.core.travel.straight import build_straight_problem
-from fckmeans.tests.core import naive, naive_roads
-from fckmeans.tests.core.problems import planar
+from fckmeans.tests.core import naive
+from fckmeans.tests.core.problems import in_small_town, planar
 
 RADIUS, LONG_TRIP = 14, 300
 COVERED, LONGEST, VISITS = CoveredDemand(RADIUS), LongestDistance(), Visits(2 * RADIUS)
@@ -62,7 +57,8 @@ def merit(objective, weights, distances):
     }[objective]
 
 
-def enumerated(problem, costs):
+def enumerate_best(problem, costs):
+    """The best `merit` of all choices."""
     sites = problem.sites
     choices = product(
         combinations(sites.closable, problem.kept_count),
@@ -90,15 +86,17 @@ def town(seed, objective, *, size=60, required=1, closable=0, islands=False):
     return replace(problem, unserved_penalty=np.inf if objective == LONGEST else LONG_TRIP), costs
 
 
-def solved(problem):
+def solve_with_progress(problem):
+    """Solve, and check that the progress never falls."""
     heard = [0]
     found = solve(problem, Options(), Progress(heard.append))
     assert np.diff(heard).min(initial=0) > -1e-12
     return found
 
 
-def check(problem, costs):
-    found, best = solved(problem), enumerated(problem, costs)
+def check_optimal(problem, costs):
+    """Solve, and check the answer against all choices."""
+    found, best = solve_with_progress(problem), enumerate_best(problem, costs)
     objective = problem.objective
     assert found.distances == pytest.approx(costs[:, found.sites].min(axis=1))
     assert merit(objective, problem.given.weights, found.distances) == pytest.approx(best)
@@ -114,7 +112,7 @@ def check(problem, costs):
 @pytest.mark.parametrize(("seed", "count"), list(product(range(3), (1, 2, 4, 10))))
 def test_the_aim_and_then_the_travel_are_the_best(seed, count, objective, islands):
     problem, costs = town(seed, objective, required=seed, islands=islands)
-    found = check(problem.with_new_count(count), costs)
+    found = check_optimal(problem.with_new_count(count), costs)
     assert found.forced == (seed + count == 12)
     if not islands:
         assert 0 <= found.gap < 0.2
@@ -126,7 +124,7 @@ def test_the_aim_and_then_the_travel_are_the_best(seed, count, objective, island
 def test_closures_and_new_sites_are_chosen_together(close, new, objective, islands):
     problem, costs = town(close, objective, required=close % 2, closable=5, islands=islands)
     problem = problem.with_new_count(new).with_close_count(close)
-    check(problem, costs)
+    check_optimal(problem, costs)
     assert solve_existing(problem, Options(), SILENT).sites.tolist() == list(range(5 + close % 2))
 
 
@@ -136,7 +134,7 @@ def test_cells_lead_to_the_same_and_their_bound_holds(monkeypatch, seed, close, 
     monkeypatch.setattr(cost_table, "TABLE_ENTRIES", 600)
     monkeypatch.setattr(covering, "COVER_ENTRIES", 1200)
     problem, costs = town(seed, objective, size=400, closable=3, islands=seed == 2)
-    found = check(problem.with_new_count(3).with_close_count(close), costs)
+    found = check_optimal(problem.with_new_count(3).with_close_count(close), costs)
     assert (found.bound - found.value) * (-1 if found.maximized else 1) <= 0
 
 
@@ -153,15 +151,10 @@ def test_moving_anywhere_on_the_roads_is_as_good_as_trying_every_spot(
 ):
     monkeypatch.setattr(cost_table, "SHORTLIST_ENTRIES", table)
     rng = np.random.default_rng(0)
-    roads = [(shape / 10, *paces) for shape, *paces in naive_roads.town(0)]
     points, fixed = rng.uniform(0, 50, (60, 2)), rng.uniform(0, 50, (3, 2))
     sites = Sites.of(fixed).with_status(np.arange(3), Status.CLOSABLE)
-    used = Roads(naive_roads.graph(roads), 2000, to_center=True)
-    problem = build_road_problem(Places.of(points), sites, objective, used)
-    costs = np.empty((60, len(problem.sites.points)))
-    table = Costs.uncapped(problem, problem.demand).table(np.arange(costs.shape[1]), SILENT)
-    costs[problem.demand.rows] = problem.demand.trip_sum.reach(table)
-    check(problem.with_new_count(1).with_close_count(1), costs)
+    problem, costs = in_small_town(Places.of(points), sites, objective)
+    check_optimal(problem.with_new_count(1).with_close_count(1), costs)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -175,18 +168,6 @@ def test_no_bound_passes_the_optimum_when_the_search_knows_less(seed):
     assert most - 1e-9 <= bound <= weights.sum()
     least = min(costs[:, choice].min(axis=1).max() for choice in choices)
     assert costs.min(axis=1).max() <= bound_longest_trip(costs, quotas, 1.0, SILENT) <= least
-
-
-def test_a_cover_prices_every_swap_after_any_swaps():
-    rng = np.random.default_rng(0)
-    covers, weights = rng.random((50, 10)) < 0.3, rng.integers(1, 9, 50).astype(float)
-    cover = CoverPrices(covers, weights, np.arange(3))
-    for _ in range(30):
-        slot, site = rng.integers(3), rng.choice(np.setdiff1d(np.arange(10), cover.sites))
-        held, before = cover.held, weights @ covers[:, cover.sites].any(axis=1)
-        promised = held[-1, site] + held[slot, site] - held[slot, cover.sites[slot]]
-        cover.swap(slot, site)
-        assert weights @ covers[:, cover.sites].any(axis=1) - before == promised
 
 
 @pytest.mark.parametrize("table", [10**6, 600])
@@ -234,9 +215,8 @@ def test_anywhere_reaches_the_optimum_of_a_few_points(seed):
     paid = np.minimum(costs[:, :, None], costs[:, None]).reshape(9, -1)
     most, least = (weights @ (paid <= RADIUS)).max(), paid.max(axis=0).min()
     assert solve(planar(points, (), weights, COVERED).with_new_count(2)).value == most
-    assert solve(planar(points, (), weights, LONGEST).with_new_count(2)).value == pytest.approx(
-        least
-    )
+    longest = solve(planar(points, (), weights, LONGEST).with_new_count(2)).value
+    assert longest == pytest.approx(least)
 
 
 def test_a_center_with_room_to_spare_sits_where_travel_is_least():
@@ -251,7 +231,7 @@ def test_moving_anywhere_is_as_good_as_trying_each_closure(seed, objective):
     points, weights, _ = naive.towns(seed, 40)
     sites = Sites.of(points[:4] + 3).with_status(np.arange(4), Status.CLOSABLE)
     problem = build_straight_problem(Places.of(points, weights), sites, objective).with_new_count(1)
-    found = solved(problem.with_close_count(1))
+    found = solve_with_progress(problem.with_close_count(1))
     each = [solve(problem.after_closing(np.array([site]))).value for site in range(4)]
     assert found.value == pytest.approx(max(each) if found.maximized else min(each), rel=1e-4)
     assert found.distances == pytest.approx(naive.table(points, found.centers).min(axis=1))
@@ -260,7 +240,8 @@ def test_moving_anywhere_is_as_good_as_trying_each_closure(seed, objective):
 @pytest.mark.parametrize("anywhere", [False, True])
 @pytest.mark.parametrize("objective", AIMS)
 def test_a_series_never_gets_worse_and_its_progress_never_falls(objective, anywhere):
-    problem, costs = town(1, objective, size=30)
+    among_sites, costs = town(1, objective, size=30)
+    problem = among_sites
     if anywhere:
         problem = build_straight_problem(
             problem.given, Sites.of(problem.required_points), objective
@@ -272,7 +253,7 @@ def test_a_series_never_gets_worse_and_its_progress_never_falls(objective, anywh
     assert standings == sorted(standings, reverse=True)
     assert np.diff(heard).min() > -1e-12
     for count, each in enumerate(found):
-        best = enumerated(town(1, objective, size=30)[0].with_new_count(count), costs)
+        best = enumerate_best(among_sites.with_new_count(count), costs)
         assert merit(objective, problem.given.weights, each.distances)[1] <= best[1] + 1e-9
 
 
@@ -284,30 +265,11 @@ def test_a_trip_of_just_the_distance_is_covered_and_weightless_rows_count_for_no
     assert locate(costs, [], 1, weights=weights, objective=CoveredDemand(0)).sites.tolist() == [1]
 
 
-@pytest.mark.parametrize("dimensions", [1, 2, 3, 5])
-def test_the_one_center_is_the_smallest_balls_middle(dimensions):
-    rng = np.random.default_rng(dimensions)
-    points = rng.integers(0, 9, (60, dimensions)).astype(float)
-    center = find_one_center(points, np.full(60, np.inf), points[0])
-    others = center + 1e-3 * rng.standard_normal((2000, dimensions))
-    assert naive.table(points, center[None]).max() <= naive.table(points, others).max(axis=0).min()
-
-
-def test_rim_spots_on_the_ground_are_the_radius_from_both_points():
-    points = GROUND.from_degrees(np.array([[29, 41], [29.01, 41.003]]))
-    spots = find_circle_intersections(points, GROUND, 900, 10, np.random.default_rng(0))
-    assert GROUND.distance(spots[:, None], points) == pytest.approx(np.full((2, 2), 900), rel=1e-6)
-    assert GROUND.distance(*spots) > 900
-
-
 def test_what_cannot_be_done_is_named():
     problem = town(0, LONGEST, required=0, closable=2)[0]
+    priced = replace(problem, sites=problem.sites.with_opening_costs(np.arange(10.0)))
     with pytest.raises(Unsupported, match="longest trip cannot be combined with opening costs"):
-        solve(
-            replace(
-                problem, sites=problem.sites.with_opening_costs(np.arange(10.0))
-            ).with_new_count(1)
-        )
+        solve(priced.with_new_count(1))
     with pytest.raises(TooFewClosable, match="at most 1"):
         solve(problem.with_close_count(2))
     with pytest.raises(TooFewClosable, match="at most 2"):

@@ -7,37 +7,26 @@ import pytest
 
 from fckmeans.core import CoveredDemand, locate
 from fckmeans.core.geometry.circles import find_circle_intersections
-from fckmeans.core.geometry.rims import RimSweep
-from fckmeans.core.geometry.space import GROUND, PLANE
+from fckmeans.core.geometry.space import PLANE
 from fckmeans.core.model.options import Options
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solvers.covering import spots
+from fckmeans.core.solvers.covering.prices import CoverPrices
 from fckmeans.core.solvers.series import solve_series
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.problems import planar
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize(
-    ("space", "middle", "spread", "radius"),
-    [
-        (PLANE, (0, 0), 50, 14),
-        (GROUND, (29, 41), 0.05, 1500),
-        (GROUND, (180, 0), 0.05, 1500),
-        (GROUND, (10, 70), 15, 500_000),
-    ],
-)
-def test_the_sweep_finds_the_heaviest_circle(seed, space, middle, spread, radius):
-    rng = np.random.default_rng(seed)
-    points, weights = middle + rng.uniform(-spread, spread, (60, 2)), rng.random(60)
-    points = points if space is PLANE else GROUND.from_degrees(points)
-
-    def weigh(centers):
-        return (weights @ (space.distance(points[:, None], centers) <= radius * (1 + 1e-7))).max()
-
-    every = find_circle_intersections(points, space, radius, 10**6, rng)
-    found = RimSweep.of(points, np.arange(60), space, radius).find_heaviest(weights, 1)
-    assert weigh(found) == pytest.approx(weigh(every))
+def test_a_cover_prices_every_swap_after_any_swaps():
+    rng = np.random.default_rng(0)
+    covers, weights = rng.random((50, 10)) < 0.3, rng.integers(1, 9, 50).astype(float)
+    cover = CoverPrices(covers, weights, np.arange(3))
+    for _ in range(30):
+        slot, site = rng.integers(3), rng.choice(np.setdiff1d(np.arange(10), cover.sites))
+        held, before = cover.held, weights @ covers[:, cover.sites].any(axis=1)
+        promised = held[-1, site] + held[slot, site] - held[slot, cover.sites[slot]]
+        cover.swap(slot, site)
+        assert weights @ covers[:, cover.sites].any(axis=1) - before == promised
 
 
 @pytest.mark.parametrize("seed", range(4))

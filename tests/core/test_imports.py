@@ -54,7 +54,7 @@ def part_of(path):
     return Path(path.relative_to(ROOT / "core").parts[0]).stem
 
 
-def test_there_are_no_circles():
+def test_there_are_no_cycles():
     graph = {path: imports(path)[0] for path in FILES}
     assert len(list(TopologicalSorter(graph).static_order())) == len(FILES)
 
@@ -68,7 +68,8 @@ def test_the_core_imports_downward_and_never_qgis(path):
 
 
 @pytest.mark.parametrize("part", ["swap_search", "p_median", "covering", "p_center", "capacity"])
-def test_costs_alone_reach(part):
+def test_the_solvers_for_sites_never_look_at_positions(part):
+    """They see only costs, and so work for every kind of travel. Free centers need positions."""
     for path in (ROOT / "core/solvers" / part).glob("*.py"):
         if path.stem in ("anywhere", "rows", "free_centers", "spots"):
             continue

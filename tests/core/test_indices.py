@@ -1,3 +1,5 @@
+"""The Davies-Bouldin index and the silhouette, against scikit-learn's."""
+
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
@@ -26,7 +28,8 @@ def judged(points, fixed, weights=None, count=4):
 @pytest.mark.parametrize("seed", range(4))
 def test_a_weight_counts_as_repeated_points_in_scikit_learn(seed):
     points, weights, fixed = naive.towns(seed)
-    points[0], weights[:2] = (900, 900), (1, 0)  # a cluster of one, and a point that is not there
+    # The first point is a cluster of its own, and the second has no weight.
+    points[0], weights[:2] = (900, 900), (1, 0)
     for each in (np.ones(len(points)), weights):
         labels, found = judged(points, fixed, each)
         rows = np.repeat(np.arange(len(points)), each.astype(int))

@@ -35,7 +35,7 @@ def test_total_distance_picks_the_larger_town_exactly(weights):
 @pytest.mark.parametrize("seed", range(4))
 def test_each_new_center_is_its_points_median(seed):
     points, weights, fixed = naive.towns(seed, 120)
-    weights[:3] *= 15  # some medians lie on a point
+    weights[:3] *= 15  # This puts some medians on a point.
     result = locate(points, fixed, 4, weights=weights)
     assert result.converged
     np.testing.assert_array_equal(result.labels, naive.table(points, result.centers).argmin(axis=1))
@@ -57,7 +57,7 @@ def test_each_new_center_is_its_points_median(seed):
 def test_chosen_sites_are_the_best_and_the_gap_is_honest(
     monkeypatch, seed, count, table, objective
 ):
-    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", table)  # a small table makes it use a coreset
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", table)  # A small table makes it use cells.
     points, weights, fixed = naive.towns(seed, 1500)
     sites = np.random.default_rng(seed).uniform(0, 100, (14, 2))
     costs = objective.cost(naive.table(points, np.vstack([fixed, sites])))
@@ -117,9 +117,8 @@ def test_demand_that_reaches_no_center_gets_no_distance():
 def test_an_island_gets_a_center_if_its_long_trips_outweigh_the_rest(
     monkeypatch, seed, table, long_trip, unserved
 ):
-    monkeypatch.setattr(
-        cost_table, "TABLE_ENTRIES", table
-    )  # so coarse that no cell stands for the island
+    # The smaller table is so coarse that no cell stands for the island.
+    monkeypatch.setattr(cost_table, "TABLE_ENTRIES", table)
     points, weights, _ = naive.towns(seed)
     sites = Sites.of(points[:1], points[1:15])
     costs = naive.table(points, sites.points)

@@ -66,7 +66,7 @@ def test_each_of_several_centers_is_the_best_for_its_own_cities(objective, searc
 
 
 @pytest.mark.parametrize("objective", OBJECTIVES)
-def test_so_is_each_of_two_full_centers(objective):
+def test_each_of_two_full_centers_is_the_best_for_its_own_cities(objective):
     problem, half = problem_of(objective), 0.505 * PEOPLE.sum()
     found = solve(
         replace(problem, sites=problem.sites.with_capacities(half, half)).with_new_count(2)

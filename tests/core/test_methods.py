@@ -52,9 +52,9 @@ def test_published_fc_kmeans_goes_next_door_and_the_search_does_not(seed):
     [
         *((seed, 300, 2, 5, 300) for seed in range(4)),
         (1, 300, 5, 4, 300),
-        (2, 20_000, 2, 9, 300),  # whole blocks are assigned
+        (2, 20_000, 2, 9, 300),  # Whole blocks of points are assigned at once.
         (3, 20_000, 3, 9, 4),
-        (0, 6000, 2, 140, 10),  # a tree finds the nearest
+        (0, 6000, 2, 140, 10),  # A k-d tree finds the nearest center.
     ],
 )
 def test_iteration_agrees_with_the_naive_one(seed, size, dimensions, count, limit):

@@ -19,10 +19,8 @@ from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve, solve_existing
 from fckmeans.core.solvers import cost_table
 from fckmeans.core.solvers.series import solve_series
-from fckmeans.core.travel.costs import Costs
-from fckmeans.core.travel.roads.network import Roads, build_road_problem
-from fckmeans.tests.core import naive, naive_roads
-from fckmeans.tests.core.problems import planar
+from fckmeans.tests.core import naive
+from fckmeans.tests.core.problems import in_small_town, planar
 
 
 @dataclass(frozen=True)
@@ -41,14 +39,11 @@ def naive_value(objective, weights, distances):
     return weights @ np.maximum(1 - nearest / objective.distance, 0)
 
 
-NEW = pytest.mark.parametrize("objective", [Survival()], ids=repr)
-
-
-def town(seed, objective, size=80):
+def town(seed, size=80):
     """A problem with two facilities and ten candidates, and its distances."""
     points, weights, _ = naive.towns(seed, size + 12)
     homes, fixed, candidates = np.split(points, [size, size + 2])
-    problem = planar(homes, fixed, weights[:size], objective, candidates)
+    problem = planar(homes, fixed, weights[:size], Survival(), candidates)
     return problem, naive.table(homes, points[size:])
 
 
@@ -59,27 +54,20 @@ def best_value(problem, distances, count):
     )
 
 
-@NEW
 @pytest.mark.parametrize(("seed", "count", "table"), list(product(range(3), (1, 3), (10**6, 300))))
-def test_it_finds_the_best_candidates(monkeypatch, objective, seed, count, table):
+def test_it_finds_the_best_candidates(monkeypatch, seed, count, table):
     monkeypatch.setattr(cost_table, "TABLE_ENTRIES", table)
-    problem, distances = town(seed, objective)
+    problem, distances = town(seed)
     found = solve(problem.with_new_count(count))
     assert found.value == pytest.approx(best_value(problem, distances, count))
 
 
-@NEW
-def test_it_finds_the_best_spot_on_the_roads(objective):
+def test_it_finds_the_best_spot_on_the_roads():
     rng = np.random.default_rng(0)
-    roads = [(shape / 10, *paces) for shape, *paces in naive_roads.town(0)]
     points, fixed = rng.uniform(0, 50, (60, 2)), rng.uniform(0, 50, (2, 2))
-    used = Roads(naive_roads.graph(roads), 2000, to_center=True)
-    problem = build_road_problem(Places.of(points), Sites.of(fixed), objective, used)
-    every = np.arange(len(problem.sites.points))
-    distances = Costs.uncapped(problem, problem.demand).table(every, SILENT)
-    assert solve(problem.with_new_count(1)).value == pytest.approx(
-        best_value(problem, distances, 1)
-    )
+    problem, distances = in_small_town(Places.of(points), Sites.of(fixed), Survival())
+    found = solve(problem.with_new_count(1))
+    assert found.value == pytest.approx(best_value(problem, distances, 1))
 
 
 @pytest.mark.parametrize("objective", [Survival(), Visits(12), Visits(60)], ids=repr)
@@ -97,10 +85,9 @@ def test_free_centers_match_a_general_optimizer_started_from_the_best_places(obj
     assert value(found.centers[len(fixed) :]) >= best * (1 - 1e-4)
 
 
-@NEW
-def test_series_build_order_and_harm_are_in_its_own_terms(objective):
-    problem, distances = town(1, objective)
-    weights = problem.given.weights
+def test_series_build_order_and_harm_are_in_its_own_terms():
+    problem, distances = town(1)
+    objective, weights = problem.objective, problem.given.weights
 
     def value(sites):
         return naive_value(objective, weights, distances[:, sites])

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 from fckmeans.core import CostMatrix, LongestDistance, locate
-from fckmeans.core.geometry.circles import RIM_MARGIN, find_circle_intersections, find_rim_spots
 from fckmeans.core.geometry.places import Places
-from fckmeans.core.geometry.space import GROUND, PLANE
+from fckmeans.core.geometry.space import PLANE
 from fckmeans.core.model.options import Effort, Options
 from fckmeans.core.model.sites import Sites, Status
 from fckmeans.core.progress import SILENT
@@ -51,27 +50,6 @@ def test_a_cover_within_the_groups_is_found_if_there_is_one(seed):
     if possible:
         assert covers[:, found].any(axis=1).all()
         assert groups[found].tolist() == [0, 0, 1]
-
-
-@pytest.mark.parametrize("degrees", [0.01, 5, 30])
-def test_rim_spots_are_on_the_ground_and_the_radius_from_both_places(degrees):
-    points = GROUND.from_degrees(np.array([[29, 41], [29 + degrees, 41 - degrees / 2]]))
-    radius = 0.8 * np.linalg.norm(points[0] - points[1])
-    spots = find_rim_spots(GROUND, points[:1], points[1:], radius, np.random.default_rng(0))
-    spots = GROUND.project(spots)
-    assert naive.table(points, spots) == pytest.approx(np.full((2, 2), radius), rel=1e-5)
-    assert np.linalg.norm(spots[0] - spots[1]) > radius
-
-
-@pytest.mark.parametrize("degrees", [0.01, 0.6, 1.2, 5, 30])
-def test_circle_intersections_are_never_too_far_along_the_ground(degrees):
-    rng = np.random.default_rng(0)
-    for latitude in np.linspace(-55, 55, 40):
-        points = GROUND.from_degrees(rng.uniform(0, degrees, (2, 2)) + np.array([29, latitude]))
-        radius = rng.uniform(0.51, 2) * GROUND.distance(points[:1], points[1:])[0]
-        spots = find_circle_intersections(points, GROUND, radius, 10, rng)
-        shares = GROUND.distance(spots[:, None], points) / radius
-        assert 0.998 < shares.min() <= shares.max() < 1 + RIM_MARGIN
 
 
 @pytest.mark.parametrize(("count", "radius"), [(4, 0.353553), (5, 0.326161), (7, 0.274292)])

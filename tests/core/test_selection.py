@@ -53,7 +53,7 @@ def test_unreachable_pairs_are_never_used_and_reach_comes_first(seed, count, sha
 
 def test_the_swap_table_prices_every_swap_after_any_swaps():
     costs = random_costs(0)
-    table = NearestPrices(costs, np.array([0, 1, 2]))
+    table = NearestPrices(costs, np.array([0, 1, 2]), Quotas.plain(3, 12))
     for slot, site in [(0, 5), (2, 7), (0, 0)]:
         table.swap(slot, site)
     for slot, site in product(range(3), np.setdiff1d(range(12), table.sites)):

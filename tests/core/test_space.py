@@ -1,3 +1,5 @@
+"""Positions and lengths on the ellipsoid, against GeographicLib."""
+
 import numpy as np
 import pytest
 from geographiclib.geodesic import Geodesic

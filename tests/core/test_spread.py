@@ -142,7 +142,7 @@ def test_a_capacity_shares_a_shape_among_centers_as_a_linear_program_does(object
     rng = np.random.default_rng(seed)
     spread, sites = clouds(rng, 3), rng.uniform(0, 100, (4, 2))
     weights = spread.samples.weights
-    capacity = 0.26 * weights.sum()  # less than the heaviest shape
+    capacity = 0.26 * weights.sum()  # This is less than the heaviest shape.
     problem = build_straight_problem(
         spread.samples, Sites.of(sites).with_capacities(capacity, 0), objective
     )

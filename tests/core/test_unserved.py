@@ -1,7 +1,4 @@
-"""The long trip that demand without a center counts as, and the errors that callers may store."""
-
-import copy
-import pickle
+"""The long trip that demand without a center counts as."""
 
 import numpy as np
 import pytest
@@ -13,7 +10,6 @@ from fckmeans.core import (
     LongestDistance,
     SquaredDistance,
     TotalDistance,
-    errors,
     locate,
 )
 from fckmeans.core.geometry.strays import find_strays
@@ -98,19 +94,3 @@ def test_strays_are_few_and_lie_beyond_a_gap():
     assert not find_strays(np.append(town, [20, 40, 80])).any()
     assert not find_strays(np.append(town, np.full(20, 1000))).any()
     assert not find_strays(np.array([1.0, 1, 1000])).any()
-
-
-@pytest.mark.parametrize(
-    "error",
-    [
-        errors.NoPacking(proven=True),
-        errors.Shortfall(demand=2, capacity=1),
-        errors.TooHeavy(0, weight=2, capacity=1),
-        errors.Unreachable(),
-        errors.Canceled("by the caller"),
-    ],
-    ids=lambda error: type(error).__name__,
-)
-def test_an_error_survives_being_sent_to_another_process(error):
-    for twin in (pickle.loads(pickle.dumps(error)), copy.copy(error)):
-        assert (type(twin), vars(twin), str(twin)) == (type(error), vars(error), str(error))
