@@ -9,7 +9,8 @@ import numpy as np
 from qgis.core import QgsGeometry
 
 from ...core.analysis.alternatives import Move
-from ...core.analysis.contours import LEVELS, Contours, find_contours
+from ...core.analysis.contour_samples import LEVELS
+from ...core.analysis.contours import Contours, find_contours
 from ...core.arrays import GOLDEN, Floats
 from ...core.progress import Progress
 from ...core.travel.additions import Siting

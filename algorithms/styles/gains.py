@@ -9,7 +9,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from ...core.analysis.contours import LEVELS
+from ...core.analysis.contour_samples import LEVELS
 from ...i18n import tr
 from ..messages.wording import percent
 from . import labels

@@ -16,16 +16,22 @@ from ..travel.additions import Additions
 from .baseline import Baseline, list_baselines
 from .gains import estimate_gains
 
-RUNNERS_UP = 5
+RUNNERS_UP = 5  # Each new center gets this many other candidates at most.
 
 
 @dataclass(frozen=True)
 class Move:
-    """One new center that is taken out of a plan, to be put back somewhere else."""
+    """One new center that is taken out of a plan, to be put back somewhere else.
 
-    baseline: Baseline  # It has all the other centers open.
-    site: Ints  # (1,) The center stands on this site now. It is NO_SITE for a free center.
-    plan_states: Floats  # The problem's rows are in these states with the center there.
+    Attributes:
+        baseline: How the places fare with all the other centers open.
+        site: (1,) Where the center stands now, or NO_SITE for a free one.
+        plan_states: The states of the problem's rows with the center there.
+    """
+
+    baseline: Baseline
+    site: Ints
+    plan_states: Floats
 
     @cached_property
     def gain(self) -> float:
@@ -47,7 +53,7 @@ class Move:
         return baseline.long_trip if alone.any() else None
 
     def measure_gain(self, some: Baseline) -> float:
-        """What the center gains for some of the baseline's places."""
+        """Measure what the center gains for some of the baseline's places."""
         return some.measure_change(self.plan_states[some.places.rows])
 
     def find_helped(self, some: Baseline) -> Mask:
@@ -60,7 +66,7 @@ class RunnersUp:
     """The best other candidates for one center, the best first."""
 
     sites: Ints
-    kept: Floats  # The share of the center's gain that remains on each. It is above 0.
+    kept: Floats  # Each keeps this share of the center's gain, which is above 0.
 
 
 def list_moves(problem: Problem, solution: Solution, progress: Progress) -> Iterator[Move]:
@@ -70,7 +76,7 @@ def list_moves(problem: Problem, solution: Solution, progress: Progress) -> Iter
 
 
 def find_runners_up(move: Move, solution: Solution, progress: Progress) -> RunnersUp:
-    """Rank the candidates that the plan leaves free. A dearer site loses what it costs more."""
+    """Rank the candidates that the plan leaves free. Any extra opening cost is deducted."""
     problem = move.baseline.problem
     free = np.setdiff1d(problem.sites.candidates, solution.new)
     gains = estimate_gains(move.baseline, Additions.on_sites(problem, free), progress)

@@ -27,19 +27,26 @@ from ..travel.costs import Costs, measure_table
 from ..travel.shortest_paths import GROUP_SIZE
 from ..unserved import unserved_trip_length
 
-TABLE_ENTRIES = 4_000_000  # For the longest trip, so many pairs are measured at a time.
+TABLE_ENTRIES = 4_000_000  # For the longest trip, this many pairs are measured at a time.
 
 
 @dataclass(frozen=True)
 class Baseline:
-    """How some places fare before one more center opens."""
+    """How some places fare before one more center opens.
+
+    Attributes:
+        states: What the objective judges each place by.
+        long_trip: The trip that a place without a center counts as. It is infinite if none needs
+            it.
+        is_first: Whether the new center's gain depends on the arbitrary `long_trip`, because no
+            place has a center yet, or one that has none makes the longest trip. Sites are then
+            compared by the cost that they leave.
+    """
 
     problem: Problem
     places: Demand
-    states: Floats  # The objective judges each place by these.
-    long_trip: float  # What a place without a center counts as. It is infinite if none needs it.
-    # This is true if the new center is the first for those who count. Its gain then depends on the
-    # arbitrary `long_trip`, so sites are compared by the cost that they leave.
+    states: Floats
+    long_trip: float
     is_first: bool = False
 
     @classmethod
@@ -59,9 +66,10 @@ class Baseline:
 
     @classmethod
     def today(cls, problem: Problem, progress: Progress) -> Baseline:
-        """The baseline of the existing facilities."""
-        places = problem.demand
-        states = measure_states(problem, problem.sites.existing, progress)
+        """Measure the baseline of the existing facilities."""
+        places, existing = problem.demand, problem.sites.existing
+        built = problem.with_only(existing)
+        states = Costs.of(built, built.demand, progress).states(existing[:0], progress)
         if isinstance(problem.objective, LongestDistance) and (served := np.isfinite(states)).any():
             places, states = places.subset(served), states[served]
         return cls.of(problem, places, states, progress)
@@ -81,7 +89,7 @@ class Baseline:
         return replace(self, places=replace(self.places, weights=weights))
 
     def price(self, states: Floats) -> Floats:
-        """The cost of one unit of demand in these states."""
+        """Compute the cost of one unit of demand in these states."""
         objective = _allow_for_rounding(self.problem.objective, self.problem.resolution)
         costs = objective.cost(states)
         if np.isinf(self.long_trip):
@@ -99,7 +107,7 @@ class Baseline:
         return find_horizon(problem, np.minimum(self.states, objective.radius))
 
     def measure(self, additions: Additions, progress: Progress) -> Floats:
-        """What each of the additions alone adds to the objective's value."""
+        """Measure what each of the additions alone adds to the objective's value."""
         gains, objective = np.zeros(len(additions)), self.problem.objective
         if not (len(self) and len(additions)):
             return gains
@@ -112,13 +120,12 @@ class Baseline:
             for some in chunks(len(rows), len(columns)):
                 own = rows[some]
                 after = objective.add_centers(self.states[own, None], trips[some, :, None], sizes)
-                gains[columns] += np.einsum(
-                    "i,ij", weights[own], before[own, None] - self.price(after)
-                )
+                saved = before[own, None] - self.price(after)
+                gains[columns] += np.einsum("n,nc->c", weights[own], saved)
         return gains
 
     def measure_change(self, after: Floats) -> float:
-        """What it gains to bring the places into other states."""
+        """Measure the gain of bringing the places into the states `after`."""
         old, new = self.price(self.states), self.price(after)
         if not self.is_sum:
             return float(old.max(initial=0) - new.max(initial=0))
@@ -127,7 +134,7 @@ class Baseline:
     def compare(self, gains: Floats, reference: float) -> Floats:
         """Give the gains as shares of the `reference` gain, which is positive.
 
-        If `is_first`, a share is the cost that the reference leaves over that which the gain does.
+        If `is_first`, a share is the cost left after the reference, divided by that after the gain.
         """
         if not self.is_first:
             return gains / reference
@@ -152,12 +159,6 @@ class Baseline:
         return before.max() - longest
 
 
-def measure_states(problem: Problem, centers: Ints, progress: Progress) -> Floats:
-    """The states of the problem's places when only these sites, and any rivals, are open."""
-    built = problem.with_only(centers)
-    return Costs.of(built, built.demand, progress).states(centers[:0], progress)
-
-
 def _allow_for_rounding(objective: Objective, resolution: float) -> Objective:
     """Make an objective's `cost` allow for rounding at a limit, as its `value` does."""
     if isinstance(objective, BackupCoverage):
@@ -175,9 +176,8 @@ def list_baselines(problem: Problem, solution: Solution, progress: Progress) -> 
         built = built.with_only(solution.kept)
         kept = Costs.of(built, built.demand, progress)
         for index in range(len(new)):
-            yield Baseline.of(
-                problem, places, kept.states(np.delete(new, index), progress), progress
-            )
+            states = kept.states(np.delete(new, index), progress)
+            yield Baseline.of(problem, places, states, progress)
         return
     if isinstance(problem.objective, LongestDistance):
         places = places.subset(solution.served[places.rows])
@@ -188,6 +188,7 @@ def list_baselines(problem: Problem, solution: Solution, progress: Progress) -> 
         states[own] = np.inf
         if own.any() and len(others := np.delete(centers, center)):
             states[own] = built.travel.nearest(places.subset(own), others, progress).distances
-        yield (baseline := Baseline.of(problem, places, states, progress))
+        baseline = Baseline.of(problem, places, states, progress)
+        yield baseline
         if np.isfinite(baseline.long_trip):  # Measuring it once is enough.
             problem = replace(problem, unserved_cost=baseline.long_trip)

@@ -18,8 +18,7 @@ from ..travel.costs import Costs
 from .build_order_capacity import is_ever_overloaded, order_within_capacity
 from .change import Change, TripsAndStates, can_reallocate, measure_change
 
-# The table of trips holds so many pairs of a place and a new center. If there are more, the places
-# are merged into cells.
+# With more pairs of a place and a new center than this, the places are merged into cells.
 TABLE_ENTRIES = 10_000_000
 MOST_CELLS = 200_000  # Cutting more cells takes seconds, and they are fine enough by then.
 CELLS_PER_CENTER = 3  # With fewer cells than this, the centers could not be told apart.
@@ -28,10 +27,18 @@ CONTENDERS = 64  # For each rank, only this many centers are measured: the best 
 
 @dataclass(frozen=True)
 class BuildOrder:
-    """One value for each new center, in the solution's order. The last three are a `Change`."""
+    """One value for each new center, in the solution's order.
 
-    ranks: Ints  # They count from 1.
-    gains: Floats  # Each is over the facilities that stay and the centers of lower rank.
+    Attributes:
+        ranks: The place of each center in the order, from 1.
+        gains: What each adds to the objective's value, beside the facilities that stay and the
+            centers of lower rank.
+        reached: How much more weight has a center once it opens.
+        shortening: By how much it shortens the mean trip of those who had a center before.
+    """
+
+    ranks: Ints
+    gains: Floats
     reached: Floats
     shortening: Floats
 

@@ -22,7 +22,6 @@ from .change import Change, TripsAndStates, measure_change
 # Treating demand as divisible ranks the centers only roughly. So where few centers make the
 # packing matter, up to three are allocated in full, if their gains come within a tenth of the best.
 FINALISTS, CLOSE_CALL = 3, 0.9
-QUICKLY = Options(Search.NONE)
 
 
 def is_ever_overloaded(built: Problem, new: Ints, progress: Progress) -> bool:
@@ -43,7 +42,7 @@ def is_ever_overloaded(built: Problem, new: Ints, progress: Progress) -> bool:
 def order_within_capacity(
     built: Problem, new: Ints, today: Solution | None, final: Solution, progress: Progress
 ) -> tuple[Ints, list[Change]]:
-    """The order of the `new` sites, and what each changes, if every stage serves all that fits."""
+    """Order the `new` sites, and tell what each changes, if every stage serves all that fits."""
     before = TripsAndStates.of(today) if today else _solve_stage(built, progress)
     penalty, weights = unserved_trip_length(built, progress), built.given.weights
     built = replace(built, unserved_cost=penalty, unserved_penalty=penalty, shortfall=True)
@@ -53,6 +52,7 @@ def order_within_capacity(
     stages = kind.of(built, np.append(existing, new), final.distances, progress)
     if isinstance(stages, TravelStages) and not isinstance(objective, LloydObjective):
         stages = LongestStages.of(stages, today, final.distances, progress)
+    # Few centers or rows get a full search at each stage. Others get a quicker allocation.
     is_searched = len(existing) <= TABU_CENTERS or len(weights) <= EXACT_ROWS
     count, share = (FINALISTS, CLOSE_CALL) if is_searched else (1, 1)
     if not objective.CHARGES_UNSERVED:
@@ -64,9 +64,9 @@ def order_within_capacity(
 
     def allocate(opened: Ints) -> TripsAndStates:
         found = None if is_searched else stages.allocate(np.append(existing, opened), progress)
-        return (
-            TripsAndStates.of(found) if found else _solve_stage(built.requiring(opened), progress)
-        )
+        if found is None:
+            return _solve_stage(built.requiring(opened), progress)
+        return TripsAndStates.of(found)
 
     order: list[int] = []
     changes = []
@@ -87,12 +87,13 @@ def order_within_capacity(
 
 def _solve_stage(stage: Problem, progress: Progress) -> TripsAndStates:
     """Serve as much as fits at the sites that are required at this stage."""
-    found, nowhere = solve_existing(stage, QUICKLY, progress), np.full(len(stage.given), np.inf)
+    found = solve_existing(stage, Options(Search.NONE), progress)
+    nowhere = np.full(len(stage.given), np.inf)
     return TripsAndStates.of(found) if found else TripsAndStates(nowhere, nowhere)
 
 
 def _without_negative_gains(changes: list[Change]) -> list[Change]:
-    """Allocation is a search, so a stage may seem worse than the last. The total gain is kept."""
+    """Level out any gain below 0, keeping the total. Allocation is a search, so it may give one."""
     running = np.nancumsum([each.gain for each in changes])
     running = np.minimum(np.maximum.accumulate(np.append(0, running)), max(running[-1], 0))
     return [

@@ -19,19 +19,27 @@ class Occupancy:
 
     capacity: Floats  # It is infinite where there is no limit.
     load: Floats
-    used: Floats  # The load's share of the capacity. It is NaN if that is infinite or 0.
+    used: Floats  # The load is this share of the capacity, or NaN if that is infinite or 0.
 
 
 @dataclass(frozen=True)
 class Diversions:
-    """The demand that capacity sends past its nearest center, or leaves without one."""
+    """The demand that capacity sends past its nearest center, or leaves without one.
 
-    diverted_rows: int  # So many rows go to another center than their nearest.
-    diverted: float  # This is their weight.
-    detour: float  # The sum of weight × the distance beyond the nearest center.
+    Attributes:
+        diverted_rows: How many rows go to another center than their nearest.
+        diverted: Their weight.
+        detour: The sum of weight × the distance beyond the nearest center.
+        left_out_features: How many features could reach a center, but find no room.
+        left_out: The weight that finds no room.
+    """
+
+    diverted_rows: int
+    diverted: float
+    detour: float
     longest_detour: float
-    left_out_features: int  # So many could reach a center, but none has room for them.
-    left_out: float  # This is their weight.
+    left_out_features: int
+    left_out: float
 
 
 @dataclass(frozen=True)

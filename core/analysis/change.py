@@ -13,9 +13,10 @@ from ..progress import SILENT
 from ..unserved import unserved_trip_length
 
 # Under a capacity that binds, every plan that is compared needs an allocation of its own.
-FEW_REALLOCATED = 4  # So few allocations take no longer than the search did.
-MOST_REALLOCATED = 30  # This many allocations take some tens of seconds.
-REALLOCATION_WORK = 60_000_000  # So do this many pairs of a row and a center, in all of them.
+FEW_REALLOCATED = 4  # This many allocations take no longer than the search did.
+MOST_REALLOCATED = 30  # More allocations than this would take minutes.
+# All allocations together may have this many pairs of a row and a center.
+REALLOCATION_WORK = 60_000_000
 
 
 class TripsAndStates(NamedTuple):
@@ -31,11 +32,17 @@ class TripsAndStates(NamedTuple):
 
 
 class Change(NamedTuple):
-    """How much better one plan is than another."""
+    """How much better one plan is than another.
 
-    gain: float  # This is in the objective's value. It is NaN if the other plan has none.
-    served: float  # This much more weight has a center.
-    shortening: float  # The mean trip of those whom both serve falls by this. It is NaN for none.
+    Attributes:
+        gain: The gain in the objective's value. It is NaN if the other plan has no value.
+        served: How much more weight has a center.
+        shortening: By how much the mean trip falls for those whom both serve, or NaN for nobody.
+    """
+
+    gain: float
+    served: float
+    shortening: float
 
 
 def measure_change(
@@ -59,7 +66,7 @@ def measure_change(
 
 
 def can_reallocate(problem: Problem, solution: Solution, times: int) -> bool:
-    """Tell whether the demand can be allocated so many times without holding the run up."""
+    """Tell whether the demand can be allocated this often without holding the run up."""
     work = times * len(problem.given) * len(solution.sites)
     return times <= FEW_REALLOCATED or (times <= MOST_REALLOCATED and work <= REALLOCATION_WORK)
 

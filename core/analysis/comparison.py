@@ -60,32 +60,25 @@ def compare_methods(
     free = build_straight_problem(
         problem.given, Sites.of(demand.points[:0]), problem.objective, progress
     )
-    records = []
+    rows = []
     for count, name in progress.over(list(product(counts, METHODS))):
         method, search = METHODS[name]
-        keeps_fixed = method in (Method.FC_KMEANS, Method.FC_KMEANS2)
-        posed = (
-            problem.with_new_count(count)
-            if keeps_fixed
-            else free.with_new_count(fixed_count + count)
-        )
+        posed = problem.with_new_count(count)
+        if method not in (Method.FC_KMEANS, Method.FC_KMEANS2):
+            posed = free.with_new_count(fixed_count + count)
         figures, stopped = [], 0
         for seed in range(options.seed, options.seed + runs):
+            settings = replace(options, search=search, seed=seed, method=method)
             began = time.perf_counter()
-            solution = solve(
-                posed, replace(options, search=search, seed=seed, method=method), progress
-            )
+            solution = solve(posed, settings, progress)
             seconds = time.perf_counter() - began
             judged = compute_indices(posed, solution, seed, progress)
             figures.append((solution.value, judged.davies_bouldin, judged.silhouette, seconds))
             stopped += not solution.converged
         sse, davies_bouldin, silhouette, times = map(_summarize, zip(*figures))
-        records.append(
-            MethodResult(
-                name, count, fixed_count + count, sse, davies_bouldin, silhouette, times, stopped
-            )
-        )
-    return records
+        k = fixed_count + count
+        rows.append(MethodResult(name, count, k, sse, davies_bouldin, silhouette, times, stopped))
+    return rows
 
 
 def _summarize(values: tuple[float | None, ...]) -> Statistic:

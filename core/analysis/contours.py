@@ -13,12 +13,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
 
 import numpy as np
 from scipy.spatial import Delaunay
 
-from ..arrays import GOLDEN, Floats, Mask, squared_lengths
+from ..arrays import Floats, Mask, squared_lengths
 from ..geometry.nearest import find_nearest
 from ..geometry.vectors import norm
 from ..model.problem import Problem
@@ -32,49 +31,48 @@ from ..travel.straight import Straight
 from ..travel.terrain.travel import Terrain
 from .alternatives import Move
 from .baseline import Baseline
+from .contour_samples import (
+    Chart,
+    list_first_samples,
+    measure_longest_sides,
+    scatter_samples,
+    weigh_borders,
+)
 from .gains import FEWEST_CELLS, coarsen, sample_places
 
-LEVELS = (0.99, 0.95, 0.9)  # The contours keep at least these shares of the gain.
-# The first samples lie on so many rings, each this much wider than the last, so many to a ring.
-RINGS, RING_RATIO, RING_SAMPLES = 22, 1.9, 8
-GRID_SIDE = 10  # They also lie on a grid over the demand, with so many columns and rows.
-FEWEST_HELPED = 10  # The center must help so many places of the rough sample of demand.
-PROMISING = 0.75  # A contour may lie beside a sample that keeps this much.
-PROBES = 12  # So many promising samples check that the cells of demand are fine enough.
-# So many samples are added in each round. A sum of straight trips changes smoothly, and needs few.
-# In a graph a round costs the same searches however many it has, so there are few rounds.
-SMOOTH_ROUNDS, UNEVEN_ROUNDS = [150, 200, 250, 250], [500, 1000, 1500]
-STEPPED_ROUNDS, GRAPH_ROUNDS = [2000, 2000, 2500, 2500], [2000, 2000]
-# A sum of trips has no narrow peaks, so one round does. On a grid it must find the cells' edges.
-ROAD_SUM_ROUNDS, GRID_SUM_ROUNDS = [3000], [4500]
-MARGINS = (0.004, 0.015)  # Where the gain has steps, samples must keep about this much more.
+FEWEST_HELPED = 10  # The center must help this many places of the rough sample of demand.
+PROMISING = 0.75  # A contour may lie beside a sample that keeps this share of the gain.
+PROBES = 12  # This many promising samples check that the cells of demand are fine enough.
+# Each round of step 3 adds this many samples. In straight lines, a gain that changes smoothly needs
+# few, and one that jumps from place to place needs most.
+SMOOTH_ROUNDS = (150, 200, 250, 250)
+UNEVEN_ROUNDS = (500, 1000, 1500)
+STEPPED_ROUNDS = (2000, 2000, 2500, 2500)
+# On roads and terrain, a round costs the same searches however many samples it has. A sum of trips
+# has no narrow peaks, so one round does. On terrain that must find the edges of the raster's cells.
+GRAPH_ROUNDS, ROAD_SUM_ROUNDS, TERRAIN_SUM_ROUNDS = (2000, 2000), (3000,), (4500,)
+# Where the gain jumps, a triangle's corners must clear a level by a margin between these two.
+MARGINS = (0.004, 0.015)
 # A triangle may hide a border if its corners are within this share of a level, or within this
 # many margins, since a few places may be won inside it.
 NEAR_SHARE, NEAR_MARGINS = 0.02, 4
-# If a triangle's corners differ by more than this, a contour may be tiny beside the best of them.
-STEEP = 0.5
-LEAST_SHRINK = 1e-3  # Samples in such a triangle are pulled up to this near to that corner.
-PLASTIC = 1.324717957244746  # The multiples of 1 / this and 1 / its square fill a square evenly.
-
-
-class Chart(Protocol):
-    """A plane around a center, which is its origin. Lengths in it are true near the center."""
-
-    def to_space(self, xy: Floats) -> Floats:
-        """Convert (n, 2) positions to the core's points, or to NaN where there are none."""
-
-    def from_space(self, points: Floats) -> Floats:
-        """Convert the core's points to (n, 2) positions."""
 
 
 @dataclass(frozen=True)
 class Contours:
-    """Samples around a center in its chart, and the share of its gain that it keeps at each."""
+    """Samples around a center in its chart, and the share of its gain that it keeps at each.
+
+    Attributes:
+        mesh: The triangulated samples. The first is the center.
+        kept: The share that is kept at each sample. It is 0 where no center can stand.
+        margin: The most by which a triangle is taken to dip below its corners.
+        has_steps: Whether the gain jumps, as whole places are won and lost.
+    """
 
     mesh: Delaunay
-    kept: Floats  # It is 0 where no center can stand.
-    margin: float  # The most by which a triangle is taken to dip below its corners.
-    has_steps: bool = False  # Whether places are won and lost at a stroke.
+    kept: Floats
+    margin: float
+    has_steps: bool = False
 
     @cached_property
     def least(self) -> Floats:
@@ -120,7 +118,7 @@ def find_contours(move: Move, chart: Chart, siting: Siting, progress: Progress) 
         return kept
 
     rough = _sample_demand(move)
-    xy = _list_first_samples(rough, chart, progress)
+    xy = list_first_samples(rough, chart, progress)
     mesh, kept = Delaunay(xy), measure(rough, xy)
     kept[0] = 1
     promising = kept[mesh.simplices].max(axis=1) >= PROMISING
@@ -131,21 +129,29 @@ def find_contours(move: Move, chart: Chart, siting: Siting, progress: Progress) 
     if len(probes := siting(chart.to_space(good))[1]):
         cells = coarsen(cells, probes, cells.measure(probes, progress), progress)
 
+    first_count, *later_counts = _choose_rounds(cells.problem)
+    added = scatter_samples(mesh, kept, promising * measure_longest_sides(mesh), first_count)
+    if _is_smooth(cells.problem):
+        # A smooth gain hides nothing among the other samples, which slow each triangulation.
+        corners = np.union1d(0, corners)
+        xy, kept, corners = xy[corners], kept[corners], np.arange(len(corners))
+    # The promising corners were measured only roughly. Sample 0 is the center, which keeps all.
+    due = np.append(corners[corners > 0], len(xy) + np.arange(first_count))
+    xy, kept = np.vstack([xy, added]), np.append(kept, np.zeros(first_count))
+    kept[due] = measure(cells, xy[due])
+
     margin = _choose_margin(move, cells)
-    nearly = max(NEAR_SHARE, NEAR_MARGINS * margin)
-    pending, weights = corners[1:], promising * _measure_sizes(mesh)
-    rounds = _choose_rounds(cells.problem)
-    for turn, count in enumerate(rounds):
-        added = _scatter(mesh, kept, weights, count)
-        if not turn and rounds is SMOOTH_ROUNDS:
-            # A smooth gain hides nothing among the other samples, which slow each triangulation.
-            corners = np.union1d(0, corners)
-            xy, kept, pending = xy[corners], kept[corners], np.arange(1, len(corners))
-        pending, xy = np.append(pending, len(xy) + np.arange(count)), np.vstack([xy, added])
-        kept, mesh = np.append(kept, np.zeros(count)), Delaunay(xy)
-        kept[pending] = measure(cells, xy[pending])
-        pending, weights = pending[:0], _weigh_borders(mesh, kept, nearly)
-    return Contours(mesh, kept, margin, _has_steps(cells.problem.objective))
+    for count in later_counts:
+        mesh = Delaunay(xy)
+        weights = weigh_borders(mesh, kept, max(NEAR_SHARE, NEAR_MARGINS * margin))
+        added = scatter_samples(mesh, kept, weights, count)
+        xy, kept = np.vstack([xy, added]), np.append(kept, measure(cells, added))
+    return Contours(Delaunay(xy), kept, margin, _has_steps(cells.problem.objective))
+
+
+def _is_smooth(problem: Problem) -> bool:
+    """Whether the gain is a sum of straight trips, which changes smoothly with the position."""
+    return isinstance(problem.objective, LloydObjective) and isinstance(problem.travel, Straight)
 
 
 def _has_steps(objective: Objective) -> bool:
@@ -153,21 +159,21 @@ def _has_steps(objective: Objective) -> bool:
     return takes_all or isinstance(objective, (CoveredDemand, BackupCoverage))
 
 
-def _choose_rounds(problem: Problem) -> list[int]:
+def _choose_rounds(problem: Problem) -> tuple[int, ...]:
     """Choose how many samples each round adds."""
-    is_smooth = isinstance(problem.objective, LloydObjective)
-    if not isinstance(problem.travel, Straight):
-        sum_rounds = GRID_SUM_ROUNDS if isinstance(problem.travel, Terrain) else ROAD_SUM_ROUNDS
-        return sum_rounds if is_smooth else GRAPH_ROUNDS
-    if is_smooth:
+    if _is_smooth(problem):
         return SMOOTH_ROUNDS
-    return STEPPED_ROUNDS if _has_steps(problem.objective) else UNEVEN_ROUNDS
+    if isinstance(problem.travel, Straight):
+        return STEPPED_ROUNDS if _has_steps(problem.objective) else UNEVEN_ROUNDS
+    if not isinstance(problem.objective, LloydObjective):
+        return GRAPH_ROUNDS
+    return TERRAIN_SUM_ROUNDS if isinstance(problem.travel, Terrain) else ROAD_SUM_ROUNDS
 
 
 def _choose_margin(move: Move, cells: Baseline) -> float:
     """Choose how far the gain is taken to dip between samples."""
     if _has_steps(cells.problem.objective):
-        heaviest = cells.places.weights.max() / move.gain  # One place is won or lost at a stroke.
+        heaviest = cells.places.weights.max() / move.gain  # The gain jumps by up to this share.
         return float(np.clip(heaviest, *MARGINS))
     return 0 if isinstance(cells.problem.travel, Straight) else min(MARGINS)
 
@@ -183,37 +189,6 @@ def _sample_demand(move: Move) -> Baseline:
     return baseline
 
 
-def _list_first_samples(cells: Baseline, chart: Chart, progress: Progress) -> Floats:
-    """List the center, then its rings from the inside, some places of demand, and a grid."""
-    points = sample_places(cells, FEWEST_CELLS).places.points
-    demand = chart.from_space(points)
-    # Where the demand lies outside the allowed region, the best spots are on its border.
-    if points.size and (region := cells.places.space.region) is not None:
-        demand = np.vstack([demand, chart.from_space(region.nearest(points, progress))])
-    demand = demand[np.isfinite(demand).all(axis=1)]
-    low, high = demand.min(axis=0, initial=0), demand.max(axis=0, initial=0)
-    extent = 2 * (float((high - low).max()) + _guess_overshoot(cells, chart))
-    rings, nth = np.divmod(np.arange(RINGS * RING_SAMPLES), RING_SAMPLES)
-    angles = 2 * np.pi * (nth + rings / 2) / RING_SAMPLES
-    radii = extent * RING_RATIO ** (rings + 1.0 - RINGS)
-    around = radii[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
-    grid = (
-        low
-        + (high - low) * (np.mgrid[:GRID_SIDE, :GRID_SIDE].reshape(2, -1).T + GOLDEN) / GRID_SIDE
-    )
-    return np.vstack([[0, 0], around, demand, grid])
-
-
-def _guess_overshoot(baseline: Baseline, chart: Chart) -> float:
-    """Guess how far past the demand a contour may reach, as it does around a lone village."""
-    problem = baseline.problem
-    everything = np.vstack([problem.required_points[:100], problem.demand.points[[0, -1]]])
-    length = float(np.nanmax(norm(chart.from_space(everything)), initial=0))
-    if isinstance(problem.travel, Straight) and np.isfinite(reach := baseline.reach.max()):
-        length = float(reach)
-    return length or 1.0
-
-
 def _keep_affected(move: Move, some: Additions, progress: Progress) -> Baseline:
     """Keep the places whose cost the center or one of `some` additions could change."""
     baseline = move.baseline
@@ -227,32 +202,3 @@ def _keep_affected(move: Move, some: Additions, progress: Progress) -> Baseline:
         baseline = baseline.subset((apart <= baseline.reach) | move.find_helped(baseline))
     trips = some.travel.nearest(baseline.places, some.sites, progress).distances
     return baseline.subset((trips <= baseline.reach) | move.find_helped(baseline))
-
-
-def _weigh_borders(mesh: Delaunay, kept: Floats, nearly: float) -> Floats:
-    """Weigh the triangles by the contours' borders that may cross them. Each level counts alike."""
-    corners = kept[mesh.simplices]
-    least, most = corners.min(axis=1)[:, None], corners.max(axis=1)[:, None]
-    crossed = (least < LEVELS) & (most >= LEVELS)
-    close = (least - nearly < LEVELS) & (most + nearly >= LEVELS)
-    weights = (2 * crossed + close) * _measure_sizes(mesh)[:, None]
-    return (weights / np.maximum(weights.sum(axis=0), 1e-300)).sum(axis=1)
-
-
-def _measure_sizes(mesh: Delaunay) -> Floats:
-    """Measure the longest side of each triangle."""
-    corners = mesh.points[mesh.simplices]
-    return norm(corners - np.roll(corners, 1, axis=1)).max(axis=1)
-
-
-def _scatter(mesh: Delaunay, kept: Floats, weights: Floats, count: int) -> Floats:
-    """Spread points over the triangles by their `weights`, given what the samples keep."""
-    running, nth = np.cumsum(weights), np.arange(count) + 0.5
-    chosen = mesh.simplices[np.searchsorted(running, running[-1] * nth / count)]
-    chosen = np.take_along_axis(chosen, np.argsort(-kept[chosen], kind="stable"), axis=1)
-    parts = nth[:, None] / [PLASTIC, PLASTIC**2] % 1
-    parts = np.where(parts.sum(axis=1, keepdims=True) > 1, 1 - parts, parts)
-    pulled = (np.ptp(kept[chosen], axis=1) > STEEP) & (np.arange(count) % 2 == 0)
-    parts[pulled] *= LEAST_SHRINK ** (nth[pulled, None] * GOLDEN % 1)
-    best, second, third = mesh.points[chosen].transpose(1, 0, 2)
-    return best + parts[:, :1] * (second - best) + parts[:, 1:] * (third - best)

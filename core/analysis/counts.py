@@ -34,23 +34,33 @@ SMALL_GAIN = 1 / 3  # A center that gains less than this share of the largest ga
 
 @dataclass(frozen=True)
 class CountResult:
-    """What one count achieves. It keeps no trips, so a long series stays small."""
+    """What one count achieves. It keeps no trips, so a long series stays small.
+
+    Attributes:
+        p95: The trip within which 95% of the served demand is.
+        covered: The share within the service distance, or None without one.
+        value: The objective's value.
+        cost_of_all: The total cost, in which demand without a center pays for the long trip.
+        numbers: A number from 0 for each new center, carried over from the count before.
+        left_out: The weight that has a route to a center, but finds no room.
+        labels: Each row's center, kept only if a capacity decided it.
+    """
 
     count: int
     centers: Floats
     sites: Ints
     loads: Loads
     service: Service
-    p95: float  # 95% of the demand that is served has a trip this short.
+    p95: float
     covered: float | None
     converged: bool
-    value: float  # This is the objective's value.
+    value: float
     score: Score
     money: Money
-    cost_of_all: float  # In this total, demand without a center pays for a trip of the penalty.
-    numbers: Ints  # They number the new centers from 0, and carry over from the count before.
-    left_out: float  # This weight has a route to a center, but finds no room.
-    labels: Ints | None  # They are kept only if a capacity decided them.
+    cost_of_all: float
+    numbers: Ints
+    left_out: float
+    labels: Ints | None
 
 
 def solve_counts(
@@ -138,6 +148,7 @@ def _keep_comparable(results: list[CountResult]) -> list[CountResult]:
 
 
 def _compress_labels(solution: Solution) -> Ints:
+    """Store the labels in the smallest signed type that holds them."""
     return solution.labels.astype(np.min_scalar_type(-len(solution.sites)))
 
 

@@ -39,12 +39,18 @@ class Indices:
 
 @dataclass(frozen=True)
 class Clusters:
-    """The demand sorted by cluster. A place that a capacity shares out is in each of its own."""
+    """The demand as entries sorted by cluster. A place that a capacity splits has several.
 
-    points: Floats  # These are the positions of all the places.
-    rows: Ints  # Each entry has the index of its place in `points` here.
+    Attributes:
+        points: The positions of all the places.
+        rows: Each entry's index in `points`.
+        labels: Each entry's cluster. They ascend from 0 without gaps.
+    """
+
+    points: Floats
+    rows: Ints
     weights: Floats
-    labels: Ints  # They ascend from 0 without gaps.
+    labels: Ints
 
     def get_positions(self, entries: Ints | slice) -> Floats:
         """Return the entries' positions, moved near the origin so that sums round least."""
@@ -170,6 +176,7 @@ def _find_mean_distances(points: Floats, own: Ints, peers: Clusters, progress: P
 
 
 def _sort_into_clusters(problem: Problem, solution: Solution, progress: Progress) -> Clusters:
+    """Merge the rows of each place and cluster. Large arrays are freed early, to save memory."""
     counted, places = (problem.place_of_row >= 0) & solution.served, len(problem.demand)
     keys = solution.labels[counted].astype(np.int64) * places + problem.place_of_row[counted]
     order = np.argsort(keys)

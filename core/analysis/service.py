@@ -63,11 +63,11 @@ def measure_loads(problem: Problem, solution: Solution) -> Loads:
     count, main = len(solution.centers), merge_trips_by_feature(problem, solution).labels
     served, longest = sums_by(labels, weights, count), np.zeros(count)
     np.maximum.at(longest, labels, distances * (weights > 0))
+    divisors = np.where(served > 0, served, np.nan)
     return Loads(
         points=np.bincount(main - NO_CENTER, minlength=count + 1)[1:],
         demand=solution.demand_by_center(problem.given.weights),
-        mean_distance=sums_by(labels, weights * distances, count)
-        / np.where(served > 0, served, np.nan),
+        mean_distance=sums_by(labels, weights * distances, count) / divisors,
         max_distance=np.where(served > 0, longest, np.nan),
         sse=sums_by(labels, weights * distances**2, count),
     )

@@ -40,7 +40,7 @@ class AnywhereSolver:
         problem = self._problem
         least_travel = find_least_travel(problem, self._options, progress)
         starts = [least_travel, self._on_places.solve(progress)]
-        return self._move_freely(problem, starts, progress)
+        return self._improve_best(problem, starts, progress)
 
     def solve_next(self, problem: Problem, progress: Progress) -> Solution:
         """Solve for one more new center than in the last call. The answer is never worse."""
@@ -51,34 +51,39 @@ class AnywhereSolver:
         ]
         if self._last is not None:
             starts.append(place_at(problem, add_at_worst_off(problem, self._last), progress))
-        self._last = self._move_freely(problem, starts, progress)
+        self._last = self._improve_best(problem, starts, progress)
         return self._last
 
-    def _move_freely(self, problem: Problem, plans: list[Solution], progress: Progress) -> Solution:
+    def _improve_best(
+        self, problem: Problem, plans: list[Solution], progress: Progress
+    ) -> Solution:
         """Take the best of the plans, and move its new centers as far as that helps."""
-        rank, rng = partial(score_solution, problem), np.random.default_rng(self._options.seed)
+        rank = partial(score_solution, problem)
         # A plan may have been valued by another objective, or as a choice among candidates.
         lefts = [problem.after_closing(plan.closed(problem)) for plan in plans]
         placed = [place_at(left, plan.new_centers, progress) for left, plan in zip(lefts, plans)]
         best, left = min(zip(placed, lefts), key=lambda pair: rank(pair[0]))
-        centers = best.new_centers
-        kept = Costs.of(left, problem.demand, progress).existing_distance
-        demand = replace(problem.demand, existing_distance=kept)
-        # The tie-break gets no allowance for rounding, or a center that is free would use it up.
-        objective = problem.objective.with_tie_break(
-            demand.weights, measure_trips(demand, centers), resolution=0
-        )
-        moved = move_centers(demand, objective, centers, rng, progress)
-        return min(best, place_at(left, moved, progress), key=rank)
+        moved = move_freely(left, best.new_centers, self._options.seed, progress)
+        return min(best, moved, key=rank)
+
+
+def move_freely(problem: Problem, centers: Floats, seed: int, progress: Progress) -> Solution:
+    """Move the new centers of a problem without closures, for its objective and its tie-break."""
+    existing = Costs.of(problem, problem.demand, progress).existing_distance
+    demand, rng = replace(problem.demand, existing_distance=existing), np.random.default_rng(seed)
+    # The tie-break gets no allowance for rounding, or a center that is free would use it up.
+    trips = measure_trips(demand, centers)
+    objective = problem.objective.with_tie_break(demand.weights, trips, resolution=0)
+    return place_at(problem, move_centers(demand, objective, centers, rng, progress), progress)
 
 
 def add_at_worst_off(problem: Problem, plan: Solution) -> Floats:
-    """The plan's new centers, and one more for the place with the longest trip."""
+    """List the plan's new centers, and one more on the place with the longest trip."""
     demand, centers = problem.demand, plan.new_centers
     worst_off = demand.points[measure_trips(demand, centers).argmax()]
     return np.vstack([centers, demand.space.confine(worst_off)])
 
 
 def place_at(problem: Problem, centers: Floats, progress: Progress) -> Solution:
-    """The solution of a problem without closures that has new centers at just these positions."""
+    """Build the solution of a problem without closures, with new centers just here."""
     return replace(finish_with_lloyd(problem, centers, 0, progress), converged=True)

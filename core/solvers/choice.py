@@ -24,6 +24,7 @@ from .p_center.on_sites import PCenterOnSites
 from .relocation import find_least_travel
 from .spots import has_free_centers
 
+# Under a capacity, these objectives are solved by limiting the trips that count.
 AIMS_WITH_LIMIT = (CoveredDemand, LongestDistance)
 
 
@@ -68,12 +69,12 @@ def places_free_centers(problem: Problem) -> bool:
 
 
 def count_useful_centers(problem: Problem) -> int:
-    """How many new centers could be of use, if none ever filled up."""
+    """Count the new centers that could be of use, if none ever filled up."""
     return problem.max_new if problem.sites.anywhere else len(list_usable_candidates(problem))
 
 
 def check_capacity_supported(problem: Problem) -> None:
-    """The capacity solver takes the sums that have a Lloyd's step, and the aims with a limit."""
+    """Raise `Unsupported` for a capacity with an objective that the capacity solver lacks."""
     objective = problem.objective
     supported = isinstance(objective, LloydObjective) or type(objective) in AIMS_WITH_LIMIT
     if problem.has_capacity and not supported:
@@ -81,7 +82,7 @@ def check_capacity_supported(problem: Problem) -> None:
 
 
 def check_opening_costs(problem: Problem) -> None:
-    """Opening costs that differ between sites can only be set against something with a price."""
+    """Refuse opening costs that differ between sites, unless the objective has a price too."""
     if problem.new_count and problem.sites.opening_costs_differ:
         if not problem.objective.HAS_PRICE:
             raise Unsupported(problem.objective.NAME, Unsupported.OPENING_COSTS)

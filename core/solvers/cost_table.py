@@ -18,12 +18,16 @@ from ..travel.roads.network import Network
 from ..travel.terrain.travel import Terrain
 from .site_samples import shortlist_sites
 
-TABLE_ENTRIES = 3_000_000  # So many are searched in seconds. More places than fit become cells.
+# A table of this size is searched in seconds. Places that do not fit are merged into cells.
+TABLE_ENTRIES = 3_000_000
 WIDEST_TABLE = 2500  # With more sites the table grows instead, or its cells would be too coarse.
 CELLS_PER_CENTER = 3  # With fewer cells than this, a center would have no choice.
-SHORTLIST_ENTRIES = 6_000_000  # The table has this size if centers may stand anywhere.
-ROAD_SHORTLIST = 0.6  # This share does for a sum on roads, whose search adds spots of its own.
-POLISH_PLACES = 200_000  # Finer cells than these no longer change the choice.
+# If centers may stand anywhere, the sites are shortlisted to fill a table of this size.
+SHORTLIST_ENTRIES = 6_000_000
+# For a sum of trips by road, this share of that size is enough: its search adds spots of its own.
+ROAD_SHORTLIST = 0.6
+# A choice is polished on this many cells at most. Finer ones no longer change it.
+POLISH_PLACES = 200_000
 TABLE_ERROR = 2e-7  # A table gives lengths on the ground to within this share.
 
 
@@ -32,15 +36,24 @@ class CostTable:
     """The distances from cells of demand to sites, measured once for any number of new centers.
 
     Where the problem is small, every place is a cell and every usable site a column.
+
+    Attributes:
+        places: The places that can reach some site. Their costs are plain distances.
+        usable: The sites that may be chosen: candidates, and closable facilities to keep.
+        cells: The table's rows.
+        starts: The first place of each cell.
+        columns: The sites that are the table's columns.
+        distances: (cells, columns) The trips, capped at that to the nearest required site.
+        fine: Finer cells, on which a choice is polished. It is None if the table is complete.
     """
 
-    places: Costs  # These places can reach some site. Their costs are plain distances.
-    usable: Ints  # These sites may be chosen: candidates, and closable facilities to keep.
-    cells: Costs  # These are the table's rows.
-    starts: Ints  # Each cell begins at this place.
-    columns: Ints  # These sites are the table's columns.
-    distances: Floats  # (cells, columns) None exceeds the trip to the nearest required site.
-    fine: Costs | None  # A choice is polished on these places. It is None if the table is complete.
+    places: Costs
+    usable: Ints
+    cells: Costs
+    starts: Ints
+    columns: Ints
+    distances: Floats
+    fine: Costs | None
 
     @classmethod
     def of(cls, problem: Problem, usable: Ints, progress: Progress) -> CostTable:
@@ -74,7 +87,7 @@ class CostTable:
         return self.cells.problem.travel is not self.places.problem.travel
 
     def weighted_costs(self, trip_sum: TripSum, penalty: float) -> Floats:
-        """What each cell pays at each column.
+        """Compute what each cell pays at each column.
 
         A cell that lacks a route to some column never pays more than `penalty` for a unit of
         demand. If the penalty is infinite, so is the cost of a missing route.
@@ -85,7 +98,7 @@ class CostTable:
         return costs * self.cells.weights[:, None]
 
     def find_columns(self, sites: Ints) -> Ints:
-        """The positions of these sites among the columns."""
+        """Find the positions of these sites among the columns."""
         return np.flatnonzero(np.isin(self.columns, sites))
 
 

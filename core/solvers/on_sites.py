@@ -27,11 +27,11 @@ from .p_median.search import PMedianSearch
 from .spots import check_enough_places
 from .swap_search.on_sites import improve_by_swaps
 
-# In a series each count starts from the one before, and needs only this share of the work.
-SERIES_P_MEDIAN_EFFORT = 0.03
+# In a series, each count starts from the one before. So the p-median needs only the first share of
+# the usual work. Other objectives get the second, since their optima change more between counts.
+SERIES_P_MEDIAN_EFFORT, SERIES_OBJECTIVE_EFFORT = 0.03, 0.25
 QUICK_TABLE = 10_000  # A table of this many entries is so quick that it gets all of the work.
-# The optima of the other objectives change more from count to count.
-SERIES_OBJECTIVE_EFFORT = 0.25
+TIE_BREAK_EFFORT = 0.1  # A search that can only break ties gets this share of the work.
 
 
 class SiteSolver:
@@ -55,8 +55,8 @@ class SiteSolver:
         start = self._p_median.choose(problem, self._effort, progress)
         chosen = self._improve(problem, start, self._effort, progress)
         solution = build_choice(problem, chosen, self._usable, progress)
-        is_sample = problem.sites.anywhere and problem.new_count
-        if is_sample or self._p_median.trip_sum is not problem.objective:
+        sites_are_sampled = problem.sites.anywhere and problem.new_count
+        if sites_are_sampled or self._p_median.trip_sum is not problem.objective:
             return solution
         bound, places = self._p_median.bound(start, progress), self._table.places
         if bound is not None and problem.objective.MAXIMIZED:
@@ -72,6 +72,7 @@ class SiteSolver:
         rank, p_median = partial(self._table.places.score, progress=progress), self._p_median
         share = float(np.clip(QUICK_TABLE / self._table.distances.size, SERIES_P_MEDIAN_EFFORT, 1))
         fresh = p_median.choose(problem, self._effort.scaled(share), progress)
+        # A short search may miss what the last count found, so that plan competes too.
         grown = with_one_more(self._last_p_median, fresh)
         start = self._last_p_median = min(fresh, grown, key=partial(rank, p_median.trip_sum))
         if not isinstance(problem.objective, LloydObjective):
@@ -82,14 +83,14 @@ class SiteSolver:
         return build_choice(problem, self._last, self._usable, progress)
 
     def _improve(self, problem: Problem, start: Ints, effort: Effort, progress: Progress) -> Ints:
-        """Step 3. The result scores no worse than `start`."""
+        """Take step 3. The result scores no worse than `start`."""
         if isinstance(problem.objective, LloydObjective):
             return start
         return improve_by_swaps(self._table, problem, start, effort, progress)
 
 
 def list_usable_sites(problem: Problem) -> Ints:
-    """The closable facilities that may stay, and the candidates. Raises if those are too few."""
+    """List the closable facilities that may stay, and the candidates. Raise if they are too few."""
     candidates = list_usable_candidates(problem)
     if problem.new_count > len(candidates):
         raise TooFewSites(problem.new_count, len(candidates))
@@ -106,12 +107,12 @@ def build_choice(problem: Problem, chosen: Ints, usable: Ints, progress: Progres
 
 
 def with_one_more(sites: Ints, others: Ints) -> Ints:
-    """The sites, and one of the `others` that is not among them."""
+    """Return the sites, and one of the `others` that is not among them."""
     return np.append(sites, np.setdiff1d(others, sites)[0])
 
 
 def _with_bound(solution: Solution, bound: float | None, unavoidable: float) -> Solution:
-    """Add a bound that leaves out the `unavoidable` penalty to the solution."""
+    """Give the solution the table's `bound`, plus the `unavoidable` penalty that it leaves out."""
     if bound is None:
         return solution
     bound += unavoidable

@@ -17,20 +17,25 @@ class Quotas:
 
     One group is the candidates for new centers. The other is the closable facilities, of which
     those that stay open are chosen. So one search decides on new sites and closures together.
+
+    Attributes:
+        groups: (c,) The group of each column.
+        counts: How many columns are chosen from each group.
+        fees: (c,) The opening costs, in the table's unit.
     """
 
-    groups: Ints  # (c,) The group of each column.
-    counts: tuple[int, ...]  # How many columns are chosen from each group.
-    fees: Floats  # (c,) The opening costs, in the table's unit.
+    groups: Ints
+    counts: tuple[int, ...]
+    fees: Floats
 
     @classmethod
     def plain(cls, count: int, width: int) -> Quotas:
-        """Any `count` of `width` columns, free of charge."""
+        """Allow any `count` of `width` columns, free of charge."""
         return cls(np.zeros(width, np.intp), (count,), np.zeros(width))
 
     @classmethod
     def of(cls, problem: Problem, sites: Ints) -> Quotas:
-        """The problem's quotas, for a table whose columns are these sites."""
+        """Build the problem's quotas, for a table whose columns are these sites."""
         groups = (problem.sites.status[sites] == Status.CLOSABLE).astype(np.intp)
         return cls(groups, (problem.new_count, problem.kept_count), problem.fees(sites))
 
@@ -40,11 +45,11 @@ class Quotas:
         return sum(self.counts)
 
     def take(self, columns: Ints) -> Quotas:
-        """The quotas for a table that has only these columns."""
+        """Return the quotas for a table that has only these columns."""
         return Quotas(self.groups[columns], self.counts, self.fees[columns])
 
     def best(self, merits: Floats, multiple: int = 1) -> Ints:
-        """The columns with the most merit, `multiple` times as many as each group's count."""
+        """Pick the columns with the most merit, `multiple` times as many as each group's count."""
         ranked = np.argsort(-merits, kind="stable")
         groups = self.groups[ranked]
         return np.concatenate(
@@ -52,17 +57,17 @@ class Quotas:
         )
 
     def forcing_losses(self, merits: Floats) -> Floats:
-        """For each column, how much merit the best choice loses if it must hold that column."""
+        """Find for each column how much merit the best choice loses if it must hold that one."""
         best, least = self.best(merits), np.full(len(self.counts), np.inf)
         np.minimum.at(least, self.groups[best], merits[best])
         return np.maximum(least[self.groups] - merits, 0)
 
     def barred(self) -> Floats:
-        """A (groups, c) table: 0 where a column may replace one of that group, else infinite."""
+        """Build a (groups, c) table that is 0 for the group's own columns, and else infinite."""
         return np.where(np.arange(len(self.counts))[:, None] == self.groups, 0, np.inf)
 
     def addable(self, chosen: Ints) -> Ints:
-        """The columns that may still be added to `chosen`."""
+        """List the columns that may still be added to `chosen`."""
         room = np.bincount(self.groups[chosen], minlength=len(self.counts)) < self.counts
         allowed = room[self.groups]
         allowed[chosen] = False

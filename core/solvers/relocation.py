@@ -24,20 +24,20 @@ from .kmeans.solver import KMeansSolver, finish_with_lloyd
 from .on_sites import SiteSolver
 from .spots import with_places_as_spots
 
-RUNNERS_UP = 3
+RUNNERS_UP = 3  # Step 2 tries keeping this many of the closed facilities.
 CELLS_PER_CENTER = 50  # This many cells of spread demand tell what closing a center costs.
-LEAST_CELLS = 10_000  # So many cells are still quick.
+LEAST_CELLS = 10_000  # Up to this many samples are searched as they are.
 
 
 def find_least_travel(problem: Problem, options: Options, progress: Progress) -> Solution:
     """Place free centers, and make any closures, for the problem's `demand.trip_sum`."""
     if problem.close_count:
-        return close_and_place(problem, options, progress)
+        return _close_and_place(problem, options, progress)
     return KMeansSolver(problem, options).solve(progress)
 
 
-def close_and_place(problem: Problem, options: Options, progress: Progress) -> Solution:
-    """Take the steps above, for the problem's `demand.trip_sum`."""
+def _close_and_place(problem: Problem, options: Options, progress: Progress) -> Solution:
+    """Take steps 1 to 3."""
     among = with_places_as_spots(_with_coarser_samples(problem, progress), progress)
     plans = [SiteSolver(among, options, progress).solve(progress)]
     for site in plans[0].closed(among)[: RUNNERS_UP if problem.kept_count else 0]:

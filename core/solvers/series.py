@@ -50,7 +50,7 @@ def solve_series(problem: Problem, options: Options, progress: Progress) -> Iter
 
 
 def count_possible_centers(problem: Problem) -> int:
-    """How many new centers could be of use. Beside a full center, there is use for another."""
+    """Count the new centers that could be of use. Beside a full center, another one is."""
     if not problem.has_capacity:
         return count_useful_centers(problem)
     if has_free_centers(problem):

@@ -37,13 +37,14 @@ def sample_around(problem: Problem, chosen: Ints, among: Ints, rng: np.random.Ge
     tree = _build_tree(points[among])
     ranked = tree.query(points[chosen], widest)[1].reshape(len(chosen), -1)
     # Sites with a low index are drawn more often, since roads list their promising spots first.
+    # Sorting by exponential times, each divided by its odds, draws without replacement.
     turns = (ranked + 1) * rng.exponential(size=ranked.shape)
     outer = per_ring = SITES_PER_RING
     if on_grid:
         outer, per_ring = NEIGHBOURS + 1, TERRAIN_SITES_PER_RING  # The nearest is the center's own.
     sample = [ranked[:, :outer]]
     while outer < widest:
-        ring = slice(outer, outer := RING_GROWTH * outer)
+        ring, outer = slice(outer, RING_GROWTH * outer), RING_GROWTH * outer
         drawn = np.argsort(turns[:, ring], axis=1, kind="stable")[:, :per_ring]
         sample.append(np.take_along_axis(ranked[:, ring], drawn, axis=1))
     return among[np.unique(np.hstack(sample))]
@@ -70,7 +71,7 @@ def sample_for_unserved(
 def sample_replacements(
     problem: Problem, chosen: Ints, among: Ints, rng: np.random.Generator
 ) -> Ints:
-    """Sites that may replace a chosen one: all closable ones, and some around the new centers."""
+    """List what may replace a chosen site: all closable ones, and some around the new centers."""
     is_new = problem.sites.status == Status.CANDIDATE
     new, spots, closable = chosen[is_new[chosen]], among[is_new[among]], among[~is_new[among]]
     return np.append(closable, sample_around(problem, new, spots, rng)) if len(new) else closable

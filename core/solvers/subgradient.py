@@ -23,9 +23,13 @@ class SubgradientAscent:
     2. Prices that it would push past their limits are left out of it.
     3. The step has Polyak's length, which would reach the target if the function were linear,
        times the `stride`. The caller halves the stride when the bound stops improving.
+
+    Attributes:
+        scale: (n,) The size of each row's steps, since rows differ by orders of magnitude.
+        direction: The direction of the last step.
     """
 
-    scale: Floats  # (n,) The size of each row's steps, since rows differ by orders of magnitude.
+    scale: Floats
     highest: Floats | float = np.inf
     stride: float = 1.0
     direction: Floats | float = 0.0

@@ -30,11 +30,13 @@ LEAST_ANNEALINGS = 2  # One long annealing is nearly as good, but now and then e
 MOST_ANNEALINGS = 8  # Few centers anneal quickly, but gain nothing from more than this many.
 AGREEMENTS = 2  # The search ends when this many annealings have found the best answer again.
 DRAWS_PER_SWAP = 7  # A swap takes as long as this many draws.
-ENTRIES_PER_DRAW = 10_000  # It takes as long as one more draw for this many entries that it reads.
-FIRST_TEMPERATURE = 0.1  # At this share of what the last center is worth, centers move freely.
+# A swap counts as one more draw for every this many entries that it reads.
+ENTRIES_PER_DRAW = 10_000
+# The first temperature is this share of what the least useful center earns, so centers move freely.
+FIRST_TEMPERATURE = 0.1
 COOLING = 0.05  # At this share of the first temperature, hardly any center moves.
-# When nearly everything is covered, the last center is worth nothing. So this share of the mean
-# center's worth is added.
+# When nearly everything is covered, that center earns nothing. So this share of what the mean
+# center covers is added.
 LEAST_WORTH = 0.02
 NOISE_ROWS = 8  # Random numbers are drawn once, this many for each column, and used in windows.
 
@@ -49,7 +51,7 @@ def search_cover(
 ) -> tuple[Ints, CoverBound]:
     """Take all the steps, from these columns and `prices`. Returns columns and a bound."""
     best, steps = covering.descend(start, progress), min(STEPS_PER_CENTER * len(start), MOST_STEPS)
-    relaxed = tighten_cover_bound(covering, prices, covering.covered(best), steps, progress)
+    relaxed = tighten_cover_bound(covering, prices, covering.sum_covered(best), steps, progress)
     return anneal_cover(covering, best, relaxed, multiple, rng, progress), relaxed
 
 
@@ -59,7 +61,7 @@ def choose_core(covering: Covering, relaxed: CoverBound, best: Ints) -> Ints:
     affordable = CORE_ENTRIES // (len(covering.weights) * len(best) + 1)
     each = min(max(CORE_PER_CENTER, LEAST_CORE // len(best)), max(affordable, 2))
     core = quotas.best(relaxed.merits, each)
-    room = relaxed.bound - covering.covered(best)
+    room = relaxed.bound - covering.sum_covered(best)
     return np.union1d(core[quotas.forcing_losses(relaxed.earned)[core] < room], best)
 
 
@@ -72,21 +74,21 @@ def anneal_cover(
     progress: Progress,
 ) -> Ints:
     """Improve on the `best` columns by steps 2 to 4, with a `multiple` of the standard work."""
-    core, known = choose_core(covering, relaxed, best), covering.covered(best)
+    core, known = choose_core(covering, relaxed, best), covering.sum_covered(best)
     if known * (1 + PROVEN) >= relaxed.bound or covering.leaves_nothing(best):
         return best
     quotas, table = covering.quotas.take(core), covering.covers[:, core]
     rows = np.unique(table.indices)
-    narrow = table.astype(bool)[rows].toarray(order="C"), covering.weights[rows], quotas
+    covers, weights = table.astype(bool)[rows].toarray(order="C"), covering.weights[rows]
     first = quotas.best(relaxed.merits[core])
-    # What the last center is worth sets the scale of the losses that are worth risking.
+    # What the least useful center earns sets the scale of the losses that are worth risking.
     worth = relaxed.earned[core[first]].min() + LEAST_WORTH * known / len(best)
     draws = multiple * min(DRAWS_PER_PAIR * len(best) ** 2, DRAWS / LEAST_ANNEALINGS)
-    agreements = 0
+    schedule, agreements = (worth * FIRST_TEMPERATURE, draws), 0
     for _ in range(min(MOST_ANNEALINGS, round(multiple * DRAWS / draws))):
-        found = core[_anneal(*narrow, first, (worth * FIRST_TEMPERATURE, draws), rng, progress)]
+        found = core[_anneal(covers, weights, quotas, first, schedule, rng, progress)]
         found = covering.descend(found, progress)
-        gain = covering.covered(found) - known
+        gain = covering.sum_covered(found) - known
         if gain > covering.rounding:
             best, known, agreements = found, known + gain, 0
         agreements += abs(gain) <= covering.rounding
@@ -110,8 +112,9 @@ def _anneal(
     After those it is 0, so that only swaps that gain are made, until none is left.
     """
     (first_temperature, draws), unit = schedule, max(weights.sum(), 1e-300) / 2**50
-    cover = CoverPrices(covers, np.rint(weights / unit), start)
-    held, sites, width = cover.held, cover.sites, covers.shape[1]
+    # In this unit the weights are whole numbers, whose sums are exact.
+    prices = CoverPrices(covers, np.rint(weights / unit), start)
+    held, sites, width = prices.held, prices.sites, covers.shape[1]
     barred, groups = quotas.barred(), quotas.groups[sites].tolist()
     barred[:, sites] = np.inf
     # The largest of the gains plus Gumbel noise is a draw with just those odds.
@@ -129,7 +132,7 @@ def _anneal(
             if drawn[site] > gains[old] + noise[first + old]:
                 barred[group, old], barred[group, site], moved = 0, np.inf, True
                 gained += gains[site] - gains[old]
-                work += DRAWS_PER_SWAP + cover.swap(slot, site) / ENTRIES_PER_DRAW
+                work += DRAWS_PER_SWAP + prices.swap(slot, site) / ENTRIES_PER_DRAW
                 if gained > most:
                     best, most = sites.copy(), gained
     return best

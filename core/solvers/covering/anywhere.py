@@ -22,13 +22,13 @@ from ...progress import Progress
 from ...travel.costs import Costs
 from ..anywhere import add_at_worst_off, place_at
 from ..cost_table import CostTable
-from ..on_sites import list_usable_sites
+from ..on_sites import TIE_BREAK_EFFORT, list_usable_sites
 from ..relocation import find_least_travel
 from ..spots import check_enough_places, with_spots
 from ..swap_search.on_sites import improve_by_swaps
 from .free_centers import slide_centers
 from .pool import SpotPool
-from .ties import TRAVEL_EFFORT, coarsen_for_travel
+from .ties import coarsen_for_travel
 
 SERIES_EFFORT = 0.5  # A count that starts from the one before needs only this share of the work.
 TRAVEL_SPOTS = 400  # The swap search of step 4 tries this many spots among the demand.
@@ -63,6 +63,7 @@ class CoverAnywhere:
         return found
 
     def _place(self, problem: Problem, effort: Effort, progress: Progress) -> Solution:
+        """Take steps 2 to 4 for the problem's counts."""
         rank, shortest = partial(score_solution, problem), None
         if self._all_covered:
             shortest = self._place_for_travel(problem, progress)
@@ -77,7 +78,7 @@ class CoverAnywhere:
             shortest = self._slide(problem, shortest.kept, shortest.new_centers, progress)
         if rank(shortest) <= rank(best):
             return shortest
-        swapped = self._swap(problem, [best, shortest], effort.scaled(TRAVEL_EFFORT), progress)
+        swapped = self._swap(problem, [best, shortest], effort.scaled(TIE_BREAK_EFFORT), progress)
         return min(best, swapped, key=rank)
 
     def _place_for_travel(self, problem: Problem, progress: Progress) -> Solution:
@@ -99,7 +100,7 @@ class CoverAnywhere:
         return self._slide(problem, chosen[~is_new], among.sites.points[chosen[is_new]], progress)
 
     def _slide(self, problem: Problem, kept: Ints, centers: Floats, progress: Progress) -> Solution:
-        """Step 3, beside the required facilities and the `kept` ones."""
+        """Take step 3, beside the required facilities and the `kept` ones."""
         radius, closable = problem.objective.radius, problem.sites.closable
         staying = np.intersect1d(kept, closable)
         places, cells = (

@@ -23,12 +23,20 @@ USAGE_DECAY = 0.01  # A column's usage is then an average over about the last hu
 
 
 class CoverBound(NamedTuple):
-    """The lowest bound that was found, and how it came about."""
+    """The lowest bound that was found, and how it came about.
+
+    Attributes:
+        bound: No choice covers more weight than this.
+        prices: (n,) The prices that gave the bound.
+        earned: (c,) What each column earns at those prices.
+        usage: (c,) How often each column was among the best in the last steps. This tends to its
+            value in the linear program.
+    """
 
     bound: float
-    prices: Floats  # (n,)
-    earned: Floats  # (c,)
-    usage: Floats  # (c,) How often each column was among the best lately. It nears the LP's answer.
+    prices: Floats
+    earned: Floats
+    usage: Floats
 
     @property
     def merits(self) -> Floats:
@@ -77,7 +85,7 @@ def tighten_cover_bound(
 
 
 def _find_largest(values: Floats, count: int) -> Ints:
-    """The positions of the `count` largest values. A tie goes to the lower position."""
+    """Find the positions of the `count` largest values. A tie goes to the lower position."""
     if len(values) <= count:
         return np.arange(len(values))
     leading = np.flatnonzero(values >= np.partition(values, -count)[-count])

@@ -14,10 +14,10 @@ from .model import ROUNDING
 
 SWEEPS = 3  # Each center moves this often. After two, one is now and then left on a lower peak.
 FIRST_STEP = 0.15  # The first step is this share of the radius. Swaps make longer moves.
-LONGEST_DRIFT = 0.7  # Only the places that a center could win within so many radii count.
+LONGEST_DRIFT = 0.7  # Only the places that a center could win within this many radii count.
 # The cover of a few places has many small peaks, so a step then tries more positions.
 STEP_WORK = 300_000  # It may measure this many pairs of a position and a place.
-MOST_TRIALS = 100  # More positions than this find nothing more.
+MOST_TRIALS = 100  # A step tries this many positions at most, since more find nothing better.
 
 
 def slide_centers(
@@ -62,7 +62,7 @@ def slide_centers(
 def _pick_best(
     places: Demand, cells: Demand, without: Floats, radius: float, trials: Floats
 ) -> int:
-    """The trial that covers most, and of those has the least travel. A tie goes to the first."""
+    """Pick the trial that covers most, and then has the least travel. A tie goes to the first."""
     space = places.space
     # Only a place near the rim of the first trial can be covered by one trial and not by another.
     spread, away = (space.table(trials[:1], ends)[0] for ends in (trials, places.points))

@@ -39,17 +39,17 @@ class Covering:
         return ROUNDING * float(self.weights.sum())
 
     def count_covers(self, sites: Ints) -> Ints:
-        """How many of these columns cover each row."""
+        """Count how many of these columns cover each row."""
         rows, bounds = self.covers.indices, self.covers.indptr
         covered = [rows[bounds[site] : bounds[site + 1]] for site in sites.tolist()]
         return np.bincount(np.concatenate([rows[:0], *covered]), minlength=len(self.weights))
 
-    def covered(self, sites: Ints) -> float:
-        """The weight that these columns cover."""
+    def sum_covered(self, sites: Ints) -> float:
+        """Sum the weight that these columns cover."""
         return float(self.weights[self.count_covers(sites) > 0].sum())
 
     def weigh_left(self, sites: Ints) -> Floats:
-        """The weight of each row that these columns leave uncovered, and 0 for the others."""
+        """Return the weight of each row that these columns leave uncovered, and 0 for the rest."""
         return self.weights * (self.count_covers(sites) == 0)
 
     def leaves_nothing(self, sites: Ints) -> bool:
@@ -57,7 +57,7 @@ class Covering:
         return bool(self.count_covers(sites)[self.covers.indices].all())
 
     def find_gains(self, sites: Ints, slot: int) -> Floats:
-        """What each column adds to the `sites` without the one in `slot`; -inf if it may not."""
+        """Find what each column would add in place of the one in `slot`; -inf if it may not."""
         others, groups = np.delete(sites, slot), self.quotas.groups
         gains = self.by_column @ self.weigh_left(others)
         gains[groups != groups[sites[slot]]] = gains[others] = -np.inf

@@ -26,6 +26,7 @@ from ..cost_table import CostTable
 from ..on_sites import (
     QUICK_TABLE,
     SERIES_OBJECTIVE_EFFORT,
+    TIE_BREAK_EFFORT,
     build_choice,
     list_usable_sites,
     with_one_more,
@@ -38,7 +39,7 @@ from .bound import tighten_cover_bound
 from .model import Covering
 from .refinement import CoverRefiner
 from .table import CoverTable
-from .ties import TRAVEL_EFFORT, coarsen_for_travel, measure_travel, swap_ties
+from .ties import coarsen_for_travel, measure_travel, swap_ties
 
 FINALISTS_PER_CENTER = 40  # This many of the table's sites go on to step 3.
 GAP_STEPS = 500  # A bound that is reported gets this many more subgradient steps.
@@ -61,12 +62,11 @@ class CoverOnSites:
     def solve(self, progress: Progress) -> Solution:
         """Solve the whole problem. Where the caller named the sites, the answer has a bound."""
         problem = self._problem
-        solution = build_choice(
-            problem, self._choose(problem, self._effort, progress), self._table.usable, progress
-        )
+        chosen = self._choose(problem, self._effort, progress)
+        solution = build_choice(problem, chosen, self._table.usable, progress)
         if problem.sites.anywhere and problem.new_count:
             return solution
-        return replace(solution, bound=self._bound(progress))
+        return replace(solution, bound=self._find_bound(progress))
 
     def solve_next(self, problem: Problem, progress: Progress) -> Solution:
         """Solve for one more new center than in the last call. The answer is never worse."""
@@ -76,8 +76,9 @@ class CoverOnSites:
         return build_choice(problem, self._last, self._table.usable, progress)
 
     def _choose(self, problem: Problem, effort: Effort, progress: Progress) -> Ints:
+        """Take steps 2 to 5, and return the chosen sites."""
         table, rng, sites = self._table, self._rng, self._table.columns
-        covering = self._pose(problem)
+        covering = self._build_model(problem)
         start = covering.complete(self._last_columns, progress)
         best, relaxed = search_cover(covering, start, self._prices, effort.multiple, rng, progress)
         self._last_columns, self._prices = best, relaxed.prices
@@ -95,17 +96,17 @@ class CoverOnSites:
         if len(self._places) * len(table.usable) <= QUICK_TABLE:
             return self._shorten_travel(problem, chosen, effort, progress)
         if all_covered:
-            return self._shorten_travel(problem, chosen, effort.scaled(TRAVEL_EFFORT), progress)
+            return self._shorten_travel(problem, chosen, effort.scaled(TIE_BREAK_EFFORT), progress)
         return chosen
 
-    def _pose(self, problem: Problem) -> Covering:
+    def _build_model(self, problem: Problem) -> Covering:
         table = self._table
         return Covering(table.covers, table.cells.weights, Quotas.of(problem, table.columns))
 
     def _shorten_travel(
         self, problem: Problem, chosen: Ints, effort: Effort, progress: Progress
     ) -> Ints:
-        """Step 5. The result scores no worse than `chosen`."""
+        """Take step 5. The result scores no worse than `chosen`."""
         if self._least_travel is None:
             table = CostTable.of(self._problem, self._table.usable, progress)
             self._least_travel = table, PMedianSearch(table, TOTAL_DISTANCE, effort.seed)
@@ -114,10 +115,10 @@ class CoverOnSites:
         start = min(chosen, p_median.choose(problem, effort, progress), key=rank)
         return improve_by_swaps(table, problem, start, effort, progress)
 
-    def _bound(self, progress: Progress) -> float:
-        """No choice of sites covers more weight than this."""
-        table, covering, places = self._table, self._pose(self._problem), self._places
-        known = covering.covered(self._last_columns)
+    def _find_bound(self, progress: Progress) -> float:
+        """Find a weight that no choice of sites covers more than."""
+        table, covering, places = self._table, self._build_model(self._problem), self._places
+        known = covering.sum_covered(self._last_columns)
         prices = tighten_cover_bound(covering, self._prices, known, GAP_STEPS, progress).prices
         bound = places.weights[places.existing_distance <= table.radius].sum()
         bound += table.bound(self._problem, prices, progress)

@@ -29,7 +29,8 @@ from .ties import swap_ties
 
 PASSES = 4  # A standard search makes at most this many passes.
 PATIENCE = 2  # It ends when this many in a row have found nothing better.
-FEW_CENTERS = 10  # More centers take long to anneal, so the passes share that work.
+# With more centers than this, annealing is slow, so each pass gets only a share of the work.
+FEW_CENTERS = 10
 ROUNDS = 3  # Step 1 is taken this often in each pass.
 STEPS_PER_ROUND = 60  # After this many subgradient steps, the prices favour other spots.
 SPOTS_PER_CENTER = 4  # A round adds this many of the best spots of each kind for each center.
@@ -37,11 +38,17 @@ PARTS = 100  # It also adds the best spot in each of this many parts of the dema
 
 
 class PoolChoice(NamedTuple):
-    """The best choice from the pool."""
+    """The best choice from the pool.
 
-    kept: Ints  # The closable facilities that stay.
-    centers: Floats  # The positions of the new centers.
-    all_covered: bool  # It is true if no other choice would cover any more.
+    Attributes:
+        kept: The closable facilities that stay.
+        centers: The positions of the new centers.
+        all_covered: Whether they cover all that any spot of the pool does.
+    """
+
+    kept: Ints
+    centers: Floats
+    all_covered: bool
 
 
 class SpotPool:
@@ -66,18 +73,19 @@ class SpotPool:
         best, failures = covering.complete(self._best, progress), 0
         share = multiple * float(np.clip(FEW_CENTERS / len(best), 1 / PASSES, 1))
         for _ in range(ceil(multiple * PASSES)):
-            before = covering.covered(best)
+            before = covering.sum_covered(best)
             for _ in range(ROUNDS):
                 covering, best, relaxed = self._price(best, count, progress)
             best = anneal_cover(covering, best, relaxed, share, self._rng, progress)
             core = choose_core(covering, relaxed, best)
             covering, best = self._descend(covering, best, progress)
-            failures = failures + 1 if covering.covered(best) <= before else 0
+            failures = failures + 1 if covering.sum_covered(best) <= before else 0
             if failures >= multiple * PATIENCE or covering.leaves_nothing(best):
                 break
         best = swap_ties(covering, best, self._measure_travel, self._rng, progress)
         is_new = covering.quotas.groups[best] == 0
         kept, centers = problem.sites.closable[best[~is_new]], self._spots[best[is_new]]
+        # Only the promising spots stay in the pool for the next count.
         left = np.unique(np.concatenate([self._lasting, core, best]))
         self._spots, self._covers = self._spots[left], self._covers[:, left]
         self._best = np.searchsorted(left, best)
@@ -86,24 +94,24 @@ class SpotPool:
     def _price(
         self, best: Ints, count: int, progress: Progress
     ) -> tuple[Covering, Ints, CoverBound]:
-        """Step 1. Returns the pool's model, the best choice so far and the bound."""
+        """Take step 1 once. Return the pool's model, the best choice so far and the bound."""
         covering = self._add(self._finder.find_best(self._prices, count, PARTS), progress)
         best = covering.descend(best, progress)
-        known = covering.covered(best)
+        known = covering.sum_covered(best)
         relaxed = tighten_cover_bound(covering, self._prices, known, STEPS_PER_ROUND, progress)
         self._prices = relaxed.prices
         return covering, best, relaxed
 
     def _descend(self, covering: Covering, best: Ints, progress: Progress) -> tuple[Covering, Ints]:
-        """Step 3. Returns the pool's model and the best choice."""
+        """Take step 3. Return the pool's model and the best choice."""
         while True:
-            known, spots = covering.covered(best), []
+            known, spots = covering.sum_covered(best), []
             for slot in range(len(best)):
                 progress()
                 spots.append(self._finder.find_best(covering.weigh_left(np.delete(best, slot)), 2))
             covering = self._add(np.vstack(spots), progress)
             best = covering.descend(best, progress)
-            if covering.covered(best) <= known:
+            if covering.sum_covered(best) <= known:
                 return covering, best
 
     def _add(self, spots: Floats, progress: Progress) -> Covering:

@@ -58,7 +58,7 @@ class CoverRefiner:
         covering = self._add(problem, wanted, progress)
         slots = [np.flatnonzero(np.isin(self._sites, each)) for each in starts]
         found = (covering.descend(covering.complete(each, progress), progress) for each in slots)
-        best, searched = max(found, key=covering.covered), False
+        best, searched = max(found, key=covering.sum_covered), False
         for _ in range(ROUNDS):
             unsettled = np.array([s for s in self._sites[best] if self._samples[s] < SAMPLES])
             if len(unsettled):

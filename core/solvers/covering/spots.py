@@ -23,9 +23,11 @@ CELLS_PER_CENTER = 100  # Many centers get more cells, up to `MOST_FOR_CENTERS`.
 MOST_FOR_CENTERS = 30_000
 MOST_CELLS = 100_000  # Small circles need small cells, and get up to this many.
 LEAST_GROWTH = 1.3  # The cells are not split again to grow by less than this factor.
-MOST_GROWTH = 5  # A few pairs of neighbours say little about more than this many times the cells.
+# The cells grow by at most this factor at a time, since a few pairs of neighbours are a poor guide.
+MOST_GROWTH = 5
 SWEEP_PAIRS = 300_000  # The sweep takes pivots until they have this many neighbours in all.
-RIM_SPOTS = 300  # This many random spots on rims come first. Some have circles that just touch.
+# The pool starts with this many random spots on rims, some of whose circles only just hold a pair.
+RIM_SPOTS = 300
 BORDER_SPOTS = 2000  # The sweep misses the best spots on a region's border, so more are drawn.
 
 
@@ -35,14 +37,23 @@ class SpotFinder:
 
     The sweep's circles are a little too small, so it misses one that just holds a ring of a
     regular grid. The spots on the cells themselves make up for that.
+
+    Attributes:
+        cells: The places that no required site covers, merged into cells if they are many.
+        reach: The longest trip that is covered, with an allowance for rounding.
+        first_spots: The closable facilities, and then enough spots for all new centers.
+        sweep: Turns a circle about some of the cells, its *pivots*. It is None if the radius is 0
+            or no cell is left.
+        on_cells: The allowed spots that are nearest to the pivots.
+        covers: (cells, on_cells) Which of those spots cover which cells.
     """
 
-    cells: Demand  # They stand for the places that no required site covers.
-    reach: float  # The longest trip that is covered, with an allowance for rounding.
-    first_spots: Floats  # The closable facilities, and then enough spots for all new centers.
-    sweep: RimSweep | None  # It is None if the radius is 0 or no cell is left.
-    on_cells: Floats  # The allowed spots that are nearest to the sweep's pivots.
-    covers: sparse.csc_matrix  # (cells, on_cells)
+    cells: Demand
+    reach: float
+    first_spots: Floats
+    sweep: RimSweep | None
+    on_cells: Floats
+    covers: sparse.csc_matrix
 
     @classmethod
     def of(cls, places: Costs, rng: np.random.Generator, progress: Progress) -> SpotFinder:
@@ -85,7 +96,7 @@ def measure_spots(
 
 
 def measure_travel_to_spots(cells: Costs, spots: Floats) -> Floats:
-    """The (cells, spots) weighted trips, none of which is longer than that to a required site."""
+    """Measure the (cells, spots) weighted trips, capped at that to the nearest required site."""
     trips = cells.demand.space.table(cells.demand.points, spots)
     return cells.weights[:, None] * np.minimum(trips, cells.existing_distance[:, None])
 
@@ -105,7 +116,7 @@ def _group_places(places: Demand, radius: float, count: int, progress: Progress)
 
 
 def _count_neighbours(points: Floats, radius: float) -> Ints:
-    """For each point, how many could share a circle with it. That includes itself."""
+    """Count for each point how many could share a circle with it, itself included."""
     if not len(points):
         return np.zeros(0, np.intp)
     return cKDTree(points).query_ball_point(points, 2 * radius, return_length=True)

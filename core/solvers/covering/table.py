@@ -15,7 +15,7 @@ from ..cost_table import allow_estimates, shortlist_columns
 from ..quotas import Quotas
 from .model import collect_covers
 
-COVER_ENTRIES = 16_000_000  # With so many, 4,000 places that are all sites are searched exactly.
+COVER_ENTRIES = 16_000_000  # A table of this size holds 4,000 places that are all sites.
 WIDEST_TABLE = 4000  # With more sites the table grows instead, or its cells would be too coarse.
 CELLS_PER_CENTER = 300  # Where the places do not fit, this many cells trace one center's circle.
 LEAST_CELLS = 2000  # Fewer cells would hardly be quicker.
@@ -30,15 +30,24 @@ class CoverTable:
     """A 0/1 table, measured once for any number of new centers.
 
     Where the problem is small, every uncovered place is a cell and every usable site a column.
+
+    Attributes:
+        radius: The longest trip that is covered, with an allowance for rounding.
+        usable: The sites that may be chosen.
+        uncovered: The places that no required site covers.
+        cells: The table's rows.
+        starts: The first of the uncovered places in each cell.
+        columns: The sites that are the table's columns.
+        covers: (cells, columns) The 0/1 table. Over terrain it may rest on estimates.
     """
 
-    radius: float  # The longest trip that is covered, with an allowance for rounding.
-    usable: Ints  # The sites that may be chosen.
-    uncovered: Costs  # The places that no required site covers.
-    cells: Costs  # The table's rows.
-    starts: Ints  # The first of the uncovered places in each cell.
-    columns: Ints  # The table's sites.
-    covers: sparse.csc_matrix  # (cells, columns) Over terrain these may be estimates.
+    radius: float
+    usable: Ints
+    uncovered: Costs
+    cells: Costs
+    starts: Ints
+    columns: Ints
+    covers: sparse.csc_matrix
 
     @classmethod
     def of(cls, places: Costs, usable: Ints, progress: Progress) -> CoverTable:
@@ -64,7 +73,7 @@ class CoverTable:
         return self.covers.shape == (len(self.uncovered), len(self.usable))
 
     def bound(self, problem: Problem, cell_prices: Floats, progress: Progress) -> float:
-        """A bound on the uncovered weight that any choice covers, from the cells' prices.
+        """Bound the uncovered weight that any choice covers, from the cells' prices.
 
         Those prove nothing about the places. So each place offers the same share of its weight as
         its cell does, and the Lagrangian bound is computed again.

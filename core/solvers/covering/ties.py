@@ -16,7 +16,6 @@ TIES = 400  # Of more ties than this, a random sample is measured.
 LEAST_TIES = 4  # Each of very many centers still gets this many.
 TRAVEL_CELLS = 2000  # Travel is compared on this many cells, and more for each center.
 TRAVEL_CELLS_PER_CENTER = 20  # This many cells tell where the middle of a center's demand is.
-TRAVEL_EFFORT = 0.1  # A search that can only break ties gets this share of the work.
 
 
 def coarsen_for_travel(places: Costs, progress: Progress) -> Costs:
@@ -26,7 +25,7 @@ def coarsen_for_travel(places: Costs, progress: Progress) -> Costs:
 
 
 def measure_travel(cells: Costs, sites: Ints, progress: Progress) -> Floats:
-    """The (cells, sites) weighted trips, in which a missing route counts as a long trip."""
+    """Measure the (cells, sites) weighted trips. A missing route counts as a long trip."""
     return cells.weights[:, None] * charge_unserved(cells.table(sites, progress), cells.penalty)
 
 

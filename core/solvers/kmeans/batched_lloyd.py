@@ -28,7 +28,7 @@ def run_batched_lloyd(demand: Demand, starts: Floats, progress: Progress) -> Flo
     space, objective = demand.space, demand.trip_sum
     weights = demand.weights / demand.weights.sum()
     unit = float(objective.reach(np.array(demand.total(starts[0]) / demand.weights.sum())))
-    if not (unit**2):
+    if unit**2 == 0:  # The first start costs nothing, or too little to be squared.
         return starts[0]
     # Coordinates lose least to rounding when taken from the mean, in units of a typical trip.
     origin = (weights[:, None] * demand.points).sum(axis=0)

@@ -104,6 +104,6 @@ def _perturb(demand: Demand, centers: Floats, rng: np.random.Generator) -> Float
     """Move a few centers at random, whatever it costs, to get out of a dead end."""
     costs = demand.costs(find_nearest(demand.points, centers)[1])
     moved = rng.permutation(len(centers))[:PERTURBED]
-    kicked = centers.copy()
-    kicked[moved] = demand.space.confine(demand.points[draw(costs, len(moved), rng)])
-    return kicked
+    perturbed = centers.copy()
+    perturbed[moved] = demand.space.confine(demand.points[draw(costs, len(moved), rng)])
+    return perturbed

@@ -14,15 +14,17 @@ from .fc_kmeans import run_lloyd
 from .local_search import search_locally
 
 LEAST_CELLS = 300  # The coarsest coreset needs this many cells to show the shape of a city.
-CELLS_PER_NEW = 20  # This many more show where in its area a new center belongs.
-CELLS_PER_REQUIRED = 4  # These only mark where little is to be gained.
+# It gets this many more for each new center, which show where in its area that belongs.
+CELLS_PER_NEW = 20
+# It gets this many for each facility, which only mark where little is to be gained.
+CELLS_PER_REQUIRED = 4
 # Beside very many facilities, a few new centers relieve only the worst served. So only the areas of
-# this many facilities, and so many more for each new center, are looked at in detail.
+# this many facilities, and this many more for each new center, are looked at in detail.
 LEAST_DETAILED, DETAILED_PER_NEW = 300, 20
 # Each level has a size, as a multiple of the coarsest, and a number of sweeps. Coarse levels find
 # the layout cheaply, and fine ones tell close layouts apart.
 LEVELS = ((1, 10), (3, 2), (12, 0))
-LAST_ITERATIONS = 100  # Each iteration on the finest level saves a far dearer one on the places.
+LAST_ITERATIONS = 100  # Each iteration on the finest level saves a far slower one on the places.
 
 FULL_SIZE = 200_000  # With fewer places the search is quick, and gets more sweeps.
 SIZE_EXPONENT = 0.75  # This is under 1, so that a smaller problem is still a quicker one.

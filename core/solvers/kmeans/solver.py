@@ -31,7 +31,8 @@ from .seeding import draw_kmeans_plus_plus
 RESTART_LENGTH = 2  # A thorough search's further runs are this many times as long as its first.
 SERIES_SHARE = 0.4  # A count that starts from the one before needs only this share of the sweeps.
 SERIES_LEAST = 0.7  # With fewer sweeps than this multiple, the search would never perturb.
-RENUMBERINGS = 10  # Without a limit, ties could pass places back and forth for ever.
+# Centers are renumbered this often at most, or ties could pass places back and forth for ever.
+RENUMBERINGS = 10
 
 
 class KMeansSolver:
@@ -54,11 +55,8 @@ class KMeansSolver:
             centers = start_centers(demand, fixed, count, options, rng, progress)
             return finish_with_lloyd(problem, centers, options.max_iterations, progress)
 
-        coresets, multiple, found = (
-            build_coresets(problem, progress),
-            choose_sweep_multiple(problem),
-            [],
-        )
+        coresets, multiple = build_coresets(problem, progress), choose_sweep_multiple(problem)
+        found = []
         for run in range(options.effort):
             centers = start_centers(coresets[0], fixed, count, options, rng, progress)
             length = multiple * (RESTART_LENGTH if run else 1)
@@ -77,9 +75,8 @@ class KMeansSolver:
             left = replace(demand, existing_distance=distances)
         centers = np.vstack([centers, draw_kmeans_plus_plus(left, 1, self._rng, progress)])
         if options.search is not Search.NONE:
-            multiple = options.effort * max(
-                choose_sweep_multiple(problem) * SERIES_SHARE, SERIES_LEAST
-            )
+            share = max(choose_sweep_multiple(problem) * SERIES_SHARE, SERIES_LEAST)
+            multiple = options.effort * share
             coresets = build_coresets(problem, progress)
             found = search_coresets(coresets, centers, multiple, self._rng, progress)
             demand, found = self._follow_curve(coresets, found, multiple, progress)

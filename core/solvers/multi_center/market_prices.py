@@ -2,7 +2,8 @@
 
 With the required sites open, row i leaves the weight w[i] to others. More stores cut that to
 w[i] / (1 + the sum of their odds). A store gains less the more others are open, so its gain alone
-is a bound, and most columns need not be read (Minoux's lazy evaluation).
+is a bound, and most columns need not be read (Minoux's lazy evaluation). The divisor is
+called the row's *level*.
 """
 
 from __future__ import annotations
@@ -43,9 +44,9 @@ class MarketTable:
     def find_best_gains(
         self, levels: Floats, columns: Ints, least: float, bounds: Floats | None = None
     ) -> tuple[Ints, Floats]:
-        """Some of the columns, among them all that gain most and `least` or more, and their gains.
+        """Return some of the columns, and their gains. The best is among them if it gains `least`.
 
-        `levels` is 1 plus the open columns' odds, and no column gains more than its `bounds`.
+        No column gains more than its `bounds`, which default to what it gains alone.
         """
         bounds = self._alone if bounds is None else bounds
         columns = columns[np.argsort(-bounds[columns], kind="stable")]
@@ -60,12 +61,12 @@ class MarketTable:
         return columns[: len(found)], found
 
     def price_swaps(self, sites: Ints, quotas: Quotas) -> SwapPrices:
-        """The prices of swaps, with these columns open."""
+        """Price the swaps, with these columns open."""
         return MarketPrices(self, sites, quotas)
 
 
 class MarketPrices(SwapPrices):
-    """Every swap changes every row, so a slot is priced only when its turn comes."""
+    """Swap prices that are computed for one slot at a time, since each swap changes every row."""
 
     CHANGING = ("sites",)
 
@@ -97,7 +98,10 @@ class MarketPrices(SwapPrices):
         self._sum_odds()
 
     def _sum_odds(self) -> None:
-        """Sum the slots before and after each. Taking large odds from a sum would lose the rest."""
+        """Find each row's level without each slot, from the sums of the slots before and after it.
+
+        Subtracting a slot's odds from the whole sum would lose the rest where they are large.
+        """
         odds = self._table.odds
         self._without = np.empty((len(self.sites), odds.shape[1]))
         before, after = np.ones(odds.shape[1]), np.zeros(odds.shape[1])
@@ -111,6 +115,6 @@ class MarketPrices(SwapPrices):
 
 
 def _sum_gains(odds: Floats, left: Floats, levels: Floats) -> Floats:
-    """What each line of `odds` wins of the weight that is `left` to others at these levels."""
+    """Sum what each line of `odds` wins of the weight that is `left` to others at these levels."""
     shares = odds + levels
     return np.einsum("cn,n->c", np.divide(odds, shares, out=shares), left)

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, squared_lengths
+from ...arrays import Floats, Ints, expand, squared_lengths
 from ...model.coreset import build_coreset, central_places, split_into_cells, squares_from_means
 from ...objectives.market_share import MarketShare
 from ...progress import Progress
@@ -27,14 +27,20 @@ from ..site_samples import shortlist_sites
 SITES_PER_GROUP = 48  # At most this many sites share one choice of cells.
 SPLIT_CELLS = 48  # Of each level, this many cells are replaced by their parts.
 PARTS = 4  # A cell has this many parts on average.
-MOST_SCREENED = 60_000  # Of more sites a shortlist is taken.
+MOST_SCREENED = 60_000  # If there are more sites than this, only a shortlist of them is screened.
 
 
 class CellLevel(NamedTuple):
-    """Cells that hold all the places between them."""
+    """Cells that hold all the places between them.
 
-    edges: Ints  # Each cell's first place, and then the number of places.
-    central: Ints  # The place that stands for each cell.
+    Attributes:
+        edges: Each cell's first place, and then the number of places.
+        central: The place that stands for each cell.
+        radii: How far each cell's farthest place is from its mean.
+    """
+
+    edges: Ints
+    central: Ints
     weights: Floats
     radii: Floats
 
@@ -42,7 +48,7 @@ class CellLevel(NamedTuple):
 def find_peaks(
     market: MarketShare, places: Costs, spots: Ints, count: int, progress: Progress
 ) -> Ints:
-    """Up to `count` of the `spots` at which a store would gain most if it opened alone."""
+    """Find up to `count` of the `spots` at which a store would gain most if it opened alone."""
     demand, sites = places.demand.ignoring_existing(), places.problem.sites
     if len(spots) > MOST_SCREENED:
         spots = shortlist_sites(places.coreset(MOST_SCREENED, progress)[0], spots, MOST_SCREENED)
@@ -64,7 +70,7 @@ def find_peaks(
 
 
 def focus_cells(places: Costs, peaks: Ints, size: int, progress: Progress) -> Costs:
-    """At most `size` cells, which are smaller where stores on the `peaks` would gain."""
+    """Cut the places into `size` cells, which are smaller where stores on the `peaks` gain."""
     if len(places) <= size:
         return places
     demand, objective = places.demand.ignoring_existing(), places.problem.objective
@@ -100,7 +106,7 @@ def _group_neighbours(points: Floats) -> Iterator[Ints]:
 
 
 def _choose_cells(levels: list[CellLevel], places: Floats, points: Floats) -> tuple[Ints, Floats]:
-    """The central places and the weights of cells that all look small from these points."""
+    """Choose cells that all look small from these points. Return their places and weights."""
     low, high, rows, weights = points.min(axis=0), points.max(axis=0), [], []
     cells = np.arange(len(levels[0].central))
     for level, finer in zip(levels, levels[1:]):
@@ -109,10 +115,9 @@ def _choose_cells(levels: list[CellLevel], places: Floats, points: Floats) -> tu
         cells = cells[np.argsort(-radii / (apart + radii + 1e-300), kind="stable")]
         rows.append(level.central[cells[SPLIT_CELLS:]])
         weights.append(level.weights[cells[SPLIT_CELLS:]])
-        firsts, ends = (
-            finer.edges.searchsorted(level.edges[cells[:SPLIT_CELLS] + i]) for i in (0, 1)
-        )
-        counts = ends - firsts
-        cells = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
+        split = cells[:SPLIT_CELLS]
+        firsts, ends = finer.edges.searchsorted(level.edges[np.array([split, split + 1])])
+        parents, nth = expand(ends - firsts)
+        cells = firsts[parents] + nth
     rows.append(levels[-1].central[cells])
     return np.concatenate(rows), np.concatenate([*weights, levels[-1].weights[cells]])

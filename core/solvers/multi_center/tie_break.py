@@ -13,7 +13,7 @@ TOTAL_DIGITS = 13  # Totals that agree to this many digits differ only by the or
 
 
 class ThenTravel(SwapPrices):
-    """Travel is measured only for the swaps that leave the total of other prices as it is."""
+    """Wraps other prices, and measures travel only for the swaps that leave their total alone."""
 
     CHANGING = ("_prices",)
 
@@ -54,6 +54,7 @@ class ThenTravel(SwapPrices):
         return int(tied[travel.argmin()]) if travel.min() < travel[0] * (1 - LEAST_SAVING) else None
 
     def find_slot(self, site: int) -> int:
+        """Find the slot that costs least, and of those the one whose closing adds least travel."""
         trips = np.vstack([self._distances[self.sites], self._measure_trips(np.array([site]))])
         first, second = charge_unserved(
             np.partition(trips, 1, axis=0)[:2], self._cells.problem.penalty

@@ -23,11 +23,11 @@ from ...model.options import Effort, Options
 from ...model.problem import Problem
 from ...model.solution import Solution, score_solution
 from ...progress import Progress
-from ...travel.costs import Costs
+from ..anywhere import move_freely
 from ..kmeans.solver import KMeansSolver, finish_with_lloyd
 from ..quotas import Quotas
 from ..spots import check_enough_places
-from ..swap_search.free_centers import measure_trips, move_centers
+from ..swap_search.free_centers import measure_trips
 from .free_centers import FreeModel
 from .relaxation import find_farthest, shorten_longest_trip
 from .tabu_search import SetCoverSearch
@@ -36,12 +36,14 @@ from .tie_break import REPAIR_SWAPS, lower_travel
 BUDGET = 20_000  # Step 2 may take this many swaps. Ten centers need far fewer.
 CELLS_PER_CENTER = 15  # This many cells tell well enough which of two plans has less travel.
 MOST_CELLS = 2000  # More cells would make the table of step 3 too large.
-RIM_PAIRS = 500  # The swaps try the spots that have this many pairs of critical places on a rim.
+# Step 3 also tries the spots whose circle has a pair of critical places on its rim, for this many
+# pairs.
+RIM_PAIRS = 500
 RIM_CUT = 1e-5  # Those circles are this share too small, since the Earth is no sphere.
 SWAP_ROUNDS = 12  # The swaps are repeated this often at most, with more critical places.
 SWAP_EFFORT = 0.5  # Their first round gets this share of the work, and each next one half as much.
 ROUNDING = 1e-10  # Two trips that differ by this share are equally long.
-RELEASE_STEPS = 5  # These steps of Lloyd's algorithm show whether the longest trip holds it back.
+RELEASE_STEPS = 5  # If this many of Lloyd's iterations keep the longest trip, step 5 is taken.
 
 
 class PCenterAnywhere:
@@ -80,12 +82,13 @@ class PCenterAnywhere:
         budget = BUDGET * effort.multiple
         found = shorten_longest_trip(model, plan, self._critical, effort, budget, progress)[0]
         found = _swap_for_travel(model, found, self._critical.copy(), effort, progress)
-        best = min((_build(problem, each, progress) for each in (plan, found)), key=rank)
+        best = min((_build_solution(problem, each, progress) for each in (plan, found)), key=rank)
 
         left = problem.after_closing(best.closed(problem))
-        best = min(best, _slide_for_travel(left, best.new_centers, effort, progress), key=rank)
+        best = min(best, move_freely(left, best.new_centers, effort.seed, progress), key=rank)
         released = finish_with_lloyd(left, best.new_centers, RELEASE_STEPS, progress)
-        if rank(released)[:2] <= rank(best)[:2] and left.new_count <= left.max_new:
+        keeps_longest_trip = rank(released)[:2] <= rank(best)[:2]
+        if keeps_longest_trip and left.new_count <= left.max_new:
             least_travel = KMeansSolver(left, self._options).solve(progress)
             best = min(best, released, least_travel, key=rank)
         return replace(best, converged=True)
@@ -94,13 +97,14 @@ class PCenterAnywhere:
 def _swap_for_travel(
     model: FreeModel, plan: Floats, critical: Mask, effort: Effort, progress: Progress
 ) -> Floats:
-    """Step 3. A place that the swaps leave too far becomes critical, and they go on from there."""
+    """Take step 3. A place that the swaps leave too far becomes critical, and they go on."""
     demand, space, count = model.demand, model.demand.space, model.new_count
     rng, longest = np.random.default_rng(effort.seed), model.measure(plan, progress).distances.max()
     limit, size = longest * (1 + ROUNDING), min(CELLS_PER_CENTER * len(plan), MOST_CELLS)
     cells = build_coreset(demand, split_into_cells(demand, [size], progress)[0])
     unmet = demand.existing_distance > limit  # No required site is near enough to these places.
 
+    # The sites are the plan's centers, the cells, some spots on rims, and the closable facilities.
     points = demand.points[critical & unmet]
     pairs = cKDTree(points).query_pairs(2 * longest, output_type="ndarray")
     ones, others = points[rng.permutation(pairs[np.lexsort(pairs.T)])[:RIM_PAIRS].T]
@@ -111,9 +115,12 @@ def _swap_for_travel(
     quotas = Quotas(groups, (count, len(plan) - count), np.zeros(len(sites)))
     trips = np.minimum(cdist(cells.points, sites), cells.existing_distance[:, None])
     travel = cells.weights[:, None] * trips
+    # Each critical place is one more row, and leaving it too far costs more than all the travel.
     surcharge = 2 * travel.max(axis=1).sum() or 1
 
-    chosen = first = np.append(np.arange(count), len(new) + _match(plan[count:], model.closable))
+    chosen = first = np.append(
+        np.arange(count), len(new) + _find_kept(plan[count:], model.closable)
+    )
     for turn in range(SWAP_ROUNDS):
         covers = cdist(demand.points[critical & unmet], sites) <= limit
         repaired = SetCoverSearch(rng, progress).find_columns(covers, groups, chosen, REPAIR_SWAPS)
@@ -130,20 +137,7 @@ def _swap_for_travel(
     return plan
 
 
-def _slide_for_travel(
-    problem: Problem, centers: Floats, effort: Effort, progress: Progress
-) -> Solution:
-    """Step 4, with lengths along the ground."""
-    existing = Costs.of(problem, problem.demand, progress).existing_distance
-    demand = replace(problem.demand, existing_distance=existing)
-    trips, rng = measure_trips(demand, centers), np.random.default_rng(effort.seed)
-    travel = problem.objective.with_tie_break(demand.weights, trips, resolution=0)
-    return finish_with_lloyd(
-        problem, move_centers(demand, travel, centers, rng, progress), 0, progress
-    )
-
-
-def _match(kept: Floats, closable: Floats) -> Ints:
+def _find_kept(kept: Floats, closable: Floats) -> Ints:
     """Find a different one of the closable facilities at each of the `kept` positions."""
     taken = np.zeros(len(closable), bool)
     for position in kept:
@@ -151,8 +145,8 @@ def _match(kept: Floats, closable: Floats) -> Ints:
     return np.flatnonzero(taken)
 
 
-def _build(problem: Problem, plan: Floats, progress: Progress) -> Solution:
-    """The solution that has the plan's new centers and keeps its facilities."""
+def _build_solution(problem: Problem, plan: Floats, progress: Progress) -> Solution:
+    """Build the solution that has the plan's new centers and keeps its facilities."""
     closable, count = problem.sites.closable, problem.new_count
-    closed = np.delete(closable, _match(plan[count:], problem.sites.points[closable]))
+    closed = np.delete(closable, _find_kept(plan[count:], problem.sites.points[closable]))
     return finish_with_lloyd(problem.after_closing(closed), plan[:count], 0, progress)

@@ -12,7 +12,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ...arrays import Floats, Ints
-from ...geometry.circles import find_allowed_intersections, find_allowed_one_center, find_rim_spots
+from ...geometry.circles import (
+    RIM_MARGIN,
+    find_allowed_intersections,
+    find_allowed_one_center,
+    find_rim_spots,
+)
 from ...geometry.nearest import find_nearest
 from ...geometry.vectors import norm
 from ...model.demand import Demand
@@ -20,7 +25,6 @@ from ...model.travel import Trips
 from ...progress import Progress
 from .tabu_search import CoveringCenters, SetCoverSearch
 
-RIM_MARGIN = 1e-7  # Circles are this share too small, so that rounding leaves their rims covered.
 BORDER_SPOTS = 500  # Within an allowed region, a cover also tries about this many on its border.
 
 
@@ -30,7 +34,7 @@ class FreeModel:
 
     demand: Demand
     new_count: int
-    closable: Floats  # The positions of the facilities that may be kept.
+    closable: Floats  # The facilities that may be kept stand here.
     least_cut = 1e-4
 
     def measure(self, plan: Floats, progress: Progress) -> Trips:
@@ -53,7 +57,7 @@ class FreeModel:
             border = find_allowed_intersections(space, points, inner, BORDER_SPOTS, rng)
             spots = np.vstack([spots, border])
 
-        def describe(new: Floats, kept: Floats, rows: Ints) -> CoveringCenters:
+        def find_covered(new: Floats, kept: Floats, rows: Ints) -> CoveringCenters:
             sites, groups = np.vstack([new, kept]), np.repeat([0, 1], [len(new), len(kept)])
             return CoveringCenters(sites, groups, rows, cdist(points[rows], sites) < radius)
 
@@ -64,9 +68,11 @@ class FreeModel:
             others = points[(to_points > 0) & (to_points < 2 * inner)]
             rims = find_rim_spots(space, points[row], others, inner, rng)
             new, kept = np.vstack([rims, spots[to_spots < radius]]), to_closable < radius
-            return describe(new, self.closable[kept], np.flatnonzero(to_points < 2 * radius))
+            return find_covered(new, self.closable[kept], np.flatnonzero(to_points < 2 * radius))
 
-        first = describe(start[: self.new_count], start[self.new_count :], np.arange(len(points)))
+        first = find_covered(
+            start[: self.new_count], start[self.new_count :], np.arange(len(points))
+        )
         found = search.find_cover(first, list_covering, swaps)
         if found is not None:
             found[: self.new_count] = space.project(found[: self.new_count])

@@ -24,11 +24,11 @@ from .relaxation import shorten_longest_trip
 from .table import TableModel
 
 BUDGET = 40_000  # All the searches together may take this many swaps.
-ROUND_SHARE = 0.1  # A round may take this share of those that are left.
-ROUNDS = 40  # About ten rounds of adding rows leave no place too far.
+ROUND_SHARE = 0.1  # A round may take this share of the swaps that are left.
+ROUNDS = 40  # Step 2 is repeated this often at most. About ten rounds leave no place too far.
 LEAST_ROWS = 50  # A round adds this many far places, and `ROWS_PER_CENTER` more for each center.
 ROWS_PER_CENTER = 10  # It takes several places to pin down one circle.
-HASTY_EFFORT = 0.05  # While rows are still missing, a good choice is as useful as the best.
+HASTY_EFFORT = 0.05  # While rows are still missing, a search gets this share of the work.
 SAMPLES = 4  # On a city's roads these samples of sites shorten the longest trip by about 1.5%.
 SCATTERED_SITES = 2000  # A sample has this many from anywhere: a circle's middle is often empty.
 BEYOND_RADIUS = 1.001  # Trips longer than this many radii are all alike, and need no measuring.
@@ -91,6 +91,7 @@ class _RowSearch:
                 best, radius = columns[plan], trips.max()
             far = np.flatnonzero(trips > longest(plan) * (1 + TABLE_ERROR))
             if not len(far):
+                # No row is missing, so it is time for one search with the full effort.
                 if share == 1:
                     break
                 share = 1
@@ -98,7 +99,7 @@ class _RowSearch:
         return best, model
 
     def _measure(self, rows: Ints, columns: Ints, radius: float) -> Floats:
-        """The table of these places, in which trips stop counting just beyond `radius`."""
+        """Measure the table of these places. Trips are cut off just beyond `radius`."""
         places = self.table.places.subset(rows)
         caps = np.minimum(places.existing_distance, radius * BEYOND_RADIUS)
         return replace(places, existing_distance=caps).table(columns, self.progress)
@@ -115,5 +116,5 @@ def _pick_farthest(
 
 
 def _find_longest(distances: Floats, plan: Ints) -> float:
-    """The longest distance from any row to the nearest of the plan's columns."""
+    """Find the longest distance from any row to the nearest of the plan's columns."""
     return float(distances[:, plan].min(axis=1).max(initial=0))

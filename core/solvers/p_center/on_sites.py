@@ -22,7 +22,13 @@ from ...objectives.coverage import surcharge_beyond
 from ...objectives.total_distance import TOTAL_DISTANCE
 from ...progress import Progress
 from ..cost_table import TABLE_ENTRIES, TABLE_ERROR, WIDEST_TABLE, CostTable
-from ..on_sites import build_choice, list_usable_sites
+from ..on_sites import (
+    SERIES_OBJECTIVE_EFFORT,
+    TIE_BREAK_EFFORT,
+    build_choice,
+    list_usable_sites,
+    with_one_more,
+)
 from ..p_median.search import PMedianSearch
 from ..quotas import Quotas
 from ..swap_search.on_sites import improve_by_swaps
@@ -31,11 +37,10 @@ from .relaxation import shorten_longest_trip
 from .table import TableModel, bound_longest_trip, find_undominated
 from .tie_break import lower_travel
 
-WHOLE_TABLE = 12_000_000  # A table of this many entries is searched sooner than samples of sites.
+# Up to this many entries, one table of all the sites is quicker to search than samples of them.
+WHOLE_TABLE = 12_000_000
 BUDGET = 80_000  # Step 2 may take this many swaps on a whole table, where they are quickest.
 START_EFFORT = 0.01  # The start is soon left behind, so it gets this share of the usual work.
-SERIES_EFFORT = 0.25  # A count that starts from the one before needs only this share of the work.
-TRAVEL_EFFORT = 0.1  # Step 4 only breaks a tie, so it gets this share of the work.
 TIE_BREAK_SITES = 1000  # The tie-break tries this many random sites, and those that cover most.
 
 
@@ -46,7 +51,7 @@ class PCenterOnSites:
         self._problem, self._effort = problem, Effort(options.seed, options.effort)
         usable, places = list_usable_sites(problem), len(problem.demand)
         if places <= min(WHOLE_TABLE // len(usable), TABLE_ENTRIES // WIDEST_TABLE):
-            # A table holds all the sites if they count as named.
+            # `CostTable` shortlists no sites if the caller seems to have named them.
             problem = replace(problem, sites=replace(problem.sites, anywhere=False))
         self._table = CostTable.of(problem, usable, progress)
         self._least_travel = PMedianSearch(self._table, TOTAL_DISTANCE, options.seed)
@@ -68,8 +73,8 @@ class PCenterOnSites:
 
     def solve_next(self, problem: Problem, progress: Progress) -> Solution:
         """Solve for one more new center than in the last call. The answer is never worse."""
-        table, effort = self._table, self._effort.scaled(SERIES_EFFORT)
-        start = np.append(self._last, np.setdiff1d(table.columns, self._last)[0])
+        table, effort = self._table, self._effort.scaled(SERIES_OBJECTIVE_EFFORT)
+        start = with_one_more(self._last, table.columns)
         if not (len(self._last) and self._serves_all(start, progress)):
             rank = partial(table.places.score, problem.objective, progress=progress)
             start = min(start, self._choose_start(problem, progress), key=rank)
@@ -77,7 +82,7 @@ class PCenterOnSites:
         return build_choice(problem, self._last, self._table.usable, progress)
 
     def _choose_start(self, problem: Problem, progress: Progress) -> Ints:
-        """Step 1. On a large input, short trips at the start spare many long searches."""
+        """Take step 1. On a large input, short trips at the start spare many long searches."""
         table = self._table
         if table.fine is None and np.isfinite(table.distances).all():
             quotas = Quotas.of(problem, table.columns)
@@ -91,20 +96,20 @@ class PCenterOnSites:
     def _improve(
         self, problem: Problem, start: Ints, effort: Effort, progress: Progress
     ) -> tuple[Ints, TableModel]:
-        """Steps 2 to 4. Also returns the table on which the longest trip was decided."""
+        """Take steps 2 to 4. Also return the table on which the longest trip was decided."""
         table, places = self._table, self._table.places
         rank = partial(places.score, problem.objective, progress=progress)
         search = _search_whole_table if table.fine is None else search_many_places
         found, model = search(table, problem, start, effort, progress)
         best = min(start, found, key=rank)
-        # Perturbations are left only one thing to find, which is other demand to serve.
+        # Plain swaps lower the travel. Perturbing pays only if it might serve more demand.
         share = 0 if self._serves_all(best, progress) else 1
         best = improve_by_swaps(table, problem, best, effort.scaled(share), progress)
         trips = places.trips(best, progress)
         if trips.max() <= self._unavoidable:
             travel = surcharge_beyond(trips.max() * (1 + TABLE_ERROR), places.weights, trips)
             p_median = PMedianSearch(table, travel, effort.seed)
-            found = p_median.choose(problem, effort.scaled(TRAVEL_EFFORT), progress)
+            found = p_median.choose(problem, effort.scaled(TIE_BREAK_EFFORT), progress)
             best = min(best, found, key=rank)
         return best, model
 

@@ -29,7 +29,7 @@ STAGES = ((0.05, 0.02), (0.01, 0.1), (0, 1))
 SWAPS = 30_000  # One set cover may take this many swaps, which last a few seconds.
 SWAPS_PER_PAIR = 2  # Few places need only this many for each critical place and center.
 LEAST_SWAPS = 20  # Even the smallest cover may need this many.
-COVER_WORK = 10  # To set up a cover and measure its plan lasts as long as this many swaps.
+COVER_WORK = 10  # Setting up a cover and measuring its plan takes as long as this many swaps.
 SWEEPS = 5  # Step 4 is repeated this often at most, as places change from center to center.
 
 
@@ -41,7 +41,7 @@ class PCenterModel(Protocol):
         """A plan is only worth looking for if its longest trip is this share shorter."""
 
     def measure(self, plan: PlanArray, progress: Progress) -> Trips:
-        """Each place's nearest slot, and its trip there or to a nearer required site."""
+        """Find each place's nearest slot, and its trip there or to a nearer required site."""
 
     def recenter(self, plan: PlanArray, slot: int, places: Ints) -> float:
         """Move one center, in place, to the middle of these places. Returns their longest trip."""
@@ -60,11 +60,11 @@ def shorten_longest_trip(
     budget: float,
     progress: Progress,
 ) -> tuple[PlanArray, float]:
-    """Return a plan that is no worse than `start`, which reaches all, and the work that it took.
+    """Return a plan that is no worse than `start`, and the work that it took.
 
-    The `effort` limits each cover. The `budget`, in swaps, limits all of them together, since with
-    many centers one cover after another is only just found. The places that turn out to be
-    `critical` are marked in that array, for the next search.
+    Every place must reach a center of `start`. The `effort` limits the search for each cover. The
+    `budget`, in swaps, limits all of them together, since many centers can go on gaining a little
+    for very long. Places that turn out to be `critical` are marked there, for the next search.
     """
     search = SetCoverSearch(np.random.default_rng(effort.seed), progress)
     best, best_trips = _recenter_worst(model, start, np.inf, progress)
@@ -76,9 +76,8 @@ def shorten_longest_trip(
             critical[find_farthest(trips, trips.distances >= radius)] = True
             places = np.flatnonzero(critical)
             most = min(SWAPS, SWAPS_PER_PAIR * len(places) * len(plan))
-            swaps = (
-                int(min(effort.multiple * share * most, max(budget - search.work, 0))) + LEAST_SWAPS
-            )
+            affordable = max(budget - search.work, 0)
+            swaps = int(min(effort.multiple * share * most, affordable)) + LEAST_SWAPS
             if (plan := model.cover(places, radius, plan, swaps, search)) is None:
                 break
             trips = model.measure(plan, progress)
@@ -92,7 +91,7 @@ def shorten_longest_trip(
 
 
 def find_farthest(trips: Trips, among: Mask) -> Ints:
-    """For each center that serves any of these places, the one with the longest trip."""
+    """Find for each center the place `among` these that has the longest trip to it."""
     places = np.flatnonzero(among)
     return places[least_by(trips.labels[places], -trips.distances[places])]
 

@@ -20,9 +20,12 @@ from ..quotas import Quotas
 from ..subgradient import PROVEN
 from .tabu_search import SetCoverSearch
 
-QUICK_SWAPS = 10  # Most covers take fewer swaps than this, and need no smaller table.
-ENTRIES_PER_SWAP = 20_000  # Making a table smaller lasts as long as a swap for so many entries.
-PROOF_FIRST = 5000  # Before more swaps than this, it pays to try to prove that they would fail.
+# Most covers take fewer swaps than this, so dominated columns are dropped only after them.
+QUICK_SWAPS = 10
+# Dropping dominated columns counts as one swap for every this many entries of the table.
+ENTRIES_PER_SWAP = 20_000
+# Before a search of more swaps than this, it pays to try to prove that no cover exists.
+PROOF_FIRST = 5000
 BISECTIONS = 8  # Each bound that is tried halves the range of radii that is left unproven.
 PROOF_TARGET = 0.998  # The subgradient steps of a proof aim at covering this share of the rows.
 COMPARED_COLUMNS = 256  # The largest columns are compared with the rest in 4 words of 64 bits.
@@ -94,7 +97,7 @@ def find_undominated(covers: Mask, groups: Ints, progress: Progress) -> Ints:
 def bound_longest_trip(
     distances: Floats, quotas: Quotas, known: float, progress: Progress
 ) -> float:
-    """A lower bound on the longest trip of any choice. `known` is that of some choice."""
+    """Find a lower bound on the longest trip of any choice. `known` is that of some choice."""
     with_all_open = distances.min(axis=1).max(initial=0)
     possible = (distances >= with_all_open) & (distances < known * (1 - TABLE_ERROR))
     radii = np.append(np.unique(distances[possible]), known)

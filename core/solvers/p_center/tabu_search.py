@@ -57,13 +57,12 @@ class SetCoverSearch:
             self.progress()
             self.work += 1
             weights[uncovered[int(rng.random() * len(uncovered))]] += 1
-            sites, groups, rows, covers = list_covering(
-                int(uncovered[int(rng.random() * len(uncovered))])
-            )
+            row = int(uncovered[int(rng.random() * len(uncovered))])
+            sites, groups, rows, covers = list_covering(row)
             if not len(sites):
                 break
-            # A row's weight goes to the line of the one slot that covers it. The last line is for
-            # the rows that no slot covers, and the line before it for those that several do.
+            # `held[s, j]` is the weight that option j covers of the rows that only slot s covers.
+            # Its last line is for the uncovered rows, and the one before for those covered twice.
             lines = np.where(counts == 1, slot_sums, count + (counts == 0))
             by_line = np.zeros((count + 2, len(rows)))
             by_line[lines[rows], np.arange(len(rows))] = weights[rows]

@@ -16,8 +16,9 @@ from ..swap_search.prices import NearestPrices
 from ..swap_search.search import descend, search_table
 from .tabu_search import SetCoverSearch
 
-PERTURBATIONS = 50  # With so many, different seeds agree on the travel of a city by road.
-PERTURBATION_WORK = 3_000_000  # Large tables get fewer: this many entries, over those of one swap.
+PERTURBATIONS = 50  # With this many, different seeds agree on the travel of a city by road.
+# On a large table, the perturbations are at most this number divided by the entries of one swap.
+PERTURBATION_WORK = 3_000_000
 MOVED = (1, 4)  # A perturbation moves 1 to 3 centers to random columns.
 REPAIR_SWAPS = 200  # A perturbation is given up if this many swaps do not cover every row again.
 

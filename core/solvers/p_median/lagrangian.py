@@ -9,7 +9,8 @@ Each round of `raise_bound` does this:
 1. Compute the bound at the present prices, over all sites.
 2. Rule out every site that would lift the bound past the best known total if it had to open. The
    rest are the *core*.
-3. Start a swap search from the sites that earn most, which often finds a better selection.
+3. Start a swap search from the *leaders*, the sites that earn most. It often finds a better
+   selection.
 4. Improve the prices by subgradient steps, on the core alone.
 """
 
@@ -30,18 +31,19 @@ from ..swap_search.search import descend
 from .sparse_prices import SparsePrices
 from .tables import AnyTable
 
-ROUNDS = 60
-STEPS_PER_ROUND = 25
+ROUNDS, STEPS_PER_ROUND = 60, 25  # A standard search has at most this many rounds and steps.
 WORK = 3_000_000_000  # The steps may read this many entries in all, which takes a few seconds.
 # Prices start this share of the way from a row's cheapest open site to its second, as optimal
 # prices tend to be.
 FIRST_PRICE = 0.3
 LEAST_SCALE = 1e-3  # This share of the mean lets the price of a row that pays nothing move too.
-ROUGH_GAP = 5e-4  # Cells and samples of sites are off by more than this anyway.
-# While a round raises the bound by more than this share, the leaders stand in clumps. A rough
-# search then spares itself the many swaps that it takes to spread them.
+# A rough search stops at this gap, since cells and samples of sites are off by more anyway.
+ROUGH_GAP = 5e-4
+# While a round raises the bound by more than this share, the leaders are still bunched together.
+# Spreading them takes many swaps, so a rough search skips step 3 until then.
 STEEP_RISE = 0.02
-# A rough core takes in this many of the sites that earn most, or so many for each center.
+# A rough core takes in the first number of the sites that earn most, or the second for each center
+# if that is more.
 ROUGH_CORE, ROUGH_CORE_PER_CENTER = 400, 8
 # It also keeps this share of its last sites, and starts with every fifth. With only the richest,
 # which stand in a few clumps, the prices everywhere else would rise without limit.
@@ -50,14 +52,22 @@ CORE_KEPT, FIRST_CORE_STRIDE = 0.7, 5
 
 @dataclass(frozen=True)
 class Selection:
-    """Chosen columns of a cost table, and how good they are."""
+    """Chosen columns of a cost table, and how good they are.
+
+    Attributes:
+        total: The cost of the rows that reach one of the `sites`, with the fees.
+        bound: No selection that reaches as much weight costs less.
+        prices: (n,) The prices that gave the bound.
+        core: The columns that were not ruled out at the end.
+        unserved: The weight that reaches none of the `sites`, but could reach another column.
+    """
 
     sites: Ints
-    total: float  # The cost of the rows that reach one of them, with the fees.
-    bound: float  # No selection that reaches as much weight costs less.
-    prices: Floats  # (n,) The prices that gave the bound.
-    core: Ints  # These columns were still in the running at the end.
-    unserved: float = 0.0  # The weight that reaches none of them, but could reach another site.
+    total: float
+    bound: float
+    prices: Floats
+    core: Ints
+    unserved: float = 0.0
 
     @property
     def gap(self) -> float:
@@ -66,7 +76,7 @@ class Selection:
 
 
 def compute_bound(prices: Floats, earned: Floats, quotas: Quotas) -> float:
-    """No selection serves the rows for less, if the sites have `earned` this at these prices."""
+    """Compute the least that any selection costs, if the sites have `earned` this at `prices`."""
     net = earned - quotas.fees
     return float(prices.sum() - net[quotas.best(net)].sum())
 
@@ -146,7 +156,10 @@ def _narrow_core(possible: Ints, last: Ints, net: Floats, quotas: Quotas) -> Int
 def _evaluate_prices(
     table: AnyTable, quotas: Quotas, progress: Progress, prices: Floats
 ) -> tuple[float, Floats]:
-    """A price should rise if no leading site wants to serve its row, and fall if several do."""
+    """Return the bound and its subgradient.
+
+    A price should rise if no leader wants to serve its row, and fall if several do.
+    """
     progress()
     net = table.sum_earnings(prices) - quotas.fees
     leaders = quotas.best(net)

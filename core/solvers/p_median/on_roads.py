@@ -36,27 +36,31 @@ from .tables import SparseTable
 
 # With fewer cells than this for each center, a choice on the coarse table is mostly noise.
 TELLING_CELLS = 60
-# Spots from all over are chosen among with so many cells and so many spots for each center.
+# The choice among spots from all over has this many cells, and spots, for each center.
 WIDE_CELLS, WIDE_SPOTS = 100, 40
-SPOTS_PER_ANCHOR = 4  # Those spots follow the demand: so many are taken around each of some cells.
-# Junctions are tried with so many cells for each center, and the nearest spots with so many.
+# Those spots follow the demand: this many lie around each cell of a small coreset.
+SPOTS_PER_ANCHOR = 4
+# Steps 1 to 3 have the first number of cells for each center, and step 4 the second.
 JUNCTION_CELLS, NEAREST_CELLS = 750, 2500
 MOST_JUNCTION_CELLS = 30_000  # Each cell lists about 150 junctions, so this bounds the memory.
-NEAREST_JUNCTIONS, NEAREST_SPOTS = 10, 6  # So many of each are tried beside a site.
+# Beside a site, this many of the nearest junctions, and of the nearest spots, are tried.
+NEAREST_JUNCTIONS, NEAREST_SPOTS = 10, 6
 # A place lists the sites that cost up to this many times its second choice, since that may move.
 REACH = 1.15
-NO_SECOND_CHOICE = 4  # Without one, and without a penalty, it lists up to so many longest trips.
+# Without a second choice or a penalty, it lists those within this many times the longest trip.
+NO_SECOND_CHOICE = 4
 BOUND_EFFORT = 0.2  # The bound finds no better choice after this share of its usual rounds.
-# Step 2 tries the junctions near so many promising sites for each center. Among more centers than
-# `FEW_CENTERS`, the luck of single catchments evens out, and it is left out.
+# Step 2 tries the junctions near the first number of promising sites for each center. With more
+# centers than the second, its gains are too small a share of the total, and it is left out.
 NEAR_MISSES, FEW_CENTERS = 12, 80
-RUNNERS_UP = 5  # So many of a center's best replacements are tried again, since cells can mislead.
+# This many of a center's best replacements are tried again, since cells can mislead.
+RUNNERS_UP = 5
 ROUNDS = 8  # Centers settle in about three rounds of a step.
 LEAST_GAIN = 1e-4  # A step ends after a round that saves a smaller share of the total.
 
 
 def is_too_coarse(table: CostTable, count: int) -> bool:
-    """Whether the table has too few cells for a search for so many centers to be worth its time."""
+    """Whether the table has too few cells to be worth searching for `count` centers."""
     return len(table.cells) < min(TELLING_CELLS * count, len(table.places))
 
 
@@ -91,7 +95,7 @@ class RoadSearch:
         spots = np.append(promising, self._sample_junctions(chosen))
         plan, promising = self._choose(plan, spots, effort, progress)
         if count <= FEW_CENTERS:
-            # Another plan could not win yet, since only the centers had the best spots near them.
+            # Only the centers had their nearby junctions to choose from, so others get theirs too.
             chosen, some = plan.sites, self._rng.permutation(promising)[: NEAR_MISSES * count]
             near = self._find_nearest(some, self._junctions, NEAREST_JUNCTIONS)
             spots = np.concatenate([promising, near, self._sample_junctions(chosen)])
@@ -103,7 +107,7 @@ class RoadSearch:
         return self._move(plan, plan.sites, runners_up, self._list_neighbours, progress)[0].sites
 
     def _spread_spots(self, count: int, progress: Progress) -> Ints:
-        """List about so many spots near the demand. Most of them are junctions."""
+        """List about this many spots near the demand. Most of them are junctions."""
         anchors = self._cut(count // SPOTS_PER_ANCHOR, progress)
         junctions = shortlist_sites(anchors, self._junctions, count)
         return np.append(junctions, shortlist_sites(anchors, self._spots, len(anchors)))
@@ -124,7 +128,7 @@ class RoadSearch:
         return find_nearest_sites(self._places.problem, sites, among, count)
 
     def _cut(self, size: int, progress: Progress) -> Costs:
-        """Cut the places into so many cells, but never fewer than the coarse table has."""
+        """Cut the places into this many cells, but never fewer than the coarse table has."""
         return self._places.coreset(max(size, len(self._table.cells)), progress)[0]
 
     def _choose(
@@ -180,7 +184,7 @@ class _MeasuredPlan:
 
     cells: Costs
     sites: Ints
-    labels: Ints  # Each cell's nearest site among them.
+    labels: Ints  # Each cell's nearest among the sites has this index.
     costs: Floats  # A unit of its demand would pay this there.
 
     @classmethod

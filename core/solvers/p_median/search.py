@@ -60,7 +60,7 @@ class PMedianSearch:
         self._selection, chosen = found, table.columns[found.sites]
         if self._on_roads:
             return self._on_roads.improve(chosen, table.columns[found.core], effort, progress)
-        # Where exact trips are dear, a polish is too much for the start of another objective.
+        # Where exact trips are slow to measure, another objective's start is not worth a polish.
         is_start = self.trip_sum is not problem.objective
         if table.fine is None or (is_start and table.estimated):
             return chosen
@@ -69,10 +69,12 @@ class PMedianSearch:
         )
 
     def bound(self, chosen: Ints, progress: Progress) -> float | None:
-        """A lower bound on the cost of the table's places, from the last choice's prices."""
+        """Find a lower bound on the cost of the table's places, from the last choice's prices."""
         table, places, found = self._table, self._places, self._selection
-        if found is None or table.fine is None:
-            return None if found is None else found.bound
+        if found is None:
+            return None
+        if table.fine is None:
+            return found.bound
         if found.unserved or places.score(self.trip_sum, chosen, progress).unserved:
             return None
         sizes = np.diff(table.starts, append=len(places))

@@ -26,8 +26,8 @@ from .tables import DenseTable
 # Where serving the most demand comes first, a missing route costs this many longest trips. A small
 # penalty keeps the bound tight, so the next is tried only while demand is left out.
 PENALTIES = (4, 4e2, 4e4, 4e6)
-# A short search that grows a smaller selection inherits what its perturbations found, and so makes
-# only this share of its own.
+# In a series, a search inherits what the last count's perturbations found, and so makes only this
+# share of its own.
 GROWN_PERTURBATIONS = 0.5
 
 

@@ -69,7 +69,7 @@ class SparsePrices(SwapPrices):
         return loss - self.quotas.fees[self.sites] - self.gain[site] + barred
 
     def find_swap(self) -> tuple[int, int] | None:
-        """A better column for an unsettled slot, or else a slot for the column that gains most."""
+        """Find a better column for an unsettled slot, or a slot for the column that gains most."""
         slots = np.flatnonzero(self.unsettled)
         for slot in np.roll(slots, -np.searchsorted(slots, self.last_slot + 1)).tolist():
             self.unsettled[slot], self.last_slot = False, slot

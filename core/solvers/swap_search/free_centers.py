@@ -20,13 +20,13 @@ from ...progress import Progress
 
 SWEEPS = 2  # The second sweep uses the room that the neighbours' moves have made.
 FIRST_STEP = 0.2  # The first step is this share of a center's radius. Swaps make longer moves.
-LONGEST_DRIFT = 5  # Only the places that a center could win within so many first steps count.
+LONGEST_DRIFT = 5  # Only the places that a center could win within this many first steps count.
 TRIALS_PER_STEP = 15  # This gives enough directions to slide along the rim of a circle.
 STEPS = 24  # About half of them find nothing and halve the step, so the last is very short.
 
 
 def measure_trips(demand: Demand, centers: Floats) -> Floats:
-    """How far each place is from its nearest center, required or new."""
+    """Measure how far each place is from its nearest center, required or new."""
     trips = np.empty(len(demand))
     for rows in chunks(len(demand), len(centers)):
         trips[rows] = demand.space.table(demand.points[rows], centers).min(axis=1, initial=np.inf)
@@ -81,6 +81,6 @@ def search_around(
 
 
 def _pick_cheapest(demand: Demand, objective: Objective, without: Floats, trials: Floats) -> int:
-    """The position that costs least, if the trips to the other centers are `without`."""
+    """Pick the trial that costs least. `without` holds the trips to the other centers."""
     costs = objective.cost(np.minimum(without, demand.space.table(trials, demand.points)))
     return int(np.einsum("sn,n->s", costs - costs[0], demand.weights).argmin())

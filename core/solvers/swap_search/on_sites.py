@@ -45,7 +45,7 @@ def improve_by_swaps(
 
 
 def _choose_finite_penalty(table: CostTable, objective: TripSum, problem: Problem) -> float:
-    """The cost of a unit of unserved demand. If serving comes first, it outweighs all others."""
+    """Price a unit of unserved demand. If serving comes first, that outweighs all other costs."""
     if np.isfinite(penalty := objective.cost_of_unserved(problem.penalty)):
         return penalty
     longest = table.distances.max(where=np.isfinite(table.distances), initial=0)

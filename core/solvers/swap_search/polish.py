@@ -60,7 +60,7 @@ def polish(
 def _find_two_cheapest(
     places: Costs, chosen: Ints, progress: Progress
 ) -> tuple[Ints, Floats, Floats]:
-    """Each place's nearest chosen site, what it pays now, and what it would pay without that."""
+    """Find each place's nearest chosen site, what it pays now, and what it would without that."""
     labels, first = places.nearest(chosen, progress)
     second = np.minimum(places.second_nearest(chosen, labels, progress), places.existing_cost)
     return np.maximum(labels, 0), np.minimum(first, places.existing_cost), second
@@ -69,7 +69,7 @@ def _find_two_cheapest(
 def _find_best_swaps(
     places: Costs, paid: tuple[Ints, Floats, Floats], chosen: Ints, sites: Ints, progress: Progress
 ) -> tuple[Ints, Ints]:
-    """Distinct slots, and the `sites` that should take their place, the largest saving first."""
+    """Find distinct slots, and the `sites` that should take them, the largest saving first."""
     (labels, first, second), count = paid, len(chosen)
     leaving, arriving = Quotas.of(places.problem, chosen), Quotas.of(places.problem, sites)
     penalty, weights = places.penalty, places.weights
@@ -103,6 +103,6 @@ def _find_best_swaps(
     useful = (savings > 0) & (leaving.groups[pairs.row] == arriving.groups[pairs.col])
     ranked = np.argsort(-savings, kind="stable")
     ranked = ranked[useful[ranked]]
-    for key in (pairs.row, pairs.col):
+    for key in (pairs.row, pairs.col):  # Each slot, and then each site, keeps only its best swap.
         ranked = ranked[np.sort(np.unique(key[ranked], return_index=True)[1])]
     return pairs.row[ranked], pairs.col[ranked]

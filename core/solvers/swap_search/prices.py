@@ -22,14 +22,22 @@ Prices = TypeVar("Prices", bound="SwapPrices")
 
 
 class SwapPrices(ABC):
-    """Open sites among c columns, and what swaps would do. The searches need no more."""
+    """Open sites among c columns, and what swaps would do. The searches need no more.
 
-    CHANGING: ClassVar[tuple[str, ...]]  # The attributes that a swap changes in place.
+    Attributes:
+        CHANGING: The attributes that a swap changes in place, and that `copy` must copy.
+        sites: (p,) The open columns.
+        width: The number of columns.
+        swap_work: About how many entries of the table it takes to find and make one swap.
+        last_slot: `find_swap` goes on after this slot.
+    """
 
-    sites: Ints  # (p,)
-    width: int  # The number of columns.
-    swap_work: int  # About how many entries of the table it takes to find and make one swap.
-    last_slot = -1  # `find_swap` goes on after this one.
+    CHANGING: ClassVar[tuple[str, ...]]
+
+    sites: Ints
+    width: int
+    swap_work: int
+    last_slot = -1
 
     @property
     @abstractmethod
@@ -43,32 +51,32 @@ class SwapPrices(ABC):
 
     @abstractmethod
     def price_slot(self, slot: int) -> Floats:
-        """What opening each column in this slot adds to the total.
+        """Compute what opening each column in this slot adds to the total.
 
         It is infinite if the quotas forbid the swap, and may be if another swap is better.
         """
 
     @abstractmethod
     def price_site(self, site: int) -> Floats:
-        """What opening this column in each slot adds to the total; infinite if it is forbidden."""
+        """Compute what opening this column in each slot adds; infinite where it is forbidden."""
 
     @abstractmethod
     def swap(self, slot: int, site: int) -> None:
         """Open `site` in place of the one in `slot`, and bring the prices up to date."""
 
     def find_slot(self, site: int) -> int:
-        """The slot in which opening this column costs least."""
+        """Find the slot in which opening this column costs least."""
         return int(self.price_site(site).argmin())
 
     def find_site(self, slot: int) -> int | None:
-        """The best column for this slot, or None if none is better than its own."""
+        """Find the best column for this slot, or None if none is better than its own."""
         changes = self.price_slot(slot)
         changes[self.sites] = np.inf
         site = int(changes.argmin())
         return site if changes[site] < -LEAST_SAVING * self.total else None
 
     def find_swap(self) -> tuple[int, int] | None:
-        """A slot and a better column for it, or None if no swap helps. The slots take turns."""
+        """Find a slot and a better column for it, or None. The slots take turns."""
         for _ in self.sites:
             self.last_slot = (self.last_slot + 1) % len(self.sites)
             if (site := self.find_site(self.last_slot)) is not None:
@@ -82,11 +90,11 @@ class SwapPrices(ABC):
             self.swap(self.find_slot(site), site)
 
     def draw_site(self, rng: np.random.Generator) -> int:
-        """A random column that is not open."""
+        """Draw a column that is not open."""
         return int(rng.choice(np.delete(np.arange(self.width), self.sites)))
 
     def copy(self: Prices) -> Prices:
-        """A copy whose swaps leave this one alone."""
+        """Make a copy whose swaps leave this one alone."""
         other = copy(self)
         for name in self.CHANGING:
             setattr(other, name, getattr(self, name).copy())
@@ -94,10 +102,15 @@ class SwapPrices(ABC):
 
 
 class TabledPrices(SwapPrices):
-    """Prices that are kept for every swap: column j in slot s adds `loss[s, j] - gain[j]`."""
+    """Prices that are kept for every swap: column j in slot s adds `loss[s, j] - gain[j]`.
 
-    gain: Floats  # (c,) What opening a column saves while all the open sites stay.
-    loss: Floats  # (p, c) What closing a slot then adds; infinite if the quotas forbid the swap.
+    Attributes:
+        gain: (c,) What opening a column saves while all the open sites stay.
+        loss: (p, c) What closing a slot then adds. It is infinite if the quotas forbid the swap.
+    """
+
+    gain: Floats
+    loss: Floats
 
     def price_slot(self, slot: int) -> Floats:
         return self.loss[slot] - self.gain
@@ -109,7 +122,7 @@ class TabledPrices(SwapPrices):
         return int(self.loss[:, site].argmin())
 
     def find_swap(self) -> tuple[int, int] | None:
-        """The best swap of all, or None if it does not help."""
+        """Find the best swap of all, or None if it does not help."""
         changes = self.loss.min(axis=0) - self.gain
         changes[self.sites] = np.inf
         site = int(changes.argmin())
@@ -117,7 +130,7 @@ class TabledPrices(SwapPrices):
 
 
 def price_rows(extra: Floats, if_closed: Floats, starts: Ints) -> tuple[Floats, Floats]:
-    """What some rows add to `gain` and `loss`, if each goes to its cheapest open site.
+    """Compute what some rows add to `gain` and `loss`, if each goes to its cheapest open site.
 
     `extra` is (n, c): how much more than now each row would pay at each column. It is overwritten.
     `if_closed` is how much more each would pay at its second choice. The rows are sorted by slot,
@@ -139,13 +152,12 @@ class NearestPrices(TabledPrices):
 
     CHANGING = ("sites", "gain", "loss", "slots", "first", "second")
 
-    def __init__(self, costs: Floats, sites: Ints, quotas: Quotas | None = None) -> None:
-        quotas = quotas or Quotas.plain(len(sites), costs.shape[1])
+    def __init__(self, costs: Floats, sites: Ints, quotas: Quotas) -> None:
         self.costs, self.fees, self.sites = costs, quotas.fees, sites.copy()
         self.width, self.swap_work = costs.shape[1], costs.size // len(sites) + 1
         self.gain = -quotas.fees
         self.loss = quotas.barred()[quotas.groups[sites]] - quotas.fees[sites, None]
-        self.slots = np.zeros(len(costs), np.intp)  # The slot of each row's cheapest open site.
+        self.slots = np.zeros(len(costs), np.intp)  # Each row's cheapest site is in this slot.
         self.first, self.second = np.zeros(len(costs)), np.zeros(len(costs))
         self._find_choices(np.arange(len(costs)))
         self._add_rows(np.arange(len(costs)), +1)

@@ -20,11 +20,12 @@ from .prices import NearestPrices, Prices, SwapPrices
 
 PERTURBATIONS = 300  # With this many, all of OR-Library's p-median instances are solved.
 PERTURBATIONS_PER_CENTER = 20  # A few centers have few ways to go wrong, and so need fewer.
-PERTURBATION_WORK = 8_000_000  # Large tables get fewer: this many entries, over those of one swap.
+# On a large table, the perturbations are at most this number divided by the entries of one swap.
+PERTURBATION_WORK = 8_000_000
 
 
 def sum_savings(costs: Floats, paid: Floats) -> Floats:
-    """For each column, the sum of what the rows would save there against what they have `paid`."""
+    """Sum for each column what the rows would save there against what they have `paid`."""
     savings = np.zeros(costs.shape[1])
     for rows in chunks(*costs.shape):
         # This takes one pass fewer than forming the positive differences.
