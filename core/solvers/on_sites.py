@@ -47,13 +47,13 @@ class SiteSolver:
         self._p_median = PMedianSearch(self._table, trip_sum, options.seed)
         self._last_p_median = self._last = self._usable[:0]
 
-    def solve(self, progress: Progress) -> Solution:
-        """Solve the whole problem. Where the caller named the sites, the answer has a bound."""
-        problem = self.problem
+    def solve(self, progress: Progress, share: float = 1) -> Solution:
+        """Solve with this `share` of the usual work. Among named sites, the answer has a bound."""
+        problem, effort = self.problem, self._effort.scaled(share)
         if not len(self._usable):
             return build_choice(problem, self._usable, self._usable, progress)
-        start = self._p_median.choose(problem, self._effort, progress)
-        chosen = self._improve(problem, start, self._effort, progress)
+        start = self._p_median.choose(problem, effort, progress)
+        chosen = self._improve(problem, start, effort, progress)
         solution = build_choice(problem, chosen, self._usable, progress)
         sites_are_sampled = problem.sites.anywhere and problem.new_count
         if sites_are_sampled or self._p_median.trip_sum is not problem.objective:

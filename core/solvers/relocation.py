@@ -25,6 +25,7 @@ from .on_sites import SiteSolver
 from .spots import with_places_as_spots
 
 RUNNERS_UP = 3  # Step 2 tries keeping this many of the closed facilities.
+RUNNER_UP_EFFORT = 0.25  # It only decides the closures, for which this share of the work is enough.
 CELLS_PER_CENTER = 50  # This many cells of spread demand tell what closing a center costs.
 LEAST_CELLS = 10_000  # Up to this many samples are searched as they are.
 
@@ -42,7 +43,7 @@ def _close_and_place(problem: Problem, options: Options, progress: Progress) -> 
     plans = [SiteSolver(among, options, progress).solve(progress)]
     for site in plans[0].closed(among)[: RUNNERS_UP if problem.kept_count else 0]:
         kept = among.requiring(np.array([site]))
-        plans.append(SiteSolver(kept, options, progress).solve(progress))
+        plans.append(SiteSolver(kept, options, progress).solve(progress, RUNNER_UP_EFFORT))
     found = []
     for plan in plans:
         left = problem.after_closing(plan.closed(problem))
