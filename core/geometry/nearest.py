@@ -21,6 +21,7 @@ MIN_TREE_CENTERS = 128  # From this many centers on, a k-d tree is faster than b
 MIN_TREE_POINTS = 32  # For fewer points than this, building the tree takes longer than it saves.
 BRANCHES = 4  # Each ball has this many children.
 MIN_PLACES = 4096  # Up to this many places, measuring each is as fast as using a tree.
+MIN_PLACES_PER_CENTER = 8  # With fewer, nearly every ball touches a border, so the tree is skipped.
 MAX_TOP_BALLS = 1024  # A coarser level is wasted, since nearly all its balls touch a border.
 
 
@@ -123,6 +124,7 @@ def assign_to_nearest(
 
     The work grows with the length of the Voronoi borders, not with the number of points.
     """
+    tree = tree if len(points) >= MIN_PLACES_PER_CENTER * len(centers) else []
     labels = np.empty(len(tree[0].radii) if tree else len(points), np.int32)
     pending = np.arange(len(labels))
     for level in tree:
