@@ -55,8 +55,8 @@ class Space:
         """Measure Euclidean distances between (..., d) arrays that broadcast."""
         return norm(start - end)
 
-    def table(self, starts: Floats, ends: Floats) -> Floats:
-        """Measure the (n, k) distances from each start to each end."""
+    def table(self, starts: Floats, ends: Floats, within: float = np.inf) -> Floats:
+        """Measure the (n, k) distances from starts to ends. One beyond `within` may be infinite."""
         return cdist(starts, ends)
 
     def resolution(self, points: Floats) -> float:
@@ -108,12 +108,14 @@ class Ground(Space):
             lengths[opposite] = [_measure_antipodal(*pair) for pair in zip(starts, ends)]
         return lengths
 
-    def table(self, starts: Floats, ends: Floats) -> Floats:
-        """Measure the (n, k) geodesic lengths from each start to each end."""
+    def table(self, starts: Floats, ends: Floats, within: float = np.inf) -> Floats:
+        """Measure the (n, k) geodesic lengths. A long one is slow, so it is skipped if unwanted."""
         squares = cdist(starts, ends, "sqeuclidean")
         lengths = np.sqrt(squares) * (1 + squares / (24 * POLAR_RADIUS_OF_CURVATURE**2))
         if lengths.max(initial=0) > SHORT_GEODESIC:
-            start, end = np.nonzero(lengths > SHORT_GEODESIC)
+            is_long = lengths > SHORT_GEODESIC
+            lengths[is_long] = np.inf
+            start, end = np.nonzero(is_long & (squares <= within**2))
             lengths[start, end] = self.distance(starts[start], ends[end])
         return lengths
 

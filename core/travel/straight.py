@@ -39,12 +39,12 @@ class Straight:
         ends = self.points[sites]
         for some in chunks(len(places), min(len(sites), BLOCK_WIDTH)):
             progress()
-            starts = places.points[some]
+            starts, longest = places.points[some], within[some].max()
             # By the triangle inequality, no wanted site is farther than this from the first place.
-            reach = within[some].max() + np.sqrt(squared_distances(starts, starts[:1]).max())
+            reach = longest + np.sqrt(squared_distances(starts, starts[:1]).max())
             near = np.flatnonzero(np.sqrt(squared_distances(ends, starts[:1])[:, 0]) <= reach)
             rows = np.arange(some.start, some.start + len(starts))
-            yield Block(rows, near, places.space.table(starts, ends[near]))
+            yield Block(rows, near, places.space.table(starts, ends[near], longest))
 
 
 def build_straight_problem(

@@ -157,9 +157,7 @@ class NearestPrices(TabledPrices):
         self.width, self.swap_work = costs.shape[1], costs.size // len(sites) + 1
         self.gain = -quotas.fees
         self.loss = quotas.barred()[quotas.groups[sites]] - quotas.fees[sites, None]
-        self.slots = np.zeros(len(costs), np.intp)  # Each row's cheapest site is in this slot.
-        self.first, self.second = np.zeros(len(costs)), np.zeros(len(costs))
-        self._find_choices(np.arange(len(costs)))
+        self.slots, self.first, self.second = self._find_choices(np.arange(len(costs)))
         self._add_rows(np.arange(len(costs)), +1)
 
     @property
@@ -169,18 +167,26 @@ class NearestPrices(TabledPrices):
     def swap(self, slot: int, site: int) -> None:
         closed, opened = self.costs[:, self.sites[slot]], self.costs[:, site]
         rows = np.flatnonzero((closed <= self.second) | (opened < self.second))
-        self._add_rows(rows, -1)
         self.loss[slot] += self.fees[self.sites[slot]] - self.fees[site]
         self.sites[slot] = site
-        self._find_choices(rows)
-        self._add_rows(rows, +1)
+        slots, first, second = self._find_choices(rows)
+        # Costs that are capped tie, so many of those rows keep their part in the prices.
+        changed = rows[
+            (slots != self.slots[rows])
+            | (first != self.first[rows])
+            | (second != self.second[rows])
+        ]
+        self._add_rows(changed, -1)
+        self.slots[rows], self.first[rows], self.second[rows] = slots, first, second
+        self._add_rows(changed, +1)
 
-    def _find_choices(self, rows: Ints) -> None:
+    def _find_choices(self, rows: Ints) -> tuple[Ints, Floats, Floats]:
+        """Find the slot of each row's cheapest open site, its cost, and that of the next."""
         costs = self.costs[np.ix_(rows, self.sites)]
         each, slots = np.arange(len(rows)), costs.argmin(axis=1)
-        self.slots[rows], self.first[rows] = slots, costs[each, slots]
+        first = costs[each, slots]
         costs[each, slots] = np.inf
-        self.second[rows] = costs.min(axis=1)
+        return slots, first, costs.min(axis=1)
 
     def _add_rows(self, rows: Ints, sign: int) -> None:
         """Add these rows' part in every price, or with a `sign` of -1 take it out."""
