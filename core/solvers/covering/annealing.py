@@ -72,6 +72,7 @@ def anneal_cover(
     multiple: float,
     rng: np.random.Generator,
     progress: Progress,
+    most: int = MOST_ANNEALINGS,
 ) -> Ints:
     """Improve on the `best` columns by steps 2 to 4, with a `multiple` of the standard work."""
     core, known = choose_core(covering, relaxed, best), covering.sum_covered(best)
@@ -85,7 +86,7 @@ def anneal_cover(
     worth = relaxed.earned[core[first]].min() + LEAST_WORTH * known / len(best)
     draws = multiple * min(DRAWS_PER_PAIR * len(best) ** 2, DRAWS / LEAST_ANNEALINGS)
     schedule, agreements = (worth * FIRST_TEMPERATURE, draws), 0
-    for _ in range(min(MOST_ANNEALINGS, round(multiple * DRAWS / draws))):
+    for _ in range(min(most, round(multiple * DRAWS / draws))):
         found = core[_anneal(covers, weights, quotas, first, schedule, rng, progress)]
         found = covering.descend(found, progress)
         gain = covering.sum_covered(found) - known

@@ -22,6 +22,7 @@ from ...progress import Progress
 from ...travel.costs import Costs
 from ..anywhere import add_at_worst_off, place_at
 from ..cost_table import CostTable
+from ..kmeans.solver import KMeansSolver
 from ..on_sites import TIE_BREAK_EFFORT, list_usable_sites
 from ..relocation import find_least_travel
 from ..spots import check_enough_places, with_spots
@@ -45,6 +46,7 @@ class CoverAnywhere:
         self._places = Costs.of(problem, problem.demand, progress)
         self._travel_cells = coarsen_for_travel(self._places, progress)
         self._pool = SpotPool(self._places, self._travel_cells, self._rng, progress)
+        self._least_travel = KMeansSolver(problem, options)
         self._last: Solution | None = None
         self._all_covered = False  # Once it is true, the plan with the least travel is tried first.
 
@@ -82,7 +84,11 @@ class CoverAnywhere:
         return min(best, swapped, key=rank)
 
     def _place_for_travel(self, problem: Problem, progress: Progress) -> Solution:
-        plan = find_least_travel(problem, self._options, progress)
+        """Find the plan with the least travel. In a series, it starts from the one before."""
+        if self._last is None:
+            plan = find_least_travel(problem, self._options, progress)
+        else:
+            plan = self._least_travel.solve_next(problem, progress)
         return place_at(problem.after_closing(plan.closed(problem)), plan.new_centers, progress)
 
     def _swap(

@@ -21,7 +21,7 @@ from ...model.problem import Problem
 from ...progress import Progress
 from ...travel.costs import Costs
 from ..quotas import Quotas
-from .annealing import anneal_cover, choose_core
+from .annealing import MOST_ANNEALINGS, anneal_cover, choose_core
 from .bound import CoverBound, tighten_cover_bound
 from .model import Covering
 from .spots import SpotFinder, measure_spots, measure_travel_to_spots
@@ -31,6 +31,7 @@ PASSES = 4  # A standard search makes at most this many passes.
 PATIENCE = 2  # It ends when this many in a row have found nothing better.
 # With more centers than this, annealing is slow, so each pass gets only a share of the work.
 FEW_CENTERS = 10
+LATER_ANNEALINGS = 3  # A later pass gains by its new spots, which the first few annealings find.
 ROUNDS = 3  # Step 1 is taken this often in each pass.
 STEPS_PER_ROUND = 60  # After this many subgradient steps, the prices favour other spots.
 SPOTS_PER_CENTER = 4  # A round adds this many of the best spots of each kind for each center.
@@ -72,11 +73,12 @@ class SpotPool:
         covering = self._add(heaviest, progress)
         best, failures = covering.complete(self._best, progress), 0
         share = multiple * float(np.clip(FEW_CENTERS / len(best), 1 / PASSES, 1))
-        for _ in range(ceil(multiple * PASSES)):
+        for turn in range(ceil(multiple * PASSES)):
             before = covering.sum_covered(best)
             for _ in range(ROUNDS):
                 covering, best, relaxed = self._price(best, count, progress)
-            best = anneal_cover(covering, best, relaxed, share, self._rng, progress)
+            most = LATER_ANNEALINGS if turn else MOST_ANNEALINGS
+            best = anneal_cover(covering, best, relaxed, share, self._rng, progress, most)
             core = choose_core(covering, relaxed, best)
             covering, best = self._descend(covering, best, progress)
             failures = failures + 1 if covering.sum_covered(best) <= before else 0

@@ -66,14 +66,15 @@ class KMeansSolver:
         return finish_with_lloyd(problem, best, options.max_iterations, progress, demand)
 
     def solve_next(self, problem: Problem, progress: Progress) -> Solution:
-        """Solve for one more new center than in the last call. The answer is never worse."""
+        """Solve for more new centers than in the last call. The answer is never worse."""
         options, demand, centers = self._options, problem.demand, self._last_centers
         left = demand
         if len(centers):
             distances = find_nearest(demand.points, centers, progress)[1]
             distances = np.minimum(demand.existing_distance, distances)
             left = replace(demand, existing_distance=distances)
-        centers = np.vstack([centers, draw_kmeans_plus_plus(left, 1, self._rng, progress)])
+        added = draw_kmeans_plus_plus(left, problem.new_count - len(centers), self._rng, progress)
+        centers = np.vstack([centers, added])
         if options.search is not Search.NONE:
             share = max(choose_sweep_multiple(problem) * SERIES_SHARE, SERIES_LEAST)
             multiple = options.effort * share

@@ -27,7 +27,9 @@ from .tabu_search import PlanArray, SetCoverSearch
 # take. Long strides get near the optimum quickly, and the last stage takes the shortest there is.
 STAGES = ((0.05, 0.02), (0.01, 0.1), (0, 1))
 SWAPS = 30_000  # One set cover may take this many swaps, which last a few seconds.
-SWAPS_PER_PAIR = 2  # Few places need only this many for each critical place and center.
+# Few places need only one swap for each critical place and center. Beyond this many centers, that
+# rate rises to `MOST_PER_PAIR`.
+FEW_CENTERS, MOST_PER_PAIR = 10, 2
 LEAST_SWAPS = 20  # Even the smallest cover may need this many.
 COVER_WORK = 10  # Setting up a cover and measuring its plan takes as long as this many swaps.
 SWEEPS = 5  # Step 4 is repeated this often at most, as places change from center to center.
@@ -68,6 +70,7 @@ def shorten_longest_trip(
     """
     search = SetCoverSearch(np.random.default_rng(effort.seed), progress)
     best, best_trips = _recenter_worst(model, start, np.inf, progress)
+    per_place = len(start) * float(np.clip(len(start) / FEW_CENTERS, 1, MOST_PER_PAIR))
     for cut, share in STAGES:
         plan, trips = best, best_trips
         while search.work < budget and (longest := float(best_trips.distances.max())):
@@ -75,7 +78,7 @@ def shorten_longest_trip(
             radius = longest * (1 - max(cut, model.least_cut))
             critical[find_farthest(trips, trips.distances >= radius)] = True
             places = np.flatnonzero(critical)
-            most = min(SWAPS, SWAPS_PER_PAIR * len(places) * len(plan))
+            most = min(SWAPS, per_place * len(places))
             affordable = max(budget - search.work, 0)
             swaps = int(min(effort.multiple * share * most, affordable)) + LEAST_SWAPS
             if (plan := model.cover(places, radius, plan, swaps, search)) is None:

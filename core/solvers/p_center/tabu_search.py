@@ -64,9 +64,10 @@ class SetCoverSearch:
             # `held[s, j]` is the weight that option j covers of the rows that only slot s covers.
             # Its last line is for the uncovered rows, and the one before for those covered twice.
             lines = np.where(counts == 1, slot_sums, count + (counts == 0))
-            by_line = np.zeros((count + 2, len(rows)))
+            # The weights are small whole numbers, whose sums are exact in single precision too.
+            by_line = np.zeros((count + 2, len(rows)), np.float32)
             by_line[lines[rows], np.arange(len(rows))] = weights[rows]
-            held = by_line @ covers
+            held = by_line @ covers.astype(np.float32)
             # A tie goes to the slot that has rested longest, and the last one to move is tabu.
             losses = np.bincount(lines, weights, count)[:count] + last_moved
             if slot is not None:

@@ -23,6 +23,7 @@ FIRST_STEP = 0.2  # The first step is this share of a center's radius. Swaps mak
 LONGEST_DRIFT = 5  # Only the places that a center could win within this many first steps count.
 TRIALS_PER_STEP = 15  # This gives enough directions to slide along the rim of a circle.
 STEPS = 24  # About half of them find nothing and halve the step, so the last is very short.
+HALVINGS = 14  # A center that is already in place stops after this many, when no move would show.
 
 
 def measure_trips(demand: Demand, centers: Floats) -> Floats:
@@ -71,12 +72,15 @@ def search_around(
     `pick` gives the index of the best of some positions. The first is the present one, and
     `count` others are tried in each step.
     """
+    shortest = step / 2**HALVINGS
     for _ in range(STEPS):
         progress()
         trials = spot + step * rng.standard_normal((count, len(spot)))
         trials = np.vstack([spot, space.confine(space.project(trials))])
         best = pick(trials)
         spot, step = trials[best], step if best else step / 2
+        if step <= shortest:
+            break
     return spot
 
 
