@@ -47,12 +47,14 @@ def order_within_capacity(
     penalty, weights = unserved_trip_length(built, progress), built.given.weights
     built = replace(built, unserved_cost=penalty, unserved_penalty=penalty, shortfall=True)
     existing, objective = built.sites.required, built.objective
-    kind = CoverStages if objective.MAXIMIZED else TravelStages
+    sites = np.append(existing, new)
     stages: CoverStages | TravelStages | LongestStages
-    stages = kind.of(built, np.append(existing, new), final.distances, progress)
-    if isinstance(stages, TravelStages) and not isinstance(objective, LloydObjective):
-        stages = LongestStages.of(stages, today, final.distances, progress)
-    # Few centers or rows get a full search at each stage. Others get a quicker allocation.
+    if isinstance(objective, LloydObjective):
+        stages = TravelStages.of(built, sites, final.distances, progress)
+    elif objective.MAXIMIZED:
+        stages = CoverStages.of(built, sites, final.distances, progress)
+    else:
+        stages = LongestStages.of(built, sites, today, final, progress)
     is_searched = len(existing) <= TABU_CENTERS or len(weights) <= EXACT_ROWS
     count, share = (FINALISTS, CLOSE_CALL) if is_searched else (1, 1)
     if not objective.CHARGES_UNSERVED:

@@ -23,6 +23,13 @@ def test_a_chain_gathers_the_room_of_several_centers():
     assert found.tolist() == [1, 0, 0, 2, 1, 0]
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_chain_may_end_at_a_center_without_a_limit():
+    transport = transport_of([[1, 1, 1], [1, 0, 0], [0, 1, 0]], [2, 6, 5], [10, np.inf, np.inf])
+    found = serve_by_chains(transport, np.array([0, 0, 3]), SILENT)
+    assert found.tolist() == [0, 2, 0]
+
+
 def test_a_row_without_a_chain_stays_out():
     transport = transport_of(np.ones((2, 3)), [6, 6, 6], [10, 10])
     assert serve_by_chains(transport, np.array([0, 1, 2]), SILENT).tolist() == [0, 1, 2]

@@ -102,6 +102,20 @@ def test_the_stages_of_the_longest_trip_are_within_their_tolerance():
         assert assign((trips > longest * 0.98) * 1.0, new) > 0
 
 
+def test_the_site_that_shortens_the_longest_trip_is_built_before_one_that_saves_more_travel():
+    # The first of 24 full facilities is far from a hamlet, and the others are near a crowded town.
+    town = np.column_stack([np.zeros(520), np.linspace(0, 0.1, 520)])
+    homes, sites = np.vstack([town, [(9, 0)]]), np.array([(0.0, 0.05), (9, 0)])
+    fixed = np.column_stack([np.linspace(2, 1, EXISTING), np.zeros(EXISTING)])
+    problem = planar(homes, fixed, None, LongestDistance(), sites)
+    problem = replace(problem, sites=problem.sites.with_capacities(HOLDS, 60)).with_new_count(2)
+    found = solve(problem)
+    order = find_build_order(problem, found, SILENT, solve_existing(problem, DEFAULTS, SILENT))
+    first = order.ranks.argmin()
+    assert found.new_centers[first].tolist() == [9, 0]
+    assert order.gains[first] == pytest.approx(5, abs=0.05)
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_what_a_site_adds_to_a_cover_lies_between_its_bounds(seed):
     rng = np.random.default_rng(seed)

@@ -4,8 +4,9 @@ The sum of weight × cost is minimized, with no center's loads over its capacity
 
 1. Solve the transportation problem, in which rows may be divided (`dual_prices`).
 2. Round it to whole rows (`rounding`). With many rows and centers, that is usually the answer, once
-   any rows that it leaves out are fitted in (`chains`).
-3. Remove any overflow and lower the cost by tabu search (`tabu_search`).
+   any rows that it leaves out are fitted in (`chains`). Where each of many centers holds only a few
+   rows, belief propagation packs them better (`beliefs`).
+3. Otherwise remove any overflow and lower the cost by tabu search (`tabu_search`).
 4. Evict what still overflows, and polish by cyclic exchanges (`repair`).
 5. If rows are left out, `allocate_by_packing` can fit them in by bin packing (`packing`).
 """
@@ -21,6 +22,7 @@ from ...arrays import NO_CENTER, Floats, Ints, Mask, sums_by
 from ...model.travel import Block
 from ...progress import Progress
 from . import tuning
+from .beliefs import allocate_by_beliefs, packs_by_beliefs
 from .exact import allocate_exactly
 from .improvement import Improver
 from .packing import RowsReaching, check_routes, first_fit_decreasing, pack, tighten_capacities
@@ -38,8 +40,10 @@ class AllocationTask(NamedTuple):
     amounts: Amounts
     capacities: Floats
     surcharge: float = 0.0  # The costs include this for a trip beyond a limit, if there is one.
-    good_gap: float = tuning.GOOD_GAP  # A rounding this close to the bound needs no tabu search.
-    is_rough: bool = False  # If so, a row that no ejection chain fits in gets no tabu search.
+    # The next three apply where the centers are many, so that a tabu search is not the rule.
+    good_gap: float = tuning.GOOD_GAP  # Labels this close to the bound are not searched further.
+    most_steps: int = tuning.FILLED_TABU_STEPS  # Others are searched for at most so many steps.
+    is_trial: bool = False  # If so, a row that no ejection chain fits in stays out.
 
 
 class WarmStart(NamedTuple):
@@ -57,7 +61,6 @@ class Allocation(NamedTuple):
     cost: float  # It counts only the rows that are served.
     has_route: Mask  # These rows can reach some center.
     lacks_capacity: bool  # It is true if those rows need more than all centers hold together.
-    searched: bool = True  # It is false if rounding was so good that no tabu search followed.
 
     @property
     def complete(self) -> bool:
@@ -72,24 +75,54 @@ def allocate(
     capacities = tighten_capacities(task.capacities, task.amounts.loads)
     blocks = task.cost_blocks(progress)
     transport = build_transportation(blocks, task.amounts, capacities, *start, task.surcharge)
-    drawn, filled, prices, bound = solve_and_round(transport, start.prices, steps, rng, progress)
-    search = Improver(transport, prices, steps, rng, progress)
-    starts = [filled]
+    rounded, prices, bound = solve_and_round(transport, start.prices, steps, rng, progress)
+    search, starts = Improver(transport, prices, steps, rng, progress), [rounded]
     if start.labels is not None:
-        drawn = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
-        drawn[np.isinf(transport.assigned_costs(drawn))] = transport.dummy
-        starts.append(drawn)
-    if steps and needs_tabu_search(len(transport), len(capacities)):
-        return _build_allocation(transport, search.improve(starts[-1]), prices)
+        given = np.where(start.labels == NO_CENTER, transport.dummy, start.labels)
+        starts.append(np.where(np.isinf(transport.assigned_costs(given)), transport.dummy, given))
+    shape = len(transport), len(capacities)
+    if by_beliefs := steps > 0 and packs_by_beliefs(*shape):
+        starts += allocate_by_beliefs(transport, prices, steps, rng, progress)
     labels = min(map(search.make_fit, starts), key=transport.total_cost)
+    if _is_close_to_bound(transport, labels, bound):
+        return _build_allocation(transport, labels, prices)
+    if steps and needs_tabu_search(*shape):
+        labels = search.improve(starts[-1])
+    elif by_beliefs and np.isfinite(task.good_gap):
+        labels = _finish_beliefs(task, search, labels)
+    else:
+        labels = _finish_rounded(task, search, labels, bound)
+    return _build_allocation(transport, labels, prices)
+
+
+def _is_close_to_bound(transport: Transportation, labels: Ints, bound: float) -> bool:
+    """Whether no search could gain a share of the travel that matters. Penalties are no travel."""
+    paid = transport.assigned_costs(labels) * transport.masses
+    is_trip = (labels != transport.dummy) & transport.is_within_limit(paid)
+    return bool(paid.sum() - bound <= tuning.CLOSE_GAP * paid[is_trip].sum())
+
+
+def _finish_beliefs(task: AllocationTask, search: Improver, labels: Ints) -> Ints:
+    """Search on at length if rows are left out, as beliefs do badly with so little room."""
+    transport = search.transport
+    is_short = ((labels == transport.dummy) & transport.has_route).any()
+    if is_short and not task.surcharge:
+        return min(search.make_room(labels), search.improve(labels), key=transport.total_cost)
     labels = search.make_room(labels)
-    if search.misses_rows(labels) and not task.is_rough:
+    if search.steps < tuning.STEPS_PER_BELIEF_RUN or task.surcharge:
+        return labels
+    return search.improve_briefly(labels, task.most_steps)
+
+
+def _finish_rounded(task: AllocationTask, search: Improver, labels: Ints, bound: float) -> Ints:
+    """Fit in the rows that rounding left out, and search on only if it is far from the bound."""
+    transport, labels = search.transport, search.make_room(labels)
+    if search.misses_rows(labels) and not task.is_trial:
         labels = min(labels, search.serve_last_rows(labels), key=transport.total_cost)
     is_good = transport.total_cost(labels) / (1 + task.good_gap) <= max(bound, 0)
-    if is_good or not steps or transport.has_many_centers or search.misses_rows(labels):
-        return _build_allocation(transport, labels, prices)._replace(searched=False)
-    labels = min(labels, search.improve(labels), key=transport.total_cost)
-    return _build_allocation(transport, labels, prices)
+    if is_good or not search.steps or transport.has_many_centers or search.misses_rows(labels):
+        return labels
+    return search.improve_briefly(labels, task.most_steps)
 
 
 def allocate_optimally(task: AllocationTask, prices: Floats, progress: Progress) -> Allocation:

@@ -43,7 +43,7 @@ def place_within_capacity(
     coarse, fine = map(
         for_rows.merge, split_into_cells(by_mass, coreset_sizes(len(sites)), progress)
     )
-    movers = Movers(coarse, lambda _: fine, lambda _: for_rows, sites[:0])
+    movers = Movers(coarse, lambda _: fine, lambda _: for_rows, sites[:0], problem.sites.existing)
     found = place_centers(problem, movers, Start(start, len(doubled), share), options, progress)
     solution = build_allocated_solution(
         problem, found.centers, demand.rows, found.allocation.labels, progress

@@ -87,7 +87,7 @@ def _extend(transport: Transportation, chain: Chain, least: Floats) -> Iterator[
     back = np.append(back, np.full(is_target.sum(), -1))
     net = sent - np.where(back < 0, 0, loads[back])[:, None]
     net[(net < chain.overflow) | ~(reaches[:, first] & reaches[:, second])[targets]] = np.inf
-    overflows = net.min(axis=1) - transport.safe_room(labels)[targets]
+    overflows = net.min(axis=1) - np.minimum(transport.safe_room(labels), loads.sum())[targets]
     better = np.flatnonzero(overflows < least[targets] - tuning.TIE * chain.overflow)
     better = better[np.lexsort((overflows[better], targets[better]))]
     for each in better[run_starts(targets[better])] if len(better) else ():

@@ -60,6 +60,11 @@ class Improver(NamedTuple):
         labels = run_tabu_search(transport, self.make_fit(labels), prices, steps, rng, progress)
         return self.polish(evict_overflow(transport, labels))
 
+    def improve_briefly(self, labels: Ints, most_steps: int) -> Ints:
+        """Search for at most so many steps from `labels` that fit, and keep the cheaper."""
+        found = self._replace(steps=min(self.steps, most_steps)).improve(labels)
+        return min(labels, found, key=self.transport.total_cost)
+
     def polish(self, labels: Ints) -> Ints:
         """Lower the cost of labels that fit, by exchanges that keep them so."""
         transport, prices, _, rng, progress = self

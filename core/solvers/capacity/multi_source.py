@@ -134,7 +134,7 @@ class MultiSourceSearch:
         A value of `cutoff` or more is only a rough one.
         """
         fees = float(self.problem.fees(centers.sites).sum())
-        transport = self._build_transportation(centers)
+        transport = self.build_transportation(centers)
         tolerance = tuning.LOAD_TOLERANCE * self.smoothing * transport.loads.sum() / transport.dummy
         tolerance *= tuning.MANY_TOLERANCE_FACTOR if transport.has_many_centers else 1
         is_wide = self.smoothing >= tuning.INTERCHANGE_WIDTH
@@ -166,10 +166,11 @@ class MultiSourceSearch:
 
     def build_proposer(self, start: PricedCenters) -> SwapProposer:
         """Prepare to swap some of these centers."""
-        transport = self._build_transportation(start.centers)
+        transport = self.build_transportation(start.centers)
         return SwapProposer.of(self.problem, self.mover, start.centers, start.prices, transport)
 
-    def _build_transportation(self, centers: CenterSet) -> Transportation:
+    def build_transportation(self, centers: CenterSet) -> Transportation:
+        """Set up the transportation problem of these centers."""
         problem, amounts, table = self.problem, self.mover.amounts, self.mover.cost_table(centers)
         penalty: Floats | float = self.penalty
         if np.isfinite(problem.penalty):

@@ -71,7 +71,7 @@ def place_within_capacity(
             return build_fine(centers)
         return SiteMover(rows, amounts, np.sort(centers.sites), np.empty((0, 0)))
 
-    movers = Movers(coarse, build_fine, build_for_rows, usable)
+    movers = Movers(coarse, build_fine, build_for_rows, usable, coarse.sites)
     first = Start(SiteMover.centers_at(start), len(extra), share)
     found = place_centers(problem, movers, first, options, progress)
     return _build_solution(rows, found.centers.sites, found.allocation.labels, progress)

@@ -2,7 +2,8 @@
 
 1. Search for the centers on a coarse coreset, with divisible demand: by `interchange` if few of
    them can move, by `many_centers` if there are hundreds, and otherwise by `multi_source`.
-2. Refine the best on a fine coreset. With few rows, anneal on the whole rows instead.
+2. Refine the best on a fine coreset. With few rows, choose by the whole rows instead: by
+   `site_beliefs` after `interchange`, and otherwise by annealing.
 3. Allocate the problem's own rows, and let the centers settle on them (`single_source`).
 4. If rows are left out, pack them in: first at these centers, and then at the largest sites.
 """
@@ -15,7 +16,7 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ...arrays import Ints, sums_by
+from ...arrays import NO_CENTER, Ints, sums_by
 from ...errors import NoPacking
 from ...model.options import Options
 from ...model.problem import Problem
@@ -24,12 +25,15 @@ from ...model.solution import NO_SITE, Solution
 from ...progress import Progress
 from . import tuning
 from .allocation import WarmStart, allocate_by_packing
+from .beliefs import packs_by_beliefs
 from .interchange import interchange_sites
 from .many_centers import anneal_in_groups, swap_between_regions
 from .movers import CenterSet, Mover, center_status, movable_centers, stays_mostly
 from .multi_source import BY_VALUE, MultiSourceSearch, PricedCenters, has_uneven_sites
 from .packing import check_capacity, find_overfull
+from .rounding import needs_tabu_search
 from .single_source import AllocatedCenters, SingleSourceSearch
+from .site_beliefs import choose_by_beliefs
 
 
 class Movers(NamedTuple):
@@ -39,6 +43,7 @@ class Movers(NamedTuple):
     build_fine: Callable[[CenterSet], Mover]
     build_for_rows: Callable[[CenterSet], Mover]
     candidates: Ints  # A new center may have these sites.
+    coarse_sites: Ints  # The coarse mover knows these sites.
 
 
 class Start(NamedTuple):
@@ -120,8 +125,8 @@ def place_centers(
     rng, (centers, padded, share) = np.random.default_rng(options.seed), first
     start = PricedCenters(centers, np.zeros(len(centers.sites) + 1))
     effort, is_large = options.effort * share, len(centers.sites) > tuning.MANY_CENTERS
-    has_many_rows = len(movers.coarse.amounts) > tuning.FEW_ROWS
-    most_stay = has_many_rows and stays_mostly(problem, centers.sites)
+    shape = len(movers.coarse.amounts), len(centers.sites)
+    most_stay = not needs_tabu_search(*shape) and stays_mostly(problem, centers.sites)
     width = tuning.INTERCHANGE_WIDTH if most_stay else tuning.COARSE_WIDTH
     coarse = MultiSourceSearch.of(problem, movers.coarse, start, width)
     if padded and not most_stay:
@@ -136,7 +141,13 @@ def place_centers(
     contenders = ranked[: tuning.UNEVEN_CONTENDERS if has_uneven_sites(problem) else 1]
     together = CenterSet.join(*(each.centers for each in contenders))
     mover = movers.build_fine(together)
-    if len(mover.amounts) <= tuning.FEW_ROWS and len(movable_centers(problem, centers.sites)):
+    can_move = len(movable_centers(problem, centers.sites)) > 0
+    chosen = None
+    if most_stay and can_move and packs_by_beliefs(*shape):
+        chosen = _choose_with_whole_rows(coarse, movers, ranked[0], effort, rng, progress)
+    if chosen:
+        centers, guess = chosen
+    elif len(mover.amounts) <= tuning.FEW_ROWS and can_move:
         search = SingleSourceSearch(problem, movers.coarse, options, rng, share)
         found = search.anneal(coarse, ranked, progress)
         centers, guess = found.centers, WarmStart(found.allocation.prices, found.allocation.labels)
@@ -162,6 +173,31 @@ def place_centers(
         raise
     # The largest sites may have room for every row only because few rows can reach them.
     return search.pick_better(complete, found) if problem.shortfall else complete
+
+
+def _choose_with_whole_rows(
+    search: MultiSourceSearch,
+    movers: Movers,
+    start: PricedCenters,
+    effort: float,
+    rng: np.random.Generator,
+    progress: Progress,
+) -> tuple[CenterSet, WarmStart] | None:
+    """Return the best of some runs of belief propagation, or None if that leaves rows out."""
+    runs = round(tuning.SITE_BELIEF_RUNS * effort)
+    if not runs:
+        return start.centers, WarmStart(start.prices)
+    others = np.setdiff1d(movers.coarse_sites, start.centers.sites)
+    every = start.centers.join(search.mover.centers_at(others))
+    transport = search.build_transportation(every)
+    found = [
+        choose_by_beliefs(search.problem, every.sites, transport, start.prices, rng, progress)
+        for _ in range(runs)
+    ]
+    best = min(found, key=lambda each: each.cost)
+    if (best.labels[transport.has_route] == NO_CENTER).any():
+        return None
+    return every.subset(best.columns), WarmStart(best.prices, best.labels)
 
 
 def _serve_all(

@@ -1,10 +1,10 @@
 """From the transportation problem, in which rows may be divided, to whole rows.
 
 1. Solve the transportation problem for the prices (`dual_prices`).
-2. Let each row draw a center, with its shares as the odds. Some centers overflow, but where a
-   center holds few rows, a tabu search does better from there than from labels that fit.
-3. Unless the rows are few, also fill the centers in turn (`filling`). Where no tabu search is sure
-   to follow, repeat that under ever narrower softmins, and keep the best.
+2. If the rows are few, let each draw a center, with its shares as the odds. Some centers overflow,
+   but a tabu search does better from there than from labels that fit.
+3. Otherwise fill the centers in turn (`filling`). Where no tabu search is sure to follow, repeat
+   that under ever narrower softmins, and keep the best.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ import numpy as np
 from ...arrays import GOLDEN, Floats, Ints, run_starts, sums_by
 from ...progress import Progress
 from . import tuning
+from .beliefs import packs_by_beliefs
 from .dual_prices import DualSolution, Shipments, median_regret, solve_dual
 from .filling import fill_in_turn
 from .repair import fill_room
@@ -25,10 +26,9 @@ from .transportation import Transportation, measure_lumpiness
 
 
 class Rounding(NamedTuple):
-    """Two ways to give the rows whole to the centers."""
+    """Rows that are given whole to the centers."""
 
-    drawn: Ints  # Some centers overflow.
-    filled: Ints  # Only very heavy rows make a center overflow. With few rows, these are drawn too.
+    labels: Ints  # Centers overflow if these were drawn, and otherwise only by very heavy rows.
     prices: Floats
     bound: float  # No labels that fit cost less, with the very heavy rows where they are.
 
@@ -69,15 +69,14 @@ def solve_and_round(
         prices = dual.prices
         if len(transport) > tuning.FEW_ROWS or not steps:
             fillings.append(fill_room(rest, fill_in_turn(rest, dual, width, progress), progress))
-    labels[rows] = _draw_centers(dual.shipments)
-    filled = labels.copy()
-    if fillings:
-        filled[rows] = min(fillings, key=rest.total_cost)
-    return Rounding(labels, filled, prices, heavy_cost + dual.bound)
+    labels[rows] = min(fillings, key=rest.total_cost) if fillings else _draw_centers(dual.shipments)
+    return Rounding(labels, prices, heavy_cost + dual.bound)
 
 
 def needs_tabu_search(row_count: int, center_count: int) -> bool:
     """Whether a tabu search improves on rounded rows sooner than rounding them again does."""
+    if packs_by_beliefs(row_count, center_count):
+        return False
     return row_count <= tuning.FEW_ROWS or center_count <= tuning.TABU_CENTERS
 
 
@@ -87,6 +86,8 @@ def _choose_widths(transport: Transportation, steps: int) -> list[float]:
         return [tuning.ROUGH_WIDTH]
     if needs_tabu_search(len(transport), transport.dummy):
         return [tuning.ROUNDING_WIDTH]
+    if packs_by_beliefs(len(transport), transport.dummy):
+        return [tuning.LUMPY_WIDTH]
     widest = tuning.LUMPY_WIDTH * measure_lumpiness(transport.loads, transport.dummy)
     count = steps // tuning.STEPS_PER_ROUNDING + 1
     widths = widest * np.geomspace(1, tuning.NARROWEST_SHARE, count)

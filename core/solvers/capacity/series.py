@@ -25,7 +25,7 @@ from ...model.travel import Trips
 from ...objectives.base import LloydObjective
 from ...progress import Progress
 from . import tuning
-from .limits.search import place_with_limit
+from .limits.solver import place_with_limit
 from .placement import check_fits, overloads
 from .solver import (
     covers_with_few,

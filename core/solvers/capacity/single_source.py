@@ -29,6 +29,7 @@ from .annealing import Cooling, anneal
 from .dual_prices import Shipments
 from .movers import CenterSet, Mover, movable_centers, stays_mostly
 from .multi_source import MultiSourceSearch, PricedCenters
+from .rounding import needs_tabu_search
 from .transportation import Amounts, measure_lumpiness
 
 BY_SCORE = attrgetter("score")
@@ -93,11 +94,9 @@ class SingleSourceSearch:
         """Describe the allocation of the rows to these centers."""
         blocks = partial(self.mover.cost_blocks, centers)
         capacities = self.problem.sites.capacity(centers.sites)
-        task, problem = AllocationTask(blocks, self.mover.amounts, capacities), self.problem
-        if len(movable_centers(problem, centers.sites)) and not stays_mostly(
-            problem, centers.sites
-        ):
-            return task._replace(good_gap=tuning.GOOD_MOVING_GAP)
+        task = AllocationTask(blocks, self.mover.amounts, capacities)
+        if self._follow_rows(centers):
+            return task._replace(good_gap=tuning.GOOD_MOVING_GAP, most_steps=self.final_steps)
         return task
 
     def build_result(self, centers: CenterSet, found: Allocation) -> AllocatedCenters:
@@ -150,7 +149,7 @@ class SingleSourceSearch:
             return self.descend(centers, start, tuning.TABU_STEPS, progress)
         # After a short first search, the centers would settle on a poor allocation and lock it in.
         found = self.descend(centers, start, self.final_steps, progress)
-        if not found.allocation.searched:
+        if not (needs_tabu_search(count, len(centers.sites)) or self._follow_rows(centers)):
             return found
         return self.improve(found, self.final_steps, progress)
 
@@ -191,6 +190,11 @@ class SingleSourceSearch:
         relaxation.evaluated.clear()
         anneal(first, measure, try_move, Cooling(tuning.TEMPERATURE, trials), self.rng)
         return min(tried.values(), key=BY_SCORE)
+
+    def _follow_rows(self, centers: CenterSet) -> bool:
+        """Whether the centers are free, or many can move. A better allocation then gains twice."""
+        can_move = len(movable_centers(self.problem, centers.sites)) > 0
+        return can_move and not stays_mostly(self.problem, centers.sites)
 
     def _propose_swap(
         self,

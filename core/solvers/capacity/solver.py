@@ -26,7 +26,7 @@ from ..kmeans.solver import finish_with_lloyd
 from ..spots import has_free_centers
 from . import anywhere, on_sites
 from .islands import check_islands
-from .limits.search import place_with_limit
+from .limits.solver import place_with_limit
 from .packing import check_capacity
 from .placement import cannot_relieve, check_fits, is_overcrowded, overloads
 from .tuning import (

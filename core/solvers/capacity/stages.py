@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from ...arrays import NO_CENTER, Floats, Ints
+from ...arrays import Floats, Ints
 from ...model.problem import Problem
 from ...model.solution import Solution
 from ...progress import Progress
@@ -19,9 +19,10 @@ from ...travel.costs import Costs
 from ...unserved import measure_long_trip
 from . import tuning
 from .allocation import AllocationTask, WarmStart, allocate
+from .limits.cover_search import CoverSearch
 from .limits.flows import CoverFlows
 from .limits.on_sites import SitePlacer
-from .limits.whole_rows import LimitAllocator, LimitPlan
+from .limits.whole_rows import LimitAllocator, LimitPlan, SoughtLimit
 from .multi_source import MultiSourceSearch, PricedCenters
 from .on_sites import SiteMover
 from .placement import coreset_sizes
@@ -80,7 +81,8 @@ class TravelStages:
             return None
         problem, mover = self.search.problem, self.search.mover
         centers, capacities = mover.centers_at(opened), problem.sites.capacity(opened)
-        task = AllocationTask(partial(mover.cost_blocks, centers), mover.amounts, capacities)
+        blocks = partial(mover.cost_blocks, centers)
+        task = AllocationTask(blocks, mover.amounts, capacities, good_gap=np.inf)
         start, rng = WarmStart(self.guess_prices(opened)), np.random.default_rng(0)
         found = allocate(task, start, tuning.TABU_STEPS, rng, progress)
         if not (found.complete or found.lacks_capacity):
@@ -96,38 +98,48 @@ class TravelStages:
 
 @dataclass
 class LongestStages:
-    """The stages for the longest trip. Sites are ranked by the travel that they save."""
+    """The stages for the longest trip. Each shortens that of the stage before."""
 
-    travel: TravelStages
+    sites: Ints  # They are in ascending order.
+    search: CoverSearch
     allocator: LimitAllocator
+    least: float  # No stage that serves everybody needs a shorter trip than the final plan has.
     last: Solution | None  # This is the stage before, whose allocation still fits.
 
     @classmethod
     def of(
-        cls, travel: TravelStages, today: Solution | None, trips: Floats, progress: Progress
+        cls,
+        problem: Problem,
+        sites: Ints,
+        today: Solution | None,
+        final: Solution,
+        progress: Progress,
     ) -> LongestStages:
-        """Prepare to go on from `today`. The rows' `trips` only order rows that are alike."""
-        allocator = _build_allocator(travel.search.problem, trips, progress)
-        return cls(travel, replace(allocator, tolerance=tuning.STAGE_TOLERANCE), today)
+        """Prepare to go on from `today` to the `final` plan, which has all these sites."""
+        allocator, sites = _build_allocator(problem, final.distances, progress), np.sort(sites)
+        placer, size = allocator.placer, tuning.COVER_ENTRIES // len(sites)
+        search = placer.build_search(size, placer.centers_at(sites), np.inf, progress)
+        return cls(sites, search, allocator, final.value, today)
 
     def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
-        """What each of `more` sites saves in travel, as in `TravelStages`."""
-        return self.travel.estimate_gains(opened, more, share, progress)
+        """What each of `more` sites serves in addition, within a shorter trip than the last."""
+        longest = max(self.last.value, self.least) if self.last else self.least
+        flows = self.search.flows_within(longest - tuning.STAGE_CUT * (longest - self.least))
+        gains = flows.estimate_gains(flows.cover(np.searchsorted(self.sites, opened)))
+        return gains[np.searchsorted(self.sites, more)]
 
     def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
         """Shorten the longest trip of the stage before. Start anew if that left anybody out."""
         allocator, last, rows = self.allocator, self.last, self.allocator.placer.rows
-        if last is None or not last.served.all():
-            last = self.travel.allocate(opened, progress)
-        if last is None:
-            return None
         centers = allocator.placer.centers_at(opened)
-        columns = np.append((last.sites[:, None] == opened).argmax(axis=1), NO_CENTER)
-        labels = columns[last.labels[rows.demand.rows]]
-        before = allocator.measure(centers, labels, progress)
-        longest, prices = allocator.longest_trip(before), self.travel.guess_prices(opened)
-        allocator.known_prices["cut"] = dict(zip(opened.tolist(), prices.tolist()))
-        plan = allocator.shorten_longest(centers, before, longest, progress) or before
+        if last is None or not last.served.all():
+            before = allocator.allocate_within(centers, np.inf, None, progress)
+        else:
+            columns = (last.sites[:, None] == opened).argmax(axis=1)
+            before = allocator.measure(centers, columns[last.labels[rows.demand.rows]], progress)
+        least = self.least if allocator.unserved_share(before) == 0 else 0
+        sought = SoughtLimit(least, allocator.longest_trip(before), tuning.ROUGH_TOLERANCE)
+        plan = allocator.shorten_longest(centers, before, sought, progress) or before
         self.last = _build_stage(allocator, plan, progress)
         return self.last
 

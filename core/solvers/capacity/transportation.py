@@ -134,6 +134,13 @@ class Transportation:
         shortlists = self._shortlists_of(rows)
         return replace(self, shortlists=shortlists, costs=costs, masses=masses, loads=loads)
 
+    def keep_centers(self, centers: Ints) -> Transportation:
+        """Keep only these centers, and the dummy. There must be no shortlists."""
+        kept = np.append(centers, self.dummy)
+        costs, capacities = self.costs[kept], self.capacities[kept]
+        shortlists = np.arange(len(kept))[:, None]
+        return replace(self, shortlists=shortlists, costs=costs, capacities=capacities)
+
     def forbid_dummy(self) -> Transportation:
         """Close the dummy to every row that can reach a center."""
         costs = self.costs.copy()
@@ -174,6 +181,10 @@ class Transportation:
     def assigned_costs(self, labels: Ints) -> Floats:
         """Each row's cost at its own center, per unit of mass."""
         return self.costs.min(axis=0, where=self.shortlists == labels, initial=np.inf)
+
+    def is_within_limit(self, paid: Floats) -> Mask:
+        """Which rows pay no surcharge, if each whole row has `paid` this."""
+        return paid < (self.surcharge or np.inf) * self.masses / 2
 
     def total_cost(self, labels: Ints) -> float:
         """What all rows pay, the dummy's penalties included."""

@@ -144,9 +144,28 @@ TIE_WIDTHS = 1e-3  # Centers whose priced costs differ by fewer softmin widths a
 DEPTH_DAMPING = 1e-7  # This keeps the depth finite for full centers that border on no room.
 TABU_CENTERS = 20  # With more centers and over FEW_ROWS rows, filling usually beats a tabu search.
 GOOD_GAP = 0.025  # It does not if it ends farther above the bound, and then loses up to 2%.
-GOOD_MOVING_GAP = (
-    0.004  # Where many centers follow their rows, a search gains 0.3% even above this.
-)
+GOOD_MOVING_GAP = 0.004  # Where centers follow their rows, a search gains 0.3% even above this.
+CLOSE_GAP = 2e-4  # Rounding that comes within this share of the bound is never searched further.
+FILLED_TABU_STEPS = 600  # After filling among many centers, a longer search gains next to nothing.
+
+# Belief propagation
+BELIEF_ROWS = 5  # With more rows to a center, filling the centers in turn packs better.
+BELIEF_CENTERS = 64  # Up to this many, a tabu search is quick and finds less travel.
+BELIEF_ARCS = 12  # A row considers this many centers. With 8, the travel is up to 1.5% longer.
+KNAPSACK_ITEMS = 16  # A center weighs this many rows against each other.
+BELIEF_WIDTH = 0.05  # The softmin over a row's centers is this many usual trips wide.
+BELIEF_NOISE = 1e-3  # Noise of this many usual trips breaks ties, and makes each run differ.
+BELIEF_DAMPING = 0.3  # A charge keeps this share of its last value, so that it does not swing.
+BELIEF_SETTLED = 0.35  # Labels that fit may still improve until the reinforcement is this strong.
+BELIEF_OVERTIME = 1.5  # While nothing fits, a run goes on for this many times its rounds.
+STEPS_PER_BELIEF_RUN = 1400  # A careful run takes the place of so many steps of tabu search.
+BELIEF_ROUNDS = 60  # It has this many rounds.
+KNAPSACK_UNITS = (128, 256)  # It cuts a capacity into a number of units from this range.
+QUICK_BELIEFS = (24, 64)  # A run with these rounds and units ends up to 4% worse, in a third.
+SITE_BELIEFS = (80, 64)  # A run that also chooses the sites has these.
+SITE_BELIEF_RUNS = 2  # There are so many such runs.
+BELIEF_SITES = 120  # Each tries this many sites beside the open ones.
+BELIEF_CUT = 0.05  # For the longest trip, each seeks sites for a limit that is this share shorter.
 
 # The length of a tabu search
 TRIAL_TABU_STEPS = 40  # This is enough for a trial to fit, and to come within about a percent.
@@ -217,7 +236,8 @@ CUT_EFFORT = 0.3  # Each cut gets this share of the trials.
 # Trips with a limit: whole rows
 SURCHARGE_STEP = 5  # On the way from a surcharge to a trip, the softmin narrows by this factor.
 LIMIT_TOLERANCE = 1e-3  # A longest trip or a travel that falls by a smaller share ends a search.
-STAGE_TOLERANCE = 0.01  # This is close enough for a stage of the build order among many centers.
+ROUGH_TOLERANCE = 0.01  # This is close enough for a stage of the build order, or for a slow search.
+STAGE_CUT = 0.3  # A stage's sites are ranked at a limit this far on the way to the final plan's.
 LIMIT_MARGIN = 0.02  # Whole rows usually need a limit within this share of that for divisible ones.
 # In a shortfall, plans that differ by this share serve equally much. Otherwise a lucky packing of
 # one more person would justify any length of trip.
@@ -226,7 +246,6 @@ LIMIT_GUESSES = 8  # So many limits are guessed from minimum cuts, before bisect
 LIMIT_ROUNDS = 10  # This limits the rounds of moving the centers and allocating.
 LIMIT_WORK = 5_000_000  # So many pairs of a row and a center, in all rounds, take some seconds.
 LEAST_BISECTIONS = 3  # The limit for whole rows is tried this many times more than that allows.
-SURCHARGED_CENTERS = 100  # With more, the rows beyond the limit are allocated after the others.
 LONGEST_POWER = 32  # The sum of the trips to this power stands for the longest.
 FAR = 1e100  # This stands for no route, where infinity would give NaN.
 RECENTER_HALVINGS = 10  # A free center's step toward its median is halved this often.

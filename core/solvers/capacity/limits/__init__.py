@@ -1,4 +1,4 @@
-"""The most demand covered and the shortest longest trip, under capacity. `search` has the steps.
+"""The most demand covered and the shortest longest trip, under capacity. `solver` has the steps.
 
 Both aims turn on a *limit* to the length of a trip. The first is given one; the second seeks it.
 """

@@ -134,11 +134,16 @@ class CoverSearch:
         return found
 
     def find_least_limit(
-        self, chosen: Ints, goal: float, progress: Progress, tolerance: float = 0.0
+        self,
+        chosen: Ints,
+        goal: float,
+        progress: Progress,
+        least: float = 0.0,
+        tolerance: float = 0.0,
     ) -> float:
         """The shortest limit within which these sites cover the `goal`; infinite if none does.
 
-        It may be too long by the share `tolerance`.
+        It is at `least` this long, and may be too long by the share `tolerance`.
         """
         own = CoverSearch(
             self.problem, self.sites[chosen], self.trips[chosen], self.weights, self.loads
@@ -148,7 +153,8 @@ class CoverSearch:
         nearest = own.trips.min(axis=0)
         order = np.argsort(nearest, kind="stable")
         last = np.searchsorted(np.cumsum(self.weights[order])[:-1], goal)
-        low, high = int(np.searchsorted(limits, nearest[order[last]])), len(limits) - 1
+        least = max(min(least, limits[-2:][0]), nearest[order[last]])
+        low, high = int(np.searchsorted(limits, least)), len(limits) - 1
         middle, guesses = low, 0 if tolerance else tuning.LIMIT_GUESSES
         while limits[low] * (1 + tolerance) < limits[high]:
             progress()

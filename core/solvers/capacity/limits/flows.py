@@ -86,8 +86,11 @@ class CoverFlows:
         centers, rows = np.repeat(np.arange(count), np.diff(reach.indptr)), reach.indices
         sums = sums_by(rows, self.keys[chosen][centers], len(self.weights))
         _, firsts, groups = np.unique(np.append(0, sums), return_index=True, return_inverse=True)
-        groups, size = groups[1:], len(firsts)
-        kept = firsts[groups[rows]] == rows + 1
+        # Numbered by their first rows, each center's groups ascend, so SciPy need not sort them.
+        is_first = np.zeros(len(groups), bool)
+        is_first[firsts] = True
+        groups, size = (np.cumsum(is_first) - 1)[firsts][groups[1:]], len(firsts)
+        kept = is_first[rows + 1]
         sink = count + size + 1
         heads = [1 + np.arange(count), 1 + count + groups[rows[kept]], np.full(size, sink)]
         degrees = np.r_[0, count, np.bincount(centers[kept], minlength=count), np.ones(size), 0]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from enum import Enum, auto
+from functools import cached_property, partial
 from typing import Callable
 
 import numpy as np
@@ -15,6 +16,7 @@ from ....model.travel import Block
 from ....progress import Progress
 from .. import tuning
 from ..allocation import AllocationTask, WarmStart, allocate, serve_left_out
+from ..beliefs import packs_by_beliefs
 from ..dual_prices import median_regret, solve_dual
 from ..movers import CenterSet
 from ..placement import coreset_sizes
@@ -25,8 +27,21 @@ from .on_sites import SitePlacer
 # Turns some rows' (rows, centers) trips and their own weights into costs.
 Price = Callable[[Floats, Floats], Floats]
 
-# The last dual price of each site, by the kind of costs: "cut", "surcharged" or "plain".
-KnownPrices = dict[str, dict[int, float]]
+
+class Kind(Enum):
+    """What a trip beyond the limit costs. Dual prices are of use again only for the same kind."""
+
+    PLAIN = auto()  # There is no limit.
+    CUT = auto()  # It is forbidden.
+    SURCHARGED = auto()
+
+
+KnownPrices = dict[Kind, dict[int, float]]  # These are the last dual prices of each site.
+
+
+def cut_trips(trips: Floats, weights: Floats, limit: float) -> Floats:
+    """Make the (rows, centers) `trips` beyond `limit` infinite, unless the row has no weight."""
+    return np.where((trips <= limit) | (weights[:, None] == 0), trips, np.inf)
 
 
 @dataclass(frozen=True)
@@ -39,8 +54,7 @@ class StandingCenters:
     known_prices: KnownPrices
     rng: np.random.Generator
     progress: Progress
-    is_rough: bool  # If so, less is done to fit the last rows in within a limit.
-    steps: int = tuning.TABU_STEPS
+    steps: int
 
     def list_trips(self) -> Iterable[Block]:
         """All trips to the centers. They are measured only once, if they are few enough to keep."""
@@ -50,11 +64,8 @@ class StandingCenters:
 
     def allocate_within(self, limit: float, start: Ints | None) -> Ints:
         """Serve as much as fits, with the least travel, and no row with weight beyond `limit`."""
-
-        def cut(trips: Floats, weights: Floats) -> Floats:
-            return np.where((trips <= limit) | (weights[:, None] == 0), trips, np.inf)
-
-        return self._allocate("cut" if np.isfinite(limit) else "plain", cut, 0, start)
+        kind = Kind.CUT if np.isfinite(limit) else Kind.PLAIN
+        return self._allocate(kind, partial(cut_trips, limit=limit), 0, start)
 
     def cover_most(self, limit: float, surcharge: float, start: Ints | None) -> Ints:
         """Cover the most within `limit`, and serve the rest as far as room remains.
@@ -63,10 +74,10 @@ class StandingCenters:
         is too slow if they are many, so then the rest is allocated apart, after the covered rows.
         """
         beyond = surcharge
-        if len(self.room) > tuning.SURCHARGED_CENTERS:
+        if not needs_tabu_search(len(self.placer.rows), len(self.room)):
             beyond, surcharge = np.inf, min(surcharge, tuning.DUMMY_PENALTY * limit or surcharge)
         labels = self._allocate(
-            "surcharged",
+            Kind.SURCHARGED,
             lambda trips, _: trips + np.where(trips > limit, beyond, 0),
             surcharge,
             start,
@@ -80,11 +91,9 @@ class StandingCenters:
         if loads[rows].any() and len(roomy):
             amounts = placer.amounts.take(rows, np.ones(len(rows)))
             rest = replace(placer, rows=placer.rows.subset(rows), amounts=amounts)
-            others = replace(
-                self, placer=rest, centers=self.centers.subset(roomy), room=room[roomy]
-            )
-            if not needs_tabu_search(len(loads), len(self.room)):
-                others = replace(others, steps=0)  # The few rows that are left get no more care.
+            # The rows that are left do not count for the aim, so they are only rounded.
+            centers = self.centers.subset(roomy)
+            others = replace(self, placer=rest, centers=centers, room=room[roomy], steps=0)
             labels[rows] = np.append(roomy, NO_CENTER)[others.allocate_within(np.inf, None)]
         task = AllocationTask(lambda _: self.list_trips(), placer.amounts, self.room)
         return serve_left_out(task, labels, self.progress)
@@ -93,7 +102,7 @@ class StandingCenters:
     def _kept_trips(self) -> list[Block]:
         return list(self.placer.blocks(self.placer.rows, self.centers, np.inf, self.progress))
 
-    def _allocate(self, kind: str, price: Price, surcharge: float, start: Ints | None) -> Ints:
+    def _allocate(self, kind: Kind, price: Price, surcharge: float, start: Ints | None) -> Ints:
         placer, count, progress = self.placer, len(self.room), self.progress
         sites, known = self.centers.sites.tolist(), self.known_prices.setdefault(kind, {})
         prices: Floats = np.array([*(known.get(site, 0.0) for site in sites), 0.0])
@@ -112,8 +121,9 @@ class StandingCenters:
             tolerance = tuning.LOAD_TOLERANCE * tuning.COARSE_WIDTH * transport.loads.sum() / count
             prices = solve_dual(transport, prices, width, tolerance, progress).prices
         task = AllocationTask(cost_blocks, placer.amounts, self.room, surcharge)
-        if kind == "cut" and not has_shortlists:  # Travel only breaks ties here.
-            task = task._replace(good_gap=np.inf, is_rough=self.is_rough)
+        if kind is Kind.CUT and not has_shortlists:  # Travel only breaks ties here.
+            is_careful = self.steps > 0 and packs_by_beliefs(len(placer.rows), count)
+            task = task._replace(good_gap=np.inf, is_trial=not is_careful)
         found = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress)
         # Among a few centers, or free ones, the prices change too much to be of use again.
         if not (needs_tabu_search(len(placer.rows), count) or NO_SITE in sites):

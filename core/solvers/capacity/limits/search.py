@@ -1,78 +1,30 @@
-"""The search for centers under capacity, for the most demand covered or the shortest longest trip.
-
-1. With a few rows and sites, try every choice (`few_rows`).
-2. Otherwise start from the given plans, and search for sites with divisible rows (`cover_search`).
-   If there are too many sites to try, search again among those around the best.
-3. Allocate the whole rows to the best few choices (`whole_rows`), and keep the best plan.
-4. Move each center to suit its rows (`on_sites`, `anywhere`), and allocate again, while that helps.
-   For the longest trip, the centers first shorten that, and then the travel.
-"""
+"""The steps that the searches for coverage and for the longest trip share. `solver` lists them."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ....arrays import NO_CENTER, Ints
-from ....errors import NoPacking
-from ....model.candidates import list_usable_candidates
-from ....model.options import Effort
-from ....model.problem import Problem
-from ....model.solution import NO_SITE, Solution
+from ....model.solution import NO_SITE
 from ....objectives.base import SHARE_DIGITS
-from ....objectives.coverage import CoveredDemand
 from ....progress import Progress
-from ....travel.costs import Costs
-from ....unserved import measure_long_trip
-from ...choice import places_free_centers
 from .. import tuning
-from ..enumeration import can_enumerate, list_choices
+from ..beliefs import holds_few_rows
+from ..enumeration import list_choices
 from ..movers import CenterSet, center_status, movable_centers
 from ..rounding import needs_tabu_search
-from ..rows import build_allocated_solution, unmerged_demand
-from ..transportation import Amounts, measure_lumpiness
+from ..transportation import measure_lumpiness
 from .anywhere import FreePlacer
-from .on_sites import SitePlacer
+from .site_offer import SiteOffer
 from .whole_rows import LimitAllocator, LimitPlan, count_rounds
-
-
-def place_with_limit(
-    problem: Problem,
-    fitting: Solution,
-    others: list[Solution],
-    effort: Effort,
-    progress: Progress,
-) -> Solution:
-    """Solve the problem from a `fitting` plan, and from `others` that may lack centers or room."""
-    rows = Costs.uncapped(problem, unmerged_demand(problem, fitting.distances, progress))
-    free = places_free_centers(problem) and problem.new_count > 0
-    placer = (FreePlacer if free else SitePlacer)(rows, Amounts.of(problem, rows.demand))
-    rng, long_trip = np.random.default_rng(effort.seed), measure_long_trip(problem, progress)
-    allocator = LimitAllocator(placer, long_trip, rng)
-    covering = isinstance(problem.objective, CoveredDemand)
-    limit = problem.objective.radius + problem.resolution if covering else None
-    search = LimitSearch(allocator, limit, effort.multiple, progress)
-
-    starts = [placer.centers_of(each) for each in (fitting, *others)]
-    usable = list_usable_candidates(problem, capped=True) if problem.new_count else fitting.new
-    exact = can_enumerate(problem, len(rows), fitting.new if free else usable)
-    if exact:
-        best = search.try_every_choice(usable)
-    else:
-        first = allocator.measure(starts[0], fitting.labels[rows.demand.rows], progress)
-        best = search.cover_most(first, starts) if covering else search.shorten(first, starts)
-    if not allocator.is_complete(best):
-        raise NoPacking(proven=exact)
-    if free or not exact:
-        best = search.lower_travel(best)
-    found = build_allocated_solution(problem, best.centers, rows.demand.rows, best.labels, progress)
-    return replace(found, bound=found.value) if exact and not free else found
 
 
 @dataclass(frozen=True)
 class LimitSearch:
-    """The search for one problem with a limit, whose steps the module lists."""
+    """The search for one problem with a limit."""
 
     allocator: LimitAllocator
     limit: float | None  # This is the service distance, or None for the longest trip.
@@ -96,63 +48,61 @@ class LimitSearch:
     def cover_most(self, first: LimitPlan, starts: list[CenterSet]) -> LimitPlan:
         """Return the plan that covers most, of `first` and those that steps 2 and 3 find."""
         limit = self.limit or 0
-        finalists = self._choose_sites(starts, limit, None)
+        finalists = self.choose_sites(starts, limit, None)
         plans = [self.allocator.cover_most(each, limit, None, self.progress) for each in finalists]
-        return min([first, *plans], key=self._rank)
+        return min([first, *plans], key=self.rank)
 
-    def shorten(self, best: LimitPlan, starts: list[CenterSet]) -> LimitPlan:
-        """Shorten the longest trip of the `best` plan (steps 2 and 3, and half of step 4)."""
-        allocator, progress = self.allocator, self.progress
-        if not best.has_route.all():  # Reaching more demand comes before any length of trip.
-            for centers in self._choose_sites(starts, np.inf, None)[:1]:
-                plan = allocator.allocate_within(centers, np.inf, None, progress)
-                if allocator.is_complete(plan) and not allocator.serves_as_much(best, plan):
-                    best, starts = plan, [centers, *starts]
-        most = best
-
-        def improve(centers: CenterSet) -> None:
-            nonlocal best
-            longest = allocator.longest_trip(best)
-            plan = allocator.shorten_longest(centers, most, longest, progress)
-            if plan and allocator.serves_as_much(plan, most):
-                best = min(best, plan, key=self._rank)
-
-        finalists = self._choose_sites(starts, allocator.longest_trip(best), best)
-        for centers in {each.key: each for each in (*finalists, starts[0])}.values():
-            improve(centers)
-        for _ in range(count_rounds(len(best.labels), len(best.centers.sites))):
-            moved = self._recenter(best, shorten=True)
-            if moved.key == best.centers.key:
-                break
-            longest = allocator.longest_trip(best)
-            best = min(best, allocator.measure(moved, best.labels, progress), key=self._rank)
-            improve(moved)
-            if allocator.longest_trip(best) >= longest * (1 - tuning.LIMIT_TOLERANCE):
-                break
-        return best
+    def repack(self, best: LimitPlan) -> LimitPlan:
+        """Where centers hold few rows, choose their sites with those, and allocate with care."""
+        allocator = replace(self.allocator, steps=tuning.STEPS_PER_BELIEF_RUN)
+        plans = [best]
+        if self.limit is not None:
+            runs = range(self.count_belief_runs(best))
+            plans += [self.offer.choose(best.centers, self.limit, self.progress) for _ in runs]
+        start = min(plans, key=self.rank)
+        return self._reallocate(allocator, best, start.centers, start.labels)
 
     def lower_travel(self, best: LimitPlan) -> LimitPlan:
         """Step 4: alternate moving the centers and allocating, at no loss to the aim."""
         allocator, progress = self.allocator, self.progress
         for _ in range(count_rounds(len(best.labels), len(best.centers.sites))):
-            moved, before = self._recenter(best, shorten=False), self._rank(best)
+            moved, before = self.recenter(best, shorten=False), self.rank(best)
             if moved.key == best.centers.key:
                 break
-            plans = [best, allocator.measure(moved, best.labels, progress)]
-            if self.limit is not None:
-                plans.append(allocator.cover_most(moved, self.limit, best.labels, progress))
-            else:
-                longest = allocator.longest_trip(best)
-                plan = allocator.allocate_within(moved, longest, best.labels, progress)
-                serves_no_less = allocator.unserved_share(plan) <= allocator.unserved_share(best)
-                if allocator.is_complete(plan) and serves_no_less:
-                    plans.append(plan)
-            best = min(plans, key=self._rank)
-            if self._rank(best) >= (before[0], before[1] * (1 - tuning.LIMIT_TOLERANCE)):
+            kept = min(best, allocator.measure(moved, best.labels, progress), key=self.rank)
+            best = min(kept, self._reallocate(allocator, best, moved, best.labels), key=self.rank)
+            if self.rank(best) >= (before[0], before[1] * (1 - tuning.LIMIT_TOLERANCE)):
                 break
         return best
 
-    def _rank(self, plan: LimitPlan) -> tuple[float, float]:
+    def _reallocate(
+        self, allocator: LimitAllocator, best: LimitPlan, centers: CenterSet, start: Ints
+    ) -> LimitPlan:
+        """Allocate to these centers from the labels `start`. Return `best` unless that beats it."""
+        if self.limit is not None:
+            plan = allocator.cover_most(centers, self.limit, start, self.progress)
+            return min(best, plan, key=self.rank)
+        longest = allocator.longest_trip(best)
+        plan = allocator.allocate_within(centers, longest, start, self.progress)
+        serves_no_less = allocator.unserved_share(plan) <= allocator.unserved_share(best)
+        is_allowed = serves_no_less and allocator.is_complete(plan)
+        return min(best, plan, key=self.rank) if is_allowed else best
+
+    def can_move(self, centers: CenterSet) -> bool:
+        """Whether any of these centers may be swapped for another."""
+        return len(movable_centers(self.allocator.problem, centers.sites)) > 0
+
+    def count_belief_runs(self, plan: LimitPlan) -> int:
+        """How often the sites are chosen along with the whole rows."""
+        few = holds_few_rows(len(plan.labels), len(plan.centers.sites))
+        return round(tuning.SITE_BELIEF_RUNS * self.effort) if few else 0
+
+    @cached_property
+    def offer(self) -> SiteOffer:
+        """The sites among which belief propagation chooses."""
+        return SiteOffer.of(self.allocator, self.limit or 0, self.progress)
+
+    def rank(self, plan: LimitPlan) -> tuple[float, float]:
         """The aim's loss, and then the travel. A row without a center makes a long trip."""
         allocator, weights = self.allocator, self.allocator.weights
         trips = np.where(plan.labels == NO_CENTER, allocator.long_trip, plan.trips)
@@ -161,21 +111,22 @@ class LimitSearch:
             return allocator.problem.objective.loss(allocator.longest_trip(plan), 1), travel
         return round(weights[plan.trips > self.limit].sum() / weights.sum(), SHARE_DIGITS), travel
 
-    def _recenter(self, plan: LimitPlan, shorten: bool) -> CenterSet:
+    def recenter(self, plan: LimitPlan, shorten: bool) -> CenterSet:
+        """Move the centers to lower the travel, or else to `shorten` the longest trip."""
         allocator = self.allocator
-        if not len(movable_centers(allocator.problem, plan.centers.sites)):
+        if not self.can_move(plan.centers):
             return plan.centers
         limit = allocator.longest_trip(plan) if self.limit is None else self.limit
         limits = np.where(allocator.weights > 0, limit, np.inf)
         return allocator.placer.recenter(plan.centers, plan.labels, limits, shorten, self.progress)
 
-    def _choose_sites(
+    def choose_sites(
         self, starts: list[CenterSet], limit: float, to_match: LimitPlan | None
     ) -> list[CenterSet]:
         """Step 2: cover the most within `limit`, or else match a plan within a shorter limit."""
         allocator, progress, effort = self.allocator, self.progress, self.effort
         problem, placer, rng = allocator.problem, allocator.placer, allocator.rng
-        if not len(movable_centers(problem, starts[0].sites)):
+        if not self.can_move(starts[0]):
             return starts[:1]
         count, existing = len(starts[0].sites), placer.centers_at(problem.sites.existing)
         width = max(tuning.COVER_SITES, tuning.COVER_SITES_PER_CENTER * problem.new_count)

@@ -12,7 +12,7 @@ For the shortest longest trip:
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ from ....model.travel import Block
 from ....objectives.base import SHARE_DIGITS
 from ....progress import Progress
 from .. import tuning
+from ..beliefs import packs_by_beliefs
 from ..movers import CenterSet
 from .few_rows import FewRows
 from .on_sites import SitePlacer
@@ -38,6 +39,15 @@ class LimitPlan(NamedTuple):
     has_route: Mask
 
 
+class SoughtLimit(NamedTuple):
+    """The range in which the longest trip is sought, and the share by which it may be too long."""
+
+    least: float
+    most: float
+    tolerance: float = 0.0
+    is_careful: bool = False  # If so, a limit is given up only once a tabu search has failed too.
+
+
 @dataclass(frozen=True)
 class LimitAllocator:
     """Allocates the rows of one problem to any centers."""
@@ -45,7 +55,7 @@ class LimitAllocator:
     placer: SitePlacer
     long_trip: float  # This is about twice the longest trip across the area.
     rng: np.random.Generator
-    tolerance: float = tuning.LIMIT_TOLERANCE  # The longest trip is sought to within this share.
+    steps: int = tuning.TABU_STEPS  # Each allocation gets the care of so many steps of tabu search.
     known_prices: KnownPrices = field(default_factory=dict)
 
     @property
@@ -105,27 +115,29 @@ class LimitAllocator:
         return _measure(centers, labels, standing.list_trips())
 
     def shorten_longest(
-        self, centers: CenterSet, best: LimitPlan, high: float, progress: Progress
+        self,
+        centers: CenterSet,
+        best: LimitPlan,
+        sought: SoughtLimit,
+        progress: Progress,
     ) -> LimitPlan | None:
-        """Serve as much as the plan `best` does, with no trip over `high`. None if that fails."""
+        """Serve as much as the plan `best` does, within the least limit. None if that fails."""
         if len(self.weights) <= tuning.EXACT_ROWS:
             return self._allocate_exactly(centers, None, progress)
-        count = len(centers.sites)
+        count, (least, high, tolerance, is_careful) = len(centers.sites), sought
         size = max(tuning.COVER_ENTRIES // count, tuning.COVER_CELLS * count)
-        search = self.placer.build_search(size, centers, high, progress)
-        every = np.arange(count)
+        search, every = self.placer.build_search(size, centers, high, progress), np.arange(count)
         goal = self.find_divisible_goal(best, search.flows_within(high).cover(every).value)
-        low = search.find_least_limit(
-            every, goal, progress, self.tolerance - tuning.LIMIT_TOLERANCE
-        )
-        if low > high:
+        low = search.find_least_limit(every, goal, progress, least, tolerance)
+        if low * (1 + tolerance) > high:
             return None
-        limits = np.unique(
-            np.append(search.trips[(search.trips >= low) & (search.trips < high)], high)
-        )
-        standing, found, middle = self._stand(centers, progress), None, 0
-        if self.tolerance > tuning.LIMIT_TOLERANCE:
-            middle = max(int(np.searchsorted(limits, low * (1 + self.tolerance))) - 1, 0)
+        between = search.trips[(search.trips >= low) & (search.trips < high)]
+        limits, standing = np.unique(np.append(between, high)), self._stand(centers, progress)
+        if packs_by_beliefs(len(self.weights), count) and not is_careful:
+            # Ejection chains show sooner than belief propagation does whether all rows can fit.
+            standing = replace(standing, steps=0)
+        found, middle = None, max(int(np.searchsorted(limits, low * (1 + tolerance))) - 1, 0)
+        step = max(tolerance, tuning.LIMIT_TOLERANCE)
         for turn in range(count_rounds(len(self.weights), count) + tuning.LEAST_BISECTIONS):
             if not len(limits):
                 break
@@ -133,9 +145,9 @@ class LimitAllocator:
             plan = _measure(centers, labels, standing.list_trips())
             if self.serves_as_much(plan, best):
                 found = plan
-                limits = limits[limits < self.longest_trip(plan) * (1 - self.tolerance)]
+                limits = limits[limits < self.longest_trip(plan) * (1 - step)]
             else:
-                limits = limits[limits > limits[middle] * (1 + self.tolerance)]
+                limits = limits[limits > limits[middle] * (1 + step)]
             likely = int(np.searchsorted(limits, low * (1 + tuning.LIMIT_MARGIN * 4**turn)))
             middle = min(len(limits) // 2, likely)
         return found
@@ -169,8 +181,8 @@ class LimitAllocator:
 
     def _stand(self, centers: CenterSet, progress: Progress) -> StandingCenters:
         room = self.problem.sites.capacity(centers.sites)
-        known, is_rough = self.known_prices, self.tolerance > tuning.LIMIT_TOLERANCE
-        return StandingCenters(self.placer, centers, room, known, self.rng, progress, is_rough)
+        known = self.known_prices
+        return StandingCenters(self.placer, centers, room, known, self.rng, progress, self.steps)
 
     def _allocate_exactly(
         self, centers: CenterSet, limit: float | None, progress: Progress
