@@ -93,10 +93,10 @@ def list_small(data: Path) -> Iterator[Question]:
 
 
 def list_full(data: Path) -> Iterator[Question]:
-    """List the questions of `full_questions`. With the new centers, all are 90% full."""
+    """List the questions of `full_questions`. With the new centers, all are up to 90% full."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        for borough, count in (("bronx", 2000), ("manhattan", 1227)):
+        for borough, count in (("bronx", 2000), ("manhattan", 1227), ("bronx", 450)):
             blocks = _draw_blocks(data, borough, count)
             given = {
                 **_save_blocks(data, borough, count, folder),
