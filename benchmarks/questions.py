@@ -81,11 +81,23 @@ def list_small(data: Path) -> Iterator[Question]:
             "INPUT": saved_points(folder / "pickups", datasets.pickup_sample(data)[:2000]),
             "FIXED": saved_points(folder / "depots", datasets.depots(data)),
         }
+        homes = datasets.porto_points(data, "homes")
+        porto = {
+            "INPUT": saved_points(folder / "homes", homes[:1500]),
+            "FIXED": saved_points(folder / "own", datasets.porto_points(data, "depots")),
+            "CANDIDATES": saved_points(folder / "sites", homes[-1000:]),
+        }
+        cities = {
+            "INPUT": f"{data}/world/cities.gpkg|subset=pop_max > 500000",
+            "WEIGHT_FIELD": "pop_max",
+        }
         for place, given, count, distance in (
             ("São Paulo's 323 hexagons", _read_hexagons(data), 10, 500),
             ("1,227 blocks of the Bronx", _save_blocks(data, "bronx", 1227, folder), 6, 1500),
             ("the sample's 1,600 homes", _read_sample("homes"), 10, 800),
             ("2,000 pickups", pickups, 10, 700),
+            ("1,500 homes in Porto, 1,000 sites", porto, 10, 2500),
+            ("the world's large cities", cities, 8, 1_000_000),
         ):
             for aim in (COVERAGE, LONGEST):
                 asked = {**given, "NEW_COUNT": count, "SERVICE_DISTANCE": distance}
@@ -120,8 +132,10 @@ def list_counts(data: Path) -> Iterator[Question]:
             "INPUT": saved_points(folder / "homes", datasets.scattered(hexagons, 1200)),
             "NETWORK": str(data / "sao_paulo/roads.gpkg"),
         }
+        tracts = {"INPUT": saved_points(folder / "tracts", datasets.tracts(data)[:, :2])}
         for place, given, distance, yardsticks in (
             ("the sample's 1,600 homes", _read_sample("homes"), 1000, 0.4),
+            ("San Francisco's tracts, soon all covered", tracts, 3500, 0.4),
             ("the sample's 12 districts", _read_sample("districts"), 1500, 0.6),
             ("20,000 pickups", pickups, 1000, 0.6),
             ("1,200 points in São Paulo by road", by_road, 1000, 0.6),

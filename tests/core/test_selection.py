@@ -51,8 +51,10 @@ def test_unreachable_pairs_are_never_used_and_reach_comes_first(seed, count, sha
     assert found.bound <= total * (1 + 1e-9)
 
 
-def test_the_swap_table_prices_every_swap_after_any_swaps():
+@pytest.mark.parametrize("uncapped", [1, 0.3])
+def test_the_swap_table_prices_every_swap_after_any_swaps(uncapped):
     costs = random_costs(0)
+    costs = np.minimum(costs, np.quantile(costs, uncapped, axis=1, keepdims=True))
     table = NearestPrices(costs, np.array([0, 1, 2]), Quotas.plain(3, 12))
     for slot, site in [(0, 5), (2, 7), (0, 0)]:
         table.swap(slot, site)

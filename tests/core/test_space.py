@@ -56,3 +56,11 @@ def test_the_table_is_the_geodesic_to_seven_digits_and_never_longer(spread):
     )
     np.testing.assert_allclose(table, exact, rtol=3e-7)
     assert (table <= exact + 1e-6).all()
+
+
+def test_a_table_is_exact_within_a_limit_and_never_too_short_beyond_it():
+    points = GROUND.from_degrees(np.random.default_rng(0).uniform(-80, 80, (60, 2)))
+    whole, limited = GROUND.table(points, points), GROUND.table(points, points, 3e6)
+    np.testing.assert_array_equal(limited[whole <= 3e6], whole[whole <= 3e6])
+    assert (limited >= whole).all()
+    assert np.isinf(limited).any()
