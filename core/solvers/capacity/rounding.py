@@ -65,7 +65,7 @@ def solve_and_round(
         rows, rest = rows[~is_heavy], replace(rest.subset(~is_heavy), capacities=room)
     fillings = []
     for width in widths:
-        dual = _solve_closely(rest, prices, width, progress)
+        dual = _solve_closely(rest, prices, width, progress, is_rough=not steps)
         prices = dual.prices
         if len(transport) > tuning.FEW_ROWS or not steps:
             fillings.append(fill_room(rest, fill_in_turn(rest, dual, width, progress), progress))
@@ -101,9 +101,17 @@ def _has_very_heavy(loads: Floats) -> bool:
 
 
 def _solve_closely(
-    transport: Transportation, prices: Floats, width: float, progress: Progress
+    transport: Transportation,
+    prices: Floats,
+    width: float,
+    progress: Progress,
+    is_rough: bool = False,
 ) -> DualSolution:
     tolerance = tuning.ROUNDING_TOLERANCE * transport.loads.mean()
+    if is_rough:
+        tolerance = max(
+            tolerance, tuning.ROUGH_LOAD_SHARE * transport.loads.sum() / transport.dummy
+        )
     all_links = not needs_tabu_search(len(transport), transport.dummy)
     return solve_dual(transport, prices, width, tolerance, progress, all_links=all_links)
 

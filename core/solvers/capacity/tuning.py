@@ -40,6 +40,7 @@ MIN_SHARE = 1e-2  # A smaller share of a row does not affect where its center go
 NEWTON_STEPS = 80  # This is a limit. About ten are needed where the demand fits.
 LOAD_TOLERANCE = 0.2  # Loads must fit to within this × the width × the mean center's load.
 ROUNDING_TOLERANCE = 0.2  # Before rounding, they must fit to within this share of a mean row.
+ROUGH_LOAD_SHARE = 0.03  # For a rough rounding, this share of a center's load is close enough.
 FIRST_RADIUS = 30.0  # The trust radius starts at this many widths, a little beyond the cutoff.
 GOOD_GAIN_RATIO = 0.4  # The radius grows if a step gains this share of what the gradient promised.
 POOR_GAIN_RATIO = 0.1  # The radius shrinks if a step gains less than this share.

@@ -105,7 +105,7 @@ class SitePlacer:
         count = tuning.FINE_TABLE_ENTRIES // len(weights) - len(centers.sites)
         if count <= 0:
             return centers
-        count = min(count, tuning.ANNEALING_SITES)
+        count = min(count, tuning.ANNEALING_SITES, tuning.SPOTS_PER_CENTER * problem.new_count)
         nearby = self.propose_near(centers, count, 0, np.random.default_rng(0)).sites
         sites = np.concatenate([centers.sites, problem.sites.closable, nearby])
         mover = SiteMover.of(self.rows, self.amounts, sites, progress)
