@@ -648,6 +648,10 @@
       <translation>Henüz bir sayı önerilemiyor: denenen en büyük sayı olan {centers} ile maliyet hâlâ düşüyor. Daha fazla merkez deneyin.</translation>
     </message>
     <message>
+      <source>Every site is open, but they lack room. Raise the capacity, or add sites.</source>
+      <translation>Bütün yerler açık, ancak kapasiteleri yetmiyor. Kapasiteyi artırın veya yer ekleyin.</translation>
+    </message>
+    <message>
       <source>Try more centers.</source>
       <translation>Daha çok merkez deneyin.</translation>
     </message>
@@ -1024,8 +1028,8 @@
       <translation>“{layer}” katmanındaki talep {demand}, tüm merkezlerin toplam kapasitesi ise {capacity}: {shortfall} açık var. Merkez ekleyin veya kapasiteyi artırın.</translation>
     </message>
     <message>
-      <source>Feature {id} of layer “{layer}” weighs {weight}, but no center holds more than {capacity}. Raise the capacity, or split the feature.</source>
-      <translation>“{layer}” katmanındaki {id} numaralı objenin ağırlığı {weight}, ancak en büyük merkez kapasitesi {capacity}. Kapasiteyi artırın veya objeyi bölün.</translation>
+      <source>Feature {id} of layer “{layer}” needs a capacity of {load}, but no center holds more than {capacity}. Raise the capacity, or split the feature.</source>
+      <translation>“{layer}” katmanındaki {id} numaralı objenin gerektirdiği kapasite {load}, ancak en büyük merkez kapasitesi {capacity}. Kapasiteyi artırın veya objeyi bölün.</translation>
     </message>
     <message>
       <source>The features of layer “{layer}” cannot fit whole into the centers.</source>
@@ -1038,10 +1042,6 @@
     <message>
       <source>The aim “{aim}” does not work with a capacity. Remove the capacity, or aim for the most demand covered.</source>
       <translation>“{aim}” amacı kapasiteyle çalışmaz. Kapasiteyi kaldırın ya da en çok talebi kapsamayı amaçlayın.</translation>
-    </message>
-    <message>
-      <source>To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as fits”.</source>
-      <translation>Kimin dışarıda kaldığını görmek için “Kapasite yetmezse” (SHORTFALL) ayarını “Sığdığı kadarına hizmet ver” yapın.</translation>
     </message>
     <message>
       <source>Opening costs that differ between sites work only with the aim “Least total distance”. Choose that aim, or give all sites one cost.</source>
@@ -1062,6 +1062,10 @@
     <message>
       <source>With a capacity the limit is {most} centers, existing and new together, and this run has {count}. Solve one region at a time.</source>
       <translation>Kapasite kullanıldığında sınır, mevcut ve yeni toplam {most} merkezdir; bu çalıştırmada {count} merkez var. Bölgeleri tek tek çözün.</translation>
+    </message>
+    <message>
+      <source>To see who is left out, set “When capacity is short” (SHORTFALL) to “Serve as much as fits”.</source>
+      <translation>Kimin dışarıda kaldığını görmek için “Kapasite yetmezse” (SHORTFALL) ayarını “Sığdığı kadarına hizmet ver” yapın.</translation>
     </message>
     <message>
       <source>Driving minutes are {factor} times those in free-flowing traffic.</source>
@@ -1396,8 +1400,12 @@
       <translation>“{layer}” katmanındaki tesislerin hiçbiri talebe iyi hizmet verecek kadar yakın değil: {names}. Katmanın KRS'sini ve x ile y'nin yer değiştirmediğini denetleyin.</translation>
     </message>
     <message>
-      <source>Layer “{layer}” has no facilities, so every center is new, as in plain K-means.</source>
-      <translation>“{layer}” katmanında tesis yok; bu yüzden yalın K-ortalamalarda olduğu gibi bütün merkezler yenidir.</translation>
+      <source>The service distance of {distance} is far below the mean trip of {mean}. Check its unit.</source>
+      <translation>{distance} olan hizmet mesafesi, {mean} olan ortalama yolculuğun çok altında. Birimini denetleyin.</translation>
+    </message>
+    <message>
+      <source>Layer “{layer}” has no facilities, so every center is new.</source>
+      <translation>“{layer}” katmanında tesis yok; bu yüzden bütün merkezler yenidir.</translation>
     </message>
     <message>
       <source>Layer “{layer}” is in degrees, and planar degrees are not distances. Unless that is meant, set “Measure distance” to on the ground.</source>
@@ -1420,16 +1428,16 @@
       <translation>Daha az yeni merkez de aynı sonucu verir. Şunlar kimseye hizmet vermiyor: {names}.</translation>
     </message>
     <message>
-      <source>The table ends at {count} new centers: there are no more places or sites to use.</source>
-      <translation>Tablo {count} yeni merkezde bitiyor: kullanılacak başka konum veya yer yok.</translation>
+      <source>The table ends at {centers}: there are no more places or sites to use.</source>
+      <translation>Tablo {centers} ile bitiyor: kullanılacak başka konum veya yer yok.</translation>
     </message>
     <message>
       <source>The iteration limit of {limit} stopped the run while centers were still moving. Raise it to let them settle.</source>
       <translation>Merkezler hâlâ hareket ederken çalıştırma, yineleme sınırı ({limit}) nedeniyle durdu. Merkezlerin oturması için sınırı yükseltin.</translation>
     </message>
     <message>
-      <source>The service distance of {distance} is far below the mean trip of {mean}. Check its unit. For minutes, give roads and set “Route” to the fastest.</source>
-      <translation>{distance} olan hizmet mesafesi, {mean} olan ortalama yolculuğun çok altında. Birimini denetleyin. Dakika için yolları verin ve “Rota” ayarını en hızlı yapın.</translation>
+      <source>The service distance of {distance} is far above every trip, whose mean is {mean}. Check its unit.</source>
+      <translation>{distance} olan hizmet mesafesi, ortalaması {mean} olan bütün yolculukların çok üstünde. Birimini denetleyin.</translation>
     </message>
     <message>
       <source>Features of “{layer}” that cannot reach any center: {count}, with a demand of {weight} ({share}). They are kept, with no center, and count in no distance: {features}.</source>
@@ -1444,8 +1452,12 @@
       <translation>“{layer}” katmanında kullanılabilir her yola çok uzak olan objeler: {count}. Onlara hizmet vermek için “Yola en büyük uzaklık” değerini artırın.</translation>
     </message>
     <message>
-      <source>The service distance of {distance} is far above every trip, whose mean is {mean}. Check its unit. For metres, set “Route” to the shortest.</source>
-      <translation>{distance} olan hizmet mesafesi, ortalaması {mean} olan bütün yolculukların çok üstünde. Birimini denetleyin. Metre için “Rota” ayarını en kısa yapın.</translation>
+      <source>For minutes, give roads and set “Route” to the fastest.</source>
+      <translation>Dakika için yolları verin ve “Rota” ayarını en hızlı yapın.</translation>
+    </message>
+    <message>
+      <source>For metres, set “Route” to the shortest.</source>
+      <translation>Metre için “Rota” ayarını en kısa yapın.</translation>
     </message>
     <message>
       <source>{number}%</source>
