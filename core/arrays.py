@@ -20,6 +20,9 @@ else:
 NO_CENTER = -1
 # A temporary array of this many values stays in the processor's cache.
 CHUNK = 1 << 16
+# OpenBLAS computes a product of up to this many terms on one thread.
+SMALL_PRODUCT = 1 << 18
+LEAST_PRODUCT_WIDTH = 16  # A product that had to be cut narrower is large enough for threads.
 # The multiples of this number fill the unit interval most evenly.
 GOLDEN = (5**0.5 - 1) / 2
 
@@ -28,6 +31,18 @@ def chunks(rows: int, width: int = 1) -> Iterator[slice]:
     """Cut `rows` into slices such that a table `width` wide stays small."""
     step = max(CHUNK // max(width, 1), 1)
     return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def sum_marked(amounts: Floats, marks: Mask) -> Floats:
+    """Compute `amounts @ marks`, a few columns at a time.
+
+    Threads gain nothing on a small product, and on a busy machine they wait long for each other.
+    """
+    width, table = SMALL_PRODUCT // max(amounts.size, 1), marks.astype(amounts.dtype)
+    if not LEAST_PRODUCT_WIDTH <= width < table.shape[1]:
+        return amounts @ table
+    firsts = range(0, table.shape[1], width)
+    return np.concatenate([amounts @ table[:, first : first + width] for first in firsts], axis=1)
 
 
 def squared_lengths(vectors: Floats) -> Floats:

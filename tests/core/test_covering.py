@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from fckmeans.core import CoveredDemand, locate
+from fckmeans.core.arrays import sum_marked
 from fckmeans.core.geometry.circles import find_circle_intersections
 from fckmeans.core.geometry.space import PLANE
 from fckmeans.core.model.options import Options
@@ -78,3 +79,10 @@ def test_a_series_on_coarse_cells_never_covers_less_and_ends_with_all(monkeypatc
     covered = [each.value for each in solve_series(problem, Options(), SILENT)]
     assert covered == sorted(covered)
     assert covered[-1] == 400
+
+
+@pytest.mark.parametrize("shape", [(0, 5, 5), (3, 0, 5), (3, 5, 5), (12, 200, 500), (90, 300, 40)])
+def test_a_product_in_parts_is_the_whole_product(shape):
+    rng = np.random.default_rng(0)
+    amounts, marks = rng.integers(-9, 9, shape[:2]), rng.random(shape[1:]) < 0.5
+    np.testing.assert_array_equal(sum_marked(amounts.astype(float), marks), amounts @ marks)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask, chunks
+from ...arrays import Floats, Ints, Mask, chunks, sum_marked
 
 
 class CoverPrices:
@@ -31,7 +31,7 @@ class CoverPrices:
             rows = order[some]
             lines = np.unique(self._lines[rows])
             amounts = (lines[:, None] == self._lines[rows]) * self.weights[rows]
-            self.held[lines] += amounts @ covers[rows].astype(float)
+            self.held[lines] += sum_marked(amounts, covers[rows])
 
     def swap(self, slot: int, site: int) -> int:
         """Open `site` in place of the one in `slot`. Returns how many entries that had to read."""
@@ -50,7 +50,7 @@ class CoverPrices:
         amounts[before[moved], each] = -weights
         amounts[-2] = 0
         lines = np.nonzero(amounts.any(axis=1))[0]
-        self.held[lines] += amounts[lines] @ self.covers[rows].astype(float)
+        self.held[lines] += sum_marked(amounts[lines], self.covers[rows])
         return len(rows) * self.covers.shape[1]
 
     def _find_lines(self, rows: Ints) -> Ints:

@@ -13,7 +13,7 @@ from typing import Any, Callable, NamedTuple
 
 import numpy as np
 
-from ...arrays import Ints, Mask
+from ...arrays import Ints, Mask, sum_marked
 from ...progress import Progress
 
 PlanArray = Any  # It is an array of columns or of positions, with one entry for each slot.
@@ -67,7 +67,7 @@ class SetCoverSearch:
             # The weights are small whole numbers, whose sums are exact in single precision too.
             by_line = np.zeros((count + 2, len(rows)), np.float32)
             by_line[lines[rows], np.arange(len(rows))] = weights[rows]
-            held = by_line @ covers.astype(np.float32)
+            held = sum_marked(by_line, covers)
             # A tie goes to the slot that has rested longest, and the last one to move is tabu.
             losses = np.bincount(lines, weights, count)[:count] + last_moved
             if slot is not None:
