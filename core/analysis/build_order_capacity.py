@@ -52,9 +52,10 @@ def order_within_capacity(
     if isinstance(objective, LloydObjective):
         stages = TravelStages.of(built, sites, final.distances, progress)
     elif objective.MAXIMIZED:
-        stages = CoverStages.of(built, sites, final.distances, progress)
+        stages = CoverStages.of(built, sites, today, final, progress)
     else:
         stages = LongestStages.of(built, sites, today, final, progress)
+    # Few centers or rows get a full search at each stage. Others get a quicker allocation.
     is_searched = len(existing) <= TABU_CENTERS or len(weights) <= EXACT_ROWS
     count, share = (FINALISTS, CLOSE_CALL) if is_searched else (1, 1)
     if not objective.CHARGES_UNSERVED:
@@ -65,13 +66,13 @@ def order_within_capacity(
         return objective.score(weights, stage.distances, value, built.penalty)
 
     def allocate(opened: Ints) -> TripsAndStates:
-        found = None if is_searched else stages.allocate(np.append(existing, opened), progress)
-        if found is None:
+        trips = None if is_searched else stages.allocate(np.append(existing, opened), progress)
+        if trips is None:
             return _solve_stage(built.requiring(opened), progress)
-        return TripsAndStates.of(found)
+        return TripsAndStates(trips, trips)
 
     order: list[int] = []
-    changes = []
+    changes, noise = [], built.resolution
     while len(left := np.setdiff1d(np.arange(len(new)), order)):
         options = {int(left[0]): TripsAndStates.of(final)}
         if len(left) > 1:
@@ -82,7 +83,10 @@ def order_within_capacity(
                 left = left[ranked[gains[ranked] >= min(gains.max(), share * gains.max())]]
             options = {center: allocate(new[[*order, center]]) for center in left.tolist()}
         order.append(best := min(options, key=lambda center: score(options[center])))
-        changes.append(measure_change(built, weights, before, options[best]))
+        change = measure_change(built, weights, before, options[best])
+        # Stages and plans measure the same trip in different ways, which differ by rounding.
+        is_rounding = isinstance(stages, LongestStages) and abs(change.gain) <= noise
+        changes.append(change._replace(gain=0.0) if is_rounding else change)
         before = options[best]
     return np.array(order), _without_negative_gains(changes)
 

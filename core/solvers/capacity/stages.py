@@ -1,7 +1,8 @@
 """The stages of building a plan under capacity, each of which opens one more of its sites.
 
 The classes estimate what a site gains as if rows could be divided, which is quick. Among many
-centers they also allocate a stage, from the dual prices that earlier ones left.
+centers they also allocate a stage, from the dual prices that earlier ones left, and return the trip
+of each of the problem's rows.
 """
 
 from __future__ import annotations
@@ -75,7 +76,7 @@ class TravelStages:
             gains[each] = before - search.evaluate(centers, guess, progress, cutoff)[1].bound
         return gains
 
-    def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
+    def allocate(self, opened: Ints, progress: Progress) -> Floats | None:
         """Allocate to these sites from their known prices. None if that is not enough."""
         if self.rows is None:
             return None
@@ -88,7 +89,7 @@ class TravelStages:
         if not (found.complete or found.lacks_capacity):
             return None
         stage = problem.requiring(np.setdiff1d(opened, problem.sites.existing)).with_new_count(0)
-        return build_allocated_solution(stage, centers, self.rows, found.labels, progress)
+        return build_allocated_solution(stage, centers, self.rows, found.labels, progress).distances
 
     def guess_prices(self, opened: Ints) -> Floats:
         """The prices that `estimate_gains` found for these sites, or else zeros."""
@@ -104,7 +105,7 @@ class LongestStages:
     search: CoverSearch
     allocator: LimitAllocator
     least: float  # No stage that serves everybody needs a shorter trip than the final plan has.
-    last: Solution | None  # This is the stage before, whose allocation still fits.
+    last: LimitPlan | None  # This is the stage before, whose allocation still fits.
 
     @classmethod
     def of(
@@ -117,31 +118,30 @@ class LongestStages:
     ) -> LongestStages:
         """Prepare to go on from `today` to the `final` plan, which has all these sites."""
         allocator, sites = _build_allocator(problem, final.distances, progress), np.sort(sites)
-        placer, size = allocator.placer, tuning.COVER_ENTRIES // len(sites)
+        placer, size, last = allocator.placer, tuning.COVER_ENTRIES // len(sites), None
         search = placer.build_search(size, placer.centers_at(sites), np.inf, progress)
-        return cls(sites, search, allocator, final.value, today)
+        if today:
+            labels = today.labels[placer.rows.demand.rows]
+            last = allocator.measure(placer.centers_at(today.sites), labels, progress)
+        return cls(sites, search, allocator, final.value, last)
 
     def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
         """What each of `more` sites serves in addition, within a shorter trip than the last."""
-        longest = max(self.last.value, self.least) if self.last else self.least
+        longest = max(self.allocator.longest_trip(self.last) if self.last else 0, self.least)
         flows = self.search.flows_within(longest - tuning.STAGE_CUT * (longest - self.least))
         gains = flows.estimate_gains(flows.cover(np.searchsorted(self.sites, opened)))
         return gains[np.searchsorted(self.sites, more)]
 
-    def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
+    def allocate(self, opened: Ints, progress: Progress) -> Floats:
         """Shorten the longest trip of the stage before. Start anew if that left anybody out."""
-        allocator, last, rows = self.allocator, self.last, self.allocator.placer.rows
+        allocator, last = self.allocator, self.last
         centers = allocator.placer.centers_at(opened)
-        if last is None or not last.served.all():
-            before = allocator.allocate_within(centers, np.inf, None, progress)
-        else:
-            columns = (last.sites[:, None] == opened).argmax(axis=1)
-            before = allocator.measure(centers, columns[last.labels[rows.demand.rows]], progress)
-        least = self.least if allocator.unserved_share(before) == 0 else 0
-        sought = SoughtLimit(least, allocator.longest_trip(before), tuning.ROUGH_TOLERANCE)
-        plan = allocator.shorten_longest(centers, before, sought, progress) or before
-        self.last = _build_stage(allocator, plan, progress)
-        return self.last
+        if last is None or allocator.unserved_share(last):
+            last = allocator.allocate_within(centers, np.inf, None, progress)
+        least = 0 if allocator.unserved_share(last) else self.least
+        sought = SoughtLimit(least, allocator.longest_trip(last), tuning.ROUGH_TOLERANCE)
+        self.last = allocator.shorten_longest(centers, last, sought, progress) or last
+        return _list_trips(allocator, self.last.trips)
 
 
 @dataclass(frozen=True)
@@ -152,16 +152,25 @@ class CoverStages:
     flows: CoverFlows
     allocator: LimitAllocator
     limit: float
+    serves_all: bool  # If everybody has a center today, then so they have at every stage.
 
     @classmethod
-    def of(cls, problem: Problem, sites: Ints, trips: Floats, progress: Progress) -> CoverStages:
-        """Prepare for any of these sites. The rows' `trips` only order rows that are alike."""
-        allocator = _build_allocator(problem, trips, progress)
+    def of(
+        cls,
+        problem: Problem,
+        sites: Ints,
+        today: Solution | None,
+        final: Solution,
+        progress: Progress,
+    ) -> CoverStages:
+        """Prepare to go on from `today` to the `final` plan, which has all these sites."""
+        allocator = _build_allocator(problem, final.distances, progress)
         placer, sites = allocator.placer, np.sort(sites)
         limit = problem.objective.radius + problem.resolution
         size = tuning.COVER_ENTRIES // len(sites)
         search = placer.build_search(size, placer.centers_at(sites), limit, progress)
-        return cls(sites, search.flows_within(limit), allocator, limit)
+        serves_all = today is not None and bool(today.served.all())
+        return cls(sites, search.flows_within(limit), allocator, limit, serves_all)
 
     def estimate_gains(self, opened: Ints, more: Ints, share: float, progress: Progress) -> Floats:
         """What each of `more` sites covers in addition, if it alone joins those `opened`.
@@ -174,19 +183,24 @@ class CoverStages:
             values.append(self.flows.cover(np.searchsorted(self.sites, chosen)).value)
         return np.array(values[1:]) - values[0]
 
-    def allocate(self, opened: Ints, progress: Progress) -> Solution | None:
+    def allocate(self, opened: Ints, progress: Progress) -> Floats:
         """Cover the most from these sites, starting from the prices of the stage before."""
-        placer = self.allocator.placer
-        plan = self.allocator.cover_most(placer.centers_at(opened), self.limit, None, progress)
-        return _build_stage(self.allocator, plan, progress)
+        allocator, centers = self.allocator, self.allocator.placer.centers_at(opened)
+        plan = allocator.cover_most(centers, self.limit, None, progress, not self.serves_all)
+        # Where the others go has no bearing on the gain, so any trip beyond the limit will do.
+        beyond = self.limit + allocator.long_trip if self.serves_all else np.inf
+        return _list_trips(allocator, np.minimum(plan.trips, beyond))
 
 
 def _build_allocator(problem: Problem, trips: Floats, progress: Progress) -> LimitAllocator:
+    """The `trips` only order rows that are alike."""
     rows = Costs.uncapped(problem, unmerged_demand(problem, trips, progress))
     placer = SitePlacer(rows, Amounts.of(problem, rows.demand))
     return LimitAllocator(placer, measure_long_trip(problem, progress), np.random.default_rng(0))
 
 
-def _build_stage(allocator: LimitAllocator, plan: LimitPlan, progress: Progress) -> Solution:
-    rows = allocator.placer.rows.demand.rows
-    return build_allocated_solution(allocator.problem, plan.centers, rows, plan.labels, progress)
+def _list_trips(allocator: LimitAllocator, trips: Floats) -> Floats:
+    """Put the allocator's trips in the problem's order. A row that it lacks has no weight."""
+    every = np.full(len(allocator.problem.given), np.inf)
+    every[allocator.placer.rows.demand.rows] = trips
+    return every

@@ -68,21 +68,24 @@ class StandingCenters:
         return self._allocate(kind, partial(cut_trips, limit=limit), 0, start)
 
     def cover_most(self, limit: float, surcharge: float, start: Ints | None) -> Ints:
-        """Cover the most within `limit`, and serve the rest as far as room remains.
+        """Cover the most within `limit`. Among few centers, that serves the other rows too.
 
         Under the surcharge, all far centers seem alike until the prices have nearly converged. That
-        is too slow if they are many, so then the rest is allocated apart, after the covered rows.
+        is too slow if they are many, so then the other rows are left to `serve_rest`.
         """
         beyond = surcharge
-        if not needs_tabu_search(len(self.placer.rows), len(self.room)):
+        if self._has_many:
             beyond, surcharge = np.inf, min(surcharge, tuning.DUMMY_PENALTY * limit or surcharge)
-        labels = self._allocate(
+        return self._allocate(
             Kind.SURCHARGED,
             lambda trips, _: trips + np.where(trips > limit, beyond, 0),
             surcharge,
             start,
         )
-        if np.isfinite(beyond):
+
+    def serve_rest(self, labels: Ints) -> Ints:
+        """Give the room that `cover_most` left to the rows that it could not cover."""
+        if not self._has_many:
             return labels
         placer, is_out, loads = self.placer, labels == NO_CENTER, self.placer.amounts.loads
         room = np.maximum(self.room - sums_by(labels[~is_out], loads[~is_out], len(self.room)), 0)
@@ -98,6 +101,10 @@ class StandingCenters:
         task = AllocationTask(lambda _: self.list_trips(), placer.amounts, self.room)
         return serve_left_out(task, labels, self.progress)
 
+    @property
+    def _has_many(self) -> bool:
+        return not needs_tabu_search(len(self.placer.rows), len(self.room))
+
     @cached_property
     def _kept_trips(self) -> list[Block]:
         return list(self.placer.blocks(self.placer.rows, self.centers, np.inf, self.progress))
@@ -105,7 +112,9 @@ class StandingCenters:
     def _allocate(self, kind: Kind, price: Price, surcharge: float, start: Ints | None) -> Ints:
         placer, count, progress = self.placer, len(self.room), self.progress
         sites, known = self.centers.sites.tolist(), self.known_prices.setdefault(kind, {})
-        prices: Floats = np.array([*(known.get(site, 0.0) for site in sites), 0.0])
+        # A site that is new here was most likely chosen for a place where room is dear.
+        guess = max(known.values(), default=0.0)
+        prices: Floats = np.array([*(known.get(site, guess) for site in sites), 0.0])
 
         def cost_blocks(progress: Progress) -> Iterator[Block]:
             for block in self.list_trips():
@@ -126,6 +135,6 @@ class StandingCenters:
             task = task._replace(good_gap=np.inf, is_trial=not is_careful)
         found = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress)
         # Among a few centers, or free ones, the prices change too much to be of use again.
-        if not (needs_tabu_search(len(placer.rows), count) or NO_SITE in sites):
+        if self._has_many and NO_SITE not in sites:
             known.update(zip(sites, found.prices.tolist()))
         return serve_left_out(task, found.labels, progress) if has_shortlists else found.labels

@@ -105,13 +105,19 @@ class LimitAllocator:
         return self.measure(choices.subset(columns), labels, progress)
 
     def cover_most(
-        self, centers: CenterSet, limit: float, start: Ints | None, progress: Progress
+        self,
+        centers: CenterSet,
+        limit: float,
+        start: Ints | None,
+        progress: Progress,
+        with_rest: bool = True,
     ) -> LimitPlan:
-        """Cover the most within `limit`, and serve the rest as far as room remains."""
+        """Cover the most within `limit`. If `with_rest`, the others get the room that remains."""
         if len(self.weights) <= tuning.EXACT_ROWS:
             return self._allocate_exactly(centers, limit, progress)
         standing = self._stand(centers, progress)
         labels = standing.cover_most(limit, tuning.DUMMY_PENALTY * self.long_trip, start)
+        labels = standing.serve_rest(labels) if with_rest else labels
         return _measure(centers, labels, standing.list_trips())
 
     def shorten_longest(
