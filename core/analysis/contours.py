@@ -195,10 +195,13 @@ def _keep_affected(move: Move, some: Additions, progress: Progress) -> Baseline:
     if baseline.is_first or not (baseline.is_sum and len(some)):
         return baseline
     if isinstance(some.travel, Straight):
-        # A ball around the additions rules out most places, at a fraction of the work.
-        points = some.travel.points[some.sites]
-        middle = points.mean(axis=0, keepdims=True)
-        apart = find_nearest(baseline.places.points, middle)[1] - norm(points - middle).max()
-        baseline = baseline.subset((apart <= baseline.reach) | move.find_helped(baseline))
-    trips = some.travel.nearest(baseline.places, some.sites, progress).distances
-    return baseline.subset((trips <= baseline.reach) | move.find_helped(baseline))
+        # A chord is no longer than its trip, and far quicker to measure. A ball around the
+        # additions rules out most places before that.
+        starts, ends = baseline.places.points, some.travel.points[some.sites]
+        middle = ends.mean(axis=0, keepdims=True)
+        least = find_nearest(starts, middle)[1] - norm(ends - middle).max()
+        near = least <= baseline.reach
+        least[near] = find_nearest(starts[near], ends, progress)[1]
+    else:
+        least = some.travel.nearest(baseline.places, some.sites, progress).distances
+    return baseline.subset((least <= baseline.reach) | move.find_helped(baseline))
