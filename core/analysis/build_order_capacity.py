@@ -13,7 +13,7 @@ from ..model.solution import Solution
 from ..objectives.base import LloydObjective, Score
 from ..progress import Progress
 from ..solve import solve_existing
-from ..solvers.capacity.packing import find_overfull
+from ..solvers.capacity.allocation.packing import find_overfull
 from ..solvers.capacity.stages import CoverStages, LongestStages, TravelStages
 from ..solvers.capacity.tuning import EXACT_ROWS, TABU_CENTERS
 from ..unserved import unserved_trip_length

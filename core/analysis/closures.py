@@ -12,7 +12,7 @@ from ..model.problem import Problem
 from ..model.solution import Solution
 from ..progress import Progress
 from ..solve import solve
-from ..solvers.capacity.placement import overloads
+from ..solvers.capacity.overflow import overloads
 from ..solvers.spots import place_on_sites
 from .change import Change, TripsAndStates, can_reallocate, measure_change
 

@@ -20,9 +20,9 @@ from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve, solve_existing
 from fckmeans.core.solvers.capacity import tuning
-from fckmeans.core.solvers.capacity.dual_prices import solve_dual
-from fckmeans.core.solvers.capacity.packing import pack
-from fckmeans.core.solvers.capacity.transportation import Amounts, Transportation
+from fckmeans.core.solvers.capacity.allocation.dual_prices import solve_dual
+from fckmeans.core.solvers.capacity.allocation.packing import pack
+from fckmeans.core.solvers.capacity.allocation.transportation import Amounts, Transportation
 from fckmeans.core.travel.costs import Costs
 from fckmeans.core.travel.matrix import Matrix
 from fckmeans.core.travel.straight import build_straight_problem

@@ -8,7 +8,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from fckmeans.core import Capacity, CoveredDemand, LongestDistance, TotalDistance, locate
-from fckmeans.core.solvers.capacity.knapsacks import Knapsacks
+from fckmeans.core.solvers.capacity.allocation.knapsacks import Knapsacks
 
 TOWNS, HOLDS = 24, 100
 

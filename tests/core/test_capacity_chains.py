@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from fckmeans.core.progress import SILENT
-from fckmeans.core.solvers.capacity.chains import serve_by_chains
-from fckmeans.core.solvers.capacity.repair import fill_room
-from fckmeans.core.solvers.capacity.shortlists import with_dummy
-from fckmeans.core.solvers.capacity.transportation import Amounts
+from fckmeans.core.solvers.capacity.allocation.chains import serve_by_chains
+from fckmeans.core.solvers.capacity.allocation.repair import fill_room
+from fckmeans.core.solvers.capacity.allocation.shortlists import with_dummy
+from fckmeans.core.solvers.capacity.allocation.transportation import Amounts
 
 
 def transport_of(reaches, loads, capacities):

@@ -16,7 +16,7 @@ from fckmeans.core.model.solution import NO_SITE
 from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import DEFAULTS, solve, solve_existing
-from fckmeans.core.solvers.capacity.filling import pack_knapsack
+from fckmeans.core.solvers.capacity.allocation.filling import pack_knapsack
 from fckmeans.core.solvers.capacity.islands import IslandShortfall
 from fckmeans.core.solvers.capacity.limits.flows import CoverFlows
 from fckmeans.core.solvers.capacity.movers import CenterSet

@@ -12,8 +12,8 @@ from fckmeans.core.objectives.total_distance import TOTAL_DISTANCE
 from fckmeans.core.progress import SILENT
 from fckmeans.core.solve import solve
 from fckmeans.core.solvers.capacity import tuning
-from fckmeans.core.solvers.capacity.dual_prices import solve_dual
-from fckmeans.core.solvers.capacity.transportation import Amounts, Transportation
+from fckmeans.core.solvers.capacity.allocation.dual_prices import solve_dual
+from fckmeans.core.solvers.capacity.allocation.transportation import Amounts, Transportation
 from fckmeans.core.travel.straight import build_straight_problem
 from fckmeans.tests.core import naive
 from fckmeans.tests.core.problems import planar

@@ -7,8 +7,8 @@ opening costs is least, and no center's loads exceed its capacity.
 - `anywhere` and `on_sites` supply the costs through a `Mover`, and `rows` prepares the demand for
   both. The modules that they call see only costs, never coordinates.
 - `placement` holds the whole search, which moves centers by `multi_source` and `single_source`.
-- `allocation` gives the rows to centers that stand still, and lists the modules that it uses.
-- `limits` goes on from there for the most demand covered and the shortest longest trip.
-- `stages` serves the build order, and `packing` and `islands` refuse what cannot fit.
-- `exact` and `enumeration` solve small cases to optimality.
+- `allocation/` gives the rows to centers that stand still.
+- `limits/` goes on from there for the most demand covered and the shortest longest trip.
+- `stages` serves the build order, and `overflow` and `islands` refuse what cannot fit.
+- `enumeration` solves small cases to optimality.
 """

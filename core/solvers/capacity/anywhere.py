@@ -16,12 +16,12 @@ from ...model.solution import NO_SITE, Solution
 from ...model.travel import Block
 from ...progress import Progress
 from . import tuning
-from .dual_prices import Shipments
+from .allocation.dual_prices import Shipments
+from .allocation.packing import find_overfull
+from .allocation.transportation import Amounts
 from .movers import CenterSet
-from .packing import find_overfull
 from .placement import Movers, Start, coreset_sizes, place_centers
 from .rows import build_allocated_solution, unmerged_demand
-from .transportation import Amounts
 
 
 def place_within_capacity(

@@ -18,9 +18,10 @@ from ...model.problem import Problem
 from ...model.sites import Status
 from ...objectives.base import Score
 from ...progress import Progress
-from . import exact, tuning
+from . import tuning
+from .allocation import exact
+from .allocation.transportation import Amounts
 from .single_source import compute_score
-from .transportation import Amounts
 
 
 def can_enumerate(problem: Problem, row_count: int, candidates: Ints) -> bool:

@@ -22,7 +22,7 @@ from scipy import sparse
 from ...arrays import Floats, sums_by
 from ...progress import Progress
 from . import tuning
-from .dual_prices import invert_hessian
+from .allocation.dual_prices import invert_hessian
 from .movers import movable_centers
 from .multi_source import MultiSourceSearch, PricedCenters
 from .swaps import SwapProposer

@@ -16,8 +16,8 @@ from ...model.problem import Problem
 from ...progress import Progress
 from ...travel.straight import Straight
 from . import tuning
-from .packing import find_overfull
-from .placement import measure_new_room
+from .allocation.packing import find_overfull
+from .overflow import measure_new_room
 
 
 @dataclass

@@ -14,8 +14,8 @@ from ...model.solution import NO_SITE
 from ...model.travel import Block
 from ...progress import Progress
 from . import tuning
-from .dual_prices import Shipments
-from .transportation import Amounts
+from .allocation.dual_prices import Shipments
+from .allocation.transportation import Amounts
 
 
 class CenterSet(NamedTuple):

@@ -21,11 +21,11 @@ from ...arrays import Floats
 from ...model.problem import Problem
 from ...progress import Progress
 from . import tuning
+from .allocation.dual_prices import DualSolution, median_regret, solve_dual
+from .allocation.transportation import Transportation, dummy_penalty
 from .annealing import Cooling, anneal
-from .dual_prices import DualSolution, median_regret, solve_dual
 from .movers import CenterSet, Mover, movable_centers
 from .swaps import SwapProposer
-from .transportation import Transportation, dummy_penalty
 
 BY_VALUE = attrgetter("value")
 

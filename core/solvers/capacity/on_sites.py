@@ -26,13 +26,13 @@ from ...travel.costs import Costs
 from ..cost_table import allow_estimates
 from ..site_samples import sample_around, shortlist_sites
 from . import tuning
-from .dual_prices import Shipments
+from .allocation.dual_prices import Shipments
+from .allocation.exact import allocate_exactly
+from .allocation.transportation import Amounts
 from .enumeration import can_enumerate, choose_best_sites
-from .exact import allocate_exactly
 from .movers import CenterSet, movable_centers
 from .placement import Movers, Start, coreset_sizes, place_centers
 from .rows import build_allocated_solution, unmerged_demand
-from .transportation import Amounts
 
 
 def place_within_capacity(

@@ -1,4 +1,4 @@
-"""The multilevel search for centers under capacity, and the checks that tell whether it is needed.
+"""The multilevel search for centers under capacity.
 
 1. Search for the centers on a coarse coreset, with divisible demand: by `interchange` if few of
    them can move, by `many_centers` if there are hundreds, and otherwise by `multi_source`.
@@ -16,22 +16,22 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ...arrays import NO_CENTER, Ints, sums_by
+from ...arrays import NO_CENTER, Ints
 from ...errors import NoPacking
 from ...model.options import Options
 from ...model.problem import Problem
 from ...model.sites import Status
-from ...model.solution import NO_SITE, Solution
+from ...model.solution import NO_SITE
 from ...progress import Progress
 from . import tuning
-from .allocation import WarmStart, allocate_by_packing
-from .beliefs import packs_by_beliefs
+from .allocation.beliefs import packs_by_beliefs
+from .allocation.rounding import needs_tabu_search
+from .allocation.solver import WarmStart, allocate_by_packing
 from .interchange import interchange_sites
 from .many_centers import anneal_in_groups, swap_between_regions
 from .movers import CenterSet, Mover, center_status, movable_centers, stays_mostly
 from .multi_source import BY_VALUE, MultiSourceSearch, PricedCenters, has_uneven_sites
-from .packing import check_capacity, find_overfull
-from .rounding import needs_tabu_search
+from .overflow import pick_largest
 from .single_source import AllocatedCenters, SingleSourceSearch
 from .site_beliefs import choose_by_beliefs
 
@@ -52,61 +52,6 @@ class Start(NamedTuple):
     centers: CenterSet
     padded: int  # So many of the last centers stand at arbitrary places.
     share: float
-
-
-def overloads(problem: Problem, solution: Solution) -> bool:
-    """Whether the solution gives some center more than it holds."""
-    capacities = problem.sites.capacity(solution.sites)
-    return bool(find_overfull(solution.labels, problem.loads, capacities).any())
-
-
-def check_fits(problem: Problem, uncapped: Solution) -> bool:
-    """Whether a solution that was found without regard to capacity keeps within it.
-
-    Raises if even the largest sites cannot hold the demand. If a shortfall is allowed, it raises
-    only where no row fits at all.
-    """
-    if not overloads(problem, uncapped):
-        return True
-    sites, loads = problem.sites, problem.loads * uncapped.served
-    kept = _pick_largest(problem, sites.closable, problem.kept_count)
-    largest = np.concatenate([sites.required, kept, _find_largest_new(problem)])
-    lightest = loads[uncapped.served & (problem.given.weights > 0)].min(initial=np.inf)
-    if not problem.shortfall or lightest > sites.capacity(largest).max():
-        check_capacity(loads, sites.capacity(largest))
-    return False
-
-
-def is_overcrowded(problem: Problem, rough: Solution) -> bool:
-    """Whether a rough solution overflows so much that the best without capacity would too."""
-    served_load = problem.loads[rough.served].sum()
-    return bool(_measure_overflow(problem, rough) > tuning.OVERCROWDED_SHARE * served_load)
-
-
-def cannot_relieve(problem: Problem, today: Solution) -> bool:
-    """Whether the existing facilities overflow by more than any new sites hold.
-
-    That proves that no plan fits in which everybody goes to the nearest center.
-    """
-    return _measure_overflow(problem, today) > measure_new_room(problem)
-
-
-def measure_new_room(problem: Problem) -> float:
-    """The most that the new centers can hold together."""
-    return float(problem.sites.capacity(_find_largest_new(problem)).sum())
-
-
-def _find_largest_new(problem: Problem) -> Ints:
-    sites = problem.sites
-    new = np.full(problem.new_count, NO_SITE) if sites.anywhere else sites.candidates
-    return _pick_largest(problem, new, problem.new_count)
-
-
-def _measure_overflow(problem: Problem, solution: Solution) -> float:
-    limits = problem.sites.capacity(solution.sites) * (1 + tuning.ROUNDING)
-    served = solution.served
-    loads = sums_by(solution.labels[served], problem.loads[served], len(limits))
-    return float(np.maximum(loads - limits, 0).sum())
 
 
 def coreset_sizes(center_count: int) -> list[int]:
@@ -213,7 +158,7 @@ def _serve_all(
         which = np.flatnonzero((status == kind) & (centers.sites != NO_SITE))
         # The sites that are already open come first, so that they win ties.
         among = np.append(centers.sites[which], np.setdiff1d(sites, centers.sites))
-        chosen = search.mover.centers_at(_pick_largest(problem, among, len(which)))
+        chosen = search.mover.centers_at(pick_largest(problem, among, len(which)))
         largest = largest.substitute(which, chosen)
     if largest.key != centers.key:
         with suppress(NoPacking):
@@ -237,7 +182,3 @@ def _pack_and_improve(
     task = search.build_task(found.centers)
     packed = allocate_by_packing(task, found.allocation, search.rng, progress)
     return search.improve(search.build_result(found.centers, packed), search.final_steps, progress)
-
-
-def _pick_largest(problem: Problem, sites: Ints, count: int) -> Ints:
-    return sites[np.argsort(-problem.sites.capacity(sites), kind="stable")[:count]]

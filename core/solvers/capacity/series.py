@@ -26,7 +26,7 @@ from ...objectives.base import LloydObjective
 from ...progress import Progress
 from . import tuning
 from .limits.solver import place_with_limit
-from .placement import check_fits, overloads
+from .overflow import check_fits, overloads
 from .solver import (
     covers_with_few,
     diverts_many,

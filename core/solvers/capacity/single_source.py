@@ -24,13 +24,13 @@ from ...model.problem import Problem
 from ...objectives.base import SHARE_DIGITS, Score
 from ...progress import Progress
 from . import tuning
-from .allocation import Allocation, AllocationTask, WarmStart, allocate, allocate_optimally
+from .allocation.dual_prices import Shipments
+from .allocation.rounding import needs_tabu_search
+from .allocation.solver import Allocation, AllocationTask, WarmStart, allocate, allocate_optimally
+from .allocation.transportation import Amounts, measure_lumpiness
 from .annealing import Cooling, anneal
-from .dual_prices import Shipments
 from .movers import CenterSet, Mover, movable_centers, stays_mostly
 from .multi_source import MultiSourceSearch, PricedCenters
-from .rounding import needs_tabu_search
-from .transportation import Amounts, measure_lumpiness
 
 BY_SCORE = attrgetter("score")
 

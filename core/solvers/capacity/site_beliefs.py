@@ -18,10 +18,10 @@ from ...model.problem import Problem
 from ...model.sites import Status
 from ...progress import Progress
 from . import tuning
-from .beliefs import Choice, Detail, list_arcs, propagate_beliefs
+from .allocation.beliefs import Choice, Detail, list_arcs, propagate_beliefs
+from .allocation.repair import evict_overflow, fill_room
+from .allocation.transportation import Transportation
 from .movers import center_status, movable_centers
-from .repair import evict_overflow, fill_room
-from .transportation import Transportation
 
 
 class ChosenSites(NamedTuple):

@@ -25,10 +25,10 @@ from ..choice import count_useful_centers, places_free_centers, solve_without_ca
 from ..kmeans.solver import finish_with_lloyd
 from ..spots import has_free_centers
 from . import anywhere, on_sites
+from .allocation.packing import check_capacity
 from .islands import check_islands
 from .limits.solver import place_with_limit
-from .packing import check_capacity
-from .placement import cannot_relieve, check_fits, is_overcrowded, overloads
+from .overflow import cannot_relieve, check_fits, is_overcrowded, overloads
 from .tuning import (
     BINDING_SHARE,
     BINDING_TRAVEL_SHARE,

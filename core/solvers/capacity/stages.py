@@ -19,7 +19,8 @@ from ...progress import Progress
 from ...travel.costs import Costs
 from ...unserved import measure_long_trip
 from . import tuning
-from .allocation import AllocationTask, WarmStart, allocate
+from .allocation.solver import AllocationTask, WarmStart, allocate
+from .allocation.transportation import Amounts
 from .limits.cover_search import CoverSearch
 from .limits.flows import CoverFlows
 from .limits.on_sites import SitePlacer
@@ -28,7 +29,6 @@ from .multi_source import MultiSourceSearch, PricedCenters
 from .on_sites import SiteMover
 from .placement import coreset_sizes
 from .rows import build_allocated_solution, unmerged_demand
-from .transportation import Amounts
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,10 @@ from ...arrays import Floats, Ints, Mask, draw, ranks_within, sums_by
 from ...model.problem import Problem
 from ...model.sites import Status
 from . import tuning
+from .allocation.dual_prices import Shipments
+from .allocation.transportation import Transportation
 from .annealing import rank_with_noise
-from .dual_prices import Shipments
 from .movers import CenterSet, Mover, center_status, movable_centers
-from .transportation import Transportation
 
 
 class Openings(NamedTuple):

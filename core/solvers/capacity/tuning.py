@@ -229,7 +229,7 @@ COVER_FINALISTS = 15  # At most this many choices of sites are allocated with wh
 ROUNDED_FINALISTS = 2  # Rounding alone packs well, so without a tabu search so many are enough.
 COVER_ROUNDS = 3  # Where the sites are a sample, all but the first round try those near the best.
 NEARBY_EFFORT = 0.3  # Such a round needs only this share of the trials.
-SPOTS_PER_CENTER = 60  # It tries this many spots around each free center,
+SPOTS_PER_CENTER = 60  # It tries this many sites or spots around each new center, the latter
 SPOT_SCALES = (-6, -1)  # at distances from 2 ** -6 to 2 ** -1 times the limit.
 LIMIT_CUTS = (0.2, 0.05, 0.01, 1e-4)  # The longest trip is cut by each share until that fails.
 CUT_EFFORT = 0.3  # Each cut gets this share of the trials.
@@ -247,6 +247,9 @@ LIMIT_GUESSES = 8  # So many limits are guessed from minimum cuts, before bisect
 LIMIT_ROUNDS = 10  # This limits the rounds of moving the centers and allocating.
 LIMIT_WORK = 5_000_000  # So many pairs of a row and a center, in all rounds, take some seconds.
 LEAST_BISECTIONS = 3  # The limit for whole rows is tried this many times more than that allows.
+# With more centers, or pairs of a row and a center, the rows beyond the limit are allocated after
+# the others. That is several times as fast, but their trips can be a tenth longer.
+SURCHARGED_CENTERS, SURCHARGED_ENTRIES = 100, 400_000
 LONGEST_POWER = 32  # The sum of the trips to this power stands for the longest.
 FAR = 1e100  # This stands for no route, where infinity would give NaN.
 RECENTER_HALVINGS = 10  # A free center's step toward its median is halved this often.

@@ -15,8 +15,8 @@ from ....progress import Progress
 from ....travel.costs import Costs
 from ....travel.straight import Straight
 from .. import tuning
+from ..allocation.dual_prices import Shipments
 from ..anywhere import FreeMover
-from ..dual_prices import Shipments
 from ..movers import CenterSet
 from .on_sites import SitePlacer
 

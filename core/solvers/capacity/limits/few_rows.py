@@ -18,9 +18,9 @@ import numpy as np
 from ....arrays import NO_CENTER, Floats, Ints, Mask
 from ....objectives.base import SHARE_DIGITS
 from ....progress import Progress
-from .. import exact
+from ..allocation import exact
+from ..allocation.transportation import Amounts
 from ..enumeration import combine_choices
-from ..transportation import Amounts
 
 WEIGHT_BITS = 45  # Weights are rounded to this many bits of their sum, so that they add up exactly.
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .. import tuning
-from ..beliefs import packs_by_beliefs
+from ..allocation.beliefs import packs_by_beliefs
 from ..movers import CenterSet
 from .search import LimitSearch
 from .whole_rows import LimitPlan, SoughtLimit, count_rounds

@@ -16,10 +16,10 @@ from ....progress import Progress
 from ....travel.costs import Costs
 from ...site_samples import sample_around, shortlist_sites
 from .. import tuning
-from ..dual_prices import Shipments
+from ..allocation.dual_prices import Shipments
+from ..allocation.transportation import Amounts
 from ..movers import CenterSet
 from ..on_sites import SiteMover
-from ..transportation import Amounts
 from .cover_search import CoverSearch
 
 

@@ -15,20 +15,20 @@ from ....model.solution import NO_SITE
 from ....model.travel import Block
 from ....progress import Progress
 from .. import tuning
-from ..allocation import AllocationTask, WarmStart, allocate, serve_left_out
-from ..beliefs import packs_by_beliefs
-from ..dual_prices import median_regret, solve_dual
+from ..allocation.beliefs import packs_by_beliefs
+from ..allocation.dual_prices import median_regret, solve_dual
+from ..allocation.rounding import needs_tabu_search
+from ..allocation.shortlists import with_dummy
+from ..allocation.solver import AllocationTask, WarmStart, allocate, serve_left_out
 from ..movers import CenterSet
 from ..placement import coreset_sizes
-from ..rounding import needs_tabu_search
-from ..shortlists import with_dummy
 from .on_sites import SitePlacer
 
 # Turns some rows' (rows, centers) trips and their own weights into costs.
 Price = Callable[[Floats, Floats], Floats]
 
 
-class Kind(Enum):
+class CostKind(Enum):
     """What a trip beyond the limit costs. Dual prices are of use again only for the same kind."""
 
     PLAIN = auto()  # There is no limit.
@@ -36,7 +36,7 @@ class Kind(Enum):
     SURCHARGED = auto()
 
 
-KnownPrices = dict[Kind, dict[int, float]]  # These are the last dual prices of each site.
+KnownPrices = dict[CostKind, dict[int, float]]  # These are the last dual prices of each site.
 
 
 def cut_trips(trips: Floats, weights: Floats, limit: float) -> Floats:
@@ -64,7 +64,7 @@ class StandingCenters:
 
     def allocate_within(self, limit: float, start: Ints | None) -> Ints:
         """Serve as much as fits, with the least travel, and no row with weight beyond `limit`."""
-        kind = Kind.CUT if np.isfinite(limit) else Kind.PLAIN
+        kind = CostKind.CUT if np.isfinite(limit) else CostKind.PLAIN
         return self._allocate(kind, partial(cut_trips, limit=limit), 0, start)
 
     def cover_most(self, limit: float, surcharge: float, start: Ints | None) -> Ints:
@@ -74,10 +74,10 @@ class StandingCenters:
         is too slow if they are many, so then the other rows are left to `serve_rest`.
         """
         beyond = surcharge
-        if self._has_many:
+        if self._serves_rest_apart:
             beyond, surcharge = np.inf, min(surcharge, tuning.DUMMY_PENALTY * limit or surcharge)
         return self._allocate(
-            Kind.SURCHARGED,
+            CostKind.SURCHARGED,
             lambda trips, _: trips + np.where(trips > limit, beyond, 0),
             surcharge,
             start,
@@ -85,7 +85,7 @@ class StandingCenters:
 
     def serve_rest(self, labels: Ints) -> Ints:
         """Give the room that `cover_most` left to the rows that it could not cover."""
-        if not self._has_many:
+        if not self._serves_rest_apart:
             return labels
         placer, is_out, loads = self.placer, labels == NO_CENTER, self.placer.amounts.loads
         room = np.maximum(self.room - sums_by(labels[~is_out], loads[~is_out], len(self.room)), 0)
@@ -102,14 +102,16 @@ class StandingCenters:
         return serve_left_out(task, labels, self.progress)
 
     @property
-    def _has_many(self) -> bool:
-        return not needs_tabu_search(len(self.placer.rows), len(self.room))
+    def _serves_rest_apart(self) -> bool:
+        rows, count = len(self.placer.rows), len(self.room)
+        is_large = count > tuning.SURCHARGED_CENTERS or rows * count > tuning.SURCHARGED_ENTRIES
+        return is_large and not needs_tabu_search(rows, count)
 
     @cached_property
     def _kept_trips(self) -> list[Block]:
         return list(self.placer.blocks(self.placer.rows, self.centers, np.inf, self.progress))
 
-    def _allocate(self, kind: Kind, price: Price, surcharge: float, start: Ints | None) -> Ints:
+    def _allocate(self, kind: CostKind, price: Price, surcharge: float, start: Ints | None) -> Ints:
         placer, count, progress = self.placer, len(self.room), self.progress
         sites, known = self.centers.sites.tolist(), self.known_prices.setdefault(kind, {})
         # A site that is new here was most likely chosen for a place where room is dear.
@@ -130,11 +132,11 @@ class StandingCenters:
             tolerance = tuning.LOAD_TOLERANCE * tuning.COARSE_WIDTH * transport.loads.sum() / count
             prices = solve_dual(transport, prices, width, tolerance, progress).prices
         task = AllocationTask(cost_blocks, placer.amounts, self.room, surcharge)
-        if kind is Kind.CUT and not has_shortlists:  # Travel only breaks ties here.
+        if kind is CostKind.CUT and not has_shortlists:  # Travel only breaks ties here.
             is_careful = self.steps > 0 and packs_by_beliefs(len(placer.rows), count)
             task = task._replace(good_gap=np.inf, is_trial=not is_careful)
         found = allocate(task, WarmStart(prices, start), self.steps, self.rng, progress)
         # Among a few centers, or free ones, the prices change too much to be of use again.
-        if self._has_many and NO_SITE not in sites:
+        if not (needs_tabu_search(len(placer.rows), count) or NO_SITE in sites):
             known.update(zip(sites, found.prices.tolist()))
         return serve_left_out(task, found.labels, progress) if has_shortlists else found.labels

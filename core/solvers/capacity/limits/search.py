@@ -12,11 +12,11 @@ from ....model.solution import NO_SITE
 from ....objectives.base import SHARE_DIGITS
 from ....progress import Progress
 from .. import tuning
-from ..beliefs import holds_few_rows
+from ..allocation.beliefs import holds_few_rows
+from ..allocation.rounding import needs_tabu_search
+from ..allocation.transportation import measure_lumpiness
 from ..enumeration import list_choices
 from ..movers import CenterSet, center_status, movable_centers
-from ..rounding import needs_tabu_search
-from ..transportation import measure_lumpiness
 from .anywhere import FreePlacer
 from .site_offer import SiteOffer
 from .whole_rows import LimitAllocator, LimitPlan, count_rounds

@@ -10,9 +10,9 @@ from ....arrays import Floats
 from ....model.solution import NO_SITE
 from ....progress import Progress
 from .. import tuning
+from ..allocation.rounding import solve_and_round
+from ..allocation.shortlists import with_dummy
 from ..movers import CenterSet
-from ..rounding import solve_and_round
-from ..shortlists import with_dummy
 from ..site_beliefs import choose_by_beliefs
 from .pricing import cut_trips
 from .whole_rows import LimitAllocator, LimitPlan

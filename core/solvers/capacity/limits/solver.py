@@ -26,10 +26,10 @@ from ....progress import Progress
 from ....travel.costs import Costs
 from ....unserved import measure_long_trip
 from ...choice import places_free_centers
-from ..beliefs import holds_few_rows
+from ..allocation.beliefs import holds_few_rows
+from ..allocation.transportation import Amounts
 from ..enumeration import can_enumerate
 from ..rows import build_allocated_solution, unmerged_demand
-from ..transportation import Amounts
 from .anywhere import FreePlacer
 from .longest import shorten_longest_trip
 from .on_sites import SitePlacer

@@ -23,7 +23,7 @@ from ....model.travel import Block
 from ....objectives.base import SHARE_DIGITS
 from ....progress import Progress
 from .. import tuning
-from ..beliefs import packs_by_beliefs
+from ..allocation.beliefs import packs_by_beliefs
 from ..movers import CenterSet
 from .few_rows import FewRows
 from .on_sites import SitePlacer

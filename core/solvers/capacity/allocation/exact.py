@@ -16,10 +16,10 @@ from typing import Callable
 
 import numpy as np
 
-from ...arrays import NO_CENTER, Floats, Ints, Mask, run_starts
-from ...objectives.base import SHARE_DIGITS
-from ...progress import Progress
-from . import tuning
+from ....arrays import NO_CENTER, Floats, Ints, Mask, run_starts
+from ....objectives.base import SHARE_DIGITS
+from ....progress import Progress
+from .. import tuning
 from .transportation import Amounts
 
 

@@ -12,10 +12,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask, chunks, sums_by
-from ...model.demand import Demand
-from ...model.problem import Problem
-from . import tuning
+from ....arrays import Floats, Ints, Mask, chunks, sums_by
+from ....model.demand import Demand
+from ....model.problem import Problem
+from .. import tuning
 
 
 @dataclass(frozen=True)

@@ -18,10 +18,10 @@ from typing import Callable, NamedTuple
 
 import numpy as np
 
-from ...arrays import NO_CENTER, Floats, Ints, Mask, sums_by
-from ...model.travel import Block
-from ...progress import Progress
-from . import tuning
+from ....arrays import NO_CENTER, Floats, Ints, Mask, sums_by
+from ....model.travel import Block
+from ....progress import Progress
+from .. import tuning
 from .beliefs import allocate_by_beliefs, packs_by_beliefs
 from .exact import allocate_exactly
 from .improvement import Improver

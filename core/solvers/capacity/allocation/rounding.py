@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import GOLDEN, Floats, Ints, run_starts, sums_by
-from ...progress import Progress
-from . import tuning
+from ....arrays import GOLDEN, Floats, Ints, run_starts, sums_by
+from ....progress import Progress
+from .. import tuning
 from .beliefs import packs_by_beliefs
 from .dual_prices import DualSolution, Shipments, median_regret, solve_dual
 from .filling import fill_in_turn

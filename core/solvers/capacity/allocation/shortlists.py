@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats, Ints
-from ...model.travel import Block
-from . import tuning
+from ....arrays import Floats, Ints
+from ....model.travel import Block
+from .. import tuning
 from .transportation import Amounts, Transportation, dummy_penalty
 
 

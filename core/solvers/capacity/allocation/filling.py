@@ -16,9 +16,9 @@ from functools import cache
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask
-from ...progress import Progress
-from . import tuning
+from ....arrays import Floats, Ints, Mask
+from ....progress import Progress
+from .. import tuning
 from .dual_prices import DualSolution, measure_depths
 from .exact import subset_members
 from .transportation import Transportation

@@ -17,9 +17,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask, chunks, expand, ranks_within, sums_by
-from ...progress import Progress
-from . import tuning
+from ....arrays import Floats, Ints, Mask, chunks, expand, ranks_within, sums_by
+from ....progress import Progress
+from .. import tuning
 from .dual_prices import median_regret
 from .transportation import Transportation
 

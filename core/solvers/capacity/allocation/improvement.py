@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints
-from ...progress import Progress
+from ....arrays import Floats, Ints
+from ....progress import Progress
 from .chains import serve_by_chains
 from .repair import evict_overflow, exchange_in_cycles, fill_room
 from .tabu_search import run_tabu_search

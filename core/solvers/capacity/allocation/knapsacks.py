@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...arrays import Floats, Ints, expand, sums_by
-from . import tuning
+from ....arrays import Floats, Ints, expand, sums_by
+from .. import tuning
 from .transportation import Transportation
 
 TOO_FULL = -1e30  # This is the value of items that do not fit, where infinity would give NaN.

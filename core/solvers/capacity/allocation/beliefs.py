@@ -20,9 +20,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, Mask
-from ...progress import Progress
-from . import tuning
+from ....arrays import Floats, Ints, Mask
+from ....progress import Progress
+from .. import tuning
 from .knapsacks import CenterKnapsacks
 from .transportation import Transportation
 

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import Floats, Ints, run_starts
-from ...progress import Progress
-from . import tuning
+from ....arrays import Floats, Ints, run_starts
+from ....progress import Progress
+from .. import tuning
 from .transportation import Transportation
 
 

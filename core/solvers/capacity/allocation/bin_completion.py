@@ -14,10 +14,10 @@ from typing import Any, Optional
 
 import numpy as np
 
-from ...arrays import NO_CENTER, Floats, Mask
-from ...errors import NoPacking
-from ...progress import Progress
-from . import tuning
+from ....arrays import NO_CENTER, Floats, Mask
+from ....errors import NoPacking
+from ....progress import Progress
+from .. import tuning
 
 # A node of the search tree is an iterator over its children. None stands for a complete packing.
 Node = Optional[Iterator[Any]]

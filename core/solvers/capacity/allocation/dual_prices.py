@@ -21,9 +21,9 @@ from scipy import sparse
 from scipy.linalg import lapack
 from scipy.sparse.linalg import spsolve
 
-from ...arrays import NO_CENTER, Floats, Ints, Mask, sums_by
-from ...progress import Progress
-from . import tuning
+from ....arrays import NO_CENTER, Floats, Ints, Mask, sums_by
+from ....progress import Progress
+from .. import tuning
 from .transportation import Transportation
 
 

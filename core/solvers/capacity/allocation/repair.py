@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from ...arrays import Floats, Ints, ranks_within, running_within
-from ...progress import Progress
-from . import tuning
+from ....arrays import Floats, Ints, ranks_within, running_within
+from ....progress import Progress
+from .. import tuning
 from .tabu_search import compute_regrets
 from .transportation import Transportation
 

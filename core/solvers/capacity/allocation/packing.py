@@ -6,10 +6,10 @@ from typing import Callable
 
 import numpy as np
 
-from ...arrays import NO_CENTER, Floats, Ints, Mask, sums_by
-from ...errors import NoPacking, Shortfall, TooHeavy
-from ...progress import Progress
-from . import tuning
+from ....arrays import NO_CENTER, Floats, Ints, Mask, sums_by
+from ....errors import NoPacking, Shortfall, TooHeavy
+from ....progress import Progress
+from .. import tuning
 from .bin_completion import complete_bins
 
 # Given a center, this tells which rows have a route to it.
