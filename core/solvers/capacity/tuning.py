@@ -229,8 +229,8 @@ COVER_FINALISTS = 15  # At most this many choices of sites are allocated with wh
 ROUNDED_FINALISTS = 2  # Rounding alone packs well, so without a tabu search so many are enough.
 COVER_ROUNDS = 3  # Where the sites are a sample, all but the first round try those near the best.
 NEARBY_EFFORT = 0.3  # Such a round needs only this share of the trials.
-SPOTS_PER_CENTER = 60  # It tries this many sites or spots around each new center, the latter
-SPOT_SCALES = (-6, -1)  # at distances from 2 ** -6 to 2 ** -1 times the limit.
+SPOTS_PER_CENTER = 60  # It tries this many sites or spots around each new center.
+SPOT_SCALES = (-6, -1)  # A spot lies from 2 ** -6 to 2 ** -1 times the limit away.
 LIMIT_CUTS = (0.2, 0.05, 0.01, 1e-4)  # The longest trip is cut by each share until that fails.
 CUT_EFFORT = 0.3  # Each cut gets this share of the trials.
 
