@@ -9,8 +9,8 @@ that center's charge.
    other bidders lose if that row is taken.
 3. Where only some sites may open, those whose knapsacks are worth most do. Any other adds to its
    charges what it lacks to replace one of them.
-4. Each row and site leans more toward its present choice (reinforcement, Braunstein and Zecchina
-   2006), which ends their wavering. Go to 1 until the rows fit.
+4. Each row and site leans more toward its present choice (*reinforcement*), which ends their
+   wavering. Go to 1 until the rows fit.
 """
 
 from __future__ import annotations
