@@ -43,7 +43,8 @@ def shorten_longest_trip(
             break
 
     # Where few rows go to each of many centers, the limits so far were tried only quickly.
-    for centers in (best.centers, finalists[0]) if packs_by_beliefs(*shape) else ():
+    needs_care = packs_by_beliefs(*shape) and search.is_worth_repacking(best)
+    for centers in (best.centers, finalists[0]) if needs_care else ():
         below = allocator.longest_trip(best) * (1 - tuning.LIMIT_TOLERANCE)
         before, best = best, improve(centers, SoughtLimit(below, below, is_careful=True))
         if best is not before:

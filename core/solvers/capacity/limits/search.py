@@ -92,10 +92,15 @@ class LimitSearch:
         """Whether any of these centers may be swapped for another."""
         return len(movable_centers(self.allocator.problem, centers.sites)) > 0
 
+    def is_worth_repacking(self, plan: LimitPlan) -> bool:
+        """Whether centers hold few rows. Among hundreds, the longest trip gains too little."""
+        count = len(plan.centers.sites)
+        is_too_slow = self.limit is None and count > tuning.MANY_CENTERS
+        return holds_few_rows(len(plan.labels), count) and not is_too_slow
+
     def count_belief_runs(self, plan: LimitPlan) -> int:
         """How often the sites are chosen along with the whole rows."""
-        few = holds_few_rows(len(plan.labels), len(plan.centers.sites))
-        return round(tuning.SITE_BELIEF_RUNS * self.effort) if few else 0
+        return round(tuning.SITE_BELIEF_RUNS * self.effort) if self.is_worth_repacking(plan) else 0
 
     @cached_property
     def offer(self) -> SiteOffer:

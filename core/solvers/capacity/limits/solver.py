@@ -26,7 +26,6 @@ from ....progress import Progress
 from ....travel.costs import Costs
 from ....unserved import measure_long_trip
 from ...choice import places_free_centers
-from ..allocation.beliefs import holds_few_rows
 from ..allocation.transportation import Amounts
 from ..enumeration import can_enumerate
 from ..rows import build_allocated_solution, unmerged_demand
@@ -65,7 +64,7 @@ def place_with_limit(
         best = search_on(first, starts)
     if not allocator.is_complete(best):
         raise NoPacking(proven=exact)
-    if not exact and holds_few_rows(len(rows), len(best.centers.sites)):
+    if not exact and search.is_worth_repacking(best):
         best = search.repack(best)
     if free or not exact:
         best = search.lower_travel(best)
