@@ -99,6 +99,11 @@ def movable_centers(problem: Problem, sites: Ints) -> Ints:
     return np.flatnonzero((status == Status.CANDIDATE) | closable)
 
 
+def can_move(problem: Problem, sites: Ints) -> bool:
+    """Whether any of the centers on `sites` may be swapped for another."""
+    return len(movable_centers(problem, sites)) > 0
+
+
 def stays_mostly(problem: Problem, sites: Ints) -> bool:
     """Whether the centers are many and stand on sites, and at most a few of them can move."""
     moving, count = len(movable_centers(problem, sites)), len(sites)

@@ -29,7 +29,7 @@ from .allocation.rounding import needs_tabu_search
 from .allocation.solver import WarmStart, allocate_by_packing
 from .interchange import interchange_sites
 from .many_centers import anneal_in_groups, swap_between_regions
-from .movers import CenterSet, Mover, center_status, movable_centers, stays_mostly
+from .movers import CenterSet, Mover, can_move, center_status, stays_mostly
 from .multi_source import BY_VALUE, MultiSourceSearch, PricedCenters, has_uneven_sites
 from .overflow import pick_largest
 from .single_source import AllocatedCenters, SingleSourceSearch
@@ -86,13 +86,12 @@ def place_centers(
     contenders = ranked[: tuning.UNEVEN_CONTENDERS if has_uneven_sites(problem) else 1]
     together = CenterSet.join(*(each.centers for each in contenders))
     mover = movers.build_fine(together)
-    can_move = len(movable_centers(problem, centers.sites)) > 0
-    chosen = None
-    if most_stay and can_move and packs_by_beliefs(*shape):
+    has_choice, chosen = can_move(problem, centers.sites), None
+    if most_stay and has_choice and packs_by_beliefs(*shape):
         chosen = _choose_with_whole_rows(coarse, movers, ranked[0], effort, rng, progress)
     if chosen:
         centers, guess = chosen
-    elif len(mover.amounts) <= tuning.FEW_ROWS and can_move:
+    elif len(mover.amounts) <= tuning.FEW_ROWS and has_choice:
         search = SingleSourceSearch(problem, movers.coarse, options, rng, share)
         found = search.anneal(coarse, ranked, progress)
         centers, guess = found.centers, WarmStart(found.allocation.prices, found.allocation.labels)

@@ -29,7 +29,7 @@ from .allocation.rounding import needs_tabu_search
 from .allocation.solver import Allocation, AllocationTask, WarmStart, allocate, allocate_optimally
 from .allocation.transportation import Amounts, measure_lumpiness
 from .annealing import Cooling, anneal
-from .movers import CenterSet, Mover, movable_centers, stays_mostly
+from .movers import CenterSet, Mover, can_move, movable_centers, stays_mostly
 from .multi_source import MultiSourceSearch, PricedCenters
 
 BY_SCORE = attrgetter("score")
@@ -193,8 +193,8 @@ class SingleSourceSearch:
 
     def _follow_rows(self, centers: CenterSet) -> bool:
         """Whether the centers are free, or many can move. A better allocation then gains twice."""
-        can_move = len(movable_centers(self.problem, centers.sites)) > 0
-        return can_move and not stays_mostly(self.problem, centers.sites)
+        problem, sites = self.problem, centers.sites
+        return can_move(problem, sites) and not stays_mostly(problem, sites)
 
     def _propose_swap(
         self,

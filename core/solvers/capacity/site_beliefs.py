@@ -19,7 +19,7 @@ from ...model.sites import Status
 from ...progress import Progress
 from . import tuning
 from .allocation.beliefs import Choice, Detail, list_arcs, propagate_beliefs
-from .allocation.repair import evict_overflow, fill_room
+from .allocation.improvement import Improver
 from .allocation.transportation import Transportation
 from .movers import center_status, movable_centers
 
@@ -43,7 +43,7 @@ def choose_by_beliefs(
 ) -> ChosenSites:
     """Choose among the `sites` of `transport`. The first are open now, and have these `prices`."""
     count = len(prices) - 1
-    columns, prices = _add_rivals(problem, sites, transport, prices, rng)
+    columns, prices = _add_other_sites(problem, sites, transport, prices, rng)
     sites, transport = sites[columns], transport.keep_centers(columns)
     status, was_open = center_status(problem, sites), np.arange(len(prices)) < count
     choices = [
@@ -57,13 +57,13 @@ def choose_by_beliefs(
     kept = np.flatnonzero(is_open[:-1])
     transport = transport.keep_centers(kept)
     labels = np.where(is_open[labels], (np.cumsum(is_open) - 1)[labels], transport.dummy)
-    labels = fill_room(transport, evict_overflow(transport, labels), progress)
+    labels = Improver(transport, prices[is_open], 0, rng, progress).make_fit(labels)
     cost = transport.total_cost(labels) + float(problem.fees(sites[kept]).sum())
     labels[labels == transport.dummy] = NO_CENTER
     return ChosenSites(columns[kept], labels, prices[is_open], cost)
 
 
-def _add_rivals(
+def _add_other_sites(
     problem: Problem,
     sites: Ints,
     transport: Transportation,

@@ -117,9 +117,9 @@ class LongestStages:
         progress: Progress,
     ) -> LongestStages:
         """Prepare to go on from `today` to the `final` plan, which has all these sites."""
-        allocator, sites = _build_allocator(problem, final.distances, progress), np.sort(sites)
-        placer, size, last = allocator.placer, tuning.COVER_ENTRIES // len(sites), None
-        search = placer.build_search(size, placer.centers_at(sites), np.inf, progress)
+        sites = np.sort(sites)
+        allocator, search = _prepare_stages(problem, sites, final, np.inf, progress)
+        placer, last = allocator.placer, None
         if today:
             labels = today.labels[placer.rows.demand.rows]
             last = allocator.measure(placer.centers_at(today.sites), labels, progress)
@@ -164,11 +164,8 @@ class CoverStages:
         progress: Progress,
     ) -> CoverStages:
         """Prepare to go on from `today` to the `final` plan, which has all these sites."""
-        allocator = _build_allocator(problem, final.distances, progress)
-        placer, sites = allocator.placer, np.sort(sites)
-        limit = problem.objective.radius + problem.resolution
-        size = tuning.COVER_ENTRIES // len(sites)
-        search = placer.build_search(size, placer.centers_at(sites), limit, progress)
+        sites, limit = np.sort(sites), problem.objective.radius + problem.resolution
+        allocator, search = _prepare_stages(problem, sites, final, limit, progress)
         serves_all = today is not None and bool(today.served.all())
         return cls(sites, search.flows_within(limit), allocator, limit, serves_all)
 
@@ -192,11 +189,19 @@ class CoverStages:
         return _list_trips(allocator, np.minimum(plan.trips, beyond))
 
 
-def _build_allocator(problem: Problem, trips: Floats, progress: Progress) -> LimitAllocator:
-    """The `trips` only order rows that are alike."""
-    rows = Costs.uncapped(problem, unmerged_demand(problem, trips, progress))
+def _prepare_stages(
+    problem: Problem, sites: Ints, final: Solution, within: float, progress: Progress
+) -> tuple[LimitAllocator, CoverSearch]:
+    """Set up the allocator, and measure the trips to the `sites` that are no longer than `within`.
+
+    The trips of the `final` plan only order rows that are alike.
+    """
+    rows = Costs.uncapped(problem, unmerged_demand(problem, final.distances, progress))
     placer = SitePlacer(rows, Amounts.of(problem, rows.demand))
-    return LimitAllocator(placer, measure_long_trip(problem, progress), np.random.default_rng(0))
+    size = tuning.COVER_ENTRIES // len(sites)
+    long_trip, rng = measure_long_trip(problem, progress), np.random.default_rng(0)
+    search = placer.build_search(size, placer.centers_at(sites), within, progress)
+    return LimitAllocator(placer, long_trip, rng), search
 
 
 def _list_trips(allocator: LimitAllocator, trips: Floats) -> Floats:

@@ -151,7 +151,7 @@ class SiteContest:
 def _measure_trip(transport: Transportation, arcs: Arcs) -> float:
     """What a row usually pays for its trip, which is the scale for noise and for the softmin."""
     paid = arcs.costs[0]
-    trips = paid[(arcs.centers[0] != transport.dummy) & transport.is_within_limit(paid)]
+    trips = paid[transport.is_plain_trip(arcs.centers[0], paid)]
     return float(trips.mean()) if trips.any() else tuning.TIE * float(arcs.costs.max())
 
 

@@ -98,7 +98,7 @@ def allocate(
 def _is_close_to_bound(transport: Transportation, labels: Ints, bound: float) -> bool:
     """Whether no search could gain a share of the travel that matters. Penalties are no travel."""
     paid = transport.assigned_costs(labels) * transport.masses
-    is_trip = (labels != transport.dummy) & transport.is_within_limit(paid)
+    is_trip = transport.is_plain_trip(labels, paid)
     return bool(paid.sum() - bound <= tuning.CLOSE_GAP * paid[is_trip].sum())
 
 

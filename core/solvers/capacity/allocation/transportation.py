@@ -182,9 +182,9 @@ class Transportation:
         """Each row's cost at its own center, per unit of mass."""
         return self.costs.min(axis=0, where=self.shortlists == labels, initial=np.inf)
 
-    def is_within_limit(self, paid: Floats) -> Mask:
-        """Which rows pay no surcharge, if each whole row has `paid` this."""
-        return paid < (self.surcharge or np.inf) * self.masses / 2
+    def is_plain_trip(self, labels: Ints, paid: Floats) -> Mask:
+        """Which rows pay neither the dummy nor a surcharge, if each whole row has `paid` this."""
+        return (labels != self.dummy) & (paid < (self.surcharge or np.inf) * self.masses / 2)
 
     def total_cost(self, labels: Ints) -> float:
         """What all rows pay, the dummy's penalties included."""

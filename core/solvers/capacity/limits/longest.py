@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import tuning
 from ..allocation.beliefs import packs_by_beliefs
-from ..movers import CenterSet
+from ..movers import CenterSet, can_move
 from .search import LimitSearch
 from .whole_rows import LimitPlan, SoughtLimit, count_rounds
 
@@ -29,7 +29,8 @@ def shorten_longest_trip(
     finalists = search.choose_sites(starts, allocator.longest_trip(best), best)
     for centers in {each.key: each for each in (*finalists, starts[0])}.values():
         best = improve(centers)
-    for _ in range(search.count_belief_runs(best) if search.can_move(best.centers) else 0):
+    has_choice = can_move(allocator.problem, best.centers.sites)
+    for _ in range(search.count_belief_runs(best) if has_choice else 0):
         limit = allocator.longest_trip(best) * (1 - tuning.BELIEF_CUT)
         best = improve(search.offer.choose(best.centers, limit, progress).centers)
 

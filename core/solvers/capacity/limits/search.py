@@ -16,7 +16,7 @@ from ..allocation.beliefs import holds_few_rows
 from ..allocation.rounding import needs_tabu_search
 from ..allocation.transportation import measure_lumpiness
 from ..enumeration import list_choices
-from ..movers import CenterSet, center_status, movable_centers
+from ..movers import CenterSet, can_move, center_status
 from .anywhere import FreePlacer
 from .site_offer import SiteOffer
 from .whole_rows import LimitAllocator, LimitPlan, count_rounds
@@ -88,10 +88,6 @@ class LimitSearch:
         is_allowed = serves_no_less and allocator.is_complete(plan)
         return min(best, plan, key=self.rank) if is_allowed else best
 
-    def can_move(self, centers: CenterSet) -> bool:
-        """Whether any of these centers may be swapped for another."""
-        return len(movable_centers(self.allocator.problem, centers.sites)) > 0
-
     def is_worth_repacking(self, plan: LimitPlan) -> bool:
         """Whether centers hold few rows. Among hundreds, the longest trip gains too little."""
         count = len(plan.centers.sites)
@@ -119,7 +115,7 @@ class LimitSearch:
     def recenter(self, plan: LimitPlan, shorten: bool) -> CenterSet:
         """Move the centers to lower the travel, or else to `shorten` the longest trip."""
         allocator = self.allocator
-        if not self.can_move(plan.centers):
+        if not can_move(allocator.problem, plan.centers.sites):
             return plan.centers
         limit = allocator.longest_trip(plan) if self.limit is None else self.limit
         limits = np.where(allocator.weights > 0, limit, np.inf)
@@ -131,7 +127,7 @@ class LimitSearch:
         """Step 2: cover the most within `limit`, or else match a plan within a shorter limit."""
         allocator, progress, effort = self.allocator, self.progress, self.effort
         problem, placer, rng = allocator.problem, allocator.placer, allocator.rng
-        if not self.can_move(starts[0]):
+        if not can_move(problem, starts[0].sites):
             return starts[:1]
         count, existing = len(starts[0].sites), placer.centers_at(problem.sites.existing)
         width = max(tuning.COVER_SITES, tuning.COVER_SITES_PER_CENTER * problem.new_count)
